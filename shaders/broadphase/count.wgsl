@@ -1,0 +1,22 @@
+// For each slot: counts the body into its bucket.
+
+var<storage, read> bodies: array<Body>;
+var<storage, read> bounds: array<Bounds>;
+var<storage, read_write> cells: array<atomic<u32>>;
+var<storage, read_write> placements: array<Placement>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots {
+        return;
+    }
+    let flags = bounds[slot].flags;
+    if flags == 0u {
+        placements[slot].place = NONE;
+        return;
+    }
+    let level = level_of(flags);
+    let bucket = bucket_of(cell_of(bounds[slot].centre, level), level, bodies[slot].world) & (parameters.buckets - 1u);
+    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0);
+}

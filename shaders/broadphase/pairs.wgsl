@@ -1,0 +1,67 @@
+// For each place: lists the pairs whose bounds overlap, in one list for each kernel of the narrow phase.
+// The order of the lists differs from run to run. No result depends on it.
+
+var<uniform> plan: Plan;
+var<storage, read_write> ball_pairs: array<vec2<u32>>;
+// Pairs of boxes and planes from the front, and pairs with a ball from the back.
+var<storage, read_write> pairs: array<vec2<u32>>;
+
+const BATCH = 16u;
+
+// A body's pairs wait here, so that they cost one atomic addition and lie together: a place, times 4, plus the list.
+var<private> waiting: array<u32, BATCH>;
+var<private> waiting_count: u32;
+var<private> list_counts: vec3<u32>;
+
+// Counting goes on past a list's end, so that the host learns the size needed. False when no size would do.
+fn flush(place: u32) -> bool {
+    var next = vec3(0u);
+    if list_counts.x > 0u {
+        next.x = atomicAdd(&counters.balls, list_counts.x);
+    }
+    if list_counts.y > 0u {
+        next.y = atomicAdd(&counters.box_pairs, list_counts.y);
+    }
+    if list_counts.z > 0u {
+        next.z = atomicAdd(&counters.mixed_pairs, list_counts.z);
+    }
+    for (var index = 0u; index < waiting_count; index++) {
+        let word = waiting[index];
+        let list = vec3<u32>(vec3(word % 4u) == vec3(0u, 1u, 2u));
+        let at = dot(next, list);
+        if list.x == 1u {
+            if at < parameters.ball_capacity {
+                ball_pairs[at] = vec2(place, word / 4u);
+            }
+        } else if at < parameters.pair_capacity {
+            pairs[select(at, parameters.pair_capacity - 1u - at, list.z == 1u)] = vec2(place, word / 4u);
+        }
+        next += list;
+    }
+    waiting_count = 0u;
+    list_counts = vec3(0u);
+    return all(next <= vec3(parameters.pair_limit));
+}
+
+fn meet(place: u32, own: Entry, other_place: u32, other: Entry) -> bool {
+    let either = own.bounds.flags | other.bounds.flags;
+    if !has(either, DYNAMIC) {
+        return true;
+    }
+    let list = select(select(1u, 2u, has(either, SPHERE)), 0u, has(own.bounds.flags & other.bounds.flags, LIGHT));
+    waiting[waiting_count] = 4u * other_place + list;
+    waiting_count++;
+    list_counts += vec3<u32>(vec3(list) == vec3(0u, 1u, 2u));
+    return waiting_count < BATCH || flush(place);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if plan.halted != 0u || place >= cells[parameters.buckets] {
+        return;
+    }
+    let own = entries[place];
+    search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC)));
+    flush(place);
+}

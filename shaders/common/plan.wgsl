@@ -1,0 +1,39 @@
+// Turns the counts into the sizes of the indirect dispatches, or halts the step if something did not fit.
+// Runs after the pairs are listed, and again when the contacts are known, before anything lasting is written.
+
+var<storage, read> cells: array<u32>;
+var<storage, read_write> counters: Counters;
+var<storage, read_write> plan: Plan;
+
+fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
+    let workgroups = (count + items_in_a_workgroup - 1u) / items_in_a_workgroup;
+    return vec4(min(workgroups, ROW_WORKGROUPS), (workgroups + ROW_WORKGROUPS - 1u) / ROW_WORKGROUPS, 1u, count);
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    let balls = atomicLoad(&counters.balls);
+    let box_pairs = atomicLoad(&counters.box_pairs);
+    let mixed_pairs = atomicLoad(&counters.mixed_pairs);
+    let manifolds = atomicLoad(&counters.manifolds);
+    let hubs = atomicLoad(&counters.hubs);
+    let fits = atomicLoad(&counters.crowded) == 0u
+        && balls <= parameters.ball_capacity
+        && box_pairs + mixed_pairs <= parameters.pair_capacity
+        && manifolds <= parameters.manifold_capacity
+        && atomicLoad(&counters.links) <= parameters.link_capacity
+        && balls + 2u * manifolds <= parameters.history_capacity
+        && (hubs == 0u || parameters.has_hub_passes != 0u);
+    if plan.halted != 0u || !fits {
+        plan = Plan();
+        plan.halted = 1u;
+        return;
+    }
+    plan.balls = dispatch_of(balls, WORKGROUP);
+    plan.box_pairs = dispatch_of(box_pairs, WORKGROUP);
+    plan.mixed_pairs = dispatch_of(mixed_pairs, WORKGROUP);
+    plan.manifolds = dispatch_of(manifolds, WORKGROUP);
+    plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
+    plan.hubs = dispatch_of(hubs, 1u);
+    plan.places = cells[parameters.buckets];
+}

@@ -1,0 +1,64 @@
+// What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
+// impulses of an impact round, and otherwise those of the lasting contacts.
+
+var<uniform> plan: Plan;
+var<uniform> stage: Stage;
+var<storage, read> links: array<u32>;
+var<storage, read> ball_geometry: array<BallGeometry>;
+// For impacts the host binds `ball_changes` here, whose records are laid out alike.
+var<storage, read> ball_impulses: array<BallImpulse>;
+var<storage, read> wrenches: array<vec4<f32>>;
+var<storage, read> masses: array<Mass>;
+var<storage, read_write> ranges: array<Range>;
+var<storage, read_write> velocities: array<Velocity>;
+var<storage, read_write> motions: array<Motion>;
+
+// The linear and the angular impulse that a link gives to its body.
+fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
+    let contact = link / 4u;
+    let direction = select(1.0, -1.0, has(link, LINK_SECOND));
+    var linear = vec3(0.0);
+    var angular = vec3(0.0);
+    if has(link, LINK_MANIFOLD) {
+        linear = wrenches[3u * contact].xyz;
+        if any(linear != vec3(0.0)) {
+            angular = wrenches[3u * contact + 1u + (link & LINK_SECOND)].xyz;
+        }
+    } else {
+        linear = ball_impulses[contact].impulse;
+        // Both the arm and the impulse change sign from one ball to the other.
+        angular = size * cross(linear, ball_geometry[contact].normal);
+    }
+    return mat2x3(direction * linear, angular);
+}
+
+fn apply(place: u32, total: mat2x3<f32>) {
+    let mass = masses[place];
+    let linear = total[0] * mass.inverse_mass;
+    let angular = inverse_inertia_of(mass) * total[1];
+    var free_linear = motions[place].free_linear;
+    var free_angular = motions[place].free_angular;
+    if IMPACT {
+        ranges[place].tally = 0u;
+        motions[place].free_linear = free_linear + linear;
+        motions[place].free_angular = free_angular + angular;
+        velocities[place].linear += linear;
+        velocities[place].angular += angular;
+        return;
+    }
+    if stage.sweep == SWEEPS - 1u {
+        // The substep ends. The next one begins here too, warm started by the same sums.
+        let motion = motions[place];
+        motions[place].translation = motion.translation + parameters.substep * (free_linear + linear);
+        motions[place].turn = motion.turn + parameters.substep * (free_angular + angular);
+        if stage.index + 1u < SWEEPS * parameters.substeps {
+            let fall = parameters.gravity * (motion.gravity_scale * parameters.substep);
+            free_linear = (free_linear + linear) * motion.linear_decay + fall;
+            free_angular = (free_angular + angular) * motion.angular_decay;
+            motions[place].free_linear = free_linear;
+            motions[place].free_angular = free_angular;
+        }
+    }
+    velocities[place].linear = free_linear + linear;
+    velocities[place].angular = free_angular + angular;
+}

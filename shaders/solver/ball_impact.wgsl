@@ -1,0 +1,30 @@
+// For each ball contact that fires: the impulse law.
+
+var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_geometry: array<BallGeometry>;
+var<storage, read> velocities: array<Velocity>;
+var<storage, read> masses: array<Mass>;
+var<storage, read_write> ball_changes: array<BallChange>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.balls.w || !has_round_fired() {
+        return;
+    }
+    let pair = ball_pairs[index];
+    let rate = ball_changes[index].change.x;
+    if pair.x >= NO_CONTACT || rate == 0.0 {
+        return;
+    }
+    let first = motions[pair.x];
+    let second = motions[pair.y];
+    let normal = ball_geometry[index].normal;
+    let response = dot(impact_shares(pair), vec2(masses[pair.x].inverse_mass, masses[pair.y].inverse_mass));
+    let push = -(1.0 + max(first.restitution, second.restitution)) * rate / response;
+
+    let rim = velocities[pair.x].size * first.free_angular + velocities[pair.y].size * second.free_angular;
+    let relative = impact_velocity(first)[0] - impact_velocity(second)[0] - cross(rim, normal);
+    let sliding = relative - normal * dot(relative, normal);
+    ball_changes[index].change = normal * push - limited(sliding / (3.5 * response), ball_changes[index].friction * push);
+}

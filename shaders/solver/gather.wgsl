@@ -1,0 +1,19 @@
+// For each place: sums the body's impulses in the order of its links. Hubs are left to `hub_gather.wgsl`.
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places {
+        return;
+    }
+    let range = ranges[place];
+    if range.count > HUB_LINKS || (IMPACT && range.tally == 0u) {
+        return;
+    }
+    let size = velocities[place].size;
+    var total = mat2x3<f32>();
+    for (var index = 0u; index < range.count; index++) {
+        total += impulse_of(links[range.start + index], size);
+    }
+    apply(place, total);
+}

@@ -1,0 +1,82 @@
+// For each slot: moves the body, or sets it aside if the result is not usable. This is the first lasting write of a step.
+
+var<uniform> plan: Plan;
+var<storage, read> bodies: array<Body>;
+var<storage, read> placements: array<Placement>;
+var<storage, read> velocities: array<Velocity>;
+var<storage, read> motions: array<Motion>;
+var<storage, read_write> states: array<State>;
+var<storage, read_write> poses: array<Pose>;
+var<storage, read_write> history_heads: array<u32>;
+var<storage, read_write> counters: Counters;
+
+// The new rotation and spin of a body whose angular momentum is constant in world axes.
+//
+// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
+// momentum is kept exactly and the energy does not drift.
+fn tumble(state: ptr<function, State>, inverse_inertia: vec3<f32>, turn: vec3<f32>) {
+    let start = (*state).rotation;
+    // Momenta are divided by the middle moment of inertia, which keeps them in range.
+    let ratios = inverse_inertia / median(inverse_inertia);
+    let action = rotate(start, unrotate(start, turn) / ratios);
+    let momentum = rotate(start, unrotate(start, (*state).angular) / ratios);
+    let excess = (ratios - 1.0) / f32(parameters.substeps);
+    let quick = greatest_axis(ratios) * excess;
+    let slow = greatest_axis(-ratios) * excess * 0.5;
+
+    var rotation = start;
+    for (var part = 0u; part < 3u * parameters.substeps; part++) {
+        rotation = compose(rotation, quaternion_of(select(slow, quick, part % 3u == 1u) * unrotate(rotation, action)));
+    }
+    rotation = normalize(compose(quaternion_of(action), rotation));
+    (*state).rotation = rotation;
+    (*state).angular = rotate(rotation, ratios * unrotate(rotation, momentum));
+}
+
+// False if the body is to be set aside.
+fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> bool {
+    if placement.place == NONE {
+        return false;
+    }
+    let motion = motions[placement.place];
+    (*state).linear = velocities[placement.place].linear;
+    (*state).angular = velocities[placement.place].angular;
+    if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
+        tumble(state, body.inverse_inertia, motion.turn);
+    } else {
+        (*state).rotation = normalize(compose(quaternion_of(motion.turn), (*state).rotation));
+    }
+    let path = placement.share * motion.translation;
+    let is_usable = is_finite(path) && is_finite((*state).linear) && is_finite((*state).angular) && is_finite((*state).rotation.xyz);
+    if !is_usable || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
+        return false;
+    }
+    let offset = (*state).offset + path;
+    let carried = round(offset / TICK);
+    (*state).ticks += vec3<i32>(carried);
+    (*state).offset = offset - carried * TICK;
+    return true;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u {
+        return;
+    }
+    history_heads[slot] = 0u;
+    states[slot].is_fresh = 0u;
+    let body = bodies[slot];
+    var state = states[slot];
+    if state.status == EMPTY || has(body.flags, STATIC) {
+        return;
+    }
+    if advance(&state, body, placements[slot]) {
+        states[slot] = state;
+        poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
+    } else {
+        states[slot].status = SET_ASIDE;
+        poses[slot].status = SET_ASIDE;
+        atomicAdd(&counters.set_aside, 1u);
+    }
+}

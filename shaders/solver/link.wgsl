@@ -1,0 +1,37 @@
+// For each contact: enters it in the links of each body that it can move.
+
+var<uniform> plan: Plan;
+var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> frames: array<Frame>;
+var<storage, read> entries: array<Entry>;
+var<storage, read_write> ranges: array<AtomicRange>;
+var<storage, read_write> links: array<u32>;
+// For each link, the slot of the body at its other end.
+var<storage, read_write> link_keys: array<u32>;
+
+fn enter(place: u32, link: u32, other: u32) {
+    let index = ranges[place].start + atomicAdd(&ranges[place].tally, 1u);
+    links[index] = link;
+    link_keys[index] = entries[other].slot;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    var pair = vec2(NONE);
+    var link = 4u * index;
+    if index < plan.balls.w {
+        pair = ball_pairs[index];
+    } else if index < plan.contacts.w {
+        let manifold = index - plan.balls.w;
+        pair = vec2(frames[manifold].first, frames[manifold].second);
+        link = 4u * manifold + LINK_MANIFOLD;
+    }
+    if pair.x >= NO_CONTACT {
+        return;
+    }
+    enter(pair.x, link, pair.y);
+    if has(entries[pair.y].bounds.flags, DYNAMIC) {
+        enter(pair.y, link + LINK_SECOND, pair.x);
+    }
+}

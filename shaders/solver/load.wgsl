@@ -1,0 +1,56 @@
+// For each place: the body as the solver sees it, at the start of the first substep, and room for its links.
+
+var<uniform> plan: Plan;
+var<storage, read> entries: array<Entry>;
+var<storage, read> bodies: array<Body>;
+var<storage, read> states: array<State>;
+var<storage, read_write> ranges: array<Range>;
+var<storage, read_write> velocities: array<Velocity>;
+var<storage, read_write> masses: array<Mass>;
+var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> counters: Counters;
+
+// By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
+fn decay_of(rate: f32) -> f32 {
+    let x = rate * parameters.substep;
+    return select(exp(-x), 1.0 - x * (1.0 - x * (0.5 - x / 6.0)), x < 0.02);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places {
+        return;
+    }
+    let slot = entries[place].slot;
+    let body = bodies[slot];
+    let state = states[slot];
+    let count = ranges[place].count;
+    ranges[place].tally = 0u;
+    if count > 0u {
+        ranges[place].start = atomicAdd(&counters.links, count);
+    }
+    if count > 3u * HUB_LINKS / 4u {
+        atomicStore(&counters.near_hub, 1u);
+    }
+    if count > HUB_LINKS {
+        ranges[atomicAdd(&counters.hubs, 1u)].hub = place;
+    }
+    if has(body.flags, STATIC) {
+        ranges[place].count = NONE;
+    }
+
+    // Turning only what differs from the middle moment keeps a ball's or a cube's tensor exactly diagonal.
+    let middle = median(body.inverse_inertia);
+    let excess = body.inverse_inertia - middle;
+    let rows = transpose(axes_of(state.rotation));
+    let diagonal = middle + vec3(dot(excess, rows[0] * rows[0]), dot(excess, rows[1] * rows[1]), dot(excess, rows[2] * rows[2]));
+    let products = vec3(dot(excess, rows[1] * rows[2]), dot(excess, rows[2] * rows[0]), dot(excess, rows[0] * rows[1]));
+    masses[place] = Mass(diagonal, body.inverse_mass, products, f32(count));
+
+    let decay = vec2(decay_of(body.linear_damping), decay_of(body.angular_damping));
+    let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
+    let angular = state.angular * decay.y;
+    velocities[place] = Velocity(linear, f32(count) * body.inverse_mass, angular, least(body.half_extents));
+    motions[place] = Motion(linear, body.gravity_scale, angular, body.restitution, vec3(0.0), decay.x, vec3(0.0), decay.y);
+}

@@ -1,0 +1,87 @@
+// For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
+
+var<uniform> plan: Plan;
+var<uniform> stage: Stage;
+var<storage, read> frames: array<Frame>;
+var<storage, read> velocities: array<Velocity>;
+var<storage, read> motions: array<Motion>;
+var<storage, read_write> points: array<Points>;
+var<storage, read_write> impulses: array<Impulses>;
+
+// What is left to remove from each rate, as the rows are solved.
+var<private> remaining: Rates;
+
+// A contact pushes and never pulls. `stiffness` is K with the contact's softness.
+fn solve_point(stiffness: Response, row: vec3<f32>, bias: f32, impulse: f32) -> f32 {
+    let effect = stiffness.normal * row;
+    let next = max(0.0, impulse - (dot(row, remaining.normal) + bias) / dot(row, effect));
+    remaining.normal += (next - impulse) * effect;
+    remaining.friction += (next - impulse) * (row * stiffness.mixed);
+    return next;
+}
+
+fn apply_friction(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.mixed * change;
+    remaining.friction += stiffness.friction * change;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w {
+        return;
+    }
+    let frame = frames[index];
+    let at = points[index];
+    let rows = point_rows(at.u, at.v);
+    let first = velocities[frame.first];
+    let second = velocities[frame.second];
+    let rates = rates_of(frame, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
+    let shares = vec2(masses[frame.first].contacts, masses[frame.second].contacts);
+    var stiffness = response_of(frame, shares);
+    let old = impulses[index];
+    let load = parameters.compliance * (stiffness.normal * (rows * old.normal));
+    stiffness.normal *= 1.0 + parameters.compliance;
+
+    var bias: vec4<f32>;
+    var normal = old.normal;
+    var friction = old.friction;
+    if FIRST_SWEEP {
+        let gaps = gaps_of(frame, at, motions[frame.first], motions[frame.second]);
+        let push_out = push_out_speed(first.size, shares);
+        let loads = load * rows;
+        bias.x = bias_of(gaps.x, push_out, loads.x);
+        bias.y = bias_of(gaps.y, push_out, loads.y);
+        bias.z = bias_of(gaps.z, push_out, loads.z);
+        bias.w = bias_of(gaps.w, push_out, loads.w);
+        points[index].bias = bias;
+    } else {
+        bias = at.bias;
+        normal += stage.momentum * old.normal_change;
+        friction += stage.momentum * old.friction_change;
+    }
+    bias *= stage.weight;
+    remaining = Rates(stage.weight * (rates.normal + load), stage.weight * (rates.friction + vec3(frame.surface_velocity, 0.0)));
+
+    // One step length serves both tangents, from the larger eigenvalue of their block, so that friction opposes the
+    // sliding in every direction.
+    let block = stiffness.friction;
+    let stiffest = 0.5 * (block[0].x + block[1].y) + magnitude(vec3(0.5 * (block[0].x - block[1].y), block[0].y, 0.0));
+    let levers = sqrt(at.u * at.u + at.v * at.v);
+    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+        normal.x = solve_point(stiffness, rows[0], bias.x, normal.x);
+        normal.y = solve_point(stiffness, rows[1], bias.y, normal.y);
+        normal.z = solve_point(stiffness, rows[2], bias.z, normal.z);
+        normal.w = solve_point(stiffness, rows[3], bias.w, normal.w);
+
+        // Friction sticks inside a disc of radius μ j, and slides on its rim.
+        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), frame.friction * sum(normal)).xy;
+        apply_friction(stiffness, vec3(tangent - friction.xy, 0.0));
+        let limit = frame.friction * dot(normal, levers);
+        let twist = clamp(friction.z - remaining.friction.z / block[2].z, -limit, limit);
+        apply_friction(stiffness, vec3(0.0, 0.0, twist - friction.z));
+        friction = vec3(tangent, twist);
+    }
+    impulses[index] = Impulses(normal, normal - old.normal, friction, friction - old.friction);
+    write_wrench(index, frame, at.u, at.v, normal, friction);
+}

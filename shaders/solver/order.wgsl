@@ -1,0 +1,36 @@
+// For each place: sorts the body's links by the slot at their other end. Sums in this order are the same in every run.
+// A hub's are left as they are: its sums do not depend on order.
+
+var<uniform> plan: Plan;
+var<storage, read_write> ranges: array<Range>;
+var<storage, read_write> links: array<u32>;
+var<storage, read_write> link_keys: array<u32>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places {
+        return;
+    }
+    ranges[place].tally = 0u;
+    let count = ranges[place].count;
+    if count > HUB_LINKS {
+        return;
+    }
+    let start = ranges[place].start;
+    for (var next = start + 1u; next < start + count; next++) {
+        let key = link_keys[next];
+        let link = links[next];
+        var index = next;
+        for (; index > start; index--) {
+            let before = link_keys[index - 1u];
+            if before <= key {
+                break;
+            }
+            link_keys[index] = before;
+            links[index] = links[index - 1u];
+        }
+        link_keys[index] = key;
+        links[index] = link;
+    }
+}

@@ -1,0 +1,43 @@
+// For each contact that carries a load: keeps it for the next step, as a force, which a new time step leaves valid.
+
+var<uniform> plan: Plan;
+var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_impulses: array<BallImpulse>;
+var<storage, read> frames: array<Frame>;
+var<storage, read> wrenches: array<vec4<f32>>;
+var<storage, read> entries: array<Entry>;
+var<storage, read_write> history_heads: array<atomic<u32>>;
+var<storage, read_write> history_links: array<HistoryLink>;
+var<storage, read_write> history_loads: array<HistoryLoad>;
+
+fn write_load(record: u32, impulse: vec3<f32>) {
+    let load = select(vec3(0.0), impulse / parameters.substep, is_finite(impulse / parameters.substep));
+    history_loads[record] = HistoryLoad(load.x, load.y, load.z);
+}
+
+fn remember(record: u32, pair: vec2<u32>, is_manifold: u32, impulse: vec3<f32>) {
+    let next = atomicExchange(&history_heads[entries[pair.x].slot], record + 1u);
+    history_links[record] = HistoryLink(2u * entries[pair.y].slot + is_manifold, next);
+    write_load(record, impulse);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index < plan.balls.w {
+        let pair = ball_pairs[index];
+        let impulse = ball_impulses[index].impulse;
+        if pair.x < NO_CONTACT && any(impulse != vec3(0.0)) {
+            remember(index, pair, 0u, impulse);
+        }
+    } else if index < plan.contacts.w {
+        let manifold = index - plan.balls.w;
+        let impulse = wrenches[3u * manifold].xyz;
+        if any(impulse != vec3(0.0)) {
+            let record = plan.balls.w + 2u * manifold;
+            remember(record, vec2(frames[manifold].first, frames[manifold].second), 1u, impulse);
+            history_links[record + 1u].key = pack4x8snorm(vec4(frames[manifold].normal, 0.0));
+            write_load(record + 1u, wrenches[3u * manifold + 1u].xyz);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+// What a manifold hands to the gather: three vectors in world axes, the impulse on the first body and the angular
+// impulse on each.
+
+var<storage, read_write> wrenches: array<vec4<f32>>;
+
+// `normal` and `friction` are as in `Impulses`.
+fn write_wrench(index: u32, frame: Frame, u: vec4<f32>, v: vec4<f32>, normal: vec4<f32>, friction: vec3<f32>) {
+    let basis = basis_of(frame.normal);
+    let push = vec3(friction.xy, sum(normal));
+    let twist = vec3(dot(normal, v), -dot(normal, u), friction.z);
+    wrenches[3u * index] = vec4(basis * push, 0.0);
+    wrenches[3u * index + 1u] = vec4(basis * (cross(frame.first_arm, push) + twist), 0.0);
+    wrenches[3u * index + 2u] = vec4(basis * -(cross(frame.second_arm, push) + twist), 0.0);
+}

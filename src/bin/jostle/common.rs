@@ -1,0 +1,84 @@
+//! Arguments and helpers that several commands share.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use jostle::scene::{BuiltIn, Scene};
+use jostle::{Gpu, GpuOptions};
+
+use crate::failure::{Failure, Outcome, tell};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Backend {
+    /// The compute shaders
+    #[default]
+    Gpu,
+    /// The reference solver: slow, in double precision
+    Cpu,
+}
+
+#[derive(Debug, Default, Args)]
+pub struct AdapterChoice {
+    /// The adapter to use: its number in `jostle adapters`, or a part of its name
+    #[arg(long, value_name = "NUMBER|NAME")]
+    adapter: Option<String>,
+}
+
+impl AdapterChoice {
+    pub fn open(&self) -> Outcome<Gpu> {
+        let options = self.adapter.iter().fold(GpuOptions::default(), GpuOptions::with_adapter);
+        Ok(Gpu::with_options(&options)?)
+    }
+}
+
+/// A name with an extension or a folder is a file, and any other a built-in scene.
+pub fn built_in(name: &Path) -> Outcome<Option<BuiltIn>> {
+    let is_file = name.extension().is_some() || name.components().count() > 1;
+    Ok(if is_file { None } else { Some(BuiltIn::named(&name.to_string_lossy())?) })
+}
+
+pub fn load_scene(name: &Path, bodies: Option<usize>) -> Outcome<Scene> {
+    let scene = match built_in(name)? {
+        Some(built_in) => built_in.build(bodies)?,
+        None if bodies.is_some() => return Err(Failure::input("--bodies scales built-in scenes only")),
+        None => Scene::load(name)?,
+    };
+    if let Some(advised) = scene.advised_time_step() {
+        let own = scene.settings.time_step();
+        tell(format_args!(
+            "warning: time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}"
+        ));
+    }
+    Ok(scene)
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+pub fn progress_bar(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {eta} left")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on, Ctrl-C asks for a clean stop, and a second one ends the program at once.
+pub fn catch_interrupts() {
+    let handler = || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    if let Err(error) = ctrlc::set_handler(handler) {
+        tell(format_args!("warning: Ctrl-C will not stop cleanly: {error}"));
+    }
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}

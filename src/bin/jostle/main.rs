@@ -1,0 +1,40 @@
+//! The `jostle` program.
+
+mod common;
+mod failure;
+mod inspect;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// 3D rigid-body physics on the GPU. With no command, opens the demo in a window.
+#[derive(Debug, Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Simulate a scene without a window, and write its states
+    Run(run::Arguments),
+    /// Hold each stage on this adapter against the CPU reference
+    Check(inspect::CheckArguments),
+    /// List the built-in scenes
+    Scenes,
+    /// List the adapters that --adapter can choose
+    Adapters,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command.unwrap_or(Command::Scenes) {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => inspect::check(&arguments),
+        Command::Scenes => inspect::scenes(),
+        Command::Adapters => inspect::adapters(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,155 @@
+//! Holds each stage on an adapter against the reference solver, on the same input.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3};
+
+use crate::random::Random;
+use crate::trace::TracedContact;
+use crate::{BodyDefinition, BodyKind, BodyState, Gpu, Result, Settings, Shape, World};
+
+/// One quantity, compared between the GPU and the reference.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The stage of the step.
+    pub stage: &'static str,
+    /// What was compared, with its unit.
+    pub quantity: &'static str,
+    /// How many pairs, contacts or bodies were compared.
+    pub compared: usize,
+    /// The difference.
+    pub difference: f64,
+    /// The largest difference that rounding explains.
+    pub tolerance: f64,
+}
+
+impl Finding {
+    /// Whether the difference is within the tolerance.
+    pub fn passes(&self) -> bool {
+        self.difference <= self.tolerance
+    }
+}
+
+/// Compares the stages on a seeded jumble of `bodies` balls and boxes of mixed sizes and kinds, moving and overlapping.
+///
+/// Rounding can tip a near tie, such as that between two separating axes, either way. So contacts and motions are judged
+/// by the difference that 99 in 100 stay within.
+pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
+    let settings = Settings::default().with_sleep(false);
+    let definitions = jumble(bodies, seed);
+    let mut worlds = [World::new(gpu, settings.clone())?, World::reference(settings)?];
+    for world in &mut worlds {
+        world.insert_batch(definitions.iter().cloned())?;
+    }
+    let [device, reference] = &mut worlds;
+    let (found, expected) = (device.trace(true)?, reference.trace(true)?);
+
+    let only_in =
+        |one: &[[u32; 2]], other: &[[u32; 2]]| one.iter().filter(|pair| other.binary_search(pair).is_err()).count();
+    let repeated = found.pairs.windows(2).filter(|pairs| pairs[0] == pairs[1]).count();
+    let count = |stage, quantity, compared, difference: usize, tolerance: usize| Finding {
+        stage,
+        quantity,
+        compared,
+        difference: difference as f64,
+        tolerance: tolerance as f64,
+    };
+    let pairs = expected.pairs.len();
+    let mut findings = vec![
+        count("pairs", "missing or repeated", pairs, only_in(&expected.pairs, &found.pairs) + repeated, 0),
+        // The GPU widens its bounds a little against rounding.
+        count("pairs", "extra", pairs, only_in(&found.pairs, &expected.pairs), pairs.div_ceil(2000)),
+    ];
+
+    let by_slots: BTreeMap<_, _> = found.contacts.iter().map(|contact| (contact.slots, contact)).collect();
+    let matched: Vec<_> =
+        expected.contacts.iter().filter_map(|contact| Some((*by_slots.get(&contact.slots)?, contact))).collect();
+    let unmatched = found.contacts.len() + expected.contacts.len() - 2 * matched.len();
+    findings.push(count(
+        "contacts",
+        "on one side only",
+        expected.contacts.len(),
+        unmatched,
+        matched.len().div_ceil(1000),
+    ));
+    let contacts = |measure: fn(&TracedContact, &TracedContact) -> f32| {
+        matched.iter().map(|pair| measure(pair.0, pair.1)).collect()
+    };
+    findings.push(spread("contacts", "normal", contacts(|one, other| distance(one.normal, other.normal)), 1e-3));
+    findings.push(spread("contacts", "points, m", contacts(points_apart), 1e-3));
+
+    // The second step is warm started from the first.
+    for (stage, tolerance) in [("one step", 2e-3), ("two steps", 1e-2)] {
+        device.step()?;
+        reference.step()?;
+        let (found, expected) = (device.read_states()?, reference.read_states()?);
+        let states = |measure: fn(&BodyState, &BodyState) -> f32| {
+            found.iter().zip(expected.iter()).map(|((_, one), (_, other))| measure(one, other)).collect()
+        };
+        findings.extend([
+            spread(
+                stage,
+                "velocity, m/s",
+                states(|one, other| distance(one.linear_velocity, other.linear_velocity)),
+                tolerance,
+            ),
+            spread(
+                stage,
+                "spin, rad/s",
+                states(|one, other| distance(one.angular_velocity, other.angular_velocity)),
+                4.0 * tolerance,
+            ),
+            spread(stage, "position, m", states(|one, other| distance(one.position, other.position)), tolerance / 30.0),
+        ]);
+    }
+    Ok(findings)
+}
+
+fn distance(one: [f32; 3], other: [f32; 3]) -> f32 {
+    Vec3::from(one).distance(other.into())
+}
+
+/// How far the worst placed point of either contact is from the other's nearest, in place and in gap together.
+fn points_apart(one: &TracedContact, other: &TracedContact) -> f32 {
+    let worst = |from: &TracedContact, to: &TracedContact| {
+        let nearest = |point: &crate::ContactPoint| {
+            let apart =
+                to.points.iter().map(|near| distance(point.arm, near.arm) + (point.separation - near.separation).abs());
+            apart.fold(f32::INFINITY, f32::min)
+        };
+        from.points.iter().map(nearest).fold(0.0, f32::max)
+    };
+    worst(one, other).max(worst(other, one))
+}
+
+fn spread(stage: &'static str, quantity: &'static str, mut differences: Vec<f32>, tolerance: f64) -> Finding {
+    differences.sort_by(f32::total_cmp);
+    let difference = differences.get(differences.len() * 99 / 100).map_or(0.0, |&difference| difference.into());
+    Finding { stage, quantity, compared: differences.len(), difference, tolerance }
+}
+
+/// A tilted floor and `count - 1` bodies in a rough block above it.
+pub(crate) fn jumble(count: usize, seed: u64) -> Vec<BodyDefinition> {
+    let mut random = Random(seed);
+    let side = (count as f64).cbrt().ceil() as usize;
+    let body = |index: usize| {
+        let cell = DVec3::new((index % side) as f64, (index / side / side) as f64, (index / side % side) as f64);
+        let size = if index % 97 == 50 { 1.2 } else { random.between(0.25, 0.5) };
+        let half_extents = (DVec3::splat(size) + random.offset(0.1)).as_vec3();
+        let shape =
+            if random.between(0.0, 1.0) < 0.5 { Shape::sphere(size as f32) } else { Shape::cuboid(half_extents) };
+        let kind = [BodyKind::Static, BodyKind::Kinematic].get(index % 23).copied().unwrap_or(BodyKind::Dynamic);
+        BodyDefinition::new(kind, shape)
+            .with_precise_position(cell * 1.05 + random.offset(0.1) + DVec3::Y * 0.4)
+            .with_rotation(random.rotation().as_quat())
+            .with_linear_velocity(random.offset(if index % 31 == 7 { 25.0 } else { 2.0 }).as_vec3())
+            .with_angular_velocity(random.offset(2.0).as_vec3())
+            .with_friction(random.between(0.0, 1.0) as f32)
+            .with_restitution(random.between(-2.0, 1.0).max(0.0) as f32)
+            .with_linear_damping(random.between(-1.0, 1.0).max(0.0) as f32)
+            .with_angular_damping(random.between(-1.0, 1.0).max(0.0) as f32)
+    };
+    let floor = BodyDefinition::fixed(Shape::plane()).with_rotation([0.002, 0.3, -0.003, 1.0]);
+    std::iter::once(floor).chain((2..).map(body)).take(count).collect()
+}

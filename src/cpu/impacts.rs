@@ -1,0 +1,96 @@
+//! Impacts: the impulse law with restitution, for all contacts at once.
+
+use super::body::{Motion, Twist};
+use super::rows::{Constraint, ROWS, Row, Vector, product};
+use crate::model::tuning::IMPACT_PASSES;
+
+/// Works out every impact from the same velocities, and sums the changes for each body.
+pub fn round(constraints: &[Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
+    // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
+    let velocities = |constraint: &Constraint| {
+        constraint.manifold.bodies.map(|slot| {
+            let motion = &motions[slot];
+            Twist { linear: motion.free.linear - 0.5 * substep * motion.gravity, ..motion.free }
+        })
+    };
+    let firing: Vec<_> = (constraints.iter())
+        .filter(|constraint| constraint.manifold.restitution > 0.0)
+        .map(|constraint| (constraint, hitting_rates(constraint, motions, velocities(constraint), substep)))
+        .filter(|(_, rates)| rates.iter().any(|&rate| rate < -threshold))
+        .collect();
+    if firing.is_empty() {
+        return;
+    }
+
+    let mut shares = vec![0; motions.len()];
+    firing.iter().flat_map(|(constraint, _)| constraint.manifold.bodies).for_each(|slot| shares[slot] += 1);
+    let impulses: Vec<_> = (firing.iter())
+        .map(|(constraint, rates)| {
+            let slots = constraint.manifold.bodies;
+            let bodies = slots.map(|slot| &motions[slot]);
+            (slots, impact(constraint, rates, velocities(constraint), bodies, slots.map(|slot| shares[slot])))
+        })
+        .collect();
+    for (slots, impulse) in impulses {
+        for (slot, impulse) in slots.into_iter().zip(impulse) {
+            // v += j n / m, and w += I⁻¹ (r × j n).
+            let change = motions[slot].response(impulse);
+            motions[slot].free += change;
+        }
+    }
+}
+
+/// The rate `c` at each point whose gap would close within the substep, and zero at the others.
+fn hitting_rates(constraint: &Constraint, motions: &[Motion], velocities: [Twist; 2], substep: f64) -> Vector {
+    let mut rates = [0.0; ROWS];
+    for point in constraint.points() {
+        let rate = constraint.rows[point].rate(velocities);
+        if constraint.separation(point, motions).max(0.0) + substep * rate < 0.0 {
+            rates[point] = rate;
+        }
+    }
+    rates
+}
+
+fn impact(
+    constraint: &Constraint,
+    c: &Vector,
+    mut velocities: [Twist; 2],
+    bodies: [&Motion; 2],
+    shares: [u32; 2],
+) -> [Twist; 2] {
+    let (manifold, points) = (&constraint.manifold, constraint.points());
+    let k = constraint.rows.map(|row| constraint.rows.map(|other| row.coupling(&other, bodies, shares)));
+
+    // The impulses p that would just stop the hitting points. For one point, p = -c / K.
+    let mut p = [0.0; ROWS];
+    for _ in 0..IMPACT_PASSES {
+        for point in points.clone().filter(|&point| c[point] < 0.0) {
+            p[point] = (p[point] - (c[point] + product(&k[point], &p, points.clone())) / k[point][point]).max(0.0);
+        }
+    }
+    // j = -(1 + e) c / K, with c and K taken along p, so that e = 1 keeps the energy however rough p is.
+    let along_p =
+        -product(&p, c, points.clone()) / product(&p, &k.map(|row| product(&row, &p, points.clone())), points);
+    let j = p.map(|p| (1.0 + manifold.restitution) * along_p * p);
+    let mut total = constraint.total(&j);
+
+    // Friction follows, from the new velocities, against the sliding direction t.
+    for side in 0..2 {
+        let change = bodies[side].response(total[side]);
+        let share = f64::from(shares[side]);
+        velocities[side] += Twist { linear: share * change.linear, angular: share * change.angular };
+    }
+    let [first, second] =
+        [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(manifold.arms[side]));
+    let sliding = (first - second + manifold.surface_velocity).reject_from_normalized(manifold.normal);
+    if let Some(t) = sliding.try_normalize() {
+        let row = Row::push(-t, manifold.arms);
+        let sticks = sliding.length() / row.coupling(&row, bodies, shares);
+        let slides = manifold.friction * j.iter().sum::<f64>();
+        let [first, second] = row.scaled(sticks.min(slides));
+        total[0] += first;
+        total[1] += second;
+    }
+    total
+}

@@ -1,0 +1,69 @@
+//! Gravity, damping and the motion of the bodies.
+
+use glam::{DQuat, DVec3};
+
+use super::body::{Body, Motion, Twist};
+use crate::model::tuning::WORLD_LIMIT;
+use crate::model::{BodyKind, BodyStatus};
+
+/// Begins a substep.
+pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
+    for (body, motion) in bodies.iter().zip(motions).filter(|(body, _)| body.is_dynamic()) {
+        let decay = |rate: f32| (-f64::from(rate) * substep).exp();
+        motion.free = Twist {
+            linear: motion.velocity.linear * decay(body.definition.linear_damping) + substep * motion.gravity,
+            angular: motion.velocity.angular * decay(body.definition.angular_damping),
+        };
+    }
+}
+
+/// Ends a substep.
+pub fn advance(motions: &mut [Motion], substep: f64) {
+    for motion in motions {
+        motion.moved += Twist { linear: substep * motion.velocity.linear, angular: substep * motion.velocity.angular };
+    }
+}
+
+/// Ends the step: moves the body by `share` of its translation, or sets it aside if the result is not usable.
+pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, substeps: u32) {
+    if body.definition.kind == BodyKind::Static {
+        return;
+    }
+    let position = body.position + share * motion.moved.linear;
+    let (rotation, angular) = if body.is_dynamic() {
+        tumble(body, motion, substeps)
+    } else {
+        (DQuat::from_scaled_axis(motion.moved.angular) * body.rotation, motion.velocity.angular)
+    };
+    let velocity = Twist { linear: motion.velocity.linear, angular };
+    let is_finite = rotation.is_finite() && velocity.linear.as_vec3().is_finite() && angular.as_vec3().is_finite();
+    if took_part && is_finite && position.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
+        (body.position, body.rotation, body.velocity) = (position, rotation.normalize(), velocity);
+    } else {
+        body.status = BodyStatus::SetAside;
+    }
+}
+
+/// The new rotation and spin of a body whose angular momentum is constant in world axes.
+///
+/// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
+/// momentum is kept exactly and the energy does not drift.
+fn tumble(body: &Body, motion: &Motion, substeps: u32) -> (DQuat, DVec3) {
+    let inverse_inertia = body.definition.inverse_inertia();
+    let momentum = |spin: DVec3| body.rotation * (body.rotation.inverse() * spin / inverse_inertia);
+    // Angular momentum times the step's length.
+    let action = momentum(motion.moved.angular);
+    let middle = inverse_inertia.element_sum() - inverse_inertia.min_element() - inverse_inertia.max_element();
+    let excess = (inverse_inertia - middle) / f64::from(substeps);
+
+    let mut rotation = body.rotation;
+    let (quick, slow) = (inverse_inertia.max_position(), inverse_inertia.min_position());
+    for _ in 0..substeps {
+        for (axis, part) in [(slow, 0.5), (quick, 1.0), (slow, 0.5)] {
+            let angle = part * excess[axis] * (rotation.inverse() * action)[axis];
+            rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], angle);
+        }
+    }
+    let rotation = (DQuat::from_scaled_axis(action * middle) * rotation).normalize();
+    (rotation, rotation * (inverse_inertia * (rotation.inverse() * momentum(motion.velocity.angular))))
+}

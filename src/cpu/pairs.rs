@@ -1,0 +1,50 @@
+//! The broad phase: sort along one axis and sweep.
+
+use super::body::Body;
+use super::bounds::Bounds;
+use crate::model::{Error, Result};
+
+/// More pairs than this for each body are a crowd, if they also come to more than `FEW_PAIRS`.
+const PAIRS_FOR_EACH_BODY: usize = 40;
+const FEW_PAIRS: usize = 2_000_000;
+
+/// Whether two bodies can ever push each other.
+pub fn may_collide(first: &Body, second: &Body) -> bool {
+    let (one, other) = (&first.definition, &second.definition);
+    (first.is_dynamic() || second.is_dynamic())
+        && one.world == other.world
+        && one.groups & other.collides_with != 0
+        && other.groups & one.collides_with != 0
+}
+
+/// Every pair of slots whose bounds overlap, in order, the lower slot first.
+pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]>> {
+    let axis = widest_axis(bodies);
+    let mut sorted: Vec<_> = (bounds.iter().enumerate())
+        .filter_map(|(slot, bounds)| {
+            bounds.map(|bounds| (bodies[slot].definition.world, bounds.interval(axis), slot, bounds))
+        })
+        .collect();
+    sorted.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.0.total_cmp(&other.1.0)));
+
+    let mut pairs = Vec::new();
+    for (index, &(world, (_, high), slot, bounds)) in sorted.iter().enumerate() {
+        let ahead = sorted[index + 1..].iter().take_while(|other| other.0 == world && other.1.0 <= high);
+        for &(_, _, other, other_bounds) in ahead {
+            if bounds.overlaps(&other_bounds) && may_collide(&bodies[slot], &bodies[other]) {
+                pairs.push([slot.min(other), slot.max(other)]);
+            }
+        }
+        if pairs.len() > FEW_PAIRS.max(PAIRS_FOR_EACH_BODY * bodies.len()) {
+            return Err(Error::Crowded { slot: slot as u32 });
+        }
+    }
+    pairs.sort_unstable();
+    Ok(pairs)
+}
+
+/// The axis along which the bodies are most spread out, where a sweep meets the fewest.
+fn widest_axis(bodies: &[Body]) -> usize {
+    let mean = bodies.iter().map(|body| body.position).sum::<glam::DVec3>() / bodies.len().max(1) as f64;
+    bodies.iter().map(|body| (body.position - mean).abs()).sum::<glam::DVec3>().max_position()
+}

@@ -1,0 +1,107 @@
+//! A manifold as rows of a Jacobian: the quantities `c` and `K` of the impulse law.
+
+use glam::DVec3;
+
+use super::body::{Motion, Twist};
+use super::contacts::Manifold;
+
+/// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, and then the twist about the normal.
+pub const ROWS: usize = 7;
+pub const TANGENTS: [usize; 2] = [4, 5];
+pub const TWIST: usize = 6;
+
+pub type Vector = [f64; ROWS];
+pub type Matrix = [Vector; ROWS];
+
+/// One direction in which a contact can push: what a unit impulse along it gives to each body.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Row(pub [Twist; 2]);
+
+impl Row {
+    /// A push along `n` at arms `r1` and `r2`: body 1 gets `n` and `r1 × n`, and body 2 the opposite.
+    pub fn push(n: DVec3, [r1, r2]: [DVec3; 2]) -> Self {
+        Self([Twist { linear: n, angular: r1.cross(n) }, Twist { linear: -n, angular: -r2.cross(n) }])
+    }
+
+    /// `c = n · ((v1 + w1 × r1) - (v2 + w2 × r2))`. Negative is colliding, zero resting, positive parting.
+    pub fn rate(&self, velocities: [Twist; 2]) -> f64 {
+        (0..2).map(|side| dot(self.0[side], velocities[side])).sum()
+    }
+
+    /// How much a unit impulse along `other` changes this row's rate. For a row with itself and no sharing, this is
+    /// `K(n) = 1/m1 + 1/m2 + n · ((I1⁻¹ (r1 × n)) × r1) + n · ((I2⁻¹ (r2 × n)) × r2)`.
+    ///
+    /// A body that `shares` contacts push at once offers each only that part of its mass, so their sum cannot overshoot.
+    pub fn coupling(&self, other: &Self, bodies: [&Motion; 2], shares: [u32; 2]) -> f64 {
+        (0..2).map(|side| f64::from(shares[side]) * dot(self.0[side], bodies[side].response(other.0[side]))).sum()
+    }
+
+    pub fn scaled(&self, impulse: f64) -> [Twist; 2] {
+        self.0.map(|twist| Twist { linear: twist.linear * impulse, angular: twist.angular * impulse })
+    }
+}
+
+fn dot(one: Twist, other: Twist) -> f64 {
+    one.linear.dot(other.linear) + one.angular.dot(other.angular)
+}
+
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub manifold: Manifold,
+    pub rows: [Row; ROWS],
+    /// The couplings of the rows, each body's mass being shared among all its manifolds.
+    pub coupling: Matrix,
+    /// The impulse along each row in this substep, N s (N m s for the twist).
+    pub impulse: Vector,
+    /// What the last sweep added to it.
+    pub change: Vector,
+    /// Added to each row's rate: the solver drives the sum to zero.
+    pub bias: Vector,
+}
+
+impl Constraint {
+    pub fn new(manifold: Manifold, motions: &[Motion]) -> Self {
+        let (normal, arms) = (manifold.normal, manifold.arms);
+        let mut rows = [Row::default(); ROWS];
+        let mut bias = [0.0; ROWS];
+        for (row, point) in rows.iter_mut().zip(&manifold.points) {
+            *row = Row::push(normal, arms.map(|arm| arm + point.arm - arms[0]));
+        }
+        for (row, tangent) in TANGENTS.into_iter().zip(<[DVec3; 2]>::from(normal.any_orthonormal_pair())) {
+            rows[row] = Row::push(tangent, arms);
+            bias[row] = tangent.dot(manifold.surface_velocity);
+        }
+        rows[TWIST] = Row([normal, -normal].map(|angular| Twist { linear: DVec3::ZERO, angular }));
+
+        let bodies = manifold.bodies.map(|slot| &motions[slot]);
+        let coupling = rows.map(|row| rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
+        Self { manifold, rows, coupling, impulse: [0.0; ROWS], change: [0.0; ROWS], bias }
+    }
+
+    /// The indices of the normal rows in use.
+    pub fn points(&self) -> std::ops::Range<usize> {
+        0..self.manifold.points.len()
+    }
+
+    /// The gap at a point now, given how far the bodies have moved in this step, m.
+    pub fn separation(&self, point: usize, motions: &[Motion]) -> f64 {
+        self.manifold.points[point].separation
+            + self.rows[point].rate(self.manifold.bodies.map(|slot| motions[slot].moved))
+    }
+
+    /// The linear and angular impulse on each body, from an impulse along each row.
+    pub fn total(&self, impulses: &Vector) -> [Twist; 2] {
+        let mut total = [Twist::default(); 2];
+        for (row, &impulse) in self.rows.iter().zip(impulses) {
+            let [first, second] = row.scaled(impulse);
+            total[0] += first;
+            total[1] += second;
+        }
+        total
+    }
+}
+
+/// The sum of products over the given rows.
+pub fn product(one: &Vector, other: &Vector, rows: std::ops::Range<usize>) -> f64 {
+    rows.map(|row| one[row] * other[row]).sum()
+}

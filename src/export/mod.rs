@@ -1,0 +1,7 @@
+//! Writes states to files.
+
+mod atomic_file;
+mod csv;
+
+pub use atomic_file::AtomicFile;
+pub use csv::CsvWriter;

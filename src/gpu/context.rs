@@ -1,0 +1,227 @@
+//! Finding an adapter, opening a device, and turning the device's failures into errors.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, Waker};
+
+use super::kernels::{Kernel, Pipeline};
+use crate::model::{Error, Result};
+
+const HOW_TO_GET_AN_ADAPTER: &str = "install a Vulkan, Metal or Direct3D 12 driver (on Debian or Ubuntu without a GPU: \
+                                     `apt install mesa-vulkan-drivers libvulkan1`)";
+
+/// Describes a GPU, or a driver that stands in for one on the CPU.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AdapterInfo {
+    /// The device's name.
+    pub name: String,
+    /// The driver's name and version.
+    pub driver: String,
+    /// The graphics API, such as `vulkan`.
+    pub api: String,
+    /// Whether it runs on the CPU.
+    pub is_software: bool,
+}
+
+impl AdapterInfo {
+    fn new(info: wgpu::AdapterInfo) -> Self {
+        Self {
+            name: info.name,
+            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+            api: info.backend.to_str().to_owned(),
+            is_software: info.device_type == wgpu::DeviceType::Cpu,
+        }
+    }
+}
+
+impl std::fmt::Display for AdapterInfo {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}, {}, {}", self.name, self.driver, self.api)
+    }
+}
+
+/// Which device to open, and how much of it to use.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GpuOptions {
+    adapter: Option<String>,
+    portable_limits: bool,
+    buffer_limit: Option<u64>,
+}
+
+impl GpuOptions {
+    /// Chooses an adapter by its index in [`Gpu::adapters`], or by a part of its description in any case.
+    /// Without this, the first is taken.
+    pub fn with_adapter(self, index_or_name: impl Into<String>) -> Self {
+        Self { adapter: Some(index_or_name.into()), ..self }
+    }
+
+    /// Keeps to WebGPU's default limits, such as buffers of 128 MiB, even where the adapter offers more.
+    pub fn with_portable_limits(self, portable_limits: bool) -> Self {
+        Self { portable_limits, ..self }
+    }
+
+    /// Lets no buffer grow beyond this many bytes (at least 128 KiB).
+    pub fn with_buffer_limit(self, bytes: u64) -> Self {
+        Self { buffer_limit: Some(bytes.max(1 << 17)), ..self }
+    }
+}
+
+/// A device and the kernels compiled for it. Clones are cheap, and any number of worlds can share one.
+#[derive(Clone, Debug)]
+pub struct Gpu(pub(crate) Arc<Shared>);
+
+#[derive(Debug)]
+pub(crate) struct Shared {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// `None` for a device that the caller opened.
+    pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
+    /// Bytes.
+    pub buffer_limit: u64,
+    pipelines: Vec<OnceLock<Result<Pipeline>>>,
+}
+
+fn instance() -> wgpu::Instance {
+    // Indirect dispatches are sized by the kernels to fit; wgpu's own check would add a dispatch to each.
+    let descriptor = wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+async fn adapters_by_preference(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
+    let order = [DiscreteGpu, IntegratedGpu, VirtualGpu, Other, Cpu];
+    adapters.sort_by_key(|adapter| order.iter().position(|&kind| kind == adapter.get_info().device_type));
+    adapters
+}
+
+impl Gpu {
+    /// Opens the best adapter: a discrete GPU if there is one, and a software driver if there is nothing else.
+    pub fn new() -> Result<Self> {
+        Self::with_options(&GpuOptions::default())
+    }
+
+    /// Opens a chosen adapter.
+    pub fn with_options(options: &GpuOptions) -> Result<Self> {
+        pollster::block_on(Self::request(options))
+    }
+
+    /// As [`with_options`](Self::with_options), without blocking.
+    pub async fn request(options: &GpuOptions) -> Result<Self> {
+        let instance = instance();
+        let adapter = choose(adapters_by_preference(&instance).await, options.adapter.as_deref())?;
+        let (offered, mut limits) = (adapter.limits(), wgpu::Limits::default());
+        if !options.portable_limits {
+            limits.max_buffer_size = offered.max_buffer_size;
+            limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
+        }
+        let descriptor = wgpu::DeviceDescriptor {
+            label: Some("jostle"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = (adapter.request_device(&descriptor).await)
+            .map_err(|error| Error::NoAdapter(format!("{} could not be opened: {error}", adapter.get_info().name)))?;
+        Ok(Self::from_parts(device, queue, Some((instance, adapter)), options.buffer_limit))
+    }
+
+    pub(crate) fn from_parts(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        origin: Option<(wgpu::Instance, wgpu::Adapter)>,
+        buffer_limit: Option<u64>,
+    ) -> Self {
+        let limits = device.limits();
+        // Shaders index bytes with 32 bits, which some drivers take as signed.
+        let offered = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(i32::MAX as u64);
+        let buffer_limit = offered.min(buffer_limit.unwrap_or(u64::MAX)) / 256 * 256;
+        let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
+        Self(Arc::new(Shared { device, queue, origin, buffer_limit, pipelines }))
+    }
+
+    /// The adapters on this machine, the best first.
+    pub fn adapters() -> Vec<AdapterInfo> {
+        let adapters = pollster::block_on(adapters_by_preference(&instance()));
+        adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info())).collect()
+    }
+
+    /// The adapter in use.
+    pub fn info(&self) -> AdapterInfo {
+        AdapterInfo::new(self.0.device.adapter_info())
+    }
+
+    /// Compiled on first use, so that a scene pays only for the kernels that it runs.
+    pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<&Pipeline> {
+        let compiled =
+            self.0.pipelines[kernel as usize].get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel)));
+        compiled.as_ref().map_err(Clone::clone)
+    }
+
+    /// Runs wgpu calls, whose errors would otherwise be panics.
+    pub(crate) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [validation, internal, memory] =
+            [Validation, Internal, OutOfMemory].map(|filter| self.0.device.push_error_scope(filter));
+        let value = calls();
+        // Native devices answer at once. A browser's errors come later, and then show as a failed readback.
+        let errors = [memory, internal, validation].map(|scope| {
+            match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(error) => error,
+                Poll::Pending => None,
+            }
+        });
+        match errors.into_iter().flatten().next() {
+            None => Ok(value),
+            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory { buffer: "staging", needed_bytes: 0 }),
+            Some(error) => Err(Error::Device(error.to_string())),
+        }
+    }
+
+    pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
+        self.guarded(|| self.0.device.create_buffer(&descriptor)).map_err(|error| match error {
+            Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
+            other => other,
+        })
+    }
+
+    /// A lost device reports no errors of its own, but nothing made on it can be mapped.
+    pub(crate) fn is_alive(&self) -> bool {
+        let usage = wgpu::BufferUsages::COPY_SRC;
+        let descriptor = wgpu::BufferDescriptor { label: Some("probe"), size: 4, usage, mapped_at_creation: true };
+        self.guarded(|| self.0.device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok()).unwrap_or(false)
+    }
+
+    pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        // wgpu has no error for a device that is lost during the call: it panics.
+        match catch_unwind(AssertUnwindSafe(|| self.0.device.poll(how))) {
+            Ok(Ok(_)) => Ok(()),
+            _ => Err(Error::DeviceLost),
+        }
+    }
+}
+
+fn choose(mut adapters: Vec<wgpu::Adapter>, wish: Option<&str>) -> Result<wgpu::Adapter> {
+    if adapters.is_empty() {
+        return Err(Error::NoAdapter(HOW_TO_GET_AN_ADAPTER.to_owned()));
+    }
+    let names: Vec<_> = adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info()).to_string()).collect();
+    let wish = wish.unwrap_or("0");
+    let by_name = || names.iter().position(|name| name.to_lowercase().contains(&wish.to_lowercase()));
+    let index = wish.parse::<usize>().ok().filter(|&index| index < names.len() || wish.len() < 3).or_else(by_name);
+    match index.filter(|&index| index < names.len()) {
+        Some(index) => Ok(adapters.swap_remove(index)),
+        None => {
+            let listed: Vec<_> = names.iter().enumerate().map(|(index, name)| format!("{index}: {name}")).collect();
+            Err(crate::model::validate::invalid("adapter", format!("{wish:?} matches none of: {}", listed.join("; "))))
+        }
+    }
+}

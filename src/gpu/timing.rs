@@ -1,0 +1,58 @@
+//! Each kernel's time, from timestamp queries.
+
+use super::Gpu;
+use super::download::records;
+use super::step::Dispatch;
+use crate::model::{KernelTime, Result};
+
+#[derive(Clone, Debug)]
+pub struct Timer {
+    queries: wgpu::QuerySet,
+    pub results: wgpu::Buffer,
+}
+
+impl Timer {
+    /// `None` if the device has no timestamps.
+    pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
+        if !gpu.0.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return Ok(None);
+        }
+        let count = wgpu::QUERY_SET_MAX_QUERIES;
+        let descriptor = wgpu::QuerySetDescriptor { label: Some("timestamps"), ty: wgpu::QueryType::Timestamp, count };
+        let queries = gpu.guarded(|| gpu.0.device.create_query_set(&descriptor))?;
+        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+        Ok(Some(Self { queries, results: gpu.buffer("timestamps", 8 * u64::from(count), usage)? }))
+    }
+
+    pub fn can_time(&self, dispatches: usize) -> bool {
+        2 * dispatches <= wgpu::QUERY_SET_MAX_QUERIES as usize
+    }
+
+    pub fn writes(&self, dispatch: usize) -> wgpu::ComputePassTimestampWrites<'_> {
+        wgpu::ComputePassTimestampWrites {
+            query_set: &self.queries,
+            beginning_of_pass_write_index: Some(2 * dispatch as u32),
+            end_of_pass_write_index: Some(2 * dispatch as u32 + 1),
+        }
+    }
+
+    pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder, dispatches: usize) {
+        encoder.resolve_query_set(&self.queries, 0..2 * dispatches as u32, &self.results, 0);
+    }
+}
+
+/// Sums the times of a step's dispatches by kernel, in the order that the kernels first ran.
+pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Vec<KernelTime> {
+    let tick = f64::from(gpu.0.queue.get_timestamp_period()) * 1e-9;
+    let mut times = Vec::<KernelTime>::new();
+    for (dispatch, [start, end]) in dispatches.iter().zip(records::<[u64; 2]>(timestamps)) {
+        let (description, seconds) = (dispatch.kernel.description(), end.saturating_sub(start) as f64 * tick);
+        match times.iter_mut().find(|time| time.kernel == description.name) {
+            Some(time) => (time.seconds, time.dispatches) = (time.seconds + seconds, time.dispatches + 1),
+            None => {
+                times.push(KernelTime { kernel: description.name, stage: description.stage, dispatches: 1, seconds })
+            }
+        }
+    }
+    times
+}

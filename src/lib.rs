@@ -1,0 +1,28 @@
+//! 3D rigid-body physics on the GPU.
+//!
+//! Make a [`World`] on a [`Gpu`], insert [`BodyDefinition`]s, [`step`](World::step), and read the states back or draw
+//! them straight from the GPU through [`interop`]. [`World::reference`] runs the same method on the CPU.
+//!
+//! Units are SI, y is up, axes are right-handed, and quaternions are `[x, y, z, w]`.
+
+#![warn(missing_docs)]
+
+pub mod check;
+mod cpu;
+#[cfg(feature = "scene")]
+pub mod export;
+mod gpu;
+pub mod interop;
+mod model;
+mod random;
+#[cfg(feature = "scene")]
+pub mod scene;
+mod trace;
+mod world;
+
+pub use gpu::{AdapterInfo, Gpu, GpuOptions};
+pub use model::{
+    BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Contact, ContactPoint, ContactSummary, Error, KernelTime,
+    Result, Settings, Shape, StepReport,
+};
+pub use world::{Snapshot, World};

@@ -1,0 +1,251 @@
+use glam::{DQuat, DVec3, Quat, Vec3};
+
+use super::{BodyState, Result, Shape, validate};
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Moved by gravity and contacts.
+    Dynamic,
+    /// Never moves.
+    Static,
+    /// Keeps its velocities: it pushes and is not pushed.
+    Kinematic,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Amount {
+    Density(f32),
+    Mass(f32),
+}
+
+/// Everything needed to create a body. Values are checked when it is inserted.
+///
+/// ```
+/// use jostle::{BodyDefinition, Shape};
+/// let crate_ = BodyDefinition::dynamic(Shape::cube(0.5)).with_position([0.0, 2.0, 0.0]).with_mass(20.0);
+/// assert_eq!(crate_.mass(), 20.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct BodyDefinition {
+    pub(crate) kind: BodyKind,
+    pub(crate) shape: Shape,
+    pub(crate) position: [f64; 3],
+    pub(crate) rotation: [f32; 4],
+    pub(crate) linear_velocity: [f32; 3],
+    pub(crate) angular_velocity: [f32; 3],
+    pub(crate) amount: Amount,
+    pub(crate) friction: f32,
+    pub(crate) restitution: f32,
+    pub(crate) linear_damping: f32,
+    pub(crate) angular_damping: f32,
+    pub(crate) gravity_scale: f32,
+    pub(crate) surface_velocity: [f32; 3],
+    pub(crate) world: u32,
+    pub(crate) groups: u32,
+    pub(crate) collides_with: u32,
+}
+
+impl BodyDefinition {
+    /// A body at rest at the origin, with density 1000 kg/m³, friction 0.5 and no restitution.
+    pub fn new(kind: BodyKind, shape: Shape) -> Self {
+        Self {
+            kind,
+            shape,
+            position: [0.0; 3],
+            rotation: [0.0, 0.0, 0.0, 1.0],
+            linear_velocity: [0.0; 3],
+            angular_velocity: [0.0; 3],
+            amount: Amount::Density(1000.0),
+            friction: 0.5,
+            restitution: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            surface_velocity: [0.0; 3],
+            world: 0,
+            groups: 1,
+            collides_with: u32::MAX,
+        }
+    }
+
+    /// A [dynamic](BodyKind::Dynamic) body.
+    pub fn dynamic(shape: Shape) -> Self {
+        Self::new(BodyKind::Dynamic, shape)
+    }
+
+    /// A [static](BodyKind::Static) body.
+    pub fn fixed(shape: Shape) -> Self {
+        Self::new(BodyKind::Static, shape)
+    }
+
+    /// A [kinematic](BodyKind::Kinematic) body.
+    pub fn kinematic(shape: Shape) -> Self {
+        Self::new(BodyKind::Kinematic, shape)
+    }
+
+    /// Places the body's origin, in m. Each coordinate must be within 10,000 km of zero.
+    pub fn with_position(self, position: impl Into<[f32; 3]>) -> Self {
+        self.with_precise_position(position.into().map(f64::from))
+    }
+
+    /// As [`with_position`](Self::with_position), for places far from the origin, where `f32` is too coarse.
+    pub fn with_precise_position(self, position: impl Into<[f64; 3]>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// Turns the body by a quaternion `[x, y, z, w]`, which need not have unit length.
+    pub fn with_rotation(self, rotation: impl Into<[f32; 4]>) -> Self {
+        Self { rotation: rotation.into(), ..self }
+    }
+
+    /// The velocity of the centre of mass, m/s. A static body ignores it.
+    pub fn with_linear_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self { linear_velocity: velocity.into(), ..self }
+    }
+
+    /// The spin in world axes, rad/s. A static body ignores it.
+    pub fn with_angular_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self { angular_velocity: velocity.into(), ..self }
+    }
+
+    /// Sets the mass from a density in kg/m³, in place of any earlier mass.
+    pub fn with_density(self, density: f32) -> Self {
+        Self { amount: Amount::Density(density), ..self }
+    }
+
+    /// Sets the mass in kg, in place of any earlier density. Inertia follows from the shape.
+    pub fn with_mass(self, mass: f32) -> Self {
+        Self { amount: Amount::Mass(mass), ..self }
+    }
+
+    /// Coulomb's coefficient. A pair uses the geometric mean of its two.
+    pub fn with_friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// The share of the approach speed that an impact returns, from 0 to 1. A pair uses the larger of its two.
+    pub fn with_restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// The rate at which velocity decays, 1/s.
+    pub fn with_linear_damping(self, linear_damping: f32) -> Self {
+        Self { linear_damping, ..self }
+    }
+
+    /// The rate at which spin decays, 1/s.
+    pub fn with_angular_damping(self, angular_damping: f32) -> Self {
+        Self { angular_damping, ..self }
+    }
+
+    /// A factor on the world's gravity, for this body alone.
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Makes a conveyor: the surface moves at this velocity, in m/s in the body's axes, and the body does not.
+    pub fn with_surface_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
+        Self { surface_velocity: velocity.into(), ..self }
+    }
+
+    /// Puts the body in a numbered world. Bodies of different worlds never meet. The default is 0.
+    pub fn with_world(self, world: u32) -> Self {
+        Self { world, ..self }
+    }
+
+    /// The groups that the body is in and those that it collides with, a bit for each. Two bodies collide only if
+    /// each is in a group that the other collides with. By default a body is in group 1 and collides with all.
+    pub fn with_collision_groups(self, groups: u32, collides_with: u32) -> Self {
+        Self { groups, collides_with, ..self }
+    }
+
+    /// How the body moves.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// The body's form.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The starting place of the body's origin, m.
+    pub fn position(&self) -> [f64; 3] {
+        self.position
+    }
+
+    /// The starting rotation, as a unit quaternion `[x, y, z, w]`.
+    pub fn rotation(&self) -> [f32; 4] {
+        self.unit_rotation().as_quat().into()
+    }
+
+    /// The number of the body's world.
+    pub fn world(&self) -> u32 {
+        self.world
+    }
+
+    /// Mass in kg; infinite unless the body is dynamic.
+    pub fn mass(&self) -> f64 {
+        match self.amount {
+            _ if self.kind != BodyKind::Dynamic => f64::INFINITY,
+            Amount::Density(density) => f64::from(density) * self.shape.volume(),
+            Amount::Mass(mass) => mass.into(),
+        }
+    }
+
+    /// The kinetic energy, in J, of this body in `state`; zero unless the body is dynamic.
+    pub fn kinetic_energy(&self, state: &BodyState) -> f64 {
+        if self.kind != BodyKind::Dynamic {
+            return 0.0;
+        }
+        let spin =
+            Quat::from_array(state.rotation).as_dquat().inverse() * Vec3::from(state.angular_velocity).as_dvec3();
+        let speed_squared = Vec3::from(state.linear_velocity).as_dvec3().length_squared();
+        0.5 * self.mass() * (speed_squared + spin.dot(self.shape.unit_inertia() * spin))
+    }
+
+    /// Checks every value, as inserting the body would.
+    pub fn validate(&self) -> Result<()> {
+        self.shape.validate()?;
+        if self.kind == BodyKind::Dynamic && self.shape == Shape::Plane {
+            return Err(validate::invalid("kind", "must be static or kinematic for a plane, which has no finite mass"));
+        }
+        validate::vector("position", self.position, validate::POSITION)?;
+        validate::rotation(self.rotation)?;
+        validate::vector("linear_velocity", self.linear_velocity, validate::RATE)?;
+        validate::vector("angular_velocity", self.angular_velocity, validate::RATE)?;
+        validate::vector("surface_velocity", self.surface_velocity, validate::RATE)?;
+        match self.amount {
+            Amount::Density(density) => validate::number("density", density, validate::MASS)?,
+            Amount::Mass(mass) => validate::number("mass", mass, validate::MASS)?,
+        }
+        if self.kind == BodyKind::Dynamic {
+            validate::number("mass", self.mass(), validate::MASS)?;
+        }
+        validate::number("friction", self.friction, validate::NOT_NEGATIVE)?;
+        validate::number("restitution", self.restitution, 0.0..=1.0)?;
+        validate::number("linear_damping", self.linear_damping, validate::NOT_NEGATIVE)?;
+        validate::number("angular_damping", self.angular_damping, validate::NOT_NEGATIVE)?;
+        validate::number("gravity_scale", self.gravity_scale, validate::RATE)
+    }
+
+    pub(crate) fn unit_rotation(&self) -> DQuat {
+        Quat::from_array(self.rotation).as_dquat().normalize()
+    }
+
+    /// Linear and angular velocity at the start.
+    pub(crate) fn starting_velocities(&self) -> [Vec3; 2] {
+        match self.kind {
+            BodyKind::Static => [Vec3::ZERO; 2],
+            _ => [self.linear_velocity.into(), self.angular_velocity.into()],
+        }
+    }
+
+    /// In the body's axes, 1/(kg m²); zero unless the body is dynamic.
+    pub(crate) fn inverse_inertia(&self) -> DVec3 {
+        (self.shape.unit_inertia() * self.mass()).recip()
+    }
+}

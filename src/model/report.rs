@@ -1,0 +1,31 @@
+/// What the last completed step did and cost. It is gathered without waiting for the GPU.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// Pairs of a ball with a ball or a still surface that were near enough to be solved.
+    pub ball_contacts: u32,
+    /// All other contacts that were solved, each of up to four points.
+    pub manifolds: u32,
+    /// Bodies that are [set aside](crate::BodyStatus::SetAside).
+    pub set_aside: u32,
+    /// Compute dispatches in the step; zero on the reference.
+    pub dispatches: u32,
+    /// How many times, since the world was made, a buffer overflowed and the work was run again.
+    pub replays: u64,
+    /// Each kernel's time, if [profiling](crate::World::set_profiling) is on and the device has timestamps.
+    pub kernel_times: Vec<KernelTime>,
+}
+
+/// The time that one kernel took in a step. The names describe today's pipeline, and change with it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct KernelTime {
+    /// The kernel's name.
+    pub kernel: &'static str,
+    /// The stage that it belongs to, such as `pairs` or `solver`.
+    pub stage: &'static str,
+    /// How many times it ran.
+    pub dispatches: u32,
+    /// For all its runs together, s.
+    pub seconds: f64,
+}

@@ -1,0 +1,116 @@
+use glam::Vec3;
+
+use super::{Result, validate};
+
+/// What holds for a whole world. Values are checked when a world takes them.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Settings {
+    gravity: [f32; 3],
+    time_step: f64,
+    substeps: u32,
+    sleep: bool,
+    pub(crate) restitution_threshold: Option<f32>,
+    contact_capacity: Option<u32>,
+}
+
+impl Default for Settings {
+    /// Earth's gravity along -y, 60 steps a second, 4 substeps, and sleep allowed.
+    fn default() -> Self {
+        Self {
+            gravity: [0.0, -9.81, 0.0],
+            time_step: 1.0 / 60.0,
+            substeps: 4,
+            sleep: true,
+            restitution_threshold: None,
+            contact_capacity: None,
+        }
+    }
+}
+
+impl Settings {
+    /// The acceleration of free fall, m/s².
+    pub fn with_gravity(self, gravity: impl Into<[f32; 3]>) -> Self {
+        Self { gravity: gravity.into(), ..self }
+    }
+
+    /// The time that one step covers, s. See [`suggested_time_step`](Self::suggested_time_step).
+    pub fn with_time_step(self, time_step: f64) -> Self {
+        Self { time_step, ..self }
+    }
+
+    /// The quality setting, from 1 to 64. Twice the substeps make contacts four times as stiff, for twice the
+    /// solver's time. The default of 4 holds a column of 20 one-metre cubes; 8 holds one of 40.
+    pub fn with_substeps(self, substeps: u32) -> Self {
+        Self { substeps, ..self }
+    }
+
+    /// Whether bodies at rest may fall asleep.
+    pub fn with_sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
+    /// The approach speed, in m/s, below which an impact does not bounce.
+    pub fn with_restitution_threshold(self, speed: f32) -> Self {
+        Self { restitution_threshold: Some(speed), ..self }
+    }
+
+    /// The number of contacts that the GPU's buffers start with room for. They grow as needed, so this never changes
+    /// a result.
+    pub fn with_contact_capacity(self, contacts: u32) -> Self {
+        Self { contact_capacity: Some(contacts), ..self }
+    }
+
+    /// m/s².
+    pub fn gravity(&self) -> [f32; 3] {
+        self.gravity
+    }
+
+    /// s.
+    pub fn time_step(&self) -> f64 {
+        self.time_step
+    }
+
+    /// Substeps in each step.
+    pub fn substeps(&self) -> u32 {
+        self.substeps
+    }
+
+    /// Whether bodies at rest may fall asleep.
+    pub fn sleep(&self) -> bool {
+        self.sleep
+    }
+
+    /// m/s. Unless it was set, the speed gained in three steps of free fall, and at least 1 mm/s.
+    pub fn restitution_threshold(&self) -> f32 {
+        self.restitution_threshold.unwrap_or_else(|| (3.0 * self.gravity_strength() * self.time_step).max(1e-3) as f32)
+    }
+
+    /// The starting room for contacts, if it was set.
+    pub fn contact_capacity(&self) -> Option<u32> {
+        self.contact_capacity
+    }
+
+    /// The time step, in s, at which bodies `size` metres across stack under this gravity as well as one-metre bodies
+    /// do on Earth at 60 steps a second. It is never above 1/60 s.
+    ///
+    /// ```
+    /// let step = jostle::Settings::default().suggested_time_step(0.01);
+    /// assert!((step - 1.0 / 600.0).abs() < 1e-6);
+    /// ```
+    pub fn suggested_time_step(&self, size: f32) -> f64 {
+        (f64::from(size) * 9.81 / self.gravity_strength()).sqrt().min(1.0) / 60.0
+    }
+
+    /// Checks every value, as a world would.
+    pub fn validate(&self) -> Result<()> {
+        validate::vector("gravity", self.gravity, validate::RATE)?;
+        validate::number("time_step", self.time_step, 1e-9..=10.0)?;
+        validate::number("substeps", self.substeps, 1.0..=64.0)?;
+        validate::number("restitution_threshold", self.restitution_threshold.unwrap_or(0.0), validate::NOT_NEGATIVE)
+    }
+
+    fn gravity_strength(&self) -> f64 {
+        Vec3::from(self.gravity).as_dvec3().length()
+    }
+}

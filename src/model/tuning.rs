@@ -1,0 +1,93 @@
+//! The constants of the method, shared by the reference and the shaders. `docs/solver.md` gives the reasons at length.
+//!
+//! Lengths are fractions of a body's size, its least half-extent, so that no constant names a scale.
+
+use std::f64::consts::PI;
+
+use super::Settings;
+
+/// Declares each constant for Rust, and lists them all for the shaders.
+macro_rules! shared_constants {
+    ($($(#[$comment:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
+        $($(#[$comment])* pub const $name: $kind = $value;)*
+
+        /// The same constants, as WGSL declarations.
+        pub fn wgsl() -> String {
+            let wgsl_type = |rust: &'static str| if rust == "f64" { "f32" } else { rust };
+            [$(format!("const {}: {} = {:?};\n", stringify!($name), wgsl_type(stringify!($kind)), $name)),*].concat()
+        }
+    };
+}
+pub(crate) use shared_constants;
+
+shared_constants! {
+    /// A body further than this from zero along any axis is set aside, m.
+    WORLD_LIMIT: f64 = 1e7;
+    /// Bodies at rest get a contact when they are this close.
+    SKIN: f64 = 0.04;
+    /// A moving body looks for contacts this far in every direction, and beyond that only along its path.
+    SIDEWAYS_REACH: f64 = 0.5;
+    /// An overlap this shallow still counts as apart when a normal is chosen.
+    SLOP: f64 = 0.005;
+    /// A pair this close counts as touching in reports.
+    TOUCHING: f64 = 0.002;
+    /// The most overlap that a lone pair removes in a step.
+    PUSH_OUT: f64 = 0.1;
+    /// Push-out speeds add up through a crowd, so each is divided by the crowd's number to this power.
+    PUSH_OUT_CROWDING: f64 = 0.75;
+    /// A warm start is dropped if the cosine of the normal's turn is below this.
+    SAME_NORMAL: f64 = 0.9;
+    /// A body that moves further than this in a step has its path checked.
+    FAST: f64 = 0.8;
+    /// The radius of the core that must pass through nothing.
+    CORE: f64 = 0.5;
+    /// A path is checked against bodies at least 1/this of its length across.
+    PATH_DETAIL: f64 = 256.0;
+    /// The separation given to a point that must not act, m.
+    NO_POINT: f64 = 1e12;
+    /// Sequential passes over a manifold's points in a sweep.
+    SWEEP_PASSES: u32 = 2;
+    /// The same in an impact. Fewer leave a flat cube spinning.
+    IMPACT_PASSES: u32 = 8;
+    /// Steps of the search for the time at which a ball meets a shape.
+    SEARCH_STEPS: u32 = 16;
+    /// Seams are smoothed for bodies with at most this many contacts, as the work grows with the square.
+    SEAM_CONTACTS: u32 = 4096;
+    /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
+    SWEEPS: u32 = 4;
+}
+
+/// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
+fn chebyshev_scale() -> f64 {
+    (PI / f64::from(4 * SWEEPS + 2)).cos()
+}
+
+/// The weights of sweep `index` (from 0) on the residual and on the last sweep's change: Chebyshev's of the fourth kind.
+pub fn sweep_weights(index: u32) -> (f64, f64) {
+    let k = f64::from(index + 1);
+    let momentum = if index == 0 { 0.0 } else { (2.0 * k - 3.0) / (2.0 * k + 1.0) };
+    (chebyshev_scale().powi(2) * (8.0 * k - 4.0) / (2.0 * k + 1.0), momentum)
+}
+
+/// Contacts are heavily damped springs, as stiff as the sweeps of one substep can converge on.
+#[derive(Clone, Copy, Debug)]
+pub struct Softness {
+    /// The length of a substep, s.
+    pub substep: f64,
+    /// The share of a contact's own response that its impulse gives way by.
+    pub compliance: f64,
+    /// The rate at which overlap is removed, 1/s.
+    pub recovery: f64,
+}
+
+impl Softness {
+    pub fn new(settings: &Settings) -> Self {
+        let sweeps = f64::from(SWEEPS);
+        let substep = settings.time_step() / f64::from(settings.substeps());
+        // Radians of the spring's swing in a substep. A tenth more makes a 1000:1 stack jitter.
+        let swing = 0.89 * (2.0 * sweeps * (sweeps + 1.0) / 3.0).sqrt() * chebyshev_scale();
+        let frequency = swing / substep;
+        let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
+        Self { substep, compliance: 1.0 / (swing * damping), recovery: frequency / damping }
+    }
+}

@@ -1,0 +1,75 @@
+use super::error::suggestion;
+use super::{Scene, SceneError, gallery, piles};
+use crate::World;
+
+/// A scene that needs no file.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    name: &'static str,
+    description: &'static str,
+    default_bodies: Option<usize>,
+    make: fn(usize) -> Scene,
+}
+
+const fn scene(
+    name: &'static str,
+    default_bodies: Option<usize>,
+    make: fn(usize) -> Scene,
+    description: &'static str,
+) -> BuiltIn {
+    BuiltIn { name, description, default_bodies, make }
+}
+
+const ALL: &[BuiltIn] = &[
+    scene("box-tumble", Some(8112), piles::box_tumble, "Cubes turned at random fall over each other into a bin"),
+    scene("box-pile", Some(8192), piles::box_pile, "Eight staggered layers of cubes drop into a bin"),
+    scene("ball-pile", Some(16384), piles::ball_pile, "Sixteen staggered layers of balls collapse in a bin"),
+    scene("pyramid", Some(5050), piles::pyramid, "A pyramid of cubes, one cube thick, stands still"),
+    scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
+];
+
+impl BuiltIn {
+    /// Every built-in scene.
+    pub fn all() -> &'static [Self] {
+        ALL
+    }
+
+    /// Looks a scene up by its name, in any case.
+    pub fn named(name: &str) -> Result<Self, SceneError> {
+        let unknown = || {
+            SceneError::new(format!(
+                "no built-in scene is called {name:?}; {}",
+                suggestion(name, ALL.iter().map(Self::name))
+            ))
+        };
+        ALL.iter().find(|scene| scene.name.eq_ignore_ascii_case(name)).copied().ok_or_else(unknown)
+    }
+
+    /// The name that the program knows it by.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What happens in it, in one line.
+    pub fn description(&self) -> &'static str {
+        self.description
+    }
+
+    /// Its usual number of moving bodies, or `None` if it cannot be scaled.
+    pub fn default_bodies(&self) -> Option<usize> {
+        self.default_bodies
+    }
+
+    /// Makes the scene, with its usual number of moving bodies or with `bodies` of them.
+    pub fn build(&self, bodies: Option<usize>) -> Result<Scene, SceneError> {
+        // Some slots are left for the scenery.
+        let most = World::MAX_BODIES - 100_000;
+        match (bodies, self.default_bodies) {
+            (Some(_), None) => Err(SceneError::new(format!("the scene {} has a fixed number of bodies", self.name))),
+            (Some(bodies), _) if !(1..=most).contains(&bodies) => {
+                Err(SceneError::new(format!("the number of bodies must be from 1 to {most}, not {bodies}")))
+            }
+            _ => Ok((self.make)(bodies.or(self.default_bodies).unwrap_or(0))),
+        }
+    }
+}

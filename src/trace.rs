@@ -1,0 +1,26 @@
+//! What collision detection found, in a form that both back ends can give.
+
+use crate::model::ContactPoint;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TracedContact {
+    pub slots: [u32; 2],
+    pub normal: [f32; 3],
+    pub points: Vec<ContactPoint>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trace {
+    /// Slots whose bounds overlap, the lower first.
+    pub pairs: Vec<[u32; 2]>,
+    pub contacts: Vec<TracedContact>,
+}
+
+impl Trace {
+    pub fn sorted(mut pairs: Vec<[u32; 2]>, mut contacts: Vec<TracedContact>) -> Self {
+        pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+        pairs.sort_unstable();
+        contacts.sort_unstable_by_key(|contact| contact.slots);
+        Self { pairs, contacts }
+    }
+}
