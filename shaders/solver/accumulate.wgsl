@@ -1,11 +1,14 @@
 // What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
-// impulses of an impact round, and otherwise those of the lasting contacts.
+// impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
+
+// Whether only the bodies with a tally have anything to sum.
+const TALLIED = IMPACT || NUDGE;
 
 var<uniform> plan: Plan;
 var<uniform> stage: Stage;
 var<storage, read> links: array<u32>;
 var<storage, read> ball_geometry: array<BallGeometry>;
-// For impacts the host binds `ball_changes` here, whose records are laid out alike.
+// With `TALLIED` the host binds `ball_changes` here, whose records are laid out alike.
 var<storage, read> ball_impulses: array<BallImpulse>;
 var<storage, read> wrenches: array<vec4<f32>>;
 var<storage, read> masses: array<Mass>;
@@ -38,6 +41,11 @@ fn apply(place: u32, total: mat2x3<f32>) {
     let angular = inverse_inertia_of(mass) * total[1];
     var free_linear = motions[place].free_linear;
     var free_angular = motions[place].free_angular;
+    if NUDGE {
+        ranges[place].tally = 0u;
+        motions[place].translation = limited(linear, NUDGE_LIMIT * velocities[place].size);
+        return;
+    }
     if IMPACT {
         ranges[place].tally = 0u;
         motions[place].free_linear = free_linear + linear;

@@ -8,7 +8,6 @@ var<uniform> stage: Stage;
 var<storage, read> ball_pairs: array<vec2<u32>>;
 var<storage, read> ball_geometry: array<BallGeometry>;
 var<storage, read> velocities: array<Velocity>;
-var<storage, read> masses: array<Mass>;
 var<storage, read> motions: array<Motion>;
 var<storage, read_write> ball_impulses: array<BallImpulse>;
 var<storage, read_write> ball_changes: array<BallChange>;
@@ -34,7 +33,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var start = impulse;
     if FIRST_SWEEP {
         let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
-        bias = bias_of(gap, push_out_speed(first.size, vec2(masses[pair.x].contacts, masses[pair.y].contacts)), load);
+        bias = bias_of(gap, first.size, load);
         ball_impulses[index].bias = bias;
     } else {
         bias = ball_impulses[index].bias;

@@ -7,7 +7,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let range = ranges[place];
-    if range.count > HUB_LINKS || (IMPACT && range.tally == 0u) {
+    if range.count > HUB_LINKS || (TALLIED && range.tally == 0u) {
         return;
     }
     let size = velocities[place].size;

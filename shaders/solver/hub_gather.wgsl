@@ -12,7 +12,7 @@ fn add(at: u32, value: vec3<i32>) {
     atomicAdd(&sums[at + 2u], value.z);
 }
 
-fn read(at: u32) -> vec3<f32> {
+fn sum_at(at: u32) -> vec3<f32> {
     return vec3<f32>(vec3(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1u]), atomicLoad(&sums[at + 2u])));
 }
 
@@ -29,7 +29,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     let place = ranges[hub].hub;
     let range = ranges[place];
-    let count = select(range.count, 0u, IMPACT && range.tally == 0u);
+    let count = select(range.count, 0u, TALLIED && range.tally == 0u);
     let size = velocities[place].size;
 
     var most = vec2(0.0);
@@ -65,6 +65,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     workgroupBarrier();
 
     if lane == 0u && count > 0u {
-        apply(place, mat2x3((read(0u) + read(6u) / base) * units.x, (read(3u) + read(9u) / base) * units.y));
+        apply(place, mat2x3((sum_at(0u) + sum_at(6u) / base) * units.x, (sum_at(3u) + sum_at(9u) / base) * units.y));
     }
 }

@@ -11,12 +11,16 @@ var<storage, read_write> impulses: array<Impulses>;
 // What is left to remove from each rate, as the rows are solved.
 var<private> remaining: Rates;
 
-// A contact pushes and never pulls. `stiffness` is K with the contact's softness.
+// `stiffness` is K with the contact's softness.
+fn apply_pushes(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.normal * change;
+    remaining.friction += change * stiffness.mixed;
+}
+
+// A contact pushes and never pulls.
 fn solve_point(stiffness: Response, row: vec3<f32>, bias: f32, impulse: f32) -> f32 {
-    let effect = stiffness.normal * row;
-    let next = max(0.0, impulse - (dot(row, remaining.normal) + bias) / dot(row, effect));
-    remaining.normal += (next - impulse) * effect;
-    remaining.friction += (next - impulse) * (row * stiffness.mixed);
+    let next = max(0.0, impulse - (dot(row, remaining.normal) + bias) / dot(row, stiffness.normal * row));
+    apply_pushes(stiffness, (next - impulse) * row);
     return next;
 }
 
@@ -48,12 +52,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var friction = old.friction;
     if FIRST_SWEEP {
         let gaps = gaps_of(frame, at, motions[frame.first], motions[frame.second]);
-        let push_out = push_out_speed(first.size, shares);
         let loads = load * rows;
-        bias.x = bias_of(gaps.x, push_out, loads.x);
-        bias.y = bias_of(gaps.y, push_out, loads.y);
-        bias.z = bias_of(gaps.z, push_out, loads.z);
-        bias.w = bias_of(gaps.w, push_out, loads.w);
+        bias.x = bias_of(gaps.x, first.size, loads.x);
+        bias.y = bias_of(gaps.y, first.size, loads.y);
+        bias.z = bias_of(gaps.z, first.size, loads.z);
+        bias.w = bias_of(gaps.w, first.size, loads.w);
         points[index].bias = bias;
     } else {
         bias = at.bias;
@@ -62,6 +65,14 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     bias *= stage.weight;
     remaining = Rates(stage.weight * (rates.normal + load), stage.weight * (rates.friction + vec3(frame.surface_velocity, 0.0)));
+
+    // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
+    let residuals = remaining.normal * rows + bias;
+    let pushing = vec4<f32>((normal > vec4(0.0)) | (residuals < vec4(0.0)));
+    let together = rows * pushing;
+    let shifted = max(normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), vec4(0.0));
+    apply_pushes(stiffness, rows * (shifted - normal));
+    normal = shifted;
 
     // One step length serves both tangents, from the larger eigenvalue of their block, so that friction opposes the
     // sliding in every direction.

@@ -18,6 +18,7 @@ mod step;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod untangle;
 mod warm_start;
 
 use std::collections::HashMap;

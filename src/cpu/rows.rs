@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::body::{Motion, Twist};
 use super::contacts::Manifold;
+use crate::model::tuning::Softness;
 
 /// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, and then the twist about the normal.
 pub const ROWS: usize = 7;
@@ -87,6 +88,11 @@ impl Constraint {
     pub fn separation(&self, point: usize, motions: &[Motion]) -> f64 {
         self.manifold.points[point].separation
             + self.rows[point].rate(self.manifold.bodies.map(|slot| motions[slot].moved))
+    }
+
+    /// The rate by which a point gives way under the present impulses, m/s.
+    pub fn load(&self, point: usize, softness: &Softness) -> f64 {
+        softness.compliance * product(&self.coupling[point], &self.impulse, self.points())
     }
 
     /// The linear and angular impulse on each body, from an impulse along each row.

@@ -6,7 +6,7 @@ use super::body::Motion;
 use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
 use super::rows::Constraint;
-use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sweeps, warm_start};
+use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sweeps, untangle, warm_start};
 use crate::model::tuning::{SWEEPS, Softness};
 use crate::model::{BodyStatus, Result, Settings};
 
@@ -40,6 +40,7 @@ impl CpuWorld {
         let mut constraints: Vec<_> =
             manifolds.into_iter().map(|manifold| Constraint::new(manifold, &motions)).collect();
         warm_start::recall(&self.history, &mut constraints, substep);
+        untangle::nudge(&self.bodies, &constraints, &mut motions, &softness);
 
         for _ in 0..settings.substeps() {
             integrate::accelerate(&self.bodies, &mut motions, substep);
@@ -47,7 +48,7 @@ impl CpuWorld {
                 impacts::round(&constraints, &mut motions, substep, settings.restitution_threshold().into());
             }
             sweeps::gather(&constraints, &mut motions);
-            sweeps::set_biases(&mut constraints, &motions, &softness, settings.time_step());
+            sweeps::set_biases(&mut constraints, &motions, &softness);
             for index in 0..SWEEPS {
                 sweeps::sweep(&mut constraints, &motions, &softness, index);
                 sweeps::gather(&constraints, &mut motions);

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::body::Motion;
 use super::rows::{Constraint, ROWS, TANGENTS, TWIST, Vector, product};
-use crate::model::tuning::{PUSH_OUT, PUSH_OUT_CROWDING, SWEEP_PASSES, Softness, sweep_weights};
+use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES, Softness, sweep_weights};
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
 pub fn gather(constraints: &[Constraint], motions: &mut [Motion]) {
@@ -17,22 +17,16 @@ pub fn gather(constraints: &[Constraint], motions: &mut [Motion]) {
     }
 }
 
-/// A gap may close within the substep and no more. An overlap is removed a fraction at a time.
-pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, time_step: f64) {
+/// A gap may close within the substep and no more. An overlap is removed a fraction at a time, as if it were no deeper
+/// than `SPRING_DEPTH` beyond what it takes to carry its load.
+pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness) {
     for constraint in constraints {
-        let [first, second] = constraint.manifold.bodies.map(|slot| motions[slot].contacts);
-        let crowd = f64::from(if second == 0 { first } else { first.min(second) });
-        let push_out = PUSH_OUT * constraint.manifold.size / time_step / crowd.powf(PUSH_OUT_CROWDING);
         for point in constraint.points() {
             let gap = constraint.separation(point, motions);
-            // The limit is on the speed of parting, so the part of the bias that carries the load is let through.
-            let load =
-                softness.compliance * product(&constraint.coupling[point], &constraint.impulse, constraint.points());
-            constraint.bias[point] = if gap > 0.0 {
-                gap / softness.substep
-            } else {
-                (softness.recovery * gap).max(-push_out - load.max(0.0))
-            };
+            let deepest = -softness.recovery * SPRING_DEPTH * constraint.manifold.size
+                - constraint.load(point, softness).max(0.0);
+            constraint.bias[point] =
+                if gap > 0.0 { gap / softness.substep } else { (softness.recovery * gap).max(deepest) };
         }
     }
 }
@@ -45,8 +39,7 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             std::array::from_fn(|row| constraint.rows[row].rate(velocities) + constraint.bias[row]);
         let mut stiffness = constraint.coupling;
         for point in constraint.points() {
-            residual[point] +=
-                softness.compliance * product(&stiffness[point], &constraint.impulse, constraint.points());
+            residual[point] += constraint.load(point, softness);
             stiffness[point][constraint.points()].iter_mut().for_each(|entry| *entry *= 1.0 + softness.compliance);
         }
 
@@ -56,6 +49,15 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             weight * residual[row]
                 + (0..ROWS).map(|other| stiffness[row][other] * (impulse[other] - start[other])).sum::<f64>()
         };
+        // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
+        let mut pushing = [0.0; ROWS];
+        for point in constraint.points().filter(|&point| start[point] > 0.0 || residual[point] < 0.0) {
+            pushing[point] = 1.0;
+        }
+        let together = product(&pushing, &stiffness.map(|row| product(&row, &pushing, 0..ROWS)), 0..ROWS);
+        let shift = -weight * product(&pushing, &residual, 0..ROWS) / together.max(1e-300);
+        constraint.points().for_each(|point| impulse[point] = (start[point] + pushing[point] * shift).max(0.0));
+
         let manifold = &constraint.manifold;
         for _ in 0..SWEEP_PASSES {
             // A contact pushes and never pulls.

@@ -39,7 +39,7 @@ pub struct Description {
     switch: &'static str,
 }
 
-const SWITCHES: [&str; 2] = ["FIRST_SWEEP", "IMPACT"];
+const SWITCHES: [&str; 3] = ["FIRST_SWEEP", "IMPACT", "NUDGE"];
 
 macro_rules! piece {
     ($path:literal) => {
@@ -100,6 +100,12 @@ kernels! {
         ["solver/history", "solver/wrench", "solver/manifold_warm_start"];
     Remember "remember" "warm start" CONTACTS, ["solver/remember"];
 
+    BallUntangle "ball_untangle" "untangling" BALLS, ["solver/untangle", "solver/ball_untangle"];
+    ManifoldUntangle "manifold_untangle" "untangling" MANIFOLDS,
+        ["solver/untangle", "solver/response", "solver/manifold_untangle"];
+    NudgeGather "nudge_gather" "untangling" Over::Slots, ["solver/accumulate", "solver/gather"] "NUDGE";
+    HubNudgeGather "hub_nudge_gather" "untangling" HUBS, ["solver/accumulate", "solver/hub_gather"] "NUDGE";
+
     BallMark "ball_mark" "impacts" BALLS, ["solver/impact", "solver/ball_mark"];
     BallImpact "ball_impact" "impacts" BALLS, ["solver/impact", "solver/ball_impact"];
     ManifoldMark "manifold_mark" "impacts" MANIFOLDS,
@@ -141,7 +147,7 @@ impl Kernel {
         let pieces = [piece!("common/records"), piece!("common/maths")].iter().chain(description.pieces);
         for line in pieces.flat_map(|piece| piece.lines()) {
             if let Some(mut binding) = binding_of(line) {
-                if description.switch == "IMPACT" && binding.buffer == Buffer::BallImpulses {
+                if matches!(description.switch, "IMPACT" | "NUDGE") && binding.buffer == Buffer::BallImpulses {
                     binding.buffer = Buffer::BallChanges;
                 }
                 let _ = write!(source, "@group(0) @binding({}) ", bindings.len());

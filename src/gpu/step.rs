@@ -48,6 +48,10 @@ pub fn step(census: &Census, substeps: u32, has_hubs: bool) -> Vec<Dispatch> {
     list.run_if(manifolds, ManifoldWarmStart);
     list.run(&[Gather]);
     list.run_if(has_hubs, HubGather);
+    list.run_if(balls, BallUntangle);
+    list.run_if(manifolds, ManifoldUntangle);
+    list.run(&[NudgeGather]);
+    list.run_if(has_hubs, HubNudgeGather);
 
     for substep in 0..substeps {
         let stages = substep * SWEEPS..(substep + 1) * SWEEPS;

@@ -31,10 +31,12 @@ shared_constants! {
     SLOP: f64 = 0.005;
     /// A pair this close counts as touching in reports.
     TOUCHING: f64 = 0.002;
-    /// The most overlap that a lone pair removes in a step.
-    PUSH_OUT: f64 = 0.1;
-    /// Push-out speeds add up through a crowd, so each is divided by the crowd's number to this power.
-    PUSH_OUT_CROWDING: f64 = 0.75;
+    /// An overlap this much deeper than its load explains is removed by velocity, and any more by nudging.
+    SPRING_DEPTH: f64 = 0.03;
+    /// The share of that excess which a step's nudge takes out of a lone pair.
+    NUDGE_SHARE: f64 = 0.8;
+    /// The furthest that a body is nudged in a step.
+    NUDGE_LIMIT: f64 = 0.1;
     /// A warm start is dropped if the cosine of the normal's turn is below this.
     SAME_NORMAL: f64 = 0.9;
     /// A body that moves further than this in a step has its path checked.

@@ -30,6 +30,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Mesa's layer for ordering adapters would print errors about Wayland, and Jostle orders them itself.
+        // SAFETY: no other thread exists yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let outcome = match Arguments::parse().command.unwrap_or(Command::Scenes) {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => inspect::check(&arguments),
