@@ -2,7 +2,7 @@
 // The order of the lists differs from run to run. No result depends on it.
 
 var<uniform> plan: Plan;
-var<storage, read_write> ball_pairs: array<vec2<u32>>;
+var<storage, read_write> ball_pairs: array<BallPair>;
 // Pairs of boxes and planes from the front, and pairs with a ball from the back.
 var<storage, read_write> pairs: array<vec2<u32>>;
 
@@ -31,7 +31,7 @@ fn flush(place: u32) -> bool {
         let at = dot(next, list);
         if list.x == 1u {
             if at < parameters.ball_capacity {
-                ball_pairs[at] = vec2(place, word / 4u);
+                ball_pairs[at].places = vec2(place, word / 4u);
             }
         } else if at < parameters.pair_capacity {
             pairs[select(at, parameters.pair_capacity - 1u - at, list.z == 1u)] = vec2(place, word / 4u);

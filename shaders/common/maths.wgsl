@@ -9,6 +9,14 @@ fn has(flags: u32, bits: u32) -> bool {
     return (flags & bits) != 0u;
 }
 
+fn packed(value: vec3<f32>) -> Packed {
+    return Packed(value.x, value.y, value.z);
+}
+
+fn unpacked(value: Packed) -> vec3<f32> {
+    return vec3(value.x, value.y, value.z);
+}
+
 fn side(value: f32) -> f32 {
     return select(1.0, -1.0, value < 0.0);
 }

@@ -33,11 +33,11 @@ struct Parameters {
 // What differs between the sweeps, or the impact rounds, of one step.
 struct Stage {
     weight: f32,
-    momentum: f32,
     // From 0 in each substep.
     sweep: u32,
     // From 0 in each step.
     index: u32,
+    padding: u32,
 }
 
 // What does not change as a body moves.
@@ -207,22 +207,17 @@ struct Motion {
     angular_decay: f32,
 }
 
-// A ball against a ball or a still surface is four small records, each in its own buffer: the two places, this, ...
-struct BallGeometry {
-    normal: vec3<f32>,
-    separation: f32,
-}
-
-// ... the impulse on the first body in world axes ...
-struct BallImpulse {
-    impulse: vec3<f32>,
+// A ball against a ball or a still surface is small records in separate buffers: these two, the impulse on the first
+// body in world axes, and a kick, which is the impulse of an impact or a nudge.
+struct BallPair {
+    places: vec2<u32>,
+    friction: f32,
     bias: f32,
 }
 
-// ... and what the last sweep added to it. Between substeps this holds the impulse of an impact.
-struct BallChange {
-    change: vec3<f32>,
-    friction: f32,
+struct BallGeometry {
+    normal: vec3<f32>,
+    separation: f32,
 }
 
 // Every other contact is a manifold. Its axes are two tangents and the normal, which points at the first body.
@@ -250,9 +245,7 @@ struct Points {
 // Friction is two tangent impulses and a twist.
 struct Impulses {
     normal: vec4<f32>,
-    normal_change: vec4<f32>,
     friction: vec3<f32>,
-    friction_change: vec3<f32>,
 }
 
 // What a contact carried is kept in a list that starts at its first body. A manifold takes two records in a row: the
@@ -264,7 +257,8 @@ struct HistoryLink {
     next: u32,
 }
 
-struct HistoryLoad {
+// A vector in 12 bytes, where an array of `vec3` would take 16.
+struct Packed {
     x: f32,
     y: f32,
     z: f32,

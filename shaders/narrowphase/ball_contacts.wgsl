@@ -1,9 +1,8 @@
 // For each pair of a ball with a ball or a still surface: its contact, in place. Nearly every such pair has one, so the
 // list is not compacted; a pair without gets `NO_CONTACT` added to its first place.
 
-var<storage, read_write> ball_pairs: array<vec2<u32>>;
+var<storage, read_write> ball_pairs: array<BallPair>;
 var<storage, read_write> ball_geometry: array<BallGeometry>;
-var<storage, read_write> ball_changes: array<BallChange>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -11,16 +10,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.balls.w {
         return;
     }
-    let approach = approach_of(ball_pairs[index]);
+    let approach = approach_of(ball_pairs[index].places);
     let touch = ball_touch(approach.size, approach.second, approach.slots.y, approach.between, approach.drift, seed_of(approach));
     let normal = touch.surface.xyz;
     let separation = touch.surface.w - touch.time * dot(normal, approach.drift);
     if separation >= reach_along(approach, normal) {
-        ball_pairs[index].x |= NO_CONTACT;
+        ball_pairs[index].places.x |= NO_CONTACT;
         return;
     }
-    ball_pairs[index] = approach.places;
+    ball_pairs[index].places = approach.places;
     ball_geometry[index] = BallGeometry(normal, separation);
-    ball_changes[index].friction = approach.friction;
+    ball_pairs[index].friction = approach.friction;
     count_contact(approach);
 }

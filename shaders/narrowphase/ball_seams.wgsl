@@ -1,6 +1,6 @@
 // Where `seams.wgsl` finds ball contacts.
 
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read_write> ball_geometry: array<BallGeometry>;
 
 const OWN_LINKS = 0u;
@@ -10,7 +10,7 @@ fn contact_count() -> u32 {
 }
 
 fn places_of(contact: u32) -> vec2<u32> {
-    return ball_pairs[contact];
+    return ball_pairs[contact].places;
 }
 
 fn normal_of(contact: u32) -> vec3<f32> {

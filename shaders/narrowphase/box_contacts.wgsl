@@ -10,8 +10,6 @@ struct Axis {
     merit: f32,
     // The share of the step after which its gap is closed; zero unless its rank is 1.
     time: f32,
-    // Which face or edge of each body gave it: 1 to 3, or 0 for none.
-    features: vec2<f32>,
 }
 
 struct Boxes {
@@ -29,7 +27,7 @@ var<private> chosen: Axis;
 var<private> parting_time: f32;
 
 // `handicap` is taken off the gap for ranking, so that near ties go to the axis that gives the steadier manifold.
-fn consider(boxes: Boxes, normal: vec3<f32>, features: vec2<f32>, handicap: f32) {
+fn consider(boxes: Boxes, normal: vec3<f32>, handicap: f32) {
     let width = dot(boxes.first_half, abs(normal * boxes.axes)) + dot(boxes.second_half, abs(normal));
     let distance = dot(normal, boxes.between);
     let change = dot(normal, boxes.drift);
@@ -43,41 +41,37 @@ fn consider(boxes: Boxes, normal: vec3<f32>, features: vec2<f32>, handicap: f32)
     let rank = select(select(0.0, 2.0, is_apart), 1.0, closes);
     let merit = select(start + select(0.0, min(change, 0.0), is_apart), (start + boxes.slop) * pace, closes);
     if rank > chosen.rank || (rank == chosen.rank && merit > chosen.merit) {
-        chosen = Axis(normal, rank, merit, select(0.0, saturate(gap * pace), closes), features);
+        chosen = Axis(normal, rank, merit, select(0.0, saturate(gap * pace), closes));
     }
 }
 
-fn consider_direction(boxes: Boxes, direction: vec3<f32>, features: vec2<f32>, handicap: f32) {
-    consider(boxes, direction * side(dot(direction, boxes.between)), features, handicap);
+fn consider_direction(boxes: Boxes, direction: vec3<f32>, handicap: f32) {
+    consider(boxes, direction * side(dot(direction, boxes.between)), handicap);
 }
 
-fn consider_edges(boxes: Boxes, direction: vec3<f32>, features: vec2<f32>) {
+fn consider_edges(boxes: Boxes, direction: vec3<f32>) {
     if dot(direction, direction) > 1e-5 {
-        consider_direction(boxes, normalize(direction), features, boxes.slop);
+        consider_direction(boxes, normalize(direction), boxes.slop);
     }
 }
 
-fn consider_edges_of(boxes: Boxes, edge: vec3<f32>, feature: f32) {
-    consider_edges(boxes, vec3(0.0, edge.z, -edge.y), vec2(feature, 1.0));
-    consider_edges(boxes, vec3(-edge.z, 0.0, edge.x), vec2(feature, 2.0));
-    consider_edges(boxes, vec3(edge.y, -edge.x, 0.0), vec2(feature, 3.0));
+fn consider_edges_of(boxes: Boxes, edge: vec3<f32>) {
+    consider_edges(boxes, vec3(0.0, edge.z, -edge.y));
+    consider_edges(boxes, vec3(-edge.z, 0.0, edge.x));
+    consider_edges(boxes, vec3(edge.y, -edge.x, 0.0));
 }
 
 // The axis that stays apart the widest; failing that the one that closes last; failing that the shallowest overlap.
 fn choose_axis(boxes: Boxes) {
-    consider_direction(boxes, vec3(1.0, 0.0, 0.0), vec2(0.0, 1.0), 0.0);
-    consider_direction(boxes, vec3(0.0, 1.0, 0.0), vec2(0.0, 2.0), 0.0);
-    consider_direction(boxes, vec3(0.0, 0.0, 1.0), vec2(0.0, 3.0), 0.0);
-    consider_direction(boxes, boxes.axes[0], vec2(1.0, 0.0), 0.2 * boxes.slop);
-    consider_direction(boxes, boxes.axes[1], vec2(2.0, 0.0), 0.2 * boxes.slop);
-    consider_direction(boxes, boxes.axes[2], vec2(3.0, 0.0), 0.2 * boxes.slop);
-    consider_edges_of(boxes, boxes.axes[0], 1.0);
-    consider_edges_of(boxes, boxes.axes[1], 2.0);
-    consider_edges_of(boxes, boxes.axes[2], 3.0);
-}
-
-fn unit_of(feature: f32) -> vec3<f32> {
-    return vec3<f32>(vec3(feature) == vec3(1.0, 2.0, 3.0));
+    consider_direction(boxes, vec3(1.0, 0.0, 0.0), 0.0);
+    consider_direction(boxes, vec3(0.0, 1.0, 0.0), 0.0);
+    consider_direction(boxes, vec3(0.0, 0.0, 1.0), 0.0);
+    consider_direction(boxes, boxes.axes[0], 0.2 * boxes.slop);
+    consider_direction(boxes, boxes.axes[1], 0.2 * boxes.slop);
+    consider_direction(boxes, boxes.axes[2], 0.2 * boxes.slop);
+    consider_edges_of(boxes, boxes.axes[0]);
+    consider_edges_of(boxes, boxes.axes[1]);
+    consider_edges_of(boxes, boxes.axes[2]);
 }
 
 struct Touch {
@@ -85,59 +79,46 @@ struct Touch {
     gaps: vec4<f32>,
 }
 
-// Where the two chosen edges cross, on the first body's.
-fn crossing(boxes: Boxes, between: vec3<f32>, reach: f32) -> Touch {
-    let normal = chosen.normal;
-    let first_edge = unit_of(chosen.features.x);
-    let second_edge = unit_of(chosen.features.y);
-    let middle = boxes.axes * (boxes.first_half * sides(-normal * boxes.axes) * (1.0 - first_edge));
-    let apart = between - boxes.second_half * sides(normal) * (1.0 - second_edge) + middle;
-    let along = boxes.axes * first_edge;
-    let across = cross(second_edge, normal);
-    let limit = dot(boxes.first_half, first_edge);
-    let arm = middle + along * clamp(-dot(apart, across) / dot(along, across), -limit, limit);
-    let gap = dot(normal, apart);
-    return Touch(mat4x3(arm, arm, arm, arm), vec4(select(NO_POINT, gap, gap < reach), NO_POINT, NO_POINT, NO_POINT));
-}
-
-// Clips the other body's nearest face to the chosen one.
+// The overlap, seen along the normal, of the two faces that look most along it. For crossed edges that gives the
+// crossing and the points that would touch next, so no point is lost when an edge's axis takes over from a face's.
 fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_plane: bool) -> Touch {
     let identity = mat3x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     var reference_axes = identity;
     var reference_half = boxes.second_half;
     var incident_axes = boxes.axes;
     var incident_half = boxes.first_half;
-    var outward = 1.0;
-    if chosen.features.x != 0.0 {
+    var sense = 1.0;
+    if greatest(abs(chosen.normal * boxes.axes)) > greatest(abs(chosen.normal)) + 1e-4 {
         reference_axes = boxes.axes;
         reference_half = boxes.first_half;
         incident_axes = identity;
         incident_half = boxes.second_half;
-        outward = -1.0;
+        sense = -1.0;
     }
-    let face = unit_of(chosen.features.x + chosen.features.y);
-    let basis = mat3x3(reference_axes * face.zxy, reference_axes * face.yzx, outward * chosen.normal);
-    let centre = (outward * between) * basis;
-    let limits = select(vec2(dot(reference_half, face.zxy), dot(reference_half, face.yzx)), vec2(NO_POINT), is_plane);
-    let lift = centre.z - dot(reference_half, face);
-    let incident = transpose(basis) * incident_axes;
-    let half_sides = mat3x3(incident[0] * incident_half.x, incident[1] * incident_half.y, incident[2] * incident_half.z);
-    let facing = vec3(incident[0].z, incident[1].z, incident[2].z);
-    let corners = clip(half_sides, facing, -limits - centre.xy, limits - centre.xy, reach - lift, size);
+    let outward = sense * chosen.normal;
+    let alignment = outward * reference_axes;
+    let face = greatest_axis(abs(alignment));
+    let face_axis = reference_axes * face;
+    let face_centre = face_axis * dot(face, reference_half * sides(alignment));
 
-    var found = corners.points;
-    let gaps = lift + vec4(found[0].z, found[1].z, found[2].z, found[3].z);
-    if outward < 0.0 {
+    // A point is so far along each tangent of the reference face, and so far along the normal. `measure` finds how far.
+    let basis = mat3x3(reference_axes * face.zxy, reference_axes * face.yzx, outward);
+    let rise = face_axis / dot(alignment, face);
+    let measure = mat3x3(basis[0] - rise * dot(alignment, face.zxy), basis[1] - rise * dot(alignment, face.yzx), rise);
+    let centre = (sense * between - face_centre) * measure;
+    let limits = select(vec2(dot(reference_half, face.zxy), dot(reference_half, face.yzx)), vec2(NO_POINT), is_plane);
+    let incident = transpose(measure) * incident_axes;
+    let half_sides = mat3x3(incident[0] * incident_half.x, incident[1] * incident_half.y, incident[2] * incident_half.z);
+    let corners = clip(half_sides, outward * incident_axes, -limits - centre.xy, limits - centre.xy, reach - centre.z, size);
+
+    let found = transpose(corners.points);
+    var arms = basis * corners.points;
+    if sense < 0.0 {
         // Those are on the second body: move them across to the first one's face.
-        let depth = dot(reference_half, face);
-        found = mat4x3(
-            vec3(found[0].xy + centre.xy, depth),
-            vec3(found[1].xy + centre.xy, depth),
-            vec3(found[2].xy + centre.xy, depth),
-            vec3(found[3].xy + centre.xy, depth),
-        );
+        let on_face = transpose(mat3x4(found[0] + centre.x, found[1] + centre.y, vec4(1.0)));
+        arms = mat3x3(basis[0], basis[1], face_centre) * on_face;
     }
-    return Touch(basis * found, select(vec4(NO_POINT), gaps, corners.used));
+    return Touch(arms, select(vec4(NO_POINT), centre.z + found[2], corners.used));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -157,7 +138,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     chosen.rank = -1.0;
     parting_time = NO_POINT;
     if is_plane {
-        consider(boxes, vec3(0.0, 1.0, 0.0), vec2(0.0, 2.0), 0.0);
+        consider(boxes, vec3(0.0, 1.0, 0.0), 0.0);
     } else {
         choose_axis(boxes);
     }
@@ -169,12 +150,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 
     let between = boxes.between + chosen.time * boxes.drift;
-    var touch: Touch;
-    if all(chosen.features != vec2(0.0)) {
-        touch = crossing(boxes, between, reach);
-    } else {
-        touch = overlap_of_faces(boxes, between, reach, approach.size, is_plane);
-    }
+    let touch = overlap_of_faces(boxes, between, reach, approach.size, is_plane);
     if touch.gaps.x < NO_POINT {
         add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps);
     }

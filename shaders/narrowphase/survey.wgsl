@@ -1,7 +1,7 @@
 // For each contact of the present instant: counts it if it touches, and notes the deepest overlap.
 
 var<uniform> plan: Plan;
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> ball_geometry: array<BallGeometry>;
 var<storage, read> frames: array<Frame>;
 var<storage, read> points: array<Points>;
@@ -20,7 +20,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var pair = vec2(NONE);
     var gap = 0.0;
     if index < plan.balls.w {
-        pair = ball_pairs[index];
+        pair = ball_pairs[index].places;
         gap = ball_geometry[index].separation;
     } else if index < plan.contacts.w {
         let manifold = index - plan.balls.w;

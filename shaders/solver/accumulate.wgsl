@@ -8,8 +8,8 @@ var<uniform> plan: Plan;
 var<uniform> stage: Stage;
 var<storage, read> links: array<u32>;
 var<storage, read> ball_geometry: array<BallGeometry>;
-// With `TALLIED` the host binds `ball_changes` here, whose records are laid out alike.
-var<storage, read> ball_impulses: array<BallImpulse>;
+// With `TALLIED` the host binds `ball_kicks` here.
+var<storage, read> ball_impulses: array<Packed>;
 var<storage, read> wrenches: array<vec4<f32>>;
 var<storage, read> masses: array<Mass>;
 var<storage, read_write> ranges: array<Range>;
@@ -28,7 +28,7 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
             angular = wrenches[3u * contact + 1u + (link & LINK_SECOND)].xyz;
         }
     } else {
-        linear = ball_impulses[contact].impulse;
+        linear = unpacked(ball_impulses[contact]);
         // Both the arm and the impulse change sign from one ball to the other.
         angular = size * cross(linear, ball_geometry[contact].normal);
     }

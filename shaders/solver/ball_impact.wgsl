@@ -1,10 +1,10 @@
 // For each ball contact that fires: the impulse law.
 
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> ball_geometry: array<BallGeometry>;
 var<storage, read> velocities: array<Velocity>;
 var<storage, read> masses: array<Mass>;
-var<storage, read_write> ball_changes: array<BallChange>;
+var<storage, read_write> ball_kicks: array<Packed>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -12,8 +12,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.balls.w || !has_round_fired() {
         return;
     }
-    let pair = ball_pairs[index];
-    let rate = ball_changes[index].change.x;
+    let pair = ball_pairs[index].places;
+    let rate = ball_kicks[index].x;
     if pair.x >= NO_CONTACT || rate == 0.0 {
         return;
     }
@@ -26,5 +26,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let rim = velocities[pair.x].size * first.free_angular + velocities[pair.y].size * second.free_angular;
     let relative = impact_velocity(first)[0] - impact_velocity(second)[0] - cross(rim, normal);
     let sliding = relative - normal * dot(relative, normal);
-    ball_changes[index].change = normal * push - limited(sliding / (3.5 * response), ball_changes[index].friction * push);
+    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), ball_pairs[index].friction * push));
 }

@@ -1,23 +1,23 @@
 // For each ball contact: whether it fires in this impact round. Leaves its rate, or zero, where its impulse will go.
 
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> ball_geometry: array<BallGeometry>;
-var<storage, read_write> ball_changes: array<BallChange>;
+var<storage, read_write> ball_kicks: array<Packed>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || !is_round_needed() || ball_pairs[index].x >= NO_CONTACT {
+    if index >= plan.balls.w || !is_round_needed() || ball_pairs[index].places.x >= NO_CONTACT {
         return;
     }
-    let pair = ball_pairs[index];
+    let pair = ball_pairs[index].places;
     let first = motions[pair.x];
     let second = motions[pair.y];
     let geometry = ball_geometry[index];
     let gap = geometry.separation + dot(geometry.normal, first.translation - second.translation);
     let rate = hitting_rates(vec4(gap), vec4(dot(geometry.normal, impact_velocity(first)[0] - impact_velocity(second)[0]))).x;
     let fires = max(first.restitution, second.restitution) > 0.0 && rate < -parameters.restitution_threshold;
-    ball_changes[index].change = vec3(select(0.0, rate, fires), 0.0, 0.0);
+    ball_kicks[index] = packed(vec3(select(0.0, rate, fires), 0.0, 0.0));
     if fires {
         mark(pair);
     }

@@ -1,21 +1,21 @@
 // For each ball contact: starts from the impulse that it carried in the last step.
 
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> ball_geometry: array<BallGeometry>;
-var<storage, read_write> ball_impulses: array<BallImpulse>;
+var<storage, read_write> ball_impulses: array<Packed>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_pairs[index].x >= NO_CONTACT {
+    if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT {
         return;
     }
     var impulse = vec3(0.0);
-    let record = find_record(ball_pairs[index], 0u);
+    let record = find_record(ball_pairs[index].places, 0u);
     if record != NONE {
         let geometry = ball_geometry[index];
         let recorded = recorded_impulse(record);
         impulse = select(impulse, recorded, dot(recorded, geometry.normal) > 0.0 && geometry.separation < NO_POINT);
     }
-    ball_impulses[index].impulse = impulse;
+    ball_impulses[index] = packed(impulse);
 }

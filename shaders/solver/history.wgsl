@@ -4,7 +4,7 @@ var<uniform> plan: Plan;
 var<storage, read> entries: array<Entry>;
 var<storage, read> history_heads: array<u32>;
 var<storage, read> history_links: array<HistoryLink>;
-var<storage, read> history_loads: array<HistoryLoad>;
+var<storage, read> history_loads: array<Packed>;
 
 // The index of the pair's record, or `NONE`.
 fn find_record(pair: vec2<u32>, is_manifold: u32) -> u32 {
@@ -21,6 +21,5 @@ fn find_record(pair: vec2<u32>, is_manifold: u32) -> u32 {
 
 // As an impulse over one substep.
 fn recorded_impulse(record: u32) -> vec3<f32> {
-    let load = history_loads[record];
-    return vec3(load.x, load.y, load.z) * parameters.substep;
+    return unpacked(history_loads[record]) * parameters.substep;
 }

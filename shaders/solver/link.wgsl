@@ -1,7 +1,7 @@
 // For each contact: enters it in the links of each body that it can move.
 
 var<uniform> plan: Plan;
-var<storage, read> ball_pairs: array<vec2<u32>>;
+var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> frames: array<Frame>;
 var<storage, read> entries: array<Entry>;
 var<storage, read_write> ranges: array<AtomicRange>;
@@ -21,7 +21,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var pair = vec2(NONE);
     var link = 4u * index;
     if index < plan.balls.w {
-        pair = ball_pairs[index];
+        pair = ball_pairs[index].places;
     } else if index < plan.contacts.w {
         let manifold = index - plan.balls.w;
         pair = vec2(frames[manifold].first, frames[manifold].second);

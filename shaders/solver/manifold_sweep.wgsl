@@ -60,8 +60,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         points[index].bias = bias;
     } else {
         bias = at.bias;
-        normal += stage.momentum * old.normal_change;
-        friction += stage.momentum * old.friction_change;
     }
     bias *= stage.weight;
     remaining = Rates(stage.weight * (rates.normal + load), stage.weight * (rates.friction + vec3(frame.surface_velocity, 0.0)));
@@ -93,6 +91,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         apply_friction(stiffness, vec3(0.0, 0.0, twist - friction.z));
         friction = vec3(tangent, twist);
     }
-    impulses[index] = Impulses(normal, normal - old.normal, friction, friction - old.friction);
+    impulses[index] = Impulses(normal, friction);
     write_wrench(index, frame, at.u, at.v, normal, friction);
 }

@@ -1,18 +1,18 @@
 // For each contact that carries a load: keeps it for the next step, as a force, which a new time step leaves valid.
 
 var<uniform> plan: Plan;
-var<storage, read> ball_pairs: array<vec2<u32>>;
-var<storage, read> ball_impulses: array<BallImpulse>;
+var<storage, read> ball_pairs: array<BallPair>;
+var<storage, read> ball_impulses: array<Packed>;
 var<storage, read> frames: array<Frame>;
 var<storage, read> wrenches: array<vec4<f32>>;
 var<storage, read> entries: array<Entry>;
 var<storage, read_write> history_heads: array<atomic<u32>>;
 var<storage, read_write> history_links: array<HistoryLink>;
-var<storage, read_write> history_loads: array<HistoryLoad>;
+var<storage, read_write> history_loads: array<Packed>;
 
 fn write_load(record: u32, impulse: vec3<f32>) {
     let load = select(vec3(0.0), impulse / parameters.substep, is_finite(impulse / parameters.substep));
-    history_loads[record] = HistoryLoad(load.x, load.y, load.z);
+    history_loads[record] = packed(load);
 }
 
 fn remember(record: u32, pair: vec2<u32>, is_manifold: u32, impulse: vec3<f32>) {
@@ -25,8 +25,8 @@ fn remember(record: u32, pair: vec2<u32>, is_manifold: u32, impulse: vec3<f32>) 
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     if index < plan.balls.w {
-        let pair = ball_pairs[index];
-        let impulse = ball_impulses[index].impulse;
+        let pair = ball_pairs[index].places;
+        let impulse = unpacked(ball_impulses[index]);
         if pair.x < NO_CONTACT && any(impulse != vec3(0.0)) {
             remember(index, pair, 0u, impulse);
         }

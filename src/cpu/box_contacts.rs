@@ -8,15 +8,7 @@ use crate::model::Shape;
 use crate::model::tuning::SLOP;
 
 #[derive(Clone, Copy)]
-enum Feature {
-    FaceOfSecond(usize),
-    FaceOfFirst(usize),
-    Edges(usize, usize),
-}
-
-#[derive(Clone, Copy)]
 struct Axis {
-    feature: Feature,
     /// Towards the first body.
     normal: DVec3,
     /// 2 if the bodies stay apart along it for the whole step, 1 if they close along it, 0 if they overlap already.
@@ -41,19 +33,13 @@ pub fn touch(approach: &Approach<'_>) -> Option<Touch> {
     let (normal, time) = (axis.normal, axis.time);
     let between = approach.between + time * approach.drift;
     let reach = approach.reach(normal) + time * normal.dot(approach.drift);
-    let points = match axis.feature {
-        Feature::FaceOfSecond(face) => {
-            clip(approach.second, face, normal, approach.first, between, reach, approach.size)
-        }
-        Feature::FaceOfFirst(face) => {
-            let on_second = clip(approach.first, face, -normal, approach.second, -between, reach, approach.size);
-            let across = |point: Point| Point { arm: point.arm - between + normal * point.separation, ..point };
-            on_second.into_iter().map(across).collect()
-        }
-        Feature::Edges(first, second) => Some(crossing(approach, [first, second], normal, between))
-            .filter(|point| point.separation < reach)
-            .into_iter()
-            .collect(),
+    let alignment = |body: &Body| (body.rotation.inverse() * normal).abs().max_element();
+    let points: Vec<_> = if alignment(approach.first) > alignment(approach.second) + 1e-4 {
+        let on_second = clip(approach.first, -normal, approach.second, -between, reach, approach.size);
+        let across = |point: Point| Point { arm: point.arm - between + normal * point.separation, ..point };
+        on_second.into_iter().map(across).collect()
+    } else {
+        clip(approach.second, normal, approach.first, between, reach, approach.size)
     };
     (!points.is_empty()).then_some(Touch { normal, time, points })
 }
@@ -61,11 +47,11 @@ pub fn touch(approach: &Approach<'_>) -> Option<Touch> {
 fn plane_axis(approach: &Approach<'_>) -> Axis {
     let normal = approach.second.rotation * DVec3::Y;
     let gap = normal.dot(approach.between) - approach.first.support(normal);
-    rate_axis(Feature::FaceOfSecond(1), normal, gap, normal.dot(approach.drift), SLOP * approach.size, 0.0)
+    rate_axis(normal, gap, normal.dot(approach.drift), SLOP * approach.size, 0.0)
 }
 
 /// `handicap` is taken off the gap for ranking, so that near ties go to the axis that gives the steadier manifold.
-fn rate_axis(feature: Feature, normal: DVec3, gap: f64, change: f64, slop: f64, handicap: f64) -> Axis {
+fn rate_axis(normal: DVec3, gap: f64, change: f64, slop: f64, handicap: f64) -> Axis {
     let start = gap - handicap;
     let (rank, merit, time) = if start < -slop {
         (0, start, 0.0)
@@ -74,7 +60,7 @@ fn rate_axis(feature: Feature, normal: DVec3, gap: f64, change: f64, slop: f64, 
     } else {
         (1, (start + slop) / -change, (gap / -change).clamp(0.0, 1.0))
     };
-    Axis { feature, normal, rank, merit, time }
+    Axis { normal, rank, merit, time }
 }
 
 /// The axis that stays apart the widest; failing that the one that closes last; failing that the shallowest overlap.
@@ -82,20 +68,18 @@ fn rate_axis(feature: Feature, normal: DVec3, gap: f64, change: f64, slop: f64, 
 fn best_axis(approach: &Approach<'_>) -> Option<Axis> {
     let (first, second) = (axes(approach.first), axes(approach.second));
     let slop = SLOP * approach.size;
-    let faces = (0..3).map(|index| (Feature::FaceOfSecond(index), second[index], 0.0));
-    let faces = faces.chain((0..3).map(|index| (Feature::FaceOfFirst(index), first[index], 0.2 * slop)));
-    let edges =
-        (0..9).map(|index| (Feature::Edges(index / 3, index % 3), first[index / 3].cross(second[index % 3]), slop));
+    let faces = second.map(|axis| (axis, 0.0)).into_iter().chain(first.map(|axis| (axis, 0.2 * slop)));
+    let edges = (0..9).map(|index| (first[index / 3].cross(second[index % 3]), slop));
 
     let (mut best, mut parting_time) = (None::<Axis>, f64::INFINITY);
-    for (feature, direction, handicap) in faces.chain(edges).filter(|axis| axis.1.length_squared() > 1e-5) {
+    for (direction, handicap) in faces.chain(edges).filter(|axis| axis.0.length_squared() > 1e-5) {
         let normal = direction.normalize() * side(direction.dot(approach.between));
         let width = approach.first.support(normal) + approach.second.support(normal);
         let (distance, change) = (normal.dot(approach.between), normal.dot(approach.drift));
         if change != 0.0 {
             parting_time = parting_time.min((width + slop - distance * side(change)) / change.abs());
         }
-        let axis = rate_axis(feature, normal, distance - width, change, slop, handicap);
+        let axis = rate_axis(normal, distance - width, change, slop, handicap);
         if best.is_none_or(|best| (axis.rank, axis.merit) > (best.rank, best.merit)) {
             best = Some(axis);
         }
@@ -103,54 +87,35 @@ fn best_axis(approach: &Approach<'_>) -> Option<Axis> {
     best.filter(|best| best.rank != 1 || best.time <= parting_time)
 }
 
-/// Where two edges cross, on the first body's.
-fn crossing(approach: &Approach<'_>, edges: [usize; 2], normal: DVec3, between: DVec3) -> Point {
-    let edge_middle = |body: &Body, edge: usize, outward: DVec3| -> DVec3 {
-        let (axes, half) = (axes(body), body.half_extents());
-        (0..3)
-            .filter(|&index| index != edge)
-            .map(|index| axes[index] * half[index] * side(axes[index].dot(outward)))
-            .sum()
-    };
-    let middle = edge_middle(approach.first, edges[0], -normal);
-    let apart = between + middle - edge_middle(approach.second, edges[1], normal);
-    let (along, other) = (axes(approach.first)[edges[0]], axes(approach.second)[edges[1]]);
-    let across = other.cross(normal);
-    let limit = approach.first.half_extents()[edges[0]];
-    let slide = (-apart.dot(across) / along.dot(across)).clamp(-limit, limit);
-    Point { arm: middle + along * slide, separation: normal.dot(apart) }
+/// The middle of the face that looks most along `direction`, and the indices of the two axes that lie in it.
+fn face_towards(body: &Body, direction: DVec3) -> (DVec3, [usize; 2]) {
+    let facing = body.rotation.inverse() * direction;
+    let index = facing.abs().max_position();
+    (axes(body)[index] * body.half_extents()[index] * side(facing[index]), [1, 2].map(|next| (index + next) % 3))
 }
 
-/// Clips the face of `incident` that looks most against `outward` to the outline of a face of `reference`, and keeps up
-/// to four corners with gaps below `reach`. `between` leads from the reference to the incident body, where arms start.
-fn clip(
-    reference: &Body,
-    face: usize,
-    outward: DVec3,
-    incident: &Body,
-    between: DVec3,
-    reach: f64,
-    size: f64,
-) -> Vec<Point> {
-    let (incident_axes, half) = (axes(incident), incident.half_extents());
-    let facing = DVec3::from(incident_axes.map(|axis| axis.dot(outward)));
-    let index = facing.abs().max_position();
-    let middle = -incident_axes[index] * half[index] * side(facing[index]);
-    let [one, other] = [1, 2].map(|next| incident_axes[(index + next) % 3] * half[(index + next) % 3]);
+/// The overlap, seen along `outward`, of the two faces that look most along it: up to four corners with gaps below
+/// `reach`. `between` leads from the reference to the incident body, where arms start.
+///
+/// For crossed edges that gives the crossing and the points that would touch next, so no point is lost when an edge's
+/// axis takes over from a face's.
+fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, reach: f64, size: f64) -> Vec<Point> {
+    let (middle, sides) = face_towards(incident, -outward);
+    let [one, other] = sides.map(|index| axes(incident)[index] * incident.half_extents()[index]);
     let mut outline = vec![middle + one + other, middle - one + other, middle - one - other, middle + one - other];
 
-    let sides = [1, 2].map(|next| (face + next) % 3);
-    let tangents = sides.map(|index| axes(reference)[index]);
+    // A point is so far along each tangent of the reference face, and so far along the normal.
+    let (face_centre, sides) = face_towards(reference, outward);
+    let measure = DMat3::from_cols(axes(reference)[sides[0]], axes(reference)[sides[1]], outward).inverse();
+    let measured = |arm: DVec3| measure * (arm + between - face_centre);
     if *reference.shape() != Shape::Plane {
-        for (tangent, limit) in tangents.into_iter().zip(sides.map(|index| reference.half_extents()[index])) {
-            for direction in [tangent, -tangent] {
-                outline = keep_inside(&outline, |arm| direction.dot(arm + between) - limit);
-            }
+        for (tangent, sign) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {
+            outline =
+                keep_inside(&outline, |arm| sign * measured(arm)[tangent] - reference.half_extents()[sides[tangent]]);
         }
     }
-    let height = outward.dot(between) - reference.half_extents()[face];
-    let points = outline.into_iter().map(|arm| Point { arm, separation: height + outward.dot(arm) });
-    let flat = |point: &Point| DVec2::from(tangents.map(|tangent| tangent.dot(point.arm)));
+    let points = outline.into_iter().map(|arm| Point { arm, separation: measured(arm).z });
+    let flat = |point: &Point| (measure * point.arm).truncate();
     reduce(&points.filter(|point| point.separation < reach).collect::<Vec<_>>(), flat, size)
 }
 

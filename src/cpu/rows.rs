@@ -54,8 +54,6 @@ pub struct Constraint {
     pub coupling: Matrix,
     /// The impulse along each row in this substep, N s (N m s for the twist).
     pub impulse: Vector,
-    /// What the last sweep added to it.
-    pub change: Vector,
     /// Added to each row's rate: the solver drives the sum to zero.
     pub bias: Vector,
 }
@@ -76,7 +74,7 @@ impl Constraint {
 
         let bodies = manifold.bodies.map(|slot| &motions[slot]);
         let coupling = rows.map(|row| rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
-        Self { manifold, rows, coupling, impulse: [0.0; ROWS], change: [0.0; ROWS], bias }
+        Self { manifold, rows, coupling, impulse: [0.0; ROWS], bias }
     }
 
     /// The indices of the normal rows in use.

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::body::Motion;
 use super::rows::{Constraint, ROWS, TANGENTS, TWIST, Vector, product};
-use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES, Softness, sweep_weights};
+use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES, Softness, sweep_weight};
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
 pub fn gather(constraints: &[Constraint], motions: &mut [Motion]) {
@@ -32,7 +32,7 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
 }
 
 pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, index: u32) {
-    let (weight, momentum) = sweep_weights(index);
+    let weight = sweep_weight(index);
     for constraint in constraints {
         let velocities = constraint.manifold.bodies.map(|slot| motions[slot].velocity);
         let mut residual: Vector =
@@ -43,7 +43,7 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             stiffness[point][constraint.points()].iter_mut().for_each(|entry| *entry *= 1.0 + softness.compliance);
         }
 
-        let start: Vector = std::array::from_fn(|row| constraint.impulse[row] + momentum * constraint.change[row]);
+        let start = constraint.impulse;
         let mut impulse = start;
         let remaining = |row: usize, impulse: &Vector| {
             weight * residual[row]
@@ -80,7 +80,6 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             impulse[TWIST] =
                 (impulse[TWIST] - remaining(TWIST, &impulse) / stiffness[TWIST][TWIST]).max(-limit).min(limit);
         }
-        constraint.change = std::array::from_fn(|row| impulse[row] - constraint.impulse[row]);
         constraint.impulse = impulse;
     }
 }

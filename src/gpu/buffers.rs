@@ -70,15 +70,15 @@ buffers! {
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
 
-    BallPairs "ball_pairs" 8, Unit::Balls, false;
+    BallPairs "ball_pairs" size_of::<records::BallPair>(), Unit::Balls, false;
     BallGeometry "ball_geometry" size_of::<records::BallGeometry>(), Unit::Balls, false;
-    BallImpulses "ball_impulses" 16, Unit::Balls, false;
-    BallChanges "ball_changes" 16, Unit::Balls, false;
+    BallImpulses "ball_impulses" 12, Unit::Balls, false;
+    BallKicks "ball_kicks" 12, Unit::Balls, false;
 
     Pairs "pairs" 8, Unit::Pairs, false;
     Frames "frames" size_of::<records::Frame>(), Unit::Manifolds, false;
     Points "points" size_of::<records::Points>(), Unit::Manifolds, false;
-    Impulses "impulses" 64, Unit::Manifolds, false;
+    Impulses "impulses" 32, Unit::Manifolds, false;
     Wrenches "wrenches" 48, Unit::Manifolds, false;
 }
 
@@ -116,8 +116,7 @@ impl Buffers {
         let mut table = vec![0; (STAGES * STAGE_STRIDE) as usize];
         for (index, bytes) in (0..).zip(table.chunks_mut(STAGE_STRIDE as usize)) {
             let sweep = index % tuning::SWEEPS;
-            let (weight, momentum) = tuning::sweep_weights(sweep);
-            let stage = Stage { weight: weight as f32, momentum: momentum as f32, sweep, index };
+            let stage = Stage { weight: tuning::sweep_weight(sweep) as f32, sweep, index, padding: 0 };
             bytes[..size_of::<Stage>()].copy_from_slice(bytemuck::bytes_of(&stage));
         }
         gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Stage as usize], 0, &table))?;

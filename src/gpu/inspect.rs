@@ -6,7 +6,7 @@ use super::GpuWorld;
 use super::buffers::Buffer;
 use super::constants::{NO_CONTACT, NONE};
 use super::jobs::Work;
-use super::records::{BallGeometry, Body, Frame, Placement, Points};
+use super::records::{BallGeometry, BallPair, Body, Frame, Placement, Points};
 use crate::model::tuning::NO_POINT;
 use crate::model::{ContactPoint, Result, Settings};
 use crate::trace::{Trace, TracedContact};
@@ -31,7 +31,8 @@ impl GpuWorld {
         }
         let slots_of = |pair: [u32; 2]| pair.map(|place| slot_at[(place & !NO_CONTACT) as usize]);
 
-        let ball_pairs: Vec<[u32; 2]> = self.read(Buffer::BallPairs, 0..counters.balls)?;
+        let ball_pairs: Vec<_> =
+            self.read::<BallPair>(Buffer::BallPairs, 0..counters.balls)?.iter().map(|pair| pair.places).collect();
         let mut pairs = ball_pairs.clone();
         pairs.extend(self.read::<[u32; 2]>(Buffer::Pairs, 0..counters.box_pairs)?);
         pairs.extend(self.read::<[u32; 2]>(Buffer::Pairs, pair_capacity - counters.mixed_pairs..pair_capacity)?);

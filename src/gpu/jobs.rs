@@ -12,7 +12,7 @@ use super::buffers::Buffer;
 use super::census::Census;
 use super::encode::{Encoder, Recording};
 use super::records::{Counters, Edit, Plan};
-use super::timing::kernel_times;
+use super::timing::{kernel_times, solver_bytes};
 use crate::model::{Error, Result, Settings, StepReport};
 
 /// The world as it was when a job was asked for.
@@ -170,7 +170,7 @@ impl Jobs {
             return self.encoder.capacity.grow(&counters).map_err(|error| self.abandon(0, error));
         }
         let Some(Job { work, reply, recording: Some(recording), .. }) = self.queue.pop_front() else { return Ok(()) };
-        if let Work::Step(_) = work {
+        if let Work::Step(scene) = work {
             self.encoder.capacity.follow(&counters);
             self.completed_steps += 1;
             self.report = StepReport {
@@ -178,6 +178,7 @@ impl Jobs {
                 manifolds: counters.manifolds,
                 set_aside: counters.set_aside,
                 dispatches: recording.dispatches.len() as u32,
+                solver_bytes: solver_bytes(&counters, &scene),
                 replays: self.report.replays,
                 kernel_times: kernel_times(&self.encoder.gpu, &recording.dispatches, &parts[2]),
             };

@@ -148,7 +148,7 @@ impl Kernel {
         for line in pieces.flat_map(|piece| piece.lines()) {
             if let Some(mut binding) = binding_of(line) {
                 if matches!(description.switch, "IMPACT" | "NUDGE") && binding.buffer == Buffer::BallImpulses {
-                    binding.buffer = Buffer::BallChanges;
+                    binding.buffer = Buffer::BallKicks;
                 }
                 let _ = write!(source, "@group(0) @binding({}) ", bindings.len());
                 bindings.push(binding);

@@ -45,9 +45,9 @@ records! {
     }
     Stage {
         weight: f32,
-        momentum: f32,
         sweep: u32,
         index: u32,
+        padding: u32,
     }
     Body {
         half_extents: [f32; 3],
@@ -113,6 +113,11 @@ records! {
         places: u32,
         halted: u32,
         padding: [u32; 2],
+    }
+    BallPair {
+        places: [u32; 2],
+        friction: f32,
+        bias: f32,
     }
     BallGeometry {
         normal: [f32; 3],

@@ -1,8 +1,12 @@
 //! Each kernel's time, from timestamp queries.
 
 use super::Gpu;
+use super::buffers::Buffer;
 use super::download::records;
+use super::jobs::Scene;
+use super::records::Counters;
 use super::step::Dispatch;
+use crate::model::tuning::SWEEPS;
 use crate::model::{KernelTime, Result};
 
 #[derive(Clone, Debug)]
@@ -55,4 +59,20 @@ pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Ve
         }
     }
     times
+}
+
+/// What the sweeps and gathers of a step read and write, counting whole records and no cache.
+pub fn solver_bytes(counters: &Counters, scene: &Scene) -> u64 {
+    use Buffer::*;
+    let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();
+    let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
+        + 2 * bytes(&[Velocities, Links, BallGeometry, BallImpulses]);
+    // Each body of a manifold reads two of the wrench's three vectors.
+    let manifold =
+        bytes(&[Frames, Points, Impulses, Impulses, Wrenches]) + 2 * (bytes(&[Velocities, Masses, Links]) + 32);
+    // Outside a substep's last sweep, only the first half of a motion is read.
+    let body = bytes(&[Ranges, Masses, Velocities]) + Motions.stride() / 2;
+    let sweep =
+        ball * u64::from(counters.balls) + manifold * u64::from(counters.manifolds) + body * u64::from(scene.slots);
+    sweep * u64::from(SWEEPS * scene.settings.substeps())
 }

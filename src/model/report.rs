@@ -10,6 +10,8 @@ pub struct StepReport {
     pub set_aside: u32,
     /// Compute dispatches in the step; zero on the reference.
     pub dispatches: u32,
+    /// The bytes that the sweeps and gathers read and wrote, counted from the sizes of their records with no cache.
+    pub solver_bytes: u64,
     /// How many times, since the world was made, a buffer overflowed and the work was run again.
     pub replays: u64,
     /// Each kernel's time, if [profiling](crate::World::set_profiling) is on and the device has timestamps.

@@ -64,11 +64,13 @@ fn chebyshev_scale() -> f64 {
     (PI / f64::from(4 * SWEEPS + 2)).cos()
 }
 
-/// The weights of sweep `index` (from 0) on the residual and on the last sweep's change: Chebyshev's of the fourth kind.
-pub fn sweep_weights(index: u32) -> (f64, f64) {
-    let k = f64::from(index + 1);
-    let momentum = if index == 0 { 0.0 } else { (2.0 * k - 3.0) / (2.0 * k + 1.0) };
-    (chebyshev_scale().powi(2) * (8.0 * k - 4.0) / (2.0 * k + 1.0), momentum)
+/// The weight on the residual in sweep `index` of a substep.
+///
+/// The weights are the inverse roots of Chebyshev's polynomial of the fourth kind. The first is 1, which solves a lone
+/// contact outright. The boldest comes next, so that two gentler sweeps follow it.
+pub fn sweep_weight(index: u32) -> f64 {
+    let root = if index == 0 { SWEEPS } else { index };
+    (chebyshev_scale() / (f64::from(root) * PI / f64::from(2 * SWEEPS + 1)).sin()).powi(2)
 }
 
 /// Contacts are heavily damped springs, as stiff as the sweeps of one substep can converge on.

@@ -1,5 +1,6 @@
 //! The `jostle` program.
 
+mod bench;
 mod common;
 mod failure;
 mod inspect;
@@ -23,6 +24,8 @@ enum Command {
     Run(run::Arguments),
     /// Hold each stage on this adapter against the CPU reference
     Check(inspect::CheckArguments),
+    /// Time the built-in scenes at a range of sizes, stage by stage
+    Bench(bench::Arguments),
     /// List the built-in scenes
     Scenes,
     /// List the adapters that --adapter can choose
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command.unwrap_or(Command::Scenes) {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => inspect::check(&arguments),
+        Command::Bench(arguments) => bench::bench(&arguments),
         Command::Scenes => inspect::scenes(),
         Command::Adapters => inspect::adapters(),
     };
