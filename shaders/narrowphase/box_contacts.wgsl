@@ -109,7 +109,7 @@ fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_
     let limits = select(vec2(dot(reference_half, face.zxy), dot(reference_half, face.yzx)), vec2(NO_POINT), is_plane);
     let incident = transpose(measure) * incident_axes;
     let half_sides = mat3x3(incident[0] * incident_half.x, incident[1] * incident_half.y, incident[2] * incident_half.z);
-    let corners = clip(half_sides, outward * incident_axes, -limits - centre.xy, limits - centre.xy, reach - centre.z, size);
+    let corners = clip(half_sides, outward * incident_axes, -limits - centre.xy, limits - centre.xy, -centre.z, reach, size);
 
     let found = transpose(corners.points);
     var arms = basis * corners.points;

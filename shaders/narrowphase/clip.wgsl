@@ -31,23 +31,70 @@ fn better(one: vec4<f32>, other: vec4<f32>) -> vec4<f32> {
     return select(one, other, other.w > one.w);
 }
 
-// The score is linear in the coordinates, plus `spread` times the distance from `origin` within the face.
-fn best_among(among: Candidates, gradient: vec3<f32>, origin: vec2<f32>, spread: f32) -> vec4<f32> {
-    let u = among.u - origin.x;
-    let v = among.v - origin.y;
-    let score = gradient.x * u + gradient.y * v + gradient.z * among.height + spread * sqrt(u * u + v * v) - among.penalty;
-    let scored = transpose(mat4x4(among.u, among.v, among.height, score));
+fn best_among(among: Candidates, scores: vec4<f32>) -> vec4<f32> {
+    let scored = transpose(mat4x4(among.u, among.v, among.height, scores - among.penalty));
     return better(better(scored[0], scored[1]), better(scored[2], scored[3]));
 }
 
-fn best(gradient: vec3<f32>, origin: vec2<f32>, spread: f32) -> vec4<f32> {
-    let on_edges = better(best_among(starts, gradient, origin, spread), best_among(ends, gradient, origin, spread));
-    return better(on_edges, best_among(outline, gradient, origin, spread));
+// The candidate with the highest score, and that score. The columns are for the starts, the ends and the outline.
+fn best(scores: mat3x4<f32>) -> vec4<f32> {
+    return better(better(best_among(starts, scores[0]), best_among(ends, scores[1])), best_among(outline, scores[2]));
 }
 
-// `half_sides` are the incident box's half sides as vectors. The outline runs from `low` to `high`. Corners at `highest` or
-// above are left out.
-fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f32>, highest: f32, size: f32) -> Corners {
+// A slight slope settles ties between points of a flat face the same way at every step.
+fn slope_of(among: Candidates) -> vec4<f32> {
+    return 8e-4 * among.u + 5e-4 * among.v;
+}
+
+// The points kept so far, as far as the choice of the next needs them.
+struct Hull {
+    // With one point: that point.
+    origin: vec2<f32>,
+    // With more: the lines round them, each as its outward normal and its distance.
+    lines: mat3x3<f32>,
+    // Points above this height hover.
+    level: f32,
+    least_widening: f32,
+}
+
+fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
+    let normal = vec2(start.y - end.y, end.x - start.x) / max(distance(start, end), 1e-20);
+    return vec3(normal, -dot(normal, start));
+}
+
+fn widening_scores(among: Candidates, hull: Hull, has_lines: bool) -> vec4<f32> {
+    let beyond = mat3x4(among.u, among.v, vec4(1.0)) * hull.lines;
+    let u = among.u - hull.origin.x;
+    let v = among.v - hull.origin.y;
+    let widening = select(sqrt(u * u + v * v), max(max(beyond[0], beyond[1]), beyond[2]), has_lines);
+    let scores = widening - HOVER_PENALTY * max(among.height - hull.level, vec4(0.0)) - slope_of(among);
+    return select(vec4(-NO_POINT), scores, widening > vec4(hull.least_widening));
+}
+
+fn widest(hull: Hull, has_lines: bool) -> vec4<f32> {
+    return best(mat3x4(widening_scores(starts, hull, has_lines), widening_scores(ends, hull, has_lines), widening_scores(outline, hull, has_lines)));
+}
+
+// The deepest point, and then three that each widen the manifold the most. Points that touch come before those that
+// hover: leaving out one that carries load would make a pile chatter.
+fn reduce(face_height: f32, size: f32) -> Corners {
+    let first = best(mat3x4(slope_of(starts) - starts.height, slope_of(ends) - ends.height, slope_of(outline) - outline.height));
+    var hull = Hull(first.xy, mat3x3<f32>(), max(first.z, face_height), SLOP * size);
+    let second = widest(hull, false);
+    let line = line_through(first.xy, second.xy);
+    hull.lines = mat3x3(line, -line, line);
+    let third = widest(hull, true);
+    let outward = -side(dot(line, vec3(third.xy, 1.0)));
+    hull.lines = mat3x3(line, line_through(second.xy, third.xy), line_through(third.xy, first.xy)) * outward;
+    let fourth = widest(hull, true);
+    let scores = vec4(first.w, second.w, min(second.w, third.w), min(min(second.w, third.w), fourth.w));
+    return Corners(mat4x3(first.xyz, second.xyz, third.xyz, fourth.xyz), scores > vec4(-0.5 * NO_POINT));
+}
+
+// `half_sides` are the incident box's half sides as vectors. The outline runs from `low` to `high`. Corners that are
+// `reach` or more above it are left out.
+fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f32>, face_height: f32, reach: f32, size: f32) -> Corners {
+    let highest = face_height + reach;
     let axis = greatest_axis(abs(facing));
     let middle = -side(dot(facing, axis)) * (half_sides * axis);
     let one = half_sides * axis.zxy;
@@ -81,17 +128,5 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
     let is_covered = max(abs(along_one), abs(along_other)) <= vec4(1.0);
     outline = candidates_of(outline_u, outline_v, middle.z + along_one * one.z + along_other * other.z, is_covered, highest);
 
-    // The deepest point, the one furthest from it, and the furthest on each side of the line between them. A slight
-    // slope settles ties between points of a flat face the same way at every step.
-    let slope = vec2(8e-4, 5e-4);
-    let deepest = best(vec3(slope, -1.0), vec2(0.0), 0.0);
-    let furthest = best(vec3(-slope, 0.0), deepest.xy, 1.0);
-    let span = distance(furthest.xy, deepest.xy);
-    let aside = vec2(deepest.y - furthest.y, furthest.x - deepest.x) / max(span, 1e-20);
-    let left = best(vec3(slope + aside, 0.0), deepest.xy, 0.0);
-    let right = best(vec3(slope - aside, 0.0), deepest.xy, 0.0);
-    let exists = deepest.w > -0.5 * NO_POINT;
-    let extents = vec3(span, dot(aside, left.xy - deepest.xy), dot(aside, deepest.xy - right.xy));
-    let is_wide = min(extents, vec3(span)) > vec3(SLOP * size);
-    return Corners(mat4x3(deepest.xyz, furthest.xyz, left.xyz, right.xyz), vec4(exists, is_wide & vec3(exists)));
+    return reduce(face_height, size);
 }

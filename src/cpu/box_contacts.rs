@@ -5,7 +5,7 @@ use glam::{DMat3, DVec2, DVec3};
 use super::body::Body;
 use super::contacts::{Approach, Point, Touch};
 use crate::model::Shape;
-use crate::model::tuning::SLOP;
+use crate::model::tuning::{HOVER_PENALTY, SLOP};
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -135,23 +135,34 @@ fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
     kept
 }
 
-/// The deepest point, the one furthest from it, and the furthest on each side of the line between them.
+/// The deepest point, and then three that each widen the manifold the most. Points that touch come before those that
+/// hover: leaving out one that carries load would make a pile chatter.
 fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Vec<Point> {
-    let best =
-        |score: &dyn Fn(&Point) -> f64| points.iter().copied().max_by(|one, other| score(one).total_cmp(&score(other)));
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
-    let Some(deepest) = best(&|point| slope(point) - point.separation) else { return Vec::new() };
-    let from_deepest = |point: &Point| flat(point) - flat(&deepest);
-    let furthest = best(&|point| from_deepest(point).length() - slope(point)).unwrap_or(deepest);
+    let depth = |point: &Point| slope(point) - point.separation;
+    let Some(&deepest) = points.iter().max_by(|one, other| depth(one).total_cmp(&depth(other))) else {
+        return Vec::new();
+    };
+    let hover = |point: &Point| HOVER_PENALTY * (point.separation - deepest.separation.max(0.0)).max(0.0);
+
     let mut kept = vec![deepest];
-    if from_deepest(&furthest).length() > SLOP * size {
-        kept.push(furthest);
-        let line = from_deepest(&furthest).normalize();
-        for sign in [1.0, -1.0] {
-            let aside = |point: &Point| sign * line.perp_dot(from_deepest(point));
-            kept.extend(best(&|point| aside(point) + slope(point)).filter(|point| aside(point) > SLOP * size));
-        }
+    while kept.len() < 4 {
+        let beyond = |from: &Point, to: &Point, point: &Point| {
+            (flat(to) - flat(from)).normalize().perp_dot(flat(point) - flat(from))
+        };
+        let widening = |point: &Point| match &kept[..] {
+            [a, b, c] => [(a, b), (b, c), (c, a)]
+                .map(|(from, to)| -side(beyond(a, b, c)) * beyond(from, to, point))
+                .into_iter()
+                .fold(0.0, f64::max),
+            [a, b] => beyond(a, b, point).abs(),
+            _ => flat(point).distance(flat(&deepest)),
+        };
+        let score = |point: &Point| widening(point) - hover(point) - slope(point);
+        let wider = points.iter().filter(|point| widening(point) > SLOP * size);
+        let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };
+        kept.push(next);
     }
     kept
 }

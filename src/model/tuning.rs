@@ -29,6 +29,8 @@ shared_constants! {
     SIDEWAYS_REACH: f64 = 0.5;
     /// An overlap this shallow still counts as apart when a normal is chosen.
     SLOP: f64 = 0.005;
+    /// When a manifold's points are chosen, a gap counts this many times as much against one as width counts for it.
+    HOVER_PENALTY: f64 = 300.0;
     /// A pair this close counts as touching in reports.
     TOUCHING: f64 = 0.002;
     /// An overlap this much deeper than its load explains is removed by velocity, and any more by nudging.
