@@ -7,6 +7,11 @@
 
 #![warn(missing_docs)]
 
+/// Compiles and runs the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 pub mod check;
 mod cpu;
 #[cfg(feature = "scene")]
@@ -18,6 +23,8 @@ mod random;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod trace;
+#[cfg(feature = "viewer")]
+pub mod viewer;
 mod world;
 
 pub use gpu::{AdapterInfo, Gpu, GpuOptions};

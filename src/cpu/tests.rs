@@ -1,1 +1,27 @@
+//! The reference against brute force. `check::compare` then holds the GPU against the reference.
 
+use super::body::Body;
+use super::bounds::{Bounds, Horizon};
+use super::{contacts, pairs};
+use crate::Settings;
+use crate::check::jumble;
+
+#[test]
+fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
+    let horizon = Horizon::of_step(&Settings::default());
+    for seed in 0..4 {
+        let bodies: Vec<_> = jumble(400, seed).iter().map(Body::new).collect();
+        let bounds: Vec<_> = bodies.iter().map(|body| Bounds::new(body, &horizon)).collect();
+        let found = pairs::find(&bodies, &bounds).unwrap();
+        let all = (0..400).flat_map(|low| (low + 1..400).map(move |high| [low, high]));
+        let all: Vec<_> = all.filter(|&[low, high]| pairs::may_collide(&bodies[low], &bodies[high])).collect();
+        let overlap = |&[low, high]: &[usize; 2]| bounds[low].unwrap().overlaps(&bounds[high].unwrap());
+        assert_eq!(found, all.iter().copied().filter(overlap).collect::<Vec<_>>());
+        assert!(found.len() > 400);
+        for pair in all.into_iter().filter(|pair| !overlap(pair)) {
+            let points =
+                contacts::manifold(&bodies, pair, &Horizon::NOW).map_or(Vec::new(), |manifold| manifold.points);
+            assert!(points.iter().all(|point| point.separation > 0.0), "{pair:?}");
+        }
+    }
+}

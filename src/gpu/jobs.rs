@@ -198,10 +198,10 @@ impl Jobs {
         error
     }
 
-    /// Nothing more can be known of the world. A destroyed device shows as invalid buffers, which a probe tells apart.
+    /// Nothing more can be known of the world. 
     fn lose(&mut self, error: Error) -> Error {
         self.is_lost = true;
-        let error = if self.encoder.gpu.is_alive() { error } else { Error::DeviceLost };
+        
         self.queue.drain(..).for_each(|job| drop(job.reply.set(Err(error.clone()))));
         error
     }

@@ -13,7 +13,7 @@ mod kernels;
 mod records;
 mod step;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod timing;
 
 use std::ops::Range;

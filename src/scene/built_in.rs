@@ -7,24 +7,35 @@ use crate::World;
 pub struct BuiltIn {
     name: &'static str,
     description: &'static str,
-    default_bodies: Option<usize>,
+    /// The usual number of moving bodies, those to watch on a slow adapter, and those to watch on a GPU.
+    sizes: Option<[usize; 3]>,
     make: fn(usize) -> Scene,
 }
 
 const fn scene(
     name: &'static str,
-    default_bodies: Option<usize>,
+    sizes: Option<[usize; 3]>,
     make: fn(usize) -> Scene,
     description: &'static str,
 ) -> BuiltIn {
-    BuiltIn { name, description, default_bodies, make }
+    BuiltIn { name, description, sizes, make }
 }
 
 const ALL: &[BuiltIn] = &[
-    scene("box-tumble", Some(8112), piles::box_tumble, "Cubes turned at random fall over each other into a bin"),
-    scene("box-pile", Some(8192), piles::box_pile, "Eight staggered layers of cubes drop into a bin"),
-    scene("ball-pile", Some(16384), piles::ball_pile, "Sixteen staggered layers of balls collapse in a bin"),
-    scene("pyramid", Some(5050), piles::pyramid, "A pyramid of cubes, one cube thick, stands still"),
+    scene(
+        "box-tumble",
+        Some([8112, 588, 30_000]),
+        piles::box_tumble,
+        "Cubes turned at random fall over each other into a bin",
+    ),
+    scene("box-pile", Some([8192, 512, 32_768]), piles::box_pile, "Eight staggered layers of cubes drop into a bin"),
+    scene(
+        "ball-pile",
+        Some([16384, 1024, 102_400]),
+        piles::ball_pile,
+        "Sixteen staggered layers of balls collapse in a bin",
+    ),
+    scene("pyramid", Some([5050, 465, 5050]), piles::pyramid, "A pyramid of cubes, one cube thick, stands still"),
     scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
 ];
 
@@ -57,19 +68,24 @@ impl BuiltIn {
 
     /// Its usual number of moving bodies, or `None` if it cannot be scaled.
     pub fn default_bodies(&self) -> Option<usize> {
-        self.default_bodies
+        self.sizes.map(|sizes| sizes[0])
+    }
+
+    /// The number of moving bodies at which it plays well: on a software adapter if `is_slow`, and otherwise on a GPU.
+    pub fn bodies_to_watch(&self, is_slow: bool) -> Option<usize> {
+        self.sizes.map(|sizes| sizes[if is_slow { 1 } else { 2 }])
     }
 
     /// Makes the scene, with its usual number of moving bodies or with `bodies` of them.
     pub fn build(&self, bodies: Option<usize>) -> Result<Scene, SceneError> {
         // Some slots are left for the scenery.
         let most = World::MAX_BODIES - 100_000;
-        match (bodies, self.default_bodies) {
+        match (bodies, self.sizes) {
             (Some(_), None) => Err(SceneError::new(format!("the scene {} has a fixed number of bodies", self.name))),
             (Some(bodies), _) if !(1..=most).contains(&bodies) => {
                 Err(SceneError::new(format!("the number of bodies must be from 1 to {most}, not {bodies}")))
             }
-            _ => Ok((self.make)(bodies.or(self.default_bodies).unwrap_or(0))),
+            _ => Ok((self.make)(bodies.or(self.default_bodies()).unwrap_or(0))),
         }
     }
 }

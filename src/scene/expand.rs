@@ -1,6 +1,6 @@
 //! From a file's keys to checked settings and bodies.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::error::suggestion;
 use super::format::{BodyKeys, CameraKeys, File, GridKeys, SettingsKeys, VERSION, brief};
@@ -79,8 +79,7 @@ fn settings(keys: &SettingsKeys) -> Result<Settings, KeyFault> {
 
 fn viewpoint(keys: &CameraKeys) -> Result<Viewpoint, KeyFault> {
     let viewpoint = Viewpoint::new(keys.eye, keys.target);
-    let distance = Vec3::from(viewpoint.eye).distance(viewpoint.target.into());
-    if distance.is_normal() { Ok(viewpoint) } else { Err(("eye", "must be finite, and apart from `target`".into())) }
+    viewpoint.validate().map_err(key_fault).map(|()| viewpoint)
 }
 
 /// Looks a word up in any case.

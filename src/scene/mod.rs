@@ -8,30 +8,15 @@ mod gallery;
 mod locate;
 mod piles;
 mod text;
+mod viewpoint;
 
 use std::path::Path;
 
 pub use built_in::BuiltIn;
 pub use error::SceneError;
+pub use viewpoint::Viewpoint;
 
 use crate::{BodyDefinition, BodyId, BodyKind, Gpu, Result, Settings, World};
-
-/// Where to look at a scene from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Viewpoint {
-    /// The camera's position, m.
-    pub eye: [f32; 3],
-    /// The point that it looks at, m.
-    pub target: [f32; 3],
-}
-
-impl Viewpoint {
-    /// A camera at `eye` that looks at `target`.
-    pub fn new(eye: impl Into<[f32; 3]>, target: impl Into<[f32; 3]>) -> Self {
-        Self { eye: eye.into(), target: target.into() }
-    }
-}
 
 /// Settings and bodies, ready to be put in a world.
 #[derive(Clone, Debug, Default)]
@@ -80,6 +65,18 @@ impl Scene {
         let tenth = sizes.len().checked_sub(1)? / 10;
         let suggested = self.settings.suggested_time_step(2.0 * *sizes.select_nth_unstable_by(tenth, f32::total_cmp).1);
         (self.settings.time_step() > 3.0 * suggested).then_some(suggested)
+    }
+
+    /// The scene's own viewpoint, or one that shows its moving bodies and the ground under them.
+    pub fn viewpoint_or_overview(&self) -> Viewpoint {
+        let moving = self.bodies.iter().filter(|body| body.kind() != BodyKind::Static);
+        let spheres = moving.flat_map(|body| {
+            let centre = glam::DVec3::from(body.position()).as_vec3();
+            let radius = body.shape().half_extents().map_or(0.0, |half| glam::Vec3::from(half).length());
+            let is_near_ground = centre.y.abs() < 100.0 * radius;
+            [(centre, radius), (if is_near_ground { centre.with_y(0.0) } else { centre }, radius)]
+        });
+        self.viewpoint.unwrap_or_else(|| Viewpoint::framing(&spheres.collect::<Vec<_>>()))
     }
 
     /// Puts the scene in a new world: on a GPU, or with `None` on the reference.

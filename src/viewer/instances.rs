@@ -23,7 +23,8 @@ pub enum Look {
     Plane,
 }
 
-const PALETTE: [[u8; 3]; 6] = [[214, 58, 34], [240, 138, 30], [228, 186, 70], [18, 128, 110], [26, 76, 150], [100, 150, 180]];
+const PALETTE: [[u8; 3]; 6] =
+    [[214, 58, 34], [240, 138, 30], [228, 186, 70], [18, 128, 110], [26, 76, 150], [100, 150, 180]];
 const SCENERY: [u8; 3] = [128, 130, 132];
 const MACHINERY: [u8; 3] = [60, 72, 90];
 
@@ -38,7 +39,10 @@ pub struct Instances {
 impl Instances {
     pub fn of(world: &World) -> Self {
         let dynamic = || world.bodies().map(|(_, body)| body).filter(|body| body.kind() == BodyKind::Dynamic);
-        let mut sizes: Vec<_> = dynamic().filter_map(|body| body.shape().half_extents()).map(|half| 2.0 * Vec3::from(half).max_element()).collect();
+        let mut sizes: Vec<_> = dynamic()
+            .filter_map(|body| body.shape().half_extents())
+            .map(|half| 2.0 * Vec3::from(half).max_element())
+            .collect();
         let middle = sizes.len() / 2;
         let typical_size = if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 };
 
@@ -69,5 +73,8 @@ fn is_wall(body: &BodyDefinition, typical_size: f32) -> bool {
     let half = Vec3::from(body.shape().half_extents().unwrap_or_default());
     let breadth = half.element_sum() - half.min_element() - half.max_element();
     let normal = Quat::from_array(body.rotation()) * Vec3::AXES[half.min_position()];
-    body.kind() != BodyKind::Dynamic && breadth > 3.0 * half.min_element() && breadth > 1.5 * typical_size && normal.y.abs() < 0.75
+    body.kind() != BodyKind::Dynamic
+        && breadth > 3.0 * half.min_element()
+        && breadth > 1.5 * typical_size
+        && normal.y.abs() < 0.75
 }

@@ -39,7 +39,12 @@ pub struct Pipelines {
 }
 
 fn layout(device: &Device, bindings: &[BindingType]) -> BindGroupLayout {
-    let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility: ShaderStages::VERTEX_FRAGMENT, ty, count: None };
+    let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: ShaderStages::VERTEX_FRAGMENT,
+        ty,
+        count: None,
+    };
     let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("viewer"), entries: &entries })
 }
@@ -54,8 +59,12 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2,
             multisampled: false,
         };
-        let shadow_layout = layout(device, &[depth_texture, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("viewer"), source: wgpu::ShaderSource::Wgsl(SOURCE.into()) });
+        let shadow_layout =
+            layout(device, &[depth_texture, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("viewer"),
+            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+        });
 
         let pipeline = |vertex: &str, pixel: Option<&str>, paint: Paint| {
             let is_shadow = paint == Paint::Shadow;
@@ -71,7 +80,11 @@ impl Pipelines {
             let is_box = vertex.starts_with("box");
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts, immediate_size: 0 })),
+                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                    label: None,
+                    bind_group_layouts,
+                    immediate_size: 0,
+                })),
                 vertex: wgpu::VertexState {
                     module: &module,
                     entry_point: Some(vertex),
@@ -79,13 +92,21 @@ impl Pipelines {
                     buffers: if paint == Paint::Sky { &[] } else { &instances },
                 },
                 primitive: wgpu::PrimitiveState {
-                    topology: if is_box { wgpu::PrimitiveTopology::TriangleList } else { wgpu::PrimitiveTopology::TriangleStrip },
+                    topology: if is_box {
+                        wgpu::PrimitiveTopology::TriangleList
+                    } else {
+                        wgpu::PrimitiveTopology::TriangleStrip
+                    },
                     ..Default::default()
                 },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
                     depth_write_enabled: Some(!matches!(paint, Paint::Clear | Paint::Sky)),
-                    depth_compare: Some(if is_shadow { wgpu::CompareFunction::Less } else { wgpu::CompareFunction::GreaterEqual }),
+                    depth_compare: Some(if is_shadow {
+                        wgpu::CompareFunction::Less
+                    } else {
+                        wgpu::CompareFunction::GreaterEqual
+                    }),
                     stencil: Default::default(),
                     bias: Default::default(),
                 }),
@@ -116,4 +137,10 @@ impl Pipelines {
             shadow_layout,
         }
     }
+}
+
+#[test]
+fn shaders_translate() {
+    let (module, _) = crate::gpu::tests::translate("viewer", SOURCE);
+    assert!(module.entry_points.len() >= 12);
 }

@@ -1,11 +1,14 @@
 //! Draws a world straight from its pose buffer.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use super::camera::{Camera, FIELD_OF_VIEW};
+use super::drawable::Drawable;
 use super::instances::{Instances, Look};
 use super::pipelines::{DEPTH_FORMAT, Pipelines};
 use crate::Gpu;
@@ -47,10 +50,17 @@ pub struct Renderer {
     attachments: Option<[TextureView; 2]>,
     /// By `Look`.
     lists: [Option<(wgpu::Buffer, u32)>; 4],
-    typical_size: f32,
+    /// What the lists were made from.
+    instances: Arc<Instances>,
 }
 
-pub fn texture(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, sample_count: u32, usage: TextureUsages) -> TextureView {
+pub fn texture(
+    gpu: &Gpu,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    sample_count: u32,
+    usage: TextureUsages,
+) -> TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("viewer"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -66,15 +76,21 @@ pub fn texture(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, samp
 
 pub fn filled_buffer(gpu: &Gpu, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST;
-    let descriptor = wgpu::BufferDescriptor { label: Some("viewer"), size: bytes.len() as u64, usage, mapped_at_creation: false };
+    let descriptor =
+        wgpu::BufferDescriptor { label: Some("viewer"), size: bytes.len() as u64, usage, mapped_at_creation: false };
     let buffer = interop::device(gpu).create_buffer(&descriptor);
     interop::queue(gpu).write_buffer(&buffer, 0, bytes);
     buffer
 }
 
 fn bind_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: Vec<BindingResource<'_>>) -> wgpu::BindGroup {
-    let entries: Vec<_> = resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
-    interop::device(gpu).create_bind_group(&wgpu::BindGroupDescriptor { label: Some("viewer"), layout, entries: &entries })
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+    interop::device(gpu).create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("viewer"),
+        layout,
+        entries: &entries,
+    })
 }
 
 fn size_of_view(view: &TextureView) -> [u32; 2] {
@@ -110,14 +126,16 @@ impl Renderer {
             pipelines,
             attachments: None,
             lists: Default::default(),
-            typical_size: 1.0,
+            instances: Arc::default(),
         }
     }
 
-    pub fn set_instances(&mut self, instances: &Instances) {
-        self.typical_size = instances.typical_size;
+    fn set_instances(&mut self, instances: &Arc<Instances>) {
+        self.instances = Arc::clone(instances);
         self.lists = instances.lists.each_ref().map(|list| {
-            (!list.is_empty()).then(|| (filled_buffer(&self.gpu, bytemuck::cast_slice(list), BufferUsages::VERTEX), list.len() as u32))
+            (!list.is_empty()).then(|| {
+                (filled_buffer(&self.gpu, bytemuck::cast_slice(list), BufferUsages::VERTEX), list.len() as u32)
+            })
         });
     }
 
@@ -131,10 +149,10 @@ impl Renderer {
             from_clip: to_clip.inverse(),
             to_shadow: directx::orthographic(-reach, reach, -reach, reach, -4.0 * reach, 4.0 * reach) * sunward,
             eye: camera.eye(),
-            haze: 5.0 * camera.distance.max(8.0 * self.typical_size),
+            haze: 5.0 * camera.distance.max(8.0 * self.instances.typical_size),
             sun,
             shadow_texel: 2.0 * reach / size_of_view(&self.shadow_map)[0] as f32,
-            grid: 10f32.powf(self.typical_size.log10().round()),
+            grid: 10f32.powf(self.instances.typical_size.log10().round()),
             colouring: 0,
             ramp_top: 1.0,
             pixel: 2.0 * (0.5 * FIELD_OF_VIEW).tan() / size[1],
@@ -144,18 +162,33 @@ impl Renderer {
     }
 
     /// The encoder must be submitted before this is called again.
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &TextureView, camera: &Camera, poses: &wgpu::Buffer) {
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &TextureView,
+        camera: &Camera,
+        drawable: &Drawable,
+    ) {
+        if !Arc::ptr_eq(&self.instances, &drawable.instances) {
+            self.set_instances(&drawable.instances);
+        }
         let size = size_of_view(target);
         self.attachments.take_if(|[_, depth]| size_of_view(depth) != size);
         let attachment = |format| texture(&self.gpu, size, format, self.samples, TextureUsages::empty());
-        let [colour, depth] = self.attachments.get_or_insert_with(|| [self.format, DEPTH_FORMAT].map(attachment)).clone();
+        let [colour, depth] =
+            self.attachments.get_or_insert_with(|| [self.format, DEPTH_FORMAT].map(attachment)).clone();
         let view = self.view_of(camera, size.map(|pixels| pixels as f32));
         interop::queue(&self.gpu).write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         let pipelines = &self.pipelines;
-        let scene_group = bind_group(&self.gpu, &pipelines.scene_layout, vec![self.view.as_entire_binding(), poses.as_entire_binding()]);
+        let scene_group = bind_group(
+            &self.gpu,
+            &pipelines.scene_layout,
+            vec![self.view.as_entire_binding(), drawable.poses.as_entire_binding()],
+        );
 
         let depth_stencil_attachment = depth_attachment(&self.shadow_map, 1.0);
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, &scene_group, &[]);
         self.draw_list(&mut pass, Look::Box, &pipelines.box_shadows);
         self.draw_list(&mut pass, Look::Ball, &pipelines.ball_shadows);
@@ -164,7 +197,12 @@ impl Renderer {
         let (view, resolve_target) = if self.samples > 1 { (&colour, Some(target)) } else { (target, None) };
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })],
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target,
+                ops,
+            })],
             depth_stencil_attachment: depth_attachment(&depth, 0.0),
             ..Default::default()
         });

@@ -91,6 +91,11 @@ impl World {
         self.len() == 0
     }
 
+    /// A number that changes whenever a body comes or goes, which tells a renderer when to list the bodies again.
+    pub fn revision(&self) -> u64 {
+        self.slots.revision
+    }
+
     /// What a body was made from. Its pose and velocities there are those that it started with.
     pub fn definition(&self, id: BodyId) -> Result<&BodyDefinition> {
         self.slots.get(id)

@@ -8,6 +8,8 @@ pub struct Slots {
     definitions: Vec<Option<BodyDefinition>>,
     /// By slot: that of the body there, or of the next to come.
     generations: Vec<u32>,
+    /// Counts insertions and removals.
+    pub revision: u64,
 }
 
 impl Slots {
@@ -23,6 +25,7 @@ impl Slots {
     pub fn insert(&mut self, definition: BodyDefinition) -> BodyId {
         self.definitions.push(Some(definition));
         self.generations.push(0);
+        self.revision += 1;
         BodyId { slot: self.definitions.len() as u32 - 1, generation: 0 }
     }
 

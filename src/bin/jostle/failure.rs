@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use jostle::Error;
 use jostle::scene::SceneError;
+use jostle::viewer::ViewerError;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -56,6 +57,19 @@ impl From<Error> for Failure {
         match error {
             Error::InvalidValue { .. } => Self::input(error.to_string()),
             Error::NoAdapter(_) => Self::other(format!("{error}. `jostle run --backend cpu` needs no GPU")),
+            _ => Self::other(error.to_string()),
+        }
+    }
+}
+
+impl From<ViewerError> for Failure {
+    fn from(error: ViewerError) -> Self {
+        match error {
+            ViewerError::Scene(error) => error.into(),
+            ViewerError::World(error) => error.into(),
+            ViewerError::NoDisplay(_) => {
+                Self::other(format!("{error}. `jostle render SCENE --steps 120 --out picture.png` needs none"))
+            }
             _ => Self::other(error.to_string()),
         }
     }

@@ -4,7 +4,9 @@ mod bench;
 mod common;
 mod failure;
 mod inspect;
+mod render;
 mod run;
+mod view;
 
 use std::process::ExitCode;
 
@@ -12,14 +14,20 @@ use clap::{Parser, Subcommand};
 
 /// 3D rigid-body physics on the GPU. With no command, opens the demo in a window.
 #[derive(Debug, Parser)]
-#[command(version)]
+#[command(version, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    demo: view::Options,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Play a scene in a window
+    View(view::Arguments),
+    /// Draw a scene into a file, with no display
+    Render(render::Arguments),
     /// Simulate a scene without a window, and write its states
     Run(run::Arguments),
     /// Hold each stage on this adapter against the CPU reference
@@ -38,7 +46,10 @@ fn main() -> ExitCode {
         // SAFETY: no other thread exists yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    let outcome = match Arguments::parse().command.unwrap_or(Command::Scenes) {
+    let Arguments { command, demo } = Arguments::parse();
+    let outcome = match command.unwrap_or(Command::View(view::Arguments { scene: view::DEMO.into(), options: demo })) {
+        Command::View(arguments) => view::view(&arguments),
+        Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Check(arguments) => inspect::check(&arguments),
         Command::Bench(arguments) => bench::bench(&arguments),

@@ -1,0 +1,60 @@
+//! Draws with no window.
+
+use super::Picture;
+use super::camera::Camera;
+use super::drawable::Drawable;
+use super::renderer::{Renderer, texture};
+use crate::interop::{self, wgpu};
+use crate::model::validate;
+use crate::scene::Viewpoint;
+use crate::{Error, Gpu, Result, World};
+
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
+
+/// Draws worlds into pictures, and needs no display.
+#[derive(Debug)]
+pub struct Painter {
+    gpu: Gpu,
+    renderer: Renderer,
+    target: wgpu::TextureView,
+}
+
+impl Painter {
+    /// For pictures of this width and height, each from 1 to 8,192 pixels.
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        size.into_iter().try_for_each(|pixels| validate::number("size", pixels, 1.0..=8192.0))?;
+        gpu.guarded(|| Self {
+            gpu: gpu.clone(),
+            renderer: Renderer::new(gpu, FORMAT, false),
+            target: texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
+        })
+    }
+
+    /// Draws a world, on the painter's GPU or on the reference, after every step so far. It waits for the GPU.
+    pub fn paint(&mut self, world: &mut World, viewpoint: Viewpoint) -> Result<Picture> {
+        viewpoint.validate()?;
+        let drawable = Drawable::of(&self.gpu, world, None)?;
+        self.paint_drawable(&drawable, &Camera::new(viewpoint))
+    }
+
+    pub(super) fn paint_drawable(&mut self, drawable: &Drawable, camera: &Camera) -> Result<Picture> {
+        let (gpu, image) = (&self.gpu, self.target.texture());
+        let (width, height) = (image.width(), image.height());
+        let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let buffer = gpu.buffer("picture", u64::from(row) * u64::from(height), usage)?;
+        gpu.guarded(|| {
+            let mut encoder = interop::device(gpu).create_command_encoder(&Default::default());
+            self.renderer.draw(&mut encoder, &self.target, camera, drawable);
+            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
+            let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+            encoder.copy_texture_to_buffer(image.as_image_copy(), destination, image.size());
+            encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
+            interop::queue(gpu).submit([encoder.finish()]);
+        })?;
+        gpu.poll(wgpu::PollType::wait_indefinitely())?;
+        let bytes = buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
+        let pixels = bytes.chunks(row as usize).flat_map(|row| row.chunks(4).take(width as usize));
+        Ok(Picture { size: [width, height], pixels: pixels.flat_map(|pixel| &pixel[..3]).copied().collect() })
+    }
+}

@@ -1,0 +1,73 @@
+//! The window's images, through resizing, minimising and loss.
+
+use std::sync::Arc;
+
+use winit::window::Window;
+
+use super::ViewerError;
+use crate::Gpu;
+use crate::interop::{self, wgpu};
+
+#[derive(Debug)]
+pub struct Surface {
+    gpu: Gpu,
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+fn failure(cause: impl std::fmt::Display) -> ViewerError {
+    ViewerError::Window(cause.to_string())
+}
+
+impl Surface {
+    pub fn new(gpu: &Gpu, window: Arc<Window>) -> Result<Self, ViewerError> {
+        let (instance, adapter) = interop::origin(gpu).ok_or_else(|| failure("the device was not opened by Jostle"))?;
+        let surface = instance.create_surface(Arc::clone(&window)).map_err(failure)?;
+        let unfit = || failure(format_args!("{} cannot show on this display; try another adapter", gpu.info().name));
+        let mut configuration = surface.get_default_config(adapter, 1, 1).ok_or_else(unfit)?;
+        let formats = surface.get_capabilities(adapter).formats;
+        configuration.format = formats.into_iter().find(wgpu::TextureFormat::is_srgb).ok_or_else(unfit)?;
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        Ok(Self { gpu: gpu.clone(), window, surface, configuration, is_configured: false })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.configuration.format
+    }
+
+    /// Whether `next_image` would configure the surface, for which the queue must be idle.
+    pub fn is_stale(&self) -> bool {
+        !self.is_configured || self.size() != [self.configuration.width, self.configuration.height]
+    }
+
+    fn size(&self) -> [u32; 2] {
+        let most = interop::device(&self.gpu).limits().max_texture_dimension_2d;
+        <[u32; 2]>::from(self.window.inner_size()).map(|pixels| pixels.min(most))
+    }
+
+    /// `None` while there is nothing to draw on.
+    pub fn next_image(&mut self) -> Result<Option<wgpu::SurfaceTexture>, ViewerError> {
+        use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation};
+        if self.size().contains(&0) {
+            return Ok(None);
+        }
+        if self.is_stale() {
+            [self.configuration.width, self.configuration.height] = self.size();
+            self.gpu.guarded(|| self.surface.configure(interop::device(&self.gpu), &self.configuration))?;
+            self.is_configured = true;
+        }
+        match self.gpu.guarded(|| self.surface.get_current_texture())? {
+            Success(image) | Suboptimal(image) => return Ok(Some(image)),
+            Occluded => return Ok(None),
+            Timeout => {}
+            Outdated => self.is_configured = false,
+            Lost if self.gpu.is_alive() => *self = Self::new(&self.gpu, Arc::clone(&self.window))?,
+            Lost => return Err(crate::Error::DeviceLost.into()),
+            Validation => return Err(failure("the surface gave no image")),
+        }
+        self.window.request_redraw();
+        Ok(None)
+    }
+}

@@ -1,0 +1,62 @@
+//! Buffers that fill, and devices that fail.
+
+use jostle::{Error, GpuOptions, World, interop};
+
+use crate::support::*;
+
+#[test]
+fn overflow_is_replayed_to_the_same_bits() {
+    let run = |room: u32| {
+        let mut trial = Backend::Gpu.start(earth().with_contact_capacity(room), heap(6, 6, 3));
+        trial.run(50);
+        // This edit waits behind steps that may yet overflow.
+        (0..5).for_each(|_| trial.world.step().unwrap());
+        trial.world.insert_batch(lattice(8, 4, 0.6).map(|point| cube(0.3, point + glam::DVec3::X * 30.0))).unwrap();
+        (trial.run(40), trial.world.report().replays)
+    };
+    let (roomy, cramped) = (run(50_000), run(1));
+    assert_eq!(roomy.1, 0);
+    assert!(cramped.1 >= 2, "{} replays", cramped.1);
+    assert_eq!(roomy.0, cramped.0);
+}
+
+#[test]
+fn full_device_names_the_buffer_and_keeps_the_last_step() {
+    let small = open(GpuOptions::default().with_buffer_limit(1 << 17));
+    let bodies = || {
+        bin(6.2).into_iter().chain(lattice(12, 8, 1.02).map(|point| cube(0.5, point * glam::DVec3::new(1.0, 1.3, 1.0))))
+    };
+    let mut world = World::new(&small, earth()).unwrap();
+    world.insert_batch(bodies()).unwrap();
+    let error = (0..200).try_for_each(|_| world.step()).and_then(|()| world.wait()).unwrap_err();
+    let Error::Capacity { buffer, needed_bytes, limit_bytes, .. } = error else { panic!("{error}") };
+    assert!(needed_bytes > limit_bytes && error.to_string().contains(buffer), "{error}");
+
+    let mut roomy = Backend::Gpu.start(earth(), bodies());
+    roomy.run(world.steps() as usize);
+    assert_eq!(world.read_states().unwrap(), roomy.world.read_states().unwrap());
+}
+
+#[test]
+fn too_many_bodies_are_refused_whole() {
+    let mut world = World::new(&open(GpuOptions::default().with_buffer_limit(1 << 17)), earth()).unwrap();
+    let error = world.insert_batch(lattice(20, 10, 2.0).map(|point| ball(0.5, point))).unwrap_err();
+    assert!(matches!(error, Error::Capacity { .. }), "{error}");
+    assert!(world.is_empty());
+    world.insert(ball(0.5, [0.0; 3])).unwrap();
+    world.step().unwrap();
+    assert!(world.read_states().unwrap().iter().all(|(_, state)| state.position[1] < 0.0));
+}
+
+#[test]
+fn lost_device_is_an_error_from_every_call() {
+    let doomed = open(GpuOptions::default());
+    let mut world = World::new(&doomed, earth()).unwrap();
+    world.insert_batch([floor(), ball(0.5, [0.0, 1.0, 0.0])]).unwrap();
+    world.step().unwrap();
+    interop::device(&doomed).destroy();
+    assert_eq!(world.step().and_then(|()| world.wait()), Err(Error::DeviceLost));
+    assert_eq!(world.read_states().unwrap_err(), Error::DeviceLost);
+    assert_eq!(world.read_contacts().unwrap_err(), Error::DeviceLost);
+    assert_eq!(World::new(&doomed, earth()).and_then(|mut world| world.prepare()), Err(Error::DeviceLost));
+}

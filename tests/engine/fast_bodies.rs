@@ -1,0 +1,64 @@
+//! Fast bodies pass through nothing, and are deflected by nothing that they miss.
+
+use glam::DVec3;
+use jostle::Shape;
+
+use crate::support::*;
+
+on_both!(
+    thin_plate_stops_them,
+    two_bullets_meet,
+    near_misses_go_straight_on,
+    struck_body_stays_behind_its_wall,
+    tiled_floor_has_no_bumps,
+);
+
+const MAKERS: [fn(f32, [f64; 3]) -> jostle::BodyDefinition; 2] = [ball, cube];
+
+fn thin_plate_stops_them(backend: Backend) {
+    for (make, speed) in MAKERS.into_iter().flat_map(|make| [30.0, 300.0, 3000.0].map(|speed| (make, speed))) {
+        let bodies =
+            [block([4.0, 0.002, 4.0], [0.0; 3]), make(0.05, [0.3, 7.3, 0.0]).with_linear_velocity([0.0, -speed, 0.0])];
+        let track = backend.start(space(), bodies).track(1, 25);
+        assert!(track.iter().all(|state| state.position.y > 0.0), "at {speed} m/s: {track:?}");
+        assert!(track.iter().any(|state| state.position.y < 0.1));
+    }
+}
+
+fn two_bullets_meet(backend: Backend) {
+    for make in MAKERS {
+        let bullet =
+            |side: f32| make(0.03, [2.1 * f64::from(side), 0.0, 0.0]).with_linear_velocity([-80.0 * side, 0.0, 0.0]);
+        let end = backend.start(space(), [-1.0, 1.0].map(|side| bullet(side).with_restitution(1.0))).run(5);
+        near(end[0].velocity.x, -80.0, 0.5);
+        near(end[1].velocity.x, 80.0, 0.5);
+    }
+}
+
+fn near_misses_go_straight_on(backend: Backend) {
+    for (make, obstacle) in
+        MAKERS.into_iter().flat_map(|make| [Shape::sphere(0.5), Shape::cube(0.5)].map(|shape| (make, shape)))
+    {
+        for start in [-3.0, -3.25, -3.5, -3.75] {
+            let passing = make(0.1, [start, 0.63, 0.0]).with_linear_velocity([60.0, 0.0, 0.0]).with_restitution(0.5);
+            let end = backend.start(space(), [jostle::BodyDefinition::fixed(obstacle.clone()), passing]).run(8)[1];
+            near_vector(end.velocity, [60.0, 0.0, 0.0], 0.01);
+        }
+    }
+}
+
+/// The small ball is at rest when contacts are found, so it has none with the wall.
+fn struck_body_stays_behind_its_wall(backend: Backend) {
+    let hammer = ball(0.3, [-0.4, 0.0, 0.0]).with_linear_velocity([40.0, 0.0, 0.0]).with_restitution(1.0);
+    let bodies = [block([0.005, 3.0, 3.0], [0.9, 0.0, 0.0]), hammer, ball(0.05, [0.0; 3])];
+    at_most(backend.start(space(), bodies).run(1)[2].position.x, 0.86);
+}
+
+fn tiled_floor_has_no_bumps(backend: Backend) {
+    for make in MAKERS {
+        let tiles = lattice(14, 1, 1.0).map(|point| block([0.5; 3], point - DVec3::Y).with_friction(0.0));
+        let slider = make(0.2, [-6.0, 0.2, -3.0]).with_linear_velocity([6.0, 0.0, 2.5]);
+        let track = backend.start(earth(), [slider].into_iter().chain(tiles)).track(0, 110);
+        track[10..].iter().for_each(|state| near_vector(state.velocity, [6.0, 0.0, 2.5], 0.03));
+    }
+}

@@ -1,0 +1,65 @@
+//! Small, large, far and crowded, with no setting but the time step.
+
+use glam::DVec3;
+
+use crate::support::*;
+
+on_both!(
+    small_column_is_the_large_one_in_proportion,
+    floor_twenty_kilometres_wide,
+    slow_motion_far_out,
+    column_far_out,
+    sizes_a_hundred_to_one,
+    slab_on_thousands_of_balls,
+);
+
+fn small_column_is_the_large_one_in_proportion(backend: Backend) {
+    let height = |side: f64| {
+        let settings = earth().with_time_step(earth().suggested_time_step(side as f32));
+        backend.start(settings, column(8, side / 2.0)).run(200)[8].position.y / side
+    };
+    let large = height(1.0);
+    near(large, 7.5, 0.01);
+    near(height(0.001), large, 1e-3);
+}
+
+fn floor_twenty_kilometres_wide(backend: Backend) {
+    let ground = block([10_000.0, 2.0, 10_000.0], [0.0, -2.0, 0.0]);
+    let mut trial = backend.start(earth(), [ground, cube(0.08, [9000.0, 0.15, -7000.0]), ball(0.08, [0.3, 0.15, 0.0])]);
+    trial.run(90)[1..].iter().for_each(|state| near(state.position.y, 0.08, 1e-3));
+    at_most(trial.top_speed(20), 1e-3);
+}
+
+fn slow_motion_far_out(backend: Backend) {
+    for distance in [1e4, 9e6] {
+        let end =
+            backend.start(space(), [ball(0.5, [0.0, 0.0, distance]).with_linear_velocity([0.0, 0.0, 0.001])]).run(120);
+        near(end[0].position.z - distance, 0.002, 1e-6);
+    }
+}
+
+fn column_far_out(backend: Backend) {
+    let away = DVec3::new(10_000.0, -3000.0, 8000.0);
+    let moved =
+        column(8, 0.5).into_iter().map(|body| body.clone().with_precise_position(away + DVec3::from(body.position())));
+    let near_origin = backend.start(earth(), column(8, 0.5)).run(120)[8].position;
+    near_vector(backend.start(earth(), moved).run(120)[8].position - away, near_origin, 1e-4);
+}
+
+fn sizes_a_hundred_to_one(backend: Backend) {
+    let grains = lattice(12, 2, 0.15).map(|point| ball(0.05, point + DVec3::Y * 10.0));
+    let bodies = [floor(), cube(5.0, [0.0, 5.0, 0.0]), ball(0.5, [3.0, 10.6, 0.0])].into_iter().chain(grains);
+    let mut trial = backend.start(earth().with_time_step(earth().suggested_time_step(0.1)), bodies);
+    let end = trial.run(200);
+    near(end[1].position.y, 5.0, 2e-3);
+    at_most(greatest(end[3..].iter().map(|state| 10.05 - state.position.y)), 3e-3);
+    at_most(trial.overlap(), 2e-3);
+}
+
+fn slab_on_thousands_of_balls(backend: Backend) {
+    let balls = lattice(50, 1, 0.22).map(|point| ball(0.1, point.with_y(0.1)));
+    let mut trial =
+        backend.start(earth(), [floor(), brick([5.6, 0.1, 5.6], [0.0, 0.305, 0.0])].into_iter().chain(balls));
+    near(trial.run(60)[1].position.y, 0.3, 3e-3);
+    assert_eq!(trial.world.read_contact_summary().unwrap().touching, 5000);
+}

@@ -1,0 +1,88 @@
+//! Piles stand, sag little, and come to rest.
+
+use glam::Vec3Swizzles;
+use jostle::{BodyDefinition, Settings};
+
+use crate::support::*;
+
+on_both!(
+    column_of_twenty,
+    column_of_forty_for_a_minute_at_high_quality,
+    pyramid,
+    thousand_times_heavier_on_top,
+    tower_of_planks,
+    deep_pile_of_balls,
+    tumbled_cubes_come_to_rest,
+    strong_gravity_leaves_no_bounce,
+);
+
+/// The last body sags and drifts no more than this, and everything is still.
+fn stands(backend: Backend, settings: Settings, bodies: Vec<BodyDefinition>, seconds: usize, [sag, drift]: [f64; 2]) {
+    let mut trial = backend.start(settings, bodies);
+    let start = trial.run(0).pop().unwrap().position;
+    let moved = trial.run(60 * seconds).pop().unwrap().position - start;
+    at_most(moved.y.abs(), sag);
+    at_most(moved.xz().length(), drift);
+    at_most(trial.top_speed(20), 0.01);
+}
+
+fn column_of_twenty(backend: Backend) {
+    stands(backend, earth(), column(20, 0.5), 10, [0.02, 0.05]);
+}
+
+fn column_of_forty_for_a_minute_at_high_quality(backend: Backend) {
+    stands(backend, earth().with_substeps(8), column(40, 0.5), 60, [0.02, 0.1]);
+}
+
+fn pyramid(backend: Backend) {
+    let row = |row: i32| {
+        (0..20 - row).map(move |index| cube(0.5, [f64::from(2 * index + row) / 2.0, 0.5 + f64::from(row), 0.0]))
+    };
+    stands(backend, earth(), [floor()].into_iter().chain((0..20).flat_map(row)).collect(), 6, [0.025, 0.01]);
+}
+
+fn thousand_times_heavier_on_top(backend: Backend) {
+    stands(
+        backend,
+        earth(),
+        vec![floor(), cube(0.5, [0.0, 0.5, 0.0]), cube(0.5, [0.0, 1.5, 0.0]).with_density(1e6)],
+        8,
+        [0.1, 0.01],
+    );
+}
+
+fn tower_of_planks(backend: Backend) {
+    let layer = |layer: i32| {
+        let across = turn([0.0, 1.0, 0.0], 90.0 * layer as f32);
+        [-1.0, 1.0].map(|side| {
+            let position = across * glam::Vec3::new(side, 0.08 + 0.16 * layer as f32, 0.0);
+            brick([0.15, 0.08, 1.3], position.as_dvec3()).with_rotation(across)
+        })
+    };
+    stands(backend, earth(), [floor()].into_iter().chain((0..12).flat_map(layer)).collect(), 8, [0.03, 0.01]);
+}
+
+fn deep_pile_of_balls(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let balls = lattice(4, 30, 1.2).map(|point| ball(0.5, point + offset(&mut random, 0.09)));
+    let mut trial = backend.start(earth(), bin(2.7).into_iter().chain(balls));
+    at_most(greatest(trial.run(600)[5..].iter().map(|state| -state.position.y)), -0.47);
+    at_most(trial.overlap(), 0.05);
+    at_most(trial.kinetic_energy() / 480.0, 0.5);
+}
+
+fn tumbled_cubes_come_to_rest(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(2);
+    let cubes = lattice(4, 8, 1.8).map(|point| cube(0.5, point).with_rotation(any_rotation(&mut random)));
+    let mut trial = backend.start(earth(), bin(3.7).into_iter().chain(cubes));
+    trial.run(720);
+    at_most(trial.overlap(), 0.03);
+    at_most(trial.kinetic_energy() / 128.0, 0.05);
+}
+
+fn strong_gravity_leaves_no_bounce(backend: Backend) {
+    let mut trial = backend
+        .start(earth().with_gravity([0.0, -150.0, 0.0]), [floor(), cube(0.5, [0.0, 0.8, 0.0]).with_restitution(0.6)]);
+    trial.run(120);
+    at_most(trial.top_speed(20), 1e-3);
+}

@@ -1,0 +1,7 @@
+//! The `jostle` program, run as a user would run it.
+
+mod commands;
+mod scene_files;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -1,0 +1,114 @@
+//! The real window, on an X server of the test's own.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::*;
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    _server: Process,
+    display: String,
+    folder: Folder,
+}
+
+/// Waits for something to be so. The limit only ends a test that would hang.
+#[track_caller]
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(value) = attempt() {
+            return value;
+        }
+        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let folder = Folder::new();
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x800x24", "-fbdir"])
+            .arg(folder.path(""));
+        let mut server =
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is needed: run scripts/test");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { _server: Process(server), display: format!(":{number}"), folder }
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = self.folder.command(arguments);
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
+    fn open(&self, arguments: &str) -> Process {
+        let program = Process(self.command(arguments).spawn().unwrap());
+        self.title_with("step");
+        self.xdotool("search --name ^Jostle windowfocus --sync");
+        program
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        String::from_utf8(output.expect("xdotool is needed: run scripts/test").stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn title_with(&self, words: &str) -> String {
+        eventually(|| Some(self.xdotool("search --name ^Jostle getwindowname")).filter(|title| title.contains(words)))
+    }
+
+    /// The screen, from the end of the file that the server draws into.
+    fn screen(&self) -> Vec<[u8; 3]> {
+        let bytes = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
+        bytes[bytes.len() - 4 * 1280 * 800..].chunks(4).map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect()
+    }
+
+    /// Where the warm-coloured bodies are on the screen, in pixels.
+    #[track_caller]
+    fn middle_of_bodies(&self) -> [usize; 2] {
+        eventually(|| {
+            let places: Vec<_> =
+                (0..).zip(self.screen()).filter(|(_, pixel)| is_warm(pixel)).map(|(index, _)| index).collect();
+            let mean = |part: fn(&usize) -> usize| places.iter().map(part).sum::<usize>() / places.len();
+            (places.len() > 500).then(|| [mean(|index| index % 1280), mean(|index| index / 1280)])
+        })
+    }
+}
+
+#[test]
+fn demo_closes_after_its_frames() {
+    let desktop = Desktop::new();
+    for arguments in ["--frames 3", "view cradle --backend cpu --frames 3"] {
+        failed(&desktop.command(arguments).output().unwrap(), 0, &[]);
+    }
+}
+
+#[test]
+fn boxes_fall_and_the_keys_pause_step_and_reset() {
+    let desktop = Desktop::new();
+    let mut program = desktop.open("view box-tumble --bodies 150 --paused");
+    desktop.title_with("step 0, paused");
+    let start = desktop.middle_of_bodies();
+    desktop.xdotool("key n n");
+    desktop.title_with("step 2, paused");
+    desktop.xdotool("key space");
+    eventually(|| (desktop.middle_of_bodies()[1] > start[1] + 40).then_some(()));
+    desktop.xdotool("key space r");
+    desktop.title_with("step 0, paused");
+    eventually(|| (desktop.middle_of_bodies() == start).then_some(()));
+    desktop.xdotool("key Escape");
+    assert!(eventually(|| program.0.try_wait().unwrap()).success());
+}
