@@ -62,9 +62,13 @@ pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
         count("pairs", "extra", pairs, only_in(&found.pairs, &expected.pairs), pairs.div_ceil(2000)),
     ];
 
-    let by_slots: BTreeMap<_, _> = found.contacts.iter().map(|contact| (contact.slots, contact)).collect();
-    let matched: Vec<_> =
-        expected.contacts.iter().filter_map(|contact| Some((*by_slots.get(&contact.slots)?, contact))).collect();
+    let by_slots: BTreeMap<_, _> =
+        found.contacts.iter().map(|contact| ((contact.slots, contact.feature), contact)).collect();
+    let matched: Vec<_> = expected
+        .contacts
+        .iter()
+        .filter_map(|contact| Some((*by_slots.get(&(contact.slots, contact.feature))?, contact)))
+        .collect();
     let unmatched = found.contacts.len() + expected.contacts.len() - 2 * matched.len();
     findings.push(count(
         "contacts",

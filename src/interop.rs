@@ -1,10 +1,64 @@
-//! Everything that names wgpu's types.
+//! Everything that names wgpu's types: running on your own device, recording steps into your own encoder, and drawing
+//! straight from the poses. `examples/own_renderer.rs` uses all three.
 
 /// The wgpu that these functions take and give.
 pub use wgpu;
 
+use crate::gpu::{Buffer, Extras};
+use crate::model::validate::invalid;
 use crate::world::Backend;
-use crate::{Gpu, World};
+use crate::{Gpu, Result, World};
+
+/// WGSL that declares the `Pose` record of the [pose buffer](PoseBuffer), and functions to draw with it: `pose_is_live`,
+/// `pose_point`, `pose_direction` and `pose_between`. Join it to the front of your shader.
+pub const POSE_WGSL: &str = include_str!("../shaders/pose.wgsl");
+
+/// Runs Jostle on a device of your own. WebGPU's default limits are enough, and no feature is needed. With
+/// `TIMESTAMP_QUERY`, steps can be [profiled](World::set_profiling).
+pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
+    let limits = device.limits();
+    let is_enough = limits.max_storage_buffers_per_shader_stage >= 8
+        && limits.max_compute_invocations_per_workgroup >= 128
+        && limits.max_compute_workgroups_per_dimension >= 32768;
+    if !is_enough {
+        return Err(invalid(
+            "device",
+            "must offer compute shaders and 8 storage buffers, as `wgpu::Limits::default()` does",
+        ));
+    }
+    Ok(Gpu::from_parts(device.clone(), queue.clone(), None, None))
+}
+
+/// Records one step, and the changes before it, into your encoder. It submits nothing and never waits. What you record
+/// after it sees the new poses.
+///
+/// Submit encoders in the order that they were recorded in, and before any call that waits. If you drop one instead, its
+/// steps are recorded again next time.
+///
+/// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer, so the poses stood
+/// still until word of that came back, and the world now catches up with nothing lost.
+pub fn record_step(world: &mut World, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
+    world.gpu().ok_or_else(not_on_a_gpu)?;
+    world.queue_step()?;
+    record_changes(world, encoder)
+}
+
+/// As [`record_step`] with no new step, for a frame in which none is due. Call it before drawing, so that bodies which
+/// were inserted, moved or removed are drawn so.
+pub fn record_changes(world: &mut World, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
+    let Backend::Gpu(world) = &mut world.backend else { return Err(not_on_a_gpu()) };
+    world.collect()?;
+    world.record(encoder)
+}
+
+fn not_on_a_gpu() -> crate::Error {
+    invalid("world", "runs on the reference, which has no use for an encoder")
+}
+
+/// From the next step on, keeps the poses of the step before too, [to interpolate between](PoseBuffer::previous).
+pub fn keep_previous_poses(world: &mut World, is_kept: bool) -> Result<()> {
+    world.backend.on_gpu(|world| world.set_extras(Extras { previous_poses: is_kept, ..world.extras() }))
+}
 
 /// The device that a [`Gpu`] runs on.
 pub fn device(gpu: &Gpu) -> &wgpu::Device {
@@ -25,16 +79,20 @@ pub fn origin(gpu: &Gpu) -> Option<(&wgpu::Instance, &wgpu::Adapter)> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PoseBuffer<'a> {
-    /// 32 bytes for each [slot](crate::BodyId::slot): the position as three `f32`, a `u32` status, and the rotation as
-    /// four `f32`. It can be bound as read-only storage or as a vertex buffer, and copied from.
+    /// 32 bytes for each [slot](crate::BodyId::slot): the body's origin as three `f32` (m), a `u32` status, and its
+    /// rotation as four `f32`. The status is 0 for an empty slot, 1 awake, 2 asleep and 3 set aside. It can be bound as
+    /// read-only storage or as a vertex buffer, and copied from.
     pub buffer: &'a wgpu::Buffer,
-    /// Changes when the buffer is replaced by a larger one, which must then be bound again.
+    /// The same, one step earlier, if that is [kept](keep_previous_poses). A body that has just been inserted or placed has
+    /// its new pose in both.
+    pub previous: Option<&'a wgpu::Buffer>,
+    /// Changes when the buffers are replaced by larger ones, which must then be bound again.
     pub epoch: u64,
 }
 
 /// A world's pose buffer, or `None` for the reference.
 pub fn poses(world: &World) -> Option<PoseBuffer<'_>> {
-    let Backend::Gpu(world) = &world.backend else { return None };
-    let (buffer, epoch) = world.poses();
-    Some(PoseBuffer { buffer, epoch })
+    let world = world.on_gpu()?;
+    let previous = world.extras().previous_poses.then(|| world.buffer(Buffer::PreviousPoses));
+    Some(PoseBuffer { buffer: world.buffer(Buffer::Poses), previous, epoch: world.pose_epoch() })
 }

@@ -12,6 +12,7 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+mod atomic_file;
 pub mod check;
 mod cpu;
 #[cfg(feature = "scene")]
@@ -29,7 +30,8 @@ mod world;
 
 pub use gpu::{AdapterInfo, Gpu, GpuOptions};
 pub use model::{
-    BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Contact, ContactPoint, ContactSummary, Error, KernelTime,
-    Result, Settings, Shape, StepReport,
+    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Compound, Contact, ContactForce, ContactPoint,
+    ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind, KernelTime, Mesh, Part, Ray, RayHit,
+    Region, Result, Settings, Shape, StepReport, Totals,
 };
-pub use world::{Snapshot, World};
+pub use world::{Pending, Snapshot, StepClock, World};

@@ -5,6 +5,8 @@ use crate::model::ContactPoint;
 #[derive(Clone, Debug)]
 pub(crate) struct TracedContact {
     pub slots: [u32; 2],
+    /// Which pieces of the two shapes touch.
+    pub feature: u32,
     pub normal: [f32; 3],
     pub points: Vec<ContactPoint>,
 }
@@ -20,7 +22,7 @@ impl Trace {
     pub fn sorted(mut pairs: Vec<[u32; 2]>, mut contacts: Vec<TracedContact>) -> Self {
         pairs.iter_mut().for_each(|pair| pair.sort_unstable());
         pairs.sort_unstable();
-        contacts.sort_unstable_by_key(|contact| contact.slots);
+        contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
         Self { pairs, contacts }
     }
 }

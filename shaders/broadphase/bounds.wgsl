@@ -1,16 +1,23 @@
 // For each slot: the space that the body may touch during the step, and the level of the grid that it belongs to.
 
-struct AtomicGrid {
-    levels: atomic<u32>,
-    moving_levels: atomic<u32>,
-    padding: vec2<u32>,
-    cell_sizes: array<atomic<u32>, 32>,
-}
-
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 var<storage, read_write> bounds: array<Bounds>;
 var<storage, read_write> grid: AtomicGrid;
+var<storage, read_write> islands: array<Island>;
+
+// What the body is to others in this step.
+fn flags_of(body: Body, state: State) -> u32 {
+    let flags = (body.flags & BOUNDS_FLAGS) | select(0u, FRESH, has(state.marks, PLACED));
+    if parameters.may_sleep == 0u || has(flags, SENSOR) {
+        return flags;
+    }
+    if state.status == ASLEEP {
+        return flags ^ (DYNAMIC | DORMANT);
+    }
+    let is_driven = any(state.linear != vec3(0.0)) || any(state.angular != vec3(0.0));
+    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time == 0.0, has(flags, DYNAMIC)));
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -20,29 +27,32 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let state = states[slot];
     let position = position_of(state);
+    if state.island != 0u && state.status != ASLEEP && parameters.may_sleep != 0u {
+        atomicOr(&islands[state.island - 1u].flags, WOKEN);
+    }
     // A body about to leave the world takes no part, so that it can harm no other.
-    if state.status != AWAKE || greatest(abs(position + state.linear * parameters.time_step)) > WORLD_LIMIT {
+    if state.status == EMPTY || state.status == SET_ASIDE || greatest(abs(position + state.linear * parameters.time_step)) > WORLD_LIMIT {
         bounds[slot].flags = 0u;
         return;
     }
     let body = bodies[slot];
     let travel = travel_of(body, state);
-    var found = Bounds(position, travel.around, vec3(0.0), body.flags | select(0u, FRESH, state.is_fresh != 0u));
+    var found = Bounds(position, travel.around, vec3(0.0), flags_of(body, state));
     var level = PLANE_LEVEL;
     if has(body.flags, PLANE) {
         found.half = axes_of(state.rotation)[1];
         found.radius += 3e-7 * dot(abs(found.half), abs(position));
         let tilt = length(cross(state.angular * parameters.time_step, found.half));
-        found.flags |= (bitcast<u32>(tilt) + 0xffffu) & 0xffff0000u;
+        found.flags |= (bitcast<u32>(tilt) + ~TILT_BITS) & TILT_BITS;
     } else {
-        var outer = body.half_extents.x;
+        let outer = body.outer_radius;
         var half = body.half_extents;
-        if has(body.flags, BOX) {
+        if !has(body.flags, SPHERE) {
             let axes = axes_of(state.rotation);
-            outer = length(half);
+            
             half = abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
         }
-        let margin = select(0.5 * SKIN * least(body.half_extents), 0.0, has(body.flags, STATIC)) + travel.around;
+        let margin = select(0.5 * SKIN * body.size, 0.0, has(body.flags, STATIC | MESH)) + travel.around;
         found.centre += 0.5 * travel.along;
         // Far from the origin the centre is rounded, and the bounds widen to cover that.
         let rounding = 2.4e-7 * abs(found.centre);
@@ -62,7 +72,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if !has(atomicLoad(&grid.levels), 1u << level) {
         atomicOr(&grid.levels, 1u << level);
     }
-    if has(found.flags, DYNAMIC) && !has(atomicLoad(&grid.moving_levels), 1u << level) {
+    if has(found.flags, DYNAMIC | SENSOR) && !has(atomicLoad(&grid.moving_levels), 1u << level) {
         atomicOr(&grid.moving_levels, 1u << level);
+    }
+    if has(found.flags, DORMANT) && !has(atomicLoad(&grid.sleeping_levels), 1u << level) {
+        atomicOr(&grid.sleeping_levels, 1u << level);
+    }
+    if has(found.flags, RESTLESS) && !has(atomicLoad(&grid.restless_levels), 1u << level) {
+        atomicOr(&grid.restless_levels, 1u << level);
     }
 }

@@ -13,10 +13,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let flags = bounds[slot].flags;
     if flags == 0u {
-        placements[slot].place = NONE;
+        placements[slot] = Placement(0u, NONE, 1.0, 0u, 0u);
         return;
     }
     let level = level_of(flags);
     let bucket = bucket_of(cell_of(bounds[slot].centre, level), level, bodies[slot].world) & (parameters.buckets - 1u);
-    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0);
+    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, 0u, 0u);
 }

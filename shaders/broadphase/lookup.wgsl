@@ -40,7 +40,7 @@ fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
     let reach = bounds.radius + entries[place].bounds.radius;
     if level == PLANE_LEVEL {
         let plane = entries[place].bounds;
-        let tilt = bitcast<f32>(plane.flags & 0xffff0000u) * (length(apart) + bounds.radius);
+        let tilt = bitcast<f32>(plane.flags & TILT_BITS) * (length(apart) + bounds.radius);
         // The last term covers rounding, where the plane's origin is far away.
         let margin = plane.radius + tilt + 3e-7 * dot(abs(plane.half), abs(apart));
         return dot(plane.half, apart) <= min(bounds.radius, dot(bounds.half, abs(plane.half))) + margin;

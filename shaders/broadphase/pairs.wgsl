@@ -2,6 +2,8 @@
 // The order of the lists differs from run to run. No result depends on it.
 
 var<uniform> plan: Plan;
+var<storage, read> placements: array<Placement>;
+var<storage, read_write> general_pairs: array<vec2<u32>>;
 var<storage, read_write> ball_pairs: array<BallPair>;
 // Pairs of boxes and planes from the front, and pairs with a ball from the back.
 var<storage, read_write> pairs: array<vec2<u32>>;
@@ -45,8 +47,22 @@ fn flush(place: u32) -> bool {
 
 fn meet(place: u32, own: Entry, other_place: u32, other: Entry) -> bool {
     let either = own.bounds.flags | other.bounds.flags;
-    if !has(either, DYNAMIC) {
+    let is_own_dynamic = has(own.bounds.flags, DYNAMIC);
+    if has(either, SENSOR) {
+        // A sensor notices what can move, but for planes and meshes.
+        let visitor = select(own.bounds.flags, other.bounds.flags, has(own.bounds.flags, SENSOR));
+        if has(visitor, SENSOR | STATIC | PLANE | MESH) {
+            return true;
+        }
+    } else if !has(either, DYNAMIC) || are_joined(select(other.slot, own.slot, is_own_dynamic), select(own.slot, other.slot, is_own_dynamic)) {
         return true;
+    }
+    if has(either, GENERAL | SENSOR) {
+        let at = atomicAdd(&counters.general_pairs, 1u);
+        if at < parameters.general_capacity {
+            general_pairs[at] = vec2(place, other_place);
+        }
+        return at <= parameters.pair_limit;
     }
     let list = select(select(1u, 2u, has(either, SPHERE)), 0u, has(own.bounds.flags & other.bounds.flags, LIGHT));
     waiting[waiting_count] = 4u * other_place + list;
@@ -62,6 +78,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let own = entries[place];
-    search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC)));
+    search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC | SENSOR)));
     flush(place);
 }

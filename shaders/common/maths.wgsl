@@ -117,6 +117,11 @@ fn position_of(state: State) -> vec3<f32> {
     return vec3<f32>(state.ticks) * TICK + state.offset;
 }
 
+// From a body's centre to a point.
+fn towards(state: State, ticks: vec3<i32>, offset: vec3<f32>) -> vec3<f32> {
+    return vec3<f32>(ticks - state.ticks) * TICK + (offset - state.offset);
+}
+
 // From the second body's centre to the first's, as precise far from the origin as near it.
 fn between(first: State, second: State) -> vec3<f32> {
     return vec3<f32>(first.ticks - second.ticks) * TICK + (first.offset - second.offset);
@@ -132,4 +137,42 @@ fn inverse_inertia_of(mass: Mass) -> mat3x3<f32> {
 
 fn median(value: vec3<f32>) -> f32 {
     return max(min(value.x, value.y), min(max(value.x, value.y), value.z));
+}
+
+fn is_negative(value: f32) -> bool {
+    return bitcast<i32>(value) < 0;
+}
+
+// The part of a vector that lies across a unit vector.
+fn across(value: vec3<f32>, unit: vec3<f32>) -> vec3<f32> {
+    return value - unit * dot(value, unit);
+}
+
+fn unit_or(value: vec3<f32>, fallback: vec3<f32>) -> vec3<f32> {
+    let size = length(value);
+    return select(fallback, value / max(size, 1e-15), size > 1e-15);
+}
+
+// The angle from the x axis to a point, good to f32's last bits, which WGSL's own `atan2` need not be.
+fn angle_of(x: f32, y: f32) -> f32 {
+    var point = vec2(abs(x), y) / max(length(vec2(x, y)), 1e-30);
+    point = normalize(point + vec2(1.0, 0.0));
+    point = normalize(point + vec2(1.0, 0.0));
+    let tangent = point.y / (1.0 + point.x);
+    let square = tangent * tangent;
+    let angle = 8.0 * tangent * (1.0 - square * (1.0 / 3.0 - square * (0.2 - square * (1.0 / 7.0 - square / 9.0))));
+    return select(angle, side(y) * 3.14159265 - angle, x < 0.0);
+}
+
+// Lavapipe ends every loop at once after 65,535 iterations in all. If this one falls short, so did those before it.
+fn were_loops_cut_short() -> bool {
+    var laps = 0u;
+    for (var bit = 1u; bit <= parameters.buckets >> (firstLeadingBit(parameters.buckets) - 2u); bit *= 2u) {
+        laps++;
+    }
+    return laps != 3u;
+}
+
+fn nodes_of(feature: u32) -> vec2<u32> {
+    return vec2((feature & ~FLATTENED) >> FIRST_NODE_SHIFT, feature & ((1u << FIRST_NODE_SHIFT) - 1u));
 }

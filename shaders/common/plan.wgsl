@@ -1,5 +1,5 @@
 // Turns the counts into the sizes of the indirect dispatches, or halts the step if something did not fit.
-// Runs after the pairs are listed, and again when the contacts are known, before anything lasting is written.
+// Runs whenever a list has been filled, and last of all before anything lasting is written.
 
 var<storage, read> cells: array<u32>;
 var<storage, read_write> counters: Counters;
@@ -17,12 +17,19 @@ fn main() {
     let mixed_pairs = atomicLoad(&counters.mixed_pairs);
     let manifolds = atomicLoad(&counters.manifolds);
     let hubs = atomicLoad(&counters.hubs);
+    let general_pairs = atomicLoad(&counters.general_pairs);
+    let piece_pairs = atomicLoad(&counters.piece_pairs);
+    let reports = atomicLoad(&counters.reports);
+    let carried = atomicLoad(&counters.carried);
     let fits = atomicLoad(&counters.crowded) == 0u
         && balls <= parameters.ball_capacity
         && box_pairs + mixed_pairs <= parameters.pair_capacity
         && manifolds <= parameters.manifold_capacity
         && atomicLoad(&counters.links) <= parameters.link_capacity
-        && balls + 2u * manifolds <= parameters.history_capacity
+        && general_pairs <= parameters.general_capacity
+        && piece_pairs <= parameters.piece_capacity
+        && reports <= parameters.report_capacity
+        && carried + parameters.ball_records * balls + 2u * manifolds <= parameters.history_capacity
         && (hubs == 0u || parameters.has_hub_passes != 0u);
     if plan.halted != 0u || !fits {
         plan = Plan();
@@ -35,5 +42,9 @@ fn main() {
     plan.manifolds = dispatch_of(manifolds, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
+    plan.general_pairs = dispatch_of(general_pairs, WORKGROUP);
+    plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
+    plan.reports = dispatch_of(reports, WORKGROUP);
+    plan.carried = dispatch_of(carried, WORKGROUP);
     plan.places = cells[parameters.buckets];
 }

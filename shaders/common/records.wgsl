@@ -26,8 +26,21 @@ struct Parameters {
     history_capacity: u32,
     // No buffer on this device could hold more pairs, so counting stops here.
     pair_limit: u32,
-    edits: u32,
-    padding: u32,
+    general_capacity: u32,
+    piece_capacity: u32,
+    report_capacity: u32,
+    // The number of edits, pushes or probes that the job brings.
+    items: u32,
+    joints: u32,
+    // Zero if every sleeper is to be taken as awake.
+    may_sleep: u32,
+    // 2 if anything has rolling friction, and otherwise 1: the records of history that a ball contact takes.
+    ball_records: u32,
+    has_previous_poses: u32,
+    // The first record of the rolling torques, which follow the wrenches.
+    rolls: u32,
+    // `REST_SPEED` times the root of gravity's strength.
+    rest_speed: f32,
 }
 
 // What differs between the sweeps, or the impact rounds, of one step.
@@ -44,7 +57,7 @@ struct Stage {
 struct Body {
     half_extents: vec3<f32>,
     flags: u32,
-    // In the body's axes.
+    // About the principal axes, which are the axes of everything here.
     inverse_inertia: vec3<f32>,
     inverse_mass: f32,
     surface_velocity: vec3<f32>,
@@ -56,7 +69,13 @@ struct Body {
     world: u32,
     groups: u32,
     collides_with: u32,
-    padding: u32,
+    generation: u32,
+    // The least half-size; `NO_POINT` for a plane or a mesh.
+    size: f32,
+    outer_radius: f32,
+    rolling_friction: f32,
+    // The first record of a hull's, a mesh's or a compound's data.
+    geometry: u32,
 }
 
 // The position is `ticks * TICK + offset`. Differences of ticks are exact, however a compiler reorders sums.
@@ -64,11 +83,13 @@ struct State {
     ticks: vec3<i32>,
     status: u32,
     offset: vec3<f32>,
-    // Not zero until the first step after the body was placed: the history of its slot is not its own.
-    is_fresh: u32,
+    // `PLACED` and `STIRRED`, from an edit until the next step.
+    marks: u32,
     linear: vec3<f32>,
+    // Negative for a ball that spins on the spot.
     rest_time: f32,
     angular: vec3<f32>,
+    // One more than the lowest slot of the bodies that it fell asleep with. Kept on waking, until they have woken too.
     island: u32,
     rotation: vec4<f32>,
 }
@@ -87,12 +108,59 @@ struct Edit {
     padding: vec2<u32>,
 }
 
+// A force at the point `ticks`, `offset`, another through the centre of mass, and a torque.
+struct Push {
+    ticks: vec3<i32>,
+    slot: u32,
+    offset: vec4<f32>,
+    levered: vec4<f32>,
+    force: vec4<f32>,
+    torque: vec4<f32>,
+}
+
+// A ray, a region or a blast.
+struct Probe {
+    ticks: vec3<i32>,
+    world: u32,
+    offset: vec3<f32>,
+    groups: u32,
+    // A region's half extents, a ray's direction, or in x a blast's speed.
+    extent: vec3<f32>,
+    reach: f32,
+    rotation: vec4<f32>,
+    flags: vec4<u32>,
+}
+
+// For the host: a contact, an overlap with a sensor, or the answer to a probe, whose number is then the second slot.
+struct Report {
+    slots: vec2<u32>,
+    generations: vec2<u32>,
+    point: vec3<f32>,
+    // A ray's length up to the point.
+    distance: f32,
+    normal: vec3<f32>,
+    kind: u32,
+    impulse: vec3<f32>,
+    link: u32,
+}
+
+// Sums over `SLOTS_IN_A_SUM` slots.
+struct Sums {
+    momentum: vec3<f32>,
+    mass: f32,
+    angular_momentum: vec3<f32>,
+    kinetic_energy: f32,
+    potential_energy: f32,
+    awake: u32,
+    padding: vec2<u32>,
+}
+
 // What lies in both a ball and an axis-aligned box about one centre. For a plane: a point, a margin and the normal.
 struct Bounds {
     centre: vec3<f32>,
     radius: f32,
     half: vec3<f32>,
-    // The body's flags, its level, and for a plane the upper half of the bits of its tilt in the step.
+    // The body's flags, its level, and for a plane the upper bits of its tilt in the step.
     flags: u32,
 }
 
@@ -111,16 +179,37 @@ struct Placement {
     place: u32,
     // The share of its translation that it may keep.
     share: f32,
+    // For a sleeper, one more than the head of its history; otherwise zero.
+    carried: u32,
+    // One more than the index of its first joint; zero if it has none.
+    joints: u32,
 }
 
 struct Grid {
     // A bit for each level that holds a body.
     levels: u32,
-    // The same, of the bodies that contacts can move.
+    // The same: of awake dynamic bodies and sensors; of sleepers; of the bodies that would wake a sleeper.
     moving_levels: u32,
-    padding: vec2<u32>,
+    sleeping_levels: u32,
+    restless_levels: u32,
     // Each level's cells are as wide as its widest body.
     cell_sizes: array<vec4<f32>, 8>,
+}
+
+struct AtomicGrid {
+    levels: atomic<u32>,
+    moving_levels: atomic<u32>,
+    sleeping_levels: atomic<u32>,
+    restless_levels: atomic<u32>,
+    cell_sizes: array<atomic<u32>, 32>,
+}
+
+// By slot, and cleared for each step.
+struct Island {
+    // How many slots below this one its parent is; zero for a root.
+    up: atomic<u32>,
+    // `WOKEN` and `BLOCKED`.
+    flags: atomic<u32>,
 }
 
 struct Counters {
@@ -138,7 +227,14 @@ struct Counters {
     // The bits of a float that is not negative, which order as it does.
     deepest_overlap: atomic<u32>,
     set_aside: atomic<u32>,
-    padding: atomic<u32>,
+    asleep: atomic<u32>,
+    general_pairs: atomic<u32>,
+    piece_pairs: atomic<u32>,
+    reports: atomic<u32>,
+    // Sleepers' records of history.
+    carried: atomic<u32>,
+    breaks: atomic<u32>,
+    padding: array<atomic<u32>, 3>,
     // For each impact round of the step, whether any contact fired.
     fired: array<atomic<u32>, 256>,
 }
@@ -151,6 +247,10 @@ struct Plan {
     manifolds: vec4<u32>,
     contacts: vec4<u32>,
     hubs: vec4<u32>,
+    general_pairs: vec4<u32>,
+    piece_pairs: vec4<u32>,
+    reports: vec4<u32>,
+    carried: vec4<u32>,
     // The number of bodies in the grid; zero once halted.
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
@@ -211,6 +311,7 @@ struct Motion {
 // body in world axes, and a kick, which is the impulse of an impact or a nudge.
 struct BallPair {
     places: vec2<u32>,
+    // Its sign is set if the contact resists rolling, here and in a manifold.
     friction: f32,
     bias: f32,
 }
@@ -218,6 +319,15 @@ struct BallPair {
 struct BallGeometry {
     normal: vec3<f32>,
     separation: f32,
+}
+
+// Two convex pieces that may touch, the bodies in the order of a contact.
+struct PiecePair {
+    places: vec2<u32>,
+    slots: vec2<u32>,
+    feature: u32,
+    // Those of the second body's bounds.
+    flags: u32,
 }
 
 // Every other contact is a manifold. Its axes are two tangents and the normal, which points at the first body.
@@ -231,7 +341,8 @@ struct Frame {
     second: u32,
     surface_velocity: vec2<f32>,
     restitution: f32,
-    padding: u32,
+    // The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
+    feature: u32,
 }
 
 // Four points, one in each component, by their distances from the centre along the tangents.
@@ -249,12 +360,71 @@ struct Impulses {
 }
 
 // What a contact carried is kept in a list that starts at its first body. A manifold takes two records in a row: the
-// second has the torque, and the packed normal as its key.
+// second has the torque, with the packed normal as its key and the feature as its next. So does a ball contact that
+// resists rolling, with that torque alone and a key of zero.
 struct HistoryLink {
-    // The second body's slot, times 2, plus 1 for a manifold.
+    // The second body's slot, times 2, plus 1 if a second record follows.
     key: u32,
     // One more than the index of the next record; zero ends the list.
     next: u32,
+}
+
+struct Carried {
+    link: HistoryLink,
+    load: Packed,
+}
+
+// The first body of a joint is the one that its coordinate moves, which the API calls the second.
+struct Joint {
+    slots: vec2<u32>,
+    // Zero for no joint.
+    kind: u32,
+    generation: u32,
+    // In each body's axes. Both frames turn x onto the joint's axis.
+    first_anchor: vec3<f32>,
+    length: f32,
+    second_anchor: vec3<f32>,
+    angle: f32,
+    first_frame: vec4<f32>,
+    second_frame: vec4<f32>,
+    limits: vec2<f32>,
+    // Speed and greatest force; stiffness and damping.
+    motor: vec2<f32>,
+    spring: vec2<f32>,
+    break_force: f32,
+    is_broken: u32,
+    // At the end of the last step: from the locked directions, and along the coordinate from limit, motor and spring.
+    force: vec4<f32>,
+    torque: vec4<f32>,
+    axial: vec4<f32>,
+}
+
+// To insert, the anchors are the offsets from these ticks, and the first frame is in world axes.
+struct JointEdit {
+    joint: Joint,
+    first_ticks: vec3<i32>,
+    slot: u32,
+    second_ticks: vec3<i32>,
+    operation: u32,
+}
+
+// A joint in one substep, in world axes.
+struct JointRows {
+    axis: vec3<f32>,
+    coordinate: f32,
+    first_arm: vec3<f32>,
+    // `NONE` if the joint takes no part.
+    first: u32,
+    second_arm: vec3<f32>,
+    second: u32,
+    linear_bias: vec3<f32>,
+    // What curved paths add to the coordinate's rate.
+    axial_drift: f32,
+    angular_bias: vec3<f32>,
+    // Impulses, as the joint's forces are.
+    linear: vec3<f32>,
+    angular: vec3<f32>,
+    axial: vec3<f32>,
 }
 
 // A vector in 12 bytes, where an array of `vec3` would take 16.

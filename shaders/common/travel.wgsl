@@ -8,7 +8,7 @@ struct Travel {
 }
 
 fn travel_of(body: Body, state: State) -> Travel {
-    let size = select(least(body.half_extents), NO_POINT, has(body.flags, PLANE));
+    let size = body.size;
     let drift = state.linear * parameters.time_step;
     let fall = parameters.gravity * (body.gravity_scale * parameters.time_step * parameters.time_step);
     let distance = length(drift) + length(fall);
@@ -16,9 +16,9 @@ fn travel_of(body: Body, state: State) -> Travel {
     if distance > travel.around {
         travel.along = (drift + fall) * (1.0 - travel.around / distance);
     }
-    if has(body.flags, BOX) {
-        let outer = length(body.half_extents);
-        travel.turning = min(length(state.angular) * parameters.time_step * outer, outer - size);
+    if has(body.flags, BOX | GENERAL) {
+        let outer = body.outer_radius;
+        travel.turning = min(length(state.angular) * parameters.time_step * outer, select(outer - size, outer, has(body.flags, MESH | COMPOUND)));
     }
     return travel;
 }

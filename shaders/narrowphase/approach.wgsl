@@ -1,13 +1,11 @@
 // What the kernels of the narrow phase share: the two bodies of a pair, and how they will move against each other.
 
 var<uniform> plan: Plan;
-var<storage, read> entries: array<Entry>;
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
-var<storage, read_write> ranges: array<AtomicRange>;
 
 struct Approach {
-    // The first body is dynamic, and if both are, it is the smaller, or else the one in the lower slot.
+    
     places: vec2<u32>,
     slots: vec2<u32>,
     first: Solid,
@@ -21,39 +19,33 @@ struct Approach {
     // The gap that the two could close in any direction, and their travel beyond that.
     margin: f32,
     along: vec3<f32>,
-    friction: f32,
+        friction: f32,
+    feature: u32,
+    is_second_dynamic: bool,
 }
 
-fn approach_of(pair: vec2<u32>) -> Approach {
-    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
-    let one = bodies[slots.x];
-    let other = bodies[slots.y];
-    let sizes = select(vec2(NO_POINT), vec2(least(one.half_extents), least(other.half_extents)), vec2(has(one.flags, DYNAMIC), has(other.flags, DYNAMIC)));
-    let swap = sizes.y < sizes.x || (sizes.y == sizes.x && slots.y < slots.x);
-
-    // Everything from here on is worked out in that order, so that it cannot depend on which body found the other.
+// Everything is worked out in the pair's own order, so that it cannot depend on which body found the other.
+fn approach_in_order(pair: PiecePair) -> Approach {
     var approach: Approach;
-    approach.places = select(pair, pair.yx, swap);
-    approach.slots = select(slots, slots.yx, swap);
-    var first = one;
-    var second = other;
-    if swap {
-        first = other;
-        second = one;
-    }
+    approach.places = pair.places;
+    approach.slots = pair.slots;
+    approach.feature = pair.feature;
+    approach.is_second_dynamic = has(pair.flags, DYNAMIC);
+    let first = bodies[pair.slots.x];
+    let second = bodies[pair.slots.y];
     let first_state = states[approach.slots.x];
     let second_state = states[approach.slots.y];
     let first_travel = travel_of(first, first_state);
     let second_travel = travel_of(second, second_state);
-    approach.first = Solid(first.half_extents, first.flags);
-    approach.second = Solid(second.half_extents, second.flags);
+    approach.first = solid_of(first);
+    approach.second = solid_of(second);
     approach.between = between(first_state, second_state);
-    approach.size = min(sizes.x, sizes.y);
+    approach.size = first.size;
     approach.drift = (first_state.linear - second_state.linear) * parameters.time_step;
     approach.margin = SKIN * approach.size + first_travel.around + first_travel.turning + second_travel.around + second_travel.turning;
     if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
-        let radius = length(approach.between) + length(first.half_extents);
+        let radius = length(approach.between) + first.outer_radius;
         approach.margin += length(states[approach.slots.y].angular) * parameters.time_step * radius;
     }
     approach.along = first_travel.along - second_travel.along;
@@ -64,14 +56,6 @@ fn approach_of(pair: vec2<u32>) -> Approach {
 // The widest gap along `normal`, at the start of the step, that could close during it.
 fn reach_along(approach: Approach, normal: vec3<f32>) -> f32 {
     return approach.margin + max(0.0, -dot(normal, approach.along));
-}
-
-// Counts a contact for each of its bodies that it can move.
-fn count_contact(approach: Approach) {
-    atomicAdd(&ranges[approach.places.x].count, 1u);
-    if has(approach.second.flags, DYNAMIC) {
-        atomicAdd(&ranges[approach.places.y].count, 1u);
-    }
 }
 
 // A ball against the body in `slot`. A contact is a plane that the ball may not cross during the step. That of the

@@ -20,3 +20,7 @@ fn normal_of(contact: u32) -> vec3<f32> {
 fn switch_off(contact: u32) {
     ball_geometry[contact].separation = NO_POINT;
 }
+
+fn feature_of(contact: u32) -> u32 {
+    return 0u;
+}

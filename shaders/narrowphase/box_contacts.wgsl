@@ -1,6 +1,8 @@
 // For each pair of a box with a box or a plane: separating axes over the step's motion, then clipping.
 // The work is done in the second body's axes.
 
+var<storage, read> pairs: array<vec2<u32>>;
+
 struct Axis {
     // Towards the first body.
     normal: vec3<f32>,

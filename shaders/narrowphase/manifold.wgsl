@@ -1,6 +1,6 @@
 // Appends a manifold to the list.
 
-var<storage, read> pairs: array<vec2<u32>>;
+
 var<storage, read_write> frames: array<Frame>;
 var<storage, read_write> points: array<Points>;
 var<storage, read_write> counters: Counters;
@@ -35,5 +35,5 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     }
     let restitution = max(bodies[slots.x].restitution, bodies[slots.y].restitution);
     let places = approach.places;
-    frames[index] = Frame(normal, approach.friction, centre * basis, places.x, second_arm * basis, places.y, (surface * basis).xy, restitution, 0u);
+    frames[index] = Frame(normal, approach.friction, centre * basis, places.x, second_arm * basis, places.y, (surface * basis).xy, restitution, approach.feature);
 }

@@ -20,3 +20,7 @@ fn normal_of(contact: u32) -> vec3<f32> {
 fn switch_off(contact: u32) {
     points[contact].separation = vec4(NO_POINT);
 }
+
+fn feature_of(contact: u32) -> u32 {
+    return frames[contact].feature;
+}

@@ -1,5 +1,7 @@
 // For each pair of a ball with a moving box, a moving plane or a conveyor: a manifold of one point.
 
+var<storage, read> pairs: array<vec2<u32>>;
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);

@@ -1,4 +1,4 @@
-// For each contact with a tile, a box or plane that is not dynamic: switches it off if another tile hides it.
+// For each contact with a tile, a piece of a body that is not dynamic: switches it off if another tile hides it.
 //
 // While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
 // with such a tile, at another angle, could only trip it. The piece joined to this one says where contacts are kept.
@@ -11,30 +11,31 @@ var<storage, read> ranges: array<Range>;
 var<storage, read> links: array<u32>;
 
 struct Tile {
-    state: State,
-    half_extents: vec3<f32>,
+    piece: Piece,
     flags: u32,
     normal: vec3<f32>,
+    // Whether the contact is on one of its flat faces.
+    is_on_face: bool,
 }
 
 fn is_tile(place: u32) -> bool {
-    return !has(entries[place].bounds.flags, DYNAMIC | SPHERE);
+    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
 }
 
-fn tile_of(contact: u32) -> Tile {
+// From the centre of the body that touches it.
+fn tile_of(contact: u32, toucher: State) -> Tile {
     let slot = entries[places_of(contact).y].slot;
-    return Tile(states[slot], bodies[slot].half_extents, bodies[slot].flags, normal_of(contact));
-}
-
-fn support(tile: Tile, direction: vec3<f32>) -> f32 {
-    return dot(tile.half_extents, abs(unrotate(tile.state.rotation, direction)));
+    let feature = feature_of(contact);
+    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between(states[slot], toucher), states[slot].rotation);
+    let normal = normal_of(contact);
+    let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
+    return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - 1e-6);
 }
 
 // Whether `back` lies wholly behind a face of `front`, which the contact with `front` is on.
 fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
-    let is_face = greatest(abs(unrotate(front.state.rotation, front.normal))) > 1.0 - 1e-6;
-    let excess = dot(front.normal, between(back.state, front.state)) + support(back, front.normal) - support(front, front.normal);
-    return is_face && !has(back.flags, PLANE) && excess <= slop;
+    let excess = dot(front.normal, support(back.piece, front.normal) - support(front.piece, front.normal)) + skin_of(back.piece.solid);
+    return front.is_on_face && !has(back.flags, PLANE) && excess <= slop;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -47,18 +48,23 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if pair.x >= NO_CONTACT || !is_tile(pair.y) || ranges[pair.x].count > SEAM_CONTACTS {
         return;
     }
-    let hidden = tile_of(contact);
-    let slop = SLOP * least(bodies[entries[pair.x].slot].half_extents);
+    let slot = entries[pair.x].slot;
     let range = ranges[pair.x];
     for (var index = range.start; index < range.start + range.count; index++) {
         let link = links[index];
-        if link % 4u != OWN_LINKS || link / 4u == contact || !is_tile(places_of(link / 4u).y) {
+        let other = link / 4u;
+        if link % 4u != OWN_LINKS || other == contact || other >= contact_count() || !is_tile(places_of(other).y) {
             continue;
         }
-        let cover = tile_of(link / 4u);
-        let turn = cover.normal - hidden.normal;
+        let turn = normal_of(other) - normal_of(contact);
+        if dot(turn, turn) <= 1e-6 || nodes_of(feature_of(other)).x != nodes_of(feature_of(contact)).x {
+            continue;
+        }
+        let hidden = tile_of(contact, states[slot]);
+        let cover = tile_of(other, states[slot]);
+        let slop = SLOP * bodies[slot].size;
         // Two faces of a ridge each lie behind the other, and both must stay.
-        if !has(cover.flags ^ hidden.flags, STILL) && dot(turn, turn) > 1e-6 && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
+        if !has(cover.flags ^ hidden.flags, STILL)  && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
             switch_off(contact);
             return;
         }

@@ -10,8 +10,7 @@ var<storage, read> bodies: array<Body>;
 var<storage, read_write> counters: Counters;
 
 fn size_at(place: u32) -> f32 {
-    let body = bodies[entries[place].slot];
-    return select(least(body.half_extents), NO_POINT, has(body.flags, PLANE));
+    return bodies[entries[place].slot].size;
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -23,14 +23,22 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
     var linear = vec3(0.0);
     var angular = vec3(0.0);
     if has(link, LINK_MANIFOLD) {
+        // Joints follow the manifolds. They have no impacts and no nudges, and may have a torque with no force.
+        let is_joint = contact >= parameters.manifold_capacity;
+        if TALLIED && is_joint {
+            return mat2x3<f32>();
+        }
         linear = wrenches[3u * contact].xyz;
-        if any(linear != vec3(0.0)) {
+        if any(linear != vec3(0.0)) || is_joint {
             angular = wrenches[3u * contact + 1u + (link & LINK_SECOND)].xyz;
         }
     } else {
         linear = unpacked(ball_impulses[contact]);
         // Both the arm and the impulse change sign from one ball to the other.
         angular = size * cross(linear, ball_geometry[contact].normal);
+        if !TALLIED && parameters.ball_records == 2u {
+            angular += direction * wrenches[parameters.rolls + contact].xyz;
+        }
     }
     return mat2x3(direction * linear, angular);
 }

@@ -26,5 +26,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let rim = velocities[pair.x].size * first.free_angular + velocities[pair.y].size * second.free_angular;
     let relative = impact_velocity(first)[0] - impact_velocity(second)[0] - cross(rim, normal);
     let sliding = relative - normal * dot(relative, normal);
-    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), ball_pairs[index].friction * push));
+    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), abs(ball_pairs[index].friction) * push));
 }

@@ -1,4 +1,5 @@
-// For each ball contact: one Jacobi update of its impulse.
+// For each ball contact: one Jacobi update of its impulse. With `ROLLING` it takes those that resist rolling, and
+// otherwise the rest.
 //
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
@@ -10,6 +11,24 @@ var<storage, read> ball_geometry: array<BallGeometry>;
 var<storage, read> velocities: array<Velocity>;
 var<storage, read> motions: array<Motion>;
 var<storage, read_write> ball_impulses: array<Packed>;
+var<storage, read_write> wrenches: array<vec4<f32>>;
+
+// Friction and the rolling torque, which do couple, one after the other. `sliding` has the sweep's weight.
+fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32>, sliding: vec3<f32>, before: vec3<f32>, push: f32, friction: f32) -> vec3<f32> {
+    let roll = wrenches[parameters.rolls + index];
+    let shares = vec2(first.shared_inverse_mass, second.shared_inverse_mass);
+    let spins = 2.5 * shares / vec2(first.size, second.size);
+    let coupling = spins.x - spins.y;
+    let rolling = stage.weight * across(first.angular - second.angular, normal);
+    var tangent = before;
+    var torque = roll.xyz;
+    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+        tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction * push);
+        torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), roll.w * push);
+    }
+    wrenches[parameters.rolls + index] = vec4(torque, roll.w);
+    return tangent;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -18,7 +37,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let pair = ball_pairs[index].places;
-    if pair.x >= NO_CONTACT {
+    let coefficient = ball_pairs[index].friction;
+    if pair.x >= NO_CONTACT || is_negative(coefficient) != ROLLING {
         return;
     }
     let normal = ball_geometry[index].normal;
@@ -41,7 +61,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let residual = dot(relative, normal) + bias + load;
     let push = max(0.0, dot(impulse, normal) - stage.weight * residual / (response * (1.0 + parameters.compliance)));
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
+    if ROLLING {
+        let tangent = solve_rolling(index, first, second, normal, stage.weight * across(sliding, normal), across(impulse, normal), push, -coefficient);
+        ball_impulses[index] = packed(normal * push + tangent);
+        return;
+    }
     let sticking = impulse - sliding * (stage.weight / (3.5 * response));
-    let friction = limited(sticking - normal * dot(sticking, normal), ball_pairs[index].friction * push);
+    let friction = limited(sticking - normal * dot(sticking, normal), coefficient * push);
     ball_impulses[index] = packed(normal * push + friction);
 }

@@ -6,14 +6,18 @@ var<storage, read> history_heads: array<u32>;
 var<storage, read> history_links: array<HistoryLink>;
 var<storage, read> history_loads: array<Packed>;
 
-// The index of the pair's record, or `NONE`.
-fn find_record(pair: vec2<u32>, is_manifold: u32) -> u32 {
+// The index of the pair's record, or `NONE`. A ball contact has the feature `NONE`.
+fn find_record(pair: vec2<u32>, feature: u32) -> u32 {
     if has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, FRESH) {
         return NONE;
     }
-    let key = 2u * entries[pair.y].slot + is_manifold;
+    let partner = entries[pair.y].slot;
     var next = history_heads[entries[pair.x].slot];
-    while next != 0u && history_links[next - 1u].key != key {
+    while next != 0u {
+        let key = history_links[next - 1u].key;
+        if key / 2u == partner && (feature == NONE || (has(key, 1u) && history_links[next].next == (feature & ~FLATTENED))) {
+            break;
+        }
         next = history_links[next - 1u].next;
     }
     return next - 1u;

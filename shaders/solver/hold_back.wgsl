@@ -10,25 +10,37 @@ var<storage, read> states: array<State>;
 var<storage, read> motions: array<Motion>;
 var<storage, read_write> placements: array<Placement>;
 
-fn share_against(state: State, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
+fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
     let slot = entries[other_place].slot;
-    let solid = Solid(bodies[slot].half_extents, bodies[slot].flags);
+    let solid = solid_of(bodies[slot]);
     let other = states[slot];
-    let apart = between(state, other);
+    let apart = between(state, other) + core_offset;
     let turn = quaternion_of(select(motions[other_place].turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
     let chord = unrotate(compose(turn, other.rotation), apart + path - motions[other_place].translation) - start;
-    let distance = nearest(solid, start).w;
-    if distance <= 0.0 {
-        return 1.0;
+    var share = 1.0;
+    for (var node = 0u; ; node++) {
+        node = next_leaf(solid, node, start, chord, vec3(size));
+        if node == NONE {
+            break;
+        }
+        let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+        let own_start = unrotate(piece.rotation, start - piece.position);
+        let own_chord = unrotate(piece.rotation, chord);
+        let distance = nearest(piece.solid, own_start).w;
+        // First whether the core runs into the piece, and then where the whole body would stop.
+        var radius = CORE * min(size, distance);
+        for (var is_sure = false; distance > 0.0; is_sure = true) {
+            let met = meeting(piece.solid, own_start, own_chord, radius);
+            share = min(share, select(1.0, met.time, is_sure));
+            // Stopping helps only the body that is doing the running into.
+            if is_sure || met.surface.w > 1.01 * radius || dot(rotate(compose(other.rotation, piece.rotation), met.surface.xyz), path) >= 0.0 {
+                break;
+            }
+            radius = min(size, 0.99 * distance);
+        }
     }
-    let core = CORE * min(size, distance);
-    let closest = meeting(solid, start, chord, core).surface;
-    // Stopping helps only the body that is doing the running into.
-    if closest.w > 1.01 * core || dot(rotate(other.rotation, closest.xyz), path) >= 0.0 {
-        return 1.0;
-    }
-    return meeting(solid, start, chord, min(size, 0.99 * distance)).time;
+    return share;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -39,12 +51,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let own = entries[place];
     let path = motions[place].translation;
-    let size = least(bodies[own.slot].half_extents);
+    let size = bodies[own.slot].size;
     if !has(own.bounds.flags, DYNAMIC) || !is_finite(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;
     }
     let state = states[own.slot];
-    let start = position_of(state);
+    var core_offset = vec3(0.0);
+    if has(bodies[own.slot].flags, COMPOUND) {
+        core_offset = rotate(state.rotation, real(bodies[own.slot].geometry + 2u).xyz);
+    }
+    let start = position_of(state) + core_offset;
     let least_extent = max(size, length(path) / PATH_DETAIL);
     let padding = size + 2.4e-7 * greatest(abs(start));
     var share = 1.0;
@@ -69,8 +85,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
                     }
                     let entry = entries[other];
                     let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
-                    if is_large && level_of(entry.bounds.flags) == level && may_collide(own, entry) {
-                        share = min(share, share_against(state, size, path, other));
+                    let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry);
+                    if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {
+                        share = min(share, share_against(state, core_offset, size, path, other));
                     }
                 }
             }

@@ -33,6 +33,21 @@ fn tumble(state: ptr<function, State>, inverse_inertia: vec3<f32>, turn: vec3<f3
     (*state).angular = rotate(rotation, ratios * unrotate(rotation, momentum));
 }
 
+// How long the body has been at rest, after a step that ends in `state`.
+fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
+    // A body that touches nothing is at rest only if it is all but still.
+    let slow = parameters.rest_speed * sqrt(body.size) * select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
+    let speed = length(state.linear);
+    let rim_speed = length(state.angular) * body.outer_radius;
+    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || speed > slow {
+        return 0.0;
+    }
+    if rim_speed > slow {
+        return select(0.0, -1.0, has(body.flags, SPHERE));
+    }
+    return select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step;
+}
+
 // False if the body is to be set aside.
 fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> bool {
     if placement.place == NONE {
@@ -64,18 +79,26 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if slot >= parameters.slots || plan.halted != 0u {
         return;
     }
-    history_heads[slot] = 0u;
-    states[slot].is_fresh = 0u;
+    let placement = placements[slot];
+    history_heads[slot] = max(placement.carried, 1u) - 1u;
+    if placement.carried != 0u {
+        return;
+    }
+    states[slot].marks = 0u;
+    states[slot].island = 0u;
     let body = bodies[slot];
     var state = states[slot];
     if state.status == EMPTY || has(body.flags, STATIC) {
         return;
     }
-    if advance(&state, body, placements[slot]) {
+    if advance(&state, body, placement) {
+        state.rest_time = rest_time_of(state, body, velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30));
+        state.status = AWAKE;
         states[slot] = state;
         poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
     } else {
         states[slot].status = SET_ASIDE;
+        states[slot].rest_time = 0.0;
         poses[slot].status = SET_ASIDE;
         atomicAdd(&counters.set_aside, 1u);
     }

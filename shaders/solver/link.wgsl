@@ -3,17 +3,6 @@
 var<uniform> plan: Plan;
 var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> frames: array<Frame>;
-var<storage, read> entries: array<Entry>;
-var<storage, read_write> ranges: array<AtomicRange>;
-var<storage, read_write> links: array<u32>;
-// For each link, the slot of the body at its other end.
-var<storage, read_write> link_keys: array<u32>;
-
-fn enter(place: u32, link: u32, other: u32) {
-    let index = ranges[place].start + atomicAdd(&ranges[place].tally, 1u);
-    links[index] = link;
-    link_keys[index] = entries[other].slot;
-}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -31,7 +20,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     enter(pair.x, link, pair.y);
-    if has(entries[pair.y].bounds.flags, DYNAMIC) {
-        enter(pair.y, link + LINK_SECOND, pair.x);
-    }
+    enter(pair.y, link + LINK_SECOND, pair.x);
 }

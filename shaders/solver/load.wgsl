@@ -23,6 +23,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let slot = entries[place].slot;
+    if has(entries[place].bounds.flags, DORMANT) {
+        // To a body that brushes it, a sleeper is as a static body for this step.
+        ranges[place].count = NONE;
+        masses[place] = Mass();
+        velocities[place] = Velocity(vec3(0.0), 0.0, vec3(0.0), bodies[slot].size);
+        motions[place] = Motion();
+        motions[place].restitution = bodies[slot].restitution;
+        return;
+    }
     let body = bodies[slot];
     let state = states[slot];
     let count = ranges[place].count;
@@ -51,6 +60,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let decay = vec2(decay_of(body.linear_damping), decay_of(body.angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    velocities[place] = Velocity(linear, f32(count) * body.inverse_mass, angular, least(body.half_extents));
+    velocities[place] = Velocity(linear, f32(count) * body.inverse_mass, angular, body.size);
     motions[place] = Motion(linear, body.gravity_scale, angular, body.restitution, vec3(0.0), decay.x, vec3(0.0), decay.y);
 }

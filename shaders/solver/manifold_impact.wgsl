@@ -42,7 +42,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), frame.friction * sum(pushes));
+        friction = -direction * min(speed / dot(direction, response.friction * direction), abs(frame.friction) * sum(pushes));
     }
     write_wrench(index, frame, at.u, at.v, pushes, friction);
 }

@@ -1,4 +1,5 @@
 // For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
+// With `ROLLING` it takes those that resist rolling, and otherwise the rest.
 
 var<uniform> plan: Plan;
 var<uniform> stage: Stage;
@@ -32,7 +33,7 @@ fn apply_friction(stiffness: Response, change: vec3<f32>) {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.manifolds.w {
+    if index >= plan.manifolds.w || is_negative(frames[index].friction) != ROLLING {
         return;
     }
     let frame = frames[index];
@@ -76,6 +77,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     // sliding in every direction.
     let block = stiffness.friction;
     let stiffest = 0.5 * (block[0].x + block[1].y) + magnitude(vec3(0.5 * (block[0].x - block[1].y), block[0].y, 0.0));
+    var roll = vec4(0.0);
+    if ROLLING {
+        roll = wrenches[parameters.rolls + parameters.ball_capacity + index];
+    }
     let levers = sqrt(at.u * at.u + at.v * at.v);
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
         normal.x = solve_point(stiffness, rows[0], bias.x, normal.x);
@@ -84,13 +89,25 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         normal.w = solve_point(stiffness, rows[3], bias.w, normal.w);
 
         // Friction sticks inside a disc of radius μ j, and slides on its rim.
-        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), frame.friction * sum(normal)).xy;
+        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), abs(frame.friction) * sum(normal)).xy;
         apply_friction(stiffness, vec3(tangent - friction.xy, 0.0));
-        let limit = frame.friction * dot(normal, levers);
+        let limit = abs(frame.friction) * dot(normal, levers);
         let twist = clamp(friction.z - remaining.friction.z / block[2].z, -limit, limit);
         apply_friction(stiffness, vec3(0.0, 0.0, twist - friction.z));
         friction = vec3(tangent, twist);
+
+        if ROLLING {
+            // The rolling torque is about the tangents, as the tilting torques are, but does not give way.
+            let tilts = stiffness.normal;
+            let steepest = 0.5 * (tilts[1].y + tilts[2].z) + magnitude(vec3(0.5 * (tilts[1].y - tilts[2].z), tilts[1].z, 0.0));
+            let torque = limited(vec3(roll.xy - (remaining.normal.yz - stage.weight * load.yz) / steepest, 0.0), roll.w * sum(normal));
+            apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
+            roll = vec4(torque, roll.w);
+        }
     }
     impulses[index] = Impulses(normal, friction);
     write_wrench(index, frame, at.u, at.v, normal, friction);
+    if ROLLING {
+        add_roll(index, frame.normal, roll);
+    }
 }

@@ -35,7 +35,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let at = points[index];
     var normal = vec4(0.0);
     var friction = vec3(0.0);
-    let record = find_record(vec2(frame.first, frame.second), 1u);
+    let record = find_record(vec2(frame.first, frame.second), frame.feature);
     if record != NONE {
         let basis = basis_of(frame.normal);
         let push = recorded_impulse(record) * basis;

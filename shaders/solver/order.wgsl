@@ -6,6 +6,14 @@ var<storage, read_write> ranges: array<Range>;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> link_keys: array<u32>;
 
+var<storage, read> frames: array<Frame>;
+
+// Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
+fn rank_of(link: u32) -> u32 {
+    let index = link / 4u;
+    return select(frames[min(index, parameters.manifold_capacity - 1u)].feature, index, index >= parameters.manifold_capacity);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = item(thread);
@@ -24,7 +32,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         var index = next;
         for (; index > start; index--) {
             let before = link_keys[index - 1u];
-            if before <= key {
+            if before < key || (before == key && rank_of(links[index - 1u]) < rank_of(link)) {
                 break;
             }
             link_keys[index] = before;

@@ -12,3 +12,11 @@ fn write_wrench(index: u32, frame: Frame, u: vec4<f32>, v: vec4<f32>, normal: ve
     wrenches[3u * index + 1u] = vec4(basis * (cross(frame.first_arm, push) + twist), 0.0);
     wrenches[3u * index + 2u] = vec4(basis * -(cross(frame.second_arm, push) + twist), 0.0);
 }
+
+// `roll` is the torque about the two tangents, zero, and the greatest torque for each unit of normal impulse.
+fn add_roll(index: u32, normal: vec3<f32>, roll: vec4<f32>) {
+    wrenches[parameters.rolls + parameters.ball_capacity + index] = roll;
+    let torque = vec4(basis_of(normal) * roll.xyz, 0.0);
+    wrenches[3u * index + 1u] += torque;
+    wrenches[3u * index + 2u] -= torque;
+}

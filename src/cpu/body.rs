@@ -2,15 +2,26 @@
 
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
-use crate::model::{BodyDefinition, BodyKind, BodyState, BodyStatus, Shape};
+use super::pieces::{Piece, pieces_near};
+use crate::model::shape::Measures;
+use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Pose, RawState, Shape, status};
 
 #[derive(Clone, Debug)]
 pub struct Body {
+    pub id: BodyId,
     pub definition: BodyDefinition,
+    pub measures: Measures,
+    /// The centre of mass and the principal axes.
     pub position: DVec3,
     pub rotation: DQuat,
     pub velocity: Twist,
-    pub status: BodyStatus,
+    /// These are as in `RawState`.
+    pub status: u32,
+    pub marks: u32,
+    pub rest_time: f64,
+    pub island: u32,
+    /// Whether it sleeps through the present step, and so is as a static body.
+    pub is_dormant: bool,
 }
 
 /// A linear and an angular part: of a velocity, or of a small displacement.
@@ -28,34 +39,73 @@ impl std::ops::AddAssign for Twist {
 }
 
 impl Body {
-    pub fn new(definition: &BodyDefinition) -> Self {
+    pub fn new(Edited { id, definition }: Edited<'_>) -> Self {
         let [linear, angular] = definition.starting_velocities().map(Vec3::as_dvec3);
+        let Pose { position, rotation } = definition.starting_pose();
+        let (measures, velocity, definition) =
+            (definition.shape.measures(), Twist { linear, angular }, definition.clone());
         Self {
-            definition: definition.clone(),
-            position: definition.position.into(),
-            rotation: definition.unit_rotation(),
-            velocity: Twist { linear, angular },
-            status: BodyStatus::Awake,
+            id,
+            definition,
+            measures,
+            position,
+            rotation,
+            velocity,
+            status: status::AWAKE,
+            marks: status::PLACED,
+            rest_time: 0.0,
+            island: 0,
+            is_dormant: false,
         }
     }
 
-    pub fn state(&self) -> BodyState {
-        BodyState {
-            position: self.position.as_vec3().into(),
-            precise_position: self.position.into(),
-            rotation: self.rotation.as_quat().into(),
-            linear_velocity: self.velocity.linear.as_vec3().into(),
-            angular_velocity: self.velocity.angular.as_vec3().into(),
-            status: self.status,
+    pub fn raw(&self) -> RawState {
+        let Self { status, marks, rest_time, island, velocity: Twist { linear, angular }, .. } = *self;
+        let (offset, rotation) = (self.position.into(), self.rotation.into());
+        RawState {
+            ticks: [0; 3],
+            offset,
+            rotation,
+            linear: linear.into(),
+            angular: angular.into(),
+            status,
+            marks,
+            rest_time,
+            island,
         }
+    }
+
+    pub fn restore(&mut self, raw: &RawState) {
+        Pose { position: self.position, rotation: self.rotation } = raw.pose();
+        self.velocity = Twist { linear: raw.linear.into(), angular: raw.angular.into() };
+        (self.status, self.marks, self.rest_time, self.island) = (raw.status, raw.marks, raw.rest_time, raw.island);
+    }
+
+    pub fn takes_part(&self) -> bool {
+        self.status == status::AWAKE || self.status == status::ASLEEP
+    }
+
+    pub fn pose_from(&self, origin: DVec3) -> Pose {
+        Pose { position: self.position - origin, rotation: self.rotation }
+    }
+
+    pub fn pieces_from(&self, origin: DVec3) -> Vec<Piece<'_>> {
+        pieces_near(self.shape(), self.pose_from(origin), DVec3::ZERO, DVec3::ZERO, DVec3::splat(1e30))
+    }
+
+    /// The pieces that come within `reach` of a path, all measured from `origin`.
+    pub fn pieces_along(&self, origin: DVec3, path: DVec3, reach: f64) -> Vec<Piece<'_>> {
+        let [start, path] = [origin - self.position, path].map(|vector| self.rotation.inverse() * vector);
+        pieces_near(self.shape(), self.pose_from(origin), start, path, DVec3::splat(reach))
     }
 
     pub fn shape(&self) -> &Shape {
         &self.definition.shape
     }
 
+    /// Whether contacts can move it in this step.
     pub fn is_dynamic(&self) -> bool {
-        self.definition.kind == BodyKind::Dynamic
+        self.definition.kind == BodyKind::Dynamic && !self.is_dormant
     }
 
     /// Static, with a surface that stands still too.
@@ -63,35 +113,33 @@ impl Body {
         self.definition.kind == BodyKind::Static && self.definition.surface_velocity == [0.0; 3]
     }
 
-    /// Whether its contacts with others of its kind are what the GPU calls ball contacts.
-    pub fn is_light(&self) -> bool {
-        self.is_still()
-            || (matches!(self.shape(), Shape::Sphere { .. }) && self.definition.surface_velocity == [0.0; 3])
-    }
-
     /// The least half-size, m.
     pub fn size(&self) -> f64 {
-        self.shape().inner_radius()
+        self.measures.size
     }
 
     /// Zero for a plane.
     pub fn half_extents(&self) -> DVec3 {
-        self.shape().half_extents().map_or(DVec3::ZERO, |half| Vec3::from(half).as_dvec3())
+        self.measures.half_extents
     }
 
-    /// How far a box or a plane reaches from its origin along a unit direction, m.
+    /// How far the body's bounding box, or a plane, reaches from its origin along a unit direction, m.
     pub fn support(&self, direction: DVec3) -> f64 {
         self.half_extents().dot((self.rotation.inverse() * direction).abs())
     }
 
     /// The acceleration of free fall for this body, m/s².
     pub fn gravity(&self, gravity: DVec3) -> DVec3 {
-        if self.is_dynamic() { gravity * f64::from(self.definition.gravity_scale) } else { DVec3::ZERO }
+        if self.definition.kind == BodyKind::Dynamic {
+            gravity * f64::from(self.definition.gravity_scale)
+        } else {
+            DVec3::ZERO
+        }
     }
 
     /// In world axes, m/s.
     pub fn surface_velocity(&self) -> DVec3 {
-        self.rotation * Vec3::from(self.definition.surface_velocity).as_dvec3()
+        self.rotation * self.definition.solver_surface_velocity()
     }
 }
 
@@ -102,23 +150,28 @@ pub struct Motion {
     /// In world axes.
     pub inverse_inertia: DMat3,
     pub gravity: DVec3,
+    /// The force and the torque that the caller applies.
+    pub push: Twist,
     /// The velocity that this substep would end with if no lasting contact pushed.
     pub free: Twist,
     /// `free`, plus what the contacts' impulses add.
     pub velocity: Twist,
     /// Translation and rotation vector so far in this step.
     pub moved: Twist,
-    /// The number of its manifolds, which share its mass between them; zero unless it is dynamic.
+    /// The number of its manifolds and joints, which share its mass between them; zero unless it is dynamic.
     pub contacts: u32,
 }
 
 impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let axes = DMat3::from_quat(body.rotation);
+        let (axes, mobility) = (DMat3::from_quat(body.rotation), f64::from(u8::from(body.is_dynamic())));
         Self {
-            inverse_mass: body.definition.mass().recip(),
-            inverse_inertia: axes * DMat3::from_diagonal(body.definition.inverse_inertia()) * axes.transpose(),
-            gravity: body.gravity(gravity),
+            inverse_mass: mobility / body.definition.mass(),
+            inverse_inertia: axes
+                * DMat3::from_diagonal(mobility * body.definition.inverse_inertia())
+                * axes.transpose(),
+            gravity: mobility * body.gravity(gravity),
+            push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
             moved: Twist::default(),

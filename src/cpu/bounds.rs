@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::body::Body;
 use crate::model::tuning::{SIDEWAYS_REACH, SKIN, WORLD_LIMIT};
-use crate::model::{BodyKind, BodyStatus, Settings, Shape};
+use crate::model::{BodyKind, Settings, Shape};
 
 /// How far ahead contacts are sought.
 pub struct Horizon {
@@ -35,13 +35,12 @@ impl Travel {
         let distance = drift.length() + fall.length();
         let around = distance.min(SIDEWAYS_REACH * body.size());
         let along = if distance > around { (drift + fall) * (1.0 - around / distance) } else { DVec3::ZERO };
-        let turning = match body.shape() {
-            Shape::Box { .. } => {
-                let outer = body.half_extents().length();
-                (body.velocity.angular.length() * horizon.time * outer).min(outer - body.size())
-            }
+        let outer = body.measures.outer;
+        let turning = (body.velocity.angular.length() * horizon.time * outer).min(match body.shape() {
             Shape::Sphere { .. } | Shape::Plane => 0.0,
-        };
+            Shape::Mesh(_) | Shape::Compound(_) => outer,
+            _ => outer - body.size(),
+        });
         Self { around, turning, along }
     }
 }
@@ -58,22 +57,24 @@ impl Bounds {
     /// `None` if the body takes no part in the step: it is set aside, or about to leave the world.
     pub fn new(body: &Body, horizon: &Horizon) -> Option<Self> {
         let end = body.position + body.velocity.linear * horizon.time;
-        if body.status == BodyStatus::SetAside || !end.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
+        if !body.takes_part() || !end.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
             return None;
         }
         let travel = Travel::new(body, horizon);
         let (outer, half) = match body.shape() {
             Shape::Sphere { .. } => (body.size(), body.half_extents()),
-            Shape::Box { .. } => {
-                (body.half_extents().length(), DVec3::from(DVec3::AXES.map(|axis| body.support(axis))))
-            }
             Shape::Plane => {
                 let (normal, tilt) = (body.rotation * DVec3::Y, body.velocity.angular * horizon.time);
                 let tilt = tilt.cross(normal).length();
                 return Some(Self::HalfSpace { point: body.position, normal, margin: travel.around, tilt });
             }
+            _ => (body.measures.outer, DVec3::from(DVec3::AXES.map(|axis| body.support(axis)))),
         };
-        let skin = if body.definition.kind == BodyKind::Static { 0.0 } else { 0.5 * SKIN * body.size() };
+        let skin = if body.definition.kind == BodyKind::Static || body.size().is_infinite() {
+            0.0
+        } else {
+            0.5 * SKIN * body.size()
+        };
         let margin = skin + travel.around;
         let radius = outer + margin + 0.5 * travel.along.length();
         let half = (half + margin + travel.turning + 0.5 * travel.along.abs()).min(DVec3::splat(radius));

@@ -4,6 +4,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::body::Body;
 use super::contacts::{Approach, Point, Touch};
+use super::pieces::side;
 use crate::model::Shape;
 use crate::model::tuning::{HOVER_PENALTY, SLOP};
 
@@ -22,10 +23,6 @@ struct Axis {
 fn axes(body: &Body) -> [DVec3; 3] {
     let matrix = DMat3::from_quat(body.rotation);
     [matrix.x_axis, matrix.y_axis, matrix.z_axis]
-}
-
-fn side(value: f64) -> f64 {
-    if value < 0.0 { -1.0 } else { 1.0 }
 }
 
 pub fn touch(approach: &Approach<'_>) -> Option<Touch> {
@@ -120,7 +117,7 @@ fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, reach
 }
 
 /// One pass of Sutherland and Hodgman's clipper: the part of a polygon where `excess` is not positive.
-fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
+pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
     let mut kept = Vec::with_capacity(8);
     for (index, &from) in polygon.iter().enumerate() {
         let to = polygon[(index + 1) % polygon.len()];
@@ -137,7 +134,7 @@ fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
 
 /// The deepest point, and then three that each widen the manifold the most. Points that touch come before those that
 /// hover: leaving out one that carries load would make a pile chatter.
-fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Vec<Point> {
+pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
     let depth = |point: &Point| slope(point) - point.separation;

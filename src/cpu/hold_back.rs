@@ -6,22 +6,33 @@
 
 use glam::{DQuat, DVec3};
 
-use super::ball_contacts::{meeting_time, nearest};
 use super::body::{Body, Motion};
 use super::bounds::Bounds;
 use super::pairs::may_collide;
+use super::pieces::Piece;
+use super::separation::ball_meeting_time;
+use crate::model::Shape;
 use crate::model::tuning::{CORE, FAST, PATH_DETAIL};
 
 /// For each slot, the share of its translation that the body may keep.
-pub fn shares(bodies: &[Body], bounds: &[Option<Bounds>], motions: &[Motion]) -> Vec<f64> {
+pub fn shares(
+    bodies: &[Body],
+    bounds: &[Option<Bounds>],
+    motions: &[Motion],
+    are_joined: impl Fn(usize, usize) -> bool,
+) -> Vec<f64> {
     let share = |slot: usize| {
         let (body, path) = (&bodies[slot], motions[slot].moved.linear);
         if !body.is_dynamic() || bounds[slot].is_none() || path.length() <= FAST * body.size() {
             return 1.0;
         }
         let least_extent = body.size().max(path.length() / PATH_DETAIL);
+        let start = match body.shape() {
+            Shape::Compound(compound) => body.position + body.rotation * compound.0.core,
+            _ => body.position,
+        };
         let swept = Bounds::Finite {
-            centre: body.position + 0.5 * path,
+            centre: start + 0.5 * path,
             radius: 0.5 * path.length() + body.size(),
             half: 0.5 * path.abs() + body.size(),
         };
@@ -31,29 +42,32 @@ pub fn shares(bodies: &[Body], bounds: &[Option<Bounds>], motions: &[Motion]) ->
         };
         (0..bodies.len())
             .filter(|&other| {
-                other != slot && bounds[other].is_some_and(is_in_reach) && may_collide(body, &bodies[other])
+                other != slot
+                    && bounds[other].is_some_and(is_in_reach)
+                    && may_collide(body, &bodies[other])
+                    && !are_joined(slot, other)
             })
-            .map(|other| share_against(body, path, &bodies[other], &motions[other]))
+            .map(|other| share_against(start, body.size(), path, &bodies[other], &motions[other]))
             .fold(1.0, f64::min)
     };
     (0..bodies.len()).map(share).collect()
 }
 
-fn share_against(body: &Body, path: DVec3, other: &Body, other_motion: &Motion) -> f64 {
-    let between = body.position - other.position;
-    let is_round = matches!(other.shape(), crate::Shape::Sphere { .. });
+fn share_against(start: DVec3, size: f64, path: DVec3, other: &Body, other_motion: &Motion) -> f64 {
+    let between = start - other.position;
+    let is_round = matches!(other.shape(), Shape::Sphere { .. });
     let turn = if is_round { DQuat::IDENTITY } else { DQuat::from_scaled_axis(other_motion.moved.angular) };
-    let start = other.rotation.inverse() * between;
-    let chord = (turn * other.rotation).inverse() * (between + path - other_motion.moved.linear) - start;
-    let distance = nearest(other, start).1;
-    if distance <= 0.0 {
-        return 1.0;
-    }
-    let core = CORE * body.size().min(distance);
-    let (normal, closest) = nearest(other, start + chord * meeting_time(other, start, chord, core));
-    // Stopping helps only the body that is doing the running into.
-    if closest > 1.01 * core || (other.rotation * normal).dot(path) >= 0.0 {
-        return 1.0;
-    }
-    meeting_time(other, start, chord, body.size().min(0.99 * distance))
+    // The path as the other body sees it, were that to stand still.
+    let chord = turn.inverse() * (between + path - other_motion.moved.linear) - between;
+    let share = |piece: Piece<'_>| {
+        let distance = piece.nearest(DVec3::ZERO).1;
+        let core = CORE * size.min(distance);
+        let (normal, closest) = piece.nearest(chord * ball_meeting_time(&piece, DVec3::ZERO, chord, core));
+        // Stopping helps only the body that is doing the running into.
+        if distance <= 0.0 || closest > 1.01 * core || normal.dot(path) >= 0.0 {
+            return 1.0;
+        }
+        ball_meeting_time(&piece, DVec3::ZERO, chord, size.min(0.99 * distance))
+    };
+    other.pieces_along(start, chord, size).into_iter().map(share).fold(1.0, f64::min)
 }

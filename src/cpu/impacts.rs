@@ -5,7 +5,7 @@ use super::rows::{Constraint, ROWS, Row, Vector, product};
 use crate::model::tuning::IMPACT_PASSES;
 
 /// Works out every impact from the same velocities, and sums the changes for each body.
-pub fn round(constraints: &[Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
+pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
     // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
     let velocities = |constraint: &Constraint| {
         constraint.manifold.bodies.map(|slot| {
@@ -13,22 +13,24 @@ pub fn round(constraints: &[Constraint], motions: &mut [Motion], substep: f64, t
             Twist { linear: motion.free.linear - 0.5 * substep * motion.gravity, ..motion.free }
         })
     };
-    let firing: Vec<_> = (constraints.iter())
+    let firing: Vec<_> = (constraints.iter_mut())
         .filter(|constraint| constraint.manifold.restitution > 0.0)
-        .map(|constraint| (constraint, hitting_rates(constraint, motions, velocities(constraint), substep)))
-        .filter(|(_, rates)| rates.iter().any(|&rate| rate < -threshold))
+        .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint), substep), constraint))
+        .filter(|(rates, _)| rates.iter().any(|&rate| rate < -threshold))
         .collect();
     if firing.is_empty() {
         return;
     }
 
     let mut shares = vec![0; motions.len()];
-    firing.iter().flat_map(|(constraint, _)| constraint.manifold.bodies).for_each(|slot| shares[slot] += 1);
-    let impulses: Vec<_> = (firing.iter())
-        .map(|(constraint, rates)| {
+    firing.iter().flat_map(|(_, constraint)| constraint.manifold.bodies).for_each(|slot| shares[slot] += 1);
+    let impulses: Vec<_> = (firing.into_iter())
+        .map(|(rates, constraint)| {
             let slots = constraint.manifold.bodies;
             let bodies = slots.map(|slot| &motions[slot]);
-            (slots, impact(constraint, rates, velocities(constraint), bodies, slots.map(|slot| shares[slot])))
+            let impulse = impact(constraint, &rates, velocities(constraint), bodies, slots.map(|slot| shares[slot]));
+            constraint.delivered += impulse[0].linear;
+            (slots, impulse)
         })
         .collect();
     for (slots, impulse) in impulses {

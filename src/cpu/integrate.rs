@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3};
 
 use super::body::{Body, Motion, Twist};
 use crate::model::tuning::WORLD_LIMIT;
-use crate::model::{BodyKind, BodyStatus};
+use crate::model::{BodyKind, status};
 
 /// Begins a substep.
 pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
@@ -14,6 +14,8 @@ pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
             linear: motion.velocity.linear * decay(body.definition.linear_damping) + substep * motion.gravity,
             angular: motion.velocity.angular * decay(body.definition.angular_damping),
         };
+        let pushed = motion.response(motion.push);
+        motion.free += Twist { linear: substep * pushed.linear, angular: substep * pushed.angular };
     }
 }
 
@@ -26,7 +28,7 @@ pub fn advance(motions: &mut [Motion], substep: f64) {
 
 /// Ends the step: moves the body by `share` of its translation, or sets it aside if the result is not usable.
 pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, substeps: u32) {
-    if body.definition.kind == BodyKind::Static {
+    if body.definition.kind == BodyKind::Static || body.status == status::EMPTY {
         return;
     }
     let position = body.position + share * motion.moved.linear;
@@ -40,7 +42,7 @@ pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, sub
     if took_part && is_finite && position.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
         (body.position, body.rotation, body.velocity) = (position, rotation.normalize(), velocity);
     } else {
-        body.status = BodyStatus::SetAside;
+        body.status = status::SET_ASIDE;
     }
 }
 

@@ -8,12 +8,20 @@ mod body;
 mod bounds;
 mod box_contacts;
 mod contacts;
+mod edit;
 mod hold_back;
 mod impacts;
 mod integrate;
+mod joints;
 mod pairs;
+mod piece_contacts;
+mod pieces;
+mod queries;
+mod reports;
 mod rows;
 mod seams;
+mod separation;
+mod sleep;
 mod step;
 mod sweeps;
 #[cfg(test)]
@@ -21,38 +29,55 @@ mod tests;
 mod untangle;
 mod warm_start;
 
-use std::collections::HashMap;
-
-use crate::model::{BodyState, ContactSummary, Edit, Result, StepReport, tuning};
+use crate::model::{ContactSummary, News, RawState, RawWorld, Result, Settings, StepReport, tuning};
 use crate::trace::Trace;
 use body::Body;
+use bounds::Horizon;
+use joints::Joint;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuWorld {
-    /// By slot.
+    /// By slot, as the joints are.
     bodies: Vec<Body>,
-    /// What each pair of slots carried at the end of the last step.
-    history: HashMap<[usize; 2], warm_start::Memory>,
+    joints: Vec<Option<Joint>>,
+    history: warm_start::History,
     pub steps: u64,
     pub report: StepReport,
+    pub news: Vec<News>,
 }
 
 impl CpuWorld {
-    pub fn edit(&mut self, slot: u32, edit: &Edit<'_>) {
-        let slot = slot as usize;
-        match edit {
-            Edit::Insert(definition) if slot == self.bodies.len() => self.bodies.push(Body::new(definition)),
-            Edit::Insert(definition) => self.bodies[slot] = Body::new(definition),
+    fn whole_joints(&self) -> impl Iterator<Item = (usize, &Joint)> {
+        self.joints
+            .iter()
+            .enumerate()
+            .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
+    }
+
+    pub fn state(&self, slot: u32) -> RawState {
+        self.bodies[slot as usize].raw()
+    }
+
+    pub fn raw(&self) -> RawWorld {
+        let joints =
+            self.joints.iter().map(|joint| joint.as_ref().map(|joint| joint.state).unwrap_or_default()).collect();
+        RawWorld {
+            steps: self.steps,
+            states: self.bodies.iter().map(Body::raw).collect(),
+            joints,
+            contacts: self.history.values().copied().collect(),
         }
     }
 
-    pub fn states(&self) -> Vec<BodyState> {
-        self.bodies.iter().map(Body::state).collect()
+    /// The bodies are restored one by one; this is the rest.
+    pub fn restore(&mut self, raw: &RawWorld) {
+        self.steps = raw.steps;
+        self.history = raw.contacts.iter().map(|&contact| ((contact.slots, contact.feature), contact)).collect();
     }
 
     pub fn contact_summary(&self) -> Result<ContactSummary> {
         let mut summary = ContactSummary::default();
-        for contact in self.detect(&bounds::Horizon::NOW)?.manifolds {
+        for contact in self.find_manifolds(&self.find_pairs(&Horizon::NOW)?.1, &Horizon::NOW) {
             let gap = contact.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
             let size = contact.bodies.map(|slot| self.bodies[slot].size()).into_iter().fold(f64::INFINITY, f64::min);
             summary.touching += u64::from(gap < tuning::TOUCHING * size);
@@ -62,9 +87,11 @@ impl CpuWorld {
     }
 
     /// The pairs and contacts of the present instant, or with `settings` those that the next step would use.
-    pub fn trace(&self, settings: Option<&crate::Settings>) -> Result<Trace> {
-        let found = self.detect(&settings.map_or(bounds::Horizon::NOW, bounds::Horizon::of_step))?;
-        let pairs = found.pairs.iter().map(|pair| pair.map(|slot| slot as u32)).collect();
-        Ok(Trace::sorted(pairs, found.manifolds.iter().map(contacts::Manifold::traced).collect()))
+    pub fn trace(&self, settings: Option<&Settings>) -> Result<Trace> {
+        let (horizon, are_joined) = (settings.map_or(Horizon::NOW, Horizon::of_step), self.joined());
+        let (_, pairs) = self.find_pairs(&horizon)?;
+        let contacts = self.find_manifolds(&pairs, &horizon).iter().map(contacts::Manifold::traced).collect();
+        let unjoined = pairs.into_iter().filter(|&[one, other]| !are_joined(one, other));
+        Ok(Trace::sorted(unjoined.map(|pair| pair.map(|slot| slot as u32)).collect(), contacts))
     }
 }

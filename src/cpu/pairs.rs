@@ -2,19 +2,30 @@
 
 use super::body::Body;
 use super::bounds::Bounds;
-use crate::model::{Error, Result};
+use crate::model::{BodyDefinition, BodyKind, Error, Result};
 
 /// More pairs than this for each body are a crowd, if they also come to more than `FEW_PAIRS`.
 const PAIRS_FOR_EACH_BODY: usize = 40;
 const FEW_PAIRS: usize = 2_000_000;
 
-/// Whether two bodies can ever push each other.
+fn is_admitted(one: &BodyDefinition, other: &BodyDefinition) -> bool {
+    one.world == other.world && one.groups & other.collides_with != 0 && other.groups & one.collides_with != 0
+}
+
+/// Whether two bodies can push each other.
 pub fn may_collide(first: &Body, second: &Body) -> bool {
     let (one, other) = (&first.definition, &second.definition);
-    (first.is_dynamic() || second.is_dynamic())
-        && one.world == other.world
-        && one.groups & other.collides_with != 0
-        && other.groups & one.collides_with != 0
+    (first.is_dynamic() || second.is_dynamic()) && !one.is_sensor && !other.is_sensor && is_admitted(one, other)
+}
+
+/// A sensor notices what can move, but for planes and meshes.
+pub fn may_sense(sensor: &Body, visitor: &Body) -> bool {
+    let (one, other) = (&sensor.definition, &visitor.definition);
+    one.is_sensor
+        && !other.is_sensor
+        && other.kind != BodyKind::Static
+        && visitor.size().is_finite()
+        && is_admitted(one, other)
 }
 
 /// Every pair of slots whose bounds overlap, in order, the lower slot first.
@@ -31,7 +42,8 @@ pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]
     for (index, &(world, (_, high), slot, bounds)) in sorted.iter().enumerate() {
         let ahead = sorted[index + 1..].iter().take_while(|other| other.0 == world && other.1.0 <= high);
         for &(_, _, other, other_bounds) in ahead {
-            if bounds.overlaps(&other_bounds) && may_collide(&bodies[slot], &bodies[other]) {
+            let [one, two] = [&bodies[slot], &bodies[other]];
+            if bounds.overlaps(&other_bounds) && (may_collide(one, two) || may_sense(one, two) || may_sense(two, one)) {
                 pairs.push([slot.min(other), slot.max(other)]);
             }
         }

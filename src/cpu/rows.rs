@@ -6,10 +6,12 @@ use super::body::{Motion, Twist};
 use super::contacts::Manifold;
 use crate::model::tuning::Softness;
 
-/// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, and then the twist about the normal.
-pub const ROWS: usize = 7;
+/// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, the twist about the normal, and the
+/// rolling torques about the tangents.
+pub const ROWS: usize = 9;
 pub const TANGENTS: [usize; 2] = [4, 5];
 pub const TWIST: usize = 6;
+pub const ROLLS: [usize; 2] = [7, 8];
 
 pub type Vector = [f64; ROWS];
 pub type Matrix = [Vector; ROWS];
@@ -22,6 +24,11 @@ impl Row {
     /// A push along `n` at arms `r1` and `r2`: body 1 gets `n` and `r1 × n`, and body 2 the opposite.
     pub fn push(n: DVec3, [r1, r2]: [DVec3; 2]) -> Self {
         Self([Twist { linear: n, angular: r1.cross(n) }, Twist { linear: -n, angular: -r2.cross(n) }])
+    }
+
+    /// A torque about `axis` on body 1, and the opposite on body 2.
+    pub fn turn(axis: DVec3) -> Self {
+        Self([axis, -axis].map(|angular| Twist { linear: DVec3::ZERO, angular }))
     }
 
     /// `c = n · ((v1 + w1 × r1) - (v2 + w2 × r2))`. Negative is colliding, zero resting, positive parting.
@@ -56,6 +63,8 @@ pub struct Constraint {
     pub impulse: Vector,
     /// Added to each row's rate: the solver drives the sum to zero.
     pub bias: Vector,
+    /// The impulse on the first body so far in this step, N s.
+    pub delivered: DVec3,
 }
 
 impl Constraint {
@@ -70,11 +79,14 @@ impl Constraint {
             rows[row] = Row::push(tangent, arms);
             bias[row] = tangent.dot(manifold.surface_velocity);
         }
-        rows[TWIST] = Row([normal, -normal].map(|angular| Twist { linear: DVec3::ZERO, angular }));
+        rows[TWIST] = Row::turn(normal);
+        for (row, tangent) in ROLLS.into_iter().zip(TANGENTS) {
+            rows[row] = Row::turn(rows[tangent].0[0].linear);
+        }
 
         let bodies = manifold.bodies.map(|slot| &motions[slot]);
         let coupling = rows.map(|row| rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
-        Self { manifold, rows, coupling, impulse: [0.0; ROWS], bias }
+        Self { manifold, rows, coupling, impulse: [0.0; ROWS], bias, delivered: DVec3::ZERO }
     }
 
     /// The indices of the normal rows in use.
@@ -95,14 +107,18 @@ impl Constraint {
 
     /// The linear and angular impulse on each body, from an impulse along each row.
     pub fn total(&self, impulses: &Vector) -> [Twist; 2] {
-        let mut total = [Twist::default(); 2];
-        for (row, &impulse) in self.rows.iter().zip(impulses) {
-            let [first, second] = row.scaled(impulse);
-            total[0] += first;
-            total[1] += second;
-        }
-        total
+        total(&self.rows, impulses)
     }
+}
+
+pub fn total(rows: &[Row], impulses: &[f64]) -> [Twist; 2] {
+    let mut total = [Twist::default(); 2];
+    for (row, &impulse) in rows.iter().zip(impulses) {
+        let [first, second] = row.scaled(impulse);
+        total[0] += first;
+        total[1] += second;
+    }
+    total
 }
 
 /// The sum of products over the given rows.

@@ -3,10 +3,9 @@
 //! While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
 //! with such a tile, at another angle, could only trip it.
 
-use glam::DVec3;
-
 use super::body::Body;
 use super::contacts::Manifold;
+use super::pieces::{Piece, piece};
 use crate::model::Shape;
 use crate::model::tuning::{NO_POINT, SEAM_CONTACTS, SLOP};
 
@@ -16,7 +15,7 @@ pub fn smooth(bodies: &[Body], manifolds: &mut [Manifold]) {
     for (index, manifold) in manifolds.iter().enumerate() {
         manifold.bodies.iter().for_each(|&slot| contacts[slot] += 1);
         let tile = &bodies[manifold.bodies[1]];
-        if !tile.is_dynamic() && !matches!(tile.shape(), Shape::Sphere { .. }) {
+        if !tile.is_dynamic() && !tile.is_dormant && !matches!(tile.shape(), Shape::Sphere { .. }) {
             tiles[manifold.bodies[0]].push(index);
         }
     }
@@ -30,17 +29,23 @@ pub fn smooth(bodies: &[Body], manifolds: &mut [Manifold]) {
 }
 
 fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold) -> bool {
-    let [front, back] = [cover, hidden].map(|manifold| &bodies[manifold.bodies[1]]);
-    let is_behind = |body: &Body, face: &Body, normal: DVec3| {
-        *body.shape() != Shape::Plane
-            && normal.dot(body.position - face.position) + body.support(normal) - face.support(normal)
-                <= SLOP * cover.size
+    let tile = |manifold: &Manifold| {
+        let body = &bodies[manifold.bodies[1]];
+        piece(body.shape(), body.pose_from(bodies[manifold.bodies[0]].position), manifold.nodes[1])
     };
-    let is_face = |body: &Body, normal: DVec3| (body.rotation.inverse() * normal).abs().max_element() > 1.0 - 1e-6;
-    front.is_still() == back.is_still()
-        && cover.normal.distance_squared(hidden.normal) > 1e-6
-        && is_face(front, cover.normal)
-        && is_behind(back, front, cover.normal)
-        // Two faces of a ridge each lie behind the other, and both must stay.
-        && !(is_face(back, hidden.normal) && is_behind(front, back, hidden.normal))
+    // Whether a tile lies wholly behind the flat face that a contact is on.
+    let is_behind = |back: Piece<'_>, contact: &Manifold| {
+        let (front, normal) = (tile(contact), contact.normal);
+        let is_flat = front.shape().is_none_or(|shape| shape.rolling_radius().is_infinite()) && !contact.is_flattened;
+        is_flat
+            && front.face_towards(normal).0.dot(normal) > 1.0 - 1e-6
+            && back.shape() != Some(&Shape::Plane)
+            && normal.dot(back.support(normal) - front.support(normal)) + back.skin() <= SLOP * cover.size
+    };
+    cover.normal.distance_squared(hidden.normal) > 1e-6
+&& cover.nodes[0] == hidden.nodes[0]
+&& bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()
+&& is_behind(tile(hidden), cover)
+// Two faces of a ridge each lie behind the other, and both must stay.
+&& !is_behind(tile(cover), hidden)
 }

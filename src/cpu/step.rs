@@ -1,76 +1,144 @@
 //! One step, whole.
 
-use glam::Vec3;
+use std::collections::{BTreeMap, HashSet};
 
-use super::body::Motion;
+use super::body::{Motion, Twist};
 use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
+use super::joints::Linkage;
 use super::rows::Constraint;
-use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sweeps, untangle, warm_start};
+use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sleep, sweeps, untangle, warm_start};
 use crate::model::tuning::{SWEEPS, Softness};
-use crate::model::{BodyStatus, Result, Settings};
-
-pub(super) struct Detection {
-    /// By slot; `None` for a body that takes no part.
-    pub bounds: Vec<Option<Bounds>>,
-    pub pairs: Vec<[usize; 2]>,
-    pub manifolds: Vec<Manifold>,
-}
+use crate::model::{JointId, News, Push, Result, Settings, status};
 
 impl CpuWorld {
-    pub(super) fn detect(&self, horizon: &Horizon) -> Result<Detection> {
+    /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
+    pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<(Vec<Option<Bounds>>, Vec<[usize; 2]>)> {
         let bounds: Vec<_> = self.bodies.iter().map(|body| Bounds::new(body, horizon)).collect();
-        let pairs = pairs::find(&self.bodies, &bounds)?;
-        let manifolds = pairs.iter().filter_map(|&pair| contacts::manifold(&self.bodies, pair, horizon)).collect();
-        Ok(Detection { bounds, pairs, manifolds })
+        pairs::find(&self.bodies, &bounds).map(|pairs| (bounds, pairs))
     }
 
-    pub fn step(&mut self, settings: &Settings) -> Result<()> {
-        let softness = Softness::new(settings);
-        let substep = softness.substep;
+    /// Whether a joint holds two slots, which then do not collide.
+    pub(super) fn joined(&self) -> impl Fn(usize, usize) -> bool + use<> {
+        let pairs: HashSet<_> = self.whole_joints().map(|(_, joint)| joint.slots()).collect();
+        move |one, other| pairs.contains(&[one, other]) || pairs.contains(&[other, one])
+    }
 
-        let Detection { bounds, mut manifolds, .. } = self.detect(&Horizon::of_step(settings))?;
+    pub(super) fn find_manifolds(&self, pairs: &[[usize; 2]], horizon: &Horizon) -> Vec<Manifold> {
+        let are_joined = self.joined();
+        let collides = |&&[one, other]: &&[usize; 2]| {
+            pairs::may_collide(&self.bodies[one], &self.bodies[other]) && !are_joined(one, other)
+        };
+        pairs.iter().filter(collides).flat_map(|&pair| contacts::manifolds(&self.bodies, pair, horizon)).collect()
+    }
+
+    pub fn step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) -> Result<()> {
+        let (horizon, softness) = (Horizon::of_step(settings), Softness::new(settings));
+        let (bounds, pairs) = self.find_pairs(&horizon)?;
+        let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
+        self.wake(&pairs, settings.sleep());
+        let mut manifolds = self.find_manifolds(&pairs, &horizon);
         seams::smooth(&self.bodies, &mut manifolds);
+        let takes_part = |slots: [usize; 2]| {
+            slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
+        };
+        let (mut joints, joined): (Vec<_>, Vec<_>) = self
+            .whole_joints()
+            .map(|(index, joint)| (index, joint.slots()))
+            .filter(|joint| takes_part(joint.1))
+            .unzip();
 
-        let gravity = Vec3::from(settings.gravity()).as_dvec3();
-        let mut motions: Vec<_> = self.bodies.iter().map(|body| Motion::new(body, gravity)).collect();
-        for slot in manifolds.iter().flat_map(|manifold| manifold.bodies) {
+        let mut motions: Vec<_> = self.bodies.iter().map(|body| Motion::new(body, horizon.gravity)).collect();
+        for slot in manifolds.iter().map(|manifold| manifold.bodies).chain(joined).flatten() {
             motions[slot].contacts += u32::from(self.bodies[slot].is_dynamic());
+        }
+        for (&slot, push) in pushes {
+            let angular = push.torque + (push.point - self.bodies[slot as usize].position).cross(push.levered);
+            motions[slot as usize].push = Twist { linear: push.force + push.levered, angular };
         }
         let mut constraints: Vec<_> =
             manifolds.into_iter().map(|manifold| Constraint::new(manifold, &motions)).collect();
-        warm_start::recall(&self.history, &mut constraints, substep);
+        warm_start::recall(&self.history, &self.bodies, &mut constraints, softness.substep);
         untangle::nudge(&self.bodies, &constraints, &mut motions, &softness);
 
+        let are_joined = self.joined();
+        let mut news = News { step: self.steps + 1, time_step: settings.time_step(), ..News::default() };
         for _ in 0..settings.substeps() {
-            integrate::accelerate(&self.bodies, &mut motions, substep);
-            for _ in 0..SWEEPS {
-                impacts::round(&constraints, &mut motions, substep, settings.restitution_threshold().into());
-            }
-            sweeps::gather(&constraints, &mut motions);
-            sweeps::set_biases(&mut constraints, &motions, &softness);
-            for index in 0..SWEEPS {
-                sweeps::sweep(&mut constraints, &motions, &softness, index);
-                sweeps::gather(&constraints, &mut motions);
-            }
-            integrate::advance(&mut motions, substep);
+            news.breaks.extend(self.substep(&mut constraints, &mut joints, &mut motions, settings));
         }
+        news.sightings = self.sightings(&pairs, &constraints, &horizon);
+        self.news.push(news);
 
-        let shares = hold_back::shares(&self.bodies, &bounds, &motions);
-        for (slot, body) in self.bodies.iter_mut().enumerate() {
+        let shares = hold_back::shares(&self.bodies, &bounds, &motions, are_joined);
+        for (slot, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_dormant) {
             integrate::commit(body, bounds[slot].is_some(), &motions[slot], shares[slot], settings.substeps());
+            (body.marks, body.island, body.rest_time) = (0, 0, sleep::rest_time(body, &motions[slot], settings));
         }
-        self.history = warm_start::remember(&constraints, substep);
-        self.count_step(&constraints);
+        warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
+        self.end_step(&constraints, &joints, &restless);
         Ok(())
     }
 
-    fn count_step(&mut self, constraints: &[Constraint]) {
-        let is_light =
-            |constraint: &&Constraint| constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].is_light());
+    /// Gives the joints that break, and takes them out of `joints`.
+    fn substep(
+        &mut self,
+        constraints: &mut [Constraint],
+        joints: &mut Vec<usize>,
+        motions: &mut [Motion],
+        settings: &Settings,
+    ) -> Vec<(JointId, f32)> {
+        let softness = Softness::new(settings);
+        let linkage =
+            |&index: &usize| Some(Linkage::new(index, self.joints[index].as_ref()?, &self.bodies, motions, &softness));
+        let mut linkages: Vec<_> = joints.iter().filter_map(linkage).collect();
+        integrate::accelerate(&self.bodies, motions, softness.substep);
+        for _ in 0..SWEEPS {
+            impacts::round(constraints, motions, softness.substep, settings.restitution_threshold().into());
+        }
+        sweeps::gather(constraints, &linkages, motions);
+        sweeps::set_biases(constraints, motions, &softness);
+        for index in 0..SWEEPS {
+            sweeps::sweep(constraints, motions, &softness, index);
+            for linkage in &mut linkages {
+                self.joints[linkage.joint]
+                    .iter()
+                    .for_each(|joint| linkage.sweep(&joint.definition, motions, &softness, index));
+            }
+            sweeps::gather(constraints, &linkages, motions);
+        }
+        integrate::advance(motions, softness.substep);
+
+        constraints
+            .iter_mut()
+            .for_each(|constraint| constraint.delivered += constraint.total(&constraint.impulse)[0].linear);
+        let broken = |linkage: &Linkage| {
+            let joint = self.joints[linkage.joint].as_mut()?;
+            let force = linkage.settle(joint, softness.substep)?;
+            Some((JointId { slot: linkage.joint as u32, generation: joint.definition.generation }, force as f32))
+        };
+        let breaks = linkages.iter().filter_map(broken).collect();
+        joints.retain(|&index| self.joints[index].as_ref().is_some_and(|joint| !joint.state.is_broken));
+        breaks
+    }
+
+    fn end_step(&mut self, constraints: &[Constraint], joints: &[usize], restless: &[bool]) {
+        let joints = || joints.iter().filter_map(|&index| self.joints[index].as_ref());
+        let touching = constraints
+            .iter()
+            .map(|constraint| (constraint.manifold.bodies, constraint.impulse.iter().any(|&part| part != 0.0)));
+        let ties: Vec<_> = touching.chain(joints().map(|joint| (joint.slots(), true))).collect();
+        // A motor that turns, however slowly, is not to be stopped.
+        let driven =
+            joints().filter(|joint| !joint.definition.motor.contains(&0.0)).flat_map(|joint| joint.slots()).collect();
+        self.doze(&ties, driven, restless);
+
+        let is_light = |constraint: &&Constraint| {
+            constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].definition.is_light())
+        };
         self.steps += 1;
         self.report.ball_contacts = constraints.iter().filter(is_light).count() as u32;
         self.report.manifolds = constraints.len() as u32 - self.report.ball_contacts;
-        self.report.set_aside = self.bodies.iter().filter(|body| body.status == BodyStatus::SetAside).count() as u32;
+        self.report.set_aside = self.bodies.iter().filter(|body| body.status == status::SET_ASIDE).count() as u32;
+        self.report.asleep = self.bodies.iter_mut().map(|body| u32::from(std::mem::take(&mut body.is_dormant))).sum();
     }
 }

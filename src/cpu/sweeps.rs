@@ -3,14 +3,17 @@
 use glam::DVec2;
 
 use super::body::Motion;
-use super::rows::{Constraint, ROWS, TANGENTS, TWIST, Vector, product};
+use super::joints::Linkage;
+use super::rows::{Constraint, ROLLS, ROWS, TANGENTS, TWIST, Vector, product};
 use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES, Softness, sweep_weight};
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
-pub fn gather(constraints: &[Constraint], motions: &mut [Motion]) {
+pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [Motion]) {
     motions.iter_mut().for_each(|motion| motion.velocity = motion.free);
-    for constraint in constraints {
-        for (slot, impulse) in constraint.manifold.bodies.into_iter().zip(constraint.total(&constraint.impulse)) {
+    let contacts =
+        constraints.iter().map(|constraint| (constraint.manifold.bodies, constraint.total(&constraint.impulse)));
+    for (slots, impulses) in contacts.chain(linkages.iter().map(|linkage| (linkage.bodies, linkage.total()))) {
+        for (slot, impulse) in slots.into_iter().zip(impulses) {
             let change = motions[slot].response(impulse);
             motions[slot].velocity += change;
         }
@@ -58,6 +61,16 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
         let shift = -weight * product(&pushing, &residual, 0..ROWS) / together.max(1e-300);
         constraint.points().for_each(|point| impulse[point] = (start[point] + pushing[point] * shift).max(0.0));
 
+        // One step length serves a pair of rows, from the larger eigenvalue of their block, so that the impulse opposes
+        // the motion in every direction. It sticks inside a disc, and slides on its rim.
+        let solve_pair = |[u, v]: [usize; 2], impulse: &mut Vector, coefficient: f64| {
+            let (mean, half_difference) =
+                (0.5 * (stiffness[u][u] + stiffness[v][v]), 0.5 * (stiffness[u][u] - stiffness[v][v]));
+            let stiffest = mean + half_difference.hypot(stiffness[u][v]);
+            let sticking = DVec2::from([u, v].map(|row| impulse[row] - remaining(row, impulse) / stiffest));
+            [impulse[u], impulse[v]] =
+                sticking.clamp_length_max(coefficient * impulse[constraint.points()].iter().sum::<f64>()).into();
+        };
         let manifold = &constraint.manifold;
         for _ in 0..SWEEP_PASSES {
             // A contact pushes and never pulls.
@@ -65,20 +78,15 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
                 impulse[point] = (impulse[point] - remaining(point, &impulse) / stiffness[point][point]).max(0.0);
             }
 
-            // Friction sticks inside a disc of radius μ j, and slides on its rim. One step length serves both tangents,
-            // from the larger eigenvalue of their block, so that friction opposes the sliding in every direction.
-            let [u, v] = TANGENTS;
-            let (mean, half_difference) =
-                (0.5 * (stiffness[u][u] + stiffness[v][v]), 0.5 * (stiffness[u][u] - stiffness[v][v]));
-            let stiffest = mean + half_difference.hypot(stiffness[u][v]);
-            let sticking = DVec2::from(TANGENTS.map(|row| impulse[row] - remaining(row, &impulse) / stiffest));
-            let limit = manifold.friction * impulse[constraint.points()].iter().sum::<f64>();
-            [impulse[u], impulse[v]] = sticking.clamp_length_max(limit).into();
-
+            // Friction is at most μ j.
+            solve_pair(TANGENTS, &mut impulse, manifold.friction);
             let lever = |point: usize| manifold.points[point].arm.distance(manifold.arms[0]);
             let limit = manifold.friction * constraint.points().map(|point| impulse[point] * lever(point)).sum::<f64>();
             impulse[TWIST] =
                 (impulse[TWIST] - remaining(TWIST, &impulse) / stiffness[TWIST][TWIST]).max(-limit).min(limit);
+            if manifold.rolling > 0.0 {
+                solve_pair(ROLLS, &mut impulse, manifold.rolling);
+            }
         }
         constraint.impulse = impulse;
     }

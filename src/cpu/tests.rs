@@ -3,14 +3,16 @@
 use super::body::Body;
 use super::bounds::{Bounds, Horizon};
 use super::{contacts, pairs};
-use crate::Settings;
 use crate::check::jumble;
+use crate::model::{BodyId, Edited, Settings};
 
 #[test]
 fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
     let horizon = Horizon::of_step(&Settings::default());
     for seed in 0..4 {
-        let bodies: Vec<_> = jumble(400, seed).iter().map(Body::new).collect();
+        let bodies: Vec<_> = (jumble(400, seed).iter().zip(0..))
+            .map(|(definition, slot)| Body::new(Edited { id: BodyId::from_bits(slot), definition }))
+            .collect();
         let bounds: Vec<_> = bodies.iter().map(|body| Bounds::new(body, &horizon)).collect();
         let found = pairs::find(&bodies, &bounds).unwrap();
         let all = (0..400).flat_map(|low| (low + 1..400).map(move |high| [low, high]));
@@ -19,9 +21,11 @@ fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
         assert_eq!(found, all.iter().copied().filter(overlap).collect::<Vec<_>>());
         assert!(found.len() > 400);
         for pair in all.into_iter().filter(|pair| !overlap(pair)) {
-            let points =
-                contacts::manifold(&bodies, pair, &Horizon::NOW).map_or(Vec::new(), |manifold| manifold.points);
-            assert!(points.iter().all(|point| point.separation > 0.0), "{pair:?}");
+            let manifolds = contacts::manifolds(&bodies, pair, &Horizon::NOW);
+            assert!(
+                manifolds.iter().flat_map(|manifold| &manifold.points).all(|point| point.separation > 0.0),
+                "{pair:?}"
+            );
         }
     }
 }

@@ -2,45 +2,49 @@
 //!
 //! What is kept is the manifold's whole force and torque, not its points, which come and go from step to step.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use glam::{DMat2, DVec2, DVec3};
 
-use super::rows::{Constraint, TANGENTS, TWIST};
+use super::body::Body;
+use super::rows::{Constraint, ROLLS, TANGENTS, TWIST};
 use crate::model::tuning::{NO_POINT, SAME_NORMAL};
+use crate::model::{RawContact, status};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Memory {
-    pub normal: DVec3,
-    /// On the first body, N.
-    pub force: DVec3,
-    /// On the first body, about its centre of mass, N m.
-    pub torque: DVec3,
+/// By slots and feature.
+pub type History = BTreeMap<([u32; 2], u32), RawContact>;
+
+/// Sleepers keep their records, and all others are replaced.
+pub fn remember(history: &mut History, bodies: &[Body], constraints: &[Constraint], substep: f64) {
+    history.retain(|_, contact| bodies[contact.slots[0] as usize].is_dormant);
+    for Constraint { manifold, rows, impulse, .. } in constraints {
+        let [total, _] = super::rows::total(rows, impulse);
+        // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.
+        if total.linear != DVec3::ZERO || manifold.bodies.iter().any(|&slot| bodies[slot].definition.is_reported()) {
+            let (slots, feature) = (manifold.bodies.map(|slot| slot as u32), manifold.feature());
+            let [normal, force, torque] =
+                [manifold.normal, total.linear / substep, total.angular / substep].map(Into::into);
+            history.insert((slots, feature), RawContact { slots, feature, normal, force, torque });
+        }
+    }
 }
 
-pub fn remember(constraints: &[Constraint], substep: f64) -> HashMap<[usize; 2], Memory> {
-    let memory = |constraint: &Constraint| {
-        let [total, _] = constraint.total(&constraint.impulse);
-        let memory = Memory {
-            normal: constraint.manifold.normal,
-            force: total.linear / substep,
-            torque: total.angular / substep,
-        };
-        (memory.force != DVec3::ZERO).then_some((constraint.manifold.bodies, memory))
-    };
-    constraints.iter().filter_map(memory).collect()
-}
-
-pub fn recall(history: &HashMap<[usize; 2], Memory>, constraints: &mut [Constraint], substep: f64) {
+pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint], substep: f64) {
     for constraint in constraints {
         let manifold = &constraint.manifold;
-        let Some(memory) = history.get(&manifold.bodies) else { continue };
-        let (normal, force) = (manifold.normal, memory.force * substep);
-        let load = force.dot(normal);
-        if memory.normal.dot(normal) < SAME_NORMAL || load <= 0.0 || manifold.points[0].separation >= NO_POINT {
+        let is_placed = manifold.bodies.iter().any(|&slot| bodies[slot].marks & status::PLACED != 0);
+        let memory = history.get(&(manifold.bodies.map(|slot| slot as u32), manifold.feature()));
+        let Some(memory) = memory.filter(|_| !is_placed) else { continue };
+        let (normal, force) = (manifold.normal, DVec3::from(memory.force) * substep);
+        let (load, is_whole) = (force.dot(normal), memory.normal != [0.0; 3]);
+        if (is_whole && normal.dot(memory.normal.into()) < SAME_NORMAL)
+            || load <= 0.0
+            || manifold.points[0].separation >= NO_POINT
+        {
             continue;
         }
-        let torque = memory.torque * substep - manifold.arms[0].cross(force);
+        let torque =
+            DVec3::from(memory.torque) * substep - if is_whole { manifold.arms[0].cross(force) } else { DVec3::ZERO };
         let tangents = TANGENTS.map(|row| constraint.rows[row].0[0].linear);
         let flat = |vector: DVec3| DVec2::from(tangents.map(|tangent| tangent.dot(vector)));
         let places: Vec<_> = manifold.points.iter().map(|point| flat(point.arm - manifold.arms[0])).collect();
@@ -49,6 +53,11 @@ pub fn recall(history: &HashMap<[usize; 2], Memory>, constraints: &mut [Constrai
         }
         [constraint.impulse[TANGENTS[0]], constraint.impulse[TANGENTS[1]]] = flat(force).into();
         constraint.impulse[TWIST] = if places.len() > 1 { torque.dot(normal) } else { 0.0 };
+        // Rolling friction takes up the torque that the points have not.
+        let pressure: DVec2 = places.iter().zip(constraint.impulse).map(|(&place, impulse)| place * impulse).sum();
+        let rolling = flat(torque) + pressure.perp();
+        [constraint.impulse[ROLLS[0]], constraint.impulse[ROLLS[1]]] =
+            rolling.clamp_length_max(manifold.rolling * load).into();
     }
 }
 

@@ -1,41 +1,74 @@
+//! CSV: a row for each body in each step. Every number reads back to the bits that it was written from.
+
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use crate::{BodyKind, Snapshot, World};
+use super::{AtomicFile, CONVENTIONS, Format, Frame};
 
-/// Writes a row for each body that is not static: `step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz`.
-///
-/// `body` is the body's [slot](crate::BodyId::slot). Every number reads back to the bits that it was written from.
+const COLUMNS: [(&str, &str); 8] = [
+    ("step", "The number of steps taken"),
+    ("time", "s"),
+    ("body", "The body's number in the scene, from 0"),
+    ("x,y,z", "The body's origin, m"),
+    ("qx,qy,qz,qw", "Its rotation, as a unit quaternion"),
+    ("vx,vy,vz,wx,wy,wz", "The velocity of its centre of mass, m/s, and its spin in world axes, rad/s"),
+    ("radius,hx,hy,hz", "Its radius and half extents, m; 0 where they do not apply. hy is also a half height"),
+    ("mass", "kg; 0 for a kinematic body"),
+];
+
 #[derive(Debug)]
-pub struct CsvWriter<W> {
-    output: W,
+pub struct Csv {
+    file: AtomicFile,
+    path: PathBuf,
+    time_step: f64,
 }
 
-impl<W: Write> CsvWriter<W> {
-    /// Writes the header.
-    pub fn new(mut output: W) -> io::Result<Self> {
-        writeln!(output, "step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz")?;
-        Ok(Self { output })
+impl Csv {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let mut file = AtomicFile::create(path)?;
+        writeln!(file, "{}", COLUMNS.map(|columns| columns.0).join(","))?;
+        Ok(Self { file, path: path.to_owned(), time_step: 0.0 })
     }
+}
 
-    /// Writes the states that were just read from `world`.
-    pub fn write(&mut self, world: &World, states: &Snapshot) -> io::Result<()> {
-        let moment = format!("{},{:?}", world.steps(), world.steps() as f64 * world.settings().time_step());
-        for (id, state) in
-            states.iter().filter(|(id, _)| world.definition(*id).is_ok_and(|body| body.kind() != BodyKind::Static))
-        {
+impl Format for Csv {
+    fn write(&mut self, frame: &Frame<'_>) -> io::Result<()> {
+        self.time_step = frame.time_step();
+        let moment = format!("{},{:?}", frame.states.step(), frame.states.time());
+        for row in frame.moving() {
             // The debug form is the shortest that reads back, with an exponent where that is shorter.
-            let [x, y, z] = state.precise_position;
-            write!(self.output, "{moment},{},{x:?},{y:?},{z:?}", id.slot())?;
-            for value in state.rotation.into_iter().chain(state.linear_velocity).chain(state.angular_velocity) {
-                write!(self.output, ",{value:?}")?;
+            let (state, [x, y, z], (radius, half)) = (row.state, row.state.precise_position, row.sizes());
+            write!(self.file, "{moment},{},{x:?},{y:?},{z:?}", row.number)?;
+            for value in [&state.rotation[..], &state.linear_velocity, &state.angular_velocity, &[radius], &half]
+                .into_iter()
+                .flatten()
+            {
+                write!(self.file, ",{value:?}")?;
             }
-            writeln!(self.output)?;
+            writeln!(self.file, ",{:?}", row.mass() as f32)?;
         }
         Ok(())
     }
 
-    /// Gives back what it wrote to.
-    pub fn into_inner(self) -> W {
-        self.output
+    /// A CSV file has no room for notes, so they go beside it, where the W3C's model for tables looks for them.
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        self.file.flush()?;
+        if self.path.metadata().is_ok_and(|existing| !existing.is_file()) {
+            return self.file.commit();
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let column =
+            |name: &str, about: &str| serde_json::json!({ "name": name, "titles": name, "dc:description": about });
+        let columns: Vec<_> =
+            COLUMNS.iter().flat_map(|(names, about)| names.split(',').map(|name| column(name, about))).collect();
+        let notes = serde_json::json!({
+            "@context": "http://www.w3.org/ns/csvw",
+            "url": name,
+            "dc:description": format!("{CONVENTIONS} The time step is {:?} s.", self.time_step),
+            "tableSchema": { "columns": columns },
+        });
+        let mut beside = AtomicFile::create(self.path.with_file_name(format!("{name}-metadata.json")))?;
+        writeln!(beside, "{notes:#}").and_then(|()| beside.flush())?;
+        self.file.commit().and_then(|()| beside.commit())
     }
 }

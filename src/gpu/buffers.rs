@@ -49,10 +49,17 @@ buffers! {
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
+    JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
+    Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;
+    Probes "probes" size_of::<records::Probe>(), Unit::Batch, false;
+    Sums "sums" size_of::<records::Sums>(), Unit::Batch, false;
 
     Bodies "bodies" size_of::<records::Body>(), Unit::Slots, true;
     States "states" size_of::<records::State>(), Unit::Slots, true;
     Poses "poses" 32, Unit::Slots, true;
+    PreviousPoses "previous_poses" 32, Unit::Previous, true;
+    Geometry "geometry" 16, Unit::Geometry, true;
+    Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
     HistoryHeads "history_heads" 4, Unit::Slots, true;
     HistoryLinks "history_links" 8, Unit::History, true;
     HistoryLoads "history_loads" 12, Unit::History, true;
@@ -79,7 +86,20 @@ buffers! {
     Frames "frames" size_of::<records::Frame>(), Unit::Manifolds, false;
     Points "points" size_of::<records::Points>(), Unit::Manifolds, false;
     Impulses "impulses" 32, Unit::Manifolds, false;
-    Wrenches "wrenches" 48, Unit::Manifolds, false;
+    Wrenches "wrenches" 16, Unit::Wrenches, false;
+    GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
+    PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
+
+    JointRows "joint_rows" 128, Unit::Joints, false;
+    JointLinks "joint_links" 16, Unit::Joints, false;
+    Breaks "breaks" 16, Unit::Joints, false;
+    Islands "islands" 8, Unit::Islands, false;
+    Carried "carried" 20, Unit::Carried, false;
+    Reports "reports" size_of::<records::Report>(), Unit::Reports, false;
+    Extents "extents" 4, Unit::Fixed(6 * 32), false;
+    Marks "marks" 24, Unit::Marks, false;
+    LoadSums "load_sums" 4, Unit::Loads, false;
+    Loads "loads" 4, Unit::Loads, false;
 }
 
 impl Buffer {
@@ -89,7 +109,7 @@ impl Buffer {
             Self::Parameters | Self::Stage => copies | BufferUsages::UNIFORM,
             Self::Plan => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT,
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,
-            Self::Poses => copies | BufferUsages::STORAGE | BufferUsages::VERTEX,
+            Self::Poses | Self::PreviousPoses | Self::Marks => copies | BufferUsages::STORAGE | BufferUsages::VERTEX,
             _ => copies | BufferUsages::STORAGE,
         }
     }
@@ -103,7 +123,7 @@ pub struct Buffers {
     /// By `Kernel`; dropped when one of its buffers is replaced.
     groups: Vec<Option<(wgpu::BindGroup, Vec<Buffer>)>>,
     /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an encoder.
-    moves: Vec<[wgpu::Buffer; 2]>,
+    pub moves: Vec<[wgpu::Buffer; 2]>,
     /// Counts the replacements of the pose buffer.
     pub pose_epoch: u64,
 }
@@ -148,17 +168,18 @@ impl Buffers {
         if buffer.is_lasting() {
             self.moves.push([old, heir]);
         }
-        self.pose_epoch += u64::from(buffer == Buffer::Poses);
+        self.pose_epoch += u64::from(matches!(buffer, Buffer::Poses | Buffer::PreviousPoses));
         for group in &mut self.groups {
             group.take_if(|(_, used)| used.contains(&buffer));
         }
         Ok(())
     }
 
-    pub fn record_moves(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        for [old, heir] in self.moves.drain(..) {
-            encoder.copy_buffer_to_buffer(&old, 0, &heir, 0, old.size());
+    pub fn record_moves(&mut self, encoder: &mut wgpu::CommandEncoder) -> Vec<[wgpu::Buffer; 2]> {
+        for [old, heir] in &self.moves {
+            encoder.copy_buffer_to_buffer(old, 0, heir, 0, old.size());
         }
+        std::mem::take(&mut self.moves)
     }
 
     pub fn group(&mut self, kernel: Kernel) -> Result<wgpu::BindGroup> {

@@ -19,10 +19,32 @@ pub enum Unit {
     Manifolds,
     Links,
     History,
+    GeneralPairs,
+    PiecePairs,
+    Reports,
+    Geometry,
+    Joints,
+    Wrenches,
+    /// These have one record while their feature is not in use.
+    Islands,
+    Carried,
+    Previous,
+    Marks,
+    Loads,
+}
+
+/// What a step leaves for a renderer, besides the poses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extras {
+    pub previous_poses: bool,
+    pub marks: bool,
+    pub loads: bool,
 }
 
 /// The lists that a step fills, whose lengths only the GPU knows.
-const LISTS: [Unit; 3] = [Unit::Balls, Unit::Pairs, Unit::Manifolds];
+const LISTS: [Unit; 7] =
+    [Unit::Balls, Unit::Pairs, Unit::Manifolds, Unit::GeneralPairs, Unit::PiecePairs, Unit::Reports, Unit::History];
+type Lengths = [u32; LISTS.len()];
 /// A list gets this much more room than it needs.
 const HEADROOM: f64 = 1.3;
 /// A list this full grows before it overflows.
@@ -34,19 +56,20 @@ const WINDOW: u32 = 120;
 pub struct Capacity {
     buffer_limit: u64,
     slots: u32,
+    joints: u32,
+    geometry: u32,
+    may_sleep: bool,
+    has_rolling: bool,
+    pub extras: Extras,
     /// By `LISTS`.
-    lists: [u32; 3],
+    lists: Lengths,
     /// No list is shorter: the user's starting size, or else a guess from the bodies.
-    floors: [u32; 3],
+    floors: Lengths,
     is_guessing: bool,
     pub has_hub_passes: bool,
-    peaks: [u32; 3],
+    peaks: Lengths,
     was_near_hub: bool,
     steps_in_window: u32,
-}
-
-fn demand(counters: &Counters) -> [u32; 3] {
-    [counters.balls, counters.box_pairs.saturating_add(counters.mixed_pairs), counters.manifolds]
 }
 
 fn with_headroom(count: u32) -> u32 {
@@ -58,11 +81,16 @@ impl Capacity {
         Self {
             buffer_limit,
             slots: 1,
-            lists: [starting_contacts.unwrap_or(0); 3],
-            floors: [0; 3],
+            joints: 0,
+            geometry: 1,
+            may_sleep: false,
+            has_rolling: false,
+            extras: Extras::default(),
+            lists: [1, 1, 1, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
+            floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
-            peaks: [0; 3],
+            peaks: Lengths::default(),
             was_near_hub: false,
             steps_in_window: 0,
         }
@@ -75,6 +103,7 @@ impl Capacity {
 
     pub fn count(&self, unit: Unit) -> u32 {
         let list = |index: usize| self.lists[index].max(self.floors[index]);
+        let only_if = |is_used: bool, count: u32| if is_used { count } else { 1 };
         let wanted = match unit {
             Unit::Fixed(count) => count,
             Unit::Batch => 1,
@@ -84,10 +113,35 @@ impl Capacity {
             Unit::Balls => list(0),
             Unit::Pairs => list(1),
             Unit::Manifolds => list(2),
-            Unit::Links => 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds)),
-            Unit::History => self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds),
+            Unit::GeneralPairs => list(3),
+            Unit::PiecePairs => list(4),
+            Unit::Reports => list(5),
+            Unit::Geometry => self.geometry,
+            Unit::Joints => self.joints,
+            Unit::Wrenches => {
+                self.rolls() + only_if(self.has_rolling, self.count(Unit::Balls) + self.count(Unit::Manifolds))
+            }
+            Unit::Islands => only_if(self.may_sleep, self.slots),
+            Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
+            Unit::Previous => only_if(self.extras.previous_poses, self.slots),
+            Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
+            Unit::Loads => only_if(self.extras.loads, self.slots),
+            Unit::Links => 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds) + self.joints),
+            Unit::History => {
+                list(6).max(self.ball_records() * self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds))
+            }
         };
         wanted.clamp(1, self.most(unit))
+    }
+
+    /// The records of history that a ball contact takes.
+    pub fn ball_records(&self) -> u32 {
+        1 + u32::from(self.has_rolling)
+    }
+
+    /// Where the rolling torques begin, after three wrenches for each manifold and joint.
+    pub fn rolls(&self) -> u32 {
+        3 * (self.count(Unit::Manifolds) + self.joints)
     }
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
@@ -101,36 +155,90 @@ impl Capacity {
     }
 
     pub fn most(&self, unit: Unit) -> u32 {
-        (self.buffer_limit / Self::widest(unit).stride()) as u32
+        (self.buffer_limit / self.cost(unit)) as u32
     }
 
-    fn check(&self, unit: Unit, needed: u64) -> Result<()> {
+    /// The bytes of the device's limit that a record uses up. Contacts and joints share the buffer of wrenches.
+    fn cost(&self, unit: Unit) -> u64 {
+        match unit {
+            Unit::Joints => 256,
+            Unit::Balls if self.has_rolling => 48,
+            Unit::Manifolds if self.has_rolling => 160,
+            Unit::History if self.may_sleep => Buffer::Carried.stride(),
+            _ => Self::widest(unit).stride(),
+        }
+    }
+
+    pub fn check(&self, unit: Unit, needed: u64) -> Result<()> {
         if needed <= self.most(unit).into() {
             return Ok(());
         }
         let buffer = Self::widest(unit);
         Err(Error::Capacity {
             buffer: buffer.name(),
-            needed_bytes: needed * buffer.stride(),
+            needed_bytes: needed * self.cost(unit),
             limit_bytes: self.buffer_limit,
         })
     }
 
-    pub fn reserve_slots(&mut self, slots: u64) -> Result<()> {
-        self.check(Unit::Slots, slots)?;
-        if slots > self.slots.into() {
+    /// Makes room for so many slots, joints or records of geometry.
+    pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
+        self.check(unit, needed)?;
+        let most = self.most(unit);
+        let held = match unit {
+            Unit::Slots => &mut self.slots,
+            Unit::Joints => &mut self.joints,
+            _ => &mut self.geometry,
+        };
+        if needed > (*held).into() {
             // A first large batch gets just what it asks for; single bodies must not copy the buffers every time.
-            self.slots = (slots as u32).max(self.slots + self.slots / 4 + 63);
+            *held = (needed as u32).max(*held + *held / 4 + 63).min(most);
         }
         Ok(())
     }
 
-    /// Spares most worlds an overflow in their first step.
-    pub fn guess(&mut self, census: &Census) {
+    /// Gives a list room for at least so many, for the time being.
+    pub fn expect(&mut self, unit: Unit, needed: u32) {
+        for index in (0..LISTS.len()).filter(|&index| LISTS[index] == unit) {
+            self.lists[index] = self.lists[index].max(needed);
+            self.peaks[index] = self.peaks[index].max(needed);
+        }
+    }
+
+    /// Takes note of what the next job uses, and spares most worlds an overflow in their first step.
+    pub fn suit(&mut self, census: &Census, may_sleep: bool) {
+        (self.may_sleep, self.has_rolling) = (may_sleep, census.has_rolling());
         if self.is_guessing {
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { bodies.saturating_mul(each).max(256) };
-            self.floors = [room(census.balls, 3), room(census.others, 4), room(census.others, 3)];
+            let general = room(census.general.min(census.balls + census.others), 4) + room(census.sensors.min(1), 1);
+            let others = room(census.others + u32::from(census.has_manifolds()), 3);
+            self.floors = [
+                room(census.balls, 3),
+                others / 3 * 4,
+                others,
+                general,
+                general,
+                room(census.reported + census.sensors, 2),
+                0,
+            ];
         }
+    }
+
+    fn demand(&self, counters: &Counters) -> Lengths {
+        let Counters { balls, manifolds, general_pairs, piece_pairs, reports, .. } = *counters;
+        let history = counters
+            .carried
+            .saturating_add(balls.saturating_mul(self.ball_records()))
+            .saturating_add(manifolds.saturating_mul(2));
+        [
+            balls,
+            counters.box_pairs.saturating_add(counters.mixed_pairs),
+            manifolds,
+            general_pairs,
+            piece_pairs,
+            reports,
+            history,
+        ]
     }
 
     /// Makes room for a step that was halted, or says why there can be none.
@@ -138,22 +246,26 @@ impl Capacity {
         if counters.crowded != 0 {
             return Err(Error::Crowded { slot: counters.crowded - 1 });
         }
-        for (unit, needed) in LISTS.into_iter().zip(demand(counters)) {
+        for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
             self.check(unit, needed.into())?;
         }
         self.check(Unit::Links, counters.links.into())?;
-        self.check(Unit::History, u64::from(counters.balls) + 2 * u64::from(counters.manifolds))?;
+
         self.follow(counters);
         Ok(())
     }
 
     /// Learns from a step: grows early, so that overflows are rare, and gives back room that has long gone unused.
     pub fn follow(&mut self, counters: &Counters) {
-        for (index, needed) in demand(counters).into_iter().enumerate() {
+        for (index, needed) in self.demand(counters).into_iter().enumerate() {
             if f64::from(needed) > FULL * f64::from(self.count(LISTS[index])) {
                 self.lists[index] = with_headroom(needed) + 16;
             }
             self.peaks[index] = self.peaks[index].max(needed);
+        }
+        if counters.carried != 0 {
+            // Sleepers will need their room again when they wake.
+            self.peaks = self.lists;
         }
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
@@ -165,12 +277,12 @@ impl Capacity {
                 }
             }
             self.has_hub_passes = self.was_near_hub;
-            (self.peaks, self.was_near_hub, self.steps_in_window) = ([0; 3], false, 0);
+            (self.peaks, self.was_near_hub, self.steps_in_window) = Default::default();
         }
     }
 
     /// Forgets what was asked for, after the device could not give it.
     pub fn retreat(&mut self) {
-        (self.lists, self.floors, self.is_guessing) = ([0; 3], [0; 3], false);
+        (self.lists, self.floors, self.is_guessing) = Default::default();
     }
 }

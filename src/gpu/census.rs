@@ -1,6 +1,6 @@
 //! What kinds of body a world holds, so that a step runs only the kernels that it can need.
 
-use super::constants::{BOX, DYNAMIC, LIGHT, SPHERE};
+use super::constants::*;
 use super::records::Body;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -9,29 +9,45 @@ pub struct Census {
     pub balls: u32,
     /// All other dynamic bodies.
     pub others: u32,
+    pub general: u32,
+    pub sensors: u32,
+    pub reported: u32,
+    /// One more than the highest slot that a joint has had, or zero if there is none now.
+    pub joints: u32,
+    pub breakable_joints: u32,
     dynamic_boxes: u32,
     spheres: u32,
-    /// Bodies whose contacts are all manifolds.
+    /// Balls, boxes and planes whose contacts are all manifolds.
     heavy: u32,
     tiles: u32,
     bouncy: u32,
+    rolling: u32,
+    off_centre: u32,
 }
 
 impl Census {
     /// Adds a body, or with a `change` of -1 takes it away.
     pub fn count(&mut self, body: &Body, change: i32) {
-        let has = |bits: u32| body.flags & bits == bits;
+        let has = |bits: u32| body.flags & bits != 0;
+        let is_tile = !has(DYNAMIC | SPHERE | SENSOR);
         for (tally, counts) in [
-            (&mut self.balls, has(DYNAMIC | LIGHT)),
+            (&mut self.balls, has(DYNAMIC) && has(LIGHT)),
             (&mut self.others, has(DYNAMIC) && !has(LIGHT)),
-            (&mut self.dynamic_boxes, has(DYNAMIC | BOX)),
+            (&mut self.general, has(GENERAL) && !has(SENSOR)),
+            (&mut self.sensors, has(SENSOR)),
+            (&mut self.reported, has(REPORTED)),
+            (&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX)),
             (&mut self.spheres, has(SPHERE)),
-            (&mut self.heavy, !has(LIGHT)),
-            (&mut self.tiles, !has(DYNAMIC) && !has(SPHERE)),
+            (&mut self.heavy, !has(LIGHT | GENERAL | SENSOR)),
+            (&mut self.tiles, is_tile),
             (&mut self.bouncy, body.restitution > 0.0),
+            (&mut self.rolling, body.rolling_friction > 0.0),
+            (&mut self.off_centre, has(HULL | COMPOUND)),
         ] {
             *tally = tally.saturating_add_signed(if counts { change } else { 0 });
         }
+        // A mesh or a compound has seams of its own.
+        self.tiles = self.tiles.saturating_add_signed(if is_tile && has(MESH | COMPOUND) { change } else { 0 });
     }
 
     pub fn has_ball_contacts(&self) -> bool {
@@ -47,7 +63,7 @@ impl Census {
     }
 
     pub fn has_manifolds(&self) -> bool {
-        self.has_box_pairs() || self.has_mixed_pairs()
+        self.has_box_pairs() || self.has_mixed_pairs() || self.general > 0
     }
 
     pub fn has_seams(&self) -> bool {
@@ -56,5 +72,13 @@ impl Census {
 
     pub fn has_impacts(&self) -> bool {
         self.bouncy > 0
+    }
+
+    pub fn has_rolling(&self) -> bool {
+        self.rolling > 0
+    }
+
+    pub fn has_off_centre(&self) -> bool {
+        self.off_centre > 0
     }
 }

@@ -1,18 +1,23 @@
 //! Constants that the host and the shaders share. Each kernel's source begins with them.
 
+use crate::model::status;
+
 crate::model::tuning::shared_constants! {
     /// Threads in a workgroup.
     WORKGROUP: u32 = 128;
     /// Workgroups in one row of a dispatch.
     ROW_WORKGROUPS: u32 = 32768;
+    /// Threads that share a ray or a region.
+    PROBE_THREADS: u32 = 64;
+    SLOTS_IN_A_SUM: u32 = 64;
     /// No index.
     NONE: u32 = u32::MAX;
     /// Added to the first place of a pair of balls that has no contact.
     NO_CONTACT: u32 = 1 << 31;
     /// Positions are counted in these, plus an `f32` remainder, m.
-    TICK: f64 = 1.0 / 64.0;
+    TICK: f64 = status::TICK;
 
-    /// Flags of a body. One of the first three is always set.
+    /// Flags of a body. One of the first three, or `GENERAL`, is always set.
     SPHERE: u32 = 1;
     BOX: u32 = 2;
     PLANE: u32 = 4;
@@ -21,17 +26,77 @@ crate::model::tuning::shared_constants! {
     CONVEYOR: u32 = 32;
     /// Static, and no conveyor.
     STILL: u32 = 64;
-    /// Still, or a ball that is no conveyor. Two such bodies make a ball contact.
+    /// A ball, or a still box or plane, that is no conveyor and no sensor. Two such bodies make a ball contact.
     LIGHT: u32 = 128;
     /// In bounds only: the body was placed since the last step.
     FRESH: u32 = 256;
-    /// In bounds only: where the five bits of the level begin.
-    LEVEL_SHIFT: u32 = 11;
+    /// Any shape but a ball, a box or a plane.
+    GENERAL: u32 = 512;
+    /// In bounds only: asleep, and so not `DYNAMIC` in this step.
+    DORMANT: u32 = 1024;
+    SENSOR: u32 = 2048;
+    /// Its contacts are reported to the host.
+    REPORTED: u32 = 4096;
+    /// In bounds only: it moves or was edited, and wakes the sleepers near it.
+    RESTLESS: u32 = 8192;
+    MESH: u32 = 16384;
+    /// Bounds keep these flags, then five bits of the level, then a plane's tilt.
+    BOUNDS_FLAGS: u32 = 0xffff;
+    LEVEL_SHIFT: u32 = 16;
+    TILT_BITS: u32 = 0xffe0_0000;
+    /// In bodies and pieces only.
+    CAPSULE: u32 = 1 << 16;
+    CYLINDER: u32 = 1 << 17;
+    HULL: u32 = 1 << 18;
+    COMPOUND: u32 = 1 << 19;
+    EVENTS: u32 = 1 << 20;
 
-    /// States of a slot. The pose buffer's documented layout has these values.
-    EMPTY: u32 = 0;
-    AWAKE: u32 = 1;
-    SET_ASIDE: u32 = 3;
+    /// States of a slot, and its marks.
+    EMPTY: u32 = status::EMPTY;
+    AWAKE: u32 = status::AWAKE;
+    ASLEEP: u32 = status::ASLEEP;
+    SET_ASIDE: u32 = status::SET_ASIDE;
+    PLACED: u32 = status::PLACED;
+    STIRRED: u32 = status::STIRRED;
+    /// Flags of an island.
+    WOKEN: u32 = 1;
+    BLOCKED: u32 = 2;
+
+    /// Operations of an edit, of a body or a joint. `EDIT_REDEFINE` also serves just to wake a body.
+    EDIT_INSERT: u32 = 0;
+    EDIT_RESTORE: u32 = 1;
+    EDIT_REMOVE: u32 = 2;
+    EDIT_REDEFINE: u32 = 3;
+    EDIT_PLACE: u32 = 4;
+    EDIT_LINEAR_VELOCITY: u32 = 5;
+    EDIT_ANGULAR_VELOCITY: u32 = 6;
+    EDIT_IMPULSE: u32 = 7;
+    EDIT_IMPULSE_AT: u32 = 8;
+    EDIT_TARGET: u32 = 9;
+
+    /// Bits of a report's kind. For a ray, `REPORT_CONTACT` is a hit.
+    REPORT_CONTACT: u32 = 1;
+    REPORT_NEAR: u32 = 2;
+    REPORT_DORMANT: u32 = 4;
+    REPORT_SENSED: u32 = 8;
+    REPORT_EVENTS: u32 = 16;
+    REPORT_CUT_SHORT: u32 = 32;
+
+    JOINT_BALL: u32 = 1;
+    JOINT_HINGE: u32 = 2;
+    JOINT_SLIDER: u32 = 3;
+    JOINT_FIXED: u32 = 4;
+    JOINT_DISTANCE: u32 = 5;
+
+    /// The records at the start of a shape's geometry.
+    HEADER: u32 = 3;
+    /// The parts of a manifold's feature. The last is set if its normal was turned to a triangle's.
+    FIRST_NODE_SHIFT: u32 = crate::model::tuning::FIRST_NODE_SHIFT;
+    FLATTENED: u32 = 1 << 31;
+    /// The most nodes of trees that one pair of bodies visits.
+    NODE_LIMIT: u32 = 30_000;
+    /// Keeps a cell's number, and its negative, above zero.
+    EXTENT_BIAS: u32 = 1 << 30;
 
     /// The grid's level for planes, above all others.
     PLANE_LEVEL: u32 = 31;

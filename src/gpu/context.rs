@@ -167,11 +167,12 @@ impl Gpu {
 
     /// Runs wgpu calls, whose errors would otherwise be panics.
     pub(crate) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-// A lost device shows only as invalid objects, which a probe tells from a mistake.
-self.scoped(calls).map_err(|error| if self.is_alive() { error } else { Error::DeviceLost })
-}
+        // A lost device shows only as invalid objects, which a probe tells from a mistake.
+        self.scoped(calls).map_err(|error| if self.is_alive() { error } else { Error::DeviceLost })
+    }
 
-fn scoped<T>(&self, calls: impl FnOnce() -> T) -> Result<T> { use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+    fn scoped<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         let [validation, internal, memory] =
             [Validation, Internal, OutOfMemory].map(|filter| self.0.device.push_error_scope(filter));
         let value = calls();
@@ -202,7 +203,7 @@ fn scoped<T>(&self, calls: impl FnOnce() -> T) -> Result<T> { use wgpu::ErrorFil
         let usage = wgpu::BufferUsages::COPY_SRC;
         let descriptor = wgpu::BufferDescriptor { label: Some("probe"), size: 4, usage, mapped_at_creation: true };
         let probe = self.scoped(|| self.0.device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok());
-matches!(probe, Ok(true) | Err(Error::OutOfMemory { .. }))
+        matches!(probe, Ok(true) | Err(Error::OutOfMemory { .. }))
     }
 
     pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {

@@ -6,14 +6,36 @@ use std::sync::{Arc, OnceLock};
 use super::Gpu;
 use crate::model::{Error, Result};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Arrived,
+    Failed,
+    /// The encoder was dropped, and never submitted.
+    Dropped,
+}
+
+/// Goes with an encoder, and tells if that is dropped.
+struct Messenger(Arc<OnceLock<Fate>>);
+
+impl Messenger {
+    fn tell(&self, fate: Fate) {
+        let _ = self.0.set(fate);
+    }
+}
+
+impl Drop for Messenger {
+    fn drop(&mut self) {
+        self.tell(Fate::Dropped);
+    }
+}
+
 #[derive(Debug)]
 pub struct Download {
     staging: wgpu::Buffer,
     sources: Vec<(wgpu::Buffer, Range<u64>)>,
     /// Where each source's bytes lie in the staging buffer.
     parts: Vec<Range<usize>>,
-    /// Whether the mapping succeeded, once that is known.
-    outcome: Arc<OnceLock<bool>>,
+    pub fate: Arc<OnceLock<Fate>>,
 }
 
 impl Download {
@@ -27,26 +49,26 @@ impl Download {
         let parts = sources.iter().map(|(_, range)| take(range.end - range.start)).collect();
         let staging =
             gpu.buffer("readback", size as u64, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)?;
-        Ok(Self { staging, sources, parts, outcome: Arc::default() })
+        Ok(Self { staging, sources, parts, fate: Arc::default() })
     }
 
     pub fn record(mut self, encoder: &mut wgpu::CommandEncoder) -> Self {
         for ((source, range), part) in self.sources.drain(..).zip(&self.parts).filter(|(_, part)| !part.is_empty()) {
             encoder.copy_buffer_to_buffer(&source, range.start, &self.staging, part.start as u64, part.len() as u64);
         }
-        let outcome = Arc::clone(&self.outcome);
+        let messenger = Messenger(Arc::clone(&self.fate));
         encoder.map_buffer_on_submit(&self.staging, wgpu::MapMode::Read, .., move |result| {
-            let _ = outcome.set(result.is_ok());
+            messenger.tell(if result.is_ok() { Fate::Arrived } else { Fate::Failed });
         });
         self
     }
 
     /// The bytes of each source, once they have arrived.
     pub fn parts(&self) -> Result<Option<Vec<Vec<u8>>>> {
-        match self.outcome.get() {
+        match self.fate.get() {
             None => Ok(None),
-            Some(false) => Err(Error::DeviceLost),
-            Some(true) => {
+            Some(Fate::Failed | Fate::Dropped) => Err(Error::DeviceLost),
+            Some(Fate::Arrived) => {
                 let bytes = self.staging.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
                 Ok(Some(self.parts.iter().map(|part| bytes[part.clone()].to_vec()).collect()))
             }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::Gpu;
 use super::buffers::{Buffer, Buffers, STAGE_STRIDE};
 use super::capacity::{Capacity, Unit};
-use super::constants::{ROW_WORKGROUPS, WORKGROUP};
+use super::constants::{ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
 use super::download::Download;
-use super::jobs::{Scene, Work};
 use super::kernels::{Kernel, Over};
 use super::records::Parameters;
-use super::step::{self, Dispatch};
+use super::step::{self, BUILD_GRID, Dispatch, List};
 use super::timing::Timer;
-use crate::model::tuning::Softness;
+use super::work::{Scene, Work};
+use crate::model::tuning::{Softness, rest_speed};
 use crate::model::{Result, Settings};
 
 /// What a job left in an encoder.
@@ -21,6 +21,8 @@ pub struct Recording {
     /// The plan, the counters, the timestamps, and then whatever the job reads.
     pub download: Download,
     pub dispatches: Vec<Dispatch>,
+    /// The copies of outgrown buffers that came before it.
+    pub moves: Vec<[wgpu::Buffer; 2]>,
 }
 
 #[derive(Debug)]
@@ -29,14 +31,23 @@ pub struct Encoder {
     pub buffers: Buffers,
     pub capacity: Capacity,
     pub timer: Option<Timer>,
+    /// Whether each dispatch is submitted and awaited alone, so that other work on the queue can run in between.
+    pub is_yielding: bool,
     /// What the parameter buffer holds, once all that is recorded has run.
-    parameters: Option<Parameters>,
+    pub parameters: Option<Parameters>,
 }
 
 impl Encoder {
     pub fn new(gpu: &Gpu, settings: &Settings) -> Result<Self> {
         let capacity = Capacity::new(gpu.0.buffer_limit, settings.contact_capacity());
-        Ok(Self { gpu: gpu.clone(), buffers: Buffers::new(gpu)?, capacity, timer: None, parameters: None })
+        Ok(Self {
+            gpu: gpu.clone(),
+            buffers: Buffers::new(gpu)?,
+            capacity,
+            timer: None,
+            is_yielding: false,
+            parameters: None,
+        })
     }
 
     /// Lets work run again after a halt.
@@ -47,66 +58,114 @@ impl Encoder {
 
     /// If this fails, nothing that changes the world has been recorded.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<Recording> {
-        let mut reads: &[(Buffer, Range<u64>)] = &[];
-        let (parameters, dispatches) = match work {
-            Work::Edit(edits) => {
-                self.upload(Buffer::Edits, bytemuck::cast_slice(edits))?;
-                (
-                    Some(Parameters { edits: edits.len() as u32, ..Default::default() }),
-                    vec![Dispatch { kernel: Kernel::Edit, stage: 0 }],
-                )
-            }
-            Work::Step(scene) => {
-                let parameters = self.prepare(encoder, scene)?;
-                (Some(parameters), step::step(&scene.census, parameters.substeps, self.capacity.has_hub_passes))
-            }
-            Work::Rehearse(scene) => {
-                let parameters = Parameters { slots: 0, ..self.prepare(encoder, scene)? };
-                (Some(parameters), step::step(&scene.census, 1, false))
-            }
-            Work::Survey { scene, looks_ahead } => {
-                let parameters = self.prepare(encoder, scene)?;
-                let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
-                (Some(Parameters { time_step, ..parameters }), step::survey(&scene.census))
-            }
-            Work::Read(parts) => {
-                reads = parts;
-                (None, Vec::new())
-            }
-        };
+        let (parameters, List { dispatches, .. }) = self.plan(encoder, work)?;
         let groups: Vec<_> =
             dispatches.iter().map(|dispatch| self.buffers.group(dispatch.kernel)).collect::<Result<_>>()?;
         let timer =
-            self.timer.clone().filter(|timer| matches!(work, Work::Step(_)) && timer.can_time(dispatches.len()));
+            self.timer.clone().filter(|timer| matches!(work, Work::Step(..)) && timer.can_time(dispatches.len()));
         let timed_bytes = timer.as_ref().map_or(0, |_| 16 * dispatches.len() as u64);
 
         let whole = |buffer: Buffer| (self.buffers.get(buffer).clone(), 0..buffer.stride());
         let times = timer.as_ref().map_or(self.buffers.get(Buffer::Plan), |timer| &timer.results);
         let mut sources = vec![whole(Buffer::Plan), whole(Buffer::Counters), (times.clone(), 0..timed_bytes)];
-        sources.extend(reads.iter().map(|(buffer, range)| (self.buffers.get(*buffer).clone(), range.clone())));
+        sources.extend(
+            reads(work, &parameters).into_iter().map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)),
+        );
         let download = Download::new(&self.gpu, sources)?;
 
-        self.buffers.record_moves(encoder);
-        if let Some(parameters) = parameters {
+        let moves = self.buffers.record_moves(encoder);
+        match work {
+            Work::Write(buffer, offset, bytes) => self.write(encoder, *buffer, *offset, bytes)?,
+            Work::Step(..) if self.capacity.extras.previous_poses => self.keep_poses(encoder),
+            _ => {}
+        }
+        if !dispatches.is_empty() {
             self.set_parameters(encoder, parameters)?;
             self.dispatch(encoder, &dispatches, &groups, &parameters, timer.as_ref())?;
         }
-        Ok(Recording { download: download.record(encoder), dispatches })
+        Ok(Recording { download: download.record(encoder), dispatches, moves })
+    }
+
+    /// Sizes, fills and clears the buffers that a job uses, and says what it runs.
+    fn plan(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<(Parameters, List)> {
+        let plain = Parameters { has_previous_poses: self.capacity.extras.previous_poses.into(), ..Default::default() };
+        Ok(match work {
+            Work::Edit(edits) => {
+                (Parameters { items: self.upload(Buffer::Edits, edits)?, ..plain }, List::of(&[Kernel::Edit]))
+            }
+            Work::JointEdit(edits) => {
+                (Parameters { items: self.upload(Buffer::JointEdits, edits)?, ..plain }, List::of(&[Kernel::JointEdit]))
+            }
+            Work::Blast(scene, blasts) => (
+                Parameters { items: self.upload(Buffer::Probes, blasts)?, slots: scene.slots, ..plain },
+                List::of(&[Kernel::Blast]),
+            ),
+            Work::Step(scene, pushes) => {
+                let parameters =
+                    Parameters { items: self.upload(Buffer::Pushes, pushes)?, ..self.prepare(encoder, scene)? };
+                (parameters, step::step(scene, parameters.substeps, !pushes.is_empty(), &self.capacity))
+            }
+            Work::Rehearse(scene) => (
+                Parameters { slots: 0, joints: 0, ..self.prepare(encoder, scene)? },
+                step::step(scene, 1, false, &self.capacity),
+            ),
+            Work::Survey { scene, looks_ahead } => {
+                let parameters = self.prepare(encoder, scene)?;
+                let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
+                (Parameters { time_step, may_sleep: 0, ..parameters }, step::survey(&scene.census))
+            }
+            Work::Rays(scene, probes) | Work::Overlaps(scene, probes) => {
+                self.capacity.expect(Unit::Reports, probes.len() as u32);
+                let items = self.upload(Buffer::Probes, probes)?;
+                let parameters = Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, scene)? };
+                encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
+                let mut list = List::of(&BUILD_GRID);
+                list.run(if let Work::Rays(..) = work {
+                    &[Kernel::Extents, Kernel::Rays]
+                } else {
+                    &[Kernel::Overlaps, Kernel::Plan]
+                });
+                (parameters, list)
+            }
+            Work::Sums(scene) => {
+                let items = scene.slots.div_ceil(SLOTS_IN_A_SUM).max(1);
+                self.buffers.replace(Buffer::Sums, u64::from(items) * Buffer::Sums.stride())?;
+                (
+                    Parameters { items, slots: scene.slots, gravity: scene.settings.gravity(), ..plain },
+                    List::of(&[Kernel::Sums]),
+                )
+            }
+            Work::Write(..) | Work::Read(_) => (plain, List::default()),
+        })
+    }
+
+    fn keep_poses(&self, encoder: &mut wgpu::CommandEncoder) {
+        let [poses, previous] = [Buffer::Poses, Buffer::PreviousPoses].map(|buffer| self.buffers.get(buffer));
+        encoder.copy_buffer_to_buffer(poses, 0, previous, 0, poses.size().min(previous.size()));
     }
 
     /// Fills a new buffer. One that earlier work uses cannot be written, as a write lands before the whole submission.
-    fn upload(&mut self, buffer: Buffer, bytes: &[u8]) -> Result<()> {
-        self.buffers.replace(buffer, bytes.len() as u64)?;
-        self.gpu.guarded(|| self.gpu.0.queue.write_buffer(self.buffers.get(buffer), 0, bytes))
+    fn upload<T: bytemuck::Pod>(&mut self, buffer: Buffer, items: &[T]) -> Result<u32> {
+        if !items.is_empty() {
+            self.buffers.replace(buffer, size_of_val(items) as u64)?;
+            self.gpu
+                .guarded(|| self.gpu.0.queue.write_buffer(self.buffers.get(buffer), 0, bytemuck::cast_slice(items)))?;
+        }
+        Ok(items.len() as u32)
+    }
+
+    /// Writes in its turn among what is recorded.
+    fn write(&self, encoder: &mut wgpu::CommandEncoder, buffer: Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
+        let source = self.gpu.buffer(buffer.name(), bytes.len() as u64, usage)?;
+        self.gpu.guarded(|| self.gpu.0.queue.write_buffer(&source, 0, bytes))?;
+        encoder.copy_buffer_to_buffer(&source, 0, self.buffers.get(buffer), offset, source.size());
+        Ok(())
     }
 
     fn set_parameters(&mut self, encoder: &mut wgpu::CommandEncoder, parameters: Parameters) -> Result<()> {
         if self.parameters != Some(parameters) {
-            let (size, usage) =
-                (Buffer::Parameters.stride(), wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST);
-            let source = self.gpu.buffer("parameters", size, usage)?;
-            self.gpu.0.queue.write_buffer(&source, 0, bytemuck::bytes_of(&parameters));
-            encoder.copy_buffer_to_buffer(&source, 0, self.buffers.get(Buffer::Parameters), 0, size);
+            self.write(encoder, Buffer::Parameters, 0, bytemuck::bytes_of(&parameters))?;
             self.parameters = Some(parameters);
         }
         Ok(())
@@ -114,9 +173,9 @@ impl Encoder {
 
     /// Sizes and clears the buffers for collision detection.
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) -> Result<Parameters> {
-        self.capacity.guess(&scene.census);
+        self.capacity.suit(&scene.census, scene.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
-        for buffer in [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums] {
+        for buffer in [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands] {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
         let (settings, capacity) = (&scene.settings, &self.capacity);
@@ -138,7 +197,16 @@ impl Encoder {
             link_capacity: capacity.count(Unit::Links),
             history_capacity: capacity.count(Unit::History),
             pair_limit: capacity.most(Unit::Pairs),
-            ..Default::default()
+            general_capacity: capacity.count(Unit::GeneralPairs),
+            piece_capacity: capacity.count(Unit::PiecePairs),
+            report_capacity: capacity.count(Unit::Reports),
+            items: 0,
+            joints: scene.census.joints,
+            may_sleep: settings.sleep().into(),
+            ball_records: capacity.ball_records(),
+            has_previous_poses: capacity.extras.previous_poses.into(),
+            rolls: capacity.rolls(),
+            rest_speed: rest_speed(settings) as f32,
         })
     }
 
@@ -151,9 +219,14 @@ impl Encoder {
         timer: Option<&Timer>,
     ) -> Result<()> {
         // Timestamps are written at the ends of a pass, so each timed dispatch has its own.
-        let pass_length = if timer.is_some() { 1 } else { dispatches.len() };
+        let pass_length = if timer.is_some() || self.is_yielding { 1 } else { dispatches.len() };
         for (index, (dispatches, groups)) in dispatches.chunks(pass_length).zip(groups.chunks(pass_length)).enumerate()
         {
+            if self.is_yielding {
+                let done = std::mem::replace(encoder, self.gpu.0.device.create_command_encoder(&Default::default()));
+                let submission_index = Some(self.gpu.0.queue.submit([done.finish()]));
+                self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+            }
             let timestamp_writes = timer.map(|timer| timer.writes(index));
             let mut pass =
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
@@ -165,7 +238,9 @@ impl Encoder {
                 let threads = match dispatch.kernel.description().over {
                     Over::Slots => parameters.slots.max(1),
                     Over::Chunks => parameters.buckets / 32,
-                    Over::Edits => parameters.edits,
+                    Over::Items => parameters.items,
+                    Over::Probes => parameters.items * WORKGROUP,
+                    Over::Joints => parameters.joints.max(1),
                     Over::Once => 1,
                     Over::Planned(_) if parameters.slots == 0 => 1,
                     Over::Planned(offset) => {
@@ -181,5 +256,21 @@ impl Encoder {
             timer.resolve(encoder, dispatches.len());
         }
         Ok(())
+    }
+}
+
+/// What a job brings back, besides its status.
+fn reads(work: &Work, parameters: &Parameters) -> Vec<(Buffer, Range<u64>)> {
+    let first = |buffer: Buffer, count: u32| (buffer, 0..u64::from(count) * buffer.stride());
+    match work {
+        Work::Step(Scene { census, .. }, _) => {
+            let reports = if census.reported + census.sensors > 0 { parameters.report_capacity } else { 0 };
+            vec![first(Buffer::Reports, reports), first(Buffer::Breaks, census.breakable_joints)]
+        }
+        Work::Rays(..) => vec![first(Buffer::Reports, parameters.items)],
+        Work::Overlaps(..) => vec![first(Buffer::Reports, parameters.report_capacity)],
+        Work::Sums(_) => vec![first(Buffer::Sums, parameters.items)],
+        Work::Read(parts) => parts.clone(),
+        _ => Vec::new(),
     }
 }

@@ -5,38 +5,15 @@
 //! room and records that job and all after it again.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use super::buffers::Buffer;
-use super::census::Census;
+use super::download::{Fate, records};
 use super::encode::{Encoder, Recording};
-use super::records::{Counters, Edit, Plan};
+use super::records::{Counters, Plan, Report};
 use super::timing::{kernel_times, solver_bytes};
-use crate::model::{Error, Result, Settings, StepReport};
-
-/// The world as it was when a job was asked for.
-#[derive(Clone, Debug)]
-pub struct Scene {
-    pub settings: Settings,
-    pub census: Census,
-    pub slots: u32,
-}
-
-#[derive(Debug)]
-pub enum Work {
-    Edit(Vec<Edit>),
-    Step(Scene),
-    /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
-    Rehearse(Scene),
-    /// Finds the contacts of the present instant, or those that the next step would use.
-    Survey {
-        scene: Scene,
-        looks_ahead: bool,
-    },
-    /// Copies ranges of bytes.
-    Read(Vec<(Buffer, Range<u64>)>),
-}
+use super::work::Work;
+use crate::model::{Error, JointId, News, Result, StepReport};
 
 #[derive(Debug)]
 pub struct Answer {
@@ -50,18 +27,32 @@ pub type Reply = Arc<OnceLock<Result<Answer>>>;
 
 #[derive(Debug)]
 struct Job {
+    number: u64,
     work: Work,
     reply: Reply,
     recording: Option<Recording>,
     submission: Option<wgpu::SubmissionIndex>,
 }
 
+/// What was recorded into an encoder of the caller's, which may not have been submitted yet.
+#[derive(Debug)]
+struct Lent {
+    fate: Arc<OnceLock<Fate>>,
+    /// The copies of outgrown buffers that are in it.
+    moves: Vec<[wgpu::Buffer; 2]>,
+}
+
 #[derive(Debug)]
 pub struct Jobs {
     pub encoder: Encoder,
     queue: VecDeque<Job>,
+    lent: Vec<Lent>,
     is_halted: bool,
-    is_lost: bool,
+    /// Why nothing more can be known of the world.
+    loss: Option<Error>,
+    /// How many jobs have ever been pushed.
+    pub pushed: u64,
+    pub news: Vec<News>,
     pub completed_steps: u64,
     pub report: StepReport,
 }
@@ -72,24 +63,59 @@ impl Jobs {
             encoder,
             queue: VecDeque::new(),
             is_halted: false,
-            is_lost: false,
+            lent: Vec::new(),
+            loss: None,
+            pushed: 0,
+            news: Vec::new(),
             completed_steps: 0,
             report: StepReport::default(),
         }
     }
 
     pub fn push(&mut self, work: Work) -> Reply {
+        self.pushed += 1;
         let reply = Reply::default();
-        self.queue.push_back(Job { work, reply: Arc::clone(&reply), recording: None, submission: None });
+        self.queue.push_back(Job {
+            number: self.pushed - 1,
+            work,
+            reply: Arc::clone(&reply),
+            recording: None,
+            submission: None,
+        });
         reply
     }
 
-    pub fn steps_in_flight(&self) -> u64 {
-        self.queue.iter().filter(|job| matches!(job.work, Work::Step(_))).count() as u64
+    pub fn len(&self) -> usize {
+        self.queue.len()
     }
 
-    /// Records every job that is not yet recorded. The encoder must be submitted even if this fails.
-    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    pub fn steps_in_flight(&self) -> u64 {
+        self.queue.iter().filter(|job| matches!(job.work, Work::Step(..))).count() as u64
+    }
+
+    /// The number of jobs, from the first on, that are all finished.
+    pub fn done(&self) -> u64 {
+        self.queue.front().map_or(self.pushed, |job| job.number)
+    }
+
+    /// Records every job that is not yet recorded into the caller's encoder. Gives the number of steps among them.
+    pub fn record_for_caller(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
+        self.loss.clone().map_or(Ok(()), Err)?;
+        let first = self.queue.iter().position(|job| job.recording.is_none()).unwrap_or(self.queue.len());
+        let (gpu, is_yielding) = (self.encoder.gpu.clone(), std::mem::take(&mut self.encoder.is_yielding));
+        let outcome = gpu.guarded(|| self.record(encoder));
+        self.encoder.is_yielding = is_yielding;
+        let recordings = self.queue.iter_mut().skip(first).filter_map(|job| job.recording.as_mut());
+        self.lent.extend(
+            recordings
+                .map(|made| Lent { fate: Arc::clone(&made.download.fate), moves: std::mem::take(&mut made.moves) }),
+        );
+        outcome.map_err(|error| self.lose(error))??;
+        Ok(self.queue.iter().skip(first).filter(|job| matches!(job.work, Work::Step(..))).count() as u32)
+    }
+
+    /// The encoder must be submitted even if this fails.
+    fn record(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
         if std::mem::take(&mut self.is_halted) {
             self.encoder.resume(encoder);
         }
@@ -103,9 +129,11 @@ impl Jobs {
         Ok(())
     }
 
+    /// While a caller's encoder is out this does nothing, as nothing may overtake that.
     pub fn submit(&mut self) -> Result<()> {
-        if self.is_lost {
-            return Err(Error::DeviceLost);
+        self.loss.clone().map_or(Ok(()), Err)?;
+        if !self.lent.is_empty() {
+            return Ok(());
         }
         let Some(first) = self.queue.iter().position(|job| job.recording.is_none()) else { return Ok(()) };
         let gpu = self.encoder.gpu.clone();
@@ -126,30 +154,45 @@ impl Jobs {
 
     /// Submits, and waits until no more than `allowed` jobs are unfinished.
     pub fn wait(&mut self, allowed: usize) -> Result<()> {
+        let start = Instant::now();
+        while !self.lent.is_empty() {
+            self.poll_device(wgpu::PollType::wait_indefinitely())?;
+            // Another thread's poll may have taken a callback and not yet run it.
+            if !self.lent.is_empty() && start.elapsed() > Duration::from_millis(250) {
+                return Err(Error::NotSubmitted);
+            }
+            std::thread::yield_now();
+        }
         self.submit()?;
         while self.queue.len() > allowed {
-            let (before, submission_index) = (self.queue.len(), self.queue[0].submission.clone());
-            let is_own = submission_index.is_some();
+            let submission_index = self.queue[0].submission.clone();
             self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None })?;
-            // Another thread's poll may have taken this job's callback and not yet run it.
-            if self.queue.len() == before && !self.is_halted {
-                if !is_own {
-                    return Err(Error::Device(
-                        "the encoder that holds a step must be submitted before its results are awaited".into(),
-                    ));
-                }
-                std::thread::yield_now();
-            }
             self.submit()?;
         }
         Ok(())
     }
 
-    fn poll_device(&mut self, how: wgpu::PollType) -> Result<()> {
-        if self.is_lost {
-            return Err(Error::DeviceLost);
+    /// Takes back the jobs in encoders that the caller has dropped, to record them again.
+    fn take_back_dropped(&mut self) -> Result<()> {
+        let is_dropped = |fate: &OnceLock<Fate>| fate.get() == Some(&Fate::Dropped);
+        let Some(first) = self.lent.iter().position(|lent| is_dropped(&lent.fate)) else { return Ok(()) };
+        if !self.lent[first..].iter().all(|lent| is_dropped(&lent.fate)) {
+            return Err(Error::Device(
+                "an encoder that held a step was dropped after a later step had been recorded".into(),
+            ));
         }
-        self.encoder.gpu.poll(how).map_err(|error| self.lose(error))?;
+        self.encoder.buffers.moves.splice(..0, self.lent.drain(first..).flat_map(|lent| lent.moves));
+        self.encoder.parameters = None;
+        for job in self.queue.iter_mut().filter(|job| job.submission.is_none()) {
+            job.recording.take_if(|recording| is_dropped(&recording.download.fate));
+        }
+        Ok(())
+    }
+
+    fn poll_device(&mut self, how: wgpu::PollType) -> Result<()> {
+        self.loss.clone().map_or(Ok(()), Err)?;
+        self.encoder.gpu.poll(how).and_then(|()| self.take_back_dropped()).map_err(|error| self.lose(error))?;
+        self.lent.retain(|lent| lent.fate.get().is_none_or(|&fate| fate == Fate::Dropped));
         while let Some(recording) = self.queue.front().and_then(|job| job.recording.as_ref()) {
             match recording.download.parts() {
                 Ok(Some(parts)) => self.retire(parts)?,
@@ -170,38 +213,48 @@ impl Jobs {
             return self.encoder.capacity.grow(&counters).map_err(|error| self.abandon(0, error));
         }
         let Some(Job { work, reply, recording: Some(recording), .. }) = self.queue.pop_front() else { return Ok(()) };
-        if let Work::Step(scene) = work {
+        let mut reads = parts.split_off(3);
+        if let Work::Step(scene, _) = work {
             self.encoder.capacity.follow(&counters);
             self.completed_steps += 1;
             self.report = StepReport {
                 ball_contacts: counters.balls,
                 manifolds: counters.manifolds,
+                asleep: counters.asleep,
                 set_aside: counters.set_aside,
                 dispatches: recording.dispatches.len() as u32,
                 solver_bytes: solver_bytes(&counters, &scene),
                 replays: self.report.replays,
                 kernel_times: kernel_times(&self.encoder.gpu, &recording.dispatches, &parts[2]),
             };
+            let broken = |[slot, generation, force, _]: [u32; 4]| (JointId { slot, generation }, f32::from_bits(force));
+            self.news.push(News {
+                step: self.completed_steps,
+                time_step: scene.settings.time_step(),
+                sightings: records(&reads[0]).take(counters.reports as usize).map(Report::sighting).collect(),
+                breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),
+            });
+            reads.clear();
         }
-        let _ = reply.set(Ok(Answer { counters, parts: parts.split_off(3) }));
+        let _ = reply.set(Ok(Answer { counters, parts: reads }));
         Ok(())
     }
 
-    /// Drops the jobs from `first` on that cannot be done. Edits stay, so that nothing the caller did is lost.
+    /// Drops the jobs from `first` on that cannot be done. Changes stay, so that nothing the caller did is lost.
     fn abandon(&mut self, first: usize, error: Error) -> Error {
         for job in self.queue.split_off(first) {
             match job.work {
-                Work::Edit(_) => self.queue.push_back(job),
+                _ if job.work.is_change() => self.queue.push_back(job),
                 _ => drop(job.reply.set(Err(error.clone()))),
             }
         }
         error
     }
 
-    /// Nothing more can be known of the world. 
+    /// Nothing more can be known of the world.
     fn lose(&mut self, error: Error) -> Error {
-        self.is_lost = true;
-        
+        self.loss = Some(error.clone());
+
         self.queue.drain(..).for_each(|job| drop(job.reply.set(Err(error.clone()))));
         error
     }

@@ -15,7 +15,11 @@ pub enum Over {
     Slots,
     /// Chunks of 32 buckets.
     Chunks,
-    Edits,
+    /// The edits, pushes or sums of the job.
+    Items,
+    /// The same, with a workgroup for each.
+    Probes,
+    Joints,
     Once,
     /// As many items as the plan says at this offset.
     Planned(usize),
@@ -26,6 +30,10 @@ const BOX_PAIRS: Over = Over::Planned(offset_of!(Plan, box_pairs));
 const MIXED_PAIRS: Over = Over::Planned(offset_of!(Plan, mixed_pairs));
 const MANIFOLDS: Over = Over::Planned(offset_of!(Plan, manifolds));
 const CONTACTS: Over = Over::Planned(offset_of!(Plan, contacts));
+const GENERAL_PAIRS: Over = Over::Planned(offset_of!(Plan, general_pairs));
+const PIECE_PAIRS: Over = Over::Planned(offset_of!(Plan, piece_pairs));
+const REPORTS: Over = Over::Planned(offset_of!(Plan, reports));
+const CARRIED: Over = Over::Planned(offset_of!(Plan, carried));
 const HUBS: Over = Over::Planned(offset_of!(Plan, hubs));
 
 pub struct Description {
@@ -35,11 +43,11 @@ pub struct Description {
     pub stage: &'static str,
     pub over: Over,
     pieces: &'static [&'static str],
-    /// Which of `SWITCHES` is true in its source.
-    switch: &'static str,
+    /// Which of `SWITCHES` are true in its source.
+    switches: &'static [&'static str],
 }
 
-const SWITCHES: [&str; 3] = ["FIRST_SWEEP", "IMPACT", "NUDGE"];
+const SWITCHES: [&str; 4] = ["FIRST_SWEEP", "ROLLING", "IMPACT", "NUDGE"];
 
 macro_rules! piece {
     ($path:literal) => {
@@ -48,7 +56,7 @@ macro_rules! piece {
 }
 
 macro_rules! kernels {
-    ($($kernel:ident $name:literal $stage:literal $over:expr, [$($piece:literal),*] $($switch:literal)?;)*) => {
+    ($($kernel:ident $name:literal $stage:literal $over:expr, [$($piece:literal),*] $($switch:literal)*;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kernel { $($kernel),* }
 
@@ -62,7 +70,7 @@ macro_rules! kernels {
                         stage: $stage,
                         over: $over,
                         pieces: &[$(piece!($piece)),*],
-                        switch: concat!($($switch)?),
+                        switches: &[$($switch),*],
                     }),*
                 }
             }
@@ -71,33 +79,51 @@ macro_rules! kernels {
 }
 
 kernels! {
-    Edit "edit" "edits" Over::Edits, ["world/edit"];
+    Edit "edit" "edits" Over::Items, ["world/pose", "world/edit"];
+    JointEdit "joint_edit" "edits" Over::Items, ["joints/joint_edit"];
+    Blast "blast" "edits" Over::Slots, ["world/probe", "world/blast"];
 
     Bounds "bounds" "grid" Over::Slots, ["common/travel", "broadphase/bounds"];
     Count "count" "grid" Over::Slots, ["broadphase/grid", "broadphase/count"];
     ScanSums "scan_sums" "grid" Over::Chunks, ["broadphase/scan_sums"];
     Scan "scan" "grid" Over::Chunks, ["broadphase/scan"];
     Scatter "scatter" "grid" Over::Slots, ["broadphase/scatter"];
-    Pairs "pairs" "pairs" Over::Slots, ["broadphase/grid", "broadphase/lookup", "broadphase/search", "broadphase/pairs"];
+    Pairs "pairs" "pairs" Over::Slots,
+        ["broadphase/grid", "broadphase/lookup", "broadphase/search", "joints/are_joined", "broadphase/pairs"];
     Plan "plan" "pairs" Over::Once, ["common/plan"];
 
     BallContacts "ball_contacts" "contacts" BALLS,
-        ["common/travel", "common/nearest", "narrowphase/approach", "narrowphase/ball_contacts"];
+        ["common/travel", "shapes/nearest", "shapes/primitive", "narrowphase/approach", "narrowphase/in_order",
+         "narrowphase/count_contact", "narrowphase/ball_contacts"];
     BoxContacts "box_contacts" "contacts" BOX_PAIRS,
-        ["common/travel", "common/nearest", "narrowphase/approach", "narrowphase/manifold", "narrowphase/clip",
-         "narrowphase/box_contacts"];
+        ["common/travel", "shapes/nearest", "shapes/primitive", "narrowphase/approach", "narrowphase/in_order",
+         "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/clip", "narrowphase/box_contacts"];
     MixedContacts "mixed_contacts" "contacts" MIXED_PAIRS,
-        ["common/travel", "common/nearest", "narrowphase/approach", "narrowphase/manifold", "narrowphase/mixed_contacts"];
-    BallSeams "ball_seams" "contacts" BALLS, ["narrowphase/ball_seams", "narrowphase/seams"];
-    ManifoldSeams "manifold_seams" "contacts" MANIFOLDS, ["narrowphase/manifold_seams", "narrowphase/seams"];
+        ["common/travel", "shapes/nearest", "shapes/primitive", "narrowphase/approach", "narrowphase/in_order",
+         "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/mixed_contacts"];
+    Expand "expand" "contacts" GENERAL_PAIRS,
+        ["common/travel", "shapes/nearest", "shapes/pieces", "narrowphase/approach", "narrowphase/in_order",
+         "narrowphase/expand"];
+    PieceContacts "piece_contacts" "contacts" PIECE_PAIRS,
+        ["common/travel", "shapes/nearest", "shapes/pieces", "shapes/separation", "narrowphase/approach",
+         "narrowphase/piece_pair", "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/outline",
+         "narrowphase/piece_contacts"];
+    BallSeams "ball_seams" "contacts" BALLS,
+        ["shapes/nearest", "shapes/pieces", "narrowphase/ball_seams", "narrowphase/seams"];
+    ManifoldSeams "manifold_seams" "contacts" MANIFOLDS,
+        ["shapes/nearest", "shapes/pieces", "narrowphase/manifold_seams", "narrowphase/seams"];
     Survey "survey" "contacts" CONTACTS, ["narrowphase/survey"];
 
     Load "load" "warm start" Over::Slots, ["solver/load"];
-    Link "link" "warm start" CONTACTS, ["solver/link"];
+    Link "link" "warm start" CONTACTS, ["solver/enter", "solver/link"];
     Order "order" "warm start" Over::Slots, ["solver/order"];
     BallWarmStart "ball_warm_start" "warm start" BALLS, ["solver/history", "solver/ball_warm_start"];
     ManifoldWarmStart "manifold_warm_start" "warm start" MANIFOLDS,
         ["solver/history", "solver/wrench", "solver/manifold_warm_start"];
+    BallRollStart "ball_roll_start" "warm start" BALLS,
+        ["solver/history", "solver/rolling_lever", "solver/ball_roll_start"];
+    ManifoldRollStart "manifold_roll_start" "warm start" MANIFOLDS,
+        ["solver/history", "solver/rolling_lever", "solver/wrench", "solver/manifold_roll_start"];
     Remember "remember" "warm start" CONTACTS, ["solver/remember"];
 
     BallUntangle "ball_untangle" "untangling" BALLS, ["solver/untangle", "solver/ball_untangle"];
@@ -117,16 +143,66 @@ kernels! {
 
     FirstBallSweep "first_ball_sweep" "solver" BALLS, ["solver/bias", "solver/ball_sweep"] "FIRST_SWEEP";
     BallSweep "ball_sweep" "solver" BALLS, ["solver/bias", "solver/ball_sweep"];
+    FirstRollingBallSweep "first_rolling_ball_sweep" "solver" BALLS,
+        ["solver/bias", "solver/ball_sweep"] "FIRST_SWEEP" "ROLLING";
+    RollingBallSweep "rolling_ball_sweep" "solver" BALLS, ["solver/bias", "solver/ball_sweep"] "ROLLING";
     FirstManifoldSweep "first_manifold_sweep" "solver" MANIFOLDS,
         ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"] "FIRST_SWEEP";
     ManifoldSweep "manifold_sweep" "solver" MANIFOLDS,
         ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"];
+    FirstRollingManifoldSweep "first_rolling_manifold_sweep" "solver" MANIFOLDS,
+        ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"] "FIRST_SWEEP" "ROLLING";
+    RollingManifoldSweep "rolling_manifold_sweep" "solver" MANIFOLDS,
+        ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"] "ROLLING";
     Gather "gather" "solver" Over::Slots, ["solver/accumulate", "solver/gather"];
     HubGather "hub_gather" "solver" HUBS, ["solver/accumulate", "solver/hub_gather"];
+    Push "push" "solver" Over::Items, ["solver/push"];
+
+    JointList "joint_list" "joints" Over::Joints, ["joints/joint_list"];
+    JointLink "joint_link" "joints" Over::Joints, ["solver/enter", "joints/joint_link"];
+    JointPrepare "joint_prepare" "joints" Over::Joints, ["joints/joint", "joints/joint_prepare"];
+    JointSweep "joint_sweep" "joints" Over::Joints, ["joints/joint", "joints/joint_sweep"];
+    JointSettle "joint_settle" "joints" Over::Joints, ["joints/joint", "joints/joint_settle"];
 
     HoldBack "hold_back" "integration" Over::Slots,
-        ["common/nearest", "broadphase/grid", "broadphase/lookup", "solver/hold_back"];
+        ["shapes/nearest", "shapes/pieces", "broadphase/grid", "broadphase/lookup", "joints/are_joined",
+         "solver/hold_back"];
     Integrate "integrate" "integration" Over::Slots, ["solver/integrate"];
+    Origins "origins" "integration" Over::Slots, ["world/pose", "world/origins"];
+
+    WakeNear "wake_near" "sleep" Over::Slots,
+        ["broadphase/grid", "broadphase/lookup", "broadphase/search", "sleep/wake", "sleep/wake_near"];
+    WakeUnsupported "wake_unsupported" "sleep" Over::Slots, ["sleep/wake", "sleep/wake_unsupported"];
+    JointWake "joint_wake" "sleep" Over::Joints, ["sleep/wake", "joints/joint_wake"];
+    Rouse "rouse" "sleep" Over::Slots, ["sleep/rouse"];
+    Carry "carry" "sleep" Over::Slots, ["sleep/carry"];
+    Keep "keep" "sleep" CARRIED, ["sleep/keep"];
+    TieContacts "tie_contacts" "sleep" CONTACTS, ["sleep/islands", "sleep/tie_contacts"];
+    TieJoints "tie_joints" "sleep" Over::Joints, ["sleep/islands", "joints/tie_joints"];
+    Block "block" "sleep" Over::Slots, ["sleep/islands", "sleep/block"];
+    Doze "doze" "sleep" Over::Slots, ["sleep/islands", "sleep/doze"];
+
+    Sense "sense" "events" PIECE_PAIRS,
+        ["common/travel", "shapes/nearest", "shapes/pieces", "shapes/separation", "narrowphase/approach",
+         "narrowphase/piece_pair", "reports/append", "reports/sense"];
+    BallWatch "ball_watch" "events" BALLS, ["reports/append", "reports/watch", "reports/ball_watch"];
+    ManifoldWatch "manifold_watch" "events" MANIFOLDS, ["reports/append", "reports/watch", "reports/manifold_watch"];
+    DormantWatch "dormant_watch" "events" Over::Slots, ["reports/append", "reports/dormant_watch"];
+    Total "total" "events" REPORTS, ["reports/total"];
+    ImpactTotal "impact_total" "events" REPORTS, ["reports/total"] "IMPACT";
+
+    Extents "extents" "queries" Over::Slots, ["broadphase/grid", "queries/extents"];
+    Rays "rays" "queries" Over::Probes,
+        ["shapes/nearest", "shapes/pieces", "broadphase/grid", "broadphase/lookup", "world/probe", "queries/rays"];
+    Overlaps "overlaps" "queries" Over::Probes,
+        ["shapes/nearest", "shapes/pieces", "shapes/separation", "broadphase/grid", "broadphase/lookup", "world/probe",
+         "queries/overlaps"];
+    Sums "sums" "queries" Over::Items, ["queries/sums"];
+
+    BallMarks "ball_marks" "overlay" BALLS, ["overlay/mark", "overlay/ball_marks"];
+    ManifoldMarks "manifold_marks" "overlay" MANIFOLDS, ["overlay/mark", "overlay/manifold_marks"];
+    Loads "loads" "overlay" Over::Slots, ["overlay/loads"];
+    ShowLoads "show_loads" "overlay" Over::Slots, ["overlay/show_loads"];
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,13 +217,13 @@ impl Kernel {
         let description = self.description();
         let mut source = tuning::wgsl() + &constants::wgsl();
         for switch in SWITCHES {
-            let _ = writeln!(source, "const {switch} = {};", switch == description.switch);
+            let _ = writeln!(source, "const {switch} = {};", description.switches.contains(&switch));
         }
         let mut bindings = Vec::new();
         let pieces = [piece!("common/records"), piece!("common/maths")].iter().chain(description.pieces);
         for line in pieces.flat_map(|piece| piece.lines()) {
             if let Some(mut binding) = binding_of(line) {
-                if matches!(description.switch, "IMPACT" | "NUDGE") && binding.buffer == Buffer::BallImpulses {
+                if matches!(description.switches, ["IMPACT" | "NUDGE"]) && binding.buffer == Buffer::BallImpulses {
                     binding.buffer = Buffer::BallKicks;
                 }
                 let _ = write!(source, "@group(0) @binding({}) ", bindings.len());

@@ -5,42 +5,62 @@ mod capacity;
 mod census;
 mod constants;
 mod context;
+mod convert;
 mod download;
 mod encode;
+mod geometry;
 mod inspect;
 mod jobs;
 mod kernels;
+mod later;
+mod persist;
+mod questions;
 mod records;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timing;
+mod work;
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
+pub(crate) use buffers::Buffer;
+pub(crate) use capacity::Extras;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
+pub(crate) use later::Later;
 
-use crate::model::{BodyState, ContactSummary, Edit, Error, Result, Settings, StepReport};
-use buffers::Buffer;
-use capacity::Unit;
+use crate::model::{
+    Blast, BodyDefinition, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport,
+};
+use capacity::{Capacity, Unit};
 use census::Census;
 use encode::Encoder;
-use jobs::{Answer, Jobs, Scene, Work};
+use jobs::{Jobs, Reply};
+use work::{Scene, Work};
 
 /// `step` waits for the GPU once this many jobs are unfinished, which bounds both the memory held and a replay.
 const JOBS_IN_FLIGHT: usize = 8;
 /// The most edits in one dispatch.
 const EDITS_IN_A_BATCH: u64 = 32_768;
+const BLASTS_IN_A_BATCH: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct GpuWorld {
     jobs: Jobs,
     census: Census,
-    /// One more than the highest slot ever used.
+    geometry: geometry::Pool,
+    /// One more than the highest slot ever used, by a body and by a joint.
     slots: u32,
-    /// Not yet handed to the queue of jobs.
+    joint_slots: u32,
+    joints: u32,
+    /// At least the number of steps before the last edit.
+    edited_at: u64,
+    /// Not yet handed to the queue of jobs. They run in this order.
     edits: Vec<records::Edit>,
+    joint_edits: Vec<records::JointEdit>,
+    blasts: Option<(Scene, Vec<records::Probe>)>,
+    /// Whether a joint is waiting to be inserted at the poses that its bodies have now.
+    is_anchoring: bool,
 }
 
 impl GpuWorld {
@@ -48,8 +68,15 @@ impl GpuWorld {
         Ok(Self {
             jobs: Jobs::new(Encoder::new(gpu, settings)?),
             census: Census::default(),
+            geometry: Default::default(),
             slots: 0,
+            joint_slots: 0,
+            joints: 0,
+            edited_at: 0,
             edits: Vec::new(),
+            joint_edits: Vec::new(),
+            blasts: None,
+            is_anchoring: false,
         })
     }
 
@@ -57,56 +84,152 @@ impl GpuWorld {
         &self.jobs.encoder.gpu
     }
 
-    /// Makes room for slots below `slots`, or changes nothing.
-    pub fn reserve(&mut self, slots: u64) -> Result<()> {
+    /// Gives the lasting buffers the room that `change` asks for, or changes nothing.
+    fn resize(&mut self, change: impl FnOnce(&mut Capacity) -> Result<()>) -> Result<()> {
         let encoder = &mut self.jobs.encoder;
         let mut capacity = encoder.capacity.clone();
-        capacity.reserve_slots(slots)?;
+        change(&mut capacity)?;
         if capacity != encoder.capacity {
-            encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() == Unit::Slots)?;
+            encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() != Unit::History)?;
             encoder.capacity = capacity;
         }
         Ok(())
     }
 
-    pub fn edit(&mut self, slot: u32, edit: &Edit<'_>) {
-        self.slots = self.slots.max(slot + 1);
-        match edit {
-            Edit::Insert(definition) => {
-                let body = records::Body::new(definition);
-                self.census.count(&body, 1);
-                self.edits.push(records::Edit {
-                    body,
-                    state: records::State::new(definition),
-                    slot,
-                    ..Default::default()
-                });
+    /// Makes room for slots below `slots` and for these shapes, or changes nothing.
+    pub fn reserve<'a>(&mut self, slots: u64, shapes: impl Iterator<Item = &'a Shape>) -> Result<()> {
+        let (earlier_end, done) = (self.geometry.end, self.jobs.done());
+        let new: Vec<_> = shapes.filter_map(|shape| Some((shape, self.geometry.admit(shape, done)?))).collect();
+        let end = self.geometry.end;
+        if let Err(error) =
+            self.resize(|capacity| capacity.reserve(Unit::Slots, slots).and(capacity.reserve(Unit::Geometry, end)))
+        {
+            new.iter().for_each(|(shape, _)| self.geometry.count(shape, 0, 0));
+            self.geometry.truncate(earlier_end);
+            return Err(error);
+        }
+        let mut writes = Vec::<(u64, Vec<u8>)>::new();
+        for (_, (start, records)) in new {
+            let (offset, bytes) = (start * Buffer::Geometry.stride(), bytemuck::cast_slice(&records));
+            match writes.last_mut().filter(|(first, earlier)| first + earlier.len() as u64 == offset) {
+                Some((_, earlier)) => earlier.extend_from_slice(bytes),
+                None => writes.push((offset, bytes.to_vec())),
             }
         }
-        if self.edits.len() as u64 >= EDITS_IN_A_BATCH.min(self.gpu().0.buffer_limit / Buffer::Edits.stride()) {
+        // No edit that is waiting reads these records, so they may go first.
+        writes
+            .into_iter()
+            .for_each(|(offset, bytes)| drop(self.jobs.push(Work::Write(Buffer::Geometry, offset, bytes))));
+        Ok(())
+    }
+
+    pub fn reserve_joints(&mut self, slots: u64) -> Result<()> {
+        self.resize(|capacity| capacity.reserve(Unit::Joints, slots))
+    }
+
+    /// Counts a body in, or with -1 out, so that steps run the kernels that it needs.
+    pub fn count(&mut self, edited: Edited<'_>, change: i32) {
+        self.census.count(&records::Body::new(edited, 0), change);
+        // Two batches of edits may still be waiting.
+        self.geometry.count(&edited.definition.shape, change, self.jobs.pushed + 2);
+    }
+
+    fn is_full(&self, edits: usize) -> bool {
+        edits as u64 >= EDITS_IN_A_BATCH.min(self.gpu().0.buffer_limit / Buffer::JointEdits.stride())
+    }
+
+    pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
+        let moves_an_anchor = self.is_anchoring
+            && (matches!(edit, Edit::Place(_)) || (matches!(edit, Edit::Insert) && edited.id.slot < self.slots));
+        if moves_an_anchor || self.blasts.is_some() || self.is_full(self.edits.len()) {
+            self.seal_edits();
+        }
+        self.slots = self.slots.max(edited.id.slot + 1);
+        self.edited_at = self.jobs.completed_steps + self.jobs.len() as u64;
+        let BodyDefinition { shape, .. } = edited.definition;
+        self.edits.push(records::Edit::new(edited, records::Body::new(edited, self.geometry.start(shape)), edit));
+    }
+
+    /// As `count`, for a joint.
+    pub fn count_joint(&mut self, (slot, definition): EditedJoint<'_>, change: i32) {
+        self.joint_slots = self.joint_slots.max(slot + 1);
+        self.joints = self.joints.saturating_add_signed(change);
+        self.census.joints = if self.joints == 0 { 0 } else { self.joint_slots };
+        let breakable = &mut self.census.breakable_joints;
+        *breakable = breakable.saturating_add_signed(if definition.break_force.is_some() { change } else { 0 });
+    }
+
+    pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
+        if self.is_full(self.joint_edits.len()) {
+            self.seal_edits();
+        }
+        self.is_anchoring |= matches!(edit, JointEdit::Insert);
+        self.joint_edits.push(records::JointEdit::new(slot, definition, edit));
+    }
+
+    /// With `None`, wakes every body.
+    pub fn blast(&mut self, settings: &Settings, blast: Option<&Blast>) {
+        let scene = self.scene(settings);
+        let Some(blast) = blast else { return drop(self.push(Work::Blast(scene, Vec::new()))) };
+        let (_, blasts) = self.blasts.get_or_insert((scene, Vec::new()));
+        blasts.push(records::Probe::new(blast.centre, blast.filter, [blast.speed, 0.0, 0.0], blast.radius));
+        if blasts.len() == BLASTS_IN_A_BATCH {
             self.seal_edits();
         }
     }
 
     fn seal_edits(&mut self) {
-        if !self.edits.is_empty() {
-            self.jobs.push(Work::Edit(std::mem::take(&mut self.edits)));
-        }
+        self.edits.sort_by_cached_key(|edit| edit.slot);
+        self.joint_edits.sort_by_cached_key(|edit| edit.slot);
+        self.is_anchoring = false;
+        let sealed = [
+            (!self.edits.is_empty()).then(|| Work::Edit(std::mem::take(&mut self.edits))),
+            (!self.joint_edits.is_empty()).then(|| Work::JointEdit(std::mem::take(&mut self.joint_edits))),
+            self.blasts.take().map(|(scene, blasts)| Work::Blast(scene, blasts)),
+        ];
+        sealed.into_iter().flatten().for_each(|work| drop(self.jobs.push(work)));
+    }
+
+    /// Queues work after every edit so far.
+    fn push(&mut self, work: Work) -> Reply {
+        self.seal_edits();
+        self.jobs.push(work)
     }
 
     fn scene(&self, settings: &Settings) -> Scene {
-        Scene { settings: settings.clone(), census: self.census, slots: self.slots }
+        let follows_edits = self.jobs.completed_steps <= self.edited_at;
+        Scene { settings: settings.clone(), census: self.census, slots: self.slots, follows_edits }
     }
 
-    pub fn step(&mut self, settings: &Settings) -> Result<()> {
-        self.jobs.poll()?;
-        self.seal_edits();
-        self.jobs.push(Work::Step(self.scene(settings)));
+    /// Takes in what has finished, and submits nothing.
+    pub fn collect(&mut self) -> Result<()> {
+        self.jobs.poll()
+    }
+
+    pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) {
+        let pushes = pushes.iter().map(|(&slot, push)| records::Push::new(slot, push)).collect();
+        self.push(Work::Step(self.scene(settings), pushes));
+    }
+
+    /// Submits, and waits only if the GPU has fallen far behind.
+    pub fn keep_pace(&mut self) -> Result<()> {
         self.jobs.wait(JOBS_IN_FLIGHT)
     }
 
+    /// Gives the number of steps that it recorded.
+    pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
+        self.seal_edits();
+        self.jobs.record_for_caller(encoder)
+    }
+
     pub fn prepare(&mut self, settings: &Settings) -> Result<()> {
-        self.ask(Work::Rehearse(self.scene(settings))).map(drop)
+        self.push(Work::Rehearse(self.scene(settings)));
+        self.wait()
+    }
+
+    /// Takes in what has finished, and submits what can be.
+    pub fn poll(&mut self) -> Result<()> {
+        self.jobs.poll().and_then(|()| self.jobs.submit())
     }
 
     pub fn wait(&mut self) -> Result<()> {
@@ -114,26 +237,8 @@ impl GpuWorld {
         self.jobs.wait(0)
     }
 
-    /// Runs a job and waits for its answer.
-    fn ask(&mut self, work: Work) -> Result<Answer> {
-        self.seal_edits();
-        let reply = self.jobs.push(work);
-        self.jobs.wait(0)?;
-        Arc::into_inner(reply).and_then(|reply| reply.into_inner()).unwrap_or(Err(Error::DeviceLost))
-    }
-
-    fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, items: Range<u32>) -> Result<Vec<T>> {
-        let bytes = u64::from(items.start) * buffer.stride()..u64::from(items.end) * buffer.stride();
-        Ok(download::records(&self.ask(Work::Read(vec![(buffer, bytes)]))?.parts[0]).collect())
-    }
-
-    pub fn states(&mut self) -> Result<Vec<BodyState>> {
-        Ok(self.read(Buffer::States, 0..self.slots)?.iter().map(records::State::public).collect())
-    }
-
-    pub fn contact_summary(&mut self, settings: &Settings) -> Result<ContactSummary> {
-        let counters = self.ask(Work::Survey { scene: self.scene(settings), looks_ahead: false })?.counters;
-        Ok(ContactSummary { touching: counters.touching.into(), deepest_overlap: counters.deepest_overlap })
+    pub fn take_news(&mut self) -> Vec<News> {
+        std::mem::take(&mut self.jobs.news)
     }
 
     pub fn steps(&self) -> u64 {
@@ -149,13 +254,31 @@ impl GpuWorld {
         Ok(())
     }
 
+    pub fn set_yielding(&mut self, is_on: bool) {
+        self.jobs.encoder.is_yielding = is_on;
+    }
+
+    pub fn extras(&self) -> Extras {
+        self.jobs.encoder.capacity.extras
+    }
+
+    pub fn set_extras(&mut self, extras: Extras) -> Result<()> {
+        self.resize(|capacity| {
+            capacity.extras = extras;
+            Ok(())
+        })
+    }
+
     pub fn bytes(&self) -> u64 {
         self.jobs.encoder.buffers.bytes()
     }
 
-    /// The pose buffer, and the number of times that it has been replaced.
-    pub fn poses(&self) -> (&wgpu::Buffer, u64) {
-        let buffers = &self.jobs.encoder.buffers;
-        (buffers.get(Buffer::Poses), buffers.pose_epoch)
+    pub fn buffer(&self, buffer: Buffer) -> &wgpu::Buffer {
+        self.jobs.encoder.buffers.get(buffer)
+    }
+
+    /// The number of times that a buffer of poses has been replaced.
+    pub fn pose_epoch(&self) -> u64 {
+        self.jobs.encoder.buffers.pose_epoch
     }
 }

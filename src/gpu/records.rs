@@ -1,10 +1,6 @@
 //! The records that the host writes or reads. `shaders/common/records.wgsl` says what each field means.
 
 use bytemuck::{Pod, Zeroable};
-use glam::DVec3;
-
-use super::constants::*;
-use crate::model::{BodyDefinition, BodyKind, BodyState, BodyStatus, Shape};
 
 /// Declares each record, and lists its offsets for the test that holds them against the shaders'.
 macro_rules! records {
@@ -40,8 +36,16 @@ records! {
         link_capacity: u32,
         history_capacity: u32,
         pair_limit: u32,
-        edits: u32,
-        padding: u32,
+        general_capacity: u32,
+        piece_capacity: u32,
+        report_capacity: u32,
+        items: u32,
+        joints: u32,
+        may_sleep: u32,
+        ball_records: u32,
+        has_previous_poses: u32,
+        rolls: u32,
+        rest_speed: f32,
     }
     Stage {
         weight: f32,
@@ -63,13 +67,17 @@ records! {
         world: u32,
         groups: u32,
         collides_with: u32,
-        padding: u32,
+        generation: u32,
+        size: f32,
+        outer_radius: f32,
+        rolling_friction: f32,
+        geometry: u32,
     }
     State {
         ticks: [i32; 3],
         status: u32,
         offset: [f32; 3],
-        is_fresh: u32,
+        marks: u32,
         linear: [f32; 3],
         rest_time: f32,
         angular: [f32; 3],
@@ -83,10 +91,79 @@ records! {
         operation: u32,
         padding: [u32; 2],
     }
+    Push {
+        ticks: [i32; 3],
+        slot: u32,
+        offset: [f32; 4],
+        levered: [f32; 4],
+        force: [f32; 4],
+        torque: [f32; 4],
+    }
+    Probe {
+        ticks: [i32; 3],
+        world: u32,
+        offset: [f32; 3],
+        groups: u32,
+        extent: [f32; 3],
+        reach: f32,
+        rotation: [f32; 4],
+        flags: [u32; 4],
+    }
+    Report {
+        slots: [u32; 2],
+        generations: [u32; 2],
+        point: [f32; 3],
+        distance: f32,
+        normal: [f32; 3],
+        kind: u32,
+        impulse: [f32; 3],
+        link: u32,
+    }
+    Sums {
+        momentum: [f32; 3],
+        mass: f32,
+        angular_momentum: [f32; 3],
+        kinetic_energy: f32,
+        potential_energy: f32,
+        awake: u32,
+        padding: [u32; 2],
+    }
+    Joint {
+        slots: [u32; 2],
+        kind: u32,
+        generation: u32,
+        first_anchor: [f32; 3],
+        length: f32,
+        second_anchor: [f32; 3],
+        angle: f32,
+        first_frame: [f32; 4],
+        second_frame: [f32; 4],
+        limits: [f32; 2],
+        motor: [f32; 2],
+        spring: [f32; 2],
+        break_force: f32,
+        is_broken: u32,
+        force: [f32; 4],
+        torque: [f32; 4],
+        axial: [f32; 4],
+    }
+    JointEdit {
+        joint: Joint,
+        first_ticks: [i32; 3],
+        slot: u32,
+        second_ticks: [i32; 3],
+        operation: u32,
+    }
+    HistoryLink {
+        key: u32,
+        next: u32,
+    }
     Placement {
         bucket: u32,
         place: u32,
         share: f32,
+        carried: u32,
+        joints: u32,
     }
     Counters {
         balls: u32,
@@ -100,7 +177,13 @@ records! {
         touching: u32,
         deepest_overlap: f32,
         set_aside: u32,
-        padding: u32,
+        asleep: u32,
+        general_pairs: u32,
+        piece_pairs: u32,
+        reports: u32,
+        carried: u32,
+        breaks: u32,
+        padding: [u32; 3],
         fired: [[u32; 32]; 8],
     }
     Plan {
@@ -110,6 +193,10 @@ records! {
         manifolds: [u32; 4],
         contacts: [u32; 4],
         hubs: [u32; 4],
+        general_pairs: [u32; 4],
+        piece_pairs: [u32; 4],
+        reports: [u32; 4],
+        carried: [u32; 4],
         places: u32,
         halted: u32,
         padding: [u32; 2],
@@ -132,74 +219,12 @@ records! {
         second: u32,
         surface_velocity: [f32; 2],
         restitution: f32,
-        padding: u32,
+        feature: u32,
     }
     Points {
         u: [f32; 4],
         v: [f32; 4],
         separation: [f32; 4],
         bias: [f32; 4],
-    }
-}
-
-impl Body {
-    pub fn new(definition: &BodyDefinition) -> Self {
-        let shape = match definition.shape {
-            Shape::Sphere { .. } => SPHERE,
-            Shape::Box { .. } => BOX,
-            Shape::Plane => PLANE,
-        };
-        let (is_dynamic, is_static) = (definition.kind == BodyKind::Dynamic, definition.kind == BodyKind::Static);
-        let is_conveyor = definition.surface_velocity != [0.0; 3];
-        let flags = [
-            (is_dynamic, DYNAMIC),
-            (is_static, STATIC),
-            (is_conveyor, CONVEYOR),
-            (is_static && !is_conveyor, STILL | LIGHT),
-            (shape == SPHERE && !is_conveyor, LIGHT),
-        ];
-        let if_dynamic = |value: f32| if is_dynamic { value } else { 0.0 };
-        Self {
-            half_extents: definition.shape.half_extents().unwrap_or_default(),
-            flags: flags.into_iter().filter(|flag| flag.0).fold(shape, |all, flag| all | flag.1),
-            inverse_inertia: definition.inverse_inertia().as_vec3().into(),
-            inverse_mass: definition.mass().recip() as f32,
-            surface_velocity: definition.surface_velocity,
-            gravity_scale: if_dynamic(definition.gravity_scale),
-            friction: definition.friction,
-            restitution: definition.restitution,
-            linear_damping: if_dynamic(definition.linear_damping),
-            angular_damping: if_dynamic(definition.angular_damping),
-            world: definition.world,
-            groups: definition.groups,
-            collides_with: definition.collides_with,
-            padding: 0,
-        }
-    }
-}
-
-impl State {
-    pub fn new(definition: &BodyDefinition) -> Self {
-        let [linear, angular] = definition.starting_velocities().map(Into::into);
-        Self { linear, angular, ..Self::at(definition.position, definition.rotation()) }
-    }
-
-    /// At rest.
-    pub fn at(position: [f64; 3], rotation: [f32; 4]) -> Self {
-        let ticks = (DVec3::from(position) / TICK).round();
-        let offset = (DVec3::from(position) - ticks * TICK).as_vec3().into();
-        Self { ticks: ticks.as_ivec3().into(), status: AWAKE, offset, is_fresh: 1, rotation, ..Self::default() }
-    }
-
-    pub fn public(&self) -> BodyState {
-        let position = DVec3::from(self.ticks.map(f64::from)) * TICK + DVec3::from(self.offset.map(f64::from));
-        BodyState {
-            position: position.as_vec3().into(),
-            precise_position: position.into(),
-            rotation: self.rotation,
-            linear_velocity: self.linear,
-            angular_velocity: self.angular,
-            status: if self.status == SET_ASIDE { BodyStatus::SetAside } else { BodyStatus::Awake },
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! One step, whole, as a flat list of dispatches.
 
+use super::capacity::Capacity;
 use super::census::Census;
 use super::kernels::Kernel::{self, *};
+use super::work::Scene;
 use crate::model::tuning::SWEEPS;
 
 #[derive(Clone, Copy, Debug)]
@@ -11,76 +13,119 @@ pub struct Dispatch {
     pub stage: u32,
 }
 
+pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
+
 #[derive(Default)]
-struct List {
-    dispatches: Vec<Dispatch>,
+pub struct List {
+    pub dispatches: Vec<Dispatch>,
     stage: u32,
 }
 
 impl List {
-    fn run(&mut self, kernels: &[Kernel]) {
+    pub fn of(kernels: &[Kernel]) -> Self {
+        let mut list = Self::default();
+        list.run(kernels);
+        list
+    }
+
+    pub fn run(&mut self, kernels: &[Kernel]) {
         self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, stage: self.stage }));
     }
 
-    fn run_if(&mut self, is_needed: bool, kernel: Kernel) {
-        if is_needed {
-            self.run(&[kernel]);
-        }
+    fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
+        self.run(if is_needed { kernels } else { &[] });
     }
 
-    fn detect(&mut self, census: &Census) {
-        self.run(&[Bounds, Count, ScanSums, Scan, Scatter, Pairs, Plan]);
-        self.run_if(census.has_ball_contacts(), BallContacts);
-        self.run_if(census.has_box_pairs(), BoxContacts);
-        self.run_if(census.has_mixed_pairs(), MixedContacts);
+    fn find_contacts(&mut self, census: &Census) {
+        self.run_if(census.joints > 0, &[JointList]);
+        self.run(&[Pairs, Plan]);
+        self.run_if(census.has_ball_contacts(), &[BallContacts]);
+        self.run_if(census.has_box_pairs(), &[BoxContacts]);
+        self.run_if(census.has_mixed_pairs(), &[MixedContacts]);
+        self.run_if(census.general + census.sensors > 0, &[Expand, Plan]);
+        self.run_if(census.general > 0, &[PieceContacts]);
     }
 }
 
-pub fn step(census: &Census, substeps: u32, has_hubs: bool) -> Vec<Dispatch> {
-    let (balls, manifolds) = (census.has_ball_contacts(), census.has_manifolds());
-    let mut list = List::default();
-    list.detect(census);
+pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
+    let (census, sleep, hubs) = (&scene.census, scene.settings.sleep(), capacity.has_hub_passes);
+    let (balls, manifolds, joints) = (census.has_ball_contacts(), census.has_manifolds(), census.joints > 0);
+    let (reports, rolling) = (census.reported > 0, census.has_rolling());
+    let gather: &[Kernel] = if hubs { &[Gather, HubGather] } else { &[Gather] };
+
+    let mut list = List::of(&BUILD_GRID);
+    list.run_if(sleep, &[WakeNear]);
+    list.run_if(sleep && scene.follows_edits, &[WakeUnsupported]);
+    list.run_if(sleep && joints, &[JointWake]);
+    list.run_if(sleep, &[Rouse, Carry]);
+    list.find_contacts(census);
+    list.run_if(census.sensors > 0, &[Sense]);
+    list.run_if(reports, &[Plan, BallWatch, ManifoldWatch]);
+    list.run_if(reports && sleep, &[DormantWatch]);
     // After this plan, nothing can fail to fit.
-    list.run(&[Load, Plan, Link, Order]);
-    list.run_if(balls && census.has_seams(), BallSeams);
-    list.run_if(manifolds && census.has_seams(), ManifoldSeams);
-    list.run_if(balls, BallWarmStart);
-    list.run_if(manifolds, ManifoldWarmStart);
-    list.run(&[Gather]);
-    list.run_if(has_hubs, HubGather);
-    list.run_if(balls, BallUntangle);
-    list.run_if(manifolds, ManifoldUntangle);
+    list.run(&[Load, Plan, Link]);
+    list.run_if(joints, &[JointLink]);
+    list.run(&[Order]);
+    list.run_if(balls && census.has_seams(), &[BallSeams]);
+    list.run_if(manifolds && census.has_seams(), &[ManifoldSeams]);
+    list.run_if(balls, &[BallWarmStart]);
+    list.run_if(balls && rolling, &[BallRollStart]);
+    list.run_if(manifolds, &[ManifoldWarmStart]);
+    list.run_if(manifolds && rolling, &[ManifoldRollStart]);
+    list.run_if(joints, &[JointPrepare]);
+    list.run(gather);
+    list.run_if(balls, &[BallUntangle]);
+    list.run_if(manifolds, &[ManifoldUntangle]);
     list.run(&[NudgeGather]);
-    list.run_if(has_hubs, HubNudgeGather);
+    list.run_if(hubs, &[HubNudgeGather]);
 
     for substep in 0..substeps {
         let stages = substep * SWEEPS..(substep + 1) * SWEEPS;
+        list.stage = stages.start;
+        list.run_if(has_pushes, &[Push]);
+        if joints && substep > 0 {
+            // The joints have turned, and their impulses with them.
+            list.run(&[JointPrepare]);
+            list.run(gather);
+        }
         for stage in stages.clone().filter(|_| census.has_impacts()) {
             list.stage = stage;
-            list.run_if(balls, BallMark);
-            list.run_if(manifolds, ManifoldMark);
-            list.run_if(balls, BallImpact);
-            list.run_if(manifolds, ManifoldImpact);
+            list.run_if(balls, &[BallMark]);
+            list.run_if(manifolds, &[ManifoldMark]);
+            list.run_if(balls, &[BallImpact]);
+            list.run_if(manifolds, &[ManifoldImpact]);
             list.run(&[ImpactGather]);
-            list.run_if(has_hubs, HubImpactGather);
+            list.run_if(hubs, &[HubImpactGather]);
+            list.run_if(reports, &[ImpactTotal]);
         }
         for stage in stages {
             list.stage = stage;
-            let is_first = stage % SWEEPS == 0;
-            list.run_if(balls, if is_first { FirstBallSweep } else { BallSweep });
-            list.run_if(manifolds, if is_first { FirstManifoldSweep } else { ManifoldSweep });
-            list.run(&[Gather]);
-            list.run_if(has_hubs, HubGather);
+            let first_or = |first: Kernel, later: Kernel| [if stage % SWEEPS == 0 { first } else { later }];
+            list.run_if(balls, &first_or(FirstBallSweep, BallSweep));
+            list.run_if(balls && rolling, &first_or(FirstRollingBallSweep, RollingBallSweep));
+            list.run_if(manifolds, &first_or(FirstManifoldSweep, ManifoldSweep));
+            list.run_if(manifolds && rolling, &first_or(FirstRollingManifoldSweep, RollingManifoldSweep));
+            list.run_if(joints, &[JointSweep]);
+            list.run(gather);
         }
+        list.run_if(joints, &[JointSettle]);
+        list.run_if(reports, &[Total]);
     }
+
     list.run(&[HoldBack, Integrate, Remember]);
-    list.dispatches
+    list.run_if(sleep, &[Keep, TieContacts]);
+    list.run_if(sleep && joints, &[TieJoints]);
+    list.run_if(sleep, &[Block, Doze]);
+    list.run_if(census.has_off_centre(), &[Origins]);
+    list.run_if(capacity.extras.marks, &[BallMarks, ManifoldMarks]);
+    list.run_if(capacity.extras.loads, &[Loads, ShowLoads]);
+    list
 }
 
 /// Finds the contacts and changes nothing.
-pub fn survey(census: &Census) -> Vec<Dispatch> {
-    let mut list = List::default();
-    list.detect(census);
+pub fn survey(census: &Census) -> List {
+    let mut list = List::of(&BUILD_GRID);
+    list.find_contacts(census);
     list.run(&[Plan, Survey]);
-    list.dispatches
+    list
 }

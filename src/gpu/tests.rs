@@ -44,7 +44,7 @@ fn every_kernel_translates_and_fits_the_default_limits() {
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            let is_in_pieces = matches!(buffer, Buffer::Stage | Buffer::Cells | Buffer::Wrenches);
+            let is_in_pieces = matches!(buffer, Buffer::Stage | Buffer::Cells);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"

@@ -3,9 +3,9 @@
 use super::Gpu;
 use super::buffers::Buffer;
 use super::download::records;
-use super::jobs::Scene;
 use super::records::Counters;
 use super::step::Dispatch;
+use super::work::Scene;
 use crate::model::tuning::SWEEPS;
 use crate::model::{KernelTime, Result};
 
@@ -68,8 +68,9 @@ pub fn solver_bytes(counters: &Counters, scene: &Scene) -> u64 {
     let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
         + 2 * bytes(&[Velocities, Links, BallGeometry, BallImpulses]);
     // Each body of a manifold reads two of the wrench's three vectors.
-    let manifold =
-        bytes(&[Frames, Points, Impulses, Impulses, Wrenches]) + 2 * (bytes(&[Velocities, Masses, Links]) + 32);
+    let manifold = bytes(&[Frames, Points, Impulses, Impulses])
+        + 3 * Wrenches.stride()
+        + 2 * (bytes(&[Velocities, Masses, Links]) + 32);
     // Outside a substep's last sweep, only the first half of a motion is read.
     let body = bytes(&[Ranges, Masses, Velocities]) + Motions.stride() / 2;
     let sweep =

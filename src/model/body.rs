@@ -1,6 +1,6 @@
-use glam::{DQuat, DVec3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
-use super::{BodyState, Result, Shape, validate};
+use super::{BodyState, Pose, Result, Shape, validate};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,7 @@ pub struct BodyDefinition {
     pub(crate) amount: Amount,
     pub(crate) friction: f32,
     pub(crate) restitution: f32,
+    pub(crate) rolling_friction: f32,
     pub(crate) linear_damping: f32,
     pub(crate) angular_damping: f32,
     pub(crate) gravity_scale: f32,
@@ -46,6 +47,9 @@ pub struct BodyDefinition {
     pub(crate) world: u32,
     pub(crate) groups: u32,
     pub(crate) collides_with: u32,
+    pub(crate) is_sensor: bool,
+    pub(crate) has_contact_events: bool,
+    pub(crate) has_contact_force: bool,
 }
 
 impl BodyDefinition {
@@ -61,6 +65,7 @@ impl BodyDefinition {
             amount: Amount::Density(1000.0),
             friction: 0.5,
             restitution: 0.0,
+            rolling_friction: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
             gravity_scale: 1.0,
@@ -68,6 +73,9 @@ impl BodyDefinition {
             world: 0,
             groups: 1,
             collides_with: u32::MAX,
+            is_sensor: false,
+            has_contact_events: false,
+            has_contact_force: false,
         }
     }
 
@@ -131,6 +139,12 @@ impl BodyDefinition {
         Self { restitution, ..self }
     }
 
+    /// Resists rolling with a torque of at most this × the normal force × the pair's radius R, where 1/R is the sum of
+    /// 1/radius over its spheres, capsules and cylinders. A pair uses the larger of its two.
+    pub fn with_rolling_friction(self, rolling_friction: f32) -> Self {
+        Self { rolling_friction, ..self }
+    }
+
     /// The rate at which velocity decays, 1/s.
     pub fn with_linear_damping(self, linear_damping: f32) -> Self {
         Self { linear_damping, ..self }
@@ -160,6 +174,42 @@ impl BodyDefinition {
     /// each is in a group that the other collides with. By default a body is in group 1 and collides with all.
     pub fn with_collision_groups(self, groups: u32, collides_with: u32) -> Self {
         Self { groups, collides_with, ..self }
+    }
+
+    /// Makes a static or kinematic body a sensor, which pushes nothing and raises an [event](crate::Event) when a
+    /// dynamic or kinematic body enters or leaves it.
+    pub fn with_sensor(self, is_sensor: bool) -> Self {
+        Self { is_sensor, ..self }
+    }
+
+    /// Asks for an [event](crate::Event) whenever the body begins or ends touching another.
+    pub fn with_contact_events(self, has_contact_events: bool) -> Self {
+        Self { has_contact_events, ..self }
+    }
+
+    /// Asks for the [force of its contacts](crate::World::contact_force) to be measured in every step.
+    pub fn with_contact_force(self, has_contact_force: bool) -> Self {
+        Self { has_contact_force, ..self }
+    }
+
+    /// Gives the body another shape.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Whether the body is a sensor.
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+
+    /// Coulomb's coefficient.
+    pub fn friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// The share of the approach speed that an impact returns.
+    pub fn restitution(&self) -> f32 {
+        self.restitution
     }
 
     /// How the body moves.
@@ -196,6 +246,14 @@ impl BodyDefinition {
         }
     }
 
+    /// The inertia tensor about the centre of mass, in the body's axes, kg m²; zero unless the body is dynamic.
+    pub fn inertia(&self) -> [[f64; 3]; 3] {
+        let measures = self.shape.measures();
+        let moments = if self.kind == BodyKind::Dynamic { measures.moments * self.mass() } else { DVec3::ZERO };
+        let axes = DMat3::from_quat(measures.frame.rotation);
+        (axes * DMat3::from_diagonal(moments) * axes.transpose()).to_cols_array_2d()
+    }
+
     /// The kinetic energy, in J, of this body in `state`; zero unless the body is dynamic.
     pub fn kinetic_energy(&self, state: &BodyState) -> f64 {
         if self.kind != BodyKind::Dynamic {
@@ -204,15 +262,24 @@ impl BodyDefinition {
         let spin =
             Quat::from_array(state.rotation).as_dquat().inverse() * Vec3::from(state.angular_velocity).as_dvec3();
         let speed_squared = Vec3::from(state.linear_velocity).as_dvec3().length_squared();
-        0.5 * self.mass() * (speed_squared + spin.dot(self.shape.unit_inertia() * spin))
+        0.5 * (self.mass() * speed_squared + spin.dot(DMat3::from_cols_array_2d(&self.inertia()) * spin))
     }
 
     /// Checks every value, as inserting the body would.
     pub fn validate(&self) -> Result<()> {
         self.shape.validate()?;
-        if self.kind == BodyKind::Dynamic && self.shape == Shape::Plane {
-            return Err(validate::invalid("kind", "must be static or kinematic for a plane, which has no finite mass"));
+        let never_dynamic = match self.shape {
+            Shape::Plane => Some("a plane, which has no finite mass"),
+            Shape::Mesh(_) => Some("a mesh, which has no inside; a hull or a compound can be dynamic"),
+            _ => self.is_sensor.then_some("a sensor"),
+        };
+        if let Some(what) = never_dynamic.filter(|_| self.kind == BodyKind::Dynamic) {
+            return Err(validate::invalid("kind", format!("must be static or kinematic for {what}")));
         }
+        if self.is_sensor && matches!(self.shape, Shape::Mesh(_)) {
+            return Err(validate::invalid("sensor", "cannot be a mesh, which has no inside"));
+        }
+        validate::number("rolling_friction", self.rolling_friction, validate::NOT_NEGATIVE)?;
         validate::vector("position", self.position, validate::POSITION)?;
         validate::rotation(self.rotation)?;
         validate::vector("linear_velocity", self.linear_velocity, validate::RATE)?;
@@ -244,8 +311,36 @@ impl BodyDefinition {
         }
     }
 
-    /// In the body's axes, 1/(kg m²); zero unless the body is dynamic.
+    /// About the principal axes, 1/(kg m²); zero unless the body is dynamic.
     pub(crate) fn inverse_inertia(&self) -> DVec3 {
-        (self.shape.unit_inertia() * self.mass()).recip()
+        (self.shape.measures().moments * self.mass()).recip()
+    }
+
+    /// The starting centre of mass and principal axes.
+    pub(crate) fn starting_pose(&self) -> Pose {
+        self.solver_pose(Pose { position: self.position.into(), rotation: self.unit_rotation() })
+    }
+
+    /// The centre of mass and principal axes of the body with its origin at `pose`.
+    pub(crate) fn solver_pose(&self, pose: Pose) -> Pose {
+        self.shape.frame().map_or(pose, |frame| pose.of(&frame))
+    }
+
+    /// In the principal axes, m/s.
+    pub(crate) fn solver_surface_velocity(&self) -> DVec3 {
+        let velocity = Vec3::from(self.surface_velocity).as_dvec3();
+        self.shape.frame().map_or(velocity, |frame| frame.rotation.inverse() * velocity)
+    }
+
+    /// Whether its contacts with others of its kind are ball contacts, which have a lighter path than manifolds.
+    pub(crate) fn is_light(&self) -> bool {
+        let is_still_surface = self.kind == BodyKind::Static && !self.shape.is_general();
+        (is_still_surface || matches!(self.shape, Shape::Sphere { .. }))
+            && self.surface_velocity == [0.0; 3]
+            && !self.is_sensor
+    }
+
+    pub(crate) fn is_reported(&self) -> bool {
+        self.has_contact_events || self.has_contact_force
     }
 }

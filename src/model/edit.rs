@@ -1,7 +1,90 @@
-use super::BodyDefinition;
+//! Changes to a running world, already checked. Both back ends apply them in the order given.
 
-/// A change to one body, already checked. Both back ends apply a body's edits in the order given.
+use glam::DVec3;
+
+use super::{BodyDefinition, JointDefinition, JointState, Pose, RawState};
+
+/// Poses are of the centre of mass and the principal axes. Every edit but `Restore` wakes the body.
 #[derive(Clone, Debug)]
-pub(crate) enum Edit<'a> {
-    Insert(&'a BodyDefinition),
+pub(crate) enum Edit {
+    /// Starts the body from its definition.
+    Insert,
+    Restore(Box<RawState>),
+    Remove,
+    /// Takes up a changed definition, and keeps the pose and the velocities.
+    Redefine,
+    Place(Pose),
+    LinearVelocity(DVec3),
+    AngularVelocity(DVec3),
+    /// A linear impulse at a point, or else through the centre of mass, and an angular one.
+    Impulse {
+        linear: DVec3,
+        point: Option<DVec3>,
+        angular: DVec3,
+    },
+    /// Sets the velocities that reach the pose in this many seconds.
+    Target(Pose, f64),
+    Wake,
+}
+
+/// The body that an edit is for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edited<'a> {
+    pub id: super::BodyId,
+    pub definition: &'a BodyDefinition,
+}
+
+/// Every edit but `Restore` wakes the joint's bodies.
+#[derive(Clone, Debug)]
+pub(crate) enum JointEdit {
+    Insert,
+    Restore(Box<JointState>),
+    Remove,
+    /// Takes up changed limits, motor, spring and strength.
+    Tune,
+}
+
+/// The joint that an edit is for.
+pub(crate) type EditedJoint<'a> = (u32, &'a JointDefinition);
+
+/// All that pushes one body for the length of a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Push {
+    /// N, through the centre of mass.
+    pub force: DVec3,
+    /// N m.
+    pub torque: DVec3,
+    /// N, at `point`.
+    pub levered: DVec3,
+    pub point: DVec3,
+}
+
+/// Throws the dynamic bodies near a point outwards.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Blast {
+    pub(crate) centre: DVec3,
+    pub(crate) radius: f32,
+    pub(crate) speed: f32,
+    pub(crate) filter: super::Filter,
+}
+
+impl Blast {
+    /// A body whose centre of mass is at `centre` (m) gains `speed` (m/s), whatever its mass. The gain falls evenly to
+    /// nothing at `radius` (m). A negative speed pulls inwards.
+    pub fn new(centre: impl Into<[f32; 3]>, radius: f32, speed: f32) -> Self {
+        Self { centre: centre.into().map(f64::from).into(), radius, speed, filter: Default::default() }
+    }
+
+    /// Acts in this numbered world. The default is 0.
+    pub fn with_world(mut self, world: u32) -> Self {
+        self.filter.world = world;
+        self
+    }
+
+    /// Acts only on bodies in one of these collision groups, a bit for each.
+    pub fn with_groups(mut self, groups: u32) -> Self {
+        self.filter.groups = groups;
+        self
+    }
 }

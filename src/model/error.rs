@@ -1,4 +1,4 @@
-use super::BodyId;
+use super::{BodyId, JointId};
 
 /// A result whose error is Jostle's.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -19,6 +19,21 @@ pub enum Error {
     /// The id names a body that was removed or never existed.
     #[error("{0} is not in this world")]
     UnknownBody(BodyId),
+    /// The id names a joint that was removed or never existed.
+    #[error("{0} is not in this world")]
+    UnknownJoint(JointId),
+    /// A saved world is cut short, damaged, from a newer release, or no saved world at all.
+    #[error("not a usable saved world: {0}")]
+    SavedWorld(String),
+    /// A file could not be read or written.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// The system's reason.
+        kind: std::io::ErrorKind,
+        /// What was being done, and what went wrong.
+        message: String,
+    },
     /// No usable GPU adapter was found.
     #[error("no GPU adapter: {0}")]
     NoAdapter(String),
@@ -35,8 +50,8 @@ pub enum Error {
     },
     /// So many bodies share one place that their pairs cannot be listed. The world stays at its last complete step.
     #[error(
-        "too many bodies in one place around the body in slot {slot}: spread them out, or shorten the time step if \
-         they are small and fast"
+        "too many bodies or triangles in one place around the body in slot {slot}: spread them out, or shorten the \
+         time step if they are small and fast"
     )]
     #[non_exhaustive]
     Crowded {
@@ -52,6 +67,9 @@ pub enum Error {
         /// The size that was asked for, in bytes.
         needed_bytes: u64,
     },
+    /// A command encoder that holds a step has not been submitted, and the call would have to wait for it.
+    #[error("the command encoder that holds a step must be submitted first")]
+    NotSubmitted,
     /// The device is gone, and the world's state with it.
     #[error("the GPU device was lost")]
     DeviceLost,

@@ -6,6 +6,8 @@ pub struct StepReport {
     pub ball_contacts: u32,
     /// All other contacts that were solved, each of up to four points.
     pub manifolds: u32,
+    /// Bodies that slept through the step.
+    pub asleep: u32,
     /// Bodies that are [set aside](crate::BodyStatus::SetAside).
     pub set_aside: u32,
     /// Compute dispatches in the step; zero on the reference.

@@ -110,7 +110,7 @@ impl Settings {
         validate::number("restitution_threshold", self.restitution_threshold.unwrap_or(0.0), validate::NOT_NEGATIVE)
     }
 
-    fn gravity_strength(&self) -> f64 {
+    pub(crate) fn gravity_strength(&self) -> f64 {
         Vec3::from(self.gravity).as_dvec3().length()
     }
 }

@@ -1,11 +1,17 @@
+use glam::{DQuat, DVec3};
+
+use super::{JointState, Pose};
+
 /// Whether a body takes part in the simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BodyStatus {
     /// It takes part.
     Awake,
+    /// It is at rest, and costs almost nothing until something wakes it.
+    Asleep,
     /// It left the representable world or its motion stopped being finite. It keeps its last good state and touches
-    /// nothing.
+    /// nothing, until it is given a new pose.
     SetAside,
 }
 
@@ -25,4 +31,87 @@ pub struct BodyState {
     pub angular_velocity: [f32; 3],
     /// Whether it takes part.
     pub status: BodyStatus,
+}
+
+impl BodyState {
+    /// The position (m) and the rotation at `fraction` of the way from this state to a later one, for drawing between steps.
+    pub fn interpolate(&self, later: &Self, fraction: f32) -> ([f32; 3], [f32; 4]) {
+        let rotation = glam::Quat::from_array(self.rotation).lerp(glam::Quat::from_array(later.rotation), fraction);
+        (glam::Vec3::from(self.position).lerp(later.position.into(), fraction).into(), rotation.into())
+    }
+}
+
+/// States of a slot. The pose buffer's layout and saved worlds have these values.
+pub(crate) mod status {
+    pub const EMPTY: u32 = 0;
+    pub const AWAKE: u32 = 1;
+    pub const ASLEEP: u32 = 2;
+    pub const SET_ASIDE: u32 = 3;
+    /// Marks, which last until the next step: the history of the slot is not this body's; the body was edited.
+    pub const PLACED: u32 = 1;
+    pub const STIRRED: u32 = 2;
+    /// Positions are counted in these, plus a remainder, m.
+    pub const TICK: f64 = 1.0 / 64.0;
+}
+
+/// Every bit of a slot's state on either back end: the centre of mass, and the principal axes.
+#[derive(Clone, Copy, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
+pub(crate) struct RawState {
+    pub ticks: [i32; 3],
+    pub offset: [f64; 3],
+    pub rotation: [f64; 4],
+    pub linear: [f64; 3],
+    pub angular: [f64; 3],
+    pub status: u32,
+    pub marks: u32,
+    pub rest_time: f64,
+    /// One more than the lowest slot of the bodies that it fell asleep with; otherwise zero.
+    pub island: u32,
+}
+
+impl RawState {
+    pub fn pose(&self) -> Pose {
+        let position = DVec3::from(self.ticks.map(f64::from)) * status::TICK + DVec3::from(self.offset);
+        Pose { position, rotation: DQuat::from_array(self.rotation) }
+    }
+
+    /// `frame` is the shape's.
+    pub fn public(&self, frame: Option<Pose>) -> BodyState {
+        let pose = frame.map_or(self.pose(), |frame| self.pose().of(&frame.inverse()));
+        BodyState {
+            position: pose.position.as_vec3().into(),
+            precise_position: pose.position.into(),
+            rotation: pose.rotation.as_quat().into(),
+            linear_velocity: self.linear.map(|value| value as f32),
+            angular_velocity: self.angular.map(|value| value as f32),
+            status: match self.status {
+                status::ASLEEP => BodyStatus::Asleep,
+                status::SET_ASIDE => BodyStatus::SetAside,
+                _ => BodyStatus::Awake,
+            },
+        }
+    }
+}
+
+/// What a contact carried at the end of the last step.
+#[derive(Clone, Copy, Debug, borsh::BorshSerialize, borsh::BorshDeserialize)]
+pub(crate) struct RawContact {
+    pub slots: [u32; 2],
+    /// Which pieces of the two shapes touch.
+    pub feature: u32,
+    /// Zero for a ball contact from the GPU, whose torque is then that of rolling friction alone.
+    pub normal: [f64; 3],
+    /// On the first body, N, and about its centre of mass, N m.
+    pub force: [f64; 3],
+    pub torque: [f64; 3],
+}
+
+/// All that a back end knows and the definitions do not say.
+#[derive(Clone, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
+pub(crate) struct RawWorld {
+    pub steps: u64,
+    /// By slot.
+    pub states: Vec<RawState>,
+    pub joints: Vec<JointState>,
+    pub contacts: Vec<RawContact>,
 }

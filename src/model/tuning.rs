@@ -57,9 +57,27 @@ shared_constants! {
     SEARCH_STEPS: u32 = 16;
     /// Seams are smoothed for bodies with at most this many contacts, as the work grows with the square.
     SEAM_CONTACTS: u32 = 4096;
-    /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
+    /// The most corners of a face that are clipped. A cylinder's end has as many.
+FACE_CORNERS: u32 = 8;
+/// Overlapping convex shapes are drawn this far apart to find their normal, at most `LIFTS` times over.
+LIFT: f64 = 0.05;
+LIFTS: u32 = 4;
+/// Steps of the search for the nearest points of two convex shapes.
+SIMPLEX_STEPS: u32 = 20;
+/// Steps of the search for the point at which a ray meets a shape.
+RAY_STEPS: u32 = 32;
+/// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
+REST_SPEED: f64 = 8e-4;
+/// The share of that speed which counts for a body with one contact, which may roll or slide freely.
+LONE_SHARE: f64 = 0.25;
+/// An island falls asleep when all its bodies have been at rest for this long, s.
+REST_TIME: f64 = 0.5;
+/// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
     SWEEPS: u32 = 4;
 }
+
+/// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
+pub const FIRST_NODE_SHIFT: u32 = 22;
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
@@ -96,4 +114,9 @@ impl Softness {
         let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
         Self { substep, compliance: 1.0 / (swing * damping), recovery: frequency / damping }
     }
+}
+
+/// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.
+pub fn rest_speed(settings: &Settings) -> f64 {
+    REST_SPEED * settings.gravity_strength().max(0.01).sqrt()
 }

@@ -7,6 +7,10 @@ use super::{Error, Result};
 
 /// Radii and half extents, m.
 pub const SIZE: RangeInclusive<f64> = 1e-6..=1e6;
+/// A coordinate within a shape, m.
+pub const OFFSET: RangeInclusive<f64> = -1e6..=1e6;
+/// A force, a torque or an impulse.
+pub const LOAD: RangeInclusive<f64> = -1e30..=1e30;
 /// kg.
 pub const MASS: RangeInclusive<f64> = 1e-15..=1e21;
 /// Each coordinate, m.
@@ -46,4 +50,15 @@ pub fn rotation(value: [f32; 4]) -> Result<()> {
         return Ok(());
     }
     Err(invalid("rotation", format!("must be a finite quaternion [x, y, z, w] that is not zero, not {value:?}")))
+}
+
+pub fn direction(name: &'static str, value: [f32; 3]) -> Result<glam::DVec3> {
+    let unit = glam::Vec3::from(value).as_dvec3().try_normalize();
+    unit.ok_or_else(|| invalid(name, format!("must be a finite vector that is not zero, not {value:?}")))
+}
+
+/// Collects items, and stops at once if there are too many.
+pub fn at_most<T>(name: &'static str, items: impl Iterator<Item = T>, most: usize) -> Result<Vec<T>> {
+    let items: Vec<_> = items.take(most + 1).collect();
+    if items.len() > most { Err(invalid(name, format!("must number at most {most}"))) } else { Ok(items) }
 }

@@ -54,3 +54,27 @@ pub(super) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str
         _ => format!("the choices are {}", known.join(", ")),
     }
 }
+
+/// Cuts what may be megabytes of a file's text down to a line.
+pub(super) fn brief(text: &str) -> String {
+    text.char_indices().nth(300).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// A key of one table, and what is wrong with it.
+pub(super) type KeyFault = (&'static str, String);
+
+pub(super) fn key_fault(error: crate::Error) -> KeyFault {
+    match error {
+        crate::Error::InvalidValue { name, problem, .. } => (name, problem),
+        other => ("", other.to_string()),
+    }
+}
+
+/// Looks a word up in any case.
+pub(super) fn choose<T: Copy>(key: &'static str, word: &str, choices: &[(&str, T)]) -> Result<T, KeyFault> {
+    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim()));
+    let unknown = || {
+        (key, format!("unknown {key} {:?}; {}", brief(word), suggestion(word, choices.iter().map(|choice| choice.0))))
+    };
+    found.map(|choice| choice.1).ok_or_else(unknown)
+}

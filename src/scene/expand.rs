@@ -1,36 +1,29 @@
-//! From a file's keys to checked settings and bodies.
+//! From a file's keys to a checked scene.
 
-use glam::DVec3;
+use std::ops::Range;
+use std::path::Path;
 
-use super::error::suggestion;
-use super::format::{BodyKeys, CameraKeys, File, GridKeys, SettingsKeys, VERSION, brief};
+use super::copies::{add_grid, add_table, count_grid};
+use super::error::{KeyFault, brief, choose, key_fault};
+use super::format::{BodyKeys, CameraKeys, File, SettingsKeys, VERSION, apply};
+use super::joints::{Names, add_joint};
 use super::locate::{Fault, Step};
+use super::pour::Pour;
+use super::script::{Action, Tally};
+use super::shapes::{Form, Maker, form_of};
 use super::{Scene, Viewpoint};
-use crate::random::Random;
-use crate::{BodyDefinition, BodyKind, Error, Settings, Shape, World};
+use crate::{BodyDefinition, BodyKind, Settings, Shape, World};
 
-/// A key of one table, and what is wrong with it.
-type KeyFault = (&'static str, String);
+/// The keys that make many bodies of one entry.
+const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
 
-fn key_fault(error: Error) -> KeyFault {
-    match error {
-        Error::InvalidValue { name, problem, .. } => (name, problem),
-        other => ("", other.to_string()),
-    }
-}
-
-/// Calls a builder method for each key that was given.
-macro_rules! apply {
-    ($target:expr, $keys:expr, $($key:ident => $method:ident),*) => {{
-        let mut target = $target;
-        $(if let Some(value) = $keys.$key { target = target.$method(value); })*
-        target
-    }};
-}
-
-pub fn scene(file: File) -> Result<Scene, Fault> {
+pub fn scene(file: File, folder: &Path) -> Result<Scene, Fault> {
     let within = |table: &'static str| {
         move |(key, cause): KeyFault| Fault { path: vec![Step::Key(table), Step::Key(key)], cause }
+    };
+    let in_entry = |list: &'static str, index: usize, (key, cause): KeyFault| Fault {
+        path: vec![Step::Key(list), Step::Index(index), Step::Key(key)],
+        cause,
     };
     if let Some(version) = file.version.filter(|version| !(1..=VERSION).contains(version)) {
         let cause = format!("this release reads version {VERSION}, and the file is version {version}");
@@ -45,29 +38,47 @@ pub fn scene(file: File) -> Result<Scene, Fault> {
         }
         let cause =
             file.bodies[index].name.as_ref().map_or(cause.clone(), |name| format!("{cause} (in {:?})", brief(name)));
-        Fault { path: vec![Step::Key("bodies"), Step::Index(index), Step::Key(key)], cause }
+        in_entry("bodies", index, (key, cause))
     };
-    // Everything is counted before anything is made, so that a huge scene is refused at once.
+    // Grids are counted before anything is made, so that a huge scene is refused at once.
     let mut total = 0.0;
     for (index, own) in file.bodies.iter().enumerate() {
-        total += own
-            .grid
-            .as_ref()
-            .or(file.defaults.grid.as_ref())
-            .map_or(Ok(1.0), copies)
-            .map_err(|fault| blame(index, fault))?;
-        if total > World::MAX_BODIES as f64 {
-            return Err(blame(
-                index,
-                ("grid", format!("makes {total} bodies in all, and the limit is {}", World::MAX_BODIES)),
-            ));
-        }
+        let grid = own.grid.as_ref().or(file.defaults.grid.as_ref());
+        total += grid.map_or(Ok(1.0), count_grid).map_err(|fault| blame(index, fault))?;
+        check_total("grid", total).map_err(|fault| blame(index, fault))?;
     }
-    let mut bodies = Vec::with_capacity(total as usize);
+    let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
+    let (mut maker, mut names) = (Maker::new(folder), Names::new());
     for (index, own) in file.bodies.iter().enumerate() {
-        add_entry(own, &file.defaults, &mut bodies).map_err(|fault| blame(index, fault))?;
+        let made =
+            add_entry(index, own, &file.defaults, &mut maker, &mut scene).map_err(|fault| blame(index, fault))?;
+        own.name
+            .iter()
+            .chain(&file.defaults.name)
+            .take(1)
+            .for_each(|name| names.entry(name).or_default().push(made.clone()));
     }
-    Ok(Scene { settings, bodies, viewpoint })
+    for (index, keys) in file.joints.iter().enumerate() {
+        add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
+    }
+    let is_sink = |index: usize| scene.bodies[index].is_sensor();
+    let singles = |ranges: Vec<Range<usize>>| {
+        ranges.into_iter().filter(|range| range.len() == 1 && !is_sink(range.start)).map(|range| range.start as u64)
+    };
+    let mut named: Vec<(String, Vec<_>)> =
+        names.into_iter().map(|(name, ranges)| (name.to_owned(), singles(ranges).collect())).collect();
+    named.retain(|(_, bodies)| !bodies.is_empty());
+    named.sort_unstable_by_key(|(_, bodies)| bodies[0]);
+    (scene.script.names, scene.files) = (named, maker.files);
+    Ok(scene)
+}
+
+fn check_total(key: &'static str, total: f64) -> Result<(), KeyFault> {
+    if total <= World::MAX_BODIES as f64 {
+        Ok(())
+    } else {
+        Err((key, format!("makes {total} bodies in all, and the limit is {}", World::MAX_BODIES)))
+    }
 }
 
 fn settings(keys: &SettingsKeys) -> Result<Settings, KeyFault> {
@@ -82,81 +93,122 @@ fn viewpoint(keys: &CameraKeys) -> Result<Viewpoint, KeyFault> {
     viewpoint.validate().map_err(key_fault).map(|()| viewpoint)
 }
 
-/// Looks a word up in any case.
-fn choose<T: Copy>(key: &'static str, word: &str, choices: &[(&str, T)]) -> Result<T, KeyFault> {
-    let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word.trim()));
-    let unknown = || {
-        (key, format!("unknown {key} {:?}; {}", brief(word), suggestion(word, choices.iter().map(|choice| choice.0))))
-    };
-    found.map(|choice| choice.1).ok_or_else(unknown)
+fn time(key: &'static str, time: f64, least: f64) -> Result<f64, KeyFault> {
+    if time >= least { Ok(time) } else { Err((key, format!("must be a time of at least {least} s, not {time}"))) }
 }
 
-fn shape(own: &BodyKeys, keys: &BodyKeys) -> Result<Shape, KeyFault> {
-    type Make = fn(&BodyKeys) -> Option<Shape>;
-    let shapes: [(&str, (&'static str, Make)); 3] = [
-        ("sphere", ("radius", |keys| keys.radius.map(Shape::sphere))),
-        ("box", ("half_extents", |keys| keys.half_extents.map(Shape::cuboid))),
-        ("plane", ("", |_| Some(Shape::plane()))),
-    ];
-    let name = keys.shape.as_deref().ok_or(("shape", "is missing: give sphere, box or plane".to_owned()))?;
-    let (size_key, make) = choose("shape", name, &shapes)?;
-    // A default may be meant for other shapes; a body's own key cannot be.
-    if let Some(stray) = shapes.iter().map(|shape| shape.1.0).find(|&key| key != size_key && own.has(key)) {
-        return Err((stray, format!("does not apply to a {name}")));
-    }
-    make(keys).ok_or((size_key, format!("is missing, and a {name} needs it")))
+/// The start and the stop, s.
+pub fn times(start: Option<f64>, stop: Option<f64>) -> Result<[f64; 2], KeyFault> {
+    let start = time("start_at", start.unwrap_or(0.0), 0.0)?;
+    Ok([start, time("stop_at", stop.unwrap_or(f64::INFINITY), start)?])
 }
 
-fn add_entry(own: &BodyKeys, defaults: &BodyKeys, bodies: &mut Vec<BodyDefinition>) -> Result<(), KeyFault> {
-    let keys = own.or(defaults);
+fn definition(own: &BodyKeys, defaults: &BodyKeys, keys: &BodyKeys, shape: Shape) -> Result<BodyDefinition, KeyFault> {
     let kinds = [("dynamic", BodyKind::Dynamic), ("static", BodyKind::Static), ("kinematic", BodyKind::Kinematic)];
-    let kind = choose("kind", keys.kind.as_deref().unwrap_or("dynamic"), &kinds)?;
+    let is_sink = keys.sink == Some(true);
+    let kind =
+        if is_sink { own.kind.as_deref().unwrap_or("static") } else { keys.kind.as_deref().unwrap_or("dynamic") };
     let amount = if own.density.is_some() || own.mass.is_some() { own } else { defaults };
     if amount.density.is_some() && amount.mass.is_some() {
         return Err(("mass", "cannot be given together with `density`".into()));
     }
-    let body =
-        apply!(BodyDefinition::new(kind, shape(own, &keys)?), amount, density => with_density, mass => with_mass);
+    let body = apply!(BodyDefinition::new(choose("kind", kind, &kinds)?, shape), amount, density => with_density, mass => with_mass);
     let body = apply!(body, keys,
         rotation => with_rotation, linear_velocity => with_linear_velocity, angular_velocity => with_angular_velocity,
-        friction => with_friction, restitution => with_restitution, linear_damping => with_linear_damping,
-        angular_damping => with_angular_damping, gravity_scale => with_gravity_scale,
-        surface_velocity => with_surface_velocity, world => with_world);
+        friction => with_friction, restitution => with_restitution, rolling_friction => with_rolling_friction,
+        linear_damping => with_linear_damping, angular_damping => with_angular_damping,
+        gravity_scale => with_gravity_scale, surface_velocity => with_surface_velocity, world => with_world);
     let body = body
+        .with_sensor(is_sink)
         .with_precise_position(keys.position.map_or([0.0; 3], |position| position.0))
         .with_collision_groups(keys.groups.unwrap_or(1), keys.collides_with.unwrap_or(u32::MAX));
-    body.validate().map_err(key_fault)?;
-    match &keys.grid {
-        Some(grid) => add_grid(&body, grid, bodies),
-        None => {
-            bodies.push(body);
-            Ok(())
+    body.validate()
+        .map_err(key_fault)
+        .map_err(|(key, cause)| (if key == "sensor" { "sink" } else { key }, cause))
+        .map(|()| body)
+}
+
+/// Gives the indices of the bodies that it adds.
+fn add_entry(
+    index: usize,
+    own: &BodyKeys,
+    defaults: &BodyKeys,
+    maker: &mut Maker,
+    scene: &mut Scene,
+) -> Result<Range<usize>, KeyFault> {
+    let (keys, first) = (own.or(defaults), scene.bodies.len());
+    if let [one, other, ..] = COPIERS.into_iter().filter(|key| keys.has(key)).collect::<Vec<_>>()[..] {
+        return Err((other, format!("cannot be given together with `{one}`")));
+    }
+    let form = form_of(own, &keys)?;
+    // A table's rows may give the sizes.
+    let is_sized_later =
+        keys.table.is_some() && !matches!(form, Some(Form::Plane | Form::Hull | Form::Mesh | Form::Compound));
+    let body = definition(
+        own,
+        defaults,
+        &keys,
+        if is_sized_later { Shape::sphere(1.0) } else { maker.shape(form, &keys, 0)? },
+    )?;
+
+    if let Some(grid) = &keys.grid {
+        add_grid(&body, grid, &mut scene.bodies)?;
+    } else if keys.table.is_some() {
+        add_table(&body, form, &keys, maker, &mut scene.bodies)?;
+    } else if let Some(region) = &keys.fill {
+        let pour = Pour::from_keys("fill", region, &body)?;
+        check_total(
+            "fill",
+            first as f64
+                + pour.lattice(&body).0.element_product().min(pour.count.map_or(f64::MAX, |count| count as f64)),
+        )?;
+        pour.fill(&body, &mut scene.bodies).map_err(|error| ("fill", error.to_string()))?;
+    } else if let Some(region) = &keys.emit {
+        if own.remove_at.is_some() {
+            return Err((
+                "remove_at",
+                "does not apply to an emitter; `stop_at` stops it, and a sink removes bodies".into(),
+            ));
+        }
+        let mut emitter = Pour::from_keys("emit", region, &body)?;
+        emitter.times = times(keys.start_at, keys.stop_at)?;
+        scene.script.emitters.push(emitter);
+        scene.script.patterns.push(body);
+        return Ok(first..first);
+    } else {
+        scene.bodies.push(body);
+    }
+    check_total("shape", scene.bodies.len() as f64)?;
+    add_cues(own, &keys, first, scene)?;
+    if keys.sink == Some(true) {
+        let (name, bodies) =
+            (keys.name.unwrap_or_else(|| format!("bodies[{index}]")), first as u64..scene.bodies.len() as u64);
+        match scene.script.sinks.iter_mut().find(|sink| sink.name == name) {
+            Some(sink) => sink.bodies.extend(bodies),
+            None => scene.script.sinks.push(Tally::new(name, bodies.collect())),
         }
     }
+    Ok(first..scene.bodies.len())
 }
 
-fn copies(grid: &GridKeys) -> Result<f64, KeyFault> {
-    if grid.count.0.iter().all(|count| *count >= 1.0 && count.fract() == 0.0) {
-        Ok(grid.count.0.iter().product())
-    } else {
-        Err(("grid", format!("`count` must be whole numbers from 1 up, not {:?}", grid.count.0)))
-    }
-}
-
-/// x fastest, then z, then y.
-fn add_grid(first: &BodyDefinition, grid: &GridKeys, bodies: &mut Vec<BodyDefinition>) -> Result<(), KeyFault> {
-    let jitter = grid.jitter.unwrap_or(0.0);
-    if !(0.0..f64::INFINITY).contains(&jitter) {
-        return Err(("grid", format!("`jitter` must be a distance that is not negative, not {jitter}")));
-    }
-    let mut random = Random(grid.seed.unwrap_or(0));
-    let [along_x, along_y, along_z] = grid.count.0.map(|count| count as u32);
-    for index in 0..along_x * along_y * along_z {
-        let cell = DVec3::from([index % along_x, index / along_x / along_z, index / along_x % along_z].map(f64::from));
-        let position = DVec3::from(first.position()) + cell * DVec3::from(grid.spacing.0) + random.offset(jitter);
-        let copy = first.clone().with_precise_position(position);
-        copy.validate().map_err(|error| ("grid", format!("`spacing` puts a copy where its {error}")))?;
-        bodies.push(copy);
+/// For the bodies from `first` on.
+fn add_cues(own: &BodyKeys, keys: &BodyKeys, first: usize, scene: &mut Scene) -> Result<(), KeyFault> {
+    let removal = keys.remove_at.map(|at| time("remove_at", at, 0.0)).transpose()?;
+    let ([start, stop], is_timed) =
+        (times(keys.start_at, keys.stop_at)?, keys.start_at.is_some() || keys.stop_at.is_some());
+    for (id, body) in (first as u64..).zip(&scene.bodies[first..]) {
+        let mut timed = |off: Action, on: Action| scene.script.cues.extend([(0.0, off), (start, on), (stop, off)]);
+        let (moves, conveys) = (body.kind() == BodyKind::Kinematic, body.surface_velocity != [0.0; 3]);
+        if is_timed && moves {
+            timed(Action::Move(id, [0.0; 3], [0.0; 3]), Action::Move(id, body.linear_velocity, body.angular_velocity));
+        }
+        if is_timed && conveys {
+            timed(Action::Convey(id, [0.0; 3]), Action::Convey(id, body.surface_velocity));
+        }
+        if let Some(key) = ["start_at", "stop_at"].into_iter().find(|key| own.has(key) && !moves && !conveys) {
+            return Err((key, "applies only to a kinematic body, a conveyor or an emitter".into()));
+        }
+        scene.script.cues.extend(removal.map(|at| (at, Action::Remove(id))));
     }
     Ok(())
 }

@@ -1,50 +1,79 @@
-//! The keys of a scene file, the same in TOML and JSON.
+//! The keys of a scene file, the same in TOML and JSON. Their comments are the descriptions in the JSON Schema.
 
-use std::path::Path;
-
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
-use serde::de::DeserializeSeed;
-
-use super::error::{SceneError, suggestion};
 
 /// The newest version of the format that this release reads.
 pub const VERSION: u64 = 1;
 
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table with `settings`, `defaults` and `bodies`")]
+/// A Jostle scene. Units are SI, y is up, axes are right-handed, and quaternions are [x, y, z, w].
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `settings`, `defaults`, `bodies` and `joints`")]
+#[schemars(title = "Jostle scene")]
 pub struct File {
+    /// Where an editor finds this schema. Jostle ignores it.
+    #[serde(rename = "$schema")]
+    pub _schema: Option<String>,
+    /// The version of the format: 1.
     pub version: Option<u64>,
+    /// What holds for the whole world.
+    #[serde(default)]
     pub settings: SettingsKeys,
+    /// Where the window and pictures look from.
     pub camera: Option<CameraKeys>,
+    /// Keys for every body that does not give its own.
+    #[serde(default)]
     pub defaults: BodyKeys,
+    /// Each entry makes one body, or many with `grid`, `table`, `fill` or `emit`.
+    #[serde(default)]
     pub bodies: Vec<BodyKeys>,
+    /// Joints between named bodies.
+    #[serde(default)]
+    pub joints: Vec<JointKeys>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
 pub struct SettingsKeys {
+    /// m/s². Default [0, -9.81, 0].
     pub gravity: Option<Numbers<3>>,
+    /// s. Default 1/60. Small bodies need about sqrt(size in m) / 60.
     pub time_step: Option<f64>,
+    /// The quality, from 1 to 64. Default 4.
     pub substeps: Option<u32>,
+    /// Whether bodies at rest may sleep. Default true.
     pub sleep: Option<bool>,
+    /// m/s. Slower impacts do not bounce.
     pub restitution_threshold: Option<f32>,
+    /// The starting room for contacts. It never changes a result.
     pub contact_capacity: Option<u32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `eye` and `target`")]
 pub struct CameraKeys {
+    /// The camera's position, m.
     pub eye: Numbers<3>,
+    /// The point that it looks at, m.
     pub target: Numbers<3>,
 }
 
-/// Declares the keys of a body, each of which `[defaults]` may give.
+/// Declares the keys of a body and of a part, which share those of a shape. `[defaults]` may give any.
 macro_rules! body_keys {
-    ($($key:ident: $kind:ty,)*) => {
-        #[derive(Clone, Debug, Default, Deserialize)]
-        #[serde(deny_unknown_fields, expecting = "a table of a body's keys")]
-        pub struct BodyKeys { $(pub $key: Option<$kind>,)* }
-
+    ({ $($shape:tt)* } { $($own:tt)* }) => {
+        body_keys!(@ PartKeys "a table of a part's keys" $($shape)*);
+        body_keys!(@ BodyKeys "a table of a body's keys" $($shape)* $($own)*);
+        body_keys!(@ shape $($shape)*);
+        body_keys!(@ or $($shape)* $($own)*);
+    };
+    (@ shape $($(#[$comment:meta])* $key:ident: $kind:ty,)*) => {
+        impl From<PartKeys> for BodyKeys {
+            fn from(part: PartKeys) -> Self {
+                Self { $($key: part.$key,)* ..Self::default() }
+            }
+        }
+    };
+    (@ or $($(#[$comment:meta])* $key:ident: $kind:ty,)*) => {
         impl BodyKeys {
             pub fn or(&self, defaults: &Self) -> Self {
                 Self { $($key: self.$key.as_ref().or(defaults.$key.as_ref()).cloned(),)* }
@@ -55,39 +84,156 @@ macro_rules! body_keys {
             }
         }
     };
+    (@ $name:ident $expecting:literal $($(#[$comment:meta])* $key:ident: $kind:ty,)*) => {
+        #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields, expecting = $expecting)]
+        pub struct $name { $($(#[$comment])* pub $key: Option<$kind>,)* }
+    };
 }
 
-body_keys! {
-    name: String,
-    kind: String,
+body_keys!({
+    /// sphere, box, capsule, cylinder, plane, hull, mesh or compound.
     shape: String,
+    /// Of a sphere, capsule or cylinder, m.
     radius: f32,
+    /// Half the length of a capsule's or cylinder's straight part, along y, m.
+    half_height: f32,
+    /// Half the sides of a box, m.
     half_extents: Numbers<3>,
+    /// The points whose convex hull is a hull, m.
+    points: Vec<Numbers<3>>,
+    /// Keeps only this many of a hull's corners, from 4 to 64.
+    simplify: u32,
+    /// An STL or OBJ file beside the scene, for a mesh or a hull.
+    file: String,
+    /// Multiplies the file's coordinates or the points: 0.001 for millimetres. One number, or one for each axis.
+    scale: Scale,
+    /// The shapes of a compound.
+    parts: Vec<PartKeys>,
+    /// Of the origin, m.
     position: Numbers<3>,
+    /// A quaternion [x, y, z, w].
     rotation: Numbers<4>,
+} {
+    /// For joints, the log and messages.
+    name: String,
+    /// dynamic (the default), static or kinematic.
+    kind: String,
+    /// Of the centre of mass, m/s.
     linear_velocity: Numbers<3>,
+    /// In world axes, rad/s.
     angular_velocity: Numbers<3>,
+    /// kg/m³. Default 1000.
     density: f32,
+    /// kg, in place of a density.
     mass: f32,
+    /// Coulomb's coefficient. Default 0.5. A pair uses the geometric mean.
     friction: f32,
+    /// From 0 (the default) to 1. A pair uses the larger.
     restitution: f32,
+    /// The greatest rolling torque over normal force × radius. Default 0. A pair uses the larger.
+    rolling_friction: f32,
+    /// 1/s.
     linear_damping: f32,
+    /// 1/s.
     angular_damping: f32,
+    /// A factor on gravity. Default 1.
     gravity_scale: f32,
+    /// Makes a conveyor: m/s in the body's axes.
     surface_velocity: Numbers<3>,
+    /// Bodies of different worlds never meet. Default 0.
     world: u32,
+    /// The collision groups that it is in, a bit for each. Default 1.
     groups: u32,
+    /// The groups that it collides with. Default all.
     collides_with: u32,
+    /// Makes a volume that removes and counts the dynamic bodies that touch it.
+    sink: bool,
+    /// When the body is taken out, s.
+    remove_at: f64,
+    /// When a kinematic body, a conveyor or an emitter starts, s.
+    start_at: f64,
+    /// When a kinematic body, a conveyor or an emitter stops, s.
+    stop_at: f64,
+    /// Copies on a lattice, the first at `position`.
     grid: GridKeys,
-}
+    /// A CSV file beside the scene, with a body in each row.
+    table: String,
+    /// Copies that fill a region about `position`, from the bottom up, clear of the bodies listed earlier.
+    fill: RegionKeys,
+    /// Copies that appear in a region about `position` as time goes on, never inside another body.
+    emit: RegionKeys,
+});
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `count` and `spacing`")]
 pub struct GridKeys {
+    /// Along x, y and z.
     pub count: Numbers<3>,
+    /// m.
     pub spacing: Numbers<3>,
+    /// The greatest random shift along each axis, m.
     pub jitter: Option<f64>,
+    /// For the jitter.
     pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `half_extents`, or `radius` and `half_height`")]
+pub struct RegionKeys {
+    /// Half the sides of a box-shaped region, m.
+    pub half_extents: Option<Numbers<3>>,
+    /// Of an upright cylindrical region, m.
+    pub radius: Option<f64>,
+    /// Of an upright cylindrical region, m.
+    pub half_height: Option<f64>,
+    /// Bodies a second. For `emit` only.
+    pub rate: Option<f64>,
+    /// The number of bodies in all. Default: as many as fit, or no end.
+    pub count: Option<u64>,
+    /// The least and greatest factor on the shape's size. Default [1, 1].
+    pub sizes: Option<Numbers<2>>,
+    /// For places, sizes and rotations.
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of a joint's keys")]
+pub struct JointKeys {
+    /// ball, hinge, slider, fixed or distance.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// The names of the two bodies.
+    pub bodies: Vec<String>,
+    /// In world space at step 0, m.
+    pub anchor: Option<Numbers<3>>,
+    /// For a distance joint: a point on each body, in world space at step 0, m.
+    pub anchors: Option<Vec<Numbers<3>>>,
+    /// In world space at step 0.
+    pub axis: Option<Numbers<3>>,
+    /// Lower and upper, rad or m, measured from step 0.
+    pub limits: Option<Numbers<2>>,
+    /// Of the second body against the first, rad/s or m/s.
+    pub motor_speed: Option<f32>,
+    /// N m or N.
+    pub max_motor_force: Option<f32>,
+    /// Of a spring towards the pose at step 0, N m/rad or N/m.
+    pub stiffness: Option<f32>,
+    /// N m s/rad or N s/m.
+    pub damping: Option<f32>,
+    /// N.
+    pub break_force: Option<f32>,
+    /// When the motor starts, s. Until then it is a brake.
+    pub start_at: Option<f64>,
+    /// When the motor becomes a brake again, s.
+    pub stop_at: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "must be a number, or a list of 3")]
+pub enum Scale {
+    Even(f32),
+    ByAxis(Numbers<3>),
 }
 
 /// A list of exactly `N` numbers. A plain array would let TOML's extra items pass in silence.
@@ -109,85 +255,26 @@ impl<const N: usize> From<Numbers<N>> for [f32; N] {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Syntax {
-    Toml,
-    Json,
-}
-
-impl Syntax {
-    pub fn of(path: &Path) -> Result<Self, SceneError> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "toml" => Ok(Self::Toml),
-            Some(extension) if extension == "json" => Ok(Self::Json),
-            _ => Err(SceneError::new("a scene file's name must end in .toml or .json")),
-        }
+impl<const N: usize> JsonSchema for Numbers<N> {
+    fn inline_schema() -> bool {
+        true
     }
 
-    /// Runs `seed` over the text. An error has its line and key.
-    pub fn read<'a, S: DeserializeSeed<'a>>(self, text: &'a str, seed: S) -> Result<S::Value, SceneError> {
-        let mut track = serde_path_to_error::Track::new();
-        let outcome = match self {
-            Self::Toml => toml::Deserializer::parse(text)
-                .and_then(|parser| seed.deserialize(serde_path_to_error::Deserializer::new(parser, &mut track)))
-                .map_err(|error| {
-                    let line = |span: std::ops::Range<usize>| {
-                        1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
-                    };
-                    (error.span().map(line), error.message().to_owned())
-                }),
-            Self::Json => {
-                let mut parser = serde_json::Deserializer::from_str(text);
-                let value = seed.deserialize(serde_path_to_error::Deserializer::new(&mut parser, &mut track));
-                value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
-                    let message = error.to_string();
-                    (Some(error.line()), message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0).to_owned())
-                })
-            }
-        };
-        outcome.map_err(|(line, message)| {
-            let key = Some(track.path()).filter(|path| path.iter().len() > 0).map(|path| brief(&path.to_string()));
-            SceneError { line, key, ..SceneError::new(plain_words(&message)) }
-        })
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("Numbers{N}").into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "array", "items": { "type": "number" }, "minItems": N, "maxItems": N })
     }
 }
 
-/// Cuts what may be megabytes of a file's text down to a line.
-pub fn brief(text: &str) -> String {
-    text.char_indices().nth(300).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+/// Calls a builder method for each key that was given.
+macro_rules! apply {
+    ($target:expr, $keys:expr, $($key:ident => $method:ident),*) => {{
+        let mut target = $target;
+        $(if let Some(value) = $keys.$key { target = target.$method(value); })*
+        target
+    }};
 }
-
-/// Turns serde's words into those of the format.
-fn plain_words(message: &str) -> String {
-    if let Some((key, known)) =
-        message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected "))
-    {
-        return format!("unknown key `{}`; {}", brief(key), suggestion(key, known.split('`').skip(1).step_by(2)));
-    }
-    let whole = "expected a whole number that is not negative";
-    let words = [
-        ("expected f32", "expected a number"),
-        ("expected f64", "expected a number"),
-        ("expected u32", whole),
-        ("expected u64", whole),
-        ("a sequence", "a list"),
-        ("field", "key"),
-    ];
-    words.iter().fold(brief(message), |message, (serde, plain)| message.replace(serde, plain))
-}
-
-pub fn parse(text: &str, syntax: Syntax) -> Result<File, SceneError> {
-    #[derive(Deserialize)]
-    struct VersionOnly {
-        version: Option<u64>,
-    }
-    syntax.read(text, std::marker::PhantomData::<File>).or_else(|error| {
-        // A newer file's unknown keys are not mistakes: its version is what the reader must hear of.
-        match syntax.read(text, std::marker::PhantomData::<VersionOnly>) {
-            Ok(VersionOnly { version: version @ Some(number) }) if number > VERSION => {
-                Ok(File { version, ..File::default() })
-            }
-            _ => Err(error),
-        }
-    })
-}
+pub(super) use apply;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::SceneError;
-use super::format::Syntax;
+use super::syntax::Syntax;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Step {

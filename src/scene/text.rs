@@ -8,7 +8,7 @@ use super::SceneError;
 /// Room for about two million bodies written out one by one.
 const MOST_BYTES: u64 = 512 << 20;
 
-pub fn read(path: &Path) -> Result<String, SceneError> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, SceneError> {
     let unreadable = |error: std::io::Error| SceneError::new(format!("cannot be read: {error}"));
     let too_large = || SceneError::new(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20));
     let file = std::fs::File::open(path).map_err(unreadable)?;
@@ -20,9 +20,19 @@ pub fn read(path: &Path) -> Result<String, SceneError> {
     if file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MOST_BYTES {
         return Err(too_large());
     }
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> Result<String, SceneError> {
+    decode(read_bytes(path)?, false)
+}
+
+/// With `is_numbers`, text in an older encoding passes too: only its labels are garbled, and those are not used.
+pub fn decode(bytes: Vec<u8>, is_numbers: bool) -> Result<String, SceneError> {
     let text = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        _ if is_numbers && str::from_utf8(&bytes).is_err() => bytes.into_iter().map(char::from).collect(),
         _ => String::from_utf8(bytes).map_err(|error| {
             let line =
                 1 + error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();

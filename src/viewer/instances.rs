@@ -39,10 +39,8 @@ pub struct Instances {
 impl Instances {
     pub fn of(world: &World) -> Self {
         let dynamic = || world.bodies().map(|(_, body)| body).filter(|body| body.kind() == BodyKind::Dynamic);
-        let mut sizes: Vec<_> = dynamic()
-            .filter_map(|body| body.shape().half_extents())
-            .map(|half| 2.0 * Vec3::from(half).max_element())
-            .collect();
+        let mut sizes: Vec<_> =
+            dynamic().map(|body| 2.0 * body.shape().measures().half_extents.max_element() as f32).collect();
         let middle = sizes.len() / 2;
         let typical_size = if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 };
 
@@ -61,7 +59,7 @@ impl Instances {
                 BodyKind::Static => (SCENERY, 0),
                 _ => (MACHINERY, 0),
             };
-            let half_extents = body.shape().half_extents().unwrap_or_default();
+            let half_extents = body.shape().measures().half_extents.as_vec3().to_array();
             lists[look as usize].push(Instance { half_extents, slot: id.slot(), colour: [red, green, blue, alpha] });
         }
         Self { lists, typical_size }
@@ -70,7 +68,7 @@ impl Instances {
 
 /// A steep plate that is not dynamic, and large enough to hide several bodies.
 fn is_wall(body: &BodyDefinition, typical_size: f32) -> bool {
-    let half = Vec3::from(body.shape().half_extents().unwrap_or_default());
+    let half = Vec3::from(body.shape().measures().half_extents.as_vec3().to_array());
     let breadth = half.element_sum() - half.min_element() - half.max_element();
     let normal = Quat::from_array(body.rotation()) * Vec3::AXES[half.min_position()];
     body.kind() != BodyKind::Dynamic

@@ -1,44 +1,70 @@
-//! Which body is in which slot.
+//! Which body, or which joint, is in which slot.
 
-use crate::model::{BodyDefinition, BodyId, Error, Result};
+use std::collections::BTreeSet;
 
-#[derive(Clone, Debug, Default)]
-pub struct Slots {
-    /// By slot; `None` where no body lives.
-    definitions: Vec<Option<BodyDefinition>>,
-    /// By slot: that of the body there, or of the next to come.
-    generations: Vec<u32>,
+#[derive(Clone, Debug)]
+pub struct Slots<T> {
+    /// By slot: the generation of what is there, or of the next to come, and what is there.
+    pub entries: Vec<(u32, Option<T>)>,
+    /// The lowest is taken first, so that the next slot follows from what a saved world holds.
+    free: BTreeSet<u32>,
+    len: usize,
     /// Counts insertions and removals.
     pub revision: u64,
 }
 
-impl Slots {
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self::from_entries(Vec::new())
+    }
+}
+
+impl<T> Slots<T> {
+    pub fn from_entries(entries: Vec<(u32, Option<T>)>) -> Self {
+        let free = (0..)
+            .zip(&entries)
+            .filter(|(_, entry)| entry.1.is_none() && entry.0 < u32::MAX)
+            .map(|(slot, _)| slot)
+            .collect();
+        Self { len: entries.iter().filter(|entry| entry.1.is_some()).count(), entries, free, revision: 0 }
+    }
+
     pub fn len(&self) -> usize {
-        self.definitions.len()
+        self.len
     }
 
-    /// One more than the highest slot that would be in use after `more` insertions.
+    /// One more than the highest slot that would have been used after `more` insertions.
     pub fn end_after(&self, more: usize) -> u64 {
-        (self.definitions.len() + more) as u64
+        (self.entries.len() + more.saturating_sub(self.free.len())) as u64
     }
 
-    pub fn insert(&mut self, definition: BodyDefinition) -> BodyId {
-        self.definitions.push(Some(definition));
-        self.generations.push(0);
-        self.revision += 1;
-        BodyId { slot: self.definitions.len() as u32 - 1, generation: 0 }
+    /// Gives the slot and its generation.
+    pub fn insert(&mut self, item: T) -> (u32, u32, &mut T) {
+        let slot = self.free.pop_first().unwrap_or_else(|| {
+            self.entries.push((0, None));
+            self.entries.len() as u32 - 1
+        });
+        (self.len, self.revision) = (self.len + 1, self.revision + 1);
+        let (generation, held) = &mut self.entries[slot as usize];
+        (slot, *generation, held.insert(item))
     }
 
-    pub fn get(&self, id: BodyId) -> Result<&BodyDefinition> {
-        let is_current = self.generations.get(id.slot as usize) == Some(&id.generation);
-        is_current.then(|| self.definitions[id.slot as usize].as_ref()).flatten().ok_or(Error::UnknownBody(id))
+    pub fn remove(&mut self, slot: u32, generation: u32) -> Option<T> {
+        self.get(slot, generation)?;
+        let entry = &mut self.entries[slot as usize];
+        entry.0 += 1;
+        // A slot that has run out of generations is not used again.
+        self.free.extend((entry.0 < u32::MAX).then_some(slot));
+        (self.len, self.revision) = (self.len - 1, self.revision + 1);
+        entry.1.take()
     }
 
-    pub fn id(&self, slot: u32) -> BodyId {
-        BodyId { slot, generation: self.generations[slot as usize] }
+    pub fn get(&self, slot: u32, generation: u32) -> Option<&T> {
+        self.entries.get(slot as usize).filter(|entry| entry.0 == generation)?.1.as_ref()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (BodyId, &BodyDefinition)> {
-        (0..).zip(&self.definitions).filter_map(|(slot, definition)| Some((self.id(slot), definition.as_ref()?)))
+    /// Each slot in use, its generation and what is there.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u32, &T)> {
+        (0..).zip(&self.entries).filter_map(|(slot, (generation, item))| Some((slot, *generation, item.as_ref()?)))
     }
 }

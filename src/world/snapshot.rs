@@ -3,10 +3,22 @@ use crate::model::{BodyId, BodyState, Error, Result};
 /// The states of bodies at one moment, in the order of their slots.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
+    pub(super) step: u64,
+    pub(super) time: f64,
     pub(super) states: Vec<(BodyId, BodyState)>,
 }
 
 impl Snapshot {
+    /// The number of steps that had been taken.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// The time that they cover, s.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
     /// One body's state.
     pub fn get(&self, id: BodyId) -> Result<&BodyState> {
         let index = self.states.binary_search_by_key(&id, |entry| entry.0).map_err(|_| Error::UnknownBody(id))?;

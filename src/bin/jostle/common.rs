@@ -26,6 +26,19 @@ pub struct AdapterChoice {
     adapter: Option<String>,
 }
 
+/// What every command that plays a scene takes.
+#[derive(Debug, Args)]
+pub struct Setup {
+    /// The number of moving bodies in a built-in scene
+    #[arg(long, value_name = "N")]
+    pub bodies: Option<usize>,
+    /// The solver to use
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub backend: Backend,
+    #[command(flatten)]
+    pub adapter: AdapterChoice,
+}
+
 impl AdapterChoice {
     pub fn open(&self) -> Outcome<Gpu> {
         let options = self.adapter.iter().fold(GpuOptions::default(), GpuOptions::with_adapter);

@@ -6,6 +6,7 @@ mod failure;
 mod inspect;
 mod render;
 mod run;
+mod summary;
 mod view;
 
 use std::process::ExitCode;
@@ -36,6 +37,8 @@ enum Command {
     Bench(bench::Arguments),
     /// List the built-in scenes
     Scenes,
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
     /// List the adapters that --adapter can choose
     Adapters,
 }
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => inspect::check(&arguments),
         Command::Bench(arguments) => bench::bench(&arguments),
         Command::Scenes => inspect::scenes(),
+        Command::Schema => failure::say(jostle::scene::schema()),
         Command::Adapters => inspect::adapters(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -11,6 +11,10 @@ pub struct AtomicFile {
     pending: Option<(tempfile::TempPath, PathBuf)>,
 }
 
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 impl AtomicFile {
     /// Begins a file for `path`, in the same folder.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
@@ -20,10 +24,14 @@ impl AtomicFile {
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return Ok(Self { writer: BufWriter::new(File::options().write(true).open(path)?), pending: None });
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let temporary = tempfile::Builder::new().prefix(".jostle-").make_in(folder, |path| File::create_new(path))?;
+
+        let temporary =
+            tempfile::Builder::new().prefix(".jostle-").make_in(folder_of(&path), |path| File::create_new(path))?;
         let (file, temporary) = temporary.into_parts();
         if let Some(metadata) = existing {
+            if metadata.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+            }
             file.set_permissions(metadata.permissions())?;
         }
         Ok(Self { writer: BufWriter::with_capacity(1 << 16, file), pending: Some((temporary, path)) })

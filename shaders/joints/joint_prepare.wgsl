@@ -1,0 +1,66 @@
+// For each joint, at the start of a substep: its arms, axis and errors, from where its bodies now are.
+
+var<storage, read> states: array<State>;
+var<storage, read> motions: array<Motion>;
+var<storage, read> velocities: array<Velocity>;
+
+fn masked(value: vec3<f32>, axis: vec3<f32>, locks: vec3<f32>) -> vec3<f32> {
+    return locks.x * across(value, axis) + locks.z * dot(value, axis) * axis;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if !takes_part(index) {
+        return;
+    }
+    let joint = joints[index];
+    var rows = joint_rows[index];
+    let first = motions[rows.first];
+    let second = motions[rows.second];
+    let first_rotation = compose(quaternion_of(first.turn), states[joint.slots.x].rotation);
+    let second_rotation = compose(quaternion_of(second.turn), states[joint.slots.y].rotation);
+    rows.first_arm = rotate(first_rotation, joint.first_anchor);
+    let own_arm = rotate(second_rotation, joint.second_anchor);
+    // Both impulses act at the first anchor, so that they keep the angular momentum.
+    rows.second_arm = between(states[joint.slots.x], states[joint.slots.y]) + (first.translation - second.translation) + rows.first_arm;
+    let apart = rows.second_arm - own_arm;
+
+    let first_frame = compose(first_rotation, joint.first_frame);
+    let second_frame = compose(second_rotation, joint.second_frame);
+    let turned = compose(conjugate(second_frame), first_frame);
+    let first_axis = rotate(first_frame, vec3(1.0, 0.0, 0.0));
+    rows.axis = rotate(second_frame, vec3(1.0, 0.0, 0.0));
+    let swing = cross(rows.axis, first_axis);
+
+    // The anchors move on curves, which part them further in a substep than their velocities say.
+    let spins = mat2x3(velocities[rows.first].angular, velocities[rows.second].angular);
+    var curving = 0.5 * parameters.substep * (cross(spins[0], cross(spins[0], rows.first_arm)) - cross(spins[1], cross(spins[1], own_arm)));
+    var twisted = rotate(second_frame, 2.0 * side(turned.w) * turned.xyz);
+    rows.axial_drift = 0.0;
+    if joint.kind == JOINT_HINGE {
+        let change = 2.0 * angle_of(turned.w, turned.x) - rows.coordinate;
+        rows.coordinate += change - 6.2831853 * round(change / 6.2831853);
+        twisted = swing;
+    } else if joint.kind == JOINT_BALL {
+        rows.coordinate = angle_of(dot(rows.axis, first_axis), length(swing));
+        rows.axis = unit_or(swing, basis_of(rows.axis)[0]);
+    } else if joint.kind == JOINT_DISTANCE {
+        rows.coordinate = length(apart) - joint.length;
+        rows.axis = unit_or(apart, rows.axis);
+        let rate = velocities[rows.first].linear + cross(spins[0], rows.first_arm) - velocities[rows.second].linear - cross(spins[1], own_arm);
+        let sideways = parameters.substep * across(rate, rows.axis);
+        let stretch = dot(sideways, sideways) / max(length(apart) + length(apart + sideways), 1e-20);
+        rows.axial_drift = dot(curving, rows.axis) + stretch / parameters.substep;
+    } else if joint.kind == JOINT_SLIDER {
+        rows.coordinate = dot(apart, rows.axis);
+    }
+
+    let locks = locks_of(joint.kind);
+    rows.linear_bias = parameters.recovery * apart + curving;
+    rows.angular_bias = parameters.recovery * twisted;
+    rows.linear = masked(rows.linear, rows.axis, locks[0]);
+    rows.angular = masked(rows.angular, rows.axis, locks[1]);
+    joint_rows[index] = rows;
+    write_joint_wrench(index, joint.kind, rows);
+}

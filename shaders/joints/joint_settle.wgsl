@@ -1,0 +1,26 @@
+// For each joint, at the end of a substep: keeps its loads for the next step, or breaks it.
+
+var<storage, read_write> counters: Counters;
+// The joint's slot, its generation and the bits of the force.
+var<storage, read_write> breaks: array<vec4<u32>>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if !takes_part(index) {
+        return;
+    }
+    let rows = joint_rows[index];
+    let force = magnitude(wrenches[3u * (parameters.manifold_capacity + index)].xyz) / parameters.substep;
+    if force > joints[index].break_force {
+        joints[index].is_broken = 1u;
+        joint_rows[index].first = NONE;
+        write_joint_wrench(index, 0u, JointRows());
+        breaks[atomicAdd(&counters.breaks, 1u)] = vec4(index, joints[index].generation, bitcast<u32>(force), 0u);
+    } else if is_finite(rows.linear + rows.angular + rows.axial) {
+        joints[index].angle = rows.coordinate;
+        joints[index].force = vec4(rows.linear / parameters.substep, 0.0);
+        joints[index].torque = vec4(rows.angular / parameters.substep, 0.0);
+        joints[index].axial = vec4(rows.axial / parameters.substep, 0.0);
+    }
+}

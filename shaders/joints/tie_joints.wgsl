@@ -1,0 +1,20 @@
+// For each joint that took part, after the bodies have moved: ties its bodies into an island.
+
+var<storage, read> entries: array<Entry>;
+var<storage, read> joints: array<Joint>;
+var<storage, read> joint_rows: array<JointRows>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= parameters.joints || plan.halted != 0u || joint_rows[index].first == NONE {
+        return;
+    }
+    var pair = vec2(joint_rows[index].first, joint_rows[index].second);
+    pair = select(pair.yx, pair, has(entries[pair.x].bounds.flags, DYNAMIC));
+    tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags, true);
+    // A motor that turns, however slowly, is not to be stopped.
+    if joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0 {
+        block(entries[pair.x].slot);
+    }
+}

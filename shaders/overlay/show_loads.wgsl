@@ -1,0 +1,13 @@
+// For each slot: hands the finished sum to the viewer, which may draw at any time.
+
+var<storage, read_write> load_sums: array<u32>;
+var<storage, read_write> loads: array<f32>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot < parameters.slots {
+        loads[slot] = f32(load_sums[slot]) / 16.0;
+        load_sums[slot] = 0u;
+    }
+}

@@ -1,0 +1,66 @@
+//! What a step tells of the bodies that are reported on, and of sensors.
+
+use glam::Vec3;
+
+use super::CpuWorld;
+use super::bounds::Horizon;
+use super::contacts::Approach;
+use super::pairs::may_sense;
+use super::piece_contacts::candidates;
+use super::rows::Constraint;
+use super::separation::encounter;
+use crate::model::tuning::SKIN;
+use crate::model::{Meeting, Sighting};
+
+impl CpuWorld {
+    fn sighting(&self, slots: [usize; 2], meeting: Meeting) -> Sighting {
+        let bodies = slots.map(|slot| &self.bodies[slot]);
+        let has_events = bodies.iter().any(|body| body.definition.has_contact_events);
+        Sighting {
+            bodies: bodies.map(|body| body.id),
+            meeting,
+            has_events,
+            point: Vec3::ZERO,
+            normal: Vec3::ZERO,
+            impulse: Vec3::ZERO,
+        }
+    }
+
+    /// Taken before the bodies move.
+    pub(super) fn sightings(
+        &self,
+        pairs: &[[usize; 2]],
+        constraints: &[Constraint],
+        horizon: &Horizon,
+    ) -> Vec<Sighting> {
+        let is_reported = |slots: &[usize; 2]| slots.iter().any(|&slot| self.bodies[slot].definition.is_reported());
+        let contacts =
+            constraints.iter().filter(|constraint| is_reported(&constraint.manifold.bodies)).map(|constraint| {
+                let manifold = &constraint.manifold;
+                let gap = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
+                let point =
+                    self.bodies[manifold.bodies[0]].position + manifold.arms[0] - gap.max(0.0) * manifold.normal;
+                let [point, normal, impulse] = [point, manifold.normal, constraint.delivered].map(glam::DVec3::as_vec3);
+                Sighting {
+                    point,
+                    normal,
+                    impulse,
+                    ..self.sighting(manifold.bodies, Meeting::Contact { is_near: gap < 0.5 * SKIN * manifold.size })
+                }
+            });
+        let remembered = self.history.values().map(|contact| contact.slots.map(|slot| slot as usize));
+        let dormant = remembered.filter(|slots| self.bodies[slots[0]].is_dormant && is_reported(slots));
+        let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
+            may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
+                let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);
+                let meets = |[first, second]: &[_; 2]| {
+                    encounter(first, second, approach.drift, approach.size).1.gap <= 1e-4 * approach.size
+                };
+                candidates(&approach).iter().any(meets)
+            }
+        };
+        let sensed = pairs.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).filter(is_sensed);
+        let others = dormant.map(|slots| self.sighting(slots, Meeting::Dormant));
+        contacts.chain(others).chain(sensed.map(|slots| self.sighting(slots, Meeting::Sensed))).collect()
+    }
+}

@@ -1,0 +1,108 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec3, Vec3};
+
+use super::AtomicFile;
+use crate::scene::Run;
+use crate::{BodyId, BodyKind, Error, Result};
+
+/// A CSV file of a run over time: energy, counts, the flow into each sink, and the load on each named body.
+///
+/// Flows and loads are means over the steps since the row before.
+#[derive(Debug)]
+pub struct Log {
+    writer: csv::Writer<AtomicFile>,
+    path: PathBuf,
+    /// For each name: its bodies, and the sum of their contact forces over the steps since the last row.
+    loads: Vec<(Vec<BodyId>, DVec3)>,
+    steps: u32,
+    /// At the last row: the time, and each sink's mass.
+    time: f64,
+    masses: Vec<f64>,
+}
+
+fn failure(path: &Path, error: impl Into<io::Error>) -> Error {
+    let error = error.into();
+    Error::Io { kind: error.kind(), message: format!("cannot write {}: {error}", path.display()) }
+}
+
+impl Log {
+    /// Begins the file, and has the run measure the forces on its named bodies.
+    pub fn create(path: impl AsRef<Path>, run: &mut Run) -> Result<Self> {
+        let path = path.as_ref();
+        let mut writer = csv::Writer::from_writer(AtomicFile::create(path).map_err(|error| failure(path, error))?);
+        // A name never begins a cell, where a spreadsheet might take it for a formula.
+        let mut header: Vec<_> = "step time_s bodies awake emitted kinetic_energy_J potential_energy_J"
+            .split(' ')
+            .map(str::to_owned)
+            .collect();
+        header
+            .extend(run.sinks().flat_map(|sink| {
+                ["removed", "removed_kg", "flow_kg_s"].map(|what| format!("{what}[{}]", sink.name()))
+            }));
+        header.extend(run.names().flat_map(|(name, _)| ["x", "y", "z"].map(|axis| format!("load_{axis}_N[{name}]"))));
+        writer.write_record(header).map_err(|error| failure(path, error))?;
+
+        let loads: Vec<_> = run.names().map(|(_, bodies)| (bodies, DVec3::ZERO)).collect();
+        for &id in loads.iter().flat_map(|(bodies, _)| bodies) {
+            if run.world.definition(id).is_ok_and(|body| !body.is_reported()) {
+                run.world.modify(id, |body| body.with_contact_force(true))?;
+            }
+        }
+        Ok(Self {
+            writer,
+            path: path.to_owned(),
+            loads,
+            steps: 0,
+            time: run.world.time(),
+            masses: run.sinks().map(|sink| sink.mass()).collect(),
+        })
+    }
+
+    /// Takes in the loads of the step that was just taken. Call it after every step. With named bodies, it waits for the GPU.
+    pub fn measure(&mut self, run: &mut Run) -> Result<()> {
+        self.steps += 1;
+        for (bodies, sum) in &mut self.loads {
+            run.world.wait()?;
+            bodies.retain(|&id| run.world.contains(id));
+            for &id in &*bodies {
+                let force = run.world.contact_force(id)?;
+                *sum += Vec3::from(force.normal).as_dvec3() + Vec3::from(force.friction).as_dvec3();
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a row. It waits for the GPU.
+    pub fn write(&mut self, run: &mut Run) -> Result<()> {
+        let (totals, time) = (run.world.read_totals()?, run.world.time());
+        let dynamic = run.world.bodies().filter(|(_, body)| body.kind() == BodyKind::Dynamic).count();
+        let mut row = vec![run.world.steps() as f64, time, dynamic as f64, totals.awake.into(), run.emitted() as f64];
+        row.extend([totals.kinetic_energy, totals.potential_energy]);
+        for (sink, earlier) in run.sinks().zip(&mut self.masses) {
+            let removed = sink.mass() - std::mem::replace(earlier, sink.mass());
+            row.extend([
+                sink.count() as f64,
+                sink.mass(),
+                if removed > 0.0 { removed / (time - self.time) } else { 0.0 },
+            ]);
+        }
+        row.extend(
+            self.loads.iter_mut().flat_map(|(_, sum)| (std::mem::take(sum) / f64::from(self.steps.max(1))).to_array()),
+        );
+        (self.steps, self.time) = (0, time);
+        let cells =
+            row.into_iter().map(|value| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:?}") });
+        self.writer.write_record(cells).map_err(|error| failure(&self.path, error))
+    }
+
+    /// Completes the file, and puts it in its place.
+    pub fn finish(self) -> Result<()> {
+        self.writer
+            .into_inner()
+            .map_err(|error| error.into_error())
+            .and_then(AtomicFile::commit)
+            .map_err(|error| failure(&self.path, error))
+    }
+}

@@ -1,0 +1,115 @@
+//! NumPy's archive. Bodies come and go, so the steps' rows follow each other, and `frame_start` says where each begins.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use bytemuck::bytes_of;
+
+use super::frame::SHAPES;
+use super::spool::Spool;
+use super::{AtomicFile, CONVENTIONS, Format, Frame};
+
+/// Each array's name, its type, and the numbers in a row if that is more than one.
+const BY_FRAME: [(&str, &str, &str); 3] = [("step", "i8", ""), ("time", "f8", ""), ("frame_start", "i8", "")];
+const BY_ROW: [(&str, &str, &str); 9] = [
+    ("body", "i8", ""),
+    ("position", "f8", "3"),
+    ("rotation", "f4", "4"),
+    ("linear_velocity", "f4", "3"),
+    ("angular_velocity", "f4", "3"),
+    ("radius", "f4", ""),
+    ("half_extents", "f4", "3"),
+    ("mass", "f8", ""),
+    ("shape", "u1", ""),
+];
+const BYTE_ORDER: char = if cfg!(target_endian = "little") { '<' } else { '>' };
+
+#[derive(Debug)]
+pub struct Npz {
+    file: AtomicFile,
+    /// By `BY_FRAME`, and then by `BY_ROW`.
+    spools: Vec<Spool>,
+    frames: u64,
+    rows: u64,
+    time_step: f64,
+}
+
+fn header(kind: &str, shape: &str) -> Vec<u8> {
+    let text = format!("{{'descr': '{BYTE_ORDER}{kind}', 'fortran_order': False, 'shape': ({shape}), }}");
+    [b"\x93NUMPY\x01\x00", &118u16.to_le_bytes()[..], format!("{text:<117}\n").as_bytes()].concat()
+}
+
+impl Npz {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let file = AtomicFile::create(path)?;
+        let spools = (0..BY_FRAME.len() + BY_ROW.len()).map(|_| Spool::beside(path)).collect::<io::Result<_>>()?;
+        Ok(Self { file, spools, frames: 0, rows: 0, time_step: 0.0 })
+    }
+}
+
+fn append(spools: &mut [Spool], values: &[&[u8]]) -> io::Result<()> {
+    spools.iter_mut().zip(values).try_for_each(|(spool, bytes)| spool.0.write_all(bytes))
+}
+
+impl Format for Npz {
+    fn write(&mut self, frame: &Frame<'_>) -> io::Result<()> {
+        append(
+            &mut self.spools,
+            &[bytes_of(&frame.states.step()), bytes_of(&frame.states.time()), bytes_of(&self.rows)],
+        )?;
+        (self.frames, self.time_step) = (self.frames + 1, frame.time_step());
+        for row in frame.moving() {
+            let (state, (radius, half), mass) = (row.state, row.sizes(), row.mass());
+            let motion = [
+                bytes_of(&state.precise_position),
+                bytes_of(&state.rotation),
+                bytes_of(&state.linear_velocity),
+                bytes_of(&state.angular_velocity),
+            ];
+            let [position, rotation, linear, angular] = motion;
+            let shape = [row.shape_number()];
+            append(
+                &mut self.spools[BY_FRAME.len()..],
+                &[
+                    bytes_of(&row.number),
+                    position,
+                    rotation,
+                    linear,
+                    angular,
+                    bytes_of(&radius),
+                    bytes_of(&half),
+                    bytes_of(&mass),
+                    &shape,
+                ],
+            )?;
+            self.rows += 1;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>) -> io::Result<()> {
+        // The last frame's end is there too.
+        append(&mut self.spools[2..], &[bytes_of(&self.rows)])?;
+        let lengths = [self.frames, self.frames, self.frames + 1].into_iter().chain(std::iter::repeat(self.rows));
+        let mut archive = zip::ZipWriter::new_stream(&mut self.file);
+        let options = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Stored)
+            .large_file(true);
+        for (((name, kind, width), length), spool) in BY_FRAME.into_iter().chain(BY_ROW).zip(lengths).zip(self.spools) {
+            archive.start_file(format!("{name}.npy"), options)?;
+            archive.write_all(&header(kind, &format!("{length}, {width}")))?;
+            spool.pour_into(&mut archive)?;
+        }
+        let about = format!("{CONVENTIONS} Quaternions are [x, y, z, w]. Shapes are {SHAPES}.");
+        let letters: Vec<_> = about.chars().map(u32::from).collect();
+        for (name, kind, bytes) in [
+            ("time_step", "f8", bytes_of(&self.time_step)),
+            ("conventions", &format!("U{}", letters.len()), bytemuck::cast_slice(&letters)),
+        ] {
+            archive.start_file(format!("{name}.npy"), options)?;
+            archive.write_all(&[&header(kind, ""), bytes].concat())?;
+        }
+        archive.finish()?;
+        self.file.commit()
+    }
+}

@@ -1,0 +1,71 @@
+//! Takes every bit of a world off the GPU, and puts its history back.
+
+use glam::{DVec3, Vec3};
+
+use super::GpuWorld;
+use super::buffers::Buffer;
+use super::capacity::Unit;
+use super::records::{HistoryLink, Joint, State};
+use super::work::Work;
+use crate::model::{RawContact, RawWorld, Result};
+
+impl GpuWorld {
+    pub fn raw(&mut self) -> Result<RawWorld> {
+        self.wait()?;
+        let records =
+            (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
+        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, 0..records)?;
+        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, 0..records)?;
+        let mut contacts = Vec::new();
+        for (slot, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, 0..self.slots)?) {
+            while let Some(index) = (next as usize).checked_sub(1) {
+                let HistoryLink { key, .. } = links[index];
+                let (second, torque) =
+                    if key % 2 == 1 { (links[index + 1], loads[index + 1]) } else { Default::default() };
+                let [x, y, z, _] = second.key.to_le_bytes().map(|byte| f64::from(byte as i8) / 127.0);
+                let (force, torque) = (loads[index].map(f64::from), torque.map(f64::from));
+                contacts.push(RawContact {
+                    slots: [slot, key / 2],
+                    feature: second.next,
+                    normal: [x, y, z],
+                    force,
+                    torque,
+                });
+                next = links[index].next;
+            }
+        }
+        contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
+        let states = self.read(Buffer::States, 0..self.slots)?.into_iter().map(State::raw).collect();
+        let joints = self.read(Buffer::Joints, 0..self.joint_slots)?.into_iter().map(Joint::state).collect();
+        Ok(RawWorld { steps: self.steps(), states, joints, contacts })
+    }
+
+    /// The bodies are restored one by one; this is the rest.
+    pub fn restore(&mut self, raw: &RawWorld) -> Result<()> {
+        self.jobs.completed_steps = raw.steps;
+        self.edited_at = raw.steps;
+        let (mut heads, mut links, mut loads) = (vec![0; raw.states.len()], Vec::new(), Vec::<Vec3>::new());
+        for contact in &raw.contacts {
+            let has_second = contact.normal != [0.0; 3] || contact.torque != [0.0; 3];
+            let next = std::mem::replace(&mut heads[contact.slots[0] as usize], links.len() as u32 + 1);
+            links.push(HistoryLink { key: 2 * contact.slots[1] + u32::from(has_second), next });
+            loads.push(DVec3::from(contact.force).as_vec3());
+            if has_second {
+                let [x, y, z] = contact.normal.map(|part| (part * 127.0).round() as i8 as u8);
+                links.push(HistoryLink { key: u32::from_le_bytes([x, y, z, 0]), next: contact.feature });
+                loads.push(DVec3::from(contact.torque).as_vec3());
+            }
+        }
+        if links.is_empty() {
+            return Ok(());
+        }
+        let encoder = &mut self.jobs.encoder;
+        encoder.capacity.check(Unit::History, links.len() as u64)?;
+        encoder.capacity.expect(Unit::History, links.len() as u32);
+        encoder.buffers.resize(&encoder.capacity, Buffer::is_lasting)?;
+        self.push(Work::Write(Buffer::HistoryHeads, 0, bytemuck::cast_slice(&heads).to_vec()));
+        self.push(Work::Write(Buffer::HistoryLinks, 0, bytemuck::cast_slice(&links).to_vec()));
+        self.push(Work::Write(Buffer::HistoryLoads, 0, bytemuck::cast_slice(&loads).to_vec()));
+        Ok(())
+    }
+}

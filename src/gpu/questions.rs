@@ -1,0 +1,98 @@
+//! What can be asked of the GPU without waiting for it.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+
+use super::buffers::Buffer;
+use super::capacity::Unit;
+use super::constants::{REPORT_CONTACT, REPORT_CUT_SHORT};
+use super::convert::shape_flags;
+use super::download::records;
+use super::jobs::Answer;
+use super::records::{Probe, Report, State, Sums};
+use super::work::Work;
+use super::{GpuWorld, Later};
+use crate::model::{BodyId, ContactSummary, Error, RawState, Ray, RayHit, Region, Result, Settings, Totals};
+
+impl GpuWorld {
+    fn ask<T: 'static>(
+        &mut self,
+        work: Work,
+        decode: impl FnOnce(&Answer) -> Result<T> + Send + Sync + 'static,
+    ) -> Result<Later<T>> {
+        let reply = self.push(work);
+        self.poll().map(|()| Later::new(reply, decode))
+    }
+
+    /// The states of these runs of slots.
+    pub fn states(&mut self, runs: &[Range<u32>]) -> Result<Later<Vec<RawState>>> {
+        let bytes = |slot: u32| u64::from(slot) * Buffer::States.stride();
+        let parts = runs.iter().map(|run| (Buffer::States, bytes(run.start)..bytes(run.end))).collect();
+        self.ask(Work::Read(parts), |answer| {
+            Ok(answer.parts.iter().flat_map(|part| records(part)).map(State::raw).collect())
+        })
+    }
+
+    pub fn contact_summary(&mut self, settings: &Settings) -> Result<Later<ContactSummary>> {
+        self.ask(Work::Survey { scene: self.scene(settings), looks_ahead: false }, |Answer { counters, .. }| {
+            Ok(ContactSummary { touching: counters.touching.into(), deepest_overlap: counters.deepest_overlap })
+        })
+    }
+
+    pub fn totals(&mut self, settings: &Settings) -> Result<Later<Totals>> {
+        let add = |total: [f64; 3], part: [f32; 3]| (DVec3::from(total) + Vec3::from(part).as_dvec3()).into();
+        let with = move |totals: Totals, sums: Sums| Totals {
+            awake: totals.awake + sums.awake,
+            mass: totals.mass + f64::from(sums.mass),
+            kinetic_energy: totals.kinetic_energy + f64::from(sums.kinetic_energy),
+            potential_energy: totals.potential_energy + f64::from(sums.potential_energy),
+            momentum: add(totals.momentum, sums.momentum),
+            angular_momentum: add(totals.angular_momentum, sums.angular_momentum),
+        };
+        self.ask(Work::Sums(self.scene(settings)), move |answer| {
+            Ok(records(&answer.parts[0]).fold(Totals::default(), with))
+        })
+    }
+
+    /// There is at least one ray and one body.
+    pub fn rays(&mut self, settings: &Settings, rays: Vec<Ray>) -> Result<Later<Vec<Option<RayHit>>>> {
+        self.check_probes(rays.len())?;
+        let probes = rays.iter().map(|ray| Probe::new(ray.origin, ray.filter, ray.direction, ray.length)).collect();
+        let hit = |(report, ray): (Report, Ray)| match report.kind {
+            REPORT_CUT_SHORT => Err(Error::Device("the driver ended a ray's search early: shorten the ray".into())),
+            REPORT_CONTACT => Ok(Some(ray.hit(report.body(0), report.distance.into(), report.normal))),
+            _ => Ok(None),
+        };
+        self.ask(Work::Rays(self.scene(settings), probes), move |answer| {
+            records(&answer.parts[0]).zip(rays).map(hit).collect()
+        })
+    }
+
+    /// There is at least one region and one body.
+    pub fn overlaps(&mut self, settings: &Settings, regions: &[Region]) -> Result<Later<Vec<Vec<BodyId>>>> {
+        self.check_probes(regions.len())?;
+        let probe = |region: &Region| {
+            let (measures, pose) = (region.shape.measures(), region.pose());
+            let probe =
+                Probe::new(pose.position, region.filter, measures.half_extents.as_vec3().into(), measures.outer as f32);
+            Probe { rotation: pose.rotation.as_quat().into(), flags: [shape_flags(&region.shape), 0, 0, 0], ..probe }
+        };
+        let mut found = vec![Vec::new(); regions.len()];
+        self.ask(Work::Overlaps(self.scene(settings), regions.iter().map(probe).collect()), move |answer| {
+            for report in records::<Report>(&answer.parts[0]).take(answer.counters.reports as usize) {
+                found[report.slots[1] as usize].push(report.body(0));
+            }
+            for bodies in &mut found {
+                bodies.sort_unstable();
+                bodies.dedup();
+            }
+            Ok(found)
+        })
+    }
+
+    /// A probe is as large as a body's state, and larger than its answer.
+    fn check_probes(&self, count: usize) -> Result<()> {
+        self.jobs.encoder.capacity.check(Unit::Slots, count as u64)
+    }
+}

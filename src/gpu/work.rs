@@ -1,0 +1,49 @@
+//! The kinds of job that the GPU is given.
+
+use std::ops::Range;
+
+use super::buffers::Buffer;
+use super::census::Census;
+use super::records::{Edit, JointEdit, Probe, Push};
+use crate::model::Settings;
+
+/// The world as it was when a job was asked for.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub settings: Settings,
+    pub census: Census,
+    pub slots: u32,
+    /// False only if no body can have been edited since the last step.
+    pub follows_edits: bool,
+}
+
+#[derive(Debug)]
+pub enum Work {
+    /// Sorted by slot, as joints' edits are.
+    Edit(Vec<Edit>),
+    JointEdit(Vec<JointEdit>),
+    /// Bytes to put at an offset.
+    Write(Buffer, u64, Vec<u8>),
+    /// With no blast, wakes every body.
+    Blast(Scene, Vec<Probe>),
+    Step(Scene, Vec<Push>),
+    /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
+    Rehearse(Scene),
+    /// Finds the contacts of the present instant, or those that the next step would use.
+    Survey {
+        scene: Scene,
+        looks_ahead: bool,
+    },
+    Rays(Scene, Vec<Probe>),
+    Overlaps(Scene, Vec<Probe>),
+    Sums(Scene),
+    /// Copies ranges of bytes.
+    Read(Vec<(Buffer, Range<u64>)>),
+}
+
+impl Work {
+    /// Whether it is something that the caller did to the world, which no error may undo.
+    pub fn is_change(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::JointEdit(_) | Self::Write(..) | Self::Blast(..))
+    }
+}

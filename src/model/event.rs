@@ -1,0 +1,109 @@
+//! What happened in a step.
+
+use glam::Vec3;
+
+use super::{BodyId, JointId};
+
+/// Something that happened in a step. See [`World::take_events`](crate::World::take_events).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two bodies began to push each other, and one of them [asks for events](crate::BodyDefinition::with_contact_events).
+    #[non_exhaustive]
+    ContactBegan {
+        /// The number of the step, from 1.
+        step: u64,
+        /// The lower id first.
+        bodies: [BodyId; 2],
+        /// Where they touch, m.
+        point: [f32; 3],
+        /// The unit normal, towards the first body.
+        normal: [f32; 3],
+        /// Along the normal, over the whole step, N s.
+        impulse: f32,
+    },
+    /// Two such bodies came apart, or one was removed. Falling asleep ends nothing.
+    #[non_exhaustive]
+    ContactEnded {
+        /// The number of the step, from 1.
+        step: u64,
+        /// The lower id first.
+        bodies: [BodyId; 2],
+        /// Where they last touched, m.
+        point: [f32; 3],
+        /// The last unit normal, towards the first body.
+        normal: [f32; 3],
+    },
+    /// A body began to overlap a [sensor](crate::BodyDefinition::with_sensor), or will cross it within the step.
+    #[non_exhaustive]
+    SensorEntered {
+        /// The number of the step, from 1.
+        step: u64,
+        /// The sensor.
+        sensor: BodyId,
+        /// The body.
+        body: BodyId,
+    },
+    /// A body left a sensor, or one of the two was removed.
+    #[non_exhaustive]
+    SensorLeft {
+        /// The number of the step, from 1.
+        step: u64,
+        /// The sensor.
+        sensor: BodyId,
+        /// The body.
+        body: BodyId,
+    },
+    /// A joint gave way. It holds nothing from then on, and keeps its id until it is removed.
+    #[non_exhaustive]
+    JointBroke {
+        /// The number of the step, from 1.
+        step: u64,
+        /// The joint.
+        joint: JointId,
+        /// The force that broke it, N.
+        force: f32,
+    },
+}
+
+/// What a body's contacts did to it, averaged over a step, impacts included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactForce {
+    /// The sum of the forces along the contacts' normals, N.
+    pub normal: [f32; 3],
+    /// The sum of the forces across them, N.
+    pub friction: [f32; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meeting {
+    /// Whether the two are near enough to go on touching with no load.
+    Contact { is_near: bool },
+    /// A contact that is asleep, and is as it was.
+    Dormant,
+    /// The second body is a sensor.
+    Sensed,
+}
+
+/// One contact of a body that is reported on, or one overlap with a sensor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sighting {
+    pub bodies: [BodyId; 2],
+    pub meeting: Meeting,
+    pub has_events: bool,
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// On the first body, over the step, N s.
+    pub impulse: Vec3,
+}
+
+/// What a back end has to tell of a completed step, in any order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct News {
+    pub step: u64,
+    pub time_step: f64,
+    pub sightings: Vec<Sighting>,
+    /// Each broken joint and its force.
+    pub breaks: Vec<(JointId, f32)>,
+}

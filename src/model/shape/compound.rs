@@ -1,0 +1,128 @@
+use std::sync::Arc;
+
+use glam::{DMat3, DVec3, Quat, Vec3};
+
+use super::Shape;
+use super::mass::{Measures, Pose};
+use super::tree::{self, Node};
+use crate::model::{Result, validate};
+
+/// One shape of a [`Compound`], and its place in the body.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Part {
+    shape: Shape,
+    position: [f32; 3],
+    rotation: [f32; 4],
+}
+
+impl Part {
+    /// At the body's origin. The shape may be anything but a plane or a mesh.
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
+
+    /// Places the part's origin in the body's axes, m.
+    pub fn with_position(self, position: impl Into<[f32; 3]>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// Turns the part by a quaternion `[x, y, z, w]`.
+    pub fn with_rotation(self, rotation: impl Into<[f32; 4]>) -> Self {
+        Self { rotation: rotation.into(), ..self }
+    }
+
+    /// The part's form.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// In the body's axes, m.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// The quaternion `[x, y, z, w]` as it was given, which need not have unit length.
+    pub fn rotation(&self) -> [f32; 4] {
+        self.rotation
+    }
+
+    pub(crate) fn pose(&self) -> Pose {
+        Pose {
+            position: Vec3::from(self.position).as_dvec3(),
+            rotation: Quat::from_array(self.rotation).as_dquat().normalize(),
+        }
+    }
+
+    /// Itself, or the parts of its compound.
+    fn flattened(self) -> Result<Vec<Self>> {
+        self.shape.validate()?;
+        validate::vector("position", self.position, validate::OFFSET)?;
+        validate::rotation(self.rotation)?;
+        let inner = |part: &Self| {
+            let pose = self.pose().of(&part.pose());
+            part.clone().with_position(pose.position.as_vec3()).with_rotation(pose.rotation.as_quat())
+        };
+        match &self.shape {
+            Shape::Plane | Shape::Mesh(_) => Err(validate::invalid("parts", "cannot include a plane or a mesh")),
+            Shape::Compound(compound) => Ok(compound.parts().iter().map(inner).collect()),
+            _ => Ok(vec![self]),
+        }
+    }
+}
+
+/// Several convex shapes that move as one, made by [`Shape::compound`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compound(pub(crate) Arc<Assembly>);
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Assembly {
+    pub parts: Vec<Part>,
+    /// Each part's own frame, in the frame of `measures`, as the tree is.
+    pub poses: Vec<Pose>,
+    pub tree: Vec<Node>,
+    pub measures: Measures,
+    /// The centre of the largest part. The centre of mass may lie in empty space.
+    pub core: DVec3,
+}
+
+impl Compound {
+    /// The most parts in a compound.
+    pub const MAX_PARTS: usize = 256;
+
+    /// Its parts. Those of a compound within it are listed in that one's place.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    pub(super) fn new(given: impl Iterator<Item = Part>) -> Result<Self> {
+        let nested = validate::at_most("parts", given, Self::MAX_PARTS)?.into_iter().map(Part::flattened);
+        let parts =
+            validate::at_most("parts", nested.collect::<Result<Vec<_>>>()?.into_iter().flatten(), Self::MAX_PARTS)?;
+        let own: Vec<_> = parts.iter().map(|part| part.shape.measures()).collect();
+        let largest = (0..own.len()).max_by(|&one, &other| own[one].volume.total_cmp(&own[other].volume));
+        let largest = largest.ok_or_else(|| validate::invalid("parts", "must number at least one"))?;
+
+        let mut poses: Vec<_> = parts.iter().zip(&own).map(|(part, own)| part.pose().of(&own.frame)).collect();
+        // Sums are taken about a point inside, so that a far origin costs no precision.
+        let inside = poses[largest].position;
+        poses.iter_mut().for_each(|pose| pose.position -= inside);
+        let mut measures = Measures::from_integrals(
+            own.iter().map(|own| own.volume).sum(),
+            own.iter().zip(&poses).map(|(own, pose)| pose.position * own.volume).sum(),
+            own.iter().zip(&poses).map(|(own, pose)| own.spread(pose)).sum(),
+        );
+        poses.iter_mut().for_each(|pose| *pose = measures.frame.inverse().of(pose));
+        measures.frame.position += inside;
+
+        let tree = tree::build(own.iter().zip(&poses).map(|(own, pose)| {
+            let half = (DMat3::from_quat(pose.rotation).abs() * own.half_extents).min(DVec3::splat(own.outer));
+            [pose.position - half, pose.position + half].map(DVec3::as_vec3)
+        }));
+        measures.half_extents = tree[0].high.max(-tree[0].low).as_dvec3();
+        measures.outer =
+            own.iter().zip(&poses).map(|(own, pose)| pose.position.length() + own.outer).fold(0.0, f64::max);
+        measures.size = own.iter().map(|own| own.size).fold(f64::INFINITY, f64::min);
+        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, tree, measures })))
+    }
+}

@@ -1,0 +1,101 @@
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::mass::Measures;
+use super::tree::{self, Node};
+use crate::model::{Result, validate};
+
+/// A surface of triangles, made by [`Shape::mesh`](super::Shape::mesh).
+#[derive(Clone, PartialEq)]
+pub struct Mesh(pub(crate) Arc<Surface>);
+
+#[derive(PartialEq)]
+pub(crate) struct Surface {
+    pub triangles: Vec<Triangle>,
+    pub tree: Vec<Node>,
+    pub measures: Measures,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Triangle {
+    pub corners: [Vec3; 3],
+    /// Bit k is set if the surface goes on flat beyond the edge from corner k to the next.
+    pub flat_edges: u32,
+}
+
+impl std::fmt::Debug for Mesh {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Mesh({} triangles)", self.0.triangles.len())
+    }
+}
+
+impl Triangle {
+    pub fn wide(&self) -> [DVec3; 3] {
+        self.corners.map(Vec3::as_dvec3)
+    }
+
+    /// Twice its area, along its normal.
+    pub fn area(&self) -> DVec3 {
+        let [a, b, c] = self.wide();
+        (b - a).cross(c - a)
+    }
+
+    /// In its plane, away from it across an edge.
+    pub fn outward(&self, edge: usize) -> DVec3 {
+        let corners = self.wide();
+        (corners[(edge + 1) % 3] - corners[edge]).cross(self.area()).normalize()
+    }
+}
+
+impl Mesh {
+    /// The most triangles in a mesh. All of a world's meshes share one buffer, at 112 bytes a triangle.
+    pub const MAX_TRIANGLES: usize = 2_000_000;
+
+    /// Its triangles in the body's axes, m.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [[f32; 3]; 3]> {
+        self.0.triangles.iter().map(|triangle| triangle.corners.map(Into::into))
+    }
+
+    pub(super) fn new(given: impl Iterator<Item = [[f32; 3]; 3]>) -> Result<Self> {
+        let given = validate::at_most("triangles", given, Self::MAX_TRIANGLES)?;
+        given.iter().flatten().try_for_each(|&corner| validate::vector("triangles", corner, validate::OFFSET))?;
+        let has_area = |triangle: &Triangle| {
+            let [a, b, c] = triangle.wide();
+            let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+            longest > 1e-7 && triangle.area().length() > 1e-6 * longest * longest
+        };
+        let triangle = |corners: [[f32; 3]; 3]| Triangle { corners: corners.map(Vec3::from), flat_edges: 0 };
+        let mut triangles: Vec<_> = given.into_iter().map(triangle).filter(has_area).collect();
+        if triangles.is_empty() {
+            return Err(validate::invalid("triangles", "must include one that has an area"));
+        }
+        mark_flat_edges(&mut triangles);
+        let tree = tree::build(
+            triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]),
+        );
+        let half_extents = tree[0].high.max(-tree[0].low).as_dvec3();
+        let outer = triangles.iter().flat_map(Triangle::wide).map(DVec3::length).fold(0.0, f64::max);
+        Ok(Self(Arc::new(Surface { triangles, tree, measures: Measures::surface(half_extents, outer) })))
+    }
+}
+
+/// Only edges with the very same ends are matched. The filter for seams deals with the rest.
+fn mark_flat_edges(triangles: &mut [Triangle]) {
+    let key = |index: u32| {
+        let (corners, edge) = (triangles[index as usize / 3].corners, index as usize % 3);
+        let [from, to] = [edge, (edge + 1) % 3].map(|corner| (corners[corner] + 0.0).to_array().map(f32::to_bits));
+        (from.min(to), from.max(to))
+    };
+    let mut edges: Vec<_> = (0..3 * triangles.len() as u32).map(|index| (key(index), index)).collect();
+    edges.sort_unstable();
+    for shared in edges.chunk_by(|one, other| one.0 == other.0) {
+        let outward = |index: u32| triangles[index as usize / 3].outward(index as usize % 3);
+        let outwards: Vec<_> = shared.iter().take(16).map(|edge| outward(edge.1)).collect();
+        for (&(_, index), own) in shared.iter().zip(&outwards) {
+            if outwards.iter().any(|other| own.distance(-other) < 1e-3) {
+                triangles[index as usize / 3].flat_edges |= 1 << (index % 3);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+use std::path::Path;
+
+use super::script::{Action, Script, Sink};
+use crate::{BodyId, BodyKind, Event, Gpu, JointId, Result, World};
+
+/// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
+#[derive(Debug)]
+pub struct Run {
+    /// The world that it runs in. The ids of the scene's bodies are given by [`Scene::id`](super::Scene::id).
+    pub world: World,
+    script: Script,
+    events: Vec<Event>,
+}
+
+impl Run {
+    pub(super) fn new(world: World, mut script: Script) -> Result<Self> {
+        script.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
+        script.cues.reverse();
+        script.next_number = world.len() as u64;
+        let mut run = Self { world, script, events: Vec::new() };
+        run.follow_cues().map(|()| run)
+    }
+
+    /// Advances by one step. With a sink, or an emitter that is due, it waits for the GPU.
+    pub fn step(&mut self) -> Result<()> {
+        self.world.step()?;
+        self.drain()?;
+        self.follow_cues()?;
+        let Script { emitters, patterns, numbers, next_number, .. } = &mut self.script;
+        for (emitter, pattern) in emitters.iter_mut().zip(patterns) {
+            for id in emitter.emit(pattern, &mut self.world)? {
+                numbers.insert(id.to_bits(), *next_number);
+                *next_number += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn drain(&mut self) -> Result<()> {
+        if self.script.sinks.is_empty() {
+            return Ok(());
+        }
+        self.world.wait()?;
+        for event in self.world.take_events()? {
+            let (Event::SensorEntered { sensor, body, .. } | Event::SensorLeft { sensor, body, .. }) = event else {
+                self.events.push(event);
+                continue;
+            };
+            let Some(sink) =
+                self.script.sinks.iter_mut().find(|sink| sink.bodies.binary_search(&sensor.to_bits()).is_ok())
+            else {
+                self.events.push(event);
+                continue;
+            };
+            let dynamic = self.world.definition(body).ok().filter(|body| body.kind() == BodyKind::Dynamic);
+            if let (Some(definition), Event::SensorEntered { .. }) = (dynamic, event) {
+                sink.add(self.world.time(), definition.mass());
+                self.script.numbers.remove(&body.to_bits());
+                self.world.remove(body)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each cue is followed at the step nearest to its time.
+    fn follow_cues(&mut self) -> Result<()> {
+        let world = &mut self.world;
+        let now = world.time() + 0.5 * world.settings().time_step();
+        while let Some((_, action)) = self.script.cues.pop_if(|cue| cue.0 < now) {
+            let id = BodyId::from_bits;
+            let outcome = match action {
+                Action::Remove(body) => world.remove(id(body)),
+                Action::Move(body, linear, angular) => {
+                    world.set_linear_velocity(id(body), linear).and(world.set_angular_velocity(id(body), angular))
+                }
+                Action::Convey(body, velocity) => world.modify(id(body), |body| body.with_surface_velocity(velocity)),
+                Action::Drive(joint, speed, force) => {
+                    world.modify_joint(JointId::from_bits(joint), |joint| joint.with_motor(speed, force))
+                }
+            };
+            // What a cue is for may have gone already.
+            outcome.or_else(|error| {
+                if let crate::Error::UnknownBody(_) | crate::Error::UnknownJoint(_) = error {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// As [`World::take_events`], which a run with sinks has already called; the sinks' own events are left out.
+    pub fn take_events(&mut self) -> Result<Vec<Event>> {
+        self.events.extend(self.world.take_events()?);
+        Ok(std::mem::take(&mut self.events))
+    }
+
+    /// A body's number in the output: its index in [`Scene::bodies`](super::Scene::bodies), and for emitted bodies the
+    /// numbers after those. No other body ever has it.
+    pub fn number(&self, id: BodyId) -> u64 {
+        self.script.numbers.get(&id.to_bits()).copied().unwrap_or(id.to_bits())
+    }
+
+    /// The number of bodies emitted so far.
+    pub fn emitted(&self) -> u64 {
+        self.script.emitters.iter().map(|emitter| emitter.made).sum()
+    }
+
+    /// The sinks, in the scene's order.
+    pub fn sinks(&self) -> impl Iterator<Item = Sink> {
+        self.script.sinks.iter().cloned().map(Sink)
+    }
+
+    /// Each name that the scene gives to single bodies, and those bodies. Some may have been removed.
+    pub fn names(&self) -> impl Iterator<Item = (&str, Vec<BodyId>)> {
+        self.script
+            .names
+            .iter()
+            .map(|(name, bodies)| (name.as_str(), bodies.iter().copied().map(BodyId::from_bits).collect()))
+    }
+
+    /// [Saves](World::save) the world, with what the scene has still to do as its note.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.world.set_note(self.script.to_note()?);
+        self.world.save(path)
+    }
+
+    /// [Resumes](World::resume) a saved run, or any saved world.
+    pub fn resume(gpu: Option<&Gpu>, path: impl AsRef<Path>) -> Result<Self> {
+        let world = World::resume(gpu, path)?;
+        Ok(Self { script: Script::from_note(world.note())?, world, events: Vec::new() })
+    }
+}

@@ -1,0 +1,123 @@
+//! What a scene does as time goes on, and what it has counted. A saved run keeps it in the world's note.
+
+use std::collections::BTreeMap;
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use super::pour::Pour;
+use crate::world::stored::{ShapeTable, StoredBody, damaged};
+use crate::{BodyDefinition, Result};
+
+/// Begins the note. The layouts below are version 1, and never change: a new field needs a new mark.
+const MARK: &[u8] = b"jostle run 1\n";
+/// A sink keeps no more of its history than this many points.
+const MOST_SAMPLES: usize = 2048;
+
+/// Bodies and joints are named by the bits of their ids.
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+pub enum Action {
+    Remove(u64),
+    /// Linear and angular.
+    Move(u64, [f32; 3], [f32; 3]),
+    Convey(u64, [f32; 3]),
+    /// Speed and greatest force.
+    Drive(u64, f32, f32),
+}
+
+/// A volume that removes the dynamic bodies that touch it, and what it has removed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sink(pub(super) Tally);
+
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub struct Tally {
+    pub name: String,
+    pub bodies: Vec<u64>,
+    count: u64,
+    mass: f64,
+    /// The time and the mass so far, at every `2^thinning`-th removal.
+    samples: Vec<[f64; 2]>,
+    thinning: u8,
+}
+
+impl Tally {
+    pub fn new(name: String, bodies: Vec<u64>) -> Self {
+        Self { name, bodies, ..Self::default() }
+    }
+
+    pub fn add(&mut self, time: f64, mass: f64) {
+        (self.count, self.mass) = (self.count.saturating_add(1), self.mass + mass);
+        if self.count.trailing_zeros() >= self.thinning.into() {
+            self.samples.push([time, self.mass]);
+        }
+        if self.samples.len() >= MOST_SAMPLES {
+            (self.samples, self.thinning) =
+                (self.samples.iter().copied().skip(1).step_by(2).collect(), self.thinning + 1);
+        }
+    }
+}
+
+impl Sink {
+    /// The name of its entry, or else the entry's place, such as `bodies[3]`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The number of bodies removed.
+    pub fn count(&self) -> u64 {
+        self.0.count
+    }
+
+    /// Their mass, kg.
+    pub fn mass(&self) -> f64 {
+        self.0.mass
+    }
+
+    /// The steady flow in kg/s: the slope of a straight line through the mass against time, from 20% to 80% of the mass
+    /// so far. `None` until there is enough to tell.
+    pub fn steady_flow(&self) -> Option<f64> {
+        let middle: Vec<_> =
+            self.0.samples.iter().filter(|[_, mass]| (0.2..=0.8).contains(&(mass / self.0.mass))).collect();
+        let mean = |value: &dyn Fn(&[f64; 2]) -> f64| {
+            middle.iter().map(|sample| value(sample)).sum::<f64>() / middle.len() as f64
+        };
+        let (mean_time, mean_mass) = (mean(&|sample| sample[0]), mean(&|sample| sample[1]));
+        let slope = mean(&|[time, mass]| (time - mean_time) * (mass - mean_mass))
+            / mean(&|[time, _]| (time - mean_time).powi(2));
+        (middle.len() >= 10 && middle[0][0] < middle[middle.len() - 1][0]).then_some(slope)
+    }
+}
+
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Script {
+    /// With their times, the last first.
+    pub cues: Vec<(f64, Action)>,
+    pub emitters: Vec<Pour>,
+    /// By emitter: the body that it copies.
+    #[borsh(skip)]
+    pub patterns: Vec<BodyDefinition>,
+    pub sinks: Vec<Tally>,
+    /// Each name, and the single bodies that have it.
+    pub names: Vec<(String, Vec<u64>)>,
+    /// The numbers of the emitted bodies, which follow those of the scene's own.
+    pub numbers: BTreeMap<u64, u64>,
+    pub next_number: u64,
+}
+
+impl Script {
+    pub fn to_note(&self) -> Result<Vec<u8>> {
+        let mut shapes = ShapeTable::default();
+        let patterns: Vec<_> = self.patterns.iter().map(|body| StoredBody::new(body, &mut shapes)).collect();
+        Ok([MARK, &borsh::to_vec(&(self, shapes, patterns)).map_err(|error| damaged(&error.to_string()))?].concat())
+    }
+
+    /// A world that no run saved has nothing more to do.
+    pub fn from_note(note: &[u8]) -> Result<Self> {
+        let Some(bytes) = note.strip_prefix(MARK) else { return Ok(Self::default()) };
+        let (script, shapes, patterns): (Self, ShapeTable, Vec<StoredBody>) =
+            borsh::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
+        let shapes = shapes.shapes()?;
+        let patterns = patterns.into_iter().map(|body| body.definition(&shapes)).collect::<Result<Vec<_>>>()?;
+        script.emitters.iter().zip(&patterns).try_for_each(|(emitter, body)| emitter.validate(body))?;
+        Ok(Self { patterns, ..script })
+    }
+}

@@ -1,0 +1,165 @@
+//! From the keys of a shape to the shape.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+
+use super::error::{KeyFault, choose, key_fault};
+use super::format::{BodyKeys, Scale, apply};
+use super::read_triangles;
+use crate::{Part, Result, Shape};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Sphere,
+    Box,
+    Capsule,
+    Cylinder,
+    Plane,
+    Hull,
+    Mesh,
+    Compound,
+}
+
+const FORMS: [(&str, (Form, &[&str])); 8] = [
+    ("sphere", (Form::Sphere, &["radius"])),
+    ("box", (Form::Box, &["half_extents"])),
+    ("capsule", (Form::Capsule, &["radius", "half_height"])),
+    ("cylinder", (Form::Cylinder, &["radius", "half_height"])),
+    ("plane", (Form::Plane, &[])),
+    ("hull", (Form::Hull, &["points", "file", "scale", "simplify"])),
+    ("mesh", (Form::Mesh, &["file", "scale"])),
+    ("compound", (Form::Compound, &["parts"])),
+];
+
+/// Compounds lie no deeper in each other than this.
+const NESTING_LIMIT: u32 = 8;
+
+/// Makes shapes, and each hull, mesh or compound only once.
+pub struct Maker {
+    pub folder: PathBuf,
+    made: HashMap<String, Shape>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
+}
+
+/// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
+pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault> {
+    let Some(name) = keys.shape.as_deref() else { return Ok(None) };
+    let (form, allowed) = choose("shape", name, &FORMS)?;
+    match FORMS.iter().flat_map(|form| form.1.1).find(|key| own.has(key) && !allowed.contains(key)) {
+        Some(stray) => Err((stray, format!("does not apply to a {}", name.trim()))),
+        None => Ok(Some(form)),
+    }
+}
+
+impl Maker {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), made: HashMap::new(), files: Vec::new() }
+    }
+
+    /// A file beside the scene. A scene from Windows may have its slashes the other way.
+    pub fn file(&mut self, name: &str) -> PathBuf {
+        let path = Some(self.folder.join(name)).filter(|path| path.exists());
+        self.files.push(path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/"))));
+        self.files[self.files.len() - 1].clone()
+    }
+
+    pub fn shape(&mut self, form: Option<Form>, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
+        let names = || FORMS.map(|form| form.0).join(", ");
+        let form = form.ok_or_else(|| ("shape", format!("is missing: give one of {}", names())))?;
+        let missing =
+            |key: &'static str| (key, format!("is missing, and a {} needs it", format!("{form:?}").to_lowercase()));
+        let (radius, half_height) =
+            (keys.radius.ok_or_else(|| missing("radius")), keys.half_height.ok_or_else(|| missing("half_height")));
+        match form {
+            Form::Sphere => return Ok(Shape::sphere(radius?)),
+            Form::Box => return keys.half_extents.map(Shape::cuboid).ok_or_else(|| missing("half_extents")),
+            Form::Capsule => return Ok(Shape::capsule(radius?, half_height?)),
+            Form::Cylinder => return Ok(Shape::cylinder(radius?, half_height?)),
+            Form::Plane => return Ok(Shape::plane()),
+            Form::Hull if keys.points.is_some() && keys.file.is_some() => {
+                return Err(("file", "cannot be given together with `points`".into()));
+            }
+            Form::Hull if keys.points.is_none() && keys.file.is_none() => return Err(missing("points")),
+            Form::Mesh if keys.file.is_none() => return Err(missing("file")),
+            Form::Compound if keys.parts.is_none() => return Err(missing("parts")),
+            _ => {}
+        }
+        let name = format!("{:?}", (form, &keys.points, &keys.file, keys.scale, keys.simplify, &keys.parts));
+        if !self.made.contains_key(&name) {
+            let shape =
+                if form == Form::Compound { self.compound(keys, depth) } else { self.hull_or_mesh(form, keys) }?;
+            self.made.insert(name.clone(), shape);
+        }
+        Ok(self.made[&name].clone())
+    }
+
+    fn hull_or_mesh(&mut self, form: Form, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let scale = match keys.scale.unwrap_or(Scale::Even(1.0)) {
+            Scale::Even(factor) => Vec3::splat(factor),
+            Scale::ByAxis(factors) => Vec3::from_array(factors.into()),
+        };
+        if !scale.to_array().iter().all(|factor| factor.is_normal()) {
+            return Err(("scale", format!("must be finite and not zero, not {scale}")));
+        }
+        let path = keys.file.as_deref().map(|name| self.file(name));
+        let triangles = path
+            .as_ref()
+            .map(read_triangles)
+            .transpose()
+            .map_err(|error| ("file", error.to_string()))?
+            .unwrap_or_default();
+        let points = triangles.iter().flatten().copied().chain(keys.points.iter().flatten().map(|&point| point.into()));
+        let points = points.map(|point| Vec3::from_array(point) * scale);
+        let shape = match keys.simplify {
+            _ if form == Form::Mesh => {
+                Shape::mesh(triangles.iter().map(|corners| corners.map(|corner| Vec3::from(corner) * scale)))
+            }
+            Some(vertices) => Shape::simplified_hull(points, vertices),
+            None => Shape::hull(points),
+        };
+        shape.map_err(key_fault).map_err(|(key, cause)| match path.filter(|_| key != "simplify") {
+            Some(path) => ("file", format!("{}: its {key} {cause}", path.display())),
+            None => (key, cause),
+        })
+    }
+
+    fn compound(&mut self, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
+        if depth == NESTING_LIMIT {
+            return Err(("parts", format!("may lie at most {NESTING_LIMIT} deep")));
+        }
+        let mut part = |keys: BodyKeys| {
+            let shape = self.shape(form_of(&keys, &keys)?, &keys, depth + 1)?;
+            let part = apply!(Part::new(shape), keys, position => with_position, rotation => with_rotation);
+            Shape::compound([part.clone()]).map_err(key_fault).map(|_| part)
+        };
+        let listed = keys.parts.iter().flatten().take(crate::Compound::MAX_PARTS + 1).enumerate();
+        let parts = listed.map(|(index, keys)| {
+            part(keys.clone().into()).map_err(|(key, cause)| ("parts", format!("in part {index}, `{key}` {cause}")))
+        });
+        Shape::compound(parts.collect::<Result<Vec<_>, _>>()?).map_err(key_fault)
+    }
+}
+
+/// The same shape, so many times as large.
+pub fn scaled(shape: &Shape, factor: f32) -> Result<Shape> {
+    let part = |part: &Part| {
+        Ok(Part::new(scaled(part.shape(), factor)?)
+            .with_position(Vec3::from(part.position()) * factor)
+            .with_rotation(part.rotation()))
+    };
+    match *shape {
+        _ if factor == 1.0 => Ok(shape.clone()),
+        Shape::Sphere { radius } => Ok(Shape::sphere(radius * factor)),
+        Shape::Box { half_extents } => Ok(Shape::cuboid(Vec3::from(half_extents) * factor)),
+        Shape::Capsule { radius, half_height } => Ok(Shape::capsule(radius * factor, half_height * factor)),
+        Shape::Cylinder { radius, half_height } => Ok(Shape::cylinder(radius * factor, half_height * factor)),
+        Shape::Hull(ref hull) => Shape::hull(hull.vertices().iter().map(|&vertex| Vec3::from(vertex) * factor)),
+        Shape::Compound(ref compound) => {
+            Shape::compound(compound.parts().iter().map(part).collect::<Result<Vec<_>>>()?)
+        }
+        Shape::Plane | Shape::Mesh(_) => Ok(shape.clone()),
+    }
+}

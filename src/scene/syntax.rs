@@ -1,0 +1,87 @@
+//! Reads TOML or JSON into the keys of a scene, with errors in the format's own words.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeSeed;
+
+use super::error::{SceneError, brief, suggestion};
+use super::format::{File, VERSION};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Syntax {
+    Toml,
+    Json,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Result<Self, SceneError> {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "toml" => Ok(Self::Toml),
+            Some(extension) if extension == "json" => Ok(Self::Json),
+            _ => Err(SceneError::new("a scene file's name must end in .toml or .json")),
+        }
+    }
+
+    /// Runs `seed` over the text. An error has its line and key.
+    pub fn read<'a, S: DeserializeSeed<'a>>(self, text: &'a str, seed: S) -> Result<S::Value, SceneError> {
+        let mut track = serde_path_to_error::Track::new();
+        let outcome = match self {
+            Self::Toml => toml::Deserializer::parse(text)
+                .and_then(|parser| seed.deserialize(serde_path_to_error::Deserializer::new(parser, &mut track)))
+                .map_err(|error| {
+                    let line = |span: std::ops::Range<usize>| {
+                        1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
+                    };
+                    (error.span().map(line), error.message().to_owned())
+                }),
+            Self::Json => {
+                let mut parser = serde_json::Deserializer::from_str(text);
+                let value = seed.deserialize(serde_path_to_error::Deserializer::new(&mut parser, &mut track));
+                value.and_then(|value| parser.end().map(|()| value)).map_err(|error| {
+                    let message = error.to_string();
+                    (Some(error.line()), message.rsplit_once(" at line ").map_or(&*message, |parts| parts.0).to_owned())
+                })
+            }
+        };
+        outcome.map_err(|(line, message)| {
+            let key = Some(track.path()).filter(|path| path.iter().len() > 0).map(|path| brief(&path.to_string()));
+            SceneError { line, key, ..SceneError::new(plain_words(&message)) }
+        })
+    }
+}
+
+/// Turns serde's words into those of the format.
+fn plain_words(message: &str) -> String {
+    if let Some((key, known)) =
+        message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected "))
+    {
+        return format!("unknown key `{}`; {}", brief(key), suggestion(key, known.split('`').skip(1).step_by(2)));
+    }
+    let whole = "expected a whole number that is not negative";
+    let words = [
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", whole),
+        ("expected u64", whole),
+        ("a sequence", "a list"),
+        ("field", "key"),
+    ];
+    words.iter().fold(brief(message), |message, (serde, plain)| message.replace(serde, plain))
+}
+
+pub fn parse(text: &str, syntax: Syntax) -> Result<File, SceneError> {
+    #[derive(Deserialize)]
+    struct VersionOnly {
+        version: Option<u64>,
+    }
+    syntax.read(text, std::marker::PhantomData::<File>).or_else(|error| {
+        // A newer file's unknown keys are not mistakes: its version is what the reader must hear of.
+        match syntax.read(text, std::marker::PhantomData::<VersionOnly>) {
+            Ok(VersionOnly { version: version @ Some(number) }) if number > VERSION => {
+                Ok(File { version, ..File::default() })
+            }
+            _ => Err(error),
+        }
+    })
+}

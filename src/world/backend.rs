@@ -1,0 +1,60 @@
+//! The two back ends, where they are asked the same thing.
+
+use crate::cpu::CpuWorld;
+use crate::gpu::GpuWorld;
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, Result, Settings};
+
+#[derive(Debug)]
+pub(crate) enum Backend {
+    Gpu(Box<GpuWorld>),
+    Cpu(Box<CpuWorld>),
+}
+
+impl Backend {
+    /// Does something that only the GPU needs.
+    pub fn on_gpu(&mut self, action: impl FnOnce(&mut GpuWorld) -> Result<()>) -> Result<()> {
+        if let Self::Gpu(world) = self { action(world) } else { Ok(()) }
+    }
+
+    /// Tells of a body that comes, or with -1 goes.
+    pub fn count(&mut self, edited: Edited<'_>, change: i32) {
+        if let Self::Gpu(world) = self {
+            world.count(edited, change);
+        }
+    }
+
+    pub fn count_joint(&mut self, edited: EditedJoint<'_>, change: i32) {
+        if let Self::Gpu(world) = self {
+            world.count_joint(edited, change);
+        }
+    }
+
+    pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
+        match self {
+            Self::Gpu(world) => world.edit(edited, edit),
+            Self::Cpu(world) => world.edit(edited, edit),
+        }
+    }
+
+    pub fn edit_joint(&mut self, edited: EditedJoint<'_>, edit: &JointEdit) {
+        match self {
+            Self::Gpu(world) => world.edit_joint(edited, edit),
+            Self::Cpu(world) => world.edit_joint(edited, edit),
+        }
+    }
+
+    /// With `None`, wakes every body.
+    pub fn blast(&mut self, settings: &Settings, blast: Option<&Blast>) {
+        match self {
+            Self::Gpu(world) => world.blast(settings, blast),
+            Self::Cpu(world) => world.blast(blast),
+        }
+    }
+
+    pub fn take_news(&mut self) -> Vec<News> {
+        match self {
+            Self::Gpu(world) => world.take_news(),
+            Self::Cpu(world) => std::mem::take(&mut world.news),
+        }
+    }
+}

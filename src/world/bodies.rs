@@ -1,0 +1,145 @@
+//! Bodies come and go.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::World;
+use crate::model::{BodyDefinition, BodyId, Edit, Edited, Error, Result, validate};
+
+impl World {
+    /// Adds a body.
+    pub fn insert(&mut self, definition: BodyDefinition) -> Result<BodyId> {
+        Ok(self.insert_batch([definition])?[0])
+    }
+
+    /// Adds bodies, all of them or, if one is invalid, none.
+    pub fn insert_batch(&mut self, definitions: impl IntoIterator<Item = BodyDefinition>) -> Result<Vec<BodyId>> {
+        let room = Self::MAX_BODIES - self.len();
+        let definitions: Vec<_> = definitions.into_iter().take(room + 1).collect();
+        if definitions.len() > room {
+            return Err(validate::invalid("bodies", format!("must number at most {}", Self::MAX_BODIES)));
+        }
+        definitions.iter().try_for_each(BodyDefinition::validate)?;
+        let end = self.bodies.end_after(definitions.len());
+        self.backend.on_gpu(|world| world.reserve(end, definitions.iter().map(BodyDefinition::shape)))?;
+        let insert = |definition: BodyDefinition| {
+            let (slot, generation, definition) = self.bodies.insert(definition);
+            let edited = Edited { id: BodyId { slot, generation }, definition };
+            self.backend.count(edited, 1);
+            self.backend.edit(edited, &Edit::Insert);
+            self.members
+                .iter_mut()
+                .for_each(|members| _ = members.entry(definition.world).or_default().insert(edited.id));
+            edited.id
+        };
+        Ok(definitions.into_iter().map(insert).collect())
+    }
+
+    /// Takes a body out, with its joints, and wakes what leant on it.
+    pub fn remove(&mut self, id: BodyId) -> Result<()> {
+        self.definition(id)?;
+        self.joints_of(id).collect::<Vec<_>>().into_iter().try_for_each(|joint| self.remove_joint(joint))?;
+        let definition = &self.bodies.remove(id.slot, id.generation).ok_or(Error::UnknownBody(id))?;
+        self.backend.edit(Edited { id, definition }, &Edit::Remove);
+        self.backend.count(Edited { id, definition }, -1);
+        self.forget_orders(id);
+        self.members
+            .iter_mut()
+            .filter_map(|members| members.get_mut(&definition.world))
+            .for_each(|members| _ = members.remove(&id));
+        Ok(())
+    }
+
+    /// Takes bodies out, all of them or, if one is unknown or named twice, none.
+    pub fn remove_batch(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<()> {
+        let (ids, mut seen): (Vec<_>, _) = (ids.into_iter().collect(), HashSet::new());
+        if let Some(&id) = ids.iter().find(|&&id| !self.contains(id) || !seen.insert(id)) {
+            return Err(Error::UnknownBody(id));
+        }
+        ids.into_iter().try_for_each(|id| self.remove(id))
+    }
+
+    /// Changes a body's definition while it runs: its material, mass, damping, surface velocity, collision groups, or
+    /// what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the kind
+    /// and the world cannot change.
+    ///
+    /// ```
+    /// # use jostle::*;
+    /// # let mut world = World::reference(Settings::default())?;
+    /// let belt = world.insert(BodyDefinition::fixed(Shape::cuboid([5.0, 0.1, 1.0])))?;
+    /// world.modify(belt, |belt| belt.with_surface_velocity([0.5, 0.0, 0.0]))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn modify(&mut self, id: BodyId, change: impl FnOnce(BodyDefinition) -> BodyDefinition) -> Result<()> {
+        let old = self.definition(id)?.clone();
+        let mut new = change(old.clone());
+        let fixed =
+            [("shape", old.shape == new.shape), ("kind", old.kind == new.kind), ("world", old.world == new.world)];
+        if let Some((name, _)) = fixed.into_iter().find(|(_, is_same)| !is_same) {
+            return Err(validate::invalid(name, "cannot change: remove the body and insert another"));
+        }
+        new.validate()?;
+        // An equal shape may still be another copy, which the GPU does not have.
+        new.shape = old.shape.clone();
+        self.backend.count(Edited { id, definition: &new }, 1);
+        self.backend.count(Edited { id, definition: &old }, -1);
+        self.bodies.entries[id.slot as usize].1 = Some(new);
+        self.edit(id, &Edit::Redefine)
+    }
+
+    /// Puts a body back to the pose and velocities of its definition, with no memory of its contacts.
+    pub fn reset(&mut self, id: BodyId) -> Result<()> {
+        self.edit(id, &Edit::Insert)?;
+        self.forget_orders(id);
+        Ok(())
+    }
+
+    /// [Resets](Self::reset) every body of a numbered world, and mends its joints and anchors them anew where their
+    /// definitions say. The world then runs as it did from the start, and no other is touched.
+    pub fn reset_world(&mut self, world: u32) -> Result<()> {
+        if self.members.is_none() {
+            let mut members = HashMap::<_, BTreeSet<_>>::new();
+            self.bodies().for_each(|(id, body)| _ = members.entry(body.world).or_default().insert(id));
+            self.members = Some(members);
+        }
+        let ids: Vec<_> = self.members.iter().filter_map(|members| members.get(&world)).flatten().copied().collect();
+        ids.iter().try_for_each(|&id| self.reset(id))?;
+        let joints: BTreeSet<_> = ids.into_iter().flat_map(|id| self.joints_of(id)).collect();
+        joints.into_iter().try_for_each(|joint| self.anchor_joint(joint))
+    }
+
+    pub(super) fn edit(&mut self, id: BodyId, edit: &Edit) -> Result<()> {
+        let definition = self.bodies.get(id.slot, id.generation).ok_or(Error::UnknownBody(id))?;
+        self.backend.edit(Edited { id, definition }, edit);
+        Ok(())
+    }
+
+    /// The number of bodies.
+    pub fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    /// Whether there is no body.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether the body is in the world.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.definition(id).is_ok()
+    }
+
+    /// A number that changes whenever a body comes or goes, which tells a renderer when to list the bodies again.
+    pub fn revision(&self) -> u64 {
+        self.bodies.revision
+    }
+
+    /// What a body was made from. Its pose and velocities there are those that it started with.
+    pub fn definition(&self, id: BodyId) -> Result<&BodyDefinition> {
+        self.bodies.get(id.slot, id.generation).ok_or(Error::UnknownBody(id))
+    }
+
+    /// Every body and its [definition](Self::definition), in the order of their slots.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &BodyDefinition)> {
+        self.bodies.iter().map(|(slot, generation, definition)| (BodyId { slot, generation }, definition))
+    }
+}

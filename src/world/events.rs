@@ -1,0 +1,155 @@
+//! Turns what each step saw into events and forces, by comparing it with the step before.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::Vec3;
+
+use super::World;
+use crate::gpu::GpuWorld;
+use crate::model::{BodyId, ContactForce, Event, JointId, Meeting, News, Result, Sighting, validate};
+
+/// Two bodies that touch, or a body and the sensor that it is in. Vectors are of the first body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Touch {
+    pub is_sensed: bool,
+    pub has_events: bool,
+    pub point: Vec3,
+    pub normal: Vec3,
+    /// Along the normals and across them, N.
+    pub forces: [Vec3; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Journal {
+    /// A contact has the lower id first, and a sensor comes second.
+    pub touches: BTreeMap<[BodyId; 2], Touch>,
+    /// The sums over `touches`, once they have been asked for.
+    forces: Option<HashMap<BodyId, [Vec3; 2]>>,
+    /// Whether each joint is broken, and the number of steps before it was last anchored.
+    pub joints: BTreeMap<JointId, (bool, u64)>,
+    events: Vec<Event>,
+}
+
+impl Journal {
+    /// Steps that are still in flight may yet tell of a break that this undoes.
+    pub fn mend(&mut self, joint: JointId, step: u64) {
+        self.joints.insert(joint, (false, step));
+    }
+
+    fn take_in(&mut self, News { step, time_step, mut sightings, mut breaks }: News) {
+        for sighting in sightings
+            .iter_mut()
+            .filter(|sighting| sighting.meeting != Meeting::Sensed && sighting.bodies[0] > sighting.bodies[1])
+        {
+            sighting.bodies.reverse();
+            (sighting.normal, sighting.impulse) = (-sighting.normal, -sighting.impulse);
+        }
+        // Sums in this order are the same in every run.
+        sightings.sort_unstable_by_key(|one| {
+            (one.bodies, [one.point, one.normal, one.impulse].map(|vector| vector.to_array().map(f32::to_bits)))
+        });
+        let mut before = std::mem::take(&mut self.touches);
+        let mut began = Vec::new();
+        for pair in sightings.chunk_by(|one, other| one.bodies == other.bodies) {
+            let bodies = pair[0].bodies;
+            let Some(touch) = touch_of(pair, before.get(&bodies), time_step as f32) else { continue };
+            if before.remove(&bodies).is_none() {
+                let (point, normal, impulse) =
+                    (touch.point.into(), touch.normal.into(), touch.forces[0].length() * time_step as f32);
+                began.extend(touch.is_sensed.then_some(Event::SensorEntered {
+                    step,
+                    sensor: bodies[1],
+                    body: bodies[0],
+                }));
+                began.extend(touch.has_events.then_some(Event::ContactBegan { step, bodies, point, normal, impulse }));
+            }
+            self.touches.insert(bodies, touch);
+        }
+        for (bodies, Touch { is_sensed, has_events, point, normal, .. }) in before {
+            self.events.extend(is_sensed.then_some(Event::SensorLeft { step, sensor: bodies[1], body: bodies[0] }));
+            self.events.extend(has_events.then_some(Event::ContactEnded {
+                step,
+                bodies,
+                point: point.into(),
+                normal: normal.into(),
+            }));
+        }
+        self.events.extend(began);
+        breaks.sort_unstable_by_key(|broken| broken.0);
+        for (joint, force) in breaks {
+            self.events.push(Event::JointBroke { step, joint, force });
+            self.joints.entry(joint).and_modify(|state| *state = (state.1 < step, state.1));
+        }
+        self.forces = None;
+    }
+}
+
+/// Bodies begin to touch when they push each other, and go on until they are clearly apart.
+fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option<Touch> {
+    match pair[0].meeting {
+        Meeting::Sensed => return Some(Touch { is_sensed: true, ..Touch::default() }),
+        Meeting::Dormant => return before.copied(),
+        Meeting::Contact { .. } => {}
+    }
+    let load = |sighting: &Sighting| sighting.impulse.dot(sighting.normal);
+    let strongest = pair.iter().max_by(|one, other| load(one).total_cmp(&load(other)))?;
+    let is_near = pair.iter().any(|sighting| sighting.meeting == Meeting::Contact { is_near: true });
+    let normal_force = pair.iter().map(|sighting| sighting.normal * load(sighting)).sum::<Vec3>() / time_step;
+    let forces = [normal_force, pair.iter().map(|sighting| sighting.impulse).sum::<Vec3>() / time_step - normal_force];
+    let Sighting { has_events, point, normal, .. } = *strongest;
+    (load(strongest) > 0.0 || (is_near && before.is_some())).then_some(Touch {
+        is_sensed: false,
+        has_events,
+        point,
+        normal,
+        forces,
+    })
+}
+
+impl World {
+    pub(super) fn take_in_news(&mut self) {
+        self.backend.take_news().into_iter().for_each(|news| self.journal.take_in(news));
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        self.backend.on_gpu(GpuWorld::poll)?;
+        self.take_in_news();
+        Ok(())
+    }
+
+    /// The events of the steps that have completed since this was last called, in order. They are kept until then, and
+    /// none is lost. It does not wait for the GPU: call [`wait`](Self::wait) first to get those of every step so far.
+    pub fn take_events(&mut self) -> Result<Vec<Event>> {
+        self.catch_up().map(|()| std::mem::take(&mut self.journal.events))
+    }
+
+    /// The force of a body's contacts in the last completed step; for a sleeper, that with which it fell asleep. The
+    /// body must [ask for it](crate::BodyDefinition::with_contact_force). It does not wait for the GPU.
+    pub fn contact_force(&mut self, id: BodyId) -> Result<ContactForce> {
+        if !self.definition(id)?.is_reported() {
+            return Err(validate::invalid(
+                "contact_force",
+                "is measured only for a body made `with_contact_force(true)`",
+            ));
+        }
+        self.catch_up()?;
+        let sums = self.journal.forces.get_or_insert_with(|| {
+            let mut sums = HashMap::<_, [Vec3; 2]>::new();
+            for (bodies, touch) in &self.journal.touches {
+                for (&body, sign) in bodies.iter().zip([1.0, -1.0]) {
+                    let sum = sums.entry(body).or_default();
+                    *sum = [0, 1].map(|part| sum[part] + sign * touch.forces[part]);
+                }
+            }
+            sums
+        });
+        let [normal, friction] = sums.get(&id).copied().unwrap_or_default().map(Into::into);
+        Ok(ContactForce { normal, friction })
+    }
+
+    /// Whether a joint had broken by the last completed step. It does not wait for the GPU.
+    pub fn is_broken(&mut self, id: JointId) -> Result<bool> {
+        self.joint_definition(id)?;
+        self.catch_up().map(|()| self.journal.joints.get(&id).is_some_and(|state| state.0))
+    }
+}

@@ -1,0 +1,86 @@
+//! Joints come and go.
+
+use super::World;
+use crate::model::{BodyId, BodyKind, Error, JointDefinition, JointEdit, JointId, Result, validate};
+
+impl World {
+    /// The most joints in any world. A device's buffers may hold fewer: 524,288 at WebGPU's default limits.
+    pub const MAX_JOINTS: usize = 1 << 24;
+
+    /// Joins two bodies as they stand after every step and change so far. It does not wait for the GPU.
+    pub fn insert_joint(&mut self, definition: JointDefinition) -> Result<JointId> {
+        self.check_joint(&definition)?;
+        let end = self.joints.end_after(1);
+        validate::number("joints", end as f64, 0.0..=Self::MAX_JOINTS as f64)?;
+        self.backend.on_gpu(|world| world.reserve_joints(end))?;
+        let (slot, generation, definition) = self.joints.insert(definition);
+        definition.generation = generation;
+        let id = JointId { slot, generation };
+        self.attached.extend(definition.bodies.map(|body| (body.slot, id)));
+        self.backend.count_joint((slot, definition), 1);
+        self.anchor_joint(id).map(|()| id)
+    }
+
+    pub(super) fn check_joint(&self, definition: &JointDefinition) -> Result<()> {
+        definition.validate()?;
+        let [first, second] = [self.definition(definition.bodies[0])?, self.definition(definition.bodies[1])?];
+        if first.kind != BodyKind::Dynamic && second.kind != BodyKind::Dynamic {
+            return Err(validate::invalid("bodies", "must include a dynamic one"));
+        }
+        if first.world != second.world {
+            return Err(validate::invalid("bodies", "must be in the same world"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn anchor_joint(&mut self, id: JointId) -> Result<()> {
+        self.journal.mend(id, self.steps());
+        self.edit_joint(id, &JointEdit::Insert)
+    }
+
+    fn edit_joint(&mut self, id: JointId, edit: &JointEdit) -> Result<()> {
+        let definition = self.joints.get(id.slot, id.generation).ok_or(Error::UnknownJoint(id))?;
+        self.backend.edit_joint((id.slot, definition), edit);
+        Ok(())
+    }
+
+    /// Takes a joint out, whole or broken, and wakes its bodies.
+    pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
+        self.edit_joint(id, &JointEdit::Remove)?;
+        let definition = &self.joints.remove(id.slot, id.generation).ok_or(Error::UnknownJoint(id))?;
+        self.backend.count_joint((id.slot, definition), -1);
+        definition.bodies.iter().for_each(|body| _ = self.attached.remove(&(body.slot, id)));
+        self.journal.joints.remove(&id);
+        Ok(())
+    }
+
+    /// Changes a joint's limits, motor, spring or breaking force while it runs. The rest cannot change.
+    pub fn modify_joint(&mut self, id: JointId, change: impl FnOnce(JointDefinition) -> JointDefinition) -> Result<()> {
+        let old = self.joint_definition(id)?.clone();
+        let new = JointDefinition { generation: id.generation, ..change(old.clone()) };
+        new.validate()?;
+        if (new.kind, new.bodies, new.anchors, new.axis) != (old.kind, old.bodies, old.anchors, old.axis) {
+            return Err(validate::invalid("joint", "can change only its limits, motor, spring and breaking force"));
+        }
+        self.backend.count_joint((id.slot, &new), 1);
+        self.backend.count_joint((id.slot, &old), -1);
+        self.joints.entries[id.slot as usize].1 = Some(new);
+        self.edit_joint(id, &JointEdit::Tune)
+    }
+
+    /// What a joint was made from.
+    pub fn joint_definition(&self, id: JointId) -> Result<&JointDefinition> {
+        self.joints.get(id.slot, id.generation).ok_or(Error::UnknownJoint(id))
+    }
+
+    /// Every joint, whole or broken, and its definition.
+    pub fn joints(&self) -> impl Iterator<Item = (JointId, &JointDefinition)> {
+        self.joints.iter().map(|(slot, generation, definition)| (JointId { slot, generation }, definition))
+    }
+
+    /// The joints of one body; none if it is not in the world.
+    pub fn joints_of(&self, body: BodyId) -> impl Iterator<Item = JointId> {
+        let range = (body.slot, JointId::from_bits(0))..=(body.slot, JointId::from_bits(u64::MAX));
+        self.attached.range(range).filter(move |_| self.contains(body)).map(|entry| entry.1)
+    }
+}

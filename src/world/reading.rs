@@ -1,0 +1,165 @@
+//! Questions to the world. Each has a form that waits for the GPU and a form that does not.
+
+use std::ops::Range;
+
+use super::{Backend, Snapshot, World};
+use crate::gpu::{GpuWorld, Later};
+use crate::model::{BodyId, BodyState, Contact, ContactSummary, Pose, Ray, RayHit, Region, Result, Totals, validate};
+use crate::trace::Trace;
+
+/// An answer that is on its way from the GPU. It is about the world as it was, after every step and change so far, when
+/// the question was asked. Hand it to [`World::poll`] once a frame, or to [`World::wait_for`].
+#[must_use]
+pub struct Pending<T>(Later<T>);
+
+impl<T> std::fmt::Debug for Pending<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Pending").finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// The answer, if it has arrived. It does not wait, and gives each answer once.
+    pub fn poll<T: 'static>(&mut self, pending: &mut Pending<T>) -> Result<Option<T>> {
+        self.backend.on_gpu(GpuWorld::poll)?;
+        pending.0.take()
+    }
+
+    /// Waits for the answer.
+    pub fn wait_for<T: 'static>(&mut self, mut pending: Pending<T>) -> Result<T> {
+        self.wait()?;
+        pending.0.take()?.ok_or_else(|| validate::invalid("pending", "is another world's"))
+    }
+
+    /// Asks a question and waits for the answer.
+    fn answer<T: 'static>(&mut self, ask: impl FnOnce(&mut Self) -> Result<Pending<T>>) -> Result<T> {
+        let pending = ask(self)?;
+        self.wait_for(pending)
+    }
+
+    /// `bodies` are in order, each with its shape's frame, and `runs` are slots that include theirs.
+    fn request_runs(
+        &mut self,
+        bodies: Vec<(BodyId, Option<Pose>)>,
+        runs: Vec<Range<u32>>,
+    ) -> Result<Pending<Snapshot>> {
+        let states = match &mut self.backend {
+            Backend::Gpu(world) => world.states(&runs)?,
+            Backend::Cpu(world) => Later::Ready(runs.iter().cloned().flatten().map(|slot| world.state(slot)).collect()),
+        };
+        let (step, time) = (self.steps(), self.time());
+        Ok(Pending(states.map(move |states| {
+            let mut read = runs.into_iter().flatten().zip(states);
+            let state = |(id, frame): (BodyId, _)| Some((id, read.find(|(slot, _)| *slot == id.slot)?.1.public(frame)));
+            Snapshot { step, time, states: bodies.into_iter().filter_map(state).collect() }
+        })))
+    }
+
+    /// Asks for the state of every body.
+    pub fn request_states(&mut self) -> Result<Pending<Snapshot>> {
+        let bodies: Vec<_> = self.bodies().map(|(id, body)| (id, body.shape.frame())).collect();
+        let runs = bodies.last().map(|(last, _)| 0..last.slot + 1).into_iter().collect();
+        self.request_runs(bodies, runs)
+    }
+
+    /// Asks for the states of some bodies, at a cost in proportion to their number.
+    pub fn request_states_of(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<Pending<Snapshot>> {
+        let mut bodies =
+            ids.into_iter().map(|id| Ok((id, self.definition(id)?.shape.frame()))).collect::<Result<Vec<_>>>()?;
+        bodies.sort_unstable_by_key(|body| body.0);
+        bodies.dedup_by_key(|body| body.0);
+        // One copy of a few slots too many costs less than two copies.
+        let runs = bodies
+            .chunk_by(|one, next| next.0.slot - one.0.slot <= 8)
+            .map(|run| run[0].0.slot..run[run.len() - 1].0.slot + 1);
+        let runs = runs.collect();
+        self.request_runs(bodies, runs)
+    }
+
+    /// The state of every body. It waits for the GPU.
+    pub fn read_states(&mut self) -> Result<Snapshot> {
+        self.answer(Self::request_states)
+    }
+
+    /// The state of one body. It waits for the GPU.
+    pub fn read_state(&mut self, id: BodyId) -> Result<BodyState> {
+        self.answer(|world| world.request_states_of([id]))?.get(id).copied()
+    }
+
+    /// Asks what each ray meets first. A batch sorts the bodies into a grid once, so gather rays into few batches.
+    pub fn request_rays(&mut self, rays: &[Ray]) -> Result<Pending<Vec<Option<RayHit>>>> {
+        let rays = rays.iter().map(Ray::checked).collect::<Result<Vec<_>>>()?;
+        let is_trivial = rays.is_empty() || self.is_empty();
+        Ok(Pending(match &mut self.backend {
+            _ if is_trivial => Later::Ready(vec![None; rays.len()]),
+            Backend::Gpu(world) => world.rays(&self.settings, rays)?,
+            Backend::Cpu(world) => Later::Ready(rays.iter().map(|ray| world.cast(ray)).collect()),
+        }))
+    }
+
+    /// What each ray meets first. It waits for the GPU.
+    pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
+        self.answer(|world| world.request_rays(rays))
+    }
+
+    /// Asks which bodies overlap each region, by their true shapes. Each list is in order, and has no sensors.
+    pub fn request_overlaps(&mut self, regions: &[Region]) -> Result<Pending<Vec<Vec<BodyId>>>> {
+        regions.iter().try_for_each(Region::validate)?;
+        let is_trivial = regions.is_empty() || self.is_empty();
+        Ok(Pending(match &mut self.backend {
+            _ if is_trivial => Later::Ready(vec![Vec::new(); regions.len()]),
+            Backend::Gpu(world) => world.overlaps(&self.settings, regions)?,
+            Backend::Cpu(world) => Later::Ready(regions.iter().map(|region| world.overlaps(region)).collect()),
+        }))
+    }
+
+    /// The bodies that overlap each region. It waits for the GPU.
+    pub fn find_overlaps(&mut self, regions: &[Region]) -> Result<Vec<Vec<BodyId>>> {
+        self.answer(|world| world.request_overlaps(regions))
+    }
+
+    /// Asks for the totals of energy and momentum.
+    pub fn request_totals(&mut self) -> Result<Pending<Totals>> {
+        Ok(Pending(match &mut self.backend {
+            Backend::Gpu(world) => world.totals(&self.settings)?,
+            Backend::Cpu(world) => Later::Ready(world.totals(&self.settings)),
+        }))
+    }
+
+    /// The totals of energy and momentum. It waits for the GPU.
+    pub fn read_totals(&mut self) -> Result<Totals> {
+        self.answer(Self::request_totals)
+    }
+
+    /// Asks how many pairs touch, and how deeply.
+    pub fn request_contact_summary(&mut self) -> Result<Pending<ContactSummary>> {
+        Ok(Pending(match &mut self.backend {
+            Backend::Gpu(world) => world.contact_summary(&self.settings)?,
+            Backend::Cpu(world) => Later::Ready(world.contact_summary()?),
+        }))
+    }
+
+    /// How many pairs touch now, and how deeply. It waits for the GPU.
+    pub fn read_contact_summary(&mut self) -> Result<ContactSummary> {
+        self.answer(Self::request_contact_summary)
+    }
+
+    /// Every pair that touches now, or is within 2% of the smaller body's size of it; a mesh or a compound has a contact
+    /// for each triangle or part. It is for inspection, and waits for the GPU. [Events](Self::take_events) do not.
+    pub fn read_contacts(&mut self) -> Result<Vec<Contact>> {
+        let contacts = self.trace(false)?.contacts.into_iter().map(|contact| Contact {
+            bodies: contact.slots.map(|slot| BodyId { slot, generation: self.bodies.entries[slot as usize].0 }),
+            normal: contact.normal,
+            points: contact.points,
+        });
+        Ok(contacts.collect())
+    }
+
+    /// The pairs and contacts of the present instant, or with `looks_ahead` those that the next step would use.
+    pub(crate) fn trace(&mut self, looks_ahead: bool) -> Result<Trace> {
+        match &mut self.backend {
+            Backend::Gpu(world) => world.trace(&self.settings, looks_ahead),
+            Backend::Cpu(world) => world.trace(looks_ahead.then_some(&self.settings)),
+        }
+    }
+}
