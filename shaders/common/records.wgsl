@@ -394,6 +394,7 @@ struct Joint {
     break_force: f32,
     is_broken: u32,
     // At the end of the last step: from the locked directions, and along the coordinate from limit, motor and spring.
+    // The whole force's size is in `force.w`.
     force: vec4<f32>,
     torque: vec4<f32>,
     axial: vec4<f32>,
@@ -423,7 +424,10 @@ struct JointRows {
     angular_bias: vec3<f32>,
     // Impulses, as the joint's forces are.
     linear: vec3<f32>,
+    // The last substep's impulse, times the length of each body's arm.
+    first_leverage: f32,
     angular: vec3<f32>,
+    second_leverage: f32,
     axial: vec3<f32>,
 }
 

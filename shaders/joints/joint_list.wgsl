@@ -41,6 +41,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index), add_to(joint.slots.y, index));
         joint_rows[index].first = places.x;
         joint_rows[index].second = places.y;
+        joint_rows[index].first_leverage = joint.force.w * parameters.substep * length(joint.first_anchor);
+        joint_rows[index].second_leverage = joint.force.w * parameters.substep * length(joint.second_anchor);
         joint_rows[index].coordinate = joint.angle;
         joint_rows[index].linear = joint.force.xyz * parameters.substep;
         joint_rows[index].angular = joint.torque.xyz * parameters.substep;

@@ -8,6 +8,17 @@ fn masked(value: vec3<f32>, axis: vec3<f32>, locks: vec3<f32>) -> vec3<f32> {
     return locks.x * across(value, axis) + locks.z * dot(value, axis) * axis;
 }
 
+// A dynamic body with a joint is turned in every substep.
+fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
+    return compose(quaternion_of(select(motions[place].turn, vec3(0.0), velocities[place].shared_inverse_mass > 0.0)), states[slot].rotation);
+}
+
+// How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
+fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
+    let turn = parameters.substep * spin;
+    return 0.5 * cross(turn, cross(spin, arm)) / (1.0 + dot(turn, turn));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
@@ -18,8 +29,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var rows = joint_rows[index];
     let first = motions[rows.first];
     let second = motions[rows.second];
-    let first_rotation = compose(quaternion_of(first.turn), states[joint.slots.x].rotation);
-    let second_rotation = compose(quaternion_of(second.turn), states[joint.slots.y].rotation);
+    let first_rotation = rotation_now(joint.slots.x, rows.first);
+    let second_rotation = rotation_now(joint.slots.y, rows.second);
     rows.first_arm = rotate(first_rotation, joint.first_anchor);
     let own_arm = rotate(second_rotation, joint.second_anchor);
     // Both impulses act at the first anchor, so that they keep the angular momentum.
@@ -33,9 +44,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     rows.axis = rotate(second_frame, vec3(1.0, 0.0, 0.0));
     let swing = cross(rows.axis, first_axis);
 
-    // The anchors move on curves, which part them further in a substep than their velocities say.
+    
     let spins = mat2x3(velocities[rows.first].angular, velocities[rows.second].angular);
-    var curving = 0.5 * parameters.substep * (cross(spins[0], cross(spins[0], rows.first_arm)) - cross(spins[1], cross(spins[1], own_arm)));
+    let curving = curving_of(spins[0], rows.first_arm) - curving_of(spins[1], own_arm);
     var twisted = rotate(second_frame, 2.0 * side(turned.w) * turned.xyz);
     rows.axial_drift = 0.0;
     if joint.kind == JOINT_HINGE {

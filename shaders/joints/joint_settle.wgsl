@@ -19,7 +19,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         breaks[atomicAdd(&counters.breaks, 1u)] = vec4(index, joints[index].generation, bitcast<u32>(force), 0u);
     } else if is_finite(rows.linear + rows.angular + rows.axial) {
         joints[index].angle = rows.coordinate;
-        joints[index].force = vec4(rows.linear / parameters.substep, 0.0);
+        joints[index].force = vec4(rows.linear / parameters.substep, force);
+        joint_rows[index].first_leverage = force * parameters.substep * length(joints[index].first_anchor);
+        joint_rows[index].second_leverage = force * parameters.substep * length(joints[index].second_anchor);
         joints[index].torque = vec4(rows.angular / parameters.substep, 0.0);
         joints[index].axial = vec4(rows.axial / parameters.substep, 0.0);
     }

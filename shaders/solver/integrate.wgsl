@@ -10,29 +10,6 @@ var<storage, read_write> poses: array<Pose>;
 var<storage, read_write> history_heads: array<u32>;
 var<storage, read_write> counters: Counters;
 
-// The new rotation and spin of a body whose angular momentum is constant in world axes.
-//
-// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
-// momentum is kept exactly and the energy does not drift.
-fn tumble(state: ptr<function, State>, inverse_inertia: vec3<f32>, turn: vec3<f32>) {
-    let start = (*state).rotation;
-    // Momenta are divided by the middle moment of inertia, which keeps them in range.
-    let ratios = inverse_inertia / median(inverse_inertia);
-    let action = rotate(start, unrotate(start, turn) / ratios);
-    let momentum = rotate(start, unrotate(start, (*state).angular) / ratios);
-    let excess = (ratios - 1.0) / f32(parameters.substeps);
-    let quick = greatest_axis(ratios) * excess;
-    let slow = greatest_axis(-ratios) * excess * 0.5;
-
-    var rotation = start;
-    for (var part = 0u; part < 3u * parameters.substeps; part++) {
-        rotation = compose(rotation, quaternion_of(select(slow, quick, part % 3u == 1u) * unrotate(rotation, action)));
-    }
-    rotation = normalize(compose(quaternion_of(action), rotation));
-    (*state).rotation = rotation;
-    (*state).angular = rotate(rotation, ratios * unrotate(rotation, momentum));
-}
-
 // How long the body has been at rest, after a step that ends in `state`.
 fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
     // A body that touches nothing is at rest only if it is all but still.
@@ -57,7 +34,7 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
     (*state).linear = velocities[placement.place].linear;
     (*state).angular = velocities[placement.place].angular;
     if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
-        tumble(state, body.inverse_inertia, motion.turn);
+        tumble(state, body.inverse_inertia, motion.turn, parameters.substeps);
     } else {
         (*state).rotation = normalize(compose(quaternion_of(motion.turn), (*state).rotation));
     }

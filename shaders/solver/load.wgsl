@@ -49,14 +49,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         ranges[place].count = NONE;
     }
 
-    // Turning only what differs from the middle moment keeps a ball's or a cube's tensor exactly diagonal.
-    let middle = median(body.inverse_inertia);
-    let excess = body.inverse_inertia - middle;
-    let rows = transpose(axes_of(state.rotation));
-    let diagonal = middle + vec3(dot(excess, rows[0] * rows[0]), dot(excess, rows[1] * rows[1]), dot(excess, rows[2] * rows[2]));
-    let products = vec3(dot(excess, rows[1] * rows[2]), dot(excess, rows[2] * rows[0]), dot(excess, rows[0] * rows[1]));
-    masses[place] = Mass(diagonal, body.inverse_mass, products, f32(count));
-
+    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));
     let decay = vec2(decay_of(body.linear_damping), decay_of(body.angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;

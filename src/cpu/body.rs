@@ -143,7 +143,7 @@ impl Body {
     }
 }
 
-/// A body as the solver sees it. Its inertia and its pose stay as they were at the start of the step.
+/// A body as the solver sees it. Unless it has a joint, its inertia and its pose stay as they were at the start of the step.
 #[derive(Clone, Debug)]
 pub struct Motion {
     pub inverse_mass: f64,
@@ -158,6 +158,9 @@ pub struct Motion {
     pub velocity: Twist,
     /// Translation and rotation vector so far in this step.
     pub moved: Twist,
+    /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors, the
+    /// pull of its joints would set it spinning about its length.
+    pub rotation: Option<DQuat>,
     /// The number of its manifolds and joints, which share its mass between them; zero unless it is dynamic.
     pub contacts: u32,
 }
@@ -175,6 +178,7 @@ impl Motion {
             free: body.velocity,
             velocity: body.velocity,
             moved: Twist::default(),
+            rotation: None,
             contacts: 0,
         }
     }

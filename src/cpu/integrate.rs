@@ -20,9 +20,13 @@ pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
 }
 
 /// Ends a substep.
-pub fn advance(motions: &mut [Motion], substep: f64) {
-    for motion in motions {
+pub fn advance(bodies: &[Body], motions: &mut [Motion], substep: f64) {
+    for (body, motion) in bodies.iter().zip(motions) {
         motion.moved += Twist { linear: substep * motion.velocity.linear, angular: substep * motion.velocity.angular };
+        if let Some(rotation) = &mut motion.rotation {
+            let spin = motion.velocity.angular;
+            (*rotation, motion.velocity.angular) = tumble(body, *rotation, substep * spin, spin, 1);
+        }
     }
 }
 
@@ -32,8 +36,10 @@ pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, sub
         return;
     }
     let position = body.position + share * motion.moved.linear;
-    let (rotation, angular) = if body.is_dynamic() {
-        tumble(body, motion, substeps)
+    let (rotation, angular) = if let Some(rotation) = motion.rotation {
+        (rotation, motion.velocity.angular)
+    } else if body.is_dynamic() {
+        tumble(body, body.rotation, motion.moved.angular, motion.velocity.angular, substeps)
     } else {
         (DQuat::from_scaled_axis(motion.moved.angular) * body.rotation, motion.velocity.angular)
     };
@@ -50,15 +56,15 @@ pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, sub
 ///
 /// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
 /// momentum is kept exactly and the energy does not drift.
-fn tumble(body: &Body, motion: &Motion, substeps: u32) -> (DQuat, DVec3) {
+fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32) -> (DQuat, DVec3) {
     let inverse_inertia = body.definition.inverse_inertia();
-    let momentum = |spin: DVec3| body.rotation * (body.rotation.inverse() * spin / inverse_inertia);
+    let momentum = |spin: DVec3| start * (start.inverse() * spin / inverse_inertia);
     // Angular momentum times the step's length.
-    let action = momentum(motion.moved.angular);
+    let action = momentum(turn);
     let middle = inverse_inertia.element_sum() - inverse_inertia.min_element() - inverse_inertia.max_element();
     let excess = (inverse_inertia - middle) / f64::from(substeps);
 
-    let mut rotation = body.rotation;
+    let mut rotation = start;
     let (quick, slow) = (inverse_inertia.max_position(), inverse_inertia.min_position());
     for _ in 0..substeps {
         for (axis, part) in [(slow, 0.5), (quick, 1.0), (slow, 0.5)] {
@@ -67,5 +73,5 @@ fn tumble(body: &Body, motion: &Motion, substeps: u32) -> (DQuat, DVec3) {
         }
     }
     let rotation = (DQuat::from_scaled_axis(action * middle) * rotation).normalize();
-    (rotation, rotation * (inverse_inertia * (rotation.inverse() * momentum(motion.velocity.angular))))
+    (rotation, rotation * (inverse_inertia * (rotation.inverse() * momentum(spin))))
 }

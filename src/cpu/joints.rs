@@ -2,7 +2,7 @@
 //!
 //! A joint is a block of rows like a manifold: it shares its bodies' mass, is as soft, and is swept with them.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 use super::body::{Body, Motion, Twist};
 use super::rows::{Row, total};
@@ -37,6 +37,34 @@ impl Joint {
     }
 }
 
+/// Gives each dynamic body with a joint the inertia of its present rotation.
+///
+/// Tension swings a link into line like a spring. Where that would outrun a substep, the link is made slower to turn.
+pub fn update_inertia<'a>(
+    joints: impl Iterator<Item = &'a Joint>,
+    bodies: &[Body],
+    motions: &mut [Motion],
+    substep: f64,
+) {
+    let mut leverages = std::collections::BTreeMap::<usize, f64>::new();
+    for joint in joints {
+        for (slot, anchor) in
+            joint.slots().into_iter().rev().zip(joint.state.anchors).filter(|&(slot, _)| bodies[slot].is_dynamic())
+        {
+            let leverage = leverages.entry(slot).or_default();
+            *leverage = leverage.max(joint.state.tension * DVec3::from(anchor).length());
+        }
+    }
+    for (slot, leverage) in leverages {
+        let (body, motion) = (&bodies[slot], &mut motions[slot]);
+        let quickest = (leverage * substep * substep * f64::from(motion.contacts)).recip();
+        let axes = DMat3::from_quat(*motion.rotation.get_or_insert(body.rotation));
+        motion.inverse_inertia = axes
+            * DMat3::from_diagonal(body.definition.inverse_inertia().min(DVec3::splat(quickest)))
+            * axes.transpose();
+    }
+}
+
 /// A joint in one substep.
 #[derive(Clone, Debug, Default)]
 pub struct Linkage {
@@ -58,7 +86,11 @@ impl Linkage {
     /// From where the bodies now are, warm started by the joint's last loads.
     pub fn new(index: usize, joint: &Joint, bodies: &[Body], motions: &[Motion], softness: &Softness) -> Self {
         let (slots, state, h) = (joint.slots(), &joint.state, softness.substep);
-        let rotations = slots.map(|slot| DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation);
+        let rotations = slots.map(|slot| {
+            motions[slot]
+                .rotation
+                .unwrap_or(DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation)
+        });
         let own_arms = [0, 1].map(|side| rotations[side] * DVec3::from(state.anchors[1 - side]));
         let frames = [0, 1].map(|side| rotations[side] * DQuat::from_array(state.frames[1 - side]));
         let [first, second] = slots.map(|slot| bodies[slot].position + motions[slot].moved.linear);
@@ -69,7 +101,8 @@ impl Linkage {
         // The anchors move on curves, which part them further in a substep than their velocities say.
         let velocities = slots.map(|slot| motions[slot].velocity);
         let rim = [0, 1].map(|side| velocities[side].angular.cross(own_arms[side]));
-        let curving = 0.5 * h * (velocities[0].angular.cross(rim[0]) - velocities[1].angular.cross(rim[1]));
+        let curving_of = |turn: DVec3, rim: DVec3| 0.5 * turn.cross(rim) / (1.0 + turn.length_squared());
+        let curving = curving_of(h * velocities[0].angular, rim[0]) - curving_of(h * velocities[1].angular, rim[1]);
 
         let ([first_axis, mut axis], turned) = (frames.map(|frame| frame * DVec3::X), frames[1].inverse() * frames[0]);
         let swing = axis.cross(first_axis);
@@ -192,7 +225,7 @@ impl Linkage {
         if (linear + angular + self.axial).is_finite() {
             [joint.state.force, joint.state.torque, joint.state.axial] =
                 [linear, angular, self.axial].map(|load| (load / substep).into());
-            joint.state.angle = self.coordinate;
+            (joint.state.angle, joint.state.tension) = (self.coordinate, force);
         }
         joint.state.is_broken.then_some(force)
     }

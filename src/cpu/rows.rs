@@ -84,9 +84,16 @@ impl Constraint {
             rows[row] = Row::turn(rows[tangent].0[0].linear);
         }
 
-        let bodies = manifold.bodies.map(|slot| &motions[slot]);
-        let coupling = rows.map(|row| rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
-        Self { manifold, rows, coupling, impulse: [0.0; ROWS], bias, delivered: DVec3::ZERO }
+        let mut constraint =
+            Self { manifold, rows, coupling: Matrix::default(), impulse: [0.0; ROWS], bias, delivered: DVec3::ZERO };
+        constraint.couple(motions);
+        constraint
+    }
+
+    pub fn couple(&mut self, motions: &[Motion]) {
+        let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
+        self.coupling =
+            self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
     }
 
     /// The indices of the normal rows in use.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::body::{Motion, Twist};
 use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
-use super::joints::Linkage;
+use super::joints::{Linkage, update_inertia};
 use super::rows::Constraint;
 use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sleep, sweeps, untangle, warm_start};
 use crate::model::tuning::{SWEEPS, Softness};
@@ -88,6 +88,18 @@ impl CpuWorld {
         settings: &Settings,
     ) -> Vec<(JointId, f32)> {
         let softness = Softness::new(settings);
+        if !joints.is_empty() {
+            update_inertia(
+                joints.iter().filter_map(|&index| self.joints[index].as_ref()),
+                &self.bodies,
+                motions,
+                softness.substep,
+            );
+            constraints
+                .iter_mut()
+                .filter(|constraint| constraint.manifold.bodies.iter().any(|&slot| motions[slot].rotation.is_some()))
+                .for_each(|constraint| constraint.couple(motions));
+        }
         let linkage =
             |&index: &usize| Some(Linkage::new(index, self.joints[index].as_ref()?, &self.bodies, motions, &softness));
         let mut linkages: Vec<_> = joints.iter().filter_map(linkage).collect();
@@ -106,7 +118,7 @@ impl CpuWorld {
             }
             sweeps::gather(constraints, &linkages, motions);
         }
-        integrate::advance(motions, softness.substep);
+        integrate::advance(&self.bodies, motions, softness.substep);
 
         constraints
             .iter_mut()

@@ -215,6 +215,7 @@ impl Joint {
             force: widened(self.force),
             torque: widened(self.torque),
             axial: widened(self.axial),
+            tension: self.force[3].into(),
             is_broken: self.is_broken != 0,
         }
     }
@@ -252,7 +253,8 @@ impl records::JointEdit {
             JointEdit::Restore(state) => {
                 let ([second_anchor, first_anchor], [second_frame, first_frame]) =
                     (state.anchors.map(narrow), state.frames.map(narrow));
-                let [force, torque, axial] = [state.force, state.torque, state.axial].map(|load| padded(load.into()));
+                let force = DVec3::from(state.force).extend(state.tension).as_vec4().into();
+                let [torque, axial] = [state.torque, state.axial].map(|load| padded(load.into()));
                 let (length, angle, is_broken) = (state.length as f32, state.angle as f32, state.is_broken.into());
                 (
                     EDIT_RESTORE,

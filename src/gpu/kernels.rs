@@ -114,7 +114,7 @@ kernels! {
         ["shapes/nearest", "shapes/pieces", "narrowphase/manifold_seams", "narrowphase/seams"];
     Survey "survey" "contacts" CONTACTS, ["narrowphase/survey"];
 
-    Load "load" "warm start" Over::Slots, ["solver/load"];
+    Load "load" "warm start" Over::Slots, ["solver/rotation", "solver/load"];
     Link "link" "warm start" CONTACTS, ["solver/enter", "solver/link"];
     Order "order" "warm start" Over::Slots, ["solver/order"];
     BallWarmStart "ball_warm_start" "warm start" BALLS, ["solver/history", "solver/ball_warm_start"];
@@ -159,6 +159,7 @@ kernels! {
     Push "push" "solver" Over::Items, ["solver/push"];
 
     JointList "joint_list" "joints" Over::Joints, ["joints/joint_list"];
+    Reorient "reorient" "joints" Over::Slots, ["solver/rotation", "joints/reorient"];
     JointLink "joint_link" "joints" Over::Joints, ["solver/enter", "joints/joint_link"];
     JointPrepare "joint_prepare" "joints" Over::Joints, ["joints/joint", "joints/joint_prepare"];
     JointSweep "joint_sweep" "joints" Over::Joints, ["joints/joint", "joints/joint_sweep"];
@@ -167,7 +168,7 @@ kernels! {
     HoldBack "hold_back" "integration" Over::Slots,
         ["shapes/nearest", "shapes/pieces", "broadphase/grid", "broadphase/lookup", "joints/are_joined",
          "solver/hold_back"];
-    Integrate "integrate" "integration" Over::Slots, ["solver/integrate"];
+    Integrate "integrate" "integration" Over::Slots, ["solver/rotation", "solver/integrate"];
     Origins "origins" "integration" Over::Slots, ["world/pose", "world/origins"];
 
     WakeNear "wake_near" "sleep" Over::Slots,

@@ -72,7 +72,7 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
     list.run_if(balls && rolling, &[BallRollStart]);
     list.run_if(manifolds, &[ManifoldWarmStart]);
     list.run_if(manifolds && rolling, &[ManifoldRollStart]);
-    list.run_if(joints, &[JointPrepare]);
+    list.run_if(joints, &[Reorient, JointPrepare]);
     list.run(gather);
     list.run_if(balls, &[BallUntangle]);
     list.run_if(manifolds, &[ManifoldUntangle]);
@@ -82,12 +82,13 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
     for substep in 0..substeps {
         let stages = substep * SWEEPS..(substep + 1) * SWEEPS;
         list.stage = stages.start;
-        list.run_if(has_pushes, &[Push]);
+
         if joints && substep > 0 {
             // The joints have turned, and their impulses with them.
-            list.run(&[JointPrepare]);
+            list.run(&[Reorient, JointPrepare]);
             list.run(gather);
         }
+        list.run_if(has_pushes, &[Push]);
         for stage in stages.clone().filter(|_| census.has_impacts()) {
             list.stage = stage;
             list.run_if(balls, &[BallMark]);
@@ -112,7 +113,9 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
         list.run_if(reports, &[Total]);
     }
 
-    list.run(&[HoldBack, Integrate, Remember]);
+    list.run(&[HoldBack]);
+    list.run_if(joints, &[Reorient]);
+    list.run(&[Integrate, Remember]);
     list.run_if(sleep, &[Keep, TieContacts]);
     list.run_if(sleep && joints, &[TieJoints]);
     list.run_if(sleep, &[Block, Doze]);

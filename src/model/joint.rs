@@ -179,5 +179,7 @@ pub(crate) struct JointState {
     pub torque: [f64; 3],
     /// Along the coordinate, from the limits, the motor and the spring.
     pub axial: [f64; 3],
+    /// The size of the whole force, N.
+    pub tension: f64,
     pub is_broken: bool,
 }
