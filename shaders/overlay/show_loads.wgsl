@@ -1,13 +1,14 @@
-// For each slot: hands the finished sum to the viewer, which may draw at any time.
+// For each slot: hands the finished sum and the speed to the viewer, which may draw at any time.
 
+var<storage, read> states: array<State>;
 var<storage, read_write> load_sums: array<u32>;
-var<storage, read_write> loads: array<f32>;
+var<storage, read_write> loads: array<vec2<f32>>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slot = item(thread);
     if slot < parameters.slots {
-        loads[slot] = f32(load_sums[slot]) / 16.0;
+        loads[slot] = vec2(f32(load_sums[slot]) / 16.0, length(states[slot].linear));
         load_sums[slot] = 0u;
     }
 }

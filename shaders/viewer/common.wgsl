@@ -13,20 +13,17 @@ struct View {
     shadow_texel: f32,
     // The spacing of the grid on the ground, m.
     grid: f32,
+    // By body, speed, sleep or load.
     colouring: u32,
-    // The value at the top of the colour ramp.
+    // The speed at the top of the colour ramp, m/s.
     ramp_top: f32,
     // The angle that a pixel spans, rad.
     pixel: f32,
     // Pixels.
     size: vec2<f32>,
     padding: vec2<f32>,
-}
-
-struct Pose {
-    position: vec3<f32>,
-    status: u32,
-    rotation: vec4<f32>,
+    // Linear RGB: the five stops of the ramp, and then asleep and awake.
+    colours: array<vec4<f32>, 7>,
 }
 
 struct Instance {
@@ -38,6 +35,8 @@ struct Instance {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> poses: array<Pose>;
+// By slot: the contact load in the body's own weights, and the speed.
+@group(0) @binding(2) var<storage, read> readings: array<vec2<f32>>;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
@@ -46,8 +45,7 @@ const ZENITH = vec3(0.22, 0.42, 0.78);
 const NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
 
 fn rotate(rotation: vec4<f32>, value: vec3<f32>) -> vec3<f32> {
-    let twice = 2.0 * cross(rotation.xyz, value);
-    return value + rotation.w * twice + cross(rotation.xyz, twice);
+    return pose_direction(Pose(vec3(0.0), 0u, rotation), value);
 }
 
 fn unrotate(rotation: vec4<f32>, value: vec3<f32>) -> vec3<f32> {
@@ -60,7 +58,16 @@ fn corner_of(vertex: u32) -> vec2<f32> {
 }
 
 fn colour_of(instance: Instance) -> vec3<f32> {
-    return instance.colour.rgb;
+    if view.colouring == 0u || instance.colour.a < 1.0 {
+        return instance.colour.rgb;
+    }
+    if view.colouring == 2u {
+        return view.colours[select(6, 5, poses[instance.slot].status == 2u)].rgb;
+    }
+    let reading = readings[min(instance.slot, arrayLength(&readings) - 1u)];
+    let place = 4.0 * saturate(select(log2(max(reading.x, 1.0)) / 8.0, reading.y / view.ramp_top, view.colouring == 1u));
+    let stop = min(u32(place), 3u);
+    return mix(view.colours[stop].rgb, view.colours[stop + 1u].rgb, place - f32(stop));
 }
 
 fn sunlight(position: vec3<f32>, normal: vec3<f32>) -> f32 {

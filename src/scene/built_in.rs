@@ -9,13 +9,13 @@ pub struct BuiltIn {
     description: &'static str,
     /// The usual number of moving bodies, those to watch on a slow adapter, and those to watch on a GPU.
     sizes: Option<[usize; 3]>,
-    make: fn(usize) -> Scene,
+    make: fn(usize) -> crate::Result<Scene>,
 }
 
 const fn scene(
     name: &'static str,
     sizes: Option<[usize; 3]>,
-    make: fn(usize) -> Scene,
+    make: fn(usize) -> crate::Result<Scene>,
     description: &'static str,
 ) -> BuiltIn {
     BuiltIn { name, description, sizes, make }
@@ -23,20 +23,54 @@ const fn scene(
 
 const ALL: &[BuiltIn] = &[
     scene(
+        "wrecking-ball",
+        Some([1200, 400, 12_000]),
+        gallery::wrecking_ball,
+        "A wrecking ball swings through a brick tower",
+    ),
+    scene("dominoes", Some([300, 150, 600]), gallery::dominoes, "A spiral of dominoes falls from the outside in"),
+    scene(
+        "galton",
+        Some([1400, 900, 12_000]),
+        gallery::galton,
+        "Balls bounce left or right at each peg, and build a bell curve",
+    ),
+    scene(
+        "avalanche",
+        Some([3000, 600, 100_000]),
+        gallery::avalanche,
+        "A gate gives way on a slope, above a row of towers",
+    ),
+    scene("drum", Some([3000, 600, 100_000]), gallery::drum, "A turning drum lifts balls and lets them fall"),
+    scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
+    scene("rockfall", Some([600, 150, 20_000]), gallery::rockfall, "Rocks tumble down a gully in a hillside"),
+    scene("chain-mail", Some([1000, 360, 4000]), gallery::chain_mail, "A net of pinned plates catches falling balls"),
+    scene("welded-wall", Some([800, 300, 7680]), gallery::welded_wall, "Three shots break a wall of welded blocks"),
+    scene("hourglass", Some([4000, 900, 100_000]), gallery::hourglass, "Grains run through the neck of an hourglass"),
+    scene(
         "box-tumble",
         Some([8112, 588, 30_000]),
-        piles::box_tumble,
+        |count| Ok(piles::box_tumble(count)),
         "Cubes turned at random fall over each other into a bin",
     ),
-    scene("box-pile", Some([8192, 512, 32_768]), piles::box_pile, "Eight staggered layers of cubes drop into a bin"),
+    scene(
+        "box-pile",
+        Some([8192, 512, 32_768]),
+        |count| Ok(piles::box_pile(count)),
+        "Eight staggered layers of cubes drop into a bin",
+    ),
     scene(
         "ball-pile",
         Some([16384, 1024, 102_400]),
-        piles::ball_pile,
+        |count| Ok(piles::ball_pile(count)),
         "Sixteen staggered layers of balls collapse in a bin",
     ),
-    scene("pyramid", Some([5050, 465, 5050]), piles::pyramid, "A pyramid of cubes, one cube thick, stands still"),
-    scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
+    scene(
+        "pyramid",
+        Some([5050, 465, 5050]),
+        |count| Ok(piles::pyramid(count)),
+        "A pyramid of cubes, one cube thick, stands still",
+    ),
 ];
 
 impl BuiltIn {
@@ -76,7 +110,8 @@ impl BuiltIn {
         self.sizes.map(|sizes| sizes[if is_slow { 1 } else { 2 }])
     }
 
-    /// Makes the scene, with its usual number of moving bodies or with `bodies` of them.
+    /// Makes the scene, with its usual number of moving bodies or with `bodies` of them: exactly so many in the piles,
+    /// and about so many in the rest.
     pub fn build(&self, bodies: Option<usize>) -> Result<Scene, SceneError> {
         // Some slots are left for the scenery.
         let most = World::MAX_BODIES - 100_000;
@@ -85,7 +120,8 @@ impl BuiltIn {
             (Some(bodies), _) if !(1..=most).contains(&bodies) => {
                 Err(SceneError::new(format!("the number of bodies must be from 1 to {most}, not {bodies}")))
             }
-            _ => Ok((self.make)(bodies.or(self.default_bodies()).unwrap_or(0))),
+            _ => (self.make)(bodies.or(self.default_bodies()).unwrap_or(0))
+                .map_err(|error| SceneError::new(error.to_string())),
         }
     }
 }

@@ -53,6 +53,12 @@ impl Camera {
         self.distance = (self.distance * 0.88f32.powf(notches)).clamp(1e-5, 1e7);
     }
 
+    /// The direction from the eye through a point, given in heights of the picture from its centre, right and down.
+    pub fn direction(&self, point: Vec2) -> Vec3 {
+        let (right, spread) = (Vec3::Y.cross(self.back()).normalize(), 2.0 * (0.5 * FIELD_OF_VIEW).tan());
+        (spread * (right * point.x - self.back().cross(right) * point.y) - self.back()).normalize()
+    }
+
     /// From world axes centred on the eye to clip space, with depth falling from 1 to 0 at infinity.
     pub fn to_clip(self, aspect: f32) -> Mat4 {
         let projection = directx::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, 0.005 * self.distance);

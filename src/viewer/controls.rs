@@ -1,67 +1,200 @@
 //! What the keys and the mouse do.
 
+use std::time::{Duration, Instant};
+
 use glam::Vec2;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
+use super::Source;
 use super::camera::Camera;
-use super::simulation::{Command, Simulation};
+use super::hands::Aim;
+use super::simulation::Simulation;
+use super::stage::{Command, Moment};
+use super::style::{Colouring, Style};
+use crate::scene::BuiltIn;
+
+pub const KEYS: [(&str, &str); 15] = [
+    ("drag", "a body, or orbit"),
+    ("right drag", "orbit"),
+    ("shift drag", "pan"),
+    ("wheel", "zoom"),
+    ("T", "throw a ball"),
+    ("B", "blast"),
+    ("space", "pause"),
+    ("N", "next step"),
+    ("S", "slow motion"),
+    ("R", "reset"),
+    ("F", "frame"),
+    ("C, O", "colours, contacts"),
+    ("arrows", "scene"),
+    ("P", "screenshot"),
+    ("H", "hide"),
+];
+
+/// A drag waits this long to hear whether it has hold of a body, and then orbits.
+const PATIENCE: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Gesture {
+    None,
+    Orbit,
+    Pan,
+    /// Since this time.
+    Grab(Instant),
+}
 
 #[derive(Debug)]
 pub struct Controls {
+    pub simulation: Simulation,
+    pub moment: Moment,
     pub camera: Camera,
+    pub style: Style,
     pub is_paused: bool,
+    pub is_slow: bool,
+    pub shows_panel: bool,
+    pub wants_screenshot: bool,
     pub wants_to_close: bool,
-    /// In heights of the window, from its top left corner.
+    /// In heights of the window, from its centre: where the pointer is, and where it was last acted on.
     pointer: Vec2,
-    held: Option<MouseButton>,
+    followed: Vec2,
+    gesture: Gesture,
+    grabs: u64,
+    is_shifted: bool,
 }
 
 impl Controls {
-    pub fn new(camera: Camera, is_paused: bool) -> Self {
-        Self { camera, is_paused, wants_to_close: false, pointer: Vec2::ZERO, held: None }
+    pub fn new(simulation: Simulation, is_paused: bool) -> Self {
+        let moment = simulation.latest();
+        Self {
+            camera: moment.camera.0,
+            simulation,
+            moment,
+            style: Style::default(),
+            is_paused,
+            is_slow: false,
+            shows_panel: true,
+            wants_screenshot: false,
+            wants_to_close: false,
+            pointer: Vec2::ZERO,
+            followed: Vec2::ZERO,
+            gesture: Gesture::None,
+            grabs: 0,
+            is_shifted: false,
+        }
     }
 
-    /// `height` is the window's, in pixels.
-    pub fn react(&mut self, event: &WindowEvent, height: f32, simulation: &Simulation) {
+    /// Takes in the simulation's latest moment.
+    pub fn refresh(&mut self) {
+        let earlier = std::mem::replace(&mut self.moment, self.simulation.latest());
+        if earlier.camera.1 != self.moment.camera.1 {
+            self.camera = self.moment.camera.0;
+        }
+        self.follow_pointer();
+    }
+
+    fn aim(&self) -> Aim {
+        Aim { eye: self.camera.eye(), direction: self.camera.direction(self.pointer), distance: self.camera.distance }
+    }
+
+    fn follow_pointer(&mut self) {
+        let (shift, (held, grabs)) = (self.pointer - self.followed, self.moment.held);
+        match self.gesture {
+            _ if shift == Vec2::ZERO => {}
+            Gesture::Grab(since) if grabs != self.grabs && since.elapsed() < PATIENCE => return,
+            Gesture::Grab(_) if grabs == self.grabs && held.is_some() => {
+                self.simulation.send(Command::Drag(self.aim()))
+            }
+            Gesture::Grab(_) | Gesture::Orbit => self.camera.orbit(3.0 * shift),
+            Gesture::Pan => self.camera.pan(shift),
+            Gesture::None => {}
+        }
+        self.followed = self.pointer;
+    }
+
+    /// `size` is the window's, in pixels. `is_taken` says that the panel has a use for the event.
+    pub fn react(&mut self, event: &WindowEvent, size: Vec2, is_taken: bool) {
         match event {
             WindowEvent::CloseRequested => self.wants_to_close = true,
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state == ElementState::Pressed => {
-                self.press(&event.logical_key, simulation);
-            }
-            WindowEvent::MouseInput { state, button, .. } => self.held = state.is_pressed().then_some(*button),
+            WindowEvent::ModifiersChanged(modifiers) => self.is_shifted = modifiers.state().shift_key(),
             WindowEvent::CursorMoved { position, .. } => {
-                let pointer = Vec2::new(position.x as f32, position.y as f32) / height;
-                match self.held {
-                    Some(MouseButton::Left) => self.camera.orbit(3.0 * (pointer - self.pointer)),
-                    Some(_) => self.camera.pan(pointer - self.pointer),
-                    None => {}
+                self.pointer = (Vec2::new(position.x as f32, position.y as f32) - 0.5 * size) / size.y.max(1.0);
+                self.follow_pointer();
+            }
+            WindowEvent::MouseInput { state: winit::event::ElementState::Released, .. }
+            | WindowEvent::Focused(false) => {
+                if let Gesture::Grab(_) = std::mem::replace(&mut self.gesture, Gesture::None) {
+                    // A quick drag may end before word comes that it has hold of a body.
+                    [Command::Drag(self.aim()), Command::Release]
+                        .into_iter()
+                        .for_each(|command| self.simulation.send(command));
                 }
-                self.pointer = pointer;
+            }
+            _ if is_taken => {}
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+                self.press(&event.logical_key)
+            }
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !self.is_shifted => {
+                (self.gesture, self.grabs) = (Gesture::Grab(Instant::now()), self.grabs + 1);
+                self.simulation.send(Command::Grab(self.aim()));
+            }
+            WindowEvent::MouseInput { button, .. } => {
+                self.gesture =
+                    if *button == MouseButton::Right && !self.is_shifted { Gesture::Orbit } else { Gesture::Pan };
             }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => self.camera.zoom(*lines),
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-                self.camera.zoom(pixels.y as f32 / 50.0);
+                self.camera.zoom(pixels.y as f32 / 50.0)
             }
             _ => {}
         }
     }
 
-    fn press(&mut self, key: &Key, simulation: &Simulation) {
-        match key.as_ref() {
+    fn press(&mut self, key: &Key) {
+        match key {
             Key::Named(NamedKey::Escape) => self.wants_to_close = true,
-            Key::Named(NamedKey::Space) => self.pause(!self.is_paused, simulation),
-            Key::Character("n" | "N") => {
-                self.pause(true, simulation);
-                simulation.send(Command::Step);
-            }
-            Key::Character("r" | "R") => simulation.send(Command::Reset),
+            Key::Named(NamedKey::Space) => self.act(' '),
+            Key::Named(NamedKey::ArrowRight) => self.turn_to_scene(1),
+            Key::Named(NamedKey::ArrowLeft) => self.turn_to_scene(BuiltIn::all().len() - 1),
+            Key::Character(text) => text.to_lowercase().chars().take(1).for_each(|letter| self.act(letter)),
             _ => {}
         }
     }
 
-    fn pause(&mut self, is_paused: bool, simulation: &Simulation) {
-        self.is_paused = is_paused;
-        simulation.send(Command::Pause(is_paused));
+    /// Does what the key of this letter does.
+    pub fn act(&mut self, letter: char) {
+        let toggled = |flag: &mut bool| {
+            *flag = !*flag;
+            *flag
+        };
+        let command = match letter {
+            ' ' => Command::Pause(toggled(&mut self.is_paused)),
+            'n' => {
+                self.is_paused = true;
+                self.simulation.send(Command::Pause(true));
+                Command::Step
+            }
+            's' => Command::Pace(if toggled(&mut self.is_slow) { 0.2 } else { 1.0 }),
+            'o' => Command::ShowContacts(toggled(&mut self.style.shows_contacts)),
+            'r' => Command::Reset,
+            'f' => Command::Frame,
+            't' => Command::Throw(self.aim()),
+            'b' => Command::Blast(self.aim()),
+            'c' => {
+                return self.style.colouring =
+                    Colouring::ALL[(self.style.colouring as usize + 1) % Colouring::ALL.len()];
+            }
+            'h' => return self.shows_panel = !self.shows_panel,
+            'p' => return self.wants_screenshot = true,
+            _ => return,
+        };
+        self.simulation.send(command);
+    }
+
+    fn turn_to_scene(&mut self, by: usize) {
+        let all = BuiltIn::all();
+        let present = all.iter().position(|scene| scene.name() == self.moment.source.name());
+        let next = all[present.map_or(0, |index| (index + by) % all.len())];
+        self.simulation.send(Command::Load(Source::BuiltIn(next, None), self.moment.is_reference));
     }
 }

@@ -1,9 +1,11 @@
 //! What is drawn for each body. It changes only when bodies come or go: poses are read on the GPU.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3};
+use std::collections::BTreeMap;
 
-use crate::{BodyDefinition, BodyKind, Shape, World};
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Quat, Vec3};
+
+use crate::{BodyDefinition, BodyKind, JointDefinition, JointKind, Shape, World};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -14,65 +16,100 @@ pub struct Instance {
     colour: [u8; 4],
 }
 
-/// The lists, each drawn by its own pipeline.
-#[derive(Clone, Copy, Debug)]
+/// A distance joint: the two slots, and the anchor in each body's axes.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Rod([u32; 2], [[f32; 3]; 2]);
+
+/// What draws a list of instances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Look {
-    Ball,
     Box,
-    Glass,
+    Ball,
+    /// Triangles, named by the address of the shape's data or by a small number.
+    Model {
+        name: usize,
+        is_scenery: bool,
+    },
     Plane,
+    GlassBox,
 }
 
 const PALETTE: [[u8; 3]; 6] =
-    [[214, 58, 34], [240, 138, 30], [228, 186, 70], [18, 128, 110], [26, 76, 150], [100, 150, 180]];
+    [[214, 48, 26], [240, 118, 18], [232, 176, 44], [10, 122, 100], [18, 66, 150], [84, 142, 184]];
 const SCENERY: [u8; 3] = [128, 130, 132];
 const MACHINERY: [u8; 3] = [60, 72, 90];
 
 #[derive(Clone, Debug, Default)]
 pub struct Instances {
-    /// By `Look`.
-    pub lists: [Vec<Instance>; 4],
+    /// Each list, with the shape that a model is made from.
+    pub lists: BTreeMap<Look, (Shape, Vec<Instance>)>,
+    pub rods: Vec<Rod>,
     /// The width of a middling dynamic body, m.
     pub typical_size: f32,
 }
 
 impl Instances {
     pub fn of(world: &World) -> Self {
-        let dynamic = || world.bodies().map(|(_, body)| body).filter(|body| body.kind() == BodyKind::Dynamic);
+        let dynamic = world.bodies().filter(|(_, body)| body.kind() == BodyKind::Dynamic);
         let mut sizes: Vec<_> =
-            dynamic().map(|body| 2.0 * body.shape().measures().half_extents.max_element() as f32).collect();
+            dynamic.map(|(_, body)| 2.0 * body.shape().measures().half_extents.max_element() as f32).collect();
         let middle = sizes.len() / 2;
         let typical_size = if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 };
 
-        let mut lists: [Vec<Instance>; 4] = Default::default();
-        for (id, body) in world.bodies() {
-            let look = match body.shape() {
-                Shape::Sphere { .. } => Look::Ball,
-                Shape::Plane => Look::Plane,
-                _ if is_wall(body, typical_size) => Look::Glass,
-                _ => Look::Box,
+        let mut lists = BTreeMap::new();
+        for (id, body) in
+            world.bodies().filter(|(_, body)| !body.is_sensor() || matches!(body.shape(), Shape::Box { .. }))
+        {
+            let model = |name: usize| Look::Model { name, is_scenery: body.kind() != BodyKind::Dynamic };
+            let (look, unit, half_extents) = match *body.shape() {
+                Shape::Plane => (Look::Plane, None, [0.0; 3]),
+                Shape::Sphere { radius } => (Look::Ball, None, [radius; 3]),
+                Shape::Box { half_extents } if is_wall(body, half_extents.into(), typical_size) => {
+                    (Look::GlassBox, None, half_extents)
+                }
+                Shape::Box { half_extents } => (Look::Box, None, half_extents),
+                Shape::Capsule { radius, half_height } => {
+                    (model(0), Some(Shape::capsule(1.0, 1.0)), [radius, half_height, -1.0])
+                }
+                Shape::Cylinder { radius, half_height } => {
+                    (model(1), Some(Shape::cylinder(1.0, 1.0)), [radius, half_height, radius])
+                }
+                ref other => (model(other.address().unwrap_or(2)), None, [1.0; 3]),
             };
             // Scrambled, so that a lattice of any width shows no stripes.
             let scrambled = (id.slot().wrapping_mul(0x9e37_79b9) ^ id.slot() >> 3).wrapping_mul(0x85eb_ca6b) >> 16;
             let ([red, green, blue], alpha) = match body.kind() {
                 BodyKind::Dynamic => (PALETTE[scrambled as usize % PALETTE.len()], 255),
-                BodyKind::Static => (SCENERY, 0),
+                BodyKind::Static
+                    if matches!(look, Look::Plane | Look::Box) || matches!(body.shape(), Shape::Mesh(_)) =>
+                {
+                    (SCENERY, 0)
+                }
                 _ => (MACHINERY, 0),
             };
-            let half_extents = body.shape().measures().half_extents.as_vec3().to_array();
-            lists[look as usize].push(Instance { half_extents, slot: id.slot(), colour: [red, green, blue, alpha] });
+            let list = lists.entry(look).or_insert_with(|| (unit.unwrap_or_else(|| body.shape().clone()), Vec::new()));
+            list.1.push(Instance { half_extents, slot: id.slot(), colour: [red, green, blue, alpha] });
         }
-        Self { lists, typical_size }
+        Self { lists, rods: world.joints().filter_map(|(_, joint)| rod(world, joint)).collect(), typical_size }
     }
 }
 
-/// A steep plate that is not dynamic, and large enough to hide several bodies.
-fn is_wall(body: &BodyDefinition, typical_size: f32) -> bool {
-    let half = Vec3::from(body.shape().measures().half_extents.as_vec3().to_array());
+/// The joint is taken to have been made where its bodies started. One that may break is not drawn.
+fn rod(world: &World, joint: &JointDefinition) -> Option<Rod> {
+    let local = |side: usize| {
+        let body = world.definition(joint.bodies()[side]).ok()?;
+        let arm = (DVec3::from(joint.anchors[side]) - DVec3::from(body.position())).as_vec3();
+        Some((Quat::from_array(body.rotation()).inverse() * arm).into())
+    };
+    let is_shown = joint.kind() == JointKind::Distance && joint.break_force.is_none();
+    is_shown.then_some(Rod(joint.bodies().map(crate::BodyId::slot), [local(0)?, local(1)?]))
+}
+
+/// A sensor, or a steep plate that is not dynamic and is large enough to hide several bodies.
+fn is_wall(body: &BodyDefinition, half: Vec3, typical_size: f32) -> bool {
     let breadth = half.element_sum() - half.min_element() - half.max_element();
     let normal = Quat::from_array(body.rotation()) * Vec3::AXES[half.min_position()];
-    body.kind() != BodyKind::Dynamic
-        && breadth > 3.0 * half.min_element()
-        && breadth > 1.5 * typical_size
-        && normal.y.abs() < 0.75
+    let is_steep_plate = breadth > 3.0 * half.min_element() && breadth > 1.5 * typical_size && normal.y.abs() < 0.75;
+    body.is_sensor() || (body.kind() != BodyKind::Dynamic && is_steep_plate)
 }

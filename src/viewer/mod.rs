@@ -3,19 +3,25 @@
 mod camera;
 mod controls;
 mod drawable;
+mod hands;
 mod instances;
+mod interface;
 mod painter;
+mod panel;
 mod picture;
 mod pipelines;
 mod renderer;
 mod simulation;
 mod source;
+mod stage;
+mod style;
 mod surface;
 mod window;
 
 pub use painter::Painter;
-pub use picture::Picture;
+pub use picture::{Animation, Picture};
 pub use source::Source;
+pub use style::Colouring;
 pub use window::{WindowOptions, show};
 
 /// Why nothing could be shown.

@@ -2,8 +2,9 @@
 
 use super::Picture;
 use super::camera::Camera;
-use super::drawable::Drawable;
+use super::drawable::{Drawable, ask_for};
 use super::renderer::{Renderer, texture};
+use super::style::{Colouring, Style};
 use crate::interop::{self, wgpu};
 use crate::model::validate;
 use crate::scene::Viewpoint;
@@ -17,6 +18,7 @@ pub struct Painter {
     gpu: Gpu,
     renderer: Renderer,
     target: wgpu::TextureView,
+    pub(super) style: Style,
 }
 
 impl Painter {
@@ -25,15 +27,38 @@ impl Painter {
         size.into_iter().try_for_each(|pixels| validate::number("size", pixels, 1.0..=8192.0))?;
         gpu.guarded(|| Self {
             gpu: gpu.clone(),
+            style: Style::default(),
             renderer: Renderer::new(gpu, FORMAT, false),
             target: texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
         })
     }
 
+    /// Chooses what the colours show.
+    #[must_use]
+    pub fn with_colouring(mut self, colouring: Colouring) -> Self {
+        self.style.colouring = colouring;
+        self
+    }
+
+    /// Draws the contact points and normals over the bodies.
+    #[must_use]
+    pub fn with_contacts(mut self, shows_contacts: bool) -> Self {
+        self.style.shows_contacts = shows_contacts;
+        self
+    }
+
+    /// Has the world's steps from now on leave the speeds, loads and contacts that this painter shows, if it shows any.
+    pub fn watch(&self, world: &mut World) -> Result<()> {
+        ask_for(world, matches!(self.style.colouring, Colouring::Speed | Colouring::Load), self.style.shows_contacts)
+    }
+
     /// Draws a world, on the painter's GPU or on the reference, after every step so far. It waits for the GPU.
     pub fn paint(&mut self, world: &mut World, viewpoint: Viewpoint) -> Result<Picture> {
         viewpoint.validate()?;
-        let drawable = Drawable::of(&self.gpu, world, None)?;
+        if world.gpu().is_some_and(|own| interop::device(own) != interop::device(&self.gpu)) {
+            return Err(validate::invalid("world", "must be on the painter's device, or on the reference"));
+        }
+        let drawable = Drawable::of(&self.gpu, world, None, self.style.shows_contacts)?;
         self.paint_drawable(&drawable, &Camera::new(viewpoint))
     }
 
@@ -45,7 +70,7 @@ impl Painter {
         let buffer = gpu.buffer("picture", u64::from(row) * u64::from(height), usage)?;
         gpu.guarded(|| {
             let mut encoder = interop::device(gpu).create_command_encoder(&Default::default());
-            self.renderer.draw(&mut encoder, &self.target, camera, drawable);
+            self.renderer.draw(&mut encoder, &self.target, camera, self.style, drawable);
             let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row), rows_per_image: None };
             let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
             encoder.copy_texture_to_buffer(image.as_image_copy(), destination, image.size());

@@ -2,13 +2,16 @@
 
 use wgpu::{BindGroupLayout, BindingType, Device, RenderPipeline, ShaderStages, TextureFormat};
 
-use super::instances::Instance;
+use super::instances::{Instance, Rod};
 use crate::interop::wgpu;
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 pub const SOURCE: &str = concat!(
+    include_str!("../../shaders/pose.wgsl"),
     include_str!("../../shaders/viewer/common.wgsl"),
+    include_str!("../../shaders/viewer/models.wgsl"),
+    include_str!("../../shaders/viewer/lines.wgsl"),
     include_str!("../../shaders/viewer/balls.wgsl"),
     include_str!("../../shaders/viewer/boxes.wgsl"),
     include_str!("../../shaders/viewer/backdrop.wgsl"),
@@ -23,6 +26,8 @@ enum Paint {
     Outlined,
     Clear,
     Sky,
+    /// Over all else.
+    Overlay,
 }
 
 #[derive(Debug)]
@@ -36,6 +41,11 @@ pub struct Pipelines {
     pub planes: RenderPipeline,
     pub sky: RenderPipeline,
     pub glass: RenderPipeline,
+    pub model_shadows: RenderPipeline,
+    pub models: RenderPipeline,
+    pub clear_models: RenderPipeline,
+    pub rods: RenderPipeline,
+    pub marks: RenderPipeline,
 }
 
 fn layout(device: &Device, bindings: &[BindingType]) -> BindGroupLayout {
@@ -49,11 +59,31 @@ fn layout(device: &Device, bindings: &[BindingType]) -> BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("viewer"), entries: &entries })
 }
 
+/// What a vertex shader of this name reads.
+fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
+    use wgpu::{VertexAttribute, VertexStepMode, vertex_attr_array};
+    const INSTANCE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
+    const CORNER: &[VertexAttribute] = &vertex_attr_array![3 => Float32x3, 4 => Float32x3];
+    const MARK: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3];
+    const ROD: &[VertexAttribute] = &vertex_attr_array![0 => Uint32x2, 1 => Float32x3, 2 => Float32x3];
+    let layout = |stride: usize, step_mode, attributes| {
+        Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+    };
+    let instances = layout(size_of::<Instance>(), VertexStepMode::Instance, INSTANCE);
+    match name.split('_').next() {
+        Some("sky") => Vec::new(),
+        Some("mark") => vec![layout(24, VertexStepMode::Instance, MARK)],
+        Some("rod") => vec![layout(size_of::<Rod>(), VertexStepMode::Instance, ROD)],
+        Some("model") => vec![instances, layout(24, VertexStepMode::Vertex, CORNER)],
+        _ => vec![instances],
+    }
+}
+
 impl Pipelines {
     pub fn new(device: &Device, format: TextureFormat, samples: u32) -> Self {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let scene_layout = layout(device, &[buffer(wgpu::BufferBindingType::Uniform), storage]);
+        let scene_layout = layout(device, &[buffer(wgpu::BufferBindingType::Uniform), storage, storage]);
         let depth_texture = BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Depth,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -70,14 +100,9 @@ impl Pipelines {
             let is_shadow = paint == Paint::Shadow;
             let groups = [Some(&scene_layout), Some(&shadow_layout)];
             let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 }];
-            let instances = [Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Instance>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4],
-            })];
             let blend = (paint == Paint::Clear).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-            let is_box = vertex.starts_with("box");
+            let is_list = vertex.starts_with("box") || vertex.starts_with("model");
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -89,10 +114,10 @@ impl Pipelines {
                     module: &module,
                     entry_point: Some(vertex),
                     compilation_options: Default::default(),
-                    buffers: if paint == Paint::Sky { &[] } else { &instances },
+                    buffers: &vertex_buffers(vertex),
                 },
                 primitive: wgpu::PrimitiveState {
-                    topology: if is_box {
+                    topology: if is_list {
                         wgpu::PrimitiveTopology::TriangleList
                     } else {
                         wgpu::PrimitiveTopology::TriangleStrip
@@ -101,11 +126,11 @@ impl Pipelines {
                 },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(!matches!(paint, Paint::Clear | Paint::Sky)),
-                    depth_compare: Some(if is_shadow {
-                        wgpu::CompareFunction::Less
-                    } else {
-                        wgpu::CompareFunction::GreaterEqual
+                    depth_write_enabled: Some(!matches!(paint, Paint::Clear | Paint::Sky | Paint::Overlay)),
+                    depth_compare: Some(match paint {
+                        Paint::Shadow => wgpu::CompareFunction::Less,
+                        Paint::Overlay => wgpu::CompareFunction::Always,
+                        _ => wgpu::CompareFunction::GreaterEqual,
                     }),
                     stencil: Default::default(),
                     bias: Default::default(),
@@ -133,6 +158,11 @@ impl Pipelines {
             planes: pipeline("plane_vertex", Some("plane_pixel"), Paint::Solid),
             sky: pipeline("sky_vertex", Some("sky_pixel"), Paint::Sky),
             glass: pipeline("box_vertex", Some("glass_pixel"), Paint::Clear),
+            model_shadows: pipeline("model_shadow_vertex", None, Paint::Shadow),
+            models: pipeline("model_vertex", Some("model_pixel"), Paint::Solid),
+            clear_models: pipeline("model_vertex", Some("clear_model_pixel"), Paint::Clear),
+            rods: pipeline("rod_vertex", Some("line_pixel"), Paint::Solid),
+            marks: pipeline("mark_vertex", Some("line_pixel"), Paint::Overlay),
             scene_layout,
             shadow_layout,
         }

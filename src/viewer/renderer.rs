@@ -1,5 +1,6 @@
 //! Draws a world straight from its pose buffer.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -11,8 +12,9 @@ use super::camera::{Camera, FIELD_OF_VIEW};
 use super::drawable::Drawable;
 use super::instances::{Instances, Look};
 use super::pipelines::{DEPTH_FORMAT, Pipelines};
-use crate::Gpu;
+use super::style::{COLOURS, Style, top_speed};
 use crate::interop::{self, wgpu};
+use crate::{Gpu, Shape};
 
 /// As `View` in `shaders/viewer/common.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -31,10 +33,40 @@ struct View {
     pixel: f32,
     size: [f32; 2],
     padding: [f32; 2],
+    colours: [[f32; 4]; COLOURS.len()],
 }
 
 /// The three faces about corner 0, where bit k of a corner's number flips axis k.
 const BOX_INDICES: [u16; 18] = [0, 1, 3, 0, 3, 2, 0, 2, 6, 0, 6, 4, 0, 4, 5, 0, 5, 1];
+
+#[derive(Debug)]
+struct Model {
+    /// Keeps its address from passing to another shape.
+    _shape: Shape,
+    corners: wgpu::Buffer,
+    count: u32,
+    /// Whether, as scenery, it would hide what it holds: a hopper does, and hills do not.
+    is_container: bool,
+}
+
+impl Model {
+    fn new(gpu: &Gpu, shape: &Shape) -> Self {
+        let facets = shape.facets();
+        let areas = facets.iter().map(|[a, b, c]| ((b[0] - a[0]).cross(c[0] - a[0]).length(), a[1].y.abs() < 0.75));
+        let (steep, all) = areas
+            .fold((0.0, 0.0), |(steep, all), (area, is_steep)| (steep + if is_steep { area } else { 0.0 }, all + area));
+        let is_container = matches!(shape, Shape::Mesh(_) | Shape::Compound(_)) && steep > 0.35 * all;
+        let corners = filled_buffer(gpu, bytemuck::cast_slice(&facets), BufferUsages::VERTEX);
+        Self { _shape: shape.clone(), corners, count: 3 * facets.len() as u32, is_container }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layer {
+    Shadow,
+    Solid,
+    Clear,
+}
 
 #[derive(Debug)]
 pub struct Renderer {
@@ -48,8 +80,10 @@ pub struct Renderer {
     shadow_group: wgpu::BindGroup,
     /// The colour samples and the depth, of the size last drawn.
     attachments: Option<[TextureView; 2]>,
-    /// By `Look`.
-    lists: [Option<(wgpu::Buffer, u32)>; 4],
+    lists: Vec<(Look, wgpu::Buffer, u32)>,
+    rods: Option<wgpu::Buffer>,
+    /// By the name in their `Look`.
+    models: HashMap<usize, Model>,
     /// What the lists were made from.
     instances: Arc<Instances>,
 }
@@ -125,21 +159,33 @@ impl Renderer {
             shadow_map,
             pipelines,
             attachments: None,
-            lists: Default::default(),
+            lists: Vec::new(),
+            rods: None,
+            models: HashMap::new(),
             instances: Arc::default(),
         }
     }
 
     fn set_instances(&mut self, instances: &Arc<Instances>) {
         self.instances = Arc::clone(instances);
-        self.lists = instances.lists.each_ref().map(|list| {
-            (!list.is_empty()).then(|| {
-                (filled_buffer(&self.gpu, bytemuck::cast_slice(list), BufferUsages::VERTEX), list.len() as u32)
-            })
-        });
+        let vertices = |bytes: &[u8]| filled_buffer(&self.gpu, bytes, BufferUsages::VERTEX);
+        self.lists = instances
+            .lists
+            .iter()
+            .map(|(&look, (_, list))| (look, vertices(bytemuck::cast_slice(list)), list.len() as u32))
+            .collect();
+        self.rods = (!instances.rods.is_empty()).then(|| vertices(bytemuck::cast_slice(&instances.rods)));
+        let mut earlier = std::mem::take(&mut self.models);
+        for (look, (shape, _)) in &instances.lists {
+            if let Look::Model { name, .. } = *look {
+                self.models
+                    .entry(name)
+                    .or_insert_with(|| earlier.remove(&name).unwrap_or_else(|| Model::new(&self.gpu, shape)));
+            }
+        }
     }
 
-    fn view_of(&self, camera: &Camera, size: [f32; 2]) -> View {
+    fn view_of(&self, camera: &Camera, style: Style, size: [f32; 2]) -> View {
         let to_clip = camera.to_clip(size[0] / size[1]);
         let sun = Vec3::new(-0.35, 0.8, 0.55).normalize();
         let (reach, centre) = (0.9 * camera.distance, camera.target - camera.eye());
@@ -153,8 +199,10 @@ impl Renderer {
             sun,
             shadow_texel: 2.0 * reach / size_of_view(&self.shadow_map)[0] as f32,
             grid: 10f32.powf(self.instances.typical_size.log10().round()),
-            colouring: 0,
-            ramp_top: 1.0,
+            colouring: style.colouring as u32,
+            ramp_top: top_speed(self.instances.typical_size),
+            colours: COLOURS
+                .map(|[red, green, blue]| [red, green, blue, 0].map(|part| (f32::from(part) / 255.0).powf(2.2))),
             pixel: 2.0 * (0.5 * FIELD_OF_VIEW).tan() / size[1],
             size,
             padding: [0.0; 2],
@@ -167,6 +215,7 @@ impl Renderer {
         encoder: &mut wgpu::CommandEncoder,
         target: &TextureView,
         camera: &Camera,
+        style: Style,
         drawable: &Drawable,
     ) {
         if !Arc::ptr_eq(&self.instances, &drawable.instances) {
@@ -177,21 +226,24 @@ impl Renderer {
         let attachment = |format| texture(&self.gpu, size, format, self.samples, TextureUsages::empty());
         let [colour, depth] =
             self.attachments.get_or_insert_with(|| [self.format, DEPTH_FORMAT].map(attachment)).clone();
-        let view = self.view_of(camera, size.map(|pixels| pixels as f32));
+        let view = self.view_of(camera, style, size.map(|pixels| pixels as f32));
         interop::queue(&self.gpu).write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         let pipelines = &self.pipelines;
         let scene_group = bind_group(
             &self.gpu,
             &pipelines.scene_layout,
-            vec![self.view.as_entire_binding(), drawable.poses.as_entire_binding()],
+            vec![
+                self.view.as_entire_binding(),
+                drawable.poses.as_entire_binding(),
+                drawable.readings.as_entire_binding(),
+            ],
         );
 
         let depth_stencil_attachment = depth_attachment(&self.shadow_map, 1.0);
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, &scene_group, &[]);
-        self.draw_list(&mut pass, Look::Box, &pipelines.box_shadows);
-        self.draw_list(&mut pass, Look::Ball, &pipelines.ball_shadows);
+        self.draw_layer(&mut pass, Layer::Shadow);
         drop(pass);
 
         let (view, resolve_target) = if self.samples > 1 { (&colour, Some(target)) } else { (target, None) };
@@ -208,23 +260,52 @@ impl Renderer {
         });
         pass.set_bind_group(0, &scene_group, &[]);
         pass.set_bind_group(1, &self.shadow_group, &[]);
-        self.draw_list(&mut pass, Look::Box, &pipelines.boxes);
-        self.draw_list(&mut pass, Look::Ball, &pipelines.balls);
-        self.draw_list(&mut pass, Look::Plane, &pipelines.planes);
+        self.draw_layer(&mut pass, Layer::Solid);
+        if let Some(rods) = &self.rods {
+            draw_lines(&mut pass, &pipelines.rods, rods, self.instances.rods.len() as u32);
+        }
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..4, 0..1);
-        self.draw_list(&mut pass, Look::Glass, &pipelines.glass);
-    }
-
-    fn draw_list(&self, pass: &mut wgpu::RenderPass<'_>, look: Look, pipeline: &wgpu::RenderPipeline) {
-        let Some((instances, count)) = &self.lists[look as usize] else { return };
-        pass.set_pipeline(pipeline);
-        pass.set_vertex_buffer(0, instances.slice(..));
-        if let Look::Box | Look::Glass = look {
-            pass.set_index_buffer(self.box_indices.slice(..), wgpu::IndexFormat::Uint16);
-            pass.draw_indexed(0..BOX_INDICES.len() as u32, 0, 0..*count);
-        } else {
-            pass.draw(0..4, 0..*count);
+        self.draw_layer(&mut pass, Layer::Clear);
+        if style.shows_contacts {
+            draw_lines(&mut pass, &pipelines.marks, &drawable.marks.0, drawable.marks.1);
         }
     }
+
+    fn draw_layer(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) {
+        let all = &self.pipelines;
+        for &(look, ref instances, count) in &self.lists {
+            let model = if let Look::Model { name, .. } = look { self.models.get(&name) } else { None };
+            let is_clear =
+                matches!(look, Look::Model { is_scenery: true, .. }) && model.is_some_and(|model| model.is_container);
+            pass.set_pipeline(match (look, layer) {
+                (Look::Box, Layer::Shadow) => &all.box_shadows,
+                (Look::Box, Layer::Solid) => &all.boxes,
+                (Look::Ball, Layer::Shadow) => &all.ball_shadows,
+                (Look::Ball, Layer::Solid) => &all.balls,
+                (Look::Plane, Layer::Solid) => &all.planes,
+                (Look::GlassBox, Layer::Clear) => &all.glass,
+                (Look::Model { .. }, Layer::Shadow) if !is_clear => &all.model_shadows,
+                (Look::Model { .. }, Layer::Solid) if !is_clear => &all.models,
+                (Look::Model { .. }, Layer::Clear) if is_clear => &all.clear_models,
+                _ => continue,
+            });
+            pass.set_vertex_buffer(0, instances.slice(..));
+            if let Some(model) = model {
+                pass.set_vertex_buffer(1, model.corners.slice(..));
+                pass.draw(0..model.count, 0..count);
+            } else if let Look::Box | Look::GlassBox = look {
+                pass.set_index_buffer(self.box_indices.slice(..), wgpu::IndexFormat::Uint16);
+                pass.draw_indexed(0..BOX_INDICES.len() as u32, 0, 0..count);
+            } else {
+                pass.draw(0..4, 0..count);
+            }
+        }
+    }
+}
+
+fn draw_lines(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, lines: &wgpu::Buffer, count: u32) {
+    pass.set_pipeline(pipeline);
+    pass.set_vertex_buffer(0, lines.slice(..));
+    pass.draw(0..4, 0..count);
 }

@@ -4,30 +4,10 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::camera::Camera;
-use super::drawable::Drawable;
-use super::{Source, ViewerError};
-use crate::Gpu;
-use crate::scene::{Run, Scene};
+use super::stage::{Command, Moment, Stage};
 
-#[derive(Debug)]
-pub enum Command {
-    Reset,
-    Pause(bool),
-    Step,
-}
-
-/// The latest that the simulation has to show.
-#[derive(Clone, Debug)]
-pub struct Moment {
-    pub name: String,
-    /// The scene's own camera.
-    pub camera: Camera,
-    pub drawable: Drawable,
-    pub steps: u64,
-    /// Why the scene has stopped.
-    pub problem: Option<String>,
-}
+/// How often the scene's files are looked at.
+const WATCH_PERIOD: Duration = Duration::from_millis(250);
 
 /// The window's end of the simulation. Dropping it ends the thread.
 #[derive(Debug)]
@@ -44,28 +24,16 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Simulation {
     /// `announce` is called whenever there is a new moment.
-    pub fn start(
-        gpu: &Gpu,
-        source: Source,
-        is_reference: bool,
-        is_paused: bool,
-        announce: impl Fn() + Send + 'static,
-    ) -> Result<Self, ViewerError> {
-        let scene = source.load(is_reference || gpu.info().is_software)?;
-        let mut run = scene.start((!is_reference).then_some(gpu))?;
-        let drawable = Drawable::of(gpu, &mut run.world, None)?;
-        let camera = Camera::new(scene.viewpoint_or_overview());
-        let moment = Moment { name: source.name(), camera, drawable, steps: 0, problem: None };
-        let (latest, queue_turn) = (Arc::new(Mutex::new(moment.clone())), Arc::<Mutex<()>>::default());
+    pub fn start(stage: Stage, announce: impl Fn() + Send + 'static) -> Self {
+        let (latest, queue_turn) = (Arc::new(Mutex::new(stage.moment.clone())), Arc::<Mutex<()>>::default());
         let (commands, inbox) = channel();
-        let worker = Worker { gpu: gpu.clone(), scene, run, moment, is_reference, is_paused, due: Instant::now() };
         let (posted, turn) = (Arc::clone(&latest), Arc::clone(&queue_turn));
-        let post = move |moment: &Moment| {
-            *lock(&posted) = moment.clone();
+        let post = move |moment: Moment| {
+            *lock(&posted) = moment;
             announce();
         };
-        let thread = std::thread::spawn(move || worker.work(&inbox, &turn, post));
-        Ok(Self { commands: Some(commands), latest, queue_turn, thread: Some(thread) })
+        let thread = std::thread::spawn(move || play(stage, &inbox, &turn, post));
+        Self { commands: Some(commands), latest, queue_turn, thread: Some(thread) }
     }
 
     pub fn send(&self, command: Command) {
@@ -77,7 +45,7 @@ impl Simulation {
         lock(&self.latest).clone()
     }
 
-    /// Keeps the simulation off the queue for as long as the guard lives.
+    /// Keeps the simulation off the queue for as long as the guard lives. It waits for the step in progress.
     pub fn hold(&self) -> MutexGuard<'_, ()> {
         lock(&self.queue_turn)
     }
@@ -90,54 +58,49 @@ impl Drop for Simulation {
     }
 }
 
-struct Worker {
-    gpu: Gpu,
-    scene: Scene,
-    run: Run,
-    moment: Moment,
-    is_reference: bool,
-    is_paused: bool,
-    /// When the next step should begin, to keep pace with the clock.
-    due: Instant,
-}
+fn play(mut stage: Stage, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, post: impl Fn(Moment)) {
+    let (mut next_step, mut next_watch, mut was_saved) = (Instant::now(), Instant::now(), false);
+    loop {
+        let is_running =
+            !stage.is_paused && !stage.moment.problem.as_ref().is_some_and(|(_, has_stopped)| *has_stopped);
+        // The least wait lets the window take its turn at the queue.
+        let wait =
+            if is_running { next_step.min(next_watch) } else { next_watch }.saturating_duration_since(Instant::now());
+        let mut commands: Vec<_> = match inbox.recv_timeout(wait.max(Duration::from_micros(200))) {
+            Ok(first) => std::iter::once(first).chain(inbox.try_iter()).collect(),
+            Err(RecvTimeoutError::Timeout) => Vec::new(),
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        // Of a run of these, only the last matters.
+        commands.reverse();
+        commands.dedup_by(|earlier, later| {
+            matches!((earlier, later), (Command::Drag(_), Command::Drag(_)) | (Command::Load(..), Command::Load(..)))
+        });
+        commands.reverse();
 
-impl Worker {
-    fn work(mut self, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, post: impl Fn(&Moment)) {
-        loop {
-            let is_running = !self.is_paused && self.moment.problem.is_none();
-            // The least wait lets the window take its turn at the queue.
-            let until_due = self.due.saturating_duration_since(Instant::now()).max(Duration::from_micros(200));
-            let command = match inbox.recv_timeout(if is_running { until_due } else { Duration::from_secs(60) }) {
-                Ok(command) => command,
-                Err(RecvTimeoutError::Timeout) if is_running => Command::Step,
-                Err(RecvTimeoutError::Timeout) => continue,
-                Err(RecvTimeoutError::Disconnected) => return,
-            };
+        let now = Instant::now();
+        if now >= next_watch {
+            // A file is read once it has stopped changing, and not while it is half written.
+            let is_changing = stage.have_files_changed();
+            commands.extend(
+                (was_saved && !is_changing)
+                    .then(|| Command::Load(stage.moment.source.clone(), stage.moment.is_reference)),
+            );
+            (next_watch, was_saved) = (now + WATCH_PERIOD, is_changing);
+        }
+        if is_running && now >= next_step {
+            // Time lost to slow steps is not made up.
+            next_step =
+                (next_step + Duration::from_secs_f64(stage.run.world.settings().time_step() / stage.pace)).max(now);
+            commands.insert(0, Command::Step);
+        }
+        for command in commands {
+            if let Command::Load(..) = command {
+                post(Moment { is_loading: true, ..stage.moment.clone() });
+            }
             let _turn = lock(queue_turn);
-            if let Err(error) = self.obey(command) {
-                self.moment.problem = Some(error.to_string());
-            }
-            post(&self.moment);
+            stage.obey(command);
+            post(stage.moment.clone());
         }
-    }
-
-    fn obey(&mut self, command: Command) -> Result<(), ViewerError> {
-        match command {
-            Command::Pause(is_paused) => self.is_paused = is_paused,
-            Command::Reset => {
-                self.run = self.scene.start((!self.is_reference).then_some(&self.gpu))?;
-                self.moment.drawable = Drawable::of(&self.gpu, &mut self.run.world, None)?;
-                self.moment.problem = None;
-            }
-            Command::Step => {
-                let time_step = Duration::from_secs_f64(self.run.world.settings().time_step());
-                // Time lost to slow steps is not made up.
-                self.due = (self.due + time_step).max(Instant::now());
-                self.run.step()?;
-                self.moment.drawable = Drawable::of(&self.gpu, &mut self.run.world, Some(&self.moment.drawable))?;
-            }
-        }
-        self.moment.steps = self.run.world.steps();
-        Ok(())
     }
 }

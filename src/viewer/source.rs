@@ -8,7 +8,7 @@ use crate::scene::{BuiltIn, Scene, SceneError};
 pub enum Source {
     /// A built-in scene, with a number of moving bodies or with as many as suit the adapter.
     BuiltIn(BuiltIn, Option<usize>),
-    /// A scene file.
+    /// A scene file, which is read again whenever it, or a file that it names, is saved.
     File(PathBuf),
 }
 
@@ -18,6 +18,10 @@ impl Source {
             Self::BuiltIn(scene, _) => scene.name().to_owned(),
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         }
+    }
+
+    pub(super) fn bodies(&self) -> Option<usize> {
+        if let Self::BuiltIn(_, bodies) = self { *bodies } else { None }
     }
 
     /// `is_slow` asks for a size at which a software adapter, or the reference, still moves.

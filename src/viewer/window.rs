@@ -1,6 +1,8 @@
 //! The window and its events.
 
+use std::io::{self, Write};
 use std::sync::Arc;
+use std::time::Instant;
 
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -8,10 +10,13 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 use super::controls::Controls;
+use super::interface::Interface;
+use super::panel::Panel;
 use super::renderer::Renderer;
 use super::simulation::Simulation;
+use super::stage::Stage;
 use super::surface::Surface;
-use super::{Source, ViewerError};
+use super::{Painter, Source, ViewerError};
 use crate::{Gpu, interop};
 
 /// How a window starts.
@@ -49,10 +54,13 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
     })?;
     let proxy = events.create_proxy();
     let announce = move || _ = proxy.send_event(());
-    let simulation = Simulation::start(gpu, source, options.is_reference, options.is_paused, announce)?;
-    let controls = Controls::new(simulation.latest().camera, options.is_paused);
+    let mut panel = Panel::new(gpu.info());
+    panel.file = matches!(source, Source::File(_)).then(|| source.clone());
+    let mut stage = Stage::new(gpu, source, options.is_reference)?;
+    stage.is_paused = options.is_paused;
+    let controls = Controls::new(Simulation::start(stage, announce), options.is_paused);
     let mut viewer =
-        Viewer { gpu: gpu.clone(), simulation, controls, frames_left: options.frames, screen: None, outcome: Ok(()) };
+        Viewer { gpu: gpu.clone(), controls, panel, frames_left: options.frames, screen: None, outcome: Ok(()) };
     events.run_app(&mut viewer).map_err(|error| ViewerError::Window(error.to_string()))?;
     viewer.outcome
 }
@@ -60,13 +68,14 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
 struct Screen {
     surface: Surface,
     renderer: Renderer,
+    interface: Interface,
     window: Arc<Window>,
 }
 
 struct Viewer {
     gpu: Gpu,
-    simulation: Simulation,
     controls: Controls,
+    panel: Panel,
     frames_left: Option<u64>,
     screen: Option<Screen>,
     outcome: Result<(), ViewerError>,
@@ -80,25 +89,32 @@ impl Viewer {
             Arc::new(events.create_window(attributes).map_err(|error| ViewerError::Window(error.to_string()))?);
         let surface = Surface::new(&self.gpu, Arc::clone(&window))?;
         let renderer = self.gpu.guarded(|| Renderer::new(&self.gpu, surface.format(), self.gpu.info().is_software))?;
-        self.screen = Some(Screen { surface, renderer, window });
+        let interface = self.gpu.guarded(|| Interface::new(&self.gpu, &window, surface.format()))?;
+        self.screen = Some(Screen { surface, renderer, interface, window });
         Ok(())
     }
 
     fn draw(&mut self) -> Result<(), ViewerError> {
-        let Some(Screen { surface, renderer, window }) = &mut self.screen else { return Ok(()) };
-        let turn = surface.is_stale().then(|| self.simulation.hold());
+        let Some(Screen { surface, renderer, interface, window }) = &mut self.screen else { return Ok(()) };
+        let (gpu, controls, start) = (&self.gpu, &mut self.controls, Instant::now());
+        let turn = surface.is_stale().then(|| controls.simulation.hold());
         let Some(image) = surface.next_image()? else { return Ok(()) };
         drop(turn);
-        let moment = self.simulation.latest();
-        self.gpu.guarded(|| {
-            let mut encoder = interop::device(&self.gpu).create_command_encoder(&Default::default());
+        controls.refresh();
+        if std::mem::take(&mut controls.wants_screenshot) {
+            let saved = screenshot(gpu, controls, [image.texture.width(), image.texture.height()]);
+            self.panel.notice = Some(saved.unwrap_or_else(|error| format!("No screenshot was saved: {error}")));
+        }
+        gpu.guarded(|| {
+            let mut encoder = interop::device(gpu).create_command_encoder(&Default::default());
             let target = image.texture.create_view(&Default::default());
-            renderer.draw(&mut encoder, &target, &self.controls.camera, &moment.drawable);
-            interop::queue(&self.gpu).submit([encoder.finish()]);
-            interop::queue(&self.gpu).present(image);
+            renderer.draw(&mut encoder, &target, &controls.camera, controls.style, &controls.moment.drawable);
+            let uploads = interface.draw(gpu, window, &mut encoder, &target, |ui| self.panel.show(ui, controls));
+            interop::queue(gpu).submit(uploads.into_iter().chain([encoder.finish()]));
+            interop::queue(gpu).present(image);
         })?;
-        let state = moment.problem.as_deref().unwrap_or(if self.controls.is_paused { "paused" } else { "running" });
-        window.set_title(&format!("Jostle: {}, step {}, {state}", moment.name, moment.steps));
+        self.panel.frame_time = (3 * self.panel.frame_time + start.elapsed()) / 4;
+        window.set_title(&title(controls));
         if let Some(left) = &mut self.frames_left {
             *left = left.saturating_sub(1);
             self.controls.wants_to_close |= *left == 0;
@@ -126,11 +142,12 @@ impl ApplicationHandler for Viewer {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Screen { window, .. }) = &self.screen else { return };
+        let Some(Screen { window, interface, .. }) = &mut self.screen else { return };
         let outcome = if event == WindowEvent::RedrawRequested {
             self.draw()
         } else {
-            self.controls.react(&event, window.inner_size().height.max(1) as f32, &self.simulation);
+            let size = glam::Vec2::from(<[f32; 2]>::from(window.inner_size()));
+            self.controls.react(&event, size, interface.takes(window, &event));
             window.request_redraw();
             Ok(())
         };
@@ -141,4 +158,30 @@ impl ApplicationHandler for Viewer {
         // The surface must go while its display is still open.
         self.screen = None;
     }
+}
+
+fn title(Controls { moment, is_paused, .. }: &Controls) -> String {
+    let state = if *is_paused { "paused" } else { "running" };
+    let held = moment.held.0.map_or(String::new(), |body| format!(", holding body {}", body.slot()));
+    let problem = moment.problem.as_ref().map_or(String::new(), |(problem, _)| format!(": {problem}"));
+    format!(
+        "Jostle: {}, {} bodies, step {}, {state}{held}{problem}",
+        moment.source.name(),
+        moment.figures.bodies,
+        moment.steps
+    )
+}
+
+/// Saves the view, without the panel, under the first name that is free in the current folder.
+fn screenshot(gpu: &Gpu, controls: &Controls, size: [u32; 2]) -> io::Result<String> {
+    let mut painter = Painter::new(gpu, size).map_err(io::Error::other)?;
+    painter.style = controls.style;
+    let picture = painter.paint_drawable(&controls.moment.drawable, &controls.camera).map_err(io::Error::other)?;
+    let name = (1..)
+        .map(|number| format!("jostle-{number}.png"))
+        .find(|name| std::fs::symlink_metadata(name).is_err())
+        .unwrap_or_default();
+    let mut file = crate::export::AtomicFile::create(&name)?;
+    picture.write_png(&mut file).and_then(|()| file.flush()).and_then(|()| file.commit())?;
+    Ok(format!("Saved {name}"))
 }

@@ -40,10 +40,10 @@ pub fn check(arguments: &CheckArguments) -> Outcome {
 }
 
 pub fn scenes() -> Outcome {
-    say(format_args!("{:<12} {:>7}  description", "name", "bodies"))?;
+    say(format_args!("{:<14} {:>7}  description", "name", "bodies"))?;
     for scene in BuiltIn::all() {
         let bodies = scene.default_bodies().map_or("fixed".to_owned(), |bodies| bodies.to_string());
-        say(format_args!("{:<12} {bodies:>7}  {}", scene.name(), scene.description()))?;
+        say(format_args!("{:<14} {bodies:>7}  {}", scene.name(), scene.description()))?;
     }
     say("--bodies N scales those that are not fixed.")
 }

@@ -1,13 +1,23 @@
 //! `jostle render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum, value_parser};
 use jostle::export::AtomicFile;
-use jostle::viewer::Painter;
+use jostle::scene::Viewpoint;
+use jostle::viewer::{Animation, Colouring, Painter, Picture};
 
-use crate::common::{AdapterChoice, Backend, has_extension, load_scene, progress_bar};
+use crate::common::{Backend, Setup, catch_interrupts, has_extension, is_interrupted, load_scene, progress_bar};
 use crate::failure::{Failure, Outcome};
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Colour {
+    #[default]
+    Body,
+    Speed,
+    Sleep,
+    Load,
+}
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -16,31 +26,97 @@ pub struct Arguments {
     /// The number of steps to take
     #[arg(long, value_name = "N", default_value_t = 0)]
     steps: u64,
-    /// A .png file for the last step
+    /// A .png file for the last step, or with --every a numbered sequence (a.png gives a_0000.png, ...); or a .gif file
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The number of moving bodies in a built-in scene
-    #[arg(long, value_name = "N")]
-    bodies: Option<usize>,
-    /// The solver to use
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    backend: Backend,
+    /// Draw every K-th step [default for a .gif: 30 pictures a second]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Draw no step before this one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u64,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = numbers::<u32, 2>)]
+    size: [u32; 2],
+    /// The camera's position, m [default: the scene's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<f32, 3>)]
+    eye: Option<[f32; 3]>,
+    /// The point that the camera looks at, m [default: the scene's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<f32, 3>)]
+    target: Option<[f32; 3]>,
+    /// What the bodies' colours show
+    #[arg(long, alias = "color", value_enum, default_value_t, ignore_case = true)]
+    colour: Colour,
+    /// Draw the contact points and normals
+    #[arg(long)]
+    contacts: bool,
     #[command(flatten)]
-    adapter: AdapterChoice,
+    setup: Setup,
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let parts: Option<Vec<T>> = text.split([',', 'x', 'X']).map(|part| part.trim().parse().ok()).collect();
+    parts.and_then(|parts| parts.try_into().ok()).ok_or(format!("must be {N} numbers"))
+}
+
+fn write_png(path: &Path, picture: &Picture) -> Outcome {
+    AtomicFile::create(path)
+        .and_then(|mut file| picture.write_png(&mut file).and_then(|()| file.commit()))
+        .map_err(Failure::writing(path))
 }
 
 pub fn render(arguments: &Arguments) -> Outcome {
-    let path = &arguments.out;
-    if !has_extension(path, "png") {
-        return Err(Failure::input(format!("--out {}: the name must end in .png", path.display())));
+    let Arguments { out: path, setup, steps, from, size, .. } = arguments;
+    let is_gif = has_extension(path, "gif");
+    if !is_gif && !has_extension(path, "png") {
+        return Err(Failure::input(format!("--out {}: the name must end in .png or .gif", path.display())));
     }
-    let scene = load_scene(&arguments.scene, arguments.bodies)?;
-    let gpu = arguments.adapter.open()?;
-    let mut painter = Painter::new(&gpu, [1280, 720])?;
-    let mut file = AtomicFile::create(path).map_err(Failure::writing(path))?;
-    let mut run = scene.start((arguments.backend == Backend::Gpu).then_some(&gpu))?;
-    let progress = progress_bar(arguments.steps);
-    (0..arguments.steps).try_for_each(|_| run.step().map(|()| progress.inc(1)))?;
-    let picture = painter.paint(&mut run.world, scene.viewpoint_or_overview())?;
-    picture.write_png(&mut file).and_then(|()| file.commit()).map_err(Failure::writing(path))
+    if from > steps {
+        return Err(Failure::input(format!("--from {from} is after the last step, {steps}")));
+    }
+    let scene = load_scene(&arguments.scene, setup.bodies)?;
+    let own = scene.viewpoint_or_overview();
+    let viewpoint = Viewpoint::new(arguments.eye.unwrap_or(own.eye), arguments.target.unwrap_or(own.target));
+    viewpoint.validate()?;
+    catch_interrupts();
+    let file = AtomicFile::create(path).map_err(Failure::writing(path))?;
+    let gpu = setup.adapter.open()?;
+    let colouring = [Colouring::Body, Colouring::Speed, Colouring::Sleep, Colouring::Load][arguments.colour as usize];
+    let mut painter = Painter::new(&gpu, *size)?.with_colouring(colouring).with_contacts(arguments.contacts);
+    let mut animation = is_gif.then(|| Animation::new(file, *size)).transpose().map_err(Failure::writing(path))?;
+    let mut run = scene.start((setup.backend == Backend::Gpu).then_some(&gpu))?;
+    painter.watch(&mut run.world)?;
+
+    let time_step = scene.settings.time_step();
+    let every = arguments.every.or(is_gif.then(|| (1.0 / (30.0 * time_step)).round().max(1.0) as u64));
+    let (progress, mut done) = (progress_bar(*steps), 0u64);
+    loop {
+        let number = every
+            .and_then(|every| done.checked_sub(*from).filter(|since| since % every == 0).map(|since| since / every));
+        if number.is_some() || (every.is_none() && done == *steps) {
+            let picture = painter.paint(&mut run.world, viewpoint)?;
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            match (&mut animation, number) {
+                (Some(animation), _) => {
+                    animation.add(&picture, every.unwrap_or(1) as f64 * time_step).map_err(Failure::writing(path))?
+                }
+                (None, Some(number)) => write_png(&path.with_file_name(format!("{stem}_{number:04}.png")), &picture)?,
+                (None, None) => write_png(path, &picture)?,
+            }
+        }
+        if done == *steps || (is_interrupted() && done >= *from && every.is_some()) {
+            break;
+        } else if is_interrupted() {
+            return Err(Failure::other("interrupted before anything was drawn"));
+        }
+        run.step()?;
+        done += 1;
+        progress.set_position(done);
+    }
+    animation.map_or(Ok(()), |animation| animation.finish()?.commit()).map_err(Failure::writing(path))?;
+    if done < *steps {
+        Err(Failure::other(format!("interrupted after {done} of {steps} steps; what was written is whole")))
+    } else {
+        Ok(())
+    }
 }

@@ -1,0 +1,159 @@
+//! Things that are built, and things that hang.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3, vec3};
+
+use super::{ball, brick};
+use crate::scene::Scene;
+use crate::scene::piles::block;
+use crate::{JointDefinition, Result};
+
+/// A round tower. More bodies make it wider, and then add walls within it.
+pub fn wrecking_ball(count: usize) -> Result<Scene> {
+    let layers = (count as f32).sqrt().clamp(2.0, 40.0) as usize;
+    let walls = (count as f32 / 4000.0).sqrt().ceil() as usize;
+    let (height, inner) =
+        (0.5 * layers as f32, (count as f32 / (layers * walls) as f32 * 1.04 / TAU - 0.3 * walls as f32).max(1.3));
+    let outer = inner + 0.6 * walls as f32;
+    let size = height.max(1.6 * outer).max(5.0);
+    let mut scene = Scene::stage(vec3(0.55, 0.95, 2.65) * size, vec3(-0.05, 0.55, 0.0) * size);
+    for (wall, layer) in (0..walls).flat_map(|wall| (0..layers).map(move |layer| (wall, layer))) {
+        let radius = inner + 0.6 * wall as f32 + 0.3;
+        let bricks = (TAU * (radius - 0.25) / 1.02) as usize;
+        for index in 0..bricks {
+            let turn = Quat::from_rotation_y(TAU * (index as f32 + 0.5 * (layer % 2) as f32) / bricks as f32);
+            scene.add(
+                brick([0.5, 0.25, 0.25], turn * vec3(0.0, 0.25 + 0.5 * layer as f32, radius))
+                    .with_rotation(turn)
+                    .with_friction(0.6),
+            );
+        }
+    }
+    let (radius, pivot) = (0.14 * size, vec3(-outer, 1.35 * size, 0.0));
+    let centre = pivot + 1.08 * size * vec3(-0.98, -0.2, 0.0);
+    let beam = scene.add(block(pivot.into(), [0.015 * size, 0.015 * size, 0.12 * size]));
+    let wrecker = scene.add(ball(radius, centre).with_density(7800.0).with_linear_damping(0.08));
+    scene.joints.push(JointDefinition::distance([beam, wrecker], [pivot, centre]));
+    Ok(scene)
+}
+
+/// A spiral, which falls from the outside in.
+pub fn dominoes(count: usize) -> Result<Scene> {
+    let (pitch, spacing) = (0.32, 1.0);
+    let radius_at = |index: usize| (9.0 + 2.0 * pitch * spacing * index as f32).sqrt();
+    let size = radius_at(count);
+    let mut scene = Scene::stage(vec3(0.0, 1.45, 2.3) * size, vec3(0.0, -0.12, 0.0) * size);
+    for index in 0..count {
+        let (radius, turn) = (radius_at(index), Quat::from_rotation_y((size - radius_at(index)) / pitch));
+        let domino = brick([0.11, 0.9, 0.45], turn * vec3(0.0, 0.9, radius)).with_rotation(turn).with_friction(0.3);
+        // The first is flicked over its front edge.
+        let flick = if index + 1 == count { 2.0 } else { 0.0 };
+        scene.add(
+            domino.with_linear_velocity(turn * Vec3::X * 0.9 * flick).with_angular_velocity(turn * Vec3::NEG_Z * flick),
+        );
+    }
+    Ok(scene)
+}
+
+pub fn cradle(_: usize) -> Result<Scene> {
+    let mut scene = Scene::stage([3.0, 5.0, 13.5], [0.0, 2.9, 0.0]);
+    let rails = [-1.5, 1.5].map(|z| (scene.add(block([0.0, 5.6, z], [3.2, 0.08, 0.08])), z));
+    scene.bodies.extend(
+        [[-3.2, -1.5], [-3.2, 1.5], [3.2, -1.5], [3.2, 1.5]].map(|[x, z]| block([x, 2.84, z], [0.08, 2.84, 0.08])),
+    );
+    for index in 0..5 {
+        let top = vec3(1.002 * (index - 2) as f32, 5.6, 0.0);
+        let centre = top + Quat::from_rotation_z(if index == 0 { -0.7 } else { 0.0 }) * vec3(0.0, -4.2, 0.0);
+        let bob = scene.add(ball(0.5, centre).with_restitution(1.0).with_friction(0.0));
+        scene.joints.extend(rails.map(|(rail, z)| JointDefinition::distance([rail, bob], [top.with_z(z), centre])));
+    }
+    scene.settings = scene.settings.with_restitution_threshold(0.02);
+    Ok(scene)
+}
+
+/// Plates that are pinned to each other and to a frame. A tenth of the bodies are balls.
+pub fn chain_mail(count: usize) -> Result<Scene> {
+    let side = (0.9 * count as f32).sqrt().max(3.0) as usize;
+    let (half, height) = (0.5 * side as f32, 0.45 * side as f32);
+    let mut scene = Scene::stage(vec3(1.7, 2.0, 2.6) * half, vec3(0.0, 0.75, 0.0) * half);
+    let rail = |turn: usize| {
+        let turn = Quat::from_rotation_y(TAU / 4.0 * turn as f32);
+        block((turn * vec3(0.0, height, half + 0.25)).into(), [half + 0.5, 0.2, 0.25]).with_rotation(turn)
+    };
+    let rails = [0, 1, 2, 3].map(|turn| scene.add(rail(turn)));
+    scene.bodies.extend(
+        [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]
+            .map(|[x, z]| block([x * (half + 0.25), 0.5 * height, z * (half + 0.25)], [0.2, 0.5 * height, 0.2])),
+    );
+    // The net hangs slack from the start: a flat one could carry nothing without stretching.
+    let point = |x: f32, z: f32| {
+        vec3(
+            x - half,
+            height - 0.3 * half * (1.0 - (x / half - 1.0).powi(2)) * (1.0 - (z / half - 1.0).powi(2)),
+            z - half,
+        )
+    };
+    let first = scene.bodies.len();
+    for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
+        let (x, z) = (column as f32 + 0.5, row as f32 + 0.5);
+        let normal = (point(x, z + 0.5) - point(x, z - 0.5)).cross(point(x + 0.5, z) - point(x - 0.5, z)).normalize();
+        let plate = scene.add(
+            brick([0.36, 0.07, 0.36], point(x, z))
+                .with_rotation(Quat::from_rotation_arc(Vec3::Y, normal))
+                .with_density(4000.0)
+                .with_angular_damping(0.5),
+        );
+        let behind = if row == 0 { rails[2] } else { Scene::id(first + (row - 1) * side + column) };
+        let beside = if column == 0 { rails[3] } else { Scene::id(first + row * side + column - 1) };
+        let pins = [
+            Some((behind, x, z - 0.5)),
+            Some((beside, x - 0.5, z)),
+            (row + 1 == side).then_some((rails[0], x, z + 0.5)),
+            (column + 1 == side).then_some((rails[1], x + 0.5, z)),
+        ];
+        scene
+            .joints
+            .extend(pins.into_iter().flatten().map(|(other, x, z)| JointDefinition::ball([other, plate], point(x, z))));
+    }
+    let across = (side / 4).max(1);
+    for index in 0..count.saturating_sub(side * side).max(1) {
+        let cell =
+            Vec3::from([index % across, index / across / across, index / across % across].map(|part| part as f32));
+        let sway = 0.3 * vec3(cell.y.sin(), 0.0, cell.y.cos());
+        scene.add(
+            ball(0.8, (cell - 0.5 * (across - 1) as f32).with_y(2.0 * cell.y) * 2.2 + sway + Vec3::Y * (height + 4.0))
+                .with_density(300.0),
+        );
+    }
+    Ok(scene)
+}
+
+/// Each block is welded to the one below it and the one beside it.
+pub fn welded_wall(count: usize) -> Result<Scene> {
+    let rows = (0.45 * count as f32).sqrt().clamp(2.0, 24.0) as usize;
+    let columns = (count / rows).clamp(2, 80);
+    let (height, width) = (rows as f32, columns as f32);
+    let size = width.max(1.8 * height);
+    let mut scene = Scene::stage(vec3(0.85, 0.42, 0.95) * size, vec3(0.0, 0.4 * height, -0.1 * size));
+    for (wall, row) in (0..(count / (rows * columns)).max(1)).flat_map(|wall| (0..rows).map(move |row| (wall, row))) {
+        for column in 0..columns {
+            let centre = vec3(column as f32 - 0.5 * (width - 1.0), row as f32 + 0.5, -6.0 * wall as f32);
+            let own = scene.bodies.len();
+            let block = scene.add(brick([0.5, 0.5, 0.4], centre));
+            let welds =
+                [Some((if row == 0 { 0 } else { own - columns }, Vec3::Y)), (column > 0).then_some((own - 1, Vec3::X))];
+            let weld = |(other, way): (usize, Vec3)| {
+                JointDefinition::fixed([Scene::id(other), block], centre - 0.5 * way)
+                    .with_break_force(4e5 + 2e4 * height)
+            };
+            scene.joints.extend(welds.into_iter().flatten().map(weld));
+        }
+    }
+    for (x, arrival) in [(-0.25, 0.7), (0.2, 1.6), (0.0, 2.5)] {
+        let (goal, velocity) = (vec3(x * width, 0.5 * height, 0.0), vec3(0.0, 0.0, -32.0));
+        let shot = ball(0.11 * height + 0.3, goal - velocity * arrival).with_density(7800.0);
+        scene.add(shot.with_linear_velocity(velocity + Vec3::Y * 4.905 * arrival));
+    }
+    Ok(scene)
+}

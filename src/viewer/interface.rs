@@ -1,0 +1,71 @@
+//! Joins egui to the window and the device.
+
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use crate::Gpu;
+use crate::interop::{self, wgpu};
+
+pub struct Interface {
+    state: egui_winit::State,
+    renderer: egui_wgpu::Renderer,
+}
+
+impl Interface {
+    pub fn new(gpu: &Gpu, window: &Window, format: wgpu::TextureFormat) -> Self {
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        context.all_styles_mut(|style| {
+            style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
+            (style.spacing.slider_width, style.interaction.selectable_labels, style.animation_time) =
+                (90.0, false, 0.0);
+        });
+        let state = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            window,
+            Some(window.scale_factor() as f32),
+            None,
+            None,
+        );
+        Self { state, renderer: egui_wgpu::Renderer::new(interop::device(gpu), format, Default::default()) }
+    }
+
+    /// Whether the panel has a use for the event.
+    pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        self.state.on_window_event(window, event).consumed
+    }
+
+    /// Draws over what is in `target`. Gives the commands that must be submitted before the encoder's.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        window: &Window,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        contents: impl FnMut(&mut egui::Ui),
+    ) -> Vec<wgpu::CommandBuffer> {
+        let (device, queue, context) = (interop::device(gpu), interop::queue(gpu), self.state.egui_ctx().clone());
+        let mut output = context.run_ui(self.state.take_egui_input(window), contents);
+        self.state.handle_platform_output(window, output.platform_output);
+        if output.viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero()) {
+            window.request_redraw();
+        }
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+        }
+        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.texture().width(), target.texture().height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let uploads = self.renderer.update_buffers(device, queue, encoder, &shapes, &screen);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops })];
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        self.renderer.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        output.textures_delta.free.drain().for_each(|id| self.renderer.free_texture(&id));
+        uploads
+    }
+}

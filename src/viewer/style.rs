@@ -1,0 +1,37 @@
+//! What the colours mean.
+
+/// What a body's colour shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Colouring {
+    /// Each body has its own.
+    #[default]
+    Body,
+    /// From blue at rest to red.
+    Speed,
+    /// Blue asleep, orange awake.
+    Sleep,
+    /// The sum of its contact forces, from blue at its own weight on Earth to red at 256 times that.
+    Load,
+}
+
+impl Colouring {
+    pub(super) const ALL: [Self; 4] = [Self::Body, Self::Speed, Self::Sleep, Self::Load];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    pub colouring: Colouring,
+    pub shows_contacts: bool,
+}
+
+/// sRGB: the five stops of the ramp, and then asleep and awake.
+pub const COLOURS: [[u8; 3]; 7] =
+    [[44, 72, 160], [40, 160, 190], [150, 205, 110], [250, 190, 50], [225, 55, 45], [96, 130, 190], [245, 150, 50]];
+
+/// The speed at the top of the ramp, m/s: about that of a fall through five bodies of this size.
+pub fn top_speed(typical_size: f32) -> f32 {
+    let speed = 10.0 * typical_size.sqrt();
+    let unit = 10f32.powf(speed.log10().floor());
+    (speed / unit).round() * unit
+}
