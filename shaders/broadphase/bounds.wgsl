@@ -16,7 +16,7 @@ fn flags_of(body: Body, state: State) -> u32 {
         return flags ^ (DYNAMIC | DORMANT);
     }
     let is_driven = any(state.linear != vec3(0.0)) || any(state.angular != vec3(0.0));
-    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time == 0.0, has(flags, DYNAMIC)));
+    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time <= 0.0, has(flags, DYNAMIC)));
 }
 
 @compute @workgroup_size(WORKGROUP)

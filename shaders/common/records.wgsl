@@ -86,7 +86,7 @@ struct State {
     // `PLACED` and `STIRRED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
-    // Negative for a ball that spins on the spot.
+    // Negative for an idle ball. It stops at `REST_TIME`, or at twice that for a body that is jammed.
     rest_time: f32,
     angular: vec3<f32>,
     // One more than the lowest slot of the bodies that it fell asleep with. Kept on waking, until they have woken too.
@@ -208,7 +208,7 @@ struct AtomicGrid {
 struct Island {
     // How many slots below this one its parent is; zero for a root.
     up: atomic<u32>,
-    // `WOKEN` and `BLOCKED`.
+    // `WOKEN`, `BLOCKED` and `DISTURBED`.
     flags: atomic<u32>,
 }
 

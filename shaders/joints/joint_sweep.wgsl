@@ -94,11 +94,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var change = (solve(inverse, residual) + held * parameters.compliance) * (-stage.weight / (1.0 + parameters.compliance));
 
     if joint.kind != JOINT_FIXED {
-        // The coordinate's row, with the locked directions kept as they are.
+        // The coordinate's row, with the locked directions giving way no more than their softness lets them.
         let sliding = f32(is_sliding(joint.kind));
         let row = mat2x3(vec3(0.0, 0.0, sliding), vec3(0.0, 0.0, 1.0 - sliding));
         let column = mat2x3(k.linear * row[0] + k.mixed * row[1], row[0] * k.mixed + k.angular * row[1]);
-        let reaction = solve(inverse, column);
+        let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
         let response = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
         let axial = solve_axial(joint, rows, stage.weight * product(row, rates) + product(column, change), response);
         change -= reaction * dot(axial - rows.axial, vec3(1.0));

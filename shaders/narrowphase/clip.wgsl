@@ -52,7 +52,7 @@ struct Hull {
     origin: vec2<f32>,
     // With more: the lines round them, each as its outward normal and its distance.
     lines: mat3x3<f32>,
-    // Points above this height hover.
+    // The height of the deepest point.
     level: f32,
     least_widening: f32,
 }
@@ -75,11 +75,11 @@ fn widest(hull: Hull, has_lines: bool) -> vec4<f32> {
     return best(mat3x4(widening_scores(starts, hull, has_lines), widening_scores(ends, hull, has_lines), widening_scores(outline, hull, has_lines)));
 }
 
-// The deepest point, and then three that each widen the manifold the most. Points that touch come before those that
-// hover: leaving out one that carries load would make a pile chatter.
-fn reduce(face_height: f32, size: f32) -> Corners {
+// The deepest point, and then three that each widen the manifold the most. Deep points come before shallow
+// ones: leaving out one that carries load would make a pile chatter.
+fn reduce(size: f32) -> Corners {
     let first = best(mat3x4(slope_of(starts) - starts.height, slope_of(ends) - ends.height, slope_of(outline) - outline.height));
-    var hull = Hull(first.xy, mat3x3<f32>(), max(first.z, face_height), SLOP * size);
+    var hull = Hull(first.xy, mat3x3<f32>(), first.z, SLOP * size);
     let second = widest(hull, false);
     let line = line_through(first.xy, second.xy);
     hull.lines = mat3x3(line, -line, line);
@@ -128,5 +128,5 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
     let is_covered = max(abs(along_one), abs(along_other)) <= vec4(1.0);
     outline = candidates_of(outline_u, outline_v, middle.z + along_one * one.z + along_other * other.z, is_covered, highest);
 
-    return reduce(face_height, size);
+    return reduce(size);
 }

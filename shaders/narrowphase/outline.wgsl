@@ -151,7 +151,7 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             let point = candidates[index];
             let slope = dot(point.xy, vec2(8e-4, 5e-4));
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
-            let score = select(widening - HOVER_PENALTY * max(point.w - max(kept[0].w, 0.0), 0.0) - slope, slope - point.w, count == 0u);
+            let score = select(widening - HOVER_PENALTY * max(point.w - kept[0].w, 0.0) - slope, slope - point.w, count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

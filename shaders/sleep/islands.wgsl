@@ -1,6 +1,7 @@
 // Sets of slots, joined without locks. A set's root is its lowest slot, in whatever order it was joined.
 
 var<uniform> plan: Plan;
+var<storage, read> bodies: array<Body>;
 var<storage, read_write> states: array<State>;
 var<storage, read_write> islands: array<Island>;
 
@@ -39,22 +40,26 @@ fn block(slot: u32) {
     atomicOr(&islands[slot].flags, BLOCKED);
 }
 
+// Whether the first body is jammed, and the second a slow ball that hardly presses on it.
+fn is_spared(slots: vec2<u32>, impulse: f32) -> bool {
+    return states[slots.x].rest_time > REST_TIME && states[slots.y].rest_time != 0.0 && has(bodies[slots.y].flags, SPHERE)
+        && impulse * bodies[slots.x].inverse_mass <= IDLE_LOAD * length(parameters.gravity) * parameters.substep;
+}
+
 // A contact or a joint between an awake dynamic body and one with these flags: they sleep together or not at all.
-fn tie(slots: vec2<u32>, second_flags: u32, is_loaded: bool) {
+fn tie(slots: vec2<u32>, second_flags: u32, impulse: f32) {
     if has(second_flags, DYNAMIC) {
         let ready = vec2(is_ready(slots.x), is_ready(slots.y));
         let pair = select(slots.yx, slots, ready.x);
         if all(ready) {
             unite(slots);
-        } else if any(ready) && (is_loaded || states[pair.y].rest_time >= 0.0) {
-            // A ball that spins on the spot may do so for ever, and keeps up only those that it presses on.
+        } else if any(ready) && !is_spared(pair, impulse) {
             block(pair.x);
         }
     } else if has(second_flags, DORMANT) {
-        if is_loaded || is_ready(slots.x) {
+        if (impulse > 0.0 || is_ready(slots.x)) && !is_spared(slots.yx, impulse) {
             block(slots.x);
-            states[slots.y].status = AWAKE;
-            states[slots.y].rest_time = 0.0;
+            atomicOr(&islands[slots.y].flags, DISTURBED);
         }
     } else if has(second_flags, RESTLESS) {
         block(slots.x);

@@ -20,6 +20,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         impulse = wrenches[3u * manifold].xyz;
     }
     if pair.x < NO_CONTACT {
-        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags, any(impulse != vec3(0.0)));
+        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags, magnitude(impulse));
     }
 }

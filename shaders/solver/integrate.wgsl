@@ -12,17 +12,18 @@ var<storage, read_write> counters: Counters;
 
 // How long the body has been at rest, after a step that ends in `state`.
 fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
-    // A body that touches nothing is at rest only if it is all but still.
-    let slow = parameters.rest_speed * sqrt(body.size) * select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
-    let speed = length(state.linear);
-    let rim_speed = length(state.angular) * body.outer_radius;
-    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || speed > slow {
+    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) {
         return 0.0;
     }
-    if rim_speed > slow {
-        return select(0.0, -1.0, has(body.flags, SPHERE));
+    let slow = parameters.rest_speed * sqrt(body.size);
+    let speed = length(state.linear);
+    // A body that touches nothing is at rest only if it is all but still.
+    let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
+    if max(speed, length(state.angular) * body.outer_radius) > share * slow {
+        return select(0.0, -1.0, has(body.flags, SPHERE) && speed < IDLE_SPEED * slow);
     }
-    return select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step;
+    let time = select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step;
+    return select(time, select(1.0, 2.0, contacts > f32(JAMMED_CONTACTS) - 0.5) * REST_TIME, time >= REST_TIME);
 }
 
 // False if the body is to be set aside.

@@ -132,8 +132,8 @@ pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec
     kept
 }
 
-/// The deepest point, and then three that each widen the manifold the most. Points that touch come before those that
-/// hover: leaving out one that carries load would make a pile chatter.
+/// The deepest point, and then three that each widen the manifold the most. Deep points come before shallow
+/// ones: leaving out one that carries load would make a pile chatter.
 pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
@@ -141,7 +141,7 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Ve
     let Some(&deepest) = points.iter().max_by(|one, other| depth(one).total_cmp(&depth(other))) else {
         return Vec::new();
     };
-    let hover = |point: &Point| HOVER_PENALTY * (point.separation - deepest.separation.max(0.0)).max(0.0);
+    let hover = |point: &Point| HOVER_PENALTY * (point.separation - deepest.separation).max(0.0);
 
     let mut kept = vec![deepest];
     while kept.len() < 4 {

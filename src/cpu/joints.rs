@@ -157,7 +157,7 @@ impl Linkage {
         total(&self.rows, &[&self.locked[..], &[self.axial.element_sum()]].concat())
     }
 
-    /// The locked directions are solved together and exactly, and then the coordinate with those kept as they are.
+    /// The locked directions are solved together and exactly, and then the coordinate with those giving way only by their softness.
     pub fn sweep(&mut self, definition: &JointDefinition, motions: &[Motion], softness: &Softness, index: u32) {
         let (bodies, weight, count) = (self.bodies.map(|slot| &motions[slot]), sweep_weight(index), self.locked.len());
         let coupling = |row: usize, other: usize| {
@@ -167,7 +167,7 @@ impl Linkage {
         let augmented =
             |row: usize| (0..=count).map(|other| coupling(row, other)).chain([rate(row) + self.biases[row]]).collect();
         let solved = eliminate((0..count).map(augmented).collect());
-        let (reaction, stopping) = (|row: usize| solved[row][count], |row: usize| solved[row][count + 1]);
+        let (reaction, stopping) = (|row: usize| solved[row][count] / (1.0 + softness.compliance), |row: usize| solved[row][count + 1]);
         let soft = softness.compliance;
         let change: Vec<_> =
             (0..count).map(|row| -weight * (stopping(row) + soft * self.locked[row]) / (1.0 + soft)).collect();

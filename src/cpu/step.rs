@@ -75,7 +75,7 @@ impl CpuWorld {
             (body.marks, body.island, body.rest_time) = (0, 0, sleep::rest_time(body, &motions[slot], settings));
         }
         warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
-        self.end_step(&constraints, &joints, &restless);
+        self.end_step(&constraints, &joints, &restless, settings);
         Ok(())
     }
 
@@ -133,16 +133,17 @@ impl CpuWorld {
         breaks
     }
 
-    fn end_step(&mut self, constraints: &[Constraint], joints: &[usize], restless: &[bool]) {
+    fn end_step(&mut self, constraints: &[Constraint], joints: &[usize], restless: &[bool], settings: &Settings) {
+        let force = |constraint: &Constraint| {
+            constraint.total(&constraint.impulse)[0].linear.length() / Softness::new(settings).substep
+        };
         let joints = || joints.iter().filter_map(|&index| self.joints[index].as_ref());
-        let touching = constraints
-            .iter()
-            .map(|constraint| (constraint.manifold.bodies, constraint.impulse.iter().any(|&part| part != 0.0)));
-        let ties: Vec<_> = touching.chain(joints().map(|joint| (joint.slots(), true))).collect();
+        let touching = constraints.iter().map(|constraint| (constraint.manifold.bodies, force(constraint)));
+        let ties: Vec<_> = touching.chain(joints().map(|joint| (joint.slots(), f64::INFINITY))).collect();
         // A motor that turns, however slowly, is not to be stopped.
         let driven =
             joints().filter(|joint| !joint.definition.motor.contains(&0.0)).flat_map(|joint| joint.slots()).collect();
-        self.doze(&ties, driven, restless);
+        self.doze(&ties, driven, restless, settings.gravity_strength());
 
         let is_light = |constraint: &&Constraint| {
             constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].definition.is_light())

@@ -10,7 +10,7 @@ use crate::model::{BodyId, Edited, Settings};
 fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
     let horizon = Horizon::of_step(&Settings::default());
     for seed in 0..4 {
-        let bodies: Vec<_> = (jumble(400, seed).iter().zip(0..))
+        let bodies: Vec<_> = (jumble(400, seed, seed % 2 == 0).unwrap().iter().zip(0..))
             .map(|(definition, slot)| Body::new(Edited { id: BodyId::from_bits(slot), definition }))
             .collect();
         let bounds: Vec<_> = bodies.iter().map(|body| Bounds::new(body, &horizon)).collect();

@@ -61,6 +61,7 @@ crate::model::tuning::shared_constants! {
     /// Flags of an island.
     WOKEN: u32 = 1;
     BLOCKED: u32 = 2;
+    DISTURBED: u32 = 4;
 
     /// Operations of an edit, of a body or a joint. `EDIT_REDEFINE` also serves just to wake a body.
     EDIT_INSERT: u32 = 0;

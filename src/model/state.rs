@@ -64,6 +64,7 @@ pub(crate) struct RawState {
     pub angular: [f64; 3],
     pub status: u32,
     pub marks: u32,
+    /// s. Negative for an idle ball. It stops at `REST_TIME`, or at twice that for a body that is jammed.
     pub rest_time: f64,
     /// One more than the lowest slot of the bodies that it fell asleep with; otherwise zero.
     pub island: u32,

@@ -29,7 +29,7 @@ shared_constants! {
     SIDEWAYS_REACH: f64 = 0.5;
     /// An overlap this shallow still counts as apart when a normal is chosen.
     SLOP: f64 = 0.005;
-    /// When a manifold's points are chosen, a gap counts this many times as much against one as width counts for it.
+    /// When a manifold's points are chosen, height above the deepest counts this many times as much as width.
     HOVER_PENALTY: f64 = 300.0;
     /// A pair this close counts as touching in reports.
     TOUCHING: f64 = 0.002;
@@ -70,6 +70,12 @@ RAY_STEPS: u32 = 32;
 REST_SPEED: f64 = 8e-4;
 /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
 LONE_SHARE: f64 = 0.25;
+/// A ball below this many times that speed is idle. With no rolling friction, it may rattle about in a pile for ever.
+IDLE_SPEED: f64 = 20.0;
+/// A body at rest with this many contacts is jammed. An idle ball does not keep it awake, unless it presses on it with
+/// `IDLE_LOAD` of the body's weight.
+JAMMED_CONTACTS: u32 = 3;
+IDLE_LOAD: f64 = 0.3;
 /// An island falls asleep when all its bodies have been at rest for this long, s.
 REST_TIME: f64 = 0.5;
 /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.

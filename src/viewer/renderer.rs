@@ -52,10 +52,18 @@ struct Model {
 impl Model {
     fn new(gpu: &Gpu, shape: &Shape) -> Self {
         let facets = shape.facets();
-        let areas = facets.iter().map(|[a, b, c]| ((b[0] - a[0]).cross(c[0] - a[0]).length(), a[1].y.abs() < 0.75));
-        let (steep, all) = areas
-            .fold((0.0, 0.0), |(steep, all), (area, is_steep)| (steep + if is_steep { area } else { 0.0 }, all + area));
-        let is_container = matches!(shape, Shape::Mesh(_) | Shape::Compound(_)) && steep > 0.35 * all;
+        let middle = facets.iter().map(|facet| facet[0][0]).sum::<Vec3>() / facets.len() as f32;
+        // 1 for a facet that is upright or slopes steeply towards the middle, and 0 for one that is level or slopes away.
+        let holding = |&[point, normal]: &[Vec3; 2]| {
+            if normal.y.abs() < 0.3 {
+                1.0
+            } else {
+                (normal * normal.y.signum()).dot((middle - point).with_y(0.0).normalize_or_zero()).max(0.0)
+            }
+        };
+        let area = |[a, b, c]: &[[Vec3; 2]; 3]| (b[0] - a[0]).cross(c[0] - a[0]).length();
+        let holds = facets.iter().map(|facet| area(facet) * (holding(&facet[0]) - 0.3)).sum::<f32>() > 0.0;
+        let is_container = matches!(shape, Shape::Mesh(_) | Shape::Compound(_)) && holds;
         let corners = filled_buffer(gpu, bytemuck::cast_slice(&facets), BufferUsages::VERTEX);
         Self { _shape: shape.clone(), corners, count: 3 * facets.len() as u32, is_container }
     }

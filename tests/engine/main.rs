@@ -2,13 +2,24 @@
 
 mod api;
 mod capacity;
+mod changes;
+mod embedding;
+mod events;
 mod fast_bodies;
 mod friction;
 mod impulses;
+mod joints;
 mod narrow_phase;
+mod parry;
+mod queries;
+mod random_edits;
 mod repeatability;
+mod saving;
 mod scales;
+mod shapes;
+mod sleep;
 mod stacks;
 mod stages;
 mod starts;
 mod support;
+mod worlds;

@@ -4,7 +4,8 @@ use crate::support::gpu;
 
 fn agrees(bodies: usize, seed: u64) {
     let findings = jostle::check::compare(gpu(), bodies, seed).unwrap();
-    assert!(findings.iter().all(|finding| finding.passes()), "{bodies} bodies: {findings:#?}");
+    let failed: Vec<_> = findings.iter().filter(|finding| !finding.passes()).collect();
+    assert!(failed.is_empty(), "{bodies} bodies: {failed:?}");
     assert!(bodies < 100 || findings.iter().all(|finding| finding.compared >= bodies / 2), "{findings:#?}");
 }
 

@@ -76,8 +76,7 @@ pub struct Trial {
 
 impl Backend {
     pub fn start(self, settings: Settings, bodies: impl IntoIterator<Item = BodyDefinition>) -> Trial {
-        let mut world =
-            if self == Self::Gpu { World::new(gpu(), settings) } else { World::reference(settings) }.unwrap();
+        let mut world = World::on(self.gpu(), settings).unwrap();
         Trial { ids: world.insert_batch(bodies).unwrap(), world }
     }
 }
@@ -185,4 +184,41 @@ pub fn heap(side: u32, layers: u32, seed: u64) -> Vec<BodyDefinition> {
         make(0.5, point + offset(&mut random, 0.02)).with_rotation(any_rotation(&mut random))
     };
     bin(0.9 * side as f32 + 0.3).into_iter().chain(lattice(side, layers, 1.8).map(body)).collect()
+}
+
+/// A solid shape of any kind, about a metre across.
+pub fn any_shape(random: &mut fastrand::Rng) -> Shape {
+    let size = (DVec3::splat(0.5) + offset(random, 0.3)).as_vec3();
+    match random.u32(0..6) {
+        0 => Shape::sphere(size.x),
+        1 => Shape::cuboid(size),
+        2 => Shape::capsule(0.6 * size.x, size.y),
+        3 => Shape::cylinder(size.x, size.y),
+        4 => Shape::hull((0..20).map(|_| offset(random, 1.0).as_vec3() * size + 0.1).collect::<Vec<_>>()).unwrap(),
+        _ => {
+            let parts = [Shape::cuboid(0.6 * size), Shape::capsule(0.2, size.z)].map(jostle::Part::new);
+            Shape::compound(
+                parts.map(|part| part.with_position(offset(random, 0.4).as_vec3()).with_rotation(any_rotation(random))),
+            )
+            .unwrap()
+        }
+    }
+}
+
+/// Two triangles for each cell of a grid of points.
+pub fn sheet(cells: [i32; 2], point: impl Fn(f32, f32) -> Vec3) -> Vec<[Vec3; 3]> {
+    let corners = |cell: i32| {
+        [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, z)| point((cell % cells[0] + x) as f32, (cell / cells[0] + z) as f32))
+    };
+    (0..cells[0] * cells[1]).map(corners).flat_map(|[a, b, c, d]| [[a, b, c], [d, c, a]]).collect()
+}
+
+pub fn mesh(triangles: Vec<[Vec3; 3]>) -> BodyDefinition {
+    BodyDefinition::fixed(Shape::mesh(triangles).unwrap())
+}
+
+impl Backend {
+    pub fn gpu(self) -> Option<&'static Gpu> {
+        (self == Self::Gpu).then(gpu)
+    }
 }

@@ -7,7 +7,7 @@ fn run_writes_the_steps_asked_for_on_both_back_ends() {
     for backend in ["gpu", "cpu"] {
         let summary = folder
             .summary(&format!("run crate.toml --steps 25 --every 10 --warmup 3 --out out.csv --backend {backend}"));
-        assert!(folder.read("out.csv").starts_with("step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz\n"));
+        assert!(folder.read("out.csv").starts_with("step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,"));
         let rows = folder.rows("out.csv");
         assert_eq!(rows.iter().map(|row| row[0]).collect::<Vec<_>>(), [0.0, 10.0, 20.0, 25.0]);
         assert!(rows.iter().all(|row| row[2] == 1.0) && (rows[3][4] - 0.5).abs() < 0.01);
@@ -69,6 +69,22 @@ fn render_draws_the_bodies_with_no_display() {
         assert_eq!((width, pixels.len()), (1280, 1280 * 720));
         assert!(pixels.iter().filter(|pixel| is_warm(pixel)).count() > 10_000);
     }
+}
+
+#[test]
+fn render_writes_sequences_and_animations_from_any_camera() {
+    let folder = Folder::new();
+    folder.run(
+        "render cradle --steps 20 --every 10 --size 200x100 --eye -9,4,9 --colour speed --contacts --out film.png",
+    );
+    assert!(
+        folder.picture("film_0000.png").0 == 200 && folder.picture("film_0000.png") != folder.picture("film_0002.png")
+    );
+    folder.run("render cradle --steps 20 --size 200x100 --out film.gif");
+    let frames: Vec<_> =
+        gif::Decoder::new(std::fs::File::open(folder.path("film.gif")).unwrap()).unwrap().into_iter().collect();
+    assert_eq!((frames.len(), frames.iter().map(|frame| frame.as_ref().unwrap().delay).sum::<u16>()), (11, 37));
+    folder.fails("render cradle --size 99999x1 --out film.png", 2, &["size"]);
 }
 
 #[cfg(target_os = "linux")]

@@ -1,6 +1,8 @@
 //! The `jostle` program, run as a user would run it.
 
 mod commands;
+mod inputs;
+mod outputs;
 mod scene_files;
 mod support;
 #[cfg(target_os = "linux")]

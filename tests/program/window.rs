@@ -57,6 +57,8 @@ impl Desktop {
         let program = Process(self.command(arguments).spawn().unwrap());
         self.title_with("step");
         self.xdotool("search --name ^Jostle windowfocus --sync");
+        // With the panel hidden, all that is warm in colour is a body.
+        self.xdotool("key h");
         program
     }
 
@@ -111,4 +113,42 @@ fn boxes_fall_and_the_keys_pause_step_and_reset() {
     eventually(|| (desktop.middle_of_bodies() == start).then_some(()));
     desktop.xdotool("key Escape");
     assert!(eventually(|| program.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn mouse_drags_a_body_and_the_window_follows_its_file_scene_and_size() {
+    let desktop = Desktop::new();
+    let scene = format!(
+        "camera = {{ eye = [0, 3, 9], target = [0, 1, 0] }}\n[[bodies]]\nshape = 'box'\nhalf_extents = [1, 1, 1]\nposition = [0, 1, 0]\n{}",
+        CRATE_ON_FLOOR.split("\n\n").next().unwrap()
+    );
+    desktop.folder.write("crate.toml", &scene);
+    let _program = desktop.open("view crate.toml");
+    let [x, y] = desktop.middle_of_bodies();
+    desktop.xdotool(&format!("mousemove {x} {y} mousedown 1"));
+    desktop.title_with("holding body 0");
+    desktop.xdotool(&format!("mousemove {} {}", x + 300, y - 100));
+    eventually(|| Some(desktop.middle_of_bodies()).filter(|&[new_x, new_y]| new_x > x + 250 && new_y < y - 50));
+    desktop.xdotool("mouseup 1 key t");
+    desktop.title_with("3 bodies");
+    desktop.xdotool("key space p");
+    desktop.title_with("paused");
+    eventually(|| desktop.folder.path("jostle-1.png").exists().then_some(()));
+    assert_eq!(desktop.folder.picture("jostle-1.png").0, 1200);
+
+    desktop.folder.write("crate.toml", scene.replace("position", "place"));
+    assert!(desktop.title_with("unknown key `place`").contains("3 bodies"));
+    desktop.folder.write(
+        "crate.toml",
+        format!(
+            "{scene}\n[[bodies]]\nshape = 'sphere'\nradius = 0.1\ngrid = {{ count = [3, 1, 1], spacing = [3, 3, 3] }}"
+        ),
+    );
+    desktop.title_with("5 bodies, step 0, paused\n");
+
+    desktop.xdotool("search --name ^Jostle windowsize --sync 600 400");
+    eventually(|| Some(desktop.middle_of_bodies()).filter(|&[x, y]| x.abs_diff(300) < 20 && y.abs_diff(200) < 30));
+    desktop.xdotool("search --name ^Jostle windowunmap --sync windowmap --sync windowfocus --sync");
+    desktop.xdotool("key Right");
+    desktop.title_with("wrecking-ball");
 }

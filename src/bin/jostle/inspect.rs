@@ -23,14 +23,17 @@ pub fn check(arguments: &CheckArguments) -> Outcome {
     let gpu = arguments.adapter.open()?;
     say(format_args!("{}, against the CPU reference", gpu.info()))?;
     let findings = jostle::check::compare(&gpu, arguments.bodies as usize, arguments.seed)?;
-    say(format_args!("{:<10} {:<20} {:>9} {:>11} {:>10}", "stage", "quantity", "compared", "difference", "tolerance"))?;
+    say(format_args!(
+        "{:<13} {:<10} {:<20} {:>9} {:>11} {:>10}",
+        "shapes", "stage", "quantity", "compared", "difference", "tolerance"
+    ))?;
     let number = |value: f64| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:.1e}") };
     for finding in &findings {
         let (difference, tolerance) = (number(finding.difference), number(finding.tolerance));
         let verdict = if finding.passes() { "ok" } else { "FAILED" };
         say(format_args!(
-            "{:<10} {:<20} {:>9} {difference:>11} {tolerance:>10}  {verdict}",
-            finding.stage, finding.quantity, finding.compared
+            "{:<13} {:<10} {:<20} {:>9} {difference:>11} {tolerance:>10}  {verdict}",
+            finding.shapes, finding.stage, finding.quantity, finding.compared
         ))?;
     }
     match findings.iter().filter(|finding| !finding.passes()).count() {

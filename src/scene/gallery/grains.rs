@@ -44,40 +44,45 @@ fn fill(
 /// More balls make the board deeper.
 pub fn galton(count: usize) -> Result<Scene> {
     const ROWS: i32 = 12;
-    let (depth, pitch, bins) = ((count as f32 / 1400.0).max(1.0), 2.7, 22.0);
-    let (half, top) = (7.5 * pitch, bins + 2.0 * ROWS as f32 + 2.0);
-    let mut scene = Scene::stage([12.0, 33.0, 76.0 + depth], [0.0, 25.0, 0.0]);
-    let peg = BodyDefinition::fixed(Shape::cylinder(0.75, depth))
+    let (depth, pitch, bins) = ((count as f32 / 2000.0).max(0.45), 2.5, 20.0);
+    let (half, top) = (7.5 * pitch, bins + 2.3 * ROWS as f32 + 2.0);
+    let mut scene = Scene::stage([12.0, 33.0, 78.0 + depth], [0.0, 26.0, 0.0]);
+    let peg = BodyDefinition::fixed(Shape::cylinder(0.6, depth))
         .with_rotation(Quat::from_rotation_x(FRAC_PI_2))
         .with_friction(0.0);
     for (row, column) in (0..ROWS).flat_map(|row| (0..15 - row % 2).map(move |column| (row, column))) {
         scene.add(peg.clone().with_position([
             (column as f32 - 7.0 + 0.5 * (row % 2) as f32) * pitch,
-            top - 2.5 - 2.0 * row as f32,
+            top - 2.5 - 2.3 * row as f32,
             0.0,
         ]));
     }
     let smooth = |body: BodyDefinition| body.with_friction(0.0);
     scene.bodies.extend((0..14).map(|index| {
-        smooth(block([(index as f32 - 6.5) * pitch, 0.5 * bins + 0.5, 0.0], [0.08, 0.5 * bins + 0.5, depth]))
+        smooth(block([(index as f32 - 6.5) * pitch, 0.5 * bins + 0.5, 0.0], [0.16, 0.5 * bins + 0.5, depth]))
     }));
     for side in [-1.0, 1.0] {
         scene.add(smooth(block([side * (half + 0.2), 0.5 * top, 0.0], [0.2, 0.5 * top, depth])));
         scene.add(smooth(block([0.0, 0.5 * top + 2.0, side * (depth + 0.2)], [half, 0.5 * top + 2.0, 0.2])));
     }
     // Drag makes a ball forget its last bounce, so that each peg is a fresh toss.
-    let pattern = ball(0.3, [0.0, top + 1.0, 0.0]).with_linear_damping(1.2).with_linear_velocity([0.0, -5.0, 0.0]);
-    let mut emitter = Pour::new(DVec3::new(0.8, 1.2, depth.into()), false, [1.0; 2], 2);
-    (emitter.rate, emitter.count) = (40.0 * f64::from(depth), Some(count as u64));
+    let pattern = ball(0.3, [0.0, top + 1.0, 0.0])
+        .with_linear_damping(6.5)
+        .with_restitution(0.2)
+        .with_linear_velocity([0.0, -8.0, 0.0]);
+    let mut emitter = Pour::new(DVec3::new(0.7, 1.2, depth.into()), false, [1.0; 2], 2);
+    (emitter.rate, emitter.count) = (75.0 * f64::from(depth), Some(count as u64));
     scene.script.emitters.push(emitter);
     scene.script.patterns.push(pattern);
+    // The board is drawn large, and strong gravity gives it the pace of a small one.
+    scene.settings = scene.settings.with_gravity([0.0, -90.0, 0.0]).with_substeps(8).with_restitution_threshold(2.0);
     Ok(scene)
 }
 
 /// A gate on a slope gives way, above a row of towers.
 pub fn avalanche(count: usize) -> Result<Scene> {
     let size = (count as f32).cbrt().max(4.0);
-    let mut scene = Scene::stage(vec3(5.6, 3.6, 7.4) * size, vec3(-0.9, 1.1, 0.0) * size);
+    let mut scene = Scene::stage(vec3(4.2, 3.1, 5.9) * size, vec3(-0.9, 1.3, 0.0) * size);
     let tilt = Quat::from_rotation_z(-0.6);
     let on_slope = |along: f32, up: f32| tilt * vec3(-along, up, 0.0) * size;
     scene.add(
@@ -116,7 +121,7 @@ pub fn avalanche(count: usize) -> Result<Scene> {
 
 /// A drum with six lifters.
 pub fn drum(count: usize) -> Result<Scene> {
-    let radius = 1.55 * (count as f32).cbrt().max(3.0);
+    let radius = 1.12 * (count as f32).cbrt().max(3.0);
     let (half, centre) = (0.42 * radius, Vec3::Y * 1.1 * radius);
     let mut scene = Scene::stage(vec3(1.3, 1.7, 3.4) * radius, centre);
     let mut triangles = vessel(&[vec2(0.0, -half), vec2(radius, -half), vec2(radius, half), vec2(0.0, half)]);
@@ -141,7 +146,7 @@ pub fn drum(count: usize) -> Result<Scene> {
 }
 
 pub fn hourglass(count: usize) -> Result<Scene> {
-    let radius = 0.85 * (count as f32).cbrt().max(5.0);
+    let radius = 0.66 * (count as f32).cbrt().max(5.0);
     let (neck, cone, bulb) = ((0.24 * radius).max(2.4), 0.95 * radius, 1.05 * radius);
     let waist = cone + bulb;
     let mut scene = Scene::stage(vec3(1.1, 1.75, 3.3) * waist, Vec3::Y * waist);
@@ -161,7 +166,7 @@ pub fn hourglass(count: usize) -> Result<Scene> {
 /// Rocks of twelve shapes, on a hillside with a gully.
 pub fn rockfall(count: usize) -> Result<Scene> {
     let size = 5.0 * (count as f32).cbrt().max(4.0);
-    let mut scene = Scene::stage(vec3(1.35, 0.95, 1.5) * size, vec3(-0.15, 0.25, 0.0) * size);
+    let mut scene = Scene::stage(vec3(1.55, 1.05, 1.25) * size, vec3(-0.1, 0.32, 0.0) * size);
     let height = |x: f32, z: f32| {
         let hill = (0.5 - 0.5 * (PI * (0.45 - x).clamp(0.0, 1.7) / 1.7).cos())
             * (1.0 - z.powi(4))

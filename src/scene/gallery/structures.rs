@@ -76,7 +76,7 @@ pub fn cradle(_: usize) -> Result<Scene> {
 pub fn chain_mail(count: usize) -> Result<Scene> {
     let side = (0.9 * count as f32).sqrt().max(3.0) as usize;
     let (half, height) = (0.5 * side as f32, 0.45 * side as f32);
-    let mut scene = Scene::stage(vec3(1.7, 2.0, 2.6) * half, vec3(0.0, 0.75, 0.0) * half);
+    let mut scene = Scene::stage(vec3(1.9, 2.2, 2.9) * half, vec3(0.0, 0.75, 0.0) * half);
     let rail = |turn: usize| {
         let turn = Quat::from_rotation_y(TAU / 4.0 * turn as f32);
         block((turn * vec3(0.0, height, half + 0.25)).into(), [half + 0.5, 0.2, 0.25]).with_rotation(turn)

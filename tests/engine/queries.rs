@@ -1,0 +1,153 @@
+//! Rays, regions and totals, against Parry and closed forms.
+
+use glam::{DVec3, Vec3, vec3};
+use jostle::{BodyDefinition, Ray, Region, Shape};
+
+use crate::parry;
+use crate::support::*;
+
+on_both!(
+    rays_agree_with_parry,
+    regions_agree_with_parry,
+    filters_and_limits_hold,
+    totals_have_their_closed_forms,
+    answers_are_of_the_moment_asked
+);
+
+fn scattered(random: &mut fastrand::Rng) -> Vec<BodyDefinition> {
+    let hills = mesh(sheet([8, 8], |x, z| vec3(3.0 * x - 12.0, (x + z).sin() - 6.0, 3.0 * z - 12.0)));
+    let far = ball(0.5, [3e5, 0.0, 0.0]);
+    let body = |_| {
+        BodyDefinition::dynamic(any_shape(random))
+            .with_rotation(any_rotation(random))
+            .with_precise_position(offset(random, 9.0))
+    };
+    (0..400)
+        .map(body)
+        .chain([floor().with_position([0.0, -11.0, 0.0]), hills, far, block([4.0, 0.1, 4.0], [0.0; 3])])
+        .collect()
+}
+
+fn rays_agree_with_parry(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(2);
+    let bodies = scattered(&mut random);
+    let pieces: Vec<_> = bodies.iter().flat_map(parry::pieces).collect();
+    let lines: Vec<_> = (0..400)
+        .map(|index| {
+            (offset(&mut random, 10.0).as_vec3(), offset(&mut random, 1.0).normalize().as_vec3(), [5.0, 1e6][index % 2])
+        })
+        .collect();
+    let rays: Vec<_> = lines
+        .iter()
+        .map(|&(origin, direction, length)| Ray::new(origin, 3.0 * direction).with_length(length))
+        .collect();
+    let hits = backend.start(earth(), bodies).world.cast_rays(&rays).unwrap();
+    assert!(hits.iter().flatten().count() > 150);
+    for ((origin, direction, length), hit) in lines.into_iter().zip(hits) {
+        let ray = parry3d::query::Ray::new(parry::vector(origin), parry::vector(direction));
+        let all = pieces.iter().filter_map(|(at, shape)| shape.cast_ray_and_get_normal(at, &ray, length, true));
+        let expected = all
+            .filter(|hit| hit.time_of_impact > 0.0)
+            .min_by(|one, other| one.time_of_impact.total_cmp(&other.time_of_impact));
+        assert_eq!(hit.is_some(), expected.is_some(), "{hit:?} and {expected:?}");
+        if let (Some(hit), Some(expected)) = (hit, expected) {
+            near(hit.distance.into(), expected.time_of_impact.into(), 2e-3 * f64::from(1.0 + hit.distance));
+            near_vector(
+                wide(hit.point),
+                (origin + hit.distance * direction).as_dvec3(),
+                1e-3 * f64::from(1.0 + hit.distance),
+            );
+            near_vector(wide(hit.normal), wide(expected.normal.to_array()), 0.05);
+        }
+    }
+}
+
+fn regions_agree_with_parry(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(3);
+    let bodies = scattered(&mut random);
+    let shapes = [
+        Shape::sphere(2.0),
+        Shape::cuboid([0.5, 3.0, 1.0]),
+        Shape::capsule(0.5, 4.0),
+        Shape::cylinder(6.0, 3.0),
+        Shape::cube(1e3),
+    ];
+    let probe = |index: usize| {
+        BodyDefinition::dynamic(shapes[index % 5].clone())
+            .with_position(offset(&mut random, 9.0).as_vec3())
+            .with_rotation(any_rotation(&mut random))
+    };
+    let probes: Vec<_> = (0..20).map(probe).collect();
+    let regions: Vec<_> = probes
+        .iter()
+        .map(|probe| {
+            Region::new(probe.shape().clone(), [0.0; 3])
+                .with_precise_position(probe.position())
+                .with_rotation(probe.rotation())
+        })
+        .collect();
+    let mut trial = backend.start(earth(), bodies.clone());
+    for (probe, found) in probes.iter().zip(trial.world.find_overlaps(&regions).unwrap()) {
+        if *probe.shape() == shapes[4] {
+            assert_eq!(found.len(), bodies.len() - 1);
+            continue;
+        }
+        for (id, gap) in
+            trial.ids.iter().zip(bodies.iter().map(|body| parry::gap(probe, body))).filter(|(_, gap)| gap.abs() > 2e-3)
+        {
+            assert_eq!(found.contains(id), gap < 0.0, "{id} is {gap} from {probe:?}");
+        }
+    }
+}
+
+fn filters_and_limits_hold(backend: Backend) {
+    let at = |x: f64| ball(0.5, [x, 0.0, 0.0]);
+    let bodies = [
+        block([0.5; 3], [2.0, 0.0, 0.0]).with_sensor(true),
+        at(4.0).with_world(3),
+        at(6.0).with_collision_groups(2, 1),
+        at(8e4),
+    ];
+    let Trial { mut world, ids } = backend.start(space(), bodies);
+    let ray = Ray::new([0.0; 3], Vec3::X);
+    let hits = world
+        .cast_rays(&[ray, ray.with_world(3), ray.with_groups(1), ray.with_length(5.4), ray.with_world(9)])
+        .unwrap();
+    assert_eq!(
+        hits.iter().map(|hit| hit.map(|hit| hit.body)).collect::<Vec<_>>(),
+        [Some(ids[2]), Some(ids[1]), Some(ids[3]), None, None]
+    );
+    assert_eq!(world.find_overlaps(&[Region::new(Shape::sphere(9.0), [0.0; 3])]).unwrap(), [[ids[2]]]);
+    assert!(
+        world.cast_rays(&[Ray::new([0.0; 3], [0.0; 3])]).is_err()
+            && world.find_overlaps(&[Region::new(Shape::plane(), [0.0; 3])]).is_err()
+    );
+    assert!(world.cast_rays(&[]).unwrap().is_empty());
+}
+
+fn totals_have_their_closed_forms(backend: Backend) {
+    let body = ball(0.5, [0.0, 3.0, 0.0])
+        .with_mass(10.0)
+        .with_linear_velocity([2.0, 0.0, 0.0])
+        .with_angular_velocity([0.0, 4.0, 0.0]);
+    let totals = backend.start(earth(), vec![body; 130].into_iter().chain([floor()])).world.read_totals().unwrap();
+    assert_eq!(totals.awake, 130);
+    near(totals.kinetic_energy / 130.0, 20.0 + 8.0, 1e-3);
+    near(totals.potential_energy / 130.0, 30.0 * G, 1e-3);
+    near_vector(DVec3::from(totals.momentum) / 130.0, [20.0, 0.0, 0.0], 1e-3);
+    near_vector(DVec3::from(totals.angular_momentum) / 130.0, [0.0, 4.0, -60.0], 1e-3);
+}
+
+fn answers_are_of_the_moment_asked(backend: Backend) {
+    let mut trial = backend.start(earth().with_contact_capacity(1), heap(4, 4, 1));
+    let then = backend.start(earth(), heap(4, 4, 1)).run(40);
+    (0..40).for_each(|_| trial.world.step().unwrap());
+    let chosen = [trial.ids[60], trial.ids[7], trial.ids[9]];
+    let mut pending = trial.world.request_states_of(chosen).unwrap();
+    trial.world.remove(chosen[1]).unwrap();
+    trial.world.step().unwrap();
+    let states = std::iter::repeat_with(|| trial.world.poll(&mut pending).unwrap()).flatten().next().unwrap();
+    assert_eq!((states.len(), states.step()), (3, 40));
+    chosen.into_iter().for_each(|id| assert_eq!(State::from(states.get(id).unwrap()), then[id.slot() as usize]));
+    assert!(trial.world.poll(&mut pending).is_err());
+}

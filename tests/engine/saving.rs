@@ -1,0 +1,110 @@
+//! Saved worlds.
+
+use jostle::{BodyDefinition, BodyStatus, Error, JointDefinition, Part, Settings, Shape, World};
+
+use crate::support::*;
+
+on_both!(resumed_sleepers_wake_as_if_never_saved, version_1_opens_whole);
+
+const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.jostle");
+
+/// What the fixture was saved from, on the reference, after 200 steps. It has something of all that the format holds.
+fn everything(backend: Backend) -> Trial {
+    let wedge = Shape::hull([
+        [0.0, 0.0, 0.0],
+        [1.0, 0.0, 0.0],
+        [0.0, 0.0, 0.7],
+        [1.0, 0.0, 0.7],
+        [0.2, 0.5, 0.1],
+        [0.3, 0.5, 0.6],
+    ])
+    .unwrap();
+    let stool = Shape::compound([
+        Part::new(Shape::cuboid([0.6, 0.1, 0.5])),
+        Part::new(wedge.clone()).with_position([-0.4, 0.1, -0.3]),
+    ])
+    .unwrap();
+    let at = |shape: Shape, x: f32, y: f32| BodyDefinition::dynamic(shape).with_position([x, y, 0.0]);
+    let bodies = [
+        mesh(sheet([2, 2], |x, z| glam::vec3(20.0 * x - 20.0, 0.0, 20.0 * z - 20.0))).with_contact_force(true),
+        at(wedge, 2.0, 0.01).with_contact_events(true),
+        at(stool, 5.0, 0.11),
+        at(Shape::cylinder(0.4, 0.3), 8.0, 0.31).with_mass(3.0),
+        at(Shape::capsule(0.2, 0.3), -3.0, 3.0),
+        at(Shape::sphere(0.3), -8.0, 0.3).with_rolling_friction(0.01).with_linear_velocity([0.0, 0.0, 2.0]),
+        block([1.0; 3], [8.0, 0.0, 0.0]).with_sensor(true),
+        cube(0.5, [0.0, 9.0, 9.0]),
+        floor().with_position([0.0, -5.0, 0.0]),
+    ];
+    let mut trial = backend.start(Settings::default().with_substeps(5), bodies);
+    trial
+        .world
+        .insert_joint(
+            JointDefinition::hinge([trial.ids[0], trial.ids[4]], [-4.0, 3.0, 0.0], [0.0, 0.0, 1.0])
+                .with_spring(5.0, 0.1),
+        )
+        .unwrap();
+    trial.world.remove(trial.ids[7]).unwrap();
+    trial.world.set_note("a note");
+    trial.run(200);
+    trial.world.take_events().unwrap();
+    trial
+}
+
+fn version_1_opens_whole(backend: Backend) {
+    let mut fresh = everything(Backend::Cpu);
+    let mut opened = Trial { world: World::from_bytes(backend.gpu(), FIXTURE).unwrap(), ids: Vec::new() };
+    assert!(opened.world.bodies().eq(fresh.world.bodies()) && opened.world.joints().eq(fresh.world.joints()));
+    assert_eq!(
+        (opened.world.settings(), opened.world.steps(), opened.world.note()),
+        (fresh.world.settings(), 200, &b"a note"[..])
+    );
+    assert_eq!(opened.world.read_state(fresh.ids[2]).unwrap().status, BodyStatus::Asleep);
+    for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
+        near_vector(one.position, other.position, 0.02);
+        at_most(one.rotation.angle_between(other.rotation), 0.05);
+    }
+    assert_eq!(opened.world.take_events().unwrap(), []);
+}
+
+fn resumed_sleepers_wake_as_if_never_saved(backend: Backend) {
+    let (mut trial, folder) = (everything(backend), tempfile::tempdir().unwrap());
+    trial.world.apply_force(trial.ids[2], [3000.0, 0.0, 0.0]).unwrap();
+    trial.world.save(folder.path().join("world")).unwrap();
+    let mut resumed =
+        Trial { world: World::resume(backend.gpu(), folder.path().join("world")).unwrap(), ids: Vec::new() };
+    assert_eq!(resumed.run(40), trial.run(40));
+    assert_eq!(resumed.world.to_bytes().unwrap(), trial.world.to_bytes().unwrap());
+}
+
+#[test]
+fn spoilt_files_are_refused_with_the_cause() {
+    let cause = |bytes: &[u8]| {
+        if let Err(Error::SavedWorld(cause)) = World::from_bytes(None, bytes) { cause } else { panic!("it opened") }
+    };
+    for length in [0, 5, 23, 24, FIXTURE.len() - 1] {
+        assert!(cause(&FIXTURE[..length]).contains("cut short"));
+    }
+    for (index, word) in [(0, "begin"), (8, "newer"), (13, "checksum"), (900, "checksum")] {
+        let mut bytes = FIXTURE.to_vec();
+        bytes[index] ^= 4;
+        assert!(cause(&bytes).contains(word), "{}", cause(&bytes));
+    }
+    assert!(matches!(World::resume(None, "/no/such/file"), Err(Error::Io { kind: std::io::ErrorKind::NotFound, .. })));
+}
+
+/// With its checksum made good, a damaged file may open, but nothing panics.
+#[test]
+fn damage_behind_a_good_checksum_is_no_panic() {
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..1500 {
+        let mut bytes = FIXTURE.to_vec();
+        bytes[random.usize(24..FIXTURE.len())] = random.u8(..);
+        let checksum = crc32fast::hash(&bytes[24..]);
+        bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
+        refused += u32::from(
+            World::from_bytes(None, &bytes).and_then(|mut world| world.step().and(world.read_states())).is_err(),
+        );
+    }
+    assert!(refused > 100);
+}

@@ -1,0 +1,95 @@
+//! What sleeps, and what wakes it.
+
+use glam::{DVec3, Quat};
+use jostle::{BodyDefinition, BodyStatus, Settings, Shape, World};
+
+use crate::support::*;
+
+on_both!(
+    whole_column_wakes_in_the_step_that_disturbs_it,
+    only_the_island_that_is_hit_wakes,
+    waking_keeps_the_loads,
+    slow_motion_is_not_frozen,
+    sleeping_row_passes_a_blow_along,
+    pile_sleeps_around_a_ball_that_spins_for_ever,
+);
+
+fn awake(trial: &mut Trial) -> u32 {
+    trial.world.read_totals().unwrap().awake
+}
+
+/// A kinematic platform, and six cubes asleep on it.
+fn asleep(backend: Backend) -> Trial {
+    let platform = BodyDefinition::kinematic(Shape::cuboid([30.0, 0.5, 30.0])).with_position([0.0, -0.5, 0.0]);
+    let mut trial = backend.start(Settings::default(), [platform].into_iter().chain(column(6, 0.5).split_off(1)));
+    trial.run(200);
+    assert_eq!((awake(&mut trial), trial.world.report().asleep, trial.world.report().manifolds), (0, 6, 0));
+    trial
+}
+
+fn whole_column_wakes_in_the_step_that_disturbs_it(backend: Backend) {
+    type Disturbance = fn(&mut World, &[jostle::BodyId]) -> jostle::Result<()>;
+    let disturbances: [(Disturbance, f64); 7] = [
+        (|world, ids| world.remove(ids[0]), -G),
+        (|world, ids| world.remove(ids[1]), -G),
+        (|world, ids| world.set_pose(ids[0], [0.0, -50.0, 0.0], Quat::IDENTITY), -G),
+        (|world, ids| world.set_linear_velocity(ids[0], [0.0, -20.0, 0.0]), -G),
+        (|world, ids| world.modify(ids[0], |body| body.with_collision_groups(0, 0)), -G),
+        (|world, _| world.set_settings(Settings::default().with_gravity([0.0, 3.0, 0.0])), 3.0),
+        (|world, ids| world.apply_force(ids[3], [1.0, 0.0, 0.0]), 0.0),
+    ];
+    for (disturb, acceleration) in disturbances {
+        let mut trial = asleep(backend);
+        disturb(&mut trial.world, &trial.ids).unwrap();
+        trial.run(1);
+        assert_eq!(
+            awake(&mut trial) as usize,
+            trial.world.bodies().filter(|(_, body)| body.mass().is_finite()).count()
+        );
+        near(trial.run(14).pop().unwrap().velocity.y, 0.25 * acceleration, 0.1);
+    }
+}
+
+fn only_the_island_that_is_hit_wakes(backend: Backend) {
+    let mut trial = asleep(backend);
+    let apart = trial.world.insert(cube(0.5, [10.0, 0.5, 0.0])).unwrap();
+    trial.run(60);
+    trial
+        .world
+        .insert(ball(0.3, [0.0, 5.5, -3.0]).with_linear_velocity([0.0, 0.0, 25.0]).with_density(9000.0))
+        .unwrap();
+    assert!(trial.run(20)[6].position.z > 1.0);
+    assert_eq!((awake(&mut trial), trial.world.read_state(apart).unwrap().status), (7, BodyStatus::Asleep));
+}
+
+fn waking_keeps_the_loads(backend: Backend) {
+    let mut trial = asleep(backend);
+    trial.world.wake(trial.ids[6]).unwrap();
+    at_most(trial.top_speed(5), 1e-3);
+}
+
+fn slow_motion_is_not_frozen(backend: Backend) {
+    let rolling =
+        ball(0.5, [0.0, 0.5, 0.0]).with_linear_velocity([0.002, 0.0, 0.0]).with_angular_velocity([0.0, 0.0, -0.004]);
+    let sliding = cube(0.5, [0.0, 0.5, 5.0]).with_friction(0.0).with_linear_velocity([0.002, 0.0, 0.0]);
+    let drifting = ball(0.5, [0.0, 5.0, 10.0]).with_gravity_scale(0.0).with_linear_velocity([1e-4, 0.0, 0.0]);
+    let end = backend.start(Settings::default(), [floor(), rolling, sliding, drifting]).run(300);
+    end[1..].iter().zip([0.01, 0.01, 5e-4]).for_each(|(state, x)| near(state.position.x, x, 0.02 * x));
+}
+
+fn sleeping_row_passes_a_blow_along(backend: Backend) {
+    let elastic = |x: f64| ball(0.5, [x, 0.5, 0.0]).with_friction(0.0).with_restitution(1.0);
+    let mut trial = backend.start(Settings::default(), [floor(), elastic(0.0), elastic(1.001), elastic(2.002)]);
+    trial.run(60);
+    assert_eq!(awake(&mut trial), 0);
+    trial.world.insert(elastic(-2.0).with_linear_velocity([4.0, 0.0, 0.0])).unwrap();
+    near(trial.run(40)[3].velocity.x, 4.0, 0.1);
+}
+
+fn pile_sleeps_around_a_ball_that_spins_for_ever(backend: Backend) {
+    let cubes = lattice(3, 2, 1.0).map(|point| cube(0.5, point));
+    let top = ball(0.3, DVec3::new(1.805, 0.3, 0.0)).with_angular_velocity([0.0, 5.0, 0.0]);
+    let mut trial = backend.start(Settings::default(), [floor(), top].into_iter().chain(cubes));
+    near(trial.run(200)[1].spin.y, 5.0, 1e-3);
+    assert_eq!(awake(&mut trial), 1);
+}
