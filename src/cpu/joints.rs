@@ -167,7 +167,8 @@ impl Linkage {
         let augmented =
             |row: usize| (0..=count).map(|other| coupling(row, other)).chain([rate(row) + self.biases[row]]).collect();
         let solved = eliminate((0..count).map(augmented).collect());
-        let (reaction, stopping) = (|row: usize| solved[row][count] / (1.0 + softness.compliance), |row: usize| solved[row][count + 1]);
+        let (reaction, stopping) =
+            (|row: usize| solved[row][count] / (1.0 + softness.compliance), |row: usize| solved[row][count + 1]);
         let soft = softness.compliance;
         let change: Vec<_> =
             (0..count).map(|row| -weight * (stopping(row) + soft * self.locked[row]) / (1.0 + soft)).collect();

@@ -88,7 +88,8 @@ impl Scene {
     /// The smallest tenth of the dynamic bodies may be smaller still, so that one pebble does not set the pace.
     pub fn advised_time_step(&self) -> Option<f64> {
         // An emitter stands for many bodies.
-        let emitted = self.script.patterns.iter().flat_map(|body| std::iter::repeat_n(body, 1 + self.bodies.len() / 8));
+        let emitted =
+            self.script.patterns.iter().flat_map(|body| std::iter::repeat_n(body, 20 + self.bodies.len() / 8));
         let dynamic = self.bodies.iter().chain(emitted).filter(|body| body.kind() == BodyKind::Dynamic);
         let mut sizes: Vec<_> = dynamic.map(|body| body.shape().least_half_size()).collect();
         let tenth = sizes.len().checked_sub(1)? / 10;

@@ -29,7 +29,7 @@ fn change(world: &mut World, live: &[BodyId], mut random: fastrand::Rng) -> Resu
         7 => world.apply_blast(Blast::new(spot, 3.0, 4.0))?,
         8 => world.modify(id, |body| body.with_restitution(random.f32()))?,
         9 if id != other => {
-            drop(world.insert_joint(JointDefinition::hinge([id, other], spot, vector).with_break_force(3e4))?)
+            world.insert_joint(JointDefinition::hinge([id, other], spot, vector).with_break_force(3e4))?;
         }
         10 => world.reset(id)?,
         _ => world.apply_impulse(id, 300.0 * vector)?,
