@@ -109,8 +109,9 @@ fn compare_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> 
     findings.push(spread("contacts", "normal", contacts(|one, other| distance(one.normal, other.normal)), 1e-3));
     findings.push(spread("contacts", "points, m", contacts(points_apart), 1e-3));
 
-    // The second step is warm started from the first.
-    for (stage, tolerance) in [("one step", 2e-3), ("two steps", 1e-2)] {
+    // The second step is warm started from the first. Jointed bodies differ most: the light path for balls takes shorter
+    // strides where tension has slowed a link's turning.
+    for (stage, tolerance) in [("one step", 5e-3), ("two steps", 2e-2)] {
         device.step()?;
         reference.step()?;
         let (found, expected) = (device.read_states()?, reference.read_states()?);

@@ -44,7 +44,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     rows.axis = rotate(second_frame, vec3(1.0, 0.0, 0.0));
     let swing = cross(rows.axis, first_axis);
 
-    
     let spins = mat2x3(velocities[rows.first].angular, velocities[rows.second].angular);
     let curving = curving_of(spins[0], rows.first_arm) - curving_of(spins[1], own_arm);
     var twisted = rotate(second_frame, 2.0 * side(turned.w) * turned.xyz);
@@ -59,7 +58,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     } else if joint.kind == JOINT_DISTANCE {
         rows.coordinate = length(apart) - joint.length;
         rows.axis = unit_or(apart, rows.axis);
-        let rate = velocities[rows.first].linear + cross(spins[0], rows.first_arm) - velocities[rows.second].linear - cross(spins[1], own_arm);
+        let rate = first.free_linear + cross(spins[0], rows.first_arm) - second.free_linear - cross(spins[1], own_arm);
         let sideways = parameters.substep * across(rate, rows.axis);
         let stretch = dot(sideways, sideways) / max(length(apart) + length(apart + sideways), 1e-20);
         rows.axial_drift = dot(curving, rows.axis) + stretch / parameters.substep;

@@ -59,12 +59,11 @@ impl CpuWorld {
         let mut constraints: Vec<_> =
             manifolds.into_iter().map(|manifold| Constraint::new(manifold, &motions)).collect();
         warm_start::recall(&self.history, &self.bodies, &mut constraints, softness.substep);
-        untangle::nudge(&self.bodies, &constraints, &mut motions, &softness);
 
         let are_joined = self.joined();
         let mut news = News { step: self.steps + 1, time_step: settings.time_step(), ..News::default() };
-        for _ in 0..settings.substeps() {
-            news.breaks.extend(self.substep(&mut constraints, &mut joints, &mut motions, settings));
+        for substep in 0..settings.substeps() {
+            news.breaks.extend(self.substep(&mut constraints, &mut joints, &mut motions, settings, substep == 0));
         }
         news.sightings = self.sightings(&pairs, &constraints, &horizon);
         self.news.push(news);
@@ -86,6 +85,7 @@ impl CpuWorld {
         joints: &mut Vec<usize>,
         motions: &mut [Motion],
         settings: &Settings,
+        is_first: bool,
     ) -> Vec<(JointId, f32)> {
         let softness = Softness::new(settings);
         if !joints.is_empty() {
@@ -103,6 +103,9 @@ impl CpuWorld {
         let linkage =
             |&index: &usize| Some(Linkage::new(index, self.joints[index].as_ref()?, &self.bodies, motions, &softness));
         let mut linkages: Vec<_> = joints.iter().filter_map(linkage).collect();
+        if is_first {
+            untangle::nudge(&self.bodies, constraints, motions, &softness);
+        }
         integrate::accelerate(&self.bodies, motions, softness.substep);
         for _ in 0..SWEEPS {
             impacts::round(constraints, motions, softness.substep, settings.restitution_threshold().into());

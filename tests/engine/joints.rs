@@ -205,6 +205,6 @@ fn net_of_ten_thousand_holds_together() {
     }
     let end = trial.run(60);
     at_most(greatest(links.iter().map(|&[one, other]| end[one].position.distance(end[other].position))), 0.55);
-    // Falling freely, its middle would be 4.9 m down.
-    near(end[SIDE * SIDE / 2 + SIDE / 2].position.y, -2.0, 1.9);
+    // Two metres in from the rim. Falling freely, it would be 4.9 m down.
+    near(end[SIDE * SIDE / 2 + 4].position.y, -1.0, 1.0);
 }
