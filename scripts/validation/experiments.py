@@ -113,6 +113,10 @@ def beverloo_discharge(laboratory: Laboratory, axes: Axes) -> Results:
     law = 0.59 * DENSITY * math.sqrt(GRAVITY) * widths**2.5
     axes.loglog(1e3 * widths, 0.58 * law, "k-", label="C = 0.58, exponent 2.5")
     axes.loglog(1e3 * widths, flows, "o", label="Jostle")
+    axes.minorticks_off()
+    axes.set_xticks(1e3 * widths, [f"{1e3 * width:g}" for width in widths])
+    axes.set_yticks([0.2, 0.3, 0.4, 0.6], ["0.2", "0.3", "0.4", "0.6"])
+
     axes.set(title="Beverloo's law", xlabel="opening less 1.5 diameters, mm", ylabel="flow, kg/s")
     yield "Beverloo's law: exponent", numpy.polyfit(numpy.log(widths), numpy.log(flows), 1)[0], 2.5, 0.15
     yield "Beverloo's law: C", numpy.mean(flows / law), 0.58, 0.1

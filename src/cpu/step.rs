@@ -11,9 +11,11 @@ use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sle
 use crate::model::tuning::{SWEEPS, Softness};
 use crate::model::{JointId, News, Push, Result, Settings, status};
 
+/// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
+type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
+
 impl CpuWorld {
-    /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
-    pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<(Vec<Option<Bounds>>, Vec<[usize; 2]>)> {
+    pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<Candidates> {
         let bounds: Vec<_> = self.bodies.iter().map(|body| Bounds::new(body, horizon)).collect();
         pairs::find(&self.bodies, &bounds).map(|pairs| (bounds, pairs))
     }

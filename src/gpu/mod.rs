@@ -254,6 +254,7 @@ impl GpuWorld {
         Ok(())
     }
 
+    #[cfg(feature = "viewer")]
     pub fn set_yielding(&mut self, is_on: bool) {
         self.jobs.encoder.is_yielding = is_on;
     }

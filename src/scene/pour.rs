@@ -140,11 +140,11 @@ impl Pour {
         let (share, [least, most]) = (random.between(0.0, 1.0), self.sizes);
         let shape = if let Shape::Hull(_) | Shape::Compound(_) = body.shape() {
             let step = (share * SIZE_STEPS as f64) as usize;
-            if !self.shapes.contains_key(&step) {
-                self.shapes.insert(
-                    step,
-                    scaled(body.shape(), (least + (most - least) * step as f64 / (SIZE_STEPS - 1) as f64) as f32)?,
-                );
+            if let std::collections::hash_map::Entry::Vacant(entry) = self.shapes.entry(step) {
+                entry.insert(scaled(
+                    body.shape(),
+                    (least + (most - least) * step as f64 / (SIZE_STEPS - 1) as f64) as f32,
+                )?);
             }
             self.shapes[&step].clone()
         } else {

@@ -84,7 +84,7 @@ fn cylinder_rolls_at_two_thirds(backend: Backend) {
     let ramp = block([40.0, 1.0, 5.0], (tilt * Vec3::NEG_Y).as_dvec3()).with_rotation(tilt);
     near(
         backend.start(earth(), [ramp, roller]).run(90)[1].velocity.length(),
-        1.5 * 2.0 / 3.0 * G * 12f64.to_radians().sin(),
+        1.5 * (2.0 * G / 3.0) * 12f64.to_radians().sin(),
         0.02,
     );
 }
