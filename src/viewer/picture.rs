@@ -61,15 +61,19 @@ impl<W: Write> Animation<W> {
         let is_first = self.shown.is_empty();
         self.shown.resize(picture.pixels.len(), 0);
         // A pixel that has hardly changed is left clear, which makes the file several times smaller.
-        let change = |(new, old): (&[u8], &mut [u8])| {
-            if !is_first && new.iter().zip(&*old).all(|(new, old)| new.abs_diff(*old) <= 4) {
-                return [0; 4];
-            }
-            old.copy_from_slice(new);
-            [new[0], new[1], new[2], 255]
+        let change = |(new, old): (&[u8], &[u8])| {
+            let is_kept = !is_first && new.iter().zip(old).all(|(new, old)| new.abs_diff(*old) <= 4);
+            if is_kept { [0; 4] } else { [new[0], new[1], new[2], 255] }
         };
-        let mut pixels: Vec<_> = picture.pixels.chunks(3).zip(self.shown.chunks_mut(3)).flat_map(change).collect();
+        let mut pixels: Vec<_> = picture.pixels.chunks(3).zip(self.shown.chunks(3)).flat_map(change).collect();
         let frame = gif::Frame::from_rgba_speed(self.size[0] as u16, self.size[1] as u16, &mut pixels, 10);
+        // What the palette got wrong is drawn again in the next picture. Left alone, it would be a trail.
+        let palette = frame.palette.as_deref().unwrap_or_default();
+        for (shown, &entry) in self.shown.chunks_mut(3).zip(frame.buffer.iter()) {
+            if frame.transparent != Some(entry) {
+                shown.copy_from_slice(&palette[3 * usize::from(entry)..][..3]);
+            }
+        }
         let before = self.elapsed.round();
         self.elapsed += (100.0 * seconds).max(2.0);
         let delay = (self.elapsed.round() - before) as u16;
