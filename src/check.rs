@@ -109,9 +109,8 @@ fn compare_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> 
     findings.push(spread("contacts", "normal", contacts(|one, other| distance(one.normal, other.normal)), 1e-3));
     findings.push(spread("contacts", "points, m", contacts(points_apart), 1e-3));
 
-    // The second step is warm started from the first. Jointed bodies differ most: the light path for balls takes shorter
-    // strides where tension has slowed a link's turning.
-    for (stage, tolerance) in [("one step", 5e-3), ("two steps", 2e-2)] {
+    // The second step is warm started from the first.
+    for (stage, tolerance) in [("one step", 2e-3), ("two steps", 1e-2)] {
         device.step()?;
         reference.step()?;
         let (found, expected) = (device.read_states()?, reference.read_states()?);
@@ -146,7 +145,9 @@ fn joint(number: usize, bodies: [crate::BodyId; 2], [first, second]: [[f64; 3]; 
     if kind == Fixed || number.is_multiple_of(2) {
         joint
     } else {
-        joint.with_limits(-0.02, 0.03).with_motor(0.5, 900.0).with_spring(4000.0, 50.0)
+        // A ball joint starts with no swing, so its motor and damper would have no direction but that of rounding.
+        let (strength, damping) = if kind == Ball { (0.0, 0.0) } else { (900.0, 50.0) };
+        joint.with_limits(-0.02, 0.03).with_motor(0.5, strength).with_spring(4000.0, damping)
     }
 }
 

@@ -99,7 +99,7 @@ impl Linkage {
         let apart = arms[1] - own_arms[1];
 
         // The anchors move on curves, which part them further in a substep than their velocities say.
-        let velocities = slots.map(|slot| motions[slot].velocity);
+        let velocities = slots.map(|slot| motions[slot].free);
         let rim = [0, 1].map(|side| velocities[side].angular.cross(own_arms[side]));
         let curving_of = |turn: DVec3, rim: DVec3| 0.5 * turn.cross(rim) / (1.0 + turn.length_squared());
         let curving = curving_of(h * velocities[0].angular, rim[0]) - curving_of(h * velocities[1].angular, rim[1]);

@@ -97,18 +97,23 @@ impl CpuWorld {
                 motions,
                 softness.substep,
             );
+            // A ball contact keeps the K of plain balls, as on the GPU. It is never too small.
             constraints
                 .iter_mut()
                 .filter(|constraint| constraint.manifold.bodies.iter().any(|&slot| motions[slot].rotation.is_some()))
+                .filter(|constraint| {
+                    !constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].definition.is_light())
+                })
                 .for_each(|constraint| constraint.couple(motions));
         }
+        integrate::accelerate(&self.bodies, motions, softness.substep);
         let linkage =
             |&index: &usize| Some(Linkage::new(index, self.joints[index].as_ref()?, &self.bodies, motions, &softness));
         let mut linkages: Vec<_> = joints.iter().filter_map(linkage).collect();
         if is_first {
             untangle::nudge(&self.bodies, constraints, motions, &softness);
         }
-        integrate::accelerate(&self.bodies, motions, softness.substep);
+
         for _ in 0..SWEEPS {
             impacts::round(constraints, motions, softness.substep, settings.restitution_threshold().into());
         }
