@@ -36,6 +36,7 @@ fn every_listed_scene_runs() {
         assert!(listing.contains(name));
     }
     for scene in jostle::scene::BuiltIn::all() {
+        assert_eq!(scene.build(None).unwrap().advised_time_step(), None, "{}", scene.name());
         let size = if scene.default_bodies().is_some() { "--bodies 150" } else { "" };
         let summary = folder.summary(&format!("run {} --steps 30 {size}", scene.name()));
         assert!(summary["bodies"].as_u64().unwrap() > 0 && summary["set_aside"] == serde_json::json!([]), "{summary}");

@@ -75,7 +75,12 @@ pub fn galton(count: usize) -> Result<Scene> {
     scene.script.emitters.push(emitter);
     scene.script.patterns.push(pattern);
     // The board is drawn large, and strong gravity gives it the pace of a small one.
-    scene.settings = scene.settings.with_gravity([0.0, -90.0, 0.0]).with_substeps(8).with_restitution_threshold(2.0);
+    scene.settings = scene
+        .settings
+        .with_gravity([0.0, -90.0, 0.0])
+        .with_time_step(1.0 / 80.0)
+        .with_substeps(6)
+        .with_restitution_threshold(2.0);
     Ok(scene)
 }
 
