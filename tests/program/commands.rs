@@ -108,9 +108,9 @@ mod linux {
     }
 
     /// Runs with the process's data limited to so many MiB.
-    /// `limit` is `d` for the data, or `v` for the address space.
-    fn capped(folder: &Folder, limit: char, mebibytes: u32, arguments: &str) -> std::process::Output {
-        let line = format!("ulimit -{limit} {}; exec '{}' {arguments}", 1024 * mebibytes, env!("CARGO_BIN_EXE_jostle"));
+
+    fn capped(folder: &Folder, mebibytes: u32, arguments: &str) -> std::process::Output {
+        let line = format!("ulimit -d {}; exec '{}' {arguments}", 1024 * mebibytes, env!("CARGO_BIN_EXE_jostle"));
         Command::new("sh").args(["-c", &line]).current_dir(folder.path("")).output().unwrap()
     }
 
@@ -121,7 +121,7 @@ mod linux {
         folder.write("out.csv", "earlier");
         for backend in ["gpu", "cpu"] {
             failed(
-                &capped(&folder, 'd', 4096, &format!("run crowd.toml --steps 5 --out out.csv --backend {backend}")),
+                &capped(&folder, 4096, &format!("run crowd.toml --steps 5 --out out.csv --backend {backend}")),
                 1,
                 &["one place"],
             );
@@ -134,13 +134,12 @@ mod linux {
     fn running_out_of_memory_is_an_error() {
         let folder = Folder::new();
         folder.write("greedy.toml", format!("settings.contact_capacity = 4000000000\n{CRATE_ON_FLOOR}"));
-        folder.write("modest.toml", CRATE_ON_FLOOR);
-        // Drivers differ in the address space that they need, and in what counts as data.
-        let is_enough = |&cap: &u32| capped(&folder, 'v', cap, "run modest.toml --steps 1").status.success();
-        let cap = (2..40).map(|step| 400 * step).find(is_enough).unwrap_or(1 << 24);
-        let output = capped(&folder, 'v', cap + 400, "run greedy.toml --steps 1");
-        // A GPU's memory is not the process's, and may be enough.
-        if jostle::Gpu::new().unwrap().info().is_software || !output.status.success() {
+        let output = capped(&folder, 700, "run greedy.toml --steps 1 --json");
+        if output.status.success() {
+            // This driver's memory does not count as the process's data, so the cap did not bind.
+            let summary: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            assert!(summary["gpu_bytes"].as_u64().unwrap() > 700 << 20);
+        } else {
             failed(&output, 1, &["out of GPU memory", "buffer"]);
         }
     }
