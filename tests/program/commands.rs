@@ -108,7 +108,6 @@ mod linux {
     }
 
     /// Runs with the process's data limited to so many MiB.
-
     fn capped(folder: &Folder, mebibytes: u32, arguments: &str) -> std::process::Output {
         let line = format!("ulimit -d {}; exec '{}' {arguments}", 1024 * mebibytes, env!("CARGO_BIN_EXE_jostle"));
         Command::new("sh").args(["-c", &line]).current_dir(folder.path("")).output().unwrap()
