@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::body::{Motion, Twist};
+use super::body::{Body, Motion, Twist};
 use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
 use super::joints::{Linkage, update_inertia};
@@ -13,6 +13,11 @@ use crate::model::{JointId, News, Push, Result, Settings, status};
 
 /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
 type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
+
+/// Whether the GPU takes it on the light path.
+fn is_ball_contact(constraint: &Constraint, bodies: &[Body]) -> bool {
+    constraint.manifold.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
+}
 
 impl CpuWorld {
     pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<Candidates> {
@@ -101,9 +106,7 @@ impl CpuWorld {
             constraints
                 .iter_mut()
                 .filter(|constraint| constraint.manifold.bodies.iter().any(|&slot| motions[slot].rotation.is_some()))
-                .filter(|constraint| {
-                    !constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].definition.is_light())
-                })
+                .filter(|constraint| !is_ball_contact(constraint, &self.bodies))
                 .for_each(|constraint| constraint.couple(motions));
         }
         integrate::accelerate(&self.bodies, motions, softness.substep);
@@ -155,11 +158,9 @@ impl CpuWorld {
             joints().filter(|joint| !joint.definition.motor.contains(&0.0)).flat_map(|joint| joint.slots()).collect();
         self.doze(&ties, driven, restless, settings.gravity_strength());
 
-        let is_light = |constraint: &&Constraint| {
-            constraint.manifold.bodies.iter().all(|&slot| self.bodies[slot].definition.is_light())
-        };
         self.steps += 1;
-        self.report.ball_contacts = constraints.iter().filter(is_light).count() as u32;
+        self.report.ball_contacts =
+            constraints.iter().filter(|constraint| is_ball_contact(constraint, &self.bodies)).count() as u32;
         self.report.manifolds = constraints.len() as u32 - self.report.ball_contacts;
         self.report.set_aside = self.bodies.iter().filter(|body| body.status == status::SET_ASIDE).count() as u32;
         self.report.asleep = self.bodies.iter_mut().map(|body| u32::from(std::mem::take(&mut body.is_dormant))).sum();
