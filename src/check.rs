@@ -68,7 +68,8 @@ fn compare_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> 
         }
     }
     let [device, reference] = &mut worlds;
-    let (found, expected) = (device.trace(true)?, reference.trace(true)?);
+    let trace = |world: &mut World| world.request_trace(true).and_then(|pending| world.wait_for(pending));
+    let (found, expected) = (trace(device)?, trace(reference)?);
 
     let only_in =
         |one: &[[u32; 2]], other: &[[u32; 2]]| one.iter().filter(|pair| other.binary_search(pair).is_err()).count();
@@ -88,12 +89,12 @@ fn compare_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> 
         count("pairs", "extra", pairs, only_in(&found.pairs, &expected.pairs), pairs.div_ceil(2000)),
     ];
 
-    let by_slots: BTreeMap<_, _> =
-        found.contacts.iter().map(|contact| ((contact.slots, contact.feature), contact)).collect();
+    let by_bodies: BTreeMap<_, _> =
+        found.contacts.iter().map(|contact| ((contact.bodies, contact.feature), contact)).collect();
     let matched: Vec<_> = expected
         .contacts
         .iter()
-        .filter_map(|contact| Some((*by_slots.get(&(contact.slots, contact.feature))?, contact)))
+        .filter_map(|contact| Some((*by_bodies.get(&(contact.bodies, contact.feature))?, contact)))
         .collect();
     let unmatched = found.contacts.len() + expected.contacts.len() - 2 * matched.len();
     findings.push(count(

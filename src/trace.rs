@@ -1,10 +1,10 @@
 //! What collision detection found, in a form that both back ends can give.
 
-use crate::model::ContactPoint;
+use crate::model::{BodyId, ContactPoint};
 
 #[derive(Clone, Debug)]
 pub(crate) struct TracedContact {
-    pub slots: [u32; 2],
+    pub bodies: [BodyId; 2],
     /// Which pieces of the two shapes touch.
     pub feature: u32,
     pub normal: [f32; 3],
@@ -22,7 +22,7 @@ impl Trace {
     pub fn sorted(mut pairs: Vec<[u32; 2]>, mut contacts: Vec<TracedContact>) -> Self {
         pairs.iter_mut().for_each(|pair| pair.sort_unstable());
         pairs.sort_unstable();
-        contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
+        contacts.sort_unstable_by_key(|contact| (contact.bodies, contact.feature));
         Self { pairs, contacts }
     }
 }

@@ -171,11 +171,11 @@ impl Manifold {
         self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
     }
 
-    pub fn traced(&self) -> TracedContact {
+    pub fn traced(&self, bodies: &[Body]) -> TracedContact {
         let traced =
             |point: &Point| ContactPoint { arm: point.arm.as_vec3().into(), separation: point.separation as f32 };
         TracedContact {
-            slots: self.bodies.map(|slot| slot as u32),
+            bodies: self.bodies.map(|slot| bodies[slot].id),
             feature: self.feature(),
             normal: self.normal.as_vec3().into(),
             points: self.points.iter().map(traced).collect(),

@@ -90,7 +90,8 @@ impl CpuWorld {
     pub fn trace(&self, settings: Option<&Settings>) -> Result<Trace> {
         let (horizon, are_joined) = (settings.map_or(Horizon::NOW, Horizon::of_step), self.joined());
         let (_, pairs) = self.find_pairs(&horizon)?;
-        let contacts = self.find_manifolds(&pairs, &horizon).iter().map(contacts::Manifold::traced).collect();
+        let contacts =
+            self.find_manifolds(&pairs, &horizon).iter().map(|manifold| manifold.traced(&self.bodies)).collect();
         let unjoined = pairs.into_iter().filter(|&[one, other]| !are_joined(one, other));
         Ok(Trace::sorted(unjoined.map(|pair| pair.map(|slot| slot as u32)).collect(), contacts))
     }

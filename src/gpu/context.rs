@@ -81,6 +81,7 @@ pub(crate) struct Shared {
     pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
     /// Bytes.
     pub buffer_limit: u64,
+    is_software: bool,
     pipelines: Vec<OnceLock<Result<Pipeline>>>,
 }
 
@@ -144,7 +145,8 @@ impl Gpu {
         let offered = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(i32::MAX as u64);
         let buffer_limit = offered.min(buffer_limit.unwrap_or(u64::MAX)) / 256 * 256;
         let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
-        Self(Arc::new(Shared { device, queue, origin, buffer_limit, pipelines }))
+        let is_software = AdapterInfo::new(device.adapter_info()).is_software;
+        Self(Arc::new(Shared { device, queue, origin, buffer_limit, is_software, pipelines }))
     }
 
     /// The adapters on this machine, the best first.
@@ -191,6 +193,9 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        if self.0.is_software && !has_address_space(size) {
+            return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });
+        }
         let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
         self.guarded(|| self.0.device.create_buffer(&descriptor)).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
@@ -213,6 +218,16 @@ impl Gpu {
             _ => Err(Error::DeviceLost),
         }
     }
+}
+
+/// A software driver's memory is this process's, and lavapipe 26 crashes where it cannot map more. So a large buffer's
+/// room is asked of the system first, with enough to spare for the block that wgpu may round it up to.
+fn has_address_space(bytes: u64) -> bool {
+    const SPARE: usize = 64 << 20;
+    let mut room = Vec::<u8>::new();
+    let has_room = bytes < 1 << 20 || room.try_reserve_exact(bytes as usize + SPARE).is_ok();
+    std::hint::black_box(room);
+    has_room
 }
 
 fn choose(mut adapters: Vec<wgpu::Adapter>, wish: Option<&str>) -> Result<wgpu::Adapter> {

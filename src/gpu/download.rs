@@ -1,6 +1,7 @@
 //! Bytes on their way from the GPU, which nobody has to wait for.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use super::Gpu;
@@ -15,51 +16,67 @@ pub enum Fate {
 }
 
 /// Goes with an encoder, and tells if that is dropped.
-struct Messenger(Arc<OnceLock<Fate>>);
+struct Messenger {
+    fate: Arc<OnceLock<Fate>>,
+    /// The staging buffers that are not yet mapped.
+    awaited: AtomicUsize,
+}
 
 impl Messenger {
-    fn tell(&self, fate: Fate) {
-        let _ = self.0.set(fate);
+    fn hear(&self, is_mapped: bool) {
+        if !is_mapped || self.awaited.fetch_sub(1, Ordering::AcqRel) == 1 {
+            let _ = self.fate.set(if is_mapped { Fate::Arrived } else { Fate::Failed });
+        }
     }
 }
 
 impl Drop for Messenger {
     fn drop(&mut self) {
-        self.tell(Fate::Dropped);
+        let _ = self.fate.set(Fate::Dropped);
     }
 }
 
 #[derive(Debug)]
 pub struct Download {
-    staging: wgpu::Buffer,
+    /// As few as the device's limit on a buffer's size allows.
+    stagings: Vec<wgpu::Buffer>,
     sources: Vec<(wgpu::Buffer, Range<u64>)>,
-    /// Where each source's bytes lie in the staging buffer.
-    parts: Vec<Range<usize>>,
+    /// For each source: its staging buffer, and where its bytes lie in that.
+    parts: Vec<(usize, Range<u64>)>,
     pub fate: Arc<OnceLock<Fate>>,
 }
 
 impl Download {
     /// Makes room for a range of bytes of each source.
     pub fn new(gpu: &Gpu, sources: Vec<(wgpu::Buffer, Range<u64>)>) -> Result<Self> {
-        let mut size = 0;
+        let mut sizes = vec![0];
         let mut take = |length: u64| {
-            size += length as usize;
-            size - length as usize..size
+            if sizes.last().is_some_and(|&size| size > 0 && size + length > gpu.0.buffer_limit) {
+                sizes.push(0);
+            }
+            let last = sizes.len() - 1;
+            sizes[last] += length;
+            (last, sizes[last] - length..sizes[last])
         };
         let parts = sources.iter().map(|(_, range)| take(range.end - range.start)).collect();
-        let staging =
-            gpu.buffer("readback", size as u64, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)?;
-        Ok(Self { staging, sources, parts, fate: Arc::default() })
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let stagings = sizes.into_iter().map(|size| gpu.buffer("readback", size, usage)).collect::<Result<_>>()?;
+        Ok(Self { stagings, sources, parts, fate: Arc::default() })
     }
 
     pub fn record(mut self, encoder: &mut wgpu::CommandEncoder) -> Self {
-        for ((source, range), part) in self.sources.drain(..).zip(&self.parts).filter(|(_, part)| !part.is_empty()) {
-            encoder.copy_buffer_to_buffer(&source, range.start, &self.staging, part.start as u64, part.len() as u64);
+        for ((source, range), (index, part)) in self.sources.drain(..).zip(&self.parts) {
+            if !part.is_empty() {
+                let staging = &self.stagings[*index];
+                encoder.copy_buffer_to_buffer(&source, range.start, staging, part.start, part.end - part.start);
+            }
         }
-        let messenger = Messenger(Arc::clone(&self.fate));
-        encoder.map_buffer_on_submit(&self.staging, wgpu::MapMode::Read, .., move |result| {
-            messenger.tell(if result.is_ok() { Fate::Arrived } else { Fate::Failed });
-        });
+        let messenger =
+            Arc::new(Messenger { fate: Arc::clone(&self.fate), awaited: AtomicUsize::new(self.stagings.len()) });
+        for (staging, messenger) in self.stagings.iter().zip(std::iter::repeat(messenger)) {
+            encoder
+                .map_buffer_on_submit(staging, wgpu::MapMode::Read, .., move |result| messenger.hear(result.is_ok()));
+        }
         self
     }
 
@@ -69,14 +86,18 @@ impl Download {
             None => Ok(None),
             Some(Fate::Failed | Fate::Dropped) => Err(Error::DeviceLost),
             Some(Fate::Arrived) => {
-                let bytes = self.staging.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
-                Ok(Some(self.parts.iter().map(|part| bytes[part.clone()].to_vec()).collect()))
+                let views = self.stagings.iter().map(|staging| staging.get_mapped_range(..));
+                let views: Vec<_> = views.collect::<Result<_, _>>().map_err(|_| Error::DeviceLost)?;
+                let bytes = |(index, part): &(usize, Range<u64>)| {
+                    views[*index][part.start as usize..part.end as usize].to_vec()
+                };
+                Ok(Some(self.parts.iter().map(bytes).collect()))
             }
         }
     }
 }
 
 /// The records in bytes of any alignment.
-pub fn records<T: bytemuck::Pod>(bytes: &[u8]) -> impl ExactSizeIterator<Item = T> {
+pub fn records<T: bytemuck::Pod>(bytes: &[u8]) -> impl ExactSizeIterator<Item = T> + DoubleEndedIterator {
     bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned)
 }

@@ -109,7 +109,7 @@ impl Encoder {
                 Parameters { slots: 0, joints: 0, ..self.prepare(encoder, scene)? },
                 step::step(scene, 1, false, &self.capacity),
             ),
-            Work::Survey { scene, looks_ahead } => {
+            Work::Survey { scene, looks_ahead, .. } => {
                 let parameters = self.prepare(encoder, scene)?;
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
                 (Parameters { time_step, may_sleep: 0, ..parameters }, step::survey(&scene.census))
@@ -267,6 +267,16 @@ fn reads(work: &Work, parameters: &Parameters) -> Vec<(Buffer, Range<u64>)> {
             let reports = if census.reported + census.sensors > 0 { parameters.report_capacity } else { 0 };
             vec![first(Buffer::Reports, reports), first(Buffer::Breaks, census.breakable_joints)]
         }
+        Work::Survey { reads_lists: true, .. } => vec![
+            first(Buffer::Placements, parameters.slots),
+            first(Buffer::Bodies, parameters.slots),
+            first(Buffer::BallPairs, parameters.ball_capacity),
+            first(Buffer::BallGeometry, parameters.ball_capacity),
+            first(Buffer::Pairs, parameters.pair_capacity),
+            first(Buffer::GeneralPairs, parameters.general_capacity),
+            first(Buffer::Frames, parameters.manifold_capacity),
+            first(Buffer::Points, parameters.manifold_capacity),
+        ],
         Work::Rays(..) => vec![first(Buffer::Reports, parameters.items)],
         Work::Overlaps(..) => vec![first(Buffer::Reports, parameters.report_capacity)],
         Work::Sums(_) => vec![first(Buffer::Sums, parameters.items)],

@@ -2,7 +2,6 @@
 
 use glam::{Mat3, Vec3};
 
-use super::buffers::Buffer;
 use super::constants::{FLATTENED, NO_CONTACT, NONE};
 use super::download::records;
 use super::jobs::Answer;
@@ -10,7 +9,7 @@ use super::records::{BallGeometry, BallPair, Body, Frame, Placement, Points};
 use super::work::Work;
 use super::{GpuWorld, Later};
 use crate::model::tuning::NO_POINT;
-use crate::model::{ContactPoint, Error, Result, Settings};
+use crate::model::{BodyId, ContactPoint, Result, Settings};
 use crate::trace::{Trace, TracedContact};
 
 /// As `basis_of` in the shaders.
@@ -21,61 +20,49 @@ fn basis_of(normal: Vec3) -> Mat3 {
 }
 
 impl GpuWorld {
-    fn run<T: 'static>(&mut self, work: Work, decode: fn(&Answer) -> T) -> Result<T> {
-        let mut later = Later::new(self.push(work), move |answer| Ok(decode(answer)));
-        self.wait()?;
-        later.take()?.ok_or(Error::DeviceLost)
-    }
-
-    pub(super) fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, items: std::ops::Range<u32>) -> Result<Vec<T>> {
-        let bytes = u64::from(items.start) * buffer.stride()..u64::from(items.end) * buffer.stride();
-        self.run(Work::Read(vec![(buffer, bytes)]), |answer| records(&answer.parts[0]).collect())
-    }
-
     /// The pairs and contacts of the present instant, or with `looks_ahead` those that the next step would use.
-    pub fn trace(&mut self, settings: &Settings, looks_ahead: bool) -> Result<Trace> {
-        let counters = self.run(Work::Survey { scene: self.scene(settings), looks_ahead }, |answer| answer.counters)?;
-        let pair_capacity = (self.jobs.encoder.buffers.get(Buffer::Pairs).size() / Buffer::Pairs.stride()) as u32;
-        let placements: Vec<Placement> = self.read(Buffer::Placements, 0..self.slots)?;
-        let bodies: Vec<Body> = self.read(Buffer::Bodies, 0..self.slots)?;
-        let mut slot_at = vec![0; placements.len()];
-        for (slot, placement) in (0..).zip(&placements).filter(|(_, placement)| placement.place != NONE) {
-            slot_at[placement.place as usize] = slot;
-        }
-        let slots_of = |pair: [u32; 2]| pair.map(|place| slot_at[(place & !NO_CONTACT) as usize]);
-
-        let ball_pairs: Vec<_> =
-            self.read::<BallPair>(Buffer::BallPairs, 0..counters.balls)?.iter().map(|pair| pair.places).collect();
-        let mut pairs = ball_pairs.clone();
-        pairs.extend(self.read::<[u32; 2]>(Buffer::Pairs, 0..counters.box_pairs)?);
-        pairs.extend(self.read::<[u32; 2]>(Buffer::Pairs, pair_capacity - counters.mixed_pairs..pair_capacity)?);
-
-        pairs.extend(self.read::<[u32; 2]>(Buffer::GeneralPairs, 0..counters.general_pairs)?);
-
-        let mut contacts = Vec::new();
-        let geometry: Vec<BallGeometry> = self.read(Buffer::BallGeometry, 0..counters.balls)?;
-        for (pair, geometry) in ball_pairs.into_iter().zip(geometry).filter(|(pair, _)| pair[0] < NO_CONTACT) {
-            let slots = slots_of(pair);
-            let arm = (Vec3::from(geometry.normal) * -bodies[slots[0] as usize].half_extents[0]).into();
-            let points = vec![ContactPoint { arm, separation: geometry.separation }];
-            contacts.push(TracedContact { slots, feature: 0, normal: geometry.normal, points });
-        }
-        let frames: Vec<Frame> = self.read(Buffer::Frames, 0..counters.manifolds)?;
-        for (frame, at) in frames.into_iter().zip(self.read::<Points>(Buffer::Points, 0..counters.manifolds)?) {
-            let point = |index: usize| ContactPoint {
-                arm: (basis_of(frame.normal.into())
-                    * (Vec3::from(frame.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
-                .into(),
-                separation: at.separation[index],
-            };
-            let points = (0..4).map(point).filter(|point| point.separation < NO_POINT as f32).collect();
-            contacts.push(TracedContact {
-                slots: slots_of([frame.first, frame.second]),
-                feature: frame.feature & !FLATTENED,
-                normal: frame.normal,
-                points,
-            });
-        }
-        Ok(Trace::sorted(pairs.into_iter().map(slots_of).collect(), contacts))
+    pub fn trace(&mut self, settings: &Settings, looks_ahead: bool) -> Result<Later<Trace>> {
+        let work = Work::Survey { scene: self.scene(settings), looks_ahead, reads_lists: true };
+        self.ask(work, |answer| Ok(decode(answer)))
     }
+}
+
+/// The lists come whole, as their lengths were not known when they were asked for.
+fn decode(Answer { counters, parts }: &Answer) -> Trace {
+    let [placements, bodies, ball_pairs, ball_geometry, pairs, general_pairs, frames, points] =
+        std::array::from_fn(|index| &parts[index][..]);
+    let mut body_at = vec![(BodyId::from_bits(0), 0.0); records::<Body>(bodies).len()];
+    for ((slot, body), Placement { place, .. }) in (0..).zip(records::<Body>(bodies)).zip(records(placements)) {
+        if place != NONE {
+            body_at[place as usize] = (BodyId { slot, generation: body.generation }, body.size);
+        }
+    }
+    let ids_of = |places: [u32; 2]| places.map(|place| body_at[(place & !NO_CONTACT) as usize].0);
+
+    let balls = || records::<BallPair>(ball_pairs).take(counters.balls as usize).map(|pair| pair.places);
+    let ball_contact = |(places, BallGeometry { normal, separation }): ([u32; 2], BallGeometry)| {
+        let arm = (Vec3::from(normal) * -body_at[places[0] as usize].1).into();
+        TracedContact { bodies: ids_of(places), feature: 0, normal, points: vec![ContactPoint { arm, separation }] }
+    };
+    let manifold = |(frame, at): (Frame, Points)| {
+        let point = |index: usize| ContactPoint {
+            arm: (basis_of(frame.normal.into())
+                * (Vec3::from(frame.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
+            .into(),
+            separation: at.separation[index],
+        };
+        TracedContact {
+            bodies: ids_of([frame.first, frame.second]),
+            feature: frame.feature & !FLATTENED,
+            normal: frame.normal,
+            points: (0..4).map(point).filter(|point| point.separation < NO_POINT as f32).collect(),
+        }
+    };
+    let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))
+        .chain(records(frames).zip(records(points)).take(counters.manifolds as usize).map(manifold));
+    let all_pairs = balls()
+        .chain(records(pairs).take(counters.box_pairs as usize))
+        .chain(records(pairs).rev().take(counters.mixed_pairs as usize))
+        .chain(records(general_pairs).take(counters.general_pairs as usize));
+    Trace::sorted(all_pairs.map(|places| ids_of(places).map(BodyId::slot)).collect(), contacts.collect())
 }

@@ -5,19 +5,27 @@ use glam::{DVec3, Vec3};
 use super::GpuWorld;
 use super::buffers::Buffer;
 use super::capacity::Unit;
+use super::download::records;
 use super::records::{HistoryLink, Joint, State};
 use super::work::Work;
-use crate::model::{RawContact, RawWorld, Result};
+use crate::model::{Error, RawContact, RawWorld, Result};
 
 impl GpuWorld {
+    /// The first records of a buffer. It waits for the GPU.
+    fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, count: u32) -> Result<Vec<T>> {
+        let work = Work::Read(vec![(buffer, 0..u64::from(count) * buffer.stride())]);
+        let mut later = self.ask(work, |answer| Ok(records(&answer.parts[0]).collect()))?;
+        self.wait()?;
+        later.take()?.ok_or(Error::DeviceLost)
+    }
+
     pub fn raw(&mut self) -> Result<RawWorld> {
         self.wait()?;
-        let records =
-            (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
-        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, 0..records)?;
-        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, 0..records)?;
+        let count = (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
+        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, count)?;
+        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, count)?;
         let mut contacts = Vec::new();
-        for (slot, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, 0..self.slots)?) {
+        for (slot, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, self.slots)?) {
             while let Some(index) = (next as usize).checked_sub(1) {
                 let HistoryLink { key, .. } = links[index];
                 let (second, torque) =
@@ -35,8 +43,8 @@ impl GpuWorld {
             }
         }
         contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
-        let states = self.read(Buffer::States, 0..self.slots)?.into_iter().map(State::raw).collect();
-        let joints = self.read(Buffer::Joints, 0..self.joint_slots)?.into_iter().map(Joint::state).collect();
+        let states = self.read(Buffer::States, self.slots)?.into_iter().map(State::raw).collect();
+        let joints = self.read(Buffer::Joints, self.joint_slots)?.into_iter().map(Joint::state).collect();
         Ok(RawWorld { steps: self.steps(), states, joints, contacts })
     }
 

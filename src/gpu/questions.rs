@@ -16,7 +16,7 @@ use super::{GpuWorld, Later};
 use crate::model::{BodyId, ContactSummary, Error, RawState, Ray, RayHit, Region, Result, Settings, Totals};
 
 impl GpuWorld {
-    fn ask<T: 'static>(
+    pub(super) fn ask<T: 'static>(
         &mut self,
         work: Work,
         decode: impl FnOnce(&Answer) -> Result<T> + Send + Sync + 'static,
@@ -35,7 +35,8 @@ impl GpuWorld {
     }
 
     pub fn contact_summary(&mut self, settings: &Settings) -> Result<Later<ContactSummary>> {
-        self.ask(Work::Survey { scene: self.scene(settings), looks_ahead: false }, |Answer { counters, .. }| {
+        let work = Work::Survey { scene: self.scene(settings), looks_ahead: false, reads_lists: false };
+        self.ask(work, |Answer { counters, .. }| {
             Ok(ContactSummary { touching: counters.touching.into(), deepest_overlap: counters.deepest_overlap })
         })
     }

@@ -33,6 +33,8 @@ pub enum Work {
     Survey {
         scene: Scene,
         looks_ahead: bool,
+        /// Whether it brings back the lists, and not just their counts.
+        reads_lists: bool,
     },
     Rays(Scene, Vec<Probe>),
     Overlaps(Scene, Vec<Probe>),

@@ -11,8 +11,9 @@ use crate::interop::{self, wgpu};
 #[derive(Debug)]
 pub struct Surface {
     gpu: Gpu,
-    window: Arc<Window>,
+    /// Comes first, to be dropped before its window.
     surface: wgpu::Surface<'static>,
+    window: Arc<Window>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
 }
@@ -21,10 +22,35 @@ fn failure(cause: impl std::fmt::Display) -> ViewerError {
     ViewerError::Window(cause.to_string())
 }
 
+/// winit names an X11 window in Xlib's terms, and some drivers, such as Chromium's SwiftShader, take only XCB's.
+#[cfg(target_os = "linux")]
+fn through_xcb(instance: &wgpu::Instance, window: &Window) -> Option<wgpu::Surface<'static>> {
+    use wgpu::rwh::{
+        HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle, XcbDisplayHandle, XcbWindowHandle,
+    };
+    let (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(handle)) =
+        (window.display_handle().ok()?.as_raw(), window.window_handle().ok()?.as_raw())
+    else {
+        return None;
+    };
+    let library = x11_dl::xlib_xcb::Xlib_xcb::open().ok()?;
+    // SAFETY: the display is open for as long as its window is.
+    let connection = unsafe { (library.XGetXCBConnection)(display.display?.as_ptr().cast()) };
+    let target = wgpu::SurfaceTargetUnsafe::RawHandle {
+        raw_display_handle: Some(XcbDisplayHandle::new(std::ptr::NonNull::new(connection), display.screen).into()),
+        raw_window_handle: XcbWindowHandle::new(u32::try_from(handle.window).ok()?.try_into().ok()?).into(),
+    };
+    // SAFETY: `Surface` keeps the window until the surface is gone.
+    unsafe { instance.create_surface_unsafe(target) }.ok()
+}
+
 impl Surface {
     pub fn new(gpu: &Gpu, window: Arc<Window>) -> Result<Self, ViewerError> {
         let (instance, adapter) = interop::origin(gpu).ok_or_else(|| failure("the device was not opened by Jostle"))?;
-        let surface = instance.create_surface(Arc::clone(&window)).map_err(failure)?;
+        let surface = instance.create_surface(Arc::clone(&window));
+        #[cfg(target_os = "linux")]
+        let surface = surface.or_else(|error| through_xcb(instance, &window).ok_or(error));
+        let surface = surface.map_err(failure)?;
         let unfit = || failure(format_args!("{} cannot show on this display; try another adapter", gpu.info().name));
         let mut configuration = surface.get_default_config(adapter, 1, 1).ok_or_else(unfit)?;
         let formats = surface.get_capabilities(adapter).formats;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Backend, Snapshot, World};
 use crate::gpu::{GpuWorld, Later};
 use crate::model::{BodyId, BodyState, Contact, ContactSummary, Pose, Ray, RayHit, Region, Result, Totals, validate};
-use crate::trace::Trace;
+use crate::trace::{Trace, TracedContact};
 
 /// An answer that is on its way from the GPU. It is about the world as it was, after every step and change so far, when
 /// the question was asked. Hand it to [`World::poll`] once a frame, or to [`World::wait_for`].
@@ -144,22 +144,23 @@ impl World {
         self.answer(Self::request_contact_summary)
     }
 
-    /// Every pair that touches now, or is within 2% of the smaller body's size of it; a mesh or a compound has a contact
-    /// for each triangle or part. It is for inspection, and waits for the GPU. [Events](Self::take_events) do not.
+    /// Asks for every pair that touches, or is within 2% of the smaller body's size of it; a mesh or a compound has a
+    /// contact for each triangle or part. It copies all of the GPU's lists: [events](Self::take_events) cost far less.
+    pub fn request_contacts(&mut self) -> Result<Pending<Vec<Contact>>> {
+        let contact = |TracedContact { bodies, normal, points, .. }| Contact { bodies, normal, points };
+        Ok(Pending(self.request_trace(false)?.0.map(move |trace| trace.contacts.into_iter().map(contact).collect())))
+    }
+
+    /// Every [pair that touches](Self::request_contacts) now. It waits for the GPU.
     pub fn read_contacts(&mut self) -> Result<Vec<Contact>> {
-        let contacts = self.trace(false)?.contacts.into_iter().map(|contact| Contact {
-            bodies: contact.slots.map(|slot| BodyId { slot, generation: self.bodies.entries[slot as usize].0 }),
-            normal: contact.normal,
-            points: contact.points,
-        });
-        Ok(contacts.collect())
+        self.answer(Self::request_contacts)
     }
 
     /// The pairs and contacts of the present instant, or with `looks_ahead` those that the next step would use.
-    pub(crate) fn trace(&mut self, looks_ahead: bool) -> Result<Trace> {
-        match &mut self.backend {
-            Backend::Gpu(world) => world.trace(&self.settings, looks_ahead),
-            Backend::Cpu(world) => world.trace(looks_ahead.then_some(&self.settings)),
-        }
+    pub(crate) fn request_trace(&mut self, looks_ahead: bool) -> Result<Pending<Trace>> {
+        Ok(Pending(match &mut self.backend {
+            Backend::Gpu(world) => world.trace(&self.settings, looks_ahead)?,
+            Backend::Cpu(world) => Later::Ready(world.trace(looks_ahead.then_some(&self.settings))?),
+        }))
     }
 }

@@ -60,3 +60,15 @@ fn lost_device_is_an_error_from_every_call() {
     assert_eq!(world.read_contacts().unwrap_err(), Error::DeviceLost);
     assert_eq!(World::new(&doomed, earth()).and_then(|mut world| world.prepare()), Err(Error::DeviceLost));
 }
+
+#[test]
+fn contacts_come_back_whole_when_no_one_buffer_could_hold_them() {
+    let bodies = || [floor()].into_iter().chain(lattice(14, 4, 1.0).map(|point| ball(0.5, point)));
+    let mut world = World::new(&open(GpuOptions::default().with_buffer_limit(1 << 17)), earth()).unwrap();
+    let ids = world.insert_batch(bodies()).unwrap();
+    let pending = world.request_contacts().unwrap();
+    world.remove_batch(ids).unwrap();
+    let contacts = world.wait_for(pending).unwrap();
+    assert_eq!(contacts.len(), 14 * 14 * 4 + 2 * 13 * 14 * 4);
+    assert_eq!(contacts, Backend::Gpu.start(earth(), bodies()).world.read_contacts().unwrap());
+}

@@ -107,10 +107,16 @@ mod linux {
         Folder::new().fails("", 1, &["no display", "jostle render"]);
     }
 
-    /// Runs with the process's data limited to so many MiB.
-    fn capped(folder: &Folder, mebibytes: u32, arguments: &str) -> std::process::Output {
-        let line = format!("ulimit -d {}; exec '{}' {arguments}", 1024 * mebibytes, env!("CARGO_BIN_EXE_jostle"));
-        Command::new("sh").args(["-c", &line]).current_dir(folder.path("")).output().unwrap()
+    /// Runs with the process's data (`d`) or its address space (`v`) limited to so many MiB.
+    fn capped(folder: &Folder, what: char, mebibytes: u32, arguments: &str) -> std::process::Output {
+        let line = format!("ulimit -{what} {}; exec '{}' {arguments}", 1024 * mebibytes, env!("CARGO_BIN_EXE_jostle"));
+        // Each thread's arena would take address space, and a software driver has a thread for each core.
+        Command::new("sh")
+            .args(["-c", &line])
+            .env("MALLOC_ARENA_MAX", "1")
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap()
     }
 
     #[test]
@@ -120,7 +126,7 @@ mod linux {
         folder.write("out.csv", "earlier");
         for backend in ["gpu", "cpu"] {
             failed(
-                &capped(&folder, 4096, &format!("run crowd.toml --steps 5 --out out.csv --backend {backend}")),
+                &capped(&folder, 'd', 4096, &format!("run crowd.toml --steps 5 --out out.csv --backend {backend}")),
                 1,
                 &["one place"],
             );
@@ -133,13 +139,16 @@ mod linux {
     fn running_out_of_memory_is_an_error() {
         let folder = Folder::new();
         folder.write("greedy.toml", format!("settings.contact_capacity = 4000000000\n{CRATE_ON_FLOOR}"));
-        let output = capped(&folder, 700, "run greedy.toml --steps 1 --json");
+        let output = capped(&folder, 'd', 700, "run greedy.toml --steps 1 --json");
         if output.status.success() {
             // This driver's memory does not count as the process's data, so the cap did not bind.
             let summary: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
             assert!(summary["gpu_bytes"].as_u64().unwrap() > 700 << 20);
         } else {
             failed(&output, 1, &["out of GPU memory", "buffer"]);
+        }
+        if jostle::Gpu::adapters()[0].is_software {
+            failed(&capped(&folder, 'v', 1500, "run greedy.toml --steps 1"), 1, &["out of GPU memory", "buffer"]);
         }
     }
 }

@@ -54,8 +54,11 @@ impl Desktop {
     }
 
     fn open(&self, arguments: &str) -> Process {
-        let program = Process(self.command(arguments).spawn().unwrap());
-        self.title_with("step");
+        let mut program = Process(self.command(arguments).spawn().unwrap());
+        eventually(|| {
+            assert_eq!(program.0.try_wait().unwrap(), None, "it ended before its window had a title");
+            self.title().contains("step").then_some(())
+        });
         self.xdotool("search --name ^Jostle windowfocus --sync");
         // With the panel hidden, all that is warm in colour is a body.
         self.xdotool("key h");
@@ -67,9 +70,13 @@ impl Desktop {
         String::from_utf8(output.expect("xdotool is needed: run scripts/test").stdout).unwrap()
     }
 
+    fn title(&self) -> String {
+        self.xdotool("search --name ^Jostle getwindowname")
+    }
+
     #[track_caller]
     fn title_with(&self, words: &str) -> String {
-        eventually(|| Some(self.xdotool("search --name ^Jostle getwindowname")).filter(|title| title.contains(words)))
+        eventually(|| Some(self.title()).filter(|title| title.contains(words)))
     }
 
     /// The screen, from the end of the file that the server draws into.
