@@ -16,7 +16,7 @@ fn flags_of(body: Body, state: State) -> u32 {
         return flags ^ (DYNAMIC | DORMANT);
     }
     let is_driven = any(state.linear != vec3(0.0)) || any(state.angular != vec3(0.0));
-    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time <= 0.0, has(flags, DYNAMIC)));
+    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time == 0.0, has(flags, DYNAMIC)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let state = states[slot];
     let position = position_of(state);
-    if state.island != 0u && state.status != ASLEEP && parameters.may_sleep != 0u {
+    if state.island != 0u && state.rest_time == 0.0 && parameters.may_sleep != 0u {
         atomicOr(&islands[state.island - 1u].flags, WOKEN);
     }
     // A body about to leave the world takes no part, so that it can harm no other.
@@ -49,7 +49,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         var half = body.half_extents;
         if !has(body.flags, SPHERE) {
             let axes = axes_of(state.rotation);
-            
             half = abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
         }
         let margin = select(0.5 * SKIN * body.size, 0.0, has(body.flags, STATIC | MESH)) + travel.around;

@@ -86,10 +86,9 @@ struct State {
     // `PLACED` and `STIRRED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
-    // Negative for an idle ball. It stops at `REST_TIME`, or at twice that for a body that is jammed.
+    // As in `RawState`, as is the island.
     rest_time: f32,
     angular: vec3<f32>,
-    // One more than the lowest slot of the bodies that it fell asleep with. Kept on waking, until they have woken too.
     island: u32,
     rotation: vec4<f32>,
 }
@@ -208,7 +207,7 @@ struct AtomicGrid {
 struct Island {
     // How many slots below this one its parent is; zero for a root.
     up: atomic<u32>,
-    // `WOKEN`, `BLOCKED` and `DISTURBED`.
+    // `WOKEN` to `HELD`, and then the count of members, which stops soon after `PILE_BODIES`.
     flags: atomic<u32>,
 }
 

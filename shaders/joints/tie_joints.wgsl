@@ -12,9 +12,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     var pair = vec2(joint_rows[index].first, joint_rows[index].second);
     pair = select(pair.yx, pair, has(entries[pair.x].bounds.flags, DYNAMIC));
-    tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags, 1e30);
-    // A motor that turns, however slowly, is not to be stopped.
-    if joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0 {
-        block(entries[pair.x].slot);
-    }
+    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    tie(slots, entries[pair.y].bounds.flags);
+    // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
+    mark(slots.x, HELD | select(0u, BLOCKED, joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0));
+    mark(slots.y, HELD);
 }

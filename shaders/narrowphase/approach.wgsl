@@ -5,7 +5,6 @@ var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 
 struct Approach {
-    
     places: vec2<u32>,
     slots: vec2<u32>,
     first: Solid,
@@ -19,7 +18,7 @@ struct Approach {
     // The gap that the two could close in any direction, and their travel beyond that.
     margin: f32,
     along: vec3<f32>,
-        friction: f32,
+    friction: f32,
     feature: u32,
     is_second_dynamic: bool,
 }
@@ -30,7 +29,7 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     approach.places = pair.places;
     approach.slots = pair.slots;
     approach.feature = pair.feature;
-    approach.is_second_dynamic = has(pair.flags, DYNAMIC);
+    approach.is_second_dynamic = has(pair.flags, DYNAMIC | DORMANT);
     let first = bodies[pair.slots.x];
     let second = bodies[pair.slots.y];
     let first_state = states[approach.slots.x];

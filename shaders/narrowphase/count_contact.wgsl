@@ -1,4 +1,4 @@
-// Counts a contact for each of its bodies that it can move.
+// Counts a contact for each of its bodies that is dynamic.
 
 var<storage, read_write> ranges: array<AtomicRange>;
 

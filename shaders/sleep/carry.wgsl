@@ -9,14 +9,18 @@ var<storage, read_write> placements: array<Placement>;
 var<storage, read_write> carried: array<Carried>;
 var<storage, read_write> counters: Counters;
 
+fn flags_of(slot: u32) -> u32 {
+    let place = placements[slot].place;
+    if place == NONE {
+        return 0u;
+    }
+    return entries[place].bounds.flags;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slot = item(thread);
-    if slot >= parameters.slots || plan.halted != 0u {
-        return;
-    }
-    let place = placements[slot].place;
-    if place == NONE || !has(entries[place].bounds.flags, DORMANT) {
+    if slot >= parameters.slots || plan.halted != 0u || !has(flags_of(slot), DORMANT) {
         return;
     }
     atomicAdd(&counters.asleep, 1u);
@@ -25,18 +29,19 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         count += 1u + (history_links[next - 1u].key & 1u);
     }
     var at = atomicAdd(&counters.carried, count);
-    placements[slot].carried = select(at + 2u, 1u, count == 0u);
-    if at + count > parameters.history_capacity {
-        return;
-    }
-    for (var next = history_heads[slot]; next != 0u; ) {
+    var head = 0u;
+    for (var next = select(history_heads[slot], 0u, at + count > parameters.history_capacity); next != 0u; ) {
         let link = history_links[next - 1u];
-        let after = at + 1u + (link.key & 1u);
-        carried[at] = Carried(HistoryLink(link.key, select(after + 1u, 0u, link.next == 0u)), history_loads[next - 1u]);
-        if has(link.key, 1u) {
-            carried[at + 1u] = Carried(history_links[next], history_loads[next]);
+        // A contact with a body that is awake is solved, and gets a new record.
+        if !has(flags_of(link.key / 2u), DYNAMIC) {
+            carried[at] = Carried(HistoryLink(link.key, head), history_loads[next - 1u]);
+            head = at + 1u;
+            if has(link.key, 1u) {
+                carried[at + 1u] = Carried(history_links[next], history_loads[next]);
+            }
         }
-        at = after;
+        at += 1u + (link.key & 1u);
         next = link.next;
     }
+    placements[slot].carried = head + 1u;
 }

@@ -1,12 +1,21 @@
 // Sets of slots, joined without locks. A set's root is its lowest slot, in whatever order it was joined.
 
 var<uniform> plan: Plan;
-var<storage, read> bodies: array<Body>;
 var<storage, read_write> states: array<State>;
 var<storage, read_write> islands: array<Island>;
 
 fn is_ready(slot: u32) -> bool {
     return states[slot].rest_time >= REST_TIME;
+}
+
+// True too for all that is not dynamic.
+fn is_moving(slot: u32) -> bool {
+    return states[slot].rest_time == 0.0;
+}
+
+// The slot that stands for a body: sleepers have no contacts with each other, and stay in the set that they were in.
+fn node_of(slot: u32) -> u32 {
+    return select(slot, states[slot].island - 1u, states[slot].status == ASLEEP);
 }
 
 fn root_of(slot: u32) -> u32 {
@@ -36,32 +45,26 @@ fn unite(slots: vec2<u32>) {
     }
 }
 
-fn block(slot: u32) {
-    atomicOr(&islands[slot].flags, BLOCKED);
+fn mark(slot: u32, flag: u32) {
+    atomicOr(&islands[slot].flags, flag);
 }
 
-// Whether the first body is jammed, and the second a slow ball that hardly presses on it.
-fn is_spared(slots: vec2<u32>, impulse: f32) -> bool {
-    return states[slots.x].rest_time > REST_TIME && states[slots.y].rest_time != 0.0 && has(bodies[slots.y].flags, SPHERE)
-        && impulse * bodies[slots.x].inverse_mass <= IDLE_LOAD * length(parameters.gravity) * parameters.substep;
-}
-
-// A contact or a joint between an awake dynamic body and one with these flags: they sleep together or not at all.
-fn tie(slots: vec2<u32>, second_flags: u32, impulse: f32) {
-    if has(second_flags, DYNAMIC) {
-        let ready = vec2(is_ready(slots.x), is_ready(slots.y));
-        let pair = select(slots.yx, slots, ready.x);
-        if all(ready) {
-            unite(slots);
-        } else if any(ready) && !is_spared(pair, impulse) {
-            block(pair.x);
+// A contact or a joint between a dynamic body and one with these flags. One that moves keeps all that it touches awake,
+// and so needs no island.
+fn tie(slots: vec2<u32>, second_flags: u32) {
+    if !has(second_flags, DYNAMIC | DORMANT) {
+        if has(second_flags, RESTLESS) {
+            mark(slots.x, BLOCKED);
         }
-    } else if has(second_flags, DORMANT) {
-        if (impulse > 0.0 || is_ready(slots.x)) && !is_spared(slots.yx, impulse) {
-            block(slots.x);
-            atomicOr(&islands[slots.y].flags, DISTURBED);
+        return;
+    }
+    let moves = vec2(is_moving(slots.x), is_moving(slots.y));
+    if !any(moves) {
+        unite(vec2(node_of(slots.x), node_of(slots.y)));
+        if is_ready(slots.x) != is_ready(slots.y) {
+            mark(select(slots.y, slots.x, is_ready(slots.x)), HELD);
         }
-    } else if has(second_flags, RESTLESS) {
-        block(slots.x);
+    } else if !all(moves) {
+        mark(select(slots.x, slots.y, moves.x), BLOCKED);
     }
 }

@@ -2,24 +2,19 @@
 
 var<storage, read> entries: array<Entry>;
 var<storage, read> ball_pairs: array<BallPair>;
-var<storage, read> ball_impulses: array<Packed>;
 var<storage, read> frames: array<Frame>;
-var<storage, read> wrenches: array<vec4<f32>>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     var pair = vec2(NONE);
-    var impulse = vec3(0.0);
     if index < plan.balls.w {
         pair = ball_pairs[index].places;
-        impulse = unpacked(ball_impulses[index]);
     } else if index < plan.contacts.w {
         let manifold = index - plan.balls.w;
         pair = vec2(frames[manifold].first, frames[manifold].second);
-        impulse = wrenches[3u * manifold].xyz;
     }
     if pair.x < NO_CONTACT {
-        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags, magnitude(impulse));
+        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags);
     }
 }

@@ -5,11 +5,7 @@ var<storage, read> placements: array<Placement>;
 fn meet(place: u32, own: Entry, other_place: u32, other: Entry) -> bool {
     let either = own.bounds.flags | other.bounds.flags;
     if has(either, DORMANT) && has(either, RESTLESS) {
-        let slots = select(vec2(other.slot, own.slot), vec2(own.slot, other.slot), has(own.bounds.flags, DORMANT));
-        // An idle ball does not wake a body that is jammed.
-        if states[slots.x].rest_time <= REST_TIME || states[slots.y].rest_time >= 0.0 {
-            wake(slots.x);
-        }
+        wake(select(other.slot, own.slot, has(own.bounds.flags, DORMANT)));
     }
     return true;
 }

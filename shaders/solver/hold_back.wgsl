@@ -15,9 +15,13 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
     let solid = solid_of(bodies[slot]);
     let other = states[slot];
     let apart = between(state, other) + core_offset;
-    let turn = quaternion_of(select(motions[other_place].turn, vec3(0.0), has(solid.flags, SPHERE)));
+    var motion = Motion();
+    if !has(entries[other_place].bounds.flags, DORMANT) {
+        motion = motions[other_place];
+    }
+    let turn = quaternion_of(select(motion.turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
-    let chord = unrotate(compose(turn, other.rotation), apart + path - motions[other_place].translation) - start;
+    let chord = unrotate(compose(turn, other.rotation), apart + path - motion.translation) - start;
     var share = 1.0;
     for (var node = 0u; ; node++) {
         node = next_leaf(solid, node, start, chord, vec3(size));
@@ -46,13 +50,13 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = item(thread);
-    if place >= plan.places {
+    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
         return;
     }
     let own = entries[place];
     let path = motions[place].translation;
     let size = bodies[own.slot].size;
-    if !has(own.bounds.flags, DYNAMIC) || !is_finite(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
+    if !is_finite(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;
     }
     let state = states[own.slot];

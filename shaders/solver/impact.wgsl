@@ -4,7 +4,6 @@
 var<uniform> plan: Plan;
 var<uniform> stage: Stage;
 var<storage, read> motions: array<Motion>;
-var<storage, read_write> ranges: array<AtomicRange>;
 var<storage, read_write> counters: Counters;
 
 // Once a round finds nothing, so would the rest of the substep's.
@@ -28,10 +27,8 @@ fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
 }
 
 fn mark(pair: vec2<u32>) {
-    atomicAdd(&ranges[pair.x].tally, 1u);
-    if atomicLoad(&ranges[pair.y].count) != NONE {
-        atomicAdd(&ranges[pair.y].tally, 1u);
-    }
+    tally(pair.x);
+    tally(pair.y);
     if !has_round_fired() {
         atomicStore(&counters.fired[stage.index], 1u);
     }

@@ -11,19 +11,20 @@ var<storage, read_write> history_heads: array<u32>;
 var<storage, read_write> counters: Counters;
 
 // How long the body has been at rest, after a step that ends in `state`.
-fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
-    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) {
+fn rest_time_of(state: State, body: Body, contacts: f32, was_edited: bool) -> f32 {
+    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || was_edited {
         return 0.0;
     }
     let slow = parameters.rest_speed * sqrt(body.size);
     let speed = length(state.linear);
+    let surface_speed = max(speed, length(state.angular) * body.outer_radius);
     // A body that touches nothing is at rest only if it is all but still.
     let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
-    if max(speed, length(state.angular) * body.outer_radius) > share * slow {
-        return select(0.0, -1.0, has(body.flags, SPHERE) && speed < IDLE_SPEED * slow);
+    if surface_speed > share * slow {
+        // A ball that only spins takes up no new room.
+        return select(0.0, -1.0, select(surface_speed, speed, has(body.flags, SPHERE)) < IDLE_SPEED * slow);
     }
-    let time = select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step;
-    return select(time, select(1.0, 2.0, contacts > f32(JAMMED_CONTACTS) - 0.5) * REST_TIME, time >= REST_TIME);
+    return min(select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step, REST_TIME);
 }
 
 // False if the body is to be set aside.
@@ -62,6 +63,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if placement.carried != 0u {
         return;
     }
+    let was_edited = states[slot].marks != 0u;
     states[slot].marks = 0u;
     states[slot].island = 0u;
     let body = bodies[slot];
@@ -70,7 +72,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     if advance(&state, body, placement) {
-        state.rest_time = rest_time_of(state, body, velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30));
+        let contacts = velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30);
+        state.rest_time = rest_time_of(state, body, contacts, was_edited);
         state.status = AWAKE;
         states[slot] = state;
         poses[slot] = Pose(position_of(state), AWAKE, state.rotation);

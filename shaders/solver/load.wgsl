@@ -16,6 +16,16 @@ fn decay_of(rate: f32) -> f32 {
     return select(exp(-x), 1.0 - x * (1.0 - x * (0.5 - x / 6.0)), x < 0.02);
 }
 
+// A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
+// that the body which leans on it feels no change.
+fn pin(place: u32, body: Body, state: State) {
+    let contacts = state.rest_time;
+    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
+    velocities[place] = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    motions[place] = Motion();
+    motions[place].restitution = body.restitution;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = item(thread);
@@ -24,12 +34,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let slot = entries[place].slot;
     if has(entries[place].bounds.flags, DORMANT) {
-        // To a body that brushes it, a sleeper is as a static body for this step.
+        if ranges[place].count > 0u {
+            pin(place, bodies[slot], states[slot]);
+        }
         ranges[place].count = NONE;
-        masses[place] = Mass();
-        velocities[place] = Velocity(vec3(0.0), 0.0, vec3(0.0), bodies[slot].size);
-        motions[place] = Motion();
-        motions[place].restitution = bodies[slot].restitution;
         return;
     }
     let body = bodies[slot];

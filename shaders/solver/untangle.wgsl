@@ -6,7 +6,6 @@
 
 var<uniform> plan: Plan;
 var<storage, read> velocities: array<Velocity>;
-var<storage, read_write> ranges: array<AtomicRange>;
 
 // `excess` is the depth to be removed, if it is positive.
 fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
@@ -15,10 +14,10 @@ fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
     }
     // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
     var response = masses[pair.x].inverse_mass;
-    atomicStore(&ranges[pair.x].tally, 1u);
+    tally(pair.x);
     if masses[pair.y].inverse_mass != 0.0 {
         response = velocities[pair.x].shared_inverse_mass + velocities[pair.y].shared_inverse_mass;
-        atomicStore(&ranges[pair.y].tally, 1u);
+        tally(pair.y);
     }
     return NUDGE_SHARE * excess / response;
 }

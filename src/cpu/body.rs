@@ -20,7 +20,7 @@ pub struct Body {
     pub marks: u32,
     pub rest_time: f64,
     pub island: u32,
-    /// Whether it sleeps through the present step, and so is as a static body.
+    /// Whether it sleeps through the present step, and so does not move.
     pub is_dormant: bool,
 }
 
@@ -103,9 +103,14 @@ impl Body {
         &self.definition.shape
     }
 
+    /// Whether it is of the dynamic kind, awake or asleep.
+    pub fn has_mass(&self) -> bool {
+        self.definition.kind == BodyKind::Dynamic
+    }
+
     /// Whether contacts can move it in this step.
     pub fn is_dynamic(&self) -> bool {
-        self.definition.kind == BodyKind::Dynamic && !self.is_dormant
+        self.has_mass() && !self.is_dormant
     }
 
     /// Static, with a surface that stands still too.
@@ -130,11 +135,7 @@ impl Body {
 
     /// The acceleration of free fall for this body, m/s².
     pub fn gravity(&self, gravity: DVec3) -> DVec3 {
-        if self.definition.kind == BodyKind::Dynamic {
-            gravity * f64::from(self.definition.gravity_scale)
-        } else {
-            DVec3::ZERO
-        }
+        if self.has_mass() { gravity * f64::from(self.definition.gravity_scale) } else { DVec3::ZERO }
     }
 
     /// In world axes, m/s.
@@ -163,28 +164,35 @@ pub struct Motion {
     pub rotation: Option<DQuat>,
     /// The number of its manifolds and joints, which share its mass between them; zero unless it is dynamic.
     pub contacts: u32,
+    /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
+    /// leans on it feels no change.
+    pub is_pinned: bool,
 }
 
 impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let (axes, mobility) = (DMat3::from_quat(body.rotation), f64::from(u8::from(body.is_dynamic())));
+        let axes = DMat3::from_quat(body.rotation);
         Self {
-            inverse_mass: mobility / body.definition.mass(),
-            inverse_inertia: axes
-                * DMat3::from_diagonal(mobility * body.definition.inverse_inertia())
-                * axes.transpose(),
-            gravity: mobility * body.gravity(gravity),
+            inverse_mass: 1.0 / body.definition.mass(),
+            inverse_inertia: axes * DMat3::from_diagonal(body.definition.inverse_inertia()) * axes.transpose(),
+            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) },
             push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
             moved: Twist::default(),
             rotation: None,
-            contacts: 0,
+            contacts: if body.is_dormant { body.rest_time as u32 } else { 0 },
+            is_pinned: body.is_dormant,
         }
     }
 
     /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.
     pub fn response(&self, impulse: Twist) -> Twist {
         Twist { linear: impulse.linear * self.inverse_mass, angular: self.inverse_inertia * impulse.angular }
+    }
+
+    /// The response, unless the body is pinned.
+    pub fn change_from(&self, impulse: Twist) -> Twist {
+        if self.is_pinned { Twist::default() } else { self.response(impulse) }
     }
 }

@@ -114,7 +114,7 @@ pub struct Manifold {
 }
 
 pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) -> Vec<Manifold> {
-    let swap = !bodies[low].is_dynamic() || (bodies[high].is_dynamic() && bodies[high].size() < bodies[low].size());
+    let swap = !bodies[low].has_mass() || (bodies[high].has_mass() && bodies[high].size() < bodies[low].size());
     let slots = if swap { [high, low] } else { [low, high] };
     let [first, second] = slots.map(|slot| &bodies[slot]);
     let approach = Approach::new(first, second, horizon);

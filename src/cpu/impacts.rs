@@ -23,7 +23,10 @@ pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f6
     }
 
     let mut shares = vec![0; motions.len()];
-    firing.iter().flat_map(|(_, constraint)| constraint.manifold.bodies).for_each(|slot| shares[slot] += 1);
+    firing
+        .iter()
+        .flat_map(|(_, constraint)| constraint.manifold.bodies)
+        .for_each(|slot| shares[slot] += u32::from(!motions[slot].is_pinned));
     let impulses: Vec<_> = (firing.into_iter())
         .map(|(rates, constraint)| {
             let slots = constraint.manifold.bodies;
@@ -36,7 +39,7 @@ pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f6
     for (slots, impulse) in impulses {
         for (slot, impulse) in slots.into_iter().zip(impulse) {
             // v += j n / m, and w += I⁻¹ (r × j n).
-            let change = motions[slot].response(impulse);
+            let change = motions[slot].change_from(impulse);
             motions[slot].free += change;
         }
     }

@@ -9,6 +9,7 @@ use super::pairs::may_sense;
 use super::piece_contacts::candidates;
 use super::rows::Constraint;
 use super::separation::encounter;
+use super::warm_start::is_dormant;
 use crate::model::tuning::SKIN;
 use crate::model::{Meeting, Sighting};
 
@@ -48,8 +49,8 @@ impl CpuWorld {
                     ..self.sighting(manifold.bodies, Meeting::Contact { is_near: gap < 0.5 * SKIN * manifold.size })
                 }
             });
-        let remembered = self.history.values().map(|contact| contact.slots.map(|slot| slot as usize));
-        let dormant = remembered.filter(|slots| self.bodies[slots[0]].is_dormant && is_reported(slots));
+        let remembered = self.history.values().filter(|contact| is_dormant(contact, &self.bodies));
+        let dormant = remembered.map(|contact| contact.slots.map(|slot| slot as usize)).filter(is_reported);
         let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
             may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
                 let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);

@@ -15,7 +15,7 @@ pub fn smooth(bodies: &[Body], manifolds: &mut [Manifold]) {
     for (index, manifold) in manifolds.iter().enumerate() {
         manifold.bodies.iter().for_each(|&slot| contacts[slot] += 1);
         let tile = &bodies[manifold.bodies[1]];
-        if !tile.is_dynamic() && !tile.is_dormant && !matches!(tile.shape(), Shape::Sphere { .. }) {
+        if !tile.has_mass() && !matches!(tile.shape(), Shape::Sphere { .. }) {
             tiles[manifold.bodies[0]].push(index);
         }
     }

@@ -81,7 +81,7 @@ impl CpuWorld {
             (body.marks, body.island, body.rest_time) = (0, 0, sleep::rest_time(body, &motions[slot], settings));
         }
         warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
-        self.end_step(&constraints, &joints, &restless, settings);
+        self.end_step(&constraints, &joints, &restless, &motions, settings.time_step());
         Ok(())
     }
 
@@ -146,17 +146,24 @@ impl CpuWorld {
         breaks
     }
 
-    fn end_step(&mut self, constraints: &[Constraint], joints: &[usize], restless: &[bool], settings: &Settings) {
-        let force = |constraint: &Constraint| {
-            constraint.total(&constraint.impulse)[0].linear.length() / Softness::new(settings).substep
-        };
+    fn end_step(
+        &mut self,
+        constraints: &[Constraint],
+        joints: &[usize],
+        restless: &[bool],
+        motions: &[Motion],
+        time_step: f64,
+    ) {
         let joints = || joints.iter().filter_map(|&index| self.joints[index].as_ref());
-        let touching = constraints.iter().map(|constraint| (constraint.manifold.bodies, force(constraint)));
-        let ties: Vec<_> = touching.chain(joints().map(|joint| (joint.slots(), f64::INFINITY))).collect();
-        // A motor that turns, however slowly, is not to be stopped.
-        let driven =
-            joints().filter(|joint| !joint.definition.motor.contains(&0.0)).flat_map(|joint| joint.slots()).collect();
-        self.doze(&ties, driven, restless, settings.gravity_strength());
+        let ties = sleep::Ties {
+            contacts: constraints.iter().map(|constraint| constraint.manifold.bodies).collect(),
+            joints: joints().map(|joint| joint.slots()).collect(),
+            driven: joints()
+                .filter(|joint| !joint.definition.motor.contains(&0.0))
+                .flat_map(|joint| joint.slots())
+                .collect(),
+        };
+        self.doze(&ties, restless, motions, time_step);
 
         self.steps += 1;
         self.report.ball_contacts =

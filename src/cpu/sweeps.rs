@@ -14,7 +14,7 @@ pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [M
         constraints.iter().map(|constraint| (constraint.manifold.bodies, constraint.total(&constraint.impulse)));
     for (slots, impulses) in contacts.chain(linkages.iter().map(|linkage| (linkage.bodies, linkage.total()))) {
         for (slot, impulse) in slots.into_iter().zip(impulses) {
-            let change = motions[slot].response(impulse);
+            let change = motions[slot].change_from(impulse);
             motions[slot].velocity += change;
         }
     }

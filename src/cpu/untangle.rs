@@ -27,7 +27,7 @@ pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion]
             nudges[manifold.bodies[1]] -= push * second.inverse_mass;
         }
     }
-    for ((body, motion), nudge) in bodies.iter().zip(motions).zip(nudges) {
+    for ((body, motion), nudge) in bodies.iter().zip(motions).zip(nudges).filter(|((body, _), _)| !body.is_dormant) {
         motion.moved.linear = nudge.clamp_length_max(NUDGE_LIMIT * body.size());
     }
 }

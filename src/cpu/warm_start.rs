@@ -14,9 +14,15 @@ use crate::model::{RawContact, status};
 /// By slots and feature.
 pub type History = BTreeMap<([u32; 2], u32), RawContact>;
 
-/// Sleepers keep their records, and all others are replaced.
+/// Whether a contact sleeps through the step, and so is not solved.
+pub fn is_dormant(contact: &RawContact, bodies: &[Body]) -> bool {
+    let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
+    first.is_dormant && !(second.is_dynamic() && second.takes_part())
+}
+
+/// Dormant contacts keep their records, and all others are replaced.
 pub fn remember(history: &mut History, bodies: &[Body], constraints: &[Constraint], substep: f64) {
-    history.retain(|_, contact| bodies[contact.slots[0] as usize].is_dormant);
+    history.retain(|_, contact| is_dormant(contact, bodies));
     for Constraint { manifold, rows, impulse, .. } in constraints {
         let [total, _] = super::rows::total(rows, impulse);
         // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.

@@ -58,10 +58,14 @@ crate::model::tuning::shared_constants! {
     SET_ASIDE: u32 = status::SET_ASIDE;
     PLACED: u32 = status::PLACED;
     STIRRED: u32 = status::STIRRED;
-    /// Flags of an island.
+    /// Flags of an island: it wakes in this step; something in it moves; something in it is not ready to sleep.
     WOKEN: u32 = 1;
     BLOCKED: u32 = 2;
-    DISTURBED: u32 = 4;
+    UNSETTLED: u32 = 4;
+    /// Of one body: it stays awake as long as its island is unsettled.
+    HELD: u32 = 8;
+    /// An island's bodies are counted in these, above its flags.
+    MEMBER: u32 = 16;
 
     /// Operations of an edit, of a body or a joint. `EDIT_REDEFINE` also serves just to wake a body.
     EDIT_INSERT: u32 = 0;

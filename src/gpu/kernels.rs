@@ -126,18 +126,18 @@ kernels! {
         ["solver/history", "solver/rolling_lever", "solver/wrench", "solver/manifold_roll_start"];
     Remember "remember" "warm start" CONTACTS, ["solver/remember"];
 
-    BallUntangle "ball_untangle" "untangling" BALLS, ["solver/untangle", "solver/ball_untangle"];
+    BallUntangle "ball_untangle" "untangling" BALLS, ["solver/tally", "solver/untangle", "solver/ball_untangle"];
     ManifoldUntangle "manifold_untangle" "untangling" MANIFOLDS,
-        ["solver/untangle", "solver/response", "solver/manifold_untangle"];
+        ["solver/tally", "solver/untangle", "solver/response", "solver/manifold_untangle"];
     NudgeGather "nudge_gather" "untangling" Over::Slots, ["solver/accumulate", "solver/gather"] "NUDGE";
     HubNudgeGather "hub_nudge_gather" "untangling" HUBS, ["solver/accumulate", "solver/hub_gather"] "NUDGE";
 
-    BallMark "ball_mark" "impacts" BALLS, ["solver/impact", "solver/ball_mark"];
-    BallImpact "ball_impact" "impacts" BALLS, ["solver/impact", "solver/ball_impact"];
+    BallMark "ball_mark" "impacts" BALLS, ["solver/tally", "solver/impact", "solver/ball_mark"];
+    BallImpact "ball_impact" "impacts" BALLS, ["solver/tally", "solver/impact", "solver/ball_impact"];
     ManifoldMark "manifold_mark" "impacts" MANIFOLDS,
-        ["solver/impact", "solver/response", "solver/wrench", "solver/manifold_mark"];
+        ["solver/tally", "solver/impact", "solver/response", "solver/wrench", "solver/manifold_mark"];
     ManifoldImpact "manifold_impact" "impacts" MANIFOLDS,
-        ["solver/impact", "solver/response", "solver/wrench", "solver/manifold_impact"];
+        ["solver/tally", "solver/impact", "solver/response", "solver/wrench", "solver/manifold_impact"];
     ImpactGather "impact_gather" "impacts" Over::Slots, ["solver/accumulate", "solver/gather"] "IMPACT";
     HubImpactGather "hub_impact_gather" "impacts" HUBS, ["solver/accumulate", "solver/hub_gather"] "IMPACT";
 
@@ -180,7 +180,7 @@ kernels! {
     Keep "keep" "sleep" CARRIED, ["sleep/keep"];
     TieContacts "tie_contacts" "sleep" CONTACTS, ["sleep/islands", "sleep/tie_contacts"];
     TieJoints "tie_joints" "sleep" Over::Joints, ["sleep/islands", "joints/tie_joints"];
-    Block "block" "sleep" Over::Slots, ["sleep/islands", "sleep/block"];
+    Muster "muster" "sleep" Over::Slots, ["sleep/islands", "sleep/muster"];
     Doze "doze" "sleep" Over::Slots, ["sleep/islands", "sleep/doze"];
 
     Sense "sense" "events" PIECE_PAIRS,

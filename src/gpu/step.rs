@@ -118,7 +118,7 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
     list.run(&[Integrate, Remember]);
     list.run_if(sleep, &[Keep, TieContacts]);
     list.run_if(sleep && joints, &[TieJoints]);
-    list.run_if(sleep, &[Block, Doze]);
+    list.run_if(sleep, &[Muster, Doze]);
     list.run_if(census.has_off_centre(), &[Origins]);
     list.run_if(capacity.extras.marks, &[BallMarks, ManifoldMarks]);
     list.run_if(capacity.extras.loads, &[Loads, ShowLoads]);

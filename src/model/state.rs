@@ -64,9 +64,10 @@ pub(crate) struct RawState {
     pub angular: [f64; 3],
     pub status: u32,
     pub marks: u32,
-    /// s. Negative for an idle ball. It stops at `REST_TIME`, or at twice that for a body that is jammed.
+    /// How long it has been at rest, s, up to `REST_TIME`. Zero if it moves or was edited, and negative if it is idle.
+    /// A sleeper has its number of contacts here, and at least 1.
     pub rest_time: f64,
-    /// One more than the lowest slot of the bodies that it fell asleep with; otherwise zero.
+    /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
 }
 

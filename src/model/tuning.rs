@@ -58,27 +58,25 @@ shared_constants! {
     /// Seams are smoothed for bodies with at most this many contacts, as the work grows with the square.
     SEAM_CONTACTS: u32 = 4096;
     /// The most corners of a face that are clipped. A cylinder's end has as many.
-FACE_CORNERS: u32 = 8;
-/// Overlapping convex shapes are drawn this far apart to find their normal, at most `LIFTS` times over.
-LIFT: f64 = 0.05;
-LIFTS: u32 = 4;
-/// Steps of the search for the nearest points of two convex shapes.
-SIMPLEX_STEPS: u32 = 20;
-/// Steps of the search for the point at which a ray meets a shape.
-RAY_STEPS: u32 = 32;
-/// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
-REST_SPEED: f64 = 8e-4;
-/// The share of that speed which counts for a body with one contact, which may roll or slide freely.
-LONE_SHARE: f64 = 0.25;
-/// A ball below this many times that speed is idle. With no rolling friction, it may rattle about in a pile for ever.
-IDLE_SPEED: f64 = 20.0;
-/// A body at rest with this many contacts is jammed. An idle ball does not keep it awake, unless it presses on it with
-/// `IDLE_LOAD` of the body's weight.
-JAMMED_CONTACTS: u32 = 3;
-IDLE_LOAD: f64 = 0.3;
-/// An island falls asleep when all its bodies have been at rest for this long, s.
-REST_TIME: f64 = 0.5;
-/// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
+    FACE_CORNERS: u32 = 8;
+    /// Overlapping convex shapes are drawn this far apart to find their normal, at most `LIFTS` times over.
+    LIFT: f64 = 0.05;
+    LIFTS: u32 = 4;
+    /// Steps of the search for the nearest points of two convex shapes.
+    SIMPLEX_STEPS: u32 = 20;
+    /// Steps of the search for the point at which a ray meets a shape.
+    RAY_STEPS: u32 = 32;
+    /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
+    REST_SPEED: f64 = 8e-4;
+    /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
+    LONE_SHARE: f64 = 0.25;
+    /// Below this many times that speed a body is idle. A large pile always has a few that roll, spin or tremble.
+    IDLE_SPEED: f64 = 20.0;
+    /// An island of this many bodies sleeps around its idle ones, whose momentum could not bring it to the rest speed.
+    PILE_BODIES: u32 = 64;
+    /// A body is ready to sleep when it has been at rest for this long, s.
+    REST_TIME: f64 = 0.5;
+    /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
     SWEEPS: u32 = 4;
 }
 
