@@ -233,7 +233,9 @@ struct Counters {
     // Sleepers' records of history.
     carried: atomic<u32>,
     breaks: atomic<u32>,
-    padding: array<atomic<u32>, 3>,
+    // Bodies that can move and are no hubs. They are counted, and listed, only in a step that has sleepers.
+    listed: atomic<u32>,
+    padding: array<atomic<u32>, 2>,
     // For each impact round of the step, whether any contact fired.
     fired: array<atomic<u32>, 256>,
 }
@@ -250,6 +252,8 @@ struct Plan {
     piece_pairs: vec4<u32>,
     reports: vec4<u32>,
     carried: vec4<u32>,
+    // All places, or those that are listed.
+    gathered: vec4<u32>,
     // The number of bodies in the grid; zero once halted.
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
@@ -264,15 +268,15 @@ struct Range {
     count: u32,
     // Links written so far, and later the number of impacts in the present round.
     tally: u32,
-    // The place of hub number i is kept in range number i.
-    hub: u32,
+    // Two lists of places, which have nothing to do with this range: hubs from the front, and the listed from the back.
+    listed: u32,
 }
 
 struct AtomicRange {
     start: u32,
     count: atomic<u32>,
     tally: atomic<u32>,
-    hub: u32,
+    listed: u32,
 }
 
 struct Velocity {

@@ -83,7 +83,7 @@ struct Touch {
 
 // The overlap, seen along the normal, of the two faces that look most along it. For crossed edges that gives the
 // crossing and the points that would touch next, so no point is lost when an edge's axis takes over from a face's.
-fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_plane: bool) -> Touch {
+fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_plane: bool, first_share: f32) -> Touch {
     let identity = mat3x3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
     var reference_axes = identity;
     var reference_half = boxes.second_half;
@@ -111,7 +111,9 @@ fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_
     let limits = select(vec2(dot(reference_half, face.zxy), dot(reference_half, face.yzx)), vec2(NO_POINT), is_plane);
     let incident = transpose(measure) * incident_axes;
     let half_sides = mat3x3(incident[0] * incident_half.x, incident[1] * incident_half.y, incident[2] * incident_half.z);
-    let corners = clip(half_sides, outward * incident_axes, -limits - centre.xy, limits - centre.xy, -centre.z, reach, size);
+    let half = max(reference_half * mat3x3(face.zxy, face.yzx, face) / size, vec3(1.0));
+    let reference = Reference(half, -centre.xy / size, select(1.0 - first_share, first_share, sense < 0.0));
+    let corners = clip(half_sides, outward * incident_axes, -limits - centre.xy, limits - centre.xy, -centre.z, reach, size, reference);
 
     let found = transpose(corners.points);
     var arms = basis * corners.points;
@@ -152,7 +154,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 
     let between = boxes.between + chosen.time * boxes.drift;
-    let touch = overlap_of_faces(boxes, between, reach, approach.size, is_plane);
+    let inverse_masses = vec2(bodies[approach.slots.x].inverse_mass, bodies[approach.slots.y].inverse_mass);
+    let touch = overlap_of_faces(boxes, between, reach, approach.size, is_plane, inverse_masses.x / (inverse_masses.x + inverse_masses.y));
     if touch.gaps.x < NO_POINT {
         add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps);
     }

@@ -48,13 +48,14 @@ fn slope_of(among: Candidates) -> vec4<f32> {
 
 // The points kept so far, as far as the choice of the next needs them.
 struct Hull {
-    // With one point: that point.
+    // With one point: that point, and the unit direction from it to the centre of pressure.
     origin: vec2<f32>,
+    aim: vec2<f32>,
     // With more: the lines round them, each as its outward normal and its distance.
     lines: mat3x3<f32>,
-    // The height of the deepest point.
+    // The height of the first point.
     level: f32,
-    least_widening: f32,
+    size: f32,
 }
 
 fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
@@ -62,24 +63,35 @@ fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
     return vec3(normal, -dot(normal, start));
 }
 
+fn distances(among: Candidates, point: vec2<f32>) -> vec4<f32> {
+    let u = among.u - point.x;
+    let v = among.v - point.y;
+    return sqrt(u * u + v * v);
+}
+
 fn widening_scores(among: Candidates, hull: Hull, has_lines: bool) -> vec4<f32> {
-    let beyond = mat3x4(among.u, among.v, vec4(1.0)) * hull.lines;
-    let u = among.u - hull.origin.x;
-    let v = among.v - hull.origin.y;
-    let widening = select(sqrt(u * u + v * v), max(max(beyond[0], beyond[1]), beyond[2]), has_lines);
-    let scores = widening - HOVER_PENALTY * max(among.height - hull.level, vec4(0.0)) - slope_of(among);
-    return select(vec4(-NO_POINT), scores, widening > vec4(hull.least_widening));
+    var widening: vec4<f32>;
+    var scores: vec4<f32>;
+    if has_lines {
+        let beyond = mat3x4(among.u, among.v, vec4(1.0)) * hull.lines;
+        widening = max(max(beyond[0], beyond[1]), beyond[2]);
+        scores = widening - HOVER_PENALTY * (among.height - hull.level);
+    } else {
+        widening = distances(among, hull.origin);
+        scores = hull.size * (mat2x4(among.u - hull.origin.x, among.v - hull.origin.y) * hull.aim) / max(widening, vec4(1e-20));
+    }
+    return select(vec4(-NO_POINT), scores - slope_of(among), widening > vec4(SLOP * hull.size));
 }
 
 fn widest(hull: Hull, has_lines: bool) -> vec4<f32> {
     return best(mat3x4(widening_scores(starts, hull, has_lines), widening_scores(ends, hull, has_lines), widening_scores(outline, hull, has_lines)));
 }
 
-// The deepest point, and then three that each widen the manifold the most. Deep points come before shallow
-// ones: leaving out one that carries load would make a pile chatter.
-fn reduce(size: f32) -> Corners {
-    let first = best(mat3x4(slope_of(starts) - starts.height, slope_of(ends) - ends.height, slope_of(outline) - outline.height));
-    var hull = Hull(first.xy, mat3x3<f32>(), first.z, SLOP * size);
+// The corner nearest to the centre of pressure, the one most in line beyond that, and then two that each widen the
+// manifold the most, deep ones first. Leaving out a corner that carries load would make a pile chatter.
+fn reduce(pressure: vec2<f32>, size: f32) -> Corners {
+    let first = best(mat3x4(slope_of(starts) - distances(starts, pressure), slope_of(ends) - distances(ends, pressure), slope_of(outline) - distances(outline, pressure)));
+    var hull = Hull(first.xy, unit_or(vec3(pressure - first.xy, 0.0), vec3(0.0)).xy, mat3x3<f32>(), first.z, size);
     let second = widest(hull, false);
     let line = line_through(first.xy, second.xy);
     hull.lines = mat3x3(line, -line, line);
@@ -93,7 +105,7 @@ fn reduce(size: f32) -> Corners {
 
 // `half_sides` are the incident box's half sides as vectors. The outline runs from `low` to `high`. Corners that are
 // `reach` or more above it are left out.
-fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f32>, face_height: f32, reach: f32, size: f32) -> Corners {
+fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f32>, face_height: f32, reach: f32, size: f32, reference: Reference) -> Corners {
     let highest = face_height + reach;
     let axis = greatest_axis(abs(facing));
     let middle = -side(dot(facing, axis)) * (half_sides * axis);
@@ -128,5 +140,7 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
     let is_covered = max(abs(along_one), abs(along_other)) <= vec4(1.0);
     outline = candidates_of(outline_u, outline_v, middle.z + along_one * one.z + along_other * other.z, is_covered, highest);
 
-    return reduce(size);
+    let slope = vec2(one.z * other.y - other.z * one.y, other.z * one.x - one.z * other.x) * per_area;
+    let gap = middle.z - dot(slope, middle.xy) - face_height;
+    return reduce(size * centre_of_pressure(half_sides * (1.0 / size), reference, gap / size, slope), size);
 }

@@ -139,7 +139,8 @@ fn line_between(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
     return vec3(normal, -dot(normal, start));
 }
 
-// Up to four candidates, by the rule of `clip.wgsl`. Those not in use have the gap `NO_POINT`.
+// The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those not in use have
+// the gap `NO_POINT`.
 fn keep_four(size: f32) -> mat4x4<f32> {
     let unused = vec4(0.0, 0.0, 0.0, NO_POINT);
     var kept = mat4x4(unused, unused, unused, unused);
@@ -151,7 +152,7 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             let point = candidates[index];
             let slope = dot(point.xy, vec2(8e-4, 5e-4));
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
-            let score = select(widening - HOVER_PENALTY * max(point.w - kept[0].w, 0.0) - slope, slope - point.w, count == 0u);
+            let score = select(widening - HOVER_PENALTY * (point.w - kept[0].w) - slope, slope - point.w, count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

@@ -19,7 +19,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let may_sleep = !has(flags, BLOCKED) && (is_settled || flags >= PILE_BODIES * MEMBER);
     let sleeps = may_sleep && is_ready(slot) && (is_settled || !has(atomicLoad(&islands[slot].flags), HELD));
     let was_asleep = states[slot].status == ASLEEP;
-    states[slot].island = select(0u, root + 1u, may_sleep);
+    let island = select(0u, root + 1u, may_sleep);
+    if states[slot].island != island {
+        states[slot].island = island;
+    }
     if sleeps && !was_asleep {
         states[slot].status = ASLEEP;
         states[slot].rest_time = max(masses[placements[slot].place].contacts, 1.0);

@@ -1,10 +1,14 @@
-// For each place: sums the body's impulses in the order of its links. Hubs are left to `hub_gather.wgsl`.
+// For each place, or where some sleep for each of the others: sums the body's impulses in the order of its links.
+// Hubs are left to `hub_gather.wgsl`.
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let place = item(thread);
-    if place >= plan.places {
+    var place = item(thread);
+    if place >= plan.gathered.w {
         return;
+    }
+    if plan.gathered.w < plan.places {
+        place = ranges[plan.places - 1u - place].listed;
     }
     let range = ranges[place];
     if range.count > HUB_LINKS || (TALLIED && range.tally == 0u) {

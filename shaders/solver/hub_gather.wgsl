@@ -27,7 +27,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if hub >= plan.hubs.w {
         return;
     }
-    let place = ranges[hub].hub;
+    let place = ranges[hub].listed;
     let range = ranges[place];
     let count = select(range.count, 0u, TALLIED && range.tally == 0u);
     let size = velocities[place].size;

@@ -22,7 +22,8 @@ fn rest_time_of(state: State, body: Body, contacts: f32, was_edited: bool) -> f3
     let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
     if surface_speed > share * slow {
         // A ball that only spins takes up no new room.
-        return select(0.0, -1.0, select(surface_speed, speed, has(body.flags, SPHERE)) < IDLE_SPEED * slow);
+        let turning = select(IDLE_TURNING * surface_speed, 0.0, has(body.flags, SPHERE));
+        return select(0.0, -1.0, max(speed, turning) < IDLE_SPEED * slow);
     }
     return min(select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step, REST_TIME);
 }

@@ -51,10 +51,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         atomicStore(&counters.near_hub, 1u);
     }
     if count > HUB_LINKS {
-        ranges[atomicAdd(&counters.hubs, 1u)].hub = place;
-    }
-    if has(body.flags, STATIC) {
+        ranges[atomicAdd(&counters.hubs, 1u)].listed = place;
+    } else if has(body.flags, STATIC) {
         ranges[place].count = NONE;
+    } else if atomicLoad(&counters.asleep) != 0u {
+        ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
     masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));

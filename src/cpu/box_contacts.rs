@@ -1,12 +1,12 @@
 //! A box against a box or a plane: separating axes over the step's motion, then clipping.
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DMat2, DMat3, DVec2, DVec3};
 
 use super::body::Body;
 use super::contacts::{Approach, Point, Touch};
 use super::pieces::side;
 use crate::model::Shape;
-use crate::model::tuning::{HOVER_PENALTY, SLOP};
+use crate::model::tuning::{HOVER_PENALTY, PRESSURE_REACH, SLOP};
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -103,7 +103,8 @@ fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, reach
 
     // A point is so far along each tangent of the reference face, and so far along the normal.
     let (face_centre, sides) = face_towards(reference, outward);
-    let measure = DMat3::from_cols(axes(reference)[sides[0]], axes(reference)[sides[1]], outward).inverse();
+    let [u, v] = sides.map(|index| axes(reference)[index]);
+    let measure = DMat3::from_cols(u, v, outward).inverse();
     let measured = |arm: DVec3| measure * (arm + between - face_centre);
     if *reference.shape() != Shape::Plane {
         for (tangent, sign) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {
@@ -113,7 +114,35 @@ fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, reach
     }
     let points = outline.into_iter().map(|arm| Point { arm, separation: measured(arm).z });
     let flat = |point: &Point| (measure * point.arm).truncate();
-    reduce(&points.filter(|point| point.separation < reach).collect::<Vec<_>>(), flat, size)
+    let [middle, one, other] = [measured(middle), measure * one, measure * other];
+    let slope = DMat2::from_cols(one.truncate(), other.truncate()).transpose().inverse() * DVec2::new(one.z, other.z);
+    let own_centre = measured(DVec3::ZERO).truncate();
+    let gap = middle.z + slope.dot(own_centre - middle.truncate());
+    let boxes = [(incident, DVec2::ZERO), (reference, -own_centre)];
+    let pressure =
+        centre_of_pressure(boxes, [measure, DMat3::from_cols(u, v, u.cross(v)).transpose()], gap, slope, size);
+    reduce(&points.filter(|point| point.separation < reach).collect::<Vec<_>>(), flat, Some(pressure), size)
+}
+
+/// Contacts are springs, so the load shows in how two faces lie: this is where one push would give them this gap, at the
+/// origin, and this slope. For faces that are apart it lies far out, on the side where they are nearest.
+///
+/// Each box comes with its centre along the tangents, and with a matrix that takes world axes to the tangents and normal.
+fn centre_of_pressure(boxes: [(&Body, DVec2); 2], frames: [DMat3; 2], gap: f64, slope: DVec2, size: f64) -> DVec2 {
+    let inverse_masses = boxes.map(|(body, _)| body.definition.mass().recip());
+    // How each tilts under a push, for each unit of the push's arm and of the pair's yielding.
+    let [own, other] = [0, 1].map(|side| {
+        let body = boxes[side].0;
+        let half = DMat3::from_diagonal(body.half_extents().max(DVec3::splat(if side == 0 { 0.0 } else { size })));
+        let half_sides = frames[side] * DMat3::from_quat(body.rotation) * half;
+        let spread = half_sides * half_sides.transpose();
+        let share = inverse_masses[side] / (inverse_masses[0] + inverse_masses[1]);
+        (DMat2::from_mat3(spread) + DMat2::IDENTITY * spread.z_axis.z).inverse() * 3.0 * share
+    });
+    let (stiffness, apart) = ((own + other).inverse(), boxes[1].1);
+    let centre = stiffness * (other * apart);
+    let lever = stiffness * slope * -(1.0 + centre.dot(own * apart));
+    centre + lever / (-gap - slope.dot(centre)).max(lever.length() / (PRESSURE_REACH * size) + 1e-6 * size)
 }
 
 /// One pass of Sutherland and Hodgman's clipper: the part of a polygon where `excess` is not positive.
@@ -132,18 +161,18 @@ pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec
     kept
 }
 
-/// The deepest point, and then three that each widen the manifold the most. Deep points come before shallow
-/// ones: leaving out one that carries load would make a pile chatter.
-pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Vec<Point> {
+/// Keeps four points, each widening the manifold the most, deep ones first: leaving out one that carries load would make a
+/// pile chatter. With a centre of `pressure`, the first two are the nearest to that, and the one most in line beyond it.
+pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option<DVec2>, size: f64) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
-    let depth = |point: &Point| slope(point) - point.separation;
-    let Some(&deepest) = points.iter().max_by(|one, other| depth(one).total_cmp(&depth(other))) else {
+    let merit = |point: &Point| slope(point) - pressure.map_or(point.separation, |centre| flat(point).distance(centre));
+    let Some(&first) = points.iter().max_by(|one, other| merit(one).total_cmp(&merit(other))) else {
         return Vec::new();
     };
-    let hover = |point: &Point| HOVER_PENALTY * (point.separation - deepest.separation).max(0.0);
+    let direction = |to: DVec2| (to - flat(&first)).normalize_or_zero();
 
-    let mut kept = vec![deepest];
+    let mut kept = vec![first];
     while kept.len() < 4 {
         let beyond = |from: &Point, to: &Point, point: &Point| {
             (flat(to) - flat(from)).normalize().perp_dot(flat(point) - flat(from))
@@ -154,9 +183,12 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, size: f64) -> Ve
                 .into_iter()
                 .fold(0.0, f64::max),
             [a, b] => beyond(a, b, point).abs(),
-            _ => flat(point).distance(flat(&deepest)),
+            _ => flat(point).distance(flat(&first)),
         };
-        let score = |point: &Point| widening(point) - hover(point) - slope(point);
+        let score = |point: &Point| match pressure.filter(|_| kept.len() == 1) {
+            Some(centre) => size * direction(flat(point)).dot(direction(centre)) - slope(point),
+            None => widening(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point),
+        };
         let wider = points.iter().filter(|point| widening(point) > SLOP * size);
         let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };
         kept.push(next);

@@ -59,7 +59,7 @@ pub fn touch(approach: &Approach<'_>, [first, second]: &[Piece<'_>; 2]) -> Optio
     // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
     let deepest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
     points.extend(nearest.filter(|point| point.separation < deepest - 1e-3 * approach.size));
-    let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), approach.size);
+    let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size);
     (!points.is_empty()).then_some((Touch { normal, time, points }, nearest.is_none()))
 }
 

@@ -34,6 +34,7 @@ const GENERAL_PAIRS: Over = Over::Planned(offset_of!(Plan, general_pairs));
 const PIECE_PAIRS: Over = Over::Planned(offset_of!(Plan, piece_pairs));
 const REPORTS: Over = Over::Planned(offset_of!(Plan, reports));
 const CARRIED: Over = Over::Planned(offset_of!(Plan, carried));
+const GATHERED: Over = Over::Planned(offset_of!(Plan, gathered));
 const HUBS: Over = Over::Planned(offset_of!(Plan, hubs));
 
 pub struct Description {
@@ -97,7 +98,8 @@ kernels! {
          "narrowphase/count_contact", "narrowphase/ball_contacts"];
     BoxContacts "box_contacts" "contacts" BOX_PAIRS,
         ["common/travel", "shapes/nearest", "shapes/primitive", "narrowphase/approach", "narrowphase/in_order",
-         "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/clip", "narrowphase/box_contacts"];
+         "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/pressure", "narrowphase/clip",
+         "narrowphase/box_contacts"];
     MixedContacts "mixed_contacts" "contacts" MIXED_PAIRS,
         ["common/travel", "shapes/nearest", "shapes/primitive", "narrowphase/approach", "narrowphase/in_order",
          "narrowphase/count_contact", "narrowphase/manifold", "narrowphase/mixed_contacts"];
@@ -129,7 +131,7 @@ kernels! {
     BallUntangle "ball_untangle" "untangling" BALLS, ["solver/tally", "solver/untangle", "solver/ball_untangle"];
     ManifoldUntangle "manifold_untangle" "untangling" MANIFOLDS,
         ["solver/tally", "solver/untangle", "solver/response", "solver/manifold_untangle"];
-    NudgeGather "nudge_gather" "untangling" Over::Slots, ["solver/accumulate", "solver/gather"] "NUDGE";
+    NudgeGather "nudge_gather" "untangling" GATHERED, ["solver/accumulate", "solver/gather"] "NUDGE";
     HubNudgeGather "hub_nudge_gather" "untangling" HUBS, ["solver/accumulate", "solver/hub_gather"] "NUDGE";
 
     BallMark "ball_mark" "impacts" BALLS, ["solver/tally", "solver/impact", "solver/ball_mark"];
@@ -138,7 +140,7 @@ kernels! {
         ["solver/tally", "solver/impact", "solver/response", "solver/wrench", "solver/manifold_mark"];
     ManifoldImpact "manifold_impact" "impacts" MANIFOLDS,
         ["solver/tally", "solver/impact", "solver/response", "solver/wrench", "solver/manifold_impact"];
-    ImpactGather "impact_gather" "impacts" Over::Slots, ["solver/accumulate", "solver/gather"] "IMPACT";
+    ImpactGather "impact_gather" "impacts" GATHERED, ["solver/accumulate", "solver/gather"] "IMPACT";
     HubImpactGather "hub_impact_gather" "impacts" HUBS, ["solver/accumulate", "solver/hub_gather"] "IMPACT";
 
     FirstBallSweep "first_ball_sweep" "solver" BALLS, ["solver/bias", "solver/ball_sweep"] "FIRST_SWEEP";
@@ -154,7 +156,7 @@ kernels! {
         ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"] "FIRST_SWEEP" "ROLLING";
     RollingManifoldSweep "rolling_manifold_sweep" "solver" MANIFOLDS,
         ["solver/bias", "solver/response", "solver/wrench", "solver/manifold_sweep"] "ROLLING";
-    Gather "gather" "solver" Over::Slots, ["solver/accumulate", "solver/gather"];
+    Gather "gather" "solver" GATHERED, ["solver/accumulate", "solver/gather"];
     HubGather "hub_gather" "solver" HUBS, ["solver/accumulate", "solver/hub_gather"];
     Push "push" "solver" Over::Items, ["solver/push"];
 

@@ -183,7 +183,8 @@ records! {
         reports: u32,
         carried: u32,
         breaks: u32,
-        padding: [u32; 3],
+        listed: u32,
+        padding: [u32; 2],
         fired: [[u32; 32]; 8],
     }
     Plan {
@@ -197,6 +198,7 @@ records! {
         piece_pairs: [u32; 4],
         reports: [u32; 4],
         carried: [u32; 4],
+        gathered: [u32; 4],
         places: u32,
         halted: u32,
         padding: [u32; 2],

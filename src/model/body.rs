@@ -212,6 +212,51 @@ impl BodyDefinition {
         self.restitution
     }
 
+    /// The coefficient of [rolling friction](Self::with_rolling_friction).
+    pub fn rolling_friction(&self) -> f32 {
+        self.rolling_friction
+    }
+
+    /// 1/s.
+    pub fn linear_damping(&self) -> f32 {
+        self.linear_damping
+    }
+
+    /// 1/s.
+    pub fn angular_damping(&self) -> f32 {
+        self.angular_damping
+    }
+
+    /// The factor on the world's gravity.
+    pub fn gravity_scale(&self) -> f32 {
+        self.gravity_scale
+    }
+
+    /// The starting velocity of the centre of mass, m/s.
+    pub fn linear_velocity(&self) -> [f32; 3] {
+        self.linear_velocity
+    }
+
+    /// The starting spin in world axes, rad/s.
+    pub fn angular_velocity(&self) -> [f32; 3] {
+        self.angular_velocity
+    }
+
+    /// A conveyor's velocity, m/s in the body's axes.
+    pub fn surface_velocity(&self) -> [f32; 3] {
+        self.surface_velocity
+    }
+
+    /// The [groups](Self::with_collision_groups) that the body is in.
+    pub fn groups(&self) -> u32 {
+        self.groups
+    }
+
+    /// The groups that it collides with.
+    pub fn collides_with(&self) -> u32 {
+        self.collides_with
+    }
+
     /// How the body moves.
     pub fn kind(&self) -> BodyKind {
         self.kind

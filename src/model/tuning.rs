@@ -31,6 +31,8 @@ shared_constants! {
     SLOP: f64 = 0.005;
     /// When a manifold's points are chosen, height above the deepest counts this many times as much as width.
     HOVER_PENALTY: f64 = 300.0;
+    /// The furthest out that the centre of pressure of two boxes is taken to be.
+    PRESSURE_REACH: f64 = 30.0;
     /// A pair this close counts as touching in reports.
     TOUCHING: f64 = 0.002;
     /// An overlap this much deeper than its load explains is removed by velocity, and any more by nudging.
@@ -72,6 +74,8 @@ shared_constants! {
     LONE_SHARE: f64 = 0.25;
     /// Below this many times that speed a body is idle. A large pile always has a few that roll, spin or tremble.
     IDLE_SPEED: f64 = 20.0;
+    /// The share of a turning body's surface speed that counts for that. A box that is held at two corners turns for ever.
+    IDLE_TURNING: f64 = 0.2;
     /// An island of this many bodies sleeps around its idle ones, whose momentum could not bring it to the rest speed.
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.

@@ -106,7 +106,8 @@ impl BuiltIn {
     }
 
     /// The number of moving bodies at which it plays well: on a software adapter if `is_slow`, and otherwise on a GPU.
-    pub fn bodies_to_watch(&self, is_slow: bool) -> Option<usize> {
+    #[cfg(feature = "viewer")]
+    pub(crate) fn bodies_to_watch(&self, is_slow: bool) -> Option<usize> {
         self.sizes.map(|sizes| sizes[if is_slow { 1 } else { 2 }])
     }
 

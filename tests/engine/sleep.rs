@@ -12,6 +12,9 @@ on_both!(
     slow_motion_is_not_frozen,
     sleeping_row_passes_a_blow_along,
     pile_sleeps_around_a_ball_that_spins_for_ever,
+    removing_the_part_that_is_awake_wakes_the_pile,
+    support_that_creeps_away_leaves_nothing_in_the_air,
+    slow_ball_takes_a_sleeping_row_along,
 );
 
 fn awake(trial: &mut Trial) -> u32 {
@@ -86,10 +89,72 @@ fn sleeping_row_passes_a_blow_along(backend: Backend) {
     near(trial.run(40)[3].velocity.x, 4.0, 0.1);
 }
 
+/// A hundred cubes asleep, but for the one beside a ball that spins on the spot. The ball is the second body.
+fn pile_with_a_top(backend: Backend) -> Trial {
+    let cubes = lattice(5, 4, 1.0).map(|point| cube(0.5, point));
+    let top = ball(0.3, DVec3::new(2.805, 0.3, 0.0)).with_angular_velocity([0.0, 5.0, 0.0]);
+    let floor = floor().with_contact_force(true);
+    let mut trial = backend.start(Settings::default(), [floor, top].into_iter().chain(cubes));
+    near(trial.run(270)[1].spin.y, 5.0, 1e-3);
+    assert_eq!(awake(&mut trial), 2);
+    trial
+}
+
 fn pile_sleeps_around_a_ball_that_spins_for_ever(backend: Backend) {
-    let cubes = lattice(3, 2, 1.0).map(|point| cube(0.5, point));
-    let top = ball(0.3, DVec3::new(1.805, 0.3, 0.0)).with_angular_velocity([0.0, 5.0, 0.0]);
-    let mut trial = backend.start(Settings::default(), [floor(), top].into_iter().chain(cubes));
-    near(trial.run(200)[1].spin.y, 5.0, 1e-3);
+    let mut trial = pile_with_a_top(backend);
+    // The cube that is awake carries three that are not, as it did before.
+    let (before, after) = (trial.run(0), trial.run(100));
+    before.iter().zip(after).for_each(|(before, after)| near_vector(after.position, before.position, 2e-5));
+    let weight: f64 = trial.world.bodies().skip(1).map(|(_, body)| G * body.mass()).sum();
+    near(trial.world.contact_force(trial.ids[0]).unwrap().normal[1].into(), -weight, 0.01 * weight);
+
+    let mut resumed = World::from_bytes(backend.gpu(), &trial.world.to_bytes().unwrap()).unwrap();
+    for world in [&mut trial.world, &mut resumed] {
+        world.apply_impulse(trial.ids[1], [-500.0, 0.0, 0.0]).unwrap();
+        (0..3).for_each(|_| world.step().unwrap());
+        assert_eq!(world.read_totals().unwrap().awake, 101);
+    }
+    assert_eq!(trial.world.read_states().unwrap(), resumed.read_states().unwrap());
+}
+
+fn removing_the_part_that_is_awake_wakes_the_pile(backend: Backend) {
+    let mut trial = pile_with_a_top(backend);
+    let states = trial.world.read_states().unwrap();
+    let (held, _) = states.iter().skip(2).find(|(_, state)| state.status == BodyStatus::Awake).unwrap();
+    trial.world.remove(held).unwrap();
+    trial.run(1);
+    assert_eq!(awake(&mut trial), 100);
+}
+
+fn support_that_creeps_away_leaves_nothing_in_the_air(backend: Backend) {
+    let slab = cube(0.5, [3.015, 0.5, 0.0]).with_friction(0.0).with_linear_velocity([0.0, 0.0, 0.03]);
+    let perched = ball(0.4, [3.015, 1.4, -0.35]);
+    let cubes = lattice(5, 4, 1.0).map(|point| cube(0.5, point));
+    let mut trial = backend.start(Settings::default(), [floor(), slab, perched].into_iter().chain(cubes));
+    near(trial.run(270)[1].velocity.z, 0.03, 1e-3);
+    at_most(awake(&mut trial).into(), 12.0);
+    at_most(trial.run(200)[2].position.y, 1.0);
+}
+
+fn slow_ball_takes_a_sleeping_row_along(backend: Backend) {
+    let smooth = |x: f64| ball(0.5, [x, 0.5, 0.0]).with_friction(0.0);
+    let creeping = smooth(-1.05).with_linear_velocity([0.02, 0.0, 0.0]);
+    let mut trial = backend.start(Settings::default(), [floor(), creeping, smooth(0.0), smooth(1.0), smooth(2.0)]);
+    trial.run(60);
     assert_eq!(awake(&mut trial), 1);
+    let speeds: Vec<_> = trial.run(180)[1..].iter().map(|state| state.velocity.x).collect();
+    near(speeds.iter().sum(), 0.02, 1e-5);
+    speeds.into_iter().for_each(|speed| near(speed, 0.005, 0.002));
+}
+
+#[test]
+fn poured_heaps_of_balls_and_of_boxes_fall_asleep() {
+    for make in [ball, cube] {
+        let mut random = fastrand::Rng::with_seed(5);
+        let body = |point: DVec3| make(0.5, point + offset(&mut random, 0.02)).with_rotation(any_rotation(&mut random));
+        let mut trial =
+            Backend::Gpu.start(Settings::default(), bin(4.8).into_iter().chain(lattice(5, 12, 1.8).map(body)));
+        let is_quiet = |_: &usize| trial.run(30).len() > 4 * awake(&mut trial) as usize;
+        assert!((0..120).find(is_quiet).is_some(), "a quarter were still awake after a minute");
+    }
 }
