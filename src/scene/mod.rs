@@ -64,7 +64,11 @@ impl Scene {
         let path = path.as_ref();
         let load = || {
             let syntax = Syntax::of(path)?;
-            Self::parse(&text::read(path)?, syntax, path.parent().unwrap_or(Path::new("")))
+            let text = text::read(path)?;
+            if text.trim().is_empty() {
+                return Err(SceneError::new("is empty"));
+            }
+            Self::parse(&text, syntax, path.parent().unwrap_or(Path::new("")))
         };
         load().map_err(|error| error.in_file(path))
     }

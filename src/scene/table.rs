@@ -15,7 +15,8 @@ pub const COLUMNS: [(&str, &str); 24] = [
     ("half_height", "m"), ("step", ""),
 ];
 /// Columns that hold labels, and are not read.
-const LABELS: [&str; 9] = ["", "body", "time", "id", "index", "name", "label", "note", "comment"];
+const LABELS: &[&str] =
+    &["", "body", "time", "id", "index", "name", "label", "note", "notes", "comment", "comments", "remarks"];
 /// The header is looked for in this many lines.
 const TITLE_LINES: usize = 100;
 const MOST_COLUMNS: usize = 1000;
@@ -96,6 +97,15 @@ impl Numerals {
     }
 }
 
+/// Whether a row begins with `#`, and that is not how a spreadsheet shows a failed cell, as in `#REF!`, `#N/A` or `####`.
+fn is_comment(record: &csv::StringRecord) -> bool {
+    let Some(text) = record[0].strip_prefix('#') else { return false };
+    let is_code = text.starts_with(|first: char| first == '#' || first.is_uppercase() || "¡¿".contains(first))
+        && !text.contains(|letter: char| letter.is_lowercase() || letter == ' ');
+    let has_numbers = record.iter().skip(1).any(|cell| cell.contains(|letter: char| letter.is_ascii_digit()));
+    !(is_code && (has_numbers || text.ends_with(['!', '?']) || text == "N/A"))
+}
+
 /// Calls `take` with each row that has a number. Its complaint gets the row's line.
 pub fn read(text: &str, mut take: impl FnMut(&Row) -> Result<(), String>) -> Result<(), SceneError> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
@@ -143,7 +153,7 @@ pub fn read(text: &str, mut take: impl FnMut(&Row) -> Result<(), String>) -> Res
         let begin = text.len() - text[after..].trim_start_matches(['\r', '\n']).len();
         line += text[counted..begin].matches(line_end).count();
         counted = begin;
-        if record.iter().all(str::is_empty) || record[0].starts_with('#') {
+        if record.iter().all(str::is_empty) || is_comment(&record) {
             continue;
         }
         if record.len() < needed || record.iter().skip(width).any(|cell| !cell.is_empty()) {

@@ -13,6 +13,7 @@ on_both!(
     tower_of_planks,
     deep_pile_of_balls,
     tumbled_cubes_come_to_rest,
+    twisted_cubes_under_an_uneven_load_hardly_rock,
     strong_gravity_leaves_no_bounce,
 );
 
@@ -85,4 +86,20 @@ fn strong_gravity_leaves_no_bounce(backend: Backend) {
         .start(earth().with_gravity([0.0, -150.0, 0.0]), [floor(), cube(0.5, [0.0, 0.8, 0.0]).with_restitution(0.6)]);
     trial.run(120);
     at_most(trial.top_speed(20), 1e-3);
+}
+
+/// Their faces share eight corners, of which the four that are kept must lie around the load.
+fn twisted_cubes_under_an_uneven_load_hardly_rock(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let tower = |number: u32| {
+        let overhang = 0.15 + 0.2 * random.f64();
+        [(0.0, 0.5, 1.0), (0.0, 1.5, 1.0), (overhang, 2.5, 30.0)].map(|(x, y, tonnes)| {
+            let twist = turn([0.0, 1.0, 0.0], 90.0 * random.f32());
+            cube(0.5, [x, y, 3.0 * f64::from(number)]).with_rotation(twist).with_mass(1000.0 * tonnes)
+        })
+    };
+    let mut trial = backend.start(earth(), [floor()].into_iter().chain((0..40).flat_map(tower)));
+    trial.run(540);
+    let speeds = (0..60).flat_map(|_| trial.run(1).into_iter().skip(3).step_by(3)).map(|top| top.velocity.length());
+    at_most(speeds.sum::<f64>() / (60.0 * 40.0), 0.004);
 }

@@ -21,6 +21,7 @@ fn tables_as_saved_give_the_same_bodies() {
     assert_eq!((clean[1].position(), clean[1].shape()), ([-2.5, 3.0, 7.0], &Shape::sphere(0.5)));
     for form in [
         TABLE.replace(',', ";").replace('.', ",").into_bytes(),
+        format!("{TABLE}# left out:\n#4,1,0.5,900\n####\n").into_bytes(),
         TABLE.replace(',', "\t").replace('\n', "\r").into_bytes(),
         format!("\u{feff}{}", TABLE.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [&b"K\xf6rner, x\n\n"[..], TABLE.to_uppercase().replace('\n', ",,\n,,,\n").as_bytes()].concat(),
@@ -39,6 +40,8 @@ fn doubtful_tables_name_the_line_and_the_cause() {
         (TABLE.replace("0.5,", "-0.5,"), ["line 3", "radius"]),
         (TABLE.replace(",900", ""), ["line 3", "3 cells"]),
         (TABLE.replace("900", "n/a"), ["line 3", "`density`"]),
+        (TABLE.replace("-2.5", "#DIV/0!"), ["line 3", "`x`"]),
+        (TABLE.replace("-2.5", "####"), ["line 3", "`x`"]),
         (TABLE.replace("x,", "x (inch),"), ["line 1", "unit"]),
         ("1,2,3\n".to_owned(), ["balls.csv", "no header"]),
     ] {

@@ -46,6 +46,7 @@ fn mistakes_are_named_with_their_line_and_spoil_no_output() {
         ("[0, 1, 0]", "[0, inf, 0]", &["line 10", "bodies[1].position", "Äpfel"]),
         ("\"box\"", "\"boks\"", &["line 8", "did you mean `box`"]),
         ("kind = \"static\"", "", &["plane"]),
+        (CRATE_ON_FLOOR, "\n", &["is empty"]),
         ("[0, 1, 0]", "[0, 1, 0]\ngrid = { count = [9e9, 9e9, 9e9], spacing = [1, 1, 1] }", &["line 11", "limit"]),
         ("\n[[bodies]]\nkind", "version = 7\n[[bodies]]\nfuture = 1\nkind", &["version 7"]),
     ] {
