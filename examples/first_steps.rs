@@ -13,7 +13,7 @@ fn main() -> jostle::Result<()> {
     }))?;
 
     for _ in 0..6 {
-        // Steps are queued on the GPU. Only the calls that begin with `read_` wait for them.
+        // Steps are queued on the GPU. The calls that begin with `read_` wait for them.
         for _ in 0..30 {
             world.step()?;
         }

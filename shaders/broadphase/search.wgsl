@@ -2,7 +2,6 @@
 // once, by its smaller body. Sleepers do not search their own level, so there the others look for them on every side.
 // The kernel supplies `meet`, which returns false to stop the search.
 
-
 var<storage, read_write> counters: Counters;
 
 // `levels` has a bit for each level worth searching.
@@ -19,7 +18,6 @@ fn search(place: u32, own: Entry, levels: u32) {
         if level == own_level {
             block.bucket = placements[own.slot].bucket - 1u - dot(row_strides(), vec2(1u));
             row = select(4u, 0u, has(grid.sleeping_levels, 1u << level));
-
         } else {
             block = block_around(own.bounds.centre, own.bounds.half, level, own.world);
         }

@@ -1,6 +1,5 @@
 // Appends a manifold to the list.
 
-
 var<storage, read_write> frames: array<Frame>;
 var<storage, read_write> points: array<Points>;
 var<storage, read_write> counters: Counters;

@@ -64,7 +64,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let cover = tile_of(other, states[slot]);
         let slop = SLOP * bodies[slot].size;
         // Two faces of a ridge each lie behind the other, and both must stay.
-        if !has(cover.flags ^ hidden.flags, STILL)  && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
+        if !has(cover.flags ^ hidden.flags, STILL) && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
             switch_off(contact);
             return;
         }

@@ -127,7 +127,6 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
     var best = Separation(vec3(0.0), -NO_POINT, vec3(0.0));
     for (var index = 0u; index < 7u && best.gap < enough; index++) {
         let tried = separation_along(first, near, select(first_guess(first, second, index), rotate(second.rotation, vec3(0.0, 1.0, 0.0)), is_plane));
-        
         if is_plane {
             return tried;
         }
