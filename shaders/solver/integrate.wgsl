@@ -11,8 +11,8 @@ var<storage, read_write> history_heads: array<u32>;
 var<storage, read_write> counters: Counters;
 
 // How long the body has been at rest, after a step that ends in `state`.
-fn rest_time_of(state: State, body: Body, contacts: f32, was_edited: bool) -> f32 {
-    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || was_edited {
+fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
+    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || state.marks != 0u {
         return 0.0;
     }
     let slow = parameters.rest_speed * sqrt(body.size);
@@ -23,7 +23,8 @@ fn rest_time_of(state: State, body: Body, contacts: f32, was_edited: bool) -> f3
     if surface_speed > share * slow {
         // A ball that only spins takes up no new room.
         let turning = select(IDLE_TURNING * surface_speed, 0.0, has(body.flags, SPHERE));
-        return select(0.0, -1.0, max(speed, turning) < IDLE_SPEED * slow);
+        let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.rest_time != 0.0);
+        return select(0.0, -1.0, max(speed, turning) < tolerance * IDLE_SPEED * slow);
     }
     return min(select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step, REST_TIME);
 }
@@ -64,18 +65,19 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if placement.carried != 0u {
         return;
     }
-    let was_edited = states[slot].marks != 0u;
-    states[slot].marks = 0u;
-    states[slot].island = 0u;
     let body = bodies[slot];
     var state = states[slot];
+    states[slot].marks = 0u;
+    states[slot].island = 0u;
     if state.status == EMPTY || has(body.flags, STATIC) {
         return;
     }
     if advance(&state, body, placement) {
         let contacts = velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30);
-        state.rest_time = rest_time_of(state, body, contacts, was_edited);
+        state.rest_time = rest_time_of(state, body, contacts);
         state.status = AWAKE;
+        state.marks = 0u;
+        state.island = 0u;
         states[slot] = state;
         poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
     } else {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::CpuWorld;
 use super::body::{Body, Motion, Twist};
 use super::pairs::may_collide;
-use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, REST_TIME, rest_speed};
+use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME, rest_speed};
 use crate::model::{Settings, Shape, status};
 
 /// What binds bodies into islands in one step. All are slots.
@@ -35,7 +35,8 @@ pub fn rest_time(body: &Body, motion: &Motion, settings: &Settings) -> f64 {
     if surface_speed > share * slow {
         // A ball that only spins takes up no new room.
         let turning = if matches!(body.shape(), Shape::Sphere { .. }) { 0.0 } else { IDLE_TURNING * surface_speed };
-        return if speed.max(turning) < IDLE_SPEED * slow { -1.0 } else { 0.0 };
+        let tolerance = if body.island != 0 && !is_moving(body) { PILE_TOLERANCE } else { 1.0 };
+        return if speed.max(turning) < tolerance * IDLE_SPEED * slow { -1.0 } else { 0.0 };
     }
     (body.rest_time.max(0.0) + settings.time_step()).min(REST_TIME)
 }

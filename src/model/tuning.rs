@@ -74,6 +74,9 @@ shared_constants! {
     LONE_SHARE: f64 = 0.25;
     /// Below this many times that speed a body is idle. A large pile always has a few that roll, spin or tremble.
     IDLE_SPEED: f64 = 20.0;
+    /// Once a pile sleeps, those of its bodies that are awake may be this many times faster, and still be idle. Without
+    /// that, each ball that rolls off its perch would wake all the rest. Whatever is poured is several times faster yet.
+    PILE_TOLERANCE: f64 = 15.0;
     /// The share of a turning body's surface speed that counts for that. A box that is held at two corners turns for ever.
     IDLE_TURNING: f64 = 0.2;
     /// An island of this many bodies sleeps around its idle ones, whose momentum could not bring it to the rest speed.

@@ -15,6 +15,7 @@ on_both!(
     removing_the_part_that_is_awake_wakes_the_pile,
     support_that_creeps_away_leaves_nothing_in_the_air,
     slow_ball_takes_a_sleeping_row_along,
+    ball_of_a_pile_gathers_speed_without_waking_it,
 );
 
 fn awake(trial: &mut Trial) -> u32 {
@@ -134,6 +135,14 @@ fn support_that_creeps_away_leaves_nothing_in_the_air(backend: Backend) {
     near(trial.run(270)[1].velocity.z, 0.03, 1e-3);
     at_most(awake(&mut trial).into(), 12.0);
     at_most(trial.run(200)[2].position.y, 1.0);
+}
+
+fn ball_of_a_pile_gathers_speed_without_waking_it(backend: Backend) {
+    let cubes = lattice(5, 4, 1.0).map(|point| cube(0.5, point));
+    let slope = Settings::default().with_gravity([0.0, -9.81, 0.028]);
+    let mut trial = backend.start(slope, [floor(), ball(0.3, [2.805, 0.3, 0.0])].into_iter().chain(cubes));
+    near(trial.run(360)[1].velocity.z, 5.0 / 7.0 * 0.028 * 6.0, 1e-3);
+    at_most(awake(&mut trial).into(), 10.0);
 }
 
 fn slow_ball_takes_a_sleeping_row_along(backend: Backend) {
