@@ -142,5 +142,8 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
 
     let slope = vec2(one.z * other.y - other.z * one.y, other.z * one.x - one.z * other.x) * per_area;
     let gap = middle.z - dot(slope, middle.xy) - face_height;
-    return reduce(size * centre_of_pressure(half_sides * (1.0 / size), reference, gap / size, slope), size);
+    let pressure = size * centre_of_pressure(half_sides * (1.0 / size), reference, gap / size, slope);
+    // Rounding leaves no sense in it for a box thousands of times as long as it is thick, which must not cost the contact.
+    let is_sound = is_finite(vec3(pressure, 0.0)) && all(abs(pressure) < vec2(WORLD_LIMIT));
+    return reduce(select(vec2(0.0), pressure, is_sound), size);
 }
