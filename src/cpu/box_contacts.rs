@@ -128,13 +128,13 @@ fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, reach
 /// origin, and this slope. For faces that are apart it lies far out, on the side where they are nearest.
 ///
 /// Each box comes with its centre along the tangents, and with a matrix that takes world axes to the tangents and normal.
-fn centre_of_pressure(boxes: [(&Body, DVec2); 2], frames: [DMat3; 2], gap: f64, slope: DVec2, size: f64) -> DVec2 {
+fn centre_of_pressure(boxes: [(&Body, DVec2); 2], bases: [DMat3; 2], gap: f64, slope: DVec2, size: f64) -> DVec2 {
     let inverse_masses = boxes.map(|(body, _)| body.definition.mass().recip());
     // How each tilts under a push, for each unit of the push's arm and of the pair's yielding.
     let [own, other] = [0, 1].map(|side| {
         let body = boxes[side].0;
         let half = DMat3::from_diagonal(body.half_extents().max(DVec3::splat(if side == 0 { 0.0 } else { size })));
-        let half_sides = frames[side] * DMat3::from_quat(body.rotation) * half;
+        let half_sides = bases[side] * DMat3::from_quat(body.rotation) * half;
         let spread = half_sides * half_sides.transpose();
         let share = inverse_masses[side] / (inverse_masses[0] + inverse_masses[1]);
         (DMat2::from_mat3(spread) + DMat2::IDENTITY * spread.z_axis.z).inverse() * 3.0 * share

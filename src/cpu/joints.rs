@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::body::{Body, Motion, Twist};
 use super::rows::{Row, total};
-use crate::model::tuning::{Softness, sweep_weight};
+use crate::model::softness::{Softness, sweep_weight};
 use crate::model::{JointDefinition, JointKind, JointState, Pose};
 
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ impl Joint {
         });
         let state = JointState {
             anchors: local.map(|pose| pose.position.into()),
-            frames: local.map(|pose| pose.rotation.into()),
+            axes: local.map(|pose| pose.rotation.into()),
             length: anchors[0].distance(anchors[1]),
             ..JointState::default()
         };
@@ -92,7 +92,7 @@ impl Linkage {
                 .unwrap_or(DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation)
         });
         let own_arms = [0, 1].map(|side| rotations[side] * DVec3::from(state.anchors[1 - side]));
-        let frames = [0, 1].map(|side| rotations[side] * DQuat::from_array(state.frames[1 - side]));
+        let bases = [0, 1].map(|side| rotations[side] * DQuat::from_array(state.axes[1 - side]));
         let [first, second] = slots.map(|slot| bodies[slot].position + motions[slot].moved.linear);
         // Both impulses act at the first anchor, so that they keep the angular momentum.
         let arms = [own_arms[0], first - second + own_arms[0]];
@@ -104,9 +104,9 @@ impl Linkage {
         let curving_of = |turn: DVec3, rim: DVec3| 0.5 * turn.cross(rim) / (1.0 + turn.length_squared());
         let curving = curving_of(h * velocities[0].angular, rim[0]) - curving_of(h * velocities[1].angular, rim[1]);
 
-        let ([first_axis, mut axis], turned) = (frames.map(|frame| frame * DVec3::X), frames[1].inverse() * frames[0]);
+        let ([first_axis, mut axis], turned) = (bases.map(|basis| basis * DVec3::X), bases[1].inverse() * bases[0]);
         let swing = axis.cross(first_axis);
-        let (mut twisted, mut drift) = (frames[1] * (2.0 * turned.w.signum() * turned.xyz()), 0.0);
+        let (mut twisted, mut drift) = (bases[1] * (2.0 * turned.w.signum() * turned.xyz()), 0.0);
         // The numbers of linear and of angular directions that are locked, of two across the axis and one along it.
         let (coordinate, [linear, angular]) = match joint.definition.kind {
             JointKind::Fixed => (0.0, [3, 3]),

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::body::{Motion, Twist};
 use super::contacts::Manifold;
-use crate::model::tuning::Softness;
+use crate::model::softness::Softness;
 
 /// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, the twist about the normal, and the
 /// rolling torques about the tangents.

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::CpuWorld;
 use super::body::{Body, Motion, Twist};
 use super::pairs::may_collide;
-use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME, rest_speed};
+use crate::model::softness::rest_speed;
+use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME};
 use crate::model::{Settings, Shape, status};
 
 /// What binds bodies into islands in one step. All are slots.
@@ -52,7 +53,7 @@ fn is_ready(body: &Body) -> bool {
 
 impl CpuWorld {
     /// Decides who sleeps through this step. `pairs` are all whose bounds overlap.
-    pub(super) fn wake(&mut self, pairs: &[[usize; 2]], may_sleep: bool) {
+    pub(super) fn wake_islands(&mut self, pairs: &[[usize; 2]], may_sleep: bool) {
         let bodies = &self.bodies;
         let both_ways =
             |[one, other]: [usize; 2]| [[one, other], [other, one]].map(|pair| pair.map(|slot| &bodies[slot]));
@@ -78,7 +79,7 @@ impl CpuWorld {
 
     /// An island sleeps when all of it is ready to. A pile in which nothing moves need not wait for its last idle bodies:
     /// only they, and those that touch them, stay awake. `restless` says who was so when the step began.
-    pub(super) fn doze(&mut self, ties: &Ties, restless: &[bool], motions: &[Motion], time_step: f64) {
+    pub(super) fn sleep_islands(&mut self, ties: &Ties, restless: &[bool], motions: &[Motion], time_step: f64) {
         let count = self.bodies.len();
         let mut is_blocked: Vec<_> = self.bodies.iter().map(is_moving).collect();
         let (mut is_held, mut neighbours) = (vec![false; count], vec![Vec::new(); count]);

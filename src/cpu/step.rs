@@ -8,7 +8,8 @@ use super::contacts::Manifold;
 use super::joints::{Linkage, update_inertia};
 use super::rows::Constraint;
 use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sleep, sweeps, untangle, warm_start};
-use crate::model::tuning::{SWEEPS, Softness};
+use crate::model::softness::Softness;
+use crate::model::tuning::SWEEPS;
 use crate::model::{JointId, News, Push, Result, Settings, status};
 
 /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
@@ -43,7 +44,7 @@ impl CpuWorld {
         let (horizon, softness) = (Horizon::of_step(settings), Softness::new(settings));
         let (bounds, pairs) = self.find_pairs(&horizon)?;
         let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
-        self.wake(&pairs, settings.sleep());
+        self.wake_islands(&pairs, settings.sleep());
         let mut manifolds = self.find_manifolds(&pairs, &horizon);
         seams::smooth(&self.bodies, &mut manifolds);
         let takes_part = |slots: [usize; 2]| {
@@ -163,7 +164,7 @@ impl CpuWorld {
                 .flat_map(|joint| joint.slots())
                 .collect(),
         };
-        self.doze(&ties, restless, motions, time_step);
+        self.sleep_islands(&ties, restless, motions, time_step);
 
         self.steps += 1;
         self.report.ball_contacts =

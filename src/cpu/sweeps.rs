@@ -5,7 +5,8 @@ use glam::DVec2;
 use super::body::Motion;
 use super::joints::Linkage;
 use super::rows::{Constraint, ROLLS, ROWS, TANGENTS, TWIST, Vector, product};
-use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES, Softness, sweep_weight};
+use crate::model::softness::{Softness, sweep_weight};
+use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES};
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
 pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [Motion]) {

@@ -7,7 +7,8 @@ use glam::DVec3;
 
 use super::body::{Body, Motion};
 use super::rows::Constraint;
-use crate::model::tuning::{NUDGE_LIMIT, NUDGE_SHARE, SPRING_DEPTH, Softness};
+use crate::model::softness::Softness;
+use crate::model::tuning::{NUDGE_LIMIT, NUDGE_SHARE, SPRING_DEPTH};
 
 pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], softness: &Softness) {
     let mut nudges = vec![DVec3::ZERO; motions.len()];

@@ -1,37 +1,9 @@
 //! How many records each buffer has room for, and when that changes. No result depends on any of it.
 
-use super::buffers::Buffer;
+use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
 use super::records::Counters;
 use crate::model::{Error, Result};
-
-/// What a buffer has a record for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Fixed(u32),
-    /// Made anew for each use.
-    Batch,
-    Slots,
-    Cells,
-    ScanSums,
-    Balls,
-    Pairs,
-    Manifolds,
-    Links,
-    History,
-    GeneralPairs,
-    PiecePairs,
-    Reports,
-    Geometry,
-    Joints,
-    Wrenches,
-    /// These have one record while their feature is not in use.
-    Islands,
-    Carried,
-    Previous,
-    Marks,
-    Loads,
-}
 
 /// What a step leaves for a renderer, besides the poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,8 @@
-//! Constants that the host and the shaders share. Each kernel's source begins with them.
+//! Constants that the host and the shaders share. Shaders import them from `package::constants`.
 
 use crate::model::status;
 
-crate::model::tuning::shared_constants! {
+crate::model::shared::shared_constants! {
     /// Threads in a workgroup.
     WORKGROUP: u32 = 128;
     /// Workgroups in one row of a dispatch.
@@ -95,8 +95,7 @@ crate::model::tuning::shared_constants! {
 
     /// The records at the start of a shape's geometry.
     HEADER: u32 = 3;
-    /// The parts of a manifold's feature. The last is set if its normal was turned to a triangle's.
-    FIRST_NODE_SHIFT: u32 = crate::model::tuning::FIRST_NODE_SHIFT;
+    /// Set in a manifold's feature if its normal was turned to a triangle's.
     FLATTENED: u32 = 1 << 31;
     /// The most nodes of trees that one pair of bodies visits.
     NODE_LIMIT: u32 = 30_000;

@@ -5,7 +5,8 @@ use std::pin::pin;
 use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
-use super::kernels::{Kernel, Pipeline};
+use super::kernels::Kernel;
+use super::pipeline::Pipeline;
 use crate::model::{Error, Result};
 
 const HOW_TO_GET_AN_ADAPTER: &str = "install a Vulkan, Metal or Direct3D 12 driver (on Debian or Ubuntu without a GPU: \
@@ -160,10 +161,10 @@ impl Gpu {
         AdapterInfo::new(self.0.device.adapter_info())
     }
 
-    /// Compiled on first use, so that a scene pays only for the kernels that it runs.
+    /// Compiled on first use, so that a world pays only for the kernels that it runs.
     pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<&Pipeline> {
-        let compiled =
-            self.0.pipelines[kernel as usize].get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel)));
+        let compiled = self.0.pipelines[kernel as usize]
+            .get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel, kernel.source().text)));
         compiled.as_ref().map_err(Clone::clone)
     }
 

@@ -209,7 +209,7 @@ impl Joint {
     pub fn state(self) -> JointState {
         JointState {
             anchors: [self.second_anchor, self.first_anchor].map(|anchor| anchor.map(f64::from)),
-            frames: [self.second_frame, self.first_frame].map(|frame| frame.map(f64::from)),
+            axes: [self.second_axes, self.first_axes].map(|axes| axes.map(f64::from)),
             length: self.length.into(),
             angle: self.angle.into(),
             force: widened(self.force),
@@ -239,7 +239,7 @@ impl records::JointEdit {
             first_anchor,
             length: first.distance(second) as f32,
             second_anchor,
-            first_frame: definition.axes().as_quat().into(),
+            first_axes: definition.axes().as_quat().into(),
             limits: definition.range(),
             motor: definition.motor.map(|value| value.min(1e30)),
             spring: definition.spring,
@@ -251,8 +251,8 @@ impl records::JointEdit {
             JointEdit::Remove => (EDIT_REMOVE, Joint { kind: 0, ..joint }),
             JointEdit::Tune => (EDIT_REDEFINE, joint),
             JointEdit::Restore(state) => {
-                let ([second_anchor, first_anchor], [second_frame, first_frame]) =
-                    (state.anchors.map(narrow), state.frames.map(narrow));
+                let ([second_anchor, first_anchor], [second_axes, first_axes]) =
+                    (state.anchors.map(narrow), state.axes.map(narrow));
                 let force = DVec3::from(state.force).extend(state.tension).as_vec4().into();
                 let [torque, axial] = [state.torque, state.axial].map(|load| padded(load.into()));
                 let (length, angle, is_broken) = (state.length as f32, state.angle as f32, state.is_broken.into());
@@ -263,8 +263,8 @@ impl records::JointEdit {
                         length,
                         second_anchor,
                         angle,
-                        first_frame,
-                        second_frame,
+                        first_axes,
+                        second_axes,
                         is_broken,
                         force,
                         torque,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::Gpu;
+use super::context::Gpu;
 use crate::model::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

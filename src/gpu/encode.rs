@@ -1,18 +1,20 @@
 //! Records one piece of work into a command encoder.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
-use super::Gpu;
-use super::buffers::{Buffer, Buffers, STAGE_STRIDE};
-use super::capacity::{Capacity, Unit};
+use super::buffer_table::{Buffer, ITERATION_STRIDE, Unit};
+use super::buffers::Buffers;
+use super::capacity::Capacity;
 use super::constants::{ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
+use super::context::Gpu;
 use super::download::Download;
-use super::kernels::{Kernel, Over};
-use super::records::Parameters;
+use super::kernels::{Kernel, Listed, Over};
+use super::records::{Parameters, Plan};
 use super::step::{self, BUILD_GRID, Dispatch, List};
 use super::timing::Timer;
-use super::work::{Scene, Work};
-use crate::model::tuning::{Softness, rest_speed};
+use super::work::{Conditions, Work};
+use crate::model::softness::{Softness, rest_speed};
 use crate::model::{Result, Settings};
 
 /// What a job left in an encoder.
@@ -96,28 +98,29 @@ impl Encoder {
             Work::JointEdit(edits) => {
                 (Parameters { items: self.upload(Buffer::JointEdits, edits)?, ..plain }, List::of(&[Kernel::JointEdit]))
             }
-            Work::Blast(scene, blasts) => (
-                Parameters { items: self.upload(Buffer::Probes, blasts)?, slots: scene.slots, ..plain },
+            Work::Blast(conditions, blasts) => (
+                Parameters { items: self.upload(Buffer::Probes, blasts)?, slots: conditions.slots, ..plain },
                 List::of(&[Kernel::Blast]),
             ),
-            Work::Step(scene, pushes) => {
+            Work::Step(conditions, pushes) => {
                 let parameters =
-                    Parameters { items: self.upload(Buffer::Pushes, pushes)?, ..self.prepare(encoder, scene)? };
-                (parameters, step::step(scene, parameters.substeps, !pushes.is_empty(), &self.capacity))
+                    Parameters { items: self.upload(Buffer::Pushes, pushes)?, ..self.prepare(encoder, conditions)? };
+                (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
-            Work::Rehearse(scene) => (
-                Parameters { slots: 0, joints: 0, ..self.prepare(encoder, scene)? },
-                step::step(scene, 1, false, &self.capacity),
+            Work::Rehearse(conditions) => (
+                Parameters { slots: 0, joints: 0, ..self.prepare(encoder, conditions)? },
+                step::step(conditions, 1, false, &self.capacity),
             ),
-            Work::Survey { scene, looks_ahead, .. } => {
-                let parameters = self.prepare(encoder, scene)?;
+            Work::Contacts { conditions, looks_ahead, .. } => {
+                let parameters = self.prepare(encoder, conditions)?;
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
-                (Parameters { time_step, may_sleep: 0, ..parameters }, step::survey(&scene.census))
+                (Parameters { time_step, may_sleep: 0, ..parameters }, step::contacts_alone(&conditions.census))
             }
-            Work::Rays(scene, probes) | Work::Overlaps(scene, probes) => {
+            Work::Rays(conditions, probes) | Work::Overlaps(conditions, probes) => {
                 self.capacity.expect(Unit::Reports, probes.len() as u32);
                 let items = self.upload(Buffer::Probes, probes)?;
-                let parameters = Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, scene)? };
+                let parameters =
+                    Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, conditions)? };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
                 let mut list = List::of(&BUILD_GRID);
                 list.run(if let Work::Rays(..) = work {
@@ -127,11 +130,11 @@ impl Encoder {
                 });
                 (parameters, list)
             }
-            Work::Sums(scene) => {
-                let items = scene.slots.div_ceil(SLOTS_IN_A_SUM).max(1);
+            Work::Sums(conditions) => {
+                let items = conditions.slots.div_ceil(SLOTS_IN_A_SUM).max(1);
                 self.buffers.replace(Buffer::Sums, u64::from(items) * Buffer::Sums.stride())?;
                 (
-                    Parameters { items, slots: scene.slots, gravity: scene.settings.gravity(), ..plain },
+                    Parameters { items, slots: conditions.slots, gravity: conditions.settings.gravity(), ..plain },
                     List::of(&[Kernel::Sums]),
                 )
             }
@@ -172,13 +175,13 @@ impl Encoder {
     }
 
     /// Sizes and clears the buffers for collision detection.
-    fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) -> Result<Parameters> {
-        self.capacity.suit(&scene.census, scene.settings.sleep());
+    fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
+        self.capacity.suit(&conditions.census, conditions.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
         for buffer in [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands] {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
-        let (settings, capacity) = (&scene.settings, &self.capacity);
+        let (settings, capacity) = (&conditions.settings, &self.capacity);
         let softness = Softness::new(settings);
         Ok(Parameters {
             gravity: settings.gravity(),
@@ -188,7 +191,7 @@ impl Encoder {
             recovery: softness.recovery as f32,
             restitution_threshold: settings.restitution_threshold(),
             substeps: settings.substeps(),
-            slots: scene.slots,
+            slots: conditions.slots,
             buckets: capacity.buckets(),
             has_hub_passes: capacity.has_hub_passes.into(),
             ball_capacity: capacity.count(Unit::Balls),
@@ -201,7 +204,7 @@ impl Encoder {
             piece_capacity: capacity.count(Unit::PiecePairs),
             report_capacity: capacity.count(Unit::Reports),
             items: 0,
-            joints: scene.census.joints,
+            joints: conditions.census.joints,
             may_sleep: settings.sleep().into(),
             ball_records: capacity.ball_records(),
             has_previous_poses: capacity.extras.previous_poses.into(),
@@ -232,10 +235,10 @@ impl Encoder {
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
             for (dispatch, group) in dispatches.iter().zip(groups) {
                 let pipeline = self.gpu.pipeline(dispatch.kernel)?;
-                let has_stage = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::Stage);
+                let has_iteration = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::Iteration);
                 pass.set_pipeline(&pipeline.pipeline);
-                pass.set_bind_group(0, group, &[dispatch.stage * STAGE_STRIDE][..has_stage.into()]);
-                let threads = match dispatch.kernel.description().over {
+                pass.set_bind_group(0, group, &[dispatch.iteration * ITERATION_STRIDE][..has_iteration.into()]);
+                let threads = match dispatch.kernel.over() {
                     Over::Slots => parameters.slots.max(1),
                     Over::Chunks => parameters.buckets / 32,
                     Over::Items => parameters.items,
@@ -243,8 +246,8 @@ impl Encoder {
                     Over::Joints => parameters.joints.max(1),
                     Over::Once => 1,
                     Over::Planned(_) if parameters.slots == 0 => 1,
-                    Over::Planned(offset) => {
-                        pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Plan), offset as u64);
+                    Over::Planned(list) => {
+                        pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Plan), offset_in_plan(list));
                         continue;
                     }
                 };
@@ -259,22 +262,38 @@ impl Encoder {
     }
 }
 
+fn offset_in_plan(list: Listed) -> u64 {
+    (match list {
+        Listed::Balls => offset_of!(Plan, balls),
+        Listed::BoxPairs => offset_of!(Plan, box_pairs),
+        Listed::MixedPairs => offset_of!(Plan, mixed_pairs),
+        Listed::Manifolds => offset_of!(Plan, manifolds),
+        Listed::Contacts => offset_of!(Plan, contacts),
+        Listed::Hubs => offset_of!(Plan, hubs),
+        Listed::GeneralPairs => offset_of!(Plan, general_pairs),
+        Listed::PiecePairs => offset_of!(Plan, piece_pairs),
+        Listed::Reports => offset_of!(Plan, reports),
+        Listed::Carried => offset_of!(Plan, carried),
+        Listed::Gathered => offset_of!(Plan, gathered),
+    }) as u64
+}
+
 /// What a job brings back, besides its status.
 fn reads(work: &Work, parameters: &Parameters) -> Vec<(Buffer, Range<u64>)> {
     let first = |buffer: Buffer, count: u32| (buffer, 0..u64::from(count) * buffer.stride());
     match work {
-        Work::Step(Scene { census, .. }, _) => {
+        Work::Step(Conditions { census, .. }, _) => {
             let reports = if census.reported + census.sensors > 0 { parameters.report_capacity } else { 0 };
             vec![first(Buffer::Reports, reports), first(Buffer::Breaks, census.breakable_joints)]
         }
-        Work::Survey { reads_lists: true, .. } => vec![
+        Work::Contacts { reads_lists: true, .. } => vec![
             first(Buffer::Placements, parameters.slots),
             first(Buffer::Bodies, parameters.slots),
             first(Buffer::BallPairs, parameters.ball_capacity),
             first(Buffer::BallGeometry, parameters.ball_capacity),
             first(Buffer::Pairs, parameters.pair_capacity),
             first(Buffer::GeneralPairs, parameters.general_capacity),
-            first(Buffer::Frames, parameters.manifold_capacity),
+            first(Buffer::Manifolds, parameters.manifold_capacity),
             first(Buffer::Points, parameters.manifold_capacity),
         ],
         Work::Rays(..) => vec![first(Buffer::Reports, parameters.items)],

@@ -41,7 +41,7 @@ fn tree_records(tree: &[Node]) -> impl Iterator<Item = Record> {
 }
 
 fn records(shape: &Shape) -> Vec<Record> {
-    let origin = shape.measures().frame.inverse();
+    let origin = shape.measures().principal.inverse();
     let header = |count: usize, core: DVec3, faces: usize| {
         vec![
             record(origin.position.as_vec3(), count as u32),

@@ -2,12 +2,13 @@
 
 use glam::{Mat3, Vec3};
 
+use super::GpuWorld;
 use super::constants::{FLATTENED, NO_CONTACT, NONE};
 use super::download::records;
 use super::jobs::Answer;
-use super::records::{BallGeometry, BallPair, Body, Frame, Placement, Points};
+use super::later::Later;
+use super::records::{BallGeometry, BallPair, Body, Manifold, Placement, Points};
 use super::work::Work;
-use super::{GpuWorld, Later};
 use crate::model::tuning::NO_POINT;
 use crate::model::{BodyId, ContactPoint, Result, Settings};
 use crate::trace::{Trace, TracedContact};
@@ -22,14 +23,14 @@ fn basis_of(normal: Vec3) -> Mat3 {
 impl GpuWorld {
     /// The pairs and contacts of the present instant, or with `looks_ahead` those that the next step would use.
     pub fn trace(&mut self, settings: &Settings, looks_ahead: bool) -> Result<Later<Trace>> {
-        let work = Work::Survey { scene: self.scene(settings), looks_ahead, reads_lists: true };
+        let work = Work::Contacts { conditions: self.conditions(settings), looks_ahead, reads_lists: true };
         self.ask(work, |answer| Ok(decode(answer)))
     }
 }
 
 /// The lists come whole, as their lengths were not known when they were asked for.
 fn decode(Answer { counters, parts }: &Answer) -> Trace {
-    let [placements, bodies, ball_pairs, ball_geometry, pairs, general_pairs, frames, points] =
+    let [placements, bodies, ball_pairs, ball_geometry, pairs, general_pairs, manifolds, points] =
         std::array::from_fn(|index| &parts[index][..]);
     let mut body_at = vec![(BodyId::from_bits(0), 0.0); records::<Body>(bodies).len()];
     for ((slot, body), Placement { place, .. }) in (0..).zip(records::<Body>(bodies)).zip(records(placements)) {
@@ -44,22 +45,22 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
         let arm = (Vec3::from(normal) * -body_at[places[0] as usize].1).into();
         TracedContact { bodies: ids_of(places), feature: 0, normal, points: vec![ContactPoint { arm, separation }] }
     };
-    let manifold = |(frame, at): (Frame, Points)| {
+    let traced = |(manifold, at): (Manifold, Points)| {
         let point = |index: usize| ContactPoint {
-            arm: (basis_of(frame.normal.into())
-                * (Vec3::from(frame.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
+            arm: (basis_of(manifold.normal.into())
+                * (Vec3::from(manifold.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
             .into(),
             separation: at.separation[index],
         };
         TracedContact {
-            bodies: ids_of([frame.first, frame.second]),
-            feature: frame.feature & !FLATTENED,
-            normal: frame.normal,
+            bodies: ids_of([manifold.first, manifold.second]),
+            feature: manifold.feature & !FLATTENED,
+            normal: manifold.normal,
             points: (0..4).map(point).filter(|point| point.separation < NO_POINT as f32).collect(),
         }
     };
     let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))
-        .chain(records(frames).zip(records(points)).take(counters.manifolds as usize).map(manifold));
+        .chain(records(manifolds).zip(records(points)).take(counters.manifolds as usize).map(traced));
     let all_pairs = balls()
         .chain(records(pairs).take(counters.box_pairs as usize))
         .chain(records(pairs).rev().take(counters.mixed_pairs as usize))

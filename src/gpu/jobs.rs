@@ -214,7 +214,7 @@ impl Jobs {
         }
         let Some(Job { work, reply, recording: Some(recording), .. }) = self.queue.pop_front() else { return Ok(()) };
         let mut reads = parts.split_off(3);
-        if let Work::Step(scene, _) = work {
+        if let Work::Step(conditions, _) = work {
             self.encoder.capacity.follow(&counters);
             self.completed_steps += 1;
             self.report = StepReport {
@@ -223,14 +223,14 @@ impl Jobs {
                 asleep: counters.asleep,
                 set_aside: counters.set_aside,
                 dispatches: recording.dispatches.len() as u32,
-                solver_bytes: solver_bytes(&counters, &scene),
+                solver_bytes: solver_bytes(&counters, &conditions),
                 replays: self.report.replays,
                 kernel_times: kernel_times(&self.encoder.gpu, &recording.dispatches, &parts[2]),
             };
             let broken = |[slot, generation, force, _]: [u32; 4]| (JointId { slot, generation }, f32::from_bits(force));
             self.news.push(News {
                 step: self.completed_steps,
-                time_step: scene.settings.time_step(),
+                time_step: conditions.settings.time_step(),
                 sightings: records(&reads[0]).take(counters.reports as usize).map(Report::sighting).collect(),
                 breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),
             });

@@ -1,5 +1,6 @@
 //! The GPU back end. `step.rs` lists a step's dispatches, and `jobs.rs` sees that each step is run whole or not at all.
 
+mod buffer_table;
 mod buffers;
 mod capacity;
 mod census;
@@ -14,6 +15,7 @@ mod jobs;
 mod kernels;
 mod later;
 mod persist;
+mod pipeline;
 mod questions;
 mod records;
 mod step;
@@ -24,7 +26,7 @@ mod work;
 
 use std::collections::BTreeMap;
 
-pub(crate) use buffers::Buffer;
+pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
 pub(crate) use later::Later;
@@ -32,11 +34,12 @@ pub(crate) use later::Later;
 use crate::model::{
     Blast, BodyDefinition, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport,
 };
-use capacity::{Capacity, Unit};
+use buffer_table::Unit;
+use capacity::Capacity;
 use census::Census;
 use encode::Encoder;
 use jobs::{Jobs, Reply};
-use work::{Scene, Work};
+use work::{Conditions, Work};
 
 /// `step` waits for the GPU once this many jobs are unfinished, which bounds both the memory held and a replay.
 const JOBS_IN_FLIGHT: usize = 8;
@@ -58,7 +61,7 @@ pub(crate) struct GpuWorld {
     /// Not yet handed to the queue of jobs. They run in this order.
     edits: Vec<records::Edit>,
     joint_edits: Vec<records::JointEdit>,
-    blasts: Option<(Scene, Vec<records::Probe>)>,
+    blasts: Option<(Conditions, Vec<records::Probe>)>,
     /// Whether a joint is waiting to be inserted at the poses that its bodies have now.
     is_anchoring: bool,
 }
@@ -169,9 +172,9 @@ impl GpuWorld {
 
     /// With `None`, wakes every body.
     pub fn blast(&mut self, settings: &Settings, blast: Option<&Blast>) {
-        let scene = self.scene(settings);
-        let Some(blast) = blast else { return drop(self.push(Work::Blast(scene, Vec::new()))) };
-        let (_, blasts) = self.blasts.get_or_insert((scene, Vec::new()));
+        let conditions = self.conditions(settings);
+        let Some(blast) = blast else { return drop(self.push(Work::Blast(conditions, Vec::new()))) };
+        let (_, blasts) = self.blasts.get_or_insert((conditions, Vec::new()));
         blasts.push(records::Probe::new(blast.centre, blast.filter, [blast.speed, 0.0, 0.0], blast.radius));
         if blasts.len() == BLASTS_IN_A_BATCH {
             self.seal_edits();
@@ -185,7 +188,7 @@ impl GpuWorld {
         let sealed = [
             (!self.edits.is_empty()).then(|| Work::Edit(std::mem::take(&mut self.edits))),
             (!self.joint_edits.is_empty()).then(|| Work::JointEdit(std::mem::take(&mut self.joint_edits))),
-            self.blasts.take().map(|(scene, blasts)| Work::Blast(scene, blasts)),
+            self.blasts.take().map(|(conditions, blasts)| Work::Blast(conditions, blasts)),
         ];
         sealed.into_iter().flatten().for_each(|work| drop(self.jobs.push(work)));
     }
@@ -196,9 +199,9 @@ impl GpuWorld {
         self.jobs.push(work)
     }
 
-    fn scene(&self, settings: &Settings) -> Scene {
+    fn conditions(&self, settings: &Settings) -> Conditions {
         let follows_edits = self.jobs.completed_steps <= self.edited_at;
-        Scene { settings: settings.clone(), census: self.census, slots: self.slots, follows_edits }
+        Conditions { settings: settings.clone(), census: self.census, slots: self.slots, follows_edits }
     }
 
     /// Takes in what has finished, and submits nothing.
@@ -208,7 +211,7 @@ impl GpuWorld {
 
     pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) {
         let pushes = pushes.iter().map(|(&slot, push)| records::Push::new(slot, push)).collect();
-        self.push(Work::Step(self.scene(settings), pushes));
+        self.push(Work::Step(self.conditions(settings), pushes));
     }
 
     /// Submits, and waits only if the GPU has fallen far behind.
@@ -223,7 +226,7 @@ impl GpuWorld {
     }
 
     pub fn prepare(&mut self, settings: &Settings) -> Result<()> {
-        self.push(Work::Rehearse(self.scene(settings)));
+        self.push(Work::Rehearse(self.conditions(settings)));
         self.wait()
     }
 

@@ -3,8 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::GpuWorld;
-use super::buffers::Buffer;
-use super::capacity::Unit;
+use super::buffer_table::{Buffer, Unit};
 use super::download::records;
 use super::records::{HistoryLink, Joint, State};
 use super::work::Work;

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
-use super::buffers::Buffer;
-use super::capacity::Unit;
+use super::GpuWorld;
+use super::buffer_table::{Buffer, Unit};
 use super::constants::{REPORT_CONTACT, REPORT_CUT_SHORT};
 use super::convert::shape_flags;
 use super::download::records;
 use super::jobs::Answer;
+use super::later::Later;
 use super::records::{Probe, Report, State, Sums};
 use super::work::Work;
-use super::{GpuWorld, Later};
 use crate::model::{BodyId, ContactSummary, Error, RawState, Ray, RayHit, Region, Result, Settings, Totals};
 
 impl GpuWorld {
@@ -35,7 +35,7 @@ impl GpuWorld {
     }
 
     pub fn contact_summary(&mut self, settings: &Settings) -> Result<Later<ContactSummary>> {
-        let work = Work::Survey { scene: self.scene(settings), looks_ahead: false, reads_lists: false };
+        let work = Work::Contacts { conditions: self.conditions(settings), looks_ahead: false, reads_lists: false };
         self.ask(work, |Answer { counters, .. }| {
             Ok(ContactSummary { touching: counters.touching.into(), deepest_overlap: counters.deepest_overlap })
         })
@@ -51,7 +51,7 @@ impl GpuWorld {
             momentum: add(totals.momentum, sums.momentum),
             angular_momentum: add(totals.angular_momentum, sums.angular_momentum),
         };
-        self.ask(Work::Sums(self.scene(settings)), move |answer| {
+        self.ask(Work::Sums(self.conditions(settings)), move |answer| {
             Ok(records(&answer.parts[0]).fold(Totals::default(), with))
         })
     }
@@ -65,7 +65,7 @@ impl GpuWorld {
             REPORT_CONTACT => Ok(Some(ray.hit(report.body(0), report.distance.into(), report.normal))),
             _ => Ok(None),
         };
-        self.ask(Work::Rays(self.scene(settings), probes), move |answer| {
+        self.ask(Work::Rays(self.conditions(settings), probes), move |answer| {
             records(&answer.parts[0]).zip(rays).map(hit).collect()
         })
     }
@@ -80,7 +80,7 @@ impl GpuWorld {
             Probe { rotation: pose.rotation.as_quat().into(), flags: [shape_flags(&region.shape), 0, 0, 0], ..probe }
         };
         let mut found = vec![Vec::new(); regions.len()];
-        self.ask(Work::Overlaps(self.scene(settings), regions.iter().map(probe).collect()), move |answer| {
+        self.ask(Work::Overlaps(self.conditions(settings), regions.iter().map(probe).collect()), move |answer| {
             for report in records::<Report>(&answer.parts[0]).take(answer.counters.reports as usize) {
                 found[report.slots[1] as usize].push(report.body(0));
             }

@@ -1,4 +1,4 @@
-//! The records that the host writes or reads. `shaders/common/records.wgsl` says what each field means.
+//! The records that the host writes or reads. `shaders/common/records.wesl` says what each field means.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -47,7 +47,7 @@ records! {
         rolls: u32,
         rest_speed: f32,
     }
-    Stage {
+    Iteration {
         weight: f32,
         sweep: u32,
         index: u32,
@@ -136,8 +136,8 @@ records! {
         length: f32,
         second_anchor: [f32; 3],
         angle: f32,
-        first_frame: [f32; 4],
-        second_frame: [f32; 4],
+        first_axes: [f32; 4],
+        second_axes: [f32; 4],
         limits: [f32; 2],
         motor: [f32; 2],
         spring: [f32; 2],
@@ -212,7 +212,7 @@ records! {
         normal: [f32; 3],
         separation: f32,
     }
-    Frame {
+    Manifold {
         normal: [f32; 3],
         friction: f32,
         first_arm: [f32; 3],

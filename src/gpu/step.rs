@@ -3,14 +3,14 @@
 use super::capacity::Capacity;
 use super::census::Census;
 use super::kernels::Kernel::{self, *};
-use super::work::Scene;
+use super::work::Conditions;
 use crate::model::tuning::SWEEPS;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
     pub kernel: Kernel,
     /// The number of the sweep or the impact round in the step.
-    pub stage: u32,
+    pub iteration: u32,
 }
 
 pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
@@ -18,7 +18,7 @@ pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
 #[derive(Default)]
 pub struct List {
     pub dispatches: Vec<Dispatch>,
-    stage: u32,
+    iteration: u32,
 }
 
 impl List {
@@ -29,7 +29,7 @@ impl List {
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {
-        self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, stage: self.stage }));
+        self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, iteration: self.iteration }));
     }
 
     fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
@@ -47,17 +47,17 @@ impl List {
     }
 }
 
-pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
-    let (census, sleep, hubs) = (&scene.census, scene.settings.sleep(), capacity.has_hub_passes);
+pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
+    let (census, sleep, hubs) = (&conditions.census, conditions.settings.sleep(), capacity.has_hub_passes);
     let (balls, manifolds, joints) = (census.has_ball_contacts(), census.has_manifolds(), census.joints > 0);
     let (reports, rolling) = (census.reported > 0, census.has_rolling());
     let gather: &[Kernel] = if hubs { &[Gather, HubGather] } else { &[Gather] };
 
     let mut list = List::of(&BUILD_GRID);
     list.run_if(sleep, &[WakeNear]);
-    list.run_if(sleep && scene.follows_edits, &[WakeUnsupported]);
+    list.run_if(sleep && conditions.follows_edits, &[WakeUnsupported]);
     list.run_if(sleep && joints, &[JointWake]);
-    list.run_if(sleep, &[Rouse, Carry]);
+    list.run_if(sleep, &[WakeIslands, Carry]);
     list.find_contacts(census);
     list.run_if(census.sensors > 0, &[Sense]);
     list.run_if(reports, &[Plan, BallWatch, ManifoldWatch]);
@@ -80,8 +80,8 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
     list.run_if(hubs, &[HubNudgeGather]);
 
     for substep in 0..substeps {
-        let stages = substep * SWEEPS..(substep + 1) * SWEEPS;
-        list.stage = stages.start;
+        let iterations = substep * SWEEPS..(substep + 1) * SWEEPS;
+        list.iteration = iterations.start;
 
         if joints && substep > 0 {
             // The joints have turned, and their impulses with them.
@@ -89,8 +89,8 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
             list.run(gather);
         }
         list.run_if(has_pushes, &[Push]);
-        for stage in stages.clone().filter(|_| census.has_impacts()) {
-            list.stage = stage;
+        for iteration in iterations.clone().filter(|_| census.has_impacts()) {
+            list.iteration = iteration;
             list.run_if(balls, &[BallMark]);
             list.run_if(manifolds, &[ManifoldMark]);
             list.run_if(balls, &[BallImpact]);
@@ -99,9 +99,9 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
             list.run_if(hubs, &[HubImpactGather]);
             list.run_if(reports, &[ImpactTotal]);
         }
-        for stage in stages {
-            list.stage = stage;
-            let first_or = |first: Kernel, later: Kernel| [if stage % SWEEPS == 0 { first } else { later }];
+        for iteration in iterations {
+            list.iteration = iteration;
+            let first_or = |first: Kernel, later: Kernel| [if iteration % SWEEPS == 0 { first } else { later }];
             list.run_if(balls, &first_or(FirstBallSweep, BallSweep));
             list.run_if(balls && rolling, &first_or(FirstRollingBallSweep, RollingBallSweep));
             list.run_if(manifolds, &first_or(FirstManifoldSweep, ManifoldSweep));
@@ -118,7 +118,7 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
     list.run(&[Integrate, Remember]);
     list.run_if(sleep, &[Keep, TieContacts]);
     list.run_if(sleep && joints, &[TieJoints]);
-    list.run_if(sleep, &[Muster, Doze]);
+    list.run_if(sleep, &[CountIslands, SleepIslands]);
     list.run_if(census.has_off_centre(), &[Origins]);
     list.run_if(capacity.extras.marks, &[BallMarks, ManifoldMarks]);
     list.run_if(capacity.extras.loads, &[Loads, ShowLoads]);
@@ -126,9 +126,9 @@ pub fn step(scene: &Scene, substeps: u32, has_pushes: bool, capacity: &Capacity)
 }
 
 /// Finds the contacts and changes nothing.
-pub fn survey(census: &Census) -> List {
+pub fn contacts_alone(census: &Census) -> List {
     let mut list = List::of(&BUILD_GRID);
     list.find_contacts(census);
-    list.run(&[Plan, Survey]);
+    list.run(&[Plan, ContactSummary]);
     list
 }

@@ -4,8 +4,9 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Module, TypeInner};
 
-use super::buffers::Buffer;
+use super::buffer_table::Buffer;
 use super::kernels::Kernel;
+use super::pipeline::Source;
 use super::records::LAYOUTS;
 
 /// Validates WGSL and translates it for Vulkan, Metal and Direct3D.
@@ -29,8 +30,8 @@ pub(crate) fn translate(name: &str, source: &str) -> (Module, ModuleInfo) {
 #[test]
 fn every_kernel_translates_and_fits_the_default_limits() {
     for &kernel in Kernel::ALL {
-        let (name, (source, bindings)) = (kernel.description().name, kernel.source());
-        let (module, _) = translate(name, &source);
+        let Source { name, text, bindings } = *kernel.source();
+        let (module, _) = translate(name, text);
         let globals = || module.global_variables.iter().map(|(_, variable)| variable);
         assert!(
             globals().filter(|variable| matches!(variable.space, AddressSpace::Storage { .. })).count() <= 8,
@@ -44,7 +45,7 @@ fn every_kernel_translates_and_fits_the_default_limits() {
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            let is_in_pieces = matches!(buffer, Buffer::Stage | Buffer::Cells);
+            let is_in_pieces = matches!(buffer, Buffer::Iteration | Buffer::Cells);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"
@@ -55,12 +56,34 @@ fn every_kernel_translates_and_fits_the_default_limits() {
 
 #[test]
 fn records_have_the_same_layout_in_rust_and_wgsl() {
-    let (module, _) = translate("edit", &Kernel::Edit.source().0);
+    let modules: Vec<_> =
+        Kernel::ALL.iter().map(|kernel| naga::front::wgsl::parse_str(kernel.source().text).unwrap()).collect();
     for &(name, size, fields) in LAYOUTS {
-        let (_, found) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).expect(name);
+        let is_named = |kind: &&naga::Type| kind.name == Some(format!("package_common_records_{name}"));
+        let mut types = modules.iter().flat_map(|module| module.types.iter().map(|(_, kind)| kind));
+        let found = types.find(is_named).expect(name);
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
         let offsets: Vec<_> =
             members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
         assert_eq!((*span as usize, &offsets[..]), (size, fields), "{name}");
+    }
+}
+
+/// The build resolves only what is used, so it would let a stale import stand.
+#[test]
+fn shaders_import_only_what_they_use() {
+    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
+    let files = folders.filter_map(|folder| folder.unwrap().path().read_dir().ok()).flatten();
+    for path in files.map(|file| file.unwrap().path()) {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let code: String = text.lines().flat_map(|line| [line.split("//").next().unwrap(), "\n"]).collect();
+        let words = |text: &str| -> Vec<String> {
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_').map(str::to_owned).collect()
+        };
+        let (imports, rest): (Vec<_>, Vec<_>) = code.split(';').partition(|part| part.trim().starts_with("import "));
+        let used = words(&rest.join(";"));
+        for name in imports.iter().flat_map(|import| words(import.rsplit("::").next().unwrap())) {
+            assert!(name.is_empty() || used.contains(&name), "{} does not use {name}", path.display());
+        }
     }
 }

@@ -1,11 +1,11 @@
 //! Each kernel's time, from timestamp queries.
 
-use super::Gpu;
-use super::buffers::Buffer;
+use super::buffer_table::Buffer;
+use super::context::Gpu;
 use super::download::records;
 use super::records::Counters;
 use super::step::Dispatch;
-use super::work::Scene;
+use super::work::Conditions;
 use crate::model::tuning::SWEEPS;
 use crate::model::{KernelTime, Result};
 
@@ -50,11 +50,11 @@ pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Ve
     let tick = f64::from(gpu.0.queue.get_timestamp_period()) * 1e-9;
     let mut times = Vec::<KernelTime>::new();
     for (dispatch, [start, end]) in dispatches.iter().zip(records::<[u64; 2]>(timestamps)) {
-        let (description, seconds) = (dispatch.kernel.description(), end.saturating_sub(start) as f64 * tick);
-        match times.iter_mut().find(|time| time.kernel == description.name) {
+        let (kernel, seconds) = (dispatch.kernel, end.saturating_sub(start) as f64 * tick);
+        match times.iter_mut().find(|time| time.kernel == kernel.source().name) {
             Some(time) => (time.seconds, time.dispatches) = (time.seconds + seconds, time.dispatches + 1),
             None => {
-                times.push(KernelTime { kernel: description.name, stage: description.stage, dispatches: 1, seconds })
+                times.push(KernelTime { kernel: kernel.source().name, stage: kernel.stage(), dispatches: 1, seconds })
             }
         }
     }
@@ -62,18 +62,19 @@ pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Ve
 }
 
 /// What the sweeps and gathers of a step read and write, counting whole records and no cache.
-pub fn solver_bytes(counters: &Counters, scene: &Scene) -> u64 {
+pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     use Buffer::*;
     let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();
     let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
         + 2 * bytes(&[Velocities, Links, BallGeometry, BallImpulses]);
     // Each body of a manifold reads two of the wrench's three vectors.
-    let manifold = bytes(&[Frames, Points, Impulses, Impulses])
+    let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
         + 3 * Wrenches.stride()
         + 2 * (bytes(&[Velocities, Masses, Links]) + 32);
     // Outside a substep's last sweep, only the first half of a motion is read.
     let body = bytes(&[Ranges, Masses, Velocities]) + Motions.stride() / 2;
-    let sweep =
-        ball * u64::from(counters.balls) + manifold * u64::from(counters.manifolds) + body * u64::from(scene.slots);
-    sweep * u64::from(SWEEPS * scene.settings.substeps())
+    let sweep = ball * u64::from(counters.balls)
+        + manifold * u64::from(counters.manifolds)
+        + body * u64::from(conditions.slots);
+    sweep * u64::from(SWEEPS * conditions.settings.substeps())
 }

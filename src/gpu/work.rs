@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::buffers::Buffer;
+use super::buffer_table::Buffer;
 use super::census::Census;
 use super::records::{Edit, JointEdit, Probe, Push};
 use crate::model::Settings;
 
 /// The world as it was when a job was asked for.
 #[derive(Clone, Debug)]
-pub struct Scene {
+pub struct Conditions {
     pub settings: Settings,
     pub census: Census,
     pub slots: u32,
@@ -25,20 +25,20 @@ pub enum Work {
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
     /// With no blast, wakes every body.
-    Blast(Scene, Vec<Probe>),
-    Step(Scene, Vec<Push>),
+    Blast(Conditions, Vec<Probe>),
+    Step(Conditions, Vec<Push>),
     /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
-    Rehearse(Scene),
+    Rehearse(Conditions),
     /// Finds the contacts of the present instant, or those that the next step would use.
-    Survey {
-        scene: Scene,
+    Contacts {
+        conditions: Conditions,
         looks_ahead: bool,
         /// Whether it brings back the lists, and not just their counts.
         reads_lists: bool,
     },
-    Rays(Scene, Vec<Probe>),
-    Overlaps(Scene, Vec<Probe>),
-    Sums(Scene),
+    Rays(Conditions, Vec<Probe>),
+    Overlaps(Conditions, Vec<Probe>),
+    Sums(Conditions),
     /// Copies ranges of bytes.
     Read(Vec<(Buffer, Range<u64>)>),
 }

@@ -295,7 +295,7 @@ impl BodyDefinition {
     pub fn inertia(&self) -> [[f64; 3]; 3] {
         let measures = self.shape.measures();
         let moments = if self.kind == BodyKind::Dynamic { measures.moments * self.mass() } else { DVec3::ZERO };
-        let axes = DMat3::from_quat(measures.frame.rotation);
+        let axes = DMat3::from_quat(measures.principal.rotation);
         (axes * DMat3::from_diagonal(moments) * axes.transpose()).to_cols_array_2d()
     }
 
@@ -368,13 +368,13 @@ impl BodyDefinition {
 
     /// The centre of mass and principal axes of the body with its origin at `pose`.
     pub(crate) fn solver_pose(&self, pose: Pose) -> Pose {
-        self.shape.frame().map_or(pose, |frame| pose.of(&frame))
+        self.shape.principal_pose().map_or(pose, |principal| pose.of(&principal))
     }
 
     /// In the principal axes, m/s.
     pub(crate) fn solver_surface_velocity(&self) -> DVec3 {
         let velocity = Vec3::from(self.surface_velocity).as_dvec3();
-        self.shape.frame().map_or(velocity, |frame| frame.rotation.inverse() * velocity)
+        self.shape.principal_pose().map_or(velocity, |principal| principal.rotation.inverse() * velocity)
     }
 
     /// Whether its contacts with others of its kind are ball contacts, which have a lighter path than manifolds.

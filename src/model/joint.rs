@@ -165,11 +165,11 @@ impl JointDefinition {
     }
 }
 
-/// What a joint carries from step to step. Anchors and frames are in each body's principal axes.
+/// What a joint carries from step to step. Anchors and axes are in each body's principal axes.
 #[derive(Clone, Copy, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
 pub(crate) struct JointState {
     pub anchors: [[f64; 3]; 2],
-    pub frames: [[f64; 4]; 2],
+    pub axes: [[f64; 4]; 2],
     /// Between the anchors at the start, m.
     pub length: f64,
     /// The last angle of a hinge, rad.

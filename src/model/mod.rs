@@ -11,7 +11,10 @@ mod query;
 mod report;
 mod settings;
 pub(crate) mod shape;
+pub(crate) mod shared;
+pub(crate) mod softness;
 mod state;
+pub(crate) mod status;
 pub(crate) mod tuning;
 pub(crate) mod validate;
 
@@ -33,4 +36,4 @@ pub use settings::Settings;
 pub(crate) use shape::Pose;
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use state::{BodyState, BodyStatus};
-pub(crate) use state::{RawContact, RawState, RawWorld, status};
+pub(crate) use state::{RawContact, RawState, RawWorld};

@@ -1,6 +1,6 @@
 use glam::{DQuat, DVec3};
 
-use super::{JointState, Pose};
+use super::{JointState, Pose, status};
 
 /// Whether a body takes part in the simulation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,19 +41,6 @@ impl BodyState {
     }
 }
 
-/// States of a slot. The pose buffer's layout and saved worlds have these values.
-pub(crate) mod status {
-    pub const EMPTY: u32 = 0;
-    pub const AWAKE: u32 = 1;
-    pub const ASLEEP: u32 = 2;
-    pub const SET_ASIDE: u32 = 3;
-    /// Marks, which last until the next step: the history of the slot is not this body's; the body was edited.
-    pub const PLACED: u32 = 1;
-    pub const STIRRED: u32 = 2;
-    /// Positions are counted in these, plus a remainder, m.
-    pub const TICK: f64 = 1.0 / 64.0;
-}
-
 /// Every bit of a slot's state on either back end: the centre of mass, and the principal axes.
 #[derive(Clone, Copy, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
 pub(crate) struct RawState {
@@ -77,9 +64,9 @@ impl RawState {
         Pose { position, rotation: DQuat::from_array(self.rotation) }
     }
 
-    /// `frame` is the shape's.
-    pub fn public(&self, frame: Option<Pose>) -> BodyState {
-        let pose = frame.map_or(self.pose(), |frame| self.pose().of(&frame.inverse()));
+    /// `principal` is the shape's.
+    pub fn public(&self, principal: Option<Pose>) -> BodyState {
+        let pose = principal.map_or(self.pose(), |principal| self.pose().of(&principal.inverse()));
         BodyState {
             position: pose.position.as_vec3().into(),
             precise_position: pose.position.into(),

@@ -2,25 +2,7 @@
 //!
 //! Lengths are fractions of a body's size, its least half-extent, so that no constant names a scale.
 
-use std::f64::consts::PI;
-
-use super::Settings;
-
-/// Declares each constant for Rust, and lists them all for the shaders.
-macro_rules! shared_constants {
-    ($($(#[$comment:meta])* $name:ident: $kind:ty = $value:expr;)*) => {
-        $($(#[$comment])* pub const $name: $kind = $value;)*
-
-        /// The same constants, as WGSL declarations.
-        pub fn wgsl() -> String {
-            let wgsl_type = |rust: &'static str| if rust == "f64" { "f32" } else { rust };
-            [$(format!("const {}: {} = {:?};\n", stringify!($name), wgsl_type(stringify!($kind)), $name)),*].concat()
-        }
-    };
-}
-pub(crate) use shared_constants;
-
-shared_constants! {
+super::shared::shared_constants! {
     /// A body further than this from zero along any axis is set aside, m.
     WORLD_LIMIT: f64 = 1e7;
     /// Bodies at rest get a contact when they are this close.
@@ -85,49 +67,6 @@ shared_constants! {
     REST_TIME: f64 = 0.5;
     /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
     SWEEPS: u32 = 4;
-}
-
-/// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
-pub const FIRST_NODE_SHIFT: u32 = 22;
-
-/// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
-fn chebyshev_scale() -> f64 {
-    (PI / f64::from(4 * SWEEPS + 2)).cos()
-}
-
-/// The weight on the residual in sweep `index` of a substep.
-///
-/// The weights are the inverse roots of Chebyshev's polynomial of the fourth kind. The first is 1, which solves a lone
-/// contact outright. The boldest comes next, so that two gentler sweeps follow it.
-pub fn sweep_weight(index: u32) -> f64 {
-    let root = if index == 0 { SWEEPS } else { index };
-    (chebyshev_scale() / (f64::from(root) * PI / f64::from(2 * SWEEPS + 1)).sin()).powi(2)
-}
-
-/// Contacts are heavily damped springs, as stiff as the sweeps of one substep can converge on.
-#[derive(Clone, Copy, Debug)]
-pub struct Softness {
-    /// The length of a substep, s.
-    pub substep: f64,
-    /// The share of a contact's own response that its impulse gives way by.
-    pub compliance: f64,
-    /// The rate at which overlap is removed, 1/s.
-    pub recovery: f64,
-}
-
-impl Softness {
-    pub fn new(settings: &Settings) -> Self {
-        let sweeps = f64::from(SWEEPS);
-        let substep = settings.time_step() / f64::from(settings.substeps());
-        // Radians of the spring's swing in a substep. A tenth more makes a 1000:1 stack jitter.
-        let swing = 0.89 * (2.0 * sweeps * (sweeps + 1.0) / 3.0).sqrt() * chebyshev_scale();
-        let frequency = swing / substep;
-        let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
-        Self { substep, compliance: 1.0 / (swing * damping), recovery: frequency / damping }
-    }
-}
-
-/// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.
-pub fn rest_speed(settings: &Settings) -> f64 {
-    REST_SPEED * settings.gravity_strength().max(0.01).sqrt()
+    /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
+    FIRST_NODE_SHIFT: u32 = 22;
 }

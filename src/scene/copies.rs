@@ -93,7 +93,7 @@ pub fn add_table(
         }
         body.validate().map(|()| bodies.push(body)).map_err(|error| error.to_string())
     };
-    let read = text::read_bytes(&path).and_then(|bytes| table::read(&text::decode(bytes, true)?, take));
+    let read = text::read_bytes(&path).and_then(|bytes| table::read(&text::decode(&bytes)?.0, take));
     let checked = read
         .and_then(|()| if bodies.len() > first { Ok(()) } else { Err(SceneError::new("has no rows for this entry")) });
     checked.map_err(|error| ("table", error.in_file(&path).to_string()))

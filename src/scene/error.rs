@@ -20,6 +20,10 @@ impl SceneError {
         Self { file: None, line: None, key: None, cause: cause.into() }
     }
 
+    pub(super) fn at_line(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), ..Self::new(cause) }
+    }
+
     pub(super) fn in_file(self, path: &Path) -> Self {
         Self { file: self.file.or_else(|| Some(path.to_owned())), ..self }
     }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use super::error::brief;
-use super::{SceneError, text};
+use encoding_rs::Encoding;
+
+use super::error::{SceneError, brief};
+use super::text;
 
 pub type Triangles = Vec<[[f32; 3]; 3]>;
 
@@ -14,7 +16,7 @@ pub fn read_triangles(path: impl AsRef<Path>) -> Result<Vec<[[f32; 3]; 3]>, Scen
     let read = || {
         let triangles = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "stl" => stl(text::read_bytes(path)?)?,
-            Some(extension) if extension == "obj" => obj(&text::decode(text::read_bytes(path)?, true)?)?,
+            Some(extension) if extension == "obj" => obj(&text::decode(&text::read_bytes(path)?)?.0)?,
             _ => return Err(SceneError::new("a mesh file's name must end in .stl or .obj")),
         };
         if let Some(index) =
@@ -30,100 +32,95 @@ pub fn read_triangles(path: impl AsRef<Path>) -> Result<Vec<[[f32; 3]; 3]>, Scen
     read().map_err(|error| error.in_file(path))
 }
 
-/// The crates for STL refuse forms that CAD tools write: a binary file that begins with "solid", capitals, several solids.
-fn stl(bytes: Vec<u8>) -> Result<Triangles, SceneError> {
+fn stl(mut bytes: Vec<u8>) -> Result<Triangles, SceneError> {
     let promised = bytes.get(80..).and_then(<[u8]>::first_chunk).map(|&count| u32::from_le_bytes(count) as usize);
     let held = bytes.len().saturating_sub(84) / 50;
-    let is_wide_text = bytes.starts_with(&[0xff, 0xfe]) || bytes.starts_with(&[0xfe, 0xff]);
-    // Text has no zero bytes, and a count of triangles that fits in a file has one.
-    let Some(count) = promised.filter(|&count| count == held || (bytes[..84].contains(&0) && !is_wide_text)) else {
-        return text_stl(&text::decode(bytes, true)?);
-    };
-    if count != held {
-        return Err(SceneError::new(format!(
-            "is cut short or damaged: its header promises {count} triangles, and it holds {held}"
-        )));
+    // Text has a byte order mark or no zero bytes, and a count of triangles that fits in a file has one.
+    let is_binary = |count: &usize| *count == held || (bytes[..84].contains(&0) && Encoding::for_bom(&bytes).is_none());
+    match promised.filter(is_binary) {
+        // The reader would take what there is in silence.
+        Some(count) if count != held => {
+            return Err(SceneError::new(format!(
+                "is cut short or damaged: its header promises {count} triangles, and it holds {held}; \
+                 if it is UTF-16 text with no byte order mark, save it as UTF-8"
+            )));
+        }
+        Some(_) => {
+            bytes[..80].fill(0);
+            bytes.truncate(84 + 50 * held);
+        }
+        None => bytes = standard_stl(&text::decode(&bytes)?.0)?.into_bytes(),
     }
-    let corners = |record: &[u8; 50]| {
-        [0, 1, 2].map(|corner| [0, 1, 2].map(|axis| f32::from_le_bytes(record.as_chunks().0[3 + 3 * corner + axis])))
-    };
-    Ok(bytes[84..].as_chunks().0.iter().map(corners).collect())
+    let solids = mesh_loader::stl::from_slice(&bytes).map_err(|error| {
+        // The reader ends its message with "(line:column)".
+        let message = error.to_string();
+        let (cause, place) = message.rsplit_once(" (").unwrap_or((&message, ""));
+        let line = place.split(':').next().and_then(|line| line.parse().ok());
+        SceneError { line, ..SceneError::new(format!("is cut short or damaged: {cause}")) }
+    })?;
+    Ok(solids.meshes.iter().flat_map(|solid| solid.vertices.as_chunks().0).copied().collect())
 }
 
-fn text_stl(text: &str) -> Result<Triangles, SceneError> {
-    let (mut triangles, mut corners, mut is_open) = (Vec::new(), Vec::new(), false);
-    if !text.trim_start().get(..5).is_some_and(|word| word.eq_ignore_ascii_case("solid")) {
+/// The same lines without what CAD tools get wrong: capitals, decimal commas, names, normals and missing line breaks.
+fn standard_stl(text: &str) -> Result<String, SceneError> {
+    const IN_A_FACET: [&str; 4] = ["outer", "vertex", "endloop", "endfacet"];
+    let (text, mut standard) = (text.to_ascii_lowercase().replace(',', "."), String::new());
+    if !text.trim_start().starts_with("solid") {
         return Err(SceneError::new("is not an STL file: it is not binary STL, and does not begin with `solid`"));
     }
-    for (line, content) in (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })) {
-        let fault = |cause: String| SceneError { line: Some(line), ..SceneError::new(cause) };
-        let mut words = content.split_whitespace();
-        while let Some(word) = words.next() {
-            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-            if is("solid") || is("endsolid") {
-                // The rest of the line is a name.
-                is_open = is("solid");
-                break;
-            } else if is("vertex") {
-                let mut number = || words.next()?.replace(',', ".").parse().ok();
-                let [Some(x), Some(y), Some(z)] = [number(), number(), number()] else {
-                    return Err(fault(format!("a vertex needs three numbers, not {:?}", brief(content.trim()))));
-                };
-                corners.push([x, y, z]);
-            } else if is("endloop") {
-                let three = std::mem::take(&mut corners).try_into();
-                triangles.push(three.map_err(|corners: Vec<_>| {
-                    fault(format!("a facet has {} vertices, and needs 3", corners.len()))
-                })?);
-            }
-        }
+    for line in text.split(text::line_end(&text)).map(str::trim) {
+        let kept = match line {
+            _ if line.starts_with("solid") => ["solid _", ""],
+            _ if line.starts_with("endsolid") => ["endsolid", ""],
+            _ if line.starts_with("facet") => ["facet normal 0 0 0", line.find("outer").map_or("", |at| &line[at..])],
+            _ if IN_A_FACET.iter().any(|word| line.starts_with(word)) => [line, ""],
+            _ => ["", ""],
+        };
+        standard.extend([kept[0], kept[1], "\n"]);
     }
-    if is_open || !corners.is_empty() {
-        Err(SceneError::new("is cut short: it does not end with `endsolid`"))
-    } else {
-        Ok(triangles)
-    }
+    // The reader takes a carriage return for a line break, and does not count it.
+    let standard = IN_A_FACET.iter().fold(standard, |text, word| text.replace(word, &format!("\r{word}")));
+    Ok(standard.replace("endfacet", "endfacet\r"))
 }
 
 fn obj(text: &str) -> Result<Triangles, SceneError> {
     // Only vertices and faces matter, and the rest of a file cannot then be a reason to refuse it.
-    let mut plain = String::new();
-    for line in text.replace("\\\r\n", " ").replace("\\\n", " ").split(['\n', '\r']) {
-        let words: Vec<_> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
-        let kept = match words[..] {
-            ["v", ..] => &words[..words.len().min(4)],
-            ["f", ..] => &words,
-            _ => continue,
-        };
-        kept.iter().for_each(|word| plain.extend([word.split('/').next().unwrap_or_default(), " "]));
-        plain.push('\n');
-    }
-    let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let (models, _) = tobj::load_obj_buf(&mut plain.as_bytes(), &options, |_| Ok(Default::default()))
-        .map_err(|error| SceneError::new(format!("is damaged: {error}")))?;
-    let (mut triangles, mut cutter, mut flat, mut cut) =
-        (Vec::new(), earcut::Earcut::new(), Vec::new(), Vec::<u32>::new());
-    for tobj::Model { mesh, .. } in models {
-        let mut corners = mesh.indices.iter().map(|&index| mesh.positions.as_chunks().0[index as usize]);
-        let mut arities = mesh.face_arities.iter();
-        while corners.len() >= 3 {
-            let face: Vec<[f32; 3]> =
-                corners.by_ref().take(arities.next().map_or(3, |&arity| arity as usize)).collect();
-            // A face of more corners may be concave.
-            if let [a, b, c] = face[..] {
-                triangles.push([a, b, c]);
-            } else if !face.as_flattened().iter().all(|part| part.is_finite()) {
-                triangles.push([[f32::NAN; 3]; 3]);
-            } else {
-                let wide: Vec<_> = face.iter().map(|corner| corner.map(f64::from)).collect();
-                if face.len() > 3 && earcut::utils3d::project3d_to_2d(&wide, wide.len(), &mut flat) {
-                    cutter.earcut(flat.iter().copied(), &[], &mut cut);
-                    triangles.extend(
-                        cut.as_chunks().0.iter().map(|three: &[u32; 3]| three.map(|corner| face[corner as usize])),
-                    );
-                }
-            }
-        }
+    let is_wanted = |line: &&str| line.strip_prefix(['v', 'f']).is_some_and(|rest| rest.starts_with([' ', '\t']));
+    let joined = text.replace("\\\r\n", " ").replace("\\\n", " ");
+    let lines = joined.split(['\n', '\r']).filter_map(|line| line.trim_start().split('#').next());
+    let wanted: Vec<_> = lines.filter(is_wanted).collect();
+    let data = obj::ObjData::load_buf(wanted.join("\n").as_bytes()).map_err(|error| {
+        use obj::ObjError::{ArgumentListFailure, MalformedFaceGroup, ZeroVertexNumber};
+        SceneError::new(match error {
+            ArgumentListFailure { line_number, .. }
+            | MalformedFaceGroup { line_number, .. }
+            | ZeroVertexNumber { line_number } => format!("is damaged at {:?}", brief(wanted[line_number])),
+            other => format!("is damaged: {other}"),
+        })
+    })?;
+
+    let (mut triangles, mut cutter) = (Vec::new(), earcut::Earcut::new());
+    let faces = data.objects.iter().flat_map(|object| &object.groups).flat_map(|group| &group.polys);
+    for face in faces.filter(|face| face.0.len() >= 3) {
+        let corners: Option<Vec<_>> = face.0.iter().map(|corner| data.position.get(corner.0).copied()).collect();
+        let corners = corners.ok_or_else(|| SceneError::new("is damaged: a face names a vertex that is not there"))?;
+        add_face(&corners, &mut cutter, &mut triangles);
     }
     Ok(triangles)
+}
+
+/// A face of more than three corners may be concave.
+fn add_face(corners: &[[f32; 3]], cutter: &mut earcut::Earcut<f64>, triangles: &mut Triangles) {
+    if let [a, b, c] = *corners {
+        return triangles.push([a, b, c]);
+    }
+    if !corners.as_flattened().iter().all(|part| part.is_finite()) {
+        return triangles.push([[f32::NAN; 3]; 3]);
+    }
+    let wide: Vec<_> = corners.iter().map(|corner| corner.map(f64::from)).collect();
+    let (mut flat, mut cut) = (Vec::new(), Vec::<u32>::new());
+    if earcut::utils3d::project3d_to_2d(&wide, wide.len(), &mut flat) {
+        cutter.earcut(flat, &[], &mut cut);
+        triangles.extend(cut.as_chunks().0.iter().map(|three: &[u32; 3]| three.map(|corner| corners[corner as usize])));
+    }
 }

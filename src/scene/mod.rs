@@ -112,7 +112,7 @@ impl Scene {
             let is_near_ground = centre.y.abs() < 100.0 * radius;
             [(centre, radius), (if is_near_ground { centre.with_y(0.0) } else { centre }, radius)]
         });
-        self.viewpoint.unwrap_or_else(|| Viewpoint::framing(&spheres.collect::<Vec<_>>()))
+        self.viewpoint.unwrap_or_else(|| Viewpoint::fitting(&spheres.collect::<Vec<_>>()))
     }
 
     /// The id that the body at this index of [`bodies`](Self::bodies) has once the scene is started.

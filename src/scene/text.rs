@@ -1,9 +1,10 @@
-//! Reads a text file as editors save it: UTF-8 or UTF-16, with or without a byte order mark.
+//! Reads a file, and its bytes as text: UTF-8, or UTF-16 with a byte order mark.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
-use super::SceneError;
+use super::error::SceneError;
 
 /// Room for about two million bodies written out one by one.
 const MOST_BYTES: u64 = 512 << 20;
@@ -23,29 +24,33 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, SceneError> {
     Ok(bytes)
 }
 
+/// The text, and whether it had bytes of an older encoding, which become U+FFFD. Tables and meshes are numbers, and
+/// lose only letters of their labels that way.
+pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), SceneError> {
+    let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        return Err(SceneError::new("is not text, or is UTF-16 with no byte order mark: save it as UTF-8"));
+    }
+    Ok((text, is_garbled))
+}
+
+/// The number of the line that holds this byte, from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// What ends the text's lines: a carriage return, if it has no line feed.
+pub fn line_end(text: &str) -> char {
+    if text.contains('\n') { '\n' } else { '\r' }
+}
+
+/// A file in which every letter matters.
 pub fn read(path: &Path) -> Result<String, SceneError> {
-    decode(read_bytes(path)?, false)
-}
-
-/// With `is_numbers`, text in an older encoding passes too: only its labels are garbled, and those are not used.
-pub fn decode(bytes: Vec<u8>, is_numbers: bool) -> Result<String, SceneError> {
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ if is_numbers && str::from_utf8(&bytes).is_err() => bytes.into_iter().map(char::from).collect(),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let line =
-                1 + error.as_bytes()[..error.utf8_error().valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            SceneError { line: Some(line), ..SceneError::new("is not UTF-8 or UTF-16 text: save it as UTF-8") }
-        })?,
-    };
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, SceneError> {
-    let (pairs, rest) = bytes.as_chunks();
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>();
-    text.ok()
-        .filter(|_| rest.is_empty())
-        .ok_or_else(|| SceneError::new("begins as UTF-16 text but is not: save it as UTF-8"))
+    match decode(&read_bytes(path)?)? {
+        (text, false) => Ok(text.into_owned()),
+        (text, true) => {
+            let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+            Err(SceneError::at_line(line, "is not UTF-8 or UTF-16 text: save it as UTF-8"))
+        }
+    }
 }

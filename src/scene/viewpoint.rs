@@ -26,7 +26,7 @@ impl Viewpoint {
     }
 
     /// A view of these spheres, each a centre and a radius, that leaves out the few which have strayed furthest.
-    pub(crate) fn framing(spheres: &[(Vec3, f32)]) -> Self {
+    pub(crate) fn fitting(spheres: &[(Vec3, f32)]) -> Self {
         let back = Vec3::new(0.52, 0.39, 0.76);
         if spheres.is_empty() {
             return Self::new(10.0 * back, Vec3::ZERO);

@@ -9,8 +9,8 @@ use winit::keyboard::{Key, NamedKey};
 use super::Source;
 use super::camera::Camera;
 use super::hands::Aim;
+use super::player::{Command, Moment};
 use super::simulation::Simulation;
-use super::stage::{Command, Moment};
 use super::style::{Colouring, Style};
 use crate::scene::BuiltIn;
 
@@ -25,7 +25,7 @@ pub const KEYS: [(&str, &str); 15] = [
     ("N", "next step"),
     ("S", "slow motion"),
     ("R", "reset"),
-    ("F", "frame"),
+    ("F", "fit"),
     ("C, O", "colours, contacts"),
     ("arrows", "scene"),
     ("P", "screenshot"),
@@ -177,7 +177,7 @@ impl Controls {
             's' => Command::Pace(if toggled(&mut self.is_slow) { 0.2 } else { 1.0 }),
             'o' => Command::ShowContacts(toggled(&mut self.style.shows_contacts)),
             'r' => Command::Reset,
-            'f' => Command::Frame,
+            'f' => Command::Fit,
             't' => Command::Throw(self.aim()),
             'b' => Command::Blast(self.aim()),
             'c' => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::instances::Instances;
-use super::renderer::filled_buffer;
+use super::upload::filled_buffer;
 use crate::gpu::{Buffer, Extras};
 use crate::interop::wgpu::{self, BufferUsages};
 use crate::world::Backend;

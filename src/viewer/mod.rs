@@ -10,12 +10,13 @@ mod painter;
 mod panel;
 mod picture;
 mod pipelines;
+mod player;
 mod renderer;
 mod simulation;
 mod source;
-mod stage;
 mod style;
 mod surface;
+mod upload;
 mod window;
 
 pub use painter::Painter;

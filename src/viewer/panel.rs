@@ -6,7 +6,7 @@ use egui::{Align2, Color32, RichText, Slider, Ui, vec2};
 
 use super::Source;
 use super::controls::{Controls, KEYS};
-use super::stage::{Command, Figures, Tweaks};
+use super::player::{Command, Figures, Tweaks};
 use super::style::{COLOURS, Colouring, top_speed};
 use crate::scene::BuiltIn;
 
@@ -118,7 +118,7 @@ impl Panel {
                 ('n', "Step", false),
                 ('s', "Slow", controls.is_slow),
                 ('r', "Reset", false),
-                ('f', "Frame", false),
+                ('f', "Fit", false),
             ];
             for (letter, label, is_on) in buttons {
                 if ui.add(egui::Button::new(label).selected(is_on)).clicked() {

@@ -7,15 +7,11 @@ use crate::interop::wgpu;
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-pub const SOURCE: &str = concat!(
-    include_str!("../../shaders/pose.wgsl"),
-    include_str!("../../shaders/viewer/common.wgsl"),
-    include_str!("../../shaders/viewer/models.wgsl"),
-    include_str!("../../shaders/viewer/lines.wgsl"),
-    include_str!("../../shaders/viewer/balls.wgsl"),
-    include_str!("../../shaders/viewer/boxes.wgsl"),
-    include_str!("../../shaders/viewer/backdrop.wgsl"),
-);
+/// The files of `shaders/viewer`, as the build composed them.
+macro_rules! composed {
+    ($($name:literal),*) => { [$(include_str!(concat!(env!("OUT_DIR"), "/viewer_", $name, ".wgsl"))),*] };
+}
+const SOURCES: [&str; 5] = composed!("backdrop", "balls", "boxes", "lines", "models");
 
 /// How a pipeline's pixels reach the picture.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +28,7 @@ enum Paint {
 
 #[derive(Debug)]
 pub struct Pipelines {
-    pub scene_layout: BindGroupLayout,
+    pub view_layout: BindGroupLayout,
     pub shadow_layout: BindGroupLayout,
     pub ball_shadows: RenderPipeline,
     pub box_shadows: RenderPipeline,
@@ -83,7 +79,7 @@ impl Pipelines {
     pub fn new(device: &Device, format: TextureFormat, samples: u32) -> Self {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
-        let scene_layout = layout(device, &[buffer(wgpu::BufferBindingType::Uniform), storage, storage]);
+        let view_layout = layout(device, &[buffer(wgpu::BufferBindingType::Uniform), storage, storage]);
         let depth_texture = BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Depth,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -91,14 +87,14 @@ impl Pipelines {
         };
         let shadow_layout =
             layout(device, &[depth_texture, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("viewer"),
-            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+        let [backdrop, balls, boxes, lines, models] = &SOURCES.map(|source| {
+            let source = wgpu::ShaderSource::Wgsl(source.into());
+            device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("viewer"), source })
         });
 
-        let pipeline = |vertex: &str, pixel: Option<&str>, paint: Paint| {
+        let pipeline = |module: &wgpu::ShaderModule, vertex: &str, pixel: Option<&str>, paint: Paint| {
             let is_shadow = paint == Paint::Shadow;
-            let groups = [Some(&scene_layout), Some(&shadow_layout)];
+            let groups = [Some(&view_layout), Some(&shadow_layout)];
             let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 }];
             let blend = (paint == Paint::Clear).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
@@ -111,7 +107,7 @@ impl Pipelines {
                     immediate_size: 0,
                 })),
                 vertex: wgpu::VertexState {
-                    module: &module,
+                    module,
                     entry_point: Some(vertex),
                     compilation_options: Default::default(),
                     buffers: &vertex_buffers(vertex),
@@ -141,7 +137,7 @@ impl Pipelines {
                     ..Default::default()
                 },
                 fragment: pixel.map(|pixel| wgpu::FragmentState {
-                    module: &module,
+                    module,
                     entry_point: Some(pixel),
                     compilation_options: Default::default(),
                     targets: if is_shadow { &[] } else { &targets },
@@ -151,19 +147,19 @@ impl Pipelines {
             })
         };
         Self {
-            ball_shadows: pipeline("ball_shadow_vertex", Some("ball_shadow_pixel"), Paint::Shadow),
-            box_shadows: pipeline("box_shadow_vertex", None, Paint::Shadow),
-            balls: pipeline("ball_vertex", Some("ball_pixel"), Paint::Outlined),
-            boxes: pipeline("box_vertex", Some("box_pixel"), Paint::Solid),
-            planes: pipeline("plane_vertex", Some("plane_pixel"), Paint::Solid),
-            sky: pipeline("sky_vertex", Some("sky_pixel"), Paint::Sky),
-            glass: pipeline("box_vertex", Some("glass_pixel"), Paint::Clear),
-            model_shadows: pipeline("model_shadow_vertex", None, Paint::Shadow),
-            models: pipeline("model_vertex", Some("model_pixel"), Paint::Solid),
-            clear_models: pipeline("model_vertex", Some("clear_model_pixel"), Paint::Clear),
-            rods: pipeline("rod_vertex", Some("line_pixel"), Paint::Solid),
-            marks: pipeline("mark_vertex", Some("line_pixel"), Paint::Overlay),
-            scene_layout,
+            ball_shadows: pipeline(balls, "ball_shadow_vertex", Some("ball_shadow_pixel"), Paint::Shadow),
+            box_shadows: pipeline(boxes, "box_shadow_vertex", None, Paint::Shadow),
+            balls: pipeline(balls, "ball_vertex", Some("ball_pixel"), Paint::Outlined),
+            boxes: pipeline(boxes, "box_vertex", Some("box_pixel"), Paint::Solid),
+            planes: pipeline(backdrop, "plane_vertex", Some("plane_pixel"), Paint::Solid),
+            sky: pipeline(backdrop, "sky_vertex", Some("sky_pixel"), Paint::Sky),
+            glass: pipeline(boxes, "box_vertex", Some("glass_pixel"), Paint::Clear),
+            model_shadows: pipeline(models, "model_shadow_vertex", None, Paint::Shadow),
+            models: pipeline(models, "model_vertex", Some("model_pixel"), Paint::Solid),
+            clear_models: pipeline(models, "model_vertex", Some("clear_model_pixel"), Paint::Clear),
+            rods: pipeline(lines, "rod_vertex", Some("line_pixel"), Paint::Solid),
+            marks: pipeline(lines, "mark_vertex", Some("line_pixel"), Paint::Overlay),
+            view_layout,
             shadow_layout,
         }
     }
@@ -171,6 +167,6 @@ impl Pipelines {
 
 #[test]
 fn shaders_translate() {
-    let (module, _) = crate::gpu::tests::translate("viewer", SOURCE);
-    assert!(module.entry_points.len() >= 12);
+    let entry_points = |source: &str| crate::gpu::tests::translate("viewer", source).0.entry_points.len();
+    assert!(SOURCES.into_iter().map(entry_points).sum::<usize>() >= 12);
 }

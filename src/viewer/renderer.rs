@@ -13,6 +13,7 @@ use super::drawable::Drawable;
 use super::instances::{Instances, Look};
 use super::pipelines::{DEPTH_FORMAT, Pipelines};
 use super::style::{COLOURS, Style, top_speed};
+use super::upload::filled_buffer;
 use crate::interop::{self, wgpu};
 use crate::{Gpu, Shape};
 
@@ -114,15 +115,6 @@ pub fn texture(
         view_formats: &[],
     };
     interop::device(gpu).create_texture(&descriptor).create_view(&Default::default())
-}
-
-pub fn filled_buffer(gpu: &Gpu, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
-    let usage = usage | BufferUsages::COPY_DST;
-    let descriptor =
-        wgpu::BufferDescriptor { label: Some("viewer"), size: bytes.len() as u64, usage, mapped_at_creation: false };
-    let buffer = interop::device(gpu).create_buffer(&descriptor);
-    interop::queue(gpu).write_buffer(&buffer, 0, bytes);
-    buffer
 }
 
 fn bind_group(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: Vec<BindingResource<'_>>) -> wgpu::BindGroup {
@@ -237,9 +229,9 @@ impl Renderer {
         let view = self.view_of(camera, style, size.map(|pixels| pixels as f32));
         interop::queue(&self.gpu).write_buffer(&self.view, 0, bytemuck::bytes_of(&view));
         let pipelines = &self.pipelines;
-        let scene_group = bind_group(
+        let view_group = bind_group(
             &self.gpu,
-            &pipelines.scene_layout,
+            &pipelines.view_layout,
             vec![
                 self.view.as_entire_binding(),
                 drawable.poses.as_entire_binding(),
@@ -250,7 +242,7 @@ impl Renderer {
         let depth_stencil_attachment = depth_attachment(&self.shadow_map, 1.0);
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-        pass.set_bind_group(0, &scene_group, &[]);
+        pass.set_bind_group(0, &view_group, &[]);
         self.draw_layer(&mut pass, Layer::Shadow);
         drop(pass);
 
@@ -266,7 +258,7 @@ impl Renderer {
             depth_stencil_attachment: depth_attachment(&depth, 0.0),
             ..Default::default()
         });
-        pass.set_bind_group(0, &scene_group, &[]);
+        pass.set_bind_group(0, &view_group, &[]);
         pass.set_bind_group(1, &self.shadow_group, &[]);
         self.draw_layer(&mut pass, Layer::Solid);
         if let Some(rods) = &self.rods {

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::stage::{Command, Moment, Stage};
+use super::player::{Command, Moment, Player};
 
 /// How often the scene's files are looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(250);
@@ -24,15 +24,15 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Simulation {
     /// `announce` is called whenever there is a new moment.
-    pub fn start(stage: Stage, announce: impl Fn() + Send + 'static) -> Self {
-        let (latest, queue_turn) = (Arc::new(Mutex::new(stage.moment.clone())), Arc::<Mutex<()>>::default());
+    pub fn start(player: Player, announce: impl Fn() + Send + 'static) -> Self {
+        let (latest, queue_turn) = (Arc::new(Mutex::new(player.moment.clone())), Arc::<Mutex<()>>::default());
         let (commands, inbox) = channel();
         let (posted, turn) = (Arc::clone(&latest), Arc::clone(&queue_turn));
         let post = move |moment: Moment| {
             *lock(&posted) = moment;
             announce();
         };
-        let thread = std::thread::spawn(move || play(stage, &inbox, &turn, post));
+        let thread = std::thread::spawn(move || play(player, &inbox, &turn, post));
         Self { commands: Some(commands), latest, queue_turn, thread: Some(thread) }
     }
 
@@ -58,11 +58,11 @@ impl Drop for Simulation {
     }
 }
 
-fn play(mut stage: Stage, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, post: impl Fn(Moment)) {
+fn play(mut player: Player, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, post: impl Fn(Moment)) {
     let (mut next_step, mut next_watch, mut was_saved) = (Instant::now(), Instant::now(), false);
     loop {
         let is_running =
-            !stage.is_paused && !stage.moment.problem.as_ref().is_some_and(|(_, has_stopped)| *has_stopped);
+            !player.is_paused && !player.moment.problem.as_ref().is_some_and(|(_, has_stopped)| *has_stopped);
         // The least wait lets the window take its turn at the queue.
         let wait =
             if is_running { next_step.min(next_watch) } else { next_watch }.saturating_duration_since(Instant::now());
@@ -81,26 +81,26 @@ fn play(mut stage: Stage, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, pos
         let now = Instant::now();
         if now >= next_watch {
             // A file is read once it has stopped changing, and not while it is half written.
-            let is_changing = stage.have_files_changed();
+            let is_changing = player.have_files_changed();
             commands.extend(
                 (was_saved && !is_changing)
-                    .then(|| Command::Load(stage.moment.source.clone(), stage.moment.is_reference)),
+                    .then(|| Command::Load(player.moment.source.clone(), player.moment.is_reference)),
             );
             (next_watch, was_saved) = (now + WATCH_PERIOD, is_changing);
         }
         if is_running && now >= next_step {
             // Time lost to slow steps is not made up.
             next_step =
-                (next_step + Duration::from_secs_f64(stage.run.world.settings().time_step() / stage.pace)).max(now);
+                (next_step + Duration::from_secs_f64(player.run.world.settings().time_step() / player.pace)).max(now);
             commands.insert(0, Command::Step);
         }
         for command in commands {
             if let Command::Load(..) = command {
-                post(Moment { is_loading: true, ..stage.moment.clone() });
+                post(Moment { is_loading: true, ..player.moment.clone() });
             }
             let _turn = lock(queue_turn);
-            stage.obey(command);
-            post(stage.moment.clone());
+            player.obey(command);
+            post(player.moment.clone());
         }
     }
 }

@@ -12,9 +12,9 @@ use winit::window::{Window, WindowId};
 use super::controls::Controls;
 use super::interface::Interface;
 use super::panel::Panel;
+use super::player::Player;
 use super::renderer::Renderer;
 use super::simulation::Simulation;
-use super::stage::Stage;
 use super::surface::Surface;
 use super::{Painter, Source, ViewerError};
 use crate::{Gpu, interop};
@@ -56,9 +56,9 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
     let announce = move || _ = proxy.send_event(());
     let mut panel = Panel::new(gpu.info());
     panel.file = matches!(source, Source::File(_)).then(|| source.clone());
-    let mut stage = Stage::new(gpu, source, options.is_reference)?;
-    stage.is_paused = options.is_paused;
-    let controls = Controls::new(Simulation::start(stage, announce), options.is_paused);
+    let mut player = Player::new(gpu, source, options.is_reference)?;
+    player.is_paused = options.is_paused;
+    let controls = Controls::new(Simulation::start(player, announce), options.is_paused);
     let mut viewer =
         Viewer { gpu: gpu.clone(), controls, panel, frames_left: options.frames, screen: None, outcome: Ok(()) };
     events.run_app(&mut viewer).map_err(|error| ViewerError::Window(error.to_string()))?;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use crate::Settings;
+use crate::model::Settings;
 
 /// Turns the uneven time between frames into whole steps, and keeps what is left over.
 ///

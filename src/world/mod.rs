@@ -119,7 +119,8 @@ impl World {
         self.backend.on_gpu(|world| world.prepare(&self.settings))
     }
 
-    /// Advances by one time step. It waits for the GPU only if that has fallen eight steps behind.
+    /// Advances by one time step. It waits for the GPU only if that has more than eight jobs unfinished. A step is a
+    /// job, and so is a question or a batch of changes.
     pub fn step(&mut self) -> Result<()> {
         self.queue_step()?;
         self.backend.on_gpu(GpuWorld::keep_pace)

@@ -37,7 +37,7 @@ impl World {
         self.wait_for(pending)
     }
 
-    /// `bodies` are in order, each with its shape's frame, and `runs` are slots that include theirs.
+    /// `bodies` are in order, each with its shape's principal pose, and `runs` are slots that include theirs.
     fn request_runs(
         &mut self,
         bodies: Vec<(BodyId, Option<Pose>)>,
@@ -50,22 +50,25 @@ impl World {
         let (step, time) = (self.steps(), self.time());
         Ok(Pending(states.map(move |states| {
             let mut read = runs.into_iter().flatten().zip(states);
-            let state = |(id, frame): (BodyId, _)| Some((id, read.find(|(slot, _)| *slot == id.slot)?.1.public(frame)));
+            let state =
+                |(id, principal): (BodyId, _)| Some((id, read.find(|(slot, _)| *slot == id.slot)?.1.public(principal)));
             Snapshot { step, time, states: bodies.into_iter().filter_map(state).collect() }
         })))
     }
 
     /// Asks for the state of every body.
     pub fn request_states(&mut self) -> Result<Pending<Snapshot>> {
-        let bodies: Vec<_> = self.bodies().map(|(id, body)| (id, body.shape.frame())).collect();
+        let bodies: Vec<_> = self.bodies().map(|(id, body)| (id, body.shape.principal_pose())).collect();
         let runs = bodies.last().map(|(last, _)| 0..last.slot + 1).into_iter().collect();
         self.request_runs(bodies, runs)
     }
 
     /// Asks for the states of some bodies, at a cost in proportion to their number.
     pub fn request_states_of(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<Pending<Snapshot>> {
-        let mut bodies =
-            ids.into_iter().map(|id| Ok((id, self.definition(id)?.shape.frame()))).collect::<Result<Vec<_>>>()?;
+        let mut bodies = ids
+            .into_iter()
+            .map(|id| Ok((id, self.definition(id)?.shape.principal_pose())))
+            .collect::<Result<Vec<_>>>()?;
         bodies.sort_unstable_by_key(|body| body.0);
         bodies.dedup_by_key(|body| body.0);
         // One copy of a few slots too many costs less than two copies.

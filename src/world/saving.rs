@@ -10,8 +10,8 @@ use super::events::Touch;
 use super::slots::Slots;
 use super::stored::{ShapeTable, StoredBody, StoredJoint, StoredSettings, damaged};
 use super::{Backend, World};
-use crate::Gpu;
 use crate::atomic_file::AtomicFile;
+use crate::gpu::Gpu;
 use crate::model::{
     BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawWorld, Result, Shape, status,
 };

@@ -78,7 +78,7 @@ pub struct Compound(pub(crate) Arc<Assembly>);
 #[derive(Debug, PartialEq)]
 pub(crate) struct Assembly {
     pub parts: Vec<Part>,
-    /// Each part's own frame, in the frame of `measures`, as the tree is.
+    /// Each part's centre of mass and principal axes, along the compound's, as the tree is.
     pub poses: Vec<Pose>,
     pub tree: Vec<Node>,
     pub measures: Measures,
@@ -103,7 +103,7 @@ impl Compound {
         let largest = (0..own.len()).max_by(|&one, &other| own[one].volume.total_cmp(&own[other].volume));
         let largest = largest.ok_or_else(|| validate::invalid("parts", "must number at least one"))?;
 
-        let mut poses: Vec<_> = parts.iter().zip(&own).map(|(part, own)| part.pose().of(&own.frame)).collect();
+        let mut poses: Vec<_> = parts.iter().zip(&own).map(|(part, own)| part.pose().of(&own.principal)).collect();
         // Sums are taken about a point inside, so that a far origin costs no precision.
         let inside = poses[largest].position;
         poses.iter_mut().for_each(|pose| pose.position -= inside);
@@ -112,8 +112,8 @@ impl Compound {
             own.iter().zip(&poses).map(|(own, pose)| pose.position * own.volume).sum(),
             own.iter().zip(&poses).map(|(own, pose)| own.spread(pose)).sum(),
         );
-        poses.iter_mut().for_each(|pose| *pose = measures.frame.inverse().of(pose));
-        measures.frame.position += inside;
+        poses.iter_mut().for_each(|pose| *pose = measures.principal.inverse().of(pose));
+        measures.principal.position += inside;
 
         let tree = tree::build(own.iter().zip(&poses).map(|(own, pose)| {
             let half = (DMat3::from_quat(pose.rotation).abs() * own.half_extents).min(DVec3::splat(own.outer));

@@ -15,7 +15,7 @@ pub struct Hull(pub(crate) Arc<Polyhedron>);
 pub(crate) struct Polyhedron {
     given: Vec<[f32; 3]>,
     triangles: Vec<[u8; 3]>,
-    /// In the frame of `measures`, as the faces are.
+    /// Along the principal axes, as the faces are.
     pub vertices: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub measures: Measures,
@@ -82,8 +82,8 @@ impl Hull {
             second += [a, b, c, a + b + c].map(outer_product).into_iter().sum::<DMat3>() * (tetrahedron / 20.0);
         }
         let mut measures = Measures::from_integrals(volume, first, second);
-        measures.frame.position += wide[0];
-        let vertices: Vec<_> = wide.iter().map(|&point| measures.frame.inverse().point(point)).collect();
+        measures.principal.position += wide[0];
+        let vertices: Vec<_> = wide.iter().map(|&point| measures.principal.inverse().point(point)).collect();
         measures.half_extents = vertices.iter().fold(DVec3::ZERO, |half, point| half.max(point.abs()));
         measures.outer = vertices.iter().map(|point| point.length()).fold(0.0, f64::max);
         let faces = faces(&vertices, &triangles, 4.0 * FLATNESS * measures.outer);

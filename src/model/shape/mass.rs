@@ -30,8 +30,8 @@ impl Pose {
 pub struct Measures {
     /// m³.
     pub volume: f64,
-    /// The centre of mass and the principal axes, in the shape's own axes. All below is in this frame.
-    pub frame: Pose,
+    /// The centre of mass and the principal axes, in the shape's own axes. All below is along these.
+    pub principal: Pose,
     /// Principal moments of inertia for each kilogram, m².
     pub moments: DVec3,
     /// Of a box that holds the shape, m; zero for a plane.
@@ -44,7 +44,7 @@ pub struct Measures {
 
 impl Measures {
     fn solid(volume: f64, moments: DVec3, half_extents: DVec3, outer: f64) -> Self {
-        Self { volume, frame: Pose::default(), moments, half_extents, outer, size: half_extents.min_element() }
+        Self { volume, principal: Pose::default(), moments, half_extents, outer, size: half_extents.min_element() }
     }
 
     pub fn surface(half_extents: DVec3, outer: f64) -> Self {
@@ -84,8 +84,8 @@ impl Measures {
     pub fn from_integrals(volume: f64, first: DVec3, second: DMat3) -> Self {
         let position = first / volume;
         let (rotation, spread) = principal_axes(second / volume - outer_product(position));
-        let frame = Pose { position, rotation };
-        Self { frame, ..Self::solid(volume, spread.element_sum() - spread, DVec3::ZERO, 0.0) }
+        let principal = Pose { position, rotation };
+        Self { principal, ..Self::solid(volume, spread.element_sum() - spread, DVec3::ZERO, 0.0) }
     }
 }
 

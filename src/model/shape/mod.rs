@@ -122,7 +122,7 @@ impl Shape {
 
     /// The centre of mass in the body's axes, m. It is the origin, but for hulls and compounds.
     pub fn centre_of_mass(&self) -> [f32; 3] {
-        self.measures().frame.position.as_vec3().into()
+        self.measures().principal.position.as_vec3().into()
     }
 
     /// The radius of a ball about the centre of mass that holds the shape, m; infinite for a plane.
@@ -150,8 +150,8 @@ impl Shape {
     }
 
     /// Where the solver's axes lie in the body's, if they differ.
-    pub(crate) fn frame(&self) -> Option<Pose> {
-        matches!(self, Self::Hull(_) | Self::Compound(_)).then(|| self.measures().frame)
+    pub(crate) fn principal_pose(&self) -> Option<Pose> {
+        matches!(self, Self::Hull(_) | Self::Compound(_)).then(|| self.measures().principal)
     }
 
     pub(crate) fn measures(&self) -> Measures {

@@ -1,0 +1,25 @@
+// For each slot: counts the body into its bucket.
+
+import package::broadphase::grid::{bucket_of, cell_of, level_of};
+import package::buffers::atomics::cells;
+import package::buffers::read::{bodies, bounds, parameters};
+import package::buffers::write::placements;
+import package::common::maths::item;
+import package::common::records::Placement;
+import package::constants::{NONE, WORKGROUP};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots {
+        return;
+    }
+    let flags = bounds[slot].flags;
+    if flags == 0u {
+        placements[slot] = Placement(0u, NONE, 1.0, 0u, 0u);
+        return;
+    }
+    let level = level_of(flags);
+    let bucket = bucket_of(cell_of(bounds[slot].centre, level), level, bodies[slot].world) & (parameters.buckets - 1u);
+    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, 0u, 0u);
+}

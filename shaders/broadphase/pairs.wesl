@@ -1,0 +1,99 @@
+// For each place: lists the pairs whose bounds overlap, in one list for each kernel of the narrow phase.
+// The order of the lists differs from run to run. No result depends on it.
+
+import package::broadphase::search::{begin_search, end_search, neighbour_at, next_level, next_row, search};
+import package::buffers::atomics::counters;
+import package::buffers::read::{cells, entries, grid, parameters, plan};
+import package::buffers::write::{ball_pairs, general_pairs, pairs};
+import package::common::maths::{has, item};
+import package::common::records::Entry;
+import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WORKGROUP};
+import package::joints::are_joined::are_joined;
+
+const BATCH = 16u;
+
+// A body's pairs wait here, so that they cost one atomic addition and lie together: a place, times 4, plus the list.
+var<private> waiting: array<u32, BATCH>;
+var<private> waiting_count: u32;
+var<private> list_counts: vec3<u32>;
+
+// Counting goes on past a list's end, so that the host learns the size needed. False when no size would do.
+fn flush(place: u32) -> bool {
+    var next = vec3(0u);
+    if list_counts.x > 0u {
+        next.x = atomicAdd(&counters.balls, list_counts.x);
+    }
+    if list_counts.y > 0u {
+        next.y = atomicAdd(&counters.box_pairs, list_counts.y);
+    }
+    if list_counts.z > 0u {
+        next.z = atomicAdd(&counters.mixed_pairs, list_counts.z);
+    }
+    for (var index = 0u; index < waiting_count; index++) {
+        let word = waiting[index];
+        let list = vec3<u32>(vec3(word % 4u) == vec3(0u, 1u, 2u));
+        let at = dot(next, list);
+        if list.x == 1u {
+            if at < parameters.ball_capacity {
+                ball_pairs[at].places = vec2(place, word / 4u);
+            }
+        } else if at < parameters.pair_capacity {
+            pairs[select(at, parameters.pair_capacity - 1u - at, list.z == 1u)] = vec2(place, word / 4u);
+        }
+        next += list;
+    }
+    waiting_count = 0u;
+    list_counts = vec3(0u);
+    return all(next <= vec3(parameters.pair_limit));
+}
+
+// False when no list could be long enough.
+fn add_pair(place: u32, own: Entry, other_place: u32) -> bool {
+    let slot = entries[other_place].slot;
+    let flags = entries[other_place].bounds.flags;
+    let either = own.bounds.flags | flags;
+    let is_own_dynamic = has(own.bounds.flags, DYNAMIC);
+    if has(either, SENSOR) {
+        // A sensor notices what can move, but for planes and meshes.
+        let visitor = select(own.bounds.flags, flags, has(own.bounds.flags, SENSOR));
+        if has(visitor, SENSOR | STATIC | PLANE | MESH) {
+            return true;
+        }
+    } else if !has(either, DYNAMIC) || are_joined(select(slot, own.slot, is_own_dynamic), select(own.slot, slot, is_own_dynamic)) {
+        return true;
+    }
+    if has(either, GENERAL | SENSOR) {
+        let at = atomicAdd(&counters.general_pairs, 1u);
+        if at < parameters.general_capacity {
+            general_pairs[at] = vec2(place, other_place);
+        }
+        return at <= parameters.pair_limit;
+    }
+    let list = select(select(1u, 2u, has(either, SPHERE)), 0u, has(own.bounds.flags & flags, LIGHT));
+    waiting[waiting_count] = 4u * other_place + list;
+    waiting_count++;
+    list_counts += vec3<u32>(vec3(list) == vec3(0u, 1u, 2u));
+    return waiting_count < BATCH || flush(place);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if plan.halted != 0u || place >= cells[parameters.buckets] {
+        return;
+    }
+    let own = entries[place];
+    begin_search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC | SENSOR)));
+    while next_level() {
+        while next_row() {
+            for (var index = search.run.x; index < search.run.y; index++) {
+                let other = neighbour_at(index);
+                if other != NONE && !add_pair(place, own, other) {
+                    return;
+                }
+            }
+        }
+    }
+    end_search();
+    flush(place);
+}

@@ -1,0 +1,19 @@
+// For each slot: files the body at its place. Neighbours in space become neighbours in memory for the rest of the step.
+
+import package::buffers::read::{bodies, bounds, cells, parameters};
+import package::buffers::write::{entries, placements, ranges};
+import package::common::maths::item;
+import package::common::records::Entry;
+import package::constants::{NONE, WORKGROUP};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || placements[slot].place == NONE {
+        return;
+    }
+    let place = cells[placements[slot].bucket] + placements[slot].place;
+    placements[slot].place = place;
+    entries[place] = Entry(bounds[slot], slot, bodies[slot].world, bodies[slot].groups, bodies[slot].collides_with);
+    ranges[place].count = 0u;
+}

@@ -1,0 +1,14 @@
+// The buffers that threads share, with atomic fields. A kernel that takes one from here cannot take it from elsewhere too.
+
+import package::common::records::{AtomicGrid, AtomicPlacement, AtomicRange, Counters, Island};
+
+var<storage, read_write> counters: Counters;
+var<storage, read_write> grid: AtomicGrid;
+var<storage, read_write> islands: array<Island>;
+var<storage, read_write> placements: array<AtomicPlacement>;
+var<storage, read_write> ranges: array<AtomicRange>;
+var<storage, read_write> cells: array<atomic<u32>>;
+var<storage, read_write> scan_sums: array<atomic<u32>>;
+var<storage, read_write> extents: array<atomic<u32>>;
+var<storage, read_write> history_heads: array<atomic<u32>>;
+var<storage, read_write> load_sums: array<atomic<u32>>;

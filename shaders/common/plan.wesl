@@ -1,0 +1,53 @@
+// Turns the counts into the sizes of the indirect dispatches, or halts the step if something did not fit.
+// Runs whenever a list has been filled, and last of all before anything lasting is written.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{cells, parameters};
+import package::buffers::write::plan;
+import package::common::records::Plan;
+import package::constants::{ROW_WORKGROUPS, WORKGROUP};
+
+fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
+    let workgroups = (count + items_in_a_workgroup - 1u) / items_in_a_workgroup;
+    return vec4(min(workgroups, ROW_WORKGROUPS), (workgroups + ROW_WORKGROUPS - 1u) / ROW_WORKGROUPS, 1u, count);
+}
+
+@compute @workgroup_size(1)
+fn main() {
+    let balls = atomicLoad(&counters.balls);
+    let box_pairs = atomicLoad(&counters.box_pairs);
+    let mixed_pairs = atomicLoad(&counters.mixed_pairs);
+    let manifolds = atomicLoad(&counters.manifolds);
+    let hubs = atomicLoad(&counters.hubs);
+    let general_pairs = atomicLoad(&counters.general_pairs);
+    let piece_pairs = atomicLoad(&counters.piece_pairs);
+    let reports = atomicLoad(&counters.reports);
+    let carried = atomicLoad(&counters.carried);
+    let fits = atomicLoad(&counters.crowded) == 0u
+        && balls <= parameters.ball_capacity
+        && box_pairs + mixed_pairs <= parameters.pair_capacity
+        && manifolds <= parameters.manifold_capacity
+        && atomicLoad(&counters.links) <= parameters.link_capacity
+        && general_pairs <= parameters.general_capacity
+        && piece_pairs <= parameters.piece_capacity
+        && reports <= parameters.report_capacity
+        && carried + parameters.ball_records * balls + 2u * manifolds <= parameters.history_capacity
+        && (hubs == 0u || parameters.has_hub_passes != 0u);
+    if plan.halted != 0u || !fits {
+        plan = Plan();
+        plan.halted = 1u;
+        return;
+    }
+    plan.balls = dispatch_of(balls, WORKGROUP);
+    plan.box_pairs = dispatch_of(box_pairs, WORKGROUP);
+    plan.mixed_pairs = dispatch_of(mixed_pairs, WORKGROUP);
+    plan.manifolds = dispatch_of(manifolds, WORKGROUP);
+    plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
+    plan.hubs = dispatch_of(hubs, 1u);
+    plan.general_pairs = dispatch_of(general_pairs, WORKGROUP);
+    plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
+    plan.reports = dispatch_of(reports, WORKGROUP);
+    plan.carried = dispatch_of(carried, WORKGROUP);
+    plan.places = cells[parameters.buckets];
+    plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.listed), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
+}

@@ -1,0 +1,447 @@
+// The records in the buffers. A test holds every offset against `src/gpu/records.rs`.
+//
+// Lasting records are indexed by slot. Those of one step are indexed by place: the body's position in grid order.
+
+struct Parameters {
+    gravity: vec3<f32>,
+    // Zero when contacts are sought for the present instant only.
+    time_step: f32,
+    substep: f32,
+    compliance: f32,
+    recovery: f32,
+    restitution_threshold: f32,
+    substeps: u32,
+    slots: u32,
+    // The number of buckets in the grid's table, a power of two.
+    buckets: u32,
+    // Zero if the step has no passes for hubs.
+    has_hub_passes: u32,
+    ball_capacity: u32,
+    pair_capacity: u32,
+    manifold_capacity: u32,
+    link_capacity: u32,
+    history_capacity: u32,
+    // No buffer on this device could hold more pairs, so counting stops here.
+    pair_limit: u32,
+    general_capacity: u32,
+    piece_capacity: u32,
+    report_capacity: u32,
+    // The number of edits, pushes or probes that the job brings.
+    items: u32,
+    joints: u32,
+    // Zero if every sleeper is to be taken as awake.
+    may_sleep: u32,
+    // 2 if anything has rolling friction, and otherwise 1: the records of history that a ball contact takes.
+    ball_records: u32,
+    has_previous_poses: u32,
+    // The first record of the rolling torques, which follow the wrenches.
+    rolls: u32,
+    // `REST_SPEED` times the root of gravity's strength.
+    rest_speed: f32,
+}
+
+// What differs between the sweeps of a step, or between its impact rounds.
+struct Iteration {
+    weight: f32,
+    // From 0 in each substep.
+    sweep: u32,
+    // From 0 in each step.
+    index: u32,
+    padding: u32,
+}
+
+// What does not change as a body moves.
+struct Body {
+    half_extents: vec3<f32>,
+    flags: u32,
+    // About the principal axes, which are the axes of everything here.
+    inverse_inertia: vec3<f32>,
+    inverse_mass: f32,
+    surface_velocity: vec3<f32>,
+    gravity_scale: f32,
+    friction: f32,
+    restitution: f32,
+    linear_damping: f32,
+    angular_damping: f32,
+    world: u32,
+    groups: u32,
+    collides_with: u32,
+    generation: u32,
+    // The least half-size; `NO_POINT` for a plane or a mesh.
+    size: f32,
+    outer_radius: f32,
+    rolling_friction: f32,
+    // The first record of a hull's, a mesh's or a compound's data.
+    geometry: u32,
+}
+
+// The position is `ticks * TICK + offset`. Differences of ticks are exact, however a compiler reorders sums.
+struct State {
+    ticks: vec3<i32>,
+    status: u32,
+    offset: vec3<f32>,
+    // `PLACED` and `STIRRED`, from an edit until the next step.
+    marks: u32,
+    linear: vec3<f32>,
+    // As in `RawState`, as is the island.
+    rest_time: f32,
+    angular: vec3<f32>,
+    island: u32,
+    rotation: vec4<f32>,
+}
+
+struct Pose {
+    position: vec3<f32>,
+    status: u32,
+    rotation: vec4<f32>,
+}
+
+struct Edit {
+    body: Body,
+    state: State,
+    slot: u32,
+    operation: u32,
+    padding: vec2<u32>,
+}
+
+// A force at the point `ticks`, `offset`, another through the centre of mass, and a torque.
+struct Push {
+    ticks: vec3<i32>,
+    slot: u32,
+    offset: vec4<f32>,
+    levered: vec4<f32>,
+    force: vec4<f32>,
+    torque: vec4<f32>,
+}
+
+// A ray, a region or a blast.
+struct Probe {
+    ticks: vec3<i32>,
+    world: u32,
+    offset: vec3<f32>,
+    groups: u32,
+    // A region's half extents, a ray's direction, or in x a blast's speed.
+    extent: vec3<f32>,
+    reach: f32,
+    rotation: vec4<f32>,
+    flags: vec4<u32>,
+}
+
+// For the host: a contact, an overlap with a sensor, or the answer to a probe, whose number is then the second slot.
+struct Report {
+    slots: vec2<u32>,
+    generations: vec2<u32>,
+    point: vec3<f32>,
+    // A ray's length up to the point.
+    distance: f32,
+    normal: vec3<f32>,
+    kind: u32,
+    impulse: vec3<f32>,
+    link: u32,
+}
+
+// Sums over `SLOTS_IN_A_SUM` slots.
+struct Sums {
+    momentum: vec3<f32>,
+    mass: f32,
+    angular_momentum: vec3<f32>,
+    kinetic_energy: f32,
+    potential_energy: f32,
+    awake: u32,
+    padding: vec2<u32>,
+}
+
+// What lies in both a ball and an axis-aligned box about one centre. For a plane: a point, a margin and the normal.
+struct Bounds {
+    centre: vec3<f32>,
+    radius: f32,
+    half: vec3<f32>,
+    // The body's flags, its level, and for a plane the upper bits of its tilt in the step.
+    flags: u32,
+}
+
+struct Entry {
+    bounds: Bounds,
+    slot: u32,
+    world: u32,
+    groups: u32,
+    collides_with: u32,
+}
+
+// By slot: where the body went in this step.
+struct Placement {
+    bucket: u32,
+    // Its rank in the bucket, and once the grid is built its place. `NONE` if it takes no part.
+    place: u32,
+    // The share of its translation that it may keep.
+    share: f32,
+    // For a sleeper, one more than the head of its history; otherwise zero.
+    carried: u32,
+    // One more than the index of its first joint; zero if it has none.
+    joints: u32,
+}
+
+struct AtomicPlacement {
+    bucket: u32,
+    place: u32,
+    share: f32,
+    carried: u32,
+    joints: atomic<u32>,
+}
+
+struct Grid {
+    // A bit for each level that holds a body.
+    levels: u32,
+    // The same: of awake dynamic bodies and sensors; of sleepers; of the bodies that would wake a sleeper.
+    moving_levels: u32,
+    sleeping_levels: u32,
+    restless_levels: u32,
+    // Each level's cells are as wide as its widest body.
+    cell_sizes: array<vec4<f32>, 8>,
+}
+
+struct AtomicGrid {
+    levels: atomic<u32>,
+    moving_levels: atomic<u32>,
+    sleeping_levels: atomic<u32>,
+    restless_levels: atomic<u32>,
+    cell_sizes: array<atomic<u32>, 32>,
+}
+
+// By slot, and cleared for each step.
+struct Island {
+    // How many slots below this one its parent is; zero for a root.
+    up: atomic<u32>,
+    // `WOKEN` to `HELD`, and then the count of members, which stops soon after `PILE_BODIES`.
+    flags: atomic<u32>,
+}
+
+struct Counters {
+    balls: atomic<u32>,
+    box_pairs: atomic<u32>,
+    mixed_pairs: atomic<u32>,
+    manifolds: atomic<u32>,
+    links: atomic<u32>,
+    hubs: atomic<u32>,
+    // Not zero if a body has nearly the links that make a hub.
+    near_hub: atomic<u32>,
+    // One more than the slot of a body with too many neighbours to visit.
+    crowded: atomic<u32>,
+    touching: atomic<u32>,
+    // The bits of a float that is not negative, which order as it does.
+    deepest_overlap: atomic<u32>,
+    set_aside: atomic<u32>,
+    asleep: atomic<u32>,
+    general_pairs: atomic<u32>,
+    piece_pairs: atomic<u32>,
+    reports: atomic<u32>,
+    // Sleepers' records of history.
+    carried: atomic<u32>,
+    breaks: atomic<u32>,
+    // Bodies that can move and are no hubs. They are counted, and listed, only in a step that has sleepers.
+    listed: atomic<u32>,
+    padding: array<atomic<u32>, 2>,
+    // For each impact round of the step, whether any contact fired.
+    fired: array<atomic<u32>, 256>,
+}
+
+// Each vector holds the workgroups of an indirect dispatch, and then the number of items.
+struct Plan {
+    balls: vec4<u32>,
+    box_pairs: vec4<u32>,
+    mixed_pairs: vec4<u32>,
+    manifolds: vec4<u32>,
+    contacts: vec4<u32>,
+    hubs: vec4<u32>,
+    general_pairs: vec4<u32>,
+    piece_pairs: vec4<u32>,
+    reports: vec4<u32>,
+    carried: vec4<u32>,
+    // All places, or those that are listed.
+    gathered: vec4<u32>,
+    // The number of bodies in the grid; zero once halted.
+    places: u32,
+    // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
+    halted: u32,
+    padding: vec2<u32>,
+}
+
+// A body's run in the list of links. A link is a contact's index, times 4, plus `LINK_MANIFOLD` and `LINK_SECOND`.
+struct Range {
+    start: u32,
+    // `NONE` for a body that cannot move in this step.
+    count: u32,
+    // Links written so far, and later the number of impacts in the present round.
+    tally: u32,
+    // Two lists of places, which have nothing to do with this range: hubs from the front, and the listed from the back.
+    listed: u32,
+}
+
+struct AtomicRange {
+    start: u32,
+    count: atomic<u32>,
+    tally: atomic<u32>,
+    listed: u32,
+}
+
+struct Velocity {
+    linear: vec3<f32>,
+    // The inverse mass, times the number of contacts that share it.
+    shared_inverse_mass: f32,
+    angular: vec3<f32>,
+    // The least half-size.
+    size: f32,
+}
+
+// The inverse inertia is in world axes.
+struct Mass {
+    diagonal: vec3<f32>,
+    inverse_mass: f32,
+    // yz, zx, xy.
+    products: vec3<f32>,
+    contacts: f32,
+}
+
+struct Motion {
+    // The velocity that this substep would end with if no lasting contact pushed.
+    free_linear: vec3<f32>,
+    gravity_scale: f32,
+    free_angular: vec3<f32>,
+    restitution: f32,
+    // So far in this step.
+    translation: vec3<f32>,
+    linear_decay: f32,
+    turn: vec3<f32>,
+    angular_decay: f32,
+}
+
+// A ball against a ball or a still surface is small records in separate buffers: these two, the impulse on the first
+// body in world axes, and a kick, which is the impulse of an impact or a nudge.
+struct BallPair {
+    places: vec2<u32>,
+    // Its sign is set if the contact resists rolling, here and in a manifold.
+    friction: f32,
+    bias: f32,
+}
+
+struct BallGeometry {
+    normal: vec3<f32>,
+    separation: f32,
+}
+
+// Two convex pieces that may touch, the bodies in the order of a contact.
+struct PiecePair {
+    places: vec2<u32>,
+    slots: vec2<u32>,
+    feature: u32,
+    // Those of the second body's bounds.
+    flags: u32,
+}
+
+// Every other contact is a manifold. Its axes are two tangents and the normal, which points at the first body.
+struct Manifold {
+    normal: vec3<f32>,
+    friction: f32,
+    // From each centre of mass to the manifold's centre, in the manifold's axes.
+    first_arm: vec3<f32>,
+    first: u32,
+    second_arm: vec3<f32>,
+    second: u32,
+    surface_velocity: vec2<f32>,
+    restitution: f32,
+    // The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
+    feature: u32,
+}
+
+// Four points, one in each component, by their distances from the centre along the tangents.
+struct Points {
+    u: vec4<f32>,
+    v: vec4<f32>,
+    separation: vec4<f32>,
+    bias: vec4<f32>,
+}
+
+// Friction is two tangent impulses and a twist.
+struct Impulses {
+    normal: vec4<f32>,
+    friction: vec3<f32>,
+}
+
+// What a contact carried is kept in a list that starts at its first body. A manifold takes two records in a row: the
+// second has the torque, with the packed normal as its key and the feature as its next. So does a ball contact that
+// resists rolling, with that torque alone and a key of zero.
+struct HistoryLink {
+    // The second body's slot, times 2, plus 1 if a second record follows.
+    key: u32,
+    // One more than the index of the next record; zero ends the list.
+    next: u32,
+}
+
+struct Carried {
+    link: HistoryLink,
+    load: Packed,
+}
+
+// The first body of a joint is the one that its coordinate moves, which the API calls the second.
+struct Joint {
+    slots: vec2<u32>,
+    // Zero for no joint.
+    kind: u32,
+    generation: u32,
+    // In each body's axes. Both sets of axes turn x onto the joint's axis.
+    first_anchor: vec3<f32>,
+    length: f32,
+    second_anchor: vec3<f32>,
+    angle: f32,
+    first_axes: vec4<f32>,
+    second_axes: vec4<f32>,
+    limits: vec2<f32>,
+    // Speed and greatest force; stiffness and damping.
+    motor: vec2<f32>,
+    spring: vec2<f32>,
+    break_force: f32,
+    is_broken: u32,
+    // At the end of the last step: from the locked directions, and along the coordinate from limit, motor and spring.
+    // The whole force's size is in `force.w`.
+    force: vec4<f32>,
+    torque: vec4<f32>,
+    axial: vec4<f32>,
+}
+
+// To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
+struct JointEdit {
+    joint: Joint,
+    first_ticks: vec3<i32>,
+    slot: u32,
+    second_ticks: vec3<i32>,
+    operation: u32,
+}
+
+// A joint in one substep, in world axes.
+struct JointRows {
+    axis: vec3<f32>,
+    coordinate: f32,
+    first_arm: vec3<f32>,
+    // `NONE` if the joint takes no part.
+    first: u32,
+    second_arm: vec3<f32>,
+    second: u32,
+    linear_bias: vec3<f32>,
+    // What curved paths add to the coordinate's rate.
+    axial_drift: f32,
+    angular_bias: vec3<f32>,
+    // Impulses, as the joint's forces are.
+    linear: vec3<f32>,
+    // The last substep's impulse, times the length of each body's arm.
+    first_leverage: f32,
+    angular: vec3<f32>,
+    second_leverage: f32,
+    axial: vec3<f32>,
+}
+
+// A vector in 12 bytes, where an array of `vec3` would take 16.
+struct Packed {
+    x: f32,
+    y: f32,
+    z: f32,
+}

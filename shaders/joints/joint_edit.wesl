@@ -1,0 +1,48 @@
+// For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
+
+import package::buffers::read::{joint_edits, parameters, plan};
+import package::buffers::write::{joints, states};
+import package::common::maths::{compose, conjugate, item, towards, unrotate};
+import package::constants::{ASLEEP, AWAKE, EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
+
+fn stir(slot: u32) {
+    if states[slot].status == ASLEEP {
+        states[slot].status = AWAKE;
+    }
+    states[slot].rest_time = 0.0;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let start = item(thread);
+    if start >= parameters.items || plan.halted != 0u {
+        return;
+    }
+    let slot = joint_edits[start].slot;
+    if start > 0u && joint_edits[start - 1u].slot == slot {
+        return;
+    }
+    for (var index = start; index < parameters.items && joint_edits[index].slot == slot; index++) {
+        let edit = joint_edits[index];
+        var joint = edit.joint;
+        if edit.operation == EDIT_INSERT {
+            let first = states[joint.slots.x];
+            let second = states[joint.slots.y];
+            joint.first_anchor = unrotate(first.rotation, towards(first, edit.first_ticks, joint.first_anchor));
+            joint.second_anchor = unrotate(second.rotation, towards(second, edit.second_ticks, joint.second_anchor));
+            joint.first_axes = compose(conjugate(first.rotation), edit.joint.first_axes);
+            joint.second_axes = compose(conjugate(second.rotation), edit.joint.first_axes);
+        } else if edit.operation == EDIT_REDEFINE {
+            joint = joints[slot];
+            joint.limits = edit.joint.limits;
+            joint.motor = edit.joint.motor;
+            joint.spring = edit.joint.spring;
+            joint.break_force = edit.joint.break_force;
+        }
+        joints[slot] = joint;
+        if edit.operation != EDIT_RESTORE {
+            stir(joint.slots.x);
+            stir(joint.slots.y);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+// For each joint that takes part: enters it in its bodies' links, as if it were a manifold past the end of the list.
+
+import package::buffers::read::{joint_rows, parameters, plan};
+import package::common::maths::item;
+import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE, WORKGROUP};
+import package::solver::enter::enter;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE {
+        let link = 4u * (parameters.manifold_capacity + index) + LINK_MANIFOLD;
+        enter(joint_rows[index].first, link, joint_rows[index].second);
+        enter(joint_rows[index].second, link + LINK_SECOND, joint_rows[index].first);
+    }
+}

@@ -1,0 +1,21 @@
+// For each joint that took part, after the bodies have moved: ties its bodies into an island.
+
+import package::buffers::read::{entries, joint_rows, joints, parameters, plan};
+import package::common::maths::{has, item};
+import package::constants::{BLOCKED, DYNAMIC, HELD, NONE, WORKGROUP};
+import package::sleep::islands::{flag_slot, tie};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= parameters.joints || plan.halted != 0u || joint_rows[index].first == NONE {
+        return;
+    }
+    var pair = vec2(joint_rows[index].first, joint_rows[index].second);
+    pair = select(pair.yx, pair, has(entries[pair.x].bounds.flags, DYNAMIC));
+    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    tie(slots, entries[pair.y].bounds.flags);
+    // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
+    flag_slot(slots.x, HELD | select(0u, BLOCKED, joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0));
+    flag_slot(slots.y, HELD);
+}

@@ -1,0 +1,57 @@
+// For each pair with a sensor or a general shape: lists the pairs of their convex pieces that may touch.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{bodies, general_pairs, parameters, plan, states};
+import package::buffers::write::piece_pairs;
+import package::common::maths::{axes_of, compose, conjugate, has, item, rotate, unrotate, were_loops_cut_short};
+import package::constants::{NODE_LIMIT, NONE, PLANE, WORKGROUP};
+import package::narrowphase::approach::approach_in_order;
+import package::narrowphase::in_order::in_order;
+import package::shapes::pieces::{next_leaf, nodes_visited, piece_of};
+import package::shapes::solid::skin_of;
+import package::tuning::{FIRST_NODE_SHIFT, NO_POINT};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.general_pairs.w {
+        return;
+    }
+    var pair = in_order(general_pairs[index]);
+    let approach = approach_in_order(pair);
+    let into_second = conjugate(states[pair.slots.y].rotation);
+    let position = rotate(into_second, approach.between);
+    let rotation = compose(into_second, states[pair.slots.x].rotation);
+    let path = rotate(into_second, approach.along);
+
+    // The first body's parts are those near the second's bounding ball, and the second's those near each of them.
+    let second_reach = select(bodies[pair.slots.y].outer_radius + approach.margin, NO_POINT, has(pair.flags, PLANE));
+    let second_centre = unrotate(rotation, -position);
+    for (var part = 0u; nodes_visited < NODE_LIMIT; part++) {
+        part = next_leaf(approach.first, part, second_centre, unrotate(rotation, -path), vec3(second_reach));
+        if part == NONE {
+            break;
+        }
+        let piece = piece_of(approach.first, part, position, rotation);
+        let axes = axes_of(piece.rotation);
+        let skin = skin_of(piece.solid);
+        let half = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * (piece.solid.half_extents - skin) + (skin + approach.margin);
+        for (var node = 0u; nodes_visited < NODE_LIMIT; node++) {
+            node = next_leaf(approach.second, node, piece.position, path, half);
+            if node == NONE {
+                break;
+            }
+            pair.feature = (part << FIRST_NODE_SHIFT) | node;
+            if atomicLoad(&counters.piece_pairs) > parameters.pair_limit {
+                return;
+            }
+            let at = atomicAdd(&counters.piece_pairs, 1u);
+            if at < parameters.piece_capacity {
+                piece_pairs[at] = pair;
+            }
+        }
+    }
+    if nodes_visited >= NODE_LIMIT || were_loops_cut_short() {
+        atomicMax(&counters.crowded, pair.slots.x + 1u);
+    }
+}

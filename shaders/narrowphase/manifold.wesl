@@ -1,0 +1,44 @@
+// Appends a manifold to the list.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{bodies, parameters, states};
+import package::buffers::write::{manifolds, points};
+import package::common::maths::{basis_of, has, rotate, sum};
+import package::common::records::Manifold;
+import package::constants::CONVEYOR;
+import package::narrowphase::approach::Approach;
+import package::narrowphase::count_contact::count_contact;
+import package::tuning::{NO_POINT, SKIN};
+
+// `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
+// `time`, the share of the step at which the bodies meet.
+fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>) {
+    count_contact(approach);
+    let index = atomicAdd(&counters.manifolds, 1u);
+    if index >= parameters.manifold_capacity {
+        return;
+    }
+    // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
+    let used = gaps < vec4(NO_POINT);
+    let closeness = select(vec4(0.0), clamp(2.0 - gaps / (SKIN * approach.size), vec4(1e-4), vec4(1.0)), used);
+    let weights = closeness / sum(closeness);
+    let centre = select(arms[0], arms * weights, used.y);
+    let drifted = time * approach.drift;
+    let second_arm = centre + approach.between + drifted - normal * dot(gaps, weights);
+
+    let basis = basis_of(normal);
+    let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
+    points[index].u = select(vec4(0.0), basis[0] * offsets, used);
+    points[index].v = select(vec4(0.0), basis[1] * offsets, used);
+    points[index].separation = select(gaps, gaps - dot(normal, drifted), used);
+
+    let slots = approach.slots;
+    var surface = vec3(0.0);
+    if has(approach.first.flags | approach.second.flags, CONVEYOR) {
+        surface = rotate(states[slots.x].rotation, bodies[slots.x].surface_velocity)
+            - rotate(states[slots.y].rotation, bodies[slots.y].surface_velocity);
+    }
+    let restitution = max(bodies[slots.x].restitution, bodies[slots.y].restitution);
+    let places = approach.places;
+    manifolds[index] = Manifold(normal, approach.friction, centre * basis, places.x, second_arm * basis, places.y, (surface * basis).xy, restitution, approach.feature);
+}

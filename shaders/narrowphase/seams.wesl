@@ -1,0 +1,108 @@
+// For each contact with a tile, a piece of a body that is not dynamic: switches it off if another tile hides it.
+//
+// While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
+// with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
+// manifolds: a contact is hidden only by one of its own kind.
+
+import package::buffers::read::{ball_pairs, bodies, entries, links, manifolds, plan, ranges, states};
+import package::buffers::write::{ball_geometry, points};
+import package::common::maths::{between, has, item, nodes_of};
+import package::common::records::State;
+import package::constants::{
+    CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
+};
+import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
+import package::shapes::solid::{skin_of, solid_of};
+import package::tuning::{NO_POINT, SEAM_CONTACTS, SLOP};
+
+@if(BALLS) const OWN_LINKS = 0u;
+@else const OWN_LINKS = LINK_MANIFOLD;
+
+fn contact_count() -> u32 {
+    @if(BALLS) return plan.balls.w;
+    @else return plan.manifolds.w;
+}
+
+fn places_of(contact: u32) -> vec2<u32> {
+    @if(BALLS) return ball_pairs[contact].places;
+    @else return vec2(manifolds[contact].first, manifolds[contact].second);
+}
+
+fn normal_of(contact: u32) -> vec3<f32> {
+    @if(BALLS) return ball_geometry[contact].normal;
+    @else return manifolds[contact].normal;
+}
+
+fn feature_of(contact: u32) -> u32 {
+    @if(BALLS) return 0u;
+    @else return manifolds[contact].feature;
+}
+
+fn switch_off(contact: u32) {
+    @if(BALLS) {
+        ball_geometry[contact].separation = NO_POINT;
+    } @else {
+        points[contact].separation = vec4(NO_POINT);
+    }
+}
+
+struct Tile {
+    piece: Piece,
+    flags: u32,
+    normal: vec3<f32>,
+    // Whether the contact is on one of its flat faces.
+    is_on_face: bool,
+}
+
+fn is_tile(place: u32) -> bool {
+    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
+}
+
+// From the centre of the body that touches it.
+fn tile_of(contact: u32, toucher: State) -> Tile {
+    let slot = entries[places_of(contact).y].slot;
+    let feature = feature_of(contact);
+    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between(states[slot], toucher), states[slot].rotation);
+    let normal = normal_of(contact);
+    let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
+    return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - 1e-6);
+}
+
+// Whether `back` lies wholly behind a face of `front`, which the contact with `front` is on.
+fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
+    let excess = dot(front.normal, support(back.piece, front.normal) - support(front.piece, front.normal)) + skin_of(back.piece.solid);
+    return front.is_on_face && !has(back.flags, PLANE) && excess <= slop;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let contact = item(thread);
+    if contact >= contact_count() {
+        return;
+    }
+    let pair = places_of(contact);
+    if pair.x >= NO_CONTACT || !is_tile(pair.y) || ranges[pair.x].count > SEAM_CONTACTS {
+        return;
+    }
+    let slot = entries[pair.x].slot;
+    let range = ranges[pair.x];
+    for (var index = range.start; index < range.start + range.count; index++) {
+        let link = links[index];
+        let other = link / 4u;
+        if link % 4u != OWN_LINKS || other == contact || other >= contact_count() || !is_tile(places_of(other).y) {
+            continue;
+        }
+        let turn = normal_of(other) - normal_of(contact);
+        if dot(turn, turn) <= 1e-6 || nodes_of(feature_of(other)).x != nodes_of(feature_of(contact)).x {
+            continue;
+        }
+        let hidden = tile_of(contact, states[slot]);
+        let cover = tile_of(other, states[slot]);
+        let slop = SLOP * bodies[slot].size;
+        // Two faces of a ridge each lie behind the other, and both must stay.
+        if !has(cover.flags ^ hidden.flags, STILL) && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
+            switch_off(contact);
+            return;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+// For each manifold: four marks, after those of the ball contacts.
+
+import package::buffers::read::{manifolds, plan, points};
+import package::common::maths::{basis_of, item};
+import package::constants::WORKGROUP;
+import package::overlay::mark::write_mark;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w {
+        return;
+    }
+    let manifold = manifolds[index];
+    for (var point = 0u; point < 4u; point++) {
+        let arm = basis_of(manifold.normal) * (manifold.first_arm + vec3(points[index].u[point], points[index].v[point], 0.0));
+        write_mark(plan.balls.w + 4u * index + point, manifold.first, arm, manifold.normal, points[index].separation[point]);
+    }
+}

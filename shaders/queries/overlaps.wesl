@@ -1,0 +1,84 @@
+// For each region, a workgroup: lists the bodies that overlap it, some more than once. The threads take turns at rows
+// of cells.
+
+import package::broadphase::grid::{bucket_of, cell_of, cell_size, level_of};
+import package::broadphase::lookup::{overlaps, run_of};
+import package::buffers::atomics::counters;
+import package::buffers::read::{bodies, cells, entries, grid, parameters, probes, states};
+import package::buffers::write::reports;
+import package::common::maths::{
+    axes_of, compose, conjugate, greatest, has, least, towards, unrotate, were_loops_cut_short,
+};
+import package::common::records::{Bounds, Probe};
+import package::constants::{COMPOUND, MESH, NONE, PROBE_THREADS, ROW_WORKGROUPS, TICK};
+import package::shapes::nearest::nearest;
+import package::shapes::pieces::{Piece, next_leaf, piece_of};
+import package::shapes::separation::separation;
+import package::shapes::solid::{Solid, solid_of};
+import package::world::probe::admits;
+
+fn is_in(region: Probe, slot: u32) -> bool {
+    let solid = solid_of(bodies[slot]);
+    let rotation = states[slot].rotation;
+    // The work is done in the body's axes.
+    let centre = unrotate(rotation, towards(states[slot], region.ticks, region.offset));
+    let own = Piece(Solid(region.extent, region.flags.x, 0u), centre, compose(conjugate(rotation), region.rotation));
+    if !has(solid.flags, MESH | COMPOUND) && nearest(own.solid, unrotate(own.rotation, -centre)).w <= 0.0 {
+        return true;
+    }
+    let axes = axes_of(own.rotation);
+    let size = min(least(region.extent), bodies[slot].size);
+    for (var node = 0u; ; node++) {
+        node = next_leaf(solid, node, centre, vec3(0.0), mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.extent);
+        if node == NONE {
+            break;
+        }
+        if separation(own, piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0)), size, 1e-6 * size).gap <= 0.0 {
+            return true;
+        }
+    }
+    return false;
+}
+
+@compute @workgroup_size(PROBE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let number = group.x + group.y * ROW_WORKGROUPS;
+    if number >= parameters.items {
+        return;
+    }
+    let region = probes[number];
+    let places = cells[parameters.buckets];
+    let centre = vec3<f32>(region.ticks) * TICK + region.offset;
+    let axes = axes_of(region.rotation);
+    let padding = 5e-7 * (greatest(abs(centre)) + region.reach);
+    let half = min(mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.extent, vec3(region.reach)) + padding;
+    let bounds = Bounds(centre, region.reach + padding, half, 0u);
+    for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
+        let level = firstTrailingBit(levels);
+        let low = cell_of(centre - half - 0.5 * cell_size(level), level);
+        let size = vec3<u32>(cell_of(centre + half + 0.5 * cell_size(level), level) - low) + 1u;
+        // Where the region has more cells than there are bodies, the threads share the bodies out instead.
+        let takes_all = f32(size.x) * f32(size.y) * f32(size.z) > f32(places);
+        for (var task = lane; task < select(size.y * size.z, (places + 63u) / 64u, takes_all); task += PROBE_THREADS) {
+            let row = run_of(bucket_of(low + vec3<i32>(vec3(0u, task % size.y, task / size.y)), level, region.world), size.x);
+            let run = select(row, min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
+            for (var index = run.x; index < run.y; index++) {
+                let place = select(index, index - places, index >= places);
+                let entry = entries[place];
+                let is_near = level_of(entry.bounds.flags) == level && overlaps(bounds, place, level);
+                if is_near && admits(region, entry.world, entry.groups, entry.bounds.flags) && is_in(region, entry.slot) {
+                    let at = atomicAdd(&counters.reports, 1u);
+                    if at < parameters.report_capacity {
+                        reports[at].slots = vec2(entry.slot, number);
+                        reports[at].generations.x = bodies[entry.slot].generation;
+                    } else if at > parameters.pair_limit {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+    if were_loops_cut_short() {
+        atomicMax(&counters.crowded, entries[0].slot + 1u);
+    }
+}

@@ -1,0 +1,144 @@
+// For each ray, a workgroup: the first body that it meets. The threads take turns at lengths of the ray, a cell long.
+
+import package::broadphase::grid::{cell_size, level_of};
+import package::broadphase::lookup::{block_around, row_of};
+import package::buffers::read::{bodies, cells, entries, extents, grid, parameters, probes, states};
+import package::buffers::write::reports;
+import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate, were_loops_cut_short};
+import package::common::records::{Probe, Report};
+import package::constants::{
+    EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, REPORT_CONTACT, REPORT_CUT_SHORT, ROW_WORKGROUPS, TICK,
+};
+import package::shapes::nearest::nearest;
+import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
+import package::shapes::solid::{Solid, solid_of};
+import package::tuning::{NO_POINT, RAY_STEPS};
+import package::world::probe::admits;
+
+// Both are kept with their bits turned over, so that zero means none.
+var<workgroup> least_distance: atomic<u32>;
+var<workgroup> least_slot: atomic<u32>;
+// The highest claim to write the answer.
+var<workgroup> top_claim: atomic<u32>;
+
+// This thread's nearest hit: the normal and the distance, and the slot.
+var<private> hit: vec4<f32>;
+var<private> hit_slot: u32;
+
+// The normal and the distance, which is `NO_POINT` for a miss. All is in the piece's axes.
+fn cast_at_piece(solid: Solid, start: vec3<f32>, direction: vec3<f32>, size: f32) -> vec4<f32> {
+    if has(solid.flags, MESH) {
+        let corners = corners_of_triangle(solid);
+        let normal = normal_of_triangle(corners, start);
+        let distance = dot(normal, start) / max(-dot(normal, direction), 1e-20);
+        let point = start + min(distance, NO_POINT) * direction;
+        let away = point - corners * nearest_weights(mat3x3(-point, corners[1] - point, corners[2] - point));
+        // The allowance lets no ray slip between two triangles.
+        return vec4(normal, select(NO_POINT, distance, length(away) <= 2e-6 * (length(start) + length(corners[1]) + length(corners[2]))));
+    }
+    var distance = 0.0;
+    for (var attempt = 0u; attempt < RAY_STEPS; attempt++) {
+        let found = nearest(solid, start + distance * direction);
+        let rate = dot(found.xyz, direction);
+        if found.w <= 1e-6 * (size + distance) && (attempt > 0u || (found.w >= 0.0 && rate < 0.0)) {
+            return vec4(found.xyz, distance);
+        }
+        if rate >= 0.0 || found.w < 0.0 || distance > hit.w {
+            break;
+        }
+        distance += found.w / max(-rate, 1e-12);
+    }
+    return vec4(NO_POINT);
+}
+
+fn cast_at(ray: Probe, slot: u32) {
+    let solid = solid_of(bodies[slot]);
+    let rotation = states[slot].rotation;
+    let start = unrotate(rotation, towards(states[slot], ray.ticks, ray.offset));
+    let direction = unrotate(rotation, ray.extent);
+    let outer = bodies[slot].outer_radius;
+    for (var node = 0u; ; node++) {
+        node = next_leaf(solid, node, start, direction * min(hit.w, length(start) + outer), vec3(1e-6 * outer));
+        if node == NONE {
+            break;
+        }
+        let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+        let own_start = unrotate(piece.rotation, start - piece.position);
+        let found = cast_at_piece(piece.solid, own_start, unrotate(piece.rotation, direction), least(piece.solid.half_extents));
+        if found.w < hit.w || (found.w == hit.w && slot < hit_slot) {
+            hit = vec4(rotate(compose(rotation, piece.rotation), found.xyz), abs(found.w));
+            hit_slot = slot;
+            atomicMax(&least_distance, ~bitcast<u32>(hit.w));
+        }
+    }
+}
+
+// The part of the ray that is within a cell of the level's bodies.
+fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>) -> vec2<f32> {
+    let at = 6u * level;
+    let high = vec3<f32>(vec3<i32>(vec3(extents[at], extents[at + 1u], extents[at + 2u]) - EXTENT_BIAS)) + 2.0;
+    let low = -vec3<f32>(vec3<i32>(vec3(extents[at + 3u], extents[at + 4u], extents[at + 5u]) - EXTENT_BIAS)) - 1.0;
+    let pace = sides(direction) / max(abs(direction), vec3(1e-12));
+    let one = (low * cell_size(level) - origin) * pace;
+    let other = (high * cell_size(level) - origin) * pace;
+    return select(vec2(max(greatest(min(one, other)), 0.0), least(max(one, other))), vec2(0.0), level == PLANE_LEVEL);
+}
+
+fn cast_through(ray: Probe, level: u32, lane: u32) {
+    let places = cells[parameters.buckets];
+    let origin = vec3<f32>(ray.ticks) * TICK + ray.offset;
+    let span = min(span_in(level, origin, ray.extent), vec2(NO_POINT, hit.w));
+    let stride = max(cell_size(level), 1e-20) / greatest(abs(ray.extent));
+    let lengths = floor((span.y - span.x) / stride) + 1.0;
+    // Where the ray is longer than the list of bodies, the threads share the list out instead.
+    let takes_all = 16.0 * lengths > f32(max(places, 16u));
+    let tasks = select(u32(max(lengths, 0.0)), (places + 63u) / 64u, takes_all);
+    for (var task = lane; task < tasks; task += PROBE_THREADS) {
+        let begin = span.x + f32(task) * stride;
+        if !takes_all && ~bitcast<u32>(begin) < atomicLoad(&least_distance) {
+            break;
+        }
+        let centre = origin + (begin + 0.5 * stride) * ray.extent;
+        let padding = 5e-7 * (greatest(abs(origin)) + select(begin, span.y, takes_all));
+        let block = block_around(centre, 0.5 * stride * abs(ray.extent) + padding, level, ray.world);
+        for (var row = 0u; row < select(block.size.y * block.size.z, 1u, takes_all); row++) {
+            let run = select(row_of(block, row), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
+            for (var index = run.x; index < run.y; index++) {
+                let entry = entries[select(index, index - places, index >= places)];
+                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.extent)) <= entry.bounds.radius + 2.0 * padding;
+                if is_near && level_of(entry.bounds.flags) == level && admits(ray, entry.world, entry.groups, entry.bounds.flags) {
+                    cast_at(ray, entry.slot);
+                }
+            }
+        }
+    }
+}
+
+@compute @workgroup_size(PROBE_THREADS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = group.x + group.y * ROW_WORKGROUPS;
+    if index >= parameters.items {
+        return;
+    }
+    let ray = probes[index];
+    hit = vec4(0.0, 0.0, 0.0, ray.reach);
+    hit_slot = NONE;
+    // Large bodies come first, as they cut the ray short at the least cost.
+    for (var levels = grid.levels; levels != 0u; levels ^= 1u << firstLeadingBit(levels)) {
+        cast_through(ray, firstLeadingBit(levels), lane);
+    }
+    let is_cut_short = were_loops_cut_short();
+    workgroupBarrier();
+    let is_nearest = hit_slot != NONE && ~bitcast<u32>(hit.w) == atomicLoad(&least_distance);
+    atomicMax(&least_slot, select(0u, ~hit_slot, is_nearest));
+    workgroupBarrier();
+    let is_winner = ~hit_slot == atomicLoad(&least_slot) && (is_nearest || hit_slot == NONE);
+    let claim = lane + select(select(0u, PROBE_THREADS, is_winner), 2u * PROBE_THREADS, is_cut_short);
+    atomicMax(&top_claim, claim);
+    workgroupBarrier();
+    if atomicLoad(&top_claim) == claim {
+        let generation = bodies[min(hit_slot, parameters.slots - 1u)].generation;
+        let kind = select(select(0u, REPORT_CONTACT, hit_slot != NONE), REPORT_CUT_SHORT, is_cut_short);
+        reports[index] = Report(vec2(hit_slot, index), vec2(generation, 0u), vec3(0.0), hit.w, hit.xyz, kind, vec3(0.0), 0u);
+    }
+}

@@ -1,0 +1,17 @@
+// What the two kernels that start contacts' reports share.
+
+import package::buffers::read::{bodies, entries, states};
+import package::common::maths::{has, position_of};
+import package::constants::{NO_CONTACT, REPORTED, REPORT_CONTACT, REPORT_NEAR};
+import package::reports::append::append;
+import package::tuning::SKIN;
+
+fn is_watched(pair: vec2<u32>) -> bool {
+    return pair.x < NO_CONTACT && has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, REPORTED);
+}
+
+fn watch(pair: vec2<u32>, link: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f32) {
+    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    let near = select(0u, REPORT_NEAR, gap < 0.5 * SKIN * bodies[slots.x].size);
+    append(slots, REPORT_CONTACT | near, position_of(states[slots.x]) + arm, normal, link);
+}

@@ -1,0 +1,157 @@
+// Every shape as convex pieces: a mesh's triangles, a compound's parts, or the shape itself.
+// `src/gpu/geometry.rs` says how the records are laid out.
+
+import package::buffers::read::geometry;
+import package::common::maths::{
+    compose, greatest, greatest_axis, has, least, magnitude, rotate, side, sides, unit_or, unrotate,
+};
+import package::constants::{CAPSULE, COMPOUND, CYLINDER, HEADER, HULL, MESH, NONE, PLANE};
+import package::shapes::solid::{Solid, skin_of};
+import package::tuning::NO_POINT;
+
+// A triangle has the flag `MESH`, and its first corner as its origin.
+struct Piece {
+    solid: Solid,
+    position: vec3<f32>,
+    rotation: vec4<f32>,
+}
+
+// The nodes of trees that this thread has looked at.
+var<private> nodes_visited: u32;
+
+fn real(record: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(geometry[record]);
+}
+
+// The first leaf from `node` on that a box touches as its centre goes along a path, or `NONE`. A convex shape is one
+// leaf, number 0. All is in the shape's axes.
+fn next_leaf(solid: Solid, node: u32, start: vec3<f32>, path: vec3<f32>, half: vec3<f32>) -> u32 {
+    if !has(solid.flags, MESH | COMPOUND) {
+        return select(NONE, 0u, node == 0u);
+    }
+    let pace = sides(path) / max(abs(path), vec3(1e-20));
+    let reach = half + 5e-7 * abs(start);
+    let nodes = geometry[solid.data].w;
+    var at = node;
+    while at < nodes {
+        nodes_visited++;
+        let low = geometry[solid.data + HEADER + 2u * at];
+        let high = geometry[solid.data + HEADER + 2u * at + 1u];
+        let one = (bitcast<vec3<f32>>(low.xyz) - start - reach) * pace;
+        let other = (bitcast<vec3<f32>>(high.xyz) - start + reach) * pace;
+        let is_touched = max(greatest(min(one, other)), 0.0) <= 1.000001 * min(least(max(one, other)), 1.0);
+        if is_touched && high.w != 0u {
+            return at;
+        }
+        at = select(low.w, at + 1u, is_touched);
+    }
+    return NONE;
+}
+
+// A leaf of a shape that has this position and rotation.
+fn piece_of(solid: Solid, node: u32, position: vec3<f32>, rotation: vec4<f32>) -> Piece {
+    var piece = Piece(solid, position, rotation);
+    if has(solid.flags, MESH | COMPOUND) {
+        let leaf = solid.data + geometry[solid.data + HEADER + 2u * node + 1u].w;
+        piece.position += rotate(rotation, real(leaf).xyz);
+        piece.solid = Solid(vec3(0.0), MESH, leaf);
+        if has(solid.flags, COMPOUND) {
+            piece.rotation = compose(rotation, real(leaf + 1u));
+            piece.solid = Solid(real(leaf + 2u).xyz, geometry[leaf].w, solid.data + geometry[leaf + 2u].w);
+        }
+    }
+    return piece;
+}
+
+fn corners_of_triangle(solid: Solid) -> mat3x3<f32> {
+    return mat3x3(vec3(0.0), real(solid.data + 1u).xyz, real(solid.data + 2u).xyz);
+}
+
+// The triangle's normal on the side that `direction` points to.
+fn normal_of_triangle(corners: mat3x3<f32>, direction: vec3<f32>) -> vec3<f32> {
+    let area = cross(corners[1], corners[2]);
+    return area * (side(dot(area, direction)) / magnitude(area));
+}
+
+fn share_of_edge(start: vec3<f32>, end: vec3<f32>) -> f32 {
+    let edge = end - start;
+    return saturate(-dot(start, edge) / max(dot(edge, edge), 1e-30));
+}
+
+// The weights of the corners in a triangle's point nearest to zero. The triangle may have no area.
+fn nearest_weights(corners: mat3x3<f32>) -> vec3<f32> {
+    let area = cross(corners[1] - corners[0], corners[2] - corners[0]);
+    let normal = area / max(magnitude(area), 1e-30);
+    let inner = normal * mat3x3(
+        cross(corners[1], corners[2] - corners[1]), cross(corners[2], corners[0] - corners[2]), cross(corners[0], corners[1] - corners[0]));
+    let shares = vec3(share_of_edge(corners[0], corners[1]), share_of_edge(corners[1], corners[2]), share_of_edge(corners[2], corners[0]));
+    let edges = mat3x3(vec3(1.0 - shares.x, shares.x, 0.0), vec3(0.0, 1.0 - shares.y, shares.y), vec3(shares.z, 0.0, 1.0 - shares.z));
+    let points = corners * edges;
+    let squares = vec3(dot(points[0], points[0]), dot(points[1], points[1]), dot(points[2], points[2]));
+    let weights = inner / max(inner.x + inner.y + inner.z, 1e-30);
+    let inside = corners * weights;
+    // Rounding can put the point of a sliver inside it, and yet further than an edge.
+    let is_inside = least(inner) > 0.0 && dot(inside, inside) <= 1.0001 * least(squares);
+    return select(edges * greatest_axis(-squares), weights, is_inside);
+}
+
+fn first_face(solid: Solid) -> u32 {
+    return solid.data + HEADER + 3u * geometry[solid.data].w;
+}
+
+// The record of the hull's face that has the greatest `dot(plane, measure)`. A plane is a normal and a distance.
+fn best_face(solid: Solid, measure: vec4<f32>) -> u32 {
+    let first = first_face(solid);
+    let end = first + 2u * geometry[solid.data + 2u].w;
+    var best = first;
+    var most = -NO_POINT;
+    for (var face = first; face < end; face += 2u) {
+        let value = dot(real(face), measure);
+        best = select(best, face, value > most);
+        most = max(most, value);
+    }
+    return best;
+}
+
+// The furthest point along a direction, under the piece's skin.
+fn support(piece: Piece, direction: vec3<f32>) -> vec3<f32> {
+    let solid = piece.solid;
+    let local = unrotate(piece.rotation, direction);
+    var point = (solid.half_extents - skin_of(solid)) * sides(local);
+    if has(solid.flags, HULL) {
+        let end = first_face(solid);
+        var most = vec4(-NO_POINT);
+        var best = mat3x4<f32>();
+        for (var group = solid.data + HEADER; group < end; group += 3u) {
+            let four = mat3x4(real(group), real(group + 1u), real(group + 2u));
+            let is_further = four * local > most;
+            best = mat3x4(select(best[0], four[0], is_further), select(best[1], four[1], is_further), select(best[2], four[2], is_further));
+            most = max(most, four * local);
+        }
+        point = select(vec4(greatest_axis(most.xyz), 0.0), vec4(0.0, 0.0, 0.0, 1.0), most.w > greatest(most.xyz)) * best;
+    } else if has(solid.flags, MESH) {
+        let corners = corners_of_triangle(solid);
+        point = corners * greatest_axis(local * corners);
+    } else if has(solid.flags, CYLINDER) {
+        point = unit_or(local * vec3(1.0, 0.0, 1.0), vec3(0.0)) * solid.half_extents.x + vec3(0.0, point.y, 0.0);
+    }
+    return piece.position + rotate(piece.rotation, point);
+}
+
+// The normal of the face, or of the straight side, that looks most along a direction.
+fn facing_normal(piece: Piece, direction: vec3<f32>) -> vec3<f32> {
+    let solid = piece.solid;
+    let local = unrotate(piece.rotation, direction);
+    var normal = greatest_axis(abs(local)) * sides(local);
+    if has(solid.flags, HULL) {
+        normal = real(best_face(solid, vec4(local, 0.0))).xyz;
+    } else if has(solid.flags, MESH) {
+        normal = normal_of_triangle(corners_of_triangle(solid), local);
+    } else if has(solid.flags, PLANE) {
+        normal = vec3(0.0, 1.0, 0.0);
+    } else if has(solid.flags, CYLINDER | CAPSULE) {
+        let is_end = has(solid.flags, CYLINDER) && local.y * local.y > 0.5;
+        normal = select(unit_or(local * vec3(1.0, 0.0, 1.0), local), vec3(0.0, side(local.y), 0.0), is_end);
+    }
+    return rotate(piece.rotation, normal);
+}

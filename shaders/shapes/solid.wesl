@@ -1,0 +1,21 @@
+// A shape, in its own axes.
+
+import package::common::maths::has;
+import package::common::records::Body;
+import package::constants::{CAPSULE, SPHERE};
+
+struct Solid {
+    half_extents: vec3<f32>,
+    flags: u32,
+    // Its first record of geometry.
+    data: u32,
+}
+
+fn solid_of(body: Body) -> Solid {
+    return Solid(body.half_extents, body.flags, body.geometry);
+}
+
+// Balls and capsules are boxes of no width with a rounded skin.
+fn skin_of(solid: Solid) -> f32 {
+    return select(0.0, solid.half_extents.x, has(solid.flags, SPHERE | CAPSULE));
+}

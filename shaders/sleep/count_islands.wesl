@@ -1,0 +1,27 @@
+// For each slot: counts the body into its island, and tells the island whether it may sleep.
+
+import package::buffers::atomics::islands;
+import package::buffers::read::{parameters, plan};
+import package::common::maths::{has, item};
+import package::constants::{BLOCKED, MEMBER, UNSETTLED, WORKGROUP};
+import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
+import package::tuning::PILE_BODIES;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u {
+        return;
+    }
+    let root = root_of(node_of(slot));
+    let known = atomicLoad(&islands[root].flags);
+    let is_blocked = is_moving(slot) || has(atomicLoad(&islands[slot].flags), BLOCKED);
+    let news = (select(0u, BLOCKED, is_blocked) | select(UNSETTLED, 0u, is_ready(slot))) & ~known;
+    // Looking first spares nearly every body of a pile a write to the same address.
+    if news != 0u {
+        atomicOr(&islands[root].flags, news);
+    }
+    if known < PILE_BODIES * MEMBER && !is_blocked {
+        atomicAdd(&islands[root].flags, MEMBER);
+    }
+}

@@ -1,0 +1,42 @@
+// For each slot: puts the body to sleep, or wakes it, as its island demands.
+//
+// An island sleeps when all of it is ready to. A pile in which nothing moves need not wait for its last idle bodies:
+// only they, and those that touch them, stay awake.
+
+import package::buffers::atomics::islands;
+import package::buffers::read::{masses, parameters, placements, plan};
+import package::buffers::write::{poses, states};
+import package::common::maths::{has, item};
+import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, MEMBER, UNSETTLED, WORKGROUP};
+import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
+import package::tuning::{PILE_BODIES, REST_TIME};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u || is_moving(slot) {
+        return;
+    }
+    let root = root_of(node_of(slot));
+    let flags = atomicLoad(&islands[root].flags);
+    let is_settled = !has(flags, UNSETTLED);
+    let may_sleep = !has(flags, BLOCKED) && (is_settled || flags >= PILE_BODIES * MEMBER);
+    let sleeps = may_sleep && is_ready(slot) && (is_settled || !has(atomicLoad(&islands[slot].flags), HELD));
+    let was_asleep = states[slot].status == ASLEEP;
+    let island = select(0u, root + 1u, may_sleep);
+    if states[slot].island != island {
+        states[slot].island = island;
+    }
+    if sleeps && !was_asleep {
+        states[slot].status = ASLEEP;
+        states[slot].rest_time = max(masses[placements[slot].place].contacts, 1.0);
+        states[slot].linear = vec3(0.0);
+        states[slot].angular = vec3(0.0);
+        poses[slot].status = ASLEEP;
+    } else if was_asleep && !sleeps {
+        // One that is only held stays ready, or else it would hold its own neighbours, and so on through the pile.
+        states[slot].status = AWAKE;
+        states[slot].rest_time = select(parameters.time_step, REST_TIME, may_sleep);
+        poses[slot].status = AWAKE;
+    }
+}

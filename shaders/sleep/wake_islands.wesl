@@ -1,0 +1,23 @@
+// For each sleeper whose island is marked: it takes part in this step after all.
+
+import package::buffers::atomics::{grid, islands};
+import package::buffers::read::{cells, parameters, plan, states};
+import package::buffers::write::entries;
+import package::common::maths::{has, item};
+import package::constants::{DORMANT, DYNAMIC, LEVEL_SHIFT, WORKGROUP};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if plan.halted != 0u || place >= cells[parameters.buckets] {
+        return;
+    }
+    let flags = entries[place].bounds.flags;
+    if has(flags, DORMANT) && atomicLoad(&islands[states[entries[place].slot].island - 1u].flags) != 0u {
+        entries[place].bounds.flags = flags ^ (DYNAMIC | DORMANT);
+        let level = 1u << ((flags >> LEVEL_SHIFT) & 31u);
+        if !has(atomicLoad(&grid.moving_levels), level) {
+            atomicOr(&grid.moving_levels, level);
+        }
+    }
+}

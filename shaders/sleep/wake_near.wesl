@@ -1,0 +1,32 @@
+// For each place: wakes the sleepers whose bounds a restless body's overlap.
+
+import package::broadphase::search::{begin_search, end_search, neighbour_at, next_level, next_row, search};
+import package::buffers::read::{cells, entries, grid, parameters, plan};
+import package::common::maths::{has, item};
+import package::constants::{DORMANT, NONE, RESTLESS, WORKGROUP};
+import package::sleep::wake::wake;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if plan.halted != 0u || grid.sleeping_levels == 0u || grid.restless_levels == 0u || place >= cells[parameters.buckets] {
+        return;
+    }
+    let flags = entries[place].bounds.flags;
+    if !has(flags, DORMANT | RESTLESS) {
+        return;
+    }
+    let is_asleep = has(flags, DORMANT);
+    begin_search(place, entries[place], select(grid.sleeping_levels, grid.restless_levels, is_asleep));
+    while next_level() {
+        while next_row() {
+            for (var index = search.run.x; index < search.run.y; index++) {
+                let other = neighbour_at(index);
+                if other != NONE && has(entries[other].bounds.flags, select(DORMANT, RESTLESS, is_asleep)) {
+                    wake(entries[select(other, place, is_asleep)].slot);
+                }
+            }
+        }
+    }
+    end_search();
+}

@@ -1,0 +1,83 @@
+// What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
+// impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
+
+import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, masses, parameters, wrenches};
+import package::buffers::write::{motions, ranges, velocities};
+import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
+import package::constants::{LINK_MANIFOLD, LINK_SECOND};
+import package::tuning::{NUDGE_LIMIT, SWEEPS};
+
+// Whether only the bodies with a tally have anything to sum.
+@if(IMPACT || NUDGE) const TALLIED = true;
+@else const TALLIED = false;
+
+fn ball_impulse_of(contact: u32) -> vec3<f32> {
+    @if(IMPACT || NUDGE) return unpacked(ball_kicks[contact]);
+    @else return unpacked(ball_impulses[contact]);
+}
+
+// The linear and the angular impulse that a link gives to its body.
+fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
+    let contact = link / 4u;
+    let direction = select(1.0, -1.0, has(link, LINK_SECOND));
+    var linear = vec3(0.0);
+    var angular = vec3(0.0);
+    if has(link, LINK_MANIFOLD) {
+        // Joints follow the manifolds. They have no impacts and no nudges, and may have a torque with no force.
+        let is_joint = contact >= parameters.manifold_capacity;
+        if TALLIED && is_joint {
+            return mat2x3<f32>();
+        }
+        linear = wrenches[3u * contact].xyz;
+        if any(linear != vec3(0.0)) || is_joint {
+            angular = wrenches[3u * contact + 1u + (link & LINK_SECOND)].xyz;
+        }
+    } else {
+        linear = ball_impulse_of(contact);
+        // Both the arm and the impulse change sign from one ball to the other.
+        angular = size * cross(linear, ball_geometry[contact].normal);
+        if !TALLIED && parameters.ball_records == 2u {
+            angular += direction * wrenches[parameters.rolls + contact].xyz;
+        }
+    }
+    return mat2x3(direction * linear, angular);
+}
+
+fn apply(place: u32, total: mat2x3<f32>) {
+    let mass = masses[place];
+    let linear = total[0] * mass.inverse_mass;
+    let angular = inverse_inertia_of(mass) * total[1];
+    @if(NUDGE) {
+        ranges[place].tally = 0u;
+        motions[place].translation = limited(linear, NUDGE_LIMIT * velocities[place].size);
+    } @elif(IMPACT) {
+        ranges[place].tally = 0u;
+        motions[place].free_linear += linear;
+        motions[place].free_angular += angular;
+        velocities[place].linear += linear;
+        velocities[place].angular += angular;
+    } @else {
+        end_sweep(place, linear, angular);
+    }
+}
+
+// `linear` and `angular` are what the lasting contacts add to the body's velocities.
+fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
+    var free_linear = motions[place].free_linear;
+    var free_angular = motions[place].free_angular;
+    if iteration.sweep == SWEEPS - 1u {
+        // The substep ends. The next one begins here too, warm started by the same sums.
+        let motion = motions[place];
+        motions[place].translation = motion.translation + parameters.substep * (free_linear + linear);
+        motions[place].turn = motion.turn + parameters.substep * (free_angular + angular);
+        if iteration.index + 1u < SWEEPS * parameters.substeps {
+            let fall = parameters.gravity * (motion.gravity_scale * parameters.substep);
+            free_linear = (free_linear + linear) * motion.linear_decay + fall;
+            free_angular = (free_angular + angular) * motion.angular_decay;
+            motions[place].free_linear = free_linear;
+            motions[place].free_angular = free_angular;
+        }
+    }
+    velocities[place].linear = free_linear + linear;
+    velocities[place].angular = free_angular + angular;
+}

@@ -1,0 +1,74 @@
+// For each ball contact: one Jacobi update of its impulse. With `ROLLING` it takes those that resist rolling, and
+// otherwise the rest.
+//
+// The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
+// (1 + m r² / I for a solid ball), and the two do not couple.
+
+import package::buffers::read::{ball_geometry, iteration, motions, parameters, plan, velocities};
+import package::buffers::write::{ball_impulses, ball_pairs, wrenches};
+import package::common::maths::{across, is_negative, item, limited, packed, unpacked};
+import package::common::records::Velocity;
+import package::constants::{NO_CONTACT, WORKGROUP};
+import package::solver::bias::bias_of;
+import package::tuning::SWEEP_PASSES;
+
+@if(ROLLING) const TAKES_ROLLING = true;
+@else const TAKES_ROLLING = false;
+
+// Friction and the rolling torque, which do couple, one after the other. `sliding` has the sweep's weight.
+fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32>, sliding: vec3<f32>, before: vec3<f32>, push: f32, friction: f32) -> vec3<f32> {
+    let roll = wrenches[parameters.rolls + index];
+    let shares = vec2(first.shared_inverse_mass, second.shared_inverse_mass);
+    let spins = 2.5 * shares / vec2(first.size, second.size);
+    let coupling = spins.x - spins.y;
+    let rolling = iteration.weight * across(first.angular - second.angular, normal);
+    var tangent = before;
+    var torque = roll.xyz;
+    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+        tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction * push);
+        torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), roll.w * push);
+    }
+    wrenches[parameters.rolls + index] = vec4(torque, roll.w);
+    return tangent;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.balls.w {
+        return;
+    }
+    let pair = ball_pairs[index].places;
+    let coefficient = ball_pairs[index].friction;
+    if pair.x >= NO_CONTACT || is_negative(coefficient) != TAKES_ROLLING {
+        return;
+    }
+    let normal = ball_geometry[index].normal;
+    let first = velocities[pair.x];
+    let second = velocities[pair.y];
+    let response = first.shared_inverse_mass + second.shared_inverse_mass;
+    let impulse = unpacked(ball_impulses[index]);
+    let load = parameters.compliance * response * dot(impulse, normal);
+
+    var bias: f32;
+    @if(FIRST_SWEEP) {
+        let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
+        bias = bias_of(gap, first.size, load);
+        ball_pairs[index].bias = bias;
+    } @else {
+        bias = ball_pairs[index].bias;
+    }
+
+    let relative = first.linear - second.linear;
+    let residual = dot(relative, normal) + bias + load;
+    let push = max(0.0, dot(impulse, normal) - iteration.weight * residual / (response * (1.0 + parameters.compliance)));
+    let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
+    @if(ROLLING) {
+        let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push, -coefficient);
+        ball_impulses[index] = packed(normal * push + tangent);
+    } @else {
+        let sticking = impulse - sliding * (iteration.weight / (3.5 * response));
+        let friction = limited(sticking - normal * dot(sticking, normal), coefficient * push);
+        ball_impulses[index] = packed(normal * push + friction);
+    }
+}

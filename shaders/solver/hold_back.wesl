@@ -1,0 +1,111 @@
+// For each place: keeps a fast body from passing through what it had no contact with.
+//
+// Contacts are found along the path that a body was on when the step began. One that is struck or bounces takes
+// another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
+// next step has the contact.
+
+import package::broadphase::grid::{cell_size, level_of};
+import package::broadphase::lookup::{block_around, may_collide, overlaps, row_of};
+import package::buffers::read::{bodies, entries, grid, motions, plan, states};
+import package::buffers::write::placements;
+import package::common::maths::{
+    between, compose, greatest, has, is_finite, item, position_of, quaternion_of, rotate, unrotate,
+};
+import package::common::records::{Bounds, Motion, State};
+import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
+import package::joints::are_joined::are_joined;
+import package::shapes::meeting::meeting;
+import package::shapes::nearest::nearest;
+import package::shapes::pieces::{next_leaf, piece_of, real};
+import package::shapes::solid::solid_of;
+import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, WORLD_LIMIT};
+
+fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
+    let slot = entries[other_place].slot;
+    let solid = solid_of(bodies[slot]);
+    let other = states[slot];
+    let apart = between(state, other) + core_offset;
+    var motion = Motion();
+    if !has(entries[other_place].bounds.flags, DORMANT) {
+        motion = motions[other_place];
+    }
+    let turn = quaternion_of(select(motion.turn, vec3(0.0), has(solid.flags, SPHERE)));
+    let start = unrotate(other.rotation, apart);
+    let chord = unrotate(compose(turn, other.rotation), apart + path - motion.translation) - start;
+    var share = 1.0;
+    for (var node = 0u; ; node++) {
+        node = next_leaf(solid, node, start, chord, vec3(size));
+        if node == NONE {
+            break;
+        }
+        let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+        let own_start = unrotate(piece.rotation, start - piece.position);
+        let own_chord = unrotate(piece.rotation, chord);
+        let distance = nearest(piece.solid, own_start).w;
+        // First whether the core runs into the piece, and then where the whole body would stop.
+        var radius = CORE * min(size, distance);
+        for (var is_sure = false; distance > 0.0; is_sure = true) {
+            let met = meeting(piece.solid, own_start, own_chord, radius);
+            share = min(share, select(1.0, met.time, is_sure));
+            // Stopping helps only the body that is doing the running into.
+            if is_sure || met.surface.w > 1.01 * radius || dot(rotate(compose(other.rotation, piece.rotation), met.surface.xyz), path) >= 0.0 {
+                break;
+            }
+            radius = min(size, 0.99 * distance);
+        }
+    }
+    return share;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
+        return;
+    }
+    let own = entries[place];
+    let path = motions[place].translation;
+    let size = bodies[own.slot].size;
+    if !is_finite(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
+        return;
+    }
+    let state = states[own.slot];
+    var core_offset = vec3(0.0);
+    if has(bodies[own.slot].flags, COMPOUND) {
+        core_offset = rotate(state.rotation, real(bodies[own.slot].geometry + 2u).xyz);
+    }
+    let start = position_of(state) + core_offset;
+    let least_extent = max(size, length(path) / PATH_DETAIL);
+    let padding = size + 2.4e-7 * greatest(abs(start));
+    var share = 1.0;
+    for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
+        let level = firstTrailingBit(levels);
+        let cell = select(cell_size(level), NO_POINT, level == PLANE_LEVEL);
+        if cell < least_extent {
+            continue;
+        }
+        // The path is taken in pieces no longer than a cell.
+        let pieces = max(1.0, ceil(greatest(abs(path)) / cell));
+        let stride = path / pieces;
+        for (var piece = 0.5; piece < pieces; piece += 1.0) {
+            let swept = Bounds(start + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
+            let block = block_around(swept.centre, swept.half, level, own.world);
+            for (var row = 0u; row < block.size.y * block.size.z; row++) {
+                let run = row_of(block, row);
+                for (var index = run.x; index < run.y; index++) {
+                    let other = select(index, index - plan.places, index >= plan.places);
+                    if other == place || !overlaps(swept, other, level) {
+                        continue;
+                    }
+                    let entry = entries[other];
+                    let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
+                    let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry);
+                    if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {
+                        share = min(share, share_against(state, core_offset, size, path, other));
+                    }
+                }
+            }
+        }
+    }
+    placements[own.slot].share = share;
+}

@@ -1,0 +1,88 @@
+// For each slot: moves the body, or sets it aside if the result is not usable, and notes how far it is from rest.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{bodies, motions, parameters, placements, plan, velocities};
+import package::buffers::write::{history_heads, poses, states};
+import package::common::maths::{compose, greatest, has, is_finite, item, least, position_of, quaternion_of};
+import package::common::records::{Body, Placement, Pose, State};
+import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, NONE, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP};
+import package::solver::rotation::tumble;
+import package::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
+
+// How long the body has been at rest, after a step that ends in `state`.
+fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
+    if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || state.marks != 0u {
+        return 0.0;
+    }
+    let slow = parameters.rest_speed * sqrt(body.size);
+    let speed = length(state.linear);
+    let surface_speed = max(speed, length(state.angular) * body.outer_radius);
+    // A body that touches nothing is at rest only if it is all but still.
+    let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
+    if surface_speed > share * slow {
+        // A ball that only spins takes up no new room.
+        let turning = select(IDLE_TURNING * surface_speed, 0.0, has(body.flags, SPHERE));
+        let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.rest_time != 0.0);
+        return select(0.0, -1.0, max(speed, turning) < tolerance * IDLE_SPEED * slow);
+    }
+    return min(select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step, REST_TIME);
+}
+
+// False if the body is to be set aside.
+fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> bool {
+    if placement.place == NONE {
+        return false;
+    }
+    let motion = motions[placement.place];
+    (*state).linear = velocities[placement.place].linear;
+    (*state).angular = velocities[placement.place].angular;
+    if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
+        tumble(state, body.inverse_inertia, motion.turn, parameters.substeps);
+    } else {
+        (*state).rotation = normalize(compose(quaternion_of(motion.turn), (*state).rotation));
+    }
+    let path = placement.share * motion.translation;
+    let is_usable = is_finite(path) && is_finite((*state).linear) && is_finite((*state).angular) && is_finite((*state).rotation.xyz);
+    if !is_usable || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
+        return false;
+    }
+    let offset = (*state).offset + path;
+    let carried = round(offset / TICK);
+    (*state).ticks += vec3<i32>(carried);
+    (*state).offset = offset - carried * TICK;
+    return true;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u {
+        return;
+    }
+    let placement = placements[slot];
+    history_heads[slot] = max(placement.carried, 1u) - 1u;
+    if placement.carried != 0u {
+        return;
+    }
+    let body = bodies[slot];
+    var state = states[slot];
+    states[slot].marks = 0u;
+    states[slot].island = 0u;
+    if state.status == EMPTY || has(body.flags, STATIC) {
+        return;
+    }
+    if advance(&state, body, placement) {
+        let contacts = velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30);
+        state.rest_time = rest_time_of(state, body, contacts);
+        state.status = AWAKE;
+        state.marks = 0u;
+        state.island = 0u;
+        states[slot] = state;
+        poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
+    } else {
+        states[slot].status = SET_ASIDE;
+        states[slot].rest_time = 0.0;
+        poses[slot].status = SET_ASIDE;
+        atomicAdd(&counters.set_aside, 1u);
+    }
+}

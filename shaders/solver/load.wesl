@@ -1,0 +1,65 @@
+// For each place: the body as the solver sees it, at the start of the first substep, and room for its links.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{bodies, entries, parameters, plan, states};
+import package::buffers::write::{masses, motions, ranges, velocities};
+import package::common::maths::{has, item};
+import package::common::records::{Body, Motion, State, Velocity};
+import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
+import package::solver::rotation::mass_of;
+
+// By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
+fn decay_of(rate: f32) -> f32 {
+    let x = rate * parameters.substep;
+    return select(exp(-x), 1.0 - x * (1.0 - x * (0.5 - x / 6.0)), x < 0.02);
+}
+
+// A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
+// that the body which leans on it feels no change.
+fn pin(place: u32, body: Body, state: State) {
+    let contacts = state.rest_time;
+    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
+    velocities[place] = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    motions[place] = Motion();
+    motions[place].restitution = body.restitution;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places {
+        return;
+    }
+    let slot = entries[place].slot;
+    if has(entries[place].bounds.flags, DORMANT) {
+        if ranges[place].count > 0u {
+            pin(place, bodies[slot], states[slot]);
+        }
+        ranges[place].count = NONE;
+        return;
+    }
+    let body = bodies[slot];
+    let state = states[slot];
+    let count = ranges[place].count;
+    ranges[place].tally = 0u;
+    if count > 0u {
+        ranges[place].start = atomicAdd(&counters.links, count);
+    }
+    if count > 3u * HUB_LINKS / 4u {
+        atomicStore(&counters.near_hub, 1u);
+    }
+    if count > HUB_LINKS {
+        ranges[atomicAdd(&counters.hubs, 1u)].listed = place;
+    } else if has(body.flags, STATIC) {
+        ranges[place].count = NONE;
+    } else if atomicLoad(&counters.asleep) != 0u {
+        ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
+    }
+
+    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));
+    let decay = vec2(decay_of(body.linear_damping), decay_of(body.angular_damping));
+    let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
+    let angular = state.angular * decay.y;
+    velocities[place] = Velocity(linear, f32(count) * body.inverse_mass, angular, body.size);
+    motions[place] = Motion(linear, body.gravity_scale, angular, body.restitution, vec3(0.0), decay.x, vec3(0.0), decay.y);
+}

@@ -1,0 +1,53 @@
+// For each manifold that fires: the impulse law, for up to four points at once.
+
+import package::buffers::read::{manifolds, motions, plan, points, wrenches};
+import package::common::maths::{item, sum};
+import package::constants::WORKGROUP;
+import package::solver::impact::{has_round_fired, impact_shares, impact_velocity};
+import package::solver::response::{point_rows, rates_of, response_of};
+import package::solver::wrench::write_wrench;
+import package::tuning::IMPACT_PASSES;
+
+// The impulse that stops one point, given the impulses on all; `couplings` is its column of K.
+fn stop_point(rate: f32, couplings: vec4<f32>, own: f32, impulses: vec4<f32>, impulse: f32) -> f32 {
+    return select(0.0, max(0.0, impulse - (rate + dot(couplings, impulses)) / own), rate < 0.0);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w || !has_round_fired() {
+        return;
+    }
+    let rates = wrenches[3u * index];
+    if all(rates == vec4(0.0)) {
+        return;
+    }
+    let manifold = manifolds[index];
+    let at = points[index];
+    let rows = point_rows(at.u, at.v);
+    let response = response_of(manifold, impact_shares(vec2(manifold.first, manifold.second)));
+    let k = transpose(rows) * response.normal * rows;
+
+    var p = vec4(0.0);
+    for (var repeat = 0u; repeat < IMPACT_PASSES; repeat++) {
+        p.x = stop_point(rates.x, k[0], k[0].x, p, p.x);
+        p.y = stop_point(rates.y, k[1], k[1].y, p, p.y);
+        p.z = stop_point(rates.z, k[2], k[2].z, p, p.z);
+        p.w = stop_point(rates.w, k[3], k[3].w, p, p.w);
+    }
+    // j = -(1 + e) c / K, with c and K taken along p, so that e = 1 keeps the energy however rough p is.
+    let along = p / max(sum(p), 1e-37);
+    let pushes = along * (-(1.0 + manifold.restitution) * dot(along, rates) / max(dot(along, k * along), 1e-37));
+
+    // Friction follows, from the new velocities, against the sliding direction.
+    let before = rates_of(manifold, impact_velocity(motions[manifold.first]), impact_velocity(motions[manifold.second]));
+    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + manifold.surface_velocity;
+    let speed = length(sliding);
+    var friction = vec3(0.0);
+    if speed > 1e-15 {
+        let direction = vec3(sliding / speed, 0.0);
+        friction = -direction * min(speed / dot(direction, response.friction * direction), abs(manifold.friction) * sum(pushes));
+    }
+    write_wrench(index, manifold, at.u, at.v, pushes, friction);
+}

@@ -1,0 +1,30 @@
+// For each manifold: whether it fires in this impact round. Leaves its points' rates, or zero, where its impulse will go.
+
+import package::buffers::read::{manifolds, motions, parameters, plan, points};
+import package::buffers::write::wrenches;
+import package::common::maths::item;
+import package::constants::WORKGROUP;
+import package::solver::impact::{hitting_rates, impact_velocity, is_round_needed, mark_impact};
+import package::solver::response::{gaps_of, point_rows, rates_of};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w || !is_round_needed() {
+        return;
+    }
+    var hitting = vec4(0.0);
+    if manifolds[index].restitution > 0.0 {
+        let manifold = manifolds[index];
+        let at = points[index];
+        let first = motions[manifold.first];
+        let second = motions[manifold.second];
+        let rates = rates_of(manifold, impact_velocity(first), impact_velocity(second)).normal * point_rows(at.u, at.v);
+        let closing = hitting_rates(gaps_of(manifold, at, first, second), rates);
+        if any(closing < vec4(-parameters.restitution_threshold)) {
+            hitting = closing;
+            mark_impact(vec2(manifold.first, manifold.second));
+        }
+    }
+    wrenches[3u * index] = hitting;
+}

@@ -1,0 +1,113 @@
+// For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
+// With `ROLLING` it takes those that resist rolling, and otherwise the rest.
+
+import package::buffers::read::{iteration, manifolds, masses, motions, parameters, plan, velocities, wrenches};
+import package::buffers::write::{impulses, points};
+import package::common::maths::{is_negative, item, limited, magnitude, sum};
+import package::common::records::Impulses;
+import package::constants::WORKGROUP;
+import package::solver::bias::bias_of;
+import package::solver::response::{Rates, Response, gaps_of, point_rows, rates_of, response_of};
+import package::solver::wrench::{add_roll, write_wrench};
+import package::tuning::SWEEP_PASSES;
+
+@if(ROLLING) const TAKES_ROLLING = true;
+@else const TAKES_ROLLING = false;
+
+// What is left to remove from each rate, as the rows are solved.
+var<private> remaining: Rates;
+
+// `stiffness` is K with the contact's softness.
+fn apply_pushes(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.normal * change;
+    remaining.friction += change * stiffness.mixed;
+}
+
+// A contact pushes and never pulls.
+fn solve_point(stiffness: Response, row: vec3<f32>, bias: f32, impulse: f32) -> f32 {
+    let next = max(0.0, impulse - (dot(row, remaining.normal) + bias) / dot(row, stiffness.normal * row));
+    apply_pushes(stiffness, (next - impulse) * row);
+    return next;
+}
+
+fn apply_friction(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.mixed * change;
+    remaining.friction += stiffness.friction * change;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w || is_negative(manifolds[index].friction) != TAKES_ROLLING {
+        return;
+    }
+    let manifold = manifolds[index];
+    let at = points[index];
+    let rows = point_rows(at.u, at.v);
+    let first = velocities[manifold.first];
+    let second = velocities[manifold.second];
+    let rates = rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
+    let shares = vec2(masses[manifold.first].contacts, masses[manifold.second].contacts);
+    var stiffness = response_of(manifold, shares);
+    let old = impulses[index];
+    let load = parameters.compliance * (stiffness.normal * (rows * old.normal));
+    stiffness.normal *= 1.0 + parameters.compliance;
+
+    var bias: vec4<f32>;
+    var normal = old.normal;
+    var friction = old.friction;
+    @if(FIRST_SWEEP) {
+        let gaps = gaps_of(manifold, at, motions[manifold.first], motions[manifold.second]);
+        let loads = load * rows;
+        bias.x = bias_of(gaps.x, first.size, loads.x);
+        bias.y = bias_of(gaps.y, first.size, loads.y);
+        bias.z = bias_of(gaps.z, first.size, loads.z);
+        bias.w = bias_of(gaps.w, first.size, loads.w);
+        points[index].bias = bias;
+    } @else {
+        bias = at.bias;
+    }
+    bias *= iteration.weight;
+    remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(manifold.surface_velocity, 0.0)));
+
+    // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
+    let residuals = remaining.normal * rows + bias;
+    let pushing = vec4<f32>((normal > vec4(0.0)) | (residuals < vec4(0.0)));
+    let together = rows * pushing;
+    let shifted = max(normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), vec4(0.0));
+    apply_pushes(stiffness, rows * (shifted - normal));
+    normal = shifted;
+
+    // One step length serves both tangents, from the larger eigenvalue of their block, so that friction opposes the
+    // sliding in every direction.
+    let block = stiffness.friction;
+    let stiffest = 0.5 * (block[0].x + block[1].y) + magnitude(vec3(0.5 * (block[0].x - block[1].y), block[0].y, 0.0));
+    @if(ROLLING) var roll = wrenches[parameters.rolls + parameters.ball_capacity + index];
+    let levers = sqrt(at.u * at.u + at.v * at.v);
+    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+        normal.x = solve_point(stiffness, rows[0], bias.x, normal.x);
+        normal.y = solve_point(stiffness, rows[1], bias.y, normal.y);
+        normal.z = solve_point(stiffness, rows[2], bias.z, normal.z);
+        normal.w = solve_point(stiffness, rows[3], bias.w, normal.w);
+
+        // Friction sticks inside a disc of radius μ j, and slides on its rim.
+        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), abs(manifold.friction) * sum(normal)).xy;
+        apply_friction(stiffness, vec3(tangent - friction.xy, 0.0));
+        let limit = abs(manifold.friction) * dot(normal, levers);
+        let twist = clamp(friction.z - remaining.friction.z / block[2].z, -limit, limit);
+        apply_friction(stiffness, vec3(0.0, 0.0, twist - friction.z));
+        friction = vec3(tangent, twist);
+
+        @if(ROLLING) {
+            // The rolling torque is about the tangents, as the tilting torques are, but does not give way.
+            let tilts = stiffness.normal;
+            let steepest = 0.5 * (tilts[1].y + tilts[2].z) + magnitude(vec3(0.5 * (tilts[1].y - tilts[2].z), tilts[1].z, 0.0));
+            let torque = limited(vec3(roll.xy - (remaining.normal.yz - iteration.weight * load.yz) / steepest, 0.0), roll.w * sum(normal));
+            apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
+            roll = vec4(torque, roll.w);
+        }
+    }
+    impulses[index] = Impulses(normal, friction);
+    write_wrench(index, manifold, at.u, at.v, normal, friction);
+    @if(ROLLING) add_roll(index, manifold.normal, roll);
+}

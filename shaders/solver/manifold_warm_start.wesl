@@ -1,0 +1,57 @@
+// For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
+
+import package::buffers::read::{history_links, manifolds, plan, points};
+import package::buffers::write::impulses;
+import package::common::maths::{basis_of, item, sum};
+import package::constants::{NONE, WORKGROUP};
+import package::solver::history::{find_record, recorded_impulse};
+import package::solver::wrench::write_wrench;
+import package::tuning::{NO_POINT, SAME_NORMAL};
+
+// The most even shares, none negative, that put the centre of pressure at `goal` or as near as the points allow.
+fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> vec4<f32> {
+    let scale = 1.0 / max(sum(abs(u) + abs(v)), 1e-20);
+    var shares = vec4<f32>(in_use);
+    for (var attempt = 0u; attempt < 3u; attempt++) {
+        let used = vec4<f32>(shares > vec4(0.0));
+        let even = used / sum(used);
+        let mean = vec2(dot(even, u), dot(even, v));
+        let x = used * (u - mean.x) * scale;
+        let y = used * (v - mean.y) * scale;
+        // The small addition makes points on a line, or a single point, solvable.
+        let scatter = vec2(dot(x, x), dot(y, y));
+        let diagonal = scatter + (1e-4 * (scatter.x + scatter.y) + 1e-12);
+        let shear = dot(x, y);
+        let shift = clamp((goal - mean) * scale, vec2(-1e3), vec2(1e3));
+        let gradient = (diagonal.yx * shift - shear * shift.yx) / (diagonal.x * diagonal.y - shear * shear);
+        shares = max(even + gradient.x * x + gradient.y * y, vec4(0.0));
+    }
+    return shares / sum(shares);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w {
+        return;
+    }
+    let manifold = manifolds[index];
+    let at = points[index];
+    var normal = vec4(0.0);
+    var friction = vec3(0.0);
+    let record = find_record(vec2(manifold.first, manifold.second), manifold.feature);
+    if record != NONE {
+        let basis = basis_of(manifold.normal);
+        let push = recorded_impulse(record) * basis;
+        let old_normal = normalize(unpack4x8snorm(history_links[record + 1u].key).xyz);
+        let in_use = at.separation < vec4(NO_POINT);
+        if push.z > 1e-30 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
+            let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
+            normal = push.z * spread(at.u, at.v, in_use, vec2(-twist.y, twist.x) / push.z);
+            friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
+        }
+    }
+    impulses[index].normal = normal;
+    impulses[index].friction = friction;
+    write_wrench(index, manifold, at.u, at.v, normal, friction);
+}

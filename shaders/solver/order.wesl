@@ -1,0 +1,42 @@
+// For each place: sorts the body's links by the slot at their other end. Sums in this order are the same in every run.
+// A hub's are left as they are: its sums do not depend on order.
+
+import package::buffers::read::{manifolds, parameters, plan};
+import package::buffers::write::{link_keys, links, ranges};
+import package::common::maths::item;
+import package::constants::{HUB_LINKS, WORKGROUP};
+
+// Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
+fn rank_of(link: u32) -> u32 {
+    let index = link / 4u;
+    return select(manifolds[min(index, parameters.manifold_capacity - 1u)].feature, index, index >= parameters.manifold_capacity);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places {
+        return;
+    }
+    ranges[place].tally = 0u;
+    let count = ranges[place].count;
+    if count > HUB_LINKS {
+        return;
+    }
+    let start = ranges[place].start;
+    for (var next = start + 1u; next < start + count; next++) {
+        let key = link_keys[next];
+        let link = links[next];
+        var index = next;
+        for (; index > start; index--) {
+            let before = link_keys[index - 1u];
+            if before < key || (before == key && rank_of(links[index - 1u]) < rank_of(link)) {
+                break;
+            }
+            link_keys[index] = before;
+            links[index] = links[index - 1u];
+        }
+        link_keys[index] = key;
+        links[index] = link;
+    }
+}

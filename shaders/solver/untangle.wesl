@@ -1,0 +1,24 @@
+// Moves deeply overlapping bodies apart without giving them any velocity.
+//
+// Speeds of parting add up along a chain of overlaps, and would blow a crowd apart. So the sweeps remove only a thin
+// overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
+// Each contact leaves its push where an impact's impulse would go, and a gather sums them.
+
+import package::buffers::read::{masses, velocities};
+import package::solver::tally::tally;
+import package::tuning::NUDGE_SHARE;
+
+// `excess` is the depth to be removed, if it is positive.
+fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
+    if excess <= 0.0 {
+        return 0.0;
+    }
+    // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
+    var response = masses[pair.x].inverse_mass;
+    tally(pair.x);
+    if masses[pair.y].inverse_mass != 0.0 {
+        response = velocities[pair.x].shared_inverse_mass + velocities[pair.y].shared_inverse_mass;
+        tally(pair.y);
+    }
+    return NUDGE_SHARE * excess / response;
+}

@@ -1,0 +1,31 @@
+// For each slot: adds the blasts that reach it, in order. With no blast, wakes it.
+
+import package::buffers::read::{bodies, parameters, plan, probes};
+import package::buffers::write::states;
+import package::common::maths::{has, item, towards, unit_or};
+import package::constants::{ASLEEP, AWAKE, DYNAMIC, WORKGROUP};
+import package::world::probe::admits;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u {
+        return;
+    }
+    let body = bodies[slot];
+    var state = states[slot];
+    var is_reached = parameters.items == 0u;
+    for (var index = 0u; index < parameters.items; index++) {
+        let blast = probes[index];
+        let away = -towards(state, blast.ticks, blast.offset);
+        if length(away) < blast.reach && admits(blast, body.world, body.groups, body.flags) {
+            state.linear += unit_or(away, vec3(0.0, 1.0, 0.0)) * (blast.extent.x * (1.0 - length(away) / blast.reach));
+            is_reached = true;
+        }
+    }
+    if is_reached && has(body.flags, DYNAMIC) && (state.status == AWAKE || state.status == ASLEEP) {
+        state.status = AWAKE;
+        state.rest_time = 0.0;
+        states[slot] = state;
+    }
+}

@@ -1,0 +1,141 @@
+//! The table of a world's buffers. `shaders/buffers` declares them for the kernels, under the same names.
+
+use wgpu::BufferUsages;
+
+use super::records;
+use crate::model::tuning;
+
+/// What a buffer has a record for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Fixed(u32),
+    /// Made anew for each use.
+    Batch,
+    Slots,
+    Cells,
+    ScanSums,
+    Balls,
+    Pairs,
+    Manifolds,
+    Links,
+    History,
+    GeneralPairs,
+    PiecePairs,
+    Reports,
+    Geometry,
+    Joints,
+    Wrenches,
+    /// These have one record while their feature is not in use.
+    Islands,
+    Carried,
+    Previous,
+    Marks,
+    Loads,
+}
+
+/// The distance between the records of the iteration table, which are bound at an offset.
+pub const ITERATION_STRIDE: u32 = 256;
+pub const ITERATIONS: u32 = 64 * tuning::SWEEPS;
+
+macro_rules! buffers {
+    ($($buffer:ident $name:literal $stride:expr, $unit:expr, $lasting:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Buffer { $($buffer),* }
+
+        impl Buffer {
+            pub const ALL: &[Self] = &[$(Self::$buffer),*];
+
+            /// As the shaders name it.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$buffer => $name),* }
+            }
+
+            /// Bytes in a record.
+            pub fn stride(self) -> u64 {
+                match self { $(Self::$buffer => $stride as u64),* }
+            }
+
+            /// What it has a record for.
+            pub fn unit(self) -> Unit {
+                match self { $(Self::$buffer => $unit),* }
+            }
+
+            /// Whether it holds anything from one step to the next.
+            pub fn is_lasting(self) -> bool {
+                match self { $(Self::$buffer => $lasting),* }
+            }
+        }
+    };
+}
+
+buffers! {
+    Parameters "parameters" size_of::<records::Parameters>(), Unit::Fixed(1), true;
+    Iteration "iteration" ITERATION_STRIDE, Unit::Fixed(ITERATIONS), true;
+    Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
+    Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
+    Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
+    JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
+    Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;
+    Probes "probes" size_of::<records::Probe>(), Unit::Batch, false;
+    Sums "sums" size_of::<records::Sums>(), Unit::Batch, false;
+
+    Bodies "bodies" size_of::<records::Body>(), Unit::Slots, true;
+    States "states" size_of::<records::State>(), Unit::Slots, true;
+    Poses "poses" 32, Unit::Slots, true;
+    PreviousPoses "previous_poses" 32, Unit::Previous, true;
+    Geometry "geometry" 16, Unit::Geometry, true;
+    Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
+    HistoryHeads "history_heads" 4, Unit::Slots, true;
+    HistoryLinks "history_links" 8, Unit::History, true;
+    HistoryLoads "history_loads" 12, Unit::History, true;
+
+    Grid "grid" 144, Unit::Fixed(1), false;
+    Bounds "bounds" 32, Unit::Slots, false;
+    Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
+    Cells "cells" 4, Unit::Cells, false;
+    ScanSums "scan_sums" 4, Unit::ScanSums, false;
+    Entries "entries" 48, Unit::Slots, false;
+    Ranges "ranges" 16, Unit::Slots, false;
+    Velocities "velocities" 32, Unit::Slots, false;
+    Masses "masses" 32, Unit::Slots, false;
+    Motions "motions" 64, Unit::Slots, false;
+    Links "links" 4, Unit::Links, false;
+    LinkKeys "link_keys" 4, Unit::Links, false;
+
+    BallPairs "ball_pairs" size_of::<records::BallPair>(), Unit::Balls, false;
+    BallGeometry "ball_geometry" size_of::<records::BallGeometry>(), Unit::Balls, false;
+    BallImpulses "ball_impulses" 12, Unit::Balls, false;
+    BallKicks "ball_kicks" 12, Unit::Balls, false;
+
+    Pairs "pairs" 8, Unit::Pairs, false;
+    Manifolds "manifolds" size_of::<records::Manifold>(), Unit::Manifolds, false;
+    Points "points" size_of::<records::Points>(), Unit::Manifolds, false;
+    Impulses "impulses" 32, Unit::Manifolds, false;
+    Wrenches "wrenches" 16, Unit::Wrenches, false;
+    GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
+    PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
+
+    JointRows "joint_rows" 128, Unit::Joints, false;
+    JointLinks "joint_links" 16, Unit::Joints, false;
+    Breaks "breaks" 16, Unit::Joints, false;
+    Islands "islands" 8, Unit::Islands, false;
+    Carried "carried" 20, Unit::Carried, false;
+    Reports "reports" size_of::<records::Report>(), Unit::Reports, false;
+    Extents "extents" 4, Unit::Fixed(6 * 32), false;
+    Marks "marks" 24, Unit::Marks, false;
+    LoadSums "load_sums" 4, Unit::Loads, false;
+    Loads "loads" 8, Unit::Loads, false;
+}
+
+impl Buffer {
+    pub fn usage(self) -> BufferUsages {
+        let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        match self {
+            Self::Parameters | Self::Iteration => copies | BufferUsages::UNIFORM,
+            Self::Plan => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT,
+            Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,
+            Self::Poses | Self::PreviousPoses | Self::Marks => copies | BufferUsages::STORAGE | BufferUsages::VERTEX,
+            _ => copies | BufferUsages::STORAGE,
+        }
+    }
+}

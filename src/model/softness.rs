@@ -1,0 +1,48 @@
+//! What the method makes of a world's settings.
+
+use std::f64::consts::PI;
+
+use super::Settings;
+use super::tuning::{REST_SPEED, SWEEPS};
+
+/// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
+fn chebyshev_scale() -> f64 {
+    (PI / f64::from(4 * SWEEPS + 2)).cos()
+}
+
+/// The weight on the residual in sweep `index` of a substep.
+///
+/// The weights are the inverse roots of Chebyshev's polynomial of the fourth kind. The first is 1, which solves a lone
+/// contact outright. The boldest comes next, so that two gentler sweeps follow it.
+pub fn sweep_weight(index: u32) -> f64 {
+    let root = if index == 0 { SWEEPS } else { index };
+    (chebyshev_scale() / (f64::from(root) * PI / f64::from(2 * SWEEPS + 1)).sin()).powi(2)
+}
+
+/// Contacts are heavily damped springs, as stiff as the sweeps of one substep can converge on.
+#[derive(Clone, Copy, Debug)]
+pub struct Softness {
+    /// The length of a substep, s.
+    pub substep: f64,
+    /// The share of a contact's own response that its impulse gives way by.
+    pub compliance: f64,
+    /// The rate at which overlap is removed, 1/s.
+    pub recovery: f64,
+}
+
+impl Softness {
+    pub fn new(settings: &Settings) -> Self {
+        let sweeps = f64::from(SWEEPS);
+        let substep = settings.time_step() / f64::from(settings.substeps());
+        // Radians of the spring's swing in a substep. A tenth more makes a 1000:1 stack jitter.
+        let swing = 0.89 * (2.0 * sweeps * (sweeps + 1.0) / 3.0).sqrt() * chebyshev_scale();
+        let frequency = swing / substep;
+        let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
+        Self { substep, compliance: 1.0 / (swing * damping), recovery: frequency / damping }
+    }
+}
+
+/// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.
+pub fn rest_speed(settings: &Settings) -> f64 {
+    REST_SPEED * settings.gravity_strength().max(0.01).sqrt()
+}

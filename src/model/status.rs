@@ -1,0 +1,11 @@
+//! States of a slot. The pose buffer's layout has the first four.
+
+pub const EMPTY: u32 = 0;
+pub const AWAKE: u32 = 1;
+pub const ASLEEP: u32 = 2;
+pub const SET_ASIDE: u32 = 3;
+/// Marks, which last until the next step: the history of the slot is not this body's; the body was edited.
+pub const PLACED: u32 = 1;
+pub const STIRRED: u32 = 2;
+/// Positions are counted in these, plus a remainder, m.
+pub const TICK: f64 = 1.0 / 64.0;

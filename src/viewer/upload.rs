@@ -1,0 +1,14 @@
+//! Buffers of the viewer's own.
+
+use crate::Gpu;
+use crate::interop::{self, wgpu};
+use wgpu::BufferUsages;
+
+pub fn filled_buffer(gpu: &Gpu, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    let usage = usage | BufferUsages::COPY_DST;
+    let descriptor =
+        wgpu::BufferDescriptor { label: Some("viewer"), size: bytes.len() as u64, usage, mapped_at_creation: false };
+    let buffer = interop::device(gpu).create_buffer(&descriptor);
+    interop::queue(gpu).write_buffer(&buffer, 0, bytes);
+    buffer
+}
