@@ -21,6 +21,7 @@ mod gpu;
 pub mod interop;
 mod model;
 mod random;
+mod saved;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod trace;

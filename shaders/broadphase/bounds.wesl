@@ -7,7 +7,7 @@ import package::common::maths::{axes_of, greatest, has, item, position_of};
 import package::common::records::{Body, Bounds, State};
 import package::common::travel::travel_of;
 import package::constants::{
-    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, PLACED, PLANE,
+    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, MOVING, PLACED, PLANE,
     PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WOKEN, WORKGROUP,
 };
 import package::tuning::{SKIN, WORLD_LIMIT};
@@ -22,7 +22,7 @@ fn flags_of(body: Body, state: State) -> u32 {
         return flags ^ (DYNAMIC | DORMANT);
     }
     let is_driven = any(state.linear != vec3(0.0)) || any(state.angular != vec3(0.0));
-    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.rest_time == 0.0, has(flags, DYNAMIC)));
+    return flags | select(0u, RESTLESS, state.marks != 0u || select(is_driven, state.activity == MOVING, has(flags, DYNAMIC)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -33,7 +33,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let state = states[slot];
     let position = position_of(state);
-    if state.island != 0u && state.rest_time == 0.0 && parameters.may_sleep != 0u {
+    if state.island != 0u && state.activity == MOVING && parameters.may_sleep != 0u {
         atomicOr(&islands[state.island - 1u].flags, WOKEN);
     }
     // A body about to leave the world takes no part, so that it can harm no other.

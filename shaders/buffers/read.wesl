@@ -5,8 +5,8 @@
 
 import package::common::records::{
     BallGeometry, BallPair, Body, Bounds, Carried, Edit, Entry, Grid, HistoryLink, Impulses, Iteration, Joint,
-    JointEdit, JointRows, Manifold, Mass, Motion, Packed, Parameters, PiecePair, Placement, Plan, Points, Probe, Push,
-    Range, Report, State, Velocity,
+    JointEdit, JointRows, Manifold, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Points, Probe,
+    Push, Range, Report, SolverBody, State,
 };
 
 var<uniform> parameters: Parameters;
@@ -28,6 +28,7 @@ var<storage, read> history_heads: array<u32>;
 
 // Lasting lists. `src/gpu/geometry.rs` says how the records of geometry are laid out.
 var<storage, read> geometry: array<vec4<u32>>;
+var<storage, read> materials: array<Material>;
 var<storage, read> history_links: array<HistoryLink>;
 var<storage, read> history_loads: array<Packed>;
 
@@ -43,8 +44,7 @@ var<storage, read> extents: array<u32>;
 // By place.
 var<storage, read> entries: array<Entry>;
 var<storage, read> ranges: array<Range>;
-var<storage, read> velocities: array<Velocity>;
-var<storage, read> masses: array<Mass>;
+var<storage, read> solver_bodies: array<SolverBody>;
 var<storage, read> motions: array<Motion>;
 
 // By link.

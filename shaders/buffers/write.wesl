@@ -1,8 +1,8 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
 import package::common::records::{
-    BallGeometry, BallPair, Body, Bounds, Carried, Entry, HistoryLink, Impulses, Joint, JointRows, Manifold, Mass,
-    Motion, Packed, PiecePair, Placement, Plan, Points, Pose, Range, Report, State, Sums, Velocity,
+    BallGeometry, BallPair, Body, Bounds, Carried, Entry, HistoryLink, Impulses, Joint, JointRows, Manifold, Material,
+    Motion, Packed, PiecePair, Placement, Plan, Points, Pose, Range, Report, SolverBody, State, Sums,
 };
 
 var<storage, read_write> plan: Plan;
@@ -12,14 +12,14 @@ var<storage, read_write> poses: array<Pose>;
 var<storage, read_write> previous_poses: array<Pose>;
 var<storage, read_write> joints: array<Joint>;
 var<storage, read_write> history_heads: array<u32>;
+var<storage, read_write> materials: array<Material>;
 var<storage, read_write> history_links: array<HistoryLink>;
 var<storage, read_write> history_loads: array<Packed>;
 var<storage, read_write> bounds: array<Bounds>;
 var<storage, read_write> placements: array<Placement>;
 var<storage, read_write> entries: array<Entry>;
 var<storage, read_write> ranges: array<Range>;
-var<storage, read_write> velocities: array<Velocity>;
-var<storage, read_write> masses: array<Mass>;
+var<storage, read_write> solver_bodies: array<SolverBody>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> link_keys: array<u32>;

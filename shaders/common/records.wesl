@@ -57,22 +57,28 @@ struct Body {
     // About the principal axes, which are the axes of everything here.
     inverse_inertia: vec3<f32>,
     inverse_mass: f32,
-    surface_velocity: vec3<f32>,
+    // The least half-size; `NO_POINT` for a plane or a mesh.
+    size: f32,
+    outer_radius: f32,
     gravity_scale: f32,
-    friction: f32,
-    restitution: f32,
-    linear_damping: f32,
-    angular_damping: f32,
+    // Its row in the table of materials.
+    material: u32,
     world: u32,
     groups: u32,
     collides_with: u32,
     generation: u32,
-    // The least half-size; `NO_POINT` for a plane or a mesh.
-    size: f32,
-    outer_radius: f32,
-    rolling_friction: f32,
     // The first record of a hull's, a mesh's or a compound's data.
     geometry: u32,
+}
+
+// What many bodies have in common, and no hot kernel reads. `src/model/body/material.rs` has the units.
+struct Material {
+    friction: f32,
+    restitution: f32,
+    rolling_friction: f32,
+    linear_damping: f32,
+    angular_damping: f32,
+    surface_velocity: Packed,
 }
 
 // The position is `ticks * TICK + offset`. Differences of ticks are exact, however a compiler reorders sums.
@@ -83,11 +89,13 @@ struct State {
     // `PLACED` and `STIRRED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
-    // As in `RawState`, as is the island.
+    // This, the activity and the contacts are as in the model's `Rest`, and the island is as in `RawState`.
     rest_time: f32,
     angular: vec3<f32>,
     island: u32,
     rotation: vec4<f32>,
+    activity: u32,
+    contacts: u32,
 }
 
 struct Pose {
@@ -99,9 +107,11 @@ struct Pose {
 struct Edit {
     body: Body,
     state: State,
+    material: Material,
     slot: u32,
     operation: u32,
-    padding: vec2<u32>,
+    // The time in which a target is to be reached, s.
+    time: f32,
 }
 
 // A force at the point `ticks`, `offset`, another through the centre of mass, and a torque.
@@ -302,12 +312,18 @@ struct Mass {
     contacts: f32,
 }
 
+// What a sweep reads of a body, in one cache line.
+struct SolverBody {
+    velocity: Velocity,
+    mass: Mass,
+}
+
 struct Motion {
     // The velocity that this substep would end with if no lasting contact pushed.
     free_linear: vec3<f32>,
     gravity_scale: f32,
     free_angular: vec3<f32>,
-    restitution: f32,
+    material: u32,
     // So far in this step.
     translation: vec3<f32>,
     linear_decay: f32,
@@ -319,7 +335,7 @@ struct Motion {
 // body in world axes, and a kick, which is the impulse of an impact or a nudge.
 struct BallPair {
     places: vec2<u32>,
-    // Its sign is set if the contact resists rolling, here and in a manifold.
+    // From `mix_materials.wesl`. Its sign is set if the contact resists rolling, here and in a manifold.
     friction: f32,
     bias: f32,
 }

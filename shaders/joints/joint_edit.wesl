@@ -1,16 +1,10 @@
 // For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
 
-import package::buffers::read::{joint_edits, parameters, plan};
-import package::buffers::write::{joints, states};
+import package::buffers::read::{joint_edits, parameters, plan, states};
+import package::buffers::write::joints;
 import package::common::maths::{compose, conjugate, item, towards, unrotate};
-import package::constants::{ASLEEP, AWAKE, EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
-
-fn stir(slot: u32) {
-    if states[slot].status == ASLEEP {
-        states[slot].status = AWAKE;
-    }
-    states[slot].rest_time = 0.0;
-}
+import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
+import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {

@@ -1,6 +1,6 @@
 // For each joint, at the start of a substep: its arms, axis and errors, from where its bodies now are.
 
-import package::buffers::read::{joints, motions, parameters, states, velocities};
+import package::buffers::read::{joints, motions, parameters, solver_bodies, states};
 import package::buffers::write::joint_rows;
 import package::common::maths::{
     across, angle_of, basis_of, between, compose, conjugate, item, quaternion_of, rotate, side, unit_or,
@@ -14,7 +14,7 @@ fn masked(value: vec3<f32>, axis: vec3<f32>, locks: vec3<f32>) -> vec3<f32> {
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
-    return compose(quaternion_of(select(motions[place].turn, vec3(0.0), velocities[place].shared_inverse_mass > 0.0)), states[slot].rotation);
+    return compose(quaternion_of(select(motions[place].turn, vec3(0.0), solver_bodies[place].velocity.shared_inverse_mass > 0.0)), states[slot].rotation);
 }
 
 // How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     rows.axis = rotate(second_axes, vec3(1.0, 0.0, 0.0));
     let swing = cross(rows.axis, first_axis);
 
-    let spins = mat2x3(velocities[rows.first].angular, velocities[rows.second].angular);
+    let spins = mat2x3(solver_bodies[rows.first].velocity.angular, solver_bodies[rows.second].velocity.angular);
     let curving = curving_of(spins[0], rows.first_arm) - curving_of(spins[1], own_arm);
     var twisted = rotate(second_axes, 2.0 * side(turned.w) * turned.xyz);
     rows.axial_drift = 0.0;

@@ -1,7 +1,7 @@
 // For each joint: one Jacobi update of its impulses. The locked directions are solved together and exactly, since an
 // arm much longer than its body couples them tightly. The work is done in axes whose third is the joint's.
 
-import package::buffers::read::{iteration, joints, masses, parameters, velocities};
+import package::buffers::read::{iteration, joints, parameters, solver_bodies};
 import package::buffers::write::joint_rows;
 import package::common::maths::{basis_of, inverse_inertia_of, item};
 import package::common::records::{Joint, JointRows, Mass};
@@ -81,15 +81,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let joint = joints[index];
     var rows = joint_rows[index];
     let basis = basis_of(rows.axis);
-    let one = blocks_of(masses[rows.first], basis, rows.first_arm * basis);
-    let other = blocks_of(masses[rows.second], basis, rows.second_arm * basis);
+    let one = blocks_of(solver_bodies[rows.first].mass, basis, rows.first_arm * basis);
+    let other = blocks_of(solver_bodies[rows.second].mass, basis, rows.second_arm * basis);
     let k = Blocks(one.linear + other.linear, one.mixed + other.mixed, one.angular + other.angular);
     let locks = locks_of(joint.kind);
     let angular_inverse = locked_inverse(k.angular, locks[1]);
     let inverse = Blocks(locked_inverse(k.linear - k.mixed * angular_inverse * transpose(k.mixed), locks[0]), k.mixed, angular_inverse);
 
-    let first = velocities[rows.first];
-    let second = velocities[rows.second];
+    let first = solver_bodies[rows.first].velocity;
+    let second = solver_bodies[rows.second].velocity;
     let linear_rate = first.linear + cross(first.angular, rows.first_arm) - second.linear - cross(second.angular, rows.second_arm);
     let rates = transpose(basis) * mat2x3(linear_rate, first.angular - second.angular);
     let residual = rates + transpose(basis) * mat2x3(rows.linear_bias, rows.angular_bias);

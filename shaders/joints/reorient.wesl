@@ -2,7 +2,7 @@
 // behind its anchors, the pull of its joints would set it spinning about its length.
 
 import package::buffers::read::{bodies, iteration, joint_links, joint_rows, parameters, placements, plan};
-import package::buffers::write::{masses, motions, states, velocities};
+import package::buffers::write::{motions, solver_bodies, states};
 import package::common::maths::{is_finite, item};
 import package::constants::WORKGROUP;
 import package::solver::rotation::{mass_of, tumble};
@@ -20,10 +20,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
         let decay = select(max(motions[place].angular_decay, 1e-20), 1.0, is_step_over);
-        state.angular = select(motions[place].free_angular, velocities[place].angular, is_step_over);
+        state.angular = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
         tumble(&state, body.inverse_inertia, state.angular * (parameters.substep / decay), 1u);
         motions[place].free_angular = state.angular;
-        velocities[place].angular = state.angular;
+        solver_bodies[place].velocity.angular = state.angular;
         if is_finite(state.rotation.xyz) {
             states[slot].rotation = state.rotation;
         }
@@ -40,6 +40,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         leverage = max(leverage, select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, link.x == slot));
         next = select(link.w, link.z, link.x == slot);
     }
-    let quickest = 1.0 / max(leverage * parameters.substep * masses[place].contacts, 1e-35);
-    masses[place] = mass_of(min(body.inverse_inertia, vec3(quickest)), state.rotation, body.inverse_mass, masses[place].contacts);
+    let quickest = 1.0 / max(leverage * parameters.substep * solver_bodies[place].mass.contacts, 1e-35);
+    solver_bodies[place].mass = mass_of(min(body.inverse_inertia, vec3(quickest)), state.rotation, body.inverse_mass, solver_bodies[place].mass.contacts);
 }

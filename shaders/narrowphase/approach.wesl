@@ -23,7 +23,6 @@ struct Approach {
     // The gap that the two could close in any direction, and their travel beyond that.
     margin: f32,
     along: vec3<f32>,
-    friction: f32,
     feature: u32,
     is_second_dynamic: bool,
 }
@@ -53,7 +52,6 @@ fn approach_in_order(pair: PiecePair) -> Approach {
         approach.margin += length(states[approach.slots.y].angular) * parameters.time_step * radius;
     }
     approach.along = first_travel.along - second_travel.along;
-    approach.friction = sqrt(first.friction * second.friction);
     return approach;
 }
 

@@ -26,6 +26,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     ball_pairs[index].places = approach.places;
     ball_geometry[index] = BallGeometry(normal, separation);
-    ball_pairs[index].friction = approach.friction;
     count_contact(approach);
 }

@@ -1,11 +1,10 @@
 // Appends a manifold to the list.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, parameters, states};
+import package::buffers::read::parameters;
 import package::buffers::write::{manifolds, points};
-import package::common::maths::{basis_of, has, rotate, sum};
+import package::common::maths::{basis_of, sum};
 import package::common::records::Manifold;
-import package::constants::CONVEYOR;
 import package::narrowphase::approach::Approach;
 import package::narrowphase::count_contact::count_contact;
 import package::tuning::{NO_POINT, SKIN};
@@ -32,13 +31,7 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     points[index].v = select(vec4(0.0), basis[1] * offsets, used);
     points[index].separation = select(gaps, gaps - dot(normal, drifted), used);
 
-    let slots = approach.slots;
-    var surface = vec3(0.0);
-    if has(approach.first.flags | approach.second.flags, CONVEYOR) {
-        surface = rotate(states[slots.x].rotation, bodies[slots.x].surface_velocity)
-            - rotate(states[slots.y].rotation, bodies[slots.y].surface_velocity);
-    }
-    let restitution = max(bodies[slots.x].restitution, bodies[slots.y].restitution);
+    // `mix_materials.wesl` fills in the zeros.
     let places = approach.places;
-    manifolds[index] = Manifold(normal, approach.friction, centre * basis, places.x, second_arm * basis, places.y, (surface * basis).xy, restitution, approach.feature);
+    manifolds[index] = Manifold(normal, 0.0, centre * basis, places.x, second_arm * basis, places.y, vec2(0.0), 0.0, approach.feature);
 }

@@ -10,7 +10,7 @@ import package::narrowphase::outline::{candidate_count, candidates, keep_four, o
 import package::narrowphase::piece_pair::pieces_of;
 import package::shapes::pieces::{Piece, corners_of_triangle, facing_normal};
 import package::shapes::separation::{Separation, cropped, encounter};
-import package::tuning::NO_POINT;
+import package::tuning::{NO_POINT, ON_FACE};
 
 // Whether a normal leans over the triangle's edges only where the surface goes on flat beyond them.
 fn leans_over_flat_edges(triangle: Piece, normal: vec3<f32>) -> bool {
@@ -43,7 +43,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let is_ball = has(first.solid.flags | pieces.second.solid.flags, SPHERE);
     if has(pieces.second.solid.flags, MESH) {
         let face = facing_normal(pieces.second, first.position - pieces.second.position);
-        if dot(face, found.normal) < 1.0 - 1e-6 && leans_over_flat_edges(pieces.second, found.normal) {
+        if dot(face, found.normal) < 1.0 - ON_FACE && leans_over_flat_edges(pieces.second, found.normal) {
             // Such an edge is no part of the surface. A ball touches the triangle beyond it instead.
             if is_ball {
                 return;

@@ -13,7 +13,7 @@ import package::constants::{
 };
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
-import package::tuning::{NO_POINT, SEAM_CONTACTS, SLOP};
+import package::tuning::{NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
 
 @if(BALLS) const OWN_LINKS = 0u;
 @else const OWN_LINKS = LINK_MANIFOLD;
@@ -65,7 +65,7 @@ fn tile_of(contact: u32, toucher: State) -> Tile {
     let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between(states[slot], toucher), states[slot].rotation);
     let normal = normal_of(contact);
     let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
-    return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - 1e-6);
+    return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - ON_FACE);
 }
 
 // Whether `back` lies wholly behind a face of `front`, which the contact with `front` is on.
@@ -93,7 +93,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);
-        if dot(turn, turn) <= 1e-6 || nodes_of(feature_of(other)).x != nodes_of(feature_of(contact)).x {
+        if dot(turn, turn) <= SEAM_TURN * SEAM_TURN || nodes_of(feature_of(other)).x != nodes_of(feature_of(contact)).x {
             continue;
         }
         let hidden = tile_of(contact, states[slot]);

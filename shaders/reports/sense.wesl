@@ -19,6 +19,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let pieces = pieces_of(approach);
     let met = encounter(pieces.first, pieces.second, approach.drift, approach.size, length(approach.drift) + SLOP * approach.size);
     if met.separation.gap <= 1e-4 * approach.size {
-        append(approach.slots, REPORT_SENSED, vec3(0.0), vec3(0.0), 0u);
+        append(approach.slots, REPORT_SENSED, vec3(0.0), vec3(0.0), vec3(0.0), 0u);
     }
 }

@@ -13,5 +13,5 @@ fn is_watched(pair: vec2<u32>) -> bool {
 fn watch(pair: vec2<u32>, link: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f32) {
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
     let near = select(0u, REPORT_NEAR, gap < 0.5 * SKIN * bodies[slots.x].size);
-    append(slots, REPORT_CONTACT | near, position_of(states[slots.x]) + arm, normal, link);
+    append(slots, REPORT_CONTACT | near, position_of(states[slots.x]) + arm, normal, vec3(0.0), link);
 }

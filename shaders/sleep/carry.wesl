@@ -5,7 +5,7 @@ import package::buffers::read::{entries, history_heads, history_links, history_l
 import package::buffers::write::{carried, placements};
 import package::common::maths::{has, item};
 import package::common::records::{Carried, HistoryLink};
-import package::constants::{DORMANT, DYNAMIC, NONE, WORKGROUP};
+import package::constants::{DORMANT, DYNAMIC, FRESH, NONE, WORKGROUP};
 
 fn flags_of(slot: u32) -> u32 {
     let place = placements[slot].place;
@@ -30,8 +30,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var head = 0u;
     for (var next = select(history_heads[slot], 0u, at + count > parameters.history_capacity); next != 0u; ) {
         let link = history_links[next - 1u];
-        // A contact with a body that is awake is solved, and gets a new record.
-        if !has(flags_of(link.key / 2u), DYNAMIC) {
+        // A contact with a body that is awake is solved, and gets a new record. One that is gone or placed has left.
+        let partner = flags_of(link.key / 2u);
+        if partner != 0u && !has(partner, DYNAMIC | FRESH) {
             carried[at] = Carried(HistoryLink(link.key, head), history_loads[next - 1u]);
             head = at + 1u;
             if has(link.key, 1u) {

@@ -3,7 +3,7 @@
 import package::buffers::atomics::islands;
 import package::buffers::read::states;
 import package::common::maths::has;
-import package::constants::{ASLEEP, BLOCKED, DORMANT, DYNAMIC, HELD, RESTLESS};
+import package::constants::{ASLEEP, BLOCKED, DORMANT, DYNAMIC, HELD, MOVING, RESTLESS};
 import package::tuning::REST_TIME;
 
 fn is_ready(slot: u32) -> bool {
@@ -12,7 +12,7 @@ fn is_ready(slot: u32) -> bool {
 
 // True too for all that is not dynamic.
 fn is_moving(slot: u32) -> bool {
-    return states[slot].rest_time == 0.0;
+    return states[slot].activity == MOVING;
 }
 
 // The slot that stands for a body: sleepers have no contacts with each other, and stay in the set that they were in.

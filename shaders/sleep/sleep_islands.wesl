@@ -4,7 +4,7 @@
 // only they, and those that touch them, stay awake.
 
 import package::buffers::atomics::islands;
-import package::buffers::read::{masses, parameters, placements, plan};
+import package::buffers::read::{parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
 import package::common::maths::{has, item};
 import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, MEMBER, UNSETTLED, WORKGROUP};
@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     if sleeps && !was_asleep {
         states[slot].status = ASLEEP;
-        states[slot].rest_time = max(masses[placements[slot].place].contacts, 1.0);
+        states[slot].contacts = max(u32(solver_bodies[placements[slot].place].mass.contacts), 1u);
         states[slot].linear = vec3(0.0);
         states[slot].angular = vec3(0.0);
         poses[slot].status = ASLEEP;

@@ -1,20 +1,14 @@
 // For each contact, after the bodies have moved: ties its bodies into an island.
 
-import package::buffers::read::{ball_pairs, entries, manifolds, plan};
+import package::buffers::read::entries;
+import package::common::contacts::places_of_contact;
 import package::common::maths::item;
-import package::constants::{NONE, NO_CONTACT, WORKGROUP};
+import package::constants::{NO_CONTACT, WORKGROUP};
 import package::sleep::islands::tie;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    var pair = vec2(NONE);
-    if index < plan.balls.w {
-        pair = ball_pairs[index].places;
-    } else if index < plan.contacts.w {
-        let manifold = index - plan.balls.w;
-        pair = vec2(manifolds[manifold].first, manifolds[manifold].second);
-    }
+    let pair = places_of_contact(item(thread));
     if pair.x < NO_CONTACT {
         tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags);
     }

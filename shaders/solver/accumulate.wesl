@@ -1,8 +1,8 @@
 // What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
 // impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
 
-import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, masses, parameters, wrenches};
-import package::buffers::write::{motions, ranges, velocities};
+import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, parameters, wrenches};
+import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
@@ -44,18 +44,18 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
 }
 
 fn apply(place: u32, total: mat2x3<f32>) {
-    let mass = masses[place];
+    let mass = solver_bodies[place].mass;
     let linear = total[0] * mass.inverse_mass;
     let angular = inverse_inertia_of(mass) * total[1];
     @if(NUDGE) {
         ranges[place].tally = 0u;
-        motions[place].translation = limited(linear, NUDGE_LIMIT * velocities[place].size);
+        motions[place].translation = limited(linear, NUDGE_LIMIT * solver_bodies[place].velocity.size);
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
         motions[place].free_linear += linear;
         motions[place].free_angular += angular;
-        velocities[place].linear += linear;
-        velocities[place].angular += angular;
+        solver_bodies[place].velocity.linear += linear;
+        solver_bodies[place].velocity.angular += angular;
     } @else {
         end_sweep(place, linear, angular);
     }
@@ -78,6 +78,6 @@ fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
             motions[place].free_angular = free_angular;
         }
     }
-    velocities[place].linear = free_linear + linear;
-    velocities[place].angular = free_angular + angular;
+    solver_bodies[place].velocity.linear = free_linear + linear;
+    solver_bodies[place].velocity.angular = free_angular + angular;
 }

@@ -1,9 +1,11 @@
-// For each ball contact: whether it fires in this impact round. Leaves its rate, or zero, where its impulse will go.
+// For each ball contact: whether it fires in this impact round. If so it leaves its rate and its restitution where its
+// impulse will go, and otherwise zero.
 
-import package::buffers::read::{ball_geometry, ball_pairs, motions, parameters, plan};
+import package::buffers::read::{ball_geometry, ball_pairs, motions, plan};
 import package::buffers::write::ball_kicks;
 import package::common::maths::{item, packed};
 import package::constants::{NO_CONTACT, WORKGROUP};
+import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::{hitting_rates, impact_velocity, is_round_needed, mark_impact};
 
 @compute @workgroup_size(WORKGROUP)
@@ -18,9 +20,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let geometry = ball_geometry[index];
     let gap = geometry.separation + dot(geometry.normal, first.translation - second.translation);
     let rate = hitting_rates(vec4(gap), vec4(dot(geometry.normal, impact_velocity(first)[0] - impact_velocity(second)[0]))).x;
-    let fires = max(first.restitution, second.restitution) > 0.0 && rate < -parameters.restitution_threshold;
-    ball_kicks[index] = packed(vec3(select(0.0, rate, fires), 0.0, 0.0));
-    if fires {
-        mark_impact(pair);
+    var found = vec3(0.0);
+    if rate < 0.0 {
+        let restitution = law_of(vec2(first.material, second.material)).restitution;
+        if bounces(restitution, rate) {
+            found = vec3(rate, restitution, 0.0);
+            mark_impact(pair);
+        }
     }
+    ball_kicks[index] = packed(found);
 }

@@ -1,26 +1,20 @@
-// For each ball contact: marks it if it resists rolling, and starts from the torque that it carried in the last step.
+// For each ball contact that resists rolling: starts from the torque that it carried in the last step.
 
-import package::buffers::read::{ball_geometry, history_links, parameters, plan};
-import package::buffers::write::{ball_pairs, wrenches};
-import package::common::maths::{across, has, item};
+import package::buffers::read::{ball_geometry, ball_pairs, history_links, parameters, plan};
+import package::buffers::write::wrenches;
+import package::common::maths::{across, has, is_negative, item};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
-import package::solver::rolling_lever::{rolling_lever, with_sign};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT {
+    if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT || !is_negative(ball_pairs[index].friction) {
         return;
     }
-    let pair = ball_pairs[index].places;
-    var roll = vec4(0.0, 0.0, 0.0, rolling_lever(pair));
-    if roll.w > 0.0 {
-        ball_pairs[index].friction = with_sign(ball_pairs[index].friction);
-        let record = find_record(pair, NONE);
-        if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
-            roll = vec4(across(recorded_impulse(record + 1u), ball_geometry[index].normal), roll.w);
-        }
+    let record = find_record(ball_pairs[index].places, NONE);
+    if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
+        let torque = across(recorded_impulse(record + 1u), ball_geometry[index].normal);
+        wrenches[parameters.rolls + index] = vec4(torque, wrenches[parameters.rolls + index].w);
     }
-    wrenches[parameters.rolls + index] = roll;
 }

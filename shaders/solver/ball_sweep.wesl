@@ -4,12 +4,12 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{ball_geometry, iteration, motions, parameters, plan, velocities};
+import package::buffers::read::{ball_geometry, iteration, motions, parameters, plan, solver_bodies};
 import package::buffers::write::{ball_impulses, ball_pairs, wrenches};
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
-import package::solver::bias::bias_of;
+import package::solver::contact_law::{allowed_push, bias_of, friction_limit, rolling_limit};
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
@@ -25,8 +25,8 @@ fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32
     var tangent = before;
     var torque = roll.xyz;
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
-        tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction * push);
-        torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), roll.w * push);
+        tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction_limit(friction, push));
+        torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), rolling_limit(roll.w, push));
     }
     wrenches[parameters.rolls + index] = vec4(torque, roll.w);
     return tangent;
@@ -44,8 +44,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let normal = ball_geometry[index].normal;
-    let first = velocities[pair.x];
-    let second = velocities[pair.y];
+    let first = solver_bodies[pair.x].velocity;
+    let second = solver_bodies[pair.y].velocity;
     let response = first.shared_inverse_mass + second.shared_inverse_mass;
     let impulse = unpacked(ball_impulses[index]);
     let load = parameters.compliance * response * dot(impulse, normal);
@@ -61,14 +61,14 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     let relative = first.linear - second.linear;
     let residual = dot(relative, normal) + bias + load;
-    let push = max(0.0, dot(impulse, normal) - iteration.weight * residual / (response * (1.0 + parameters.compliance)));
+    let push = allowed_push(dot(impulse, normal) - iteration.weight * residual / (response * (1.0 + parameters.compliance)));
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) {
         let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push, -coefficient);
         ball_impulses[index] = packed(normal * push + tangent);
     } @else {
         let sticking = impulse - sliding * (iteration.weight / (3.5 * response));
-        let friction = limited(sticking - normal * dot(sticking, normal), coefficient * push);
+        let friction = limited(sticking - normal * dot(sticking, normal), friction_limit(coefficient, push));
         ball_impulses[index] = packed(normal * push + friction);
     }
 }

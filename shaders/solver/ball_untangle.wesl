@@ -1,6 +1,6 @@
 // For each ball contact: its push against a deep overlap.
 
-import package::buffers::read::{ball_geometry, ball_impulses, ball_pairs, parameters, plan, velocities};
+import package::buffers::read::{ball_geometry, ball_impulses, ball_pairs, parameters, plan, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::maths::{item, packed, unpacked};
 import package::constants::{NO_CONTACT, WORKGROUP};
@@ -14,11 +14,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let pair = ball_pairs[index].places;
-    let excess = -ball_geometry[index].separation - SPRING_DEPTH * velocities[pair.x].size;
+    let excess = -ball_geometry[index].separation - SPRING_DEPTH * solver_bodies[pair.x].velocity.size;
     var push = vec3(0.0);
     if excess > 0.0 {
         let normal = ball_geometry[index].normal;
-        let response = velocities[pair.x].shared_inverse_mass + velocities[pair.y].shared_inverse_mass;
+        let response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
         let load = parameters.compliance * response * dot(unpacked(ball_impulses[index]), normal);
         push = normal * nudge_of(pair, excess - load / parameters.recovery);
     }

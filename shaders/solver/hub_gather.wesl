@@ -2,7 +2,7 @@
 //
 // The sums are of integers, scaled by the largest term, so they are the same in any order and the links need no sorting.
 
-import package::buffers::read::{links, plan, ranges, velocities};
+import package::buffers::read::{links, plan, ranges, solver_bodies};
 import package::common::maths::greatest;
 import package::constants::{ROW_WORKGROUPS, WORKGROUP};
 import package::solver::accumulate::{TALLIED, apply, impulse_of};
@@ -35,7 +35,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let place = ranges[hub].listed;
     let range = ranges[place];
     let count = select(range.count, 0u, TALLIED && range.tally == 0u);
-    let size = velocities[place].size;
+    let size = solver_bodies[place].velocity.size;
 
     var most = vec2(0.0);
     for (var index = lane; index < count; index += WORKGROUP) {

@@ -1,18 +1,20 @@
 // For each slot: moves the body, or sets it aside if the result is not usable, and notes how far it is from rest.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, motions, parameters, placements, plan, velocities};
+import package::buffers::read::{bodies, motions, parameters, placements, plan, solver_bodies};
 import package::buffers::write::{history_heads, poses, states};
 import package::common::maths::{compose, greatest, has, is_finite, item, least, position_of, quaternion_of};
 import package::common::records::{Body, Placement, Pose, State};
-import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, NONE, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP};
+import package::constants::{
+    ASLEEP, AWAKE, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
+};
 import package::solver::rotation::tumble;
 import package::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
 
-// How long the body has been at rest, after a step that ends in `state`.
-fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
+// After a step that ends in `state`.
+fn activity_of(state: State, body: Body, contacts: f32) -> u32 {
     if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || state.marks != 0u {
-        return 0.0;
+        return MOVING;
     }
     let slow = parameters.rest_speed * sqrt(body.size);
     let speed = length(state.linear);
@@ -22,10 +24,10 @@ fn rest_time_of(state: State, body: Body, contacts: f32) -> f32 {
     if surface_speed > share * slow {
         // A ball that only spins takes up no new room.
         let turning = select(IDLE_TURNING * surface_speed, 0.0, has(body.flags, SPHERE));
-        let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.rest_time != 0.0);
-        return select(0.0, -1.0, max(speed, turning) < tolerance * IDLE_SPEED * slow);
+        let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.activity != MOVING);
+        return select(MOVING, IDLE, max(speed, turning) < tolerance * IDLE_SPEED * slow);
     }
-    return min(select(max(state.rest_time, 0.0), 0.0, state.status == ASLEEP) + parameters.time_step, REST_TIME);
+    return RESTING;
 }
 
 // False if the body is to be set aside.
@@ -34,8 +36,8 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
         return false;
     }
     let motion = motions[placement.place];
-    (*state).linear = velocities[placement.place].linear;
-    (*state).angular = velocities[placement.place].angular;
+    (*state).linear = solver_bodies[placement.place].velocity.linear;
+    (*state).angular = solver_bodies[placement.place].velocity.angular;
     if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
         tumble(state, body.inverse_inertia, motion.turn, parameters.substeps);
     } else {
@@ -72,8 +74,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     if advance(&state, body, placement) {
-        let contacts = velocities[placement.place].shared_inverse_mass / max(body.inverse_mass, 1e-30);
-        state.rest_time = rest_time_of(state, body, contacts);
+        let contacts = solver_bodies[placement.place].velocity.shared_inverse_mass / max(body.inverse_mass, 1e-30);
+        let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + parameters.time_step;
+        state.activity = activity_of(state, body, contacts);
+        state.rest_time = select(0.0, min(rested, REST_TIME), state.activity == RESTING);
         state.status = AWAKE;
         state.marks = 0u;
         state.island = 0u;
@@ -81,6 +85,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
     } else {
         states[slot].status = SET_ASIDE;
+        states[slot].activity = MOVING;
         states[slot].rest_time = 0.0;
         poses[slot].status = SET_ASIDE;
         atomicAdd(&counters.set_aside, 1u);

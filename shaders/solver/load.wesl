@@ -1,8 +1,8 @@
 // For each place: the body as the solver sees it, at the start of the first substep, and room for its links.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, entries, parameters, plan, states};
-import package::buffers::write::{masses, motions, ranges, velocities};
+import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
+import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
@@ -17,11 +17,11 @@ fn decay_of(rate: f32) -> f32 {
 // A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
 // that the body which leans on it feels no change.
 fn pin(place: u32, body: Body, state: State) {
-    let contacts = state.rest_time;
-    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
-    velocities[place] = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    let contacts = f32(state.contacts);
+    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
+    solver_bodies[place].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
     motions[place] = Motion();
-    motions[place].restitution = body.restitution;
+    motions[place].material = body.material;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -56,10 +56,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
-    masses[place] = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));
-    let decay = vec2(decay_of(body.linear_damping), decay_of(body.angular_damping));
+    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));
+    let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    velocities[place] = Velocity(linear, f32(count) * body.inverse_mass, angular, body.size);
-    motions[place] = Motion(linear, body.gravity_scale, angular, body.restitution, vec3(0.0), decay.x, vec3(0.0), decay.y);
+    solver_bodies[place].velocity = Velocity(linear, f32(count) * body.inverse_mass, angular, body.size);
+    motions[place] = Motion(linear, body.gravity_scale, angular, body.material, vec3(0.0), decay.x, vec3(0.0), decay.y);
 }

@@ -3,6 +3,7 @@
 import package::buffers::read::{manifolds, motions, plan, points, wrenches};
 import package::common::maths::{item, sum};
 import package::constants::WORKGROUP;
+import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{has_round_fired, impact_shares, impact_velocity};
 import package::solver::response::{point_rows, rates_of, response_of};
 import package::solver::wrench::write_wrench;
@@ -36,9 +37,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         p.z = stop_point(rates.z, k[2], k[2].z, p, p.z);
         p.w = stop_point(rates.w, k[3], k[3].w, p, p.w);
     }
-    // j = -(1 + e) c / K, with c and K taken along p, so that e = 1 keeps the energy however rough p is.
+    // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
     let along = p / max(sum(p), 1e-37);
-    let pushes = along * (-(1.0 + manifold.restitution) * dot(along, rates) / max(dot(along, k * along), 1e-37));
+    let pushes = along * impact_push(manifold.restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
 
     // Friction follows, from the new velocities, against the sliding direction.
     let before = rates_of(manifold, impact_velocity(motions[manifold.first]), impact_velocity(motions[manifold.second]));
@@ -47,7 +48,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), abs(manifold.friction) * sum(pushes));
+        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(manifold.friction), sum(pushes)));
     }
     write_wrench(index, manifold, at.u, at.v, pushes, friction);
 }

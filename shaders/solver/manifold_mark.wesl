@@ -1,9 +1,10 @@
 // For each manifold: whether it fires in this impact round. Leaves its points' rates, or zero, where its impulse will go.
 
-import package::buffers::read::{manifolds, motions, parameters, plan, points};
+import package::buffers::read::{manifolds, motions, plan, points};
 import package::buffers::write::wrenches;
-import package::common::maths::item;
+import package::common::maths::{item, least};
 import package::constants::WORKGROUP;
+import package::solver::contact_law::bounces;
 import package::solver::impact::{hitting_rates, impact_velocity, is_round_needed, mark_impact};
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
@@ -21,7 +22,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let second = motions[manifold.second];
         let rates = rates_of(manifold, impact_velocity(first), impact_velocity(second)).normal * point_rows(at.u, at.v);
         let closing = hitting_rates(gaps_of(manifold, at, first, second), rates);
-        if any(closing < vec4(-parameters.restitution_threshold)) {
+        if bounces(manifold.restitution, min(least(closing.xyz), closing.w)) {
             hitting = closing;
             mark_impact(vec2(manifold.first, manifold.second));
         }

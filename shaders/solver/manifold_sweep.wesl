@@ -1,12 +1,14 @@
 // For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
 // With `ROLLING` it takes those that resist rolling, and otherwise the rest.
 
-import package::buffers::read::{iteration, manifolds, masses, motions, parameters, plan, velocities, wrenches};
+import package::buffers::read::{iteration, manifolds, motions, parameters, plan, solver_bodies, wrenches};
 import package::buffers::write::{impulses, points};
 import package::common::maths::{is_negative, item, limited, magnitude, sum};
 import package::common::records::Impulses;
 import package::constants::WORKGROUP;
-import package::solver::bias::bias_of;
+import package::solver::contact_law::{
+    allowed_push, allowed_pushes, bias_of, friction_limit, rolling_limit, twist_limit,
+};
 import package::solver::response::{Rates, Response, gaps_of, point_rows, rates_of, response_of};
 import package::solver::wrench::{add_roll, write_wrench};
 import package::tuning::SWEEP_PASSES;
@@ -23,9 +25,8 @@ fn apply_pushes(stiffness: Response, change: vec3<f32>) {
     remaining.friction += change * stiffness.mixed;
 }
 
-// A contact pushes and never pulls.
 fn solve_point(stiffness: Response, row: vec3<f32>, bias: f32, impulse: f32) -> f32 {
-    let next = max(0.0, impulse - (dot(row, remaining.normal) + bias) / dot(row, stiffness.normal * row));
+    let next = allowed_push(impulse - (dot(row, remaining.normal) + bias) / dot(row, stiffness.normal * row));
     apply_pushes(stiffness, (next - impulse) * row);
     return next;
 }
@@ -44,10 +45,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let manifold = manifolds[index];
     let at = points[index];
     let rows = point_rows(at.u, at.v);
-    let first = velocities[manifold.first];
-    let second = velocities[manifold.second];
+    let first = solver_bodies[manifold.first].velocity;
+    let second = solver_bodies[manifold.second].velocity;
     let rates = rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
-    let shares = vec2(masses[manifold.first].contacts, masses[manifold.second].contacts);
+    let shares = vec2(solver_bodies[manifold.first].mass.contacts, solver_bodies[manifold.second].mass.contacts);
     var stiffness = response_of(manifold, shares);
     let old = impulses[index];
     let load = parameters.compliance * (stiffness.normal * (rows * old.normal));
@@ -74,7 +75,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let residuals = remaining.normal * rows + bias;
     let pushing = vec4<f32>((normal > vec4(0.0)) | (residuals < vec4(0.0)));
     let together = rows * pushing;
-    let shifted = max(normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), vec4(0.0));
+    let shifted = allowed_pushes(normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
     apply_pushes(stiffness, rows * (shifted - normal));
     normal = shifted;
 
@@ -90,10 +91,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         normal.z = solve_point(stiffness, rows[2], bias.z, normal.z);
         normal.w = solve_point(stiffness, rows[3], bias.w, normal.w);
 
-        // Friction sticks inside a disc of radius μ j, and slides on its rim.
-        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), abs(manifold.friction) * sum(normal)).xy;
+        let tangent = limited(vec3(friction.xy - remaining.friction.xy / stiffest, 0.0), friction_limit(abs(manifold.friction), sum(normal))).xy;
         apply_friction(stiffness, vec3(tangent - friction.xy, 0.0));
-        let limit = abs(manifold.friction) * dot(normal, levers);
+        let limit = twist_limit(abs(manifold.friction), normal, levers);
         let twist = clamp(friction.z - remaining.friction.z / block[2].z, -limit, limit);
         apply_friction(stiffness, vec3(0.0, 0.0, twist - friction.z));
         friction = vec3(tangent, twist);
@@ -102,7 +102,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             // The rolling torque is about the tangents, as the tilting torques are, but does not give way.
             let tilts = stiffness.normal;
             let steepest = 0.5 * (tilts[1].y + tilts[2].z) + magnitude(vec3(0.5 * (tilts[1].y - tilts[2].z), tilts[1].z, 0.0));
-            let torque = limited(vec3(roll.xy - (remaining.normal.yz - iteration.weight * load.yz) / steepest, 0.0), roll.w * sum(normal));
+            let torque = limited(vec3(roll.xy - (remaining.normal.yz - iteration.weight * load.yz) / steepest, 0.0), rolling_limit(roll.w, sum(normal)));
             apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
             roll = vec4(torque, roll.w);
         }

@@ -6,7 +6,7 @@ import package::common::maths::{basis_of, item, sum};
 import package::constants::{NONE, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::write_wrench;
-import package::tuning::{NO_POINT, SAME_NORMAL};
+import package::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
 
 // The most even shares, none negative, that put the centre of pressure at `goal` or as near as the points allow.
 fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> vec4<f32> {
@@ -18,9 +18,8 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
         let mean = vec2(dot(even, u), dot(even, v));
         let x = used * (u - mean.x) * scale;
         let y = used * (v - mean.y) * scale;
-        // The small addition makes points on a line, or a single point, solvable.
         let scatter = vec2(dot(x, x), dot(y, y));
-        let diagonal = scatter + (1e-4 * (scatter.x + scatter.y) + 1e-12);
+        let diagonal = scatter + (SPREAD_SLACK * (scatter.x + scatter.y) + 1e-12);
         let shear = dot(x, y);
         let shift = clamp((goal - mean) * scale, vec2(-1e3), vec2(1e3));
         let gradient = (diagonal.yx * shift - shear * shift.yx) / (diagonal.x * diagonal.y - shear * shear);

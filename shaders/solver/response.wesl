@@ -3,7 +3,7 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
-import package::buffers::read::masses;
+import package::buffers::read::solver_bodies;
 import package::common::maths::{basis_of, inverse_inertia_of};
 import package::common::records::{Manifold, Mass, Motion, Points};
 
@@ -36,8 +36,8 @@ fn response_of_body(mass: Mass, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) 
 
 fn response_of(manifold: Manifold, shares: vec2<f32>) -> Response {
     let basis = basis_of(manifold.normal);
-    let first = response_of_body(masses[manifold.first], shares.x, basis, manifold.first_arm);
-    let second = response_of_body(masses[manifold.second], shares.y, basis, manifold.second_arm);
+    let first = response_of_body(solver_bodies[manifold.first].mass, shares.x, basis, manifold.first_arm);
+    let second = response_of_body(solver_bodies[manifold.second].mass, shares.y, basis, manifold.second_arm);
     return Response(first.normal + second.normal, first.friction + second.friction, first.mixed + second.mixed);
 }
 

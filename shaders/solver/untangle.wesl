@@ -4,7 +4,7 @@
 // overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 // Each contact leaves its push where an impact's impulse would go, and a gather sums them.
 
-import package::buffers::read::{masses, velocities};
+import package::buffers::read::solver_bodies;
 import package::solver::tally::tally;
 import package::tuning::NUDGE_SHARE;
 
@@ -14,10 +14,10 @@ fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
         return 0.0;
     }
     // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
-    var response = masses[pair.x].inverse_mass;
+    var response = solver_bodies[pair.x].mass.inverse_mass;
     tally(pair.x);
-    if masses[pair.y].inverse_mass != 0.0 {
-        response = velocities[pair.x].shared_inverse_mass + velocities[pair.y].shared_inverse_mass;
+    if solver_bodies[pair.y].mass.inverse_mass != 0.0 {
+        response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
         tally(pair.y);
     }
     return NUDGE_SHARE * excess / response;

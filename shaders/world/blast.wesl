@@ -4,6 +4,7 @@ import package::buffers::read::{bodies, parameters, plan, probes};
 import package::buffers::write::states;
 import package::common::maths::{has, item, towards, unit_or};
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, WORKGROUP};
+import package::sleep::stir::stir;
 import package::world::probe::admits;
 
 @compute @workgroup_size(WORKGROUP)
@@ -24,8 +25,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     if is_reached && has(body.flags, DYNAMIC) && (state.status == AWAKE || state.status == ASLEEP) {
-        state.status = AWAKE;
-        state.rest_time = 0.0;
-        states[slot] = state;
+        states[slot].linear = state.linear;
+        stir(slot);
     }
 }

@@ -1,20 +1,25 @@
 // For each slot that is edited: applies its edits in order. The host sorts them by slot.
 
 import package::buffers::read::{edits, parameters, plan};
-import package::buffers::write::{bodies, poses, previous_poses, states};
+import package::buffers::write::{bodies, materials, poses, previous_poses, states};
 import package::common::maths::{
     angle_of, between, compose, conjugate, has, is_finite, item, rotate, side, towards, unit_or, unrotate,
 };
-import package::common::records::{Body, State};
+import package::common::records::{Edit, State};
 import package::constants::{
     ASLEEP, AWAKE, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY, EDIT_PLACE,
-    EDIT_REMOVE, EDIT_RESTORE, EDIT_TARGET, PLACED, SET_ASIDE, STIRRED, WORKGROUP,
+    EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE, STIRRED, WORKGROUP,
 };
 import package::world::origin::pose_of;
 
-fn edited(before: State, body: Body, operation: u32, given: State) -> State {
+fn edited(before: State, edit: Edit) -> State {
+    let body = edit.body;
+    let given = edit.state;
     var state = before;
-    switch operation {
+    switch edit.operation {
+        case EDIT_WATCH: {
+            return before;
+        }
         case EDIT_RESTORE: {
             return given;
         }
@@ -24,7 +29,10 @@ fn edited(before: State, body: Body, operation: u32, given: State) -> State {
             state.island = before.island;
         }
         case EDIT_PLACE: {
-            state = State(given.ticks, AWAKE, given.offset, PLACED, state.linear, 0.0, state.angular, state.island, given.rotation);
+            state = given;
+            state.linear = before.linear;
+            state.angular = before.angular;
+            state.island = before.island;
         }
         case EDIT_LINEAR_VELOCITY: {
             state.linear = given.linear;
@@ -32,17 +40,20 @@ fn edited(before: State, body: Body, operation: u32, given: State) -> State {
         case EDIT_ANGULAR_VELOCITY: {
             state.angular = given.angular;
         }
+        case EDIT_STOP: {
+            state.linear = vec3(0.0);
+            state.angular = vec3(0.0);
+        }
         case EDIT_IMPULSE, EDIT_IMPULSE_AT: {
-            let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), operation == EDIT_IMPULSE_AT);
+            let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), edit.operation == EDIT_IMPULSE_AT);
             state.linear += given.linear * body.inverse_mass;
             state.angular += rotate(state.rotation, body.inverse_inertia * unrotate(state.rotation, given.angular + cross(arm, given.linear)));
         }
         case EDIT_TARGET: {
-            // The time is in place of the time at rest.
             let turn = compose(given.rotation, conjugate(state.rotation));
             let angle = 2.0 * angle_of(abs(turn.w), length(turn.xyz));
-            state.linear = between(given, state) / given.rest_time;
-            state.angular = unit_or(turn.xyz, vec3(0.0)) * (side(turn.w) * angle / given.rest_time);
+            state.linear = between(given, state) / edit.time;
+            state.angular = unit_or(turn.xyz, vec3(0.0)) * (side(turn.w) * angle / edit.time);
         }
         default: {}
     }
@@ -52,6 +63,7 @@ fn edited(before: State, body: Body, operation: u32, given: State) -> State {
     }
     state.status = select(state.status, AWAKE, state.status == ASLEEP);
     state.marks |= STIRRED;
+    state.activity = MOVING;
     state.rest_time = 0.0;
     return state;
 }
@@ -69,12 +81,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var state = states[slot];
     var last = first;
     for (var index = first; index < parameters.items && edits[index].slot == slot; index++) {
-        state = edited(state, edits[index].body, edits[index].operation, edits[index].state);
+        state = edited(state, edits[index]);
         last = index;
     }
     let body = edits[last].body;
     bodies[slot] = body;
     states[slot] = state;
+    // Bodies that share a row all write the same values. That of a removed body may be another material's by now.
+    if state.status != EMPTY {
+        materials[body.material] = edits[last].material;
+    }
     poses[slot] = pose_of(body, state);
     if parameters.has_previous_poses != 0u && has(state.marks, PLACED) {
         previous_poses[slot] = pose_of(body, state);

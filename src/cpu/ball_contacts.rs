@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::contacts::{Approach, Point, Touch};
+use super::approach::{Approach, Point, Touch};
 use super::pieces::piece;
 use super::separation::ball_meeting_time;
 

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::pieces::{Piece, pieces_near};
 use crate::model::shape::Measures;
-use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Pose, RawState, Shape, status};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Pose, RawState, Rest, Shape, status};
 
 #[derive(Clone, Debug)]
 pub struct Body {
@@ -18,7 +18,7 @@ pub struct Body {
     /// These are as in `RawState`.
     pub status: u32,
     pub marks: u32,
-    pub rest_time: f64,
+    pub rest: Rest,
     pub island: u32,
     /// Whether it sleeps through the present step, and so does not move.
     pub is_dormant: bool,
@@ -53,14 +53,14 @@ impl Body {
             velocity,
             status: status::AWAKE,
             marks: status::PLACED,
-            rest_time: 0.0,
+            rest: Rest::default(),
             island: 0,
             is_dormant: false,
         }
     }
 
     pub fn raw(&self) -> RawState {
-        let Self { status, marks, rest_time, island, velocity: Twist { linear, angular }, .. } = *self;
+        let Self { status, marks, rest, island, velocity: Twist { linear, angular }, .. } = *self;
         let (offset, rotation) = (self.position.into(), self.rotation.into());
         RawState {
             ticks: [0; 3],
@@ -70,7 +70,7 @@ impl Body {
             angular: angular.into(),
             status,
             marks,
-            rest_time,
+            rest,
             island,
         }
     }
@@ -78,7 +78,7 @@ impl Body {
     pub fn restore(&mut self, raw: &RawState) {
         Pose { position: self.position, rotation: self.rotation } = raw.pose();
         self.velocity = Twist { linear: raw.linear.into(), angular: raw.angular.into() };
-        (self.status, self.marks, self.rest_time, self.island) = (raw.status, raw.marks, raw.rest_time, raw.island);
+        (self.status, self.marks, self.rest, self.island) = (raw.status, raw.marks, raw.rest, raw.island);
     }
 
     pub fn takes_part(&self) -> bool {
@@ -115,7 +115,7 @@ impl Body {
 
     /// Static, with a surface that stands still too.
     pub fn is_still(&self) -> bool {
-        self.definition.kind == BodyKind::Static && self.definition.surface_velocity == [0.0; 3]
+        self.definition.kind == BodyKind::Static && self.definition.surface_velocity() == [0.0; 3]
     }
 
     /// The least half-size, m.
@@ -181,7 +181,7 @@ impl Motion {
             velocity: body.velocity,
             moved: Twist::default(),
             rotation: None,
-            contacts: if body.is_dormant { body.rest_time as u32 } else { 0 },
+            contacts: if body.is_dormant { body.rest.contacts } else { 0 },
             is_pinned: body.is_dormant,
         }
     }

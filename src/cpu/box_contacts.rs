@@ -2,8 +2,8 @@
 
 use glam::{DMat2, DMat3, DVec2, DVec3};
 
+use super::approach::{Approach, Point, Touch};
 use super::body::Body;
-use super::contacts::{Approach, Point, Touch};
 use super::pieces::side;
 use crate::model::Shape;
 use crate::model::tuning::{HOVER_PENALTY, PRESSURE_REACH, SLOP};

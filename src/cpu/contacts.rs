@@ -2,92 +2,14 @@
 
 use glam::DVec3;
 
+use super::approach::{Approach, Point, Touch};
 use super::body::Body;
-use super::bounds::{Horizon, Travel};
+use super::bounds::Horizon;
+use super::contact_law::Law;
 use super::{ball_contacts, box_contacts, piece_contacts};
 use crate::model::tuning::{FIRST_NODE_SHIFT, SKIN};
 use crate::model::{ContactPoint, Shape};
 use crate::trace::TracedContact;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Point {
-    /// From the first body's centre, m.
-    pub arm: DVec3,
-    /// The gap along the normal, m.
-    pub separation: f64,
-}
-
-/// Two bodies, seen from the second, and how they will move against each other if nothing pushes them.
-pub struct Approach<'a> {
-    pub first: &'a Body,
-    pub second: &'a Body,
-    /// From the second body's centre to the first's, m.
-    pub between: DVec3,
-    /// The first body's drift in the step less the second's, m.
-    pub drift: DVec3,
-    /// The length that tolerances are fractions of, m.
-    pub size: f64,
-    /// The gap that the two could close in any direction, m.
-    pub margin: f64,
-    /// Their travel beyond the margin, m.
-    pub along: DVec3,
-}
-
-impl<'a> Approach<'a> {
-    pub fn new(first: &'a Body, second: &'a Body, horizon: &Horizon) -> Self {
-        let [one, other] = [first, second].map(|body| Travel::new(body, horizon));
-        let (size, between) = (first.size(), first.position - second.position);
-        // A plane has no outer radius: how far its turning reaches depends on where it is touched.
-        let tilt = match second.shape() {
-            Shape::Plane => second.velocity.angular.length() * horizon.time * (between.length() + first.measures.outer),
-            _ => 0.0,
-        };
-        Self {
-            first,
-            second,
-            between,
-            drift: (first.velocity.linear - second.velocity.linear) * horizon.time,
-            size,
-            margin: SKIN * size + one.around + one.turning + other.around + other.turning + tilt,
-            along: one.along - other.along,
-        }
-    }
-
-    /// The widest gap along `normal`, at the start of the step, that could close during it.
-    pub fn reach(&self, normal: DVec3) -> f64 {
-        self.margin + (-normal.dot(self.along)).max(0.0)
-    }
-
-    fn reversed(&self) -> Self {
-        Self {
-            first: self.second,
-            second: self.first,
-            between: -self.between,
-            drift: -self.drift,
-            along: -self.along,
-            ..*self
-        }
-    }
-}
-
-/// How two shapes lie against each other at the moment that matters: when they meet, if they will.
-pub struct Touch {
-    /// Towards the first body.
-    pub normal: DVec3,
-    /// The moment, as a share of the step.
-    pub time: f64,
-    /// On the first body's surface, with their gaps at that moment.
-    pub points: Vec<Point>,
-}
-
-impl Touch {
-    /// The same touch, seen from the other body of `approach`.
-    pub fn reversed(self, approach: &Approach<'_>) -> Self {
-        let between = approach.between + self.time * approach.drift;
-        let across = |point: Point| Point { arm: point.arm + between - self.normal * point.separation, ..point };
-        Self { normal: -self.normal, time: self.time, points: self.points.iter().copied().map(across).collect() }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Manifold {
@@ -103,10 +25,7 @@ pub struct Manifold {
     pub arms: [DVec3; 2],
     /// With their gaps at the start of the step.
     pub points: Vec<Point>,
-    pub friction: f64,
-    pub restitution: f64,
-    /// The greatest rolling torque for each unit of normal force, m.
-    pub rolling: f64,
+    pub law: Law,
     /// The first body's least half-size, m.
     pub size: f64,
     /// The velocity of the first surface over its body, less that of the second, m/s.
@@ -138,8 +57,6 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
 
 fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
     let Approach { first, second, between, size, .. } = *approach;
-    let curvature = first.shape().rolling_radius().recip() + second.shape().rolling_radius().recip();
-    let rolling_friction = f64::from(first.definition.rolling_friction.max(second.definition.rolling_friction));
 
     // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
     let weight = |point: &Point| (2.0 - point.separation / (SKIN * size)).clamp(1e-4, 1.0);
@@ -155,12 +72,10 @@ fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
         bodies: [first, second].map(|body| body.id.slot as usize),
         nodes: [0; 2],
         is_flattened: false,
-        rolling: if curvature > 0.0 { rolling_friction / curvature } else { 0.0 },
         normal,
         arms: [centre, centre + between + drifted - normal * gap],
         points: touch.points.iter().map(at_start).collect(),
-        friction: (f64::from(first.definition.friction) * f64::from(second.definition.friction)).sqrt(),
-        restitution: first.definition.restitution.max(second.definition.restitution).into(),
+        law: Law::new([&first.definition, &second.definition]),
         size,
         surface_velocity: first.surface_velocity() - second.surface_velocity(),
     }
@@ -169,6 +84,11 @@ fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
 impl Manifold {
     pub fn feature(&self) -> u32 {
         self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
+    }
+
+    /// Whether the GPU takes it on the light path.
+    pub fn is_ball_contact(&self, bodies: &[Body]) -> bool {
+        self.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
     }
 
     pub fn traced(&self, bodies: &[Body]) -> TracedContact {

@@ -5,10 +5,10 @@ use glam::DVec3;
 use super::CpuWorld;
 use super::body::{Body, Motion, Twist};
 use super::joints::Joint;
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, status};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Rest, status};
 
 fn stir(body: &mut Body) {
-    body.rest_time = 0.0;
+    body.rest = Rest::default();
     if body.status == status::ASLEEP {
         body.status = status::AWAKE;
     }
@@ -31,6 +31,8 @@ impl CpuWorld {
             }
             Edit::Remove => (body.status, body.marks) = (status::EMPTY, status::PLACED),
             Edit::Redefine => body.definition = edited.definition.clone(),
+            Edit::Watch => return body.definition = edited.definition.clone(),
+            Edit::Stop => body.velocity = Twist::default(),
             Edit::Place(pose) => {
                 (body.position, body.rotation, body.status, body.marks) =
                     (pose.position, pose.rotation, status::AWAKE, status::PLACED)

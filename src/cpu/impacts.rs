@@ -14,9 +14,8 @@ pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f6
         })
     };
     let firing: Vec<_> = (constraints.iter_mut())
-        .filter(|constraint| constraint.manifold.restitution > 0.0)
         .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint), substep), constraint))
-        .filter(|(rates, _)| rates.iter().any(|&rate| rate < -threshold))
+        .filter(|(rates, constraint)| rates.iter().any(|&rate| constraint.manifold.law.bounces(rate, threshold)))
         .collect();
     if firing.is_empty() {
         return;
@@ -74,10 +73,10 @@ fn impact(
             p[point] = (p[point] - (c[point] + product(&k[point], &p, points.clone())) / k[point][point]).max(0.0);
         }
     }
-    // j = -(1 + e) c / K, with c and K taken along p, so that e = 1 keeps the energy however rough p is.
-    let along_p =
-        -product(&p, c, points.clone()) / product(&p, &k.map(|row| product(&row, &p, points.clone())), points);
-    let j = p.map(|p| (1.0 + manifold.restitution) * along_p * p);
+    // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
+    let response = product(&p, &k.map(|row| product(&row, &p, points.clone())), points.clone());
+    let along_p = manifold.law.impact_push(product(&p, c, points), response);
+    let j = p.map(|p| along_p * p);
     let mut total = constraint.total(&j);
 
     // Friction follows, from the new velocities, against the sliding direction t.
@@ -92,7 +91,7 @@ fn impact(
     if let Some(t) = sliding.try_normalize() {
         let row = Row::push(-t, manifold.arms);
         let sticks = sliding.length() / row.coupling(&row, bodies, shares);
-        let slides = manifold.friction * j.iter().sum::<f64>();
+        let slides = manifold.law.friction_limit(j.iter().sum());
         let [first, second] = row.scaled(sticks.min(slides));
         total[0] += first;
         total[1] += second;

@@ -11,8 +11,8 @@ pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
     for (body, motion) in bodies.iter().zip(motions).filter(|(body, _)| body.is_dynamic()) {
         let decay = |rate: f32| (-f64::from(rate) * substep).exp();
         motion.free = Twist {
-            linear: motion.velocity.linear * decay(body.definition.linear_damping) + substep * motion.gravity,
-            angular: motion.velocity.angular * decay(body.definition.angular_damping),
+            linear: motion.velocity.linear * decay(body.definition.material.linear_damping) + substep * motion.gravity,
+            angular: motion.velocity.angular * decay(body.definition.material.angular_damping),
         };
         let pushed = motion.response(motion.push);
         motion.free += Twist { linear: substep * pushed.linear, angular: substep * pushed.angular };

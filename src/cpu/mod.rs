@@ -3,10 +3,12 @@
 //! Where it can, it gets to the same answer by another road, so that the two do not share mistakes: it sweeps an axis
 //! for pairs where the GPU uses a grid, and builds each contact's matrix row by row where the GPU has closed forms.
 
+mod approach;
 mod ball_contacts;
 mod body;
 mod bounds;
 mod box_contacts;
+mod contact_law;
 mod contacts;
 mod edit;
 mod hold_back;

@@ -3,11 +3,12 @@
 
 use glam::{DMat3, DVec2, DVec3};
 
+use super::approach::{Approach, Point, Touch};
 use super::box_contacts::{keep_inside, reduce};
-use super::contacts::{Approach, Point, Touch};
 use super::pieces::{Piece, Solid, pieces_near, side};
 use super::separation::encounter;
 use crate::model::shape::Triangle;
+use crate::model::tuning::ON_FACE;
 
 /// The pairs of pieces that may touch, in world axes from the first body's centre.
 pub fn candidates<'a>(approach: &Approach<'a>) -> Vec<[Piece<'a>; 2]> {
@@ -46,7 +47,8 @@ pub fn touch(approach: &Approach<'_>, [first, second]: &[Piece<'_>; 2]) -> Optio
     if let Solid::Triangle(triangle) = second.solid {
         let face = second.face_towards(first.pose.position - second.pose.position).0;
         // Such an edge is no part of the surface. A ball touches the triangle beyond it instead.
-        if face.dot(normal) < 1.0 - 1e-6 && leans_over_flat_edges(triangle, second.pose.rotation.inverse() * normal) {
+        if face.dot(normal) < 1.0 - ON_FACE && leans_over_flat_edges(triangle, second.pose.rotation.inverse() * normal)
+        {
             (normal, nearest) = (face, None);
         }
     }

@@ -1,17 +1,17 @@
 //! What a step tells of the bodies that are reported on, and of sensors.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::CpuWorld;
+use super::approach::Approach;
 use super::bounds::Horizon;
-use super::contacts::Approach;
 use super::pairs::may_sense;
 use super::piece_contacts::candidates;
 use super::rows::Constraint;
 use super::separation::encounter;
 use super::warm_start::is_dormant;
 use crate::model::tuning::SKIN;
-use crate::model::{Meeting, Sighting};
+use crate::model::{Meeting, RawContact, Sighting};
 
 impl CpuWorld {
     fn sighting(&self, slots: [usize; 2], meeting: Meeting) -> Sighting {
@@ -25,6 +25,16 @@ impl CpuWorld {
             normal: Vec3::ZERO,
             impulse: Vec3::ZERO,
         }
+    }
+
+    /// The history has no point, so that of the body's bounding box is taken.
+    fn dormant_sighting(&self, contact: &RawContact, time_step: f64) -> Sighting {
+        let (slots, force) = (contact.slots.map(|slot| slot as usize), DVec3::from(contact.force));
+        let (body, normal) =
+            (&self.bodies[slots[0]], DVec3::from(contact.normal).normalize_or(force.normalize_or_zero()));
+        let reach = body.support(normal).min(body.measures.outer);
+        let [point, normal, impulse] = [body.position - reach * normal, normal, force * time_step].map(DVec3::as_vec3);
+        Sighting { point, normal, impulse, ..self.sighting(slots, Meeting::Dormant) }
     }
 
     /// Taken before the bodies move.
@@ -41,7 +51,7 @@ impl CpuWorld {
                 let gap = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
                 let point =
                     self.bodies[manifold.bodies[0]].position + manifold.arms[0] - gap.max(0.0) * manifold.normal;
-                let [point, normal, impulse] = [point, manifold.normal, constraint.delivered].map(glam::DVec3::as_vec3);
+                let [point, normal, impulse] = [point, manifold.normal, constraint.delivered].map(DVec3::as_vec3);
                 Sighting {
                     point,
                     normal,
@@ -50,7 +60,7 @@ impl CpuWorld {
                 }
             });
         let remembered = self.history.values().filter(|contact| is_dormant(contact, &self.bodies));
-        let dormant = remembered.map(|contact| contact.slots.map(|slot| slot as usize)).filter(is_reported);
+        let dormant = remembered.filter(|contact| is_reported(&contact.slots.map(|slot| slot as usize)));
         let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
             may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
                 let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);
@@ -61,7 +71,7 @@ impl CpuWorld {
             }
         };
         let sensed = pairs.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).filter(is_sensed);
-        let others = dormant.map(|slots| self.sighting(slots, Meeting::Dormant));
+        let others = dormant.map(|contact| self.dormant_sighting(contact, horizon.time));
         contacts.chain(others).chain(sensed.map(|slots| self.sighting(slots, Meeting::Sensed))).collect()
     }
 }

@@ -1,25 +1,24 @@
 //! Switches off contacts with the hidden edges and sides of a tiled floor.
 //!
 //! While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
-//! with such a tile, at another angle, could only trip it.
+//! with such a tile, at another angle, could only trip it. A ball contact is hidden only by a ball contact, and a manifold
+//! by a manifold.
 
-use super::body::Body;
+use super::body::{Body, Motion};
 use super::contacts::Manifold;
 use super::pieces::{Piece, piece};
 use crate::model::Shape;
-use crate::model::tuning::{NO_POINT, SEAM_CONTACTS, SLOP};
+use crate::model::tuning::{NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
 
-pub fn smooth(bodies: &[Body], manifolds: &mut [Manifold]) {
-    let mut contacts = vec![0; bodies.len()];
+pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold]) {
     let mut tiles = vec![Vec::new(); bodies.len()];
     for (index, manifold) in manifolds.iter().enumerate() {
-        manifold.bodies.iter().for_each(|&slot| contacts[slot] += 1);
         let tile = &bodies[manifold.bodies[1]];
         if !tile.has_mass() && !matches!(tile.shape(), Shape::Sphere { .. }) {
             tiles[manifold.bodies[0]].push(index);
         }
     }
-    for (own, _) in tiles.iter().zip(contacts).filter(|&(_, contacts)| contacts <= SEAM_CONTACTS) {
+    for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= SEAM_CONTACTS) {
         for &index in own {
             if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index])) {
                 manifolds[index].points.iter_mut().for_each(|point| point.separation = NO_POINT);
@@ -38,14 +37,15 @@ fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold) -> bool {
         let (front, normal) = (tile(contact), contact.normal);
         let is_flat = front.shape().is_none_or(|shape| shape.rolling_radius().is_infinite()) && !contact.is_flattened;
         is_flat
-            && front.face_towards(normal).0.dot(normal) > 1.0 - 1e-6
+            && front.face_towards(normal).0.dot(normal) > 1.0 - ON_FACE
             && back.shape() != Some(&Shape::Plane)
             && normal.dot(back.support(normal) - front.support(normal)) + back.skin() <= SLOP * cover.size
     };
-    cover.normal.distance_squared(hidden.normal) > 1e-6
-&& cover.nodes[0] == hidden.nodes[0]
-&& bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()
-&& is_behind(tile(hidden), cover)
-// Two faces of a ridge each lie behind the other, and both must stay.
-&& !is_behind(tile(cover), hidden)
+    // Two faces of a ridge each lie behind the other, and both must stay.
+    cover.normal.distance(hidden.normal) > SEAM_TURN
+        && cover.nodes[0] == hidden.nodes[0]
+        && cover.is_ball_contact(bodies) == hidden.is_ball_contact(bodies)
+        && bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()
+        && is_behind(tile(hidden), cover)
+        && !is_behind(tile(cover), hidden)
 }

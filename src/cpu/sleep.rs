@@ -7,7 +7,7 @@ use super::body::{Body, Motion, Twist};
 use super::pairs::may_collide;
 use crate::model::softness::rest_speed;
 use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME};
-use crate::model::{Settings, Shape, status};
+use crate::model::{Rest, Settings, Shape, status};
 
 /// What binds bodies into islands in one step. All are slots.
 pub struct Ties {
@@ -24,10 +24,10 @@ pub fn is_restless(body: &Body) -> bool {
     body.status == status::AWAKE && !body.definition.is_sensor && (body.marks != 0 || moves)
 }
 
-/// How long a body that has just moved has been at rest; see `RawState`.
-pub fn rest_time(body: &Body, motion: &Motion, settings: &Settings) -> f64 {
+/// For a body that has just moved.
+pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     if !settings.sleep() || !body.is_dynamic() || !body.takes_part() || body.marks != 0 {
-        return 0.0;
+        return Rest::default();
     }
     let (slow, speed) = (rest_speed(settings) * body.size().sqrt(), body.velocity.linear.length());
     let surface_speed = speed.max(body.velocity.angular.length() * body.measures.outer);
@@ -37,18 +37,19 @@ pub fn rest_time(body: &Body, motion: &Motion, settings: &Settings) -> f64 {
         // A ball that only spins takes up no new room.
         let turning = if matches!(body.shape(), Shape::Sphere { .. }) { 0.0 } else { IDLE_TURNING * surface_speed };
         let tolerance = if body.island != 0 && !is_moving(body) { PILE_TOLERANCE } else { 1.0 };
-        return if speed.max(turning) < tolerance * IDLE_SPEED * slow { -1.0 } else { 0.0 };
+        let is_idle = speed.max(turning) < tolerance * IDLE_SPEED * slow;
+        return Rest { activity: if is_idle { status::IDLE } else { status::MOVING }, ..Rest::default() };
     }
-    (body.rest_time.max(0.0) + settings.time_step()).min(REST_TIME)
+    Rest { activity: status::RESTING, time: (body.rest.time + settings.time_step()).min(REST_TIME), contacts: 0 }
 }
 
 /// True too for all that is not dynamic.
 fn is_moving(body: &Body) -> bool {
-    body.rest_time == 0.0
+    body.rest.activity == status::MOVING
 }
 
 fn is_ready(body: &Body) -> bool {
-    body.rest_time >= REST_TIME
+    body.rest.time >= REST_TIME
 }
 
 impl CpuWorld {
@@ -62,7 +63,9 @@ impl CpuWorld {
             .copied()
             .flat_map(both_ways)
             .filter(|[body, other]| is_restless(other) && may_collide(body, other));
-        let supports = self.history.values().map(|contact| contact.slots.map(|slot| &bodies[slot as usize]));
+        // A record with no load is there only because somebody is watching, which must change nothing.
+        let loaded = self.history.values().filter(|contact| contact.force != [0.0; 3]);
+        let supports = loaded.map(|contact| contact.slots.map(|slot| &bodies[slot as usize]));
         let joined = self.whole_joints().flat_map(|(_, joint)| both_ways(joint.slots()));
         let disturbed = (near.chain(supports.filter(|[_, support]| support.marks != 0))).chain(
             joined.filter(|[_, other]| is_restless(other) || (other.is_dynamic() && other.status == status::AWAKE)),
@@ -72,7 +75,7 @@ impl CpuWorld {
         for body in self.bodies.iter_mut().filter(|body| body.status == status::ASLEEP) {
             body.is_dormant = may_sleep && !woken.contains(&body.island);
             if !body.is_dormant {
-                (body.status, body.rest_time) = (status::AWAKE, 0.0);
+                (body.status, body.rest) = (status::AWAKE, Rest::default());
             }
         }
     }
@@ -114,10 +117,10 @@ impl CpuWorld {
                 body.island = if may_sleep { lowest as u32 + 1 } else { 0 };
                 if sleeps && !body.is_dormant {
                     (body.status, body.velocity) = (status::ASLEEP, Twist::default());
-                    body.rest_time = motions[slot].contacts.max(1).into();
+                    body.rest.contacts = motions[slot].contacts.max(1);
                 } else if body.is_dormant && !sleeps {
                     // One that is only held stays ready, or else it would hold its own neighbours, and so on.
-                    (body.status, body.rest_time) = (status::AWAKE, if may_sleep { REST_TIME } else { time_step });
+                    (body.status, body.rest.time) = (status::AWAKE, if may_sleep { REST_TIME } else { time_step });
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::body::{Body, Motion, Twist};
+use super::body::{Motion, Twist};
 use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
 use super::joints::{Linkage, update_inertia};
@@ -14,11 +14,6 @@ use crate::model::{JointId, News, Push, Result, Settings, status};
 
 /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
 type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
-
-/// Whether the GPU takes it on the light path.
-fn is_ball_contact(constraint: &Constraint, bodies: &[Body]) -> bool {
-    constraint.manifold.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
-}
 
 impl CpuWorld {
     pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<Candidates> {
@@ -45,8 +40,8 @@ impl CpuWorld {
         let (bounds, pairs) = self.find_pairs(&horizon)?;
         let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
         self.wake_islands(&pairs, settings.sleep());
+        warm_start::forget_departed(&mut self.history, &self.bodies);
         let mut manifolds = self.find_manifolds(&pairs, &horizon);
-        seams::smooth(&self.bodies, &mut manifolds);
         let takes_part = |slots: [usize; 2]| {
             slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
         };
@@ -60,6 +55,7 @@ impl CpuWorld {
         for slot in manifolds.iter().map(|manifold| manifold.bodies).chain(joined).flatten() {
             motions[slot].contacts += u32::from(self.bodies[slot].is_dynamic());
         }
+        seams::smooth(&self.bodies, &motions, &mut manifolds);
         for (&slot, push) in pushes {
             let angular = push.torque + (push.point - self.bodies[slot as usize].position).cross(push.levered);
             motions[slot as usize].push = Twist { linear: push.force + push.levered, angular };
@@ -79,7 +75,7 @@ impl CpuWorld {
         let shares = hold_back::shares(&self.bodies, &bounds, &motions, are_joined);
         for (slot, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_dormant) {
             integrate::commit(body, bounds[slot].is_some(), &motions[slot], shares[slot], settings.substeps());
-            (body.marks, body.island, body.rest_time) = (0, 0, sleep::rest_time(body, &motions[slot], settings));
+            (body.marks, body.island, body.rest) = (0, 0, sleep::rest(body, &motions[slot], settings));
         }
         warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
         self.end_step(&constraints, &joints, &restless, &motions, settings.time_step());
@@ -107,7 +103,7 @@ impl CpuWorld {
             constraints
                 .iter_mut()
                 .filter(|constraint| constraint.manifold.bodies.iter().any(|&slot| motions[slot].rotation.is_some()))
-                .filter(|constraint| !is_ball_contact(constraint, &self.bodies))
+                .filter(|constraint| !constraint.manifold.is_ball_contact(&self.bodies))
                 .for_each(|constraint| constraint.couple(motions));
         }
         integrate::accelerate(&self.bodies, motions, softness.substep);
@@ -168,7 +164,7 @@ impl CpuWorld {
 
         self.steps += 1;
         self.report.ball_contacts =
-            constraints.iter().filter(|constraint| is_ball_contact(constraint, &self.bodies)).count() as u32;
+            constraints.iter().filter(|constraint| constraint.manifold.is_ball_contact(&self.bodies)).count() as u32;
         self.report.manifolds = constraints.len() as u32 - self.report.ball_contacts;
         self.report.set_aside = self.bodies.iter().filter(|body| body.status == status::SET_ASIDE).count() as u32;
         self.report.asleep = self.bodies.iter_mut().map(|body| u32::from(std::mem::take(&mut body.is_dormant))).sum();

@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::body::Motion;
+use super::contact_law::Law;
 use super::joints::Linkage;
 use super::rows::{Constraint, ROLLS, ROWS, TANGENTS, TWIST, Vector, product};
 use crate::model::softness::{Softness, sweep_weight};
-use crate::model::tuning::{SPRING_DEPTH, SWEEP_PASSES};
+use crate::model::tuning::SWEEP_PASSES;
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
 pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [Motion]) {
@@ -21,16 +22,11 @@ pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [M
     }
 }
 
-/// A gap may close within the substep and no more. An overlap is removed a fraction at a time, as if it were no deeper
-/// than `SPRING_DEPTH` beyond what it takes to carry its load.
 pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness) {
     for constraint in constraints {
         for point in constraint.points() {
-            let gap = constraint.separation(point, motions);
-            let deepest = -softness.recovery * SPRING_DEPTH * constraint.manifold.size
-                - constraint.load(point, softness).max(0.0);
-            constraint.bias[point] =
-                if gap > 0.0 { gap / softness.substep } else { (softness.recovery * gap).max(deepest) };
+            let (gap, load) = (constraint.separation(point, motions), constraint.load(point, softness));
+            constraint.bias[point] = constraint.manifold.law.bias(gap, constraint.manifold.size, load, softness);
         }
     }
 }
@@ -38,7 +34,8 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
 pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, index: u32) {
     let weight = sweep_weight(index);
     for constraint in constraints {
-        let velocities = constraint.manifold.bodies.map(|slot| motions[slot].velocity);
+        let (manifold, law) = (&constraint.manifold, constraint.manifold.law);
+        let velocities = manifold.bodies.map(|slot| motions[slot].velocity);
         let mut residual: Vector =
             std::array::from_fn(|row| constraint.rows[row].rate(velocities) + constraint.bias[row]);
         let mut stiffness = constraint.coupling;
@@ -60,33 +57,31 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
         }
         let together = product(&pushing, &stiffness.map(|row| product(&row, &pushing, 0..ROWS)), 0..ROWS);
         let shift = -weight * product(&pushing, &residual, 0..ROWS) / together.max(1e-300);
-        constraint.points().for_each(|point| impulse[point] = (start[point] + pushing[point] * shift).max(0.0));
+        constraint.points().for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift));
 
         // One step length serves a pair of rows, from the larger eigenvalue of their block, so that the impulse opposes
-        // the motion in every direction. It sticks inside a disc, and slides on its rim.
-        let solve_pair = |[u, v]: [usize; 2], impulse: &mut Vector, coefficient: f64| {
+        // the motion in every direction.
+        let solve_pair = |[u, v]: [usize; 2], impulse: &mut Vector, limit: fn(&Law, f64) -> f64| {
             let (mean, half_difference) =
                 (0.5 * (stiffness[u][u] + stiffness[v][v]), 0.5 * (stiffness[u][u] - stiffness[v][v]));
             let stiffest = mean + half_difference.hypot(stiffness[u][v]);
             let sticking = DVec2::from([u, v].map(|row| impulse[row] - remaining(row, impulse) / stiffest));
             [impulse[u], impulse[v]] =
-                sticking.clamp_length_max(coefficient * impulse[constraint.points()].iter().sum::<f64>()).into();
+                sticking.clamp_length_max(limit(&law, impulse[constraint.points()].iter().sum())).into();
         };
-        let manifold = &constraint.manifold;
         for _ in 0..SWEEP_PASSES {
-            // A contact pushes and never pulls.
             for point in constraint.points() {
-                impulse[point] = (impulse[point] - remaining(point, &impulse) / stiffness[point][point]).max(0.0);
+                impulse[point] =
+                    law.allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point]);
             }
 
-            // Friction is at most μ j.
-            solve_pair(TANGENTS, &mut impulse, manifold.friction);
+            solve_pair(TANGENTS, &mut impulse, Law::friction_limit);
             let lever = |point: usize| manifold.points[point].arm.distance(manifold.arms[0]);
-            let limit = manifold.friction * constraint.points().map(|point| impulse[point] * lever(point)).sum::<f64>();
+            let limit = law.twist_limit(constraint.points().map(|point| (impulse[point], lever(point))));
             impulse[TWIST] =
                 (impulse[TWIST] - remaining(TWIST, &impulse) / stiffness[TWIST][TWIST]).max(-limit).min(limit);
-            if manifold.rolling > 0.0 {
-                solve_pair(ROLLS, &mut impulse, manifold.rolling);
+            if law.resists_rolling() {
+                solve_pair(ROLLS, &mut impulse, Law::rolling_limit);
             }
         }
         constraint.impulse = impulse;

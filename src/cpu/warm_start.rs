@@ -8,7 +8,7 @@ use glam::{DMat2, DVec2, DVec3};
 
 use super::body::Body;
 use super::rows::{Constraint, ROLLS, TANGENTS, TWIST};
-use crate::model::tuning::{NO_POINT, SAME_NORMAL};
+use crate::model::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
 use crate::model::{RawContact, status};
 
 /// By slots and feature.
@@ -18,6 +18,14 @@ pub type History = BTreeMap<([u32; 2], u32), RawContact>;
 pub fn is_dormant(contact: &RawContact, bodies: &[Body]) -> bool {
     let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
     first.is_dormant && !(second.is_dynamic() && second.takes_part())
+}
+
+/// A sleeper's partner that is gone, or was placed, has left it.
+pub fn forget_departed(history: &mut History, bodies: &[Body]) {
+    history.retain(|_, contact| {
+        let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
+        !first.is_dormant || (second.takes_part() && second.marks & status::PLACED == 0)
+    });
 }
 
 /// Dormant contacts keep their records, and all others are replaced.
@@ -63,7 +71,7 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let pressure: DVec2 = places.iter().zip(constraint.impulse).map(|(&place, impulse)| place * impulse).sum();
         let rolling = flat(torque) + pressure.perp();
         [constraint.impulse[ROLLS[0]], constraint.impulse[ROLLS[1]]] =
-            rolling.clamp_length_max(manifold.rolling * load).into();
+            rolling.clamp_length_max(manifold.law.rolling_limit(load)).into();
     }
 }
 
@@ -75,8 +83,7 @@ fn spread(places: &[DVec2], target: DVec2) -> Vec<f64> {
         let mean = used.iter().map(|&point| places[point]).sum::<DVec2>() / used.len() as f64;
         let scatter: DMat2 =
             used.iter().map(|&point| places[point] - mean).map(|p| DMat2::from_cols(p * p.x, p * p.y)).sum();
-        // The small addition makes points on a line, or a single point, solvable.
-        let scatter = scatter + DMat2::IDENTITY * (1e-5 * (scatter.x_axis.x + scatter.y_axis.y) + 1e-30);
+        let scatter = scatter + DMat2::IDENTITY * (SPREAD_SLACK * (scatter.x_axis.x + scatter.y_axis.y) + 1e-30);
         let gradient = scatter.inverse() * (target - mean);
         for &point in &used {
             shares[point] = (1.0 / used.len() as f64 + gradient.dot(places[point] - mean)).max(0.0);

@@ -3,7 +3,7 @@
 use wgpu::BufferUsages;
 
 use super::records;
-use crate::model::tuning;
+use crate::model::{Material, tuning};
 
 /// What a buffer has a record for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,7 @@ pub enum Unit {
     PiecePairs,
     Reports,
     Geometry,
+    Materials,
     Joints,
     Wrenches,
     /// These have one record while their feature is not in use.
@@ -84,6 +85,7 @@ buffers! {
     Poses "poses" 32, Unit::Slots, true;
     PreviousPoses "previous_poses" 32, Unit::Previous, true;
     Geometry "geometry" 16, Unit::Geometry, true;
+    Materials "materials" size_of::<Material>(), Unit::Materials, true;
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
     HistoryHeads "history_heads" 4, Unit::Slots, true;
     HistoryLinks "history_links" 8, Unit::History, true;
@@ -96,8 +98,7 @@ buffers! {
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
     Entries "entries" 48, Unit::Slots, false;
     Ranges "ranges" 16, Unit::Slots, false;
-    Velocities "velocities" 32, Unit::Slots, false;
-    Masses "masses" 32, Unit::Slots, false;
+    SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;

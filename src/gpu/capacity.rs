@@ -30,6 +30,7 @@ pub struct Capacity {
     slots: u32,
     joints: u32,
     geometry: u32,
+    materials: u32,
     may_sleep: bool,
     has_rolling: bool,
     pub extras: Extras,
@@ -55,6 +56,7 @@ impl Capacity {
             slots: 1,
             joints: 0,
             geometry: 1,
+            materials: 1,
             may_sleep: false,
             has_rolling: false,
             extras: Extras::default(),
@@ -89,6 +91,7 @@ impl Capacity {
             Unit::PiecePairs => list(4),
             Unit::Reports => list(5),
             Unit::Geometry => self.geometry,
+            Unit::Materials => self.materials,
             Unit::Joints => self.joints,
             Unit::Wrenches => {
                 self.rolls() + only_if(self.has_rolling, self.count(Unit::Balls) + self.count(Unit::Manifolds))
@@ -153,13 +156,14 @@ impl Capacity {
         })
     }
 
-    /// Makes room for so many slots, joints or records of geometry.
+    /// Makes room for so many slots, joints, materials or records of geometry.
     pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
         self.check(unit, needed)?;
         let most = self.most(unit);
         let held = match unit {
             Unit::Slots => &mut self.slots,
             Unit::Joints => &mut self.joints,
+            Unit::Materials => &mut self.materials,
             _ => &mut self.geometry,
         };
         if needed > (*held).into() {

@@ -1,7 +1,7 @@
 //! What kinds of body a world holds, so that a step runs only the kernels that it can need.
 
 use super::constants::*;
-use super::records::Body;
+use crate::model::Material;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
@@ -26,9 +26,9 @@ pub struct Census {
 }
 
 impl Census {
-    /// Adds a body, or with a `change` of -1 takes it away.
-    pub fn count(&mut self, body: &Body, change: i32) {
-        let has = |bits: u32| body.flags & bits != 0;
+    /// Adds a body with these flags, or with a `change` of -1 takes it away.
+    pub fn count(&mut self, flags: u32, material: &Material, change: i32) {
+        let has = |bits: u32| flags & bits != 0;
         let is_tile = !has(DYNAMIC | SPHERE | SENSOR);
         for (tally, counts) in [
             (&mut self.balls, has(DYNAMIC) && has(LIGHT)),
@@ -40,8 +40,8 @@ impl Census {
             (&mut self.spheres, has(SPHERE)),
             (&mut self.heavy, !has(LIGHT | GENERAL | SENSOR)),
             (&mut self.tiles, is_tile),
-            (&mut self.bouncy, body.restitution > 0.0),
-            (&mut self.rolling, body.rolling_friction > 0.0),
+            (&mut self.bouncy, material.restitution > 0.0),
+            (&mut self.rolling, material.rolling_friction > 0.0),
             (&mut self.off_centre, has(HULL | COMPOUND)),
         ] {
             *tally = tally.saturating_add_signed(if counts { change } else { 0 });

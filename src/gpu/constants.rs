@@ -58,6 +58,10 @@ crate::model::shared::shared_constants! {
     SET_ASIDE: u32 = status::SET_ASIDE;
     PLACED: u32 = status::PLACED;
     STIRRED: u32 = status::STIRRED;
+    /// Activities.
+    MOVING: u32 = status::MOVING;
+    IDLE: u32 = status::IDLE;
+    RESTING: u32 = status::RESTING;
     /// Flags of an island: it wakes in this step; something in it moves; something in it is not ready to sleep.
     WOKEN: u32 = 1;
     BLOCKED: u32 = 2;
@@ -78,6 +82,8 @@ crate::model::shared::shared_constants! {
     EDIT_IMPULSE: u32 = 7;
     EDIT_IMPULSE_AT: u32 = 8;
     EDIT_TARGET: u32 = 9;
+    EDIT_WATCH: u32 = 10;
+    EDIT_STOP: u32 = 11;
 
     /// Bits of a report's kind. For a ray, `REPORT_CONTACT` is a hit.
     REPORT_CONTACT: u32 = 1;

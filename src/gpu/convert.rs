@@ -6,8 +6,8 @@ use super::constants::*;
 use super::records::{self, Body, Joint, Probe, Report, State};
 use crate::model::tuning::NO_POINT;
 use crate::model::{
-    BodyId, BodyKind, Edit, Edited, Filter, JointDefinition, JointEdit, JointKind, JointState, Meeting, Pose, Push,
-    RawState, Shape, Sighting,
+    BodyDefinition, BodyId, BodyKind, Edit, Edited, Filter, JointDefinition, JointEdit, JointKind, JointState,
+    Material, Meeting, Pose, Push, RawState, Rest, Shape, Sighting,
 };
 
 fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
@@ -41,44 +41,40 @@ pub fn shape_flags(shape: &Shape) -> u32 {
     }
 }
 
+pub fn body_flags(definition: &BodyDefinition) -> u32 {
+    let (is_static, is_conveyor) = (definition.kind == BodyKind::Static, definition.surface_velocity() != [0.0; 3]);
+    let flags = [
+        (definition.kind == BodyKind::Dynamic, DYNAMIC),
+        (is_static, STATIC),
+        (is_conveyor, CONVEYOR),
+        (is_static && !is_conveyor, STILL),
+        (definition.is_light(), LIGHT),
+        (definition.is_sensor, SENSOR),
+        (definition.is_reported(), REPORTED),
+        (definition.has_contact_events, EVENTS),
+    ];
+    flags.into_iter().filter(|flag| flag.0).fold(shape_flags(&definition.shape), |all, flag| all | flag.1)
+}
+
 impl Body {
-    /// `geometry` is the first record of the shape's data.
-    pub fn new(Edited { id, definition }: Edited<'_>, geometry: u32) -> Self {
-        let (is_dynamic, is_static) = (definition.kind == BodyKind::Dynamic, definition.kind == BodyKind::Static);
-        let is_conveyor = definition.surface_velocity != [0.0; 3];
-        let flags = [
-            (is_dynamic, DYNAMIC),
-            (is_static, STATIC),
-            (is_conveyor, CONVEYOR),
-            (is_static && !is_conveyor, STILL),
-            (definition.is_light(), LIGHT),
-            (definition.is_sensor, SENSOR),
-            (definition.is_reported(), REPORTED),
-            (definition.has_contact_events, EVENTS),
-        ];
-        let (measures, if_dynamic) = (definition.shape.measures(), |value: f32| if is_dynamic { value } else { 0.0 });
+    /// `geometry` is the first record of the shape's data, and `material` a row of the table of materials.
+    pub fn new(Edited { id, definition }: Edited<'_>, geometry: u32, material: u32) -> Self {
+        let measures = definition.shape.measures();
         Self {
             half_extents: narrow(measures.half_extents.into()),
-            flags: flags
-                .into_iter()
-                .filter(|flag| flag.0)
-                .fold(shape_flags(&definition.shape), |all, flag| all | flag.1),
+            flags: body_flags(definition),
             inverse_inertia: narrow(definition.inverse_inertia().into()),
             inverse_mass: definition.mass().recip() as f32,
-            surface_velocity: definition.solver_surface_velocity().as_vec3().into(),
-            gravity_scale: if_dynamic(definition.gravity_scale),
-            friction: definition.friction.abs(),
-            restitution: definition.restitution,
-            linear_damping: if_dynamic(definition.linear_damping),
-            angular_damping: if_dynamic(definition.angular_damping),
+            size: measures.size.min(NO_POINT) as f32,
+            outer_radius: measures.outer as f32,
+            gravity_scale: if definition.kind == BodyKind::Dynamic { definition.gravity_scale } else { 0.0 },
+            material,
             world: definition.world,
             groups: definition.groups,
             collides_with: definition.collides_with,
             generation: id.generation,
-            size: measures.size.min(NO_POINT) as f32,
-            outer_radius: measures.outer as f32,
-            rolling_friction: definition.rolling_friction,
             geometry,
+            padding: [0; 3],
         }
     }
 }
@@ -112,7 +108,9 @@ impl State {
             status,
             marks,
             island,
-            rest_time: raw.rest_time as f32,
+            rest_time: raw.rest.time as f32,
+            activity: raw.rest.activity,
+            contacts: raw.rest.contacts,
             rotation: narrow(raw.rotation),
             ..Self::default()
         };
@@ -130,14 +128,14 @@ impl State {
             angular,
             status,
             marks,
-            rest_time: self.rest_time.into(),
+            rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts },
             island,
         }
     }
 }
 
 impl records::Edit {
-    pub fn new(edited: Edited<'_>, body: Body, edit: &Edit) -> Self {
+    pub fn new(edited: Edited<'_>, body: Body, material: Material, edit: &Edit) -> Self {
         let none = State::default();
         let (operation, state) = match *edit {
             Edit::Insert => {
@@ -147,6 +145,8 @@ impl records::Edit {
             Edit::Restore(ref raw) => (EDIT_RESTORE, State::from_raw(raw)),
             Edit::Remove => (EDIT_REMOVE, State { marks: PLACED, ..none }),
             Edit::Redefine | Edit::Wake => (EDIT_REDEFINE, none),
+            Edit::Watch => (EDIT_WATCH, none),
+            Edit::Stop => (EDIT_STOP, none),
             Edit::Place(pose) => (EDIT_PLACE, State::at(pose)),
             Edit::LinearVelocity(linear) => (EDIT_LINEAR_VELOCITY, none.moving(linear, DVec3::ZERO)),
             Edit::AngularVelocity(angular) => (EDIT_ANGULAR_VELOCITY, none.moving(DVec3::ZERO, angular)),
@@ -154,9 +154,10 @@ impl records::Edit {
             Edit::Impulse { linear, point: Some(position), angular } => {
                 (EDIT_IMPULSE_AT, State::at(Pose { position, ..Pose::default() }).moving(linear, angular))
             }
-            Edit::Target(pose, time) => (EDIT_TARGET, State { rest_time: time as f32, ..State::at(pose) }),
+            Edit::Target(pose, _) => (EDIT_TARGET, State::at(pose)),
         };
-        Self { body, state, slot: edited.id.slot, operation, padding: [0; 2] }
+        let time = if let Edit::Target(_, time) = *edit { time as f32 } else { 0.0 };
+        Self { body, state, material, slot: edited.id.slot, operation, time, padding: 0 }
     }
 }
 

@@ -92,7 +92,10 @@ impl Encoder {
     fn plan(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<(Parameters, List)> {
         let plain = Parameters { has_previous_poses: self.capacity.extras.previous_poses.into(), ..Default::default() };
         Ok(match work {
-            Work::Edit(edits) => {
+            Work::Edit(edits) | Work::Stop(edits) => {
+                let rows = edits.iter().map(|edit| edit.body.material + 1).max().unwrap_or(0);
+                self.capacity.reserve(Unit::Materials, rows.into())?;
+                self.buffers.resize(&self.capacity, |buffer| buffer == Buffer::Materials)?;
                 (Parameters { items: self.upload(Buffer::Edits, edits)?, ..plain }, List::of(&[Kernel::Edit]))
             }
             Work::JointEdit(edits) => {

@@ -15,6 +15,9 @@ use super::timing::{kernel_times, solver_bytes};
 use super::work::Work;
 use crate::model::{Error, JointId, News, Result, StepReport};
 
+/// How long a callback may be in another thread's hands.
+const CALLBACK_GRACE: Duration = Duration::from_millis(250);
+
 #[derive(Debug)]
 pub struct Answer {
     pub counters: Counters,
@@ -154,20 +157,28 @@ impl Jobs {
 
     /// Submits, and waits until no more than `allowed` jobs are unfinished.
     pub fn wait(&mut self, allowed: usize) -> Result<()> {
-        let start = Instant::now();
-        while !self.lent.is_empty() {
-            self.poll_device(wgpu::PollType::wait_indefinitely())?;
-            // Another thread's poll may have taken a callback and not yet run it.
-            if !self.lent.is_empty() && start.elapsed() > Duration::from_millis(250) {
-                return Err(Error::NotSubmitted);
-            }
-            std::thread::yield_now();
-        }
+        self.wait_for_lent()?;
         self.submit()?;
         while self.queue.len() > allowed {
             let submission_index = self.queue[0].submission.clone();
             self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None })?;
             self.submit()?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the caller's encoders, which must have been submitted by now.
+    fn wait_for_lent(&mut self) -> Result<()> {
+        let mut deadline = None;
+        while !self.lent.is_empty() {
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Err(Error::NotSubmitted);
+            }
+            self.poll_device(wgpu::PollType::wait_indefinitely())?;
+            // The GPU has now done all that was submitted, however long that took. But another thread's poll may have
+            // taken the callback that says so, and not yet run it.
+            deadline.get_or_insert_with(|| Instant::now() + CALLBACK_GRACE);
+            std::thread::yield_now();
         }
         Ok(())
     }

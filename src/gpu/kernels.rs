@@ -85,6 +85,7 @@ kernels! {
     Load: "solver/load", Slots, "warm start";
     Link: "solver/link", Planned(Contacts), "warm start";
     Order: "solver/order", Slots, "warm start";
+    MixMaterials: "solver/mix_materials", Planned(Contacts), "warm start";
     BallWarmStart: "solver/ball_warm_start", Planned(Balls), "warm start";
     ManifoldWarmStart: "solver/manifold_warm_start", Planned(Manifolds), "warm start";
     BallRollStart: "solver/ball_roll_start", Planned(Balls), "warm start";

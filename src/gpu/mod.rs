@@ -14,6 +14,7 @@ mod inspect;
 mod jobs;
 mod kernels;
 mod later;
+mod materials;
 mod persist;
 mod pipeline;
 mod questions;
@@ -31,9 +32,7 @@ pub(crate) use capacity::Extras;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
 pub(crate) use later::Later;
 
-use crate::model::{
-    Blast, BodyDefinition, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport,
-};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport};
 use buffer_table::Unit;
 use capacity::Capacity;
 use census::Census;
@@ -52,6 +51,7 @@ pub(crate) struct GpuWorld {
     jobs: Jobs,
     census: Census,
     geometry: geometry::Pool,
+    materials: materials::Table,
     /// One more than the highest slot ever used, by a body and by a joint.
     slots: u32,
     joint_slots: u32,
@@ -72,6 +72,7 @@ impl GpuWorld {
             jobs: Jobs::new(Encoder::new(gpu, settings)?),
             census: Census::default(),
             geometry: Default::default(),
+            materials: Default::default(),
             slots: 0,
             joint_slots: 0,
             joints: 0,
@@ -132,25 +133,40 @@ impl GpuWorld {
 
     /// Counts a body in, or with -1 out, so that steps run the kernels that it needs.
     pub fn count(&mut self, edited: Edited<'_>, change: i32) {
-        self.census.count(&records::Body::new(edited, 0), change);
+        let material = edited.definition.solver_material();
+        self.census.count(convert::body_flags(edited.definition), &material, change);
+        self.materials.count(material, change);
         // Two batches of edits may still be waiting.
         self.geometry.count(&edited.definition.shape, change, self.jobs.pushed + 2);
     }
 
-    fn is_full(&self, edits: usize) -> bool {
-        edits as u64 >= EDITS_IN_A_BATCH.min(self.gpu().0.buffer_limit / Buffer::JointEdits.stride())
+    fn edits_in_a_batch(&self) -> usize {
+        let stride = Buffer::Edits.stride().max(Buffer::JointEdits.stride());
+        EDITS_IN_A_BATCH.min(self.gpu().0.buffer_limit / stride) as usize
     }
 
     pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
         let moves_an_anchor = self.is_anchoring
             && (matches!(edit, Edit::Place(_)) || (matches!(edit, Edit::Insert) && edited.id.slot < self.slots));
-        if moves_an_anchor || self.blasts.is_some() || self.is_full(self.edits.len()) {
+        if moves_an_anchor || self.blasts.is_some() || self.edits.len() >= self.edits_in_a_batch() {
             self.seal_edits();
         }
+        let record = self.record_of(edited, edit);
+        self.edits.push(record);
+    }
+
+    fn record_of(&mut self, edited: Edited<'_>, edit: &Edit) -> records::Edit {
         self.slots = self.slots.max(edited.id.slot + 1);
         self.edited_at = self.jobs.completed_steps + self.jobs.len() as u64;
-        let BodyDefinition { shape, .. } = edited.definition;
-        self.edits.push(records::Edit::new(edited, records::Body::new(edited, self.geometry.start(shape)), edit));
+        let (shape, material) = (&edited.definition.shape, edited.definition.solver_material());
+        let body = records::Body::new(edited, self.geometry.start(shape), self.materials.row(material));
+        records::Edit::new(edited, body, material, edit)
+    }
+
+    /// Stops bodies, in the order of their slots, unless the step before proves not to fit.
+    pub fn stop<'a>(&mut self, bodies: impl Iterator<Item = Edited<'a>>) {
+        let stops: Vec<_> = bodies.map(|edited| self.record_of(edited, &Edit::Stop)).collect();
+        stops.chunks(self.edits_in_a_batch()).for_each(|stops| drop(self.push(Work::Stop(stops.to_vec()))));
     }
 
     /// As `count`, for a joint.
@@ -163,7 +179,7 @@ impl GpuWorld {
     }
 
     pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
-        if self.is_full(self.joint_edits.len()) {
+        if self.joint_edits.len() >= self.edits_in_a_batch() {
             self.seal_edits();
         }
         self.is_anchoring |= matches!(edit, JointEdit::Insert);
@@ -246,6 +262,10 @@ impl GpuWorld {
 
     pub fn steps(&self) -> u64 {
         self.jobs.completed_steps + self.jobs.steps_in_flight()
+    }
+
+    pub fn completed_steps(&self) -> u64 {
+        self.jobs.completed_steps
     }
 
     pub fn report(&self) -> &StepReport {

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::model::Material;
+
 /// Declares each record, and lists its offsets for the test that holds them against the shaders'.
 macro_rules! records {
     ($($name:ident { $($field:ident: $kind:ty,)* })*) => {
@@ -58,20 +60,16 @@ records! {
         flags: u32,
         inverse_inertia: [f32; 3],
         inverse_mass: f32,
-        surface_velocity: [f32; 3],
+        size: f32,
+        outer_radius: f32,
         gravity_scale: f32,
-        friction: f32,
-        restitution: f32,
-        linear_damping: f32,
-        angular_damping: f32,
+        material: u32,
         world: u32,
         groups: u32,
         collides_with: u32,
         generation: u32,
-        size: f32,
-        outer_radius: f32,
-        rolling_friction: f32,
         geometry: u32,
+        padding: [u32; 3],
     }
     State {
         ticks: [i32; 3],
@@ -83,13 +81,18 @@ records! {
         angular: [f32; 3],
         island: u32,
         rotation: [f32; 4],
+        activity: u32,
+        contacts: u32,
+        padding: [u32; 2],
     }
     Edit {
         body: Body,
         state: State,
+        material: Material,
         slot: u32,
         operation: u32,
-        padding: [u32; 2],
+        time: f32,
+        padding: u32,
     }
     Push {
         ticks: [i32; 3],

@@ -65,7 +65,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     // After this plan, nothing can fail to fit.
     list.run(&[Load, Plan, Link]);
     list.run_if(joints, &[JointLink]);
-    list.run(&[Order]);
+    list.run(&[Order, MixMaterials]);
     list.run_if(balls && census.has_seams(), &[BallSeams]);
     list.run_if(manifolds && census.has_seams(), &[ManifoldSeams]);
     list.run_if(balls, &[BallWarmStart]);

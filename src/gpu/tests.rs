@@ -8,6 +8,7 @@ use super::buffer_table::Buffer;
 use super::kernels::Kernel;
 use super::pipeline::Source;
 use super::records::LAYOUTS;
+use crate::model::Material;
 
 /// Validates WGSL and translates it for Vulkan, Metal and Direct3D.
 pub(crate) fn translate(name: &str, source: &str) -> (Module, ModuleInfo) {
@@ -63,9 +64,26 @@ fn records_have_the_same_layout_in_rust_and_wgsl() {
         let mut types = modules.iter().flat_map(|module| module.types.iter().map(|(_, kind)| kind));
         let found = types.find(is_named).expect(name);
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };
-        let offsets: Vec<_> =
-            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-        assert_eq!((*span as usize, &offsets[..]), (size, fields), "{name}");
+        let offsets = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize));
+        // WGSL pads a record's end by itself.
+        let is_used = |field: &(&str, usize)| field.0 != "padding";
+        assert!(offsets.filter(is_used).eq(fields.iter().copied().filter(is_used)), "{name}");
+        assert_eq!(*span as usize, size, "{name}");
+    }
+}
+
+/// The host uploads the model's own structure. Here each of its numbers is its own offset.
+#[test]
+fn materials_have_the_same_layout_in_rust_and_wgsl() {
+    let offsets: Vec<_> = (0..size_of::<Material>()).step_by(4).map(|offset| offset as f32).collect();
+    let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
+    let (module, _) = translate("edit", Kernel::Edit.source().text);
+    let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
+    let found = module.types.iter().map(|(_, kind)| kind).find(is_material).unwrap();
+    let TypeInner::Struct { members, span } = &found.inner else { panic!("Material is no struct") };
+    assert_eq!(*span as usize, size_of::<Material>());
+    for member in members {
+        assert!(rust.contains(&format!(" {}: {}.0", member.name.as_deref().unwrap(), member.offset)), "{member:?}");
     }
 }
 

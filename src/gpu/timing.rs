@@ -65,14 +65,16 @@ pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Ve
 pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     use Buffer::*;
     let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();
+    // A ball contact reads only the velocities, which are half of each body.
     let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
-        + 2 * bytes(&[Velocities, Links, BallGeometry, BallImpulses]);
+        + 2 * bytes(&[Links, BallGeometry, BallImpulses])
+        + SolverBodies.stride();
     // Each body of a manifold reads two of the wrench's three vectors.
     let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
         + 3 * Wrenches.stride()
-        + 2 * (bytes(&[Velocities, Masses, Links]) + 32);
+        + 2 * (bytes(&[SolverBodies, Links]) + 32);
     // Outside a substep's last sweep, only the first half of a motion is read.
-    let body = bytes(&[Ranges, Masses, Velocities]) + Motions.stride() / 2;
+    let body = bytes(&[Ranges, SolverBodies]) + Motions.stride() / 2;
     let sweep = ball * u64::from(counters.balls)
         + manifold * u64::from(counters.manifolds)
         + body * u64::from(conditions.slots);

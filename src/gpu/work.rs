@@ -22,6 +22,8 @@ pub enum Work {
     /// Sorted by slot, as joints' edits are.
     Edit(Vec<Edit>),
     JointEdit(Vec<JointEdit>),
+    /// Edits that stop the bodies which have reached their targets. They go with a step that is dropped.
+    Stop(Vec<Edit>),
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
     /// With no blast, wakes every body.

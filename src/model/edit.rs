@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{BodyDefinition, JointDefinition, JointState, Pose, RawState};
 
-/// Poses are of the centre of mass and the principal axes. Every edit but `Restore` wakes the body.
+/// Poses are of the centre of mass and the principal axes. Every edit but `Restore` and `Watch` wakes the body.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     /// Starts the body from its definition.
@@ -13,9 +13,13 @@ pub(crate) enum Edit {
     Remove,
     /// Takes up a changed definition, and keeps the pose and the velocities.
     Redefine,
+    /// Takes up a definition that differs only in what is reported.
+    Watch,
     Place(Pose),
     LinearVelocity(DVec3),
     AngularVelocity(DVec3),
+    /// Sets both velocities to zero.
+    Stop,
     /// A linear impulse at a point, or else through the centre of mass, and an angular one.
     Impulse {
         linear: DVec3,
@@ -57,6 +61,17 @@ pub(crate) struct Push {
     /// N, at `point`.
     pub levered: DVec3,
     pub point: DVec3,
+}
+
+impl Push {
+    pub fn add(&mut self, other: Self) {
+        (self.force, self.torque) = (self.force + other.force, self.torque + other.torque);
+        if other.levered != DVec3::ZERO {
+            // The forces so far move to the new point, and leave their torque about it behind.
+            self.torque += (self.point - other.point).cross(self.levered);
+            (self.point, self.levered) = (other.point, self.levered + other.levered);
+        }
+    }
 }
 
 /// Throws the dynamic bodies near a point outwards.

@@ -80,7 +80,7 @@ pub struct ContactForce {
 pub(crate) enum Meeting {
     /// Whether the two are near enough to go on touching with no load.
     Contact { is_near: bool },
-    /// A contact that is asleep, and is as it was.
+    /// A contact that is asleep, with the load that it fell asleep with. Its point and normal are rough.
     Dormant,
     /// The second body is a sensor.
     Sensed,

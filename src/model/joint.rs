@@ -166,7 +166,7 @@ impl JointDefinition {
 }
 
 /// What a joint carries from step to step. Anchors and axes are in each body's principal axes.
-#[derive(Clone, Copy, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct JointState {
     pub anchors: [[f64; 3]; 2],
     pub axes: [[f64; 4]; 2],

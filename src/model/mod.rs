@@ -18,7 +18,7 @@ pub(crate) mod status;
 pub(crate) mod tuning;
 pub(crate) mod validate;
 
-pub(crate) use body::Amount;
+pub(crate) use body::{Amount, Material};
 pub use body::{BodyDefinition, BodyKind};
 pub use contact::{Contact, ContactPoint, ContactSummary};
 pub use edit::Blast;
@@ -36,4 +36,4 @@ pub use settings::Settings;
 pub(crate) use shape::Pose;
 pub use shape::{Compound, Hull, Mesh, Part, Shape};
 pub use state::{BodyState, BodyStatus};
-pub(crate) use state::{RawContact, RawState, RawWorld};
+pub(crate) use state::{RawContact, RawState, RawWorld, Rest};

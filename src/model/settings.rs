@@ -6,12 +6,12 @@ use super::{Result, validate};
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {
-    gravity: [f32; 3],
-    time_step: f64,
-    substeps: u32,
-    sleep: bool,
+    pub(crate) gravity: [f32; 3],
+    pub(crate) time_step: f64,
+    pub(crate) substeps: u32,
+    pub(crate) sleep: bool,
     pub(crate) restitution_threshold: Option<f32>,
-    contact_capacity: Option<u32>,
+    pub(crate) contact_capacity: Option<u32>,
 }
 
 impl Default for Settings {

@@ -41,8 +41,19 @@ impl BodyState {
     }
 }
 
+/// How near a body is to sleep. The default is that of one that moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rest {
+    /// `MOVING`, `IDLE` or `RESTING`.
+    pub activity: u32,
+    /// How long it has been resting, s, up to `REST_TIME`.
+    pub time: f64,
+    /// The contacts and joints that it had when it last fell asleep, and at least 1. They set a sleeper's stiffness.
+    pub contacts: u32,
+}
+
 /// Every bit of a slot's state on either back end: the centre of mass, and the principal axes.
-#[derive(Clone, Copy, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RawState {
     pub ticks: [i32; 3],
     pub offset: [f64; 3],
@@ -51,9 +62,7 @@ pub(crate) struct RawState {
     pub angular: [f64; 3],
     pub status: u32,
     pub marks: u32,
-    /// How long it has been at rest, s, up to `REST_TIME`. Zero if it moves or was edited, and negative if it is idle.
-    /// A sleeper has its number of contacts here, and at least 1.
-    pub rest_time: f64,
+    pub rest: Rest,
     /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
 }
@@ -83,7 +92,7 @@ impl RawState {
 }
 
 /// What a contact carried at the end of the last step.
-#[derive(Clone, Copy, Debug, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct RawContact {
     pub slots: [u32; 2],
     /// Which pieces of the two shapes touch.
@@ -96,7 +105,7 @@ pub(crate) struct RawContact {
 }
 
 /// All that a back end knows and the definitions do not say.
-#[derive(Clone, Debug, Default, borsh::BorshSerialize, borsh::BorshDeserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RawWorld {
     pub steps: u64,
     /// By slot.

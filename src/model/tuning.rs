@@ -25,6 +25,13 @@ super::shared::shared_constants! {
     NUDGE_LIMIT: f64 = 0.1;
     /// A warm start is dropped if the cosine of the normal's turn is below this.
     SAME_NORMAL: f64 = 0.9;
+    /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
+    /// which makes points on a line solvable.
+    SPREAD_SLACK: f64 = 1e-4;
+    /// A contact is on a face if the cosine between their normals is within this of 1.
+    ON_FACE: f64 = 1e-6;
+    /// One tile hides another only if their contacts' normals are further apart than this, rad.
+    SEAM_TURN: f64 = 1e-3;
     /// A body that moves further than this in a step has its path checked.
     FAST: f64 = 0.8;
     /// The radius of the core that must pass through nothing.
@@ -39,7 +46,7 @@ super::shared::shared_constants! {
     IMPACT_PASSES: u32 = 8;
     /// Steps of the search for the time at which a ball meets a shape.
     SEARCH_STEPS: u32 = 16;
-    /// Seams are smoothed for bodies with at most this many contacts, as the work grows with the square.
+    /// Seams are smoothed for bodies with at most this many contacts and joints, as the work grows with the square.
     SEAM_CONTACTS: u32 = 4096;
     /// The most corners of a face that are clipped. A cylinder's end has as many.
     FACE_CORNERS: u32 = 8;

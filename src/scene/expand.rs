@@ -198,12 +198,12 @@ fn add_cues(own: &BodyKeys, keys: &BodyKeys, first: usize, scene: &mut Scene) ->
         (times(keys.start_at, keys.stop_at)?, keys.start_at.is_some() || keys.stop_at.is_some());
     for (id, body) in (first as u64..).zip(&scene.bodies[first..]) {
         let mut timed = |off: Action, on: Action| scene.script.cues.extend([(0.0, off), (start, on), (stop, off)]);
-        let (moves, conveys) = (body.kind() == BodyKind::Kinematic, body.surface_velocity != [0.0; 3]);
+        let (moves, conveys) = (body.kind() == BodyKind::Kinematic, body.surface_velocity() != [0.0; 3]);
         if is_timed && moves {
             timed(Action::Move(id, [0.0; 3], [0.0; 3]), Action::Move(id, body.linear_velocity, body.angular_velocity));
         }
         if is_timed && conveys {
-            timed(Action::Convey(id, [0.0; 3]), Action::Convey(id, body.surface_velocity));
+            timed(Action::Convey(id, [0.0; 3]), Action::Convey(id, body.surface_velocity()));
         }
         if let Some(key) = ["start_at", "stop_at"].into_iter().find(|key| own.has(key) && !moves && !conveys) {
             return Err((key, "applies only to a kinematic body, a conveyor or an emitter".into()));

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use borsh::{BorshDeserialize, BorshSerialize};
 use glam::{DVec3, I64Vec3, Vec3, Vec3Swizzles};
 
 use super::error::KeyFault;
@@ -10,6 +9,7 @@ use super::format::RegionKeys;
 use super::shapes::scaled;
 use crate::model::validate;
 use crate::random::Random;
+use crate::saved::newest::Emitter;
 use crate::{BodyDefinition, BodyId, BodyKind, Region, Result, Settings, Shape, World};
 
 /// Hulls and compounds come in this many sizes, so that copies can share their data.
@@ -17,8 +17,7 @@ const SIZE_STEPS: usize = 16;
 /// The most places that an emitter tries in one step.
 const MOST_TRIES: f64 = 100_000.0;
 
-/// Its layout is part of a saved run.
-#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug)]
 pub struct Pour {
     /// Of the region, about the body's position.
     half_extents: [f64; 3],
@@ -30,8 +29,19 @@ pub struct Pour {
     pub rate: f64,
     pub times: [f64; 2],
     pub made: u64,
-    #[borsh(skip)]
     shapes: HashMap<usize, Shape>,
+}
+
+impl From<&Pour> for Emitter {
+    fn from(&Pour { half_extents, is_round, sizes, random, count, rate, times, made, shapes: _ }: &Pour) -> Self {
+        Self { half_extents, is_round, sizes, random, count, rate, times, made }
+    }
+}
+
+impl From<Emitter> for Pour {
+    fn from(Emitter { half_extents, is_round, sizes, random, count, rate, times, made }: Emitter) -> Self {
+        Self { half_extents, is_round, sizes, random, count, rate, times, made, shapes: HashMap::new() }
+    }
 }
 
 /// Balls, to be tested for overlaps with others that are no larger than `cell` across.
@@ -210,12 +220,12 @@ impl Pour {
     }
 
     /// Inserts the copies that are due by now and have room. Those that have none stay due until the stop.
-    pub fn emit(&mut self, body: &BodyDefinition, world: &mut World) -> Result<Vec<BodyId>> {
+    pub fn emit(&mut self, body: &BodyDefinition, world: &mut World) -> Result<()> {
         let (time, [start, stop]) = (world.time(), self.times);
         let wanted = ((self.rate * (time.min(stop) - start) + 1e-6) as u64).min(self.count.unwrap_or(u64::MAX));
         let due = wanted.saturating_sub(self.made);
         if due == 0 || time > stop + world.settings().time_step() {
-            return Ok(Vec::new());
+            return Ok(());
         }
         let tries = (4.0 * due as f64 + 8.0).min(2.0 * self.lattice(body).0.element_product() + 8.0).min(MOST_TRIES);
         let (mut random, mut copies) = (Random(self.random), Vec::new());
@@ -232,7 +242,7 @@ impl Pour {
         let ids = world
             .insert_batch(copies.into_iter().zip(found).filter(is_clear).map(|(copy, _)| copy).take(due as usize))?;
         self.made += ids.len() as u64;
-        Ok(ids)
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use super::script::{Action, Script, Sink};
+use crate::saved::damaged;
 use crate::{BodyId, BodyKind, Event, Gpu, JointId, Result, World};
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
@@ -16,7 +17,7 @@ impl Run {
     pub(super) fn new(world: World, mut script: Script) -> Result<Self> {
         script.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
         script.cues.reverse();
-        script.next_number = world.len() as u64;
+        script.listed = world.len() as u64;
         let mut run = Self { world, script, events: Vec::new() };
         run.follow_cues().map(|()| run)
     }
@@ -26,14 +27,8 @@ impl Run {
         self.world.step()?;
         self.drain()?;
         self.follow_cues()?;
-        let Script { emitters, patterns, numbers, next_number, .. } = &mut self.script;
-        for (emitter, pattern) in emitters.iter_mut().zip(patterns) {
-            for id in emitter.emit(pattern, &mut self.world)? {
-                numbers.insert(id.to_bits(), *next_number);
-                *next_number += 1;
-            }
-        }
-        Ok(())
+        let Script { emitters, patterns, .. } = &mut self.script;
+        emitters.iter_mut().zip(patterns).try_for_each(|(emitter, pattern)| emitter.emit(pattern, &mut self.world))
     }
 
     fn drain(&mut self) -> Result<()> {
@@ -55,7 +50,6 @@ impl Run {
             let dynamic = self.world.definition(body).ok().filter(|body| body.kind() == BodyKind::Dynamic);
             if let (Some(definition), Event::SensorEntered { .. }) = (dynamic, event) {
                 sink.add(self.world.time(), definition.mass());
-                self.script.numbers.remove(&body.to_bits());
                 self.world.remove(body)?;
             }
         }
@@ -96,10 +90,12 @@ impl Run {
         Ok(std::mem::take(&mut self.events))
     }
 
-    /// A body's number in the output: its index in [`Scene::bodies`](super::Scene::bodies), and for emitted bodies the
-    /// numbers after those. No other body ever has it.
+    /// A body's number in the output: its index in [`Scene::bodies`](super::Scene::bodies), and for those that are emitted or
+    /// inserted later, the numbers after those. No other body ever has it. For one of those later bodies it is `u64::MAX`
+    /// once it has been removed and its slot has passed to another.
     pub fn number(&self, id: BodyId) -> u64 {
-        self.script.numbers.get(&id.to_bits()).copied().unwrap_or(id.to_bits())
+        let index = Some(id.to_bits()).filter(|&bits| bits < self.script.listed);
+        self.world.serial_number(id).or(index).unwrap_or(u64::MAX)
     }
 
     /// The number of bodies emitted so far.
@@ -120,15 +116,23 @@ impl Run {
             .map(|(name, bodies)| (name.as_str(), bodies.iter().copied().map(BodyId::from_bits).collect()))
     }
 
-    /// [Saves](World::save) the world, with what the scene has still to do as its note.
+    /// [Saves](World::save) the world, with what the scene has still to do.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.world.set_note(self.script.to_note()?);
+        self.world.run = Some(self.script.saved());
         self.world.save(path)
+    }
+
+    /// What [`save`](Self::save) would write. It waits for the GPU.
+    pub fn to_bytes(&mut self) -> Result<Vec<u8>> {
+        self.world.run = Some(self.script.saved());
+        self.world.to_bytes()
     }
 
     /// [Resumes](World::resume) a saved run, or any saved world.
     pub fn resume(gpu: Option<&Gpu>, path: impl AsRef<Path>) -> Result<Self> {
         let world = World::resume(gpu, path)?;
-        Ok(Self { script: Script::from_note(world.note())?, world, events: Vec::new() })
+        // A world that no run saved has nothing more to do.
+        let script = world.run.clone().map(Script::from_saved).transpose().map_err(damaged)?.unwrap_or_default();
+        Ok(Self { script, world, events: Vec::new() })
     }
 }

@@ -1,20 +1,15 @@
-//! What a scene does as time goes on, and what it has counted. A saved run keeps it in the world's note.
-
-use std::collections::BTreeMap;
-
-use borsh::{BorshDeserialize, BorshSerialize};
+//! What a scene does as time goes on, and what it has counted.
 
 use super::pour::Pour;
-use crate::world::stored::{ShapeTable, StoredBody, damaged};
+use crate::saved::twins::twins;
+use crate::saved::{ShapeTable, newest as saved};
 use crate::{BodyDefinition, Result};
 
-/// Begins the note. The layouts below are version 1, and never change: a new field needs a new mark.
-const MARK: &[u8] = b"jostle run 1\n";
 /// A sink keeps no more of its history than this many points.
 const MOST_SAMPLES: usize = 2048;
 
 /// Bodies and joints are named by the bits of their ids.
-#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Copy, Debug)]
 pub enum Action {
     Remove(u64),
     /// Linear and angular.
@@ -28,7 +23,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sink(pub(super) Tally);
 
-#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
     pub name: String,
     pub bodies: Vec<u64>,
@@ -87,37 +82,47 @@ impl Sink {
     }
 }
 
-#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Script {
     /// With their times, the last first.
     pub cues: Vec<(f64, Action)>,
     pub emitters: Vec<Pour>,
     /// By emitter: the body that it copies.
-    #[borsh(skip)]
     pub patterns: Vec<BodyDefinition>,
     pub sinks: Vec<Tally>,
     /// Each name, and the single bodies that have it.
     pub names: Vec<(String, Vec<u64>)>,
-    /// The numbers of the emitted bodies, which follow those of the scene's own.
-    pub numbers: BTreeMap<u64, u64>,
-    pub next_number: u64,
+    /// The number of bodies that the scene started with.
+    pub listed: u64,
 }
 
+twins!(enum Action, saved::Action: Remove(id), Move(id, linear, angular), Convey(id, velocity), Drive(id, speed, force));
+twins!(struct Tally, saved::Sink: name, bodies, count, mass, samples, thinning);
+
 impl Script {
-    pub fn to_note(&self) -> Result<Vec<u8>> {
+    pub fn saved(&self) -> saved::Run {
         let mut shapes = ShapeTable::default();
-        let patterns: Vec<_> = self.patterns.iter().map(|body| StoredBody::new(body, &mut shapes)).collect();
-        Ok([MARK, &borsh::to_vec(&(self, shapes, patterns)).map_err(|error| damaged(&error.to_string()))?].concat())
+        let bodies = self.patterns.iter().map(|body| saved::Body::new(body, &mut shapes)).collect();
+        let script = saved::Script {
+            cues: self.cues.iter().map(|&(time, action)| (time, action.into())).collect(),
+            emitters: self.emitters.iter().map(Into::into).collect(),
+            sinks: self.sinks.iter().cloned().map(Into::into).collect(),
+            names: self.names.clone(),
+        };
+        saved::Run { script, patterns: saved::Patterns { shapes: shapes.shapes, bodies }, listed: self.listed }
     }
 
-    /// A world that no run saved has nothing more to do.
-    pub fn from_note(note: &[u8]) -> Result<Self> {
-        let Some(bytes) = note.strip_prefix(MARK) else { return Ok(Self::default()) };
-        let (script, shapes, patterns): (Self, ShapeTable, Vec<StoredBody>) =
-            borsh::from_slice(bytes).map_err(|error| damaged(&error.to_string()))?;
-        let shapes = shapes.shapes()?;
-        let patterns = patterns.into_iter().map(|body| body.definition(&shapes)).collect::<Result<Vec<_>>>()?;
-        script.emitters.iter().zip(&patterns).try_for_each(|(emitter, body)| emitter.validate(body))?;
-        Ok(Self { patterns, ..script })
+    pub fn from_saved(saved::Run { script, patterns, listed }: saved::Run) -> Result<Self> {
+        let shapes = ShapeTable::restore(patterns.shapes)?;
+        let script = Self {
+            cues: script.cues.into_iter().map(|(time, action)| (time, action.into())).collect(),
+            emitters: script.emitters.into_iter().map(Into::into).collect(),
+            patterns: patterns.bodies.into_iter().map(|body| body.definition(&shapes)).collect::<Result<_>>()?,
+            sinks: script.sinks.into_iter().map(Into::into).collect(),
+            names: script.names,
+            listed,
+        };
+        script.emitters.iter().zip(&script.patterns).try_for_each(|(emitter, body)| emitter.validate(body))?;
+        Ok(script)
     }
 }

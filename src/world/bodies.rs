@@ -24,6 +24,9 @@ impl World {
         let insert = |definition: BodyDefinition| {
             let (slot, generation, definition) = self.bodies.insert(definition);
             let edited = Edited { id: BodyId { slot, generation }, definition };
+            self.serials.resize(self.serials.len().max(slot as usize + 1), 0);
+            self.serials[slot as usize] = self.next_serial;
+            self.next_serial += 1;
             self.backend.count(edited, 1);
             self.backend.edit(edited, &Edit::Insert);
             self.members
@@ -60,7 +63,7 @@ impl World {
 
     /// Changes a body's definition while it runs: its material, mass, damping, surface velocity, collision groups, or
     /// what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the kind
-    /// and the world cannot change.
+    /// and the world cannot change. The body wakes, unless all that changes is what is reported.
     ///
     /// ```
     /// # use jostle::*;
@@ -82,8 +85,9 @@ impl World {
         new.shape = old.shape.clone();
         self.backend.count(Edited { id, definition: &new }, 1);
         self.backend.count(Edited { id, definition: &old }, -1);
+        let edit = if new.moves_as(&old) { Edit::Watch } else { Edit::Redefine };
         self.bodies.entries[id.slot as usize].1 = Some(new);
-        self.edit(id, &Edit::Redefine)
+        self.edit(id, &edit)
     }
 
     /// Puts a body back to the pose and velocities of its definition, with no memory of its contacts.
@@ -126,6 +130,14 @@ impl World {
     /// Whether the body is in the world.
     pub fn contains(&self, id: BodyId) -> bool {
         self.definition(id).is_ok()
+    }
+
+    /// How many bodies were inserted before this one, which no other body shares. It is known until the body has been
+    /// removed and its slot has passed to another.
+    pub fn serial_number(&self, id: BodyId) -> Option<u64> {
+        let (generation, body) = self.bodies.entries.get(id.slot as usize)?;
+        let is_last = generation.checked_sub(body.is_none().into()) == Some(id.generation);
+        Some(self.serials[id.slot as usize]).filter(|&serial| is_last && serial != u64::MAX)
     }
 
     /// A number that changes whenever a body comes or goes, which tells a renderer when to list the bodies again.

@@ -51,10 +51,10 @@ impl World {
         if self.definition(id)?.kind == BodyKind::Static {
             return Err(validate::invalid("kind", "must be dynamic or kinematic for a body to have a velocity"));
         }
-        if self.arrived.remove(&id) {
-            self.stop(id);
+        if self.orders.arrived.contains(&id) {
+            self.edit(id, &Edit::Stop)?;
         }
-        self.aiming.remove(&id);
+        self.forget_target(id);
         self.edit(id, edit)
     }
 
@@ -70,26 +70,9 @@ impl World {
         if self.definition(id)?.kind != BodyKind::Kinematic {
             return Err(validate::invalid("kind", "must be kinematic for a body to have a target"));
         }
-        self.arrived.remove(&id);
-        self.aiming.insert(id);
+        self.orders.arrived.remove(&id);
+        self.orders.aiming.insert(id);
         self.edit(id, &Edit::Target(pose, self.settings.time_step()))
-    }
-
-    fn stop(&mut self, id: BodyId) {
-        // Only bodies that are in the world have targets.
-        let _ =
-            [Edit::LinearVelocity(DVec3::ZERO), Edit::AngularVelocity(DVec3::ZERO)].map(|edit| self.edit(id, &edit));
-    }
-
-    pub(super) fn stop_those_arrived(&mut self) {
-        std::mem::take(&mut self.arrived).into_iter().for_each(|id| self.stop(id));
-    }
-
-    /// Forgets the forces and the target of a body that is removed or reset.
-    pub(super) fn forget_orders(&mut self, id: BodyId) {
-        self.pushes.remove(&id.slot);
-        self.aiming.remove(&id);
-        self.arrived.remove(&id);
     }
 
     /// Adds an impulse through the centre of mass, N s. Impulses and forces do nothing to a body that is not dynamic.
@@ -113,34 +96,29 @@ impl World {
         self.edit(id, &Edit::Impulse { linear: DVec3::ZERO, point: None, angular: checked("impulse", impulse, LOAD)? })
     }
 
-    fn push(&mut self, id: BodyId) -> Result<&mut Push> {
+    fn push(&mut self, id: BodyId, push: Push) -> Result<()> {
         self.definition(id)?;
-        if !self.pushes.contains_key(&id.slot) {
+        if !self.orders.pushes.contains_key(&id.slot) {
             self.edit(id, &Edit::Wake)?;
         }
-        Ok(self.pushes.entry(id.slot).or_default())
+        self.orders.pushes.entry(id.slot).or_default().add(push);
+        Ok(())
     }
 
     /// Adds a force through the centre of mass (N) that lasts for the whole of the next step.
     pub fn apply_force(&mut self, id: BodyId, force: impl Into<[f32; 3]>) -> Result<()> {
-        let force = checked("force", force, LOAD)?;
-        self.push(id).map(|push| push.force += force)
+        self.push(id, Push { force: checked("force", force, LOAD)?, ..Push::default() })
     }
 
     /// Adds a force (N) at a point in world space (m) that lasts for the whole of the next step.
     pub fn apply_force_at(&mut self, id: BodyId, force: impl Into<[f32; 3]>, point: impl Into<[f32; 3]>) -> Result<()> {
-        let (force, point) = (checked("force", force, LOAD)?, checked("point", point, POSITION)?);
-        let push = self.push(id)?;
-        // The forces so far move to the new point, and leave their torque about it behind.
-        push.torque += (push.point - point).cross(push.levered);
-        (push.point, push.levered) = (point, push.levered + force);
-        Ok(())
+        let (levered, point) = (checked("force", force, LOAD)?, checked("point", point, POSITION)?);
+        self.push(id, Push { levered, point, ..Push::default() })
     }
 
     /// Adds a torque (N m, in world axes) that lasts for the whole of the next step.
     pub fn apply_torque(&mut self, id: BodyId, torque: impl Into<[f32; 3]>) -> Result<()> {
-        let torque = checked("torque", torque, LOAD)?;
-        self.push(id).map(|push| push.torque += torque)
+        self.push(id, Push { torque: checked("torque", torque, LOAD)?, ..Push::default() })
     }
 
     /// Sets off a blast. Nothing shields a body from it.

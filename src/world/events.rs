@@ -86,10 +86,10 @@ impl Journal {
 
 /// Bodies begin to touch when they push each other, and go on until they are clearly apart.
 fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option<Touch> {
-    match pair[0].meeting {
-        Meeting::Sensed => return Some(Touch { is_sensed: true, ..Touch::default() }),
-        Meeting::Dormant => return before.copied(),
-        Meeting::Contact { .. } => {}
+    match (pair[0].meeting, before) {
+        (Meeting::Sensed, _) => return Some(Touch { is_sensed: true, ..Touch::default() }),
+        (Meeting::Dormant, Some(before)) => return Some(Touch { has_events: pair[0].has_events, ..*before }),
+        _ => {}
     }
     let load = |sighting: &Sighting| sighting.impulse.dot(sighting.normal);
     let strongest = pair.iter().max_by(|one, other| load(one).total_cmp(&load(other)))?;

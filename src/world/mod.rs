@@ -6,13 +6,13 @@ mod changes;
 mod clock;
 mod events;
 mod joints;
+mod orders;
 mod reading;
 mod saving;
 mod slots;
 mod snapshot;
-pub(crate) mod stored;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 
 pub(crate) use backend::Backend;
 pub use clock::StepClock;
@@ -20,14 +20,15 @@ pub use reading::Pending;
 pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
-use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Push, Result, Settings, StepReport};
+use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
 use slots::Slots;
 
 /// Bodies and joints, and the solver that moves them.
 ///
 /// On the GPU, steps and changes are queued and take effect in the order given. Only the calls that say so wait for
 /// them. An error in queued work is returned once, by whichever call first learns of it. The world is then at its last
-/// complete step, with every change that was asked for.
+/// complete step, with every change that was asked for. The forces and targets of the steps that were not done all go to
+/// the next.
 #[derive(Debug)]
 pub struct World {
     pub(crate) backend: Backend,
@@ -36,17 +37,20 @@ pub struct World {
     joints: Slots<JointDefinition>,
     /// Each joint, under each of its bodies' slots.
     attached: BTreeSet<(u32, JointId)>,
-    /// By slot: the forces for the next step.
-    pushes: BTreeMap<u32, Push>,
-    /// The kinematic bodies that have a target for the next step, and those that had one for the last.
-    aiming: BTreeSet<BodyId>,
-    arrived: BTreeSet<BodyId>,
+    /// By slot: the serial number of the last body to have it.
+    serials: Vec<u64>,
+    next_serial: u64,
+    /// For the next step, and for those that may be unfinished.
+    orders: orders::Orders,
+    sent: VecDeque<orders::Sent>,
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
     journal: events::Journal,
     /// The time, and the number of steps, when the time step was last set.
     epoch: (f64, u64),
     note: Vec<u8>,
+    /// What a scene has still to do. The world only keeps it, and saves it.
+    pub(crate) run: Option<crate::saved::newest::Run>,
 }
 
 impl World {
@@ -76,13 +80,15 @@ impl World {
             bodies: Slots::default(),
             joints: Slots::default(),
             attached: BTreeSet::new(),
-            pushes: BTreeMap::new(),
-            aiming: BTreeSet::new(),
-            arrived: BTreeSet::new(),
+            serials: Vec::new(),
+            next_serial: 0,
+            orders: Default::default(),
+            sent: VecDeque::new(),
             members: None,
             journal: Default::default(),
             epoch: (0.0, 0),
             note: Vec::new(),
+            run: None,
         })
     }
 
@@ -130,14 +136,7 @@ impl World {
     pub(crate) fn queue_step(&mut self) -> Result<()> {
         self.backend.on_gpu(GpuWorld::collect)?;
         self.take_in_news();
-        self.stop_those_arrived();
-        match &mut self.backend {
-            Backend::Gpu(world) => world.queue_step(&self.settings, &self.pushes),
-            Backend::Cpu(world) => world.step(&self.settings, &self.pushes)?,
-        }
-        self.pushes.clear();
-        self.arrived = std::mem::take(&mut self.aiming);
-        Ok(())
+        self.step_with_orders()
     }
 
     /// Waits until every change and step so far is complete.
@@ -155,7 +154,11 @@ impl World {
 
     /// The time that those steps cover, s.
     pub fn time(&self) -> f64 {
-        self.epoch.0 + (self.steps() as f64 - self.epoch.1 as f64) * self.settings.time_step()
+        let steps = self.steps();
+        // An error may have taken the world back to before the time step was last set.
+        let lost = self.sent.iter().find(|sent| sent.start.0 == steps && steps < self.epoch.1);
+        let since = steps as f64 - self.epoch.1 as f64;
+        lost.map_or(self.epoch.0 + since * self.settings.time_step(), |sent| sent.start.1)
     }
 
     /// What the last step that is known to be complete did.

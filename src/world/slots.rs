@@ -63,6 +63,11 @@ impl<T> Slots<T> {
         self.entries.get(slot as usize).filter(|entry| entry.0 == generation)?.1.as_ref()
     }
 
+    /// The entries, with what they hold converted.
+    pub fn map<U>(&self, mut convert: impl FnMut(&T) -> U) -> Vec<(u32, Option<U>)> {
+        self.entries.iter().map(|(generation, item)| (*generation, item.as_ref().map(&mut convert))).collect()
+    }
+
     /// Each slot in use, its generation and what is there.
     pub fn iter(&self) -> impl Iterator<Item = (u32, u32, &T)> {
         (0..).zip(&self.entries).filter_map(|(slot, (generation, item))| Some((slot, *generation, item.as_ref()?)))

@@ -1,4 +1,8 @@
+mod material;
+
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+
+pub(crate) use material::Material;
 
 use super::{BodyState, Pose, Result, Shape, validate};
 
@@ -37,13 +41,8 @@ pub struct BodyDefinition {
     pub(crate) linear_velocity: [f32; 3],
     pub(crate) angular_velocity: [f32; 3],
     pub(crate) amount: Amount,
-    pub(crate) friction: f32,
-    pub(crate) restitution: f32,
-    pub(crate) rolling_friction: f32,
-    pub(crate) linear_damping: f32,
-    pub(crate) angular_damping: f32,
+    pub(crate) material: Material,
     pub(crate) gravity_scale: f32,
-    pub(crate) surface_velocity: [f32; 3],
     pub(crate) world: u32,
     pub(crate) groups: u32,
     pub(crate) collides_with: u32,
@@ -63,13 +62,8 @@ impl BodyDefinition {
             linear_velocity: [0.0; 3],
             angular_velocity: [0.0; 3],
             amount: Amount::Density(1000.0),
-            friction: 0.5,
-            restitution: 0.0,
-            rolling_friction: 0.0,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
+            material: Material::default(),
             gravity_scale: 1.0,
-            surface_velocity: [0.0; 3],
             world: 0,
             groups: 1,
             collides_with: u32::MAX,
@@ -129,40 +123,9 @@ impl BodyDefinition {
         Self { amount: Amount::Mass(mass), ..self }
     }
 
-    /// Coulomb's coefficient. A pair uses the geometric mean of its two.
-    pub fn with_friction(self, friction: f32) -> Self {
-        Self { friction, ..self }
-    }
-
-    /// The share of the approach speed that an impact returns, from 0 to 1. A pair uses the larger of its two.
-    pub fn with_restitution(self, restitution: f32) -> Self {
-        Self { restitution, ..self }
-    }
-
-    /// Resists rolling with a torque of at most this × the normal force × the pair's radius R, where 1/R is the sum of
-    /// 1/radius over its spheres, capsules and cylinders. A pair uses the larger of its two.
-    pub fn with_rolling_friction(self, rolling_friction: f32) -> Self {
-        Self { rolling_friction, ..self }
-    }
-
-    /// The rate at which velocity decays, 1/s.
-    pub fn with_linear_damping(self, linear_damping: f32) -> Self {
-        Self { linear_damping, ..self }
-    }
-
-    /// The rate at which spin decays, 1/s.
-    pub fn with_angular_damping(self, angular_damping: f32) -> Self {
-        Self { angular_damping, ..self }
-    }
-
     /// A factor on the world's gravity, for this body alone.
     pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
         Self { gravity_scale, ..self }
-    }
-
-    /// Makes a conveyor: the surface moves at this velocity, in m/s in the body's axes, and the body does not.
-    pub fn with_surface_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { surface_velocity: velocity.into(), ..self }
     }
 
     /// Puts the body in a numbered world. Bodies of different worlds never meet. The default is 0.
@@ -202,31 +165,6 @@ impl BodyDefinition {
         self.is_sensor
     }
 
-    /// Coulomb's coefficient.
-    pub fn friction(&self) -> f32 {
-        self.friction
-    }
-
-    /// The share of the approach speed that an impact returns.
-    pub fn restitution(&self) -> f32 {
-        self.restitution
-    }
-
-    /// The coefficient of [rolling friction](Self::with_rolling_friction).
-    pub fn rolling_friction(&self) -> f32 {
-        self.rolling_friction
-    }
-
-    /// 1/s.
-    pub fn linear_damping(&self) -> f32 {
-        self.linear_damping
-    }
-
-    /// 1/s.
-    pub fn angular_damping(&self) -> f32 {
-        self.angular_damping
-    }
-
     /// The factor on the world's gravity.
     pub fn gravity_scale(&self) -> f32 {
         self.gravity_scale
@@ -240,11 +178,6 @@ impl BodyDefinition {
     /// The starting spin in world axes, rad/s.
     pub fn angular_velocity(&self) -> [f32; 3] {
         self.angular_velocity
-    }
-
-    /// A conveyor's velocity, m/s in the body's axes.
-    pub fn surface_velocity(&self) -> [f32; 3] {
-        self.surface_velocity
     }
 
     /// The [groups](Self::with_collision_groups) that the body is in.
@@ -324,12 +257,10 @@ impl BodyDefinition {
         if self.is_sensor && matches!(self.shape, Shape::Mesh(_)) {
             return Err(validate::invalid("sensor", "cannot be a mesh, which has no inside"));
         }
-        validate::number("rolling_friction", self.rolling_friction, validate::NOT_NEGATIVE)?;
         validate::vector("position", self.position, validate::POSITION)?;
         validate::rotation(self.rotation)?;
         validate::vector("linear_velocity", self.linear_velocity, validate::RATE)?;
         validate::vector("angular_velocity", self.angular_velocity, validate::RATE)?;
-        validate::vector("surface_velocity", self.surface_velocity, validate::RATE)?;
         match self.amount {
             Amount::Density(density) => validate::number("density", density, validate::MASS)?,
             Amount::Mass(mass) => validate::number("mass", mass, validate::MASS)?,
@@ -337,10 +268,7 @@ impl BodyDefinition {
         if self.kind == BodyKind::Dynamic {
             validate::number("mass", self.mass(), validate::MASS)?;
         }
-        validate::number("friction", self.friction, validate::NOT_NEGATIVE)?;
-        validate::number("restitution", self.restitution, 0.0..=1.0)?;
-        validate::number("linear_damping", self.linear_damping, validate::NOT_NEGATIVE)?;
-        validate::number("angular_damping", self.angular_damping, validate::NOT_NEGATIVE)?;
+        self.material.validate()?;
         validate::number("gravity_scale", self.gravity_scale, validate::RATE)
     }
 
@@ -373,7 +301,7 @@ impl BodyDefinition {
 
     /// In the principal axes, m/s.
     pub(crate) fn solver_surface_velocity(&self) -> DVec3 {
-        let velocity = Vec3::from(self.surface_velocity).as_dvec3();
+        let velocity = Vec3::from(self.material.surface_velocity).as_dvec3();
         self.shape.principal_pose().map_or(velocity, |principal| principal.rotation.inverse() * velocity)
     }
 
@@ -381,8 +309,14 @@ impl BodyDefinition {
     pub(crate) fn is_light(&self) -> bool {
         let is_still_surface = self.kind == BodyKind::Static && !self.shape.is_general();
         (is_still_surface || matches!(self.shape, Shape::Sphere { .. }))
-            && self.surface_velocity == [0.0; 3]
+            && self.material.surface_velocity == [0.0; 3]
             && !self.is_sensor
+    }
+
+    /// Whether the two are the same but for what is reported of them.
+    pub(crate) fn moves_as(&self, other: &Self) -> bool {
+        let Self { has_contact_events, has_contact_force, .. } = *self;
+        *self == Self { has_contact_events, has_contact_force, ..other.clone() }
     }
 
     pub(crate) fn is_reported(&self) -> bool {

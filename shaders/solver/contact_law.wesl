@@ -1,0 +1,71 @@
+// How two materials mix, and what a contact's rows may then do. `src/cpu/contact_law.rs` is its twin.
+
+import package::buffers::read::{materials, parameters};
+import package::common::maths::has;
+import package::common::records::Body;
+import package::constants::{CAPSULE, CYLINDER, SPHERE};
+import package::tuning::SPRING_DEPTH;
+
+struct Law {
+    friction: f32,
+    restitution: f32,
+    rolling_friction: f32,
+}
+
+// From two rows of the table of materials.
+fn law_of(rows: vec2<u32>) -> Law {
+    let first = materials[rows.x];
+    let second = materials[rows.y];
+    return Law(sqrt(first.friction * second.friction), max(first.restitution, second.restitution), max(first.rolling_friction, second.rolling_friction));
+}
+
+fn curvature_of(body: Body) -> f32 {
+    return select(0.0, 1.0 / max(body.half_extents.x, 1e-20), has(body.flags, SPHERE | CAPSULE | CYLINDER));
+}
+
+// The greatest rolling torque for each unit of normal force, m.
+fn rolling_lever(law: Law, first: Body, second: Body) -> f32 {
+    let curvature = curvature_of(first) + curvature_of(second);
+    return select(0.0, law.rolling_friction / max(curvature, 1e-20), curvature > 0.0);
+}
+
+// What a gap asks of its rate. It may close within the substep and no more. An overlap is removed a fraction at a time,
+// as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry `load`, the part of the bias that the
+// present impulse uses up.
+fn bias_of(gap: f32, size: f32, load: f32) -> f32 {
+    let deepest = -parameters.recovery * SPRING_DEPTH * size - max(load, 0.0);
+    return select(max(parameters.recovery * gap, deepest), gap / parameters.substep, gap > 0.0);
+}
+
+// A contact pushes and never pulls.
+fn allowed_push(wanted: f32) -> f32 {
+    return max(0.0, wanted);
+}
+
+fn allowed_pushes(wanted: vec4<f32>) -> vec4<f32> {
+    return vec4(allowed_push(wanted.x), allowed_push(wanted.y), allowed_push(wanted.z), allowed_push(wanted.w));
+}
+
+// Friction sticks inside a disc of radius μ j, and slides on its rim.
+fn friction_limit(friction: f32, push: f32) -> f32 {
+    return friction * push;
+}
+
+// `levers` are the points' distances from the manifold's centre.
+fn twist_limit(friction: f32, pushes: vec4<f32>, levers: vec4<f32>) -> f32 {
+    return friction * dot(pushes, levers);
+}
+
+fn rolling_limit(lever: f32, push: f32) -> f32 {
+    return lever * push;
+}
+
+// Whether a point that closes at this rate, which is negative, is an impact.
+fn bounces(restitution: f32, rate: f32) -> bool {
+    return restitution > 0.0 && rate < -parameters.restitution_threshold;
+}
+
+// j = -(1 + e) c / K.
+fn impact_push(restitution: f32, rate: f32, response: f32) -> f32 {
+    return -(1.0 + restitution) * rate / response;
+}

@@ -1,0 +1,66 @@
+//! How two materials mix, and what a contact's rows may then do. `shaders/solver/contact_law.wesl` is its twin.
+
+use crate::model::BodyDefinition;
+use crate::model::softness::Softness;
+use crate::model::tuning::SPRING_DEPTH;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Law {
+    friction: f64,
+    restitution: f64,
+    /// The greatest rolling torque for each unit of normal force, m.
+    rolling_lever: f64,
+}
+
+impl Law {
+    pub fn new(bodies: [&BodyDefinition; 2]) -> Self {
+        let [first, second] = bodies.map(|body| &body.material);
+        let curvature: f64 = bodies.iter().map(|body| body.shape.rolling_radius().recip()).sum();
+        let rolling_friction = f64::from(first.rolling_friction.max(second.rolling_friction));
+        Self {
+            friction: (f64::from(first.friction) * f64::from(second.friction)).sqrt(),
+            restitution: first.restitution.max(second.restitution).into(),
+            rolling_lever: if curvature > 0.0 { rolling_friction / curvature } else { 0.0 },
+        }
+    }
+
+    /// What a gap asks of its rate. It may close within the substep and no more. An overlap is removed a fraction at a
+    /// time, as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry its load.
+    pub fn bias(&self, gap: f64, size: f64, load: f64, softness: &Softness) -> f64 {
+        let deepest = -softness.recovery * SPRING_DEPTH * size - load.max(0.0);
+        if gap > 0.0 { gap / softness.substep } else { (softness.recovery * gap).max(deepest) }
+    }
+
+    /// A contact pushes and never pulls.
+    pub fn allowed_push(&self, wanted: f64) -> f64 {
+        wanted.max(0.0)
+    }
+
+    /// Friction sticks inside a disc of radius μ j, and slides on its rim.
+    pub fn friction_limit(&self, push: f64) -> f64 {
+        self.friction * push
+    }
+
+    /// From each point's push, and its distance from the manifold's centre.
+    pub fn twist_limit(&self, points: impl Iterator<Item = (f64, f64)>) -> f64 {
+        self.friction * points.map(|(push, lever)| push * lever).sum::<f64>()
+    }
+
+    pub fn resists_rolling(&self) -> bool {
+        self.rolling_lever > 0.0
+    }
+
+    pub fn rolling_limit(&self, push: f64) -> f64 {
+        self.rolling_lever * push
+    }
+
+    /// Whether a point that closes at this rate, which is negative, is an impact.
+    pub fn bounces(&self, rate: f64, threshold: f64) -> bool {
+        self.restitution > 0.0 && rate < -threshold
+    }
+
+    /// j = -(1 + e) c / K.
+    pub fn impact_push(&self, rate: f64, response: f64) -> f64 {
+        -(1.0 + self.restitution) * rate / response
+    }
+}

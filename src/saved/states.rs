@@ -1,0 +1,42 @@
+//! The states of bodies, joints and contacts, to and from their saved forms.
+
+use super::newest::{self as saved, Activity, Motion};
+use super::twins::twins;
+use crate::model::tuning::REST_TIME;
+use crate::model::{JointState, RawContact, RawState, Rest, status};
+
+twins!(struct JointState, saved::JointState: anchors, axes, length, angle, force, torque, axial, tension, is_broken);
+twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
+
+// The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
+const _: () = assert!(
+    matches!([status::EMPTY, status::AWAKE, status::ASLEEP, status::SET_ASIDE], [0, 1, 2, 3])
+        && matches!([status::PLACED, status::STIRRED], [1, 2])
+        && status::TICK == 1.0 / 64.0
+);
+
+impl From<RawState> for saved::State {
+    fn from(state: RawState) -> Self {
+        let RawState { ticks, offset, rotation, linear, angular, status, marks, rest, island } = state;
+        let activity = match rest.activity {
+            _ if status == status::ASLEEP => Activity::Sleeping(rest.contacts),
+            status::RESTING => Activity::Resting(rest.time),
+            status::IDLE => Activity::Idle,
+            _ => Activity::Moving,
+        };
+        Self { motion: Motion { ticks, offset, rotation, linear, angular, status, marks }, activity, island }
+    }
+}
+
+impl From<saved::State> for RawState {
+    fn from(saved::State { motion, activity, island }: saved::State) -> Self {
+        let Motion { ticks, offset, rotation, linear, angular, status, marks } = motion;
+        let rest = match activity {
+            Activity::Moving => Rest::default(),
+            Activity::Idle => Rest { activity: status::IDLE, ..Rest::default() },
+            Activity::Resting(time) => Rest { activity: status::RESTING, time, contacts: 0 },
+            Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts },
+        };
+        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island }
+    }
+}
