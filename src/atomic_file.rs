@@ -1,6 +1,10 @@
+//! Files that replace earlier ones only when they are whole.
+
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::{TempDir, TempPath};
 
 /// A file that replaces its path only when it is [committed](Self::commit). Until then, and if it is dropped, what was
 /// there stays as it was. A pipe or a device, which cannot be replaced, is written directly.
@@ -8,25 +12,46 @@ use std::path::{Path, PathBuf};
 pub struct AtomicFile {
     writer: BufWriter<File>,
     /// The temporary file, and where it is to go.
-    pending: Option<(tempfile::TempPath, PathBuf)>,
+    pending: Option<(TempPath, PathBuf)>,
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A link is written through, not replaced.
+fn destination(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// Begins the name of each of this process's temporary files and folders.
+pub(crate) fn temporary_prefix() -> String {
+    format!(".jostle-{}-", std::process::id())
+}
+
+/// Removes the unfinished files that this process has beside `path`. Dropping their writers does that too: this is for
+/// a program that is about to exit without.
+#[cfg(feature = "scene")]
+pub fn remove_unfinished_beside(path: impl AsRef<Path>) {
+    let paths = [path.as_ref(), &destination(path.as_ref())];
+    let entries = paths.into_iter().filter_map(|path| folder_of(path).read_dir().ok()).flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&temporary_prefix())) {
+        let _ = std::fs::remove_file(entry.path()).or_else(|_| std::fs::remove_dir_all(entry.path()));
+    }
+}
+
 impl AtomicFile {
     /// Begins a file for `path`, in the same folder.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        // A link is written through, not replaced.
-        let path = path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned());
+        let path = destination(path.as_ref());
         let existing = path.metadata().ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return Ok(Self { writer: BufWriter::new(File::options().write(true).open(path)?), pending: None });
         }
 
-        let temporary =
-            tempfile::Builder::new().prefix(".jostle-").make_in(folder_of(&path), |path| File::create_new(path))?;
+        let temporary = tempfile::Builder::new()
+            .prefix(&temporary_prefix())
+            .make_in(folder_of(&path), |path| File::create_new(path))?;
         let (file, temporary) = temporary.into_parts();
         if let Some(metadata) = existing {
             if metadata.permissions().readonly() {
@@ -38,12 +63,55 @@ impl AtomicFile {
     }
 
     /// Writes everything to the disk and puts the file in its place.
-    pub fn commit(mut self) -> io::Result<()> {
+    pub fn commit(self) -> io::Result<()> {
+        self.complete()?.commit()
+    }
+
+    /// Writes everything to the disk, and leaves the file to be put in its place together with others.
+    pub fn complete(mut self) -> io::Result<CompleteFiles> {
         self.writer.flush()?;
-        let Some((temporary, path)) = self.pending else { return Ok(()) };
+        let Some((temporary, path)) = self.pending else { return Ok(CompleteFiles::default()) };
         self.writer.get_ref().sync_all()?;
-        drop(self.writer);
-        temporary.persist(path).map_err(|error| error.error)
+        Ok(CompleteFiles { moves: vec![[temporary.to_path_buf(), path]], files: vec![temporary], ..Default::default() })
+    }
+}
+
+/// Files that are whole on the disk, and wait to be [put in their places](Self::commit) together. Dropping it removes
+/// them, and leaves the earlier files as they were.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct CompleteFiles {
+    /// Where each is, and where it is to go.
+    pub(crate) moves: Vec<[PathBuf; 2]>,
+    /// Earlier files that have no successor, and go.
+    pub(crate) outdated: Vec<PathBuf>,
+    /// These hold the new ones meanwhile.
+    pub(crate) files: Vec<TempPath>,
+    pub(crate) folders: Vec<TempDir>,
+}
+
+impl CompleteFiles {
+    /// Adds more files.
+    pub fn add(&mut self, other: Self) {
+        self.moves.extend(other.moves);
+        self.outdated.extend(other.outdated);
+        self.files.extend(other.files);
+        self.folders.extend(other.folders);
+    }
+
+    /// Puts every file in its place. If the disk has no room even for their names, none is.
+    pub fn commit(self) -> io::Result<()> {
+        // Only a new name can need room, so those go first, while they can still be taken back.
+        let (replacing, new): (Vec<_>, Vec<_>) = self.moves.iter().partition(|[_, place]| place.is_file());
+        for (done, [from, place]) in new.iter().enumerate() {
+            if let Err(error) = std::fs::create_dir_all(folder_of(place)).and_then(|()| std::fs::rename(from, place)) {
+                new[..done].iter().for_each(|[_, place]| _ = std::fs::remove_file(place));
+                return Err(io::Error::new(error.kind(), format!("{}: {error}", place.display())));
+            }
+        }
+        replacing.into_iter().try_for_each(|[from, place]| std::fs::rename(from, place))?;
+        // Two writers of one series name the same files.
+        self.outdated.iter().filter(|path| path.exists()).try_for_each(std::fs::remove_file)
     }
 }
 

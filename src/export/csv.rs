@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{AtomicFile, CONVENTIONS, Format, Frame};
+use super::frame::SHAPES;
+use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
 
-const COLUMNS: [(&str, &str); 8] = [
+const COLUMNS: [(&str, &str); 9] = [
     ("step", "The number of steps taken"),
     ("time", "s"),
     ("body", "The body's number in the scene, from 0"),
@@ -14,6 +15,7 @@ const COLUMNS: [(&str, &str); 8] = [
     ("vx,vy,vz,wx,wy,wz", "The velocity of its centre of mass, m/s, and its spin in world axes, rad/s"),
     ("radius,hx,hy,hz", "Its radius and half extents, m; 0 where they do not apply. hy is also a half height"),
     ("mass", "kg; 0 for a kinematic body"),
+    ("shape", SHAPES),
 ];
 
 #[derive(Debug)]
@@ -45,17 +47,15 @@ impl Format for Csv {
             {
                 write!(self.file, ",{value:?}")?;
             }
-            writeln!(self.file, ",{:?}", row.mass() as f32)?;
+            writeln!(self.file, ",{:?},{}", row.mass() as f32, row.shape_number())?;
         }
         Ok(())
     }
 
     /// A CSV file has no room for notes, so they go beside it, where the W3C's model for tables looks for them.
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        self.file.flush()?;
-        if self.path.metadata().is_ok_and(|existing| !existing.is_file()) {
-            return self.file.commit();
-        }
+    fn complete(self: Box<Self>) -> io::Result<CompleteFiles> {
+        let (mut others, mut files) = (self.other_files(), self.file.complete()?);
+        let Some(beside) = others.pop() else { return Ok(files) };
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
         let column =
             |name: &str, about: &str| serde_json::json!({ "name": name, "titles": name, "dc:description": about });
@@ -67,8 +67,16 @@ impl Format for Csv {
             "dc:description": format!("{CONVENTIONS} The time step is {:?} s.", self.time_step),
             "tableSchema": { "columns": columns },
         });
-        let mut beside = AtomicFile::create(self.path.with_file_name(format!("{name}-metadata.json")))?;
-        writeln!(beside, "{notes:#}").and_then(|()| beside.flush())?;
-        self.file.commit().and_then(|()| beside.commit())
+        let mut beside = AtomicFile::create(beside)?;
+        writeln!(beside, "{notes:#}")?;
+        files.add(beside.complete()?);
+        Ok(files)
+    }
+
+    /// A pipe has no notes.
+    fn other_files(&self) -> Vec<PathBuf> {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let is_pipe = self.path.metadata().is_ok_and(|existing| !existing.is_file());
+        if is_pipe { Vec::new() } else { vec![self.path.with_file_name(format!("{name}-metadata.json"))] }
     }
 }

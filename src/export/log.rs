@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec3, Vec3};
 
-use super::AtomicFile;
+use super::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::{BodyId, BodyKind, Error, Result};
 
@@ -99,10 +99,13 @@ impl Log {
 
     /// Completes the file, and puts it in its place.
     pub fn finish(self) -> Result<()> {
-        self.writer
-            .into_inner()
-            .map_err(|error| error.into_error())
-            .and_then(AtomicFile::commit)
-            .map_err(|error| failure(&self.path, error))
+        let path = self.path.clone();
+        self.complete()?.commit().map_err(|error| failure(&path, error))
+    }
+
+    /// Completes the file, and leaves it to be put in its place together with others.
+    pub fn complete(self) -> Result<CompleteFiles> {
+        let file = self.writer.into_inner().map_err(|error| error.into_error());
+        file.and_then(AtomicFile::complete).map_err(|error| failure(&self.path, error))
     }
 }

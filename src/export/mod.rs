@@ -9,12 +9,12 @@ mod usd;
 mod vtk;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use log::Log;
 
 use crate::Snapshot;
-pub use crate::atomic_file::AtomicFile;
+pub use crate::atomic_file::{AtomicFile, CompleteFiles, remove_unfinished_beside};
 use crate::scene::Run;
 use frame::Frame;
 
@@ -23,7 +23,12 @@ const CONVENTIONS: &str = "SI units: m, s, kg, rad. y is up, and the axes are ri
 
 trait Format: std::fmt::Debug + Send {
     fn write(&mut self, frame: &Frame<'_>) -> io::Result<()>;
-    fn finish(self: Box<Self>) -> io::Result<()>;
+    fn complete(self: Box<Self>) -> io::Result<CompleteFiles>;
+
+    /// The files that it replaces or removes, besides the one that was named.
+    fn other_files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// Writes the states of chosen steps. Memory does not grow with their number, and no earlier file is touched until it
@@ -57,6 +62,16 @@ impl Recorder {
 
     /// Completes the files, and puts them in their places.
     pub fn finish(self) -> io::Result<()> {
-        self.0.finish()
+        self.complete()?.commit()
+    }
+
+    /// Completes the files, and leaves them to be put in their places together with others.
+    pub fn complete(self) -> io::Result<CompleteFiles> {
+        self.0.complete()
+    }
+
+    /// The files that it will replace or remove besides the one that was named, such as the notes beside a CSV file.
+    pub fn other_files(&self) -> Vec<PathBuf> {
+        self.0.other_files()
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::bytes_of;
 
 use super::frame::SHAPES;
 use super::spool::Spool;
-use super::{AtomicFile, CONVENTIONS, Format, Frame};
+use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
 
 /// Each array's name, its type, and the numbers in a row if that is more than one.
 const BY_FRAME: [(&str, &str, &str); 3] = [("step", "i8", ""), ("time", "f8", ""), ("frame_start", "i8", "")];
@@ -87,7 +87,7 @@ impl Format for Npz {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
+    fn complete(mut self: Box<Self>) -> io::Result<CompleteFiles> {
         // The last frame's end is there too.
         append(&mut self.spools[2..], &[bytes_of(&self.rows)])?;
         let lengths = [self.frames, self.frames, self.frames + 1].into_iter().chain(std::iter::repeat(self.rows));
@@ -110,6 +110,6 @@ impl Format for Npz {
             archive.write_all(&[&header(kind, ""), bytes].concat())?;
         }
         archive.finish()?;
-        self.file.commit()
+        self.file.complete()
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::frame::Row;
 use super::spool::Spool;
-use super::{AtomicFile, CONVENTIONS, Format, Frame};
+use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
 use crate::{BodyKind, Shape};
 
 /// `orientationsf` has the full precision, and readers that do not know it fall back on `orientations`.
@@ -155,7 +155,7 @@ impl Format for Usd {
         self.instancers[1].write(step, &frame.scenery().collect::<Vec<_>>())
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
+    fn complete(mut self: Box<Self>) -> io::Result<CompleteFiles> {
         let ([first, last], time_step) = (self.steps.unwrap_or_default(), self.time_step);
         let metadata = [
             format!("doc = \"{CONVENTIONS} A time code is a step.\""),
@@ -172,6 +172,6 @@ impl Format for Usd {
             .zip(["Bodies", "Scenery"])
             .try_for_each(|(instancer, name)| instancer.finish(name, &mut self.file))?;
         writeln!(self.file, "}}")?;
-        self.file.commit()
+        self.file.complete()
     }
 }

@@ -1,7 +1,6 @@
 //! VTK's XML files, for ParaView: a `.pvd` series of `.vtu` files. Each step has the bodies as points, and the scenery
 //! as triangles.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufWriter, Write};
@@ -11,12 +10,13 @@ use bytemuck::{Pod, cast_slice};
 use glam::{DVec3, Quat, Vec3};
 
 use super::frame::{Row, SHAPES};
-use super::{AtomicFile, CONVENTIONS, Format, Frame};
-use crate::atomic_file::folder_of;
+use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
+use crate::atomic_file::{folder_of, temporary_prefix};
 
 #[derive(Debug)]
 pub struct Vtk {
     series: AtomicFile,
+    series_path: PathBuf,
     /// The last step alone, if a `.vtu` file was asked for.
     single: Option<AtomicFile>,
     folder: PathBuf,
@@ -31,6 +31,7 @@ struct Array {
     name: &'static str,
     kind: &'static str,
     width: usize,
+    tuples: usize,
     bytes: Vec<u8>,
 }
 
@@ -39,7 +40,8 @@ fn array<T: Pod, const WIDTH: usize>(
     kind: &'static str,
     values: impl Iterator<Item = [T; WIDTH]>,
 ) -> Array {
-    Array { name, kind, width: WIDTH, bytes: cast_slice(&values.flatten().collect::<Vec<_>>()).to_vec() }
+    let values: Vec<_> = values.collect();
+    Array { name, kind, width: WIDTH, tuples: values.len(), bytes: cast_slice(values.as_flattened()).to_vec() }
 }
 
 fn escaped(text: &str) -> String {
@@ -50,16 +52,23 @@ fn escaped(text: &str) -> String {
 
 /// Each cell is the next `corners` points: 1 for a vertex, 3 for a triangle.
 fn write_grid(path: &Path, frame: &Frame<'_>, points: Vec<[f64; 3]>, corners: i64, data: Vec<Array>) -> io::Result<()> {
-    let (count, cells) = (points.len() as i64, points.len() as i64 / corners);
-    let about = format!("{CONVENTIONS} Shapes are {SHAPES}.\0");
+    // meshio cannot read a grid with no cells, so one with no points gets a polygon with no corners.
+    let (count, corners) = (points.len() as i64, if points.is_empty() { 0 } else { corners });
+    let (cells, cell_type) = match corners {
+        0 => (1, 7u8),
+        1 => (count, 1),
+        _ => (count / 3, 5),
+    };
+    let about = format!("{CONVENTIONS} Shapes are {SHAPES}.");
     let fields = vec![
         array("time_step", "Float64", [[frame.time_step()]].into_iter()),
-        array("conventions", "String", about.bytes().map(|byte| [byte])),
+        // Nor can it read strings.
+        array("conventions", "UInt8", about.bytes().map(|byte| [byte])),
     ];
     let cell_arrays = vec![
         array("connectivity", "Int64", (0..count).map(|point| [point])),
         array("offsets", "Int64", (1..=cells).map(|cell| [cell * corners])),
-        array("types", "UInt8", (0..cells).map(|_| [if corners == 1 { 1u8 } else { 5 }])),
+        array("types", "UInt8", (0..cells).map(|_| [cell_type])),
     ];
     let sections = [
         ("FieldData", fields),
@@ -74,17 +83,18 @@ fn write_grid(path: &Path, frame: &Frame<'_>, points: Vec<[f64; 3]>, corners: i6
         file,
         r#"<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{order}" header_type="UInt64"><UnstructuredGrid>"#
     )?;
-    let mut offset = 0;
+    // The data lie in the opposite order to their tags. meshio renumbers the offsets one by one, and takes the first tag
+    // that has the next, which must not be one that it has renumbered.
+    let all = || sections.iter().flat_map(|section| &section.1);
+    let mut offset: usize = all().map(|array| 8 + array.bytes.len()).sum();
     for (section, arrays) in &sections {
         writeln!(file, "<{section}>")?;
-        for Array { name, kind, width, bytes } in arrays {
-            let tuples = if *section == "FieldData" { r#" NumberOfTuples="1""# } else { "" };
-            let element = if *kind == "String" { "Array" } else { "DataArray" };
+        for Array { name, kind, width, tuples, bytes } in arrays {
+            offset -= 8 + bytes.len();
             writeln!(
                 file,
-                r#"<{element} type="{kind}" Name="{name}" NumberOfComponents="{width}"{tuples} format="appended" offset="{offset}"/>"#
+                r#"<DataArray type="{kind}" Name="{name}" NumberOfComponents="{width}" NumberOfTuples="{tuples}" format="appended" offset="{offset}"/>"#
             )?;
-            offset += 8 + bytes.len();
         }
         writeln!(file, "</{section}>")?;
         if *section == "FieldData" {
@@ -92,7 +102,7 @@ fn write_grid(path: &Path, frame: &Frame<'_>, points: Vec<[f64; 3]>, corners: i6
         }
     }
     write!(file, "</Piece></UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_")?;
-    for Array { bytes, .. } in sections.iter().flat_map(|section| &section.1) {
+    for Array { bytes, .. } in all().rev() {
         file.write_all(&(bytes.len() as u64).to_ne_bytes()).and_then(|()| file.write_all(bytes))?;
     }
     writeln!(file, "\n</AppendedData></VTKFile>")?;
@@ -102,17 +112,31 @@ fn write_grid(path: &Path, frame: &Frame<'_>, points: Vec<[f64; 3]>, corners: i6
 impl Vtk {
     pub fn create(path: &Path) -> io::Result<Self> {
         let is_single = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vtu"));
-        let mut series = AtomicFile::create(if is_single { path.with_extension("pvd") } else { path.to_owned() })?;
+        let series_path = if is_single { path.with_extension("pvd") } else { path.to_owned() };
+        let mut series = AtomicFile::create(&series_path)?;
         writeln!(series, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- {CONVENTIONS} -->")?;
         writeln!(series, r#"<VTKFile type="Collection" version="1.0"><Collection>"#)?;
         Ok(Self {
             series,
+            series_path,
             single: is_single.then(|| AtomicFile::create(path)).transpose()?,
             folder: path.with_file_name(format!("{}_steps", path.file_stem().unwrap_or_default().to_string_lossy())),
-            staging: tempfile::Builder::new().prefix(".jostle-").tempdir_in(folder_of(path))?,
+            staging: tempfile::Builder::new().prefix(&temporary_prefix()).tempdir_in(folder_of(path))?,
             last: String::new(),
             scenery: (0, String::new()),
         })
+    }
+
+    /// The files that an earlier run left in the folder. Nothing else there is touched.
+    fn earlier_steps(&self) -> Vec<PathBuf> {
+        let is_step = |name: &str| {
+            let number = name
+                .strip_suffix(".vtu")
+                .and_then(|stem| stem.strip_prefix("bodies_").or(stem.strip_prefix("scenery_")));
+            number.is_some_and(|number| number.len() >= 8 && number.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        let entries = self.folder.read_dir().into_iter().flatten().flatten();
+        entries.filter(|entry| entry.file_name().to_str().is_some_and(is_step)).map(|entry| entry.path()).collect()
     }
 
     /// Writes the scenery unless it is as it was.
@@ -177,29 +201,28 @@ impl Format for Vtk {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> io::Result<()> {
-        // All that takes room is written before any earlier file is replaced.
-        writeln!(self.series, "</Collection></VTKFile>").and_then(|()| self.series.flush())?;
-        if let Some(single) = self.single.as_mut().filter(|_| !self.last.is_empty()) {
-            io::copy(&mut File::open(self.staging.path().join(&self.last))?, single).and_then(|_| single.flush())?;
+    fn complete(mut self: Box<Self>) -> io::Result<CompleteFiles> {
+        writeln!(self.series, "</Collection></VTKFile>")?;
+        let mut files = CompleteFiles::default();
+        for entry in self.staging.path().read_dir()? {
+            let entry = entry?;
+            files.moves.push([entry.path(), self.folder.join(entry.file_name())]);
         }
-        std::fs::create_dir_all(&self.folder)?;
-        let names =
-            |folder: &Path| folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<HashSet<_>>>();
-        let (written, earlier) = (names(self.staging.path())?, names(&self.folder)?);
-        written.iter().try_for_each(|name| std::fs::rename(self.staging.path().join(name), self.folder.join(name)))?;
-        self.series.commit()?;
-        self.single.map_or(Ok(()), AtomicFile::commit)?;
-        // The steps of an earlier, longer run go. Nothing else in the folder is touched.
-        let is_step = |name: &str| {
-            let number = name
-                .strip_suffix(".vtu")
-                .and_then(|stem| stem.strip_prefix("bodies_").or(stem.strip_prefix("scenery_")));
-            number.is_some_and(|number| number.len() >= 8 && number.bytes().all(|byte| byte.is_ascii_digit()))
-        };
-        earlier
-            .difference(&written)
-            .filter(|name| name.to_str().is_some_and(is_step))
-            .try_for_each(|name| std::fs::remove_file(self.folder.join(name)))
+        let is_rewritten =
+            |step: &PathBuf| step.file_name().is_some_and(|name| self.staging.path().join(name).exists());
+        files.outdated = self.earlier_steps().into_iter().filter(|step| !is_rewritten(step)).collect();
+        files.add(self.series.complete()?);
+        if let Some(mut single) = self.single {
+            if !self.last.is_empty() {
+                io::copy(&mut File::open(self.staging.path().join(&self.last))?, &mut single)?;
+            }
+            files.add(single.complete()?);
+        }
+        files.folders.push(self.staging);
+        Ok(files)
+    }
+
+    fn other_files(&self) -> Vec<PathBuf> {
+        self.single.iter().map(|_| self.series_path.clone()).chain(self.earlier_steps()).collect()
     }
 }

@@ -3,21 +3,32 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::copies::{add_grid, add_table, count_grid};
 use super::error::{KeyFault, brief, choose, key_fault};
 use super::format::{BodyKeys, CameraKeys, File, SettingsKeys, VERSION, apply};
+use super::grid::{add_grid, count_grid};
+use super::idle_keys::{Entry, IdleKeys};
 use super::joints::{Names, add_joint};
 use super::locate::{Fault, Step};
 use super::pour::Pour;
+use super::rows::Tables;
 use super::script::{Action, Tally};
 use super::shapes::{Form, Maker, form_of};
+use super::times::{time, times};
 use super::{Scene, Viewpoint};
 use crate::{BodyDefinition, BodyKind, Settings, Shape, World};
 
 /// The keys that make many bodies of one entry.
 const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
 
-pub fn scene(file: File, folder: &Path) -> Result<Scene, Fault> {
+/// What making one entry leaves for the next, and for the end.
+struct Work {
+    maker: Maker,
+    tables: Tables,
+    idle_keys: IdleKeys,
+}
+
+/// The scene, and the keys that do nothing in it.
+pub fn scene(file: File, folder: &Path) -> Result<(Scene, Vec<Fault>), Fault> {
     let within = |table: &'static str| {
         move |(key, cause): KeyFault| Fault { path: vec![Step::Key(table), Step::Key(key)], cause }
     };
@@ -48,10 +59,10 @@ pub fn scene(file: File, folder: &Path) -> Result<Scene, Fault> {
         check_total("grid", total).map_err(|fault| blame(index, fault))?;
     }
     let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
-    let (mut maker, mut names) = (Maker::new(folder), Names::new());
+    let mut work = Work { maker: Maker::new(folder), tables: Tables::default(), idle_keys: IdleKeys::default() };
+    let mut names = Names::new();
     for (index, own) in file.bodies.iter().enumerate() {
-        let made =
-            add_entry(index, own, &file.defaults, &mut maker, &mut scene).map_err(|fault| blame(index, fault))?;
+        let made = add_entry(index, own, &file.defaults, &mut work, &mut scene).map_err(|fault| blame(index, fault))?;
         own.name
             .iter()
             .chain(&file.defaults.name)
@@ -60,6 +71,7 @@ pub fn scene(file: File, folder: &Path) -> Result<Scene, Fault> {
     }
     for (index, keys) in file.joints.iter().enumerate() {
         add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
+        work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
     }
     let is_sink = |index: usize| scene.bodies[index].is_sensor();
     let singles = |ranges: Vec<Range<usize>>| {
@@ -69,8 +81,11 @@ pub fn scene(file: File, folder: &Path) -> Result<Scene, Fault> {
         names.into_iter().map(|(name, ranges)| (name.to_owned(), singles(ranges).collect())).collect();
     named.retain(|(_, bodies)| !bodies.is_empty());
     named.sort_unstable_by_key(|(_, bodies)| bodies[0]);
-    (scene.script.names, scene.files) = (named, maker.files);
-    Ok(scene)
+    (scene.script.names, scene.files) = (named, work.maker.files);
+    (scene.warnings, scene.states) = (work.tables.warnings, work.tables.states);
+    let has_round =
+        scene.bodies.iter().chain(&scene.script.patterns).any(|body| body.shape().rolling_radius().is_finite());
+    Ok((scene, work.idle_keys.faults(has_round)))
 }
 
 fn check_total(key: &'static str, total: f64) -> Result<(), KeyFault> {
@@ -91,16 +106,6 @@ fn settings(keys: &SettingsKeys) -> Result<Settings, KeyFault> {
 fn viewpoint(keys: &CameraKeys) -> Result<Viewpoint, KeyFault> {
     let viewpoint = Viewpoint::new(keys.eye, keys.target);
     viewpoint.validate().map_err(key_fault).map(|()| viewpoint)
-}
-
-fn time(key: &'static str, time: f64, least: f64) -> Result<f64, KeyFault> {
-    if time >= least { Ok(time) } else { Err((key, format!("must be a time of at least {least} s, not {time}"))) }
-}
-
-/// The start and the stop, s.
-pub fn times(start: Option<f64>, stop: Option<f64>) -> Result<[f64; 2], KeyFault> {
-    let start = time("start_at", start.unwrap_or(0.0), 0.0)?;
-    Ok([start, time("stop_at", stop.unwrap_or(f64::INFINITY), start)?])
 }
 
 fn definition(own: &BodyKeys, defaults: &BodyKeys, keys: &BodyKeys, shape: Shape) -> Result<BodyDefinition, KeyFault> {
@@ -133,7 +138,7 @@ fn add_entry(
     index: usize,
     own: &BodyKeys,
     defaults: &BodyKeys,
-    maker: &mut Maker,
+    Work { maker, tables, idle_keys }: &mut Work,
     scene: &mut Scene,
 ) -> Result<Range<usize>, KeyFault> {
     let (keys, first) = (own.or(defaults), scene.bodies.len());
@@ -142,8 +147,7 @@ fn add_entry(
     }
     let form = form_of(own, &keys)?;
     // A table's rows may give the sizes.
-    let is_sized_later =
-        keys.table.is_some() && !matches!(form, Some(Form::Plane | Form::Hull | Form::Mesh | Form::Compound));
+    let is_sized_later = keys.table.is_some() && form.is_none_or(Form::is_sized_by_numbers);
     let body = definition(
         own,
         defaults,
@@ -151,10 +155,10 @@ fn add_entry(
         if is_sized_later { Shape::sphere(1.0) } else { maker.shape(form, &keys, 0)? },
     )?;
 
+    let is_position_used = keys.table.is_none() || tables.add(&body, form, &keys, maker, &mut scene.bodies)?;
+    idle_keys.check_body(index, &Entry { own, keys: &keys, body: &body, form, is_position_used });
     if let Some(grid) = &keys.grid {
         add_grid(&body, grid, &mut scene.bodies)?;
-    } else if keys.table.is_some() {
-        add_table(&body, form, &keys, maker, &mut scene.bodies)?;
     } else if let Some(region) = &keys.fill {
         let pour = Pour::from_keys("fill", region, &body)?;
         check_total(
@@ -175,7 +179,7 @@ fn add_entry(
         scene.script.emitters.push(emitter);
         scene.script.patterns.push(body);
         return Ok(first..first);
-    } else {
+    } else if keys.table.is_none() {
         scene.bodies.push(body);
     }
     check_total("shape", scene.bodies.len() as f64)?;

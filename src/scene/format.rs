@@ -79,8 +79,13 @@ macro_rules! body_keys {
                 Self { $($key: self.$key.as_ref().or(defaults.$key.as_ref()).cloned(),)* }
             }
 
+            /// The names of the keys that have a value.
+            pub fn given(&self) -> impl Iterator<Item = &'static str> + use<> {
+                [$(self.$key.as_ref().map(|_| stringify!($key))),*].into_iter().flatten()
+            }
+
             pub fn has(&self, key: &str) -> bool {
-                $((key == stringify!($key) && self.$key.is_some()))||*
+                self.given().any(|given| given == key)
             }
         }
     };

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::Scene;
 use super::error::{KeyFault, brief, choose, key_fault, suggestion};
-use super::expand::times;
 use super::format::{JointKeys, apply};
 use super::script::Action;
+use super::times::times;
 use crate::{BodyKind, JointDefinition, JointKind};
 
 /// The bodies of the entries that have each name.

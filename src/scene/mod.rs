@@ -1,23 +1,27 @@
 //! Scenes: the file format of `docs/scenes.md`, and the scenes that are built in.
 
 mod built_in;
-mod copies;
 mod error;
 mod expand;
 mod format;
 mod gallery;
+mod grid;
+mod idle_keys;
 mod joints;
 mod locate;
 mod mesh_file;
 mod piles;
 mod pour;
+mod rows;
 mod run;
 mod script;
 mod shapes;
 mod syntax;
 mod table;
 mod text;
+mod times;
 mod viewpoint;
+mod warning;
 
 use std::path::{Path, PathBuf};
 
@@ -27,6 +31,7 @@ pub use mesh_file::read_triangles;
 pub use run::Run;
 pub use script::Sink;
 pub use viewpoint::Viewpoint;
+pub use warning::{Warning, WarningKind};
 
 use crate::{BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, Result, Settings, World};
 use syntax::Syntax;
@@ -55,6 +60,10 @@ pub struct Scene {
     pub joints: Vec<JointDefinition>,
     /// The tables and meshes that it was read from.
     pub files: Vec<PathBuf>,
+    /// Those of them that are the states of an earlier run.
+    states: Vec<PathBuf>,
+    /// From reading it.
+    warnings: Vec<Warning>,
     script: script::Script,
 }
 
@@ -70,7 +79,9 @@ impl Scene {
             }
             Self::parse(&text, syntax, path.parent().unwrap_or(Path::new("")))
         };
-        load().map_err(|error| error.in_file(path))
+        let mut scene = load().map_err(|error| error.in_file(path))?;
+        scene.warnings.iter_mut().for_each(|warning| _ = warning.file.get_or_insert_with(|| path.to_owned()));
+        Ok(scene)
     }
 
     /// Reads a scene from TOML text. The files that it names are sought in the current folder.
@@ -84,7 +95,28 @@ impl Scene {
     }
 
     fn parse(text: &str, syntax: Syntax, folder: &Path) -> Result<Self, SceneError> {
-        expand::scene(syntax::parse(text, syntax)?, folder).map_err(|fault| fault.locate(text, syntax))
+        let locate = |fault: locate::Fault| fault.locate(text, syntax);
+        let (mut scene, idle_keys) = expand::scene(syntax::parse(text, syntax)?, folder).map_err(locate)?;
+        scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
+        Ok(scene)
+    }
+
+    /// What may make the scene other than what was meant: keys that do nothing, tables that could be read in another
+    /// way, and a time step that is too long.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let too_long = |advised: f64| {
+            let own = self.settings.time_step();
+            let cause = format!(
+                "time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}"
+            );
+            SceneError::new(cause).into_warning(WarningKind::LongTimeStep)
+        };
+        self.warnings.iter().cloned().chain(self.advised_time_step().map(too_long)).collect()
+    }
+
+    /// The [files](Self::files) that no run could write again: all but the states of an earlier run.
+    pub fn original_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|file| !self.states.contains(file)).map(PathBuf::as_path)
     }
 
     /// The time step that suits the scene's small bodies, in s, if the scene's own is more than three times as long.
@@ -125,6 +157,6 @@ impl Scene {
         let mut world = World::on(gpu, self.settings.clone())?;
         world.insert_batch(self.bodies.iter().cloned())?;
         self.joints.iter().try_for_each(|joint| world.insert_joint(joint.clone()).map(drop))?;
-        Run::new(world, self.script.clone())
+        Run::new(world, self.script.clone(), self.warnings())
     }
 }

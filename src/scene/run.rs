@@ -1,8 +1,10 @@
 use std::path::Path;
 
+use super::error::SceneError;
 use super::script::{Action, Script, Sink};
+use super::warning::{Warning, WarningKind};
 use crate::saved::damaged;
-use crate::{BodyId, BodyKind, Event, Gpu, JointId, Result, World};
+use crate::{BodyId, BodyKind, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
 #[derive(Debug)]
@@ -11,14 +13,16 @@ pub struct Run {
     pub world: World,
     script: Script,
     events: Vec<Event>,
+    /// The scene's.
+    warnings: Vec<Warning>,
 }
 
 impl Run {
-    pub(super) fn new(world: World, mut script: Script) -> Result<Self> {
+    pub(super) fn new(world: World, mut script: Script, warnings: Vec<Warning>) -> Result<Self> {
         script.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
         script.cues.reverse();
         script.listed = world.len() as u64;
-        let mut run = Self { world, script, events: Vec::new() };
+        let mut run = Self { world, script, events: Vec::new(), warnings };
         run.follow_cues().map(|()| run)
     }
 
@@ -98,6 +102,20 @@ impl Run {
         self.world.serial_number(id).or(index).unwrap_or(u64::MAX)
     }
 
+    /// The [scene's warnings](super::Scene::warnings), unless the run was resumed, and those that the states call for
+    /// which were just read from its world.
+    pub fn warnings(&self, states: &Snapshot) -> Vec<Warning> {
+        let mut set_aside = states.iter().filter(|(_, state)| state.status == BodyStatus::SetAside);
+        let lost = set_aside.next().map(|(first, _)| {
+            let (count, first) = (1 + set_aside.count(), self.number(first));
+            let cause = format!(
+                "set aside for leaving the world or turning non-finite: {count} in all, the first being body {first}"
+            );
+            SceneError::new(cause).into_warning(WarningKind::SetAside)
+        });
+        self.warnings.iter().cloned().chain(lost).collect()
+    }
+
     /// The number of bodies emitted so far.
     pub fn emitted(&self) -> u64 {
         self.script.emitters.iter().map(|emitter| emitter.made).sum()
@@ -133,6 +151,6 @@ impl Run {
         let world = World::resume(gpu, path)?;
         // A world that no run saved has nothing more to do.
         let script = world.run.clone().map(Script::from_saved).transpose().map_err(damaged)?.unwrap_or_default();
-        Ok(Self { script, world, events: Vec::new() })
+        Ok(Self { script, world, events: Vec::new(), warnings: Vec::new() })
     }
 }

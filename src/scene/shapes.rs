@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::error::{KeyFault, choose, key_fault};
 use super::format::{BodyKeys, Scale, apply};
-use super::read_triangles;
+use super::mesh_file::read_triangles;
 use crate::{Part, Result, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,16 +22,39 @@ pub enum Form {
     Compound,
 }
 
+/// In the order of the numbers that a run writes.
 const FORMS: [(&str, (Form, &[&str])); 8] = [
     ("sphere", (Form::Sphere, &["radius"])),
     ("box", (Form::Box, &["half_extents"])),
     ("capsule", (Form::Capsule, &["radius", "half_height"])),
     ("cylinder", (Form::Cylinder, &["radius", "half_height"])),
-    ("plane", (Form::Plane, &[])),
     ("hull", (Form::Hull, &["points", "file", "scale", "simplify"])),
-    ("mesh", (Form::Mesh, &["file", "scale"])),
     ("compound", (Form::Compound, &["parts"])),
+    ("mesh", (Form::Mesh, &["file", "scale"])),
+    ("plane", (Form::Plane, &[])),
 ];
+
+impl Form {
+    /// Whether a table's columns can give all its sizes.
+    pub fn is_sized_by_numbers(self) -> bool {
+        matches!(self, Self::Sphere | Self::Box | Self::Capsule | Self::Cylinder)
+    }
+
+    /// Whether the key is one of other shapes only.
+    pub fn ignores(self, key: &str) -> bool {
+        let forms = || FORMS.iter().filter(|(_, (_, keys))| keys.contains(&key));
+        forms().next().is_some() && forms().all(|(_, (form, _))| *form != self)
+    }
+}
+
+/// From a shape's name, or from its number in a run's output.
+pub fn form_named(word: &str) -> Result<Form, String> {
+    let numbered = (0..).zip(FORMS).find(|&(number, _)| word.replace(',', ".").parse() == Ok(f64::from(number)));
+    numbered
+        .map_or_else(|| choose("shape", word, &FORMS), |(_, form)| Ok(form.1))
+        .map(|form| form.0)
+        .map_err(|fault| fault.1)
+}
 
 /// Compounds lie no deeper in each other than this.
 const NESTING_LIMIT: u32 = 8;
@@ -47,8 +70,8 @@ pub struct Maker {
 /// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
 pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault> {
     let Some(name) = keys.shape.as_deref() else { return Ok(None) };
-    let (form, allowed) = choose("shape", name, &FORMS)?;
-    match FORMS.iter().flat_map(|form| form.1.1).find(|key| own.has(key) && !allowed.contains(key)) {
+    let (form, _) = choose("shape", name, &FORMS)?;
+    match own.given().find(|key| form.ignores(key)) {
         Some(stray) => Err((stray, format!("does not apply to a {}", name.trim()))),
         None => Ok(Some(form)),
     }

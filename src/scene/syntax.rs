@@ -1,4 +1,4 @@
-//! Reads TOML or JSON into the keys of a scene, with errors in the format's own words.
+//! Reads TOML or JSON into the keys of a scene. The parsers word the errors, and this adds the key that was meant.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use serde::de::DeserializeSeed;
 
 use super::error::{SceneError, brief, suggestion};
 use super::format::{File, VERSION};
+use super::text::line_at;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Syntax {
@@ -29,12 +30,7 @@ impl Syntax {
         let outcome = match self {
             Self::Toml => toml::Deserializer::parse(text)
                 .and_then(|parser| seed.deserialize(serde_path_to_error::Deserializer::new(parser, &mut track)))
-                .map_err(|error| {
-                    let line = |span: std::ops::Range<usize>| {
-                        1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count()
-                    };
-                    (error.span().map(line), error.message().to_owned())
-                }),
+                .map_err(|error| (error.span().map(|span| line_at(text, span.start)), error.message().to_owned())),
             Self::Json => {
                 let mut parser = serde_json::Deserializer::from_str(text);
                 let value = seed.deserialize(serde_path_to_error::Deserializer::new(&mut parser, &mut track));
@@ -46,28 +42,15 @@ impl Syntax {
         };
         outcome.map_err(|(line, message)| {
             let key = Some(track.path()).filter(|path| path.iter().len() > 0).map(|path| brief(&path.to_string()));
-            SceneError { line, key, ..SceneError::new(plain_words(&message)) }
+            SceneError { line, key, ..SceneError::new(unknown_key(&message).unwrap_or_else(|| brief(&message))) }
         })
     }
 }
 
-/// Turns serde's words into those of the format.
-fn plain_words(message: &str) -> String {
-    if let Some((key, known)) =
-        message.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected "))
-    {
-        return format!("unknown key `{}`; {}", brief(key), suggestion(key, known.split('`').skip(1).step_by(2)));
-    }
-    let whole = "expected a whole number that is not negative";
-    let words = [
-        ("expected f32", "expected a number"),
-        ("expected f64", "expected a number"),
-        ("expected u32", whole),
-        ("expected u64", whole),
-        ("a sequence", "a list"),
-        ("field", "key"),
-    ];
-    words.iter().fold(brief(message), |message, (serde, plain)| message.replace(serde, plain))
+/// Serde lists every key that it knows, which for a body are thirty.
+fn unknown_key(message: &str) -> Option<String> {
+    let (key, known) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
+    Some(format!("unknown key `{}`; {}", brief(key), suggestion(key, known.split('`').skip(1).step_by(2))))
 }
 
 pub fn parse(text: &str, syntax: Syntax) -> Result<File, SceneError> {

@@ -1,14 +1,13 @@
 //! Arguments and helpers that several commands share.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use jostle::scene::{BuiltIn, Scene};
 use jostle::{Gpu, GpuOptions};
 
-use crate::failure::{Failure, Outcome, tell};
+use crate::failure::{Failure, Outcome, warn};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Backend {
@@ -52,18 +51,14 @@ pub fn built_in(name: &Path) -> Outcome<Option<BuiltIn>> {
     Ok(if is_file { None } else { Some(BuiltIn::named(&name.to_string_lossy())?) })
 }
 
+/// It tells of the scene's warnings.
 pub fn load_scene(name: &Path, bodies: Option<usize>) -> Outcome<Scene> {
     let scene = match built_in(name)? {
         Some(built_in) => built_in.build(bodies)?,
         None if bodies.is_some() => return Err(Failure::input("--bodies scales built-in scenes only")),
         None => Scene::load(name)?,
     };
-    if let Some(advised) = scene.advised_time_step() {
-        let own = scene.settings.time_step();
-        tell(format_args!(
-            "warning: time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}"
-        ));
-    }
+    scene.warnings().iter().for_each(warn);
     Ok(scene)
 }
 
@@ -76,22 +71,4 @@ pub fn progress_bar(steps: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {eta} left")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on, Ctrl-C asks for a clean stop, and a second one ends the program at once.
-pub fn catch_interrupts() {
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    };
-    if let Err(error) = ctrlc::set_handler(handler) {
-        tell(format_args!("warning: Ctrl-C will not stop cleanly: {error}"));
-    }
-}
-
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
 }

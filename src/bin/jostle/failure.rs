@@ -41,6 +41,10 @@ pub fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+pub fn warn(warning: impl std::fmt::Display) {
+    tell(format_args!("warning: {warning}"));
+}
+
 /// Writes a line to standard output. Unlike `println!`, it does not panic on a closed pipe.
 pub fn say(line: impl std::fmt::Display) -> Outcome {
     writeln!(io::stdout(), "{line}").map_err(Failure::writing(Path::new("to standard output")))

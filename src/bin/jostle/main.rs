@@ -4,6 +4,8 @@ mod bench;
 mod common;
 mod failure;
 mod inspect;
+mod interrupts;
+mod paths;
 mod render;
 mod run;
 mod summary;

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
-use jostle::export::AtomicFile;
+use jostle::export::{AtomicFile, CompleteFiles};
 use jostle::scene::Viewpoint;
 use jostle::viewer::{Animation, Colouring, Painter, Picture};
 
-use crate::common::{Backend, Setup, catch_interrupts, has_extension, is_interrupted, load_scene, progress_bar};
+use crate::common::{Backend, Setup, has_extension, load_scene, progress_bar};
 use crate::failure::{Failure, Outcome};
+use crate::interrupts::{catch_interrupts, is_interrupted};
+use crate::paths::spare_inputs;
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 enum Colour {
@@ -59,9 +61,9 @@ fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], S
     parts.and_then(|parts| parts.try_into().ok()).ok_or(format!("must be {N} numbers"))
 }
 
-fn write_png(path: &Path, picture: &Picture) -> Outcome {
+fn write_png(path: &Path, picture: &Picture) -> Outcome<CompleteFiles> {
     AtomicFile::create(path)
-        .and_then(|mut file| picture.write_png(&mut file).and_then(|()| file.commit()))
+        .and_then(|mut file| picture.write_png(&mut file).and_then(|()| file.complete()))
         .map_err(Failure::writing(path))
 }
 
@@ -78,7 +80,8 @@ pub fn render(arguments: &Arguments) -> Outcome {
     let own = scene.viewpoint_or_overview();
     let viewpoint = Viewpoint::new(arguments.eye.unwrap_or(own.eye), arguments.target.unwrap_or(own.target));
     viewpoint.validate()?;
-    catch_interrupts();
+    spare_inputs([path], &arguments.scene, &scene)?;
+    catch_interrupts(vec![path.clone()]);
     let file = AtomicFile::create(path).map_err(Failure::writing(path))?;
     let gpu = setup.adapter.open()?;
     let colouring = [Colouring::Body, Colouring::Speed, Colouring::Sleep, Colouring::Load][arguments.colour as usize];
@@ -89,19 +92,24 @@ pub fn render(arguments: &Arguments) -> Outcome {
 
     let time_step = scene.settings.time_step();
     let every = arguments.every.or(is_gif.then(|| (1.0 / (30.0 * time_step)).round().max(1.0) as u64));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = |number: u64| path.with_file_name(format!("{stem}_{number:04}.png"));
+    // A sequence that replaces an earlier one does so whole, at the end. A new one appears as it is drawn.
+    let (is_replacing, mut pictures) = (numbered(0).exists(), CompleteFiles::default());
     let (progress, mut done) = (progress_bar(*steps), 0u64);
     loop {
         let number = every
             .and_then(|every| done.checked_sub(*from).filter(|since| since % every == 0).map(|since| since / every));
         if number.is_some() || (every.is_none() && done == *steps) {
             let picture = painter.paint(&mut run.world, viewpoint)?;
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             match (&mut animation, number) {
                 (Some(animation), _) => {
                     animation.add(&picture, every.unwrap_or(1) as f64 * time_step).map_err(Failure::writing(path))?
                 }
-                (None, Some(number)) => write_png(&path.with_file_name(format!("{stem}_{number:04}.png")), &picture)?,
-                (None, None) => write_png(path, &picture)?,
+                (None, _) => pictures.add(write_png(&number.map_or(path.clone(), numbered), &picture)?),
+            }
+            if !is_replacing {
+                std::mem::take(&mut pictures).commit().map_err(Failure::writing(path))?;
             }
         }
         if done == *steps || (is_interrupted() && done >= *from && every.is_some()) {
@@ -113,7 +121,9 @@ pub fn render(arguments: &Arguments) -> Outcome {
         done += 1;
         progress.set_position(done);
     }
-    animation.map_or(Ok(()), |animation| animation.finish()?.commit()).map_err(Failure::writing(path))?;
+    animation
+        .map_or_else(|| pictures.commit(), |animation| animation.finish()?.commit())
+        .map_err(Failure::writing(path))?;
     if done < *steps {
         Err(Failure::other(format!("interrupted after {done} of {steps} steps; what was written is whole")))
     } else {

@@ -1,16 +1,18 @@
 //! `jostle run`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
-use jostle::export::{AtomicFile, Log, Recorder};
-use jostle::scene::Run;
+use jostle::export::{AtomicFile, CompleteFiles, Log, Recorder};
+use jostle::scene::{Run, Scene};
 use jostle::{Error, Snapshot};
 
-use crate::common::{Backend, Setup, catch_interrupts, has_extension, is_interrupted, load_scene, progress_bar};
-use crate::failure::{Failure, Outcome};
+use crate::common::{Backend, Setup, has_extension, load_scene, progress_bar};
+use crate::failure::{Failure, Outcome, warn};
+use crate::interrupts::{catch_interrupts, is_interrupted};
+use crate::paths::{refuse_twice, spare_inputs};
 use crate::summary::Summary;
 
 #[derive(Debug, Args)]
@@ -33,7 +35,7 @@ pub struct Arguments {
     /// The steps between the log's rows [default: those of --every, or 10]
     #[arg(long, value_name = "K", requires = "log", value_parser = value_parser!(u64).range(1..))]
     log_every: Option<u64>,
-    /// Save the world at the end, and on Ctrl-C
+    /// Save the world at the end, and on Ctrl-C, SIGTERM or SIGHUP
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on from a saved world, which has all of its scene
@@ -66,9 +68,30 @@ impl<'a> Outputs<'a> {
         self.0.iter_mut().try_for_each(|(path, recorder)| recorder.write(run, states).map_err(Failure::writing(path)))
     }
 
-    fn finish(self) -> Outcome {
-        self.0.into_iter().try_for_each(|(path, recorder)| recorder.finish().map_err(Failure::writing(path)))
+    fn other_files(&self) -> Vec<PathBuf> {
+        self.0.iter().flat_map(|(_, recorder)| recorder.other_files()).collect()
     }
+}
+
+impl Arguments {
+    fn written(&self) -> impl Iterator<Item = &PathBuf> {
+        self.out.iter().chain(&self.log).chain(&self.save)
+    }
+}
+
+/// No earlier file is replaced until every new one is whole.
+fn finish(arguments: &Arguments, run: &mut Run, outputs: Outputs<'_>, log: Option<Log>) -> Outcome {
+    let mut files = CompleteFiles::default();
+    if let Some(path) = &arguments.save {
+        let bytes = run.to_bytes()?;
+        let write = |mut file: AtomicFile| file.write_all(&bytes).and_then(|()| file.complete());
+        files.add(AtomicFile::create(path).and_then(write).map_err(Failure::writing(path))?);
+    }
+    for (path, recorder) in outputs.0 {
+        files.add(recorder.complete().map_err(Failure::writing(path))?);
+    }
+    files.add(log.map(Log::complete).transpose()?.unwrap_or_default());
+    files.commit().map_err(Failure::writing(Path::new("the results")))
 }
 
 /// Refuses, before any time is spent, what would fail at the end or write one file over another.
@@ -76,22 +99,21 @@ fn check_paths(arguments: &Arguments) -> Outcome {
     if let Some(log) = arguments.log.as_ref().filter(|log| !has_extension(log, "csv")) {
         return Err(Failure::input(format!("--log {}: the name must end in .csv", log.display())));
     }
-    let written = || arguments.out.iter().chain(&arguments.log).chain(&arguments.save);
-    let mut seen = std::collections::HashSet::new();
-    let whole = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
-    if let Some(twice) = written().chain(&arguments.scene).find(|path| !seen.insert(whole(path))) {
-        return Err(Failure::input(format!("{} is named twice, and would be written over", twice.display())));
-    }
+    refuse_twice(arguments.written())?;
     arguments.save.iter().try_for_each(|path| AtomicFile::create(path).map(drop).map_err(Failure::writing(path)))
 }
 
-fn start(arguments: &Arguments) -> Outcome<Run> {
-    let scene = arguments.scene.as_deref().filter(|_| arguments.resume.is_none());
-    let scene = scene.map(|scene| load_scene(scene, arguments.setup.bodies)).transpose()?;
+fn start(arguments: &Arguments, other_files: &[PathBuf]) -> Outcome<Run> {
+    let mut scene = Scene::default();
+    if let Some(name) = &arguments.scene {
+        // Beside `--resume`, a scene only says which files to spare.
+        let is_resumed = arguments.resume.is_some();
+        scene =
+            if is_resumed { Scene::load(name).unwrap_or_default() } else { load_scene(name, arguments.setup.bodies)? };
+        spare_inputs(arguments.written().chain(other_files), name, &scene)?;
+    }
     let gpu = (arguments.setup.backend == Backend::Gpu).then(|| arguments.setup.adapter.open()).transpose()?;
-    let (None, Some(path)) = (&scene, &arguments.resume) else {
-        return Ok(scene.unwrap_or_default().start(gpu.as_ref())?);
-    };
+    let Some(path) = &arguments.resume else { return Ok(scene.start(gpu.as_ref())?) };
     Run::resume(gpu.as_ref(), path).map_err(|error| match error {
         Error::SavedWorld(_) => Failure::input(format!("{}: {error}", path.display())),
         Error::Io { .. } => Failure::input(error.to_string()),
@@ -101,9 +123,12 @@ fn start(arguments: &Arguments) -> Outcome<Run> {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     check_paths(arguments)?;
-    catch_interrupts();
+    catch_interrupts(arguments.written().cloned().collect());
     let mut outputs = Outputs::create(&arguments.out)?;
-    let mut run = start(arguments)?;
+    let other_files = outputs.other_files();
+    arguments.save.iter().try_for_each(|save| other_files.iter().try_for_each(|other| refuse_twice([other, save])))?;
+    let mut run = start(arguments, &other_files)?;
+    let told = run.warnings(&Snapshot::default());
     let mut log = arguments.log.as_ref().map(|path| Log::create(path, &mut run)).transpose()?;
     let log_every = arguments.log_every.or(arguments.every).unwrap_or(10);
     run.world.prepare()?;
@@ -139,10 +164,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     drop(progress);
 
     let summary = Summary::new(&mut run, &states, timed, done.saturating_sub(arguments.warmup))?;
-    // The saved world goes first: all else can be had again from it.
-    arguments.save.iter().try_for_each(|path| run.save(path))?;
-    outputs.finish()?;
-    log.map_or(Ok(()), Log::finish)?;
+    finish(arguments, &mut run, outputs, log)?;
+    run.warnings(&states).iter().filter(|warning| !told.contains(warning)).for_each(warn);
     summary.print(arguments.json)?;
     if done < arguments.steps {
         return Err(Failure::other(format!(

@@ -6,7 +6,7 @@ use jostle::scene::Run;
 use jostle::{BodyKind, BodyStatus, Snapshot};
 use serde::Serialize;
 
-use crate::failure::{Failure, Outcome, say, tell};
+use crate::failure::{Failure, Outcome, say};
 
 #[derive(Debug, Serialize)]
 struct SinkSummary {
@@ -35,6 +35,7 @@ pub struct Summary {
     emitted: u64,
     broken_joints: usize,
     sinks: Vec<SinkSummary>,
+    warnings: Vec<String>,
 }
 
 impl Summary {
@@ -72,16 +73,11 @@ impl Summary {
             emitted: run.emitted(),
             broken_joints,
             sinks: run.sinks().map(sink).collect(),
+            warnings: run.warnings(states).iter().map(ToString::to_string).collect(),
         })
     }
 
     pub fn print(&self, as_json: bool) -> Outcome {
-        if let [first, ..] = self.set_aside[..] {
-            let count = self.set_aside.len();
-            tell(format_args!(
-                "warning: set aside for leaving the world or turning non-finite: {count} in all, the first being body {first}"
-            ));
-        }
         if as_json {
             return say(serde_json::to_string(self).map_err(|error| Failure::other(error.to_string()))?);
         }

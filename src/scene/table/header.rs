@@ -1,0 +1,117 @@
+//! Finds a table's header, and what its columns hold.
+
+use crate::scene::error::{SceneError, brief, suggestion};
+
+/// Each column's name and unit.
+#[rustfmt::skip]
+pub const COLUMNS: [(&str, &str); 25] = [
+    ("x", "m"), ("y", "m"), ("z", "m"),
+    ("qx", ""), ("qy", ""), ("qz", ""), ("qw", ""),
+    ("vx", "m/s"), ("vy", "m/s"), ("vz", "m/s"),
+    ("wx", "rad/s"), ("wy", "rad/s"), ("wz", "rad/s"),
+    ("radius", "m"), ("hx", "m"), ("hy", "m"), ("hz", "m"),
+    ("density", "kg/m3"), ("mass", "kg"), ("friction", ""), ("restitution", ""), ("rolling_friction", ""),
+    ("half_height", "m"), ("step", ""), ("shape", ""),
+];
+/// Columns that hold labels, and are not read.
+const LABELS: &[&str] =
+    &["", "body", "time", "id", "index", "name", "label", "note", "notes", "comment", "comments", "remarks"];
+/// The header is looked for in this many lines.
+const TITLE_LINES: usize = 100;
+const MOST_COLUMNS: usize = 1000;
+
+/// A space, or what is left of the no-break space of an older encoding.
+pub fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter == char::REPLACEMENT_CHARACTER
+}
+
+/// A heading such as `Radius (mm)`, as its name and its unit.
+fn heading(cell: &str) -> (String, String) {
+    let cell = cell.trim_matches(is_blank).trim_matches(['"', '#', ' ']).to_lowercase();
+    let (name, unit) = cell.split_once(['(', '[']).unwrap_or((&cell, ""));
+    // The only letters in a unit that an older encoding garbles are the µ of µm and the ³ of m³.
+    let unit = unit.replace("\u{fffd}m", "µm").replace("m\u{fffd}", "m3").replace('³', "3").replace('^', "");
+    (name.trim_matches(is_blank).replace([' ', '-'], "_"), unit.trim_matches([')', ']', ' ']).to_owned())
+}
+
+/// `shape` does not count: it makes no table by itself, and is a likely word in a title.
+fn is_known(cell: &str) -> bool {
+    cell.len() < 64 && COLUMNS.iter().any(|column| column.0 != "shape" && column.0 == heading(cell).0)
+}
+
+/// The column's index and the factor to SI, or `None` for one that is not read.
+fn column(cell: &str) -> Result<Option<(usize, f64)>, String> {
+    let (name, unit) = heading(cell);
+    let Some(index) = COLUMNS.iter().position(|column| column.0 == name) else {
+        let advice = || suggestion(&name, COLUMNS.iter().map(|column| column.0));
+        let unknown = || format!("unknown column {:?}; {} (call it `note` to have it ignored)", brief(cell), advice());
+        return if LABELS.contains(&&*name) { Ok(None) } else { Err(unknown()) };
+    };
+    let factor = match (COLUMNS[index].1, &*unit) {
+        (_, "" | "-") => 1.0,
+        (own, given) if own == given => 1.0,
+        ("m", "cm") => 100.0,
+        ("m", "mm") | ("kg", "g") => 1000.0,
+        ("m", "um" | "µm" | "μm") => 1e6,
+        (own, _) => {
+            return Err(format!("the column {:?} is in a unit that is not known; give it in {own:?}", brief(cell)));
+        }
+    };
+    Ok(Some((index, factor)))
+}
+
+/// Where the header is.
+pub struct Place {
+    /// The number of lines above it, and of bytes.
+    pub lines: usize,
+    pub start: usize,
+    pub delimiter: u8,
+}
+
+/// How many of a line's cells are the names of columns.
+pub fn known_names(line: &str, delimiter: u8) -> usize {
+    line.split(char::from(delimiter)).take(MOST_COLUMNS).filter(|cell| is_known(cell)).count()
+}
+
+/// The header is the line, and the delimiter the one, that give the most known names. A title may well have one.
+pub fn find(text: &str, line_end: char) -> Result<Place, SceneError> {
+    let (mut best, mut most, mut start) = (None, 0, 0);
+    for (lines, line) in text.split_inclusive(line_end).take(TITLE_LINES).enumerate() {
+        for delimiter in *b",;\t|" {
+            let known = known_names(line, delimiter);
+            if known > most {
+                (best, most) = (Some(Place { lines, start, delimiter }), known);
+            }
+        }
+        start += line.len();
+    }
+    best.ok_or_else(|| {
+        let names = COLUMNS.map(|column| column.0).join(", ");
+        SceneError::new(format!("has no header: a line of names from {names}, parted by commas, semicolons or tabs"))
+    })
+}
+
+pub struct Header {
+    /// By cell: its index in `COLUMNS` and its factor to SI, or `None` if it is not read.
+    pub columns: Vec<Option<(usize, f64)>>,
+    /// The cells that a row must have, and those that it may fill.
+    pub needed: usize,
+    pub width: usize,
+}
+
+impl Header {
+    pub fn new(headings: &[&str]) -> Result<Self, String> {
+        if headings.len() > MOST_COLUMNS {
+            return Err(format!("has {} columns, and the limit is {MOST_COLUMNS}", headings.len()));
+        }
+        let columns = headings.iter().copied().map(column).collect::<Result<Vec<_>, _>>()?;
+        let used: Vec<_> = columns.iter().flatten().map(|column| column.0).collect();
+        if let Some(&twice) = used.iter().find(|&index| used.iter().filter(|&other| other == index).count() > 1) {
+            return Err(format!("has the column `{}` twice", COLUMNS[twice].0));
+        }
+        let needed = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let width =
+            headings.iter().rposition(|cell| !cell.trim_matches(is_blank).is_empty()).map_or(0, |last| last + 1);
+        Ok(Self { columns, needed, width })
+    }
+}
