@@ -19,6 +19,7 @@ mod cpu;
 pub mod export;
 mod gpu;
 pub mod interop;
+mod jumble;
 mod model;
 mod random;
 mod saved;

@@ -7,7 +7,11 @@ pub(crate) struct TracedContact {
     pub bodies: [BodyId; 2],
     /// Which pieces of the two shapes touch.
     pub feature: u32,
+    /// Whether the normal was turned to a triangle's.
+    pub is_flattened: bool,
     pub normal: [f32; 3],
+    /// From each body's centre of mass to the contact's centre.
+    pub arms: [[f32; 3]; 2],
     pub points: Vec<ContactPoint>,
 }
 

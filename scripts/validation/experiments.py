@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy
-from matplotlib.axes import Axes
-
 from laboratory import Body, Laboratory
+from matplotlib.axes import Axes
 
 Results = Iterator[tuple[str, float, float, float]]
 GRAVITY = 9.81

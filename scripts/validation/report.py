@@ -5,10 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from experiments import EXPERIMENTS
 from laboratory import ROOT, Laboratory
+from matplotlib.figure import Figure
 
 
 def main() -> int:

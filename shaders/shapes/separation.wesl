@@ -152,7 +152,8 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
         let local = unrotate(second.rotation, first.position - second.position);
         let found = nearest_on_primitive(second.solid, local);
         let normal = rotate(second.rotation, found.xyz);
-        return Separation(normal, found.w - outer, first.position - outer * normal);
+        let point = support(first, -normal) - normal * skin_of(first.solid);
+        return Separation(normal, found.w + dot(point - first.position, normal), point);
     }
 
     let skins = skin_of(first.solid) + skin_of(second.solid);

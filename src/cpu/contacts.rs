@@ -1,11 +1,12 @@
 //! The narrow phase: from a pair of bodies to their manifold.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::approach::{Approach, Point, Touch};
 use super::body::Body;
 use super::bounds::Horizon;
 use super::contact_law::Law;
+use super::pieces::has_piece;
 use super::{ball_contacts, box_contacts, piece_contacts};
 use crate::model::tuning::{FIRST_NODE_SHIFT, SKIN};
 use crate::model::{ContactPoint, Shape};
@@ -91,13 +92,44 @@ impl Manifold {
         self.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
     }
 
+    /// A contact that the GPU found, unless it makes no sense.
+    pub fn from_traced(contact: &TracedContact, bodies: &[Body]) -> Option<Self> {
+        let (slots, wide) =
+            (contact.bodies.map(|id| id.slot as usize), |vector: [f32; 3]| Vec3::from(vector).as_dvec3());
+        let nodes = [contact.feature >> FIRST_NODE_SHIFT, contact.feature & ((1 << FIRST_NODE_SHIFT) - 1)];
+        let [first, second] = slots.map(|slot| &bodies[slot]);
+        let points: Vec<_> = contact
+            .points
+            .iter()
+            .map(|point| Point { arm: wide(point.arm), separation: point.separation.into() })
+            .collect();
+        let is_sound = first.has_mass()
+            && !points.is_empty()
+            && points.iter().all(|point| (point.arm + wide(contact.normal) * point.separation).is_finite())
+            && has_piece(first.shape(), nodes[0])
+            && has_piece(second.shape(), nodes[1]);
+        is_sound.then(|| Self {
+            bodies: slots,
+            nodes,
+            is_flattened: contact.is_flattened,
+            normal: wide(contact.normal).normalize_or(DVec3::Y),
+            arms: contact.arms.map(wide),
+            points,
+            law: Law::new([&first.definition, &second.definition]),
+            size: first.size(),
+            surface_velocity: first.surface_velocity() - second.surface_velocity(),
+        })
+    }
+
     pub fn traced(&self, bodies: &[Body]) -> TracedContact {
         let traced =
             |point: &Point| ContactPoint { arm: point.arm.as_vec3().into(), separation: point.separation as f32 };
         TracedContact {
             bodies: self.bodies.map(|slot| bodies[slot].id),
             feature: self.feature(),
+            is_flattened: self.is_flattened,
             normal: self.normal.as_vec3().into(),
+            arms: self.arms.map(|arm| arm.as_vec3().into()),
             points: self.points.iter().map(traced).collect(),
         }
     }

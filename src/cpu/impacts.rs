@@ -1,11 +1,13 @@
 //! Impacts: the impulse law with restitution, for all contacts at once.
 
-use super::body::{Motion, Twist};
+use glam::DMat3;
+
+use super::body::{Body, Motion, Twist};
 use super::rows::{Constraint, ROWS, Row, Vector, product};
 use crate::model::tuning::IMPACT_PASSES;
 
 /// Works out every impact from the same velocities, and sums the changes for each body.
-pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
+pub fn round(bodies: &[Body], constraints: &mut [Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
     // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
     let velocities = |constraint: &Constraint| {
         constraint.manifold.bodies.map(|slot| {
@@ -29,8 +31,16 @@ pub fn round(constraints: &mut [Constraint], motions: &mut [Motion], substep: f6
     let impulses: Vec<_> = (firing.into_iter())
         .map(|(rates, constraint)| {
             let slots = constraint.manifold.bodies;
-            let bodies = slots.map(|slot| &motions[slot]);
-            let impulse = impact(constraint, &rates, velocities(constraint), bodies, slots.map(|slot| shares[slot]));
+            let sides = slots.map(|slot| {
+                let mut motion = motions[slot].clone();
+                // As in the sweeps, a ball contact keeps the K of plain balls, however a joint slows their turning.
+                if motion.rotation.is_some() && constraint.manifold.is_ball_contact(bodies) {
+                    motion.inverse_inertia = DMat3::from_diagonal(bodies[slot].definition.inverse_inertia());
+                }
+                motion
+            });
+            let shares = slots.map(|slot| shares[slot]);
+            let impulse = impact(constraint, &rates, velocities(constraint), sides.each_ref(), shares);
             constraint.delivered += impulse[0].linear;
             (slots, impulse)
         })

@@ -32,7 +32,7 @@ mod untangle;
 mod warm_start;
 
 use crate::model::{ContactSummary, News, RawState, RawWorld, Result, Settings, StepReport, tuning};
-use crate::trace::Trace;
+use crate::trace::{Trace, TracedContact};
 use body::Body;
 use bounds::Horizon;
 use joints::Joint;
@@ -43,6 +43,8 @@ pub(crate) struct CpuWorld {
     bodies: Vec<Body>,
     joints: Vec<Option<Joint>>,
     history: warm_start::History,
+    /// The next step takes these in place of its own, so that `check` can compare the solvers alone.
+    pub given_contacts: Option<Vec<TracedContact>>,
     pub steps: u64,
     pub report: StepReport,
     pub news: Vec<News>,

@@ -217,3 +217,13 @@ impl<'a> Piece<'a> {
         (self.pose.rotation * normal, corners.into_iter().map(|corner| self.pose.point(corner)).collect())
     }
 }
+
+/// Whether `piece` has anything to give for this node.
+pub fn has_piece(shape: &Shape, node: u32) -> bool {
+    let tree = match shape {
+        Shape::Mesh(mesh) => &mesh.0.tree,
+        Shape::Compound(compound) => &compound.0.tree,
+        _ => return node == 0,
+    };
+    tree.get(node as usize).is_some_and(|node| node.item.is_some())
+}

@@ -35,13 +35,22 @@ impl CpuWorld {
         pairs.iter().filter(collides).flat_map(|&pair| contacts::manifolds(&self.bodies, pair, horizon)).collect()
     }
 
+    fn take_given_contacts(&mut self) -> Option<Vec<Manifold>> {
+        let given = self.given_contacts.take()?;
+        let manifolds = given.iter().filter_map(|contact| Manifold::from_traced(contact, &self.bodies));
+        let is_awake = |Manifold { bodies: [one, other], .. }: &Manifold| {
+            pairs::may_collide(&self.bodies[*one], &self.bodies[*other])
+        };
+        Some(manifolds.filter(is_awake).collect())
+    }
+
     pub fn step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) -> Result<()> {
         let (horizon, softness) = (Horizon::of_step(settings), Softness::new(settings));
         let (bounds, pairs) = self.find_pairs(&horizon)?;
         let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
         self.wake_islands(&pairs, settings.sleep());
         warm_start::forget_departed(&mut self.history, &self.bodies);
-        let mut manifolds = self.find_manifolds(&pairs, &horizon);
+        let mut manifolds = self.take_given_contacts().unwrap_or_else(|| self.find_manifolds(&pairs, &horizon));
         let takes_part = |slots: [usize; 2]| {
             slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
         };
@@ -115,7 +124,13 @@ impl CpuWorld {
         }
 
         for _ in 0..SWEEPS {
-            impacts::round(constraints, motions, softness.substep, settings.restitution_threshold().into());
+            impacts::round(
+                &self.bodies,
+                constraints,
+                motions,
+                softness.substep,
+                settings.restitution_threshold().into(),
+            );
         }
         sweeps::gather(constraints, &linkages, motions);
         sweeps::set_biases(constraints, motions, &softness);

@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::bounds::{Bounds, Horizon};
 use super::{contacts, pairs};
-use crate::check::jumble;
+use crate::jumble::jumble;
 use crate::model::{BodyId, Edited, Settings};
 
 #[test]

@@ -51,7 +51,7 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let Some(memory) = memory.filter(|_| !is_placed) else { continue };
         let (normal, force) = (manifold.normal, DVec3::from(memory.force) * substep);
         let (load, is_whole) = (force.dot(normal), memory.normal != [0.0; 3]);
-        if (is_whole && normal.dot(memory.normal.into()) < SAME_NORMAL)
+        if (is_whole && normal.dot(DVec3::from(memory.normal).normalize()) < SAME_NORMAL)
             || load <= 0.0
             || manifold.points[0].separation >= NO_POINT
         {

@@ -82,8 +82,8 @@ buffers! {
 
     Bodies "bodies" size_of::<records::Body>(), Unit::Slots, true;
     States "states" size_of::<records::State>(), Unit::Slots, true;
-    Poses "poses" 32, Unit::Slots, true;
-    PreviousPoses "previous_poses" 32, Unit::Previous, true;
+    Poses "poses" size_of::<records::Pose>(), Unit::Slots, true;
+    PreviousPoses "previous_poses" size_of::<records::Pose>(), Unit::Previous, true;
     Geometry "geometry" 16, Unit::Geometry, true;
     Materials "materials" size_of::<Material>(), Unit::Materials, true;
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;

@@ -168,6 +168,15 @@ impl Gpu {
         compiled.as_ref().map_err(Clone::clone)
     }
 
+    /// The same device, with other WGSL for one kernel.
+    #[cfg(test)]
+    pub(crate) fn with_kernel(&self, kernel: Kernel, text: &str) -> Result<Self> {
+        let mut pipelines = self.0.pipelines.clone();
+        pipelines[kernel as usize] = Ok(self.guarded(|| Pipeline::new(&self.0.device, kernel, text))?).into();
+        let (device, queue) = (self.0.device.clone(), self.0.queue.clone());
+        Ok(Self(Arc::new(Shared { device, queue, origin: None, pipelines, ..*self.0 })))
+    }
+
     /// Runs wgpu calls, whose errors would otherwise be panics.
     pub(crate) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
         // A lost device shows only as invalid objects, which a probe tells from a mistake.

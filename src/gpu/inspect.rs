@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::GpuWorld;
-use super::constants::{FLATTENED, NO_CONTACT, NONE};
+use super::constants::{FLATTENED, NO_CONTACT};
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
@@ -32,18 +32,24 @@ impl GpuWorld {
 fn decode(Answer { counters, parts }: &Answer) -> Trace {
     let [placements, bodies, ball_pairs, ball_geometry, pairs, general_pairs, manifolds, points] =
         std::array::from_fn(|index| &parts[index][..]);
-    let mut body_at = vec![(BodyId::from_bits(0), 0.0); records::<Body>(bodies).len()];
+    let mut by_place = vec![None; records::<Body>(bodies).len()];
     for ((slot, body), Placement { place, .. }) in (0..).zip(records::<Body>(bodies)).zip(records(placements)) {
-        if place != NONE {
-            body_at[place as usize] = (BodyId { slot, generation: body.generation }, body.size);
+        if let Some(entry) = by_place.get_mut(place as usize) {
+            *entry = Some((BodyId { slot, generation: body.generation }, body.size));
         }
     }
-    let ids_of = |places: [u32; 2]| places.map(|place| body_at[(place & !NO_CONTACT) as usize].0);
+    // A faulty adapter may name a place that has no body. `check` is to report that, so it must not panic here.
+    let body_at = |place: u32| {
+        by_place.get((place & !NO_CONTACT) as usize).copied().flatten().unwrap_or((BodyId::from_bits(0), 0.0))
+    };
+    let ids_of = |places: [u32; 2]| places.map(|place| body_at(place).0);
 
     let balls = || records::<BallPair>(ball_pairs).take(counters.balls as usize).map(|pair| pair.places);
     let ball_contact = |(places, BallGeometry { normal, separation }): ([u32; 2], BallGeometry)| {
-        let arm = (Vec3::from(normal) * -body_at[places[0] as usize].1).into();
-        TracedContact { bodies: ids_of(places), feature: 0, normal, points: vec![ContactPoint { arm, separation }] }
+        let arms =
+            [(0, -1.0), (1, 1.0)].map(|(side, sign)| (Vec3::from(normal) * sign * body_at(places[side]).1).into());
+        let points = vec![ContactPoint { arm: arms[0], separation }];
+        TracedContact { bodies: ids_of(places), feature: 0, is_flattened: false, normal, arms, points }
     };
     let traced = |(manifold, at): (Manifold, Points)| {
         let point = |index: usize| ContactPoint {
@@ -55,8 +61,14 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
         TracedContact {
             bodies: ids_of([manifold.first, manifold.second]),
             feature: manifold.feature & !FLATTENED,
+            is_flattened: manifold.feature & FLATTENED != 0,
             normal: manifold.normal,
-            points: (0..4).map(point).filter(|point| point.separation < NO_POINT as f32).collect(),
+            arms: [manifold.first_arm, manifold.second_arm]
+                .map(|arm| (basis_of(manifold.normal.into()) * Vec3::from(arm)).into()),
+            points: (0..4)
+                .map(point)
+                .filter(|point| point.separation < NO_POINT as f32 || point.separation.is_nan())
+                .collect(),
         }
     };
     let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))

@@ -30,6 +30,8 @@ use std::collections::BTreeMap;
 pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
+#[cfg(test)]
+pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;
 
 use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport};

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::GpuWorld;
 use super::buffer_table::{Buffer, Unit};
 use super::download::records;
-use super::records::{HistoryLink, Joint, State};
+use super::records::{HistoryLink, Joint, Pose, State};
 use super::work::Work;
 use crate::model::{Error, RawContact, RawWorld, Result};
 
@@ -18,6 +18,11 @@ impl GpuWorld {
         later.take()?.ok_or(Error::DeviceLost)
     }
 
+    /// What a renderer would draw, by slot. It waits for the GPU.
+    pub fn drawn_poses(&mut self) -> Result<Vec<Pose>> {
+        self.read(Buffer::Poses, self.slots)
+    }
+
     pub fn raw(&mut self) -> Result<RawWorld> {
         self.wait()?;
         let count = (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
@@ -26,7 +31,12 @@ impl GpuWorld {
         let mut contacts = Vec::new();
         for (slot, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, self.slots)?) {
             while let Some(index) = (next as usize).checked_sub(1) {
-                let HistoryLink { key, .. } = links[index];
+                // Only a faulty adapter leaves a list that runs off the end, or in a circle.
+                let fits = |link: &&HistoryLink| {
+                    (link.key.is_multiple_of(2) || index + 1 < links.len()) && contacts.len() < links.len()
+                };
+                let broken = || Error::Device("the contacts' history is in disorder".into());
+                let &HistoryLink { key, .. } = links.get(index).filter(fits).ok_or_else(broken)?;
                 let (second, torque) =
                     if key % 2 == 1 { (links[index + 1], loads[index + 1]) } else { Default::default() };
                 let [x, y, z, _] = second.key.to_le_bytes().map(|byte| f64::from(byte as i8) / 127.0);

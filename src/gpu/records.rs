@@ -85,6 +85,11 @@ records! {
         contacts: u32,
         padding: [u32; 2],
     }
+    Pose {
+        position: [f32; 3],
+        status: u32,
+        rotation: [f32; 4],
+    }
     Edit {
         body: Body,
         state: State,

@@ -2,7 +2,7 @@
 
 use crate::cpu::CpuWorld;
 use crate::gpu::GpuWorld;
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, Result, Settings};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, RawWorld, Result, Settings};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -48,6 +48,14 @@ impl Backend {
         match self {
             Self::Gpu(world) => world.blast(settings, blast),
             Self::Cpu(world) => world.blast(blast),
+        }
+    }
+
+    /// It waits for the GPU.
+    pub fn raw(&mut self) -> Result<RawWorld> {
+        match self {
+            Self::Gpu(world) => world.raw(),
+            Self::Cpu(world) => Ok(world.raw()),
         }
     }
 

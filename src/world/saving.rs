@@ -43,10 +43,7 @@ impl World {
 
     /// What [`save`](Self::save) would write. It waits for the GPU.
     pub fn to_bytes(&mut self) -> Result<Vec<u8>> {
-        let raw = match &mut self.backend {
-            Backend::Gpu(world) => world.raw()?,
-            Backend::Cpu(world) => world.raw(),
-        };
+        let raw = self.backend.raw()?;
         self.take_in_news();
         self.take_back_orders();
         saved::encode(&self.saved(raw)).map_err(failure("encode the world"))

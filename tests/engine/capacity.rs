@@ -1,6 +1,6 @@
 //! Buffers that fill, and devices that fail.
 
-use jostle::{Error, GpuOptions, World, interop};
+use jostle::{BodyDefinition, Error, GpuOptions, Shape, World, interop};
 
 use crate::support::*;
 
@@ -71,4 +71,32 @@ fn contacts_come_back_whole_when_no_one_buffer_could_hold_them() {
     let contacts = world.wait_for(pending).unwrap();
     assert_eq!(contacts.len(), 14 * 14 * 4 + 2 * 13 * 14 * 4);
     assert_eq!(contacts, Backend::Gpu.start(earth(), bodies()).world.read_contacts().unwrap());
+}
+
+#[test]
+fn forces_targets_and_time_outlast_steps_that_do_not_fit() {
+    let mut world = World::new(&open(GpuOptions::default().with_buffer_limit(1 << 17)), space()).unwrap();
+    let lift = BodyDefinition::kinematic(Shape::cube(0.5)).with_position([50.0, 0.0, 0.0]);
+    let [pushed, lift] = [ball(0.5, [40.0, 0.0, 0.0]).with_mass(2.0), lift].map(|body| world.insert(body).unwrap());
+    world.step().and_then(|()| world.wait()).unwrap();
+    let crowd = world.insert_batch(lattice(10, 8, 0.9).map(|point| cube(0.5, point))).unwrap();
+    world.apply_force(pushed, [120.0, 0.0, 0.0]).unwrap();
+    world.apply_torque(pushed, [0.0, 12.0, 0.0]).unwrap();
+    world.set_target(lift, [51.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0]).unwrap();
+    // A later step, which would stop the lift, may be queued before the error is known.
+    let steps = (0..3).try_for_each(|_| world.step());
+    world.set_settings(space().with_time_step(0.1)).unwrap();
+    assert!(matches!(steps.and_then(|()| world.wait()), Err(Error::Capacity { .. })));
+    assert_eq!((world.steps(), world.time()), (1, 1.0 / 60.0));
+    world.set_settings(space()).unwrap();
+
+    world.remove_batch(crowd).unwrap();
+    let resumed = World::from_bytes(None, &world.to_bytes().unwrap()).unwrap();
+    for mut trial in [world, resumed].map(|world| Trial { world, ids: Vec::new() }) {
+        let states = trial.run(3);
+        near_vector(states[0].velocity, [1.0, 0.0, 0.0], 1e-5);
+        near_vector(states[0].spin, [0.0, 1.0, 0.0], 1e-5);
+        near_vector(states[1].position, [51.0, 0.0, 0.0], 1e-5);
+        near(trial.world.time(), 4.0 / 60.0, 1e-12);
+    }
 }

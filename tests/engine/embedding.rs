@@ -1,5 +1,7 @@
 //! On the caller's device, in the caller's encoder.
 
+use std::time::Duration;
+
 use jostle::interop::{self, wgpu};
 use jostle::{Error, World};
 
@@ -93,4 +95,28 @@ fn pose_buffers_have_their_documented_layout() {
     assert_eq!(poses.epoch, epoch);
     world.insert_batch(lattice(9, 9, 4.0).map(|point| ball(0.5, point))).unwrap();
     assert_ne!(interop::poses(&world).unwrap().epoch, epoch);
+}
+
+/// The caller's own threads poll the device too, so one of them may be the first to hear that a slow step is done.
+#[test]
+fn slow_step_is_not_taken_for_one_that_was_never_submitted() {
+    let (device, queue) = own_device();
+    let mut world = World::new(&interop::adopt(&device, &queue).unwrap(), earth().with_substeps(64)).unwrap();
+    world.insert_batch(heap(12, 6, 1)).unwrap();
+    world.prepare().unwrap();
+    for _ in 0..3 {
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        let own =
+            device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false });
+        encoder.clear_buffer(&own, 0, None);
+        encoder.map_buffer_on_submit(&own, wgpu::MapMode::Read, .., |_| std::thread::sleep(Duration::from_millis(20)));
+        (0..8).for_each(|_| _ = interop::record_step(&mut world, &mut encoder).unwrap());
+        queue.submit([encoder.finish()]);
+        std::thread::scope(|scope| {
+            (0..3).for_each(|_| drop(scope.spawn(|| device.poll(wgpu::PollType::wait_indefinitely()).unwrap())));
+            assert_eq!(world.wait(), Ok(()));
+        });
+    }
+    assert_eq!(world.steps(), 24);
 }

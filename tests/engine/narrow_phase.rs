@@ -8,7 +8,7 @@ use jostle::{BodyDefinition, Contact, Shape};
 use crate::parry;
 use crate::support::*;
 
-on_both!(contacts_agree_with_parry);
+on_both!(contacts_agree_with_parry, normals_agree_with_parry, buried_shape_is_as_deep_as_it_is);
 
 const PAIRS: u32 = 1500;
 
@@ -76,4 +76,35 @@ fn lies_on_both(contact: &Contact, pair: &[BodyDefinition; 2], case: &str) {
             assert!(parry::gap(&probe, body) < 0.005 - 1.5 * f64::from(point.separation) + 0.03, "{case}: {contact:?}");
         }
     }
+}
+
+fn normals_agree_with_parry(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(12);
+    let pairs: Vec<_> = (0..PAIRS).map(|world| any_pair(world, &mut random)).collect();
+    let mut angles = Vec::new();
+    for contact in backend.start(space(), pairs.concat()).world.read_contacts().unwrap() {
+        let (bodies, normal) = (
+            contact.bodies.map(|id| &pairs[id.slot() as usize / 2][id.slot() as usize % 2]),
+            Vec3::from(contact.normal),
+        );
+        if *bodies[1].shape() == Shape::plane() {
+            near_vector(normal.as_dvec3(), DVec3::Y, 1e-6);
+        }
+        let Some(pair) = parry::ConvexPair::new(bodies).filter(|pair| pair.gap_along(pair.normal()) > -0.06) else {
+            continue;
+        };
+        // In a near tie another normal is as good, and the search is local. No normal may be much worse.
+        let loss = pair.gap_along(pair.normal()) - pair.gap_along(normal);
+        assert!(loss < 0.03, "{} and {} are {loss} m less apart along {normal}", kind(bodies[0]), kind(bodies[1]));
+        angles.push(normal.angle_between(pair.normal()));
+    }
+    angles.sort_by(f32::total_cmp);
+    assert!(angles.len() > 500);
+    at_most(angles[angles.len() * 9 / 10].into(), 0.01);
+    at_most(angles[angles.len() * 99 / 100].into(), 0.1);
+}
+
+fn buried_shape_is_as_deep_as_it_is(backend: Backend) {
+    let coin = BodyDefinition::dynamic(Shape::cylinder(0.3, 0.05)).with_position([0.0, 3.0, 0.0]);
+    near(backend.start(space(), [block([5.0; 3], [0.0; 3]), coin]).overlap(), 2.05, 1e-4);
 }

@@ -58,3 +58,28 @@ pub fn gap(first: &BodyDefinition, second: &BodyDefinition) -> f64 {
     };
     pieces(first).iter().map(gap_to).fold(100.0, f32::min).into()
 }
+
+/// Two convex bodies as Parry sees them. It has no support for a plane.
+pub struct ConvexPair([(Pose, SharedShape); 2]);
+
+impl ConvexPair {
+    pub fn new(bodies: [&BodyDefinition; 2]) -> Option<Self> {
+        let [first, second] = bodies
+            .map(|body| <[_; 1]>::try_from(pieces(body)).ok().filter(|[piece]| piece.1.as_support_map().is_some()));
+        first.zip(second).map(|([first], [second])| Self([first, second]))
+    }
+
+    /// Towards the first body.
+    pub fn normal(&self) -> Vec3 {
+        let [(at, shape), (there, other)] = &self.0;
+        parry3d::query::contact(at, &**shape, there, &**other, 100.0).unwrap().unwrap().normal2.to_array().into()
+    }
+
+    /// How far apart they are along a direction, which the true normal makes the greatest.
+    pub fn gap_along(&self, normal: Vec3) -> f32 {
+        let reach = |(at, shape): &(Pose, SharedShape), way: Vector| {
+            shape.as_support_map().unwrap().support_point(at, way).dot(way)
+        };
+        -reach(&self.0[0], vector(-normal)) - reach(&self.0[1], vector(normal))
+    }
+}

@@ -59,6 +59,7 @@ fn version_1_opens_whole(backend: Backend) {
         (opened.world.settings(), opened.world.steps(), opened.world.note()),
         (fresh.world.settings(), 200, &b"a note"[..])
     );
+    assert!(fresh.ids.iter().all(|&id| opened.world.serial_number(id) == Some(id.slot().into())));
     assert_eq!(opened.world.read_state(fresh.ids[2]).unwrap().status, BodyStatus::Asleep);
     for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
         near_vector(one.position, other.position, 0.02);
@@ -97,14 +98,15 @@ fn spoilt_files_are_refused_with_the_cause() {
 #[test]
 fn damage_behind_a_good_checksum_is_no_panic() {
     let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let mut bytes = FIXTURE.to_vec();
-        bytes[random.usize(24..FIXTURE.len())] = random.u8(..);
+    let newest = World::from_bytes(None, FIXTURE).unwrap().to_bytes().unwrap();
+    for whole in [FIXTURE, &newest].repeat(1500) {
+        let mut bytes = whole.to_vec();
+        bytes[random.usize(24..whole.len())] = random.u8(..);
         let checksum = crc32fast::hash(&bytes[24..]);
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
         refused += u32::from(
             World::from_bytes(None, &bytes).and_then(|mut world| world.step().and(world.read_states())).is_err(),
         );
     }
-    assert!(refused > 100);
+    assert!(refused > 200);
 }

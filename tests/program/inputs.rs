@@ -1,18 +1,23 @@
 //! Tables and meshes as people save them, and regions of grains.
 
 use glam::DVec3;
-use jostle::scene::{Scene, read_triangles};
+use jostle::scene::{Scene, WarningKind, read_triangles};
 use jostle::{BodyDefinition, Shape};
 
 use crate::support::*;
 
 const TABLE: &str = "x,y,radius,density\n0,1.5,0.25,2500\n-2.5,3,0.5,900\n";
 
-fn from_table(content: impl AsRef<[u8]>) -> Result<Vec<BodyDefinition>, String> {
+fn load_table(content: impl AsRef<[u8]>) -> Result<Scene, String> {
     let folder = Folder::new();
     folder.write("balls.csv", content);
     folder.write("scene.toml", "[[bodies]]\ntable = 'balls.csv'\nposition = [0, 0, 7]");
-    Scene::load(folder.path("scene.toml")).map(|scene| scene.bodies).map_err(|error| error.to_string())
+    Scene::load(folder.path("scene.toml")).map_err(|error| error.to_string())
+}
+
+/// It must raise no warning.
+fn from_table(content: impl AsRef<[u8]>) -> Result<Vec<BodyDefinition>, String> {
+    load_table(content).inspect(|scene| assert_eq!(scene.warnings(), [])).map(|scene| scene.bodies)
 }
 
 #[test]
@@ -25,6 +30,10 @@ fn tables_as_saved_give_the_same_bodies() {
         TABLE.replace(',', "\t").replace('\n', "\r").into_bytes(),
         format!("\u{feff}{}", TABLE.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect(),
         [&b"K\xf6rner, x\n\n"[..], TABLE.to_uppercase().replace('\n', ",,\n,,,\n").as_bytes()].concat(),
+        b"x;y;radius (\xb5m);density (kg/m\xb3);note\n0;1,5;250000;2500;K\xf6rner\n-2,5;3;500000;900;".to_vec(),
+        "x,y,radius,density,note\n0,1.5,0.25,2500,\"two\nlines, 6\"\" wide\"\n-2.5,3,0.5,900,8\" pipe".into(),
+        "x,y,radius,density,note\n0,1.5,0.25,2500,\n-2.5,3,0.5,900,\"hides nothing\n".into(),
+        "shape,x,y,radius,density\nSphere,0,1.5,0.25,2500\n0,-2.5,3,0.5,900".into(),
         "sep=;\nID;Radius (mm);X [m];Y;density (kg/m³)\na;250;0;\"1,5\";2,5E3\nb;500;−2,5;3;900".into(),
     ] {
         assert_eq!(from_table(&form).unwrap(), clean, "{}", String::from_utf8_lossy(&form));
@@ -43,11 +52,44 @@ fn doubtful_tables_name_the_line_and_the_cause() {
         (TABLE.replace("-2.5", "#DIV/0!"), ["line 3", "`x`"]),
         (TABLE.replace("-2.5", "####"), ["line 3", "`x`"]),
         (TABLE.replace("x,", "x (inch),"), ["line 1", "unit"]),
+        ("x,radius,note\n\n0,1,\"6 inch\n2,1,plain\n".to_owned(), ["line 3", "quote"]),
+        ("x,radius,note\n0,1,\"6 inch\n2,1,plain\n4,1,\"8 inch\n".to_owned(), ["line 2", "quote"]),
+        ("x,radius,note\n0,1,\n#,,\"gone\n2,1,\n".to_owned(), ["line 3", "quote"]),
+        ("x,radius,\"note (\n0,1,\n".to_owned(), ["line 1", "quote"]),
+        (format!("x,radius\n1,2\n\n{TABLE}"), ["line 1", "line 4 begins another"]),
+        (TABLE.replace('\n', ",shape\n").replacen("00,shape", "00,cone", 1), ["line 2", "cone"]),
+        (TABLE.chars().flat_map(|letter| [letter, '\0']).collect(), ["balls.csv", "no byte order mark"]),
         ("1,2,3\n".to_owned(), ["balls.csv", "no header"]),
     ] {
         let message = from_table(content).unwrap_err();
         assert!(words.iter().all(|word| message.contains(word)), "{message}");
     }
+}
+
+#[test]
+fn tables_that_could_be_read_in_another_way_get_a_warning() {
+    let cases: [(&[u8], usize, usize, &str); 8] = [
+        (b"x,radius,density\n0,1,\"2,500\"\n3,1,\"7,800\"", 2, 2, "\"2,500\" is read as 2.5;"),
+        (b"x\tradius\n1,250\t1", 1, 2, "if it means 1250"),
+        (b"x;radius\n1.250;1", 1, 2, "\"1.250\" is read as 1.25;"),
+        (b"x,radius,note\n0,1,\"6 inch\n3,1,8\"\n6,1,", 2, 2, "look like rows"),
+        (b"0,1\nx,radius\n3,1", 1, 1, "above the header"),
+        (b"name,x,radius\na,0,1\nb,3,1\n#4 left,6,1", 2, 4, "label begins"),
+        (b"x,radius\n3\xa0,1", 1, 2, "taken for a space"),
+        (b"step,x,radius\n0,0,1\n9,1,1\n0,4,1\n9,5,1\n,8,1", 3, 4, "greatest step, 9"),
+    ];
+    for (content, bodies, line, words) in cases {
+        let scene = load_table(content).unwrap();
+        let [warning] = &scene.warnings()[..] else { panic!("{words}: {:?}", scene.warnings()) };
+        assert_eq!(
+            (scene.bodies.len(), warning.kind, warning.line),
+            (bodies, WarningKind::DoubtfulTable, Some(line)),
+            "{warning}"
+        );
+        assert!(warning.cause.contains(words), "{warning}");
+    }
+    // One number shows that the comma is a decimal mark.
+    assert_eq!(from_table("x,radius\n\"2,500\",\"0,500\"").unwrap()[0].position()[0], 2.5);
 }
 
 #[test]
@@ -78,6 +120,14 @@ fn mesh_files_as_exported_and_as_damaged() {
     for (name, content) in [("a.stl", &binary[..]), ("B.STL", text.as_bytes()), ("c.obj", obj.as_bytes())] {
         folder.write(name, content);
         assert_eq!(read_triangles(folder.path(name)).unwrap(), [corners], "{name}");
+    }
+    let facet = "facet normal -1.#IND 0 0 outer loop vertex 0 0 0 vertex 2 0 0 vertex 0 0 -1.5 endloop endfacet";
+    let two = format!("solid\r{facet}\rendsolid\rsolid Tr\u{e4}ger\rcolor 1 0 0\r{facet}\rendsolid Tr\u{e4}ger\r\x1a");
+    for content in
+        [two.clone().into_bytes(), format!("\u{feff}{two}").encode_utf16().flat_map(u16::to_le_bytes).collect()]
+    {
+        folder.write("two.stl", content);
+        assert_eq!(read_triangles(folder.path("two.stl")).unwrap(), [corners; 2]);
     }
     folder.write("concave.obj", "v 2 0 1\nv 1 0 1\nv 1 0 2\nv 0 0 2\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6");
     let area = |[a, b, c]: [glam::Vec3; 3]| (b - a).cross(c - a).length() / 2.0;

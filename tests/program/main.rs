@@ -2,6 +2,7 @@
 
 mod commands;
 mod inputs;
+mod keeping;
 mod outputs;
 mod scene_files;
 mod support;

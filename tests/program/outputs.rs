@@ -20,6 +20,12 @@ fn real_readers_find_the_same_values_in_every_format() {
     folder.run(
         "run belt.toml --steps 600 --every 150 --backend cpu --out out.csv --out out.npz --out out.vtu --out out.usda",
     );
+    // At first this has no body that moves, and it never has scenery with triangles.
+    folder.write(
+        "rain.toml",
+        "[[bodies]]\nshape = 'sphere'\nradius = 0.1\nemit = { rate = 60, half_extents = [9, 1, 9] }",
+    );
+    folder.run("run rain.toml --steps 60 --every 1 --backend cpu --out rain.pvd");
     assert!(folder.path("out_steps/mine.txt").exists() && !folder.path("out_steps/bodies_00000900.vtu").exists());
     let mut python = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/python"));
     python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/read_back.py")).current_dir(folder.path(""));
@@ -90,7 +96,8 @@ fn names_in_the_log_stay_text() {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::process::{Command, Stdio};
+    use std::path::{Path, PathBuf};
+    use std::process::{Child, Command, Stdio};
 
     use crate::support::*;
 
@@ -119,23 +126,94 @@ mod linux {
     }
 
     #[test]
-    fn interrupt_leaves_whole_output_and_a_world_to_resume() {
+    fn full_disk_replaces_all_outputs_or_none() {
         let folder = Folder::new();
-        let mut command =
-            folder.command("run cradle --steps 99999999999 --every 50 --backend cpu --out out.csv --save world.jostle");
-        let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        // The temporary file has something in it once the run is well under way.
-        while !folder
+        let outputs = "--save world --out a.csv --log log.csv --out a.npz";
+        folder.run(&format!("run cradle --steps 2 --every 1 --backend cpu {outputs}"));
+        let earlier = contents(&folder);
+        // Only the archive outgrows this, and only as it is put together at the end.
+        let run = format!("run cradle --steps 7 --every 1 --backend cpu {outputs}");
+        folder.run(&run.replace("--save world", "--save unused").replace("a.", "b.").replace("log.csv", "b-log.csv"));
+        let size = |name: &str| folder.path(name).metadata().unwrap().len();
+        let limit = size("b.csv").max(size("unused")).div_ceil(512);
+        assert!(512 * limit < size("b.npz"));
+        let with_trial = contents(&folder);
+        let line = format!("trap '' XFSZ; ulimit -f {limit}; exec '{}' {run}", env!("CARGO_BIN_EXE_jostle"));
+        failed(&Command::new("sh").args(["-c", &line]).current_dir(folder.path("")).output().unwrap(), 1, &["a.npz"]);
+        assert!(contents(&folder) == with_trial && earlier.iter().all(|file| with_trial.contains(file)));
+    }
+
+    /// Every file in the folder and in its folders, with its bytes.
+    fn contents(folder: &Folder) -> Vec<(PathBuf, Vec<u8>)> {
+        let list = |path: &Path| path.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path());
+        let mut paths: Vec<_> = list(&folder.path("")).flat_map(|path| list(&path).chain([path.clone()])).collect();
+        paths.sort();
+        paths.into_iter().map(|path| (path.clone(), std::fs::read(path).unwrap_or_default())).collect()
+    }
+
+    /// Starts a run with no end, after a line for the shell, and waits until it is well under way.
+    fn endless(folder: &Folder, before: &str) -> Child {
+        let run = "run cradle --steps 99999999999 --every 50 --backend cpu --out out.csv --save world.jostle";
+        let line = format!("{before}; exec '{}' {run}", env!("CARGO_BIN_EXE_jostle"));
+        let mut command = Command::new("sh");
+        let child = command
+            .args(["-c", &line])
+            .current_dir(folder.path(""))
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn();
+        wait_for_bytes(folder, 1);
+        child.unwrap()
+    }
+
+    fn bytes_written(folder: &Folder) -> u64 {
+        folder
             .path("")
             .read_dir()
             .unwrap()
-            .any(|entry| entry.unwrap().metadata().is_ok_and(|file| file.len() > 0))
-        {
+            .filter_map(|entry| entry.unwrap().metadata().ok())
+            .map(|file| file.len())
+            .sum()
+    }
+
+    fn wait_for_bytes(folder: &Folder, bytes: u64) {
+        while bytes_written(folder) < bytes && !folder.path("out.csv").exists() {
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
-        assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    }
+
+    fn signal(child: &Child, name: &str) {
+        assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+    }
+
+    #[test]
+    fn signals_leave_whole_output_and_a_world_to_resume() {
+        // Where the tests themselves run under `nohup`, their children cannot be sent SIGHUP.
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        let ignored =
+            status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+        for name in ["INT", "TERM", "HUP"].into_iter().take(3 - (ignored.unwrap() & 1) as usize) {
+            let folder = Folder::new();
+            let child = endless(&folder, "true");
+            signal(&child, name);
+            failed(&child.wait_with_output().unwrap(), 1, &["interrupted"]);
+            assert_eq!(contents(&folder).len(), 3, "{name}");
+            let last_step = folder.rows("out.csv").pop().unwrap()[0];
+            assert_eq!(
+                folder.summary("run --resume world.jostle --steps 1 --backend cpu")["steps"],
+                last_step as u64 + 1
+            );
+        }
+    }
+
+    #[test]
+    fn run_under_nohup_outlives_its_terminal() {
+        let folder = Folder::new();
+        let child = endless(&folder, "trap '' HUP");
+        signal(&child, "HUP");
+        wait_for_bytes(&folder, bytes_written(&folder) + 300_000);
+        assert!(!folder.path("out.csv").exists());
+        signal(&child, "TERM");
         failed(&child.wait_with_output().unwrap(), 1, &["interrupted"]);
-        let last_step = folder.rows("out.csv").pop().unwrap()[0];
-        assert_eq!(folder.summary("run --resume world.jostle --steps 1 --backend cpu")["steps"], last_step as u64 + 1);
     }
 }

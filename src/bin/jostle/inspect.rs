@@ -24,16 +24,20 @@ pub fn check(arguments: &CheckArguments) -> Outcome {
     say(format_args!("{}, against the CPU reference", gpu.info()))?;
     let findings = jostle::check::compare(&gpu, arguments.bodies as usize, arguments.seed)?;
     say(format_args!(
-        "{:<13} {:<10} {:<20} {:>9} {:>11} {:>10}",
-        "shapes", "stage", "quantity", "compared", "difference", "tolerance"
+        "{:<13} {:<10} {:<22} {:>9} {:>6} {:>11} {:>10}",
+        "shapes", "stage", "quantity", "compared", "share", "difference", "tolerance"
     ))?;
     let number = |value: f64| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:.1e}") };
     for finding in &findings {
         let (difference, tolerance) = (number(finding.difference), number(finding.tolerance));
         let verdict = if finding.passes() { "ok" } else { "FAILED" };
         say(format_args!(
-            "{:<13} {:<10} {:<20} {:>9} {difference:>11} {tolerance:>10}  {verdict}",
-            finding.shapes, finding.stage, finding.quantity, finding.compared
+            "{:<13} {:<10} {:<22} {:>9} {:>5}% {difference:>11} {tolerance:>10}  {verdict}",
+            finding.shapes,
+            finding.stage,
+            finding.quantity,
+            finding.compared,
+            100.0 * finding.share
         ))?;
     }
     match findings.iter().filter(|finding| !finding.passes()).count() {

@@ -1,0 +1,54 @@
+//! Rays, regions and totals.
+
+use glam::DVec3;
+
+use super::findings::Bound::{Mismatches, Within};
+use super::findings::{Ledger, Measure, distance, greatest};
+use crate::random::Random;
+use crate::{Ray, RayHit, Region, Result, Shape, World};
+
+/// The reference tries each probe on every body, so their number is fixed.
+const PROBES: usize = 200;
+const ANSWERS: Measure = Measure { stage: "queries", quantity: "bodies found wrongly", bound: Mismatches(0.0) };
+const SUMS: Measure = Measure { stage: "queries", quantity: "totals, as a share", bound: Within(&[(1.0, 0.01)]) };
+
+pub fn compare(device: &mut World, reference: &mut World, random: &mut Random, ledger: &mut Ledger) -> Result<()> {
+    let places: Vec<_> = reference.bodies().map(|(_, body)| DVec3::from(body.position())).collect();
+    let mut probe =
+        |_| (places[random.between(0.0, places.len() as f64) as usize] + random.offset(0.6), random.rotation());
+    let probes: Vec<_> = (0..PROBES).map(&mut probe).collect();
+    let rays: Vec<_> =
+        probes.iter().map(|(place, turn)| Ray::new(place.as_vec3(), (*turn * DVec3::X).as_vec3())).collect();
+    let regions: Vec<_> = probes
+        .iter()
+        .map(|(place, turn)| Region::new(Shape::cuboid([0.5, 0.2, 0.3]), place.as_vec3()).with_rotation(turn.as_quat()))
+        .collect();
+
+    let is_same_hit = |(one, other): (Option<RayHit>, Option<RayHit>)| match (one, other) {
+        (Some(one), Some(other)) => {
+            one.body == other.body
+                && distance(one.point, other.point) < 0.01
+                && distance(one.normal, other.normal) < 1.5
+        }
+        _ => one.is_none() && other.is_none(),
+    };
+    let hits = device.cast_rays(&rays)?.into_iter().zip(reference.cast_rays(&rays)?).map(is_same_hit);
+    let overlaps = device.find_overlaps(&regions)?.into_iter().zip(reference.find_overlaps(&regions)?);
+    let wrong = hits.chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
+    // One probe may graze a body, or run into two where they cross.
+    ledger.add(ANSWERS, (0..places.len().max(wrong)).map(|index| index + 1 < wrong));
+
+    let (one, other) = (device.read_totals()?, reference.read_totals()?);
+    let (found, expected) = (device.read_contact_summary()?, reference.read_contact_summary()?);
+    let share = |one: f64, other: f64| (one - other).abs() / other.abs().max(1.0);
+    let apart = greatest([
+        share(one.mass, other.mass),
+        share(one.kinetic_energy, other.kinetic_energy),
+        share(one.potential_energy, other.potential_energy),
+        distance(one.momentum, other.momentum) / other.mass.max(1.0),
+        share(found.touching as f64, expected.touching as f64),
+        share(found.deepest_overlap.into(), expected.deepest_overlap.into()),
+    ]);
+    ledger.add(SUMS, places.iter().map(|_| apart));
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! Breaks kernels on purpose, and sees that the check notices.
+
+use std::sync::OnceLock;
+
+use super::trials::{in_a_jumble, in_a_yard};
+use crate::gpu::Kernel::{self, *};
+use crate::{Gpu, Result};
+
+/// A trial's failures. An error is one too.
+fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
+    match trial {
+        Ok(findings) => {
+            findings.iter().filter(|finding| !finding.passes()).map(|finding| format!("{finding:?}")).collect()
+        }
+        Err(error) => vec![error.to_string()],
+    }
+}
+
+/// Those of the first trial that has any.
+fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
+    let trials: [&dyn Fn() -> _; 3] =
+        [&|| in_a_jumble(gpu, 300, 1, false), &|| in_a_jumble(gpu, 300, 1, true), &|| in_a_yard(gpu, 0, 1)];
+    trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
+}
+
+/// The sound one, with every kernel compiled that the check runs.
+fn sound() -> &'static Gpu {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    GPU.get_or_init(|| {
+        let gpu = Gpu::new().expect("the tests need an adapter: run scripts/test");
+        assert_eq!(first_failures(&gpu), None);
+        gpu
+    })
+}
+
+fn is_noticed(kernel: Kernel, text: &str) -> bool {
+    first_failures(&sound().with_kernel(kernel, text).expect("a broken kernel must still compile")).is_some()
+}
+
+#[test]
+fn kernel_that_does_nothing_is_noticed() {
+    // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
+    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Keep];
+    let is_missed = |kernel: &&Kernel| {
+        let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
+        !is_noticed(**kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
+    };
+    let broken = Kernel::ALL.iter().filter(|kernel| !spared.contains(kernel) && kernel.stage() != "overlay");
+    assert_eq!(broken.filter(is_missed).collect::<Vec<_>>(), [&Plan; 0]);
+}
+
+#[test]
+fn slight_or_rare_fault_is_noticed() {
+    let not_a_number = "bitcast<f32>(0x7fc00000u | (thread.x & 1u))";
+    let faults = [
+        // One body in three hundred is a little too fast, or is lost.
+        (
+            Integrate,
+            "state.status = package",
+            "state.linear.x += select(0.0, 0.05, slot == 100u); state.status = package".to_owned(),
+        ),
+        (
+            Integrate,
+            "state.status = package",
+            format!("state.angular.x += select(0.0, {not_a_number}, slot == 100u); state.status = package"),
+        ),
+        // One contact in sixteen between general shapes is 3 cm too deep, and one in a hundred is not a number.
+        (
+            PieceContacts,
+            "transpose(kept)[3]",
+            "transpose(kept)[3] - select(0.0, 0.03, approach.slots.x % 16u == 3u)".to_owned(),
+        ),
+        (
+            BoxContacts,
+            "to_world * touch.arms",
+            format!("to_world * touch.arms * select(1.0, {not_a_number}, approach.slots.x % 50u == 3u)"),
+        ),
+        (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
+        (BallSweep, "3.5 * response", "3.0 * response".to_owned()),
+        (SleepIslands, "root + 1u", "slot + 1u".to_owned()),
+        (Keep, "[index].load;", "[index / 2u].load;".to_owned()),
+        (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),
+    ];
+    for (kernel, sound, broken) in faults {
+        let text = kernel.source().text;
+        assert!(text.contains(sound), "{kernel:?} no longer has {sound}");
+        assert!(is_noticed(kernel, &text.replacen(sound, &broken, 1)), "{kernel:?} with {broken}");
+    }
+}
