@@ -105,7 +105,7 @@ fn step(world: &mut World, contacts: Vec<TracedContact>) -> Result<Stepped> {
 
 /// Takes a step on both, from the GPU's contacts.
 pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
-    let (contacts, saved) = (trace(device, true)?.contacts, reference.to_bytes()?);
+    let (contacts, saved, before) = (trace(device, true)?.contacts, reference.to_bytes()?, raw(reference)?);
     let shake = |random: &mut Random| {
         let mut contacts = contacts.clone();
         for point in contacts.iter_mut().flat_map(|contact| &mut contact.points) {
@@ -130,7 +130,7 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
         })?;
     }
     outcomes.enter(ledger, LOADS, |one, other| loads_apart([&one.raw, &other.raw], reference))?;
-    compare_sleep([&outcomes.found.raw, &outcomes.expected.raw], ledger);
+    compare_sleep(&before, [&outcomes.found.raw, &outcomes.expected.raw], ledger);
     compare_drawn(device, &outcomes.found.raw, ledger)?;
 
     let with_others: BTreeSet<_> =
@@ -155,14 +155,16 @@ pub fn compare_repeat(device: &mut World, ledger: &mut Ledger) -> Result<()> {
     Ok(())
 }
 
-fn compare_sleep([found, expected]: [&RawWorld; 2], ledger: &mut Ledger) {
+fn compare_sleep(before: &RawWorld, [found, expected]: [&RawWorld; 2], ledger: &mut Ledger) {
     let states = || found.states.iter().zip(&expected.states);
     let differs = |(one, other): (&RawState, &RawState)| {
         one.rest.activity != other.rest.activity || (one.rest.time - other.rest.time).abs() > 1e-5
     };
     ledger.add(ACTIVITIES, states().map(differs));
     // One body on the other side of a threshold rightly changes all of its island, but sets nothing aside.
-    let are_comparable = !states().any(differs);
+    // A sleeper is near no threshold: if it differs, one side has failed to wake it.
+    let are_comparable =
+        !states().zip(&before.states).any(|(sides, before)| differs(sides) && before.status != status::ASLEEP);
     let sleep = |state: &RawState| {
         (state.status, state.island, (state.status == status::ASLEEP).then_some(state.rest.contacts))
     };

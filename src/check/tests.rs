@@ -40,7 +40,8 @@ fn is_noticed(kernel: Kernel, text: &str) -> bool {
 #[test]
 fn kernel_that_does_nothing_is_noticed() {
     // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
-    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Keep];
+    // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
+    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Keep, Order];
     let is_missed = |kernel: &&Kernel| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(**kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
@@ -63,6 +64,12 @@ fn slight_or_rare_fault_is_noticed() {
             Integrate,
             "state.status = package",
             format!("state.angular.x += select(0.0, {not_a_number}, slot == 100u); state.status = package"),
+        ),
+        // The last bits depend on how much room there is.
+        (
+            Integrate,
+            "state.status = package",
+            "state.linear.x += 1e-9 * f32(parameters.buckets); state.status = package".to_owned(),
         ),
         // One contact in sixteen between general shapes is 3 cm too deep, and one in a hundred is not a number.
         (

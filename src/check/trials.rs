@@ -135,7 +135,7 @@ fn disturb(world: &mut World, stacks: &[[BodyId; 3]]) -> Result<()> {
     world.insert(ball(0.2, aim - DVec3::Z * 0.9).with_linear_velocity([0.0, 0.0, 8.0])).map(drop)
 }
 
-/// What a jumble has too little of: a hub, seams, and a body that is struck towards a thin wall.
+/// What a jumble has too little of: a hub, seams, balls that only rolling friction holds, and a body that is struck towards a thin wall.
 fn add_busy_corner(world: &mut World) -> Result<()> {
     let at = |x: f64, y: f64, z: f64| DVec3::new(x - 20.0, y, z);
     let slab =
@@ -151,6 +151,12 @@ fn add_busy_corner(world: &mut World) -> Result<()> {
     world.insert_batch([-1.0, 1.0].map(|x| slab(BodyKind::Static, [1.0, 0.5, 2.0], at(x, 0.5, 10.0))))?;
     let sliders = [ball(0.3, at(-0.05, 1.29, 9.0)), brick(BodyKind::Dynamic, 0.3, at(-0.31, 1.29, 11.0))];
     world.insert_batch(sliders.map(|body| body.with_linear_velocity([3.0, 0.0, 0.0])))?;
+
+    for row in 0..8 {
+        let (foot, lean) = (at(0.0, 0.3, 30.0 + f64::from(row)), 0.2 + 0.02 * f64::from(row));
+        let head = ball(0.3, foot + 0.6 * DVec3::new(lean.sin(), lean.cos(), 0.0)).with_density(5e4);
+        world.insert_batch([ball(0.3, foot), head].map(|body| body.with_friction(1.0).with_rolling_friction(0.8)))?;
+    }
 
     let hammer = brick(BodyKind::Kinematic, 0.5, at(-0.7, 2.0, 20.0)).with_linear_velocity([20.0, 0.0, 0.0]);
     let wall = slab(BodyKind::Static, [0.01, 1.0, 1.0], at(0.3, 2.0, 20.0));
