@@ -80,6 +80,7 @@ impl AtomicFile {
 /// them, and leaves the earlier files as they were.
 #[derive(Debug, Default)]
 #[must_use]
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only the writers gather several files"))]
 pub struct CompleteFiles {
     /// Where each is, and where it is to go.
     pub(crate) moves: Vec<[PathBuf; 2]>,
@@ -92,6 +93,7 @@ pub struct CompleteFiles {
 
 impl CompleteFiles {
     /// Adds more files.
+    #[cfg(feature = "scene")]
     pub fn add(&mut self, other: Self) {
         self.moves.extend(other.moves);
         self.outdated.extend(other.outdated);

@@ -7,7 +7,7 @@
 import package::common::maths::{across, greatest, has, least, magnitude, rotate, side, unit_or, unrotate};
 import package::constants::{BOX, HULL, MESH, PLANE, SPHERE};
 import package::shapes::meeting::{Search, is_found, narrowed};
-import package::shapes::nearest::{nearest, nearest_on_primitive};
+import package::shapes::nearest::nearest;
 import package::shapes::pieces::{
     Piece, corners_of_triangle, facing_normal, nearest_weights, normal_of_triangle, support,
 };
@@ -148,12 +148,15 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
         return best;
     }
     if best.gap < -2.0 * outer && has(second.solid.flags, BOX) {
-        // Buried so deep, it could leave by a face that only the cropping made.
-        let local = unrotate(second.rotation, first.position - second.position);
-        let found = nearest_on_primitive(second.solid, local);
-        let normal = rotate(second.rotation, found.xyz);
-        let point = support(first, -normal) - normal * skin_of(first.solid);
-        return Separation(normal, found.w + dot(point - first.position, normal), point);
+        // Buried so deep, it could leave by a face that only the cropping made. So it leaves by the best true face.
+        best.gap = -NO_POINT;
+        for (var index = 0u; index < 3u; index++) {
+            let tried = separation_along(first, second, first_guess(first, second, index));
+            if tried.gap > best.gap {
+                best = tried;
+            }
+        }
+        return best;
     }
 
     let skins = skin_of(first.solid) + skin_of(second.solid);

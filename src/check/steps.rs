@@ -35,6 +35,8 @@ const REPEATS: Measure = Measure { stage: "repeat", quantity: "bodies with other
 /// The size of a shake, in m, rad, m/s and rad/s.
 const SHAKE: f64 = 3e-5;
 
+type StatesApart = fn(&RawState, &RawState) -> f64;
+
 fn raw(world: &mut World) -> Result<RawWorld> {
     world.wait().and_then(|()| world.backend.raw())
 }
@@ -119,7 +121,7 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
     let of_bodies = |apart: &dyn Fn(usize, &BodyDefinition) -> f64| -> Differences {
         reference.bodies().map(|(id, body)| ([id.slot(), 0, 0], apart(id.slot() as usize, body))).collect()
     };
-    let measures: [(Measure, fn(&RawState, &RawState) -> f64); 3] = [
+    let measures: [(Measure, StatesApart); 3] = [
         (VELOCITIES, |one, other| distance(one.linear, other.linear)),
         (SPINS, |one, other| distance(one.angular, other.angular)),
         (POSES, poses_apart),

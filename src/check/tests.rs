@@ -69,7 +69,7 @@ fn slight_or_rare_fault_is_noticed() {
         (
             Integrate,
             "state.status = package",
-            "state.linear.x += 1e-9 * f32(parameters.buckets); state.status = package".to_owned(),
+            "state.linear.x += 1e-9 * f32(package_buffers_read_parameters.buckets); state.status = package".to_owned(),
         ),
         // One contact in sixteen between general shapes is 3 cm too deep, and one in a hundred is not a number.
         (

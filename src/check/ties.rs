@@ -22,6 +22,7 @@ const RARE: f64 = 0.01;
 /// A body's slot, or a contact's slots and feature.
 pub type Case = [u32; 3];
 pub type Differences = BTreeMap<Case, f64>;
+type Shake<'a, T> = Box<dyn FnMut(&mut Random) -> Result<T> + 'a>;
 
 /// The reference from a saved world, with every body that is awake moved by up to `size`, in m, rad, m/s and rad/s.
 pub fn shaken(saved: &[u8], size: f64, random: &mut Random) -> Result<World> {
@@ -44,7 +45,7 @@ pub fn shaken(saved: &[u8], size: f64, random: &mut Random) -> Result<World> {
 pub struct Outcomes<'a, T> {
     pub found: T,
     pub expected: T,
-    shake: Box<dyn FnMut(&mut Random) -> Result<T> + 'a>,
+    shake: Shake<'a, T>,
     shaken: Vec<T>,
 }
 

@@ -13,8 +13,12 @@ pub fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) ->
     let (definitions, mut ledger) = (jumble(bodies, seed, has_all_shapes)?, Ledger::default());
     let fill = |mut world: World| -> Result<World> {
         let ids = world.insert_batch(definitions.iter().cloned().enumerate().map(with_extras))?;
-        let is_dynamic = |first: &usize| definitions[*first].kind == BodyKind::Dynamic;
-        for first in (2..ids.len().saturating_sub(1)).step_by(17).filter(is_dynamic) {
+        // The last of a row is far from the next body. On so long an arm, `f32` leaves a joint's loads rough.
+        let is_joined = |&first: &usize| {
+            definitions[first].kind == BodyKind::Dynamic
+                && definitions[first].position[0] < definitions[first + 1].position[0]
+        };
+        for first in (2..ids.len().saturating_sub(1)).step_by(17).filter(is_joined) {
             let places = [first, first + 1].map(|index| definitions[index].position);
             world.insert_joint(joint(first / 17, [ids[first], ids[first + 1]], places))?;
             // With no swing, a ball joint's limit and motor would have no direction but that of rounding.

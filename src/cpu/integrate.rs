@@ -14,6 +14,12 @@ pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
             linear: motion.velocity.linear * decay(body.definition.material.linear_damping) + substep * motion.gravity,
             angular: motion.velocity.angular * decay(body.definition.material.angular_damping),
         };
+    }
+}
+
+/// Adds what the user's forces give in a substep.
+pub fn push(bodies: &[Body], motions: &mut [Motion], substep: f64) {
+    for (_, motion) in bodies.iter().zip(motions).filter(|(body, _)| body.is_dynamic()) {
         let pushed = motion.response(motion.push);
         motion.free += Twist { linear: substep * pushed.linear, angular: substep * pushed.angular };
     }

@@ -122,6 +122,7 @@ impl CpuWorld {
         if is_first {
             untangle::nudge(&self.bodies, constraints, motions, &softness);
         }
+        integrate::push(&self.bodies, motions, softness.substep);
 
         for _ in 0..SWEEPS {
             impacts::round(

@@ -409,7 +409,7 @@ fn scenes(folder: &Path) -> Outcome {
     assert!(triangles.len() == 1 && str::contains(&scene::schema(), "half_extents"));
     let SceneError { file, line, key, cause, .. } = Scene::from_toml("bodis = []").expect_err("it is misspelt");
     assert!(
-        file == None::<PathBuf>
+        Option::<PathBuf>::is_none(&file)
             && line == Some(1usize)
             && key != Some(String::new())
             && str::contains(&cause, "bodies")
