@@ -33,13 +33,14 @@ pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
 /// after it sees the new poses.
 ///
 /// Submit encoders in the order that they were recorded in, and before any call that waits. If you drop one instead, its
-/// steps are recorded again next time.
+/// steps are recorded again next time. With an [overlap limit](crate::Settings::with_overlap_limit) this is such a call
+/// after all: it waits for the step before, so each step needs an encoder of its own.
 ///
 /// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer, so the poses stood
 /// still until word of that came back, and the world now catches up with nothing lost.
 pub fn record_step(world: &mut World, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
     world.gpu().ok_or_else(not_on_a_gpu)?;
-    world.queue_step()?;
+    world.queue_step(|_| Ok(()))?;
     record_changes(world, encoder)
 }
 

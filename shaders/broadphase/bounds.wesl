@@ -5,16 +5,16 @@ import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::bounds;
 import package::common::maths::{axes_of, greatest, has, item, position_of};
 import package::common::records::{Body, Bounds, State};
-import package::common::travel::travel_of;
+import package::common::travel::{travel_of, whirls};
 import package::constants::{
     ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, MOVING, PLACED, PLANE,
-    PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WOKEN, WORKGROUP,
+    PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING, WOKEN, WORKGROUP,
 };
 import package::tuning::{SKIN, WORLD_LIMIT};
 
 // What the body is to others in this step.
 fn flags_of(body: Body, state: State) -> u32 {
-    let flags = (body.flags & BOUNDS_FLAGS) | select(0u, FRESH, has(state.marks, PLACED));
+    let flags = (body.flags & BOUNDS_FLAGS) | select(0u, FRESH, has(state.marks, PLACED)) | select(0u, WHIRLING, whirls(body, state));
     if parameters.may_sleep == 0u || has(flags, SENSOR) {
         return flags;
     }

@@ -17,17 +17,23 @@ fn run_of(bucket: u32, count: u32) -> vec2<u32> {
     return run;
 }
 
-// The cells of a level that can hold the centre of a body which reaches into a box at most three cells wide.
+// The cells of a level that can hold the centre of a body which reaches into a box.
 struct Block {
     bucket: u32,
     size: vec3<u32>,
 }
 
-fn block_around(centre: vec3<f32>, half: vec3<f32>, level: u32, world: u32) -> Block {
+// At most `widest` cells along each axis.
+fn wide_block_around(centre: vec3<f32>, half: vec3<f32>, level: u32, world: u32, widest: u32) -> Block {
     let reach = half + 0.5 * cell_size(level);
     let low = cell_of(centre - reach, level);
     let size = vec3<u32>(cell_of(centre + reach, level) - low) + 1u;
-    return Block(bucket_of(low, level, world), min(size, vec3(6u)));
+    return Block(bucket_of(low, level, world), min(size, vec3(widest)));
+}
+
+// For a box at most three cells wide.
+fn block_around(centre: vec3<f32>, half: vec3<f32>, level: u32, world: u32) -> Block {
+    return wide_block_around(centre, half, level, world, 6u);
 }
 
 fn row_of(block: Block, row: u32) -> vec2<u32> {

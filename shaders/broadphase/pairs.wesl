@@ -7,7 +7,7 @@ import package::buffers::read::{cells, entries, grid, parameters, plan};
 import package::buffers::write::{ball_pairs, general_pairs, pairs};
 import package::common::maths::{has, item};
 import package::common::records::Entry;
-import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WORKGROUP};
+import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP};
 import package::joints::are_joined::are_joined;
 
 const BATCH = 16u;
@@ -62,7 +62,10 @@ fn add_pair(place: u32, own: Entry, other_place: u32) -> bool {
     } else if !has(either, DYNAMIC) || are_joined(select(slot, own.slot, is_own_dynamic), select(own.slot, slot, is_own_dynamic)) {
         return true;
     }
-    if has(either, GENERAL | SENSOR) {
+    if has(either, GENERAL | SENSOR | WHIRLING) {
+        if has(either, WHIRLING) {
+            atomicStore(&counters.whirling, 1u);
+        }
         let at = atomicAdd(&counters.general_pairs, 1u);
         if at < parameters.general_capacity {
             general_pairs[at] = vec2(place, other_place);

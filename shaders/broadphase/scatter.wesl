@@ -16,4 +16,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     placements[slot].place = place;
     entries[place] = Entry(bounds[slot], slot, bodies[slot].world, bodies[slot].groups, bodies[slot].collides_with);
     ranges[place].count = 0u;
+    ranges[place].tally = 0u;
 }

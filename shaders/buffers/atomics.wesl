@@ -12,3 +12,4 @@ var<storage, read_write> scan_sums: array<atomic<u32>>;
 var<storage, read_write> extents: array<atomic<u32>>;
 var<storage, read_write> history_heads: array<atomic<u32>>;
 var<storage, read_write> load_sums: array<atomic<u32>>;
+var<storage, read_write> squeezes: array<array<atomic<u32>, 4>, 64>;

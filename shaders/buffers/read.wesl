@@ -13,6 +13,8 @@ var<uniform> parameters: Parameters;
 var<uniform> iteration: Iteration;
 var<uniform> plan: Plan;
 var<uniform> grid: Grid;
+// For each substep: the workgroups of an indirect dispatch over the squeezed bodies, and then their number.
+var<uniform> squeezes: array<vec4<u32>, 64>;
 
 // What a job brings.
 var<storage, read> edits: array<Edit>;

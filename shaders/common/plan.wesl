@@ -32,7 +32,8 @@ fn main() {
         && piece_pairs <= parameters.piece_capacity
         && reports <= parameters.report_capacity
         && carried + parameters.ball_records * balls + 2u * manifolds <= parameters.history_capacity
-        && (hubs == 0u || parameters.has_hub_passes != 0u);
+        && (hubs == 0u || parameters.has_hub_passes != 0u)
+        && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
         plan = Plan();
         plan.halted = 1u;

@@ -38,6 +38,14 @@ struct Parameters {
     rolls: u32,
     // `REST_SPEED` times the root of gravity's strength.
     rest_speed: f32,
+    // The speed that gravity gives in a substep, m/s.
+    fall: f32,
+    // The share of a step's path at which its substeps' impulses act, on average.
+    middle: f32,
+    // Lasting overlaps below this share of a body's width are not looked for.
+    least_overlap: f32,
+    // Zero if the step has no passes for the pairs of a box that whirls.
+    has_whirl_passes: u32,
 }
 
 // What differs between the sweeps of a step, or between its impact rounds.
@@ -96,6 +104,8 @@ struct State {
     rotation: vec4<f32>,
     activity: u32,
     contacts: u32,
+    // As in `RawState`.
+    brace: f32,
 }
 
 struct Pose {
@@ -250,7 +260,10 @@ struct Counters {
     breaks: atomic<u32>,
     // Bodies that can move and are no hubs. They are counted, and listed, only in a step that has sleepers.
     listed: atomic<u32>,
-    padding: array<atomic<u32>, 2>,
+    // Not zero if a pair has a box that whirls.
+    whirling: atomic<u32>,
+    // As a share of the smaller body's width, and in bits too.
+    lasting_overlap: atomic<u32>,
     // For each impact round of the step, whether any contact fired.
     fired: array<atomic<u32>, 256>,
 }
@@ -281,22 +294,28 @@ struct Range {
     start: u32,
     // `NONE` for a body that cannot move in this step.
     count: u32,
-    // Links written so far, and later the number of impacts in the present round.
+    // In turn: its supports; links written so far; the bits of its next brace; its nudges; its impacts in a round.
     tally: u32,
-    // Two lists of places, which have nothing to do with this range: hubs from the front, and the listed from the back.
+    // How many times its own inertia the body has now.
+    brace: f32,
+    // Three lists of places, which have nothing to do with this range: hubs from the front and the listed from the
+    // back, and those whose brace may change in this substep.
     listed: u32,
+    squeezed: u32,
 }
 
 struct AtomicRange {
     start: u32,
     count: atomic<u32>,
     tally: atomic<u32>,
+    brace: f32,
     listed: u32,
+    squeezed: u32,
 }
 
 struct Velocity {
     linear: vec3<f32>,
-    // The inverse mass, times the number of contacts that share it.
+    // The inverse of the part of the mass that a contact is offered, unless that is with a support.
     shared_inverse_mass: f32,
     angular: vec3<f32>,
     // The least half-size.
@@ -309,6 +328,7 @@ struct Mass {
     inverse_mass: f32,
     // yz, zx, xy.
     products: vec3<f32>,
+    // A support or a joint is offered one part of the mass in this many.
     contacts: f32,
 }
 
@@ -363,8 +383,8 @@ struct Manifold {
     first: u32,
     second_arm: vec3<f32>,
     second: u32,
-    surface_velocity: vec2<f32>,
-    restitution: f32,
+    // The first surface's over its body, less the second's. Only a rim's has a part along the normal.
+    surface_velocity: vec3<f32>,
     // The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
     feature: u32,
 }
@@ -374,6 +394,7 @@ struct Points {
     u: vec4<f32>,
     v: vec4<f32>,
     separation: vec4<f32>,
+    // Until the first sweep, 1 for the points that touch and 0 for those that hover.
     bias: vec4<f32>,
 }
 
@@ -381,6 +402,8 @@ struct Points {
 struct Impulses {
     normal: vec4<f32>,
     friction: vec3<f32>,
+    // Bit 0 is set if the second body is a support to the first, and bit 1 the other way round.
+    supports: u32,
 }
 
 // What a contact carried is kept in a list that starts at its first body. A manifold takes two records in a row: the

@@ -1,10 +1,10 @@
 // A body's travel in a step: a distance in any direction, as it may be turned aside, and the rest along its path.
 
 import package::buffers::read::parameters;
-import package::common::maths::has;
+import package::common::maths::{across, has, rotate};
 import package::common::records::{Body, State};
-import package::constants::{BOX, COMPOUND, GENERAL, MESH};
-import package::tuning::SIDEWAYS_REACH;
+import package::constants::{BOX, CAPSULE, COMPOUND, CYLINDER, GENERAL, MESH, SPHERE};
+import package::tuning::{LEAST_TURN, SIDEWAYS_REACH, WHIRL};
 
 struct Travel {
     along: vec3<f32>,
@@ -27,4 +27,18 @@ fn travel_of(body: Body, state: State) -> Travel {
         travel.turning = min(length(state.angular) * parameters.time_step * outer, select(outer - size, outer, has(body.flags, MESH | COMPOUND)));
     }
     return travel;
+}
+
+// The part of a body's rotation vector in a step that moves its outline, or zero if that is too little to matter.
+fn swing_of(body: Body, state: State) -> vec3<f32> {
+    var swing = state.angular * parameters.time_step;
+    if has(body.flags, CYLINDER | CAPSULE) {
+        swing = across(swing, rotate(state.rotation, vec3(0.0, 1.0, 0.0)));
+    }
+    return select(swing, vec3(0.0), has(body.flags, SPHERE) || length(swing) < LEAST_TURN);
+}
+
+// Whether a box turns too fast for the kernels that take it as it lies.
+fn whirls(body: Body, state: State) -> bool {
+    return has(body.flags, BOX) && length(swing_of(body, state)) * (body.outer_radius - body.size) > WHIRL * body.size;
 }

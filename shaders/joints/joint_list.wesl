@@ -1,4 +1,4 @@
-// For each joint that takes part: counts it for its bodies, and adds it to their lists of joints.
+// For each joint that takes part: counts it for its bodies, as a support, and adds it to their lists of joints.
 
 import package::buffers::atomics::{placements, ranges};
 import package::buffers::read::{entries, joints, parameters, plan};
@@ -9,6 +9,7 @@ import package::constants::{DYNAMIC, NONE, WORKGROUP};
 fn add_to(slot: u32, index: u32) -> u32 {
     if has(entries[placements[slot].place].bounds.flags, DYNAMIC) {
         atomicAdd(&ranges[placements[slot].place].count, 1u);
+        atomicAdd(&ranges[placements[slot].place].tally, 1u);
         return atomicExchange(&placements[slot].joints, index + 1u);
     }
     return 0u;

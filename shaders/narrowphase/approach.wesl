@@ -7,7 +7,7 @@ import package::common::travel::travel_of;
 import package::constants::{DORMANT, DYNAMIC, PLANE, SPHERE, STATIC};
 import package::shapes::meeting::{Meeting, meeting};
 import package::shapes::solid::{Solid, solid_of};
-import package::tuning::SKIN;
+import package::tuning::{AHEAD, SKIN, WHIP};
 
 struct Approach {
     places: vec2<u32>,
@@ -18,7 +18,7 @@ struct Approach {
     between: vec3<f32>,
     // The length that tolerances are fractions of.
     size: f32,
-    // The first body's drift in the step less the second's.
+    // The first body's path less the second's, in `AHEAD` steps.
     drift: vec3<f32>,
     // The gap that the two could close in any direction, and their travel beyond that.
     margin: f32,
@@ -44,7 +44,7 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     approach.second = solid_of(second);
     approach.between = between(first_state, second_state);
     approach.size = first.size;
-    approach.drift = (first_state.linear - second_state.linear) * parameters.time_step;
+    approach.drift = (first_state.linear - second_state.linear) * (parameters.time_step * AHEAD);
     approach.margin = SKIN * approach.size + first_travel.around + first_travel.turning + second_travel.around + second_travel.turning;
     if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
@@ -58,6 +58,11 @@ fn approach_in_order(pair: PiecePair) -> Approach {
 // The widest gap along `normal`, at the start of the step, that could close during it.
 fn reach_along(approach: Approach, normal: vec3<f32>) -> f32 {
     return approach.margin + max(0.0, -dot(normal, approach.along));
+}
+
+// How much wider the gaps of a manifold's other points may be. A blow at the first can swing them round.
+fn whip_along(approach: Approach, normal: vec3<f32>) -> f32 {
+    return WHIP * max(0.0, -dot(normal, approach.drift));
 }
 
 // A ball against the body in `slot`. A contact is a plane that the ball may not cross during the step. That of the

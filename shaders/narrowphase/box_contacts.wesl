@@ -4,7 +4,7 @@
 import package::buffers::read::{bodies, pairs, plan, states};
 import package::common::maths::{axes_of, compose, conjugate, greatest, greatest_axis, has, item, side, sides};
 import package::constants::{PLANE, WORKGROUP};
-import package::narrowphase::approach::reach_along;
+import package::narrowphase::approach::{reach_along, whip_along};
 import package::narrowphase::clip::clip;
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
@@ -18,7 +18,7 @@ struct Axis {
     rank: f32,
     // Orders axes of one rank: the least gap, or for one that closes the time at which it does.
     merit: f32,
-    // The share of the step after which its gap is closed; zero unless its rank is 1.
+    // The share of the path after which its gap is closed; zero unless its rank is 1.
     time: f32,
 }
 
@@ -163,8 +163,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     let between = boxes.between + chosen.time * boxes.drift;
     let inverse_masses = vec2(bodies[approach.slots.x].inverse_mass, bodies[approach.slots.y].inverse_mass);
-    let touch = overlap_of_faces(boxes, between, reach, approach.size, is_plane, inverse_masses.x / (inverse_masses.x + inverse_masses.y));
-    if touch.gaps.x < NO_POINT {
-        add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps);
+    let widest = reach + whip_along(approach, normal);
+    let touch = overlap_of_faces(boxes, between, widest, approach.size, is_plane, inverse_masses.x / (inverse_masses.x + inverse_masses.y));
+    if any(touch.gaps < vec4(reach)) {
+        add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps, vec4(0.0));
     }
 }

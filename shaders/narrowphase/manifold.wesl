@@ -3,16 +3,17 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::parameters;
 import package::buffers::write::{manifolds, points};
-import package::common::maths::{basis_of, sum};
+import package::common::maths::{basis_of, least, sum};
 import package::common::records::Manifold;
 import package::narrowphase::approach::Approach;
-import package::narrowphase::count_contact::count_contact;
-import package::tuning::{NO_POINT, SKIN};
+import package::narrowphase::count_contact::{count_contact, count_supports};
+import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
-// `time`, the share of the step at which the bodies meet.
-fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>) {
+// `time`, the share of the path at which the bodies meet. Until then, turning has added `swung` to the gaps.
+fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
     count_contact(approach);
+    count_supports(approach);
     let index = atomicAdd(&counters.manifolds, 1u);
     if index >= parameters.manifold_capacity {
         return;
@@ -29,9 +30,12 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
     points[index].u = select(vec4(0.0), basis[0] * offsets, used);
     points[index].v = select(vec4(0.0), basis[1] * offsets, used);
-    points[index].separation = select(gaps, gaps - dot(normal, drifted), used);
+    let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
+    points[index].separation = separation;
+    let deepest = max(min(least(separation.xyz), separation.w), 0.0);
+    points[index].bias = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
 
     // `mix_materials.wesl` fills in the zeros.
     let places = approach.places;
-    manifolds[index] = Manifold(normal, 0.0, centre * basis, places.x, second_arm * basis, places.y, vec2(0.0), 0.0, approach.feature);
+    manifolds[index] = Manifold(normal, 0.0, centre * basis, places.x, second_arm * basis, places.y, vec3(0.0), approach.feature);
 }

@@ -34,5 +34,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let beside_ball = normal * (radius + gap) - (approach.between + touch.time * approach.drift);
     let arm = select(beside_ball, -radius * normal, towards_ball > 0.0);
-    add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT));
+    add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
 }

@@ -4,9 +4,9 @@
 import package::buffers::read::geometry;
 import package::common::maths::{greatest, greatest_axis, has, rotate, side, sides, unit_or, unrotate};
 import package::constants::{BOX, CAPSULE, CYLINDER, HEADER, HULL, MESH, PLANE};
-import package::shapes::pieces::{Piece, best_face, facing_normal, real};
+import package::shapes::pieces::{Piece, best_face, facing_normal, real, share_of_edge};
 import package::shapes::solid::skin_of;
-import package::tuning::{FACE_CORNERS, HOVER_PENALTY, NO_POINT, SLOP};
+import package::tuning::{FACE_CORNERS, FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP};
 
 struct Outline {
     // 2 for a straight side, and 0 for a plane, which has no edges.
@@ -82,7 +82,8 @@ fn add_candidate(place: vec2<f32>, first_height: f32, second_height: f32, reach:
     }
 }
 
-fn overlap_outlines(first: Piece, second: Piece, basis: mat3x3<f32>, reach: f32) {
+// Fills the candidates, and gives the number of corners in the first piece's outline.
+fn overlap_outlines(first: Piece, second: Piece, basis: mat3x3<f32>, reach: f32) -> u32 {
     var own: Outline;
     var other: Outline;
     for (var which = 0u; which < 2u; which++) {
@@ -106,7 +107,7 @@ fn overlap_outlines(first: Piece, second: Piece, basis: mat3x3<f32>, reach: f32)
     if cutter.count == 2u {
         // Two round sides touch along a line only if they are parallel.
         if length(cross(along, unit_or(outlines[1] - outlines[0], vec3(0.0, 0.0, 1.0)))) > 0.05 || abs(along.z) > 0.3 {
-            return;
+            return own.count;
         }
         curvature = 0.5 / (first.solid.half_extents.x + second.solid.half_extents.x);
     }
@@ -139,6 +140,12 @@ fn overlap_outlines(first: Piece, second: Piece, basis: mat3x3<f32>, reach: f32)
             add_candidate(point.xy, height_on(own, 0u, point.xy), point.z, reach);
         }
     }
+    return own.count;
+}
+
+// The nearest point of the first piece's straight side. One a hair off that line would rise and fall as the body spins.
+fn on_first_side(point: vec3<f32>) -> vec3<f32> {
+    return mix(outlines[0], outlines[1], share_of_edge(outlines[0] - point, outlines[1] - point));
 }
 
 fn line_between(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
@@ -159,7 +166,10 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             let point = candidates[index];
             let slope = dot(point.xy, vec2(8e-4, 5e-4));
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
-            let score = select(widening - HOVER_PENALTY * (point.w - kept[0].w) - slope, slope - point.w, count == 0u);
+            // The load lies near the line between the first two, and must have room on both sides of it.
+            let is_far_side = count == 3u && dot(vec3(point.xy, 1.0), lines[0]) > SLOP * size;
+            let bonus = select(0.0, FAR_SIDE_BONUS * distance(kept[0].xy, kept[1].xy), is_far_side);
+            let score = select(widening + bonus - HOVER_PENALTY * (point.w - kept[0].w) - slope, 0.1 * slope - point.w, count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

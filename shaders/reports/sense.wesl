@@ -7,7 +7,7 @@ import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::piece_pair::pieces_of;
 import package::reports::append::append;
 import package::shapes::separation::encounter;
-import package::tuning::SLOP;
+import package::tuning::{AHEAD, SLOP};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -17,7 +17,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let approach = approach_in_order(piece_pairs[index]);
     let pieces = pieces_of(approach);
-    let met = encounter(pieces.first, pieces.second, approach.drift, approach.size, length(approach.drift) + SLOP * approach.size);
+    let drift = approach.drift / AHEAD;
+    let met = encounter(pieces.first, pieces.second, drift, approach.size, length(drift) + SLOP * approach.size);
     if met.separation.gap <= 1e-4 * approach.size {
         append(approach.slots, REPORT_SENSED, vec3(0.0), vec3(0.0), vec3(0.0), 0u);
     }

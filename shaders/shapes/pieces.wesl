@@ -113,6 +113,11 @@ fn best_face(solid: Solid, measure: vec4<f32>) -> u32 {
     return best;
 }
 
+// A cylinder's furthest point along a direction, in its own axes.
+fn rim_point(half_extents: vec3<f32>, direction: vec3<f32>) -> vec3<f32> {
+    return unit_or(direction * vec3(1.0, 0.0, 1.0), vec3(0.0)) * half_extents.x + vec3(0.0, half_extents.y * side(direction.y), 0.0);
+}
+
 // The furthest point along a direction, under the piece's skin.
 fn support(piece: Piece, direction: vec3<f32>) -> vec3<f32> {
     let solid = piece.solid;
@@ -133,7 +138,7 @@ fn support(piece: Piece, direction: vec3<f32>) -> vec3<f32> {
         let corners = corners_of_triangle(solid);
         point = corners * greatest_axis(local * corners);
     } else if has(solid.flags, CYLINDER) {
-        point = unit_or(local * vec3(1.0, 0.0, 1.0), vec3(0.0)) * solid.half_extents.x + vec3(0.0, point.y, 0.0);
+        point = rim_point(solid.half_extents, local);
     }
     return piece.position + rotate(piece.rotation, point);
 }

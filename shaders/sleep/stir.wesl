@@ -9,4 +9,5 @@ fn stir(slot: u32) {
     }
     states[slot].activity = MOVING;
     states[slot].rest_time = 0.0;
+    states[slot].brace = 1.0;
 }

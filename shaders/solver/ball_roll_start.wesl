@@ -1,8 +1,8 @@
 // For each ball contact that resists rolling: starts from the torque that it carried in the last step.
 
-import package::buffers::read::{ball_geometry, ball_pairs, history_links, parameters, plan};
+import package::buffers::read::{ball_pairs, history_links, parameters, plan};
 import package::buffers::write::wrenches;
-import package::common::maths::{across, has, is_negative, item};
+import package::common::maths::{has, is_negative, item};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
 
@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let record = find_record(ball_pairs[index].places, NONE);
     if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
-        let torque = across(recorded_impulse(record + 1u), ball_geometry[index].normal);
+        let torque = recorded_impulse(record + 1u);
         wrenches[parameters.rolls + index] = vec4(torque, wrenches[parameters.rolls + index].w);
     }
 }

@@ -9,7 +9,7 @@ import package::buffers::write::{ball_impulses, ball_pairs, wrenches};
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
-import package::solver::contact_law::{allowed_push, bias_of, friction_limit, rolling_limit};
+import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
@@ -21,7 +21,7 @@ fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32
     let shares = vec2(first.shared_inverse_mass, second.shared_inverse_mass);
     let spins = 2.5 * shares / vec2(first.size, second.size);
     let coupling = spins.x - spins.y;
-    let rolling = iteration.weight * across(first.angular - second.angular, normal);
+    let rolling = iteration.weight * (first.angular - second.angular);
     var tangent = before;
     var torque = roll.xyz;
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
@@ -50,16 +50,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let impulse = unpacked(ball_impulses[index]);
     let load = parameters.compliance * response * dot(impulse, normal);
 
+    let relative = first.linear - second.linear;
     var bias: f32;
     @if(FIRST_SWEEP) {
         let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
-        bias = bias_of(gap, first.size, load);
+        bias = bias_of(glancing_gaps(vec4(gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x, first.size, load);
         ball_pairs[index].bias = bias;
     } @else {
         bias = ball_pairs[index].bias;
     }
 
-    let relative = first.linear - second.linear;
     let residual = dot(relative, normal) + bias + load;
     let push = allowed_push(dot(impulse, normal) - iteration.weight * residual / (response * (1.0 + parameters.compliance)));
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);

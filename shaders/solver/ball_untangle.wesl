@@ -1,10 +1,10 @@
-// For each ball contact: its push against a deep overlap.
+// For each ball contact: its push against a deep overlap, and a note of one that lasts.
 
 import package::buffers::read::{ball_geometry, ball_impulses, ball_pairs, parameters, plan, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::maths::{item, packed, unpacked};
 import package::constants::{NO_CONTACT, WORKGROUP};
-import package::solver::untangle::nudge_of;
+import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
 @compute @workgroup_size(WORKGROUP)
@@ -14,13 +14,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let pair = ball_pairs[index].places;
-    let excess = -ball_geometry[index].separation - SPRING_DEPTH * solver_bodies[pair.x].velocity.size;
+    let depth = -ball_geometry[index].separation;
+    let size = solver_bodies[pair.x].velocity.size;
     var push = vec3(0.0);
-    if excess > 0.0 {
+    if depth > SPRING_DEPTH * size || is_of_note(depth, size) {
         let normal = ball_geometry[index].normal;
         let response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
-        let load = parameters.compliance * response * dot(unpacked(ball_impulses[index]), normal);
-        push = normal * nudge_of(pair, excess - load / parameters.recovery);
+        let explained = parameters.compliance * response * dot(unpacked(ball_impulses[index]), normal) / parameters.recovery;
+        note_overlap(pair, normal, min(depth, explained));
+        push = normal * nudge_of(pair, depth - SPRING_DEPTH * size - max(explained, 0.0));
     }
     ball_kicks[index] = packed(push);
 }

@@ -1,10 +1,10 @@
 // How two materials mix, and what a contact's rows may then do. `src/cpu/contact_law.rs` is its twin.
 
-import package::buffers::read::{materials, parameters};
+import package::buffers::read::{iteration, materials, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
 import package::constants::{CAPSULE, CYLINDER, SPHERE};
-import package::tuning::SPRING_DEPTH;
+import package::tuning::{GLANCE, SPRING_DEPTH, SWEEPS};
 
 struct Law {
     friction: f32,
@@ -37,6 +37,13 @@ fn bias_of(gap: f32, size: f32, load: f32) -> f32 {
     return select(max(parameters.recovery * gap, deepest), gap / parameters.substep, gap > 0.0);
 }
 
+// Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round
+// would find another normal. So there it is stopped at once: the gaps that would close are taken as closed.
+fn glancing_gaps(gaps: vec4<f32>, rates: vec4<f32>, passing: vec3<f32>, size: f32) -> vec4<f32> {
+    let glances = iteration.index + SWEEPS >= SWEEPS * parameters.substeps && length(passing) * parameters.substep > GLANCE * size;
+    return select(gaps, min(gaps, vec4(0.0)), vec4(glances) & (gaps + parameters.substep * rates < vec4(0.0)));
+}
+
 // A contact pushes and never pulls.
 fn allowed_push(wanted: f32) -> f32 {
     return max(0.0, wanted);
@@ -49,11 +56,6 @@ fn allowed_pushes(wanted: vec4<f32>) -> vec4<f32> {
 // Friction sticks inside a disc of radius μ j, and slides on its rim.
 fn friction_limit(friction: f32, push: f32) -> f32 {
     return friction * push;
-}
-
-// `levers` are the points' distances from the manifold's centre.
-fn twist_limit(friction: f32, pushes: vec4<f32>, levers: vec4<f32>) -> f32 {
-    return friction * dot(pushes, levers);
 }
 
 fn rolling_limit(lever: f32, push: f32) -> f32 {

@@ -1,10 +1,13 @@
 // For each place, or where some sleep for each of the others: sums the body's impulses in the order of its links.
-// Hubs are left to `hub_gather.wesl`.
+// Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
+import package::bracing::list::list_squeezed;
+import package::bracing::need::yielding_of;
 import package::buffers::read::{links, plan, ranges, solver_bodies};
 import package::common::maths::item;
 import package::constants::{HUB_LINKS, WORKGROUP};
 import package::solver::accumulate::{TALLIED, apply, impulse_of};
+import package::tuning::BRACE_ONSET;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -21,8 +24,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let size = solver_bodies[place].velocity.size;
     var total = mat2x3<f32>();
+    @if(SQUEEZE) var strongest = 0.0;
+    @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
     for (var index = 0u; index < range.count; index++) {
-        total += impulse_of(links[range.start + index], size);
+        let impulse = impulse_of(links[range.start + index], size);
+        total += impulse;
+        @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));
     }
     apply(place, total);
+    @if(SQUEEZE) if range.brace > 1.0 || sqrt(strongest) > BRACE_ONSET * yielding_of(size) {
+        list_squeezed(place);
+    }
 }

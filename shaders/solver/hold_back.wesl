@@ -5,8 +5,8 @@
 // next step has the contact.
 
 import package::broadphase::grid::{cell_size, level_of};
-import package::broadphase::lookup::{block_around, may_collide, overlaps, row_of};
-import package::buffers::read::{bodies, entries, grid, motions, plan, states};
+import package::broadphase::lookup::{may_collide, overlaps, row_of, wide_block_around};
+import package::buffers::read::{bodies, entries, grid, motions, parameters, plan, states};
 import package::buffers::write::placements;
 import package::common::maths::{
     between, compose, greatest, has, is_finite, item, position_of, quaternion_of, rotate, unrotate,
@@ -18,7 +18,7 @@ import package::shapes::meeting::meeting;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
-import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, WORLD_LIMIT};
+import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
 
 fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
     let slot = entries[other_place].slot;
@@ -75,23 +75,29 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         core_offset = rotate(state.rotation, real(bodies[own.slot].geometry + 2u).xyz);
     }
     let start = position_of(state) + core_offset;
-    let least_extent = max(size, length(path) / PATH_DETAIL);
+    let is_struck = distance(path, state.linear * parameters.time_step) > SIDEWAYS_REACH * size;
+    let finest = select(size, min(size, sqrt(size * length(path)) / STRUCK_DETAIL), is_struck);
+    let least_extent = max(finest, length(path) / PATH_DETAIL);
     let padding = size + 2.4e-7 * greatest(abs(start));
     var share = 1.0;
-    for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
-        let level = firstTrailingBit(levels);
+    for (var levels = grid.levels; levels != 0u; levels ^= 1u << firstLeadingBit(levels)) {
+        let level = firstLeadingBit(levels);
         let cell = select(cell_size(level), NO_POINT, level == PLANE_LEVEL);
         if cell < least_extent {
             continue;
         }
-        // The path is taken in pieces no longer than a cell.
-        let pieces = max(1.0, ceil(greatest(abs(path)) / cell));
+        // The path is taken in pieces no longer than a cell, or than the body.
+        var pieces = max(1.0, ceil(greatest(abs(path)) / max(cell, size)));
+        // Among much smaller bodies, all the places may be fewer than the cells.
+        let width = 3.0 * size / cell;
+        let takes_all = cell < size && pieces * width * width * width > f32(plan.places);
+        pieces = select(pieces, 1.0, takes_all);
         let stride = path / pieces;
         for (var piece = 0.5; piece < pieces; piece += 1.0) {
             let swept = Bounds(start + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
-            let block = block_around(swept.centre, swept.half, level, own.world);
+            let block = wide_block_around(swept.centre, swept.half, level, own.world, select(256u, 1u, takes_all));
             for (var row = 0u; row < block.size.y * block.size.z; row++) {
-                let run = row_of(block, row);
+                let run = select(row_of(block, row), vec2(0u, plan.places), takes_all);
                 for (var index = run.x; index < run.y; index++) {
                     let other = select(index, index - plan.places, index >= plan.places);
                     if other == place || !overlaps(swept, other, level) {

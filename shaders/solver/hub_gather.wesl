@@ -2,6 +2,7 @@
 //
 // The sums are of integers, scaled by the largest term, so they are the same in any order and the links need no sorting.
 
+import package::bracing::list::list_squeezed;
 import package::buffers::read::{links, plan, ranges, solver_bodies};
 import package::common::maths::greatest;
 import package::constants::{ROW_WORKGROUPS, WORKGROUP};
@@ -71,5 +72,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     if lane == 0u && count > 0u {
         apply(place, mat2x3((sum_at(0u) + sum_at(6u) / base) * units.x, (sum_at(3u) + sum_at(9u) / base) * units.y));
+        @if(SQUEEZE) list_squeezed(place);
     }
 }

@@ -9,25 +9,30 @@ import package::constants::{
     ASLEEP, AWAKE, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
 import package::solver::rotation::tumble;
-import package::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
+import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
 
 // After a step that ends in `state`.
-fn activity_of(state: State, body: Body, contacts: f32) -> u32 {
+fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
     if parameters.may_sleep == 0u || !has(body.flags, DYNAMIC) || state.marks != 0u {
         return MOVING;
     }
     let slow = parameters.rest_speed * sqrt(body.size);
     let speed = length(state.linear);
     let surface_speed = max(speed, length(state.angular) * body.outer_radius);
-    // A body that touches nothing is at rest only if it is all but still.
-    let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
-    if surface_speed > share * slow {
-        // A ball that only spins takes up no new room.
-        let turning = select(IDLE_TURNING * surface_speed, 0.0, has(body.flags, SPHERE));
-        let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.activity != MOVING);
-        return select(MOVING, IDLE, max(speed, turning) < tolerance * IDLE_SPEED * slow);
+    // A ball that only spins takes up no new room.
+    let stirring = select(surface_speed, speed, has(body.flags, SPHERE));
+    let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.activity != MOVING);
+    if stirring >= tolerance * IDLE_SPEED * slow {
+        return MOVING;
     }
-    return RESTING;
+    // Under a load, the substeps can swing a little to and fro, and the body go nowhere.
+    let motion = motions[placement.place];
+    let moved = max(length(motion.translation), length(motion.turn) * body.outer_radius);
+    let pace = select(moved / parameters.time_step, surface_speed, placement.joints != 0u);
+    // A body that touches nothing is at rest only if it is all but still.
+    let contacts = solver_bodies[placement.place].mass.contacts;
+    let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
+    return select(RESTING, IDLE, pace > share * slow);
 }
 
 // False if the body is to be set aside.
@@ -74,9 +79,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     if advance(&state, body, placement) {
-        let contacts = solver_bodies[placement.place].velocity.shared_inverse_mass / max(body.inverse_mass, 1e-30);
+        let inverse_mass = solver_bodies[placement.place].mass.inverse_mass;
+        // Rounding must not leave a body braced.
+        state.brace = select(1.0, body.inverse_mass / inverse_mass, body.inverse_mass > 1.001 * inverse_mass);
         let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + parameters.time_step;
-        state.activity = activity_of(state, body, contacts);
+        state.activity = activity_of(state, body, placement);
         state.rest_time = select(0.0, min(rested, REST_TIME), state.activity == RESTING);
         state.status = AWAKE;
         state.marks = 0u;

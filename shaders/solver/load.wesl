@@ -7,11 +7,24 @@ import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
 import package::solver::rotation::mass_of;
+import package::solver::supports::parts_of;
 
 // By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
 fn decay_of(rate: f32) -> f32 {
     let x = rate * parameters.substep;
     return select(exp(-x), 1.0 - x * (1.0 - x * (0.5 - x / 6.0)), x < 0.02);
+}
+
+// With the inertia that it has been lent, and its own weight.
+fn braced(slot: u32) -> Body {
+    var body = bodies[slot];
+    let brace = states[slot].brace;
+    if brace > 1.0 {
+        body.inverse_mass /= brace;
+        body.inverse_inertia /= brace;
+        body.gravity_scale /= brace;
+    }
+    return body;
 }
 
 // A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
@@ -33,15 +46,17 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slot = entries[place].slot;
     if has(entries[place].bounds.flags, DORMANT) {
         if ranges[place].count > 0u {
-            pin(place, bodies[slot], states[slot]);
+            pin(place, braced(slot), states[slot]);
         }
         ranges[place].count = NONE;
         return;
     }
-    let body = bodies[slot];
+    let body = braced(slot);
     let state = states[slot];
     let count = ranges[place].count;
+    let parts = parts_of(f32(count), f32(ranges[place].tally));
     ranges[place].tally = 0u;
+    ranges[place].brace = max(state.brace, 1.0);
     if count > 0u {
         ranges[place].start = atomicAdd(&counters.links, count);
     }
@@ -56,10 +71,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
-    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, f32(count));
+    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x);
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    solver_bodies[place].velocity = Velocity(linear, f32(count) * body.inverse_mass, angular, body.size);
+    solver_bodies[place].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
     motions[place] = Motion(linear, body.gravity_scale, angular, body.material, vec3(0.0), decay.x, vec3(0.0), decay.y);
 }

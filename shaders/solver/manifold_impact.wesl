@@ -39,11 +39,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
     let along = p / max(sum(p), 1e-37);
-    let pushes = along * impact_push(manifold.restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
+    let pushes = along * impact_push(wrenches[3u * index + 1u].x, dot(along, rates), max(dot(along, k * along), 1e-37));
 
     // Friction follows, from the new velocities, against the sliding direction.
     let before = rates_of(manifold, impact_velocity(motions[manifold.first]), impact_velocity(motions[manifold.second]));
-    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + manifold.surface_velocity;
+    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + manifold.surface_velocity.xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {

@@ -21,5 +21,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if record != NONE {
         torque = (recorded_impulse(record + 1u) - wrenches[3u * index + 1u].xyz) * basis_of(manifold.normal);
     }
-    add_roll(index, manifold.normal, vec4(limited(vec3(torque.xy, 0.0), rolling_limit(lever, dot(wrenches[3u * index].xyz, manifold.normal))), lever));
+    add_roll(index, manifold.normal, vec4(limited(torque, rolling_limit(lever, dot(wrenches[3u * index].xyz, manifold.normal))), lever));
 }

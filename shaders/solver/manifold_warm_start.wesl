@@ -46,7 +46,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let in_use = at.separation < vec4(NO_POINT);
         if push.z > 1e-30 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
-            normal = push.z * spread(at.u, at.v, in_use, vec2(-twist.y, twist.x) / push.z);
+            // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
+            normal = push.z * spread(at.u, at.v, at.bias > vec4(0.0), vec2(-twist.y, twist.x) / push.z);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
         }
     }

@@ -1,11 +1,12 @@
-// For each contact: keeps what the solver needs of its two materials.
+// For each contact: keeps what the solver needs of its two materials and shapes.
 
 import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
-import package::buffers::write::{ball_pairs, manifolds, wrenches};
+import package::buffers::write::{ball_pairs, impulses, manifolds, wrenches};
 import package::common::contacts::places_of_contact;
 import package::common::maths::{basis_of, has, item, rotate, unpacked};
 import package::constants::{CONVEYOR, NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{Law, law_of, rolling_lever};
+import package::solver::supports::supports_of;
 
 // The coefficient of friction, with its sign set if the contact resists rolling. `roll` is its record of rolling torque.
 fn marked_friction(law: Law, slots: vec2<u32>, roll: u32) -> f32 {
@@ -36,9 +37,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let number = index - plan.balls.w;
     manifolds[number].friction = marked_friction(law, slots, parameters.ball_capacity + number);
-    manifolds[number].restitution = law.restitution;
+    impulses[number].supports = dot(vec2<u32>(supports_of(bodies[slots.x], bodies[slots.y])), vec2(1u, 2u));
     if has(bodies[slots.x].flags | bodies[slots.y].flags, CONVEYOR) {
         let surface = surface_velocity_of(slots.x) - surface_velocity_of(slots.y);
-        manifolds[number].surface_velocity = (surface * basis_of(manifolds[number].normal)).xy;
+        manifolds[number].surface_velocity = vec3((surface * basis_of(manifolds[number].normal)).xy, 0.0);
     }
 }

@@ -41,6 +41,15 @@ fn response_of(manifold: Manifold, shares: vec2<f32>) -> Response {
     return Response(first.normal + second.normal, first.friction + second.friction, first.mixed + second.mixed);
 }
 
+// The number of parts that each body's mass is divided into for lasting contacts. `supports` are as in `Impulses`.
+fn lasting_shares(manifold: Manifold, supports: u32) -> vec2<f32> {
+    let first = solver_bodies[manifold.first];
+    let second = solver_bodies[manifold.second];
+    let shared_masses = vec2(first.velocity.shared_inverse_mass, second.velocity.shared_inverse_mass);
+    let others = shared_masses / max(vec2(first.mass.inverse_mass, second.mass.inverse_mass), vec2(1e-37));
+    return select(others, vec2(first.mass.contacts, second.mass.contacts), (vec2(supports) & vec2(1u, 2u)) != vec2(0u));
+}
+
 // The Jacobian of the points: a column for each, from its impulse to the push and the tilting torques.
 fn point_rows(u: vec4<f32>, v: vec4<f32>) -> mat4x3<f32> {
     return transpose(mat3x4(vec4(1.0), v, -u));

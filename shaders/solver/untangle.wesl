@@ -4,7 +4,8 @@
 // overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 // Each contact leaves its push where an impact's impulse would go, and a gather sums them.
 
-import package::buffers::read::solver_bodies;
+import package::buffers::atomics::counters;
+import package::buffers::read::{parameters, solver_bodies};
 import package::solver::tally::tally;
 import package::tuning::NUDGE_SHARE;
 
@@ -21,4 +22,19 @@ fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
         tally(pair.y);
     }
     return NUDGE_SHARE * excess / response;
+}
+
+// Whether an overlap could be deep enough to be worth noting.
+fn is_of_note(depth: f32, size: f32) -> bool {
+    return 0.5 * depth > parameters.least_overlap * size;
+}
+
+// Tells the host of an overlap that a load explains, unless it is on the move.
+fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32) {
+    let first = solver_bodies[pair.x].velocity;
+    let lasts = abs(dot(normal, first.linear - solver_bodies[pair.y].velocity.linear)) < parameters.recovery * depth;
+    let share = bitcast<u32>(0.5 * depth / first.size);
+    if lasts && is_of_note(depth, first.size) && atomicLoad(&counters.lasting_overlap) < share {
+        atomicMax(&counters.lasting_overlap, share);
+    }
 }

@@ -16,7 +16,7 @@ fn write_wrench(index: u32, manifold: Manifold, u: vec4<f32>, v: vec4<f32>, norm
     wrenches[3u * index + 2u] = vec4(basis * -(cross(manifold.second_arm, push) + twist), 0.0);
 }
 
-// `roll` is the torque about the two tangents, zero, and the greatest torque for each unit of normal impulse.
+// `roll` is the torque in the manifold's axes, and the greatest torque for each unit of normal impulse.
 fn add_roll(index: u32, normal: vec3<f32>, roll: vec4<f32>) {
     wrenches[parameters.rolls + parameters.ball_capacity + index] = roll;
     let torque = vec4(basis_of(normal) * roll.xyz, 0.0);

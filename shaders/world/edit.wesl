@@ -65,6 +65,7 @@ fn edited(before: State, edit: Edit) -> State {
     state.marks |= STIRRED;
     state.activity = MOVING;
     state.rest_time = 0.0;
+    state.brace = 1.0;
     return state;
 }
 

@@ -24,6 +24,8 @@ const SPINS: Measure = of_solver("spin, rad/s", &[(0.99, 8e-3), (1.0, 0.08)]);
 const POSES: Measure = of_solver("pose, m and rad", &[(0.99, 1e-4), (1.0, 1e-3)]);
 /// As the velocity that the difference would give the lighter body in a substep.
 const LOADS: Measure = of_solver("load kept, m/s", &[(0.99, 2e-3), (1.0, 0.02)]);
+/// As the logarithm of the ratio.
+const BRACES: Measure = of_solver("inertia lent", &[(0.99, 2e-3), (1.0, 0.05)]);
 const DRAWN: Measure = Measure { stage: "poses", quantity: "buffer, m and rad", bound: Within(&[(1.0, 1e-4)]) };
 /// A speed may lie within rounding of a threshold.
 const ACTIVITIES: Measure = Measure { stage: "sleep", quantity: "activity", bound: Mismatches(0.001) };
@@ -121,10 +123,11 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
     let of_bodies = |apart: &dyn Fn(usize, &BodyDefinition) -> f64| -> Differences {
         reference.bodies().map(|(id, body)| ([id.slot(), 0, 0], apart(id.slot() as usize, body))).collect()
     };
-    let measures: [(Measure, StatesApart); 3] = [
+    let measures: [(Measure, StatesApart); 4] = [
         (VELOCITIES, |one, other| distance(one.linear, other.linear)),
         (SPINS, |one, other| distance(one.angular, other.angular)),
         (POSES, poses_apart),
+        (BRACES, |one, other| (one.brace / other.brace).ln().abs()),
     ];
     for (measure, apart) in measures {
         outcomes.enter(ledger, measure, |one, other| {
@@ -197,7 +200,9 @@ fn compare_drawn(device: &mut World, found: &RawWorld, ledger: &mut Ledger) -> R
 /// For each contact that either side keeps for the next step, and for each joint.
 fn loads_apart(worlds: [&RawWorld; 2], reference: &World) -> Differences {
     let mut inverse_masses = vec![0.0; worlds[1].states.len()];
-    reference.bodies().for_each(|(id, body)| inverse_masses[id.slot() as usize] = body.mass().recip());
+    for (slot, body) in reference.bodies().map(|(id, body)| (id.slot() as usize, body)) {
+        inverse_masses[slot] = (body.mass() * worlds[1].states[slot].brace).recip();
+    }
     let substep = reference.settings().time_step() / f64::from(reference.settings().substeps());
     let inverse_mass = |slot: u32| inverse_masses.get(slot as usize).copied().unwrap_or(f64::NAN);
     let as_speed = |slots: [u32; 2], force: f64| force * substep * greatest(slots.map(inverse_mass));

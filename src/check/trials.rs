@@ -162,7 +162,32 @@ fn add_busy_corner(world: &mut World) -> Result<()> {
         world.insert_batch([ball(0.3, foot), head].map(|body| body.with_friction(1.0).with_rolling_friction(0.8)))?;
     }
 
+    add_loads(world, at(0.0, 0.0, 50.0))?;
+
     let hammer = brick(BodyKind::Kinematic, 0.5, at(-0.7, 2.0, 20.0)).with_linear_velocity([20.0, 0.0, 0.0]);
     let wall = slab(BodyKind::Static, [0.01, 1.0, 1.0], at(0.3, 2.0, 20.0));
     world.insert_batch([hammer, ball(0.1, at(0.0, 2.0, 20.0)).with_restitution(1.0), wall]).map(drop)
+}
+
+/// Lumps on a grain and on a light tray of many grains, a coin on its rim, a bat that whirls, and a press over a mesh.
+fn add_loads(world: &mut World, foot: DVec3) -> Result<()> {
+    let at = |x: f64, y: f64, z: f64| foot + DVec3::new(x, y, z);
+    let body = |shape, place| BodyDefinition::dynamic(shape).with_precise_position(place);
+    let falling = |place| brick(BodyKind::Dynamic, 0.5, place).with_linear_velocity([0.0, -1.0, 0.0]);
+    world.insert_batch([ball(0.1, at(0.0, 0.1, 0.0)), falling(at(0.0, 0.71, 0.0))])?;
+
+    world.insert(body(Shape::cuboid([1.0, 0.1, 1.0]), at(4.0, 0.1, 0.0)).with_mass(1.0))?;
+    let grain = |index: u32| ball(0.1, at(3.12 + 0.22 * f64::from(index % 9), 0.3, 0.22 * f64::from(index / 9) - 0.88));
+    world.insert_batch((0..81).map(grain))?;
+
+    let coin = body(Shape::cylinder(0.5, 0.05), at(8.0, 0.283, 0.0)).with_rotation(Quat::from_rotation_z(0.5));
+    world.insert(coin.with_angular_velocity([4.0, 2.0, 0.0]))?;
+
+    let bat = body(Shape::cuboid([1.0, 0.05, 0.05]), at(12.0, 3.0, 0.0)).with_angular_velocity([0.0, 20.0, 0.0]);
+    world.insert_batch([bat, ball(0.1, at(12.8, 3.0, -0.4))])?;
+
+    let sheet = Shape::mesh([[[-1.0, 0.0, -1.0], [0.0, 0.0, 2.0], [1.0, 0.0, -1.0]]])?;
+    let press = brick(BodyKind::Kinematic, 0.3, at(16.0, 2.7, 0.0)).with_linear_velocity([0.0, -4.0, 0.0]);
+    let sheet = BodyDefinition::fixed(sheet).with_precise_position(at(16.0, 2.0, 0.0));
+    world.insert_batch([sheet, ball(0.2, at(16.0, 2.2, 0.0)), press]).map(drop)
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::body::Body;
 use super::bounds::{Horizon, Travel};
 use crate::model::Shape;
-use crate::model::tuning::SKIN;
+use crate::model::tuning::{AHEAD, SKIN, WHIP};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
@@ -19,9 +19,10 @@ pub struct Point {
 pub struct Approach<'a> {
     pub first: &'a Body,
     pub second: &'a Body,
+    pub horizon: &'a Horizon,
     /// From the second body's centre to the first's, m.
     pub between: DVec3,
-    /// The first body's drift in the step less the second's, m.
+    /// The first body's path less the second's, in `AHEAD` steps, m.
     pub drift: DVec3,
     /// The length that tolerances are fractions of, m.
     pub size: f64,
@@ -32,7 +33,7 @@ pub struct Approach<'a> {
 }
 
 impl<'a> Approach<'a> {
-    pub fn new(first: &'a Body, second: &'a Body, horizon: &Horizon) -> Self {
+    pub fn new(first: &'a Body, second: &'a Body, horizon: &'a Horizon) -> Self {
         let [one, other] = [first, second].map(|body| Travel::new(body, horizon));
         let (size, between) = (first.size(), first.position - second.position);
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
@@ -43,8 +44,9 @@ impl<'a> Approach<'a> {
         Self {
             first,
             second,
+            horizon,
             between,
-            drift: (first.velocity.linear - second.velocity.linear) * horizon.time,
+            drift: (first.velocity.linear - second.velocity.linear) * horizon.time * AHEAD,
             size,
             margin: SKIN * size + one.around + one.turning + other.around + other.turning + tilt,
             along: one.along - other.along,
@@ -54,6 +56,11 @@ impl<'a> Approach<'a> {
     /// The widest gap along `normal`, at the start of the step, that could close during it.
     pub fn reach(&self, normal: DVec3) -> f64 {
         self.margin + (-normal.dot(self.along)).max(0.0)
+    }
+
+    /// How much wider the gaps of a manifold's other points may be. A blow at the first can swing them round.
+    pub fn whip(&self, normal: DVec3) -> f64 {
+        WHIP * (-normal.dot(self.drift)).max(0.0)
     }
 
     pub fn reversed(&self) -> Self {
@@ -72,7 +79,7 @@ impl<'a> Approach<'a> {
 pub struct Touch {
     /// Towards the first body.
     pub normal: DVec3,
-    /// The moment, as a share of the step.
+    /// The moment, as a share of the path.
     pub time: f64,
     /// On the first body's surface, with their gaps at that moment.
     pub points: Vec<Point>,

@@ -4,6 +4,7 @@ use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::pieces::{Piece, pieces_near};
 use crate::model::shape::Measures;
+use crate::model::tuning::SPARE_PARTS;
 use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Pose, RawState, Rest, Shape, status};
 
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub struct Body {
     pub marks: u32,
     pub rest: Rest,
     pub island: u32,
+    pub brace: f64,
     /// Whether it sleeps through the present step, and so does not move.
     pub is_dormant: bool,
 }
@@ -55,12 +57,13 @@ impl Body {
             marks: status::PLACED,
             rest: Rest::default(),
             island: 0,
+            brace: 1.0,
             is_dormant: false,
         }
     }
 
     pub fn raw(&self) -> RawState {
-        let Self { status, marks, rest, island, velocity: Twist { linear, angular }, .. } = *self;
+        let Self { status, marks, rest, island, brace, velocity: Twist { linear, angular }, .. } = *self;
         let (offset, rotation) = (self.position.into(), self.rotation.into());
         RawState {
             ticks: [0; 3],
@@ -72,6 +75,7 @@ impl Body {
             marks,
             rest,
             island,
+            brace,
         }
     }
 
@@ -79,6 +83,7 @@ impl Body {
         Pose { position: self.position, rotation: self.rotation } = raw.pose();
         self.velocity = Twist { linear: raw.linear.into(), angular: raw.angular.into() };
         (self.status, self.marks, self.rest, self.island) = (raw.status, raw.marks, raw.rest, raw.island);
+        self.brace = raw.brace.max(1.0);
     }
 
     pub fn takes_part(&self) -> bool {
@@ -162,8 +167,12 @@ pub struct Motion {
     /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors, the
     /// pull of its joints would set it spinning about its length.
     pub rotation: Option<DQuat>,
-    /// The number of its manifolds and joints, which share its mass between them; zero unless it is dynamic.
+    /// The number of its manifolds and joints; zero unless it is dynamic.
     pub contacts: u32,
+    /// How many of those are joints, or manifolds with a support.
+    pub supports: u32,
+    /// How many times its own inertia it has been given. The inverse mass, inertia and gravity are divided by this.
+    pub brace: f64,
     /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
     /// leans on it feels no change.
     pub is_pinned: bool,
@@ -173,17 +182,38 @@ impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
         let axes = DMat3::from_quat(body.rotation);
         Self {
-            inverse_mass: 1.0 / body.definition.mass(),
-            inverse_inertia: axes * DMat3::from_diagonal(body.definition.inverse_inertia()) * axes.transpose(),
-            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) },
+            inverse_mass: 1.0 / (body.definition.mass() * body.brace),
+            inverse_inertia: axes
+                * DMat3::from_diagonal(body.definition.inverse_inertia() / body.brace)
+                * axes.transpose(),
+            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) / body.brace },
             push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
             moved: Twist::default(),
             rotation: None,
             contacts: if body.is_dormant { body.rest.contacts } else { 0 },
+            supports: if body.is_dormant { body.rest.contacts } else { 0 },
+            brace: body.brace,
             is_pinned: body.is_dormant,
         }
+    }
+
+    /// A contact is offered one part in this many of the body's mass, and all the parts add up to the whole. They are
+    /// equal, unless a few supports carry many small bodies, and then get up to half.
+    pub fn parts(&self, is_support: bool) -> f64 {
+        let (all, supports) = (f64::from(self.contacts), f64::from(self.supports));
+        let few = 2.0 * supports + SPARE_PARTS;
+        match (few < all, is_support) {
+            (false, _) => all,
+            (true, true) => few,
+            (true, false) => (all - supports) * few / (few - supports),
+        }
+    }
+
+    /// The speed at which the body would have the energy of this spin, m/s.
+    pub fn turning_speed(&self, spin: DVec3) -> f64 {
+        spin.dot((self.inverse_inertia / self.inverse_mass).inverse() * spin).max(0.0).sqrt()
     }
 
     /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::body::Body;
+use crate::model::softness::middle;
 use crate::model::tuning::{SIDEWAYS_REACH, SKIN, WORLD_LIMIT};
 use crate::model::{BodyKind, Settings, Shape};
 
@@ -10,13 +11,19 @@ use crate::model::{BodyKind, Settings, Shape};
 pub struct Horizon {
     pub time: f64,
     pub gravity: DVec3,
+    /// As `softness::middle` gives it.
+    pub middle: f64,
 }
 
 impl Horizon {
-    pub const NOW: Self = Self { time: 0.0, gravity: DVec3::ZERO };
+    pub const NOW: Self = Self { time: 0.0, gravity: DVec3::ZERO, middle: 0.0 };
 
     pub fn of_step(settings: &Settings) -> Self {
-        Self { time: settings.time_step(), gravity: Vec3::from(settings.gravity()).as_dvec3() }
+        Self {
+            time: settings.time_step(),
+            gravity: Vec3::from(settings.gravity()).as_dvec3(),
+            middle: middle(settings),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::approach::{Approach, Point, Touch};
 use super::body::Body;
 use super::pieces::side;
 use crate::model::Shape;
-use crate::model::tuning::{HOVER_PENALTY, PRESSURE_REACH, SLOP};
+use crate::model::tuning::{FAR_SIDE_BONUS, HOVER_PENALTY, PRESSURE_REACH, SLOP};
 
 #[derive(Clone, Copy)]
 struct Axis {
@@ -30,15 +30,16 @@ pub fn touch(approach: &Approach<'_>) -> Option<Touch> {
     let (normal, time) = (axis.normal, axis.time);
     let between = approach.between + time * approach.drift;
     let reach = approach.reach(normal) + time * normal.dot(approach.drift);
+    let widest = reach + approach.whip(normal);
     let alignment = |body: &Body| (body.rotation.inverse() * normal).abs().max_element();
     let points: Vec<_> = if alignment(approach.first) > alignment(approach.second) + 1e-4 {
-        let on_second = clip(approach.first, -normal, approach.second, -between, reach, approach.size);
+        let on_second = clip(approach.first, -normal, approach.second, -between, widest, approach.size);
         let across = |point: Point| Point { arm: point.arm - between + normal * point.separation, ..point };
         on_second.into_iter().map(across).collect()
     } else {
-        clip(approach.second, normal, approach.first, between, reach, approach.size)
+        clip(approach.second, normal, approach.first, between, widest, approach.size)
     };
-    (!points.is_empty()).then_some(Touch { normal, time, points })
+    points.iter().any(|point| point.separation < reach).then_some(Touch { normal, time, points })
 }
 
 fn plane_axis(approach: &Approach<'_>) -> Axis {
@@ -166,7 +167,11 @@ pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec
 pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option<DVec2>, size: f64) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
-    let merit = |point: &Point| slope(point) - pressure.map_or(point.separation, |centre| flat(point).distance(centre));
+    let merit = |point: &Point| match pressure {
+        Some(centre) => slope(point) - flat(point).distance(centre),
+        // The whole slope would hide which point a load has pressed deepest.
+        None => 0.1 * slope(point) - point.separation,
+    };
     let Some(&first) = points.iter().max_by(|one, other| merit(one).total_cmp(&merit(other))) else {
         return Vec::new();
     };
@@ -185,9 +190,18 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option
             [a, b] => beyond(a, b, point).abs(),
             _ => flat(point).distance(flat(&first)),
         };
+        // The load lies near the line between the first two, and must have room on both sides of it.
+        let bonus = |point: &Point| match &kept[..] {
+            [a, b, c] if -side(beyond(a, b, c)) * beyond(a, b, point) > SLOP * size => {
+                FAR_SIDE_BONUS * flat(a).distance(flat(b))
+            }
+            _ => 0.0,
+        };
         let score = |point: &Point| match pressure.filter(|_| kept.len() == 1) {
             Some(centre) => size * direction(flat(point)).dot(direction(centre)) - slope(point),
-            None => widening(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point),
+            None => {
+                widening(point) + bonus(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point)
+            }
         };
         let wider = points.iter().filter(|point| widening(point) > SLOP * size);
         let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };

@@ -41,11 +41,6 @@ impl Law {
         self.friction * push
     }
 
-    /// From each point's push, and its distance from the manifold's centre.
-    pub fn twist_limit(&self, points: impl Iterator<Item = (f64, f64)>) -> f64 {
-        self.friction * points.map(|(push, lever)| push * lever).sum::<f64>()
-    }
-
     pub fn resists_rolling(&self) -> bool {
         self.rolling_lever > 0.0
     }

@@ -7,8 +7,9 @@ use super::body::Body;
 use super::bounds::Horizon;
 use super::contact_law::Law;
 use super::pieces::has_piece;
+use super::turning::{Turning, whirls};
 use super::{ball_contacts, box_contacts, piece_contacts};
-use crate::model::tuning::{FIRST_NODE_SHIFT, SKIN};
+use crate::model::tuning::{FIRST_NODE_SHIFT, SKIN, SUPPORT_LENGTH};
 use crate::model::{ContactPoint, Shape};
 use crate::trace::TracedContact;
 
@@ -29,7 +30,8 @@ pub struct Manifold {
     pub law: Law,
     /// The first body's least half-size, m.
     pub size: f64,
-    /// The velocity of the first surface over its body, less that of the second, m/s.
+    /// The velocity of the first surface over its body, less that of the second, m/s. Only a rim's has a part along the
+    /// normal.
     pub surface_velocity: DVec3,
 }
 
@@ -38,10 +40,15 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
     let slots = if swap { [high, low] } else { [low, high] };
     let [first, second] = slots.map(|slot| &bodies[slot]);
     let approach = Approach::new(first, second, horizon);
-    if first.shape().is_general() || second.shape().is_general() {
+    if [first, second].iter().any(|body| body.shape().is_general() || whirls(body, horizon.time)) {
+        let turning = Turning::new(&approach);
         let of_pieces = |pieces: [super::pieces::Piece<'_>; 2]| {
-            let (touch, is_flattened) = piece_contacts::touch(&approach, &pieces)?;
-            Some(Manifold { nodes: pieces.map(|piece| piece.node), is_flattened, ..manifold(&approach, &touch) })
+            let (touch, is_flattened) = piece_contacts::touch(&approach, &turning, &pieces)?;
+            Some(Manifold {
+                nodes: pieces.map(|piece| piece.node),
+                is_flattened,
+                ..manifold(&approach, &touch, Some(&turning))
+            })
         };
         return piece_contacts::candidates(&approach).into_iter().filter_map(of_pieces).collect();
     }
@@ -53,10 +60,10 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
         }
         _ => box_contacts::touch(&approach),
     };
-    touch.iter().map(|touch| manifold(&approach, touch)).collect()
+    touch.iter().map(|touch| manifold(&approach, touch, None)).collect()
 }
 
-fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
+fn manifold(approach: &Approach<'_>, touch: &Touch, turning: Option<&Turning<'_>>) -> Manifold {
     let Approach { first, second, between, size, .. } = *approach;
 
     // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
@@ -65,9 +72,10 @@ fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
     let centre = touch.points.iter().map(|point| point.arm * weight(point)).sum::<DVec3>() / total;
     let gap = touch.points.iter().map(|point| point.separation * weight(point)).sum::<f64>() / total;
     let (normal, drifted) = (touch.normal, touch.time * approach.drift);
+    let turned = |arm: DVec3| turning.map_or(DVec3::ZERO, |turning| turning.motion_at(arm, touch.time));
     let at_start = |point: &Point| Point {
         arm: centre + (point.arm - centre).reject_from_normalized(normal),
-        separation: point.separation - normal.dot(drifted),
+        separation: point.separation - normal.dot(drifted + touch.time * turned(point.arm)),
     };
     Manifold {
         bodies: [first, second].map(|body| body.id.slot as usize),
@@ -78,7 +86,7 @@ fn manifold(approach: &Approach<'_>, touch: &Touch) -> Manifold {
         points: touch.points.iter().map(at_start).collect(),
         law: Law::new([&first.definition, &second.definition]),
         size,
-        surface_velocity: first.surface_velocity() - second.surface_velocity(),
+        surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from_normalized(normal),
     }
 }
 
@@ -90,6 +98,17 @@ impl Manifold {
     /// Whether the GPU takes it on the light path.
     pub fn is_ball_contact(&self, bodies: &[Body]) -> bool {
         self.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
+    }
+
+    /// For each of its bodies, whether the other is a support: one that is immovable, or not much narrower.
+    pub fn supports(&self, bodies: &[Body]) -> [bool; 2] {
+        let [first, second] = self.bodies.map(|slot| &bodies[slot]);
+        let is_support = |body: &Body, other: &Body| {
+            !other.has_mass()
+                || other.half_extents().max_element() >= SUPPORT_LENGTH * body.half_extents().max_element()
+        };
+        [is_support(first, second), is_support(second, first)]
+            .map(|is_support| is_support && !self.is_ball_contact(bodies))
     }
 
     /// A contact that the GPU found, unless it makes no sense.
@@ -117,7 +136,7 @@ impl Manifold {
             points,
             law: Law::new([&first.definition, &second.definition]),
             size: first.size(),
-            surface_velocity: first.surface_velocity() - second.surface_velocity(),
+            surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from(wide(contact.normal)),
         })
     }
 

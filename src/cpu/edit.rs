@@ -8,7 +8,7 @@ use super::joints::Joint;
 use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Rest, status};
 
 fn stir(body: &mut Body) {
-    body.rest = Rest::default();
+    (body.rest, body.brace) = (Rest::default(), 1.0);
     if body.status == status::ASLEEP {
         body.status = status::AWAKE;
     }
@@ -41,6 +41,7 @@ impl CpuWorld {
             Edit::AngularVelocity(angular) => body.velocity.angular = angular,
             Edit::Impulse { linear, point, angular } => {
                 let angular = angular + point.map_or(DVec3::ZERO, |point| (point - body.position).cross(linear));
+                body.brace = 1.0;
                 body.velocity += Motion::new(body, DVec3::ZERO).response(Twist { linear, angular });
             }
             Edit::Target(pose, time) => {

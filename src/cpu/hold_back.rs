@@ -12,7 +12,7 @@ use super::pairs::may_collide;
 use super::pieces::Piece;
 use super::separation::ball_meeting_time;
 use crate::model::Shape;
-use crate::model::tuning::{CORE, FAST, PATH_DETAIL};
+use crate::model::tuning::{CORE, FAST, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL};
 
 /// For each slot, the share of its translation that the body may keep.
 pub fn shares(
@@ -20,13 +20,16 @@ pub fn shares(
     bounds: &[Option<Bounds>],
     motions: &[Motion],
     are_joined: impl Fn(usize, usize) -> bool,
+    time_step: f64,
 ) -> Vec<f64> {
     let share = |slot: usize| {
         let (body, path) = (&bodies[slot], motions[slot].moved.linear);
         if !body.is_dynamic() || bounds[slot].is_none() || path.length() <= FAST * body.size() {
             return 1.0;
         }
-        let least_extent = body.size().max(path.length() / PATH_DETAIL);
+        let is_struck = path.distance(body.velocity.linear * time_step) > SIDEWAYS_REACH * body.size();
+        let finest = if is_struck { (body.size() * path.length()).sqrt() / STRUCK_DETAIL } else { body.size() };
+        let least_extent = finest.min(body.size()).max(path.length() / PATH_DETAIL);
         let start = match body.shape() {
             Shape::Compound(compound) => body.position + body.rotation * compound.0.core,
             _ => body.position,

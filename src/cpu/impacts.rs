@@ -39,7 +39,7 @@ pub fn round(bodies: &[Body], constraints: &mut [Constraint], motions: &mut [Mot
                 }
                 motion
             });
-            let shares = slots.map(|slot| shares[slot]);
+            let shares = slots.map(|slot| f64::from(shares[slot]));
             let impulse = impact(constraint, &rates, velocities(constraint), sides.each_ref(), shares);
             constraint.delivered += impulse[0].linear;
             (slots, impulse)
@@ -71,7 +71,7 @@ fn impact(
     c: &Vector,
     mut velocities: [Twist; 2],
     bodies: [&Motion; 2],
-    shares: [u32; 2],
+    shares: [f64; 2],
 ) -> [Twist; 2] {
     let (manifold, points) = (&constraint.manifold, constraint.points());
     let k = constraint.rows.map(|row| constraint.rows.map(|other| row.coupling(&other, bodies, shares)));
@@ -92,7 +92,7 @@ fn impact(
     // Friction follows, from the new velocities, against the sliding direction t.
     for side in 0..2 {
         let change = bodies[side].response(total[side]);
-        let share = f64::from(shares[side]);
+        let share = shares[side];
         velocities[side] += Twist { linear: share * change.linear, angular: share * change.angular };
     }
     let [first, second] =

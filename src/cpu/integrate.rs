@@ -62,7 +62,7 @@ pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, sub
 ///
 /// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
 /// momentum is kept exactly and the energy does not drift.
-fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32) -> (DQuat, DVec3) {
+pub fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32) -> (DQuat, DVec3) {
     let inverse_inertia = body.definition.inverse_inertia();
     let momentum = |spin: DVec3| start * (start.inverse() * spin / inverse_inertia);
     // Angular momentum times the step's length.

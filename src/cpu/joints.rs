@@ -57,7 +57,7 @@ pub fn update_inertia<'a>(
     }
     for (slot, leverage) in leverages {
         let (body, motion) = (&bodies[slot], &mut motions[slot]);
-        let quickest = (leverage * substep * substep * f64::from(motion.contacts)).recip();
+        let quickest = (leverage * substep * substep * motion.parts(true)).recip();
         let axes = DMat3::from_quat(*motion.rotation.get_or_insert(body.rotation));
         motion.inverse_inertia = axes
             * DMat3::from_diagonal(body.definition.inverse_inertia().min(DVec3::splat(quickest)))
@@ -161,7 +161,7 @@ impl Linkage {
     pub fn sweep(&mut self, definition: &JointDefinition, motions: &[Motion], softness: &Softness, index: u32) {
         let (bodies, weight, count) = (self.bodies.map(|slot| &motions[slot]), sweep_weight(index), self.locked.len());
         let coupling = |row: usize, other: usize| {
-            self.rows[row].coupling(&self.rows[other], bodies, bodies.map(|body| body.contacts))
+            self.rows[row].coupling(&self.rows[other], bodies, bodies.map(|body| body.parts(true)))
         };
         let rate = |row: usize| self.rows[row].rate(bodies.map(|body| body.velocity));
         let augmented =

@@ -6,9 +6,9 @@ use glam::{DMat3, DVec2, DVec3};
 use super::approach::{Approach, Point, Touch};
 use super::box_contacts::{keep_inside, reduce};
 use super::pieces::{Piece, Solid, pieces_near, side};
-use super::separation::encounter;
-use crate::model::shape::Triangle;
-use crate::model::tuning::ON_FACE;
+use super::separation::{encounter, separation};
+use super::turning::Turning;
+use crate::model::tuning::{MISSED, ON_FACE, SKIN};
 
 /// The pairs of pieces that may touch, in world axes from the first body's centre.
 pub fn candidates<'a>(approach: &Approach<'a>) -> Vec<[Piece<'a>; 2]> {
@@ -25,42 +25,59 @@ pub fn candidates<'a>(approach: &Approach<'a>) -> Vec<[Piece<'a>; 2]> {
     first.pieces_from(first.position).into_iter().flat_map(near_part).collect()
 }
 
-/// Whether a normal, in the triangle's axes, leans over its edges only where the surface goes on flat beyond them.
-fn leans_over_flat_edges(triangle: &Triangle, normal: DVec3) -> bool {
-    let corners = triangle.wide();
-    let heights = DVec3::from(corners.map(|corner| corner.dot(normal)));
+/// The normal of a triangle's face, if `normal` leans over its edges only where the surface goes on flat beyond them.
+/// Such an edge is no part of the surface. Nor does one count that the first piece cannot reach.
+pub fn flat_face(first: &Piece<'_>, second: &Piece<'_>, normal: DVec3) -> Option<DVec3> {
+    let Solid::Triangle(triangle) = second.solid else { return None };
+    let (corners, between) = (triangle.wide(), first.pose.position - second.pose.position);
+    let [local, centre] = [normal, between].map(|vector| second.pose.rotation.inverse() * vector);
+    let heights = DVec3::from(corners.map(|corner| corner.dot(local)));
     let near_top = heights.max_element() - 1e-4 * (corners[0].distance(corners[1]) + corners[0].distance(corners[2]));
     let leans_over = |edge: usize| {
-        triangle.outward(edge).dot(normal) > 0.0 && heights[edge].max(heights[(edge + 1) % 3]) >= near_top
+        let outward = triangle.outward(edge).normalize();
+        outward.dot(local) > 0.0
+            && heights[edge].max(heights[(edge + 1) % 3]) >= near_top
+            && outward.dot(corners[edge] - corners[0] - centre) < first.half_extents().length()
     };
-    (0..3).all(|edge| triangle.flat_edges >> edge & 1 == 1 || !leans_over(edge))
+    let face = second.face_towards(between).0;
+    let is_flat = (0..3).all(|edge| triangle.flat_edges >> edge & 1 == 1 || !leans_over(edge));
+    (is_flat && face.dot(normal) < 1.0 - ON_FACE).then_some(face)
 }
 
 /// The touch, and whether its normal was turned to a triangle's.
-pub fn touch(approach: &Approach<'_>, [first, second]: &[Piece<'_>; 2]) -> Option<(Touch, bool)> {
-    let (time, found) = encounter(first, second, approach.drift, approach.size);
-    let reach = |normal: DVec3| approach.reach(normal) + time * normal.dot(approach.drift);
+pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>; 2]) -> Option<(Touch, bool)> {
+    let time =
+        turning.meeting(pieces).unwrap_or_else(|| encounter(&pieces[0], &pieces[1], approach.drift, approach.size).0);
+    let [first, second] = turning.pieces_at(pieces, time);
+    let (first, second) = (&first, &second.shifted(-time * approach.drift));
+    let found = separation(first, second, approach.size);
+    let reach = |normal: DVec3| (approach.reach(normal) + time * normal.dot(approach.drift)).max(SKIN * approach.size);
     if found.gap >= reach(found.normal) {
         return None;
     }
-    let (mut normal, mut nearest) = (found.normal, Some(Point { arm: found.point, separation: found.gap }));
-    if let Solid::Triangle(triangle) = second.solid {
-        let face = second.face_towards(first.pose.position - second.pose.position).0;
-        // Such an edge is no part of the surface. A ball touches the triangle beyond it instead.
-        if face.dot(normal) < 1.0 - ON_FACE && leans_over_flat_edges(triangle, second.pose.rotation.inverse() * normal)
-        {
-            (normal, nearest) = (face, None);
-        }
-    }
+    let (normal, nearest) = match flat_face(first, second, found.normal) {
+        // A ball then touches the triangle beyond the edge instead.
+        Some(face) => (face, None),
+        None => (found.normal, Some(Point { arm: found.point, separation: found.gap })),
+    };
 
     let (u, v) = normal.with_z(normal.z + 0.0).any_orthonormal_pair();
     let basis = DMat3::from_cols(u, v, normal);
     let is_ball = first.is_ball() || second.is_ball();
-    let mut points = if is_ball { Vec::new() } else { overlap(first, &second.shifted(-time * approach.drift), basis) };
-    points.retain(|point| point.separation < reach(normal));
+    let mut points = if is_ball { Vec::new() } else { overlap(first, second, basis) };
+    points.retain(|point| point.separation < reach(normal) + approach.whip(normal));
+    // On a round side, a point a hair off the lowest line would rise and fall as the body spins.
+    let on_side = |point: Point| match first.face_towards(-normal).1[..] {
+        [start, end] if !is_ball => {
+            let share = (point.arm - start).dot(end - start) / start.distance_squared(end).max(1e-300);
+            Point { arm: start.lerp(end, share.clamp(0.0, 1.0)), ..point }
+        }
+        _ => point,
+    };
+    let nearest = nearest.map(on_side);
     // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
     let deepest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
-    points.extend(nearest.filter(|point| point.separation < deepest - 1e-3 * approach.size));
+    points.extend(nearest.filter(|point| point.separation < deepest - MISSED * approach.size));
     let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size);
     (!points.is_empty()).then_some((Touch { normal, time, points }, nearest.is_none()))
 }

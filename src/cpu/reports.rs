@@ -10,7 +10,7 @@ use super::piece_contacts::candidates;
 use super::rows::Constraint;
 use super::separation::encounter;
 use super::warm_start::is_dormant;
-use crate::model::tuning::SKIN;
+use crate::model::tuning::{AHEAD, SKIN};
 use crate::model::{Meeting, RawContact, Sighting};
 
 impl CpuWorld {
@@ -65,7 +65,7 @@ impl CpuWorld {
             may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
                 let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);
                 let meets = |[first, second]: &[_; 2]| {
-                    encounter(first, second, approach.drift, approach.size).1.gap <= 1e-4 * approach.size
+                    encounter(first, second, approach.drift / AHEAD, approach.size).1.gap <= 1e-4 * approach.size
                 };
                 candidates(&approach).iter().any(meets)
             }

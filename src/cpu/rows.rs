@@ -2,16 +2,16 @@
 
 use glam::DVec3;
 
-use super::body::{Motion, Twist};
+use super::body::{Body, Motion, Twist};
 use super::contacts::Manifold;
 use crate::model::softness::Softness;
 
 /// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, the twist about the normal, and the
-/// rolling torques about the tangents.
-pub const ROWS: usize = 9;
+/// torques of rolling friction about the tangents and the normal.
+pub const ROWS: usize = 10;
 pub const TANGENTS: [usize; 2] = [4, 5];
 pub const TWIST: usize = 6;
-pub const ROLLS: [usize; 2] = [7, 8];
+pub const ROLLS: [usize; 3] = [7, 8, 9];
 
 pub type Vector = [f64; ROWS];
 pub type Matrix = [Vector; ROWS];
@@ -40,8 +40,8 @@ impl Row {
     /// `K(n) = 1/m1 + 1/m2 + n · ((I1⁻¹ (r1 × n)) × r1) + n · ((I2⁻¹ (r2 × n)) × r2)`.
     ///
     /// A body that `shares` contacts push at once offers each only that part of its mass, so their sum cannot overshoot.
-    pub fn coupling(&self, other: &Self, bodies: [&Motion; 2], shares: [u32; 2]) -> f64 {
-        (0..2).map(|side| f64::from(shares[side]) * dot(self.0[side], bodies[side].response(other.0[side]))).sum()
+    pub fn coupling(&self, other: &Self, bodies: [&Motion; 2], shares: [f64; 2]) -> f64 {
+        (0..2).map(|side| shares[side] * dot(self.0[side], bodies[side].response(other.0[side]))).sum()
     }
 
     pub fn scaled(&self, impulse: f64) -> [Twist; 2] {
@@ -57,6 +57,8 @@ fn dot(one: Twist, other: Twist) -> f64 {
 pub struct Constraint {
     pub manifold: Manifold,
     pub rows: [Row; ROWS],
+    /// As `Manifold::supports` gives them.
+    pub supports: [bool; 2],
     /// The couplings of the rows, each body's mass being shared among all its manifolds.
     pub coupling: Matrix,
     /// The impulse along each row in this substep, N s (N m s for the twist).
@@ -68,32 +70,37 @@ pub struct Constraint {
 }
 
 impl Constraint {
-    pub fn new(manifold: Manifold, motions: &[Motion]) -> Self {
+    pub fn new(manifold: Manifold, bodies: &[Body], motions: &[Motion]) -> Self {
         let (normal, arms) = (manifold.normal, manifold.arms);
         let mut rows = [Row::default(); ROWS];
-        let mut bias = [0.0; ROWS];
         for (row, point) in rows.iter_mut().zip(&manifold.points) {
             *row = Row::push(normal, arms.map(|arm| arm + point.arm - arms[0]));
         }
         for (row, tangent) in TANGENTS.into_iter().zip(<[DVec3; 2]>::from(normal.any_orthonormal_pair())) {
             rows[row] = Row::push(tangent, arms);
-            bias[row] = tangent.dot(manifold.surface_velocity);
         }
         rows[TWIST] = Row::turn(normal);
-        for (row, tangent) in ROLLS.into_iter().zip(TANGENTS) {
-            rows[row] = Row::turn(rows[tangent].0[0].linear);
+        for (row, along) in ROLLS.into_iter().zip([TANGENTS[0], TANGENTS[1], 0]) {
+            rows[row] = Row::turn(rows[along].0[0].linear);
         }
 
-        let mut constraint =
-            Self { manifold, rows, coupling: Matrix::default(), impulse: [0.0; ROWS], bias, delivered: DVec3::ZERO };
+        let mut constraint = Self {
+            supports: manifold.supports(bodies),
+            manifold,
+            rows,
+            coupling: Matrix::default(),
+            impulse: [0.0; ROWS],
+            bias: [0.0; ROWS],
+            delivered: DVec3::ZERO,
+        };
         constraint.couple(motions);
         constraint
     }
 
     pub fn couple(&mut self, motions: &[Motion]) {
         let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
-        self.coupling =
-            self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, bodies.map(|body| body.contacts))));
+        let parts = [0, 1].map(|side| bodies[side].parts(self.supports[side]));
+        self.coupling = self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, parts)));
     }
 
     /// The indices of the normal rows in use.

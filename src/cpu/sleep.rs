@@ -6,7 +6,7 @@ use super::CpuWorld;
 use super::body::{Body, Motion, Twist};
 use super::pairs::may_collide;
 use crate::model::softness::rest_speed;
-use crate::model::tuning::{IDLE_SPEED, IDLE_TURNING, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME};
+use crate::model::tuning::{IDLE_SPEED, LONE_SHARE, PILE_BODIES, PILE_TOLERANCE, REST_TIME};
 use crate::model::{Rest, Settings, Shape, status};
 
 /// What binds bodies into islands in one step. All are slots.
@@ -31,14 +31,19 @@ pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     }
     let (slow, speed) = (rest_speed(settings) * body.size().sqrt(), body.velocity.linear.length());
     let surface_speed = speed.max(body.velocity.angular.length() * body.measures.outer);
+    // A ball that only spins takes up no new room.
+    let stirring = if matches!(body.shape(), Shape::Sphere { .. }) { speed } else { surface_speed };
+    let tolerance = if body.island != 0 && !is_moving(body) { PILE_TOLERANCE } else { 1.0 };
+    if stirring >= tolerance * IDLE_SPEED * slow {
+        return Rest::default();
+    }
+    // Under a load, the substeps can swing a little to and fro, and the body go nowhere.
+    let moved = motion.moved.linear.length().max(motion.moved.angular.length() * body.measures.outer);
+    let pace = if motion.rotation.is_some() { surface_speed } else { moved / settings.time_step() };
     // A body that touches nothing is at rest only if it is all but still.
     let share = [0.01, LONE_SHARE].get(motion.contacts as usize).unwrap_or(&1.0);
-    if surface_speed > share * slow {
-        // A ball that only spins takes up no new room.
-        let turning = if matches!(body.shape(), Shape::Sphere { .. }) { 0.0 } else { IDLE_TURNING * surface_speed };
-        let tolerance = if body.island != 0 && !is_moving(body) { PILE_TOLERANCE } else { 1.0 };
-        let is_idle = speed.max(turning) < tolerance * IDLE_SPEED * slow;
-        return Rest { activity: if is_idle { status::IDLE } else { status::MOVING }, ..Rest::default() };
+    if pace > share * slow {
+        return Rest { activity: status::IDLE, ..Rest::default() };
     }
     Rest { activity: status::RESTING, time: (body.rest.time + settings.time_step()).min(REST_TIME), contacts: 0 }
 }
@@ -117,7 +122,7 @@ impl CpuWorld {
                 body.island = if may_sleep { lowest as u32 + 1 } else { 0 };
                 if sleeps && !body.is_dormant {
                     (body.status, body.velocity) = (status::ASLEEP, Twist::default());
-                    body.rest.contacts = motions[slot].contacts.max(1);
+                    body.rest.contacts = (motions[slot].parts(true) as u32).max(1);
                 } else if body.is_dormant && !sleeps {
                     // One that is only held stays ready, or else it would hold its own neighbours, and so on.
                     (body.status, body.rest.time) = (status::AWAKE, if may_sleep { REST_TIME } else { time_step });

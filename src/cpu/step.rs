@@ -7,10 +7,13 @@ use super::bounds::{Bounds, Horizon};
 use super::contacts::Manifold;
 use super::joints::{Linkage, update_inertia};
 use super::rows::Constraint;
-use super::{CpuWorld, contacts, hold_back, impacts, integrate, pairs, seams, sleep, sweeps, untangle, warm_start};
+use super::{
+    CpuWorld, brace, contacts, hold_back, impacts, integrate, keep_out, pairs, rims, seams, sleep, sweeps, untangle,
+    warm_start,
+};
 use crate::model::softness::Softness;
 use crate::model::tuning::SWEEPS;
-use crate::model::{JointId, News, Push, Result, Settings, status};
+use crate::model::{JointId, News, Push, Result, Settings, StepPart, status};
 
 /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
 type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
@@ -44,7 +47,7 @@ impl CpuWorld {
         Some(manifolds.filter(is_awake).collect())
     }
 
-    pub fn step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) -> Result<()> {
+    pub fn step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) -> Result<()> {
         let (horizon, softness) = (Horizon::of_step(settings), Softness::new(settings));
         let (bounds, pairs) = self.find_pairs(&horizon)?;
         let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
@@ -61,8 +64,12 @@ impl CpuWorld {
             .unzip();
 
         let mut motions: Vec<_> = self.bodies.iter().map(|body| Motion::new(body, horizon.gravity)).collect();
-        for slot in manifolds.iter().map(|manifold| manifold.bodies).chain(joined).flatten() {
-            motions[slot].contacts += u32::from(self.bodies[slot].is_dynamic());
+        let ties = manifolds.iter().map(|manifold| (manifold.bodies, manifold.supports(&self.bodies)));
+        for (slots, supports) in ties.chain(joined.into_iter().map(|slots: [usize; 2]| (slots, [true; 2]))) {
+            for (slot, is_support) in slots.into_iter().zip(supports).filter(|side| self.bodies[side.0].is_dynamic()) {
+                motions[slot].contacts += 1;
+                motions[slot].supports += u32::from(is_support);
+            }
         }
         seams::smooth(&self.bodies, &motions, &mut manifolds);
         for (&slot, push) in pushes {
@@ -70,36 +77,47 @@ impl CpuWorld {
             motions[slot as usize].push = Twist { linear: push.force + push.levered, angular };
         }
         let mut constraints: Vec<_> =
-            manifolds.into_iter().map(|manifold| Constraint::new(manifold, &motions)).collect();
+            manifolds.into_iter().map(|manifold| Constraint::new(manifold, &self.bodies, &motions)).collect();
         warm_start::recall(&self.history, &self.bodies, &mut constraints, softness.substep);
 
         let are_joined = self.joined();
-        let mut news = News { step: self.steps + 1, time_step: settings.time_step(), ..News::default() };
+        let mut news = News {
+            step: self.steps + 1,
+            time_step: settings.time_step(),
+            part,
+            overlap_limit: settings.overlap_limit(),
+            ..News::default()
+        };
         for substep in 0..settings.substeps() {
-            news.breaks.extend(self.substep(&mut constraints, &mut joints, &mut motions, settings, substep == 0));
+            self.substep(&mut constraints, &mut joints, &mut motions, settings, substep, &mut news);
         }
         news.sightings = self.sightings(&pairs, &constraints, &horizon);
         self.news.push(news);
 
-        let shares = hold_back::shares(&self.bodies, &bounds, &motions, are_joined);
+        keep_out::lift(&self.bodies, &constraints, &mut motions);
+        let shares = hold_back::shares(&self.bodies, &bounds, &motions, are_joined, horizon.time);
         for (slot, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_dormant) {
             integrate::commit(body, bounds[slot].is_some(), &motions[slot], shares[slot], settings.substeps());
+            body.brace = motions[slot].brace;
             (body.marks, body.island, body.rest) = (0, 0, sleep::rest(body, &motions[slot], settings));
         }
         warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
         self.end_step(&constraints, &joints, &restless, &motions, settings.time_step());
+        self.steps += u64::from(part.is_last());
+        self.report.substeps = part.count * settings.substeps();
         Ok(())
     }
 
-    /// Gives the joints that break, and takes them out of `joints`.
+    /// Tells of the joints that break, and takes them out of `joints`.
     fn substep(
         &mut self,
         constraints: &mut [Constraint],
         joints: &mut Vec<usize>,
         motions: &mut [Motion],
         settings: &Settings,
-        is_first: bool,
-    ) -> Vec<(JointId, f32)> {
+        number: u32,
+        news: &mut News,
+    ) {
         let softness = Softness::new(settings);
         if !joints.is_empty() {
             update_inertia(
@@ -119,7 +137,11 @@ impl CpuWorld {
         let linkage =
             |&index: &usize| Some(Linkage::new(index, self.joints[index].as_ref()?, &self.bodies, motions, &softness));
         let mut linkages: Vec<_> = joints.iter().filter_map(linkage).collect();
-        if is_first {
+        sweeps::gather(constraints, &linkages, motions);
+        brace::update(&self.bodies, constraints, motions, &softness);
+        if number == 0 {
+            sweeps::gather(constraints, &linkages, motions);
+            news.overlap = untangle::lasting_overlap(constraints, motions, &softness) as f32;
             untangle::nudge(&self.bodies, constraints, motions, &softness);
         }
         integrate::push(&self.bodies, motions, softness.substep);
@@ -134,7 +156,8 @@ impl CpuWorld {
             );
         }
         sweeps::gather(constraints, &linkages, motions);
-        sweeps::set_biases(constraints, motions, &softness);
+        rims::follow(&self.bodies, constraints, motions, softness.substep);
+        sweeps::set_biases(constraints, motions, &softness, number + 1 == settings.substeps());
         for index in 0..SWEEPS {
             sweeps::sweep(constraints, motions, &softness, index);
             for linkage in &mut linkages {
@@ -154,9 +177,8 @@ impl CpuWorld {
             let force = linkage.settle(joint, softness.substep)?;
             Some((JointId { slot: linkage.joint as u32, generation: joint.definition.generation }, force as f32))
         };
-        let breaks = linkages.iter().filter_map(broken).collect();
+        news.breaks.extend(linkages.iter().filter_map(broken));
         joints.retain(|&index| self.joints[index].as_ref().is_some_and(|joint| !joint.state.is_broken));
-        breaks
     }
 
     fn end_step(
@@ -178,7 +200,6 @@ impl CpuWorld {
         };
         self.sleep_islands(&ties, restless, motions, time_step);
 
-        self.steps += 1;
         self.report.ball_contacts =
             constraints.iter().filter(|constraint| constraint.manifold.is_ball_contact(&self.bodies)).count() as u32;
         self.report.manifolds = constraints.len() as u32 - self.report.ball_contacts;

@@ -1,13 +1,12 @@
 //! Lasting contacts: Jacobi sweeps. Every manifold is solved from the same velocities, and then each body sums its own.
 
-use glam::DVec2;
+use glam::DVec3;
 
 use super::body::Motion;
-use super::contact_law::Law;
 use super::joints::Linkage;
 use super::rows::{Constraint, ROLLS, ROWS, TANGENTS, TWIST, Vector, product};
 use crate::model::softness::{Softness, sweep_weight};
-use crate::model::tuning::SWEEP_PASSES;
+use crate::model::tuning::{GLANCE, SWEEP_PASSES};
 
 /// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
 pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [Motion]) {
@@ -22,11 +21,22 @@ pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [M
     }
 }
 
-pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness) {
+pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, is_last: bool) {
     for constraint in constraints {
+        let (manifold, velocities) =
+            (&constraint.manifold, constraint.manifold.bodies.map(|slot| motions[slot].velocity));
+        // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something
+        // round would find another normal. So there it is stopped at once.
+        let passing = (velocities[0].linear - velocities[1].linear).reject_from_normalized(manifold.normal);
+        let glances = is_last && passing.length() * softness.substep > GLANCE * manifold.size;
         for point in constraint.points() {
             let (gap, load) = (constraint.separation(point, motions), constraint.load(point, softness));
-            constraint.bias[point] = constraint.manifold.law.bias(gap, constraint.manifold.size, load, softness);
+            let stops = glances && gap + softness.substep * constraint.rows[point].rate(velocities) < 0.0;
+            let bias = manifold.law.bias(if stops { gap.min(0.0) } else { gap }, manifold.size, load, softness);
+            constraint.bias[point] = bias + manifold.surface_velocity.dot(manifold.normal);
+        }
+        for row in TANGENTS {
+            constraint.bias[row] = constraint.rows[row].0[0].linear.dot(manifold.surface_velocity);
         }
     }
 }
@@ -59,15 +69,20 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
         let shift = -weight * product(&pushing, &residual, 0..ROWS) / together.max(1e-300);
         constraint.points().for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift));
 
-        // One step length serves a pair of rows, from the larger eigenvalue of their block, so that the impulse opposes
-        // the motion in every direction.
-        let solve_pair = |[u, v]: [usize; 2], impulse: &mut Vector, limit: fn(&Law, f64) -> f64| {
-            let (mean, half_difference) =
-                (0.5 * (stiffness[u][u] + stiffness[v][v]), 0.5 * (stiffness[u][u] - stiffness[v][v]));
-            let stiffest = mean + half_difference.hypot(stiffness[u][v]);
-            let sticking = DVec2::from([u, v].map(|row| impulse[row] - remaining(row, impulse) / stiffest));
-            [impulse[u], impulse[v]] =
-                sticking.clamp_length_max(limit(&law, impulse[constraint.points()].iter().sum())).into();
+        // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one
+        // step length serves them all, so that the impulse opposes the motion in every direction.
+        let solve_three = |rows @ [u, v, third]: [usize; 3], impulse: &mut Vector, lever: f64, limit: f64| {
+            let half_difference = 0.5 * (stiffness[u][u] - stiffness[v][v]);
+            let stiffest = stiffness[u][u] - half_difference + half_difference.hypot(stiffness[u][v]);
+            let (before, rates) = (DVec3::from(rows.map(|row| impulse[row])), rows.map(|row| remaining(row, impulse)));
+            let (levers, as_force) =
+                (DVec3::ONE.with_z(lever), DVec3::ONE.with_z(if lever > 0.0 { 1.0 / lever } else { 0.0 }));
+            let sticking =
+                as_force * (before - DVec3::from(rates) / DVec3::splat(stiffest).with_z(stiffness[third][third]));
+            let slipping =
+                as_force * before - levers * DVec3::from(rates) / stiffest.max(stiffness[third][third] * lever * lever);
+            let after = if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) };
+            [impulse[u], impulse[v], impulse[third]] = (levers * after).into();
         };
         for _ in 0..SWEEP_PASSES {
             for point in constraint.points() {
@@ -75,13 +90,13 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
                     law.allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point]);
             }
 
-            solve_pair(TANGENTS, &mut impulse, Law::friction_limit);
-            let lever = |point: usize| manifold.points[point].arm.distance(manifold.arms[0]);
-            let limit = law.twist_limit(constraint.points().map(|point| (impulse[point], lever(point))));
-            impulse[TWIST] =
-                (impulse[TWIST] - remaining(TWIST, &impulse) / stiffness[TWIST][TWIST]).max(-limit).min(limit);
+            let push: f64 = impulse[constraint.points()].iter().sum();
+            let moment = |point: usize| impulse[point] * manifold.points[point].arm.distance(manifold.arms[0]);
+            let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
+            let lever = if lever > 1e-4 * manifold.size { lever } else { 0.0 };
+            solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));
             if law.resists_rolling() {
-                solve_pair(ROLLS, &mut impulse, Law::rolling_limit);
+                solve_three(ROLLS, &mut impulse, 1.0, law.rolling_limit(push));
             }
         }
         constraint.impulse = impulse;

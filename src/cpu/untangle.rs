@@ -21,7 +21,7 @@ pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion]
         if excess > 0.0 {
             let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
             // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
-            let shared = |motion: &Motion| f64::from(motion.contacts) * motion.inverse_mass;
+            let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
             let response = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
             let push = manifold.normal * NUDGE_SHARE * excess / response;
             nudges[manifold.bodies[0]] += push * first.inverse_mass;
@@ -31,4 +31,19 @@ pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion]
     for ((body, motion), nudge) in bodies.iter().zip(motions).zip(nudges).filter(|((body, _), _)| !body.is_dormant) {
         motion.moved.linear = nudge.clamp_length_max(NUDGE_LIMIT * body.size());
     }
+}
+
+/// The deepest overlap that a load explains and that is not on the move, as a share of the smaller body's width.
+pub fn lasting_overlap(constraints: &[Constraint], motions: &[Motion], softness: &Softness) -> f64 {
+    let of_contact = |constraint: &Constraint| {
+        let manifold = &constraint.manifold;
+        let explained = |point: usize| {
+            (-manifold.points[point].separation).min(constraint.load(point, softness) / softness.recovery)
+        };
+        let depth = constraint.points().map(explained).fold(0.0, f64::max);
+        let [first, second] = manifold.bodies.map(|slot| motions[slot].velocity.linear);
+        let lasts = manifold.normal.dot(first - second).abs() < softness.recovery * depth;
+        if lasts { 0.5 * depth / manifold.size } else { 0.0 }
+    };
+    constraints.iter().map(of_contact).fold(0.0, f64::max)
 }

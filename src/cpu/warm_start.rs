@@ -8,7 +8,7 @@ use glam::{DMat2, DVec2, DVec3};
 
 use super::body::Body;
 use super::rows::{Constraint, ROLLS, TANGENTS, TWIST};
-use crate::model::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
+use crate::model::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK, TOUCHING};
 use crate::model::{RawContact, status};
 
 /// By slots and feature.
@@ -62,22 +62,25 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let tangents = TANGENTS.map(|row| constraint.rows[row].0[0].linear);
         let flat = |vector: DVec3| DVec2::from(tangents.map(|tangent| tangent.dot(vector)));
         let places: Vec<_> = manifold.points.iter().map(|point| flat(point.arm - manifold.arms[0])).collect();
-        for (point, share) in spread(&places, flat(normal.cross(torque)) / load).into_iter().enumerate() {
+        // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
+        let deepest = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).max(0.0);
+        let touch = manifold.points.iter().map(|point| point.separation <= deepest + TOUCHING * manifold.size);
+        for (point, share) in spread(&places, touch, flat(normal.cross(torque)) / load).into_iter().enumerate() {
             constraint.impulse[point] = share * load;
         }
         [constraint.impulse[TANGENTS[0]], constraint.impulse[TANGENTS[1]]] = flat(force).into();
         constraint.impulse[TWIST] = if places.len() > 1 { torque.dot(normal) } else { 0.0 };
         // Rolling friction takes up the torque that the points have not.
         let pressure: DVec2 = places.iter().zip(constraint.impulse).map(|(&place, impulse)| place * impulse).sum();
-        let rolling = flat(torque) + pressure.perp();
-        [constraint.impulse[ROLLS[0]], constraint.impulse[ROLLS[1]]] =
-            rolling.clamp_length_max(manifold.law.rolling_limit(load)).into();
+        let rolling = (flat(torque) + pressure.perp()).extend(torque.dot(normal) - constraint.impulse[TWIST]);
+        constraint.impulse[ROLLS[0]..]
+            .copy_from_slice(rolling.clamp_length_max(manifold.law.rolling_limit(load)).as_ref());
     }
 }
 
 /// The most even shares, none negative, that put the centre of pressure at `target` or as near as the points allow.
-fn spread(places: &[DVec2], target: DVec2) -> Vec<f64> {
-    let mut shares = vec![1.0; places.len()];
+fn spread(places: &[DVec2], in_use: impl Iterator<Item = bool>, target: DVec2) -> Vec<f64> {
+    let mut shares: Vec<_> = in_use.map(f64::from).collect();
     for _ in 0..3 {
         let used: Vec<_> = (0..places.len()).filter(|&point| shares[point] > 0.0).collect();
         let mean = used.iter().map(|&point| places[point]).sum::<DVec2>() / used.len() as f64;

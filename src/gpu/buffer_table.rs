@@ -92,12 +92,13 @@ buffers! {
     HistoryLoads "history_loads" 12, Unit::History, true;
 
     Grid "grid" 144, Unit::Fixed(1), false;
+    Squeezes "squeezes" 16 * 64, Unit::Fixed(1), false;
     Bounds "bounds" 32, Unit::Slots, false;
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
     Entries "entries" 48, Unit::Slots, false;
-    Ranges "ranges" 16, Unit::Slots, false;
+    Ranges "ranges" 24, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
@@ -133,7 +134,9 @@ impl Buffer {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
             Self::Parameters | Self::Iteration => copies | BufferUsages::UNIFORM,
-            Self::Plan => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT,
+            Self::Plan | Self::Squeezes => {
+                copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
+            }
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,
             Self::Poses | Self::PreviousPoses | Self::Marks => copies | BufferUsages::STORAGE | BufferUsages::VERTEX,
             _ => copies | BufferUsages::STORAGE,

@@ -40,8 +40,10 @@ pub struct Capacity {
     floors: Lengths,
     is_guessing: bool,
     pub has_hub_passes: bool,
+    pub has_whirl_passes: bool,
     peaks: Lengths,
     was_near_hub: bool,
+    has_whirled: bool,
     steps_in_window: u32,
 }
 
@@ -64,8 +66,10 @@ impl Capacity {
             floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
+            has_whirl_passes: false,
             peaks: Lengths::default(),
             was_near_hub: false,
+            has_whirled: false,
             steps_in_window: 0,
         }
     }
@@ -245,6 +249,8 @@ impl Capacity {
         }
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
+        self.has_whirled |= counters.whirling != 0;
+        self.has_whirl_passes |= self.has_whirled;
         self.steps_in_window += 1;
         if self.steps_in_window == WINDOW {
             for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
@@ -252,8 +258,8 @@ impl Capacity {
                     *list = with_headroom(peak);
                 }
             }
-            self.has_hub_passes = self.was_near_hub;
-            (self.peaks, self.was_near_hub, self.steps_in_window) = Default::default();
+            (self.has_hub_passes, self.has_whirl_passes) = (self.was_near_hub, self.has_whirled);
+            (self.peaks, self.was_near_hub, self.has_whirled, self.steps_in_window) = Default::default();
         }
     }
 

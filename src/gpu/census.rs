@@ -16,6 +16,8 @@ pub struct Census {
     pub joints: u32,
     pub breakable_joints: u32,
     dynamic_boxes: u32,
+    dynamic_cylinders: u32,
+    meshes: u32,
     spheres: u32,
     /// Balls, boxes and planes whose contacts are all manifolds.
     heavy: u32,
@@ -37,6 +39,8 @@ impl Census {
             (&mut self.sensors, has(SENSOR)),
             (&mut self.reported, has(REPORTED)),
             (&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX)),
+            (&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER)),
+            (&mut self.meshes, has(MESH) && !has(SENSOR)),
             (&mut self.spheres, has(SPHERE)),
             (&mut self.heavy, !has(LIGHT | GENERAL | SENSOR)),
             (&mut self.tiles, is_tile),
@@ -64,6 +68,14 @@ impl Census {
 
     pub fn has_manifolds(&self) -> bool {
         self.has_box_pairs() || self.has_mixed_pairs() || self.general > 0
+    }
+
+    pub fn has_rims(&self) -> bool {
+        self.dynamic_cylinders > 0
+    }
+
+    pub fn has_meshes(&self) -> bool {
+        self.meshes > 0
     }
 
     pub fn has_seams(&self) -> bool {

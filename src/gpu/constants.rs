@@ -40,6 +40,8 @@ crate::model::shared::shared_constants! {
     /// In bounds only: it moves or was edited, and wakes the sleepers near it.
     RESTLESS: u32 = 8192;
     MESH: u32 = 16384;
+    /// In bounds only: a box that turns so fast that its pairs go with those of general shapes.
+    WHIRLING: u32 = 32768;
     /// Bounds keep these flags, then five bits of the level, then a plane's tilt.
     BOUNDS_FLAGS: u32 = 0xffff;
     LEVEL_SHIFT: u32 = 16;

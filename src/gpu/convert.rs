@@ -111,6 +111,7 @@ impl State {
             rest_time: raw.rest.time as f32,
             activity: raw.rest.activity,
             contacts: raw.rest.contacts,
+            brace: raw.brace as f32,
             rotation: narrow(raw.rotation),
             ..Self::default()
         };
@@ -130,6 +131,7 @@ impl State {
             marks,
             rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts },
             island,
+            brace: self.brace.max(1.0).into(),
         }
     }
 }

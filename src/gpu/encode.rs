@@ -14,7 +14,9 @@ use super::records::{Parameters, Plan};
 use super::step::{self, BUILD_GRID, Dispatch, List};
 use super::timing::Timer;
 use super::work::{Conditions, Work};
-use crate::model::softness::{Softness, rest_speed};
+use crate::model::effort::least_of_note;
+use crate::model::softness::{Softness, middle, rest_speed};
+use crate::model::tuning::SWEEPS;
 use crate::model::{Result, Settings};
 
 /// What a job left in an encoder.
@@ -78,7 +80,9 @@ impl Encoder {
         let moves = self.buffers.record_moves(encoder);
         match work {
             Work::Write(buffer, offset, bytes) => self.write(encoder, *buffer, *offset, bytes)?,
-            Work::Step(..) if self.capacity.extras.previous_poses => self.keep_poses(encoder),
+            Work::Step(Conditions { part, .. }, _) if part.index == 0 && self.capacity.extras.previous_poses => {
+                self.keep_poses(encoder)
+            }
             _ => {}
         }
         if !dispatches.is_empty() {
@@ -117,7 +121,10 @@ impl Encoder {
             Work::Contacts { conditions, looks_ahead, .. } => {
                 let parameters = self.prepare(encoder, conditions)?;
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
-                (Parameters { time_step, may_sleep: 0, ..parameters }, step::contacts_alone(&conditions.census))
+                (
+                    Parameters { time_step, may_sleep: 0, ..parameters },
+                    step::contacts_alone(&conditions.census, &self.capacity),
+                )
             }
             Work::Rays(conditions, probes) | Work::Overlaps(conditions, probes) => {
                 self.capacity.expect(Unit::Reports, probes.len() as u32);
@@ -181,7 +188,9 @@ impl Encoder {
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
         self.capacity.suit(&conditions.census, conditions.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
-        for buffer in [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands] {
+        for buffer in
+            [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes]
+        {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
         let (settings, capacity) = (&conditions.settings, &self.capacity);
@@ -213,6 +222,10 @@ impl Encoder {
             has_previous_poses: capacity.extras.previous_poses.into(),
             rolls: capacity.rolls(),
             rest_speed: rest_speed(settings) as f32,
+            fall: softness.fall as f32,
+            middle: middle(settings) as f32,
+            least_overlap: least_of_note(settings),
+            has_whirl_passes: (conditions.census.general > 0 || capacity.has_whirl_passes).into(),
         })
     }
 
@@ -248,7 +261,12 @@ impl Encoder {
                     Over::Probes => parameters.items * WORKGROUP,
                     Over::Joints => parameters.joints.max(1),
                     Over::Once => 1,
-                    Over::Planned(_) if parameters.slots == 0 => 1,
+                    Over::Planned(_) | Over::Squeezed if parameters.slots == 0 => 1,
+                    Over::Squeezed => {
+                        let offset = 16 * u64::from(dispatch.iteration / SWEEPS);
+                        pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Squeezes), offset);
+                        continue;
+                    }
                     Over::Planned(list) => {
                         pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Plan), offset_in_plan(list));
                         continue;

@@ -93,7 +93,7 @@ impl Jobs {
     }
 
     pub fn steps_in_flight(&self) -> u64 {
-        self.queue.iter().filter(|job| matches!(job.work, Work::Step(..))).count() as u64
+        self.queue.iter().filter(|job| job.work.ends_step()).count() as u64
     }
 
     /// The number of jobs, from the first on, that are all finished.
@@ -114,7 +114,7 @@ impl Jobs {
                 .map(|made| Lent { fate: Arc::clone(&made.download.fate), moves: std::mem::take(&mut made.moves) }),
         );
         outcome.map_err(|error| self.lose(error))??;
-        Ok(self.queue.iter().skip(first).filter(|job| matches!(job.work, Work::Step(..))).count() as u32)
+        Ok(self.queue.iter().skip(first).filter(|job| job.work.ends_step()).count() as u32)
     }
 
     /// The encoder must be submitted even if this fails.
@@ -227,12 +227,12 @@ impl Jobs {
         let mut reads = parts.split_off(3);
         if let Work::Step(conditions, _) = work {
             self.encoder.capacity.follow(&counters);
-            self.completed_steps += 1;
             self.report = StepReport {
                 ball_contacts: counters.balls,
                 manifolds: counters.manifolds,
                 asleep: counters.asleep,
                 set_aside: counters.set_aside,
+                substeps: conditions.part.count * conditions.settings.substeps(),
                 dispatches: recording.dispatches.len() as u32,
                 solver_bytes: solver_bytes(&counters, &conditions),
                 replays: self.report.replays,
@@ -240,11 +240,15 @@ impl Jobs {
             };
             let broken = |[slot, generation, force, _]: [u32; 4]| (JointId { slot, generation }, f32::from_bits(force));
             self.news.push(News {
-                step: self.completed_steps,
+                step: self.completed_steps + 1,
+                part: conditions.part,
+                overlap: counters.lasting_overlap,
+                overlap_limit: conditions.settings.overlap_limit(),
                 time_step: conditions.settings.time_step(),
                 sightings: records(&reads[0]).take(counters.reports as usize).map(Report::sighting).collect(),
                 breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),
             });
+            self.completed_steps += u64::from(conditions.part.is_last());
             reads.clear();
         }
         let _ = reply.set(Ok(Answer { counters, parts: reads }));

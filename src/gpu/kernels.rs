@@ -31,6 +31,8 @@ pub enum Over {
     Once,
     /// As many items as the plan says.
     Planned(Listed),
+    /// The bodies whose brace may change in this substep.
+    Squeezed,
 }
 
 macro_rules! kernels {
@@ -97,6 +99,10 @@ kernels! {
     NudgeGather: "solver/gather" NUDGE, Planned(Gathered), "untangling";
     HubNudgeGather: "solver/hub_gather" NUDGE, Planned(Hubs), "untangling";
 
+    Brace: "bracing/brace", Squeezed, "bracing";
+    HubBrace: "bracing/hub_brace", Planned(Hubs), "bracing";
+    ApplyBrace: "bracing/apply_brace", Squeezed, "bracing";
+
     BallMark: "solver/ball_mark", Planned(Balls), "impacts";
     BallImpact: "solver/ball_impact", Planned(Balls), "impacts";
     ManifoldMark: "solver/manifold_mark", Planned(Manifolds), "impacts";
@@ -114,6 +120,9 @@ kernels! {
     RollingManifoldSweep: "solver/manifold_sweep" ROLLING, Planned(Manifolds), "solver";
     Gather: "solver/gather", Planned(Gathered), "solver";
     HubGather: "solver/hub_gather", Planned(Hubs), "solver";
+    SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered), "solver";
+    HubSqueezeGather: "solver/hub_gather" SQUEEZE, Planned(Hubs), "solver";
+    Rims: "solver/rims", Planned(Manifolds), "solver";
     Push: "solver/push", Items, "solver";
 
     JointList: "joints/joint_list", Joints, "joints";
@@ -123,6 +132,7 @@ kernels! {
     JointSweep: "joints/joint_sweep", Joints, "joints";
     JointSettle: "joints/joint_settle", Joints, "joints";
 
+    KeepOut: "solver/keep_out", Slots, "integration";
     HoldBack: "solver/hold_back", Slots, "integration";
     Integrate: "solver/integrate", Slots, "integration";
     Origins: "world/origins", Slots, "integration";

@@ -34,7 +34,9 @@ pub use context::{AdapterInfo, Gpu, GpuOptions};
 pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;
 
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepReport};
+use crate::model::{
+    Blast, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepPart, StepReport,
+};
 use buffer_table::Unit;
 use capacity::Capacity;
 use census::Census;
@@ -219,7 +221,13 @@ impl GpuWorld {
 
     fn conditions(&self, settings: &Settings) -> Conditions {
         let follows_edits = self.jobs.completed_steps <= self.edited_at;
-        Conditions { settings: settings.clone(), census: self.census, slots: self.slots, follows_edits }
+        Conditions {
+            settings: settings.clone(),
+            census: self.census,
+            slots: self.slots,
+            follows_edits,
+            part: StepPart::default(),
+        }
     }
 
     /// Takes in what has finished, and submits nothing.
@@ -227,9 +235,9 @@ impl GpuWorld {
         self.jobs.poll()
     }
 
-    pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>) {
+    pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) {
         let pushes = pushes.iter().map(|(&slot, push)| records::Push::new(slot, push)).collect();
-        self.push(Work::Step(self.conditions(settings), pushes));
+        self.push(Work::Step(Conditions { part, ..self.conditions(settings) }, pushes));
     }
 
     /// Submits, and waits only if the GPU has fallen far behind.

@@ -48,6 +48,10 @@ records! {
         has_previous_poses: u32,
         rolls: u32,
         rest_speed: f32,
+        fall: f32,
+        middle: f32,
+        least_overlap: f32,
+        has_whirl_passes: u32,
     }
     Iteration {
         weight: f32,
@@ -83,7 +87,8 @@ records! {
         rotation: [f32; 4],
         activity: u32,
         contacts: u32,
-        padding: [u32; 2],
+        brace: f32,
+        padding: u32,
     }
     Pose {
         position: [f32; 3],
@@ -192,7 +197,8 @@ records! {
         carried: u32,
         breaks: u32,
         listed: u32,
-        padding: [u32; 2],
+        whirling: u32,
+        lasting_overlap: f32,
         fired: [[u32; 32]; 8],
     }
     Plan {
@@ -227,8 +233,7 @@ records! {
         first: u32,
         second_arm: [f32; 3],
         second: u32,
-        surface_velocity: [f32; 2],
-        restitution: f32,
+        surface_velocity: [f32; 3],
         feature: u32,
     }
     Points {

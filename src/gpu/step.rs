@@ -36,14 +36,15 @@ impl List {
         self.run(if is_needed { kernels } else { &[] });
     }
 
-    fn find_contacts(&mut self, census: &Census) {
+    fn find_contacts(&mut self, census: &Census, capacity: &Capacity) {
+        let has_pieces = census.general > 0 || capacity.has_whirl_passes;
         self.run_if(census.joints > 0, &[JointList]);
         self.run(&[Pairs, Plan]);
         self.run_if(census.has_ball_contacts(), &[BallContacts]);
         self.run_if(census.has_box_pairs(), &[BoxContacts]);
         self.run_if(census.has_mixed_pairs(), &[MixedContacts]);
-        self.run_if(census.general + census.sensors > 0, &[Expand, Plan]);
-        self.run_if(census.general > 0, &[PieceContacts]);
+        self.run_if(has_pieces || census.sensors > 0, &[Expand, Plan]);
+        self.run_if(has_pieces, &[PieceContacts]);
     }
 }
 
@@ -52,13 +53,15 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     let (balls, manifolds, joints) = (census.has_ball_contacts(), census.has_manifolds(), census.joints > 0);
     let (reports, rolling) = (census.reported > 0, census.has_rolling());
     let gather: &[Kernel] = if hubs { &[Gather, HubGather] } else { &[Gather] };
+    // The gather before each substep also finds the bodies to brace.
+    let squeeze_gather: &[Kernel] = if hubs { &[SqueezeGather, HubSqueezeGather] } else { &[SqueezeGather] };
 
     let mut list = List::of(&BUILD_GRID);
     list.run_if(sleep, &[WakeNear]);
     list.run_if(sleep && conditions.follows_edits, &[WakeUnsupported]);
     list.run_if(sleep && joints, &[JointWake]);
     list.run_if(sleep, &[WakeIslands, Carry]);
-    list.find_contacts(census);
+    list.find_contacts(census, capacity);
     list.run_if(census.sensors > 0, &[Sense]);
     list.run_if(reports, &[Plan, BallWatch, ManifoldWatch]);
     list.run_if(reports && sleep, &[DormantWatch]);
@@ -73,11 +76,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     list.run_if(manifolds, &[ManifoldWarmStart]);
     list.run_if(manifolds && rolling, &[ManifoldRollStart]);
     list.run_if(joints, &[Reorient, JointPrepare]);
-    list.run(gather);
-    list.run_if(balls, &[BallUntangle]);
-    list.run_if(manifolds, &[ManifoldUntangle]);
-    list.run(&[NudgeGather]);
-    list.run_if(hubs, &[HubNudgeGather]);
+    list.run(squeeze_gather);
 
     for substep in 0..substeps {
         let iterations = substep * SWEEPS..(substep + 1) * SWEEPS;
@@ -87,6 +86,15 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
             // The joints have turned, and their impulses with them.
             list.run(&[Reorient, JointPrepare]);
             list.run(gather);
+        }
+        list.run(&[Brace]);
+        list.run_if(hubs, &[HubBrace]);
+        list.run(&[ApplyBrace]);
+        if substep == 0 {
+            list.run_if(balls, &[BallUntangle]);
+            list.run_if(manifolds, &[ManifoldUntangle]);
+            list.run(&[NudgeGather]);
+            list.run_if(hubs, &[HubNudgeGather]);
         }
         list.run_if(has_pushes, &[Push]);
         for iteration in iterations.clone().filter(|_| census.has_impacts()) {
@@ -99,7 +107,8 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
             list.run_if(hubs, &[HubImpactGather]);
             list.run_if(reports, &[ImpactTotal]);
         }
-        for iteration in iterations {
+        list.run_if(census.has_rims(), &[Rims]);
+        for iteration in iterations.clone() {
             list.iteration = iteration;
             let first_or = |first: Kernel, later: Kernel| [if iteration % SWEEPS == 0 { first } else { later }];
             list.run_if(balls, &first_or(FirstBallSweep, BallSweep));
@@ -107,12 +116,14 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
             list.run_if(manifolds, &first_or(FirstManifoldSweep, ManifoldSweep));
             list.run_if(manifolds && rolling, &first_or(FirstRollingManifoldSweep, RollingManifoldSweep));
             list.run_if(joints, &[JointSweep]);
-            list.run(gather);
+            let leads_on = iteration + 1 == iterations.end && substep + 1 < substeps;
+            list.run(if leads_on { squeeze_gather } else { gather });
         }
         list.run_if(joints, &[JointSettle]);
         list.run_if(reports, &[Total]);
     }
 
+    list.run_if(census.has_meshes(), &[KeepOut]);
     list.run(&[HoldBack]);
     list.run_if(joints, &[Reorient]);
     list.run(&[Integrate, Remember]);
@@ -126,9 +137,9 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
 }
 
 /// Finds the contacts and changes nothing.
-pub fn contacts_alone(census: &Census) -> List {
+pub fn contacts_alone(census: &Census, capacity: &Capacity) -> List {
     let mut list = List::of(&BUILD_GRID);
-    list.find_contacts(census);
+    list.find_contacts(census, capacity);
     list.run(&[Plan, ContactSummary]);
     list
 }

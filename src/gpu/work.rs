@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::buffer_table::Buffer;
 use super::census::Census;
 use super::records::{Edit, JointEdit, Probe, Push};
-use crate::model::Settings;
+use crate::model::{Settings, StepPart};
 
 /// The world as it was when a job was asked for.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Conditions {
     pub slots: u32,
     /// False only if no body can have been edited since the last step.
     pub follows_edits: bool,
+    pub part: StepPart,
 }
 
 #[derive(Debug)]
@@ -46,6 +47,11 @@ pub enum Work {
 }
 
 impl Work {
+    /// Whether it is a whole step, or the last part of one.
+    pub fn ends_step(&self) -> bool {
+        matches!(self, Self::Step(conditions, _) if conditions.part.is_last())
+    }
+
     /// Whether it is something that the caller did to the world, which no error may undo.
     pub fn is_change(&self) -> bool {
         matches!(self, Self::Edit(_) | Self::JointEdit(_) | Self::Write(..) | Self::Blast(..))

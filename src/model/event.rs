@@ -98,12 +98,32 @@ pub(crate) struct Sighting {
     pub impulse: Vec3,
 }
 
-/// What a back end has to tell of a completed step, in any order.
+/// What a back end has to tell of a completed step, or part of one, in any order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct News {
     pub step: u64,
+    /// That of this part of it.
     pub time_step: f64,
+    pub part: super::StepPart,
+    /// The deepest lasting overlap, as a share of the smaller body's width. Below `effort::least_of_note` it may be zero.
+    pub overlap: f32,
+    /// The one that the step had.
+    pub overlap_limit: Option<f32>,
     pub sightings: Vec<Sighting>,
     /// Each broken joint and its force.
     pub breaks: Vec<(JointId, f32)>,
+}
+
+impl News {
+    /// Takes in the next part of a step. A first part starts afresh, but for the joints that broke in a step that failed.
+    pub fn add(&mut self, mut next: Self) {
+        next.breaks.append(&mut self.breaks);
+        if next.part.index > 0 {
+            self.sightings.append(&mut next.sightings);
+            next.sightings = std::mem::take(&mut self.sightings);
+            next.time_step += self.time_step;
+            next.overlap = next.overlap.max(self.overlap);
+        }
+        *self = next;
+    }
 }

@@ -3,6 +3,7 @@
 mod body;
 mod contact;
 mod edit;
+pub(crate) mod effort;
 mod error;
 mod event;
 mod id;
@@ -23,6 +24,7 @@ pub use body::{BodyDefinition, BodyKind};
 pub use contact::{Contact, ContactPoint, ContactSummary};
 pub use edit::Blast;
 pub(crate) use edit::{Edit, Edited, EditedJoint, JointEdit, Push};
+pub(crate) use effort::StepPart;
 pub use error::{Error, Result};
 pub use event::{ContactForce, Event};
 pub(crate) use event::{Meeting, News, Sighting};

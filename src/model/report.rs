@@ -10,6 +10,9 @@ pub struct StepReport {
     pub asleep: u32,
     /// Bodies that are [set aside](crate::BodyStatus::SetAside).
     pub set_aside: u32,
+    /// The substeps that it took in all. With an [overlap limit](crate::Settings::with_overlap_limit), the other
+    /// figures are those of its last part.
+    pub substeps: u32,
     /// Compute dispatches in the step; zero on the reference.
     pub dispatches: u32,
     /// The bytes that the sweeps and gathers read and wrote, counted from the sizes of their records with no cache.

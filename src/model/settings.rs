@@ -12,6 +12,7 @@ pub struct Settings {
     pub(crate) sleep: bool,
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) contact_capacity: Option<u32>,
+    pub(crate) overlap_limit: Option<f32>,
 }
 
 impl Default for Settings {
@@ -24,6 +25,7 @@ impl Default for Settings {
             sleep: true,
             restitution_threshold: None,
             contact_capacity: None,
+            overlap_limit: None,
         }
     }
 }
@@ -43,6 +45,14 @@ impl Settings {
     /// solver's time. The default of 4 holds a column of 20 one-metre cubes; 8 holds one of 40.
     pub fn with_substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
+    }
+
+    /// The lasting overlap that is allowed, as a share of the smaller body's width, or `None` for a fixed effort. With a
+    /// limit, each step is taken in as many parts as the smallest body and the loads call for, each of
+    /// [`substeps`](Self::substeps). A step then waits for the one before, and numbered worlds share the effort, which
+    /// ties their bits together.
+    pub fn with_overlap_limit(self, share: impl Into<Option<f32>>) -> Self {
+        Self { overlap_limit: share.into(), ..self }
     }
 
     /// Whether bodies at rest may fall asleep.
@@ -76,6 +86,11 @@ impl Settings {
         self.substeps
     }
 
+    /// As a share of the smaller body's width, if it was set.
+    pub fn overlap_limit(&self) -> Option<f32> {
+        self.overlap_limit
+    }
+
     /// Whether bodies at rest may fall asleep.
     pub fn sleep(&self) -> bool {
         self.sleep
@@ -107,6 +122,7 @@ impl Settings {
         validate::vector("gravity", self.gravity, validate::RATE)?;
         validate::number("time_step", self.time_step, 1e-9..=10.0)?;
         validate::number("substeps", self.substeps, 1.0..=64.0)?;
+        validate::number("overlap_limit", self.overlap_limit.unwrap_or(1.0), 1e-9..=1.0)?;
         validate::number("restitution_threshold", self.restitution_threshold.unwrap_or(0.0), validate::NOT_NEGATIVE)
     }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Settings;
-use super::tuning::{REST_SPEED, SWEEPS};
+use super::tuning::{AHEAD, REST_SPEED, SWEEPS};
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
@@ -28,6 +28,8 @@ pub struct Softness {
     pub compliance: f64,
     /// The rate at which overlap is removed, 1/s.
     pub recovery: f64,
+    /// The speed that gravity gives in a substep, m/s.
+    pub fall: f64,
 }
 
 impl Softness {
@@ -38,11 +40,21 @@ impl Softness {
         let swing = 0.89 * (2.0 * sweeps * (sweeps + 1.0) / 3.0).sqrt() * chebyshev_scale();
         let frequency = swing / substep;
         let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
-        Self { substep, compliance: 1.0 / (swing * damping), recovery: frequency / damping }
+        Self {
+            substep,
+            compliance: 1.0 / (swing * damping),
+            recovery: frequency / damping,
+            fall: settings.gravity_strength() * substep,
+        }
     }
 }
 
 /// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.
 pub fn rest_speed(settings: &Settings) -> f64 {
     REST_SPEED * settings.gravity_strength().max(0.01).sqrt()
+}
+
+/// The share of a step's path at which its substeps' impulses act, on average.
+pub fn middle(settings: &Settings) -> f64 {
+    0.5 * (1.0 - f64::from(settings.substeps()).recip()) / AHEAD
 }

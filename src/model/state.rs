@@ -65,6 +65,8 @@ pub(crate) struct RawState {
     pub rest: Rest,
     /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
+    /// How many times its own inertia it has, while it is braced. Otherwise 1.
+    pub brace: f64,
 }
 
 impl RawState {

@@ -9,10 +9,31 @@ super::shared::shared_constants! {
     SKIN: f64 = 0.04;
     /// A moving body looks for contacts this far in every direction, and beyond that only along its path.
     SIDEWAYS_REACH: f64 = 0.5;
+    /// Paths are followed for this many steps, so that a plane which clears one also clears what gravity adds to it.
+    AHEAD: f64 = 1.25;
+    /// A blow at one point of a manifold can bring another down this many times as fast as the bodies were closing.
+    WHIP: f64 = 2.0;
+    /// A body that turns by less than this in a step is taken as it lies, rad.
+    LEAST_TURN: f64 = 0.02;
+    /// A box whirls, and has its turning followed, if that carries its corners this far in a step.
+    WHIRL: f64 = 0.5;
+    /// Turning bodies that close by more than this along their paths meet in a blow.
+    BLOW: f64 = 0.25;
+    /// A contact glances if the bodies pass each other by this much in a substep.
+    GLANCE: f64 = 0.05;
+    /// A cylinder is on its rim while the cosine between its axis and the normal lies between these.
+    ON_RIM_FROM: f64 = 0.05;
+    ON_RIM_UNTIL: f64 = 0.999;
+    /// A rim is followed while it touches within this share of its radius from its contact, and not at all beyond twice that.
+    RIM_STRAY: f64 = 0.25;
     /// An overlap this shallow still counts as apart when a normal is chosen.
     SLOP: f64 = 0.005;
     /// When a manifold's points are chosen, height above the deepest counts this many times as much as width.
     HOVER_PENALTY: f64 = 300.0;
+    /// The fourth point gains this many times the distance of the first two, if it is across their line from the third.
+    FAR_SIDE_BONUS: f64 = 4.0;
+    /// Two shapes' nearest point joins their manifold if it is deeper by this much than all that their outlines give.
+    MISSED: f64 = 1e-4;
     /// The furthest out that the centre of pressure of two boxes is taken to be.
     PRESSURE_REACH: f64 = 30.0;
     /// A pair this close counts as touching in reports.
@@ -23,6 +44,34 @@ super::shared::shared_constants! {
     NUDGE_SHARE: f64 = 0.8;
     /// The furthest that a body is nudged in a step.
     NUDGE_LIMIT: f64 = 0.1;
+    /// No point ends a step deeper than this in a mesh, unless it began so.
+    MESH_DEPTH: f64 = 0.5;
+    /// A body is a support to another if it is immovable, or at least this share as long.
+    SUPPORT_LENGTH: f64 = 0.25;
+    /// Each of a body's supports is offered one part of its mass in twice their number plus this, or more.
+    SPARE_PARTS: f64 = 8.0;
+    /// A braced body gets the mass that its load would bring to a certain speed in a substep. That speed covers this much
+    /// in a substep, and is at least what gravity gives in this many.
+    BRACE_TRAVEL: f64 = 0.005;
+    BRACE_WEIGHTS: f64 = 12.0;
+    /// To that are added these shares of its speed against its support, and of what it gently gains sideways in a substep.
+    /// So the mass that it is lent never holds much momentum, nor takes much force.
+    BRACE_SPEED: f64 = 0.25;
+    BRACE_SWERVE: f64 = 600.0;
+    /// Gently is below this many times gravity.
+    GENTLE: f64 = 2.0;
+    /// Bracing begins when the mass needed is this many times the body's own.
+    BRACE_ONSET: f64 = 3.0;
+    /// A body that needs more gets this many times its need, and keeps up to that many. A mass that followed every swing
+    /// of its load would feed the swings.
+    BRACE_RISE: f64 = 2.0;
+    BRACE_SLACK: f64 = 3.0;
+    /// The least share of its mass that it keeps from one substep to the next.
+    BRACE_DECAY: f64 = 0.7;
+    /// The most that it gets, as a multiple of its own mass; of its support's; and of one that runs into it.
+    BRACE_LIMIT: f64 = 16384.0;
+    BRACE_SUPPORT: f64 = 0.9;
+    BRACE_ONCOMING: f64 = 0.5;
     /// A warm start is dropped if the cosine of the normal's turn is below this.
     SAME_NORMAL: f64 = 0.9;
     /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
@@ -35,9 +84,12 @@ super::shared::shared_constants! {
     /// A body that moves further than this in a step has its path checked.
     FAST: f64 = 0.8;
     /// The radius of the core that must pass through nothing.
-    CORE: f64 = 0.5;
-    /// A path is checked against bodies at least 1/this of its length across.
+    CORE: f64 = 0.75;
+    /// A path is checked against bodies at least 1/this of its length across, and no smaller than the body that takes it.
     PATH_DETAIL: f64 = 256.0;
+    /// One that left its foreseen path by `SIDEWAYS_REACH` is checked against smaller ones too: down to the root of its
+    /// size times the path's length, over this.
+    STRUCK_DETAIL: f64 = 48.0;
     /// The separation given to a point that must not act, m.
     NO_POINT: f64 = 1e12;
     /// Sequential passes over a manifold's points in a sweep.
@@ -61,13 +113,11 @@ super::shared::shared_constants! {
     REST_SPEED: f64 = 8e-4;
     /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
     LONE_SHARE: f64 = 0.25;
-    /// Below this many times that speed a body is idle. A large pile always has a few that roll, spin or tremble.
+    /// Below this many times that speed a body is idle. A large pile of balls always has a few that roll or spin.
     IDLE_SPEED: f64 = 20.0;
     /// Once a pile sleeps, those of its bodies that are awake may be this many times faster, and still be idle. Without
     /// that, each ball that rolls off its perch would wake all the rest. Whatever is poured is several times faster yet.
     PILE_TOLERANCE: f64 = 15.0;
-    /// The share of a turning body's surface speed that counts for that. A box that is held at two corners turns for ever.
-    IDLE_TURNING: f64 = 0.2;
     /// An island of this many bodies sleeps around its idle ones, whose momentum could not bring it to the rest speed.
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.

@@ -12,7 +12,21 @@ use crate::model::{
 twins!(enum BodyKind, saved::BodyKind: Dynamic, Static, Kinematic);
 twins!(enum JointKind, saved::JointKind: Ball, Hinge, Slider, Fixed, Distance);
 twins!(enum Amount, saved::Amount: Density(density), Mass(mass));
-twins!(struct Settings, saved::Settings: gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity);
+
+impl From<&Settings> for saved::Settings {
+    fn from(settings: &Settings) -> Self {
+        let Settings { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity, overlap_limit: _ } =
+            *settings;
+        Self { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity }
+    }
+}
+
+impl saved::Settings {
+    pub fn with_overlap_limit(self, overlap_limit: Option<f32>) -> Settings {
+        let Self { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity } = self;
+        Settings { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity, overlap_limit }
+    }
+}
 
 /// Each hull, mesh and compound, once.
 #[derive(Default)]

@@ -2,11 +2,13 @@
 
 use super::newest::{self as saved, Activity, Motion};
 use super::twins::twins;
+use crate::model::effort::Effort;
 use crate::model::tuning::REST_TIME;
 use crate::model::{JointState, RawContact, RawState, Rest, status};
 
 twins!(struct JointState, saved::JointState: anchors, axes, length, angle, force, torque, axial, tension, is_broken);
 twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
+twins!(struct Effort, saved::Effort: parts, soft_steps, soft_overlap, worst);
 
 // The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
 const _: () = assert!(
@@ -17,19 +19,19 @@ const _: () = assert!(
 
 impl From<RawState> for saved::State {
     fn from(state: RawState) -> Self {
-        let RawState { ticks, offset, rotation, linear, angular, status, marks, rest, island } = state;
+        let RawState { ticks, offset, rotation, linear, angular, status, marks, rest, island, brace } = state;
         let activity = match rest.activity {
             _ if status == status::ASLEEP => Activity::Sleeping(rest.contacts),
             status::RESTING => Activity::Resting(rest.time),
             status::IDLE => Activity::Idle,
             _ => Activity::Moving,
         };
-        Self { motion: Motion { ticks, offset, rotation, linear, angular, status, marks }, activity, island }
+        Self { motion: Motion { ticks, offset, rotation, linear, angular, status, marks }, activity, island, brace }
     }
 }
 
 impl From<saved::State> for RawState {
-    fn from(saved::State { motion, activity, island }: saved::State) -> Self {
+    fn from(saved::State { motion, activity, island, brace }: saved::State) -> Self {
         let Motion { ticks, offset, rotation, linear, angular, status, marks } = motion;
         let rest = match activity {
             Activity::Moving => Rest::default(),
@@ -37,6 +39,6 @@ impl From<saved::State> for RawState {
             Activity::Resting(time) => Rest { activity: status::RESTING, time, contacts: 0 },
             Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts },
         };
-        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island }
+        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island, brace }
     }
 }

@@ -26,6 +26,20 @@ pub struct World {
     pub serials: Vec<u64>,
     pub next_serial: u64,
     pub run: Option<Run>,
+    /// The rest of the settings.
+    pub overlap_limit: Option<f32>,
+    pub effort: Effort,
+}
+
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Effort {
+    /// The parts that the last step's overlap asks for.
+    pub parts: u32,
+    /// The steps in a row that have had too deep an overlap, and the least of those overlaps.
+    pub soft_steps: u32,
+    pub soft_overlap: f32,
+    /// The deepest that has lasted, or zero.
+    pub worst: f32,
 }
 
 #[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
@@ -34,6 +48,8 @@ pub struct State {
     pub activity: Activity,
     /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
+    /// How many times its own inertia it has.
+    pub brace: f64,
 }
 
 #[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
@@ -62,7 +78,7 @@ impl From<old::State> for State {
             0.0 => Activity::Moving,
             _ => Activity::Resting(rest_time),
         };
-        Self { motion, activity, island }
+        Self { motion, activity, island, brace: 1.0 }
     }
 }
 
@@ -100,6 +116,8 @@ impl From<old::World> for World {
             serials,
             next_serial,
             run: run.map(|run| Run { script: run.script, patterns: run.patterns, listed }),
+            overlap_limit: None,
+            effort: Effort::default(),
         }
     }
 }

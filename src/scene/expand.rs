@@ -99,7 +99,8 @@ fn check_total(key: &'static str, total: f64) -> Result<(), KeyFault> {
 fn settings(keys: &SettingsKeys) -> Result<Settings, KeyFault> {
     let settings = apply!(Settings::default(), keys,
         gravity => with_gravity, time_step => with_time_step, substeps => with_substeps, sleep => with_sleep,
-        restitution_threshold => with_restitution_threshold, contact_capacity => with_contact_capacity);
+        restitution_threshold => with_restitution_threshold, contact_capacity => with_contact_capacity,
+        overlap_limit => with_overlap_limit);
     settings.validate().map_err(key_fault).map(|()| settings)
 }
 

@@ -37,10 +37,12 @@ pub struct File {
 pub struct SettingsKeys {
     /// m/s². Default [0, -9.81, 0].
     pub gravity: Option<Numbers<3>>,
-    /// s. Default 1/60. Small bodies need about sqrt(size in m) / 60.
+    /// s. Default 1/60. Small bodies need `overlap_limit`, or about sqrt(size in m) / 60.
     pub time_step: Option<f64>,
     /// The quality, from 1 to 64. Default 4.
     pub substeps: Option<u32>,
+    /// The lasting overlap allowed, as a share of the smaller body's width. The engine then splits each step as it needs.
+    pub overlap_limit: Option<f32>,
     /// Whether bodies at rest may sleep. Default true.
     pub sleep: Option<bool>,
     /// m/s. Slower impacts do not bounce.

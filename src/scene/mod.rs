@@ -107,7 +107,7 @@ impl Scene {
         let too_long = |advised: f64| {
             let own = self.settings.time_step();
             let cause = format!(
-                "time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}"
+                "time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}, or overlap_limit = 0.02"
             );
             SceneError::new(cause).into_warning(WarningKind::LongTimeStep)
         };
@@ -119,7 +119,8 @@ impl Scene {
         self.files.iter().filter(|file| !self.states.contains(file)).map(PathBuf::as_path)
     }
 
-    /// The time step that suits the scene's small bodies, in s, if the scene's own is more than three times as long.
+    /// The time step that suits the scene's small bodies, in s, if the scene's own is more than three times as long
+    /// and it has no overlap limit.
     ///
     /// The smallest tenth of the dynamic bodies may be smaller still, so that one pebble does not set the pace.
     pub fn advised_time_step(&self) -> Option<f64> {
@@ -130,7 +131,7 @@ impl Scene {
         let mut sizes: Vec<_> = dynamic.map(|body| body.shape().least_half_size()).collect();
         let tenth = sizes.len().checked_sub(1)? / 10;
         let suggested = self.settings.suggested_time_step(2.0 * *sizes.select_nth_unstable_by(tenth, f32::total_cmp).1);
-        (self.settings.time_step() > 3.0 * suggested).then_some(suggested)
+        (self.settings.time_step() > 3.0 * suggested && self.settings.overlap_limit().is_none()).then_some(suggested)
     }
 
     /// The scene's own viewpoint, or one that shows its moving bodies and the ground under them.

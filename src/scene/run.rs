@@ -113,7 +113,21 @@ impl Run {
             );
             SceneError::new(cause).into_warning(WarningKind::SetAside)
         });
-        self.warnings.iter().cloned().chain(lost).collect()
+        let too_soft = self.world.excess_overlap().map(|share| {
+            let advice = match self.world.settings().overlap_limit() {
+                None => "set overlap_limit = 0.02, and the engine finds the effort that it takes".to_owned(),
+                Some(limit) => {
+                    format!("overlap_limit = {limit} could not be kept: raise substeps, or shorten time_step")
+                }
+            };
+            let percent = 100.0 * share;
+            let digits = (1.0 - percent.log10()).ceil() as usize;
+            let cause = format!(
+                "contacts are too soft: lasting overlaps reached {percent:.digits$}% of a body's width; {advice}"
+            );
+            SceneError::new(cause).into_warning(WarningKind::TooSoft)
+        });
+        self.warnings.iter().cloned().chain(lost).chain(too_soft).collect()
     }
 
     /// The number of bodies emitted so far.

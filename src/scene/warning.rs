@@ -15,6 +15,8 @@ pub enum WarningKind {
     LongTimeStep,
     /// Bodies are [set aside](crate::BodyStatus::SetAside).
     SetAside,
+    /// Contacts have been [too soft](crate::World::excess_overlap) for their loads.
+    TooSoft,
 }
 
 /// Something that does not stop a run, but may make it other than what was meant. It displays as one sentence.

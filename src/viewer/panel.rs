@@ -195,6 +195,9 @@ impl Panel {
             .map(|(stage, seconds)| (RichText::new(format!("    {stage}")).weak(), milliseconds(seconds)));
         plot_energy(ui, figures);
         table(ui, "figures", rows.into_iter().map(|(name, value)| (RichText::new(name), value)).chain(stages));
+        if figures.is_too_soft {
+            ui.label(RichText::new("Contacts were too soft: raise the quality, or set overlap_limit").color(colour(3)));
+        }
         ui.label(RichText::new(&self.adapter).weak().small());
     }
 }

@@ -52,6 +52,7 @@ pub struct Figures {
     /// Of a recent step that was profiled.
     pub report: StepReport,
     pub contacts: ContactSummary,
+    pub is_too_soft: bool,
     pub bodies: usize,
     pub awake: u32,
     pub gpu_bytes: u64,
@@ -256,6 +257,7 @@ impl Player {
         let world = &mut self.run.world;
         let totals = world.read_totals()?;
         (figures.step_time, figures.awake) = (start.elapsed(), totals.awake);
+        figures.is_too_soft = world.excess_overlap().is_some();
         figures.energies.push_back([totals.kinetic_energy as f32, totals.potential_energy as f32]);
         figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
         if surveys {

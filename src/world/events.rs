@@ -28,6 +28,8 @@ pub(super) struct Journal {
     /// Whether each joint is broken, and the number of steps before it was last anchored.
     pub joints: BTreeMap<JointId, (bool, u64)>,
     events: Vec<Event>,
+    /// What the parts so far of the present step have told.
+    parts: News,
 }
 
 impl Journal {
@@ -36,7 +38,7 @@ impl Journal {
         self.joints.insert(joint, (false, step));
     }
 
-    fn take_in(&mut self, News { step, time_step, mut sightings, mut breaks }: News) {
+    fn take_in(&mut self, News { step, time_step, mut sightings, mut breaks, .. }: News) {
         for sighting in sightings
             .iter_mut()
             .filter(|sighting| sighting.meeting != Meeting::Sensed && sighting.bodies[0] > sighting.bodies[1])
@@ -108,7 +110,15 @@ fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option
 
 impl World {
     pub(super) fn take_in_news(&mut self) {
-        self.backend.take_news().into_iter().for_each(|news| self.journal.take_in(news));
+        for news in self.backend.take_news() {
+            let part = news.part;
+            self.journal.parts.add(news);
+            if part.is_last() {
+                let whole = std::mem::take(&mut self.journal.parts);
+                self.effort.follow(whole.overlap_limit, part.count, whole.overlap);
+                self.journal.take_in(whole);
+            }
+        }
     }
 
     fn catch_up(&mut self) -> Result<()> {

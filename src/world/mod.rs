@@ -4,6 +4,7 @@ mod backend;
 mod bodies;
 mod changes;
 mod clock;
+mod effort;
 mod events;
 mod joints;
 mod orders;
@@ -20,6 +21,7 @@ pub use reading::Pending;
 pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
+use crate::model::effort::Effort;
 use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
 use slots::Slots;
 
@@ -46,6 +48,9 @@ pub struct World {
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
     journal: events::Journal,
+    effort: Effort,
+    /// The least width of a dynamic body, m, and the revision that it was found at.
+    least_width: Option<(u64, Option<f32>)>,
     /// The time, and the number of steps, when the time step was last set.
     epoch: (f64, u64),
     note: Vec<u8>,
@@ -86,6 +91,8 @@ impl World {
             sent: VecDeque::new(),
             members: None,
             journal: Default::default(),
+            effort: Effort::default(),
+            least_width: None,
             epoch: (0.0, 0),
             note: Vec::new(),
             run: None,
@@ -126,22 +133,26 @@ impl World {
     }
 
     /// Advances by one time step. It waits for the GPU only if that has more than eight jobs unfinished. A step is a
-    /// job, and so is a question or a batch of changes.
+    /// job, and so is a question or a batch of changes. With an [overlap limit](Settings::with_overlap_limit) it first
+    /// waits for the step before, and each part of the step is a job.
     pub fn step(&mut self) -> Result<()> {
-        self.queue_step()?;
+        self.queue_step(GpuWorld::keep_pace)?;
         self.backend.on_gpu(GpuWorld::keep_pace)
     }
 
-    /// On the GPU, submits nothing.
-    pub(crate) fn queue_step(&mut self) -> Result<()> {
+    /// On the GPU, it calls `between_parts`, and leaves the last part to be submitted.
+    pub(crate) fn queue_step(&mut self, between_parts: fn(&mut GpuWorld) -> Result<()>) -> Result<()> {
         self.backend.on_gpu(GpuWorld::collect)?;
         self.take_in_news();
-        self.step_with_orders()
+        let parts = self.parts_of_next_step()?;
+        self.step_with_orders(parts, between_parts)
     }
 
     /// Waits until every change and step so far is complete.
     pub fn wait(&mut self) -> Result<()> {
-        self.backend.on_gpu(GpuWorld::wait)
+        self.backend.on_gpu(GpuWorld::wait)?;
+        self.take_in_news();
+        Ok(())
     }
 
     /// The number of steps taken or queued. An error takes back those that could not be done.

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
 use super::backend::Backend;
-use crate::model::{BodyId, Edit, Edited, Push, Result};
+use crate::gpu::GpuWorld;
+use crate::model::{BodyId, Edit, Edited, Push, Result, StepPart};
 
 #[derive(Debug, Default)]
 pub(super) struct Orders {
@@ -25,19 +26,32 @@ pub(super) struct Sent {
 
 impl World {
     /// Takes a step, or on the GPU queues it, with the orders so far.
-    pub(super) fn step_with_orders(&mut self) -> Result<()> {
+    pub(super) fn step_with_orders(
+        &mut self,
+        count: u32,
+        between_parts: fn(&mut GpuWorld) -> Result<()>,
+    ) -> Result<()> {
         self.take_back_orders();
         let start = (self.steps(), self.time());
         let edited = |&id: &BodyId| Some(Edited { id, definition: self.bodies.get(id.slot, id.generation)? });
         let arrived = self.orders.arrived.iter().filter_map(edited);
+        let settings = self.settings.clone().with_time_step(self.settings.time_step() / f64::from(count));
+        let parts = (0..count).map(|index| StepPart { index, count });
         match &mut self.backend {
             Backend::Gpu(world) => {
                 world.stop(arrived);
-                world.queue_step(&self.settings, &self.orders.pushes);
+                for part in parts {
+                    if part.index > 0 {
+                        between_parts(world)?;
+                    }
+                    world.queue_step(&settings, &self.orders.pushes, part);
+                }
             }
             Backend::Cpu(world) => {
                 arrived.for_each(|edited| world.edit(edited, &Edit::Stop));
-                world.step(&self.settings, &self.orders.pushes)?;
+                for part in parts {
+                    world.step(&settings, &self.orders.pushes, part)?;
+                }
             }
         }
         let next = Orders { arrived: self.orders.aiming.clone(), ..Orders::default() };

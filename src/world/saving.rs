@@ -12,7 +12,7 @@ use super::orders::Orders;
 use super::slots::Slots;
 use crate::atomic_file::AtomicFile;
 use crate::gpu::Gpu;
-use crate::model::tuning::WORLD_LIMIT;
+use crate::model::tuning::{BRACE_LIMIT, WORLD_LIMIT};
 use crate::model::{
     BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape, status,
 };
@@ -70,7 +70,7 @@ impl World {
     fn saved(&self, raw: RawWorld) -> newest::World {
         let mut shapes = ShapeTable::default();
         let definitions = newest::Definitions {
-            settings: self.settings.clone().into(),
+            settings: (&self.settings).into(),
             epoch: self.epoch,
             bodies: self.bodies.map(|body| newest::Body::new(body, &mut shapes)),
             joints: self.joints.map(newest::Joint::new),
@@ -92,13 +92,16 @@ impl World {
             serials: self.serials.clone(),
             next_serial: self.next_serial,
             run: self.run.clone(),
+            overlap_limit: self.settings.overlap_limit(),
+            effort: self.effort.into(),
         }
     }
 
     fn from_saved(gpu: Option<&Gpu>, saved: newest::World) -> Result<Self> {
         check_indices(&saved)?;
         let newest::Definitions { settings, epoch, shapes, bodies, joints } = saved.definitions;
-        let (mut world, shapes) = (Self::on(gpu, settings.into())?, ShapeTable::restore(shapes)?);
+        let (mut world, shapes) =
+            (Self::on(gpu, settings.with_overlap_limit(saved.overlap_limit))?, ShapeTable::restore(shapes)?);
         let bodies = bodies
             .into_iter()
             .map(|(generation, body)| Ok((generation, body.map(|body| body.definition(&shapes)).transpose()?)));
@@ -122,7 +125,7 @@ impl World {
                 .insert(bodies.map(BodyId::from_bits), Touch { is_sensed, has_events, point, normal, forces });
         }
         (world.orders, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
-        (world.serials, world.next_serial) = (saved.serials, saved.next_serial);
+        (world.serials, world.next_serial, world.effort) = (saved.serials, saved.next_serial, saved.effort.into());
         Ok(world)
     }
 
@@ -185,6 +188,7 @@ fn check_indices(saved: &newest::World) -> Result<()> {
         let is_whole = is_placed && (state.pose().rotation.length() - 1.0).abs() < 1e-3 && *generation < u32::MAX;
         let has_island = state.island as usize <= bodies.len() && (state.status != status::ASLEEP || state.island != 0);
         has_island
+            && (1.0..=2.0 * BRACE_LIMIT).contains(&state.brace)
             && state.status <= status::SET_ASIDE
             && if body.is_some() { is_whole && state.status != status::EMPTY } else { state.status == status::EMPTY }
     };

@@ -11,6 +11,9 @@ on_both!(
     near_misses_go_straight_on,
     struck_body_stays_behind_its_wall,
     tiled_floor_has_no_bumps,
+    rebound_meets_something_small,
+    near_miss_in_a_fall_deflects_nothing,
+    kerb_throws_a_ball_as_the_law_says
 );
 
 const MAKERS: [fn(f32, [f64; 3]) -> jostle::BodyDefinition; 2] = [ball, cube];
@@ -60,5 +63,31 @@ fn tiled_floor_has_no_bumps(backend: Backend) {
         let slider = make(0.2, [-6.0, 0.2, -3.0]).with_linear_velocity([6.0, 0.0, 2.5]);
         let track = backend.start(earth(), [slider].into_iter().chain(tiles)).track(0, 110);
         track[10..].iter().for_each(|state| near_vector(state.velocity, [6.0, 0.0, 2.5], 0.03));
+    }
+}
+
+fn rebound_meets_something_small(backend: Backend) {
+    for speed in [25.0, 50.0, 90.0, 150.0] {
+        let thrown = ball(0.4, [-0.9, 0.0, 0.0]).with_linear_velocity([-speed, 0.0, 0.0]).with_restitution(1.0);
+        let room = [thrown, block([0.5, 3.0, 3.0], [-1.85, 0.0, 0.0]), block([0.05; 3], [0.0; 3])];
+        at_most(greatest(backend.start(space(), room).track(0, 12).iter().map(|state| state.position.x)), -0.35);
+    }
+}
+
+fn near_miss_in_a_fall_deflects_nothing(backend: Backend) {
+    let place = |index: u32| [0.0207, 0.3 + 0.003 * f64::from(index), 0.1 * f64::from(index)];
+    let marbles = (0..24).map(|index| ball(0.02, place(index)).with_linear_velocity([0.0, -4.0, 0.0]));
+    let states = backend.start(earth(), marbles.chain([block([0.1, 0.02, 3.0], [-0.1, 0.0, 0.0])])).run(15);
+    at_most(greatest(states.iter().map(|state| state.velocity.x.abs())), 1e-3);
+}
+
+/// It loses its speed along the line from the edge to its centre, which is at an angle a to the vertical.
+fn kerb_throws_a_ball_as_the_law_says(backend: Backend) {
+    let (cosine, sine) = (0.8, 0.6);
+    for start in [0.0, 0.02, 0.04, 0.06] {
+        let slider = ball(0.25, [-1.0 - start, 0.25, 0.0]).with_friction(0.0).with_linear_velocity([5.0, 0.0, 0.0]);
+        let end = backend.start(earth(), [slider, floor(), block([0.03, 0.025, 1.0], [0.03, 0.025, 0.0])]).run(22)[0];
+        near(end.velocity.x, 5.0 * cosine * cosine, 0.25);
+        near((end.velocity.y.powi(2) + 2.0 * G * (end.position.y - 0.25)).sqrt(), 5.0 * cosine * sine, 0.27);
     }
 }

@@ -1,7 +1,7 @@
 //! Piles stand, sag little, and come to rest.
 
-use glam::Vec3Swizzles;
-use jostle::{BodyDefinition, Settings};
+use glam::{Vec3, Vec3Swizzles};
+use jostle::{BodyDefinition, Settings, Shape};
 
 use crate::support::*;
 
@@ -13,6 +13,8 @@ on_both!(
     tower_of_planks,
     deep_pile_of_balls,
     tumbled_cubes_come_to_rest,
+    tumbled_bricks_do_not_tremble,
+    rubble_of_hulls_sleeps,
     twisted_cubes_under_an_uneven_load_hardly_rock,
     strong_gravity_leaves_no_bounce,
 );
@@ -48,7 +50,7 @@ fn thousand_times_heavier_on_top(backend: Backend) {
         earth(),
         vec![floor(), cube(0.5, [0.0, 0.5, 0.0]), cube(0.5, [0.0, 1.5, 0.0]).with_density(1e6)],
         8,
-        [0.1, 0.01],
+        [0.005, 0.01],
     );
 }
 
@@ -56,7 +58,7 @@ fn tower_of_planks(backend: Backend) {
     let layer = |layer: i32| {
         let across = turn([0.0, 1.0, 0.0], 90.0 * layer as f32);
         [-1.0, 1.0].map(|side| {
-            let position = across * glam::Vec3::new(side, 0.08 + 0.16 * layer as f32, 0.0);
+            let position = across * Vec3::new(side, 0.08 + 0.16 * layer as f32, 0.0);
             brick([0.15, 0.08, 1.3], position.as_dvec3()).with_rotation(across)
         })
     };
@@ -79,6 +81,34 @@ fn tumbled_cubes_come_to_rest(backend: Backend) {
     trial.run(720);
     at_most(trial.overlap(), 0.03);
     at_most(trial.kinetic_energy() / 128.0, 0.05);
+}
+
+fn tumbled_bricks_do_not_tremble(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let bricks =
+        lattice(3, 8, 1.2).map(|point| brick([0.45, 0.2, 0.3], point).with_rotation(any_rotation(&mut random)));
+    let mut trial = backend.start(earth(), bin(1.8).into_iter().chain(bricks));
+    trial.run(660);
+    let frames: Vec<_> = (0..21).map(|_| trial.run(3)).collect();
+    for body in 5..frames[0].len() {
+        let mut speeds: Vec<_> = frames.iter().map(|frame| frame[body].velocity.length()).collect();
+        at_most(*speeds.select_nth_unstable_by(10, f64::total_cmp).1, 0.002);
+    }
+}
+
+/// They are too few to count as a pile, which would sleep around its last idle bodies.
+fn rubble_of_hulls_sleeps(backend: Backend) {
+    for seed in 1..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let rock = |point| {
+            let corners: Vec<_> =
+                (0..14).map(|_| any_rotation(&mut random) * Vec3::X * Vec3::new(0.5, 0.35, 0.4)).collect();
+            BodyDefinition::dynamic(Shape::hull(corners).unwrap()).with_precise_position(point)
+        };
+        let mut trial = backend.start(Settings::default(), bin(1.7).into_iter().chain(lattice(3, 7, 1.1).map(rock)));
+        trial.run(720);
+        assert_eq!(trial.world.read_totals().unwrap().awake, 0, "seed {seed}");
+    }
 }
 
 fn strong_gravity_leaves_no_bounce(backend: Backend) {

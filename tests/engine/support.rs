@@ -101,6 +101,12 @@ impl Trial {
         self.world.read_contact_summary().unwrap().deepest_overlap.into()
     }
 
+    /// Kinetic, and potential from y = 0.
+    pub fn energy(&mut self) -> f64 {
+        let totals = self.world.read_totals().unwrap();
+        totals.kinetic_energy + totals.potential_energy
+    }
+
     pub fn kinetic_energy(&mut self) -> f64 {
         let states = self.world.read_states().unwrap();
         states.iter().map(|(id, state)| self.world.definition(id).unwrap().kinetic_energy(state)).sum()

@@ -109,6 +109,20 @@ fn keys_that_cannot_act_are_named() {
 }
 
 #[test]
+fn run_that_is_too_soft_names_the_setting_to_change() {
+    let folder = Folder::new();
+    let bodies = "[[bodies]]\nshape = 'plane'\nkind = 'static'\n[[bodies]]\nshape = 'sphere'\nradius = 0.1\nposition = [0, 0.1, 0]\n\
+        grid = { count = [1, 200, 1], spacing = [0.2, 0.2, 0.2] }";
+    let warnings = |settings: &str, steps: u32| {
+        folder.write("tower.toml", format!("[settings]\n{settings}\n{bodies}"));
+        folder.summary(&format!("run tower.toml --backend cpu --steps {steps}"))["warnings"].to_string()
+    };
+    assert!(warnings("", 200).contains("set overlap_limit"));
+    assert_eq!(warnings("overlap_limit = 0.02", 200), "[]");
+    assert!(warnings("overlap_limit = 1e-8", 30).contains("could not be kept: raise substeps"));
+}
+
+#[test]
 fn each_warning_is_in_the_summary_and_is_told_once() {
     let folder = Folder::new();
     folder.write("balls.csv", "x,y,z,hx\n0,1,0,3");
@@ -194,6 +208,15 @@ fn runs_that_each_version_saved_on_a_gpu_open_whole() {
             );
         }
     }
+}
+
+/// A crate of 100 t lay on one of 1 kg for 40 steps, with a limit that no effort could keep.
+#[test]
+fn second_version_keeps_the_limit_and_the_effort() {
+    let mut world = jostle::World::from_bytes(None, include_bytes!("../fixtures/loaded-version-2.jostle")).unwrap();
+    assert!(world.settings().overlap_limit() == Some(1e-8) && world.excess_overlap().is_some());
+    world.step().unwrap();
+    assert_eq!(world.report().substeps, 256);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use jostle::scene::Viewpoint;
 use jostle::viewer::{Animation, Colouring, Painter, Picture};
 
 use crate::common::{Backend, Setup, has_extension, load_scene, progress_bar};
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, warn};
 use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::paths::spare_inputs;
 
@@ -89,6 +89,7 @@ pub fn render(arguments: &Arguments) -> Outcome {
     let mut animation = is_gif.then(|| Animation::new(file, *size)).transpose().map_err(Failure::writing(path))?;
     let mut run = scene.start((setup.backend == Backend::Gpu).then_some(&gpu))?;
     painter.watch(&mut run.world)?;
+    let told = scene.warnings();
 
     let time_step = scene.settings.time_step();
     let every = arguments.every.or(is_gif.then(|| (1.0 / (30.0 * time_step)).round().max(1.0) as u64));
@@ -124,6 +125,8 @@ pub fn render(arguments: &Arguments) -> Outcome {
     animation
         .map_or_else(|| pictures.commit(), |animation| animation.finish()?.commit())
         .map_err(Failure::writing(path))?;
+    let states = run.world.read_states()?;
+    run.warnings(&states).iter().filter(|warning| !told.contains(warning)).for_each(warn);
     if done < *steps {
         Err(Failure::other(format!("interrupted after {done} of {steps} steps; what was written is whole")))
     } else {

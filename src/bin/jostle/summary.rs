@@ -22,6 +22,8 @@ pub struct Summary {
     adapter: String,
     steps: u64,
     time: f64,
+    /// Of the last step.
+    substeps: u32,
     bodies: usize,
     awake_bodies: usize,
     /// The numbers of the bodies that are set aside.
@@ -58,6 +60,7 @@ impl Summary {
             adapter: world.gpu().map_or("CPU reference".to_owned(), |gpu| gpu.info().to_string()),
             steps: world.steps(),
             time: world.time(),
+            substeps: world.report().substeps,
             bodies: moving().count(),
             awake_bodies: with_status(BodyStatus::Awake).count(),
             set_aside: with_status(BodyStatus::SetAside).map(|((id, _), _)| run.number(id)).collect(),

@@ -1,0 +1,26 @@
+// For each squeezed body but the hubs, at the start of a substep: the brace that it is to have.
+
+import package::bracing::need::{coming_substep, need_of, next_brace, squeezed_at};
+import package::buffers::read::{links, squeezes};
+import package::buffers::write::ranges;
+import package::common::maths::item;
+import package::constants::{HUB_LINKS, WORKGROUP};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    if item(thread) >= squeezes[coming_substep()].w {
+        return;
+    }
+    let place = ranges[item(thread)].squeezed;
+    let start = ranges[place].start;
+    let count = ranges[place].count;
+    if count > HUB_LINKS {
+        return;
+    }
+    let own = squeezed_at(place);
+    var need = vec3(0.0);
+    for (var index = start; index < start + count; index++) {
+        need = max(need, need_of(own, links[index]));
+    }
+    ranges[place].tally = bitcast<u32>(next_brace(ranges[place].brace, need));
+}

@@ -1,0 +1,29 @@
+// An edge beyond which a mesh goes on flat is no part of its surface.
+
+import package::buffers::read::geometry;
+import package::common::maths::{greatest, has, magnitude, rotate, unrotate};
+import package::constants::MESH;
+import package::narrowphase::piece_pair::Pieces;
+import package::shapes::pieces::{corners_of_triangle, normal_of_triangle};
+import package::tuning::ON_FACE;
+
+// The normal of a triangle's face, if `normal` leans over no other edges that the first piece can reach. Otherwise zero.
+fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec3<f32> {
+    let triangle = pieces.second;
+    if !has(triangle.solid.flags, MESH) {
+        return vec3(0.0);
+    }
+    let corners = corners_of_triangle(triangle.solid);
+    let local = unrotate(triangle.rotation, normal);
+    let centre = unrotate(triangle.rotation, pieces.first.position - triangle.position);
+    let area = cross(corners[1], corners[2]);
+    let up = area / magnitude(area);
+    let outward = mat3x3(normalize(cross(corners[1], up)), normalize(cross(corners[2] - corners[1], up)), normalize(cross(-corners[2], up)));
+    let is_in_reach = vec3(0.0, dot(outward[1], corners[1]), 0.0) - centre * outward < vec3(length(pieces.first.solid.half_extents));
+    let heights = local * corners;
+    let is_highest = heights >= vec3(greatest(heights) - 1e-4 * (length(corners[1]) + length(corners[2])));
+    let is_sharp = (vec3(geometry[triangle.solid.data].w) & vec3(1u, 2u, 4u)) == vec3(0u);
+    let leans = is_sharp & is_in_reach & (local * outward > vec3(0.0)) & (is_highest | is_highest.yzx);
+    let face = rotate(triangle.rotation, normal_of_triangle(corners, centre));
+    return select(vec3(0.0), face, !any(leans) && dot(face, normal) < 1.0 - ON_FACE);
+}

@@ -1,0 +1,49 @@
+// For each place, after the substeps: keeps the body out of meshes, however hard it is pressed.
+//
+// A triangle pushes a body to the side that its centre is on. So no centre may ever get across.
+
+import package::buffers::read::{entries, links, manifolds, parameters, plan, points, ranges, solver_bodies};
+import package::buffers::write::motions;
+import package::common::maths::{has, item, least};
+import package::common::records::Motion;
+import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
+import package::solver::response::gaps_of;
+import package::tuning::MESH_DEPTH;
+
+// The direction and the length of the move that a link asks for.
+fn lift_of(link: u32, own: Motion, size: f32) -> vec4<f32> {
+    let index = link / 4u;
+    if link % 4u != LINK_MANIFOLD || index >= parameters.manifold_capacity || !has(entries[manifolds[index].second].bounds.flags, MESH) {
+        return vec4(0.0);
+    }
+    let manifold = manifolds[index];
+    let at = points[index];
+    let gaps = gaps_of(manifold, at, own, motions[manifold.second]);
+    let allowed = min(min(least(at.separation.xyz), at.separation.w), -MESH_DEPTH * size);
+    return vec4(manifold.normal, allowed - min(least(gaps.xyz), gaps.w));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let place = item(thread);
+    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
+        return;
+    }
+    let range = ranges[place];
+    var own = motions[place];
+    // Out of its deepest triangle, three times over, as a corner has three walls.
+    for (var wall = 0u; wall < 3u; wall++) {
+        var deepest = vec4(0.0);
+        for (var index = range.start; index < range.start + range.count; index++) {
+            let lift = lift_of(links[index], own, solver_bodies[place].velocity.size);
+            // A hub's links are in no order, so a tie goes by direction.
+            let wins_tie = dot(lift.xyz, vec3(1.0, 3.1, 9.7)) > dot(deepest.xyz, vec3(1.0, 3.1, 9.7));
+            deepest = select(deepest, lift, lift.w > deepest.w || (lift.w == deepest.w && wins_tie));
+        }
+        if deepest.w == 0.0 {
+            return;
+        }
+        own.translation += deepest.xyz * deepest.w;
+        motions[place].translation = own.translation;
+    }
+}

@@ -1,0 +1,39 @@
+// For each manifold on a cylinder's rim, before a substep's sweeps: follows the point that touches as it runs round.
+//
+// A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
+// contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
+
+import package::buffers::read::{bodies, entries, motions, parameters, placements, plan, solver_bodies, states};
+import package::buffers::write::{manifolds, points};
+import package::common::maths::{basis_of, has, item, rotate, unrotate};
+import package::constants::{CONVEYOR, CYLINDER, WORKGROUP};
+import package::shapes::pieces::rim_point;
+import package::solver::rotation::tumble;
+import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w || !has(bodies[entries[manifolds[index].first].slot].flags, CYLINDER) {
+        return;
+    }
+    let manifold = manifolds[index];
+    let slot = entries[manifold.first].slot;
+    let body = bodies[slot];
+    var state = states[slot];
+    // On its side or on its end, it touches at more than a point.
+    let upright = abs(unrotate(state.rotation, manifold.normal).y);
+    let is_conveyed = has(body.flags | entries[manifold.second].bounds.flags, CONVEYOR);
+    if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || placements[slot].joints != 0u {
+        return;
+    }
+    let basis = basis_of(manifold.normal);
+    let spin = solver_bodies[manifold.first].velocity.angular;
+    let taken = basis * (manifold.first_arm + vec3(points[index].u.x, points[index].v.x, 0.0));
+    state.angular = spin;
+    tumble(&state, body.inverse_inertia, motions[manifold.first].turn + 0.5 * parameters.substep * spin, 2u);
+    let arm = rotate(state.rotation, rim_point(body.half_extents, unrotate(state.rotation, -manifold.normal)));
+    let trust = saturate(2.0 - distance(arm, taken) / (RIM_STRAY * body.half_extents.x));
+    points[index].separation += parameters.substep * manifold.surface_velocity.z;
+    manifolds[index].surface_velocity = trust * (cross(state.angular, arm) - cross(spin, taken)) * basis;
+}
