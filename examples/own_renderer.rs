@@ -62,7 +62,9 @@ fn make_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Re
 /// Gives what draws one frame.
 fn open(events: &ActiveEventLoop) -> Outcome<Draw> {
     let window = Arc::new(events.create_window(Window::default_attributes().with_resizable(false))?);
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = interop::instance_flags(descriptor.flags);
+    let instance = wgpu::Instance::new(descriptor);
     let surface = instance.create_surface(Arc::clone(&window))?;
     let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
     let adapter = pollster::block_on(instance.request_adapter(&options))?;

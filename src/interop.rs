@@ -13,8 +13,22 @@ use crate::{Gpu, Result, World};
 /// `pose_point`, `pose_direction` and `pose_between`. Join it to the front of your shader.
 pub const POSE_WGSL: &str = include_str!("../shaders/pose.wgsl");
 
+/// Your instance's flags, without wgpu's check of indirect dispatches, which nearly doubles a step's dispatches and
+/// triples its barriers. Jostle's own are always within the limits; yours must then be too.
+///
+/// ```
+/// use jostle::interop::{self, wgpu};
+/// let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+/// descriptor.flags = interop::instance_flags(descriptor.flags);
+/// # assert!(!descriptor.flags.contains(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL));
+/// let instance = wgpu::Instance::new(descriptor);
+/// ```
+pub fn instance_flags(yours: wgpu::InstanceFlags) -> wgpu::InstanceFlags {
+    yours - wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL
+}
+
 /// Runs Jostle on a device of your own. WebGPU's default limits are enough, and no feature is needed. With
-/// `TIMESTAMP_QUERY`, steps can be [profiled](World::set_profiling).
+/// `TIMESTAMP_QUERY`, steps can be [profiled](World::set_profiling). For speed, make its instance with [`instance_flags`].
 pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
     let limits = device.limits();
     let is_enough = limits.max_storage_buffers_per_shader_stage >= 8
@@ -37,7 +51,8 @@ pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
 /// after all: it waits for the step before, so each step needs an encoder of its own.
 ///
 /// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer, so the poses stood
-/// still until word of that came back, and the world now catches up with nothing lost.
+/// still until word of that came back, and the world now catches up with nothing lost: by two steps in each call, so
+/// that no submission holds the GPU for long.
 pub fn record_step(world: &mut World, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
     world.gpu().ok_or_else(not_on_a_gpu)?;
     world.queue_step(|_| Ok(()))?;

@@ -18,6 +18,8 @@ mod cpu;
 #[cfg(feature = "scene")]
 pub mod export;
 mod gpu;
+#[doc(hidden)]
+pub mod internals;
 pub mod interop;
 mod jumble;
 mod model;

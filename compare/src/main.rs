@@ -17,6 +17,8 @@ struct Body {
     radius: Option<f32>,
     #[serde(default)]
     half_extents: [f32; 3],
+    #[serde(default)]
+    restitution: f32,
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,7 +29,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let collider = body.radius.map_or(ColliderBuilder::cuboid(x, y, z), ColliderBuilder::ball);
         let builder = if body.kind == "static" { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
         let pose = Pose::from_parts(body.position.into(), Rotation::from_array(body.rotation));
-        world.insert(builder.pose(pose).can_sleep(false), collider.density(1000.0).friction(0.5));
+        world.insert(builder.pose(pose).can_sleep(false), collider.density(1000.0).friction(0.5).restitution(body.restitution));
     }
     let mut milliseconds_each = |steps: u32| {
         let start = Instant::now();

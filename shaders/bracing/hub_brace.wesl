@@ -1,9 +1,10 @@
-// For each hub, at the start of a substep: a workgroup finds the brace that it is to have.
+// For each squeezed hub, at the start of a substep: a workgroup finds the brace that it is to have.
 
 import package::bracing::need::{need_of, next_brace, squeezed_at};
 import package::buffers::read::{links, plan};
 import package::buffers::write::ranges;
-import package::constants::{ROW_WORKGROUPS, WORKGROUP};
+import package::common::maths::has;
+import package::constants::{HUB_SQUEEZED, ROW_WORKGROUPS, WORKGROUP};
 
 // The bits of floats that are not negative, which order as they do.
 var<workgroup> needs: array<atomic<u32>, 3>;
@@ -17,7 +18,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let place = ranges[hub].listed;
     let own = squeezed_at(place);
     var need = vec3(0.0);
-    for (var index = lane; index < ranges[place].count; index += WORKGROUP) {
+    let count = select(0u, ranges[place].count, has(ranges[place].scales, HUB_SQUEEZED));
+    for (var index = lane; index < count; index += WORKGROUP) {
         need = max(need, need_of(own, links[ranges[place].start + index]));
     }
     let bits = bitcast<vec3<u32>>(abs(need));
@@ -26,7 +28,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     atomicMax(&needs[2], bits.z);
     workgroupBarrier();
 
-    if lane == 0u {
+    if lane == 0u && count > 0u {
         need = bitcast<vec3<f32>>(vec3(atomicLoad(&needs[0]), atomicLoad(&needs[1]), atomicLoad(&needs[2])));
         ranges[place].tally = bitcast<u32>(next_brace(ranges[place].brace, need));
     }

@@ -5,8 +5,9 @@
 // much as its load needs, and keeps its weight.
 
 import package::buffers::read::{
-    ball_impulses, ball_pairs, iteration, manifolds, motions, parameters, ranges, solver_bodies, wrenches,
+    ball_impulses, ball_pairs, iteration, manifolds, motions, parameters, ranges, solver_bodies,
 };
+import package::common::contacts::wrench_at;
 import package::common::maths::{across, greatest, has, unpacked};
 import package::common::records::Mass;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE};
@@ -75,7 +76,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
         impulse = unpacked(ball_impulses[contact]);
     } else if contact < parameters.manifold_capacity {
         pair = vec2(manifolds[contact].first, manifolds[contact].second);
-        impulse = wrenches[3u * contact].xyz;
+        impulse = wrench_at(3u * contact);
     } else {
         return vec3(0.0, 0.0, 1.0);
     }

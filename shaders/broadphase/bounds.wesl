@@ -3,12 +3,12 @@
 import package::buffers::atomics::{grid, islands};
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::bounds;
-import package::common::maths::{axes_of, greatest, has, item, position_of};
+import package::common::maths::{axes_of, greatest, has, is_sound, item, position_of};
 import package::common::records::{Body, Bounds, State};
 import package::common::travel::{travel_of, whirls};
 import package::constants::{
-    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, MOVING, PLACED, PLANE,
-    PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING, WOKEN, WORKGROUP,
+    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, MOVING,
+    PLACED, PLANE, PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING, WOKEN, WORKGROUP,
 };
 import package::tuning::{SKIN, WORLD_LIMIT};
 
@@ -37,7 +37,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         atomicOr(&islands[state.island - 1u].flags, WOKEN);
     }
     // A body about to leave the world takes no part, so that it can harm no other.
-    if state.status == EMPTY || state.status == SET_ASIDE || greatest(abs(position + state.linear * parameters.time_step)) > WORLD_LIMIT {
+    let is_usable = state.status != EMPTY && state.status != SET_ASIDE && is_sound(state.linear) && is_sound(state.angular) && is_sound(state.rotation.xyz);
+    if !is_usable || greatest(abs(position + state.linear * parameters.time_step)) > WORLD_LIMIT {
         bounds[slot].flags = 0u;
         return;
     }
@@ -74,6 +75,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     found.flags |= level << LEVEL_SHIFT;
     bounds[slot] = found;
+    if atomicLoad(&grid.counts[level]) <= FEW_BODIES {
+        atomicAdd(&grid.counts[level], 1u);
+    }
     if !has(atomicLoad(&grid.levels), 1u << level) {
         atomicOr(&grid.levels, 1u << level);
     }

@@ -1,6 +1,6 @@
 // For each slot: counts the body into its bucket.
 
-import package::broadphase::grid::{bucket_of, cell_of, level_of};
+import package::broadphase::grid::{filed_cell_of, level_of, offset_of, origin_of};
 import package::buffers::atomics::cells;
 import package::buffers::read::{bodies, bounds, parameters};
 import package::buffers::write::placements;
@@ -20,6 +20,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let level = level_of(flags);
-    let bucket = bucket_of(cell_of(bounds[slot].centre, level), level, bodies[slot].world) & (parameters.buckets - 1u);
-    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, 0u, 0u);
+    let cell = filed_cell_of(bounds[slot].centre, level);
+    let bucket = (origin_of(level, bodies[slot].world) + offset_of(cell)) & (parameters.buckets - 1u);
+    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, dot(cell & vec3(255u), vec3(1u, 256u, 65536u)), 0u);
 }

@@ -1,7 +1,7 @@
 // The hashed grid. A body is filed under the cell of its bounds' centre, at the level that suits its width.
 
 import package::buffers::read::{grid, parameters};
-import package::constants::{LEVEL_SHIFT, PLANE_LEVEL, Y_STRIDE, Z_STRIDE};
+import package::constants::{EXTENT_BIAS, FEW_BODIES, GOLDEN, LEVEL_SHIFT, PLANE_LEVEL};
 
 fn level_of(flags: u32) -> u32 {
     return (flags >> LEVEL_SHIFT) & 31u;
@@ -17,13 +17,18 @@ fn cell_of(point: vec3<f32>, level: u32) -> vec3<i32> {
     return select(vec3<i32>(cell), vec3(0), level == PLANE_LEVEL);
 }
 
-// The hash is linear, so a row of cells along x is one run of buckets and neighbouring rows never share a bucket.
-fn row_strides() -> vec2<u32> {
-    return vec2(Y_STRIDE, Z_STRIDE) >> vec2(32u - firstLeadingBit(parameters.buckets));
+// The cell whose bucket holds a point's bodies, biased so that no number is negative.
+// To look at a few bodies costs less than to look for them.
+fn filed_cell_of(point: vec3<f32>, level: u32) -> vec3<u32> {
+    return select(vec3<u32>(cell_of(point, level)), vec3(0u), grid.counts[level / 4u][level % 4u] <= FEW_BODIES) + EXTENT_BIAS;
 }
 
-// Not yet wrapped to the size of the table.
-fn bucket_of(cell: vec3<i32>, level: u32, world: u32) -> u32 {
-    let start = (world * 0x9e3779b9u + level * 0x6a09e667u) >> (32u - firstLeadingBit(parameters.buckets));
-    return start + u32(cell.x) + dot(vec2<u32>(cell.yz), row_strides());
+// Where a level of a world begins in the table. `src/gpu/grid.rs` has the layout from there on.
+fn origin_of(level: u32, world: u32) -> u32 {
+    return (world * GOLDEN + level * 0x6a09e667u) >> (32u - firstLeadingBit(parameters.buckets));
+}
+
+// The buckets from the origin to a biased cell, not yet wrapped to the size of the table.
+fn offset_of(cell: vec3<u32>) -> u32 {
+    return dot(cell, parameters.cell_strides) + dot(cell >> parameters.tile_shifts, parameters.tile_jumps);
 }

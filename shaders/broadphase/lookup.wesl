@@ -1,6 +1,6 @@
 // Reading the finished grid.
 
-import package::broadphase::grid::{bucket_of, cell_of, cell_size, row_strides};
+import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
 import package::buffers::read::{cells, entries, parameters};
 import package::common::maths::has;
 import package::common::records::{Bounds, Entry};
@@ -19,16 +19,17 @@ fn run_of(bucket: u32, count: u32) -> vec2<u32> {
 
 // The cells of a level that can hold the centre of a body which reaches into a box.
 struct Block {
-    bucket: u32,
+    origin: u32,
+    // Biased.
+    low: vec3<u32>,
     size: vec3<u32>,
 }
 
 // At most `widest` cells along each axis.
 fn wide_block_around(centre: vec3<f32>, half: vec3<f32>, level: u32, world: u32, widest: u32) -> Block {
     let reach = half + 0.5 * cell_size(level);
-    let low = cell_of(centre - reach, level);
-    let size = vec3<u32>(cell_of(centre + reach, level) - low) + 1u;
-    return Block(bucket_of(low, level, world), min(size, vec3(widest)));
+    let low = filed_cell_of(centre - reach, level);
+    return Block(origin_of(level, world), low, min(filed_cell_of(centre + reach, level) - low + 1u, vec3(widest)));
 }
 
 // For a box at most three cells wide.
@@ -36,10 +37,32 @@ fn block_around(centre: vec3<f32>, half: vec3<f32>, level: u32, world: u32) -> B
     return wide_block_around(centre, half, level, world, 6u);
 }
 
-fn row_of(block: Block, row: u32) -> vec2<u32> {
-    // Some devices divide integers slowly.
-    let z = u32((f32(row) + 0.5) / f32(block.size.y));
-    return run_of(block.bucket + dot(vec2(row - z * block.size.y, z), row_strides()), block.size.x);
+// A row of cells along x is a run of buckets in each tile that it crosses. This gives the run of the cell at `x`.
+fn part_at(block: Block, x: u32) -> u32 {
+    return (x >> parameters.tile_shifts.x) - (block.low.x >> parameters.tile_shifts.x);
+}
+
+fn parts_in(block: Block) -> u32 {
+    return part_at(block, block.low.x + block.size.x - 1u) + 1u;
+}
+
+// The places of one part of the row that is `across` from the block's first.
+fn part_of(block: Block, across: vec2<u32>, part: u32) -> vec2<u32> {
+    let shift = parameters.tile_shifts.x;
+    let tile = (block.low.x >> shift) + part;
+    let start = max(block.low.x, tile << shift);
+    let end = min(block.low.x + block.size.x, (tile + 1u) << shift);
+    return run_of(block.origin + offset_of(vec3(start, block.low.yz + across)), end - start);
+}
+
+// For a search that takes a block's runs by number.
+fn runs_in(block: Block) -> u32 {
+    return block.size.y * block.size.z * parts_in(block);
+}
+
+fn run_at(block: Block, number: u32) -> vec2<u32> {
+    let row = number / parts_in(block);
+    return part_of(block, vec2(row % block.size.y, row / block.size.y), number % parts_in(block));
 }
 
 // Whether finite bounds overlap those at a place, if the body there is of `level`. Reads no more than it must.

@@ -1,12 +1,12 @@
 // For each place: lists the pairs whose bounds overlap, in one list for each kernel of the narrow phase.
 // The order of the lists differs from run to run. No result depends on it.
 
-import package::broadphase::search::{begin_search, end_search, neighbour_at, next_level, next_row, search};
+import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters, plan};
-import package::buffers::write::{ball_pairs, general_pairs, pairs};
-import package::common::maths::{has, item};
-import package::common::records::Entry;
+import package::buffers::write::{found_pairs, general_pairs, pairs};
+import package::common::maths::{has, item, zone_of};
+import package::common::records::{Entry, FoundPair};
 import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP};
 import package::joints::are_joined::are_joined;
 
@@ -20,8 +20,10 @@ var<private> list_counts: vec3<u32>;
 // Counting goes on past a list's end, so that the host learns the size needed. False when no size would do.
 fn flush(place: u32) -> bool {
     var next = vec3(0u);
+    var rank = 0u;
     if list_counts.x > 0u {
         next.x = atomicAdd(&counters.balls, list_counts.x);
+        rank = atomicAdd(&counters.zones[zone_of(place)], list_counts.x) - next.x;
     }
     if list_counts.y > 0u {
         next.y = atomicAdd(&counters.box_pairs, list_counts.y);
@@ -35,7 +37,7 @@ fn flush(place: u32) -> bool {
         let at = dot(next, list);
         if list.x == 1u {
             if at < parameters.ball_capacity {
-                ball_pairs[at].places = vec2(place, word / 4u);
+                found_pairs[at] = FoundPair(place, word / 4u, rank + at);
             }
         } else if at < parameters.pair_capacity {
             pairs[select(at, parameters.pair_capacity - 1u - at, list.z == 1u)] = vec2(place, word / 4u);
@@ -88,12 +90,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let own = entries[place];
     begin_search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC | SENSOR)));
     while next_level() {
-        while next_row() {
-            for (var index = search.run.x; index < search.run.y; index++) {
-                let other = neighbour_at(index);
-                if other != NONE && !add_pair(place, own, other) {
-                    return;
-                }
+        while has_candidate() {
+            let other = take_candidate();
+            if other != NONE && !add_pair(place, own, other) {
+                return;
             }
         }
     }

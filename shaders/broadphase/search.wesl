@@ -1,11 +1,10 @@
 // Visits the neighbours of one body: those after it on its own level, and all on coarser levels. So each pair is met
 // once, by its smaller body. Sleepers do not search their own level, so there the others look for them on every side.
 //
-// After `begin_search`, loop over `next_level`, within that over `next_row`, and give each index of `search.run` to
-// `neighbour_at`.
+// After `begin_search`, loop over `next_level`, and within that call `take_candidate` while `has_candidate`.
 
-import package::broadphase::grid::{level_of, row_strides};
-import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, row_of};
+import package::broadphase::grid::{level_of, offset_of};
+import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, part_at, part_of, parts_in};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters, placements};
 import package::common::maths::{has, were_loops_cut_short};
@@ -20,7 +19,10 @@ struct GridSearch {
     levels: u32,
     level: u32,
     block: Block,
-    row: u32,
+    // The row that comes next, and the part of it.
+    across: vec2<u32>,
+    part: u32,
+    // What is left of the present one.
     run: vec2<u32>,
     // From here on, the run comes after this body.
     after: u32,
@@ -45,34 +47,59 @@ fn next_level() -> bool {
     let own = search.own;
     search.level = firstTrailingBit(search.levels);
     search.levels &= search.levels - 1u;
+    search.across = vec2(0u);
+    search.part = 0u;
+    search.run = vec2(0u);
     if search.level == level_of(own.bounds.flags) {
-        search.block = Block(placements[own.slot].bucket - 1u - dot(row_strides(), vec2(1u)), vec3(3u));
-        search.row = select(4u, 0u, has(grid.sleeping_levels, 1u << search.level));
+        // Any cell that lies as this one does in its tile will serve. Working it out again might round another way.
+        let cell = ((vec3(placements[own.slot].cell) >> vec3(0u, 8u, 16u)) & vec3(255u)) + 256u;
+        search.block = Block(placements[own.slot].bucket - offset_of(cell), cell - 1u, vec3(3u));
+        if !has(grid.sleeping_levels, 1u << search.level) {
+            search.across = vec2(1u);
+            search.part = part_at(search.block, cell.x);
+        }
     } else {
         search.block = block_around(own.bounds.centre, own.bounds.half, search.level, own.world);
-        search.row = 0u;
     }
     return true;
 }
 
 fn next_row() -> bool {
-    if search.row >= search.block.size.y * search.block.size.z {
+    let block = search.block;
+    if search.across.y >= block.size.z {
         return false;
     }
-    let is_own_level = search.level == level_of(search.own.bounds.flags);
-    search.run = row_of(search.block, search.row);
-    search.after = select(0u, NONE, is_own_level && search.row < 4u);
-    if is_own_level && search.row == 4u {
-        search.after = search.place + 1u + select(0u, search.places, search.place < search.run.x);
-        search.run.x = select(search.after, search.run.x, has(grid.sleeping_levels, 1u << search.level));
+    search.run = part_of(block, search.across, search.part);
+    search.after = 0u;
+    if search.level == level_of(search.own.bounds.flags) {
+        let number = 2u * (3u * search.across.y + search.across.x) + search.part;
+        let own_number = 8u + part_at(block, block.low.x + 1u);
+        search.after = select(0u, NONE, number < own_number);
+        if number == own_number {
+            search.after = search.place + 1u + select(0u, search.places, search.place < search.run.x);
+            search.run.x = select(search.after, search.run.x, has(grid.sleeping_levels, 1u << search.level));
+        }
     }
-    search.row++;
+    let ends_row = search.part + 1u == parts_in(block);
+    search.part = select(search.part + 1u, 0u, ends_row);
+    search.across.x += u32(ends_row);
+    search.across = select(search.across, vec2(0u, search.across.y + 1u), search.across.x == block.size.y);
     search.visited += search.run.y - search.run.x;
     return search.visited <= NEIGHBOUR_LIMIT;
 }
 
-// The place of the body at this index, or `NONE` unless its bounds overlap and the pair is this search's to meet.
-fn neighbour_at(index: u32) -> u32 {
+// False at the end of the level. One loop takes rows and bodies, so that threads do not wait for each other at each row.
+fn has_candidate() -> bool {
+    return search.run.x < search.run.y || next_row();
+}
+
+// The next body's place, or `NONE` unless its bounds overlap and the pair is this search's to meet.
+fn take_candidate() -> u32 {
+    let index = search.run.x;
+    if index >= search.run.y {
+        return NONE;
+    }
+    search.run.x++;
     let other = select(index, index - search.places, index >= search.places);
     if !overlaps(search.own.bounds, other, search.level) {
         return NONE;

@@ -13,3 +13,5 @@ var<storage, read_write> extents: array<atomic<u32>>;
 var<storage, read_write> history_heads: array<atomic<u32>>;
 var<storage, read_write> load_sums: array<atomic<u32>>;
 var<storage, read_write> squeezes: array<array<atomic<u32>, 4>, 64>;
+// The three dispatches of each `ImpactRound`.
+var<storage, read_write> impact_rounds: array<array<array<atomic<u32>, 4>, 3>, 256>;

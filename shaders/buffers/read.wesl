@@ -4,33 +4,38 @@
 // It may use at most 8 storage buffers, which the build checks.
 
 import package::common::records::{
-    BallGeometry, BallPair, Body, Bounds, Carried, Edit, Entry, Grid, HistoryLink, Impulses, Iteration, Joint,
-    JointEdit, JointRows, Manifold, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Points, Probe,
-    Push, Range, Report, SolverBody, State,
+    BallGeometry, BallPair, Body, Bounds, Carried, Edit, Entry, FoundPair, Grid, HistoryLink, ImpactRound, Impulses,
+    Iteration, Manifold, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report,
+    Round, SolverBody, State,
 };
+import package::joints::records::{Joint, JointEdit, JointRows};
 
 var<uniform> parameters: Parameters;
 var<uniform> iteration: Iteration;
+var<uniform> edit_round: Round;
 var<uniform> plan: Plan;
 var<uniform> grid: Grid;
 // For each substep: the workgroups of an indirect dispatch over the squeezed bodies, and then their number.
 var<uniform> squeezes: array<vec4<u32>, 64>;
+var<uniform> impact_rounds: array<ImpactRound, 256>;
 
 // What a job brings.
 var<storage, read> edits: array<Edit>;
 var<storage, read> joint_edits: array<JointEdit>;
 var<storage, read> pushes: array<Push>;
 var<storage, read> probes: array<Probe>;
+// Their slots, in order.
+var<storage, read> sinks: array<u32>;
 
 // Lasting, by slot.
 var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 var<storage, read> joints: array<Joint>;
-var<storage, read> history_heads: array<u32>;
 
 // Lasting lists. `src/gpu/geometry.rs` says how the records of geometry are laid out.
 var<storage, read> geometry: array<vec4<u32>>;
 var<storage, read> materials: array<Material>;
+var<storage, read> history_heads: array<u32>;
 var<storage, read> history_links: array<HistoryLink>;
 var<storage, read> history_loads: array<Packed>;
 
@@ -51,10 +56,11 @@ var<storage, read> motions: array<Motion>;
 
 // By link.
 var<storage, read> links: array<u32>;
-// The slot of the body at its other end.
+// The slot of the body at its other end. Once the links are sorted, it lists the contacts that fire in an impact round.
 var<storage, read> link_keys: array<u32>;
 
 // By ball contact.
+var<storage, read> found_pairs: array<FoundPair>;
 var<storage, read> ball_pairs: array<BallPair>;
 var<storage, read> ball_geometry: array<BallGeometry>;
 var<storage, read> ball_impulses: array<Packed>;
@@ -66,10 +72,12 @@ var<storage, read> pairs: array<vec2<u32>>;
 var<storage, read> general_pairs: array<vec2<u32>>;
 var<storage, read> piece_pairs: array<PiecePair>;
 var<storage, read> manifolds: array<Manifold>;
-var<storage, read> points: array<Points>;
+// `points.wesl` reads these.
+var<storage, read> points: array<array<vec4<u32>, 2>>;
 var<storage, read> impulses: array<Impulses>;
-// Three for each manifold and then each joint; from `parameters.rolls` on, a rolling torque for each contact.
-var<storage, read> wrenches: array<vec4<f32>>;
+// Three for each manifold and then each joint; from `parameters.rolls` on, two for each contact: its rolling
+// torque, and in x the greatest torque for each unit of normal impulse.
+var<storage, read> wrenches: array<Packed>;
 
 // By joint.
 var<storage, read> joint_rows: array<JointRows>;

@@ -1,8 +1,10 @@
-// For the kernels that run over all contacts: the ball contacts, and then the manifolds.
+// Reading contacts of either kind.
 
-import package::buffers::read::{ball_pairs, manifolds, plan};
+import package::buffers::read::{ball_pairs, manifolds, parameters, plan, wrenches};
+import package::common::maths::unpacked;
 import package::constants::NONE;
 
+// For the kernels that run over all contacts: the ball contacts, and then the manifolds.
 // The first place is `NO_CONTACT` or more where there is none.
 fn places_of_contact(index: u32) -> vec2<u32> {
     if index < plan.balls.w {
@@ -12,4 +14,13 @@ fn places_of_contact(index: u32) -> vec2<u32> {
         return vec2(manifolds[index - plan.balls.w].first, manifolds[index - plan.balls.w].second);
     }
     return vec2(NONE);
+}
+
+fn wrench_at(record: u32) -> vec3<f32> {
+    return unpacked(wrenches[record]);
+}
+
+// The rolling torque, and the greatest for each unit of normal impulse. Manifolds count from `parameters.ball_capacity`.
+fn roll_of(contact: u32) -> vec4<f32> {
+    return vec4(wrench_at(parameters.rolls + 2u * contact), wrenches[parameters.rolls + 2u * contact + 1u].x);
 }

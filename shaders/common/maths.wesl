@@ -2,7 +2,7 @@
 
 import package::buffers::read::parameters;
 import package::common::records::{Mass, Packed, State};
-import package::constants::{FLATTENED, ROW_WORKGROUPS, TICK, WORKGROUP};
+import package::constants::{FLATTENED, ROW_WORKGROUPS, TICK, WORKGROUP, ZONES};
 import package::tuning::FIRST_NODE_SHIFT;
 
 // A dispatch runs in rows, because one axis holds at most 65,535 workgroups.
@@ -48,9 +48,20 @@ fn greatest_axis(value: vec3<f32>) -> vec3<f32> {
     return select(y_or_z, vec3(1.0, 0.0, 0.0), value.x >= max(value.y, value.z));
 }
 
-// By the exponent's bits, since drivers assume that `x != x` is false.
-fn is_finite(value: vec3<f32>) -> bool {
-    return all((bitcast<vec3<u32>>(value) & vec3(0x7f800000u)) != vec3(0x7f800000u));
+// Whether each part is a number, and smaller than `limit`. Drivers may assume that no sum gives a NaN, and drop a test of
+// one. So this looks at bits, and is to be trusted only with values straight from memory.
+fn is_below(value: vec3<f32>, limit: f32) -> bool {
+    return all((bitcast<vec3<u32>>(value) & vec3(0x7fffffffu)) < vec3(bitcast<u32>(limit)));
+}
+
+// As `is_below`, for a speed, a length or an angle: its square is then finite too.
+fn is_sound(value: vec3<f32>) -> bool {
+    return is_below(value, 1e18);
+}
+
+// As `is_below`, for an impulse over a substep: its force is then finite.
+fn is_sound_impulse(impulse: vec3<f32>) -> bool {
+    return is_below(impulse, 1e38 * min(parameters.substep, 1.0));
 }
 
 // `length`, for impulses, whose squares can leave the range of f32.
@@ -62,6 +73,11 @@ fn magnitude(value: vec3<f32>) -> f32 {
 // Shortens `value` to `limit` if it is longer.
 fn limited(value: vec3<f32>, limit: f32) -> vec3<f32> {
     return value * min(1.0, limit / max(magnitude(value), 1e-30));
+}
+
+// As `limited`, at less cost, where the length that counts is that of `measure`, whose square is in range.
+fn within(value: vec3<f32>, measure: vec3<f32>, limit: f32) -> vec3<f32> {
+    return value * min(1.0, limit * inverseSqrt(max(dot(measure, measure), 1e-37)));
 }
 
 fn rotate(rotation: vec4<f32>, value: vec3<f32>) -> vec3<f32> {
@@ -180,4 +196,9 @@ fn were_loops_cut_short() -> bool {
 
 fn nodes_of(feature: u32) -> vec2<u32> {
     return vec2((feature & ~FLATTENED) >> FIRST_NODE_SHIFT, feature & ((1u << FIRST_NODE_SHIFT) - 1u));
+}
+
+// Places fall into `ZONES` runs, and ball contacts are kept by the zone of the body that found them.
+fn zone_of(place: u32) -> u32 {
+    return place / (parameters.slots / ZONES + 1u);
 }

@@ -5,7 +5,7 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
-import package::constants::{ROW_WORKGROUPS, WORKGROUP};
+import package::constants::{ROW_WORKGROUPS, WORKGROUP, ZONES};
 
 fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
     let workgroups = (count + items_in_a_workgroup - 1u) / items_in_a_workgroup;
@@ -49,6 +49,11 @@ fn main() {
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);
     plan.carried = dispatch_of(carried, WORKGROUP);
+    var start = 0u;
+    for (var zone = 0u; zone < select(0u, ZONES, balls > 0u); zone++) {
+        plan.zones[zone / 4u][zone % 4u] = start;
+        start += atomicLoad(&counters.zones[zone]);
+    }
     plan.places = cells[parameters.buckets];
     plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.listed), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
 }

@@ -26,7 +26,7 @@ struct Parameters {
     general_capacity: u32,
     piece_capacity: u32,
     report_capacity: u32,
-    // The number of edits, pushes or probes that the job brings.
+    // The number of pushes or probes that the job brings.
     items: u32,
     joints: u32,
     // Zero if every sleeper is to be taken as awake.
@@ -46,6 +46,16 @@ struct Parameters {
     least_overlap: f32,
     // Zero if the step has no passes for the pairs of a box that whirls.
     has_whirl_passes: u32,
+    // The buckets from one cell to the next along each axis; the further ones from tile to tile; a tile's sides as shifts.
+    cell_strides: vec3<u32>,
+    // The heads of the history that the slots in use can have.
+    heads: u32,
+    tile_jumps: vec3<u32>,
+    // The sinks of a step, or the number of the feed that makes an offer.
+    gates: u32,
+    tile_shifts: vec3<u32>,
+    // The most bodies that the feed may have let in.
+    quota: u32,
 }
 
 // What differs between the sweeps of a step, or between its impact rounds.
@@ -56,6 +66,13 @@ struct Iteration {
     // From 0 in each step.
     index: u32,
     padding: u32,
+}
+
+// The edits or blasts that one dispatch of a batch of changes takes.
+struct Round {
+    start: u32,
+    end: u32,
+    padding: vec2<u32>,
 }
 
 // What does not change as a body moves.
@@ -195,8 +212,8 @@ struct Placement {
     place: u32,
     // The share of its translation that it may keep.
     share: f32,
-    // For a sleeper, one more than the head of its history; otherwise zero.
-    carried: u32,
+    // The last byte of each of its cell's numbers.
+    cell: u32,
     // One more than the index of its first joint; zero if it has none.
     joints: u32,
 }
@@ -205,7 +222,7 @@ struct AtomicPlacement {
     bucket: u32,
     place: u32,
     share: f32,
-    carried: u32,
+    cell: u32,
     joints: atomic<u32>,
 }
 
@@ -218,6 +235,8 @@ struct Grid {
     restless_levels: u32,
     // Each level's cells are as wide as its widest body.
     cell_sizes: array<vec4<f32>, 8>,
+    // Each level's bodies. Counting stops soon after `FEW_BODIES`.
+    counts: array<vec4<u32>, 8>,
 }
 
 struct AtomicGrid {
@@ -226,6 +245,7 @@ struct AtomicGrid {
     sleeping_levels: atomic<u32>,
     restless_levels: atomic<u32>,
     cell_sizes: array<atomic<u32>, 32>,
+    counts: array<atomic<u32>, 32>,
 }
 
 // By slot, and cleared for each step.
@@ -264,8 +284,8 @@ struct Counters {
     whirling: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
     lasting_overlap: atomic<u32>,
-    // For each impact round of the step, whether any contact fired.
-    fired: array<atomic<u32>, 256>,
+    // The pairs of balls in each zone.
+    zones: array<atomic<u32>, 32>,
 }
 
 // Each vector holds the workgroups of an indirect dispatch, and then the number of items.
@@ -282,11 +302,20 @@ struct Plan {
     carried: vec4<u32>,
     // All places, or those that are listed.
     gathered: vec4<u32>,
+    // The first ball contact of each zone.
+    zones: array<vec4<u32>, 8>,
     // The number of bodies in the grid; zero once halted.
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
     padding: vec2<u32>,
+}
+
+// The indirect dispatches that an impact round's marks ask for, each as in the plan. All are empty if nothing fires.
+struct ImpactRound {
+    // The ball contacts and the manifolds that fire.
+    fired: array<vec4<u32>, 2>,
+    gathered: vec4<u32>,
 }
 
 // A body's run in the list of links. A link is a contact's index, times 4, plus `LINK_MANIFOLD` and `LINK_SECOND`.
@@ -302,6 +331,10 @@ struct Range {
     // back, and those whose brace may change in this substep.
     listed: u32,
     squeezed: u32,
+    // One more than the number of the last impact round that struck the body. One left by an earlier step does no harm.
+    struck: u32,
+    // For a hub: the exponents that its last sums were scaled by, in two bytes, and `HUB_SQUEEZED`.
+    scales: u32,
 }
 
 struct AtomicRange {
@@ -311,6 +344,8 @@ struct AtomicRange {
     brace: f32,
     listed: u32,
     squeezed: u32,
+    struck: u32,
+    scales: u32,
 }
 
 struct Velocity {
@@ -351,6 +386,13 @@ struct Motion {
     angular_decay: f32,
 }
 
+// The places of a pair for a ball contact, and how many others its zone had before it.
+struct FoundPair {
+    finder: u32,
+    other: u32,
+    rank: u32,
+}
+
 // A ball against a ball or a still surface is small records in separate buffers: these two, the impulse on the first
 // body in world axes, and a kick, which is the impulse of an impact or a nudge.
 struct BallPair {
@@ -383,30 +425,25 @@ struct Manifold {
     first: u32,
     second_arm: vec3<f32>,
     second: u32,
-    // The first surface's over its body, less the second's. Only a rim's has a part along the normal.
-    surface_velocity: vec3<f32>,
-    // The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
-    feature: u32,
+    // Of each point. Until the first sweep, 1 for those that touch and 0 for those that hover.
+    bias: vec4<f32>,
 }
 
 // Four points, one in each component, by their distances from the centre along the tangents.
 struct Points {
     u: vec4<f32>,
     v: vec4<f32>,
-    separation: vec4<f32>,
-    // Until the first sweep, 1 for the points that touch and 0 for those that hover.
-    bias: vec4<f32>,
 }
 
 // Friction is two tangent impulses and a twist.
 struct Impulses {
     normal: vec4<f32>,
     friction: vec3<f32>,
-    // Bit 0 is set if the second body is a support to the first, and bit 1 the other way round.
-    supports: u32,
+    // `SUPPORTED` and those that follow it.
+    traits: u32,
 }
 
-// What a contact carried is kept in a list that starts at its first body. A manifold takes two records in a row: the
+// What a contact carried is kept in a list that `history_key.wesl` chooses. A manifold takes two records in a row: the
 // second has the torque, with the packed normal as its key and the feature as its next. So does a ball contact that
 // resists rolling, with that torque alone and a key of zero.
 struct HistoryLink {
@@ -416,66 +453,10 @@ struct HistoryLink {
     next: u32,
 }
 
+// The `next` of a contact's first record is its head, plus `FIRST_RECORD`.
 struct Carried {
     link: HistoryLink,
     load: Packed,
-}
-
-// The first body of a joint is the one that its coordinate moves, which the API calls the second.
-struct Joint {
-    slots: vec2<u32>,
-    // Zero for no joint.
-    kind: u32,
-    generation: u32,
-    // In each body's axes. Both sets of axes turn x onto the joint's axis.
-    first_anchor: vec3<f32>,
-    length: f32,
-    second_anchor: vec3<f32>,
-    angle: f32,
-    first_axes: vec4<f32>,
-    second_axes: vec4<f32>,
-    limits: vec2<f32>,
-    // Speed and greatest force; stiffness and damping.
-    motor: vec2<f32>,
-    spring: vec2<f32>,
-    break_force: f32,
-    is_broken: u32,
-    // At the end of the last step: from the locked directions, and along the coordinate from limit, motor and spring.
-    // The whole force's size is in `force.w`.
-    force: vec4<f32>,
-    torque: vec4<f32>,
-    axial: vec4<f32>,
-}
-
-// To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
-struct JointEdit {
-    joint: Joint,
-    first_ticks: vec3<i32>,
-    slot: u32,
-    second_ticks: vec3<i32>,
-    operation: u32,
-}
-
-// A joint in one substep, in world axes.
-struct JointRows {
-    axis: vec3<f32>,
-    coordinate: f32,
-    first_arm: vec3<f32>,
-    // `NONE` if the joint takes no part.
-    first: u32,
-    second_arm: vec3<f32>,
-    second: u32,
-    linear_bias: vec3<f32>,
-    // What curved paths add to the coordinate's rate.
-    axial_drift: f32,
-    angular_bias: vec3<f32>,
-    // Impulses, as the joint's forces are.
-    linear: vec3<f32>,
-    // The last substep's impulse, times the length of each body's arm.
-    first_leverage: f32,
-    angular: vec3<f32>,
-    second_leverage: f32,
-    axial: vec3<f32>,
 }
 
 // A vector in 12 bytes, where an array of `vec3` would take 16.

@@ -3,8 +3,9 @@
 
 import package::buffers::read::{joint_rows, parameters, plan};
 import package::buffers::write::wrenches;
-import package::common::records::JointRows;
+import package::common::maths::packed;
 import package::constants::{JOINT_DISTANCE, JOINT_FIXED, JOINT_HINGE, JOINT_SLIDER, NONE};
+import package::joints::records::JointRows;
 
 fn takes_part(index: u32) -> bool {
     return index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE;
@@ -28,7 +29,7 @@ fn write_joint_wrench(index: u32, kind: u32, rows: JointRows) {
     let linear = rows.linear + select(vec3(0.0), axial, is_sliding(kind));
     let angular = rows.angular + select(axial, vec3(0.0), is_sliding(kind));
     let at = 3u * (parameters.manifold_capacity + index);
-    wrenches[at] = vec4(linear, 0.0);
-    wrenches[at + 1u] = vec4(cross(rows.first_arm, linear) + angular, 0.0);
-    wrenches[at + 2u] = vec4(-cross(rows.second_arm, linear) - angular, 0.0);
+    wrenches[at] = packed(linear);
+    wrenches[at + 1u] = packed(cross(rows.first_arm, linear) + angular);
+    wrenches[at + 2u] = packed(-cross(rows.second_arm, linear) - angular);
 }

@@ -1,6 +1,6 @@
 // For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
 
-import package::buffers::read::{joint_edits, parameters, plan, states};
+import package::buffers::read::{edit_round, joint_edits, plan, states};
 import package::buffers::write::joints;
 import package::common::maths::{compose, conjugate, item, towards, unrotate};
 import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
@@ -8,15 +8,15 @@ import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let start = item(thread);
-    if start >= parameters.items || plan.halted != 0u {
+    let start = edit_round.start + item(thread);
+    if start >= edit_round.end || plan.halted != 0u {
         return;
     }
     let slot = joint_edits[start].slot;
-    if start > 0u && joint_edits[start - 1u].slot == slot {
+    if start > edit_round.start && joint_edits[start - 1u].slot == slot {
         return;
     }
-    for (var index = start; index < parameters.items && joint_edits[index].slot == slot; index++) {
+    for (var index = start; index < edit_round.end && joint_edits[index].slot == slot; index++) {
         let edit = joint_edits[index];
         var joint = edit.joint;
         if edit.operation == EDIT_INSERT {

@@ -1,12 +1,13 @@
 // For each joint, at the end of a substep: keeps its loads for the next step, or breaks it.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{parameters, wrenches};
+import package::buffers::read::parameters;
 import package::buffers::write::{breaks, joint_rows, joints};
-import package::common::maths::{is_finite, item, magnitude};
-import package::common::records::JointRows;
+import package::common::contacts::wrench_at;
+import package::common::maths::{is_sound_impulse, item, magnitude};
 import package::constants::{NONE, WORKGROUP};
 import package::joints::joint::{takes_part, write_joint_wrench};
+import package::joints::records::JointRows;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -15,13 +16,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let rows = joint_rows[index];
-    let force = magnitude(wrenches[3u * (parameters.manifold_capacity + index)].xyz) / parameters.substep;
+    let force = magnitude(wrench_at(3u * (parameters.manifold_capacity + index))) / parameters.substep;
     if force > joints[index].break_force {
         joints[index].is_broken = 1u;
         joint_rows[index].first = NONE;
         write_joint_wrench(index, 0u, JointRows());
         breaks[atomicAdd(&counters.breaks, 1u)] = vec4(index, joints[index].generation, bitcast<u32>(force), 0u);
-    } else if is_finite(rows.linear + rows.angular + rows.axial) {
+    } else if is_sound_impulse(rows.linear) && is_sound_impulse(rows.angular) && is_sound_impulse(rows.axial) {
         joints[index].angle = rows.coordinate;
         joints[index].force = vec4(rows.linear / parameters.substep, force);
         joint_rows[index].first_leverage = force * parameters.substep * length(joints[index].first_anchor);

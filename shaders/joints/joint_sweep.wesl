@@ -4,9 +4,10 @@
 import package::buffers::read::{iteration, joints, parameters, solver_bodies};
 import package::buffers::write::joint_rows;
 import package::common::maths::{basis_of, inverse_inertia_of, item};
-import package::common::records::{Joint, JointRows, Mass};
+import package::common::records::Mass;
 import package::constants::{JOINT_FIXED, WORKGROUP};
 import package::joints::joint::{is_sliding, locks_of, takes_part, write_joint_wrench};
+import package::joints::records::{Joint, JointRows};
 
 // K, as the linear rates from a force, the linear rates from a torque, and the angular rates from a torque.
 struct Blocks {

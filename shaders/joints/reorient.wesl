@@ -3,7 +3,7 @@
 
 import package::buffers::read::{bodies, iteration, joint_links, joint_rows, parameters, placements, plan};
 import package::buffers::write::{motions, solver_bodies, states};
-import package::common::maths::{is_finite, item};
+import package::common::maths::{is_sound, item};
 import package::constants::WORKGROUP;
 import package::solver::rotation::{mass_of, tumble};
 
@@ -21,10 +21,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         // Within the step, the next substep's damping has been applied already.
         let decay = select(max(motions[place].angular_decay, 1e-20), 1.0, is_step_over);
         state.angular = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
+        let can_turn = is_sound(state.angular);
         tumble(&state, body.inverse_inertia, state.angular * (parameters.substep / decay), 1u);
         motions[place].free_angular = state.angular;
         solver_bodies[place].velocity.angular = state.angular;
-        if is_finite(state.rotation.xyz) {
+        if can_turn && is_sound(state.rotation.xyz) {
             states[slot].rotation = state.rotation;
         }
     }

@@ -4,7 +4,7 @@
 // and the outline's own corners. Three vectors hold them, so nothing is indexed by a variable, which is slow.
 // Coordinates are along the reference face's tangents and normal, from the incident body's centre.
 
-import package::common::maths::{greatest_axis, is_finite, side, unit_or};
+import package::common::maths::{greatest_axis, side, unit_or};
 import package::narrowphase::pressure::{Reference, centre_of_pressure};
 import package::tuning::{FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP, WORLD_LIMIT};
 
@@ -151,6 +151,5 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
     let gap = middle.z - dot(slope, middle.xy) - face_height;
     let pressure = size * centre_of_pressure(half_sides * (1.0 / size), reference, gap / size, slope);
     // Rounding leaves no sense in it for a box thousands of times as long as it is thick, which must not cost the contact.
-    let is_sound = is_finite(vec3(pressure, 0.0)) && all(abs(pressure) < vec2(WORLD_LIMIT));
-    return reduce(select(vec2(0.0), pressure, is_sound), size);
+    return reduce(select(vec2(0.0), pressure, all(abs(pressure) < vec2(WORLD_LIMIT))), size);
 }

@@ -2,9 +2,10 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::parameters;
-import package::buffers::write::{manifolds, points};
+import package::buffers::write::manifolds;
 import package::common::maths::{basis_of, least, sum};
-import package::common::records::Manifold;
+import package::common::records::{Manifold, Points};
+import package::common::set_points::{set_points, set_separations};
 import package::narrowphase::approach::Approach;
 import package::narrowphase::count_contact::{count_contact, count_supports};
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
@@ -28,14 +29,12 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
 
     let basis = basis_of(normal);
     let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
-    points[index].u = select(vec4(0.0), basis[0] * offsets, used);
-    points[index].v = select(vec4(0.0), basis[1] * offsets, used);
+    set_points(index, Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used)), approach.feature);
     let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
-    points[index].separation = separation;
+    set_separations(index, separation);
     let deepest = max(min(least(separation.xyz), separation.w), 0.0);
-    points[index].bias = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
+    let touching = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
 
-    // `mix_materials.wesl` fills in the zeros.
-    let places = approach.places;
-    manifolds[index] = Manifold(normal, 0.0, centre * basis, places.x, second_arm * basis, places.y, vec3(0.0), approach.feature);
+    // `mix_materials.wesl` fills in the friction.
+    manifolds[index] = Manifold(normal, 0.0, centre * basis, approach.places.x, second_arm * basis, approach.places.y, touching);
 }

@@ -2,8 +2,10 @@
 
 import package::tuning::PRESSURE_REACH;
 
+// For a matrix that is positive definite, unless rounding has spoilt that.
 fn inverse_of(matrix: mat2x2<f32>) -> mat2x2<f32> {
-    return mat2x2(matrix[1].y, -matrix[0].y, -matrix[1].x, matrix[0].x) * (1.0 / determinant(matrix));
+    let least = max(1e-7 * abs(matrix[0].x * matrix[1].y), 1e-30);
+    return mat2x2(matrix[1].y, -matrix[0].y, -matrix[1].x, matrix[0].x) * (1.0 / max(determinant(matrix), least));
 }
 
 // How a box tilts under a push, for each unit of the push's arm and of the box's own yielding.
@@ -27,8 +29,9 @@ fn centre_of_pressure(half_sides: mat3x3<f32>, reference: Reference, gap: f32, s
     let half = reference.half;
     let other = tilting_of(mat3x3(half.x, 0.0, 0.0, 0.0, half.y, 0.0, 0.0, 0.0, half.z)) * reference.share;
     let stiffness = inverse_of(own + other);
-    let centre = stiffness * (other * reference.centre);
-    let yielding = 1.0 + dot(centre, own * reference.centre);
-    let lever = stiffness * slope * -yielding;
+    // The bounds keep every product finite, so that there is no NaN to test for.
+    let centre = clamp(stiffness * (other * reference.centre), vec2(-1e9), vec2(1e9));
+    let yielding = clamp(1.0 + dot(centre, own * reference.centre), -1e12, 1e12);
+    let lever = clamp(stiffness * slope * -yielding, vec2(-1e15), vec2(1e15));
     return centre + lever / max(-gap - dot(slope, centre), length(lever) / PRESSURE_REACH + 1e-6);
 }

@@ -5,9 +5,11 @@
 // manifolds: a contact is hidden only by one of its own kind.
 
 import package::buffers::read::{ball_pairs, bodies, entries, links, manifolds, plan, ranges, states};
-import package::buffers::write::{ball_geometry, points};
+import package::buffers::write::ball_geometry;
 import package::common::maths::{between, has, item, nodes_of};
+import package::common::points::feature_of;
 import package::common::records::State;
+import package::common::set_points::set_separations;
 import package::constants::{
     CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
@@ -33,16 +35,16 @@ fn normal_of(contact: u32) -> vec3<f32> {
     @else return manifolds[contact].normal;
 }
 
-fn feature_of(contact: u32) -> u32 {
+fn contact_feature(contact: u32) -> u32 {
     @if(BALLS) return 0u;
-    @else return manifolds[contact].feature;
+    @else return feature_of(contact);
 }
 
 fn switch_off(contact: u32) {
     @if(BALLS) {
         ball_geometry[contact].separation = NO_POINT;
     } @else {
-        points[contact].separation = vec4(NO_POINT);
+        set_separations(contact, vec4(NO_POINT));
     }
 }
 
@@ -61,7 +63,7 @@ fn is_tile(place: u32) -> bool {
 // From the centre of the body that touches it.
 fn tile_of(contact: u32, toucher: State) -> Tile {
     let slot = entries[places_of(contact).y].slot;
-    let feature = feature_of(contact);
+    let feature = contact_feature(contact);
     let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between(states[slot], toucher), states[slot].rotation);
     let normal = normal_of(contact);
     let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
@@ -93,7 +95,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);
-        if dot(turn, turn) <= SEAM_TURN * SEAM_TURN || nodes_of(feature_of(other)).x != nodes_of(feature_of(contact)).x {
+        if dot(turn, turn) <= SEAM_TURN * SEAM_TURN || nodes_of(contact_feature(other)).x != nodes_of(contact_feature(contact)).x {
             continue;
         }
         let hidden = tile_of(contact, states[slot]);

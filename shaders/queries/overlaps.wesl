@@ -1,8 +1,8 @@
 // For each region, a workgroup: lists the bodies that overlap it, some more than once. The threads take turns at rows
 // of cells.
 
-import package::broadphase::grid::{bucket_of, cell_of, cell_size, level_of};
-import package::broadphase::lookup::{overlaps, run_of};
+import package::broadphase::grid::level_of;
+import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, cells, entries, grid, parameters, probes, states};
 import package::buffers::write::reports;
@@ -55,13 +55,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let bounds = Bounds(centre, region.reach + padding, half, 0u);
     for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
-        let low = cell_of(centre - half - 0.5 * cell_size(level), level);
-        let size = vec3<u32>(cell_of(centre + half + 0.5 * cell_size(level), level) - low) + 1u;
+        let block = wide_block_around(centre, half, level, region.world, NONE);
         // Where the region has more cells than there are bodies, the threads share the bodies out instead.
-        let takes_all = f32(size.x) * f32(size.y) * f32(size.z) > f32(places);
-        for (var task = lane; task < select(size.y * size.z, (places + 63u) / 64u, takes_all); task += PROBE_THREADS) {
-            let row = run_of(bucket_of(low + vec3<i32>(vec3(0u, task % size.y, task / size.y)), level, region.world), size.x);
-            let run = select(row, min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
+        let takes_all = f32(block.size.x) * f32(block.size.y) * f32(block.size.z) > f32(places);
+        for (var task = lane; task < select(runs_in(block), (places + 63u) / 64u, takes_all); task += PROBE_THREADS) {
+            let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
                 let place = select(index, index - places, index >= places);
                 let entry = entries[place];

@@ -1,11 +1,12 @@
-// For each sleeper: reports that its contacts with bodies that are reported on are still there, and what they carried.
+// For each sleeper's contact with a body that is reported on: reports that it is still there, and what it carried.
 
-import package::buffers::read::{bodies, carried, parameters, placements, plan, states};
+import package::buffers::read::{bodies, carried, parameters, plan, states};
 import package::common::maths::{between, has, item, position_of, rotate, unpacked, unrotate};
-import package::constants::{REPORTED, REPORT_DORMANT, WORKGROUP};
+import package::constants::{FIRST_RECORD, REPORTED, REPORT_DORMANT, WORKGROUP};
 import package::reports::append::append;
 import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::solid::solid_of;
+import package::solver::history_key::slots_of;
 
 // The history has no point, so that of the body's bounding box is taken.
 fn report(slot: u32, partner: u32, record: u32) {
@@ -23,14 +24,13 @@ fn report(slot: u32, partner: u32, record: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let slot = item(thread);
-    if slot >= parameters.slots || plan.halted != 0u || placements[slot].carried == 0u {
+    let record = item(thread);
+    if record >= plan.carried.w || !has(carried[record].link.next, FIRST_RECORD) {
         return;
     }
-    for (var next = placements[slot].carried - 1u; next != 0u; next = carried[next - 1u].link.next) {
-        let partner = carried[next - 1u].link.key / 2u;
-        if has(bodies[slot].flags | bodies[partner].flags, REPORTED) {
-            report(slot, partner, next - 1u);
-        }
+    let link = carried[record].link;
+    let slots = slots_of(link.next & ~FIRST_RECORD, link.key, carried[record + (link.key & 1u)].link.next);
+    if has(bodies[slots.x].flags | bodies[slots.y].flags, REPORTED) {
+        report(slots.x, slots.y, record);
     }
 }

@@ -1,7 +1,8 @@
 // For each manifold of a body that is reported on: starts its report.
 
-import package::buffers::read::{manifolds, plan, points};
+import package::buffers::read::{manifolds, plan};
 import package::common::maths::{basis_of, item, least};
+import package::common::points::separations_of;
 import package::constants::{LINK_MANIFOLD, WORKGROUP};
 import package::reports::watch::{is_watched, watch};
 
@@ -10,7 +11,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     if index < plan.manifolds.w && is_watched(vec2(manifolds[index].first, manifolds[index].second)) {
         let manifold = manifolds[index];
-        let gap = min(least(points[index].separation.xyz), points[index].separation.w);
+        let gap = min(least(separations_of(index).xyz), separations_of(index).w);
         let arm = basis_of(manifold.normal) * manifold.first_arm - max(gap, 0.0) * manifold.normal;
         watch(vec2(manifold.first, manifold.second), 4u * index + LINK_MANIFOLD, arm, manifold.normal, gap);
     }

@@ -133,29 +133,26 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
 
     let is_plane = has(second.solid.flags, PLANE);
     let outer = length(first.solid.half_extents);
-    let near = cropped(second, first.position, 3.0 * outer + enough);
+    var near = cropped(second, first.position, 3.0 * outer + enough);
     var best = Separation(vec3(0.0), -NO_POINT, vec3(0.0));
-    for (var index = 0u; index < 7u && best.gap < enough; index++) {
-        let tried = separation_along(first, near, select(first_guess(first, second, index), rotate(second.rotation, vec3(0.0, 1.0, 0.0)), is_plane));
+    // One loop takes all the guesses, as compilers copy `support` for each place that calls it.
+    var is_buried = false;
+    for (var index = 0u; index < select(7u, 10u, is_buried) && best.gap < enough; index++) {
+        let tried = separation_along(first, near, select(first_guess(first, second, index % 7u), rotate(second.rotation, vec3(0.0, 1.0, 0.0)), is_plane));
         if is_plane {
             return tried;
         }
-        if tried.gap > best.gap + select(0.0, 1e-4 * size, index > 0u) {
+        if tried.gap > best.gap + select(0.0, 1e-4 * size, index > 0u && !is_buried) {
             best = tried;
         }
-    }
-    if best.gap >= enough {
-        return best;
-    }
-    if best.gap < -2.0 * outer && has(second.solid.flags, BOX) {
-        // Buried so deep, it could leave by a face that only the cropping made. So it leaves by the best true face.
-        best.gap = -NO_POINT;
-        for (var index = 0u; index < 3u; index++) {
-            let tried = separation_along(first, second, first_guess(first, second, index));
-            if tried.gap > best.gap {
-                best = tried;
-            }
+        if index == 6u && best.gap < -2.0 * outer && has(second.solid.flags, BOX) {
+            // So deep, it could leave by a face that only the cropping made. So it leaves by the best true face.
+            is_buried = true;
+            near = second;
+            best.gap = -NO_POINT;
         }
+    }
+    if best.gap >= enough || is_buried {
         return best;
     }
 

@@ -1,6 +1,6 @@
-// For each sleeper whose island is marked: it takes part in this step after all.
+// For each sleeper: it takes part in this step after all if its island is marked, and is otherwise counted.
 
-import package::buffers::atomics::{grid, islands};
+import package::buffers::atomics::{counters, grid, islands};
 import package::buffers::read::{cells, parameters, plan, states};
 import package::buffers::write::entries;
 import package::common::maths::{has, item};
@@ -13,7 +13,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let flags = entries[place].bounds.flags;
-    if has(flags, DORMANT) && atomicLoad(&islands[states[entries[place].slot].island - 1u].flags) != 0u {
+    if !has(flags, DORMANT) {
+        return;
+    }
+    if atomicLoad(&islands[states[entries[place].slot].island - 1u].flags) == 0u {
+        atomicAdd(&counters.asleep, 1u);
+    } else {
         entries[place].bounds.flags = flags ^ (DYNAMIC | DORMANT);
         let level = 1u << ((flags >> LEVEL_SHIFT) & 31u);
         if !has(atomicLoad(&grid.moving_levels), level) {

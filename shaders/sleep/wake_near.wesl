@@ -1,6 +1,6 @@
 // For each place: wakes the sleepers whose bounds a restless body's overlap.
 
-import package::broadphase::search::{begin_search, end_search, neighbour_at, next_level, next_row, search};
+import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 import package::buffers::read::{cells, entries, grid, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{DORMANT, NONE, RESTLESS, WORKGROUP};
@@ -19,12 +19,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let is_asleep = has(flags, DORMANT);
     begin_search(place, entries[place], select(grid.sleeping_levels, grid.restless_levels, is_asleep));
     while next_level() {
-        while next_row() {
-            for (var index = search.run.x; index < search.run.y; index++) {
-                let other = neighbour_at(index);
-                if other != NONE && has(entries[other].bounds.flags, select(DORMANT, RESTLESS, is_asleep)) {
-                    wake(entries[select(other, place, is_asleep)].slot);
-                }
+        while has_candidate() {
+            let other = take_candidate();
+            if other != NONE && has(entries[other].bounds.flags, select(DORMANT, RESTLESS, is_asleep)) {
+                wake(entries[select(other, place, is_asleep)].slot);
             }
         }
     }

@@ -1,8 +1,9 @@
 // What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
 // impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
 
-import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, parameters, wrenches};
+import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, parameters};
 import package::buffers::write::{motions, ranges, solver_bodies};
+import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
@@ -28,16 +29,16 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
         if TALLIED && is_joint {
             return mat2x3<f32>();
         }
-        linear = wrenches[3u * contact].xyz;
-        if any(linear != vec3(0.0)) || is_joint {
-            angular = wrenches[3u * contact + 1u + (link & LINK_SECOND)].xyz;
+        linear = wrench_at(3u * contact);
+        if !TALLIED || any(linear != vec3(0.0)) {
+            angular = wrench_at(3u * contact + 1u + (link & LINK_SECOND));
         }
     } else {
         linear = ball_impulse_of(contact);
         // Both the arm and the impulse change sign from one ball to the other.
         angular = size * cross(linear, ball_geometry[contact].normal);
         if !TALLIED && parameters.ball_records == 2u {
-            angular += direction * wrenches[parameters.rolls + contact].xyz;
+            angular += direction * roll_of(contact).xyz;
         }
     }
     return mat2x3(direction * linear, angular);
@@ -52,6 +53,7 @@ fn apply(place: u32, total: mat2x3<f32>) {
         motions[place].translation = limited(linear, NUDGE_LIMIT * solver_bodies[place].velocity.size);
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
+        ranges[place].struck = iteration.index + 1u;
         motions[place].free_linear += linear;
         motions[place].free_angular += angular;
         solver_bodies[place].velocity.linear += linear;

@@ -6,26 +6,28 @@ import package::buffers::write::ball_kicks;
 import package::common::maths::{item, packed};
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{bounces, law_of};
-import package::solver::impact::{hitting_rates, impact_velocity, is_round_needed, mark_impact};
+import package::solver::impact::impact_velocity;
+import package::solver::mark::{hitting_rates, mark_impact, may_fire};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || !is_round_needed() || ball_pairs[index].places.x >= NO_CONTACT {
+    if index >= plan.balls.w {
         return;
     }
     let pair = ball_pairs[index].places;
-    let first = motions[pair.x];
-    let second = motions[pair.y];
-    let geometry = ball_geometry[index];
-    let gap = geometry.separation + dot(geometry.normal, first.translation - second.translation);
-    let rate = hitting_rates(vec4(gap), vec4(dot(geometry.normal, impact_velocity(first)[0] - impact_velocity(second)[0]))).x;
+    if pair.x >= NO_CONTACT || !may_fire(pair) {
+        return;
+    }
+    let normal = ball_geometry[index].normal;
+    let rate = dot(normal, impact_velocity(pair.x)[0] - impact_velocity(pair.y)[0]);
     var found = vec3(0.0);
-    if rate < 0.0 {
-        let restitution = law_of(vec2(first.material, second.material)).restitution;
-        if bounces(restitution, rate) {
+    if bounces(1.0, rate) {
+        let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
+        let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
+        if bounces(restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
             found = vec3(rate, restitution, 0.0);
-            mark_impact(pair);
+            mark_impact(0u, index, pair);
         }
     }
     ball_kicks[index] = packed(found);

@@ -1,10 +1,10 @@
 // For each ball contact that resists rolling: starts from the torque that it carried in the last step.
 
-import package::buffers::read::{ball_pairs, history_links, parameters, plan};
-import package::buffers::write::wrenches;
+import package::buffers::read::{ball_pairs, history_links, plan};
 import package::common::maths::{has, is_negative, item};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
+import package::solver::wrench::set_rolling_torque;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -12,9 +12,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT || !is_negative(ball_pairs[index].friction) {
         return;
     }
-    let record = find_record(ball_pairs[index].places, NONE);
+    let record = find_record(ball_pairs[index].places, 0u);
     if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
-        let torque = recorded_impulse(record + 1u);
-        wrenches[parameters.rolls + index] = vec4(torque, wrenches[parameters.rolls + index].w);
+        set_rolling_torque(index, recorded_impulse(record + 1u));
     }
 }

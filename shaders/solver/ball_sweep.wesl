@@ -5,11 +5,13 @@
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
 import package::buffers::read::{ball_geometry, iteration, motions, parameters, plan, solver_bodies};
-import package::buffers::write::{ball_impulses, ball_pairs, wrenches};
-import package::common::maths::{across, is_negative, item, limited, packed, unpacked};
+import package::buffers::write::{ball_impulses, ball_pairs};
+import package::common::contacts::roll_of;
+import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
+import package::solver::wrench::set_rolling_torque;
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
@@ -17,7 +19,7 @@ import package::tuning::SWEEP_PASSES;
 
 // Friction and the rolling torque, which do couple, one after the other. `sliding` has the sweep's weight.
 fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32>, sliding: vec3<f32>, before: vec3<f32>, push: f32, friction: f32) -> vec3<f32> {
-    let roll = wrenches[parameters.rolls + index];
+    let roll = roll_of(index);
     let shares = vec2(first.shared_inverse_mass, second.shared_inverse_mass);
     let spins = 2.5 * shares / vec2(first.size, second.size);
     let coupling = spins.x - spins.y;
@@ -28,7 +30,7 @@ fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32
         tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction_limit(friction, push));
         torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), rolling_limit(roll.w, push));
     }
-    wrenches[parameters.rolls + index] = vec4(torque, roll.w);
+    set_rolling_torque(index, torque);
     return tangent;
 }
 
@@ -61,14 +63,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 
     let residual = dot(relative, normal) + bias + load;
-    let push = allowed_push(dot(impulse, normal) - iteration.weight * residual / (response * (1.0 + parameters.compliance)));
+    let step = iteration.weight / response;
+    let push = allowed_push(dot(impulse, normal) - residual * (step * (1.0 / (1.0 + parameters.compliance))));
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) {
         let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push, -coefficient);
         ball_impulses[index] = packed(normal * push + tangent);
     } @else {
-        let sticking = impulse - sliding * (iteration.weight / (3.5 * response));
-        let friction = limited(sticking - normal * dot(sticking, normal), friction_limit(coefficient, push));
+        let sticking = across(impulse - sliding * (step * (1.0 / 3.5)), normal);
+        let friction = within(sticking, sticking * response, friction_limit(coefficient, push) * response);
         ball_impulses[index] = packed(normal * push + friction);
     }
 }

@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     var impulse = vec3(0.0);
-    let record = find_record(ball_pairs[index].places, NONE);
+    let record = find_record(ball_pairs[index].places, 0u);
     if record != NONE {
         let geometry = ball_geometry[index];
         let recorded = recorded_impulse(record);

@@ -1,17 +1,20 @@
 // For each place, or where some sleep for each of the others: sums the body's impulses in the order of its links.
 // Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
-import package::bracing::list::list_squeezed;
-import package::bracing::need::yielding_of;
-import package::buffers::read::{links, plan, ranges, solver_bodies};
+import package::bracing::list::list_if_squeezed;
+import package::buffers::read::{iteration, links, plan, ranges, solver_bodies};
+import package::buffers::write::next_marks;
 import package::common::maths::item;
 import package::constants::{HUB_LINKS, WORKGROUP};
 import package::solver::accumulate::{TALLIED, apply, impulse_of};
-import package::tuning::BRACE_ONSET;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var place = item(thread);
+    // It runs only after a round that has fired, which calls for another.
+    @if(IMPACT) if place == 0u {
+        next_marks[iteration.index] = array(plan.balls, plan.manifolds);
+    }
     if place >= plan.gathered.w {
         return;
     }
@@ -32,7 +35,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));
     }
     apply(place, total);
-    @if(SQUEEZE) if range.brace > 1.0 || sqrt(strongest) > BRACE_ONSET * yielding_of(size) {
-        list_squeezed(place);
-    }
+    @if(SQUEEZE) list_if_squeezed(place, range.brace, sqrt(strongest), size);
 }

@@ -2,23 +2,30 @@
 
 import package::buffers::read::{entries, history_heads, history_links, history_loads, parameters};
 import package::common::maths::{has, unpacked};
-import package::constants::{FLATTENED, FRESH, NONE};
+import package::constants::{FRESH, NONE};
+import package::solver::history_key::{head_of, slots_of};
 
-// The index of the pair's record, or `NONE`. A ball contact has the feature `NONE`.
+// The index of the pair's record, or `NONE`. A ball contact has the feature 0.
 fn find_record(pair: vec2<u32>, feature: u32) -> u32 {
     if has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, FRESH) {
         return NONE;
     }
-    let partner = entries[pair.y].slot;
-    var next = history_heads[entries[pair.x].slot];
+    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    var next = history_heads[head_of(slots, feature)];
     while next != 0u {
         let key = history_links[next - 1u].key;
-        if key / 2u == partner && (feature == NONE || (has(key, 1u) && history_links[next].next == (feature & ~FLATTENED))) {
+        if key / 2u == slots.y && feature == (key & 1u) * history_links[next - 1u + (key & 1u)].next {
             break;
         }
         next = history_links[next - 1u].next;
     }
     return next - 1u;
+}
+
+// The two bodies of a record in the list at `head`.
+fn recorded_slots(head: u32, record: u32) -> vec2<u32> {
+    let key = history_links[record].key;
+    return slots_of(head, key, history_links[record + (key & 1u)].next);
 }
 
 // As an impulse over one substep.

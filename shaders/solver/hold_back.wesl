@@ -5,17 +5,16 @@
 // next step has the contact.
 
 import package::broadphase::grid::{cell_size, level_of};
-import package::broadphase::lookup::{may_collide, overlaps, row_of, wide_block_around};
+import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
 import package::buffers::read::{bodies, entries, grid, motions, parameters, plan, states};
 import package::buffers::write::placements;
 import package::common::maths::{
-    between, compose, greatest, has, is_finite, item, position_of, quaternion_of, rotate, unrotate,
+    between, compose, greatest, has, is_sound, item, position_of, quaternion_of, rotate, unrotate,
 };
 import package::common::records::{Bounds, Motion, State};
 import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
 import package::joints::are_joined::are_joined;
 import package::shapes::meeting::meeting;
-import package::shapes::nearest::nearest;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
 import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
@@ -41,14 +40,20 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
         let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
         let own_start = unrotate(piece.rotation, start - piece.position);
         let own_chord = unrotate(piece.rotation, chord);
-        let distance = nearest(piece.solid, own_start).w;
-        // First whether the core runs into the piece, and then where the whole body would stop.
-        var radius = CORE * min(size, distance);
-        for (var is_sure = false; distance > 0.0; is_sure = true) {
+        // Three searches share one copy of the code: for the distance, which a boundless ball has at once; for whether the
+        // core runs into the piece; and for where the whole body would stop.
+        var radius = NO_POINT;
+        var distance = NO_POINT;
+        for (var search = 0u; distance > 0.0; search++) {
             let met = meeting(piece.solid, own_start, own_chord, radius);
-            share = min(share, select(1.0, met.time, is_sure));
+            if search == 0u {
+                distance = met.surface.w;
+                radius = CORE * min(size, distance);
+                continue;
+            }
+            share = min(share, select(1.0, met.time, search == 2u));
             // Stopping helps only the body that is doing the running into.
-            if is_sure || met.surface.w > 1.01 * radius || dot(rotate(compose(other.rotation, piece.rotation), met.surface.xyz), path) >= 0.0 {
+            if search == 2u || met.surface.w > 1.01 * radius || dot(rotate(compose(other.rotation, piece.rotation), met.surface.xyz), path) >= 0.0 {
                 break;
             }
             radius = min(size, 0.99 * distance);
@@ -66,7 +71,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let own = entries[place];
     let path = motions[place].translation;
     let size = bodies[own.slot].size;
-    if !is_finite(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
+    if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;
     }
     let state = states[own.slot];
@@ -96,8 +101,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         for (var piece = 0.5; piece < pieces; piece += 1.0) {
             let swept = Bounds(start + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
             let block = wide_block_around(swept.centre, swept.half, level, own.world, select(256u, 1u, takes_all));
-            for (var row = 0u; row < block.size.y * block.size.z; row++) {
-                let run = select(row_of(block, row), vec2(0u, plan.places), takes_all);
+            for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
+                let run = select(run_at(block, row), vec2(0u, plan.places), takes_all);
                 for (var index = run.x; index < run.y; index++) {
                     let other = select(index, index - plan.places, index >= plan.places);
                     if other == place || !overlaps(swept, other, level) {

@@ -1,12 +1,12 @@
 // For each slot: moves the body, or sets it aside if the result is not usable, and notes how far it is from rest.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, motions, parameters, placements, plan, solver_bodies};
-import package::buffers::write::{history_heads, poses, states};
-import package::common::maths::{compose, greatest, has, is_finite, item, least, position_of, quaternion_of};
+import package::buffers::read::{bodies, entries, motions, parameters, placements, plan, solver_bodies};
+import package::buffers::write::{poses, states};
+import package::common::maths::{compose, greatest, has, is_sound, item, least, position_of, quaternion_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::constants::{
-    ASLEEP, AWAKE, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
+    ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
 import package::solver::rotation::tumble;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
@@ -43,14 +43,17 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
     let motion = motions[placement.place];
     (*state).linear = solver_bodies[placement.place].velocity.linear;
     (*state).angular = solver_bodies[placement.place].velocity.angular;
+    if !is_sound(motion.translation) || !is_sound(motion.turn) || !is_sound((*state).linear) || !is_sound((*state).angular) {
+        return false;
+    }
     if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
         tumble(state, body.inverse_inertia, motion.turn, parameters.substeps);
     } else {
         (*state).rotation = normalize(compose(quaternion_of(motion.turn), (*state).rotation));
     }
     let path = placement.share * motion.translation;
-    let is_usable = is_finite(path) && is_finite((*state).linear) && is_finite((*state).angular) && is_finite((*state).rotation.xyz);
-    if !is_usable || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
+    // Tumbling can overflow too. Where a driver drops these tests, `bounds.wesl` finds that in the next step.
+    if !is_sound((*state).angular) || !is_sound((*state).rotation.xyz) || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
         return false;
     }
     let offset = (*state).offset + path;
@@ -67,8 +70,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let placement = placements[slot];
-    history_heads[slot] = max(placement.carried, 1u) - 1u;
-    if placement.carried != 0u {
+    if states[slot].status == ASLEEP && placement.place != NONE && has(entries[placement.place].bounds.flags, DORMANT) {
         return;
     }
     let body = bodies[slot];

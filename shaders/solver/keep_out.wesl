@@ -2,9 +2,10 @@
 //
 // A triangle pushes a body to the side that its centre is on. So no centre may ever get across.
 
-import package::buffers::read::{entries, links, manifolds, parameters, plan, points, ranges, solver_bodies};
+import package::buffers::read::{entries, links, manifolds, parameters, plan, ranges, solver_bodies};
 import package::buffers::write::motions;
 import package::common::maths::{has, item, least};
+import package::common::points::separations_of;
 import package::common::records::Motion;
 import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
 import package::solver::response::gaps_of;
@@ -17,9 +18,9 @@ fn lift_of(link: u32, own: Motion, size: f32) -> vec4<f32> {
         return vec4(0.0);
     }
     let manifold = manifolds[index];
-    let at = points[index];
-    let gaps = gaps_of(manifold, at, own, motions[manifold.second]);
-    let allowed = min(min(least(at.separation.xyz), at.separation.w), -MESH_DEPTH * size);
+    let separations = separations_of(index);
+    let gaps = gaps_of(index, manifold, own, motions[manifold.second]);
+    let allowed = min(min(least(separations.xyz), separations.w), -MESH_DEPTH * size);
     return vec4(manifold.normal, allowed - min(least(gaps.xyz), gaps.w));
 }
 

@@ -1,10 +1,12 @@
 // For each manifold that fires: the impulse law, for up to four points at once.
 
-import package::buffers::read::{manifolds, motions, plan, points, wrenches};
+import package::buffers::read::{impact_rounds, iteration, link_keys, manifolds, wrenches};
+import package::common::contacts::wrench_at;
 import package::common::maths::{item, sum};
-import package::constants::WORKGROUP;
+import package::common::points::{points_of, surface_velocity_of};
+import package::constants::{UNEVEN, WORKGROUP};
 import package::solver::contact_law::{friction_limit, impact_push};
-import package::solver::impact::{has_round_fired, impact_shares, impact_velocity};
+import package::solver::impact::{fired_at, impact_shares, impact_velocity};
 import package::solver::response::{point_rows, rates_of, response_of};
 import package::solver::wrench::write_wrench;
 import package::tuning::IMPACT_PASSES;
@@ -16,18 +18,16 @@ fn stop_point(rate: f32, couplings: vec4<f32>, own: f32, impulses: vec4<f32>, im
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w || !has_round_fired() {
+    if item(thread) >= impact_rounds[iteration.index].fired[1].w {
         return;
     }
-    let rates = wrenches[3u * index];
-    if all(rates == vec4(0.0)) {
-        return;
-    }
+    let index = link_keys[fired_at(1u, item(thread))];
+    let restitution = wrenches[3u * index].x;
+    let rates = vec4(wrench_at(3u * index + 1u), wrenches[3u * index].y);
     let manifold = manifolds[index];
-    let at = points[index];
-    let rows = point_rows(at.u, at.v);
-    let response = response_of(manifold, impact_shares(vec2(manifold.first, manifold.second)));
+    let at = points_of(index);
+    let rows = point_rows(at);
+    let response = response_of(manifold, 3u * UNEVEN, impact_shares(vec2(manifold.first, manifold.second)));
     let k = transpose(rows) * response.normal * rows;
 
     var p = vec4(0.0);
@@ -39,16 +39,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
     let along = p / max(sum(p), 1e-37);
-    let pushes = along * impact_push(wrenches[3u * index + 1u].x, dot(along, rates), max(dot(along, k * along), 1e-37));
+    let pushes = along * impact_push(restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
 
     // Friction follows, from the new velocities, against the sliding direction.
-    let before = rates_of(manifold, impact_velocity(motions[manifold.first]), impact_velocity(motions[manifold.second]));
-    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + manifold.surface_velocity.xy;
+    let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
+    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + surface_velocity_of(index).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
         friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(manifold.friction), sum(pushes)));
     }
-    write_wrench(index, manifold, at.u, at.v, pushes, friction);
+    write_wrench(index, manifold, at, pushes, friction);
 }

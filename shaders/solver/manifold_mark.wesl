@@ -1,34 +1,37 @@
-// For each manifold: whether it fires in this impact round. Where its impulse will go it leaves its points' rates, or
-// zero, and then its restitution.
+// For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
+// restitution, its last point's rate, and in the next record the others'.
 
-import package::buffers::read::{manifolds, motions, plan, points};
+import package::buffers::read::{manifolds, motions, plan};
 import package::buffers::write::wrenches;
-import package::common::maths::{item, least};
+import package::common::maths::{item, least, packed};
+import package::common::points::points_of;
 import package::constants::WORKGROUP;
 import package::solver::contact_law::{bounces, law_of};
-import package::solver::impact::{hitting_rates, impact_velocity, is_round_needed, mark_impact};
+import package::solver::impact::impact_velocity;
+import package::solver::mark::{hitting_rates, mark_impact, may_fire};
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.manifolds.w || !is_round_needed() {
+    if index >= plan.manifolds.w {
         return;
     }
-    var hitting = vec4(0.0);
-    let restitution = law_of(vec2(motions[manifolds[index].first].material, motions[manifolds[index].second].material)).restitution;
+    let pair = vec2(manifolds[index].first, manifolds[index].second);
+    if !may_fire(pair) {
+        return;
+    }
+    var found = vec3(0.0);
+    let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
     if restitution > 0.0 {
         let manifold = manifolds[index];
-        let at = points[index];
-        let first = motions[manifold.first];
-        let second = motions[manifold.second];
-        let rates = rates_of(manifold, impact_velocity(first), impact_velocity(second)).normal * point_rows(at.u, at.v);
-        let closing = hitting_rates(gaps_of(manifold, at, first, second), rates);
+        let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(points_of(index));
+        let closing = hitting_rates(gaps_of(index, manifold, motions[pair.x], motions[pair.y]), rates);
         if bounces(restitution, min(least(closing.xyz), closing.w)) {
-            hitting = closing;
-            wrenches[3u * index + 1u].x = restitution;
-            mark_impact(vec2(manifold.first, manifold.second));
+            found = vec3(restitution, closing.w, 0.0);
+            wrenches[3u * index + 1u] = packed(closing.xyz);
+            mark_impact(1u, index, pair);
         }
     }
-    wrenches[3u * index] = hitting;
+    wrenches[3u * index] = packed(found);
 }

@@ -1,9 +1,11 @@
 // For each manifold that resists rolling: starts from the part of the last step's torque that its warm start has not
 // taken up.
 
-import package::buffers::read::{manifolds, parameters, plan, wrenches};
-import package::common::maths::{basis_of, is_negative, item, limited};
-import package::constants::{NONE, WORKGROUP};
+import package::buffers::read::{history_links, manifolds, parameters, plan};
+import package::common::contacts::{roll_of, wrench_at};
+import package::common::maths::{basis_of, has, is_negative, item, limited};
+import package::common::points::feature_of;
+import package::constants::{FLATTENED, NONE, WORKGROUP};
 import package::solver::contact_law::rolling_limit;
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::add_roll;
@@ -15,11 +17,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let manifold = manifolds[index];
-    let lever = wrenches[parameters.rolls + parameters.ball_capacity + index].w;
-    let record = find_record(vec2(manifold.first, manifold.second), manifold.feature);
+    let lever = roll_of(parameters.ball_capacity + index).w;
+    let record = find_record(vec2(manifold.first, manifold.second), feature_of(index) & ~FLATTENED);
     var torque = vec3(0.0);
-    if record != NONE {
-        torque = (recorded_impulse(record + 1u) - wrenches[3u * index + 1u].xyz) * basis_of(manifold.normal);
+    if record != NONE && has(history_links[record].key, 1u) {
+        torque = (recorded_impulse(record + 1u) - wrench_at(3u * index + 1u)) * basis_of(manifold.normal);
     }
-    add_roll(index, manifold.normal, vec4(limited(torque, rolling_limit(lever, dot(wrenches[3u * index].xyz, manifold.normal))), lever));
+    add_roll(index, manifold.normal, vec4(limited(torque, rolling_limit(lever, dot(wrench_at(3u * index), manifold.normal))), lever));
 }

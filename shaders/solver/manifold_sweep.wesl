@@ -1,15 +1,17 @@
 // For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
-// With `ROLLING` it takes those that resist rolling, and otherwise the rest.
+// With `ROLLING` it takes those that resist rolling, and otherwise those that `point_sweep.wesl` leaves.
 
-import package::buffers::read::{iteration, manifolds, motions, parameters, plan, solver_bodies, wrenches};
-import package::buffers::write::{impulses, points};
-import package::common::maths::{across, is_negative, item, limited, magnitude, sum};
-import package::common::records::Impulses;
-import package::constants::WORKGROUP;
-import package::solver::contact_law::{
-    allowed_push, allowed_pushes, bias_of, friction_limit, glancing_gaps, rolling_limit,
+import package::buffers::read::{iteration, parameters, plan, solver_bodies};
+import package::buffers::write::{impulses, manifolds};
+import package::common::contacts::roll_of;
+import package::common::maths::{has, is_negative, item, sum, within};
+import package::common::points::points_of;
+import package::common::records::{Impulses, Points};
+import package::constants::{POINT_CONTACT, WORKGROUP};
+import package::solver::contact_law::{allowed_push, allowed_pushes, bias_of, friction_limit, rolling_limit};
+import package::solver::response::{
+    Rates, Response, conveying_of, lasting_response, point_rows, present_rates, stiffest_of, swept_gaps,
 };
-import package::solver::response::{Rates, Response, gaps_of, lasting_shares, point_rows, rates_of, response_of};
 import package::solver::wrench::{add_roll, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
@@ -25,105 +27,140 @@ fn apply_pushes(stiffness: Response, change: vec3<f32>) {
     remaining.friction += change * stiffness.mixed;
 }
 
-fn solve_point(stiffness: Response, row: vec3<f32>, bias: f32, impulse: f32) -> f32 {
-    let next = allowed_push(impulse - (dot(row, remaining.normal) + bias) / dot(row, stiffness.normal * row));
-    apply_pushes(stiffness, (next - impulse) * row);
-    return next;
-}
-
 fn apply_friction(stiffness: Response, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
     remaining.friction += stiffness.friction * change;
 }
 
-// The larger eigenvalue of a symmetric block of 2 by 2.
-fn stiffest_of(first: f32, second: f32, shear: f32) -> f32 {
-    return 0.5 * (first + second) + magnitude(vec3(0.5 * (first - second), shear, 0.0));
+// Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
+// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness of
+// the first two, and of the third. `unit` is as in `Problem`.
+fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
+    let as_speed = vec3(unit, unit, unit * per_lever);
+    let sticking = before - rates * steps.xxy;
+    let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
+    let slipping = before - rates * vec3(step, step, step * lever * lever);
+    let held = within(slipping, slipping * as_speed, limit * unit);
+    let next = select(held, sticking, dot(sticking * as_speed, sticking * as_speed) <= (limit * unit) * (limit * unit));
+    return vec3(next.xy, select(0.0, next.z, lever > 0.0));
 }
 
-// Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
-// length serves them all, so that the impulse opposes the motion in every direction. `stiffness` is that of the first
-// two, and of the third.
-fn solve_three(before: vec3<f32>, rates: vec3<f32>, stiffness: vec2<f32>, lever: f32, limit: f32) -> vec3<f32> {
-    let levers = vec3(1.0, 1.0, lever);
-    let as_force = vec3(1.0, 1.0, select(0.0, 1.0 / max(lever, 1e-20), lever > 0.0));
-    let sticking = as_force * (before - rates / stiffness.xxy);
-    let slipping = as_force * before - levers * rates / max(stiffness.x, stiffness.y * lever * lever);
-    return levers * limited(select(slipping, sticking, magnitude(sticking) <= limit), limit);
+// What stays the same through a sweep's passes.
+struct Problem {
+    stiffness: Response,
+    at: Points,
+    bias: vec4<f32>,
+    // The points' inverse stiffnesses, and those of sliding and twisting.
+    steps: vec4<f32>,
+    friction_steps: vec2<f32>,
+    // Turns an impulse into a speed, whose square is sure to be in range.
+    unit: f32,
+    friction: f32,
+    // A twist has no effect on a lever shorter than this.
+    least_lever: f32,
+    // The tilting rates that the load explains.
+    yielding: vec2<f32>,
+}
+
+var<private> solution: Impulses;
+// The rolling torque, and the greatest for each unit of normal impulse.
+var<private> roll: vec4<f32>;
+
+// One point after another. Each then waits for no more than a product of the one before.
+fn solve_points(problem: Problem) {
+    let rows = point_rows(problem.at);
+    let columns = problem.stiffness.normal * rows;
+    let before = solution.normal;
+    var wanted = before - (remaining.normal * rows + problem.bias) * problem.steps;
+    solution.normal.x = allowed_push(wanted.x);
+    wanted -= (columns[0] * rows * problem.steps) * (solution.normal.x - before.x);
+    solution.normal.y = allowed_push(wanted.y);
+    wanted -= (columns[1] * rows * problem.steps) * (solution.normal.y - before.y);
+    solution.normal.z = allowed_push(wanted.z);
+    wanted -= (columns[2] * rows * problem.steps) * (solution.normal.z - before.z);
+    solution.normal.w = allowed_push(wanted.w);
+    apply_pushes(problem.stiffness, rows * (solution.normal - before));
+}
+
+fn solve_rows(problem: Problem) {
+    let stiffness = problem.stiffness;
+    solve_points(problem);
+
+    let push = sum(solution.normal);
+    let moment = dot(solution.normal, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
+    let levers = select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+    let limit = friction_limit(problem.friction, push);
+    let next = solve_three(solution.friction, remaining.friction, problem.friction_steps, levers.x, levers.y, limit, problem.unit);
+    apply_friction(stiffness, next - solution.friction);
+    solution.friction = next;
+
+    @if(ROLLING) {
+        // The rolling torque tilts and twists as the others do, but does not give way.
+        let tilts = stiffness.normal;
+        let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
+        let spins = vec3(remaining.normal.yz - problem.yielding, remaining.friction.z);
+        let torque = solve_three(roll.xyz, spins, steps, 1.0, 1.0, rolling_limit(roll.w, push), tilts[1].y);
+        apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
+        apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.z));
+        roll = vec4(torque, roll.w);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.manifolds.w || is_negative(manifolds[index].friction) != TAKES_ROLLING {
+    if index >= plan.manifolds.w {
+        return;
+    }
+    let traits = impulses[index].traits;
+    if has(traits, POINT_CONTACT) {
+        return;
+    }
+    let coefficient = manifolds[index].friction;
+    if is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
     let manifold = manifolds[index];
-    let at = points[index];
-    let rows = point_rows(at.u, at.v);
-    let first = solver_bodies[manifold.first].velocity;
-    let second = solver_bodies[manifold.second].velocity;
-    let rates = rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
-    let old = impulses[index];
-    var stiffness = response_of(manifold, lasting_shares(manifold, old.supports));
-    let load = parameters.compliance * (stiffness.normal * (rows * old.normal));
+    var stiffness = lasting_response(manifold, traits);
+    let conveying = conveying_of(index, traits);
+    let rates = present_rates(manifold);
+    let at = points_of(index);
+    let rows = point_rows(at);
+    let size = solver_bodies[manifold.first].velocity.size;
+    solution = impulses[index];
+    let load = parameters.compliance * (stiffness.normal * (rows * solution.normal));
     stiffness.normal *= 1.0 + parameters.compliance;
 
-    var bias: vec4<f32>;
-    var normal = old.normal;
-    var friction = old.friction;
+    var bias = manifold.bias;
     @if(FIRST_SWEEP) {
-        let passing = across(first.linear - second.linear, manifold.normal);
-        let gaps = glancing_gaps(gaps_of(manifold, at, motions[manifold.first], motions[manifold.second]), rates.normal * rows, passing, first.size);
+        let gaps = swept_gaps(index, manifold, rates.normal * rows);
         let loads = load * rows;
-        bias.x = bias_of(gaps.x, first.size, loads.x);
-        bias.y = bias_of(gaps.y, first.size, loads.y);
-        bias.z = bias_of(gaps.z, first.size, loads.z);
-        bias.w = bias_of(gaps.w, first.size, loads.w);
-        bias += manifold.surface_velocity.z;
-        points[index].bias = bias;
-    } @else {
-        bias = at.bias;
+        bias = vec4(bias_of(gaps.x, size, loads.x), bias_of(gaps.y, size, loads.y), bias_of(gaps.z, size, loads.z), bias_of(gaps.w, size, loads.w)) + conveying.z;
+        manifolds[index].bias = bias;
     }
     bias *= iteration.weight;
-    remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(manifold.surface_velocity.xy, 0.0)));
+    remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(conveying.xy, 0.0)));
 
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
     let residuals = remaining.normal * rows + bias;
-    let pushing = vec4<f32>((normal > vec4(0.0)) | (residuals < vec4(0.0)));
+    let pushing = vec4<f32>((solution.normal > vec4(0.0)) | (residuals < vec4(0.0)));
     let together = rows * pushing;
-    let shifted = allowed_pushes(normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
-    apply_pushes(stiffness, rows * (shifted - normal));
-    normal = shifted;
+    let shifted = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
+    apply_pushes(stiffness, rows * (shifted - solution.normal));
+    solution.normal = shifted;
 
+    @if(ROLLING) roll = roll_of(parameters.ball_capacity + index);
+    let columns = stiffness.normal * rows;
+    let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
-    let sliding = vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
-    @if(ROLLING) var roll = wrenches[parameters.rolls + parameters.ball_capacity + index];
-    let levers = sqrt(at.u * at.u + at.v * at.v);
-    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
-        normal.x = solve_point(stiffness, rows[0], bias.x, normal.x);
-        normal.y = solve_point(stiffness, rows[1], bias.y, normal.y);
-        normal.z = solve_point(stiffness, rows[2], bias.z, normal.z);
-        normal.w = solve_point(stiffness, rows[3], bias.w, normal.w);
-
-        let push = sum(normal);
-        let lever = dot(normal, levers) / max(push, 1e-37);
-        let next = solve_three(friction, remaining.friction, sliding, select(0.0, lever, lever > 1e-4 * first.size), friction_limit(abs(manifold.friction), push));
-        apply_friction(stiffness, next - friction);
-        friction = next;
-
-        @if(ROLLING) {
-            // The rolling torque tilts and twists as the others do, but does not give way.
-            let tilts = stiffness.normal;
-            let rolling = vec2(stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), block[2].z);
-            let spins = vec3(remaining.normal.yz - iteration.weight * load.yz, remaining.friction.z);
-            let torque = solve_three(roll.xyz, spins, rolling, 1.0, rolling_limit(roll.w, push));
-            apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
-            apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.z));
-            roll = vec4(torque, roll.w);
-        }
-    }
-    impulses[index] = Impulses(normal, friction, old.supports);
-    write_wrench(index, manifold, at.u, at.v, normal, friction);
+    let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz);
+    // The passes are written out, so that no driver keeps the loop.
+    const_assert SWEEP_PASSES == 2u;
+    solve_rows(problem);
+    solve_rows(problem);
+    impulses[index].normal = solution.normal;
+    impulses[index].friction = solution.friction;
+    write_wrench(index, manifold, at, solution.normal, solution.friction);
     @if(ROLLING) add_roll(index, manifold.normal, roll);
 }

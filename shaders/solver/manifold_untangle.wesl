@@ -1,10 +1,11 @@
 // For each manifold: its push against a deep overlap, and a note of one that lasts.
 
-import package::buffers::read::{impulses, manifolds, parameters, plan, points, solver_bodies};
+import package::buffers::read::{impulses, manifolds, parameters, plan, solver_bodies};
 import package::buffers::write::wrenches;
-import package::common::maths::{greatest, item};
+import package::common::maths::{greatest, item, packed};
+import package::common::points::{points_of, separations_of};
 import package::constants::WORKGROUP;
-import package::solver::response::{lasting_shares, point_rows, response_of};
+import package::solver::response::{lasting_response, point_rows};
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
@@ -14,20 +15,20 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.manifolds.w {
         return;
     }
-    let depths = -points[index].separation;
+    let depths = -separations_of(index);
     let deepest = max(greatest(depths.xyz), depths.w);
     let size = solver_bodies[manifolds[index].first].velocity.size;
     var push = vec3(0.0);
     if deepest > SPRING_DEPTH * size || is_of_note(deepest, size) {
         let manifold = manifolds[index];
         let pair = vec2(manifold.first, manifold.second);
-        let rows = point_rows(points[index].u, points[index].v);
-        let response = response_of(manifold, lasting_shares(manifold, impulses[index].supports));
+        let rows = point_rows(points_of(index));
+        let response = lasting_response(manifold, impulses[index].traits);
         let loads = parameters.compliance * (response.normal * (rows * impulses[index].normal)) * rows;
         let explained = min(depths, max(loads, vec4(0.0)) / parameters.recovery);
         note_overlap(pair, manifold.normal, max(greatest(explained.xyz), explained.w));
         let unexplained = depths - explained;
         push = manifold.normal * nudge_of(pair, max(greatest(unexplained.xyz), unexplained.w) - SPRING_DEPTH * size);
     }
-    wrenches[3u * index] = vec4(push, 0.0);
+    wrenches[3u * index] = packed(push);
 }

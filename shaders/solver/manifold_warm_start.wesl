@@ -1,9 +1,10 @@
 // For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
 
-import package::buffers::read::{history_links, manifolds, plan, points};
+import package::buffers::read::{history_links, manifolds, plan};
 import package::buffers::write::impulses;
-import package::common::maths::{basis_of, item, sum};
-import package::constants::{NONE, WORKGROUP};
+import package::common::maths::{basis_of, has, item, sum};
+import package::common::points::{feature_of, points_of, separations_of};
+import package::constants::{FLATTENED, NONE, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::write_wrench;
 import package::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
@@ -23,7 +24,9 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
         let shear = dot(x, y);
         let shift = clamp((goal - mean) * scale, vec2(-1e3), vec2(1e3));
         let gradient = (diagonal.yx * shift - shear * shift.yx) / (diagonal.x * diagonal.y - shear * shear);
-        shares = max(even + gradient.x * x + gradient.y * y, vec4(0.0));
+        let tilted = max(even + gradient.x * x + gradient.y * y, vec4(0.0));
+        // They add up to 1 or more, unless the goal lies so far off a line of points that rounding swamps them.
+        shares = select(even, tilted, sum(tilted) > 0.5);
     }
     return shares / sum(shares);
 }
@@ -35,23 +38,23 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let manifold = manifolds[index];
-    let at = points[index];
+    let at = points_of(index);
     var normal = vec4(0.0);
     var friction = vec3(0.0);
-    let record = find_record(vec2(manifold.first, manifold.second), manifold.feature);
-    if record != NONE {
+    let record = find_record(vec2(manifold.first, manifold.second), feature_of(index) & ~FLATTENED);
+    if record != NONE && has(history_links[record].key, 1u) {
         let basis = basis_of(manifold.normal);
         let push = recorded_impulse(record) * basis;
         let old_normal = normalize(unpack4x8snorm(history_links[record + 1u].key).xyz);
-        let in_use = at.separation < vec4(NO_POINT);
+        let in_use = separations_of(index) < vec4(NO_POINT);
         if push.z > 1e-30 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-            normal = push.z * spread(at.u, at.v, at.bias > vec4(0.0), vec2(-twist.y, twist.x) / push.z);
+            normal = push.z * spread(at.u, at.v, manifold.bias > vec4(0.0), vec2(-twist.y, twist.x) / push.z);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
         }
     }
     impulses[index].normal = normal;
     impulses[index].friction = friction;
-    write_wrench(index, manifold, at.u, at.v, normal, friction);
+    write_wrench(index, manifold, at, normal, friction);
 }

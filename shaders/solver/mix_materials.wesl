@@ -1,10 +1,13 @@
 // For each contact: keeps what the solver needs of its two materials and shapes.
 
-import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
+import package::buffers::read::{bodies, entries, parameters, plan};
 import package::buffers::write::{ball_pairs, impulses, manifolds, wrenches};
 import package::common::contacts::places_of_contact;
-import package::common::maths::{basis_of, has, item, rotate, unpacked};
-import package::constants::{CONVEYOR, NO_CONTACT, WORKGROUP};
+import package::common::maths::{has, is_negative, item};
+import package::common::records::{Body, Packed};
+import package::constants::{
+    CONVEYED, CONVEYOR, CYLINDER, NO_CONTACT, POINT_CONTACT, SPHERE, SUPPORTED, UNEVEN, WORKGROUP,
+};
 import package::solver::contact_law::{Law, law_of, rolling_lever};
 import package::solver::supports::supports_of;
 
@@ -14,12 +17,17 @@ fn marked_friction(law: Law, slots: vec2<u32>, roll: u32) -> f32 {
         return law.friction;
     }
     let lever = rolling_lever(law, bodies[slots.x], bodies[slots.y]);
-    wrenches[parameters.rolls + roll] = vec4(0.0, 0.0, 0.0, lever);
+    wrenches[parameters.rolls + 2u * roll] = Packed();
+    wrenches[parameters.rolls + 2u * roll + 1u].x = lever;
     return bitcast<f32>(bitcast<u32>(law.friction) | select(0u, 0x80000000u, lever > 0.0));
 }
 
-fn surface_velocity_of(slot: u32) -> vec3<f32> {
-    return rotate(states[slot].rotation, unpacked(materials[bodies[slot].material].surface_velocity));
+fn traits_of(first: Body, second: Body, friction: f32) -> u32 {
+    let is_uneven = vec2(any(first.inverse_inertia != first.inverse_inertia.yzx), any(second.inverse_inertia != second.inverse_inertia.yzx));
+    let is_conveyed = has(first.flags, CONVEYOR | CYLINDER) || has(second.flags, CONVEYOR);
+    let is_point = has(first.flags | second.flags, SPHERE) && !is_negative(friction);
+    let sides = SUPPORTED * vec2<u32>(supports_of(first, second)) + UNEVEN * vec2<u32>(is_uneven);
+    return sides.x + 2u * sides.y + select(0u, CONVEYED, is_conveyed) + select(0u, POINT_CONTACT, is_point);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -36,10 +44,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let number = index - plan.balls.w;
-    manifolds[number].friction = marked_friction(law, slots, parameters.ball_capacity + number);
-    impulses[number].supports = dot(vec2<u32>(supports_of(bodies[slots.x], bodies[slots.y])), vec2(1u, 2u));
-    if has(bodies[slots.x].flags | bodies[slots.y].flags, CONVEYOR) {
-        let surface = surface_velocity_of(slots.x) - surface_velocity_of(slots.y);
-        manifolds[number].surface_velocity = vec3((surface * basis_of(manifolds[number].normal)).xy, 0.0);
-    }
+    let friction = marked_friction(law, slots, parameters.ball_capacity + number);
+    manifolds[number].friction = friction;
+    impulses[number].traits = traits_of(bodies[slots.x], bodies[slots.y], friction);
 }

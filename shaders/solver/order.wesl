@@ -1,15 +1,16 @@
 // For each place: sorts the body's links by the slot at their other end. Sums in this order are the same in every run.
 // A hub's are left as they are: its sums do not depend on order.
 
-import package::buffers::read::{manifolds, parameters, plan};
+import package::buffers::read::{parameters, plan};
 import package::buffers::write::{link_keys, links, ranges};
 import package::common::maths::item;
+import package::common::points::feature_of;
 import package::constants::{HUB_LINKS, WORKGROUP};
 
 // Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
 fn rank_of(link: u32) -> u32 {
     let index = link / 4u;
-    return select(manifolds[min(index, parameters.manifold_capacity - 1u)].feature, index, index >= parameters.manifold_capacity);
+    return select(feature_of(min(index, parameters.manifold_capacity - 1u)), index, index >= parameters.manifold_capacity);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,21 +1,24 @@
 // For each contact that carries a load: keeps it for the next step, as a force, which a new time step leaves valid.
-// The sleepers' records come first in the list.
+// The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_impulses, ball_pairs, entries, manifolds, parameters, plan, wrenches};
+import package::buffers::read::{ball_impulses, ball_pairs, entries, manifolds, parameters, plan};
 import package::buffers::write::{history_links, history_loads};
-import package::common::maths::{has, is_finite, is_negative, item, packed, unpacked};
+import package::common::contacts::{roll_of, wrench_at};
+import package::common::maths::{has, is_negative, is_sound_impulse, item, packed, unpacked};
+import package::common::points::feature_of;
 import package::common::records::HistoryLink;
 import package::constants::{FLATTENED, NO_CONTACT, REPORTED, WORKGROUP};
+import package::solver::history_key::head_of;
 
 fn write_load(record: u32, impulse: vec3<f32>) {
-    let load = select(vec3(0.0), impulse / parameters.substep, is_finite(impulse / parameters.substep));
-    history_loads[record] = packed(load);
+    history_loads[record] = packed(select(vec3(0.0), impulse, is_sound_impulse(impulse)) / parameters.substep);
 }
 
-fn remember(record: u32, pair: vec2<u32>, has_second: bool, impulse: vec3<f32>) {
-    let next = atomicExchange(&history_heads[entries[pair.x].slot], record + 1u);
-    history_links[record] = HistoryLink(2u * entries[pair.y].slot + u32(has_second), next);
+fn remember(record: u32, pair: vec2<u32>, feature: u32, has_second: bool, impulse: vec3<f32>) {
+    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    let next = atomicExchange(&history_heads[head_of(slots, feature)], record + 1u);
+    history_links[record] = HistoryLink(2u * slots.y + u32(has_second), next);
     write_load(record, impulse);
 }
 
@@ -27,27 +30,28 @@ fn is_kept(pair: vec2<u32>, impulse: vec3<f32>) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index < plan.balls.w {
+    @if(BALLS) if index < plan.balls.w {
         let pair = ball_pairs[index].places;
         let impulse = unpacked(ball_impulses[index]);
         if pair.x < NO_CONTACT && is_kept(pair, impulse) {
             let record = plan.carried.w + parameters.ball_records * index;
             let rolls = is_negative(ball_pairs[index].friction);
-            remember(record, pair, rolls, impulse);
+            remember(record, pair, 0u, rolls, impulse);
             if rolls {
                 history_links[record + 1u] = HistoryLink(0u, 0u);
-                write_load(record + 1u, wrenches[parameters.rolls + index].xyz);
+                write_load(record + 1u, roll_of(index).xyz);
             }
         }
-    } else if index < plan.contacts.w {
-        let manifold = index - plan.balls.w;
-        let impulse = wrenches[3u * manifold].xyz;
-        let pair = vec2(manifolds[manifold].first, manifolds[manifold].second);
+    }
+    @if(!BALLS) if index < plan.manifolds.w {
+        let impulse = wrench_at(3u * index);
+        let pair = vec2(manifolds[index].first, manifolds[index].second);
         if is_kept(pair, impulse) {
-            let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * manifold;
-            remember(record, pair, true, impulse);
-            history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifolds[manifold].normal, 0.0)), manifolds[manifold].feature & ~FLATTENED);
-            write_load(record + 1u, wrenches[3u * manifold + 1u].xyz);
+            let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * index;
+            let feature = feature_of(index) & ~FLATTENED;
+            remember(record, pair, feature, true, impulse);
+            history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifolds[index].normal, 0.0)), feature);
+            write_load(record + 1u, wrench_at(3u * index + 1u));
         }
     }
 }

@@ -3,9 +3,12 @@
 // A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
 // contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
 
-import package::buffers::read::{bodies, entries, motions, parameters, placements, plan, solver_bodies, states};
-import package::buffers::write::{manifolds, points};
+import package::buffers::read::{
+    bodies, entries, manifolds, motions, parameters, placements, plan, solver_bodies, states,
+};
 import package::common::maths::{basis_of, has, item, rotate, unrotate};
+import package::common::points::{points_of, separations_of, surface_velocity_of};
+import package::common::set_points::{set_separations, set_surface_velocity};
 import package::constants::{CONVEYOR, CYLINDER, WORKGROUP};
 import package::shapes::pieces::rim_point;
 import package::solver::rotation::tumble;
@@ -29,11 +32,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let basis = basis_of(manifold.normal);
     let spin = solver_bodies[manifold.first].velocity.angular;
-    let taken = basis * (manifold.first_arm + vec3(points[index].u.x, points[index].v.x, 0.0));
+    let taken = basis * (manifold.first_arm + vec3(points_of(index).u.x, points_of(index).v.x, 0.0));
     state.angular = spin;
     tumble(&state, body.inverse_inertia, motions[manifold.first].turn + 0.5 * parameters.substep * spin, 2u);
     let arm = rotate(state.rotation, rim_point(body.half_extents, unrotate(state.rotation, -manifold.normal)));
     let trust = saturate(2.0 - distance(arm, taken) / (RIM_STRAY * body.half_extents.x));
-    points[index].separation += parameters.substep * manifold.surface_velocity.z;
-    manifolds[index].surface_velocity = trust * (cross(state.angular, arm) - cross(spin, taken)) * basis;
+    set_separations(index, separations_of(index) + parameters.substep * surface_velocity_of(index).z);
+    set_surface_velocity(index, trust * (cross(state.angular, arm) - cross(spin, taken)) * basis);
 }

@@ -3,23 +3,29 @@
 
 import package::buffers::read::parameters;
 import package::buffers::write::wrenches;
-import package::common::maths::{basis_of, sum};
-import package::common::records::Manifold;
+import package::common::contacts::wrench_at;
+import package::common::maths::{basis_of, packed, sum};
+import package::common::records::{Manifold, Points};
 
 // `normal` and `friction` are as in `Impulses`.
-fn write_wrench(index: u32, manifold: Manifold, u: vec4<f32>, v: vec4<f32>, normal: vec4<f32>, friction: vec3<f32>) {
+fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, friction: vec3<f32>) {
     let basis = basis_of(manifold.normal);
     let push = vec3(friction.xy, sum(normal));
-    let twist = vec3(dot(normal, v), -dot(normal, u), friction.z);
-    wrenches[3u * index] = vec4(basis * push, 0.0);
-    wrenches[3u * index + 1u] = vec4(basis * (cross(manifold.first_arm, push) + twist), 0.0);
-    wrenches[3u * index + 2u] = vec4(basis * -(cross(manifold.second_arm, push) + twist), 0.0);
+    let twist = vec3(dot(normal, at.v), -dot(normal, at.u), friction.z);
+    wrenches[3u * index] = packed(basis * push);
+    wrenches[3u * index + 1u] = packed(basis * (cross(manifold.first_arm, push) + twist));
+    wrenches[3u * index + 2u] = packed(basis * -(cross(manifold.second_arm, push) + twist));
 }
 
-// `roll` is the torque in the manifold's axes, and the greatest torque for each unit of normal impulse.
+// `contact` is as for `roll_of`.
+fn set_rolling_torque(contact: u32, torque: vec3<f32>) {
+    wrenches[parameters.rolls + 2u * contact] = packed(torque);
+}
+
+// `roll` has the torque in the manifold's axes.
 fn add_roll(index: u32, normal: vec3<f32>, roll: vec4<f32>) {
-    wrenches[parameters.rolls + parameters.ball_capacity + index] = roll;
-    let torque = vec4(basis_of(normal) * roll.xyz, 0.0);
-    wrenches[3u * index + 1u] += torque;
-    wrenches[3u * index + 2u] -= torque;
+    set_rolling_torque(parameters.ball_capacity + index, roll.xyz);
+    let torque = basis_of(normal) * roll.xyz;
+    wrenches[3u * index + 1u] = packed(wrench_at(3u * index + 1u) + torque);
+    wrenches[3u * index + 2u] = packed(wrench_at(3u * index + 2u) - torque);
 }

@@ -1,6 +1,6 @@
 // For each slot: adds the blasts that reach it, in order. With no blast, wakes it.
 
-import package::buffers::read::{bodies, parameters, plan, probes};
+import package::buffers::read::{bodies, edit_round, parameters, plan, probes};
 import package::buffers::write::states;
 import package::common::maths::{has, item, towards, unit_or};
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, WORKGROUP};
@@ -15,8 +15,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let body = bodies[slot];
     var state = states[slot];
-    var is_reached = parameters.items == 0u;
-    for (var index = 0u; index < parameters.items; index++) {
+    var is_reached = edit_round.end == 0u;
+    for (var index = edit_round.start; index < edit_round.end; index++) {
         let blast = probes[index];
         let away = -towards(state, blast.ticks, blast.offset);
         if length(away) < blast.reach && admits(blast, body.world, body.groups, body.flags) {

@@ -1,99 +1,26 @@
 // For each slot that is edited: applies its edits in order. The host sorts them by slot.
 
-import package::buffers::read::{edits, parameters, plan};
-import package::buffers::write::{bodies, materials, poses, previous_poses, states};
-import package::common::maths::{
-    angle_of, between, compose, conjugate, has, is_finite, item, rotate, side, towards, unit_or, unrotate,
-};
-import package::common::records::{Edit, State};
-import package::constants::{
-    ASLEEP, AWAKE, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY, EDIT_PLACE,
-    EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE, STIRRED, WORKGROUP,
-};
-import package::world::origin::pose_of;
-
-fn edited(before: State, edit: Edit) -> State {
-    let body = edit.body;
-    let given = edit.state;
-    var state = before;
-    switch edit.operation {
-        case EDIT_WATCH: {
-            return before;
-        }
-        case EDIT_RESTORE: {
-            return given;
-        }
-        case EDIT_INSERT, EDIT_REMOVE: {
-            // Those that slept with the slot's last body must still be woken.
-            state = given;
-            state.island = before.island;
-        }
-        case EDIT_PLACE: {
-            state = given;
-            state.linear = before.linear;
-            state.angular = before.angular;
-            state.island = before.island;
-        }
-        case EDIT_LINEAR_VELOCITY: {
-            state.linear = given.linear;
-        }
-        case EDIT_ANGULAR_VELOCITY: {
-            state.angular = given.angular;
-        }
-        case EDIT_STOP: {
-            state.linear = vec3(0.0);
-            state.angular = vec3(0.0);
-        }
-        case EDIT_IMPULSE, EDIT_IMPULSE_AT: {
-            let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), edit.operation == EDIT_IMPULSE_AT);
-            state.linear += given.linear * body.inverse_mass;
-            state.angular += rotate(state.rotation, body.inverse_inertia * unrotate(state.rotation, given.angular + cross(arm, given.linear)));
-        }
-        case EDIT_TARGET: {
-            let turn = compose(given.rotation, conjugate(state.rotation));
-            let angle = 2.0 * angle_of(abs(turn.w), length(turn.xyz));
-            state.linear = between(given, state) / edit.time;
-            state.angular = unit_or(turn.xyz, vec3(0.0)) * (side(turn.w) * angle / edit.time);
-        }
-        default: {}
-    }
-    if !is_finite(state.linear) || !is_finite(state.angular) {
-        state = before;
-        state.status = SET_ASIDE;
-    }
-    state.status = select(state.status, AWAKE, state.status == ASLEEP);
-    state.marks |= STIRRED;
-    state.activity = MOVING;
-    state.rest_time = 0.0;
-    state.brace = 1.0;
-    return state;
-}
+import package::buffers::read::{edit_round, edits, plan};
+import package::buffers::write::states;
+import package::common::maths::item;
+import package::constants::WORKGROUP;
+import package::world::edited::{edited, put_body};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let first = item(thread);
-    if first >= parameters.items || plan.halted != 0u {
+    let first = edit_round.start + item(thread);
+    if first >= edit_round.end || plan.halted != 0u {
         return;
     }
     let slot = edits[first].slot;
-    if first > 0u && edits[first - 1u].slot == slot {
+    if first > edit_round.start && edits[first - 1u].slot == slot {
         return;
     }
     var state = states[slot];
     var last = first;
-    for (var index = first; index < parameters.items && edits[index].slot == slot; index++) {
+    for (var index = first; index < edit_round.end && edits[index].slot == slot; index++) {
         state = edited(state, edits[index]);
         last = index;
     }
-    let body = edits[last].body;
-    bodies[slot] = body;
-    states[slot] = state;
-    // Bodies that share a row all write the same values. That of a removed body may be another material's by now.
-    if state.status != EMPTY {
-        materials[body.material] = edits[last].material;
-    }
-    poses[slot] = pose_of(body, state);
-    if parameters.has_previous_poses != 0u && has(state.marks, PLACED) {
-        previous_poses[slot] = pose_of(body, state);
-    }
+    put_body(slot, edits[last], state);
 }

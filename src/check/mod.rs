@@ -7,6 +7,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod ties;
+mod traffic;
 mod trials;
 
 pub use findings::Finding;
@@ -14,7 +15,8 @@ pub use findings::Finding;
 use crate::{Gpu, Result};
 
 /// Compares the stages in three seeded trials: a jumble of `bodies` balls and boxes of all kinds, moving, overlapping
-/// and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken.
+/// and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A fourth
+/// has bodies leave through a sink and enter from a feed.
 ///
 /// The reference starts each step from the GPU's own states and contacts, so that one stage's rounding does not reach
 /// the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
@@ -25,6 +27,7 @@ pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
         trials::in_a_jumble(gpu, bodies.max(1), seed, false)?,
         trials::in_a_jumble(gpu, bodies.max(300), seed, true)?,
         trials::in_a_yard(gpu, bodies, seed)?,
+        traffic::compare(gpu)?,
     ];
     Ok(findings.concat())
 }

@@ -150,10 +150,11 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
     })
 }
 
-/// Takes one step twice on the GPU, the second time with other room, which moves every body in memory.
+/// Takes one step twice on the GPU, the second time with so much room that the grid has tiles. That moves every
+/// body in memory.
 pub fn compare_repeat(device: &mut World, ledger: &mut Ledger) -> Result<()> {
     let mut twin = World::from_bytes(device.gpu().cloned().as_ref(), &device.to_bytes()?)?;
-    let slots = 2 * twin.len() as u64 + 1024;
+    let slots = 2 * twin.len() as u64 + 5000;
     twin.backend.on_gpu(|world| world.reserve(slots, std::iter::empty()))?;
     let [one, other] = [device, &mut twin].map(|world| world.step().and_then(|()| world.read_states()));
     ledger.add(REPEATS, one?.iter().zip(other?.iter()).map(|(one, other)| one != other));

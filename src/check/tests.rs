@@ -16,10 +16,14 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
     }
 }
 
-/// Those of the first trial that has any.
+/// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 3] =
-        [&|| in_a_jumble(gpu, 300, 1, false), &|| in_a_jumble(gpu, 300, 1, true), &|| in_a_yard(gpu, 0, 1)];
+    let trials: [&dyn Fn() -> _; 4] = [
+        &|| super::traffic::compare(gpu),
+        &|| in_a_jumble(gpu, 300, 1, false),
+        &|| in_a_jumble(gpu, 300, 1, true),
+        &|| in_a_yard(gpu, 0, 1),
+    ];
     trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
 }
 
@@ -41,7 +45,7 @@ fn is_noticed(kernel: Kernel, text: &str) -> bool {
 fn kernel_that_does_nothing_is_noticed() {
     // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
     // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
-    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Keep, Order];
+    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order];
     let is_missed = |kernel: &&Kernel| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(**kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
@@ -83,7 +87,7 @@ fn slight_or_rare_fault_is_noticed() {
             format!("to_world * touch.arms * select(1.0, {not_a_number}, approach.slots.x % 50u == 3u)"),
         ),
         (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
-        (BallSweep, "3.5 * response", "3.0 * response".to_owned()),
+        (BallSweep, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
         (SleepIslands, "root + 1u", "slot + 1u".to_owned()),
         (Keep, "[index].load;", "[index / 2u].load;".to_owned()),
         (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),

@@ -1,11 +1,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
-
-use glam::{DVec3, Vec3};
+use std::sync::Arc;
 
 use super::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
-use crate::{BodyId, BodyKind, Error, Result};
+use crate::world::LoadMeter;
+use crate::{BodyKind, Error, Result};
 
 /// A CSV file of a run over time: energy, counts, the flow into each sink, and the load on each named body.
 ///
@@ -14,9 +14,8 @@ use crate::{BodyId, BodyKind, Error, Result};
 pub struct Log {
     writer: csv::Writer<AtomicFile>,
     path: PathBuf,
-    /// For each name: its bodies, and the sum of their contact forces over the steps since the last row.
-    loads: Vec<(Vec<BodyId>, DVec3)>,
-    steps: u32,
+    /// By name.
+    loads: Arc<LoadMeter>,
     /// At the last row: the time, and each sink's mass.
     time: f64,
     masses: Vec<f64>,
@@ -44,8 +43,8 @@ impl Log {
         header.extend(run.names().flat_map(|(name, _)| ["x", "y", "z"].map(|axis| format!("load_{axis}_N[{name}]"))));
         writer.write_record(header).map_err(|error| failure(path, error))?;
 
-        let loads: Vec<_> = run.names().map(|(_, bodies)| (bodies, DVec3::ZERO)).collect();
-        for &id in loads.iter().flat_map(|(bodies, _)| bodies) {
+        let groups: Vec<_> = run.names().map(|(_, bodies)| bodies).collect();
+        for &id in groups.iter().flatten() {
             if run.world.definition(id).is_ok_and(|body| !body.is_reported()) {
                 run.world.modify(id, |body| body.with_contact_force(true))?;
             }
@@ -53,24 +52,14 @@ impl Log {
         Ok(Self {
             writer,
             path: path.to_owned(),
-            loads,
-            steps: 0,
+            loads: LoadMeter::attach(&mut run.world, groups)?,
             time: run.world.time(),
             masses: run.sinks().map(|sink| sink.mass()).collect(),
         })
     }
 
-    /// Takes in the loads of the step that was just taken. Call it after every step. With named bodies, it waits for the GPU.
-    pub fn measure(&mut self, run: &mut Run) -> Result<()> {
-        self.steps += 1;
-        for (bodies, sum) in &mut self.loads {
-            run.world.wait()?;
-            bodies.retain(|&id| run.world.contains(id));
-            for &id in &*bodies {
-                let force = run.world.contact_force(id)?;
-                *sum += Vec3::from(force.normal).as_dvec3() + Vec3::from(force.friction).as_dvec3();
-            }
-        }
+    /// Does nothing, as every step's loads are taken in by themselves. It need not be called.
+    pub fn measure(&mut self, _run: &mut Run) -> Result<()> {
         Ok(())
     }
 
@@ -88,10 +77,8 @@ impl Log {
                 if removed > 0.0 { removed / (time - self.time) } else { 0.0 },
             ]);
         }
-        row.extend(
-            self.loads.iter_mut().flat_map(|(_, sum)| (std::mem::take(sum) / f64::from(self.steps.max(1))).to_array()),
-        );
-        (self.steps, self.time) = (0, time);
+        row.extend(self.loads.take_means().into_iter().flat_map(|mean| mean.to_array()));
+        self.time = time;
         let cells =
             row.into_iter().map(|value| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:?}") });
         self.writer.write_record(cells).map_err(|error| failure(&self.path, error))

@@ -2,6 +2,7 @@
 
 use wgpu::BufferUsages;
 
+use super::constants::FEEDS;
 use super::records;
 use crate::model::{Material, tuning};
 
@@ -12,6 +13,7 @@ pub enum Unit {
     /// Made anew for each use.
     Batch,
     Slots,
+    Heads,
     Cells,
     ScanSums,
     Balls,
@@ -34,8 +36,9 @@ pub enum Unit {
     Loads,
 }
 
-/// The distance between the records of the iteration table, which are bound at an offset.
-pub const ITERATION_STRIDE: u32 = 256;
+/// The distance between the records of a table that is bound at an offset, and the bytes of each that are bound.
+pub const OFFSET_STRIDE: u32 = 256;
+const OFFSET_RECORD: u64 = 16;
 pub const ITERATIONS: u32 = 64 * tuning::SWEEPS;
 
 macro_rules! buffers {
@@ -71,9 +74,12 @@ macro_rules! buffers {
 
 buffers! {
     Parameters "parameters" size_of::<records::Parameters>(), Unit::Fixed(1), true;
-    Iteration "iteration" ITERATION_STRIDE, Unit::Fixed(ITERATIONS), true;
+    Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(ITERATIONS), true;
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
+    Feeds "feeds" 4, Unit::Fixed(FEEDS), true;
+    EditRound "edit_round" OFFSET_STRIDE, Unit::Batch, false;
+    Sinks "sinks" 4, Unit::Batch, false;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
     JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
     Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;
@@ -87,23 +93,26 @@ buffers! {
     Geometry "geometry" 16, Unit::Geometry, true;
     Materials "materials" size_of::<Material>(), Unit::Materials, true;
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
-    HistoryHeads "history_heads" 4, Unit::Slots, true;
+    HistoryHeads "history_heads" 4, Unit::Heads, true;
     HistoryLinks "history_links" 8, Unit::History, true;
     HistoryLoads "history_loads" 12, Unit::History, true;
 
-    Grid "grid" 144, Unit::Fixed(1), false;
+    Grid "grid" 272, Unit::Fixed(1), false;
     Squeezes "squeezes" 16 * 64, Unit::Fixed(1), false;
+    ImpactRounds "impact_rounds" 48 * ITERATIONS, Unit::Fixed(1), false;
+    NextMarks "next_marks" 32 * ITERATIONS, Unit::Fixed(1), false;
     Bounds "bounds" 32, Unit::Slots, false;
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
     Entries "entries" 48, Unit::Slots, false;
-    Ranges "ranges" 24, Unit::Slots, false;
+    Ranges "ranges" 32, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
 
+    FoundPairs "found_pairs" 12, Unit::Balls, false;
     BallPairs "ball_pairs" size_of::<records::BallPair>(), Unit::Balls, false;
     BallGeometry "ball_geometry" size_of::<records::BallGeometry>(), Unit::Balls, false;
     BallImpulses "ball_impulses" 12, Unit::Balls, false;
@@ -111,9 +120,9 @@ buffers! {
 
     Pairs "pairs" 8, Unit::Pairs, false;
     Manifolds "manifolds" size_of::<records::Manifold>(), Unit::Manifolds, false;
-    Points "points" size_of::<records::Points>(), Unit::Manifolds, false;
+    Points "points" 2 * size_of::<records::Points>(), Unit::Manifolds, false;
     Impulses "impulses" 32, Unit::Manifolds, false;
-    Wrenches "wrenches" 16, Unit::Wrenches, false;
+    Wrenches "wrenches" 12, Unit::Wrenches, false;
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 
@@ -130,11 +139,25 @@ buffers! {
 }
 
 impl Buffer {
+    /// The buffer whose memory it uses. Some are done with before a later stage needs theirs.
+    pub fn home(self) -> Self {
+        match self {
+            Self::Bounds => Self::Motions,
+            Self::FoundPairs => Self::BallKicks,
+            other => other,
+        }
+    }
+
+    /// For a table of which each dispatch is given its own record: the size of that.
+    pub fn offset_record(self) -> Option<wgpu::BufferSize> {
+        wgpu::BufferSize::new(OFFSET_RECORD).filter(|_| matches!(self, Self::Iteration | Self::EditRound))
+    }
+
     pub fn usage(self) -> BufferUsages {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
-            Self::Parameters | Self::Iteration => copies | BufferUsages::UNIFORM,
-            Self::Plan | Self::Squeezes => {
+            Self::Parameters | Self::Iteration | Self::EditRound => copies | BufferUsages::UNIFORM,
+            Self::Plan | Self::Squeezes | Self::ImpactRounds | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,

@@ -1,6 +1,6 @@
 //! A world's buffers: their allocation, and the bind groups that refer to them.
 
-use super::buffer_table::{Buffer, ITERATION_STRIDE, ITERATIONS, Unit};
+use super::buffer_table::{Buffer, ITERATIONS, OFFSET_STRIDE, Unit};
 use super::capacity::Capacity;
 use super::context::Gpu;
 use super::kernels::Kernel;
@@ -17,8 +17,19 @@ pub struct Buffers {
     groups: Vec<Option<(wgpu::BindGroup, Vec<Buffer>)>>,
     /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an encoder.
     pub moves: Vec<[wgpu::Buffer; 2]>,
+    /// Buffers that finished steps have handed back, for others to write in.
+    spares: Vec<(Buffer, wgpu::Buffer)>,
     /// Counts the replacements of the pose buffer.
     pub pose_epoch: u64,
+}
+
+/// The bytes of a table whose records are bound at an offset.
+pub fn offset_table<T: bytemuck::Pod>(records: impl Iterator<Item = T>) -> Vec<u8> {
+    records.fold(Vec::new(), |mut table, record| {
+        table.extend(bytemuck::bytes_of(&record));
+        table.resize(table.len().next_multiple_of(OFFSET_STRIDE as usize), 0);
+        table
+    })
 }
 
 impl Buffers {
@@ -26,18 +37,17 @@ impl Buffers {
         let smallest = Capacity::new(gpu.0.buffer_limit, None);
         let create = |buffer: &Buffer| gpu.buffer(buffer.name(), smallest.bytes(*buffer), buffer.usage());
         let held: Vec<_> = Buffer::ALL.iter().map(create).collect::<Result<_>>()?;
-        let mut table = vec![0; (ITERATIONS * ITERATION_STRIDE) as usize];
-        for (index, bytes) in (0..).zip(table.chunks_mut(ITERATION_STRIDE as usize)) {
+        let table = offset_table((0..ITERATIONS).map(|index| {
             let sweep = index % tuning::SWEEPS;
-            let iteration = Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 };
-            bytes[..size_of::<Iteration>()].copy_from_slice(bytemuck::bytes_of(&iteration));
-        }
+            Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 }
+        }));
         gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Iteration as usize], 0, &table))?;
-        Ok(Self { gpu: gpu.clone(), held, groups: vec![None; Kernel::ALL.len()], moves: Vec::new(), pose_epoch: 0 })
+        let groups = vec![None; Kernel::ALL.len()];
+        Ok(Self { gpu: gpu.clone(), held, groups, moves: Vec::new(), spares: Vec::new(), pose_epoch: 0 })
     }
 
     pub fn get(&self, buffer: Buffer) -> &wgpu::Buffer {
-        &self.held[buffer as usize]
+        &self.held[buffer.home() as usize]
     }
 
     pub fn bytes(&self) -> u64 {
@@ -46,7 +56,8 @@ impl Buffers {
 
     /// Gives the chosen buffers the sizes of `capacity`. Lasting ones keep their contents and never shrink.
     pub fn resize(&mut self, capacity: &Capacity, chosen: impl Fn(Buffer) -> bool) -> Result<()> {
-        for &buffer in Buffer::ALL.iter().filter(|&&buffer| chosen(buffer) && buffer.unit() != Unit::Batch) {
+        let is_sized = |buffer: Buffer| buffer.unit() != Unit::Batch && buffer.home() == buffer;
+        for &buffer in Buffer::ALL.iter().filter(|&&buffer| chosen(buffer) && is_sized(buffer)) {
             let (size, held) = (capacity.bytes(buffer), self.get(buffer).size());
             if size > held || (size < held && !buffer.is_lasting()) {
                 self.replace(buffer, size)?;
@@ -55,17 +66,42 @@ impl Buffers {
         Ok(())
     }
 
+    /// Lets go of a large buffer that was made for one job. The job's commands keep it until they have run.
+    pub fn release(&mut self, buffer: Buffer) -> Result<()> {
+        if self.get(buffer).size() > 1 << 16 { self.replace(buffer, buffer.stride()) } else { Ok(()) }
+    }
+
     pub fn replace(&mut self, buffer: Buffer, size: u64) -> Result<()> {
         let heir = self.gpu.buffer(buffer.name(), size, buffer.usage())?;
-        let old = std::mem::replace(&mut self.held[buffer as usize], heir.clone());
+        let old = self.install(buffer, heir.clone());
         if buffer.is_lasting() {
             self.moves.push([old, heir]);
         }
+        self.spares.retain(|spare| spare.0 != buffer);
         self.pose_epoch += u64::from(matches!(buffer, Buffer::Poses | Buffer::PreviousPoses));
-        for group in &mut self.groups {
-            group.take_if(|(_, used)| used.contains(&buffer));
-        }
         Ok(())
+    }
+
+    fn install(&mut self, buffer: Buffer, heir: wgpu::Buffer) -> wgpu::Buffer {
+        for group in &mut self.groups {
+            group.take_if(|(_, used)| used.iter().any(|used| used.home() == buffer));
+        }
+        std::mem::replace(&mut self.held[buffer as usize], heir)
+    }
+
+    /// Takes a buffer out of use with what it holds, and puts another of its size in its place.
+    pub fn set_aside(&mut self, buffer: Buffer) -> Result<wgpu::Buffer> {
+        let heir = match self.spares.iter().position(|spare| spare.0 == buffer) {
+            Some(index) => self.spares.swap_remove(index).1,
+            None => self.gpu.buffer(buffer.name(), self.get(buffer).size(), buffer.usage())?,
+        };
+        Ok(self.install(buffer, heir))
+    }
+
+    pub fn hand_back(&mut self, buffer: Buffer, spare: wgpu::Buffer) {
+        if spare.size() == self.get(buffer).size() {
+            self.spares.push((buffer, spare));
+        }
     }
 
     pub fn record_moves(&mut self, encoder: &mut wgpu::CommandEncoder) -> Vec<[wgpu::Buffer; 2]> {
@@ -82,8 +118,7 @@ impl Buffers {
         let pipeline = self.gpu.pipeline(kernel)?;
         let used: Vec<_> = pipeline.bindings.iter().map(|binding| binding.buffer).collect();
         let entry = |(&buffer, binding): (&Buffer, u32)| {
-            let size =
-                wgpu::BufferSize::new(if buffer == Buffer::Iteration { size_of::<Iteration>() as u64 } else { 0 });
+            let size = buffer.offset_record();
             let resource =
                 wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(buffer), offset: 0, size });
             wgpu::BindGroupEntry { binding, resource }

@@ -2,6 +2,7 @@
 
 use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
+use super::constants::HEAD_BITS;
 use super::records::Counters;
 use crate::model::{Error, Result};
 
@@ -21,6 +22,8 @@ type Lengths = [u32; LISTS.len()];
 const HEADROOM: f64 = 1.3;
 /// A list this full grows before it overflows.
 const FULL: f64 = 0.9;
+/// Beyond this, a guess is one record a body: clearing room that is never used costs more than a step run again.
+const LARGE_GUESS: u32 = 400_000;
 /// Lists may shrink to fit the most that they held in this many steps.
 const WINDOW: u32 = 120;
 
@@ -49,6 +52,11 @@ pub struct Capacity {
 
 fn with_headroom(count: u32) -> u32 {
     (f64::from(count) * HEADROOM) as u32
+}
+
+/// Two heads of the history for each slot, in whole blocks.
+pub fn heads_for(slots: u32) -> u32 {
+    (2 * slots.max(1)).next_multiple_of(1 << HEAD_BITS)
 }
 
 impl Capacity {
@@ -86,6 +94,7 @@ impl Capacity {
             Unit::Fixed(count) => count,
             Unit::Batch => 1,
             Unit::Slots => self.slots,
+            Unit::Heads => heads_for(self.slots),
             Unit::Cells => self.buckets() + 4,
             Unit::ScanSums => self.buckets() / 32 + self.buckets() / 1024 + self.buckets() / 32768 + 1,
             Unit::Balls => list(0),
@@ -98,7 +107,7 @@ impl Capacity {
             Unit::Materials => self.materials,
             Unit::Joints => self.joints,
             Unit::Wrenches => {
-                self.rolls() + only_if(self.has_rolling, self.count(Unit::Balls) + self.count(Unit::Manifolds))
+                self.rolls() + only_if(self.has_rolling, 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds)))
             }
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
@@ -189,7 +198,8 @@ impl Capacity {
     pub fn suit(&mut self, census: &Census, may_sleep: bool) {
         (self.may_sleep, self.has_rolling) = (may_sleep, census.has_rolling());
         if self.is_guessing {
-            let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { bodies.saturating_mul(each).max(256) };
+            let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
+            let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
             let general = room(census.general.min(census.balls + census.others), 4) + room(census.sensors.min(1), 1);
             let others = room(census.others + u32::from(census.has_manifolds()), 3);
             self.floors = [

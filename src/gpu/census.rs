@@ -15,6 +15,10 @@ pub struct Census {
     /// One more than the highest slot that a joint has had, or zero if there is none now.
     pub joints: u32,
     pub breakable_joints: u32,
+    /// Bodies that are no balls and no sensors: all of them, and the dynamic ones.
+    angular: u32,
+    dynamic_angular: u32,
+    conveyors: u32,
     dynamic_boxes: u32,
     dynamic_cylinders: u32,
     meshes: u32,
@@ -38,6 +42,9 @@ impl Census {
             (&mut self.general, has(GENERAL) && !has(SENSOR)),
             (&mut self.sensors, has(SENSOR)),
             (&mut self.reported, has(REPORTED)),
+            (&mut self.angular, !has(SPHERE | SENSOR)),
+            (&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE)),
+            (&mut self.conveyors, has(CONVEYOR)),
             (&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX)),
             (&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER)),
             (&mut self.meshes, has(MESH) && !has(SENSOR)),
@@ -68,6 +75,20 @@ impl Census {
 
     pub fn has_manifolds(&self) -> bool {
         self.has_box_pairs() || self.has_mixed_pairs() || self.general > 0
+    }
+
+    /// Manifolds with a ball.
+    pub fn has_point_contacts(&self) -> bool {
+        self.spheres > 0 && self.has_manifolds()
+    }
+
+    /// Manifolds without one.
+    pub fn has_wide_manifolds(&self) -> bool {
+        self.dynamic_angular > 0 && self.angular > 1
+    }
+
+    pub fn has_conveyors(&self) -> bool {
+        self.conveyors > 0
     }
 
     pub fn has_rims(&self) -> bool {

@@ -110,16 +110,37 @@ crate::model::shared::shared_constants! {
     /// Keeps a cell's number, and its negative, above zero.
     EXTENT_BIAS: u32 = 1 << 30;
 
+    /// In a hub's `scales`: its brace may change in the coming substep.
+    HUB_SQUEEZED: u32 = 1 << 16;
+
     /// The grid's level for planes, above all others.
     PLANE_LEVEL: u32 = 31;
+    /// A level with no more bodies than this, such as a floor or the walls of a bin, keeps them in one cell.
+    FEW_BODIES: u32 = 8;
     /// The biased exponent of the widths on level 0, which begin at 0.12 mm. Smaller bodies share that level.
     FINEST_EXPONENT: u32 = 114;
-    /// Shares of the table, of 2³², between rows of cells. They are 1/ρ and 1/ρ² for the plastic number ρ, whose
-    /// multiples spread evenly for a pile of any shape.
-    Y_STRIDE: u32 = 3_242_174_889;
-    Z_STRIDE: u32 = 2_447_445_414;
     /// The most bodies that one search visits.
     NEIGHBOUR_LIMIT: u32 = 60_000;
+
+    /// Ball contacts are kept in this many runs, by their bodies' places, so that threads which run together share bodies.
+    ZONES: u32 = 32;
+    /// 2³² over the golden ratio, which scatters what it multiplies.
+    GOLDEN: u32 = 0x9e37_79b9;
+    /// One body's contacts are spread over 2 to this power of the history's heads.
+    HEAD_BITS: u32 = 11;
+    /// Marks the first record of a contact that is carried.
+    FIRST_RECORD: u32 = 1 << 31;
+    /// The most feeds whose counts the GPU keeps.
+    FEEDS: u32 = 4096;
+
+    /// Traits of a manifold. The first two are of its first body, and twice each is the same of the second: the other body
+    /// is a support to it; its inertia differs from axis to axis.
+    SUPPORTED: u32 = 1;
+    UNEVEN: u32 = 4;
+    /// Its surfaces may move over their bodies.
+    CONVEYED: u32 = 16;
+    /// It has a ball, and so one point, and it does not resist rolling.
+    POINT_CONTACT: u32 = 32;
 
     /// Bits of a link: its body is the contact's second; its contact is a manifold.
     LINK_SECOND: u32 = 1;

@@ -202,6 +202,18 @@ impl Gpu {
         }
     }
 
+    /// Submits what `record` puts in a new encoder.
+    pub(crate) fn submit<T>(
+        &self,
+        record: impl FnOnce(&mut wgpu::CommandEncoder) -> T,
+    ) -> Result<(T, wgpu::SubmissionIndex)> {
+        self.guarded(|| {
+            let descriptor = wgpu::CommandEncoderDescriptor { label: Some("jostle") };
+            let mut encoder = self.0.device.create_command_encoder(&descriptor);
+            (record(&mut encoder), self.0.queue.submit([encoder.finish()]))
+        })
+    }
+
     pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         if self.0.is_software && !has_address_space(size) {
             return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });

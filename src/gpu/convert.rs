@@ -7,7 +7,7 @@ use super::records::{self, Body, Joint, Probe, Report, State};
 use crate::model::tuning::NO_POINT;
 use crate::model::{
     BodyDefinition, BodyId, BodyKind, Edit, Edited, Filter, JointDefinition, JointEdit, JointKind, JointState,
-    Material, Meeting, Pose, Push, RawState, Rest, Shape, Sighting,
+    Material, Meeting, Pose, Push, RawState, Region, Rest, Shape, Sighting,
 };
 
 fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
@@ -159,6 +159,8 @@ impl records::Edit {
             Edit::Target(pose, _) => (EDIT_TARGET, State::at(pose)),
         };
         let time = if let Edit::Target(_, time) = *edit { time as f32 } else { 0.0 };
+        // An empty slot holds the generation of its next body, which the GPU may insert by itself.
+        let body = Body { generation: body.generation + u32::from(operation == EDIT_REMOVE), ..body };
         Self { body, state, material, slot: edited.id.slot, operation, time, padding: 0 }
     }
 }
@@ -181,6 +183,13 @@ impl Probe {
     pub fn new(position: DVec3, Filter { world, groups }: Filter, extent: [f32; 3], reach: f32) -> Self {
         let (ticks, offset) = split(position);
         Self { ticks, world, offset, groups, extent, reach, ..Self::default() }
+    }
+
+    pub fn of_region(region: &Region) -> Self {
+        let (measures, pose) = (region.shape.measures(), region.pose());
+        let probe =
+            Self::new(pose.position, region.filter, narrow(measures.half_extents.into()), measures.outer as f32);
+        Self { rotation: pose.rotation.as_quat().into(), flags: [shape_flags(&region.shape), 0, 0, 0], ..probe }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Bytes on their way from the GPU, which nobody has to wait for.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,33 @@ impl Drop for Messenger {
     }
 }
 
+/// Staging buffers that have been read, for later jobs to use again. Their sizes are powers of two.
+#[derive(Debug, Default)]
+pub struct Ring(VecDeque<wgpu::Buffer>);
+
+impl Ring {
+    /// More than there are jobs in flight.
+    const LENGTH: usize = 16;
+    /// A larger read is so slow that a new buffer adds little, bytes.
+    const LARGEST: u64 = 16 << 20;
+
+    fn take(&mut self, gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
+        let rounded = size.next_power_of_two().max(4096);
+        let size = if rounded <= Self::LARGEST.min(gpu.0.buffer_limit) { rounded } else { size };
+        let kept = self.0.iter().position(|buffer| buffer.size() == size).and_then(|index| self.0.remove(index));
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
+        kept.map_or_else(|| gpu.buffer("readback", size, usage), Ok)
+    }
+
+    /// The download has arrived.
+    pub fn put_back(&mut self, gpu: &Gpu, download: Download) {
+        for buffer in download.stagings.into_iter().filter(|buffer| buffer.size() <= Self::LARGEST) {
+            self.0.extend(gpu.guarded(|| buffer.unmap()).map(|()| buffer));
+        }
+        self.0.drain(..self.0.len().saturating_sub(Self::LENGTH));
+    }
+}
+
 #[derive(Debug)]
 pub struct Download {
     /// As few as the device's limit on a buffer's size allows.
@@ -48,7 +76,7 @@ pub struct Download {
 
 impl Download {
     /// Makes room for a range of bytes of each source.
-    pub fn new(gpu: &Gpu, sources: Vec<(wgpu::Buffer, Range<u64>)>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, ring: &mut Ring, sources: Vec<(wgpu::Buffer, Range<u64>)>) -> Result<Self> {
         let mut sizes = vec![0];
         let mut take = |length: u64| {
             if sizes.last().is_some_and(|&size| size > 0 && size + length > gpu.0.buffer_limit) {
@@ -59,8 +87,7 @@ impl Download {
             (last, sizes[last] - length..sizes[last])
         };
         let parts = sources.iter().map(|(_, range)| take(range.end - range.start)).collect();
-        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-        let stagings = sizes.into_iter().map(|size| gpu.buffer("readback", size, usage)).collect::<Result<_>>()?;
+        let stagings = sizes.into_iter().map(|size| ring.take(gpu, size)).collect::<Result<_>>()?;
         Ok(Self { stagings, sources, parts, fate: Arc::default() })
     }
 

@@ -1,22 +1,22 @@
 //! Records one piece of work into a command encoder.
 
-use std::mem::offset_of;
-use std::ops::Range;
-
-use super::buffer_table::{Buffer, ITERATION_STRIDE, Unit};
-use super::buffers::Buffers;
-use super::capacity::Capacity;
+use super::buffer_table::{Buffer, OFFSET_STRIDE, Unit};
+use super::buffers::{Buffers, offset_table};
+use super::capacity::{Capacity, heads_for};
+use super::changes::Changes;
 use super::constants::{ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
 use super::context::Gpu;
-use super::download::Download;
-use super::kernels::{Kernel, Listed, Over};
-use super::records::{Parameters, Plan};
+use super::download::{Download, Ring};
+use super::grid::Layout;
+use super::kernels::Kernel;
+use super::reads;
+use super::records::{Edit, Parameters};
+use super::sizes::{Size, size_of_dispatch};
 use super::step::{self, BUILD_GRID, Dispatch, List};
 use super::timing::Timer;
-use super::work::{Conditions, Work};
+use super::work::{Conditions, Offer, Work};
 use crate::model::effort::least_of_note;
 use crate::model::softness::{Softness, middle, rest_speed};
-use crate::model::tuning::SWEEPS;
 use crate::model::{Result, Settings};
 
 /// What a job left in an encoder.
@@ -27,6 +27,8 @@ pub struct Recording {
     pub dispatches: Vec<Dispatch>,
     /// The copies of outgrown buffers that came before it.
     pub moves: Vec<[wgpu::Buffer; 2]>,
+    /// By `reads::LISTS`: the buffer of a list that may be longer than what is read of it.
+    pub lists: [Option<wgpu::Buffer>; 2],
 }
 
 #[derive(Debug)]
@@ -39,6 +41,9 @@ pub struct Encoder {
     pub is_yielding: bool,
     /// What the parameter buffer holds, once all that is recorded has run.
     pub parameters: Option<Parameters>,
+    pub ring: Ring,
+    /// Those of the last complete step's lists for the host.
+    pub list_lengths: [u32; 2],
 }
 
 impl Encoder {
@@ -51,6 +56,8 @@ impl Encoder {
             timer: None,
             is_yielding: false,
             parameters: None,
+            ring: Ring::default(),
+            list_lengths: [0; 2],
         })
     }
 
@@ -72,13 +79,22 @@ impl Encoder {
         let whole = |buffer: Buffer| (self.buffers.get(buffer).clone(), 0..buffer.stride());
         let times = timer.as_ref().map_or(self.buffers.get(Buffer::Plan), |timer| &timer.results);
         let mut sources = vec![whole(Buffer::Plan), whole(Buffer::Counters), (times.clone(), 0..timed_bytes)];
-        sources.extend(
-            reads(work, &parameters).into_iter().map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)),
-        );
-        let download = Download::new(&self.gpu, sources)?;
+        let bounds = reads::bounds(work, &parameters);
+        let guesses = reads::guesses(bounds, self.list_lengths);
+        let reads = reads::reads(work, &parameters, guesses);
+        sources.extend(reads.into_iter().map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)));
+        let download = Download::new(&self.gpu, &mut self.ring, sources)?;
+        [Buffer::Edits, Buffer::JointEdits].into_iter().try_for_each(|buffer| self.buffers.release(buffer))?;
+        let mut lists = [None, None];
+        for list in (0..lists.len()).filter(|&list| guesses[list] < bounds[list]) {
+            lists[list] = Some(self.buffers.set_aside(reads::LISTS[list])?);
+        }
 
         let moves = self.buffers.record_moves(encoder);
         match work {
+            Work::Changes(Changes { geometry, .. }, _) => {
+                geometry.iter().try_for_each(|(offset, bytes)| self.write(encoder, Buffer::Geometry, *offset, bytes))?
+            }
             Work::Write(buffer, offset, bytes) => self.write(encoder, *buffer, *offset, bytes)?,
             Work::Step(Conditions { part, .. }, _) if part.index == 0 && self.capacity.extras.previous_poses => {
                 self.keep_poses(encoder)
@@ -89,33 +105,30 @@ impl Encoder {
             self.set_parameters(encoder, parameters)?;
             self.dispatch(encoder, &dispatches, &groups, &parameters, timer.as_ref())?;
         }
-        Ok(Recording { download: download.record(encoder), dispatches, moves })
+        Ok(Recording { download: download.record(encoder), dispatches, moves, lists })
     }
 
     /// Sizes, fills and clears the buffers that a job uses, and says what it runs.
     fn plan(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<(Parameters, List)> {
         let plain = Parameters { has_previous_poses: self.capacity.extras.previous_poses.into(), ..Default::default() };
         Ok(match work {
-            Work::Edit(edits) | Work::Stop(edits) => {
-                let rows = edits.iter().map(|edit| edit.body.material + 1).max().unwrap_or(0);
-                self.capacity.reserve(Unit::Materials, rows.into())?;
-                self.buffers.resize(&self.capacity, |buffer| buffer == Buffer::Materials)?;
-                (Parameters { items: self.upload(Buffer::Edits, edits)?, ..plain }, List::of(&[Kernel::Edit]))
-            }
-            Work::JointEdit(edits) => {
-                (Parameters { items: self.upload(Buffer::JointEdits, edits)?, ..plain }, List::of(&[Kernel::JointEdit]))
-            }
-            Work::Blast(conditions, blasts) => (
-                Parameters { items: self.upload(Buffer::Probes, blasts)?, slots: conditions.slots, ..plain },
-                List::of(&[Kernel::Blast]),
-            ),
+            Work::Changes(changes, slots) => (Parameters { slots: *slots, ..plain }, self.upload_changes(changes)?),
+            Work::Stop(changes) => (plain, self.upload_changes(changes)?),
             Work::Step(conditions, pushes) => {
-                let parameters =
-                    Parameters { items: self.upload(Buffer::Pushes, pushes)?, ..self.prepare(encoder, conditions)? };
+                let (items, gates) =
+                    (self.upload(Buffer::Pushes, pushes)?, self.upload(Buffer::Sinks, &conditions.sinks)?);
+                let parameters = Parameters { items, gates, ..self.prepare(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
+            Work::Offer(conditions, Offer { feed, quota, bodies, regions }) => {
+                self.capacity.expect(Unit::Reports, regions.len() as u32);
+                self.upload_edits(bodies)?;
+                let (items, gates, quota) = (self.upload(Buffer::Probes, regions)?, *feed, *quota);
+                let parameters = self.prepare(encoder, conditions)?;
+                (Parameters { items, gates, quota, time_step: 0.0, may_sleep: 0, ..parameters }, step::admission())
+            }
             Work::Rehearse(conditions) => (
-                Parameters { slots: 0, joints: 0, ..self.prepare(encoder, conditions)? },
+                Parameters { slots: 0, heads: 0, joints: 0, ..self.prepare(encoder, conditions)? },
                 step::step(conditions, 1, false, &self.capacity),
             ),
             Work::Contacts { conditions, looks_ahead, .. } => {
@@ -150,6 +163,21 @@ impl Encoder {
             }
             Work::Write(..) | Work::Read(_) => (plain, List::default()),
         })
+    }
+
+    fn upload_edits(&mut self, edits: &[Edit]) -> Result<u32> {
+        let rows = edits.iter().map(|edit| edit.body.material + 1).max().unwrap_or(0);
+        self.capacity.reserve(Unit::Materials, rows.into())?;
+        self.buffers.resize(&self.capacity, |buffer| buffer == Buffer::Materials)?;
+        self.upload(Buffer::Edits, edits)
+    }
+
+    fn upload_changes(&mut self, changes: &Changes) -> Result<List> {
+        self.upload_edits(&changes.edits)?;
+        self.upload(Buffer::JointEdits, &changes.joint_edits)?;
+        self.upload(Buffer::Probes, &changes.blasts)?;
+        self.upload(Buffer::EditRound, &offset_table(changes.rounds.iter().map(|round| round.1)))?;
+        Ok(List::of_rounds(&changes.rounds))
     }
 
     fn keep_poses(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -188,13 +216,14 @@ impl Encoder {
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
         self.capacity.suit(&conditions.census, conditions.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
-        for buffer in
-            [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes]
-        {
-            encoder.clear_buffer(self.buffers.get(buffer), 0, None);
-        }
+        let of_impacts =
+            [Buffer::ImpactRounds, Buffer::NextMarks].into_iter().filter(|_| conditions.census.has_impacts());
+        let always =
+            [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes];
+        of_impacts.chain(always).for_each(|buffer| encoder.clear_buffer(self.buffers.get(buffer), 0, None));
         let (settings, capacity) = (&conditions.settings, &self.capacity);
         let softness = Softness::new(settings);
+        let Layout { cell_strides, tile_jumps, tile_shifts } = Layout::new(capacity.buckets());
         Ok(Parameters {
             gravity: settings.gravity(),
             time_step: settings.time_step() as f32,
@@ -226,6 +255,12 @@ impl Encoder {
             middle: middle(settings) as f32,
             least_overlap: least_of_note(settings),
             has_whirl_passes: (conditions.census.general > 0 || capacity.has_whirl_passes).into(),
+            cell_strides,
+            heads: heads_for(conditions.slots),
+            tile_jumps,
+            gates: 0,
+            tile_shifts,
+            quota: 0,
         })
     }
 
@@ -251,76 +286,27 @@ impl Encoder {
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
             for (dispatch, group) in dispatches.iter().zip(groups) {
                 let pipeline = self.gpu.pipeline(dispatch.kernel)?;
-                let has_iteration = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::Iteration);
+                let has_offset = pipeline.bindings.iter().any(|binding| binding.buffer.offset_record().is_some());
                 pass.set_pipeline(&pipeline.pipeline);
-                pass.set_bind_group(0, group, &[dispatch.iteration * ITERATION_STRIDE][..has_iteration.into()]);
-                let threads = match dispatch.kernel.over() {
-                    Over::Slots => parameters.slots.max(1),
-                    Over::Chunks => parameters.buckets / 32,
-                    Over::Items => parameters.items,
-                    Over::Probes => parameters.items * WORKGROUP,
-                    Over::Joints => parameters.joints.max(1),
-                    Over::Once => 1,
-                    Over::Planned(_) | Over::Squeezed if parameters.slots == 0 => 1,
-                    Over::Squeezed => {
-                        let offset = 16 * u64::from(dispatch.iteration / SWEEPS);
-                        pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Squeezes), offset);
-                        continue;
+                pass.set_bind_group(0, group, &[dispatch.iteration * OFFSET_STRIDE][..has_offset.into()]);
+                match size_of_dispatch(dispatch, parameters) {
+                    Size::Indirect(buffer, offset) => {
+                        pass.dispatch_workgroups_indirect(self.buffers.get(buffer), offset)
                     }
-                    Over::Planned(list) => {
-                        pass.dispatch_workgroups_indirect(self.buffers.get(Buffer::Plan), offset_in_plan(list));
-                        continue;
+                    Size::Threads(threads) => {
+                        let workgroups = threads.div_ceil(WORKGROUP);
+                        pass.dispatch_workgroups(
+                            workgroups.min(ROW_WORKGROUPS),
+                            workgroups.div_ceil(ROW_WORKGROUPS),
+                            1,
+                        );
                     }
-                };
-                let workgroups = threads.div_ceil(WORKGROUP);
-                pass.dispatch_workgroups(workgroups.min(ROW_WORKGROUPS), workgroups.div_ceil(ROW_WORKGROUPS), 1);
+                }
             }
         }
         if let Some(timer) = timer {
             timer.resolve(encoder, dispatches.len());
         }
         Ok(())
-    }
-}
-
-fn offset_in_plan(list: Listed) -> u64 {
-    (match list {
-        Listed::Balls => offset_of!(Plan, balls),
-        Listed::BoxPairs => offset_of!(Plan, box_pairs),
-        Listed::MixedPairs => offset_of!(Plan, mixed_pairs),
-        Listed::Manifolds => offset_of!(Plan, manifolds),
-        Listed::Contacts => offset_of!(Plan, contacts),
-        Listed::Hubs => offset_of!(Plan, hubs),
-        Listed::GeneralPairs => offset_of!(Plan, general_pairs),
-        Listed::PiecePairs => offset_of!(Plan, piece_pairs),
-        Listed::Reports => offset_of!(Plan, reports),
-        Listed::Carried => offset_of!(Plan, carried),
-        Listed::Gathered => offset_of!(Plan, gathered),
-    }) as u64
-}
-
-/// What a job brings back, besides its status.
-fn reads(work: &Work, parameters: &Parameters) -> Vec<(Buffer, Range<u64>)> {
-    let first = |buffer: Buffer, count: u32| (buffer, 0..u64::from(count) * buffer.stride());
-    match work {
-        Work::Step(Conditions { census, .. }, _) => {
-            let reports = if census.reported + census.sensors > 0 { parameters.report_capacity } else { 0 };
-            vec![first(Buffer::Reports, reports), first(Buffer::Breaks, census.breakable_joints)]
-        }
-        Work::Contacts { reads_lists: true, .. } => vec![
-            first(Buffer::Placements, parameters.slots),
-            first(Buffer::Bodies, parameters.slots),
-            first(Buffer::BallPairs, parameters.ball_capacity),
-            first(Buffer::BallGeometry, parameters.ball_capacity),
-            first(Buffer::Pairs, parameters.pair_capacity),
-            first(Buffer::GeneralPairs, parameters.general_capacity),
-            first(Buffer::Manifolds, parameters.manifold_capacity),
-            first(Buffer::Points, parameters.manifold_capacity),
-        ],
-        Work::Rays(..) => vec![first(Buffer::Reports, parameters.items)],
-        Work::Overlaps(..) => vec![first(Buffer::Reports, parameters.report_capacity)],
-        Work::Sums(_) => vec![first(Buffer::Sums, parameters.items)],
-        Work::Read(parts) => parts.clone(),
-        _ => Vec::new(),
     }
 }

@@ -3,11 +3,12 @@
 use glam::{Mat3, Vec3};
 
 use super::GpuWorld;
+use super::buffer_table::Buffer;
 use super::constants::{FLATTENED, NO_CONTACT};
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
-use super::records::{BallGeometry, BallPair, Body, Manifold, Placement, Points};
+use super::records::{BallGeometry, BallPair, Body, Details, Manifold, Placement, Points};
 use super::work::Work;
 use crate::model::tuning::NO_POINT;
 use crate::model::{BodyId, ContactPoint, Result, Settings};
@@ -25,6 +26,19 @@ impl GpuWorld {
     pub fn trace(&mut self, settings: &Settings, looks_ahead: bool) -> Result<Later<Trace>> {
         let work = Work::Contacts { conditions: self.conditions(settings), looks_ahead, reads_lists: true };
         self.ask(work, |answer| Ok(decode(answer)))
+    }
+
+    /// As `internals::memory_order`.
+    pub fn memory_order(&mut self) -> Result<(Vec<u32>, Vec<[u32; 2]>)> {
+        let lengths = [(Buffer::Placements, self.slots), (Buffer::Manifolds, self.report().manifolds)];
+        let parts = lengths.map(|(buffer, length)| (buffer, 0..u64::from(length) * buffer.stride()));
+        let mut order = self.ask(Work::Read(parts.into()), |Answer { parts, .. }| {
+            let places = records(&parts[0]).map(|placement: Placement| placement.place);
+            let ends = records(&parts[1]).map(|manifold: Manifold| [manifold.first, manifold.second]);
+            Ok((places.collect(), ends.collect()))
+        })?;
+        self.wait()?;
+        Ok(order.take()?.unwrap_or_default())
     }
 }
 
@@ -51,17 +65,17 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
         let points = vec![ContactPoint { arm: arms[0], separation }];
         TracedContact { bodies: ids_of(places), feature: 0, is_flattened: false, normal, arms, points }
     };
-    let traced = |(manifold, at): (Manifold, Points)| {
+    let traced = |((manifold, at), details): ((Manifold, Points), Details)| {
         let point = |index: usize| ContactPoint {
             arm: (basis_of(manifold.normal.into())
                 * (Vec3::from(manifold.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
             .into(),
-            separation: at.separation[index],
+            separation: details.separation[index],
         };
         TracedContact {
             bodies: ids_of([manifold.first, manifold.second]),
-            feature: manifold.feature & !FLATTENED,
-            is_flattened: manifold.feature & FLATTENED != 0,
+            feature: details.feature & !FLATTENED,
+            is_flattened: details.feature & FLATTENED != 0,
             normal: manifold.normal,
             arms: [manifold.first_arm, manifold.second_arm]
                 .map(|arm| (basis_of(manifold.normal.into()) * Vec3::from(arm)).into()),
@@ -71,8 +85,9 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
                 .collect(),
         }
     };
+    let manifolds = records(manifolds).zip(records(points)).zip(records(&points[points.len() / 2..]));
     let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))
-        .chain(records(manifolds).zip(records(points)).take(counters.manifolds as usize).map(traced));
+        .chain(manifolds.take(counters.manifolds as usize).map(traced));
     let all_pairs = balls()
         .chain(records(pairs).take(counters.box_pairs as usize))
         .chain(records(pairs).rev().take(counters.mixed_pairs as usize))

@@ -5,18 +5,24 @@
 //! room and records that job and all after it again.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::download::{Fate, records};
+use super::download::{Download, Fate, records};
 use super::encode::{Encoder, Recording};
+use super::reads;
 use super::records::{Counters, Plan, Report};
 use super::timing::{kernel_times, solver_bytes};
 use super::work::Work;
-use crate::model::{Error, JointId, News, Result, StepReport};
+use crate::model::{Error, JointId, News, Result, StepReport, Tidings};
 
 /// How long a callback may be in another thread's hands.
 const CALLBACK_GRACE: Duration = Duration::from_millis(250);
+/// No more jobs than this are with the GPU at once. Metal loses the device if thousands of command buffers are.
+const MOST_SUBMITTED: usize = 32;
+/// While it catches up after a halt, a caller's encoder gets at most this many steps. Many more could trip a watchdog.
+const STEPS_TO_CATCH_UP: u32 = 2;
 
 #[derive(Debug)]
 pub struct Answer {
@@ -35,6 +41,8 @@ struct Job {
     reply: Reply,
     recording: Option<Recording>,
     submission: Option<wgpu::SubmissionIndex>,
+    /// The ends of lists that proved longer than what was read of them.
+    rest: Option<Download>,
 }
 
 /// What was recorded into an encoder of the caller's, which may not have been submitted yet.
@@ -51,13 +59,22 @@ pub struct Jobs {
     queue: VecDeque<Job>,
     lent: Vec<Lent>,
     is_halted: bool,
+    /// From a halt until every job has been recorded again.
+    is_behind: bool,
     /// Why nothing more can be known of the world.
     loss: Option<Error>,
     /// How many jobs have ever been pushed.
     pub pushed: u64,
-    pub news: Vec<News>,
+    pub news: Vec<Tidings>,
     pub completed_steps: u64,
     pub report: StepReport,
+}
+
+/// A download begins with the plan, the counters and the timestamps.
+const STATUS_PARTS: usize = 3;
+
+fn status(parts: &[Vec<u8>]) -> (Plan, Counters) {
+    (bytemuck::pod_read_unaligned(&parts[0]), bytemuck::pod_read_unaligned(&parts[1]))
 }
 
 impl Jobs {
@@ -66,6 +83,7 @@ impl Jobs {
             encoder,
             queue: VecDeque::new(),
             is_halted: false,
+            is_behind: false,
             lent: Vec::new(),
             loss: None,
             pushed: 0,
@@ -84,12 +102,18 @@ impl Jobs {
             reply: Arc::clone(&reply),
             recording: None,
             submission: None,
+            rest: None,
         });
         reply
     }
 
     pub fn len(&self) -> usize {
         self.queue.len()
+    }
+
+    /// Whether anything but changes is unfinished.
+    pub fn is_busy(&self) -> bool {
+        self.queue.iter().any(|job| !job.work.is_change())
     }
 
     pub fn steps_in_flight(&self) -> u64 {
@@ -101,29 +125,40 @@ impl Jobs {
         self.queue.front().map_or(self.pushed, |job| job.number)
     }
 
-    /// Records every job that is not yet recorded into the caller's encoder. Gives the number of steps among them.
+    fn first_unrecorded(&self) -> usize {
+        self.queue.partition_point(|job| job.recording.is_some())
+    }
+
+    /// Records the jobs that are not yet recorded into the caller's encoder. Gives the number of steps among them.
     pub fn record_for_caller(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
         self.loss.clone().map_or(Ok(()), Err)?;
-        let first = self.queue.iter().position(|job| job.recording.is_none()).unwrap_or(self.queue.len());
+        let (first, mut steps) = (self.first_unrecorded(), 0);
+        let most = if self.is_behind { STEPS_TO_CATCH_UP } else { u32::MAX };
+        let fits = |job: &&Job| {
+            let is_step = matches!(job.work, Work::Step(..));
+            let fits = !is_step || steps < most;
+            steps += u32::from(fits && job.work.ends_step());
+            fits
+        };
+        let end = first + self.queue.iter().skip(first).take_while(fits).count();
         let (gpu, is_yielding) = (self.encoder.gpu.clone(), std::mem::take(&mut self.encoder.is_yielding));
-        let outcome = gpu.guarded(|| self.record(encoder));
+        let outcome = gpu.guarded(|| self.record(encoder, first..end));
         self.encoder.is_yielding = is_yielding;
         let recordings = self.queue.iter_mut().skip(first).filter_map(|job| job.recording.as_mut());
         self.lent.extend(
             recordings
                 .map(|made| Lent { fate: Arc::clone(&made.download.fate), moves: std::mem::take(&mut made.moves) }),
         );
-        outcome.map_err(|error| self.lose(error))??;
-        Ok(self.queue.iter().skip(first).filter(|job| job.work.ends_step()).count() as u32)
+        outcome.map_err(|error| self.lose(error))?.map(|()| steps)
     }
 
     /// The encoder must be submitted even if this fails.
-    fn record(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+    fn record(&mut self, encoder: &mut wgpu::CommandEncoder, jobs: Range<usize>) -> Result<()> {
         if std::mem::take(&mut self.is_halted) {
             self.encoder.resume(encoder);
         }
-        let first = self.queue.iter().position(|job| job.recording.is_none()).unwrap_or(self.queue.len());
-        for index in first..self.queue.len() {
+        self.is_behind &= jobs.end < self.queue.len();
+        for index in jobs {
             match self.encoder.record(encoder, &self.queue[index].work) {
                 Ok(recording) => self.queue[index].recording = Some(recording),
                 Err(error) => return Err(self.abandon(index, error)),
@@ -132,22 +167,23 @@ impl Jobs {
         Ok(())
     }
 
-    /// While a caller's encoder is out this does nothing, as nothing may overtake that.
+    /// Each submission ends with its first step, so that none holds the GPU for long. While a caller's encoder is out
+    /// this does nothing, as nothing may overtake that.
     pub fn submit(&mut self) -> Result<()> {
         self.loss.clone().map_or(Ok(()), Err)?;
-        if !self.lent.is_empty() {
-            return Ok(());
+        loop {
+            let (first, last) = (self.first_unrecorded(), self.queue.len().min(MOST_SUBMITTED));
+            if !self.lent.is_empty() || first >= last {
+                return Ok(());
+            }
+            let step = (first..last).find(|&index| matches!(self.queue[index].work, Work::Step(..)));
+            let gpu = self.encoder.gpu.clone();
+            let submitted = gpu.submit(|encoder| self.record(encoder, first..step.map_or(last, |step| step + 1)));
+            let (outcome, submission) = submitted.map_err(|error| self.lose(error))?;
+            let recorded = self.queue.iter_mut().skip(first).take_while(|job| job.recording.is_some());
+            recorded.for_each(|job| job.submission = Some(submission.clone()));
+            outcome?;
         }
-        let Some(first) = self.queue.iter().position(|job| job.recording.is_none()) else { return Ok(()) };
-        let gpu = self.encoder.gpu.clone();
-        let submitted = gpu.guarded(|| {
-            let mut encoder =
-                gpu.0.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("jostle") });
-            (self.record(&mut encoder), gpu.0.queue.submit([encoder.finish()]))
-        });
-        let (outcome, submission) = submitted.map_err(|error| self.lose(error))?;
-        self.queue.iter_mut().skip(first).for_each(|job| job.submission = Some(submission.clone()));
-        outcome
     }
 
     /// Takes in what the GPU has finished, without waiting.
@@ -204,28 +240,61 @@ impl Jobs {
         self.loss.clone().map_or(Ok(()), Err)?;
         self.encoder.gpu.poll(how).and_then(|()| self.take_back_dropped()).map_err(|error| self.lose(error))?;
         self.lent.retain(|lent| lent.fate.get().is_none_or(|&fate| fate == Fate::Dropped));
-        while let Some(recording) = self.queue.front().and_then(|job| job.recording.as_ref()) {
-            match recording.download.parts() {
-                Ok(Some(parts)) => self.retire(parts)?,
-                Ok(None) => break,
-                Err(error) => return Err(self.lose(error)),
-            }
+        while let Some(parts) = self.arrived().map_err(|error| self.lose(error))? {
+            self.retire(parts)?;
         }
         Ok(())
     }
 
+    /// All that the oldest job brings back, once that has come.
+    fn arrived(&mut self) -> Result<Option<Vec<Vec<u8>>>> {
+        let Some(Job { recording: Some(recording), rest, submission, .. }) = self.queue.front_mut() else {
+            return Ok(None);
+        };
+        let ends = rest.as_ref().map(Download::parts).transpose()?;
+        let Some(mut parts) = recording.download.parts()?.filter(|_| ends != Some(None)) else { return Ok(None) };
+        if let Some(ends) = ends {
+            let unread = (STATUS_PARTS..).zip(&recording.lists).filter(|list| list.1.is_some());
+            unread.zip(ends.into_iter().flatten()).for_each(|((part, _), end)| parts[part].extend(end));
+            return Ok(Some(parts));
+        }
+        let (plan, counters) = status(&parts);
+        let end_of = |(list, buffer): (usize, &Option<wgpu::Buffer>)| {
+            let (buffer, length) = (buffer.clone()?, reads::lengths(&counters)[list]);
+            let read = parts[STATUS_PARTS + list].len() as u64;
+            Some((buffer, read..read.max(u64::from(length) * reads::LISTS[list].stride())))
+        };
+        let ends: Vec<_> = recording.lists.iter().enumerate().filter_map(end_of).collect();
+        if plan.halted != 0 || ends.iter().all(|end| end.1.is_empty()) {
+            return Ok(Some(parts));
+        }
+        // No other job touches these buffers, so the copy may overtake a caller's encoder.
+        let Encoder { gpu, ring, .. } = &mut self.encoder;
+        let download = Download::new(gpu, ring, ends)?;
+        let (download, index) = gpu.submit(|encoder| download.record(encoder))?;
+        (*rest, *submission) = (Some(download), Some(index));
+        Ok(None)
+    }
+
     fn retire(&mut self, mut parts: Vec<Vec<u8>>) -> Result<()> {
-        let plan: Plan = bytemuck::pod_read_unaligned(&parts[0]);
-        let counters: Counters = bytemuck::pod_read_unaligned(&parts[1]);
+        let (plan, counters) = status(&parts);
         if plan.halted != 0 {
-            self.is_halted = true;
+            (self.is_halted, self.is_behind) = (true, true);
             self.report.replays += 1;
             self.queue.iter_mut().for_each(|job| (job.recording, job.submission) = (None, None));
             return self.encoder.capacity.grow(&counters).map_err(|error| self.abandon(0, error));
         }
         let Some(Job { work, reply, recording: Some(recording), .. }) = self.queue.pop_front() else { return Ok(()) };
-        let mut reads = parts.split_off(3);
-        if let Work::Step(conditions, _) = work {
+        let mut reads = parts.split_off(STATUS_PARTS);
+        self.encoder.ring.put_back(&self.encoder.gpu, recording.download);
+        for (list, buffer) in reads::LISTS.into_iter().zip(recording.lists) {
+            buffer.into_iter().for_each(|buffer| self.encoder.buffers.hand_back(list, buffer));
+        }
+        if let Work::Offer(..) = work {
+            let ranks: Vec<u32> = records(&reads[0]).collect();
+            self.news.push(Tidings::Room(ranks.windows(2).map(|pair| pair[1] > pair[0]).collect()));
+        } else if let Work::Step(conditions, _) = work {
+            self.encoder.list_lengths = reads::lengths(&counters);
             self.encoder.capacity.follow(&counters);
             self.report = StepReport {
                 ball_contacts: counters.balls,
@@ -239,7 +308,7 @@ impl Jobs {
                 kernel_times: kernel_times(&self.encoder.gpu, &recording.dispatches, &parts[2]),
             };
             let broken = |[slot, generation, force, _]: [u32; 4]| (JointId { slot, generation }, f32::from_bits(force));
-            self.news.push(News {
+            self.news.push(Tidings::Step(News {
                 step: self.completed_steps + 1,
                 part: conditions.part,
                 overlap: counters.lasting_overlap,
@@ -247,7 +316,7 @@ impl Jobs {
                 time_step: conditions.settings.time_step(),
                 sightings: records(&reads[0]).take(counters.reports as usize).map(Report::sighting).collect(),
                 breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),
-            });
+            }));
             self.completed_steps += u64::from(conditions.part.is_last());
             reads.clear();
         }

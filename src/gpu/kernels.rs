@@ -23,7 +23,12 @@ pub enum Over {
     Slots,
     /// Chunks of 32 buckets.
     Chunks,
-    /// The edits, pushes or sums of the job.
+    Buckets,
+    /// The history's heads, so many to a thread.
+    Heads(u32),
+    /// The edits of one round of a batch of changes.
+    Edits,
+    /// The pushes, sums or offered bodies of the job.
     Items,
     /// The same, with a workgroup for each.
     Probes,
@@ -33,6 +38,18 @@ pub enum Over {
     Planned(Listed),
     /// The bodies whose brace may change in this substep.
     Squeezed,
+    /// One of the lists of an impact round.
+    Impacts(Struck),
+}
+
+/// What an impact round asks for. Contacts are of two kinds: 0 for ball contacts, and 1 for manifolds.
+#[derive(Clone, Copy, Debug)]
+pub enum Struck {
+    /// All the contacts of a kind, unless the round before it in the substep found nothing.
+    Marked(u32),
+    Fired(u32),
+    /// As `Listed::Gathered`, if any contact fires.
+    Bodies,
 }
 
 macro_rules! kernels {
@@ -50,7 +67,7 @@ macro_rules! kernels {
             }
 
             pub fn over(self) -> Over {
-                use {Listed::*, Over::*};
+                use {Listed::*, Over::*, Struck::*};
                 match self { $(Self::$kernel => $over),* }
             }
 
@@ -63,9 +80,16 @@ macro_rules! kernels {
 }
 
 kernels! {
-    Edit: "world/edit", Items, "edits";
-    JointEdit: "joints/joint_edit", Items, "edits";
+    Edit: "world/edit", Edits, "edits";
+    JointEdit: "joints/joint_edit", Edits, "edits";
     Blast: "world/blast", Slots, "edits";
+
+    Drain: "traffic/drain", Planned(Reports), "traffic";
+    CutJoints: "traffic/cut_joints", Joints, "traffic";
+    Vacancies: "traffic/vacancies", Buckets, "traffic";
+    Bar: "traffic/bar", Planned(Reports), "traffic";
+    Quota: "traffic/quota", Once, "traffic";
+    Admit: "traffic/admit", Items, "traffic";
 
     Bounds: "broadphase/bounds", Slots, "grid";
     Count: "broadphase/count", Slots, "grid";
@@ -88,11 +112,14 @@ kernels! {
     Link: "solver/link", Planned(Contacts), "warm start";
     Order: "solver/order", Slots, "warm start";
     MixMaterials: "solver/mix_materials", Planned(Contacts), "warm start";
+    Convey: "solver/convey", Planned(Manifolds), "warm start";
     BallWarmStart: "solver/ball_warm_start", Planned(Balls), "warm start";
     ManifoldWarmStart: "solver/manifold_warm_start", Planned(Manifolds), "warm start";
     BallRollStart: "solver/ball_roll_start", Planned(Balls), "warm start";
     ManifoldRollStart: "solver/manifold_roll_start", Planned(Manifolds), "warm start";
-    Remember: "solver/remember", Planned(Contacts), "warm start";
+    Forget: "solver/forget", Heads(4), "warm start";
+    BallRemember: "solver/remember" BALLS, Planned(Balls), "warm start";
+    ManifoldRemember: "solver/remember", Planned(Manifolds), "warm start";
 
     BallUntangle: "solver/ball_untangle", Planned(Balls), "untangling";
     ManifoldUntangle: "solver/manifold_untangle", Planned(Manifolds), "untangling";
@@ -103,17 +130,19 @@ kernels! {
     HubBrace: "bracing/hub_brace", Planned(Hubs), "bracing";
     ApplyBrace: "bracing/apply_brace", Squeezed, "bracing";
 
-    BallMark: "solver/ball_mark", Planned(Balls), "impacts";
-    BallImpact: "solver/ball_impact", Planned(Balls), "impacts";
-    ManifoldMark: "solver/manifold_mark", Planned(Manifolds), "impacts";
-    ManifoldImpact: "solver/manifold_impact", Planned(Manifolds), "impacts";
-    ImpactGather: "solver/gather" IMPACT, Planned(Gathered), "impacts";
+    BallMark: "solver/ball_mark", Impacts(Marked(0)), "impacts";
+    BallImpact: "solver/ball_impact", Impacts(Fired(0)), "impacts";
+    ManifoldMark: "solver/manifold_mark", Impacts(Marked(1)), "impacts";
+    ManifoldImpact: "solver/manifold_impact", Impacts(Fired(1)), "impacts";
+    ImpactGather: "solver/gather" IMPACT, Impacts(Bodies), "impacts";
     HubImpactGather: "solver/hub_gather" IMPACT, Planned(Hubs), "impacts";
 
     FirstBallSweep: "solver/ball_sweep" FIRST_SWEEP, Planned(Balls), "solver";
     BallSweep: "solver/ball_sweep", Planned(Balls), "solver";
     FirstRollingBallSweep: "solver/ball_sweep" FIRST_SWEEP ROLLING, Planned(Balls), "solver";
     RollingBallSweep: "solver/ball_sweep" ROLLING, Planned(Balls), "solver";
+    FirstPointSweep: "solver/point_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
+    PointSweep: "solver/point_sweep", Planned(Manifolds), "solver";
     FirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
     ManifoldSweep: "solver/manifold_sweep", Planned(Manifolds), "solver";
     FirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING, Planned(Manifolds), "solver";
@@ -138,10 +167,10 @@ kernels! {
     Origins: "world/origins", Slots, "integration";
 
     WakeNear: "sleep/wake_near", Slots, "sleep";
-    WakeUnsupported: "sleep/wake_unsupported", Slots, "sleep";
+    WakeUnsupported: "sleep/wake_unsupported", Heads(1), "sleep";
     JointWake: "joints/joint_wake", Joints, "sleep";
     WakeIslands: "sleep/wake_islands", Slots, "sleep";
-    Carry: "sleep/carry", Slots, "sleep";
+    Carry: "sleep/carry", Heads(1), "sleep";
     Keep: "sleep/keep", Planned(Carried), "sleep";
     TieContacts: "sleep/tie_contacts", Planned(Contacts), "sleep";
     TieJoints: "joints/tie_joints", Joints, "sleep";
@@ -151,7 +180,7 @@ kernels! {
     Sense: "reports/sense", Planned(PiecePairs), "events";
     BallWatch: "reports/ball_watch", Planned(Balls), "events";
     ManifoldWatch: "reports/manifold_watch", Planned(Manifolds), "events";
-    DormantWatch: "reports/dormant_watch", Slots, "events";
+    DormantWatch: "reports/dormant_watch", Planned(Carried), "events";
     Total: "reports/total", Planned(Reports), "events";
     ImpactTotal: "reports/total" IMPACT, Planned(Reports), "events";
 
@@ -162,6 +191,6 @@ kernels! {
 
     BallMarks: "overlay/ball_marks", Planned(Balls), "overlay";
     ManifoldMarks: "overlay/manifold_marks", Planned(Manifolds), "overlay";
-    Loads: "overlay/loads", Slots, "overlay";
+    Loads: "overlay/loads", Heads(1), "overlay";
     ShowLoads: "overlay/show_loads", Slots, "overlay";
 }

@@ -2,16 +2,16 @@
 //!
 //! A body's edit writes its row, in its turn among the jobs. So a row can pass to another material at once.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::model::Material;
 
-type Bits = [u8; size_of::<Material>()];
+type Bits = [u32; size_of::<Material>() / 4];
 
 #[derive(Debug, Default)]
 pub struct Table {
     /// The row, and the number of bodies that have it.
-    held: HashMap<Bits, (u32, u32)>,
+    held: BTreeMap<Bits, (u32, u32)>,
     free: Vec<u32>,
 }
 

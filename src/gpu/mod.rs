@@ -4,12 +4,14 @@ mod buffer_table;
 mod buffers;
 mod capacity;
 mod census;
+mod changes;
 mod constants;
 mod context;
 mod convert;
 mod download;
 mod encode;
 mod geometry;
+mod grid;
 mod inspect;
 mod jobs;
 mod kernels;
@@ -18,11 +20,16 @@ mod materials;
 mod persist;
 mod pipeline;
 mod questions;
+mod reads;
 mod records;
+mod sizes;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timing;
+mod traffic;
+#[cfg(test)]
+mod warm_start_tests;
 mod work;
 
 use std::collections::BTreeMap;
@@ -30,25 +37,22 @@ use std::collections::BTreeMap;
 pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
-#[cfg(test)]
 pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;
 
 use crate::model::{
-    Blast, Edit, Edited, EditedJoint, JointEdit, News, Push, Result, Settings, Shape, StepPart, StepReport,
+    Blast, Edit, Edited, EditedJoint, JointEdit, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
 };
 use buffer_table::Unit;
 use capacity::Capacity;
 use census::Census;
+use changes::Changes;
 use encode::Encoder;
 use jobs::{Jobs, Reply};
 use work::{Conditions, Work};
 
 /// `step` waits for the GPU once this many jobs are unfinished, which bounds both the memory held and a replay.
 const JOBS_IN_FLIGHT: usize = 8;
-/// The most edits in one dispatch.
-const EDITS_IN_A_BATCH: u64 = 32_768;
-const BLASTS_IN_A_BATCH: usize = 1024;
 
 #[derive(Debug)]
 pub(crate) struct GpuWorld {
@@ -62,12 +66,10 @@ pub(crate) struct GpuWorld {
     joints: u32,
     /// At least the number of steps before the last edit.
     edited_at: u64,
-    /// Not yet handed to the queue of jobs. They run in this order.
-    edits: Vec<records::Edit>,
-    joint_edits: Vec<records::JointEdit>,
-    blasts: Option<(Conditions, Vec<records::Probe>)>,
-    /// Whether a joint is waiting to be inserted at the poses that its bodies have now.
-    is_anchoring: bool,
+    /// Not yet handed to the queue of jobs.
+    changes: Changes,
+    /// As in `Conditions`.
+    sinks: Vec<u32>,
 }
 
 impl GpuWorld {
@@ -81,10 +83,8 @@ impl GpuWorld {
             joint_slots: 0,
             joints: 0,
             edited_at: 0,
-            edits: Vec::new(),
-            joint_edits: Vec::new(),
-            blasts: None,
-            is_anchoring: false,
+            changes: Changes::default(),
+            sinks: Vec::new(),
         })
     }
 
@@ -116,18 +116,9 @@ impl GpuWorld {
             self.geometry.truncate(earlier_end);
             return Err(error);
         }
-        let mut writes = Vec::<(u64, Vec<u8>)>::new();
         for (_, (start, records)) in new {
-            let (offset, bytes) = (start * Buffer::Geometry.stride(), bytemuck::cast_slice(&records));
-            match writes.last_mut().filter(|(first, earlier)| first + earlier.len() as u64 == offset) {
-                Some((_, earlier)) => earlier.extend_from_slice(bytes),
-                None => writes.push((offset, bytes.to_vec())),
-            }
+            self.changes.write_geometry(start * Buffer::Geometry.stride(), bytemuck::cast_slice(&records));
         }
-        // No edit that is waiting reads these records, so they may go first.
-        writes
-            .into_iter()
-            .for_each(|(offset, bytes)| drop(self.jobs.push(Work::Write(Buffer::Geometry, offset, bytes))));
         Ok(())
     }
 
@@ -144,24 +135,26 @@ impl GpuWorld {
         self.geometry.count(&edited.definition.shape, change, self.jobs.pushed + 2);
     }
 
-    fn edits_in_a_batch(&self) -> usize {
-        let stride = Buffer::Edits.stride().max(Buffer::JointEdits.stride());
-        EDITS_IN_A_BATCH.min(self.gpu().0.buffer_limit / stride) as usize
+    /// The batch, with room for one more change.
+    fn changes(&mut self) -> &mut Changes {
+        if self.changes.is_full(self.gpu().0.buffer_limit) {
+            self.seal_edits();
+        }
+        &mut self.changes
     }
 
     pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
-        let moves_an_anchor = self.is_anchoring
-            && (matches!(edit, Edit::Place(_)) || (matches!(edit, Edit::Insert) && edited.id.slot < self.slots));
-        if moves_an_anchor || self.blasts.is_some() || self.edits.len() >= self.edits_in_a_batch() {
-            self.seal_edits();
-        }
         let record = self.record_of(edited, edit);
-        self.edits.push(record);
+        self.changes().edit(record, matches!(edit, Edit::Place(_) | Edit::Insert));
+    }
+
+    fn note_edit(&mut self) {
+        self.edited_at = self.jobs.completed_steps + self.jobs.len() as u64;
     }
 
     fn record_of(&mut self, edited: Edited<'_>, edit: &Edit) -> records::Edit {
         self.slots = self.slots.max(edited.id.slot + 1);
-        self.edited_at = self.jobs.completed_steps + self.jobs.len() as u64;
+        self.note_edit();
         let (shape, material) = (&edited.definition.shape, edited.definition.solver_material());
         let body = records::Body::new(edited, self.geometry.start(shape), self.materials.row(material));
         records::Edit::new(edited, body, material, edit)
@@ -169,8 +162,15 @@ impl GpuWorld {
 
     /// Stops bodies, in the order of their slots, unless the step before proves not to fit.
     pub fn stop<'a>(&mut self, bodies: impl Iterator<Item = Edited<'a>>) {
-        let stops: Vec<_> = bodies.map(|edited| self.record_of(edited, &Edit::Stop)).collect();
-        stops.chunks(self.edits_in_a_batch()).for_each(|stops| drop(self.push(Work::Stop(stops.to_vec()))));
+        let mut bodies = bodies.peekable();
+        while bodies.peek().is_some() {
+            let (mut stops, limit) = (Changes::default(), self.gpu().0.buffer_limit);
+            while let Some(edited) = bodies.next_if(|_| !stops.is_full(limit)) {
+                stops.edit(self.record_of(edited, &Edit::Stop), false);
+            }
+            stops.close_rounds();
+            self.push(Work::Stop(stops));
+        }
     }
 
     /// As `count`, for a joint.
@@ -183,34 +183,20 @@ impl GpuWorld {
     }
 
     pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
-        if self.joint_edits.len() >= self.edits_in_a_batch() {
-            self.seal_edits();
-        }
-        self.is_anchoring |= matches!(edit, JointEdit::Insert);
-        self.joint_edits.push(records::JointEdit::new(slot, definition, edit));
+        self.changes().edit_joint(records::JointEdit::new(slot, definition, edit), matches!(edit, JointEdit::Insert));
     }
 
     /// With `None`, wakes every body.
-    pub fn blast(&mut self, settings: &Settings, blast: Option<&Blast>) {
-        let conditions = self.conditions(settings);
-        let Some(blast) = blast else { return drop(self.push(Work::Blast(conditions, Vec::new()))) };
-        let (_, blasts) = self.blasts.get_or_insert((conditions, Vec::new()));
-        blasts.push(records::Probe::new(blast.centre, blast.filter, [blast.speed, 0.0, 0.0], blast.radius));
-        if blasts.len() == BLASTS_IN_A_BATCH {
-            self.seal_edits();
-        }
+    pub fn blast(&mut self, blast: Option<&Blast>) {
+        let Some(&Blast { centre, radius, speed, filter }) = blast else { return self.changes().wake_all() };
+        self.changes().blast(records::Probe::new(centre, filter, [speed, 0.0, 0.0], radius));
     }
 
     fn seal_edits(&mut self) {
-        self.edits.sort_by_cached_key(|edit| edit.slot);
-        self.joint_edits.sort_by_cached_key(|edit| edit.slot);
-        self.is_anchoring = false;
-        let sealed = [
-            (!self.edits.is_empty()).then(|| Work::Edit(std::mem::take(&mut self.edits))),
-            (!self.joint_edits.is_empty()).then(|| Work::JointEdit(std::mem::take(&mut self.joint_edits))),
-            self.blasts.take().map(|(conditions, blasts)| Work::Blast(conditions, blasts)),
-        ];
-        sealed.into_iter().flatten().for_each(|work| drop(self.jobs.push(work)));
+        if !self.changes.is_empty() {
+            self.changes.close_rounds();
+            self.jobs.push(Work::Changes(std::mem::take(&mut self.changes), self.slots));
+        }
     }
 
     /// Queues work after every edit so far.
@@ -227,6 +213,7 @@ impl GpuWorld {
             slots: self.slots,
             follows_edits,
             part: StepPart::default(),
+            sinks: self.sinks.clone(),
         }
     }
 
@@ -238,6 +225,9 @@ impl GpuWorld {
     pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) {
         let pushes = pushes.iter().map(|(&slot, push)| records::Push::new(slot, push)).collect();
         self.push(Work::Step(Conditions { part, ..self.conditions(settings) }, pushes));
+        if !self.sinks.is_empty() {
+            self.note_edit();
+        }
     }
 
     /// Submits, and waits only if the GPU has fallen far behind.
@@ -251,9 +241,9 @@ impl GpuWorld {
         self.jobs.record_for_caller(encoder)
     }
 
-    pub fn prepare(&mut self, settings: &Settings) -> Result<()> {
+    /// Queues a step with no bodies, which compiles the kernels and makes the buffers.
+    pub fn rehearse(&mut self, settings: &Settings) {
         self.push(Work::Rehearse(self.conditions(settings)));
-        self.wait()
     }
 
     /// Takes in what has finished, and submits what can be.
@@ -266,7 +256,7 @@ impl GpuWorld {
         self.jobs.wait(0)
     }
 
-    pub fn take_news(&mut self) -> Vec<News> {
+    pub fn take_news(&mut self) -> Vec<Tidings> {
         std::mem::take(&mut self.jobs.news)
     }
 

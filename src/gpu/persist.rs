@@ -4,10 +4,17 @@ use glam::{DVec3, Vec3};
 
 use super::GpuWorld;
 use super::buffer_table::{Buffer, Unit};
+use super::capacity::heads_for;
+use super::constants::{FIRST_RECORD, GOLDEN, HEAD_BITS};
 use super::download::records;
 use super::records::{HistoryLink, Joint, Pose, State};
 use super::work::Work;
 use crate::model::{Error, RawContact, RawWorld, Result};
+
+/// As in `history_key.wesl`.
+fn scramble(second: u32, feature: u32) -> u32 {
+    (second ^ feature.wrapping_mul(GOLDEN)).wrapping_mul(GOLDEN) >> (32 - HEAD_BITS)
+}
 
 impl GpuWorld {
     /// The first records of a buffer. It waits for the GPU.
@@ -29,7 +36,7 @@ impl GpuWorld {
         let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, count)?;
         let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, count)?;
         let mut contacts = Vec::new();
-        for (slot, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, self.slots)?) {
+        for (head, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, heads_for(self.slots))?) {
             while let Some(index) = (next as usize).checked_sub(1) {
                 // Only a faulty adapter leaves a list that runs off the end, or in a circle.
                 let fits = |link: &&HistoryLink| {
@@ -42,7 +49,7 @@ impl GpuWorld {
                 let [x, y, z, _] = second.key.to_le_bytes().map(|byte| f64::from(byte as i8) / 127.0);
                 let (force, torque) = (loads[index].map(f64::from), torque.map(f64::from));
                 contacts.push(RawContact {
-                    slots: [slot, key / 2],
+                    slots: [(head ^ scramble(key / 2, second.next)) / 2, key / 2],
                     feature: second.next,
                     normal: [x, y, z],
                     force,
@@ -61,15 +68,18 @@ impl GpuWorld {
     pub fn restore(&mut self, raw: &RawWorld) -> Result<()> {
         self.jobs.completed_steps = raw.steps;
         self.edited_at = raw.steps;
-        let (mut heads, mut links, mut loads) = (vec![0; raw.states.len()], Vec::new(), Vec::<Vec3>::new());
+        let mut heads = vec![0; heads_for(raw.states.len() as u32) as usize];
+        let (mut links, mut loads) = (Vec::new(), Vec::<Vec3>::new());
         for contact in &raw.contacts {
             let has_second = contact.normal != [0.0; 3] || contact.torque != [0.0; 3];
-            let next = std::mem::replace(&mut heads[contact.slots[0] as usize], links.len() as u32 + 1);
+            let feature = if has_second { contact.feature & !FIRST_RECORD } else { 0 };
+            let head = (2 * contact.slots[0]) ^ scramble(contact.slots[1], feature);
+            let next = std::mem::replace(&mut heads[head as usize], links.len() as u32 + 1);
             links.push(HistoryLink { key: 2 * contact.slots[1] + u32::from(has_second), next });
             loads.push(DVec3::from(contact.force).as_vec3());
             if has_second {
                 let [x, y, z] = contact.normal.map(|part| (part * 127.0).round() as i8 as u8);
-                links.push(HistoryLink { key: u32::from_le_bytes([x, y, z, 0]), next: contact.feature });
+                links.push(HistoryLink { key: u32::from_le_bytes([x, y, z, 0]), next: feature });
                 loads.push(DVec3::from(contact.torque).as_vec3());
             }
         }

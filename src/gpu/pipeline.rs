@@ -2,7 +2,6 @@
 
 use super::buffer_table::Buffer;
 use super::kernels::Kernel;
-use super::records::Iteration;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
@@ -33,28 +32,33 @@ pub struct Pipeline {
     pub bindings: &'static [Binding],
 }
 
+/// It has all of wgpu's checks but the counter in each loop, which keeps drivers from unrolling it.
+pub fn module(device: &wgpu::Device, name: &str, text: &str) -> wgpu::ShaderModule {
+    let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Wgsl(text.into()) };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: every loop of every kernel ends. It counts, or follows a list or a tree that has no circle.
+    unsafe { device.create_shader_module_trusted(descriptor, checks) }
+}
+
 impl Pipeline {
     /// `text` is the kernel's WGSL.
     pub fn new(device: &wgpu::Device, kernel: Kernel, text: &str) -> Self {
         let Source { name, bindings, .. } = *kernel.source();
         let label = Some(name);
         let entry = |(binding, number): (&Binding, u32)| {
-            let is_iteration = binding.buffer == Buffer::Iteration;
-            let min_binding_size = wgpu::BufferSize::new(if is_iteration { size_of::<Iteration>() as u64 } else { 0 });
+            let min_binding_size = binding.buffer.offset_record();
+            let has_dynamic_offset = min_binding_size.is_some();
             wgpu::BindGroupLayoutEntry {
                 binding: number,
                 visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty: binding.kind, has_dynamic_offset: is_iteration, min_binding_size },
+                ty: wgpu::BindingType::Buffer { ty: binding.kind, has_dynamic_offset, min_binding_size },
                 count: None,
             }
         };
         let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(text.into()),
-        });
+        let module = module(device, name, text);
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&layouts)),

@@ -7,7 +7,6 @@ use glam::{DVec3, Vec3};
 use super::GpuWorld;
 use super::buffer_table::{Buffer, Unit};
 use super::constants::{REPORT_CONTACT, REPORT_CUT_SHORT};
-use super::convert::shape_flags;
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
@@ -73,27 +72,24 @@ impl GpuWorld {
     /// There is at least one region and one body.
     pub fn overlaps(&mut self, settings: &Settings, regions: &[Region]) -> Result<Later<Vec<Vec<BodyId>>>> {
         self.check_probes(regions.len())?;
-        let probe = |region: &Region| {
-            let (measures, pose) = (region.shape.measures(), region.pose());
-            let probe =
-                Probe::new(pose.position, region.filter, measures.half_extents.as_vec3().into(), measures.outer as f32);
-            Probe { rotation: pose.rotation.as_quat().into(), flags: [shape_flags(&region.shape), 0, 0, 0], ..probe }
-        };
         let mut found = vec![Vec::new(); regions.len()];
-        self.ask(Work::Overlaps(self.conditions(settings), regions.iter().map(probe).collect()), move |answer| {
-            for report in records::<Report>(&answer.parts[0]).take(answer.counters.reports as usize) {
-                found[report.slots[1] as usize].push(report.body(0));
-            }
-            for bodies in &mut found {
-                bodies.sort_unstable();
-                bodies.dedup();
-            }
-            Ok(found)
-        })
+        self.ask(
+            Work::Overlaps(self.conditions(settings), regions.iter().map(Probe::of_region).collect()),
+            move |answer| {
+                for report in records::<Report>(&answer.parts[0]).take(answer.counters.reports as usize) {
+                    found[report.slots[1] as usize].push(report.body(0));
+                }
+                for bodies in &mut found {
+                    bodies.sort_unstable();
+                    bodies.dedup();
+                }
+                Ok(found)
+            },
+        )
     }
 
     /// A probe is as large as a body's state, and larger than its answer.
-    fn check_probes(&self, count: usize) -> Result<()> {
+    pub(super) fn check_probes(&self, count: usize) -> Result<()> {
         self.jobs.encoder.capacity.check(Unit::Slots, count as u64)
     }
 }

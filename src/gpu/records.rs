@@ -52,12 +52,23 @@ records! {
         middle: f32,
         least_overlap: f32,
         has_whirl_passes: u32,
+        cell_strides: [u32; 3],
+        heads: u32,
+        tile_jumps: [u32; 3],
+        gates: u32,
+        tile_shifts: [u32; 3],
+        quota: u32,
     }
     Iteration {
         weight: f32,
         sweep: u32,
         index: u32,
         padding: u32,
+    }
+    Round {
+        start: u32,
+        end: u32,
+        padding: [u32; 2],
     }
     Body {
         half_extents: [f32; 3],
@@ -175,7 +186,7 @@ records! {
         bucket: u32,
         place: u32,
         share: f32,
-        carried: u32,
+        cell: u32,
         joints: u32,
     }
     Counters {
@@ -199,7 +210,7 @@ records! {
         listed: u32,
         whirling: u32,
         lasting_overlap: f32,
-        fired: [[u32; 32]; 8],
+        zones: [u32; 32],
     }
     Plan {
         balls: [u32; 4],
@@ -213,6 +224,7 @@ records! {
         reports: [u32; 4],
         carried: [u32; 4],
         gathered: [u32; 4],
+        zones: [u32; 32],
         places: u32,
         halted: u32,
         padding: [u32; 2],
@@ -233,13 +245,19 @@ records! {
         first: u32,
         second_arm: [f32; 3],
         second: u32,
-        surface_velocity: [f32; 3],
-        feature: u32,
+        bias: [f32; 4],
     }
     Points {
         u: [f32; 4],
         v: [f32; 4],
-        separation: [f32; 4],
-        bias: [f32; 4],
     }
+}
+
+/// The second half of the buffer of points, as `points.wesl` has it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Details {
+    pub separation: [f32; 4],
+    pub surface_velocity: [f32; 3],
+    pub feature: u32,
 }

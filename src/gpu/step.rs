@@ -3,14 +3,17 @@
 use super::capacity::Capacity;
 use super::census::Census;
 use super::kernels::Kernel::{self, *};
+use super::records::Round;
 use super::work::Conditions;
 use crate::model::tuning::SWEEPS;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
     pub kernel: Kernel,
-    /// The number of the sweep or the impact round in the step.
+    /// The number of the sweep or the impact round in the step, or of the round in a batch of changes.
     pub iteration: u32,
+    /// The edits in that round.
+    pub edits: u32,
 }
 
 pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
@@ -28,8 +31,17 @@ impl List {
         list
     }
 
+    pub fn of_rounds(rounds: &[(Kernel, Round)]) -> Self {
+        let dispatch = |(&(kernel, round), iteration): (&(Kernel, Round), u32)| Dispatch {
+            kernel,
+            iteration,
+            edits: round.end - round.start,
+        };
+        Self { dispatches: rounds.iter().zip(0..).map(dispatch).collect(), iteration: 0 }
+    }
+
     pub fn run(&mut self, kernels: &[Kernel]) {
-        self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, iteration: self.iteration }));
+        self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, iteration: self.iteration, edits: 0 }));
     }
 
     fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
@@ -69,6 +81,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     list.run(&[Load, Plan, Link]);
     list.run_if(joints, &[JointLink]);
     list.run(&[Order, MixMaterials]);
+    list.run_if(manifolds && census.has_conveyors(), &[Convey]);
     list.run_if(balls && census.has_seams(), &[BallSeams]);
     list.run_if(manifolds && census.has_seams(), &[ManifoldSeams]);
     list.run_if(balls, &[BallWarmStart]);
@@ -113,7 +126,8 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
             let first_or = |first: Kernel, later: Kernel| [if iteration % SWEEPS == 0 { first } else { later }];
             list.run_if(balls, &first_or(FirstBallSweep, BallSweep));
             list.run_if(balls && rolling, &first_or(FirstRollingBallSweep, RollingBallSweep));
-            list.run_if(manifolds, &first_or(FirstManifoldSweep, ManifoldSweep));
+            list.run_if(census.has_point_contacts(), &first_or(FirstPointSweep, PointSweep));
+            list.run_if(census.has_wide_manifolds(), &first_or(FirstManifoldSweep, ManifoldSweep));
             list.run_if(manifolds && rolling, &first_or(FirstRollingManifoldSweep, RollingManifoldSweep));
             list.run_if(joints, &[JointSweep]);
             let leads_on = iteration + 1 == iterations.end && substep + 1 < substeps;
@@ -126,13 +140,17 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     list.run_if(census.has_meshes(), &[KeepOut]);
     list.run(&[HoldBack]);
     list.run_if(joints, &[Reorient]);
-    list.run(&[Integrate, Remember]);
+    list.run(&[Integrate, Forget]);
+    list.run_if(balls, &[BallRemember]);
+    list.run_if(manifolds, &[ManifoldRemember]);
     list.run_if(sleep, &[Keep, TieContacts]);
     list.run_if(sleep && joints, &[TieJoints]);
     list.run_if(sleep, &[CountIslands, SleepIslands]);
     list.run_if(census.has_off_centre(), &[Origins]);
     list.run_if(capacity.extras.marks, &[BallMarks, ManifoldMarks]);
     list.run_if(capacity.extras.loads, &[Loads, ShowLoads]);
+    list.run_if(!conditions.sinks.is_empty(), &[Drain]);
+    list.run_if(!conditions.sinks.is_empty() && joints, &[CutJoints]);
     list
 }
 
@@ -141,5 +159,12 @@ pub fn contacts_alone(census: &Census, capacity: &Capacity) -> List {
     let mut list = List::of(&BUILD_GRID);
     list.find_contacts(census, capacity);
     list.run(&[Plan, ContactSummary]);
+    list
+}
+
+/// Inserts those bodies of an offer that have room.
+pub fn admission() -> List {
+    let mut list = List::of(&BUILD_GRID);
+    list.run(&[Overlaps, Plan, Vacancies, Bar, ScanSums, Scan, Quota, Admit]);
     list
 }

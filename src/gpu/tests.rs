@@ -46,7 +46,10 @@ fn every_kernel_translates_and_fits_the_default_limits() {
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            let is_in_pieces = matches!(buffer, Buffer::Iteration | Buffer::Cells);
+            let is_in_pieces = matches!(
+                buffer,
+                Buffer::Iteration | Buffer::EditRound | Buffer::Cells | Buffer::HistoryHeads | Buffer::Points
+            );
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"
@@ -60,7 +63,8 @@ fn records_have_the_same_layout_in_rust_and_wgsl() {
     let modules: Vec<_> =
         Kernel::ALL.iter().map(|kernel| naga::front::wgsl::parse_str(kernel.source().text).unwrap()).collect();
     for &(name, size, fields) in LAYOUTS {
-        let is_named = |kind: &&naga::Type| kind.name == Some(format!("package_common_records_{name}"));
+        let is_named =
+            |kind: &&naga::Type| kind.name.as_ref().is_some_and(|full| full.ends_with(&format!("_records_{name}")));
         let mut types = modules.iter().flat_map(|module| module.types.iter().map(|(_, kind)| kind));
         let found = types.find(is_named).expect(name);
         let TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };

@@ -69,10 +69,11 @@ pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
         + 2 * bytes(&[Links, BallGeometry, BallImpulses])
         + SolverBodies.stride();
-    // Each body of a manifold reads two of the wrench's three vectors.
-    let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
-        + 3 * Wrenches.stride()
-        + 2 * (bytes(&[SolverBodies, Links]) + 32);
+    // A sweep reads the first half of the points. Each body reads two of the wrench's three vectors.
+    let manifold = bytes(&[Manifolds, Impulses, Impulses])
+        + Points.stride() / 2
+        + 7 * Wrenches.stride()
+        + 2 * bytes(&[SolverBodies, Links]);
     // Outside a substep's last sweep, only the first half of a motion is read.
     let body = bytes(&[Ranges, SolverBodies]) + Motions.stride() / 2;
     let sweep = ball * u64::from(counters.balls)

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::buffer_table::Buffer;
 use super::census::Census;
-use super::records::{Edit, JointEdit, Probe, Push};
+use super::changes::Changes;
+use super::records::{Edit, Probe, Push};
 use crate::model::{Settings, StepPart};
 
 /// The world as it was when a job was asked for.
@@ -16,19 +17,28 @@ pub struct Conditions {
     /// False only if no body can have been edited since the last step.
     pub follows_edits: bool,
     pub part: StepPart,
+    /// The slots, in order, of the sensors that remove what they sense.
+    pub sinks: Vec<u32>,
+}
+
+/// Bodies that enter, in order, if nothing is in their regions, until their feed has let in its quota.
+#[derive(Debug)]
+pub struct Offer {
+    pub feed: u32,
+    pub quota: u32,
+    pub bodies: Vec<Edit>,
+    pub regions: Vec<Probe>,
 }
 
 #[derive(Debug)]
 pub enum Work {
-    /// Sorted by slot, as joints' edits are.
-    Edit(Vec<Edit>),
-    JointEdit(Vec<JointEdit>),
+    /// With the number of slots in use.
+    Changes(Changes, u32),
     /// Edits that stop the bodies which have reached their targets. They go with a step that is dropped.
-    Stop(Vec<Edit>),
+    Stop(Changes),
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
-    /// With no blast, wakes every body.
-    Blast(Conditions, Vec<Probe>),
+    Offer(Conditions, Offer),
     Step(Conditions, Vec<Push>),
     /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
     Rehearse(Conditions),
@@ -54,6 +64,6 @@ impl Work {
 
     /// Whether it is something that the caller did to the world, which no error may undo.
     pub fn is_change(&self) -> bool {
-        matches!(self, Self::Edit(_) | Self::JointEdit(_) | Self::Write(..) | Self::Blast(..))
+        matches!(self, Self::Changes(..) | Self::Write(..))
     }
 }

@@ -98,6 +98,14 @@ pub(crate) struct Sighting {
     pub impulse: Vec3,
 }
 
+/// What a back end has to tell, in the order that it happened.
+#[derive(Debug)]
+pub(crate) enum Tidings {
+    Step(News),
+    /// Which bodies of an offer had room.
+    Room(Vec<bool>),
+}
+
 /// What a back end has to tell of a completed step, or part of one, in any order.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct News {

@@ -27,7 +27,7 @@ pub(crate) use edit::{Edit, Edited, EditedJoint, JointEdit, Push};
 pub(crate) use effort::StepPart;
 pub use error::{Error, Result};
 pub use event::{ContactForce, Event};
-pub(crate) use event::{Meeting, News, Sighting};
+pub(crate) use event::{Meeting, News, Sighting, Tidings};
 pub use id::{BodyId, JointId};
 pub(crate) use joint::JointState;
 pub use joint::{JointDefinition, JointKind};

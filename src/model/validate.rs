@@ -24,10 +24,16 @@ pub fn invalid(name: &'static str, problem: impl Into<String>) -> Error {
     Error::InvalidValue { name, problem: problem.into() }
 }
 
+#[inline]
 pub fn number<T: Into<f64> + Display + Copy>(name: &'static str, value: T, range: RangeInclusive<f64>) -> Result<()> {
+    if range.contains(&value.into()) { Ok(()) } else { outside(name, value, range) }
+}
+
+#[cold]
+fn outside<T: Into<f64> + Display + Copy>(name: &'static str, value: T, range: RangeInclusive<f64>) -> Result<()> {
     // Compared as `f32` too, so that a bound typed as an `f32` literal is inside its own range.
     let (low, high, wide) = (*range.start(), *range.end(), value.into());
-    if range.contains(&wide) || wide == f64::from(low as f32) || wide == f64::from(high as f32) {
+    if wide == f64::from(low as f32) || wide == f64::from(high as f32) {
         return Ok(());
     }
     let brief = |bound: f64| {
@@ -36,6 +42,7 @@ pub fn number<T: Into<f64> + Display + Copy>(name: &'static str, value: T, range
     Err(invalid(name, format!("must be a number from {} to {}, not {value}", brief(low), brief(high))))
 }
 
+#[inline]
 pub fn vector<T: Into<f64> + Display + Copy>(
     name: &'static str,
     value: [T; 3],

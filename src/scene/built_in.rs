@@ -66,6 +66,12 @@ const ALL: &[BuiltIn] = &[
         "Sixteen staggered layers of balls collapse in a bin",
     ),
     scene(
+        "ball-bounce",
+        Some([16384, 1024, 102_400]),
+        |count| Ok(piles::ball_bounce(count)),
+        "The same layers, of balls that bounce",
+    ),
+    scene(
         "pyramid",
         Some([5050, 465, 5050]),
         |count| Ok(piles::pyramid(count)),

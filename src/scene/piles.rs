@@ -45,22 +45,25 @@ fn in_bin(inner: f32, height: f32, bodies: impl Iterator<Item = BodyDefinition>)
 }
 
 /// Every other layer is shifted, so that the block collapses.
-fn pile(shape: Shape, count: usize, layers: usize) -> Scene {
+fn pile(pattern: &BodyDefinition, count: usize, layers: usize) -> Scene {
     let (cells, side) = lattice(count, layers);
     let body = |cell: DVec3| {
         let shift = 0.3 * (cell.y % 2.0);
-        BodyDefinition::dynamic(shape.clone())
-            .with_precise_position(cell * DVec3::new(1.25, 1.1, 1.25) + DVec3::new(shift, 0.6, shift))
+        pattern.clone().with_precise_position(cell * DVec3::new(1.25, 1.1, 1.25) + DVec3::new(shift, 0.6, shift))
     };
     in_bin(side * 0.625 + 1.0, layers as f32, cells.map(body))
 }
 
 pub fn ball_pile(count: usize) -> Scene {
-    pile(Shape::sphere(0.5), count, 16)
+    pile(&BodyDefinition::dynamic(Shape::sphere(0.5)), count, 16)
+}
+
+pub fn ball_bounce(count: usize) -> Scene {
+    pile(&BodyDefinition::dynamic(Shape::sphere(0.5)).with_restitution(0.5), count, 16)
 }
 
 pub fn box_pile(count: usize) -> Scene {
-    pile(Shape::cube(0.5), count, 8)
+    pile(&BodyDefinition::dynamic(Shape::cube(0.5)), count, 8)
 }
 
 pub fn box_tumble(count: usize) -> Scene {

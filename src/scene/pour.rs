@@ -10,12 +10,14 @@ use super::shapes::scaled;
 use crate::model::validate;
 use crate::random::Random;
 use crate::saved::newest::Emitter;
-use crate::{BodyDefinition, BodyId, BodyKind, Region, Result, Settings, Shape, World};
+use crate::{BodyDefinition, BodyKind, Region, Result, Settings, Shape, World};
 
 /// Hulls and compounds come in this many sizes, so that copies can share their data.
 const SIZE_STEPS: usize = 16;
 /// The most places that an emitter tries in one step.
 const MOST_TRIES: f64 = 100_000.0;
+/// It tries at least this many for the bodies that are overdue, if its region is large enough.
+const OVERDUE_TRIES: f64 = 48.0;
 
 #[derive(Clone, Debug)]
 pub struct Pour {
@@ -219,30 +221,36 @@ impl Pour {
         }
     }
 
-    /// Inserts the copies that are due by now and have room. Those that have none stay due until the stop.
-    pub fn emit(&mut self, body: &BodyDefinition, world: &mut World) -> Result<()> {
-        let (time, [start, stop]) = (world.time(), self.times);
-        let wanted = ((self.rate * (time.min(stop) - start) + 1e-6) as u64).min(self.count.unwrap_or(u64::MAX));
-        let due = wanted.saturating_sub(self.made);
-        if due == 0 || time > stop + world.settings().time_step() {
+    /// Offers the world the copies that are due by now. Those that have no room stay due until the stop.
+    ///
+    /// The places that are tried follow from the time alone, as the GPU may not yet have told how many are still due.
+    pub fn emit(&mut self, feed: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
+        let (time, time_step, [start, stop]) = (world.time(), world.settings().time_step(), self.times);
+        let wanted_by =
+            |time: f64| ((self.rate * (time.min(stop) - start) + 1e-6) as u64).min(self.count.unwrap_or(u64::MAX));
+        let (quota, new) = (wanted_by(time).saturating_sub(self.made), wanted_by(time) - wanted_by(time - time_step));
+        if time > stop + time_step || (new == 0 && quota <= world.admitted(feed)) {
             return Ok(());
         }
-        let tries = (4.0 * due as f64 + 8.0).min(2.0 * self.lattice(body).0.element_product() + 8.0).min(MOST_TRIES);
-        let (mut random, mut copies) = (Random(self.random), Vec::new());
-        for _ in 0..tries as u32 {
-            copies.extend(self.copy(body, random.offset(1.0) * self.room(body), &mut random)?);
+        let most = (2.0 * self.lattice(body).0.element_product() + 8.0).min(MOST_TRIES);
+        let tries = if new == 0 { 0.0 } else { (4.0 * new as f64 + 8.0).min(most) };
+        // Those that are overdue draw their places apart, so that they shift no others.
+        let further = (4.0 * self.rate * time_step + OVERDUE_TRIES).min(most - tries);
+        let mut randoms =
+            [Random(self.random), Random(self.random ^ world.steps().wrapping_mul(0xd1b5_4a32_d192_ed03))];
+        let (mut copies, mut crowd) = (Vec::new(), Crowd { cell: 2.0 * self.reach(body), cells: HashMap::new() });
+        for (random, tries) in randoms.iter_mut().zip([tries, further]) {
+            for _ in 0..tries as u32 {
+                let Some(copy) = self.copy(body, random.offset(1.0) * self.room(body), random)? else { continue };
+                let (centre, radius) = ball_of(&copy);
+                if crowd.has_room(centre, radius) {
+                    crowd.add(centre, radius);
+                    copies.push((copy.clone(), region_of(&copy)));
+                }
+            }
         }
-        self.random = random.0;
-        let found = world.find_overlaps(&copies.iter().map(region_of).collect::<Vec<_>>())?;
-        let mut crowd = Crowd { cell: 2.0 * self.reach(body), cells: HashMap::new() };
-        let is_clear = |(copy, others): &(BodyDefinition, Vec<BodyId>)| {
-            let (centre, radius) = ball_of(copy);
-            (others.is_empty() && crowd.has_room(centre, radius)).then(|| crowd.add(centre, radius)).is_some()
-        };
-        let ids = world
-            .insert_batch(copies.into_iter().zip(found).filter(is_clear).map(|(copy, _)| copy).take(due as usize))?;
-        self.made += ids.len() as u64;
-        Ok(())
+        self.random = randoms[0].0;
+        world.offer(feed, quota, copies)
     }
 }
 

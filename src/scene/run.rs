@@ -4,7 +4,7 @@ use super::error::SceneError;
 use super::script::{Action, Script, Sink};
 use super::warning::{Warning, WarningKind};
 use crate::saved::damaged;
-use crate::{BodyId, BodyKind, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
+use crate::{BodyId, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
 #[derive(Debug)]
@@ -26,44 +26,79 @@ impl Run {
         run.follow_cues().map(|()| run)
     }
 
-    /// Advances by one step. With a sink, or an emitter that is due, it waits for the GPU.
+    /// Advances by one step. With a sink, or an emitter that is due, it waits for the GPU, so that the world's bodies
+    /// and the counts are exact when it returns.
     pub fn step(&mut self) -> Result<()> {
-        self.world.step()?;
-        self.drain()?;
-        self.follow_cues()?;
-        let Script { emitters, patterns, .. } = &mut self.script;
-        emitters.iter_mut().zip(patterns).try_for_each(|(emitter, pattern)| emitter.emit(pattern, &mut self.world))
+        self.advance(1)
     }
 
-    fn drain(&mut self) -> Result<()> {
-        if self.script.sinks.is_empty() {
-            return Ok(());
-        }
-        self.world.wait()?;
-        for event in self.world.take_events()? {
-            let (Event::SensorEntered { sensor, body, .. } | Event::SensorLeft { sensor, body, .. }) = event else {
-                self.events.push(event);
-                continue;
-            };
-            let Some(sink) =
-                self.script.sinks.iter_mut().find(|sink| sink.bodies.binary_search(&sensor.to_bits()).is_ok())
-            else {
-                self.events.push(event);
-                continue;
-            };
-            let dynamic = self.world.definition(body).ok().filter(|body| body.kind() == BodyKind::Dynamic);
-            if let (Some(definition), Event::SensorEntered { .. }) = (dynamic, event) {
-                sink.add(self.world.time(), definition.mass());
-                self.world.remove(body)?;
+    /// Advances by many steps, with the same bits as [`step`](Self::step) would give. Sinks and emitters act on the GPU,
+    /// so it waits for them only at the end, and where the scene starts, stops or removes something.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.advance_while(steps, |_| true).map(drop)
+    }
+
+    /// As [`advance`](Self::advance), but it stops early once `goes_on` returns false. That is called after each step
+    /// with the number so far, which is also the result.
+    pub fn advance_while(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        let mut done = 0;
+        self.begin_traffic(steps > 1)?;
+        let mut stepping = || {
+            while done < steps {
+                self.world.step_with_traffic()?;
+                if self.script.cues.last().is_some_and(|cue| cue.0 < self.cue_time()) {
+                    self.end_traffic()?;
+                    self.follow_cues()?;
+                    self.begin_traffic(steps > 1)?;
+                }
+                let Script { emitters, patterns, .. } = &mut self.script;
+                for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
+                    emitter.emit(feed, pattern, &mut self.world)?;
+                }
+                done += 1;
+                if !goes_on(done) {
+                    break;
+                }
             }
+            Ok(done)
+        };
+        let (outcome, ending) = (stepping(), self.end_traffic());
+        outcome.and_then(|done| ending.map(|()| done))
+    }
+
+    fn begin_traffic(&mut self, prefers_gpu: bool) -> Result<()> {
+        let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
+        self.world.begin_traffic(sinks, self.script.emitters.len(), prefers_gpu)
+    }
+
+    fn end_traffic(&mut self) -> Result<()> {
+        let (traffic, outcome) = self.world.end_traffic();
+        let Script { sinks, emitters, .. } = &mut self.script;
+        emitters.iter_mut().zip(traffic.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
+        for drained in traffic.drained {
+            let sink = sinks.iter_mut().find(|sink| sink.has(drained.sink));
+            sink.into_iter().for_each(|sink| sink.add(drained.time, drained.mass));
+        }
+        outcome?;
+        if !sinks.is_empty() {
+            self.events.extend(self.world.take_events()?.into_iter().filter(|event| match event {
+                Event::SensorEntered { sensor, .. } | Event::SensorLeft { sensor, .. } => {
+                    !sinks.iter().any(|sink| sink.has(*sensor))
+                }
+                _ => true,
+            }));
         }
         Ok(())
     }
 
+    /// Cues before this time are due.
+    fn cue_time(&self) -> f64 {
+        self.world.time() + 0.5 * self.world.settings().time_step()
+    }
+
     /// Each cue is followed at the step nearest to its time.
     fn follow_cues(&mut self) -> Result<()> {
-        let world = &mut self.world;
-        let now = world.time() + 0.5 * world.settings().time_step();
+        let (now, world) = (self.cue_time(), &mut self.world);
         while let Some((_, action)) = self.script.cues.pop_if(|cue| cue.0 < now) {
             let id = BodyId::from_bits;
             let outcome = match action {

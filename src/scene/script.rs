@@ -3,7 +3,7 @@
 use super::pour::Pour;
 use crate::saved::twins::twins;
 use crate::saved::{ShapeTable, newest as saved};
-use crate::{BodyDefinition, Result};
+use crate::{BodyDefinition, BodyId, Result};
 
 /// A sink keeps no more of its history than this many points.
 const MOST_SAMPLES: usize = 2048;
@@ -37,6 +37,10 @@ pub struct Tally {
 impl Tally {
     pub fn new(name: String, bodies: Vec<u64>) -> Self {
         Self { name, bodies, ..Self::default() }
+    }
+
+    pub fn has(&self, sensor: BodyId) -> bool {
+        self.bodies.binary_search(&sensor.to_bits()).is_ok()
     }
 
     pub fn add(&mut self, time: f64, mass: f64) {

@@ -2,7 +2,7 @@
 
 use crate::cpu::CpuWorld;
 use crate::gpu::GpuWorld;
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, News, RawWorld, Result, Settings};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, RawWorld, Result, Tidings};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -44,9 +44,9 @@ impl Backend {
     }
 
     /// With `None`, wakes every body.
-    pub fn blast(&mut self, settings: &Settings, blast: Option<&Blast>) {
+    pub fn blast(&mut self, blast: Option<&Blast>) {
         match self {
-            Self::Gpu(world) => world.blast(settings, blast),
+            Self::Gpu(world) => world.blast(blast),
             Self::Cpu(world) => world.blast(blast),
         }
     }
@@ -59,10 +59,10 @@ impl Backend {
         }
     }
 
-    pub fn take_news(&mut self) -> Vec<News> {
+    pub fn take_news(&mut self) -> Vec<Tidings> {
         match self {
             Self::Gpu(world) => world.take_news(),
-            Self::Cpu(world) => std::mem::take(&mut world.news),
+            Self::Cpu(world) => world.news.drain(..).map(Tidings::Step).collect(),
         }
     }
 }

@@ -22,34 +22,67 @@ impl World {
         let end = self.bodies.end_after(definitions.len());
         self.backend.on_gpu(|world| world.reserve(end, definitions.iter().map(BodyDefinition::shape)))?;
         let insert = |definition: BodyDefinition| {
-            let (slot, generation, definition) = self.bodies.insert(definition);
-            let edited = Edited { id: BodyId { slot, generation }, definition };
-            self.serials.resize(self.serials.len().max(slot as usize + 1), 0);
-            self.serials[slot as usize] = self.next_serial;
-            self.next_serial += 1;
-            self.backend.count(edited, 1);
-            self.backend.edit(edited, &Edit::Insert);
-            self.members
-                .iter_mut()
-                .for_each(|members| _ = members.entry(definition.world).or_default().insert(edited.id));
-            edited.id
+            let id = self.enrol(definition);
+            if let Some(definition) = self.bodies.get(id.slot, id.generation) {
+                self.backend.count(Edited { id, definition }, 1);
+                self.backend.edit(Edited { id, definition }, &Edit::Insert);
+            }
+            id
         };
         Ok(definitions.into_iter().map(insert).collect())
+    }
+
+    /// Inserts a new world's bodies a batch at a time, so that the GPU sets up each while the host makes the next.
+    #[cfg(feature = "scene")]
+    pub(crate) fn fill(&mut self, definitions: &[BodyDefinition]) -> Result<()> {
+        const BATCH: usize = 1 << 15;
+        if !(2 * BATCH..=Self::MAX_BODIES).contains(&definitions.len()) {
+            return self.insert_batch(definitions.iter().cloned()).map(drop);
+        }
+        self.backend.on_gpu(|world| world.reserve(definitions.len() as u64, std::iter::empty()))?;
+        for (index, batch) in definitions.chunks(BATCH).enumerate() {
+            self.insert_batch(batch.iter().cloned())?;
+            self.backend.on_gpu(|world| {
+                if index == 0 {
+                    world.rehearse(&self.settings);
+                }
+                world.keep_pace()
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Enters a body in the host's books.
+    pub(super) fn enrol(&mut self, definition: BodyDefinition) -> BodyId {
+        let (slot, generation, definition) = self.bodies.insert(definition);
+        let id = BodyId { slot, generation };
+        self.serials.resize(self.serials.len().max(slot as usize + 1), 0);
+        self.serials[slot as usize] = self.next_serial;
+        self.next_serial += 1;
+        self.members.iter_mut().for_each(|members| _ = members.entry(definition.world).or_default().insert(id));
+        id
     }
 
     /// Takes a body out, with its joints, and wakes what leant on it.
     pub fn remove(&mut self, id: BodyId) -> Result<()> {
         self.definition(id)?;
-        self.joints_of(id).collect::<Vec<_>>().into_iter().try_for_each(|joint| self.remove_joint(joint))?;
-        let definition = &self.bodies.remove(id.slot, id.generation).ok_or(Error::UnknownBody(id))?;
-        self.backend.edit(Edited { id, definition }, &Edit::Remove);
+        self.discharge(id, true);
+        Ok(())
+    }
+
+    /// Takes a body out of the host's books, and with `edits` out of the back end too.
+    pub(super) fn discharge(&mut self, id: BodyId, edits: bool) {
+        self.joints_of(id).collect::<Vec<_>>().into_iter().for_each(|joint| self.discharge_joint(joint, edits));
+        let Some(definition) = &self.bodies.remove(id.slot, id.generation) else { return };
+        if edits {
+            self.backend.edit(Edited { id, definition }, &Edit::Remove);
+        }
         self.backend.count(Edited { id, definition }, -1);
         self.forget_orders(id);
         self.members
             .iter_mut()
             .filter_map(|members| members.get_mut(&definition.world))
             .for_each(|members| _ = members.remove(&id));
-        Ok(())
     }
 
     /// Takes bodies out, all of them or, if one is unknown or named twice, none.

@@ -126,7 +126,7 @@ impl World {
         validate::vector("centre", blast.centre.into(), POSITION)?;
         validate::number("radius", blast.radius, 1e-6..=1e9)?;
         validate::number("speed", blast.speed, RATE)?;
-        self.backend.blast(&self.settings, Some(&blast));
+        self.backend.blast(Some(&blast));
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::World;
 use crate::gpu::GpuWorld;
-use crate::model::{BodyId, ContactForce, Event, JointId, Meeting, News, Result, Sighting, validate};
+use crate::model::{BodyId, ContactForce, Event, JointId, Meeting, News, Result, Sighting, Tidings, validate};
 
 /// Two bodies that touch, or a body and the sensor that it is in. Vectors are of the first body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,6 +36,21 @@ impl Journal {
     /// Steps that are still in flight may yet tell of a break that this undoes.
     pub fn mend(&mut self, joint: JointId, step: u64) {
         self.joints.insert(joint, (false, step));
+    }
+
+    /// Along the normals and across them, N.
+    pub fn force_on(&mut self, id: BodyId) -> [Vec3; 2] {
+        let sums = self.forces.get_or_insert_with(|| {
+            let mut sums = HashMap::<_, [Vec3; 2]>::new();
+            for (bodies, touch) in &self.touches {
+                for (&body, sign) in bodies.iter().zip([1.0, -1.0]) {
+                    let sum = sums.entry(body).or_default();
+                    *sum = [0, 1].map(|part| sum[part] + sign * touch.forces[part]);
+                }
+            }
+            sums
+        });
+        sums.get(&id).copied().unwrap_or_default()
     }
 
     fn take_in(&mut self, News { step, time_step, mut sightings, mut breaks, .. }: News) {
@@ -110,14 +125,23 @@ fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option
 
 impl World {
     pub(super) fn take_in_news(&mut self) {
-        for news in self.backend.take_news() {
-            let part = news.part;
-            self.journal.parts.add(news);
-            if part.is_last() {
-                let whole = std::mem::take(&mut self.journal.parts);
-                self.effort.follow(whole.overlap_limit, part.count, whole.overlap);
-                self.journal.take_in(whole);
+        for tidings in self.backend.take_news() {
+            match tidings {
+                Tidings::Step(news) => self.take_in_part(news),
+                Tidings::Room(has_room) => self.take_in_room(has_room),
             }
+        }
+    }
+
+    fn take_in_part(&mut self, news: News) {
+        let (step, part) = (news.step, news.part);
+        self.journal.parts.add(news);
+        if part.is_last() {
+            let whole = std::mem::take(&mut self.journal.parts);
+            self.effort.follow(whole.overlap_limit, part.count, whole.overlap);
+            self.journal.take_in(whole);
+            self.drain(step);
+            self.feed_meters();
         }
     }
 
@@ -143,17 +167,7 @@ impl World {
             ));
         }
         self.catch_up()?;
-        let sums = self.journal.forces.get_or_insert_with(|| {
-            let mut sums = HashMap::<_, [Vec3; 2]>::new();
-            for (bodies, touch) in &self.journal.touches {
-                for (&body, sign) in bodies.iter().zip([1.0, -1.0]) {
-                    let sum = sums.entry(body).or_default();
-                    *sum = [0, 1].map(|part| sum[part] + sign * touch.forces[part]);
-                }
-            }
-            sums
-        });
-        let [normal, friction] = sums.get(&id).copied().unwrap_or_default().map(Into::into);
+        let [normal, friction] = self.journal.force_on(id).map(Into::into);
         Ok(ContactForce { normal, friction })
     }
 

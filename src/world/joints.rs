@@ -46,12 +46,20 @@ impl World {
 
     /// Takes a joint out, whole or broken, and wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) -> Result<()> {
-        self.edit_joint(id, &JointEdit::Remove)?;
-        let definition = &self.joints.remove(id.slot, id.generation).ok_or(Error::UnknownJoint(id))?;
+        self.joint_definition(id)?;
+        self.discharge_joint(id, true);
+        Ok(())
+    }
+
+    /// Takes a joint out of the host's books, and with `edits` out of the back end too.
+    pub(super) fn discharge_joint(&mut self, id: JointId, edits: bool) {
+        let Some(definition) = &self.joints.remove(id.slot, id.generation) else { return };
+        if edits {
+            self.backend.edit_joint((id.slot, definition), &JointEdit::Remove);
+        }
         self.backend.count_joint((id.slot, definition), -1);
         definition.bodies.iter().for_each(|body| _ = self.attached.remove(&(body.slot, id)));
         self.journal.joints.remove(&id);
-        Ok(())
     }
 
     /// Changes a joint's limits, motor, spring or breaking force while it runs. The rest cannot change.

@@ -7,16 +7,21 @@ mod clock;
 mod effort;
 mod events;
 mod joints;
+mod loads;
 mod orders;
 mod reading;
 mod saving;
 mod slots;
 mod snapshot;
+mod traffic;
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::sync::Weak;
 
 pub(crate) use backend::Backend;
 pub use clock::StepClock;
+#[cfg(feature = "scene")]
+pub(crate) use loads::LoadMeter;
 pub use reading::Pending;
 pub use snapshot::Snapshot;
 
@@ -48,6 +53,9 @@ pub struct World {
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
     journal: events::Journal,
+    traffic: traffic::Traffic,
+    /// Those that are still held by somebody.
+    meters: Vec<Weak<loads::LoadMeter>>,
     effort: Effort,
     /// The least width of a dynamic body, m, and the revision that it was found at.
     least_width: Option<(u64, Option<f32>)>,
@@ -91,6 +99,8 @@ impl World {
             sent: VecDeque::new(),
             members: None,
             journal: Default::default(),
+            traffic: Default::default(),
+            meters: Vec::new(),
             effort: Effort::default(),
             least_width: None,
             epoch: (0.0, 0),
@@ -117,7 +127,7 @@ impl World {
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
         if settings.gravity() != self.settings.gravity() {
-            self.backend.blast(&settings, None);
+            self.backend.blast(None);
         }
         if settings.time_step() != self.settings.time_step() {
             self.epoch = (self.time(), self.steps());
@@ -129,7 +139,10 @@ impl World {
     /// Compiles the kernels and makes the buffers that the present bodies need, which the first step would otherwise
     /// do. It waits for the GPU.
     pub fn prepare(&mut self) -> Result<()> {
-        self.backend.on_gpu(|world| world.prepare(&self.settings))
+        self.backend.on_gpu(|world| {
+            world.rehearse(&self.settings);
+            world.wait()
+        })
     }
 
     /// Advances by one time step. It waits for the GPU only if that has more than eight jobs unfinished. A step is a

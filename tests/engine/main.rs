@@ -1,6 +1,7 @@
 //! Whole runs through the public API, against closed forms and against each other.
 
 mod api;
+mod bursts;
 mod capacity;
 mod changes;
 mod effort;

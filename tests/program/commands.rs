@@ -62,6 +62,30 @@ fn bench_reports_each_size() {
 }
 
 #[test]
+fn bench_writes_a_report_to_send_in() {
+    let folder = Folder::new();
+    folder.write("one.toml", "[[bodies]]\nshape = 'sphere'\nradius = 1");
+    folder.fails("bench --report report.txt", 2, &[".json"]);
+    folder.fails("bench --report nowhere/report.json", 1, &["nowhere"]);
+    folder.fails("bench one.toml --bodies 9", 2, &["built-in"]);
+    folder.run("bench one.toml cradle --warmup 1 --steps 1 --report report.json");
+    let report: serde_json::Value = serde_json::from_str(&folder.read("report.json")).unwrap();
+    let check = report["check"].as_array().unwrap();
+    assert!(check.len() > 20 && check.iter().all(|finding| finding["passes"] == true), "{report}");
+    assert_eq!((&report["runs"][0]["scene"], &report["runs"][1]["scene"]), (&"one.toml".into(), &"cradle".into()));
+    assert!(report["runs"][1]["stages"].as_array().unwrap().iter().any(|stage| stage["name"] == "impacts"));
+    assert_eq!(report["failures"], serde_json::json!([]));
+}
+
+#[test]
+fn bench_runs_each_cliff_and_its_twin() {
+    let report = Folder::new().summary("bench --cliffs --warmup 0 --steps 2");
+    let cliffs = report["cliffs"].as_array().unwrap();
+    assert_eq!(cliffs.len(), 5);
+    assert!(cliffs.iter().all(|cliff| cliff["ms_per_step"].is_f64() && cliff["twin_ms_per_step"].is_f64()));
+}
+
+#[test]
 fn render_draws_the_bodies_with_no_display() {
     let folder = Folder::new();
     for arguments in ["box-tumble", "ball-pile --backend cpu"] {

@@ -7,10 +7,12 @@ use jostle::scene::BuiltIn;
 use crate::common::AdapterChoice;
 use crate::failure::{Failure, Outcome, say};
 
+pub const CHECKED_BODIES: u32 = 3000;
+
 #[derive(Debug, Args)]
 pub struct CheckArguments {
     /// The number of bodies in the test scene
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(100..=200_000))]
+    #[arg(long, value_name = "N", default_value_t = CHECKED_BODIES, value_parser = clap::value_parser!(u32).range(100..=200_000))]
     bodies: u32,
     /// Makes another test scene
     #[arg(long, value_name = "N", default_value_t = 1)]

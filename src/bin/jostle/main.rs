@@ -35,7 +35,7 @@ enum Command {
     Run(run::Arguments),
     /// Hold each stage on this adapter against the CPU reference
     Check(inspect::CheckArguments),
-    /// Time the built-in scenes at a range of sizes, stage by stage
+    /// Time scenes at a range of sizes, stage by stage
     Bench(bench::Arguments),
     /// List the built-in scenes
     Scenes,

@@ -156,10 +156,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
             }
             clock = Instant::now();
         }
-        run.step()?;
-        log.iter_mut().try_for_each(|log| log.measure(&mut run))?;
-        done += 1;
-        progress.set_position(done);
+        let periods = [arguments.every.filter(|_| !outputs.0.is_empty()), log.as_ref().map(|_| log_every)];
+        let pauses = (periods.into_iter().flatten().map(|every| every - run.world.steps() % every))
+            .chain(arguments.warmup.checked_sub(done).filter(|&left| left > 0));
+        done += run.advance_while(pauses.fold(arguments.steps - done, u64::min), |more| {
+            progress.set_position(done + more);
+            !is_interrupted()
+        })?;
     };
     drop(progress);
 

@@ -43,7 +43,8 @@ pub struct Summary {
 impl Summary {
     pub fn new(run: &mut Run, states: &Snapshot, timed: Duration, timed_steps: u64) -> Outcome<Self> {
         let gpu_bytes = run.world.gpu_bytes();
-        let contacts = run.world.read_contact_summary()?;
+        // The GPU finds the contacts while the host goes through the states.
+        let contacts = run.world.request_contact_summary()?;
         let joints: Vec<_> = run.world.joints().map(|(id, _)| id).collect();
         let broken_joints = joints.into_iter().filter(|&id| run.world.is_broken(id) == Ok(true)).count();
         let sink = |sink: jostle::scene::Sink| SinkSummary {
@@ -55,7 +56,7 @@ impl Summary {
         let world = &run.world;
         let moving = || world.bodies().zip(states.iter()).filter(|((_, body), _)| body.kind() != BodyKind::Static);
         let with_status = |status: BodyStatus| moving().filter(move |(_, (_, state))| state.status == status);
-        Ok(Self {
+        let summary = Self {
             backend: if world.gpu().is_some() { "gpu" } else { "cpu" },
             adapter: world.gpu().map_or("CPU reference".to_owned(), |gpu| gpu.info().to_string()),
             steps: world.steps(),
@@ -64,8 +65,8 @@ impl Summary {
             bodies: moving().count(),
             awake_bodies: with_status(BodyStatus::Awake).count(),
             set_aside: with_status(BodyStatus::SetAside).map(|((id, _), _)| run.number(id)).collect(),
-            contacts: contacts.touching,
-            max_penetration: contacts.deepest_overlap,
+            contacts: 0,
+            max_penetration: 0.0,
             kinetic_energy: with_status(BodyStatus::Awake)
                 .map(|((_, body), (_, state))| body.kinetic_energy(state))
                 .sum::<f64>()
@@ -77,7 +78,9 @@ impl Summary {
             broken_joints,
             sinks: run.sinks().map(sink).collect(),
             warnings: run.warnings(states).iter().map(ToString::to_string).collect(),
-        })
+        };
+        let contacts = run.world.wait_for(contacts)?;
+        Ok(Self { contacts: contacts.touching, max_penetration: contacts.deepest_overlap, ..summary })
     }
 
     pub fn print(&self, as_json: bool) -> Outcome {

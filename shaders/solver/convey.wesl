@@ -1,0 +1,24 @@
+// For each manifold with a conveyor: how the two surfaces move over their bodies.
+
+import package::buffers::read::{bodies, entries, manifolds, materials, plan, states};
+import package::common::maths::{basis_of, has, item, rotate, unpacked};
+import package::common::set_points::set_surface_velocity;
+import package::constants::{CONVEYOR, WORKGROUP};
+
+fn belt_velocity_of(slot: u32) -> vec3<f32> {
+    return rotate(states[slot].rotation, unpacked(materials[bodies[slot].material].surface_velocity));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= plan.manifolds.w {
+        return;
+    }
+    let first = entries[manifolds[index].first];
+    let second = entries[manifolds[index].second];
+    if has(first.bounds.flags | second.bounds.flags, CONVEYOR) {
+        let surface = belt_velocity_of(first.slot) - belt_velocity_of(second.slot);
+        set_surface_velocity(index, vec3((surface * basis_of(manifolds[index].normal)).xy, 0.0));
+    }
+}

@@ -1,0 +1,32 @@
+// For each body of an offer: inserts it if it has room and its turn has come. The first takes the lowest free slot, and
+// so on, as on the host.
+
+import package::buffers::read::{bodies, cells, edits, parameters, states};
+import package::common::maths::item;
+import package::constants::WORKGROUP;
+import package::world::edited::{edited, put_body};
+
+fn free_slot(rank: u32) -> u32 {
+    var range = vec2(0u, parameters.slots);
+    while range.y - range.x > 1u {
+        let middle = (range.x + range.y) / 2u;
+        range = select(vec2(range.x, middle), vec2(middle, range.y), cells[middle] <= rank);
+    }
+    return range.x;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= parameters.items {
+        return;
+    }
+    let before = cells[parameters.slots + index];
+    let rank = before - cells[parameters.slots];
+    if cells[parameters.slots + index + 1u] > before && rank < cells[parameters.buckets + 1u] {
+        let slot = free_slot(rank);
+        var edit = edits[index];
+        edit.body.generation = bodies[slot].generation;
+        put_body(slot, edit, edited(states[slot], edit));
+    }
+}

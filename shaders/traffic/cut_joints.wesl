@@ -1,0 +1,21 @@
+// For each joint: removes it if a sink has taken one of its bodies, and wakes the other.
+
+import package::buffers::read::{parameters, plan, states};
+import package::buffers::write::joints;
+import package::common::maths::item;
+import package::constants::{EMPTY, WORKGROUP};
+import package::sleep::stir::stir;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= parameters.joints || plan.halted != 0u || joints[index].kind == 0u {
+        return;
+    }
+    let slots = joints[index].slots;
+    if states[slots.x].status == EMPTY || states[slots.y].status == EMPTY {
+        joints[index].kind = 0u;
+        stir(slots.x);
+        stir(slots.y);
+    }
+}

@@ -1,0 +1,24 @@
+// For each bucket, once the grid has told which of an offer's bodies have room: reuses it for the scan that ranks them.
+// A 1 stands for each free slot, and after the slots for each body of the offer.
+
+import package::buffers::read::{bodies, parameters, states};
+import package::buffers::write::{cells, scan_sums};
+import package::common::maths::item;
+import package::constants::{EMPTY, NONE, WORKGROUP};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if index >= parameters.buckets {
+        return;
+    }
+    var counts = index < parameters.slots + parameters.items;
+    if index < parameters.slots {
+        // A slot that has run out of generations is not used again.
+        counts = states[index].status == EMPTY && bodies[index].generation != NONE;
+    }
+    cells[index] = u32(counts);
+    if index < arrayLength(&scan_sums) {
+        scan_sums[index] = 0u;
+    }
+}

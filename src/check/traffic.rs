@@ -1,0 +1,53 @@
+//! Bodies that the GPU removes and inserts by itself, against the host doing so for the reference.
+
+use super::findings::Bound::{Mismatches, Within};
+use super::findings::{Finding, Ledger, Measure, distance};
+use crate::model::status;
+use crate::{BodyDefinition, Gpu, JointDefinition, Region, Result, Settings, Shape, World};
+
+const SLOTS: Measure = Measure { stage: "traffic", quantity: "slots with others", bound: Mismatches(0.0) };
+const PLACES: Measure = Measure { stage: "traffic", quantity: "position, m", bound: Within(&[(1.0, 1e-4)]) };
+const BALLS: u32 = 200;
+const STEPS: u32 = 8;
+
+fn ball(position: [f32; 3]) -> BodyDefinition {
+    BodyDefinition::dynamic(Shape::sphere(0.2)).with_position(position)
+}
+
+/// A row of balls runs into a sink, a few in each step, and some tow another. Those offered take their slots.
+fn play(mut world: World) -> Result<World> {
+    let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 11) as f32, 0.0];
+    let falling = |position: [f32; 3]| ball(position).with_linear_velocity([0.0, -6.0, 0.0]);
+    let balls = world.insert_batch((0..BALLS).map(start).map(falling))?;
+    for index in (0..BALLS).step_by(9) {
+        let [x, y, z] = start(index);
+        let towed = world.insert(falling([x, y + 3.0, z]))?;
+        world.insert_joint(JointDefinition::distance([balls[index as usize], towed], [[x, y, z], [x, y + 3.0, z]]))?;
+    }
+    let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([500.0, 1.0, 1.0])).with_sensor(true))?;
+
+    world.begin_traffic(vec![sink], 1, true)?;
+    for step in 1..=STEPS {
+        world.step_with_traffic()?;
+        // Each offer begins among the bodies of the last.
+        let places = (0..40).map(|index| [(index + 15 * step) as f32, 0.0, 10.0]);
+        world.offer(
+            0,
+            17 * u64::from(step),
+            places.map(|place| (ball(place), Region::new(Shape::sphere(0.2), place))).collect(),
+        )?;
+    }
+    world.end_traffic().1.and_then(|()| world.wait()).map(|()| world)
+}
+
+pub fn compare(gpu: &Gpu) -> Result<Vec<Finding>> {
+    let settings = Settings::default().with_gravity([0.0; 3]);
+    let (mut device, mut reference) = (play(World::new(gpu, settings.clone())?)?, play(World::reference(settings)?)?);
+    let (found, expected, mut ledger) = (device.backend.raw()?, reference.backend.raw()?, Ledger::default());
+    let states = || found.states.iter().zip(&expected.states);
+    ledger.add(SLOTS, states().map(|(one, other)| one.status != other.status));
+    ledger.add(SLOTS, [!device.bodies().map(|body| body.0).eq(reference.bodies().map(|body| body.0))]);
+    let live = states().filter(|(_, state)| state.status != status::EMPTY);
+    ledger.add(PLACES, live.map(|(one, other)| distance(one.pose().position.into(), other.pose().position.to_array())));
+    Ok(ledger.findings("sinks, feeds"))
+}

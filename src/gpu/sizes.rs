@@ -1,0 +1,67 @@
+//! How many threads a dispatch has, or where the GPU has written that.
+
+use std::mem::offset_of;
+
+use super::buffer_table::{Buffer, ITERATIONS};
+use super::constants::WORKGROUP;
+use super::kernels::{Listed, Over, Struck};
+use super::records::{Parameters, Plan};
+use super::step::Dispatch;
+use crate::model::tuning::SWEEPS;
+
+pub enum Size {
+    Threads(u32),
+    /// At this offset, bytes.
+    Indirect(Buffer, u64),
+}
+
+/// The bytes that an indirect dispatch takes in a table.
+const ENTRY: u64 = 16;
+
+pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
+    Size::Threads(match kernel.over() {
+        Over::Slots => parameters.slots.max(1),
+        Over::Chunks => parameters.buckets / 32,
+        Over::Buckets => parameters.buckets,
+        Over::Heads(each) => (parameters.heads / each).max(1),
+        Over::Edits => edits,
+        Over::Items => parameters.items,
+        Over::Probes => parameters.items * WORKGROUP,
+        Over::Joints => parameters.joints.max(1),
+        Over::Once => 1,
+        // A rehearsal, in which a driver is to compile every kernel.
+        _ if parameters.slots == 0 => 1,
+        Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / SWEEPS)),
+        Over::Planned(list) => return in_plan(list),
+        Over::Impacts(list) => return in_round(list, iteration),
+    })
+}
+
+fn in_round(list: Struck, round: u32) -> Size {
+    let (buffer, round, entry) = match list {
+        Struck::Fired(kind) => (Buffer::ImpactRounds, round, kind),
+        Struck::Bodies => (Buffer::ImpactRounds, round, 2),
+        Struck::Marked(kind) if round.is_multiple_of(SWEEPS) => {
+            return in_plan([Listed::Balls, Listed::Manifolds][kind as usize]);
+        }
+        Struck::Marked(kind) => (Buffer::NextMarks, round - 1, kind),
+    };
+    Size::Indirect(buffer, buffer.stride() / u64::from(ITERATIONS) * u64::from(round) + ENTRY * u64::from(entry))
+}
+
+fn in_plan(list: Listed) -> Size {
+    let offset = match list {
+        Listed::Balls => offset_of!(Plan, balls),
+        Listed::BoxPairs => offset_of!(Plan, box_pairs),
+        Listed::MixedPairs => offset_of!(Plan, mixed_pairs),
+        Listed::Manifolds => offset_of!(Plan, manifolds),
+        Listed::Contacts => offset_of!(Plan, contacts),
+        Listed::Hubs => offset_of!(Plan, hubs),
+        Listed::GeneralPairs => offset_of!(Plan, general_pairs),
+        Listed::PiecePairs => offset_of!(Plan, piece_pairs),
+        Listed::Reports => offset_of!(Plan, reports),
+        Listed::Carried => offset_of!(Plan, carried),
+        Listed::Gathered => offset_of!(Plan, gathered),
+    };
+    Size::Indirect(Buffer::Plan, offset as u64)
+}
