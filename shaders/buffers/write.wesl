@@ -14,6 +14,8 @@ var<storage, read_write> previous_poses: array<Pose>;
 var<storage, read_write> joints: array<Joint>;
 // By feed: the bodies that it has let in.
 var<storage, read_write> feeds: array<u32>;
+// For each body of an offer, whether its region is barred; then where each one's rivals begin and end; then those lists.
+var<storage, read_write> rivals: array<u32>;
 var<storage, read_write> materials: array<Material>;
 var<storage, read_write> history_links: array<HistoryLink>;
 var<storage, read_write> history_loads: array<Packed>;

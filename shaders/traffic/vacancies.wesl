@@ -1,5 +1,5 @@
-// For each bucket, once the grid has told which of an offer's bodies have room: reuses it for the scan that ranks them.
-// A 1 stands for each free slot, and after the slots for each body of the offer.
+// For each bucket, once the grid has told what is in the way of an offer's bodies: reuses it for the scan that ranks them.
+// A 1 stands for each free slot. After the slots, `contest.wesl` puts one for each body of the offer that has room.
 
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::{cells, scan_sums};
@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= parameters.buckets {
         return;
     }
-    var counts = index < parameters.slots + parameters.items;
+    var counts = false;
     if index < parameters.slots {
         // A slot that has run out of generations is not used again.
         counts = states[index].status == EMPTY && bodies[index].generation != NONE;

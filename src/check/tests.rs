@@ -19,7 +19,7 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
     let trials: [&dyn Fn() -> _; 4] = [
-        &|| super::traffic::compare(gpu),
+        &|| super::traffic::compare(gpu, 200),
         &|| in_a_jumble(gpu, 300, 1, false),
         &|| in_a_jumble(gpu, 300, 1, true),
         &|| in_a_yard(gpu, 0, 1),

@@ -2,12 +2,11 @@
 
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Finding, Ledger, Measure, distance};
-use crate::model::status;
+use crate::model::{Candidate, status};
 use crate::{BodyDefinition, Gpu, JointDefinition, Region, Result, Settings, Shape, World};
 
 const SLOTS: Measure = Measure { stage: "traffic", quantity: "slots with others", bound: Mismatches(0.0) };
 const PLACES: Measure = Measure { stage: "traffic", quantity: "position, m", bound: Within(&[(1.0, 1e-4)]) };
-const BALLS: u32 = 200;
 const STEPS: u32 = 8;
 
 fn ball(position: [f32; 3]) -> BodyDefinition {
@@ -15,34 +14,36 @@ fn ball(position: [f32; 3]) -> BodyDefinition {
 }
 
 /// A row of balls runs into a sink, a few in each step, and some tow another. Those offered take their slots.
-fn play(mut world: World) -> Result<World> {
+fn play(mut world: World, count: u32) -> Result<World> {
     let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 11) as f32, 0.0];
     let falling = |position: [f32; 3]| ball(position).with_linear_velocity([0.0, -6.0, 0.0]);
-    let balls = world.insert_batch((0..BALLS).map(start).map(falling))?;
-    for index in (0..BALLS).step_by(9) {
+    let balls = world.insert_batch((0..count).map(start).map(falling))?;
+    for index in (0..count).step_by(9) {
         let [x, y, z] = start(index);
         let towed = world.insert(falling([x, y + 3.0, z]))?;
         world.insert_joint(JointDefinition::distance([balls[index as usize], towed], [[x, y, z], [x, y + 3.0, z]]))?;
     }
-    let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([500.0, 1.0, 1.0])).with_sensor(true))?;
+    let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([count as f32 + 1.0, 1.0, 1.0])).with_sensor(true))?;
 
     world.begin_traffic(vec![sink], 1, true)?;
     for step in 1..=STEPS {
         world.step_with_traffic()?;
-        // Each offer begins among the bodies of the last.
-        let places = (0..40).map(|index| [(index + 15 * step) as f32, 0.0, 10.0]);
-        world.offer(
-            0,
-            17 * u64::from(step),
-            places.map(|place| (ball(place), Region::new(Shape::sphere(0.2), place))).collect(),
-        )?;
+        // Each offer begins among the bodies of the last. Its second row overlaps its first.
+        let candidate = |index: u32| {
+            let (along, row) = (index % 40, index / 40);
+            let place = [(along + 15 * step) as f32, 0.3 * row as f32, 10.0];
+            let rivals = (0..row).map(|_| along).collect();
+            Candidate { body: ball(place), region: Region::new(Shape::sphere(0.05), place), rivals }
+        };
+        world.offer(0, 31 * u64::from(step), (0..80).map(candidate).collect())?;
     }
     world.end_traffic().1.and_then(|()| world.wait()).map(|()| world)
 }
 
-pub fn compare(gpu: &Gpu) -> Result<Vec<Finding>> {
+pub fn compare(gpu: &Gpu, bodies: u32) -> Result<Vec<Finding>> {
     let settings = Settings::default().with_gravity([0.0; 3]);
-    let (mut device, mut reference) = (play(World::new(gpu, settings.clone())?)?, play(World::reference(settings)?)?);
+    let (mut device, mut reference) =
+        (play(World::new(gpu, settings.clone())?, bodies)?, play(World::reference(settings)?, bodies)?);
     let (found, expected, mut ledger) = (device.backend.raw()?, reference.backend.raw()?, Ledger::default());
     let states = || found.states.iter().zip(&expected.states);
     ledger.add(SLOTS, states().map(|(one, other)| one.status != other.status));

@@ -80,6 +80,7 @@ buffers! {
     Feeds "feeds" 4, Unit::Fixed(FEEDS), true;
     EditRound "edit_round" OFFSET_STRIDE, Unit::Batch, false;
     Sinks "sinks" 4, Unit::Batch, false;
+    Rivals "rivals" 4, Unit::Batch, false;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
     JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
     Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;

@@ -120,7 +120,8 @@ impl Encoder {
                 let parameters = Parameters { items, gates, ..self.prepare(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
-            Work::Offer(conditions, Offer { feed, quota, bodies, regions }) => {
+            Work::Offer(conditions, Offer { feed, quota, bodies, regions, rivals }) => {
+                self.upload(Buffer::Rivals, rivals)?;
                 self.capacity.expect(Unit::Reports, regions.len() as u32);
                 self.upload_edits(bodies)?;
                 let (items, gates, quota) = (self.upload(Buffer::Probes, regions)?, *feed, *quota);

@@ -88,6 +88,7 @@ kernels! {
     CutJoints: "traffic/cut_joints", Joints, "traffic";
     Vacancies: "traffic/vacancies", Buckets, "traffic";
     Bar: "traffic/bar", Planned(Reports), "traffic";
+    Contest: "traffic/contest", Items, "traffic";
     Quota: "traffic/quota", Once, "traffic";
     Admit: "traffic/admit", Items, "traffic";
 

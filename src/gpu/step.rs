@@ -165,6 +165,6 @@ pub fn contacts_alone(census: &Census, capacity: &Capacity) -> List {
 /// Inserts those bodies of an offer that have room.
 pub fn admission() -> List {
     let mut list = List::of(&BUILD_GRID);
-    list.run(&[Overlaps, Plan, Vacancies, Bar, ScanSums, Scan, Quota, Admit]);
+    list.run(&[Overlaps, Plan, Vacancies, Bar, Contest, ScanSums, Scan, Quota, Admit]);
     list
 }

@@ -5,11 +5,22 @@ use super::buffer_table::{Buffer, Unit};
 use super::constants::FEEDS;
 use super::records::Probe;
 use super::work::{Offer, Work};
-use crate::model::{BodyDefinition, BodyId, Edit, Edited, Region, Result, Settings};
+use crate::model::{BodyDefinition, BodyId, Candidate, Edit, Edited, Result, Settings};
 
 /// A body of an offer, which has no slot yet.
 fn unplaced(definition: &BodyDefinition) -> Edited<'_> {
     Edited { id: BodyId::from_bits(0), definition }
+}
+
+/// As `shaders/buffers/write.wesl` lays it out.
+fn table_of_rivals(bodies: &[Candidate]) -> Vec<u32> {
+    let mut table = vec![0; 2 * bodies.len() + 1];
+    table[bodies.len()] = table.len() as u32;
+    for (index, candidate) in bodies.iter().enumerate() {
+        table.extend(&candidate.rivals);
+        table[bodies.len() + index + 1] = table.len() as u32;
+    }
+    table
 }
 
 impl GpuWorld {
@@ -34,17 +45,18 @@ impl GpuWorld {
         &mut self,
         settings: &Settings,
         [feed, quota]: [u32; 2],
-        bodies: &[(BodyDefinition, Region)],
+        bodies: &[Candidate],
         slots: u64,
     ) -> Result<()> {
         // An edit takes less than three times the room of a state. The ranks of slots and bodies share the grid's table.
         self.jobs.encoder.capacity.check(Unit::Slots, 3 * bodies.len() as u64)?;
-        self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|body| body.0.shape()))?;
+        self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| candidate.body.shape()))?;
         self.slots = self.slots.max(slots as u32);
-        bodies.iter().for_each(|body| self.count(unplaced(&body.0), 1));
-        let regions = bodies.iter().map(|body| Probe::of_region(&body.1)).collect();
-        let bodies = bodies.iter().map(|body| self.record_of(unplaced(&body.0), &Edit::Insert)).collect();
-        self.push(Work::Offer(self.conditions(settings), Offer { feed, quota, bodies, regions }));
+        bodies.iter().for_each(|candidate| self.count(unplaced(&candidate.body), 1));
+        let regions = bodies.iter().map(|candidate| Probe::of_region(&candidate.region)).collect();
+        let rivals = table_of_rivals(bodies);
+        let bodies = bodies.iter().map(|candidate| self.record_of(unplaced(&candidate.body), &Edit::Insert)).collect();
+        self.push(Work::Offer(self.conditions(settings), Offer { feed, quota, bodies, regions, rivals }));
         Ok(())
     }
 

@@ -21,13 +21,14 @@ pub struct Conditions {
     pub sinks: Vec<u32>,
 }
 
-/// Bodies that enter, in order, if nothing is in their regions, until their feed has let in its quota.
+/// Bodies that enter, in order, if they have room, until their feed has let in its quota.
 #[derive(Debug)]
 pub struct Offer {
     pub feed: u32,
     pub quota: u32,
     pub bodies: Vec<Edit>,
     pub regions: Vec<Probe>,
+    pub rivals: Vec<u32>,
 }
 
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use glam::{DVec3, I64Vec3, Vec3, Vec3Swizzles};
 use super::error::KeyFault;
 use super::format::RegionKeys;
 use super::shapes::scaled;
-use crate::model::validate;
+use crate::model::{Candidate, validate};
 use crate::random::Random;
 use crate::saved::newest::Emitter;
 use crate::{BodyDefinition, BodyKind, Region, Result, Settings, Shape, World};
@@ -49,22 +49,36 @@ impl From<Emitter> for Pour {
 /// Balls, to be tested for overlaps with others that are no larger than `cell` across.
 struct Crowd {
     cell: f64,
-    cells: HashMap<I64Vec3, Vec<(DVec3, f64)>>,
+    cells: HashMap<I64Vec3, Vec<(DVec3, f64, u32)>>,
+    count: u32,
 }
 
 impl Crowd {
-    fn add(&mut self, centre: DVec3, radius: f64) {
-        self.cells.entry((centre / self.cell).floor().as_i64vec3()).or_default().push((centre, radius));
+    fn new(cell: f64) -> Self {
+        Self { cell, cells: HashMap::new(), count: 0 }
     }
 
-    fn has_room(&self, centre: DVec3, radius: f64) -> bool {
-        let around = (0..27).map(|index| {
-            (centre / self.cell).floor().as_i64vec3() + I64Vec3::new(index % 3, index / 3 % 3, index / 9) - 1
-        });
-        around
-            .filter_map(|cell| self.cells.get(&cell))
-            .flatten()
-            .all(|&(other, reach)| centre.distance(other) >= radius + reach)
+    fn add(&mut self, (centre, radius): (DVec3, f64)) {
+        self.cells.entry((centre / self.cell).floor().as_i64vec3()).or_default().push((centre, radius, self.count));
+        self.count += 1;
+    }
+
+    /// Those that a ball overlaps, numbered in the order that they were added.
+    fn met_by(&self, (centre, radius): (DVec3, f64)) -> impl Iterator<Item = u32> {
+        let own = (centre / self.cell).floor().as_i64vec3();
+        let around = (0..27).map(move |index| own + I64Vec3::new(index % 3, index / 3 % 3, index / 9) - 1);
+        let near = around.filter_map(|cell| self.cells.get(&cell)).flatten();
+        near.filter(move |&&(other, reach, _)| centre.distance(other) < radius + reach).map(|ball| ball.2)
+    }
+
+    fn has_room(&self, ball: (DVec3, f64)) -> bool {
+        self.met_by(ball).next().is_none()
+    }
+
+    fn enter(&mut self, body: BodyDefinition) -> Candidate {
+        let rivals = self.met_by(ball_of(&body)).collect();
+        self.add(ball_of(&body));
+        Candidate { region: region_of(&body), body, rivals }
     }
 }
 
@@ -183,15 +197,14 @@ impl Pour {
     pub fn fill(mut self, body: &BodyDefinition, bodies: &mut Vec<BodyDefinition>) -> Result<()> {
         let ((cells, pitch), room, mut random) = (self.lattice(body), self.room(body), Random(self.random));
         // Small bodies are kept clear of by their bounding balls, and large ones by their true shapes.
-        let (mut crowd, mut large) =
-            (Crowd { cell: 2.0 * pitch, cells: HashMap::new() }, World::reference(Settings::default())?);
+        let (mut crowd, mut large) = (Crowd::new(2.0 * pitch), World::reference(Settings::default())?);
         let is_near = |other: &&BodyDefinition| {
             other.world() == body.world()
                 && ball_of(other).0.distance(body.position().into()) <= ball_of(other).1 + room.length() + pitch
         };
         for other in bodies.iter().filter(is_near) {
-            let (centre, radius) = ball_of(other);
-            if radius <= pitch { crowd.add(centre, radius) } else { large.insert(other.clone()).map(drop)? }
+            let ball = ball_of(other);
+            if ball.1 <= pitch { crowd.add(ball) } else { large.insert(other.clone()).map(drop)? }
         }
         let [along_x, along_y, along_z] = cells.to_array().map(|count| count as u64);
         for index in 0..along_x * along_y * along_z {
@@ -207,8 +220,7 @@ impl Pour {
             else {
                 continue;
             };
-            let (centre, radius) = ball_of(&copy);
-            if crowd.has_room(centre, radius) && large.find_overlaps(&[region_of(&copy)])?[0].is_empty() {
+            if crowd.has_room(ball_of(&copy)) && large.find_overlaps(&[region_of(&copy)])?[0].is_empty() {
                 self.made += 1;
                 bodies.push(copy);
             }
@@ -238,17 +250,15 @@ impl Pour {
         let further = (4.0 * self.rate * time_step + OVERDUE_TRIES).min(most - tries);
         let mut randoms =
             [Random(self.random), Random(self.random ^ world.steps().wrapping_mul(0xd1b5_4a32_d192_ed03))];
-        let (mut copies, mut crowd) = (Vec::new(), Crowd { cell: 2.0 * self.reach(body), cells: HashMap::new() });
+        let (mut copies, mut reserves, mut crowd) = (Vec::new(), Vec::new(), Crowd::new(2.0 * self.reach(body)));
         for (random, tries) in randoms.iter_mut().zip([tries, further]) {
             for _ in 0..tries as u32 {
                 let Some(copy) = self.copy(body, random.offset(1.0) * self.room(body), random)? else { continue };
-                let (centre, radius) = ball_of(&copy);
-                if crowd.has_room(centre, radius) {
-                    crowd.add(centre, radius);
-                    copies.push((copy.clone(), region_of(&copy)));
-                }
+                if crowd.has_room(ball_of(&copy)) { copies.push(crowd.enter(copy)) } else { reserves.push(copy) }
             }
         }
+        // These overlap other copies, and get their chance where those turn out to have no room.
+        copies.extend(reserves.into_iter().map(|copy| crowd.enter(copy)));
         self.random = randoms[0].0;
         world.offer(feed, quota, copies)
     }

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::{Backend, World};
-use crate::model::{BodyDefinition, BodyId, BodyKind, Region, Result};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Result};
 
 /// A body that a sink removed.
 #[derive(Debug)]
@@ -82,9 +82,9 @@ impl World {
         self.traffic.admitted[feed]
     }
 
-    /// Inserts the first bodies whose regions are clear, until the feed has let in `quota` since the traffic began.
-    pub(crate) fn offer(&mut self, feed: usize, quota: u64, bodies: Vec<(BodyDefinition, Region)>) -> Result<()> {
-        bodies.iter().try_for_each(|(body, region)| body.validate().and(region.validate()))?;
+    /// Inserts the first bodies that have room, until the feed has let in `quota` since the traffic began.
+    pub(crate) fn offer(&mut self, feed: usize, quota: u64, bodies: Vec<Candidate>) -> Result<()> {
+        bodies.iter().try_for_each(|Candidate { body, region, .. }| body.validate().and(region.validate()))?;
         let most = quota.saturating_sub(self.admitted(feed)).min(bodies.len() as u64) as usize;
         if most == 0 {
             return Ok(());
@@ -93,16 +93,19 @@ impl World {
             let slots = self.bodies.end_after(most + self.traffic.offers.iter().map(|offer| offer.most).sum::<usize>());
             let numbers = [feed as u32, quota.min(u32::MAX.into()) as u32];
             if slots <= Self::MAX_BODIES as u64 && world.offer(&self.settings, numbers, &bodies, slots).is_ok() {
-                let bodies = bodies.into_iter().map(|body| body.0).collect();
+                let bodies = bodies.into_iter().map(|candidate| candidate.body).collect();
                 self.traffic.offers.push_back(Offer { feed, quota, bodies, most });
                 return Ok(());
             }
             // Those that really enter may still fit.
             self.take_over_traffic()?;
         }
-        let (bodies, regions): (Vec<_>, Vec<_>) = bodies.into_iter().unzip();
-        let has_room = self.find_overlaps(&regions)?.into_iter().map(|found| found.is_empty());
-        let entering = bodies.into_iter().zip(has_room).filter(|body| body.1).map(|body| body.0);
+        let found = self.find_overlaps(&bodies.iter().map(|candidate| candidate.region.clone()).collect::<Vec<_>>())?;
+        let is_clear = |index: u32| found[index as usize].is_empty();
+        let has_room = |(candidate, index): &(Candidate, u32)| {
+            is_clear(*index) && !candidate.rivals.iter().any(|&rival| is_clear(rival))
+        };
+        let entering = bodies.into_iter().zip(0..).filter(has_room).map(|(candidate, _)| candidate.body);
         let count = self.insert_batch(entering.take(quota.saturating_sub(self.admitted(feed)) as usize))?.len();
         self.traffic.admitted[feed] += count as u64;
         Ok(())

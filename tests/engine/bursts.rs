@@ -57,3 +57,19 @@ fn joint_keeps_its_turn_among_the_edits_of_a_batch(backend: Backend) {
 }
 
 on_both!(joint_keeps_its_turn_among_the_edits_of_a_batch);
+
+/// All the places that it tries overlap each other, and a shelf is in the way of half.
+#[test]
+fn emitter_finds_the_last_room_in_a_tight_region() {
+    let scene = "bodies = [
+        { shape = 'box', half_extents = [9, 0.1, 9], position = [0, -0.6, 0], kind = 'static' },
+        { shape = 'sphere', radius = 0.5, linear_velocity = [90, 0, 0], emit = { rate = 20, half_extents = [0.6, 0.7, 0.6] } },
+    ]";
+    for backend in [Backend::Gpu, Backend::Cpu] {
+        let mut run = Scene::from_toml(scene).unwrap().start(backend.gpu()).unwrap();
+        for due in 1..=10 {
+            run.advance(3).unwrap();
+            assert_eq!(run.emitted(), due);
+        }
+    }
+}

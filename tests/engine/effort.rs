@@ -58,7 +58,8 @@ fn limit_is_kept_and_effort_falls_with_the_load(backend: Backend) {
 
 fn limit_that_cannot_be_kept_is_told(backend: Backend) {
     let mut trial = backend.start(limited(1e-8), column(12, 0.5));
-    trial.run(30);
+    // It settles for some 13 steps, and an overlap must then last for 20.
+    trial.run(45);
     assert!(trial.world.excess_overlap().is_some());
     assert_eq!(
         World::from_bytes(None, &trial.world.to_bytes().unwrap()).unwrap().excess_overlap(),
