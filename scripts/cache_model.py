@@ -37,33 +37,42 @@ class Kernel:
 
 def kernels(is_release: bool) -> list[Kernel]:
     """From the records in `shaders/common/records.wesl`, now and at the first release."""
-    body, state, ranges, wrench, hot = (96, 80, 16, 48, 128) if is_release else (80, 96, 32, 36, 96)
-    solver, head = ([32, 32], 4) if is_release else ([64], 8)
-    # A manifold is a record of 64 bytes with its places, and 64 more of points. A sweep reads `hot` of them.
-    whole, ends, entry, motion, impulses, history, placement = 128, 64, 48, 64, 32, 40, 20
+
+    def size(released: int, now: int) -> int:
+        return released if is_release else now
+
+    body, state, ranges, wrench, head = size(96, 80), size(80, 96), size(16, 32), size(48, 36), size(4, 8)
+    whole, entry, impulses, history, placement = 128, 48, 32, 40, 20
+    solver = [32, 32] if is_release else [64]
+    # What it costs to read a part: of a motion, its free velocities or its progress; of a manifold, its places, its
+    # normal too, its gaps or its feature, its bias, and what the later sweeps use.
+    half_motion = size(64, 32)
+    ends, normal, detail, bias, hot = size(64, 16), size(64, 48), size(64, 16), size(64, 16), size(128, 96)
+    with_gaps = size(whole, hot + detail)
     end, slot = "place of an end", "slot of an end"
+    sorting = (3 * body + state + 3 * 32 + 2 * placement + 32, placement + 16)
     table = [
         # Bounds, count, the scan and scatter.
-        Kernel("grid", 1, (3 * body + state + 3 * 32 + 2 * placement + 32, placement + 16), (0, 0), {"place of a slot": [entry, -ranges]}),
+        Kernel("grid", 1, sorting, (0, 0), {"place of a slot": [entry, -ranges]}),
         Kernel("pairs", 1, (8, 0), (8, 0), {end: [entry], "slot of a place": [placement]}),
         Kernel("contacts", 1, (0, 0), (8 + whole, 0), {end: [entry, -ranges], slot: [body, state]}),
         # Seams.
         Kernel("contacts", 1, (0, 0), (ends, 0), {end: [entry]}),
         # Load, link, order, the warm start itself, and untangling.
-        Kernel("warm start", 1, (entry + ranges + 64 + motion, ranges), (0, 0), {"slot of a place": [body, state]}),
+        Kernel("warm start", 1, (entry + ranges + 64 + 64, ranges), (0, 0), {"slot of a place": [body, state]}),
         Kernel("warm start", 1, (0, 0), (ends + 16, 0), {end: [entry, -ranges]}),
         Kernel("warm start", 1, (ranges, ranges), (16, 16)),
         Kernel("warm start", 1, (0, 0), (whole + history + impulses + wrench, 0), {end: [entry], slot: [head]}),
-        Kernel("warm start", 1, (ranges, 0), (ends + whole - hot + 32 + wrench, 0), {end: solver[:1]}),
+        Kernel("warm start", 1, (ranges, 0), (ends + detail + wrench, 0), {end: solver[:1]}),
         # A substep's first sweep, its other three, and the gathers.
-        Kernel("solver", 4, (0, 0), (whole + impulses + wrench, impulses + 64), {end: [*solver, motion]}),
+        Kernel("solver", 4, (0, 0), (with_gaps + impulses + wrench, impulses + bias), {end: [*solver, half_motion]}),
         Kernel("solver", 12, (0, 0), (hot + impulses + wrench, impulses), {end: solver}),
-        Kernel("solver", 13, (ranges + 64 + motion, solver[0]), (8, 0), {"manifold of a link": [wrench]}),
-        Kernel("solver", 4, (ranges + 64 + motion, solver[0] + motion), (8, 0), {"manifold of a link": [wrench]}),
+        Kernel("solver", 13, (ranges + 64 + half_motion, solver[0]), (8, 0), {"manifold of a link": [wrench]}),
+        Kernel("solver", 4, (ranges + 64 + 64, solver[0] + 64), (8, 0), {"manifold of a link": [wrench]}),
         # Holding back, integration and remembering.
-        Kernel("integration", 1, (entry + motion, 0), (0, 0), {"slot of a place": [body]}),
-        Kernel("integration", 1, (placement + body + state + 32, state), (0, 0), {"place of a slot": [*solver, motion]}),
-        Kernel("integration", 1, (head, 0), (ends + whole - hot + wrench + history, 0), {end: [entry], slot: [-head]}),
+        Kernel("integration", 1, (entry + half_motion, 0), (0, 0), {"slot of a place": [body]}),
+        Kernel("integration", 1, (placement + body + state + 32, state), (0, 0), {"place of a slot": [*solver, half_motion]}),
+        Kernel("integration", 1, (head, 0), (normal + detail + wrench + history, 0), {end: [entry], slot: [-head]}),
     ]
     mixing = Kernel("warm start", 1, (0, 0), (ends + impulses, ends + impulses), {end: [entry], slot: [body]})
     return table if is_release else [*table, mixing]

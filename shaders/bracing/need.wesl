@@ -4,10 +4,9 @@
 // then throw it back. But a jammed body goes nowhere, and its inertia has no bearing on what happens. It is lent as
 // much as its load needs, and keeps its weight.
 
-import package::buffers::read::{
-    ball_impulses, ball_pairs, iteration, manifolds, motions, parameters, ranges, solver_bodies,
-};
+import package::buffers::read::{ball_impulses, ball_pairs, iteration, motions, parameters, ranges, solver_bodies};
 import package::common::contacts::wrench_at;
+import package::common::manifolds::manifold_places;
 import package::common::maths::{across, greatest, has, unpacked};
 import package::common::records::Mass;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE};
@@ -75,7 +74,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
         pair = ball_pairs[contact].places;
         impulse = unpacked(ball_impulses[contact]);
     } else if contact < parameters.manifold_capacity {
-        pair = vec2(manifolds[contact].first, manifolds[contact].second);
+        pair = manifold_places(contact);
         impulse = wrench_at(3u * contact);
     } else {
         return vec3(0.0, 0.0, 1.0);

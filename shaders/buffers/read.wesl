@@ -1,12 +1,12 @@
-// The buffers, to be read. The host binds each by its name, and `src/gpu/buffers.rs` gives their sizes.
+// The buffers, to be read. The host binds each by its name, and `src/gpu/buffer_table.rs` gives their sizes.
 //
 // A kernel may import a buffer from here in one file and from `write.wesl` in another: it is then bound once, for both.
 // It may use at most 8 storage buffers, which the build checks.
 
 import package::common::records::{
     BallGeometry, BallPair, Body, Bounds, Carried, Edit, Entry, FoundPair, Grid, HistoryLink, ImpactRound, Impulses,
-    Iteration, Manifold, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report,
-    Round, SolverBody, State,
+    Iteration, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round,
+    SolverBody, State,
 };
 import package::joints::records::{Joint, JointEdit, JointRows};
 
@@ -52,6 +52,7 @@ var<storage, read> extents: array<u32>;
 var<storage, read> entries: array<Entry>;
 var<storage, read> ranges: array<Range>;
 var<storage, read> solver_bodies: array<SolverBody>;
+// `progress.wesl` reads its second half.
 var<storage, read> motions: array<Motion>;
 
 // By link.
@@ -71,9 +72,9 @@ var<storage, read> ball_kicks: array<Packed>;
 var<storage, read> pairs: array<vec2<u32>>;
 var<storage, read> general_pairs: array<vec2<u32>>;
 var<storage, read> piece_pairs: array<PiecePair>;
-var<storage, read> manifolds: array<Manifold>;
-// `points.wesl` reads these.
-var<storage, read> points: array<array<vec4<u32>, 2>>;
+// `manifolds.wesl` reads these two.
+var<storage, read> manifolds: array<vec4<u32>>;
+var<storage, read> points: array<vec4<u32>>;
 var<storage, read> impulses: array<Impulses>;
 // Three for each manifold and then each joint; from `parameters.rolls` on, two for each contact: its rolling
 // torque, and in x the greatest torque for each unit of normal impulse.

@@ -1,8 +1,8 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
 import package::common::records::{
-    BallGeometry, BallPair, Body, Bounds, Carried, Entry, FoundPair, HistoryLink, Impulses, Manifold, Material, Motion,
-    Packed, PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
+    BallGeometry, BallPair, Body, Bounds, Carried, Entry, FoundPair, HistoryLink, Impulses, Material, Motion, Packed,
+    PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
 import package::joints::records::{Joint, JointRows};
 
@@ -37,8 +37,8 @@ var<storage, read_write> ball_kicks: array<Packed>;
 var<storage, read_write> pairs: array<vec2<u32>>;
 var<storage, read_write> general_pairs: array<vec2<u32>>;
 var<storage, read_write> piece_pairs: array<PiecePair>;
-var<storage, read_write> manifolds: array<Manifold>;
-var<storage, read_write> points: array<array<vec4<u32>, 2>>;
+var<storage, read_write> manifolds: array<vec4<u32>>;
+var<storage, read_write> points: array<vec4<u32>>;
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> wrenches: array<Packed>;
 var<storage, read_write> joint_rows: array<JointRows>;

@@ -1,6 +1,7 @@
 // Reading contacts of either kind.
 
-import package::buffers::read::{ball_pairs, manifolds, parameters, plan, wrenches};
+import package::buffers::read::{ball_pairs, parameters, plan, wrenches};
+import package::common::manifolds::manifold_places;
 import package::common::maths::unpacked;
 import package::constants::NONE;
 
@@ -11,7 +12,7 @@ fn places_of_contact(index: u32) -> vec2<u32> {
         return ball_pairs[index].places;
     }
     if index < plan.contacts.w {
-        return vec2(manifolds[index - plan.balls.w].first, manifolds[index - plan.balls.w].second);
+        return manifold_places(index - plan.balls.w);
     }
     return vec2(NONE);
 }

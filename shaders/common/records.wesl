@@ -379,11 +379,6 @@ struct Motion {
     gravity_scale: f32,
     free_angular: vec3<f32>,
     material: u32,
-    // So far in this step.
-    translation: vec3<f32>,
-    linear_decay: f32,
-    turn: vec3<f32>,
-    angular_decay: f32,
 }
 
 // The places of a pair for a ball contact, and how many others its zone had before it.
@@ -417,6 +412,7 @@ struct PiecePair {
 }
 
 // Every other contact is a manifold. Its axes are two tangents and the normal, which points at the first body.
+// `manifolds.wesl` says how it is stored.
 struct Manifold {
     normal: vec3<f32>,
     friction: f32,

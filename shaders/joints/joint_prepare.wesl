@@ -7,6 +7,7 @@ import package::common::maths::{
 };
 import package::constants::{JOINT_BALL, JOINT_DISTANCE, JOINT_HINGE, JOINT_SLIDER, WORKGROUP};
 import package::joints::joint::{locks_of, takes_part, write_joint_wrench};
+import package::solver::progress::progress_of;
 
 fn masked(value: vec3<f32>, axis: vec3<f32>, locks: vec3<f32>) -> vec3<f32> {
     return locks.x * across(value, axis) + locks.z * dot(value, axis) * axis;
@@ -14,7 +15,7 @@ fn masked(value: vec3<f32>, axis: vec3<f32>, locks: vec3<f32>) -> vec3<f32> {
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
-    return compose(quaternion_of(select(motions[place].turn, vec3(0.0), solver_bodies[place].velocity.shared_inverse_mass > 0.0)), states[slot].rotation);
+    return compose(quaternion_of(select(progress_of(place).turn, vec3(0.0), solver_bodies[place].velocity.shared_inverse_mass > 0.0)), states[slot].rotation);
 }
 
 // How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
@@ -38,7 +39,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     rows.first_arm = rotate(first_rotation, joint.first_anchor);
     let own_arm = rotate(second_rotation, joint.second_anchor);
     // Both impulses act at the first anchor, so that they keep the angular momentum.
-    rows.second_arm = between(states[joint.slots.x], states[joint.slots.y]) + (first.translation - second.translation) + rows.first_arm;
+    rows.second_arm = between(states[joint.slots.x], states[joint.slots.y]) + (progress_of(rows.first).translation - progress_of(rows.second).translation) + rows.first_arm;
     let apart = rows.second_arm - own_arm;
 
     let first_axes = compose(first_rotation, joint.first_axes);

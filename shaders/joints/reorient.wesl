@@ -5,7 +5,9 @@ import package::buffers::read::{bodies, iteration, joint_links, joint_rows, para
 import package::buffers::write::{motions, solver_bodies, states};
 import package::common::maths::{is_sound, item};
 import package::constants::WORKGROUP;
+import package::solver::progress::progress_of;
 import package::solver::rotation::{mass_of, tumble};
+import package::solver::set_progress::set_turn;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -19,7 +21,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let is_step_over = iteration.sweep != 0u;
     if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
-        let decay = select(max(motions[place].angular_decay, 1e-20), 1.0, is_step_over);
+        let decay = select(max(progress_of(place).angular_decay, 1e-20), 1.0, is_step_over);
         state.angular = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
         let can_turn = is_sound(state.angular);
         tumble(&state, body.inverse_inertia, state.angular * (parameters.substep / decay), 1u);
@@ -30,7 +32,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     if is_step_over {
-        motions[place].turn = vec3(0.0);
+        set_turn(place, vec3(0.0));
         return;
     }
 

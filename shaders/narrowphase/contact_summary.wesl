@@ -1,9 +1,9 @@
 // For each contact of the present instant: counts it if it touches, and notes the deepest overlap.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{ball_geometry, ball_pairs, bodies, entries, manifolds, plan};
+import package::buffers::read::{ball_geometry, ball_pairs, bodies, entries, plan};
+import package::common::manifolds::{manifold_places, separations_of};
 import package::common::maths::{item, least};
-import package::common::points::separations_of;
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::tuning::TOUCHING;
 
@@ -21,7 +21,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         gap = ball_geometry[index].separation;
     } else if index < plan.contacts.w {
         let manifold = index - plan.balls.w;
-        pair = vec2(manifolds[manifold].first, manifolds[manifold].second);
+        pair = manifold_places(manifold);
         gap = min(least(separations_of(manifold).xyz), separations_of(manifold).w);
     }
     if pair.x >= NO_CONTACT || gap >= TOUCHING * min(size_at(pair.x), size_at(pair.y)) {

@@ -2,10 +2,9 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::parameters;
-import package::buffers::write::manifolds;
 import package::common::maths::{basis_of, least, sum};
 import package::common::records::{Manifold, Points};
-import package::common::set_points::{set_points, set_separations};
+import package::common::set_manifolds::{set_manifold, set_points, set_separations};
 import package::narrowphase::approach::Approach;
 import package::narrowphase::count_contact::{count_contact, count_supports};
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
@@ -36,5 +35,5 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let touching = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
 
     // `mix_materials.wesl` fills in the friction.
-    manifolds[index] = Manifold(normal, 0.0, centre * basis, approach.places.x, second_arm * basis, approach.places.y, touching);
+    set_manifold(index, Manifold(normal, 0.0, centre * basis, approach.places.x, second_arm * basis, approach.places.y, touching));
 }

@@ -4,12 +4,12 @@
 // with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
 // manifolds: a contact is hidden only by one of its own kind.
 
-import package::buffers::read::{ball_pairs, bodies, entries, links, manifolds, plan, ranges, states};
+import package::buffers::read::{ball_pairs, bodies, entries, links, plan, ranges, states};
 import package::buffers::write::ball_geometry;
+import package::common::manifolds::{feature_of, manifold_at, manifold_places};
 import package::common::maths::{between, has, item, nodes_of};
-import package::common::points::feature_of;
 import package::common::records::State;
-import package::common::set_points::set_separations;
+import package::common::set_manifolds::set_separations;
 import package::constants::{
     CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
@@ -27,12 +27,12 @@ fn contact_count() -> u32 {
 
 fn places_of(contact: u32) -> vec2<u32> {
     @if(BALLS) return ball_pairs[contact].places;
-    @else return vec2(manifolds[contact].first, manifolds[contact].second);
+    @else return manifold_places(contact);
 }
 
 fn normal_of(contact: u32) -> vec3<f32> {
     @if(BALLS) return ball_geometry[contact].normal;
-    @else return manifolds[contact].normal;
+    @else return manifold_at(contact).normal;
 }
 
 fn contact_feature(contact: u32) -> u32 {

@@ -1,8 +1,8 @@
 // For each manifold: four marks, after those of the ball contacts.
 
-import package::buffers::read::{manifolds, plan};
+import package::buffers::read::plan;
+import package::common::manifolds::{manifold_at, points_of, separations_of};
 import package::common::maths::{basis_of, item};
-import package::common::points::{points_of, separations_of};
 import package::constants::WORKGROUP;
 import package::overlay::mark::write_mark;
 
@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.manifolds.w {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     for (var point = 0u; point < 4u; point++) {
         let arm = basis_of(manifold.normal) * (manifold.first_arm + vec3(points_of(index).u[point], points_of(index).v[point], 0.0));
         write_mark(plan.balls.w + 4u * index + point, manifold.first, arm, manifold.normal, separations_of(index)[point]);

@@ -1,16 +1,16 @@
 // For each manifold of a body that is reported on: starts its report.
 
-import package::buffers::read::{manifolds, plan};
+import package::buffers::read::plan;
+import package::common::manifolds::{manifold_at, manifold_places, separations_of};
 import package::common::maths::{basis_of, item, least};
-import package::common::points::separations_of;
 import package::constants::{LINK_MANIFOLD, WORKGROUP};
 import package::reports::watch::{is_watched, watch};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index < plan.manifolds.w && is_watched(vec2(manifolds[index].first, manifolds[index].second)) {
-        let manifold = manifolds[index];
+    if index < plan.manifolds.w && is_watched(manifold_places(index)) {
+        let manifold = manifold_at(index);
         let gap = min(least(separations_of(index).xyz), separations_of(index).w);
         let arm = basis_of(manifold.normal) * manifold.first_arm - max(gap, 0.0) * manifold.normal;
         watch(vec2(manifold.first, manifold.second), 4u * index + LINK_MANIFOLD, arm, manifold.normal, gap);

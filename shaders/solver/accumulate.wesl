@@ -6,6 +6,8 @@ import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
+import package::solver::progress::progress_of;
+import package::solver::set_progress::{set_translation, set_turn};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
 
 // Whether only the bodies with a tally have anything to sum.
@@ -50,7 +52,7 @@ fn apply(place: u32, total: mat2x3<f32>) {
     let angular = inverse_inertia_of(mass) * total[1];
     @if(NUDGE) {
         ranges[place].tally = 0u;
-        motions[place].translation = limited(linear, NUDGE_LIMIT * solver_bodies[place].velocity.size);
+        set_translation(place, limited(linear, NUDGE_LIMIT * solver_bodies[place].velocity.size));
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
         ranges[place].struck = iteration.index + 1u;
@@ -69,13 +71,13 @@ fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
     var free_angular = motions[place].free_angular;
     if iteration.sweep == SWEEPS - 1u {
         // The substep ends. The next one begins here too, warm started by the same sums.
-        let motion = motions[place];
-        motions[place].translation = motion.translation + parameters.substep * (free_linear + linear);
-        motions[place].turn = motion.turn + parameters.substep * (free_angular + angular);
+        let progress = progress_of(place);
+        set_translation(place, progress.translation + parameters.substep * (free_linear + linear));
+        set_turn(place, progress.turn + parameters.substep * (free_angular + angular));
         if iteration.index + 1u < SWEEPS * parameters.substeps {
-            let fall = parameters.gravity * (motion.gravity_scale * parameters.substep);
-            free_linear = (free_linear + linear) * motion.linear_decay + fall;
-            free_angular = (free_angular + angular) * motion.angular_decay;
+            let fall = parameters.gravity * (motions[place].gravity_scale * parameters.substep);
+            free_linear = (free_linear + linear) * progress.linear_decay + fall;
+            free_angular = (free_angular + angular) * progress.angular_decay;
             motions[place].free_linear = free_linear;
             motions[place].free_angular = free_angular;
         }

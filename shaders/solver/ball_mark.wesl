@@ -8,6 +8,7 @@ import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
 import package::solver::mark::{hitting_rates, mark_impact, may_fire};
+import package::solver::progress::progress_of;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -23,7 +24,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let rate = dot(normal, impact_velocity(pair.x)[0] - impact_velocity(pair.y)[0]);
     var found = vec3(0.0);
     if bounces(1.0, rate) {
-        let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
+        let gap = ball_geometry[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
         let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
         if bounces(restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
             found = vec3(rate, restitution, 0.0);

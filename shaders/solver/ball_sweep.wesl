@@ -4,13 +4,14 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{ball_geometry, iteration, motions, parameters, plan, solver_bodies};
+import package::buffers::read::{ball_geometry, iteration, parameters, plan, solver_bodies};
 import package::buffers::write::{ball_impulses, ball_pairs};
 import package::common::contacts::roll_of;
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
+import package::solver::progress::progress_of;
 import package::solver::wrench::set_rolling_torque;
 import package::tuning::SWEEP_PASSES;
 
@@ -55,7 +56,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let relative = first.linear - second.linear;
     var bias: f32;
     @if(FIRST_SWEEP) {
-        let gap = ball_geometry[index].separation + dot(normal, motions[pair.x].translation - motions[pair.y].translation);
+        let gap = ball_geometry[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
         bias = bias_of(glancing_gaps(vec4(gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x, first.size, load);
         ball_pairs[index].bias = bias;
     } @else {

@@ -1,8 +1,9 @@
 // For each manifold with a conveyor: how the two surfaces move over their bodies.
 
-import package::buffers::read::{bodies, entries, manifolds, materials, plan, states};
+import package::buffers::read::{bodies, entries, materials, plan, states};
+import package::common::manifolds::{manifold_at, manifold_places};
 import package::common::maths::{basis_of, has, item, rotate, unpacked};
-import package::common::set_points::set_surface_velocity;
+import package::common::set_manifolds::set_surface_velocity;
 import package::constants::{CONVEYOR, WORKGROUP};
 
 fn belt_velocity_of(slot: u32) -> vec3<f32> {
@@ -15,10 +16,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.manifolds.w {
         return;
     }
-    let first = entries[manifolds[index].first];
-    let second = entries[manifolds[index].second];
+    let first = entries[manifold_places(index).x];
+    let second = entries[manifold_places(index).y];
     if has(first.bounds.flags | second.bounds.flags, CONVEYOR) {
         let surface = belt_velocity_of(first.slot) - belt_velocity_of(second.slot);
-        set_surface_velocity(index, vec3((surface * basis_of(manifolds[index].normal)).xy, 0.0));
+        set_surface_velocity(index, vec3((surface * basis_of(manifold_at(index).normal)).xy, 0.0));
     }
 }

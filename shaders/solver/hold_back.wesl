@@ -6,17 +6,18 @@
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
-import package::buffers::read::{bodies, entries, grid, motions, parameters, plan, states};
+import package::buffers::read::{bodies, entries, grid, parameters, plan, states};
 import package::buffers::write::placements;
 import package::common::maths::{
     between, compose, greatest, has, is_sound, item, position_of, quaternion_of, rotate, unrotate,
 };
-import package::common::records::{Bounds, Motion, State};
+import package::common::records::{Bounds, State};
 import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
 import package::joints::are_joined::are_joined;
 import package::shapes::meeting::meeting;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
+import package::solver::progress::{Progress, progress_of};
 import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
 
 fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
@@ -24,13 +25,13 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
     let solid = solid_of(bodies[slot]);
     let other = states[slot];
     let apart = between(state, other) + core_offset;
-    var motion = Motion();
+    var progress = Progress();
     if !has(entries[other_place].bounds.flags, DORMANT) {
-        motion = motions[other_place];
+        progress = progress_of(other_place);
     }
-    let turn = quaternion_of(select(motion.turn, vec3(0.0), has(solid.flags, SPHERE)));
+    let turn = quaternion_of(select(progress.turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
-    let chord = unrotate(compose(turn, other.rotation), apart + path - motion.translation) - start;
+    let chord = unrotate(compose(turn, other.rotation), apart + path - progress.translation) - start;
     var share = 1.0;
     for (var node = 0u; ; node++) {
         node = next_leaf(solid, node, start, chord, vec3(size));
@@ -69,7 +70,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let own = entries[place];
-    let path = motions[place].translation;
+    let path = progress_of(place).translation;
     let size = bodies[own.slot].size;
     if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;

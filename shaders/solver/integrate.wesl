@@ -1,13 +1,14 @@
 // For each slot: moves the body, or sets it aside if the result is not usable, and notes how far it is from rest.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, entries, motions, parameters, placements, plan, solver_bodies};
+import package::buffers::read::{bodies, entries, parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
 import package::common::maths::{compose, greatest, has, is_sound, item, least, position_of, quaternion_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::constants::{
     ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
+import package::solver::progress::progress_of;
 import package::solver::rotation::tumble;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
 
@@ -26,8 +27,8 @@ fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
         return MOVING;
     }
     // Under a load, the substeps can swing a little to and fro, and the body go nowhere.
-    let motion = motions[placement.place];
-    let moved = max(length(motion.translation), length(motion.turn) * body.outer_radius);
+    let progress = progress_of(placement.place);
+    let moved = max(length(progress.translation), length(progress.turn) * body.outer_radius);
     let pace = select(moved / parameters.time_step, surface_speed, placement.joints != 0u);
     // A body that touches nothing is at rest only if it is all but still.
     let contacts = solver_bodies[placement.place].mass.contacts;
@@ -40,18 +41,18 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
     if placement.place == NONE {
         return false;
     }
-    let motion = motions[placement.place];
+    let progress = progress_of(placement.place);
     (*state).linear = solver_bodies[placement.place].velocity.linear;
     (*state).angular = solver_bodies[placement.place].velocity.angular;
-    if !is_sound(motion.translation) || !is_sound(motion.turn) || !is_sound((*state).linear) || !is_sound((*state).angular) {
+    if !is_sound(progress.translation) || !is_sound(progress.turn) || !is_sound((*state).linear) || !is_sound((*state).angular) {
         return false;
     }
     if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
-        tumble(state, body.inverse_inertia, motion.turn, parameters.substeps);
+        tumble(state, body.inverse_inertia, progress.turn, parameters.substeps);
     } else {
-        (*state).rotation = normalize(compose(quaternion_of(motion.turn), (*state).rotation));
+        (*state).rotation = normalize(compose(quaternion_of(progress.turn), (*state).rotation));
     }
-    let path = placement.share * motion.translation;
+    let path = placement.share * progress.translation;
     // Tumbling can overflow too. Where a driver drops these tests, `bounds.wesl` finds that in the next step.
     if !is_sound((*state).angular) || !is_sound((*state).rotation.xyz) || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
         return false;

@@ -2,24 +2,24 @@
 //
 // A triangle pushes a body to the side that its centre is on. So no centre may ever get across.
 
-import package::buffers::read::{entries, links, manifolds, parameters, plan, ranges, solver_bodies};
-import package::buffers::write::motions;
+import package::buffers::read::{entries, links, parameters, plan, ranges, solver_bodies};
+import package::common::manifolds::{manifold_at, manifold_places, separations_of};
 import package::common::maths::{has, item, least};
-import package::common::points::separations_of;
-import package::common::records::Motion;
 import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
+import package::solver::progress::{Progress, progress_of};
 import package::solver::response::gaps_of;
+import package::solver::set_progress::set_translation;
 import package::tuning::MESH_DEPTH;
 
 // The direction and the length of the move that a link asks for.
-fn lift_of(link: u32, own: Motion, size: f32) -> vec4<f32> {
+fn lift_of(link: u32, own: Progress, size: f32) -> vec4<f32> {
     let index = link / 4u;
-    if link % 4u != LINK_MANIFOLD || index >= parameters.manifold_capacity || !has(entries[manifolds[index].second].bounds.flags, MESH) {
+    if link % 4u != LINK_MANIFOLD || index >= parameters.manifold_capacity || !has(entries[manifold_places(index).y].bounds.flags, MESH) {
         return vec4(0.0);
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let separations = separations_of(index);
-    let gaps = gaps_of(index, manifold, own, motions[manifold.second]);
+    let gaps = gaps_of(index, manifold, own, progress_of(manifold.second));
     let allowed = min(min(least(separations.xyz), separations.w), -MESH_DEPTH * size);
     return vec4(manifold.normal, allowed - min(least(gaps.xyz), gaps.w));
 }
@@ -31,7 +31,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let range = ranges[place];
-    var own = motions[place];
+    var own = progress_of(place);
     // Out of its deepest triangle, three times over, as a corner has three walls.
     for (var wall = 0u; wall < 3u; wall++) {
         var deepest = vec4(0.0);
@@ -45,6 +45,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             return;
         }
         own.translation += deepest.xyz * deepest.w;
-        motions[place].translation = own.translation;
+        set_translation(place, own.translation);
     }
 }

@@ -7,6 +7,7 @@ import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
 import package::solver::rotation::mass_of;
+import package::solver::set_progress::begin_progress;
 import package::solver::supports::parts_of;
 
 // By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
@@ -33,8 +34,8 @@ fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
     solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
     solver_bodies[place].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
-    motions[place] = Motion();
-    motions[place].material = body.material;
+    motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material);
+    begin_progress(place, 0.0, 0.0);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -76,5 +77,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
     solver_bodies[place].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
-    motions[place] = Motion(linear, body.gravity_scale, angular, body.material, vec3(0.0), decay.x, vec3(0.0), decay.y);
+    motions[place] = Motion(linear, body.gravity_scale, angular, body.material);
+    begin_progress(place, decay.x, decay.y);
 }

@@ -1,9 +1,9 @@
 // For each manifold that fires: the impulse law, for up to four points at once.
 
-import package::buffers::read::{impact_rounds, iteration, link_keys, manifolds, wrenches};
+import package::buffers::read::{impact_rounds, iteration, link_keys, wrenches};
 import package::common::contacts::wrench_at;
+import package::common::manifolds::{manifold_at, points_of, surface_velocity_of};
 import package::common::maths::{item, sum};
-import package::common::points::{points_of, surface_velocity_of};
 import package::constants::{UNEVEN, WORKGROUP};
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = link_keys[fired_at(1u, item(thread))];
     let restitution = wrenches[3u * index].x;
     let rates = vec4(wrench_at(3u * index + 1u), wrenches[3u * index].y);
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let at = points_of(index);
     let rows = point_rows(at);
     let response = response_of(manifold, 3u * UNEVEN, impact_shares(vec2(manifold.first, manifold.second)));

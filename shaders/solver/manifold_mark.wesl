@@ -1,14 +1,15 @@
 // For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
 // restitution, its last point's rate, and in the next record the others'.
 
-import package::buffers::read::{manifolds, motions, plan};
+import package::buffers::read::{motions, plan};
 import package::buffers::write::wrenches;
+import package::common::manifolds::{manifold_at, manifold_places, points_of};
 import package::common::maths::{item, least, packed};
-import package::common::points::points_of;
 import package::constants::WORKGROUP;
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
 import package::solver::mark::{hitting_rates, mark_impact, may_fire};
+import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
 @compute @workgroup_size(WORKGROUP)
@@ -17,16 +18,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.manifolds.w {
         return;
     }
-    let pair = vec2(manifolds[index].first, manifolds[index].second);
+    let pair = manifold_places(index);
     if !may_fire(pair) {
         return;
     }
     var found = vec3(0.0);
     let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
     if restitution > 0.0 {
-        let manifold = manifolds[index];
+        let manifold = manifold_at(index);
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(points_of(index));
-        let closing = hitting_rates(gaps_of(index, manifold, motions[pair.x], motions[pair.y]), rates);
+        let closing = hitting_rates(gaps_of(index, manifold, progress_of(pair.x), progress_of(pair.y)), rates);
         if bounces(restitution, min(least(closing.xyz), closing.w)) {
             found = vec3(restitution, closing.w, 0.0);
             wrenches[3u * index + 1u] = packed(closing.xyz);

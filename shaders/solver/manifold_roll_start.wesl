@@ -1,10 +1,10 @@
 // For each manifold that resists rolling: starts from the part of the last step's torque that its warm start has not
 // taken up.
 
-import package::buffers::read::{history_links, manifolds, parameters, plan};
+import package::buffers::read::{history_links, parameters, plan};
 import package::common::contacts::{roll_of, wrench_at};
+import package::common::manifolds::{feature_of, manifold_at, manifold_friction};
 import package::common::maths::{basis_of, has, is_negative, item, limited};
-import package::common::points::feature_of;
 import package::constants::{FLATTENED, NONE, WORKGROUP};
 import package::solver::contact_law::rolling_limit;
 import package::solver::history::{find_record, recorded_impulse};
@@ -13,10 +13,10 @@ import package::solver::wrench::add_roll;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.manifolds.w || !is_negative(manifolds[index].friction) {
+    if index >= plan.manifolds.w || !is_negative(manifold_friction(index)) {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let lever = roll_of(parameters.ball_capacity + index).w;
     let record = find_record(vec2(manifold.first, manifold.second), feature_of(index) & ~FLATTENED);
     var torque = vec3(0.0);

@@ -2,11 +2,12 @@
 // With `ROLLING` it takes those that resist rolling, and otherwise those that `point_sweep.wesl` leaves.
 
 import package::buffers::read::{iteration, parameters, plan, solver_bodies};
-import package::buffers::write::{impulses, manifolds};
+import package::buffers::write::impulses;
 import package::common::contacts::roll_of;
+import package::common::manifolds::{manifold_at, manifold_friction, points_of};
 import package::common::maths::{has, is_negative, item, sum, within};
-import package::common::points::points_of;
 import package::common::records::{Impulses, Points};
+import package::common::set_manifolds::set_bias;
 import package::constants::{POINT_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, allowed_pushes, bias_of, friction_limit, rolling_limit};
 import package::solver::response::{
@@ -116,11 +117,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if has(traits, POINT_CONTACT) {
         return;
     }
-    let coefficient = manifolds[index].friction;
+    let coefficient = manifold_friction(index);
     if is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     var stiffness = lasting_response(manifold, traits);
     let conveying = conveying_of(index, traits);
     let rates = present_rates(manifold);
@@ -136,7 +137,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let gaps = swept_gaps(index, manifold, rates.normal * rows);
         let loads = load * rows;
         bias = vec4(bias_of(gaps.x, size, loads.x), bias_of(gaps.y, size, loads.y), bias_of(gaps.z, size, loads.z), bias_of(gaps.w, size, loads.w)) + conveying.z;
-        manifolds[index].bias = bias;
+        set_bias(index, bias);
     }
     bias *= iteration.weight;
     remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(conveying.xy, 0.0)));

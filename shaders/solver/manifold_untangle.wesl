@@ -1,9 +1,9 @@
 // For each manifold: its push against a deep overlap, and a note of one that lasts.
 
-import package::buffers::read::{impulses, manifolds, parameters, plan, solver_bodies};
+import package::buffers::read::{impulses, parameters, plan, solver_bodies};
 import package::buffers::write::wrenches;
+import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of};
 import package::common::maths::{greatest, item, packed};
-import package::common::points::{points_of, separations_of};
 import package::constants::WORKGROUP;
 import package::solver::response::{lasting_response, point_rows};
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
@@ -17,10 +17,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let depths = -separations_of(index);
     let deepest = max(greatest(depths.xyz), depths.w);
-    let size = solver_bodies[manifolds[index].first].velocity.size;
+    let size = solver_bodies[manifold_places(index).x].velocity.size;
     var push = vec3(0.0);
     if deepest > SPRING_DEPTH * size || is_of_note(deepest, size) {
-        let manifold = manifolds[index];
+        let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         let rows = point_rows(points_of(index));
         let response = lasting_response(manifold, impulses[index].traits);

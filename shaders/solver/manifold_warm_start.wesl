@@ -1,9 +1,9 @@
 // For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
 
-import package::buffers::read::{history_links, manifolds, plan};
+import package::buffers::read::{history_links, plan};
 import package::buffers::write::impulses;
+import package::common::manifolds::{feature_of, manifold_at, points_of, separations_of};
 import package::common::maths::{basis_of, has, item, sum};
-import package::common::points::{feature_of, points_of, separations_of};
 import package::constants::{FLATTENED, NONE, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::write_wrench;
@@ -37,7 +37,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.manifolds.w {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let at = points_of(index);
     var normal = vec4(0.0);
     var friction = vec3(0.0);

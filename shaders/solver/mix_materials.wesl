@@ -1,10 +1,11 @@
 // For each contact: keeps what the solver needs of its two materials and shapes.
 
 import package::buffers::read::{bodies, entries, parameters, plan};
-import package::buffers::write::{ball_pairs, impulses, manifolds, wrenches};
+import package::buffers::write::{ball_pairs, impulses, wrenches};
 import package::common::contacts::places_of_contact;
 import package::common::maths::{has, is_negative, item};
 import package::common::records::{Body, Packed};
+import package::common::set_manifolds::set_friction;
 import package::constants::{
     CONVEYED, CONVEYOR, CYLINDER, NO_CONTACT, POINT_CONTACT, SPHERE, SUPPORTED, UNEVEN, WORKGROUP,
 };
@@ -45,6 +46,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let number = index - plan.balls.w;
     let friction = marked_friction(law, slots, parameters.ball_capacity + number);
-    manifolds[number].friction = friction;
+    set_friction(number, friction);
     impulses[number].traits = traits_of(bodies[slots.x], bodies[slots.y], friction);
 }

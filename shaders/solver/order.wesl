@@ -3,8 +3,8 @@
 
 import package::buffers::read::{parameters, plan};
 import package::buffers::write::{link_keys, links, ranges};
+import package::common::manifolds::feature_of;
 import package::common::maths::item;
-import package::common::points::feature_of;
 import package::constants::{HUB_LINKS, WORKGROUP};
 
 // Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.

@@ -1,9 +1,11 @@
 // For each manifold of a ball that does not resist rolling: as `manifold_sweep.wesl`, for its one point.
 
 import package::buffers::read::{iteration, parameters, plan, solver_bodies};
-import package::buffers::write::{impulses, manifolds};
+import package::buffers::write::impulses;
+import package::common::manifolds::manifold_at;
 import package::common::maths::{has, item, limited};
 import package::common::records::Points;
+import package::common::set_manifolds::set_bias;
 import package::constants::{POINT_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit};
 import package::solver::response::{conveying_of, lasting_response, present_rates, stiffest_of, swept_gaps};
@@ -20,7 +22,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if !has(traits, POINT_CONTACT) {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let response = lasting_response(manifold, traits);
     let conveying = conveying_of(index, traits);
     let rates = present_rates(manifold);
@@ -30,7 +32,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var bias = manifold.bias.x;
     @if(FIRST_SWEEP) {
         bias = bias_of(swept_gaps(index, manifold, vec4(rates.normal.x)).x, solver_bodies[manifold.first].velocity.size, load) + conveying.z;
-        manifolds[index].bias.x = bias;
+        set_bias(index, vec4(bias, 0.0, 0.0, 0.0));
     }
     let closing = iteration.weight * (rates.normal.x + load + bias);
     let sliding = iteration.weight * (rates.friction.xy + conveying.xy);

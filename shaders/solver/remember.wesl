@@ -2,11 +2,11 @@
 // The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_impulses, ball_pairs, entries, manifolds, parameters, plan};
+import package::buffers::read::{ball_impulses, ball_pairs, entries, parameters, plan};
 import package::buffers::write::{history_links, history_loads};
 import package::common::contacts::{roll_of, wrench_at};
+import package::common::manifolds::{feature_of, manifold_at, manifold_places};
 import package::common::maths::{has, is_negative, is_sound_impulse, item, packed, unpacked};
-import package::common::points::feature_of;
 import package::common::records::HistoryLink;
 import package::constants::{FLATTENED, NO_CONTACT, REPORTED, WORKGROUP};
 import package::solver::history_key::head_of;
@@ -45,12 +45,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     @if(!BALLS) if index < plan.manifolds.w {
         let impulse = wrench_at(3u * index);
-        let pair = vec2(manifolds[index].first, manifolds[index].second);
+        let pair = manifold_places(index);
         if is_kept(pair, impulse) {
             let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * index;
             let feature = feature_of(index) & ~FLATTENED;
             remember(record, pair, feature, true, impulse);
-            history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifolds[index].normal, 0.0)), feature);
+            history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifold_at(index).normal, 0.0)), feature);
             write_load(record + 1u, wrench_at(3u * index + 1u));
         }
     }

@@ -3,12 +3,13 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
-import package::buffers::read::{motions, solver_bodies};
+import package::buffers::read::solver_bodies;
+import package::common::manifolds::{points_of, separations_of, surface_velocity_of};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
-import package::common::points::{points_of, separations_of, surface_velocity_of};
-import package::common::records::{Manifold, Motion, Points};
+import package::common::records::{Manifold, Points};
 import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
 import package::solver::contact_law::glancing_gaps;
+import package::solver::progress::{Progress, progress_of};
 
 struct Response {
     // The normal rate and the two tilting rates, from the push and the tilting torques.
@@ -86,7 +87,7 @@ fn rates_of(manifold: Manifold, first: mat2x3<f32>, second: mat2x3<f32>) -> Rate
 }
 
 // The points' gaps now, given how far the bodies have moved in this step.
-fn gaps_of(index: u32, manifold: Manifold, first: Motion, second: Motion) -> vec4<f32> {
+fn gaps_of(index: u32, manifold: Manifold, first: Progress, second: Progress) -> vec4<f32> {
     let moved = rates_of(manifold, mat2x3(first.translation, first.turn), mat2x3(second.translation, second.turn));
     return separations_of(index) + moved.normal * point_rows(points_of(index));
 }
@@ -101,7 +102,7 @@ fn present_rates(manifold: Manifold) -> Rates {
 fn swept_gaps(index: u32, manifold: Manifold, rates: vec4<f32>) -> vec4<f32> {
     let first = solver_bodies[manifold.first].velocity;
     let passing = across(first.linear - solver_bodies[manifold.second].velocity.linear, manifold.normal);
-    return glancing_gaps(gaps_of(index, manifold, motions[manifold.first], motions[manifold.second]), rates, passing, first.size);
+    return glancing_gaps(gaps_of(index, manifold, progress_of(manifold.first), progress_of(manifold.second)), rates, passing, first.size);
 }
 
 fn conveying_of(index: u32, traits: u32) -> vec3<f32> {

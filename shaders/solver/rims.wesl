@@ -3,24 +3,23 @@
 // A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
 // contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
 
-import package::buffers::read::{
-    bodies, entries, manifolds, motions, parameters, placements, plan, solver_bodies, states,
-};
+import package::buffers::read::{bodies, entries, parameters, placements, plan, solver_bodies, states};
+import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of, surface_velocity_of};
 import package::common::maths::{basis_of, has, item, rotate, unrotate};
-import package::common::points::{points_of, separations_of, surface_velocity_of};
-import package::common::set_points::{set_separations, set_surface_velocity};
+import package::common::set_manifolds::{set_separations, set_surface_velocity};
 import package::constants::{CONVEYOR, CYLINDER, WORKGROUP};
 import package::shapes::pieces::rim_point;
+import package::solver::progress::progress_of;
 import package::solver::rotation::tumble;
 import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.manifolds.w || !has(bodies[entries[manifolds[index].first].slot].flags, CYLINDER) {
+    if index >= plan.manifolds.w || !has(bodies[entries[manifold_places(index).x].slot].flags, CYLINDER) {
         return;
     }
-    let manifold = manifolds[index];
+    let manifold = manifold_at(index);
     let slot = entries[manifold.first].slot;
     let body = bodies[slot];
     var state = states[slot];
@@ -34,7 +33,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let spin = solver_bodies[manifold.first].velocity.angular;
     let taken = basis * (manifold.first_arm + vec3(points_of(index).u.x, points_of(index).v.x, 0.0));
     state.angular = spin;
-    tumble(&state, body.inverse_inertia, motions[manifold.first].turn + 0.5 * parameters.substep * spin, 2u);
+    tumble(&state, body.inverse_inertia, progress_of(manifold.first).turn + 0.5 * parameters.substep * spin, 2u);
     let arm = rotate(state.rotation, rim_point(body.half_extents, unrotate(state.rotation, -manifold.normal)));
     let trust = saturate(2.0 - distance(arm, taken) / (RIM_STRAY * body.half_extents.x));
     set_separations(index, separations_of(index) + parameters.substep * surface_velocity_of(index).z);

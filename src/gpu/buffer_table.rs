@@ -120,8 +120,8 @@ buffers! {
     BallKicks "ball_kicks" 12, Unit::Balls, false;
 
     Pairs "pairs" 8, Unit::Pairs, false;
-    Manifolds "manifolds" size_of::<records::Manifold>(), Unit::Manifolds, false;
-    Points "points" 2 * size_of::<records::Points>(), Unit::Manifolds, false;
+    Manifolds "manifolds" 4 * 16, Unit::Manifolds, false;
+    Points "points" 4 * 16, Unit::Manifolds, false;
     Impulses "impulses" 32, Unit::Manifolds, false;
     Wrenches "wrenches" 12, Unit::Wrenches, false;
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;

@@ -8,7 +8,7 @@ use super::constants::{FLATTENED, NO_CONTACT};
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
-use super::records::{BallGeometry, BallPair, Body, Details, Manifold, Placement, Points};
+use super::records::{BallGeometry, BallPair, Body, Placement};
 use super::work::Work;
 use crate::model::tuning::NO_POINT;
 use crate::model::{BodyId, ContactPoint, Result, Settings};
@@ -21,6 +21,13 @@ fn basis_of(normal: Vec3) -> Mat3 {
     Mat3::from_cols(first, second, normal)
 }
 
+/// A manifold's vector in each of the four planes of a buffer, as `shaders/common/manifolds.wesl` has them.
+fn planes(buffer: &[u8]) -> impl Iterator<Item = [[f32; 4]; 4]> {
+    let plane = buffer.len() / 4;
+    let vector = move |at: usize| bytemuck::pod_read_unaligned(&buffer[at..at + 16]);
+    (0..plane).step_by(16).map(move |at| std::array::from_fn(|number| vector(number * plane + at)))
+}
+
 impl GpuWorld {
     /// The pairs and contacts of the present instant, or with `looks_ahead` those that the next step would use.
     pub fn trace(&mut self, settings: &Settings, looks_ahead: bool) -> Result<Later<Trace>> {
@@ -30,11 +37,11 @@ impl GpuWorld {
 
     /// As `internals::memory_order`.
     pub fn memory_order(&mut self) -> Result<(Vec<u32>, Vec<[u32; 2]>)> {
-        let lengths = [(Buffer::Placements, self.slots), (Buffer::Manifolds, self.report().manifolds)];
-        let parts = lengths.map(|(buffer, length)| (buffer, 0..u64::from(length) * buffer.stride()));
-        let mut order = self.ask(Work::Read(parts.into()), |Answer { parts, .. }| {
+        let places = (Buffer::Placements, 0..u64::from(self.slots) * Buffer::Placements.stride());
+        let first_plane = (Buffer::Manifolds, 0..u64::from(self.report().manifolds) * 16);
+        let mut order = self.ask(Work::Read(vec![places, first_plane]), |Answer { parts, .. }| {
             let places = records(&parts[0]).map(|placement: Placement| placement.place);
-            let ends = records(&parts[1]).map(|manifold: Manifold| [manifold.first, manifold.second]);
+            let ends = records(&parts[1]).map(|[first, second, ..]: [u32; 4]| [first, second]);
             Ok((places.collect(), ends.collect()))
         })?;
         self.wait()?;
@@ -65,27 +72,26 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
         let points = vec![ContactPoint { arm: arms[0], separation }];
         TracedContact { bodies: ids_of(places), feature: 0, is_flattened: false, normal, arms, points }
     };
-    let traced = |((manifold, at), details): ((Manifold, Points), Details)| {
+    let traced = |([pair, first, second, _], [u, v, separations, surface]): ([[f32; 4]; 4], [[f32; 4]; 4])| {
+        let (normal, feature) = ([pair[3], first[3], second[3]], surface[3].to_bits());
+        let (basis, arms) = (basis_of(normal.into()), [first, second].map(|arm| Vec3::from_slice(&arm)));
         let point = |index: usize| ContactPoint {
-            arm: (basis_of(manifold.normal.into())
-                * (Vec3::from(manifold.first_arm) + Vec3::new(at.u[index], at.v[index], 0.0)))
-            .into(),
-            separation: details.separation[index],
+            arm: (basis * (arms[0] + Vec3::new(u[index], v[index], 0.0))).into(),
+            separation: separations[index],
         };
         TracedContact {
-            bodies: ids_of([manifold.first, manifold.second]),
-            feature: details.feature & !FLATTENED,
-            is_flattened: details.feature & FLATTENED != 0,
-            normal: manifold.normal,
-            arms: [manifold.first_arm, manifold.second_arm]
-                .map(|arm| (basis_of(manifold.normal.into()) * Vec3::from(arm)).into()),
+            bodies: ids_of([pair[0], pair[1]].map(f32::to_bits)),
+            feature: feature & !FLATTENED,
+            is_flattened: feature & FLATTENED != 0,
+            normal,
+            arms: arms.map(|arm| (basis * arm).into()),
             points: (0..4)
                 .map(point)
                 .filter(|point| point.separation < NO_POINT as f32 || point.separation.is_nan())
                 .collect(),
         }
     };
-    let manifolds = records(manifolds).zip(records(points)).zip(records(&points[points.len() / 2..]));
+    let manifolds = planes(manifolds).zip(planes(points));
     let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))
         .chain(manifolds.take(counters.manifolds as usize).map(traced));
     let all_pairs = balls()

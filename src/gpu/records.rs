@@ -238,26 +238,4 @@ records! {
         normal: [f32; 3],
         separation: f32,
     }
-    Manifold {
-        normal: [f32; 3],
-        friction: f32,
-        first_arm: [f32; 3],
-        first: u32,
-        second_arm: [f32; 3],
-        second: u32,
-        bias: [f32; 4],
-    }
-    Points {
-        u: [f32; 4],
-        v: [f32; 4],
-    }
-}
-
-/// The second half of the buffer of points, as `points.wesl` has it.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Details {
-    pub separation: [f32; 4],
-    pub surface_velocity: [f32; 3],
-    pub feature: u32,
 }

@@ -46,10 +46,9 @@ fn every_kernel_translates_and_fits_the_default_limits() {
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            let is_in_pieces = matches!(
-                buffer,
-                Buffer::Iteration | Buffer::EditRound | Buffer::Cells | Buffer::HistoryHeads | Buffer::Points
-            );
+            use Buffer::{Cells, EditRound, HistoryHeads, Iteration, Manifolds, Motions, Points};
+            let is_in_pieces =
+                matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Manifolds | Points | Motions);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"
