@@ -72,7 +72,7 @@ def kernels(is_release: bool) -> list[Kernel]:
         # Holding back, integration and remembering.
         Kernel("integration", 1, (entry + half_motion, 0), (0, 0), {"slot of a place": [body]}),
         Kernel("integration", 1, (placement + body + state + 32, state), (0, 0), {"place of a slot": [*solver, half_motion]}),
-        Kernel("integration", 1, (head, 0), (normal + detail + wrench + history, 0), {end: [entry], slot: [-head]}),
+        Kernel("integration", 1, (head, 0), (normal + size(0, detail) + wrench + history, 0), {end: [entry], slot: [-head]}),
     ]
     mixing = Kernel("warm start", 1, (0, 0), (ends + impulses, ends + impulses), {end: [entry], slot: [body]})
     return table if is_release else [*table, mixing]
@@ -149,7 +149,7 @@ def main() -> None:
 
     print(f"{boxes:,} boxes, with {manifolds:,} manifolds. GB a step for a million:")
     for writes_back in (False, True):
-        rooms = np.geomspace(1e4, 1e9, 500).tolist()
+        rooms = np.geomspace(1e4, 1e9, 2000).tolist()
         room = min(rooms, key=lambda room: abs(per_box("First release", room, writes_back, stages) - RELEASE_BYTES_A_BOX))
         print(f"\nUpdates count {'twice' if writes_back else 'once'}, with a cache of {room / 1e6:.2f} MB")
         print(" " * 22, *(f"{stage:>11}" for stage in [*stages, "all"]))

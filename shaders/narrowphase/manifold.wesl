@@ -31,7 +31,8 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     set_points(index, Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used)), approach.feature);
     let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
     set_separations(index, separation);
-    let deepest = max(min(least(separation.xyz), separation.w), 0.0);
+    // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
+    let deepest = abs(min(least(separation.xyz), separation.w));
     let touching = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
 
     // `mix_materials.wesl` fills in the friction.

@@ -4,7 +4,7 @@ import package::buffers::read::{iteration, materials, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
 import package::constants::{CAPSULE, CYLINDER, SPHERE};
-import package::tuning::{GLANCE, SPRING_DEPTH, SWEEPS};
+import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH, SWEEPS};
 
 struct Law {
     friction: f32,
@@ -34,7 +34,9 @@ fn rolling_lever(law: Law, first: Body, second: Body) -> f32 {
 // present impulse uses up.
 fn bias_of(gap: f32, size: f32, load: f32) -> f32 {
     let deepest = -parameters.recovery * SPRING_DEPTH * size - max(load, 0.0);
-    return select(max(parameters.recovery * gap, deepest), gap / parameters.substep, gap > 0.0);
+    // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
+    let sprung = min(gap, max(-load, 0.0) * (SPRING_REACH / parameters.recovery));
+    return max(parameters.recovery * sprung, deepest) + (gap - sprung) / parameters.substep;
 }
 
 // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round

@@ -2,7 +2,7 @@
 
 use crate::model::BodyDefinition;
 use crate::model::softness::Softness;
-use crate::model::tuning::SPRING_DEPTH;
+use crate::model::tuning::{SPRING_DEPTH, SPRING_REACH};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Law {
@@ -28,7 +28,9 @@ impl Law {
     /// time, as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry its load.
     pub fn bias(&self, gap: f64, size: f64, load: f64, softness: &Softness) -> f64 {
         let deepest = -softness.recovery * SPRING_DEPTH * size - load.max(0.0);
-        if gap > 0.0 { gap / softness.substep } else { (softness.recovery * gap).max(deepest) }
+        // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
+        let sprung = gap.min(SPRING_REACH * (-load).max(0.0) / softness.recovery);
+        (softness.recovery * sprung).max(deepest) + (gap - sprung) / softness.substep
     }
 
     /// A contact pushes and never pulls.

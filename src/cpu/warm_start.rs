@@ -63,7 +63,8 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let flat = |vector: DVec3| DVec2::from(tangents.map(|tangent| tangent.dot(vector)));
         let places: Vec<_> = manifold.points.iter().map(|point| flat(point.arm - manifold.arms[0])).collect();
         // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-        let deepest = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).max(0.0);
+        // But a load's tilt can lift a point that bears it, by up to the depth of the deepest.
+        let deepest = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).abs();
         let touch = manifold.points.iter().map(|point| point.separation <= deepest + TOUCHING * manifold.size);
         for (point, share) in spread(&places, touch, flat(normal.cross(torque)) / load).into_iter().enumerate() {
             constraint.impulse[point] = share * load;

@@ -40,6 +40,8 @@ super::shared::shared_constants! {
     TOUCHING: f64 = 0.002;
     /// An overlap this much deeper than its load explains is removed by velocity, and any more by nudging.
     SPRING_DEPTH: f64 = 0.03;
+    /// A point that its manifold's tilt has lifted stays on the spring up to this many times the gap that the load explains.
+    SPRING_REACH: f64 = 2.0;
     /// The share of that excess which a step's nudge takes out of a lone pair.
     NUDGE_SHARE: f64 = 0.8;
     /// The furthest that a body is nudged in a step.

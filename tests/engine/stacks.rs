@@ -14,6 +14,7 @@ on_both!(
     deep_pile_of_balls,
     tumbled_cubes_come_to_rest,
     tumbled_bricks_do_not_tremble,
+    heavy_cube_near_the_edge_of_a_brick_does_not_rock,
     rubble_of_hulls_sleeps,
     twisted_cubes_under_an_uneven_load_hardly_rock,
     strong_gravity_leaves_no_bounce,
@@ -94,6 +95,19 @@ fn tumbled_bricks_do_not_tremble(backend: Backend) {
         let mut speeds: Vec<_> = frames.iter().map(|frame| frame[body].velocity.length()).collect();
         at_most(*speeds.select_nth_unstable_by(10, f64::total_cmp).1, 0.002);
     }
+}
+
+/// The load tilts the brick's contact with the floor so far that a corner lifts.
+fn heavy_cube_near_the_edge_of_a_brick_does_not_rock(backend: Backend) {
+    let pile = |number: u32| {
+        let [across, along] = [number % 6, number / 6].map(f64::from);
+        let [x, z] = [3.0 * across, 3.0 * along];
+        let load = cube(0.1, [x + 0.02 + 0.05 * across, 0.5, z + 0.02 + 0.036 * along]).with_mass(1500.0);
+        [brick([0.4, 0.2, 0.3], [x, 0.2, z]).with_mass(100.0), load]
+    };
+    let mut trial = backend.start(earth(), (0..36).flat_map(pile).chain([floor()]));
+    trial.run(240);
+    at_most(trial.top_speed(20), 2e-4);
 }
 
 /// They are too few to count as a pile, which would sleep around its last idle bodies.
