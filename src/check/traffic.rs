@@ -15,7 +15,7 @@ fn ball(position: [f32; 3]) -> BodyDefinition {
 
 /// A row of balls runs into a sink, a few in each step, and some tow another. Those offered take their slots.
 fn play(mut world: World, count: u32) -> Result<World> {
-    let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 11) as f32, 0.0];
+    let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 23) as f32, 0.0];
     let falling = |position: [f32; 3]| ball(position).with_linear_velocity([0.0, -6.0, 0.0]);
     let balls = world.insert_batch((0..count).map(start).map(falling))?;
     for index in (0..count).step_by(9) {
