@@ -25,7 +25,7 @@ def main() -> None:
         "NODEVICE_SELECT": "1",
     }
     command = ["cargo", "run", "--quiet", "--release", "--example", "probe", "compile"]
-    done = subprocess.run(command, cwd=ROOT, env=os.environ | radv, capture_output=True, text=True)
+    done = subprocess.run(command, check=False, cwd=ROOT, env=os.environ | radv, capture_output=True, text=True)
     kernels = re.split(r"^kernel ", done.stderr, flags=re.MULTILINE)[1:]
     if done.returncode != 0 or not kernels:
         sys.exit(f"RADV did not compile the kernels:\n{done.stderr[-2000:]}")

@@ -10,6 +10,7 @@ use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Result};
 
 /// A body that a sink removed.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "scene"), allow(dead_code, reason = "only a scene counts them"))]
 pub(crate) struct Drained {
     pub sink: BodyId,
     /// s.
