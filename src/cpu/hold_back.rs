@@ -4,6 +4,8 @@
 //! another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
 //! next step has the contact.
 
+use std::borrow::Cow;
+
 use glam::{DQuat, DVec3};
 
 use super::body::{Body, Motion};
@@ -22,8 +24,13 @@ pub fn shares(
     are_joined: impl Fn(usize, usize) -> bool,
     time_step: f64,
 ) -> Vec<f64> {
+    // A joined body has been turned in every substep, and is taken as it lies at the end.
+    let turned = |slot: usize| match motions[slot].rotation {
+        Some(rotation) => Cow::Owned(Body { rotation, ..bodies[slot].clone() }),
+        None => Cow::Borrowed(&bodies[slot]),
+    };
     let share = |slot: usize| {
-        let (body, path) = (&bodies[slot], motions[slot].moved.linear);
+        let (body, path) = (&*turned(slot), motions[slot].moved.linear);
         if !body.is_dynamic() || bounds[slot].is_none() || path.length() <= FAST * body.size() {
             return 1.0;
         }
@@ -50,7 +57,7 @@ pub fn shares(
                     && may_collide(body, &bodies[other])
                     && !are_joined(slot, other)
             })
-            .map(|other| share_against(start, body.size(), path, &bodies[other], &motions[other]))
+            .map(|other| share_against(start, body.size(), path, &turned(other), &motions[other]))
             .fold(1.0, f64::min)
     };
     (0..bodies.len()).map(share).collect()
@@ -58,8 +65,8 @@ pub fn shares(
 
 fn share_against(start: DVec3, size: f64, path: DVec3, other: &Body, other_motion: &Motion) -> f64 {
     let between = start - other.position;
-    let is_round = matches!(other.shape(), Shape::Sphere { .. });
-    let turn = if is_round { DQuat::IDENTITY } else { DQuat::from_scaled_axis(other_motion.moved.angular) };
+    let needs_no_turn = matches!(other.shape(), Shape::Sphere { .. }) || other_motion.rotation.is_some();
+    let turn = if needs_no_turn { DQuat::IDENTITY } else { DQuat::from_scaled_axis(other_motion.moved.angular) };
     // The path as the other body sees it, were that to stand still.
     let chord = turn.inverse() * (between + path - other_motion.moved.linear) - between;
     let share = |piece: Piece<'_>| {

@@ -138,9 +138,9 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     }
 
     list.run_if(census.has_meshes(), &[KeepOut]);
-    list.run(&[HoldBack]);
+    // Joined bodies finish their turn first, or holding back would add the whole of it to the part that they have made.
     list.run_if(joints, &[Reorient]);
-    list.run(&[Integrate, Forget]);
+    list.run(&[HoldBack, Integrate, Forget]);
     list.run_if(balls, &[BallRemember]);
     list.run_if(manifolds, &[ManifoldRemember]);
     list.run_if(sleep, &[Keep, TieContacts]);
