@@ -110,7 +110,8 @@ fn boxes_fall_and_the_keys_pause_step_and_reset() {
     let desktop = Desktop::new();
     let mut program = desktop.open("view box-tumble --bodies 150 --paused");
     desktop.title_with("step 0, paused");
-    let start = desktop.middle_of_bodies();
+    // The first look may catch a frame half drawn.
+    let start = eventually(|| Some(desktop.middle_of_bodies()).filter(|&seen| seen == desktop.middle_of_bodies()));
     desktop.xdotool("key n n");
     desktop.title_with("step 2, paused");
     desktop.xdotool("key space");
