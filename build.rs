@@ -27,8 +27,8 @@ use kernels::Kernel;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const VIEWER_SHADERS: [&str; 5] = ["backdrop", "balls", "boxes", "lines", "models"];
-/// WebGPU's default limit.
-const STORAGE_BUFFERS: usize = 8;
+/// WebGPU's default limits on storage buffers and on storage textures.
+const STORAGE_LIMITS: [usize; 2] = [8, 4];
 
 /// The files under `shaders`, and the two modules of constants that Rust declares.
 struct Modules(FileResolver);
@@ -59,8 +59,12 @@ fn access_of(declaration: &Declaration) -> Option<usize> {
         DeclarationKind::Var(Some((AddressSpace::Storage, mode))) => {
             Some(1 + usize::from(mode == Some(AccessMode::ReadWrite)))
         }
-        _ => None,
+        _ => texture_type(declaration).map(|name| 1 + usize::from(name.contains("write"))),
     }
+}
+
+fn texture_type(declaration: &Declaration) -> Option<String> {
+    declaration.ty.as_ref().map(ToString::to_string).filter(|name| name.starts_with("texture_storage"))
 }
 
 /// Leaves one declaration of each buffer, with the widest access that any file asked for, and gives it a number. The
@@ -77,7 +81,7 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
     });
     buffers.sort_by(|one, other| (&one.0, one.1).cmp(&(&other.0, other.1)));
 
-    let (mut bindings, mut storage) = (String::new(), 0);
+    let (mut bindings, mut storage) = (String::new(), [0; 2]);
     for (views, number) in buffers.chunk_by_mut(|one, other| one.0 == other.0).zip(0..) {
         let (name, access, mut widest) = views[views.len() - 1].clone();
         let type_of = |declaration: &Declaration| declaration.ty.as_ref().map(ToString::to_string);
@@ -87,6 +91,7 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
             }
             view.ident.rename(widest.ident.to_string());
         }
+        storage[usize::from(texture_type(&widest).is_some())] += usize::from(access > 0);
         let literal = |number: i64| Expression::Literal(LiteralExpression::AbstractInt(number)).into();
         widest.attributes = vec![Attribute::Group(literal(0)).into(), Attribute::Binding(literal(number)).into()];
         shader.syntax.global_declarations.push(GlobalDeclaration::Declaration(widest).into());
@@ -94,10 +99,11 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
         let buffer: String = name.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
         let kind = ["Uniform", "Storage { read_only: true }", "Storage { read_only: false }"][access];
         write!(bindings, "Binding {{ buffer: Buffer::{buffer}, kind: {kind} }}, ")?;
-        storage += usize::from(access > 0);
     }
-    if storage > STORAGE_BUFFERS {
-        return Err(format!("it uses {storage} storage buffers, and the limit is {STORAGE_BUFFERS}: {bindings}").into());
+    if storage.iter().zip(STORAGE_LIMITS).any(|(&used, limit)| used > limit) {
+        return Err(
+            format!("it uses {storage:?} storage buffers and textures, of {STORAGE_LIMITS:?}: {bindings}").into()
+        );
     }
     Ok(bindings)
 }

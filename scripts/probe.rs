@@ -51,8 +51,11 @@ fn compile() -> Result<(), Box<dyn Error>> {
         let options = spv::Options { lang_version: (1, 3), force_loop_bounding: false, ..Default::default() };
         let code = spv::write_vec(&module, &info, &options, None)?;
         let binding = |(_, global): (_, &naga::GlobalVariable)| {
-            let is_uniform = global.space == naga::AddressSpace::Uniform;
-            let kind = if is_uniform { vk::DescriptorType::UNIFORM_BUFFER } else { vk::DescriptorType::STORAGE_BUFFER };
+            let kind = match global.space {
+                naga::AddressSpace::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
+                naga::AddressSpace::Handle => vk::DescriptorType::STORAGE_IMAGE,
+                _ => vk::DescriptorType::STORAGE_BUFFER,
+            };
             let entry = vk::DescriptorSetLayoutBinding::default().descriptor_type(kind).descriptor_count(1);
             Some(entry.binding(global.binding?.binding).stage_flags(vk::ShaderStageFlags::COMPUTE))
         };

@@ -32,12 +32,13 @@ pub fn instance_flags(yours: wgpu::InstanceFlags) -> wgpu::InstanceFlags {
 pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
     let limits = device.limits();
     let is_enough = limits.max_storage_buffers_per_shader_stage >= 8
+        && limits.max_storage_textures_per_shader_stage >= 4
         && limits.max_compute_invocations_per_workgroup >= 128
         && limits.max_compute_workgroups_per_dimension >= 32768;
     if !is_enough {
         return Err(invalid(
             "device",
-            "must offer compute shaders and 8 storage buffers, as `wgpu::Limits::default()` does",
+            "must offer compute shaders, 8 storage buffers and 4 storage textures, as `wgpu::Limits::default()` does",
         ));
     }
     Ok(Gpu::from_parts(device.clone(), queue.clone(), None, None))

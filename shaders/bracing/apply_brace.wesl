@@ -6,6 +6,7 @@ import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::maths::item;
 import package::common::records::Mass;
 import package::constants::WORKGROUP;
+import package::solver::set_body::{set_mass, set_velocity};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -30,6 +31,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     body.velocity.linear = free_linear + ratio * (body.velocity.linear - motion.free_linear);
     body.velocity.angular = motion.free_angular + ratio * (body.velocity.angular - motion.free_angular);
     body.velocity.shared_inverse_mass *= ratio;
-    body.mass = Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts);
-    solver_bodies[place] = body;
+    set_velocity(place, body.velocity);
+    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts));
 }

@@ -18,7 +18,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let place = ranges[hub].listed;
     let own = squeezed_at(place);
     var need = vec3(0.0);
-    let count = select(0u, ranges[place].count, has(ranges[place].scales, HUB_SQUEEZED));
+    let count = select(0u, ranges[place].count, has(ranges[place].gathering, HUB_SQUEEZED));
     for (var index = lane; index < count; index += WORKGROUP) {
         need = max(need, need_of(own, links[ranges[place].start + index]));
     }

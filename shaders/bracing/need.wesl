@@ -4,7 +4,8 @@
 // then throw it back. But a jammed body goes nowhere, and its inertia has no bearing on what happens. It is lent as
 // much as its load needs, and keeps its weight.
 
-import package::buffers::read::{ball_impulses, ball_pairs, iteration, motions, parameters, ranges, solver_bodies};
+import package::buffers::read::{ball_impulses, iteration, motions, parameters, ranges, solver_bodies};
+import package::common::ball_pairs::ball_places;
 import package::common::contacts::wrench_at;
 import package::common::manifolds::manifold_places;
 import package::common::maths::{across, greatest, has, unpacked};
@@ -71,7 +72,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
     var pair: vec2<u32>;
     var impulse: vec3<f32>;
     if !has(link, LINK_MANIFOLD) {
-        pair = ball_pairs[contact].places;
+        pair = ball_places(contact);
         impulse = unpacked(ball_impulses[contact]);
     } else if contact < parameters.manifold_capacity {
         pair = manifold_places(contact);

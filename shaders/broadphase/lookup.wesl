@@ -1,7 +1,8 @@
 // Reading the finished grid.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
-import package::buffers::read::{cells, entries, parameters};
+import package::buffers::read::{cells, parameters};
 import package::common::maths::has;
 import package::common::records::{Bounds, Entry};
 import package::constants::{PLANE_LEVEL, TILT_BITS};
@@ -67,10 +68,11 @@ fn run_at(block: Block, number: u32) -> vec2<u32> {
 
 // Whether finite bounds overlap those at a place, if the body there is of `level`. Reads no more than it must.
 fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
-    let apart = bounds.centre - entries[place].bounds.centre;
-    let reach = bounds.radius + entries[place].bounds.radius;
+    let ball = entry_at(place).bounds;
+    let apart = bounds.centre - ball.centre;
+    let reach = bounds.radius + ball.radius;
     if level == PLANE_LEVEL {
-        let plane = entries[place].bounds;
+        let plane = entry_at(place).bounds;
         let tilt = bitcast<f32>(plane.flags & TILT_BITS) * (length(apart) + bounds.radius);
         // The last term covers rounding, where the plane's origin is far away.
         let margin = plane.radius + tilt + 3e-7 * dot(abs(plane.half), abs(apart));
@@ -79,7 +81,7 @@ fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
     if dot(apart, apart) > reach * reach {
         return false;
     }
-    return all(abs(apart) <= bounds.half + entries[place].bounds.half);
+    return all(abs(apart) <= bounds.half + entry_at(place).bounds.half);
 }
 
 fn may_collide(one: Entry, other: Entry) -> bool {

@@ -1,6 +1,7 @@
 // For each place: lists the pairs whose bounds overlap, in one list for each kernel of the narrow phase.
 // The order of the lists differs from run to run. No result depends on it.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters, plan};
@@ -52,7 +53,7 @@ fn flush(place: u32) -> bool {
 // False when no list could be long enough.
 fn add_pair(place: u32, own: Entry, other_place: u32) -> bool {
     let slot = entries[other_place].slot;
-    let flags = entries[other_place].bounds.flags;
+    let flags = entries[other_place].flags;
     let either = own.bounds.flags | flags;
     let is_own_dynamic = has(own.bounds.flags, DYNAMIC);
     if has(either, SENSOR) {
@@ -87,7 +88,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if plan.halted != 0u || place >= cells[parameters.buckets] {
         return;
     }
-    let own = entries[place];
+    let own = entry_at(place);
     begin_search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC | SENSOR)));
     while next_level() {
         while has_candidate() {

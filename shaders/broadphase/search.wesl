@@ -3,10 +3,11 @@
 //
 // After `begin_search`, loop over `next_level`, and within that call `take_candidate` while `has_candidate`.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{level_of, offset_of};
 import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, part_at, part_of, parts_in};
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, entries, grid, parameters, placements};
+import package::buffers::read::{cells, grid, parameters, placements};
 import package::common::maths::{has, were_loops_cut_short};
 import package::common::records::Entry;
 import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE, PLANE_LEVEL};
@@ -104,7 +105,7 @@ fn take_candidate() -> u32 {
     if !overlaps(search.own.bounds, other, search.level) {
         return NONE;
     }
-    let entry = entries[other];
+    let entry = entry_at(other);
     let is_mine = index >= search.after || has(entry.bounds.flags, DORMANT);
     // Buckets are shared by chance, so the level and the world must be checked too.
     return select(NONE, other, is_mine && level_of(entry.bounds.flags) == search.level && may_collide(search.own, entry));

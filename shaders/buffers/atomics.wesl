@@ -12,6 +12,8 @@ var<storage, read_write> scan_sums: array<atomic<u32>>;
 var<storage, read_write> extents: array<atomic<u32>>;
 var<storage, read_write> history_heads: array<atomic<u32>>;
 var<storage, read_write> load_sums: array<atomic<u32>>;
+// By chunk of ball contacts, and then of manifolds: how many it has that are near, and from bit 16 on how many distant.
+var<storage, read_write> chunks: array<atomic<u32>>;
 var<storage, read_write> squeezes: array<array<atomic<u32>, 4>, 64>;
 // The three dispatches of each `ImpactRound`.
 var<storage, read_write> impact_rounds: array<array<array<atomic<u32>, 4>, 3>, 256>;

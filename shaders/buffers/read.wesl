@@ -1,12 +1,12 @@
 // The buffers, to be read. The host binds each by its name, and `src/gpu/buffer_table.rs` gives their sizes.
 //
 // A kernel may import a buffer from here in one file and from `write.wesl` in another: it is then bound once, for both.
-// It may use at most 8 storage buffers, which the build checks.
+// It may use at most 8 storage buffers and 4 textures, which the build checks. `common/texels.wesl` reads the textures.
 
 import package::common::records::{
-    BallGeometry, BallPair, Body, Bounds, Carried, Edit, Entry, FoundPair, Grid, HistoryLink, ImpactRound, Impulses,
-    Iteration, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round,
-    SolverBody, State,
+    BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, ImpactRound, Impulses, Iteration, Listing,
+    Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round, SolverBody,
+    State,
 };
 import package::joints::records::{Joint, JointEdit, JointRows};
 
@@ -49,9 +49,13 @@ var<storage, read> scan_sums: array<u32>;
 var<storage, read> extents: array<u32>;
 
 // By place.
-var<storage, read> entries: array<Entry>;
+var<storage, read> entries: array<Listing>;
+// `broadphase/entry.wesl` reads this.
+var entry_bounds: texture_storage_2d_array<rgba32uint, read>;
 var<storage, read> ranges: array<Range>;
 var<storage, read> solver_bodies: array<SolverBody>;
+// `swept.wesl` reads this.
+var swept_bodies: texture_storage_2d_array<rgba32uint, read>;
 // `progress.wesl` reads its second half.
 var<storage, read> motions: array<Motion>;
 
@@ -62,8 +66,9 @@ var<storage, read> link_keys: array<u32>;
 
 // By ball contact.
 var<storage, read> found_pairs: array<FoundPair>;
-var<storage, read> ball_pairs: array<BallPair>;
-var<storage, read> ball_geometry: array<BallGeometry>;
+// `ball_pairs.wesl` reads this.
+var ball_pairs: texture_storage_2d_array<rgba32uint, read>;
+var<storage, read> ball_gaps: array<BallGap>;
 var<storage, read> ball_impulses: array<Packed>;
 var<storage, read> ball_kicks: array<Packed>;
 
@@ -72,9 +77,10 @@ var<storage, read> ball_kicks: array<Packed>;
 var<storage, read> pairs: array<vec2<u32>>;
 var<storage, read> general_pairs: array<vec2<u32>>;
 var<storage, read> piece_pairs: array<PiecePair>;
-// `manifolds.wesl` reads these two.
-var<storage, read> manifolds: array<vec4<u32>>;
-var<storage, read> points: array<vec4<u32>>;
+// `manifolds.wesl` reads these three.
+var manifolds: texture_storage_2d_array<rgba32uint, read>;
+var points: texture_storage_2d_array<rgba32uint, read>;
+var<storage, read> manifold_gaps: array<vec4<u32>>;
 var<storage, read> impulses: array<Impulses>;
 // Three for each manifold and then each joint; from `parameters.rolls` on, two for each contact: its rolling
 // torque, and in x the greatest torque for each unit of normal impulse.

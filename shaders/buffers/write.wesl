@@ -1,8 +1,8 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
 import package::common::records::{
-    BallGeometry, BallPair, Body, Bounds, Carried, Entry, FoundPair, HistoryLink, Impulses, Material, Motion, Packed,
-    PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
+    BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, Impulses, Listing, Material, Motion, Packed, PiecePair,
+    Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
 import package::joints::records::{Joint, JointRows};
 
@@ -23,22 +23,20 @@ var<storage, read_write> bounds: array<Bounds>;
 var<storage, read_write> placements: array<Placement>;
 var<storage, read_write> cells: array<u32>;
 var<storage, read_write> scan_sums: array<u32>;
-var<storage, read_write> entries: array<Entry>;
+var<storage, read_write> entries: array<Listing>;
 var<storage, read_write> ranges: array<Range>;
 var<storage, read_write> solver_bodies: array<SolverBody>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> link_keys: array<u32>;
 var<storage, read_write> found_pairs: array<FoundPair>;
-var<storage, read_write> ball_pairs: array<BallPair>;
-var<storage, read_write> ball_geometry: array<BallGeometry>;
+var<storage, read_write> ball_gaps: array<BallGap>;
 var<storage, read_write> ball_impulses: array<Packed>;
 var<storage, read_write> ball_kicks: array<Packed>;
 var<storage, read_write> pairs: array<vec2<u32>>;
 var<storage, read_write> general_pairs: array<vec2<u32>>;
 var<storage, read_write> piece_pairs: array<PiecePair>;
-var<storage, read_write> manifolds: array<vec4<u32>>;
-var<storage, read_write> points: array<vec4<u32>>;
+var<storage, read_write> manifold_gaps: array<vec4<u32>>;
 var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> wrenches: array<Packed>;
 var<storage, read_write> joint_rows: array<JointRows>;
@@ -53,3 +51,10 @@ var<storage, read_write> load_sums: array<u32>;
 var<storage, read_write> loads: array<vec2<f32>>;
 // By impact round: the indirect dispatches of the next round's marks, for each kind of contact.
 var<storage, read_write> next_marks: array<array<vec4<u32>, 2>, 256>;
+
+// These can only be written.
+var entry_bounds: texture_storage_2d_array<rgba32uint, write>;
+var swept_bodies: texture_storage_2d_array<rgba32uint, write>;
+var ball_pairs: texture_storage_2d_array<rgba32uint, write>;
+var manifolds: texture_storage_2d_array<rgba32uint, write>;
+var points: texture_storage_2d_array<rgba32uint, write>;

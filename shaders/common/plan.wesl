@@ -1,11 +1,12 @@
 // Turns the counts into the sizes of the indirect dispatches, or halts the step if something did not fit.
 // Runs whenever a list has been filled, and last of all before anything lasting is written.
 
-import package::buffers::atomics::counters;
+import package::buffers::atomics::{chunks, counters};
 import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
-import package::constants::{ROW_WORKGROUPS, WORKGROUP, ZONES};
+import package::constants::{CHUNK, ROW_WORKGROUPS, WORKGROUP, ZONES};
+import package::narrowphase::chunks::first_chunk_of_manifolds;
 
 fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
     let workgroups = (count + items_in_a_workgroup - 1u) / items_in_a_workgroup;
@@ -54,6 +55,9 @@ fn main() {
         plan.zones[zone / 4u][zone % 4u] = start;
         start += atomicLoad(&counters.zones[zone]);
     }
+    let last_chunk = manifolds / CHUNK;
+    let near = atomicLoad(&chunks[first_chunk_of_manifolds() + last_chunk]) & 0xffffu;
+    plan.hole = vec2(last_chunk * CHUNK + near, min((last_chunk + 1u) * CHUNK, parameters.manifold_capacity) - manifolds);
     plan.places = cells[parameters.buckets];
     plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.listed), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
 }

@@ -197,6 +197,14 @@ struct Bounds {
     flags: u32,
 }
 
+// What is kept by place besides the bounds, whose flags it has.
+struct Listing {
+    slot: u32,
+    flags: u32,
+    groups: u32,
+    collides_with: u32,
+}
+
 struct Entry {
     bounds: Bounds,
     slot: u32,
@@ -308,7 +316,8 @@ struct Plan {
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
-    padding: vec2<u32>,
+    // Where the hole in the last chunk of manifolds begins, and its length.
+    hole: vec2<u32>,
 }
 
 // The indirect dispatches that an impact round's marks ask for, each as in the plan. All are empty if nothing fires.
@@ -333,8 +342,9 @@ struct Range {
     squeezed: u32,
     // One more than the number of the last impact round that struck the body. One left by an earlier step does no harm.
     struck: u32,
-    // For a hub: the exponents that its last sums were scaled by, in two bytes, and `HUB_SQUEEZED`.
-    scales: u32,
+    // How many of its first links the sweeps' gathers sum. For a hub: the exponents that its last sums were scaled by,
+    // in two bytes, and `HUB_SQUEEZED`.
+    gathering: u32,
 }
 
 struct AtomicRange {
@@ -345,7 +355,7 @@ struct AtomicRange {
     listed: u32,
     squeezed: u32,
     struck: u32,
-    scales: u32,
+    gathering: atomic<u32>,
 }
 
 struct Velocity {
@@ -388,18 +398,20 @@ struct FoundPair {
     rank: u32,
 }
 
-// A ball against a ball or a still surface is small records in separate buffers: these two, the impulse on the first
+// A ball against a ball or a still surface is small records in separate tables: these two, the impulse on the first
 // body in world axes, and a kick, which is the impulse of an impact or a nudge.
 struct BallPair {
+    // The first has `NO_CONTACT` added if there is none.
     places: vec2<u32>,
-    // From `mix_materials.wesl`. Its sign is set if the contact resists rolling, here and in a manifold.
-    friction: f32,
-    bias: f32,
+    normal: vec3<f32>,
+    is_distant: bool,
 }
 
-struct BallGeometry {
-    normal: vec3<f32>,
+struct BallGap {
     separation: f32,
+    bias: f32,
+    // From `mix_materials.wesl`. Its sign is set if the contact resists rolling, here and in a manifold.
+    friction: f32,
 }
 
 // Two convex pieces that may touch, the bodies in the order of a contact.
@@ -415,14 +427,13 @@ struct PiecePair {
 // `manifolds.wesl` says how it is stored.
 struct Manifold {
     normal: vec3<f32>,
-    friction: f32,
+    // `SUPPORTED` and those that follow it.
+    traits: u32,
     // From each centre of mass to the manifold's centre, in the manifold's axes.
     first_arm: vec3<f32>,
     first: u32,
     second_arm: vec3<f32>,
     second: u32,
-    // Of each point. Until the first sweep, 1 for those that touch and 0 for those that hover.
-    bias: vec4<f32>,
 }
 
 // Four points, one in each component, by their distances from the centre along the tangents.
@@ -435,8 +446,8 @@ struct Points {
 struct Impulses {
     normal: vec4<f32>,
     friction: vec3<f32>,
-    // `SUPPORTED` and those that follow it.
-    traits: u32,
+    // Of friction, as in `BallGap`.
+    coefficient: f32,
 }
 
 // What a contact carried is kept in a list that `history_key.wesl` chooses. A manifold takes two records in a row: the

@@ -10,7 +10,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     if index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE {
         let link = 4u * (parameters.manifold_capacity + index) + LINK_MANIFOLD;
-        enter(joint_rows[index].first, link, joint_rows[index].second);
-        enter(joint_rows[index].second, link + LINK_SECOND, joint_rows[index].first);
+        enter(joint_rows[index].first, link, joint_rows[index].second, false);
+        enter(joint_rows[index].second, link + LINK_SECOND, joint_rows[index].first, false);
     }
 }

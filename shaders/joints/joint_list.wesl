@@ -7,7 +7,7 @@ import package::common::maths::{has, item};
 import package::constants::{DYNAMIC, NONE, WORKGROUP};
 
 fn add_to(slot: u32, index: u32) -> u32 {
-    if has(entries[placements[slot].place].bounds.flags, DYNAMIC) {
+    if has(entries[placements[slot].place].flags, DYNAMIC) {
         atomicAdd(&ranges[placements[slot].place].count, 1u);
         atomicAdd(&ranges[placements[slot].place].tally, 1u);
         return atomicExchange(&placements[slot].joints, index + 1u);
@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if joint.kind == 0u || joint.is_broken != 0u || any(places == vec2(NONE)) {
         return;
     }
-    if has(entries[places.x].bounds.flags | entries[places.y].bounds.flags, DYNAMIC) {
+    if has(entries[places.x].flags | entries[places.y].flags, DYNAMIC) {
         joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index), add_to(joint.slots.y, index));
         joint_rows[index].first = places.x;
         joint_rows[index].second = places.y;

@@ -7,6 +7,7 @@ import package::common::maths::{is_sound, item};
 import package::constants::WORKGROUP;
 import package::solver::progress::progress_of;
 import package::solver::rotation::{mass_of, tumble};
+import package::solver::set_body::{set_mass, set_velocity};
 import package::solver::set_progress::set_turn;
 
 @compute @workgroup_size(WORKGROUP)
@@ -26,7 +27,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let can_turn = is_sound(state.angular);
         tumble(&state, body.inverse_inertia, state.angular * (parameters.substep / decay), 1u);
         motions[place].free_angular = state.angular;
-        solver_bodies[place].velocity.angular = state.angular;
+        var velocity = solver_bodies[place].velocity;
+        velocity.angular = state.angular;
+        set_velocity(place, velocity);
         if can_turn && is_sound(state.rotation.xyz) {
             states[slot].rotation = state.rotation;
         }
@@ -44,5 +47,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         next = select(link.w, link.z, link.x == slot);
     }
     let quickest = 1.0 / max(leverage * parameters.substep * solver_bodies[place].mass.contacts, 1e-35);
-    solver_bodies[place].mass = mass_of(min(body.inverse_inertia, vec3(quickest)), state.rotation, body.inverse_mass, solver_bodies[place].mass.contacts);
+    set_mass(place, mass_of(min(body.inverse_inertia, vec3(quickest)), state.rotation, body.inverse_mass, solver_bodies[place].mass.contacts));
 }

@@ -12,9 +12,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     var pair = vec2(joint_rows[index].first, joint_rows[index].second);
-    pair = select(pair.yx, pair, has(entries[pair.x].bounds.flags, DYNAMIC));
+    pair = select(pair.yx, pair, has(entries[pair.x].flags, DYNAMIC));
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
-    tie(slots, entries[pair.y].bounds.flags);
+    tie(slots, entries[pair.y].flags);
     // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
     flag_slot(slots.x, HELD | select(0u, BLOCKED, joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0));
     flag_slot(slots.y, HELD);

@@ -4,7 +4,7 @@ import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{between, has, rotate, unrotate};
 import package::common::records::PiecePair;
 import package::common::travel::travel_of;
-import package::constants::{DORMANT, DYNAMIC, PLANE, SPHERE, STATIC};
+import package::constants::{DISTANT_GAP, DORMANT, DYNAMIC, PLANE, SPHERE, STATIC};
 import package::shapes::meeting::{Meeting, meeting};
 import package::shapes::solid::{Solid, solid_of};
 import package::tuning::{AHEAD, SKIN, WHIP};
@@ -23,6 +23,8 @@ struct Approach {
     // The gap that the two could close in any direction, and their travel beyond that.
     margin: f32,
     along: vec3<f32>,
+    // The part of the margin that is for turning.
+    turning: f32,
     feature: u32,
     is_second_dynamic: bool,
 }
@@ -45,7 +47,8 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     approach.between = between(first_state, second_state);
     approach.size = first.size;
     approach.drift = (first_state.linear - second_state.linear) * (parameters.time_step * AHEAD);
-    approach.margin = SKIN * approach.size + first_travel.around + first_travel.turning + second_travel.around + second_travel.turning;
+    approach.turning = first_travel.turning + second_travel.turning;
+    approach.margin = SKIN * approach.size + first_travel.around + second_travel.around + approach.turning;
     if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let radius = length(approach.between) + first.outer_radius;
@@ -58,6 +61,11 @@ fn approach_in_order(pair: PiecePair) -> Approach {
 // The widest gap along `normal`, at the start of the step, that could close during it.
 fn reach_along(approach: Approach, normal: vec3<f32>) -> f32 {
     return approach.margin + max(0.0, -dot(normal, approach.along));
+}
+
+// Whether a gap would stay open through the step, if nothing turned the bodies aside.
+fn stays_apart(approach: Approach, normal: vec3<f32>, gap: f32) -> bool {
+    return gap + min(dot(normal, approach.drift), 0.0) - approach.turning > DISTANT_GAP * approach.size;
 }
 
 // How much wider the gaps of a manifold's other points may be. A blow at the first can swing them round.

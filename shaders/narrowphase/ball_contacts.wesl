@@ -2,13 +2,24 @@
 // one, so the list is not compacted; a pair without gets `NO_CONTACT` added to its first place.
 
 import package::buffers::read::{found_pairs, plan};
-import package::buffers::write::{ball_geometry, ball_pairs};
-import package::common::maths::{item, zone_of};
-import package::common::records::BallGeometry;
-import package::constants::{NO_CONTACT, WORKGROUP};
-import package::narrowphase::approach::{ball_touch, reach_along, seed_of};
+import package::buffers::write::{ball_gaps, ball_pairs};
+import package::common::maths::{greatest_axis, item, zone_of};
+import package::common::records::BallPair;
+import package::common::texels::{texel_layer, texel_spot};
+import package::constants::{BALL_MARK_SHIFT, NO_CONTACT, WORKGROUP};
+import package::narrowphase::approach::{ball_touch, reach_along, seed_of, stays_apart};
+import package::narrowphase::chunks::index_in_chunk;
 import package::narrowphase::count_contact::count_contact;
 import package::narrowphase::in_order::approach_of;
+
+// As `ball_pair_at` reads it.
+fn set_ball_pair(index: u32, pair: BallPair) {
+    let axis = greatest_axis(abs(pair.normal)) > vec3(0.0);
+    let turned = select(select(pair.normal, pair.normal.yzx, axis.y), pair.normal.zxy, axis.z);
+    let marks = dot(vec4<u32>(vec4(pair.is_distant, axis.yz, turned.x < 0.0)), vec4(1u, 2u, 4u, 8u));
+    let texel = vec4(pair.places.x, pair.places.y | (marks << BALL_MARK_SHIFT), bitcast<vec2<u32>>(turned.yz));
+    textureStore(ball_pairs, texel_spot(index), texel_layer(index), texel);
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -17,16 +28,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let found = found_pairs[item(thread)];
     let zone = zone_of(found.finder);
-    let index = plan.zones[zone / 4u][zone % 4u] + found.rank;
     let approach = approach_of(vec2(found.finder, found.other));
     let touch = ball_touch(approach.size, approach.second, approach.slots.y, approach.between, approach.drift, seed_of(approach));
     let normal = touch.surface.xyz;
     let separation = touch.surface.w - touch.time * dot(normal, approach.drift);
-    if separation >= reach_along(approach, normal) {
-        ball_pairs[index].places = approach.places | vec2(NO_CONTACT, 0u);
-        return;
+    let is_beyond = separation >= reach_along(approach, normal);
+    let is_distant = is_beyond || stays_apart(approach, normal, separation);
+    let index = index_in_chunk(plan.zones[zone / 4u][zone % 4u] + found.rank, is_distant, plan.balls.w, 0u);
+    set_ball_pair(index, BallPair(approach.places | vec2(select(0u, NO_CONTACT, is_beyond), 0u), normal, is_distant));
+    ball_gaps[index].separation = separation;
+    if !is_beyond {
+        count_contact(approach);
     }
-    ball_pairs[index].places = approach.places;
-    ball_geometry[index] = BallGeometry(normal, separation);
-    count_contact(approach);
 }

@@ -1,10 +1,11 @@
 // For each contact of the present instant: counts it if it touches, and notes the deepest overlap.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{ball_geometry, ball_pairs, bodies, entries, plan};
-import package::common::manifolds::{manifold_places, separations_of};
-import package::common::maths::{item, least};
-import package::constants::{NONE, NO_CONTACT, WORKGROUP};
+import package::buffers::read::{ball_gaps, bodies, entries};
+import package::common::contacts::contact_at;
+import package::common::manifolds::separations_of;
+import package::common::maths::{has, item, least};
+import package::constants::{LINK_MANIFOLD, NO_CONTACT, WORKGROUP};
 import package::tuning::TOUCHING;
 
 fn size_at(place: u32) -> f32 {
@@ -13,18 +14,18 @@ fn size_at(place: u32) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    var pair = vec2(NONE);
-    var gap = 0.0;
-    if index < plan.balls.w {
-        pair = ball_pairs[index].places;
-        gap = ball_geometry[index].separation;
-    } else if index < plan.contacts.w {
-        let manifold = index - plan.balls.w;
-        pair = manifold_places(manifold);
-        gap = min(least(separations_of(manifold).xyz), separations_of(manifold).w);
+    let contact = contact_at(item(thread));
+    if contact.places.x >= NO_CONTACT {
+        return;
     }
-    if pair.x >= NO_CONTACT || gap >= TOUCHING * min(size_at(pair.x), size_at(pair.y)) {
+    var gap: f32;
+    if has(contact.link, LINK_MANIFOLD) {
+        let separations = separations_of(contact.link / 4u);
+        gap = min(least(separations.xyz), separations.w);
+    } else {
+        gap = ball_gaps[contact.link / 4u].separation;
+    }
+    if gap >= TOUCHING * min(size_at(contact.places.x), size_at(contact.places.y)) {
         return;
     }
     atomicAdd(&counters.touching, 1u);

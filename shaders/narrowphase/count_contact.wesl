@@ -1,9 +1,7 @@
 // Counts a contact for each of its bodies that is dynamic.
 
 import package::buffers::atomics::ranges;
-import package::buffers::read::bodies;
 import package::narrowphase::approach::Approach;
-import package::solver::supports::supports_of;
 
 fn count_contact(approach: Approach) {
     atomicAdd(&ranges[approach.places.x].count, 1u);
@@ -12,9 +10,8 @@ fn count_contact(approach: Approach) {
     }
 }
 
-// Those of a manifold.
-fn count_supports(approach: Approach) {
-    let supports = supports_of(bodies[approach.slots.x], bodies[approach.slots.y]);
+// Those of a manifold, as `supports_of` gives them.
+fn count_supports(approach: Approach, supports: vec2<bool>) {
     if supports.x {
         atomicAdd(&ranges[approach.places.x].tally, 1u);
     }

@@ -9,7 +9,7 @@ import package::tuning::NO_POINT;
 
 fn in_order(places: vec2<u32>) -> PiecePair {
     let slots = vec2(entries[places.x].slot, entries[places.y].slot);
-    let flags = vec2(entries[places.x].bounds.flags, entries[places.y].bounds.flags);
+    let flags = vec2(entries[places.x].flags, entries[places.y].flags);
     let may_lead = ((flags & vec2(DYNAMIC | DORMANT)) | (flags.yx & vec2(SENSOR))) != vec2(0u);
     let sizes = select(vec2(NO_POINT), vec2(bodies[slots.x].size, bodies[slots.y].size), may_lead);
     let swap = sizes.y < sizes.x || (sizes.y == sizes.x && slots.y < slots.x);

@@ -1,21 +1,35 @@
 // Appends a manifold to the list.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::parameters;
-import package::common::maths::{basis_of, least, sum};
-import package::common::records::{Manifold, Points};
+import package::buffers::read::{bodies, parameters};
+import package::common::maths::{basis_of, has, least, sum};
+import package::common::records::{Body, Manifold, Points};
 import package::common::set_manifolds::{set_manifold, set_points, set_separations};
-import package::narrowphase::approach::Approach;
+import package::constants::{
+    CONVEYED, CONVEYOR, CYLINDER, DISTANT, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED, UNEVEN,
+};
+import package::narrowphase::approach::{Approach, stays_apart};
+import package::narrowphase::chunks::{first_chunk_of_manifolds, index_in_chunk};
 import package::narrowphase::count_contact::{count_contact, count_supports};
+import package::solver::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
+
+// Those that follow from the two bodies.
+fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
+    let is_uneven = any(first.inverse_inertia != first.inverse_inertia.yzx) || any(second.inverse_inertia != second.inverse_inertia.yzx);
+    let is_conveyed = has(first.flags, CONVEYOR | CYLINDER) || has(second.flags, CONVEYOR);
+    let is_point = has(first.flags | second.flags, SPHERE);
+    return dot(vec4<u32>(vec4(supports, is_uneven, is_conveyed)), vec4(SUPPORTED, 2u * SUPPORTED, UNEVEN, CONVEYED)) + select(0u, POINT_CONTACT, is_point);
+}
 
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
 // `time`, the share of the path at which the bodies meet. Until then, turning has added `swung` to the gaps.
 fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
+    let supports = supports_of(bodies[approach.slots.x], bodies[approach.slots.y]);
     count_contact(approach);
-    count_supports(approach);
-    let index = atomicAdd(&counters.manifolds, 1u);
-    if index >= parameters.manifold_capacity {
+    count_supports(approach, supports);
+    let number = atomicAdd(&counters.manifolds, 1u);
+    if number >= parameters.manifold_capacity {
         return;
     }
     // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
@@ -28,13 +42,15 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
 
     let basis = basis_of(normal);
     let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
-    set_points(index, Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used)), approach.feature);
     let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
-    set_separations(index, separation);
+    let deepest = min(least(separation.xyz), separation.w);
+    let is_distant = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
-    let deepest = abs(min(least(separation.xyz), separation.w));
-    let touching = vec4<f32>(separation <= vec4(deepest + TOUCHING * approach.size));
+    let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
+    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, DISTANT, is_distant) + touching;
 
-    // `mix_materials.wesl` fills in the friction.
-    set_manifold(index, Manifold(normal, 0.0, centre * basis, approach.places.x, second_arm * basis, approach.places.y, touching));
+    let index = index_in_chunk(number, is_distant, parameters.manifold_capacity, first_chunk_of_manifolds());
+    set_manifold(index, Manifold(normal, traits, centre * basis, approach.places.x, second_arm * basis, approach.places.y));
+    set_points(index, Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used)), approach.feature);
+    set_separations(index, separation);
 }

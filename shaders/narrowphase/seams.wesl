@@ -4,14 +4,15 @@
 // with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
 // manifolds: a contact is hidden only by one of its own kind.
 
-import package::buffers::read::{ball_pairs, bodies, entries, links, plan, ranges, states};
-import package::buffers::write::ball_geometry;
-import package::common::manifolds::{feature_of, manifold_at, manifold_places};
+import package::buffers::read::{bodies, entries, links, parameters, plan, ranges, states};
+import package::buffers::write::ball_gaps;
+import package::common::ball_pairs::{ball_normal, ball_places};
+import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
 import package::common::maths::{between, has, item, nodes_of};
 import package::common::records::State;
 import package::common::set_manifolds::set_separations;
 import package::constants::{
-    CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
+    CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
@@ -20,18 +21,19 @@ import package::tuning::{NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
 @if(BALLS) const OWN_LINKS = 0u;
 @else const OWN_LINKS = LINK_MANIFOLD;
 
-fn contact_count() -> u32 {
-    @if(BALLS) return plan.balls.w;
-    @else return plan.manifolds.w;
+// The index of the contact that is this one in the count, or `NONE`.
+fn index_of(number: u32) -> u32 {
+    @if(BALLS) return select(NONE, number, number < plan.balls.w);
+    @else return manifold_index(number);
 }
 
 fn places_of(contact: u32) -> vec2<u32> {
-    @if(BALLS) return ball_pairs[contact].places;
+    @if(BALLS) return ball_places(contact);
     @else return manifold_places(contact);
 }
 
 fn normal_of(contact: u32) -> vec3<f32> {
-    @if(BALLS) return ball_geometry[contact].normal;
+    @if(BALLS) return ball_normal(contact);
     @else return manifold_at(contact).normal;
 }
 
@@ -42,7 +44,7 @@ fn contact_feature(contact: u32) -> u32 {
 
 fn switch_off(contact: u32) {
     @if(BALLS) {
-        ball_geometry[contact].separation = NO_POINT;
+        ball_gaps[contact].separation = NO_POINT;
     } @else {
         set_separations(contact, vec4(NO_POINT));
     }
@@ -57,7 +59,7 @@ struct Tile {
 }
 
 fn is_tile(place: u32) -> bool {
-    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
+    return !has(entries[place].flags, DYNAMIC | DORMANT | SPHERE);
 }
 
 // From the centre of the body that touches it.
@@ -78,8 +80,8 @@ fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let contact = item(thread);
-    if contact >= contact_count() {
+    let contact = index_of(item(thread));
+    if contact == NONE {
         return;
     }
     let pair = places_of(contact);
@@ -91,7 +93,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     for (var index = range.start; index < range.start + range.count; index++) {
         let link = links[index];
         let other = link / 4u;
-        if link % 4u != OWN_LINKS || other == contact || other >= contact_count() || !is_tile(places_of(other).y) {
+        let is_joint = has(link, LINK_MANIFOLD) && other >= parameters.manifold_capacity;
+        if link % 4u != OWN_LINKS || other == contact || is_joint || !is_tile(places_of(other).y) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);

@@ -1,6 +1,7 @@
 // For each ball contact: its mark.
 
-import package::buffers::read::{ball_geometry, ball_pairs, bodies, entries, plan};
+import package::buffers::read::{ball_gaps, bodies, entries, plan};
+import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::item;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::overlay::mark::write_mark;
@@ -10,9 +11,9 @@ import package::tuning::NO_POINT;
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     if index < plan.balls.w {
-        let place = ball_pairs[index].places.x & ~NO_CONTACT;
-        let geometry = ball_geometry[index];
-        let gap = select(geometry.separation, NO_POINT, ball_pairs[index].places.x >= NO_CONTACT);
-        write_mark(index, place, -bodies[entries[place].slot].size * geometry.normal, geometry.normal, gap);
+        let pair = ball_pair_at(index);
+        let place = pair.places.x & ~NO_CONTACT;
+        let gap = select(ball_gaps[index].separation, NO_POINT, pair.places.x >= NO_CONTACT);
+        write_mark(index, place, -bodies[entries[place].slot].size * pair.normal, pair.normal, gap);
     }
 }

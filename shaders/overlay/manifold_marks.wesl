@@ -1,20 +1,20 @@
 // For each manifold: four marks, after those of the ball contacts.
 
 import package::buffers::read::plan;
-import package::common::manifolds::{manifold_at, points_of, separations_of};
+import package::common::manifolds::{manifold_at, manifold_index, points_of, separations_of};
 import package::common::maths::{basis_of, item};
-import package::constants::WORKGROUP;
+import package::constants::{NONE, WORKGROUP};
 import package::overlay::mark::write_mark;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let manifold = manifold_at(index);
     for (var point = 0u; point < 4u; point++) {
         let arm = basis_of(manifold.normal) * (manifold.first_arm + vec3(points_of(index).u[point], points_of(index).v[point], 0.0));
-        write_mark(plan.balls.w + 4u * index + point, manifold.first, arm, manifold.normal, separations_of(index)[point]);
+        write_mark(plan.balls.w + 4u * item(thread) + point, manifold.first, arm, manifold.normal, separations_of(index)[point]);
     }
 }

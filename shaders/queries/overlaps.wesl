@@ -1,6 +1,7 @@
 // For each region, a workgroup: lists the bodies that overlap it, some more than once. The threads take turns at rows
 // of cells.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::grid::level_of;
 import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
 import package::buffers::atomics::counters;
@@ -62,7 +63,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
                 let place = select(index, index - places, index >= places);
-                let entry = entries[place];
+                let entry = entry_at(place);
                 let is_near = level_of(entry.bounds.flags) == level && overlaps(bounds, place, level);
                 if is_near && admits(region, entry.world, entry.groups, entry.bounds.flags) && is_in(region, entry.slot) {
                     let at = atomicAdd(&counters.reports, 1u);

@@ -1,8 +1,9 @@
 // For each ray, a workgroup: the first body that it meets. The threads take turns at lengths of the ray, a cell long.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{block_around, run_at, runs_in};
-import package::buffers::read::{bodies, cells, entries, extents, grid, parameters, probes, states};
+import package::buffers::read::{bodies, cells, extents, grid, parameters, probes, states};
 import package::buffers::write::reports;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate, were_loops_cut_short};
 import package::common::records::{Probe, Report};
@@ -104,7 +105,7 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
         for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
             let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
-                let entry = entries[select(index, index - places, index >= places)];
+                let entry = entry_at(select(index, index - places, index >= places));
                 let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.extent)) <= entry.bounds.radius + 2.0 * padding;
                 if is_near && level_of(entry.bounds.flags) == level && admits(ray, entry.world, entry.groups, entry.bounds.flags) {
                     cast_at(ray, entry.slot);

@@ -1,6 +1,7 @@
 // For each ball contact of a body that is reported on: starts its report.
 
-import package::buffers::read::{ball_geometry, ball_pairs, bodies, entries, plan};
+import package::buffers::read::{ball_gaps, bodies, entries, plan};
+import package::common::ball_pairs::{ball_pair_at, ball_places};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
 import package::reports::watch::{is_watched, watch};
@@ -8,10 +9,10 @@ import package::reports::watch::{is_watched, watch};
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index < plan.balls.w && is_watched(ball_pairs[index].places) {
-        let pair = ball_pairs[index].places;
-        let geometry = ball_geometry[index];
-        let reach = bodies[entries[pair.x].slot].size + max(geometry.separation, 0.0);
-        watch(pair, 4u * index, -reach * geometry.normal, geometry.normal, geometry.separation);
+    if index < plan.balls.w && is_watched(ball_places(index)) {
+        let pair = ball_pair_at(index);
+        let gap = ball_gaps[index].separation;
+        let reach = bodies[entries[pair.places.x].slot].size + max(gap, 0.0);
+        watch(pair.places, 4u * index, -reach * pair.normal, pair.normal, gap);
     }
 }

@@ -1,15 +1,14 @@
 // For each manifold of a body that is reported on: starts its report.
 
-import package::buffers::read::plan;
-import package::common::manifolds::{manifold_at, manifold_places, separations_of};
+import package::common::manifolds::{manifold_at, manifold_index, manifold_places, separations_of};
 import package::common::maths::{basis_of, item, least};
-import package::constants::{LINK_MANIFOLD, WORKGROUP};
+import package::constants::{LINK_MANIFOLD, NONE, WORKGROUP};
 import package::reports::watch::{is_watched, watch};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index < plan.manifolds.w && is_watched(manifold_places(index)) {
+    let index = manifold_index(item(thread));
+    if index != NONE && is_watched(manifold_places(index)) {
         let manifold = manifold_at(index);
         let gap = min(least(separations_of(index).xyz), separations_of(index).w);
         let arm = basis_of(manifold.normal) * manifold.first_arm - max(gap, 0.0) * manifold.normal;

@@ -7,7 +7,7 @@ import package::reports::append::append;
 import package::tuning::SKIN;
 
 fn is_watched(pair: vec2<u32>) -> bool {
-    return pair.x < NO_CONTACT && has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, REPORTED);
+    return pair.x < NO_CONTACT && has(entries[pair.x].flags | entries[pair.y].flags, REPORTED);
 }
 
 fn watch(pair: vec2<u32>, link: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f32) {

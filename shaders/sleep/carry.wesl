@@ -16,7 +16,7 @@ fn flags_of(slot: u32) -> u32 {
     if place == NONE {
         return 0u;
     }
-    return entries[place].bounds.flags;
+    return entries[place].flags;
 }
 
 // A contact with a body that is awake is solved, and gets a new record. One that is gone or placed has left.

@@ -1,15 +1,15 @@
 // For each contact, after the bodies have moved: ties its bodies into an island.
 
 import package::buffers::read::entries;
-import package::common::contacts::places_of_contact;
+import package::common::contacts::contact_at;
 import package::common::maths::item;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::sleep::islands::tie;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let pair = places_of_contact(item(thread));
+    let pair = contact_at(item(thread)).places;
     if pair.x < NO_CONTACT {
-        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags);
+        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].flags);
     }
 }

@@ -12,14 +12,14 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if plan.halted != 0u || place >= cells[parameters.buckets] {
         return;
     }
-    let flags = entries[place].bounds.flags;
+    let flags = entries[place].flags;
     if !has(flags, DORMANT) {
         return;
     }
     if atomicLoad(&islands[states[entries[place].slot].island - 1u].flags) == 0u {
         atomicAdd(&counters.asleep, 1u);
     } else {
-        entries[place].bounds.flags = flags ^ (DYNAMIC | DORMANT);
+        entries[place].flags = flags ^ (DYNAMIC | DORMANT);
         let level = 1u << ((flags >> LEVEL_SHIFT) & 31u);
         if !has(atomicLoad(&grid.moving_levels), level) {
             atomicOr(&grid.moving_levels, level);

@@ -1,18 +1,22 @@
 // What the two gathers share: reading one link's impulse, and giving a body the sum. With `IMPACT` they sum the
 // impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
 
-import package::buffers::read::{ball_geometry, ball_impulses, ball_kicks, iteration, parameters};
+import package::buffers::read::{ball_impulses, ball_kicks, iteration, parameters};
 import package::buffers::write::{motions, ranges, solver_bodies};
+import package::common::ball_pairs::ball_normal;
 import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::solver::progress::progress_of;
+import package::solver::set_body::{set_swept_velocity, speed_up};
 import package::solver::set_progress::{set_translation, set_turn};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
 
 // Whether only the bodies with a tally have anything to sum.
 @if(IMPACT || NUDGE) const TALLIED = true;
 @else const TALLIED = false;
+@if(SQUEEZE) const BEGINS_SUBSTEP = true;
+@else const BEGINS_SUBSTEP = false;
 
 fn ball_impulse_of(contact: u32) -> vec3<f32> {
     @if(IMPACT || NUDGE) return unpacked(ball_kicks[contact]);
@@ -38,7 +42,7 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
     } else {
         linear = ball_impulse_of(contact);
         // Both the arm and the impulse change sign from one ball to the other.
-        angular = size * cross(linear, ball_geometry[contact].normal);
+        angular = size * cross(linear, ball_normal(contact));
         if !TALLIED && parameters.ball_records == 2u {
             angular += direction * roll_of(contact).xyz;
         }
@@ -56,10 +60,7 @@ fn apply(place: u32, total: mat2x3<f32>) {
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
         ranges[place].struck = iteration.index + 1u;
-        motions[place].free_linear += linear;
-        motions[place].free_angular += angular;
-        solver_bodies[place].velocity.linear += linear;
-        solver_bodies[place].velocity.angular += angular;
+        speed_up(place, linear, angular);
     } @else {
         end_sweep(place, linear, angular);
     }
@@ -82,6 +83,12 @@ fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
             motions[place].free_angular = free_angular;
         }
     }
-    solver_bodies[place].velocity.linear = free_linear + linear;
-    solver_bodies[place].velocity.angular = free_angular + angular;
+    var velocity = solver_bodies[place].velocity;
+    velocity.linear = free_linear + linear;
+    velocity.angular = free_angular + angular;
+    set_swept_velocity(place, velocity);
+    if BEGINS_SUBSTEP || iteration.sweep == SWEEPS - 1u || parameters.joints != 0u {
+        solver_bodies[place].velocity.linear = velocity.linear;
+        solver_bodies[place].velocity.angular = velocity.angular;
+    }
 }

@@ -1,7 +1,8 @@
 // For each ball contact that fires: the impulse law.
 
-import package::buffers::read::{ball_geometry, ball_pairs, impact_rounds, iteration, link_keys, solver_bodies};
+import package::buffers::read::{ball_gaps, impact_rounds, iteration, link_keys, solver_bodies};
 import package::buffers::write::ball_kicks;
+import package::common::ball_pairs::{ball_normal, ball_places};
 import package::common::maths::{item, limited, packed};
 import package::constants::WORKGROUP;
 import package::solver::contact_law::{friction_limit, impact_push};
@@ -13,16 +14,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let index = link_keys[fired_at(0u, item(thread))];
-    let pair = ball_pairs[index].places;
+    let pair = ball_places(index);
     let rate = ball_kicks[index].x;
     let first = impact_velocity(pair.x);
     let second = impact_velocity(pair.y);
-    let normal = ball_geometry[index].normal;
+    let normal = ball_normal(index);
     let response = dot(impact_shares(pair), vec2(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass));
     let push = impact_push(ball_kicks[index].y, rate, response);
 
     let rim = solver_bodies[pair.x].velocity.size * first[1] + solver_bodies[pair.y].velocity.size * second[1];
     let relative = first[0] - second[0] - cross(rim, normal);
     let sliding = relative - normal * dot(relative, normal);
-    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), friction_limit(abs(ball_pairs[index].friction), push)));
+    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), friction_limit(abs(ball_gaps[index].friction), push)));
 }

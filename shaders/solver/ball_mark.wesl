@@ -1,8 +1,9 @@
 // For each ball contact: whether it fires in this impact round. If so it leaves its rate and its restitution where its
 // impulse will go, and otherwise zero.
 
-import package::buffers::read::{ball_geometry, ball_pairs, motions, plan};
+import package::buffers::read::{ball_gaps, motions, plan};
 import package::buffers::write::ball_kicks;
+import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{bounces, law_of};
@@ -16,15 +17,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.balls.w {
         return;
     }
-    let pair = ball_pairs[index].places;
+    let contact = ball_pair_at(index);
+    let pair = contact.places;
     if pair.x >= NO_CONTACT || !may_fire(pair) {
         return;
     }
-    let normal = ball_geometry[index].normal;
+    let normal = contact.normal;
     let rate = dot(normal, impact_velocity(pair.x)[0] - impact_velocity(pair.y)[0]);
     var found = vec3(0.0);
     if bounces(1.0, rate) {
-        let gap = ball_geometry[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
+        let gap = ball_gaps[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
         let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
         if bounces(restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
             found = vec3(rate, restitution, 0.0);

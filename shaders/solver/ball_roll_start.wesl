@@ -1,6 +1,7 @@
 // For each ball contact that resists rolling: starts from the torque that it carried in the last step.
 
-import package::buffers::read::{ball_pairs, history_links, plan};
+import package::buffers::read::{ball_gaps, history_links, plan};
+import package::common::ball_pairs::ball_places;
 import package::common::maths::{has, is_negative, item};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
@@ -9,10 +10,10 @@ import package::solver::wrench::set_rolling_torque;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT || !is_negative(ball_pairs[index].friction) {
+    if index >= plan.balls.w || ball_places(index).x >= NO_CONTACT || !is_negative(ball_gaps[index].friction) {
         return;
     }
-    let record = find_record(ball_pairs[index].places, 0u);
+    let record = find_record(ball_places(index), 0u);
     if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
         set_rolling_torque(index, recorded_impulse(record + 1u));
     }

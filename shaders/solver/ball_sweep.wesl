@@ -4,14 +4,17 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{ball_geometry, iteration, parameters, plan, solver_bodies};
-import package::buffers::write::{ball_impulses, ball_pairs};
+import package::buffers::read::{iteration, parameters, plan};
+import package::buffers::write::{ball_gaps, ball_impulses};
+import package::common::ball_pairs::ball_pair_at;
 import package::common::contacts::roll_of;
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
+import package::solver::distant::engage;
 import package::solver::progress::progress_of;
+import package::solver::swept::swept_velocity;
 import package::solver::wrench::set_rolling_torque;
 import package::tuning::SWEEP_PASSES;
 
@@ -41,14 +44,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.balls.w {
         return;
     }
-    let pair = ball_pairs[index].places;
-    let coefficient = ball_pairs[index].friction;
+    let contact = ball_pair_at(index);
+    let pair = contact.places;
+    let coefficient = ball_gaps[index].friction;
+    let normal = contact.normal;
     if pair.x >= NO_CONTACT || is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
-    let normal = ball_geometry[index].normal;
-    let first = solver_bodies[pair.x].velocity;
-    let second = solver_bodies[pair.y].velocity;
+    let first = swept_velocity(pair.x);
+    let second = swept_velocity(pair.y);
     let response = first.shared_inverse_mass + second.shared_inverse_mass;
     let impulse = unpacked(ball_impulses[index]);
     let load = parameters.compliance * response * dot(impulse, normal);
@@ -56,14 +60,20 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let relative = first.linear - second.linear;
     var bias: f32;
     @if(FIRST_SWEEP) {
-        let gap = ball_geometry[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
+        let gap = ball_gaps[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
         bias = bias_of(glancing_gaps(vec4(gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x, first.size, load);
-        ball_pairs[index].bias = bias;
+        ball_gaps[index].bias = bias;
     } @else {
-        bias = ball_pairs[index].bias;
+        bias = ball_gaps[index].bias;
     }
 
     let residual = dot(relative, normal) + bias + load;
+    if contact.is_distant && all(impulse == vec3(0.0)) {
+        if residual >= 0.0 {
+            return;
+        }
+        engage(pair);
+    }
     let step = iteration.weight / response;
     let push = allowed_push(dot(impulse, normal) - residual * (step * (1.0 / (1.0 + parameters.compliance))));
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);

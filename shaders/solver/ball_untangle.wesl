@@ -1,7 +1,8 @@
 // For each ball contact: its push against a deep overlap, and a note of one that lasts.
 
-import package::buffers::read::{ball_geometry, ball_impulses, ball_pairs, parameters, plan, solver_bodies};
+import package::buffers::read::{ball_gaps, ball_impulses, parameters, plan, solver_bodies};
 import package::buffers::write::ball_kicks;
+import package::common::ball_pairs::{ball_normal, ball_places};
 import package::common::maths::{item, packed, unpacked};
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
@@ -10,15 +11,15 @@ import package::tuning::SPRING_DEPTH;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_pairs[index].places.x >= NO_CONTACT {
+    if index >= plan.balls.w || ball_places(index).x >= NO_CONTACT {
         return;
     }
-    let pair = ball_pairs[index].places;
-    let depth = -ball_geometry[index].separation;
+    let pair = ball_places(index);
+    let depth = -ball_gaps[index].separation;
     let size = solver_bodies[pair.x].velocity.size;
     var push = vec3(0.0);
     if depth > SPRING_DEPTH * size || is_of_note(depth, size) {
-        let normal = ball_geometry[index].normal;
+        let normal = ball_normal(index);
         let response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
         let explained = parameters.compliance * response * dot(unpacked(ball_impulses[index]), normal) / parameters.recovery;
         note_overlap(pair, normal, min(depth, explained));

@@ -39,6 +39,10 @@ fn bias_of(gap: f32, size: f32, load: f32) -> f32 {
     return max(parameters.recovery * sprung, deepest) + (gap - sprung) / parameters.substep;
 }
 
+fn biases_of(gaps: vec4<f32>, size: f32, loads: vec4<f32>) -> vec4<f32> {
+    return vec4(bias_of(gaps.x, size, loads.x), bias_of(gaps.y, size, loads.y), bias_of(gaps.z, size, loads.z), bias_of(gaps.w, size, loads.w));
+}
+
 // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round
 // would find another normal. So there it is stopped at once: the gaps that would close are taken as closed.
 fn glancing_gaps(gaps: vec4<f32>, rates: vec4<f32>, passing: vec3<f32>, size: f32) -> vec4<f32> {

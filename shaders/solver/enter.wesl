@@ -4,12 +4,12 @@ import package::buffers::atomics::ranges;
 import package::buffers::read::entries;
 import package::buffers::write::{link_keys, links};
 import package::common::maths::has;
-import package::constants::DYNAMIC;
+import package::constants::{DISTANT_KEY, DYNAMIC};
 
-fn enter(place: u32, link: u32, other: u32) {
-    if has(entries[place].bounds.flags, DYNAMIC) {
+fn enter(place: u32, link: u32, other: u32, is_distant: bool) {
+    if has(entries[place].flags, DYNAMIC) {
         let index = ranges[place].start + atomicAdd(&ranges[place].tally, 1u);
         links[index] = link;
-        link_keys[index] = entries[other].slot;
+        link_keys[index] = entries[other].slot + select(0u, DISTANT_KEY, is_distant);
     }
 }

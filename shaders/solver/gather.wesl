@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var total = mat2x3<f32>();
     @if(SQUEEZE) var strongest = 0.0;
     @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
-    for (var index = 0u; index < range.count; index++) {
+    for (var index = 0u; index < select(range.gathering, range.count, TALLIED); index++) {
         let impulse = impulse_of(links[range.start + index], size);
         total += impulse;
         @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));

@@ -7,7 +7,7 @@ import package::solver::history_key::{head_of, slots_of};
 
 // The index of the pair's record, or `NONE`. A ball contact has the feature 0.
 fn find_record(pair: vec2<u32>, feature: u32) -> u32 {
-    if has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, FRESH) {
+    if has(entries[pair.x].flags | entries[pair.y].flags, FRESH) {
         return NONE;
     }
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);

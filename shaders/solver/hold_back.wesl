@@ -4,6 +4,7 @@
 // another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
 // next step has the contact.
 
+import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
 import package::buffers::read::{bodies, entries, grid, parameters, plan, states};
@@ -26,7 +27,7 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
     let other = states[slot];
     let apart = between(state, other) + core_offset;
     var progress = Progress();
-    if !has(entries[other_place].bounds.flags, DORMANT) {
+    if !has(entries[other_place].flags, DORMANT) {
         progress = progress_of(other_place);
     }
     let turn = quaternion_of(select(progress.turn, vec3(0.0), has(solid.flags, SPHERE)));
@@ -66,10 +67,10 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = item(thread);
-    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
+    if place >= plan.places || !has(entries[place].flags, DYNAMIC) {
         return;
     }
-    let own = entries[place];
+    let own = entry_at(place);
     let path = progress_of(place).translation;
     let size = bodies[own.slot].size;
     if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
@@ -109,7 +110,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
                     if other == place || !overlaps(swept, other, level) {
                         continue;
                     }
-                    let entry = entries[other];
+                    let entry = entry_at(other);
                     let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
                     let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry);
                     if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {

@@ -68,7 +68,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let count = select(range.count, 0u, TALLIED && range.tally == 0u);
     // It is as large as the number of terms allows.
     let base = f32(1u << (29u - firstLeadingBit(range.count)));
-    let guess = clamp(vec2(range.scales, range.scales >> 8u) & vec2(255u), vec2(34u), vec2(252u));
+    let guess = clamp(vec2(range.gathering, range.gathering >> 8u) & vec2(255u), vec2(34u), vec2(252u));
     var digits = digits_of(place, lane, count, units_of(guess, base), base);
     atomicMax(&largest[0], bitcast<u32>(digits.most.x));
     atomicMax(&largest[1], bitcast<u32>(digits.most.y));
@@ -92,12 +92,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         apply(place, mat2x3((sum_at(0u) + sum_at(6u) / base) * units.x, (sum_at(3u) + sum_at(9u) / base) * units.y));
         // Impacts and nudges are of other sizes, and would only spoil the next guess.
         if !TALLIED {
-            ranges[place].scales = exponents.x | (exponents.y << 8u) | (range.scales & HUB_SQUEEZED);
+            ranges[place].gathering = exponents.x | (exponents.y << 8u) | (range.gathering & HUB_SQUEEZED);
         }
         @if(SQUEEZE) {
             // No impulse is twice as long as its greatest part.
             let is_listed = list_if_squeezed(place, range.brace, 2.0 * bitcast<f32>(most.x) * solver_bodies[place].mass.inverse_mass, solver_bodies[place].velocity.size);
-            ranges[place].scales = exponents.x | (exponents.y << 8u) | select(0u, HUB_SQUEEZED, is_listed);
+            ranges[place].gathering = exponents.x | (exponents.y << 8u) | select(0u, HUB_SQUEEZED, is_listed);
         }
     }
 }

@@ -71,7 +71,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let placement = placements[slot];
-    if states[slot].status == ASLEEP && placement.place != NONE && has(entries[placement.place].bounds.flags, DORMANT) {
+    if states[slot].status == ASLEEP && placement.place != NONE && has(entries[placement.place].flags, DORMANT) {
         return;
     }
     let body = bodies[slot];

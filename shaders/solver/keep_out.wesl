@@ -3,7 +3,7 @@
 // A triangle pushes a body to the side that its centre is on. So no centre may ever get across.
 
 import package::buffers::read::{entries, links, parameters, plan, ranges, solver_bodies};
-import package::common::manifolds::{manifold_at, manifold_places, separations_of};
+import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of};
 import package::common::maths::{has, item, least};
 import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
 import package::solver::progress::{Progress, progress_of};
@@ -14,12 +14,12 @@ import package::tuning::MESH_DEPTH;
 // The direction and the length of the move that a link asks for.
 fn lift_of(link: u32, own: Progress, size: f32) -> vec4<f32> {
     let index = link / 4u;
-    if link % 4u != LINK_MANIFOLD || index >= parameters.manifold_capacity || !has(entries[manifold_places(index).y].bounds.flags, MESH) {
+    if link % 4u != LINK_MANIFOLD || index >= parameters.manifold_capacity || !has(entries[manifold_places(index).y].flags, MESH) {
         return vec4(0.0);
     }
     let manifold = manifold_at(index);
     let separations = separations_of(index);
-    let gaps = gaps_of(index, manifold, own, progress_of(manifold.second));
+    let gaps = gaps_of(index, manifold, points_of(index), own, progress_of(manifold.second));
     let allowed = min(min(least(separations.xyz), separations.w), -MESH_DEPTH * size);
     return vec4(manifold.normal, allowed - min(least(gaps.xyz), gaps.w));
 }
@@ -27,7 +27,7 @@ fn lift_of(link: u32, own: Progress, size: f32) -> vec4<f32> {
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = item(thread);
-    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
+    if place >= plan.places || !has(entries[place].flags, DYNAMIC) {
         return;
     }
     let range = ranges[place];

@@ -2,11 +2,12 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
-import package::buffers::write::{motions, ranges, solver_bodies};
+import package::buffers::write::{motions, ranges};
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
 import package::solver::rotation::mass_of;
+import package::solver::set_body::{set_mass, set_velocity};
 import package::solver::set_progress::begin_progress;
 import package::solver::supports::parts_of;
 
@@ -32,8 +33,8 @@ fn braced(slot: u32) -> Body {
 // that the body which leans on it feels no change.
 fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
-    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts);
-    solver_bodies[place].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts));
+    set_velocity(place, Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size));
     motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material);
     begin_progress(place, 0.0, 0.0);
 }
@@ -45,7 +46,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let slot = entries[place].slot;
-    if has(entries[place].bounds.flags, DORMANT) {
+    if has(entries[place].flags, DORMANT) {
         if ranges[place].count > 0u {
             pin(place, braced(slot), states[slot]);
         }
@@ -72,11 +73,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
-    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x);
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x));
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    solver_bodies[place].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
+    set_velocity(place, Velocity(linear, parts.y * body.inverse_mass, angular, body.size));
     motions[place] = Motion(linear, body.gravity_scale, angular, body.material);
     begin_progress(place, decay.x, decay.y);
 }

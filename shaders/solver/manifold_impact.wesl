@@ -1,13 +1,13 @@
 // For each manifold that fires: the impulse law, for up to four points at once.
 
-import package::buffers::read::{impact_rounds, iteration, link_keys, wrenches};
+import package::buffers::read::{impact_rounds, impulses, iteration, link_keys, wrenches};
 import package::common::contacts::wrench_at;
 import package::common::manifolds::{manifold_at, points_of, surface_velocity_of};
 import package::common::maths::{item, sum};
-import package::constants::{UNEVEN, WORKGROUP};
+import package::constants::WORKGROUP;
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
-import package::solver::response::{point_rows, rates_of, response_of};
+import package::solver::response::{point_rows, rates_of, uneven_response};
 import package::solver::wrench::write_wrench;
 import package::tuning::IMPACT_PASSES;
 
@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let manifold = manifold_at(index);
     let at = points_of(index);
     let rows = point_rows(at);
-    let response = response_of(manifold, 3u * UNEVEN, impact_shares(vec2(manifold.first, manifold.second)));
+    let response = uneven_response(manifold, impact_shares(vec2(manifold.first, manifold.second)));
     let k = transpose(rows) * response.normal * rows;
 
     var p = vec4(0.0);
@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(manifold.friction), sum(pushes)));
+        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(impulses[index].coefficient), sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);
 }

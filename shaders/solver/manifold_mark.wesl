@@ -1,11 +1,11 @@
 // For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
 // restitution, its last point's rate, and in the next record the others'.
 
-import package::buffers::read::{motions, plan};
+import package::buffers::read::motions;
 import package::buffers::write::wrenches;
-import package::common::manifolds::{manifold_at, manifold_places, points_of};
+import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of};
 import package::common::maths::{item, least, packed};
-import package::constants::WORKGROUP;
+import package::constants::{NONE, WORKGROUP};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
 import package::solver::mark::{hitting_rates, mark_impact, may_fire};
@@ -14,8 +14,8 @@ import package::solver::response::{gaps_of, point_rows, rates_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let pair = manifold_places(index);
@@ -26,8 +26,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
     if restitution > 0.0 {
         let manifold = manifold_at(index);
-        let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(points_of(index));
-        let closing = hitting_rates(gaps_of(index, manifold, progress_of(pair.x), progress_of(pair.y)), rates);
+        let at = points_of(index);
+        let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
+        let closing = hitting_rates(gaps_of(index, manifold, at, progress_of(pair.x), progress_of(pair.y)), rates);
         if bounces(restitution, min(least(closing.xyz), closing.w)) {
             found = vec3(restitution, closing.w, 0.0);
             wrenches[3u * index + 1u] = packed(closing.xyz);

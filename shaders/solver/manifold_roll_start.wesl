@@ -1,9 +1,9 @@
 // For each manifold that resists rolling: starts from the part of the last step's torque that its warm start has not
 // taken up.
 
-import package::buffers::read::{history_links, parameters, plan};
+import package::buffers::read::{history_links, impulses, parameters};
 import package::common::contacts::{roll_of, wrench_at};
-import package::common::manifolds::{feature_of, manifold_at, manifold_friction};
+import package::common::manifolds::{feature_of, manifold_at, manifold_index};
 import package::common::maths::{basis_of, has, is_negative, item, limited};
 import package::constants::{FLATTENED, NONE, WORKGROUP};
 import package::solver::contact_law::rolling_limit;
@@ -12,8 +12,8 @@ import package::solver::wrench::add_roll;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w || !is_negative(manifold_friction(index)) {
+    let index = manifold_index(item(thread));
+    if index == NONE || !is_negative(impulses[index].coefficient) {
         return;
     }
     let manifold = manifold_at(index);

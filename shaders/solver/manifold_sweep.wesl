@@ -1,19 +1,21 @@
 // For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
 // With `ROLLING` it takes those that resist rolling, and otherwise those that `point_sweep.wesl` leaves.
 
-import package::buffers::read::{iteration, parameters, plan, solver_bodies};
+import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
 import package::common::contacts::roll_of;
-import package::common::manifolds::{manifold_at, manifold_friction, points_of};
+import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of};
 import package::common::maths::{has, is_negative, item, sum, within};
 import package::common::records::{Impulses, Points};
-import package::common::set_manifolds::set_bias;
-import package::constants::{POINT_CONTACT, WORKGROUP};
-import package::solver::contact_law::{allowed_push, allowed_pushes, bias_of, friction_limit, rolling_limit};
+import package::common::set_manifolds::set_biases;
+import package::constants::{DISTANT, NONE, POINT_CONTACT, WORKGROUP};
+import package::solver::contact_law::{allowed_push, allowed_pushes, biases_of, friction_limit, rolling_limit};
+import package::solver::distant::engage;
 import package::solver::response::{
     Rates, Response, conveying_of, lasting_response, point_rows, present_rates, stiffest_of, swept_gaps,
 };
-import package::solver::wrench::{add_roll, write_wrench};
+import package::solver::swept::swept_velocity;
+import package::solver::wrench::{add_roll, clear_wrench, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
@@ -109,35 +111,50 @@ fn solve_rows(problem: Problem) {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
-        return;
-    }
-    let traits = impulses[index].traits;
-    if has(traits, POINT_CONTACT) {
-        return;
-    }
-    let coefficient = manifold_friction(index);
-    if is_negative(coefficient) != TAKES_ROLLING {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let manifold = manifold_at(index);
-    var stiffness = lasting_response(manifold, traits);
-    let conveying = conveying_of(index, traits);
-    let rates = present_rates(manifold);
+    if has(manifold.traits, POINT_CONTACT) && !TAKES_ROLLING {
+        return;
+    }
+    let coefficient = impulses[index].coefficient;
+    if is_negative(coefficient) != TAKES_ROLLING {
+        return;
+    }
+    let first = swept_velocity(manifold.first);
+    let second = swept_velocity(manifold.second);
+    let conveying = conveying_of(index, manifold.traits);
+    let rates = present_rates(manifold, first, second);
     let at = points_of(index);
     let rows = point_rows(at);
-    let size = solver_bodies[manifold.first].velocity.size;
-    solution = impulses[index];
+    let size = first.size;
+    solution.normal = impulses[index].normal;
+    @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first, second, rates.normal * rows);
+    var bias: vec4<f32>;
+    @if(!FIRST_SWEEP) {
+        bias = biases_at(index);
+    }
+    if has(manifold.traits, DISTANT) && all(solution.normal == vec4(0.0)) {
+        @if(FIRST_SWEEP) {
+            bias = biases_of(gaps, size, vec4(0.0)) + conveying.z;
+        }
+        if all(rates.normal * rows + bias >= vec4(0.0)) {
+            @if(FIRST_SWEEP) set_biases(index, bias);
+            @if(FIRST_SWEEP) clear_wrench(index);
+            return;
+        }
+        engage(vec2(manifold.first, manifold.second));
+    }
+
+    var stiffness = lasting_response(manifold, first, second);
+    solution.friction = impulses[index].friction;
     let load = parameters.compliance * (stiffness.normal * (rows * solution.normal));
     stiffness.normal *= 1.0 + parameters.compliance;
-
-    var bias = manifold.bias;
     @if(FIRST_SWEEP) {
-        let gaps = swept_gaps(index, manifold, rates.normal * rows);
-        let loads = load * rows;
-        bias = vec4(bias_of(gaps.x, size, loads.x), bias_of(gaps.y, size, loads.y), bias_of(gaps.z, size, loads.z), bias_of(gaps.w, size, loads.w)) + conveying.z;
-        set_bias(index, bias);
+        bias = biases_of(gaps, size, load * rows) + conveying.z;
+        set_biases(index, bias);
     }
     bias *= iteration.weight;
     remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(conveying.xy, 0.0)));

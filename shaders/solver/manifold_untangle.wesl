@@ -1,18 +1,18 @@
 // For each manifold: its push against a deep overlap, and a note of one that lasts.
 
-import package::buffers::read::{impulses, parameters, plan, solver_bodies};
+import package::buffers::read::{impulses, parameters, solver_bodies};
 import package::buffers::write::wrenches;
-import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of};
+import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of, separations_of};
 import package::common::maths::{greatest, item, packed};
-import package::constants::WORKGROUP;
+import package::constants::{NONE, WORKGROUP};
 import package::solver::response::{lasting_response, point_rows};
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let depths = -separations_of(index);
@@ -23,7 +23,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         let rows = point_rows(points_of(index));
-        let response = lasting_response(manifold, impulses[index].traits);
+        let response = lasting_response(manifold, solver_bodies[pair.x].velocity, solver_bodies[pair.y].velocity);
         let loads = parameters.compliance * (response.normal * (rows * impulses[index].normal)) * rows;
         let explained = min(depths, max(loads, vec4(0.0)) / parameters.recovery);
         note_overlap(pair, manifold.normal, max(greatest(explained.xyz), explained.w));

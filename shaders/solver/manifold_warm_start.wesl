@@ -1,10 +1,11 @@
 // For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
 
-import package::buffers::read::{history_links, plan};
+import package::buffers::read::history_links;
 import package::buffers::write::impulses;
-import package::common::manifolds::{feature_of, manifold_at, points_of, separations_of};
+import package::common::manifolds::{feature_of, manifold_at, manifold_index, points_of, separations_of};
 import package::common::maths::{basis_of, has, item, sum};
-import package::constants::{FLATTENED, NONE, WORKGROUP};
+import package::constants::{DISTANT, FLATTENED, NONE, POINT_TOUCHES, WORKGROUP};
+import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::write_wrench;
 import package::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
@@ -33,8 +34,8 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let manifold = manifold_at(index);
@@ -50,8 +51,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         if push.z > 1e-30 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-            normal = push.z * spread(at.u, at.v, manifold.bias > vec4(0.0), vec2(-twist.y, twist.x) / push.z);
+            let touches = (vec4(manifold.traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u);
+            normal = push.z * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / push.z);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
+            if has(manifold.traits, DISTANT) {
+                engage(vec2(manifold.first, manifold.second));
+            }
         }
     }
     impulses[index].normal = normal;

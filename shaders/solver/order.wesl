@@ -1,11 +1,11 @@
-// For each place: sorts the body's links by the slot at their other end. Sums in this order are the same in every run.
-// A hub's are left as they are: its sums do not depend on order.
+// For each place: sorts the body's links by the slot at their other end, with the distant contacts last. Sums in this
+// order are the same in every run. A hub's are left as they are: its sums do not depend on order.
 
 import package::buffers::read::{parameters, plan};
 import package::buffers::write::{link_keys, links, ranges};
 import package::common::manifolds::feature_of;
 import package::common::maths::item;
-import package::constants::{HUB_LINKS, WORKGROUP};
+import package::constants::{DISTANT_KEY, HUB_LINKS, WORKGROUP};
 
 // Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
 fn rank_of(link: u32) -> u32 {
@@ -25,8 +25,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let start = ranges[place].start;
-    for (var next = start + 1u; next < start + count; next++) {
+    var near = 0u;
+    for (var next = start; next < start + count; next++) {
         let key = link_keys[next];
+        near += u32(key < DISTANT_KEY);
         let link = links[next];
         var index = next;
         for (; index > start; index--) {
@@ -40,4 +42,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         link_keys[index] = key;
         links[index] = link;
     }
+    ranges[place].gathering = near;
 }

@@ -1,38 +1,54 @@
 // For each manifold of a ball that does not resist rolling: as `manifold_sweep.wesl`, for its one point.
 
-import package::buffers::read::{iteration, parameters, plan, solver_bodies};
+import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
-import package::common::manifolds::manifold_at;
-import package::common::maths::{has, item, limited};
+import package::common::manifolds::{biases_at, manifold_at, manifold_index};
+import package::common::maths::{has, is_negative, item, limited};
 import package::common::records::Points;
 import package::common::set_manifolds::set_bias;
-import package::constants::{POINT_CONTACT, WORKGROUP};
+import package::constants::{DISTANT, NONE, POINT_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit};
+import package::solver::distant::engage;
 import package::solver::response::{conveying_of, lasting_response, present_rates, stiffest_of, swept_gaps};
-import package::solver::wrench::write_wrench;
+import package::solver::swept::swept_velocity;
+import package::solver::wrench::{clear_wrench, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w {
-        return;
-    }
-    let traits = impulses[index].traits;
-    if !has(traits, POINT_CONTACT) {
+    let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
     let manifold = manifold_at(index);
-    let response = lasting_response(manifold, traits);
-    let conveying = conveying_of(index, traits);
-    let rates = present_rates(manifold);
+    if !has(manifold.traits, POINT_CONTACT) {
+        return;
+    }
+    let coefficient = impulses[index].coefficient;
+    if is_negative(coefficient) {
+        return;
+    }
+    let first = swept_velocity(manifold.first);
+    let second = swept_velocity(manifold.second);
+    let response = lasting_response(manifold, first, second);
+    let conveying = conveying_of(index, manifold.traits);
+    let rates = present_rates(manifold, first, second);
     let old = vec3(impulses[index].friction.xy, impulses[index].normal.x);
     let load = parameters.compliance * response.normal[0].x * old.z;
 
-    var bias = manifold.bias.x;
+    var bias: f32;
     @if(FIRST_SWEEP) {
-        bias = bias_of(swept_gaps(index, manifold, vec4(rates.normal.x)).x, solver_bodies[manifold.first].velocity.size, load) + conveying.z;
-        set_bias(index, vec4(bias, 0.0, 0.0, 0.0));
+        bias = bias_of(swept_gaps(index, manifold, Points(), first, second, vec4(rates.normal.x)).x, first.size, load) + conveying.z;
+        set_bias(index, bias);
+    } @else {
+        bias = biases_at(index).x;
+    }
+    if has(manifold.traits, DISTANT) && all(old == vec3(0.0)) {
+        if rates.normal.x + bias >= 0.0 {
+            @if(FIRST_SWEEP) clear_wrench(index);
+            return;
+        }
+        engage(vec2(manifold.first, manifold.second));
     }
     let closing = iteration.weight * (rates.normal.x + load + bias);
     let sliding = iteration.weight * (rates.friction.xy + conveying.xy);
@@ -45,7 +61,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
         next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) / stiffness);
         let left = sliding + coupling * (next.z - old.z) + block * (next.xy - old.xy);
-        next = vec3(limited(vec3(next.xy - left / stiffest, 0.0), friction_limit(manifold.friction, next.z)).xy, next.z);
+        next = vec3(limited(vec3(next.xy - left / stiffest, 0.0), friction_limit(coefficient, next.z)).xy, next.z);
     }
     impulses[index].normal.x = next.z;
     impulses[index].friction.x = next.x;

@@ -2,13 +2,14 @@
 // The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_impulses, ball_pairs, entries, parameters, plan};
+import package::buffers::read::{ball_gaps, ball_impulses, entries, parameters, plan};
 import package::buffers::write::{history_links, history_loads};
+import package::common::ball_pairs::ball_places;
 import package::common::contacts::{roll_of, wrench_at};
-import package::common::manifolds::{feature_of, manifold_at, manifold_places};
+import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
 import package::common::maths::{has, is_negative, is_sound_impulse, item, packed, unpacked};
 import package::common::records::HistoryLink;
-import package::constants::{FLATTENED, NO_CONTACT, REPORTED, WORKGROUP};
+import package::constants::{FLATTENED, NONE, NO_CONTACT, REPORTED, WORKGROUP};
 import package::solver::history_key::head_of;
 
 fn write_load(record: u32, impulse: vec3<f32>) {
@@ -24,18 +25,19 @@ fn remember(record: u32, pair: vec2<u32>, feature: u32, has_second: bool, impuls
 
 // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.
 fn is_kept(pair: vec2<u32>, impulse: vec3<f32>) -> bool {
-    return any(impulse != vec3(0.0)) || has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, REPORTED);
+    return any(impulse != vec3(0.0)) || has(entries[pair.x].flags | entries[pair.y].flags, REPORTED);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
+    @if(BALLS) let index = item(thread);
+    @if(!BALLS) let index = manifold_index(item(thread));
     @if(BALLS) if index < plan.balls.w {
-        let pair = ball_pairs[index].places;
+        let pair = ball_places(index);
         let impulse = unpacked(ball_impulses[index]);
         if pair.x < NO_CONTACT && is_kept(pair, impulse) {
             let record = plan.carried.w + parameters.ball_records * index;
-            let rolls = is_negative(ball_pairs[index].friction);
+            let rolls = is_negative(ball_gaps[index].friction);
             remember(record, pair, 0u, rolls, impulse);
             if rolls {
                 history_links[record + 1u] = HistoryLink(0u, 0u);
@@ -43,11 +45,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             }
         }
     }
-    @if(!BALLS) if index < plan.manifolds.w {
+    @if(!BALLS) if index != NONE {
         let impulse = wrench_at(3u * index);
         let pair = manifold_places(index);
         if is_kept(pair, impulse) {
-            let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * index;
+            let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * item(thread);
             let feature = feature_of(index) & ~FLATTENED;
             remember(record, pair, feature, true, impulse);
             history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifold_at(index).normal, 0.0)), feature);

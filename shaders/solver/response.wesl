@@ -4,12 +4,13 @@
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
 import package::buffers::read::solver_bodies;
-import package::common::manifolds::{points_of, separations_of, surface_velocity_of};
+import package::common::manifolds::{separations_of, surface_velocity_of};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
-import package::common::records::{Manifold, Points};
+import package::common::records::{Manifold, Points, Velocity};
 import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
 import package::solver::contact_law::glancing_gaps;
 import package::solver::progress::{Progress, progress_of};
+import package::solver::swept::swept_mass;
 
 struct Response {
     // The normal rate and the two tilting rates, from the push and the tilting torques.
@@ -20,17 +21,12 @@ struct Response {
     mixed: mat3x3<f32>,
 }
 
-// `share` is the number of contacts that the body's mass is divided among. The inertia of a ball, a cube or anything
-// immovable is one number, which spares most of the reading and of the sums.
-fn response_of_body(place: u32, share: f32, is_uneven: bool, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    let even = solver_bodies[place].mass.diagonal.x * share;
-    var spin = mat3x3(even, 0.0, 0.0, 0.0, even, 0.0, 0.0, 0.0, even);
-    if is_uneven {
-        let turned = inverse_inertia_of(solver_bodies[place].mass) * basis;
-        let x = (turned[0] * basis) * share;
-        let y = vec2(dot(turned[1], basis[1]), dot(turned[1], basis[2])) * share;
-        spin = mat3x3(x, vec3(x.y, y), vec3(x.z, y.y, dot(turned[2], basis[2]) * share));
-    }
+// `share` is the number of contacts that the body's mass is divided among.
+fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
+    let turned = inverse_inertia_of(solver_bodies[place].mass) * basis;
+    let x = (turned[0] * basis) * share;
+    let y = vec2(dot(turned[1], basis[1]), dot(turned[1], basis[2])) * share;
+    let spin = mat3x3(x, vec3(x.y, y), vec3(x.z, y.y, dot(turned[2], basis[2]) * share));
     // The spin, and then the velocity at the centre, that a unit push along each axis gives.
     let spin_x = spin[1] * arm.z - spin[2] * arm.y;
     let spin_y = spin[2] * arm.x - spin[0] * arm.z;
@@ -46,24 +42,39 @@ fn response_of_body(place: u32, share: f32, is_uneven: bool, basis: mat3x3<f32>,
     );
 }
 
-fn response_of(manifold: Manifold, traits: u32, shares: vec2<f32>) -> Response {
+fn uneven_response(manifold: Manifold, shares: vec2<f32>) -> Response {
     let basis = basis_of(manifold.normal);
-    let first = response_of_body(manifold.first, shares.x, has(traits, UNEVEN), basis, manifold.first_arm);
-    let second = response_of_body(manifold.second, shares.y, has(traits, 2u * UNEVEN), basis, manifold.second_arm);
+    let first = response_of_body(manifold.first, shares.x, basis, manifold.first_arm);
+    let second = response_of_body(manifold.second, shares.y, basis, manifold.second_arm);
     return Response(first.normal + second.normal, first.friction + second.friction, first.mixed + second.mixed);
 }
 
-// The number of parts that a body's mass is divided into for lasting contacts.
-fn lasting_share(place: u32, is_supported: bool) -> f32 {
-    if is_supported {
-        return solver_bodies[place].mass.contacts;
-    }
-    return solver_bodies[place].velocity.shared_inverse_mass / max(solver_bodies[place].mass.inverse_mass, 1e-37);
+// The inertia of a ball, a cube or anything immovable is one number, which spares most of the reading and of the sums.
+// `inverse_mass` is that of both bodies' parts together, and `spins` are the inverse inertias of each.
+fn even_response(manifold: Manifold, inverse_mass: f32, spins: vec2<f32>) -> Response {
+    let one = spins.x * manifold.first_arm;
+    let other = spins.y * manifold.second_arm;
+    let lever = one + other;
+    let squares = one * manifold.first_arm + other * manifold.second_arm;
+    let products = -(one.yzx * manifold.first_arm.zxy + other.yzx * manifold.second_arm.zxy);
+    let linear = inverse_mass + squares.yzx + squares.zxy;
+    let spin = spins.x + spins.y;
+    return Response(
+        mat3x3(vec3(linear.z, lever.y, -lever.x), vec3(lever.y, spin, 0.0), vec3(-lever.x, 0.0, spin)),
+        mat3x3(vec3(linear.x, products.z, -lever.y), vec3(products.z, linear.y, lever.x), vec3(-lever.y, lever.x, spin)),
+        mat3x3(vec3(products.y, 0.0, lever.z), vec3(products.x, -lever.z, 0.0), vec3(0.0)),
+    );
 }
 
-fn lasting_response(manifold: Manifold, traits: u32) -> Response {
-    let shares = vec2(lasting_share(manifold.first, has(traits, SUPPORTED)), lasting_share(manifold.second, has(traits, 2u * SUPPORTED)));
-    return response_of(manifold, traits, shares);
+// For lasting contacts, to each of which a body offers a part of its mass.
+fn lasting_response(manifold: Manifold, first: Velocity, second: Velocity) -> Response {
+    let masses = transpose(mat2x3(swept_mass(manifold.first), swept_mass(manifold.second)));
+    let is_supported = vec2(has(manifold.traits, SUPPORTED), has(manifold.traits, 2u * SUPPORTED));
+    let shares = select(vec2(first.shared_inverse_mass, second.shared_inverse_mass) / max(masses[0], vec2(1e-37)), masses[2], is_supported);
+    if has(manifold.traits, UNEVEN) {
+        return uneven_response(manifold, shares);
+    }
+    return even_response(manifold, dot(masses[0], shares), masses[1] * shares);
 }
 
 // The Jacobian of the points: a column for each, from its impulse to the push and the tilting torques.
@@ -87,22 +98,19 @@ fn rates_of(manifold: Manifold, first: mat2x3<f32>, second: mat2x3<f32>) -> Rate
 }
 
 // The points' gaps now, given how far the bodies have moved in this step.
-fn gaps_of(index: u32, manifold: Manifold, first: Progress, second: Progress) -> vec4<f32> {
+fn gaps_of(index: u32, manifold: Manifold, at: Points, first: Progress, second: Progress) -> vec4<f32> {
     let moved = rates_of(manifold, mat2x3(first.translation, first.turn), mat2x3(second.translation, second.turn));
-    return separations_of(index) + moved.normal * point_rows(points_of(index));
+    return separations_of(index) + moved.normal * point_rows(at);
 }
 
-fn present_rates(manifold: Manifold) -> Rates {
-    let first = solver_bodies[manifold.first].velocity;
-    let second = solver_bodies[manifold.second].velocity;
+fn present_rates(manifold: Manifold, first: Velocity, second: Velocity) -> Rates {
     return rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
 }
 
 // The gaps as a substep's sweeps take them. `rates` are the points'.
-fn swept_gaps(index: u32, manifold: Manifold, rates: vec4<f32>) -> vec4<f32> {
-    let first = solver_bodies[manifold.first].velocity;
-    let passing = across(first.linear - solver_bodies[manifold.second].velocity.linear, manifold.normal);
-    return glancing_gaps(gaps_of(index, manifold, progress_of(manifold.first), progress_of(manifold.second)), rates, passing, first.size);
+fn swept_gaps(index: u32, manifold: Manifold, at: Points, first: Velocity, second: Velocity, rates: vec4<f32>) -> vec4<f32> {
+    let gaps = gaps_of(index, manifold, at, progress_of(manifold.first), progress_of(manifold.second));
+    return glancing_gaps(gaps, rates, across(first.linear - second.linear, manifold.normal), first.size);
 }
 
 fn conveying_of(index: u32, traits: u32) -> vec3<f32> {

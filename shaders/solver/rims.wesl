@@ -3,11 +3,13 @@
 // A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
 // contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
 
-import package::buffers::read::{bodies, entries, parameters, placements, plan, solver_bodies, states};
-import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of, surface_velocity_of};
+import package::buffers::read::{bodies, entries, parameters, placements, solver_bodies, states};
+import package::common::manifolds::{
+    manifold_at, manifold_index, manifold_places, points_of, separations_of, surface_velocity_of,
+};
 import package::common::maths::{basis_of, has, item, rotate, unrotate};
 import package::common::set_manifolds::{set_separations, set_surface_velocity};
-import package::constants::{CONVEYOR, CYLINDER, WORKGROUP};
+import package::constants::{CONVEYOR, CYLINDER, NONE, WORKGROUP};
 import package::shapes::pieces::rim_point;
 import package::solver::progress::progress_of;
 import package::solver::rotation::tumble;
@@ -15,8 +17,8 @@ import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.manifolds.w || !has(bodies[entries[manifold_places(index).x].slot].flags, CYLINDER) {
+    let index = manifold_index(item(thread));
+    if index == NONE || !has(bodies[entries[manifold_places(index).x].slot].flags, CYLINDER) {
         return;
     }
     let manifold = manifold_at(index);
@@ -25,7 +27,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var state = states[slot];
     // On its side or on its end, it touches at more than a point.
     let upright = abs(unrotate(state.rotation, manifold.normal).y);
-    let is_conveyed = has(body.flags | entries[manifold.second].bounds.flags, CONVEYOR);
+    let is_conveyed = has(body.flags | entries[manifold.second].flags, CONVEYOR);
     if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || placements[slot].joints != 0u {
         return;
     }

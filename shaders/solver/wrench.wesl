@@ -5,7 +5,7 @@ import package::buffers::read::parameters;
 import package::buffers::write::wrenches;
 import package::common::contacts::wrench_at;
 import package::common::maths::{basis_of, packed, sum};
-import package::common::records::{Manifold, Points};
+import package::common::records::{Manifold, Packed, Points};
 
 // `normal` and `friction` are as in `Impulses`.
 fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, friction: vec3<f32>) {
@@ -15,6 +15,13 @@ fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, f
     wrenches[3u * index] = packed(basis * push);
     wrenches[3u * index + 1u] = packed(basis * (cross(manifold.first_arm, push) + twist));
     wrenches[3u * index + 2u] = packed(basis * -(cross(manifold.second_arm, push) + twist));
+}
+
+// Impacts and nudges leave theirs there too.
+fn clear_wrench(index: u32) {
+    wrenches[3u * index] = Packed();
+    wrenches[3u * index + 1u] = Packed();
+    wrenches[3u * index + 2u] = Packed();
 }
 
 // `contact` is as for `roll_of`.

@@ -19,6 +19,8 @@ pub enum Unit {
     Balls,
     Pairs,
     Manifolds,
+    /// Of both kinds of contact.
+    Chunks,
     Links,
     History,
     GeneralPairs,
@@ -106,22 +108,26 @@ buffers! {
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
-    Entries "entries" 48, Unit::Slots, false;
+    Entries "entries" 16, Unit::Slots, false;
+    EntryBounds "entry_bounds" 32, Unit::Slots, false;
     Ranges "ranges" 32, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
+    SweptBodies "swept_bodies" 48, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
 
+    Chunks "chunks" 4, Unit::Chunks, false;
     FoundPairs "found_pairs" 12, Unit::Balls, false;
-    BallPairs "ball_pairs" size_of::<records::BallPair>(), Unit::Balls, false;
-    BallGeometry "ball_geometry" size_of::<records::BallGeometry>(), Unit::Balls, false;
+    BallPairs "ball_pairs" 16, Unit::Balls, false;
+    BallGaps "ball_gaps" size_of::<records::BallGap>(), Unit::Balls, false;
     BallImpulses "ball_impulses" 12, Unit::Balls, false;
     BallKicks "ball_kicks" 12, Unit::Balls, false;
 
     Pairs "pairs" 8, Unit::Pairs, false;
-    Manifolds "manifolds" 4 * 16, Unit::Manifolds, false;
-    Points "points" 4 * 16, Unit::Manifolds, false;
+    Manifolds "manifolds" 3 * 16, Unit::Manifolds, false;
+    Points "points" 2 * 16, Unit::Manifolds, false;
+    ManifoldGaps "manifold_gaps" 3 * 16, Unit::Manifolds, false;
     Impulses "impulses" 32, Unit::Manifolds, false;
     Wrenches "wrenches" 12, Unit::Wrenches, false;
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
@@ -147,6 +153,11 @@ impl Buffer {
             Self::FoundPairs => Self::BallKicks,
             other => other,
         }
+    }
+
+    /// Whether it is one of the tables in `texels.rs`.
+    pub fn is_texture(self) -> bool {
+        matches!(self, Self::EntryBounds | Self::SweptBodies | Self::BallPairs | Self::Manifolds | Self::Points)
     }
 
     /// For a table of which each dispatch is given its own record: the size of that.

@@ -5,6 +5,7 @@ use super::capacity::Capacity;
 use super::context::Gpu;
 use super::kernels::Kernel;
 use super::records::Iteration;
+use super::texels::Texels;
 use crate::model::softness::sweep_weight;
 use crate::model::{Result, tuning};
 
@@ -13,6 +14,8 @@ pub struct Buffers {
     gpu: Gpu,
     /// By `Buffer`.
     held: Vec<wgpu::Buffer>,
+    /// The same. Where there is one, the buffer is a stand-in of no size.
+    textures: Vec<Option<Texels>>,
     /// By `Kernel`; dropped when one of its buffers is replaced.
     groups: Vec<Option<(wgpu::BindGroup, Vec<Buffer>)>>,
     /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an encoder.
@@ -35,30 +38,42 @@ pub fn offset_table<T: bytemuck::Pod>(records: impl Iterator<Item = T>) -> Vec<u
 impl Buffers {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let smallest = Capacity::new(gpu.0.buffer_limit, None);
-        let create = |buffer: &Buffer| gpu.buffer(buffer.name(), smallest.bytes(*buffer), buffer.usage());
+        let size = |buffer: Buffer| if buffer.is_texture() { 0 } else { smallest.bytes(buffer) };
+        let create = |&buffer: &Buffer| gpu.buffer(buffer.name(), size(buffer), buffer.usage());
         let held: Vec<_> = Buffer::ALL.iter().map(create).collect::<Result<_>>()?;
+        let texture =
+            |&table: &Buffer| table.is_texture().then(|| Texels::new(gpu, table, smallest.bytes(table))).transpose();
+        let textures = Buffer::ALL.iter().map(texture).collect::<Result<_>>()?;
         let table = offset_table((0..ITERATIONS).map(|index| {
             let sweep = index % tuning::SWEEPS;
             Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 }
         }));
         gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Iteration as usize], 0, &table))?;
         let groups = vec![None; Kernel::ALL.len()];
-        Ok(Self { gpu: gpu.clone(), held, groups, moves: Vec::new(), spares: Vec::new(), pose_epoch: 0 })
+        Ok(Self { gpu: gpu.clone(), held, textures, groups, moves: Vec::new(), spares: Vec::new(), pose_epoch: 0 })
     }
 
     pub fn get(&self, buffer: Buffer) -> &wgpu::Buffer {
         &self.held[buffer.home() as usize]
     }
 
+    pub fn texture(&self, table: Buffer) -> Option<&Texels> {
+        self.textures[table as usize].as_ref()
+    }
+
+    fn size(&self, buffer: Buffer) -> u64 {
+        self.texture(buffer).map_or(self.held[buffer as usize].size(), |texture| texture.size)
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.held.iter().map(wgpu::Buffer::size).sum()
+        Buffer::ALL.iter().map(|&buffer| self.size(buffer)).sum()
     }
 
     /// Gives the chosen buffers the sizes of `capacity`. Lasting ones keep their contents and never shrink.
     pub fn resize(&mut self, capacity: &Capacity, chosen: impl Fn(Buffer) -> bool) -> Result<()> {
         let is_sized = |buffer: Buffer| buffer.unit() != Unit::Batch && buffer.home() == buffer;
         for &buffer in Buffer::ALL.iter().filter(|&&buffer| chosen(buffer) && is_sized(buffer)) {
-            let (size, held) = (capacity.bytes(buffer), self.get(buffer).size());
+            let (size, held) = (capacity.bytes(buffer), self.size(buffer));
             if size > held || (size < held && !buffer.is_lasting()) {
                 self.replace(buffer, size)?;
             }
@@ -72,6 +87,11 @@ impl Buffers {
     }
 
     pub fn replace(&mut self, buffer: Buffer, size: u64) -> Result<()> {
+        if buffer.is_texture() {
+            self.textures[buffer as usize] = Some(Texels::new(&self.gpu, buffer, size)?);
+            self.unbind(buffer);
+            return Ok(());
+        }
         let heir = self.gpu.buffer(buffer.name(), size, buffer.usage())?;
         let old = self.install(buffer, heir.clone());
         if buffer.is_lasting() {
@@ -82,10 +102,14 @@ impl Buffers {
         Ok(())
     }
 
-    fn install(&mut self, buffer: Buffer, heir: wgpu::Buffer) -> wgpu::Buffer {
+    fn unbind(&mut self, buffer: Buffer) {
         for group in &mut self.groups {
             group.take_if(|(_, used)| used.iter().any(|used| used.home() == buffer));
         }
+    }
+
+    fn install(&mut self, buffer: Buffer, heir: wgpu::Buffer) -> wgpu::Buffer {
+        self.unbind(buffer);
         std::mem::replace(&mut self.held[buffer as usize], heir)
     }
 
@@ -119,8 +143,12 @@ impl Buffers {
         let used: Vec<_> = pipeline.bindings.iter().map(|binding| binding.buffer).collect();
         let entry = |(&buffer, binding): (&Buffer, u32)| {
             let size = buffer.offset_record();
-            let resource =
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(buffer), offset: 0, size });
+            let resource = match self.texture(buffer) {
+                Some(texture) => wgpu::BindingResource::TextureView(&texture.view),
+                None => {
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(buffer), offset: 0, size })
+                }
+            };
             wgpu::BindGroupEntry { binding, resource }
         };
         let entries: Vec<_> = used.iter().zip(0..).map(entry).collect();

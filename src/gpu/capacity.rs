@@ -2,8 +2,9 @@
 
 use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
-use super::constants::HEAD_BITS;
+use super::constants::{CHUNK, HEAD_BITS};
 use super::records::Counters;
+use super::texels::rounded_size;
 use crate::model::{Error, Result};
 
 /// What a step leaves for a renderer, besides the poses.
@@ -100,6 +101,7 @@ impl Capacity {
             Unit::Balls => list(0),
             Unit::Pairs => list(1),
             Unit::Manifolds => list(2),
+            Unit::Chunks => list(0) / CHUNK + list(2) / CHUNK + 2,
             Unit::GeneralPairs => list(3),
             Unit::PiecePairs => list(4),
             Unit::Reports => list(5),
@@ -133,7 +135,8 @@ impl Capacity {
     }
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
-        buffer.stride() * u64::from(self.count(buffer.unit()))
+        let bytes = buffer.stride() * u64::from(self.count(buffer.unit()));
+        if buffer.is_texture() { rounded_size(bytes) } else { bytes }
     }
 
     /// The buffer of this unit that reaches the device's limit first.

@@ -14,6 +14,12 @@ crate::model::shared::shared_constants! {
     NONE: u32 = u32::MAX;
     /// Added to the first place of a pair of balls that has no contact.
     NO_CONTACT: u32 = 1 << 31;
+    /// The second place of a pair of balls lies below this bit, which says that the contact is distant. The three above
+    /// it have the axis and the sign of the normal's greatest part.
+    BALL_MARK_SHIFT: u32 = 28;
+    /// Those of each layer of a table that is a texture.
+    TEXEL_COLUMNS: u32 = 1024;
+    TEXEL_ROWS: u32 = 512;
     /// Positions are counted in these, plus an `f32` remainder, m.
     TICK: f64 = status::TICK;
 
@@ -110,7 +116,7 @@ crate::model::shared::shared_constants! {
     /// Keeps a cell's number, and its negative, above zero.
     EXTENT_BIAS: u32 = 1 << 30;
 
-    /// In a hub's `scales`: its brace may change in the coming substep.
+    /// In a hub's `gathering`: its brace may change in the coming substep.
     HUB_SQUEEZED: u32 = 1 << 16;
 
     /// The grid's level for planes, above all others.
@@ -124,6 +130,10 @@ crate::model::shared::shared_constants! {
 
     /// Ball contacts are kept in this many runs, by their bodies' places, so that threads which run together share bodies.
     ZONES: u32 = 32;
+    /// In each run of this many contacts, the distant ones come last.
+    CHUNK: u32 = 256;
+    /// A contact is distant if its bodies' paths leave this share of the smaller one's size between them.
+    DISTANT_GAP: f64 = 0.001;
     /// 2³² over the golden ratio, which scatters what it multiplies.
     GOLDEN: u32 = 0x9e37_79b9;
     /// One body's contacts are spread over 2 to this power of the history's heads.
@@ -133,18 +143,24 @@ crate::model::shared::shared_constants! {
     /// The most feeds whose counts the GPU keeps.
     FEEDS: u32 = 4096;
 
-    /// Traits of a manifold. The first two are of its first body, and twice each is the same of the second: the other body
-    /// is a support to it; its inertia differs from axis to axis.
+    /// Traits of a manifold. The second body is a support to the first; twice this is the reverse.
     SUPPORTED: u32 = 1;
+    /// The inertia of one of them differs from axis to axis.
     UNEVEN: u32 = 4;
     /// Its surfaces may move over their bodies.
     CONVEYED: u32 = 16;
-    /// It has a ball, and so one point, and it does not resist rolling.
+    /// It has a ball, and so one point.
     POINT_CONTACT: u32 = 32;
+    /// As `shaders/solver/distant.wesl` says.
+    DISTANT: u32 = 64;
+    /// Its first point touches, and does not hover. The next three bits are the same for the others.
+    POINT_TOUCHES: u32 = 128;
 
     /// Bits of a link: its body is the contact's second; its contact is a manifold.
     LINK_SECOND: u32 = 1;
     LINK_MANIFOLD: u32 = 2;
+    /// Added to the key of a distant contact's link.
+    DISTANT_KEY: u32 = 1 << 31;
     /// A body with more links than this is a hub, and gets a workgroup to itself.
     HUB_LINKS: u32 = 64;
 }

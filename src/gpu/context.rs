@@ -215,11 +215,16 @@ impl Gpu {
     }
 
     pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
+        self.allocate(name, size, || self.0.device.create_buffer(&descriptor))
+    }
+
+    /// `create` makes a buffer or a texture of `size` bytes.
+    pub(crate) fn allocate<T>(&self, name: &'static str, size: u64, create: impl FnOnce() -> T) -> Result<T> {
         if self.0.is_software && !has_address_space(size) {
             return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });
         }
-        let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
-        self.guarded(|| self.0.device.create_buffer(&descriptor)).map_err(|error| match error {
+        self.guarded(create).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
             other => other,
         })

@@ -82,7 +82,18 @@ impl Encoder {
         let bounds = reads::bounds(work, &parameters);
         let guesses = reads::guesses(bounds, self.list_lengths);
         let reads = reads::reads(work, &parameters, guesses);
-        sources.extend(reads.into_iter().map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)));
+        let mut copies = Vec::new();
+        for (buffer, range) in reads {
+            sources.push(match self.buffers.texture(buffer) {
+                // A texture is read whole, by way of a buffer.
+                Some(texture) => {
+                    let copy = self.gpu.buffer(buffer.name(), texture.size, buffer.usage())?;
+                    copies.push((texture.clone(), copy.clone()));
+                    (copy, 0..texture.size)
+                }
+                None => (self.buffers.get(buffer).clone(), range),
+            });
+        }
         let download = Download::new(&self.gpu, &mut self.ring, sources)?;
         [Buffer::Edits, Buffer::JointEdits].into_iter().try_for_each(|buffer| self.buffers.release(buffer))?;
         let mut lists = [None, None];
@@ -105,6 +116,7 @@ impl Encoder {
             self.set_parameters(encoder, parameters)?;
             self.dispatch(encoder, &dispatches, &groups, &parameters, timer.as_ref())?;
         }
+        copies.iter().for_each(|(texture, copy)| texture.copy_to(encoder, copy));
         Ok(Recording { download: download.record(encoder), dispatches, moves, lists })
     }
 
@@ -219,8 +231,15 @@ impl Encoder {
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
         let of_impacts =
             [Buffer::ImpactRounds, Buffer::NextMarks].into_iter().filter(|_| conditions.census.has_impacts());
-        let always =
-            [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes];
+        let always = [
+            Buffer::Counters,
+            Buffer::Grid,
+            Buffer::Cells,
+            Buffer::ScanSums,
+            Buffer::Chunks,
+            Buffer::Islands,
+            Buffer::Squeezes,
+        ];
         of_impacts.chain(always).for_each(|buffer| encoder.clear_buffer(self.buffers.get(buffer), 0, None));
         let (settings, capacity) = (&conditions.settings, &self.capacity);
         let softness = Softness::new(settings);

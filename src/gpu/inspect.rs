@@ -4,11 +4,12 @@ use glam::{Mat3, Vec3};
 
 use super::GpuWorld;
 use super::buffer_table::Buffer;
-use super::constants::{FLATTENED, NO_CONTACT};
+use super::constants::{BALL_MARK_SHIFT, FLATTENED, NO_CONTACT};
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
-use super::records::{BallGeometry, BallPair, Body, Placement};
+use super::records::{BallGap, Body, Placement, Plan};
+use super::texels::texel_at;
 use super::work::Work;
 use crate::model::tuning::NO_POINT;
 use crate::model::{BodyId, ContactPoint, Result, Settings};
@@ -21,11 +22,18 @@ fn basis_of(normal: Vec3) -> Mat3 {
     Mat3::from_cols(first, second, normal)
 }
 
-/// A manifold's vector in each of the four planes of a buffer, as `shaders/common/manifolds.wesl` has them.
-fn planes(buffer: &[u8]) -> impl Iterator<Item = [[f32; 4]; 4]> {
-    let plane = buffer.len() / 4;
-    let vector = move |at: usize| bytemuck::pod_read_unaligned(&buffer[at..at + 16]);
-    (0..plane).step_by(16).map(move |at| std::array::from_fn(|number| vector(number * plane + at)))
+/// As `ball_pair_at` in the shaders: the places and the normal.
+fn ball_pair([first, second, small @ ..]: [u32; 4]) -> ([u32; 2], [f32; 3]) {
+    let (marks, [one, other]) = (second >> BALL_MARK_SHIFT, small.map(f32::from_bits));
+    let mut normal = [(1.0 - one * one - other * other).sqrt() * if marks & 8 == 0 { 1.0 } else { -1.0 }, one, other];
+    normal.rotate_right((marks as usize >> 1) & 3);
+    ([first, second % (1 << BALL_MARK_SHIFT)], normal)
+}
+
+/// As `manifold_index` in the shaders, for each in turn.
+fn manifold_indices(plan: &[u8]) -> impl Iterator<Item = u32> {
+    let Plan { manifolds: [.., count], hole: [start, length], .. } = bytemuck::pod_read_unaligned(plan);
+    (0..count).map(move |number| if number < start { number } else { number + length })
 }
 
 impl GpuWorld {
@@ -38,10 +46,13 @@ impl GpuWorld {
     /// As `internals::memory_order`.
     pub fn memory_order(&mut self) -> Result<(Vec<u32>, Vec<[u32; 2]>)> {
         let places = (Buffer::Placements, 0..u64::from(self.slots) * Buffer::Placements.stride());
-        let first_plane = (Buffer::Manifolds, 0..u64::from(self.report().manifolds) * 16);
-        let mut order = self.ask(Work::Read(vec![places, first_plane]), |Answer { parts, .. }| {
+        let whole = |buffer: Buffer| (buffer, 0..buffer.stride());
+        let work = Work::Read(vec![places, whole(Buffer::Manifolds), whole(Buffer::Plan)]);
+        let mut order = self.ask(work, |Answer { parts, .. }| {
             let places = records(&parts[0]).map(|placement: Placement| placement.place);
-            let ends = records(&parts[1]).map(|[first, second, ..]: [u32; 4]| [first, second]);
+            let ends = manifold_indices(&parts[2])
+                .map(|index| texel_at(&parts[1], index))
+                .map(|[first, second, ..]| [first, second]);
             Ok((places.collect(), ends.collect()))
         })?;
         self.wait()?;
@@ -51,7 +62,7 @@ impl GpuWorld {
 
 /// The lists come whole, as their lengths were not known when they were asked for.
 fn decode(Answer { counters, parts }: &Answer) -> Trace {
-    let [placements, bodies, ball_pairs, ball_geometry, pairs, general_pairs, manifolds, points] =
+    let [placements, bodies, ball_pairs, ball_gaps, pairs, general_pairs, manifolds, points, manifold_gaps, plan] =
         std::array::from_fn(|index| &parts[index][..]);
     let mut by_place = vec![None; records::<Body>(bodies).len()];
     for ((slot, body), Placement { place, .. }) in (0..).zip(records::<Body>(bodies)).zip(records(placements)) {
@@ -65,14 +76,21 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
     };
     let ids_of = |places: [u32; 2]| places.map(|place| body_at(place).0);
 
-    let balls = || records::<BallPair>(ball_pairs).take(counters.balls as usize).map(|pair| pair.places);
-    let ball_contact = |(places, BallGeometry { normal, separation }): ([u32; 2], BallGeometry)| {
+    let balls = || (0..counters.balls).map(|index| ball_pair(texel_at(ball_pairs, index)));
+    let ball_contact = |((places, normal), BallGap { separation, .. }): (([u32; 2], [f32; 3]), BallGap)| {
         let arms =
             [(0, -1.0), (1, 1.0)].map(|(side, sign)| (Vec3::from(normal) * sign * body_at(places[side]).1).into());
         let points = vec![ContactPoint { arm: arms[0], separation }];
         TracedContact { bodies: ids_of(places), feature: 0, is_flattened: false, normal, arms, points }
     };
-    let traced = |([pair, first, second, _], [u, v, separations, surface]): ([[f32; 4]; 4], [[f32; 4]; 4])| {
+    let capacity = (manifold_gaps.len() as u64 / Buffer::ManifoldGaps.stride()) as u32;
+    let traced = |index: u32| {
+        // The planes of `shaders/common/manifolds.wesl`.
+        let texel = |table: &[u8], plane: u32| texel_at(table, plane * capacity + index).map(f32::from_bits);
+        let ([pair, first, second], [u, v]) =
+            ([0, 1, 2].map(|plane| texel(manifolds, plane)), [0, 1].map(|plane| texel(points, plane)));
+        let [separations, surface]: [[f32; 4]; 2] = [index, capacity + index]
+            .map(|record| bytemuck::pod_read_unaligned(&manifold_gaps[16 * record as usize..][..16]));
         let (normal, feature) = ([pair[3], first[3], second[3]], surface[3].to_bits());
         let (basis, arms) = (basis_of(normal.into()), [first, second].map(|arm| Vec3::from_slice(&arm)));
         let point = |index: usize| ContactPoint {
@@ -91,10 +109,10 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
                 .collect(),
         }
     };
-    let manifolds = planes(manifolds).zip(planes(points));
-    let contacts = (balls().zip(records(ball_geometry)).filter(|(places, _)| places[0] < NO_CONTACT).map(ball_contact))
-        .chain(manifolds.take(counters.manifolds as usize).map(traced));
-    let all_pairs = balls()
+    let contacts =
+        (balls().zip(records(ball_gaps)).filter(|((places, _), _)| places[0] < NO_CONTACT).map(ball_contact))
+            .chain(manifold_indices(plan).map(traced));
+    let all_pairs = (balls().map(|(places, _)| places))
         .chain(records(pairs).take(counters.box_pairs as usize))
         .chain(records(pairs).rev().take(counters.mixed_pairs as usize))
         .chain(records(general_pairs).take(counters.general_pairs as usize));

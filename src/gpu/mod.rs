@@ -26,6 +26,7 @@ mod sizes;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
+mod texels;
 mod timing;
 mod traffic;
 #[cfg(test)]

@@ -2,11 +2,29 @@
 
 use super::buffer_table::Buffer;
 use super::kernels::Kernel;
+use super::texels;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
     pub buffer: Buffer,
     pub kind: wgpu::BufferBindingType,
+}
+
+impl Binding {
+    fn as_type(self) -> wgpu::BindingType {
+        if self.buffer.is_texture() {
+            let is_read = self.kind == wgpu::BufferBindingType::Storage { read_only: true };
+            let access =
+                if is_read { wgpu::StorageTextureAccess::ReadOnly } else { wgpu::StorageTextureAccess::WriteOnly };
+            return wgpu::BindingType::StorageTexture {
+                access,
+                format: texels::FORMAT,
+                view_dimension: wgpu::TextureViewDimension::D2Array,
+            };
+        }
+        let min_binding_size = self.buffer.offset_record();
+        wgpu::BindingType::Buffer { ty: self.kind, has_dynamic_offset: min_binding_size.is_some(), min_binding_size }
+    }
 }
 
 pub struct Source {
@@ -45,15 +63,11 @@ impl Pipeline {
     pub fn new(device: &wgpu::Device, kernel: Kernel, text: &str) -> Self {
         let Source { name, bindings, .. } = *kernel.source();
         let label = Some(name);
-        let entry = |(binding, number): (&Binding, u32)| {
-            let min_binding_size = binding.buffer.offset_record();
-            let has_dynamic_offset = min_binding_size.is_some();
-            wgpu::BindGroupLayoutEntry {
-                binding: number,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer { ty: binding.kind, has_dynamic_offset, min_binding_size },
-                count: None,
-            }
+        let entry = |(binding, number): (&Binding, u32)| wgpu::BindGroupLayoutEntry {
+            binding: number,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: binding.as_type(),
+            count: None,
         };
         let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });

@@ -227,15 +227,11 @@ records! {
         zones: [u32; 32],
         places: u32,
         halted: u32,
-        padding: [u32; 2],
+        hole: [u32; 2],
     }
-    BallPair {
-        places: [u32; 2],
-        friction: f32,
-        bias: f32,
-    }
-    BallGeometry {
-        normal: [f32; 3],
+    BallGap {
         separation: f32,
+        bias: f32,
+        friction: f32,
     }
 }

@@ -43,12 +43,12 @@ fn every_kernel_translates_and_fits_the_default_limits() {
             let buffer = bindings[binding.binding as usize].buffer;
             let size = match module.types[variable.ty].inner {
                 TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => stride,
+                TypeInner::Image { .. } => continue,
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            use Buffer::{Cells, EditRound, HistoryHeads, Iteration, Manifolds, Motions, Points};
-            let is_in_pieces =
-                matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Manifolds | Points | Motions);
+            use Buffer::{Cells, EditRound, HistoryHeads, Iteration, ManifoldGaps, Motions};
+            let is_in_pieces = matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | ManifoldGaps | Motions);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"

@@ -65,17 +65,17 @@ pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Ve
 pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     use Buffer::*;
     let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();
-    // A ball contact reads only the velocities, which are half of each body.
-    let ball = bytes(&[BallPairs, BallGeometry, BallImpulses, BallImpulses])
-        + 2 * bytes(&[Links, BallGeometry, BallImpulses])
-        + SolverBodies.stride();
-    // A sweep reads the first half of the points. Each body reads two of the wrench's three vectors.
-    let manifold = bytes(&[Manifolds, Impulses, Impulses])
-        + Points.stride() / 2
+    // A ball contact reads only the velocities, which are two thirds of a swept body.
+    let velocity = 2 * SweptBodies.stride() / 3;
+    let ball = bytes(&[BallPairs, BallGaps, BallImpulses, BallImpulses])
+        + 2 * (bytes(&[Links, BallPairs, BallImpulses]) + velocity);
+    // A sweep reads one plane of the gaps. Each body reads two of the wrench's three vectors.
+    let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
+        + ManifoldGaps.stride() / 3
         + 7 * Wrenches.stride()
-        + 2 * bytes(&[SolverBodies, Links]);
+        + 2 * bytes(&[SweptBodies, Links]);
     // Outside a substep's last sweep, only the first half of a motion is read.
-    let body = bytes(&[Ranges, SolverBodies]) + Motions.stride() / 2;
+    let body = bytes(&[Ranges, SolverBodies]) + velocity + Motions.stride() / 2;
     let sweep = ball * u64::from(counters.balls)
         + manifold * u64::from(counters.manifolds)
         + body * u64::from(conditions.slots);
