@@ -4,9 +4,9 @@
 // It may use at most 8 storage buffers and 4 textures, which the build checks. `common/texels.wesl` reads the textures.
 
 import package::common::records::{
-    BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, ImpactRound, Impulses, Iteration, Listing,
-    Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round, SolverBody,
-    State,
+    BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, HubPart, ImpactRound, Impulses, Iteration,
+    Listing, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round,
+    SolverBody, State,
 };
 import package::joints::records::{Joint, JointEdit, JointRows};
 
@@ -63,6 +63,8 @@ var<storage, read> motions: array<Motion>;
 var<storage, read> links: array<u32>;
 // The slot of the body at its other end. Once the links are sorted, it lists the contacts that fire in an impact round.
 var<storage, read> link_keys: array<u32>;
+// By `PART_LINKS` of them.
+var<storage, read> hub_parts: array<HubPart>;
 
 // By ball contact.
 var<storage, read> found_pairs: array<FoundPair>;

@@ -1,8 +1,8 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
 import package::common::records::{
-    BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, Impulses, Listing, Material, Motion, Packed, PiecePair,
-    Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
+    BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, HubPart, Impulses, Listing, Material, Motion, Packed,
+    PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
 import package::joints::records::{Joint, JointRows};
 
@@ -29,6 +29,7 @@ var<storage, read_write> solver_bodies: array<SolverBody>;
 var<storage, read_write> motions: array<Motion>;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> link_keys: array<u32>;
+var<storage, read_write> hub_parts: array<HubPart>;
 var<storage, read_write> found_pairs: array<FoundPair>;
 var<storage, read_write> ball_gaps: array<BallGap>;
 var<storage, read_write> ball_impulses: array<Packed>;

@@ -1,19 +1,12 @@
-// Reads manifolds. Their three tables are in planes, with a vector for each manifold, so that a kernel's cache lines
-// hold only what it needs. `src/gpu/inspect.rs` reads them too.
+// Reads manifolds. `src/gpu/inspect.rs` reads them too.
 
 import package::buffers::read::{manifold_gaps, manifolds, parameters, plan, points};
 import package::common::records::{Manifold, Points};
-import package::common::texels::{floats_at, texel_at};
+import package::common::texels::{floats_at, spot_of, texel_at};
 import package::constants::NONE;
 
-// In `manifolds`: the places and the traits; the two arms. Each ends with a part of the normal.
-const PAIR_PLANE = 0u;
-const FIRST_ARM_PLANE = 1u;
-const SECOND_ARM_PLANE = 2u;
-// In `points`.
-const U_PLANE = 0u;
-const V_PLANE = 1u;
-// In `manifold_gaps`: the separations; the surface's velocity, and the feature; the points' biases in this substep.
+// `manifold_gaps` is in planes, so that a kernel's cache lines hold only what it needs: the separations; the surface's
+// velocity, and the feature; the points' biases in this substep.
 const SEPARATION_PLANE = 0u;
 const SURFACE_PLANE = 1u;
 const BIAS_PLANE = 2u;
@@ -27,19 +20,24 @@ fn manifold_index(number: u32) -> u32 {
     return select(NONE, number + select(0u, plan.hole.y, number >= plan.hole.x), number < plan.manifolds.w);
 }
 
+// Its texels have the places and the traits, and the two arms. Each ends with a part of the normal.
 fn manifold_at(index: u32) -> Manifold {
-    let pair = texel_at(manifolds, in_plane(PAIR_PLANE, index));
-    let first = floats_at(manifolds, in_plane(FIRST_ARM_PLANE, index));
-    let second = floats_at(manifolds, in_plane(SECOND_ARM_PLANE, index));
+    let pair = texel_at(manifolds, spot_of(index, 3u), 0u);
+    let first = floats_at(manifolds, spot_of(index, 3u), 1u);
+    let second = floats_at(manifolds, spot_of(index, 3u), 2u);
     return Manifold(vec3(bitcast<f32>(pair.w), first.w, second.w), pair.z, first.xyz, pair.x, second.xyz, pair.y);
 }
 
 fn manifold_places(index: u32) -> vec2<u32> {
-    return texel_at(manifolds, in_plane(PAIR_PLANE, index)).xy;
+    return texel_at(manifolds, spot_of(index, 3u), 0u).xy;
+}
+
+fn traits_at(index: u32) -> u32 {
+    return texel_at(manifolds, spot_of(index, 3u), 0u).z;
 }
 
 fn points_of(index: u32) -> Points {
-    return Points(floats_at(points, in_plane(U_PLANE, index)), floats_at(points, in_plane(V_PLANE, index)));
+    return Points(floats_at(points, spot_of(index, 2u), 0u), floats_at(points, spot_of(index, 2u), 1u));
 }
 
 // The gap at each point when the step begins.

@@ -5,7 +5,7 @@ import package::buffers::atomics::{chunks, counters};
 import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
-import package::constants::{CHUNK, ROW_WORKGROUPS, WORKGROUP, ZONES};
+import package::constants::{CHUNK, FIRST_PART_SHIFT, NONE, ROW_WORKGROUPS, WORKGROUP, ZONES};
 import package::narrowphase::chunks::first_chunk_of_manifolds;
 
 fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
@@ -46,6 +46,8 @@ fn main() {
     plan.manifolds = dispatch_of(manifolds, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
+    let parts = atomicLoad(&counters.hub_parts);
+    plan.hub_parts = dispatch_of(select(0u, parts, parameters.has_hub_parts != 0u && parts <= NONE >> FIRST_PART_SHIFT), 1u);
     plan.general_pairs = dispatch_of(general_pairs, WORKGROUP);
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);

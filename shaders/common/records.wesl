@@ -56,6 +56,8 @@ struct Parameters {
     tile_shifts: vec3<u32>,
     // The most bodies that the feed may have let in.
     quota: u32,
+    // Zero if the step has no passes for the parts of large hubs.
+    has_hub_parts: u32,
 }
 
 // What differs between the sweeps of a step, or between its impact rounds.
@@ -273,6 +275,9 @@ struct Counters {
     hubs: atomic<u32>,
     // Not zero if a body has nearly the links that make a hub.
     near_hub: atomic<u32>,
+    // The parts that large hubs call for, and those that have been given out.
+    hub_parts: atomic<u32>,
+    parts_given: atomic<u32>,
     // One more than the slot of a body with too many neighbours to visit.
     crowded: atomic<u32>,
     touching: atomic<u32>,
@@ -304,6 +309,7 @@ struct Plan {
     manifolds: vec4<u32>,
     contacts: vec4<u32>,
     hubs: vec4<u32>,
+    hub_parts: vec4<u32>,
     general_pairs: vec4<u32>,
     piece_pairs: vec4<u32>,
     reports: vec4<u32>,
@@ -343,7 +349,7 @@ struct Range {
     // One more than the number of the last impact round that struck the body. One left by an earlier step does no harm.
     struck: u32,
     // How many of its first links the sweeps' gathers sum. For a hub: the exponents that its last sums were scaled by,
-    // in two bytes, and `HUB_SQUEEZED`.
+    // in two bytes, `HUB_SQUEEZED`, and from `FIRST_PART_SHIFT` on the first of its parts.
     gathering: u32,
 }
 
@@ -356,6 +362,19 @@ struct AtomicRange {
     squeezed: u32,
     struck: u32,
     gathering: atomic<u32>,
+}
+
+// Linear and angular impulses as integers of two digits, and the greatest part of any one.
+struct HubSums {
+    coarse: array<vec3<i32>, 2>,
+    fine: array<vec3<i32>, 2>,
+    most: vec2<f32>,
+}
+
+struct HubPart {
+    sums: HubSums,
+    // Its hub's.
+    place: u32,
 }
 
 struct Velocity {

@@ -1,29 +1,31 @@
 // Tables that one kernel writes and many read are textures. A software adapter loads a texel at once, and a buffer one
-// number at a time; a GPU takes either alike. No kernel can both read and write one.
+// number at a time. No kernel can both read and write a texture.
 //
-// Texels run down columns of four, so that neighbours share a cache line however a GPU tiles its textures.
-// `src/gpu/texels.rs` has the same rule.
+// A record is a column of `height` texels, which a GPU's tiling keeps together. `src/gpu/texels.rs` has the same rule.
 
 import package::constants::{TEXEL_COLUMNS, TEXEL_ROWS};
 
-fn texel_row(number: u32) -> u32 {
-    return number / (4u * TEXEL_COLUMNS) * 4u + number % 4u;
+// Where a record begins.
+struct Spot {
+    texel: vec2<u32>,
+    layer: u32,
 }
 
-// The column and the row, within its layer.
-fn texel_spot(number: u32) -> vec2<u32> {
-    return vec2(number / 4u % TEXEL_COLUMNS, texel_row(number) % TEXEL_ROWS);
+fn spot_of(index: u32, height: u32) -> Spot {
+    let rows = TEXEL_ROWS / min(height, 2u);
+    let row = index / TEXEL_COLUMNS;
+    return Spot(vec2(index % TEXEL_COLUMNS, row % rows * height), row / rows);
 }
 
-fn texel_layer(number: u32) -> u32 {
-    return number / (TEXEL_COLUMNS * TEXEL_ROWS);
+fn texel_of(spot: Spot, part: u32) -> vec2<u32> {
+    return spot.texel + vec2(0u, part);
 }
 
 // It has no twin for writing, as wgpu stores to no texture that is an argument.
-fn texel_at(table: texture_storage_2d_array<rgba32uint, read>, number: u32) -> vec4<u32> {
-    return textureLoad(table, texel_spot(number), texel_layer(number));
+fn texel_at(table: texture_storage_2d_array<rgba32uint, read>, spot: Spot, part: u32) -> vec4<u32> {
+    return textureLoad(table, texel_of(spot, part), spot.layer);
 }
 
-fn floats_at(table: texture_storage_2d_array<rgba32uint, read>, number: u32) -> vec4<f32> {
-    return bitcast<vec4<f32>>(texel_at(table, number));
+fn floats_at(table: texture_storage_2d_array<rgba32uint, read>, spot: Spot, part: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(texel_at(table, spot, part));
 }

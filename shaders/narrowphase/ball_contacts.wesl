@@ -5,7 +5,7 @@ import package::buffers::read::{found_pairs, plan};
 import package::buffers::write::{ball_gaps, ball_pairs};
 import package::common::maths::{greatest_axis, item, zone_of};
 import package::common::records::BallPair;
-import package::common::texels::{texel_layer, texel_spot};
+import package::common::texels::spot_of;
 import package::constants::{BALL_MARK_SHIFT, NO_CONTACT, WORKGROUP};
 import package::narrowphase::approach::{ball_touch, reach_along, seed_of, stays_apart};
 import package::narrowphase::chunks::index_in_chunk;
@@ -18,7 +18,8 @@ fn set_ball_pair(index: u32, pair: BallPair) {
     let turned = select(select(pair.normal, pair.normal.yzx, axis.y), pair.normal.zxy, axis.z);
     let marks = dot(vec4<u32>(vec4(pair.is_distant, axis.yz, turned.x < 0.0)), vec4(1u, 2u, 4u, 8u));
     let texel = vec4(pair.places.x, pair.places.y | (marks << BALL_MARK_SHIFT), bitcast<vec2<u32>>(turned.yz));
-    textureStore(ball_pairs, texel_spot(index), texel_layer(index), texel);
+    let spot = spot_of(index, 1u);
+    textureStore(ball_pairs, spot.texel, spot.layer, texel);
 }
 
 @compute @workgroup_size(WORKGROUP)

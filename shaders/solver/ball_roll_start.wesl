@@ -1,8 +1,8 @@
-// For each ball contact that resists rolling: starts from the torque that it carried in the last step.
+// For each ball contact that resists rolling: starts from the torque that it carried in the last step, if it has a load.
 
-import package::buffers::read::{ball_gaps, history_links, plan};
+import package::buffers::read::{ball_gaps, ball_impulses, history_links, plan};
 import package::common::ball_pairs::ball_places;
-import package::common::maths::{has, is_negative, item};
+import package::common::maths::{has, is_negative, item, unpacked};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::set_rolling_torque;
@@ -11,6 +11,9 @@ import package::solver::wrench::set_rolling_torque;
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
     if index >= plan.balls.w || ball_places(index).x >= NO_CONTACT || !is_negative(ball_gaps[index].friction) {
+        return;
+    }
+    if all(unpacked(ball_impulses[index]) == vec3(0.0)) {
         return;
     }
     let record = find_record(ball_places(index), 0u);

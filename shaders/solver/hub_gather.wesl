@@ -1,60 +1,31 @@
-// For each hub, a body with more links than one thread should sum: a workgroup sums them.
-//
-// The sums are of integers, scaled by the largest term, so they are the same in any order and the links need no sorting.
-// The scale is guessed to be the last one, and the sums are taken again only if that was wrong.
+// For each hub, a body with more links than one thread should sum: a workgroup sums them, as `hub_sums.wesl` says.
 
 import package::bracing::list::list_if_squeezed;
-import package::buffers::read::{links, plan, solver_bodies};
+import package::buffers::read::{hub_parts, plan, solver_bodies};
 import package::buffers::write::ranges;
-import package::common::maths::greatest;
+import package::common::records::{HubSums, Range};
 import package::constants::{HUB_SQUEEZED, ROW_WORKGROUPS, WORKGROUP};
-import package::solver::accumulate::{TALLIED, apply, impulse_of};
+import package::solver::accumulate::{TALLIED, apply};
+import package::solver::hub_parts::{first_part_of, parts_of_hub};
+import package::solver::hub_sums::{
+    base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
+};
 
-var<workgroup> largest: array<atomic<u32>, 2>;
-// Coarse linear, coarse angular, fine linear, fine angular.
-var<workgroup> sums: array<atomic<i32>, 12>;
-
-fn add(at: u32, value: vec3<i32>) {
-    atomicAdd(&sums[at], value.x);
-    atomicAdd(&sums[at + 1u], value.y);
-    atomicAdd(&sums[at + 2u], value.z);
+// The exponents of the powers of 4 above two floats.
+fn exponents_above(values: vec2<f32>) -> vec2<u32> {
+    return (clamp(bitcast<vec2<u32>>(values) >> vec2(23u), vec2(32u), vec2(250u)) | vec2(1u)) + 1u;
 }
 
-fn sum_at(at: u32) -> vec3<f32> {
-    return vec3<f32>(vec3(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1u]), atomicLoad(&sums[at + 2u])));
-}
-
-// The exponents of the powers of 4 above two floats, from their bits.
-fn exponents_above(bits: vec2<u32>) -> vec2<u32> {
-    return (clamp(bits >> vec2(23u), vec2(32u), vec2(250u)) | vec2(1u)) + 1u;
-}
-
-// One thread's part of the sums. Each term is two digits.
-struct Digits {
-    coarse: array<vec3<i32>, 2>,
-    fine: array<vec3<i32>, 2>,
-    most: vec2<f32>,
-}
-
-fn units_of(exponents: vec2<u32>, base: f32) -> vec2<f32> {
-    return bitcast<vec2<f32>>(exponents << vec2(23u)) / base;
-}
-
-fn digits_of(place: u32, lane: u32, count: u32, units: vec2<f32>, base: f32) -> Digits {
-    let start = ranges[place].start;
-    let size = solver_bodies[place].velocity.size;
-    var digits: Digits;
-    for (var index = lane; index < count; index += WORKGROUP) {
-        let term = impulse_of(links[start + index], size);
-        digits.most = max(digits.most, vec2(greatest(abs(term[0])), greatest(abs(term[1]))));
-        let linear = term[0] * (1.0 / units.x);
-        let angular = term[1] * (1.0 / units.y);
-        digits.coarse[0] += vec3<i32>(round(linear));
-        digits.coarse[1] += vec3<i32>(round(angular));
-        digits.fine[0] += vec3<i32>(round((linear - round(linear)) * base));
-        digits.fine[1] += vec3<i32>(round((angular - round(angular)) * base));
+// Of the parts that one thread takes.
+fn own_parts(range: Range, lane: u32) -> HubSums {
+    var own: HubSums;
+    for (var part = lane; part < parts_of_hub(range); part += WORKGROUP) {
+        let found = hub_parts[first_part_of(range) + part].sums;
+        own.coarse = array(own.coarse[0] + found.coarse[0], own.coarse[1] + found.coarse[1]);
+        own.fine = array(own.fine[0] + found.fine[0], own.fine[1] + found.fine[1]);
+        own.most = max(own.most, found.most);
     }
-    return digits;
+    return own;
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -66,38 +37,41 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let place = ranges[hub].listed;
     let range = ranges[place];
     let count = select(range.count, 0u, TALLIED && range.tally == 0u);
-    // It is as large as the number of terms allows.
-    let base = f32(1u << (29u - firstLeadingBit(range.count)));
-    let guess = clamp(vec2(range.gathering, range.gathering >> 8u) & vec2(255u), vec2(34u), vec2(252u));
-    var digits = digits_of(place, lane, count, units_of(guess, base), base);
-    atomicMax(&largest[0], bitcast<u32>(digits.most.x));
-    atomicMax(&largest[1], bitcast<u32>(digits.most.y));
+    let guess = guessed_exponents(range);
+    var own: HubSums;
+    if !TALLIED && parts_of_hub(range) > 0u {
+        own = own_parts(range, lane);
+    } else {
+        own = own_sums(place, range, lane, count, guess);
+    }
+    share_largest(own);
     workgroupBarrier();
 
-    let most = vec2(atomicLoad(&largest[0]), atomicLoad(&largest[1]));
+    let most = shared_largest();
     // Any scale will do for terms that are all zero.
-    let exponents = select(exponents_above(most), guess, most == vec2(0u));
-    let units = units_of(exponents, base);
+    let exponents = select(exponents_above(most), guess, bitcast<vec2<u32>>(most) == vec2(0u));
     if any(exponents != guess) {
-        digits = digits_of(place, lane, count, units, base);
+        own = own_sums(place, range, lane, count, exponents);
     }
-    add(0u, digits.coarse[0]);
-    add(3u, digits.coarse[1]);
-    add(6u, digits.fine[0]);
-    add(9u, digits.fine[1]);
+    share_sums(own);
     storageBarrier();
     workgroupBarrier();
 
     if lane == 0u && count > 0u {
-        apply(place, mat2x3((sum_at(0u) + sum_at(6u) / base) * units.x, (sum_at(3u) + sum_at(9u) / base) * units.y));
+        let whole = shared_sums();
+        let units = units_of(exponents, range);
+        let linear = (vec3<f32>(whole.coarse[0]) + vec3<f32>(whole.fine[0]) / base_of(range)) * units.x;
+        let angular = (vec3<f32>(whole.coarse[1]) + vec3<f32>(whole.fine[1]) / base_of(range)) * units.y;
+        apply(place, mat2x3(linear, angular));
         // Impacts and nudges are of other sizes, and would only spoil the next guess.
         if !TALLIED {
-            ranges[place].gathering = exponents.x | (exponents.y << 8u) | (range.gathering & HUB_SQUEEZED);
-        }
-        @if(SQUEEZE) {
-            // No impulse is twice as long as its greatest part.
-            let is_listed = list_if_squeezed(place, range.brace, 2.0 * bitcast<f32>(most.x) * solver_bodies[place].mass.inverse_mass, solver_bodies[place].velocity.size);
-            ranges[place].gathering = exponents.x | (exponents.y << 8u) | select(0u, HUB_SQUEEZED, is_listed);
+            var notes = (range.gathering & ~0xffffu) | exponents.x | (exponents.y << 8u);
+            @if(SQUEEZE) {
+                // No impulse is twice as long as its greatest part.
+                let is_listed = list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, solver_bodies[place].velocity.size);
+                notes = (notes & ~HUB_SQUEEZED) | select(0u, HUB_SQUEEZED, is_listed);
+            }
+            ranges[place].gathering = notes;
         }
     }
 }

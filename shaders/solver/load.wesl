@@ -6,6 +6,7 @@ import package::buffers::write::{motions, ranges};
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
+import package::solver::hub_parts::parts_for;
 import package::solver::rotation::mass_of;
 import package::solver::set_body::{set_mass, set_velocity};
 import package::solver::set_progress::begin_progress;
@@ -67,6 +68,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     if count > HUB_LINKS {
         ranges[atomicAdd(&counters.hubs, 1u)].listed = place;
+        atomicAdd(&counters.hub_parts, parts_for(count));
     } else if has(body.flags, STATIC) {
         ranges[place].count = NONE;
     } else if atomicLoad(&counters.asleep) != 0u {

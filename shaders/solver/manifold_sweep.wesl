@@ -4,7 +4,7 @@
 import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
 import package::common::contacts::roll_of;
-import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of};
+import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of, traits_at};
 import package::common::maths::{has, is_negative, item, sum, within};
 import package::common::records::{Impulses, Points};
 import package::common::set_manifolds::set_biases;
@@ -14,42 +14,30 @@ import package::solver::distant::engage;
 import package::solver::response::{
     Rates, Response, conveying_of, lasting_response, point_rows, present_rates, stiffest_of, swept_gaps,
 };
-import package::solver::swept::swept_velocity;
-import package::solver::wrench::{add_roll, clear_wrench, write_wrench};
+import package::solver::swept::swept_body;
+import package::solver::wrench::{add_roll, clear_wrench, total_of, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
 @else const TAKES_ROLLING = false;
-
-// What is left to remove from each rate, as the rows are solved.
-var<private> remaining: Rates;
-
-// `stiffness` is K with the contact's softness.
-fn apply_pushes(stiffness: Response, change: vec3<f32>) {
-    remaining.normal += stiffness.normal * change;
-    remaining.friction += change * stiffness.mixed;
-}
-
-fn apply_friction(stiffness: Response, change: vec3<f32>) {
-    remaining.normal += stiffness.mixed * change;
-    remaining.friction += stiffness.friction * change;
-}
 
 // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
 // length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness of
 // the first two, and of the third. `unit` is as in `Problem`.
 fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
     let as_speed = vec3(unit, unit, unit * per_lever);
-    let sticking = before - rates * steps.xxy;
-    let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
-    let slipping = before - rates * vec3(step, step, step * lever * lever);
-    let held = within(slipping, slipping * as_speed, limit * unit);
-    let next = select(held, sticking, dot(sticking * as_speed, sticking * as_speed) <= (limit * unit) * (limit * unit));
+    var next = before - rates * steps.xxy;
+    if !(dot(next * as_speed, next * as_speed) <= (limit * unit) * (limit * unit)) {
+        let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
+        let slipping = before - rates * vec3(step, step, step * lever * lever);
+        next = within(slipping, slipping * as_speed, limit * unit);
+    }
     return vec3(next.xy, select(0.0, next.z, lever > 0.0));
 }
 
 // What stays the same through a sweep's passes.
 struct Problem {
+    // K with the contact's softness.
     stiffness: Response,
     at: Points,
     bias: vec4<f32>,
@@ -63,18 +51,37 @@ struct Problem {
     least_lever: f32,
     // The tilting rates that the load explains.
     yielding: vec2<f32>,
+    // The push and the tilting torques of the points before the sweep.
+    start: vec3<f32>,
 }
 
 var<private> solution: Impulses;
+// What is left to remove from each rate, but for what the points have changed in this sweep.
+var<private> remaining: Rates;
+// The change in their push and tilting torques.
+var<private> pushed: vec3<f32>;
 // The rolling torque, and the greatest for each unit of normal impulse.
 var<private> roll: vec4<f32>;
+
+fn apply_friction(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.mixed * change;
+    remaining.friction += stiffness.friction * change;
+}
+
+fn normal_rates(stiffness: Response) -> vec3<f32> {
+    return remaining.normal + stiffness.normal * pushed;
+}
+
+fn friction_rates(stiffness: Response) -> vec3<f32> {
+    return remaining.friction + pushed * stiffness.mixed;
+}
 
 // One point after another. Each then waits for no more than a product of the one before.
 fn solve_points(problem: Problem) {
     let rows = point_rows(problem.at);
     let columns = problem.stiffness.normal * rows;
     let before = solution.normal;
-    var wanted = before - (remaining.normal * rows + problem.bias) * problem.steps;
+    var wanted = before - (normal_rates(problem.stiffness) * rows + problem.bias) * problem.steps;
     solution.normal.x = allowed_push(wanted.x);
     wanted -= (columns[0] * rows * problem.steps) * (solution.normal.x - before.x);
     solution.normal.y = allowed_push(wanted.y);
@@ -82,7 +89,7 @@ fn solve_points(problem: Problem) {
     solution.normal.z = allowed_push(wanted.z);
     wanted -= (columns[2] * rows * problem.steps) * (solution.normal.z - before.z);
     solution.normal.w = allowed_push(wanted.w);
-    apply_pushes(problem.stiffness, rows * (solution.normal - before));
+    pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
 fn solve_rows(problem: Problem) {
@@ -93,7 +100,7 @@ fn solve_rows(problem: Problem) {
     let moment = dot(solution.normal, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
     let levers = select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
     let limit = friction_limit(problem.friction, push);
-    let next = solve_three(solution.friction, remaining.friction, problem.friction_steps, levers.x, levers.y, limit, problem.unit);
+    let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
@@ -101,9 +108,10 @@ fn solve_rows(problem: Problem) {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
         let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
-        let spins = vec3(remaining.normal.yz - problem.yielding, remaining.friction.z);
+        let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
         let torque = solve_three(roll.xyz, spins, steps, 1.0, 1.0, rolling_limit(roll.w, push), tilts[1].y);
-        apply_pushes(stiffness, vec3(0.0, torque.xy - roll.xy));
+        remaining.normal += tilts * vec3(0.0, torque.xy - roll.xy);
+        remaining.friction += vec3(0.0, torque.xy - roll.xy) * stiffness.mixed;
         apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.z));
         roll = vec4(torque, roll.w);
     }
@@ -115,23 +123,23 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index == NONE {
         return;
     }
-    let manifold = manifold_at(index);
-    if has(manifold.traits, POINT_CONTACT) && !TAKES_ROLLING {
+    if has(traits_at(index), POINT_CONTACT) && !TAKES_ROLLING {
         return;
     }
     let coefficient = impulses[index].coefficient;
     if is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
-    let first = swept_velocity(manifold.first);
-    let second = swept_velocity(manifold.second);
-    let conveying = conveying_of(index, manifold.traits);
-    let rates = present_rates(manifold, first, second);
+    let manifold = manifold_at(index);
     let at = points_of(index);
+    let first = swept_body(manifold.first);
+    let second = swept_body(manifold.second);
+    let conveying = conveying_of(index, manifold.traits);
+    let rates = present_rates(manifold, first.velocity, second.velocity);
     let rows = point_rows(at);
-    let size = first.size;
+    let size = first.velocity.size;
     solution.normal = impulses[index].normal;
-    @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first, second, rates.normal * rows);
+    @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first.velocity, second.velocity, rates.normal * rows);
     var bias: vec4<f32>;
     @if(!FIRST_SWEEP) {
         bias = biases_at(index);
@@ -150,7 +158,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     var stiffness = lasting_response(manifold, first, second);
     solution.friction = impulses[index].friction;
-    let load = parameters.compliance * (stiffness.normal * (rows * solution.normal));
+    let start = total_of(at, solution.normal);
+    let load = parameters.compliance * (stiffness.normal * start);
     stiffness.normal *= 1.0 + parameters.compliance;
     @if(FIRST_SWEEP) {
         bias = biases_of(gaps, size, load * rows) + conveying.z;
@@ -162,17 +171,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
     let residuals = remaining.normal * rows + bias;
     let pushing = vec4<f32>((solution.normal > vec4(0.0)) | (residuals < vec4(0.0)));
-    let together = rows * pushing;
-    let shifted = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
-    apply_pushes(stiffness, rows * (shifted - solution.normal));
-    solution.normal = shifted;
+    let together = total_of(at, pushing);
+    solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
+    pushed = total_of(at, solution.normal) - start;
 
     @if(ROLLING) roll = roll_of(parameters.ball_capacity + index);
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz, start);
     // The passes are written out, so that no driver keeps the loop.
     const_assert SWEEP_PASSES == 2u;
     solve_rows(problem);

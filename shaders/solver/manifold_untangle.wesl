@@ -6,6 +6,7 @@ import package::common::manifolds::{manifold_at, manifold_index, manifold_places
 import package::common::maths::{greatest, item, packed};
 import package::constants::{NONE, WORKGROUP};
 import package::solver::response::{lasting_response, point_rows};
+import package::solver::swept::swept_body;
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
@@ -23,7 +24,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         let rows = point_rows(points_of(index));
-        let response = lasting_response(manifold, solver_bodies[pair.x].velocity, solver_bodies[pair.y].velocity);
+        let response = lasting_response(manifold, swept_body(pair.x), swept_body(pair.y));
         let loads = parameters.compliance * (response.normal * (rows * impulses[index].normal)) * rows;
         let explained = min(depths, max(loads, vec4(0.0)) / parameters.recovery);
         note_overlap(pair, manifold.normal, max(greatest(explained.xyz), explained.w));

@@ -28,6 +28,9 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
         let tilted = max(even + gradient.x * x + gradient.y * y, vec4(0.0));
         // They add up to 1 or more, unless the goal lies so far off a line of points that rounding swamps them.
         shares = select(even, tilted, sum(tilted) > 0.5);
+        if all(vec4<f32>(shares > vec4(0.0)) == used) {
+            break;
+        }
     }
     return shares / sum(shares);
 }

@@ -3,14 +3,14 @@
 import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
 import package::common::manifolds::{biases_at, manifold_at, manifold_index};
-import package::common::maths::{has, is_negative, item, limited};
+import package::common::maths::{has, is_negative, item, within};
 import package::common::records::Points;
 import package::common::set_manifolds::set_bias;
 import package::constants::{DISTANT, NONE, POINT_CONTACT, WORKGROUP};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit};
 import package::solver::distant::engage;
 import package::solver::response::{conveying_of, lasting_response, present_rates, stiffest_of, swept_gaps};
-import package::solver::swept::swept_velocity;
+import package::solver::swept::swept_body;
 import package::solver::wrench::{clear_wrench, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
@@ -20,25 +20,22 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index == NONE {
         return;
     }
-    let manifold = manifold_at(index);
-    if !has(manifold.traits, POINT_CONTACT) {
-        return;
-    }
     let coefficient = impulses[index].coefficient;
-    if is_negative(coefficient) {
+    let manifold = manifold_at(index);
+    if !has(manifold.traits, POINT_CONTACT) || is_negative(coefficient) {
         return;
     }
-    let first = swept_velocity(manifold.first);
-    let second = swept_velocity(manifold.second);
+    let first = swept_body(manifold.first);
+    let second = swept_body(manifold.second);
     let response = lasting_response(manifold, first, second);
     let conveying = conveying_of(index, manifold.traits);
-    let rates = present_rates(manifold, first, second);
+    let rates = present_rates(manifold, first.velocity, second.velocity);
     let old = vec3(impulses[index].friction.xy, impulses[index].normal.x);
     let load = parameters.compliance * response.normal[0].x * old.z;
 
     var bias: f32;
     @if(FIRST_SWEEP) {
-        bias = bias_of(swept_gaps(index, manifold, Points(), first, second, vec4(rates.normal.x)).x, first.size, load) + conveying.z;
+        bias = bias_of(swept_gaps(index, manifold, Points(), first.velocity, second.velocity, vec4(rates.normal.x)).x, first.velocity.size, load) + conveying.z;
         set_bias(index, bias);
     } @else {
         bias = biases_at(index).x;
@@ -52,16 +49,17 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let closing = iteration.weight * (rates.normal.x + load + bias);
     let sliding = iteration.weight * (rates.friction.xy + conveying.xy);
-    let stiffness = response.normal[0].x * (1.0 + parameters.compliance);
+    let step = 1.0 / (response.normal[0].x * (1.0 + parameters.compliance));
     let coupling = vec2(response.mixed[0].x, response.mixed[1].x);
     let block = mat2x2(response.friction[0].xy, response.friction[1].xy);
-    let stiffest = stiffest_of(block[0].x, block[1].y, block[0].y);
+    let friction_step = 1.0 / stiffest_of(block[0].x, block[1].y, block[0].y);
 
     var next = old;
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
-        next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) / stiffness);
+        next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) * step);
         let left = sliding + coupling * (next.z - old.z) + block * (next.xy - old.xy);
-        next = vec3(limited(vec3(next.xy - left / stiffest, 0.0), friction_limit(coefficient, next.z)).xy, next.z);
+        let sticking = vec3(next.xy - left * friction_step, 0.0);
+        next = vec3(within(sticking, sticking * block[0].x, friction_limit(coefficient, next.z) * block[0].x).xy, next.z);
     }
     impulses[index].normal.x = next.z;
     impulses[index].friction.x = next.x;

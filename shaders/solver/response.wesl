@@ -10,7 +10,7 @@ import package::common::records::{Manifold, Points, Velocity};
 import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
 import package::solver::contact_law::glancing_gaps;
 import package::solver::progress::{Progress, progress_of};
-import package::solver::swept::swept_mass;
+import package::solver::swept::SweptBody;
 
 struct Response {
     // The normal rate and the two tilting rates, from the push and the tilting torques.
@@ -67,10 +67,10 @@ fn even_response(manifold: Manifold, inverse_mass: f32, spins: vec2<f32>) -> Res
 }
 
 // For lasting contacts, to each of which a body offers a part of its mass.
-fn lasting_response(manifold: Manifold, first: Velocity, second: Velocity) -> Response {
-    let masses = transpose(mat2x3(swept_mass(manifold.first), swept_mass(manifold.second)));
+fn lasting_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
+    let masses = transpose(mat2x3(first.mass, second.mass));
     let is_supported = vec2(has(manifold.traits, SUPPORTED), has(manifold.traits, 2u * SUPPORTED));
-    let shares = select(vec2(first.shared_inverse_mass, second.shared_inverse_mass) / max(masses[0], vec2(1e-37)), masses[2], is_supported);
+    let shares = select(vec2(first.velocity.shared_inverse_mass, second.velocity.shared_inverse_mass) / max(masses[0], vec2(1e-37)), masses[2], is_supported);
     if has(manifold.traits, UNEVEN) {
         return uneven_response(manifold, shares);
     }

@@ -2,15 +2,16 @@
 
 import package::buffers::write::{motions, solver_bodies, swept_bodies};
 import package::common::records::{Mass, Velocity};
-import package::common::texels::{texel_layer, texel_spot};
+import package::common::texels::{spot_of, texel_of};
 
-fn set_swept_texel(number: u32, value: vec4<f32>) {
-    textureStore(swept_bodies, texel_spot(number), texel_layer(number), bitcast<vec4<u32>>(value));
+fn set_swept_texel(place: u32, part: u32, value: vec4<f32>) {
+    let spot = spot_of(place, 3u);
+    textureStore(swept_bodies, texel_of(spot, part), spot.layer, bitcast<vec4<u32>>(value));
 }
 
 fn set_swept_velocity(place: u32, velocity: Velocity) {
-    set_swept_texel(3u * place, vec4(velocity.linear, velocity.shared_inverse_mass));
-    set_swept_texel(3u * place + 1u, vec4(velocity.angular, velocity.size));
+    set_swept_texel(place, 0u, vec4(velocity.linear, velocity.shared_inverse_mass));
+    set_swept_texel(place, 1u, vec4(velocity.angular, velocity.size));
 }
 
 fn set_velocity(place: u32, velocity: Velocity) {
@@ -20,7 +21,7 @@ fn set_velocity(place: u32, velocity: Velocity) {
 
 fn set_mass(place: u32, mass: Mass) {
     solver_bodies[place].mass = mass;
-    set_swept_texel(3u * place + 2u, vec4(mass.inverse_mass, mass.diagonal.x, mass.contacts, 0.0));
+    set_swept_texel(place, 2u, vec4(mass.inverse_mass, mass.diagonal.x, mass.contacts, 0.0));
 }
 
 // Adds to the body's velocities, and to its free ones.

@@ -3,15 +3,20 @@
 
 import package::buffers::read::swept_bodies;
 import package::common::records::Velocity;
-import package::common::texels::floats_at;
+import package::common::texels::{floats_at, spot_of};
 
 fn swept_velocity(place: u32) -> Velocity {
-    let linear = floats_at(swept_bodies, 3u * place);
-    let angular = floats_at(swept_bodies, 3u * place + 1u);
+    let linear = floats_at(swept_bodies, spot_of(place, 3u), 0u);
+    let angular = floats_at(swept_bodies, spot_of(place, 3u), 1u);
     return Velocity(linear.xyz, linear.w, angular.xyz, angular.w);
 }
 
-// The inverse mass, the first part of the inverse inertia, and the `contacts` of `Mass`.
-fn swept_mass(place: u32) -> vec3<f32> {
-    return floats_at(swept_bodies, 3u * place + 2u).xyz;
+struct SweptBody {
+    velocity: Velocity,
+    // The inverse mass, the first part of the inverse inertia, and the `contacts` of `Mass`.
+    mass: vec3<f32>,
+}
+
+fn swept_body(place: u32) -> SweptBody {
+    return SweptBody(swept_velocity(place), floats_at(swept_bodies, spot_of(place, 3u), 2u).xyz);
 }

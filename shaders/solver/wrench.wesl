@@ -7,11 +7,17 @@ import package::common::contacts::wrench_at;
 import package::common::maths::{basis_of, packed, sum};
 import package::common::records::{Manifold, Packed, Points};
 
+// The push and the two tilting torques that the points' impulses add up to.
+fn total_of(at: Points, normal: vec4<f32>) -> vec3<f32> {
+    return vec3(sum(normal), dot(normal, at.v), -dot(normal, at.u));
+}
+
 // `normal` and `friction` are as in `Impulses`.
 fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, friction: vec3<f32>) {
     let basis = basis_of(manifold.normal);
-    let push = vec3(friction.xy, sum(normal));
-    let twist = vec3(dot(normal, at.v), -dot(normal, at.u), friction.z);
+    let total = total_of(at, normal);
+    let push = vec3(friction.xy, total.x);
+    let twist = vec3(total.yz, friction.z);
     wrenches[3u * index] = packed(basis * push);
     wrenches[3u * index + 1u] = packed(basis * (cross(manifold.first_arm, push) + twist));
     wrenches[3u * index + 2u] = packed(basis * -(cross(manifold.second_arm, push) + twist));

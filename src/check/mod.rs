@@ -16,7 +16,7 @@ use crate::{Gpu, Result};
 
 /// Compares the stages in three seeded trials: a jumble of `bodies` balls and boxes of all kinds, moving, overlapping
 /// and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A fourth
-/// has bodies leave through a sink and enter from a feed.
+/// has thousands of balls on one tray, and a fifth has bodies leave through a sink and enter from a feed.
 ///
 /// The reference starts each step from the GPU's own states and contacts, so that one stage's rounding does not reach
 /// the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
@@ -27,6 +27,7 @@ pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
         trials::in_a_jumble(gpu, bodies.max(1), seed, false)?,
         trials::in_a_jumble(gpu, bodies.max(300), seed, true)?,
         trials::in_a_yard(gpu, bodies, seed)?,
+        trials::on_a_tray(gpu)?,
         traffic::compare(gpu, bodies.max(200) as u32)?,
     ];
     Ok(findings.concat())

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::trials::{in_a_jumble, in_a_yard};
+use super::trials::{in_a_jumble, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::{self, *};
 use crate::{Gpu, Result};
 
@@ -18,11 +18,12 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 4] = [
+    let trials: [&dyn Fn() -> _; 5] = [
         &|| super::traffic::compare(gpu, 200),
         &|| in_a_jumble(gpu, 300, 1, false),
         &|| in_a_jumble(gpu, 300, 1, true),
         &|| in_a_yard(gpu, 0, 1),
+        &|| on_a_tray(gpu),
     ];
     trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
 }

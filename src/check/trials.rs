@@ -5,6 +5,7 @@ use glam::{DVec3, Quat};
 use super::findings::{Finding, Ledger};
 use super::steps::{compare_edits, compare_repeat, compare_step, reference_from};
 use super::{contacts, queries};
+use crate::gpu::LARGE_HUB_LINKS;
 use crate::jumble::jumble;
 use crate::random::Random;
 use crate::{Blast, BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, JointKind, Result, Settings, Shape, World};
@@ -190,4 +191,20 @@ fn add_loads(world: &mut World, foot: DVec3) -> Result<()> {
     let press = brick(BodyKind::Kinematic, 0.3, at(16.0, 2.7, 0.0)).with_linear_velocity([0.0, -4.0, 0.0]);
     let sheet = BodyDefinition::fixed(sheet).with_precise_position(at(16.0, 2.0, 0.0));
     world.insert_batch([sheet, ball(0.2, at(16.0, 2.2, 0.0)), press]).map(drop)
+}
+
+/// So many balls on one tray that its sums take several workgroups, from the second step on.
+pub fn on_a_tray(gpu: &Gpu) -> Result<Vec<Finding>> {
+    const SIDE: u32 = LARGE_HUB_LINKS.isqrt() + 1;
+    let (mut device, mut ledger) = (World::new(gpu, Settings::default())?, Ledger::default());
+    let tray =
+        BodyDefinition::dynamic(Shape::cuboid([0.6 * SIDE as f32, 0.5, 0.6 * SIDE as f32])).with_gravity_scale(0.0);
+    let at = |index: u32| 1.1 * f64::from(index) - 0.5 * f64::from(SIDE);
+    let balls = (0..SIDE * SIDE).map(|index| ball(0.5, DVec3::new(at(index % SIDE), 1.0, at(index / SIDE))));
+    device.insert_batch(balls.chain([tray]))?;
+    device.step()?;
+    let mut reference = reference_from(&mut device)?;
+    compare_step(&mut device, &mut reference, &mut ledger)?;
+    compare_repeat(&mut device, &mut ledger)?;
+    Ok(ledger.findings("full tray"))
 }

@@ -22,6 +22,7 @@ pub enum Unit {
     /// Of both kinds of contact.
     Chunks,
     Links,
+    HubParts,
     History,
     GeneralPairs,
     PiecePairs,
@@ -116,6 +117,7 @@ buffers! {
     Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
+    HubParts "hub_parts" 96, Unit::HubParts, false;
 
     Chunks "chunks" 4, Unit::Chunks, false;
     FoundPairs "found_pairs" 12, Unit::Balls, false;

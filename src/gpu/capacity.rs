@@ -2,7 +2,7 @@
 
 use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
-use super::constants::{CHUNK, HEAD_BITS};
+use super::constants::{CHUNK, HEAD_BITS, PART_LINKS};
 use super::records::Counters;
 use super::texels::rounded_size;
 use crate::model::{Error, Result};
@@ -44,6 +44,8 @@ pub struct Capacity {
     floors: Lengths,
     is_guessing: bool,
     pub has_hub_passes: bool,
+    /// Whether the last step had a large hub.
+    pub has_hub_parts: bool,
     pub has_whirl_passes: bool,
     peaks: Lengths,
     was_near_hub: bool,
@@ -75,6 +77,7 @@ impl Capacity {
             floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
+            has_hub_parts: false,
             has_whirl_passes: false,
             peaks: Lengths::default(),
             was_near_hub: false,
@@ -117,6 +120,7 @@ impl Capacity {
             Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
             Unit::Loads => only_if(self.extras.loads, self.slots),
             Unit::Links => 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds) + self.joints),
+            Unit::HubParts => self.count(Unit::Links) / PART_LINKS,
             Unit::History => {
                 list(6).max(self.ball_records() * self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds))
             }
@@ -136,7 +140,7 @@ impl Capacity {
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
         let bytes = buffer.stride() * u64::from(self.count(buffer.unit()));
-        if buffer.is_texture() { rounded_size(bytes) } else { bytes }
+        if buffer.is_texture() { rounded_size(buffer, bytes) } else { bytes }
     }
 
     /// The buffer of this unit that reaches the device's limit first.
@@ -262,6 +266,7 @@ impl Capacity {
         }
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
+        self.has_hub_parts = counters.hub_parts != 0;
         self.has_whirled |= counters.whirling != 0;
         self.has_whirl_passes |= self.has_whirled;
         self.steps_in_window += 1;

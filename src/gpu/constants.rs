@@ -17,7 +17,7 @@ crate::model::shared::shared_constants! {
     /// The second place of a pair of balls lies below this bit, which says that the contact is distant. The three above
     /// it have the axis and the sign of the normal's greatest part.
     BALL_MARK_SHIFT: u32 = 28;
-    /// Those of each layer of a table that is a texture.
+    /// The records along and down each layer of a table that is a texture. Records of several texels have half the rows.
     TEXEL_COLUMNS: u32 = 1024;
     TEXEL_ROWS: u32 = 512;
     /// Positions are counted in these, plus an `f32` remainder, m.
@@ -118,6 +118,7 @@ crate::model::shared::shared_constants! {
 
     /// In a hub's `gathering`: its brace may change in the coming substep.
     HUB_SQUEEZED: u32 = 1 << 16;
+    FIRST_PART_SHIFT: u32 = 17;
 
     /// The grid's level for planes, above all others.
     PLANE_LEVEL: u32 = 31;
@@ -163,4 +164,7 @@ crate::model::shared::shared_constants! {
     DISTANT_KEY: u32 = 1 << 31;
     /// A body with more links than this is a hub, and gets a workgroup to itself.
     HUB_LINKS: u32 = 64;
+    /// One with this many gets a workgroup for each `PART_LINKS` of them.
+    LARGE_HUB_LINKS: u32 = 4096;
+    PART_LINKS: u32 = 1024;
 }

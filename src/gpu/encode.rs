@@ -281,6 +281,8 @@ impl Encoder {
             gates: 0,
             tile_shifts,
             quota: 0,
+            has_hub_parts: capacity.has_hub_parts.into(),
+            padding: [0; 3],
         })
     }
 

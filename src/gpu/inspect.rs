@@ -9,7 +9,7 @@ use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
 use super::records::{BallGap, Body, Placement, Plan};
-use super::texels::texel_at;
+use super::texels::record_at;
 use super::work::Work;
 use crate::model::tuning::NO_POINT;
 use crate::model::{BodyId, ContactPoint, Result, Settings};
@@ -51,7 +51,7 @@ impl GpuWorld {
         let mut order = self.ask(work, |Answer { parts, .. }| {
             let places = records(&parts[0]).map(|placement: Placement| placement.place);
             let ends = manifold_indices(&parts[2])
-                .map(|index| texel_at(&parts[1], index))
+                .map(|index| record_at::<3>(&parts[1], index)[0])
                 .map(|[first, second, ..]| [first, second]);
             Ok((places.collect(), ends.collect()))
         })?;
@@ -76,7 +76,7 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
     };
     let ids_of = |places: [u32; 2]| places.map(|place| body_at(place).0);
 
-    let balls = || (0..counters.balls).map(|index| ball_pair(texel_at(ball_pairs, index)));
+    let balls = || (0..counters.balls).map(|index| ball_pair(record_at::<1>(ball_pairs, index)[0]));
     let ball_contact = |((places, normal), BallGap { separation, .. }): (([u32; 2], [f32; 3]), BallGap)| {
         let arms =
             [(0, -1.0), (1, 1.0)].map(|(side, sign)| (Vec3::from(normal) * sign * body_at(places[side]).1).into());
@@ -85,10 +85,10 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
     };
     let capacity = (manifold_gaps.len() as u64 / Buffer::ManifoldGaps.stride()) as u32;
     let traced = |index: u32| {
-        // The planes of `shaders/common/manifolds.wesl`.
-        let texel = |table: &[u8], plane: u32| texel_at(table, plane * capacity + index).map(f32::from_bits);
+        // As `shaders/common/manifolds.wesl` has them.
+        let floats = |texel: [u32; 4]| texel.map(f32::from_bits);
         let ([pair, first, second], [u, v]) =
-            ([0, 1, 2].map(|plane| texel(manifolds, plane)), [0, 1].map(|plane| texel(points, plane)));
+            (record_at(manifolds, index).map(floats), record_at(points, index).map(floats));
         let [separations, surface]: [[f32; 4]; 2] = [index, capacity + index]
             .map(|record| bytemuck::pod_read_unaligned(&manifold_gaps[16 * record as usize..][..16]));
         let (normal, feature) = ([pair[3], first[3], second[3]], surface[3].to_bits());

@@ -9,6 +9,7 @@ pub enum Listed {
     Manifolds,
     Contacts,
     Hubs,
+    HubParts,
     GeneralPairs,
     PiecePairs,
     Reports,
@@ -149,6 +150,7 @@ kernels! {
     FirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING, Planned(Manifolds), "solver";
     RollingManifoldSweep: "solver/manifold_sweep" ROLLING, Planned(Manifolds), "solver";
     Gather: "solver/gather", Planned(Gathered), "solver";
+    HubPart: "solver/hub_part", Planned(HubParts), "solver";
     HubGather: "solver/hub_gather", Planned(Hubs), "solver";
     SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered), "solver";
     HubSqueezeGather: "solver/hub_gather" SQUEEZE, Planned(Hubs), "solver";

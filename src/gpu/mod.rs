@@ -37,6 +37,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
+pub use constants::LARGE_HUB_LINKS;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
 pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;

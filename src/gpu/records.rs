@@ -58,6 +58,8 @@ records! {
         gates: u32,
         tile_shifts: [u32; 3],
         quota: u32,
+        has_hub_parts: u32,
+        padding: [u32; 3],
     }
     Iteration {
         weight: f32,
@@ -197,6 +199,8 @@ records! {
         links: u32,
         hubs: u32,
         near_hub: u32,
+        hub_parts: u32,
+        parts_given: u32,
         crowded: u32,
         touching: u32,
         deepest_overlap: f32,
@@ -219,6 +223,7 @@ records! {
         manifolds: [u32; 4],
         contacts: [u32; 4],
         hubs: [u32; 4],
+        hub_parts: [u32; 4],
         general_pairs: [u32; 4],
         piece_pairs: [u32; 4],
         reports: [u32; 4],

@@ -31,6 +31,8 @@ pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, param
         Over::Once => 1,
         // A rehearsal, in which a driver is to compile every kernel.
         _ if parameters.slots == 0 => 1,
+        // With no sleepers every place is gathered, and a direct dispatch costs less.
+        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 => parameters.slots,
         Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / SWEEPS)),
         Over::Planned(list) => return in_plan(list),
         Over::Impacts(list) => return in_round(list, iteration),
@@ -57,6 +59,7 @@ fn in_plan(list: Listed) -> Size {
         Listed::Manifolds => offset_of!(Plan, manifolds),
         Listed::Contacts => offset_of!(Plan, contacts),
         Listed::Hubs => offset_of!(Plan, hubs),
+        Listed::HubParts => offset_of!(Plan, hub_parts),
         Listed::GeneralPairs => offset_of!(Plan, general_pairs),
         Listed::PiecePairs => offset_of!(Plan, piece_pairs),
         Listed::Reports => offset_of!(Plan, reports),

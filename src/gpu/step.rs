@@ -64,9 +64,15 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     let (census, sleep, hubs) = (&conditions.census, conditions.settings.sleep(), capacity.has_hub_passes);
     let (balls, manifolds, joints) = (census.has_ball_contacts(), census.has_manifolds(), census.joints > 0);
     let (reports, rolling) = (census.reported > 0, census.has_rolling());
-    let gather: &[Kernel] = if hubs { &[Gather, HubGather] } else { &[Gather] };
+    let with_hubs = |of_bodies: Kernel, of_hubs: Kernel| -> Vec<_> {
+        [Some(of_bodies), capacity.has_hub_parts.then_some(HubPart), hubs.then_some(of_hubs)]
+            .into_iter()
+            .flatten()
+            .collect()
+    };
+    let gather = &with_hubs(Gather, HubGather);
     // The gather before each substep also finds the bodies to brace.
-    let squeeze_gather: &[Kernel] = if hubs { &[SqueezeGather, HubSqueezeGather] } else { &[SqueezeGather] };
+    let squeeze_gather = &with_hubs(SqueezeGather, HubSqueezeGather);
 
     let mut list = List::of(&BUILD_GRID);
     list.run_if(sleep, &[WakeNear]);

@@ -8,20 +8,26 @@ use crate::model::Result;
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 const TEXEL_BYTES: u32 = 16;
 
+/// The texels of one record, and the records down a layer.
+fn shape_of(table: Buffer) -> (u32, u32) {
+    let height = table.stride() as u32 / TEXEL_BYTES;
+    (height, TEXEL_ROWS / height.min(2))
+}
+
 /// The least that holds so many bytes, in rows that can be copied to a buffer.
-fn extent_for(bytes: u64) -> wgpu::Extent3d {
-    let columns = bytes.div_ceil(4 * u64::from(TEXEL_BYTES)) as u32;
-    let rows = 4 * columns.div_ceil(TEXEL_COLUMNS);
+fn extent_for(table: Buffer, bytes: u64) -> wgpu::Extent3d {
+    let (records, (height, most_rows)) = ((bytes / table.stride()) as u32, shape_of(table));
+    let rows = records.div_ceil(TEXEL_COLUMNS);
     wgpu::Extent3d {
-        width: columns.min(TEXEL_COLUMNS).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / TEXEL_BYTES),
-        height: rows.min(TEXEL_ROWS),
-        depth_or_array_layers: rows.div_ceil(TEXEL_ROWS),
+        width: records.min(TEXEL_COLUMNS).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / TEXEL_BYTES),
+        height: height * rows.min(most_rows),
+        depth_or_array_layers: rows.div_ceil(most_rows),
     }
 }
 
-/// The bytes that a texture takes, if it is to hold so many.
-pub fn rounded_size(bytes: u64) -> u64 {
-    let wgpu::Extent3d { width, height, depth_or_array_layers } = extent_for(bytes);
+/// The bytes that a table takes, if it is to hold so many.
+pub fn rounded_size(table: Buffer, bytes: u64) -> u64 {
+    let wgpu::Extent3d { width, height, depth_or_array_layers } = extent_for(table, bytes);
     [width, height, depth_or_array_layers, TEXEL_BYTES].into_iter().map(u64::from).product()
 }
 
@@ -36,7 +42,7 @@ impl Texels {
     pub fn new(gpu: &Gpu, table: Buffer, bytes: u64) -> Result<Self> {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(table.name()),
-            size: extent_for(bytes),
+            size: extent_for(table, bytes),
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -46,7 +52,7 @@ impl Texels {
         };
         let layers =
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-        let size = rounded_size(bytes);
+        let size = rounded_size(table, bytes);
         let texture = gpu.allocate(table.name(), size, || gpu.0.device.create_texture(&descriptor))?;
         Ok(Self { view: gpu.guarded(|| texture.create_view(&layers))?, size })
     }
@@ -67,9 +73,10 @@ impl Texels {
     }
 }
 
-/// One texel of such a copy.
-pub fn texel_at(copy: &[u8], number: u32) -> [u32; 4] {
-    let row = number / (4 * TEXEL_COLUMNS) * 4 + number % 4;
-    let at = (row * extent_for(copy.len() as u64).width + number / 4 % TEXEL_COLUMNS) as usize * TEXEL_BYTES as usize;
-    bytemuck::pod_read_unaligned(&copy[at..at + TEXEL_BYTES as usize])
+/// The texels of one record, from such a copy of a table that has so many in each.
+pub fn record_at<const HEIGHT: usize>(copy: &[u8], index: u32) -> [[u32; 4]; HEIGHT] {
+    let (columns, texel) = (TEXEL_COLUMNS as usize, TEXEL_BYTES as usize);
+    let (width, index) = ((copy.len() / texel / HEIGHT).min(columns), index as usize);
+    let start = |part: usize| ((index / columns * HEIGHT + part) * width + index % columns) * texel;
+    std::array::from_fn(|part| bytemuck::pod_read_unaligned(&copy[start(part)..][..texel]))
 }

@@ -1,0 +1,76 @@
+// How a workgroup sums a hub's links.
+//
+// The sums are of integers, scaled by the largest term, so they are the same in any order and the links need no sorting.
+// The scale is guessed to be the last one, and the sums are taken again only if that was wrong.
+
+import package::buffers::read::{links, solver_bodies};
+import package::common::maths::greatest;
+import package::common::records::{HubSums, Range};
+import package::constants::WORKGROUP;
+import package::solver::accumulate::impulse_of;
+
+var<workgroup> largest: array<atomic<u32>, 2>;
+// As `HubSums` has them.
+var<workgroup> sums: array<atomic<i32>, 12>;
+
+fn add_sum(at: u32, value: vec3<i32>) {
+    atomicAdd(&sums[at], value.x);
+    atomicAdd(&sums[at + 1u], value.y);
+    atomicAdd(&sums[at + 2u], value.z);
+}
+
+fn sum_at(at: u32) -> vec3<i32> {
+    return vec3(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1u]), atomicLoad(&sums[at + 2u]));
+}
+
+// Adds one thread's sums to the workgroup's.
+fn share_sums(own: HubSums) {
+    add_sum(0u, own.coarse[0]);
+    add_sum(3u, own.coarse[1]);
+    add_sum(6u, own.fine[0]);
+    add_sum(9u, own.fine[1]);
+}
+
+fn share_largest(own: HubSums) {
+    atomicMax(&largest[0], bitcast<u32>(own.most.x));
+    atomicMax(&largest[1], bitcast<u32>(own.most.y));
+}
+
+fn shared_largest() -> vec2<f32> {
+    return bitcast<vec2<f32>>(vec2(atomicLoad(&largest[0]), atomicLoad(&largest[1])));
+}
+
+fn shared_sums() -> HubSums {
+    return HubSums(array(sum_at(0u), sum_at(3u)), array(sum_at(6u), sum_at(9u)), shared_largest());
+}
+
+// Of the digits. It is as large as the number of terms allows.
+fn base_of(range: Range) -> f32 {
+    return f32(1u << (29u - firstLeadingBit(range.count)));
+}
+
+fn guessed_exponents(range: Range) -> vec2<u32> {
+    return clamp(vec2(range.gathering, range.gathering >> 8u) & vec2(255u), vec2(34u), vec2(252u));
+}
+
+fn units_of(exponents: vec2<u32>, range: Range) -> vec2<f32> {
+    return bitcast<vec2<f32>>(exponents << vec2(23u)) / base_of(range);
+}
+
+// Of the links from `first` up to `end`, that one thread of a workgroup takes.
+fn own_sums(place: u32, range: Range, first: u32, end: u32, exponents: vec2<u32>) -> HubSums {
+    let size = solver_bodies[place].velocity.size;
+    let units = units_of(exponents, range);
+    var own: HubSums;
+    for (var index = first; index < end; index += WORKGROUP) {
+        let term = impulse_of(links[range.start + index], size);
+        own.most = max(own.most, vec2(greatest(abs(term[0])), greatest(abs(term[1]))));
+        let linear = term[0] * (1.0 / units.x);
+        let angular = term[1] * (1.0 / units.y);
+        own.coarse[0] += vec3<i32>(round(linear));
+        own.coarse[1] += vec3<i32>(round(angular));
+        own.fine[0] += vec3<i32>(round((linear - round(linear)) * base_of(range)));
+        own.fine[1] += vec3<i32>(round((angular - round(angular)) * base_of(range)));
+    }
+    return own;
+}
