@@ -2,9 +2,9 @@
 // The order of the lists differs from run to run. No result depends on it.
 
 import package::broadphase::entry::entry_at;
-import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
+import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, entries, grid, parameters, plan};
+import package::buffers::read::{cells, grid, parameters, plan};
 import package::buffers::write::{found_pairs, general_pairs, pairs};
 import package::common::maths::{has, item, zone_of};
 import package::common::records::{Entry, FoundPair};
@@ -52,8 +52,8 @@ fn flush(place: u32) -> bool {
 
 // False when no list could be long enough.
 fn add_pair(place: u32, own: Entry, other_place: u32) -> bool {
-    let slot = entries[other_place].slot;
-    let flags = entries[other_place].flags;
+    let slot = search.slot;
+    let flags = search.flags;
     let either = own.bounds.flags | flags;
     let is_own_dynamic = has(own.bounds.flags, DYNAMIC);
     if has(either, SENSOR) {

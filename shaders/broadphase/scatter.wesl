@@ -8,7 +8,7 @@ import package::common::texels::{spot_of, texel_of};
 import package::constants::{NONE, WORKGROUP};
 
 fn set_bounds_texel(place: u32, part: u32, value: vec4<u32>) {
-    let spot = spot_of(place, 2u);
+    let spot = spot_of(place, 3u);
     textureStore(entry_bounds, texel_of(spot, part), spot.layer, value);
 }
 
@@ -21,9 +21,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let place = cells[placements[slot].bucket] + placements[slot].place;
     placements[slot].place = place;
     let found = bounds[slot];
-    entries[place] = Listing(slot, found.flags, bodies[slot].groups, bodies[slot].collides_with);
+    entries[place] = Listing(slot, found.flags);
     set_bounds_texel(place, 0u, bitcast<vec4<u32>>(vec4(found.centre, found.radius)));
     set_bounds_texel(place, 1u, vec4(bitcast<vec3<u32>>(found.half), bodies[slot].world));
+    set_bounds_texel(place, 2u, vec4(slot, found.flags, bodies[slot].groups, bodies[slot].collides_with));
     ranges[place].count = 0u;
     ranges[place].tally = 0u;
 }

@@ -28,6 +28,9 @@ struct GridSearch {
     // From here on, the run comes after this body.
     after: u32,
     visited: u32,
+    // Those of the last candidate that was taken.
+    slot: u32,
+    flags: u32,
 }
 
 var<private> search: GridSearch;
@@ -106,6 +109,8 @@ fn take_candidate() -> u32 {
         return NONE;
     }
     let entry = entry_at(other);
+    search.slot = entry.slot;
+    search.flags = entry.bounds.flags;
     let is_mine = index >= search.after || has(entry.bounds.flags, DORMANT);
     // Buckets are shared by chance, so the level and the world must be checked too.
     return select(NONE, other, is_mine && level_of(entry.bounds.flags) == search.level && may_collide(search.own, entry));

@@ -199,12 +199,10 @@ struct Bounds {
     flags: u32,
 }
 
-// What is kept by place besides the bounds, whose flags it has.
+// The part of an entry that most kernels need. The flags are those of its bounds.
 struct Listing {
     slot: u32,
     flags: u32,
-    groups: u32,
-    collides_with: u32,
 }
 
 struct Entry {

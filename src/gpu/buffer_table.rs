@@ -109,8 +109,8 @@ buffers! {
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
-    Entries "entries" 16, Unit::Slots, false;
-    EntryBounds "entry_bounds" 32, Unit::Slots, false;
+    Entries "entries" 8, Unit::Slots, false;
+    EntryBounds "entry_bounds" 48, Unit::Slots, false;
     Ranges "ranges" 32, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     SweptBodies "swept_bodies" 48, Unit::Slots, false;
