@@ -1,5 +1,5 @@
 // Tables that one kernel writes and many read are textures. A software adapter loads a texel at once, and a buffer one
-// number at a time. No kernel can both read and write a texture.
+// number at a time. But it loads a texel anew for each call, and no kernel can both read and write a texture.
 //
 // A record is a column of `height` texels, which a GPU's tiling keeps together. `src/gpu/texels.rs` has the same rule.
 

@@ -6,6 +6,7 @@ import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::ball_pairs::ball_normal;
 import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
+import package::common::records::Velocity;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::solver::progress::progress_of;
 import package::solver::set_body::{set_swept_velocity, speed_up};
@@ -50,24 +51,24 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
     return mat2x3(direction * linear, angular);
 }
 
-fn apply(place: u32, total: mat2x3<f32>) {
+fn apply(place: u32, size: f32, total: mat2x3<f32>) {
     let mass = solver_bodies[place].mass;
     let linear = total[0] * mass.inverse_mass;
     let angular = inverse_inertia_of(mass) * total[1];
     @if(NUDGE) {
         ranges[place].tally = 0u;
-        set_translation(place, limited(linear, NUDGE_LIMIT * solver_bodies[place].velocity.size));
+        set_translation(place, limited(linear, NUDGE_LIMIT * size));
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
         ranges[place].struck = iteration.index + 1u;
         speed_up(place, linear, angular);
     } @else {
-        end_sweep(place, linear, angular);
+        end_sweep(place, size, linear, angular);
     }
 }
 
 // `linear` and `angular` are what the lasting contacts add to the body's velocities.
-fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
+fn end_sweep(place: u32, size: f32, linear: vec3<f32>, angular: vec3<f32>) {
     var free_linear = motions[place].free_linear;
     var free_angular = motions[place].free_angular;
     if iteration.sweep == SWEEPS - 1u {
@@ -83,9 +84,7 @@ fn end_sweep(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
             motions[place].free_angular = free_angular;
         }
     }
-    var velocity = solver_bodies[place].velocity;
-    velocity.linear = free_linear + linear;
-    velocity.angular = free_angular + angular;
+    let velocity = Velocity(free_linear + linear, solver_bodies[place].velocity.shared_inverse_mass, free_angular + angular, size);
     set_swept_velocity(place, velocity);
     if BEGINS_SUBSTEP || iteration.sweep == SWEEPS - 1u || parameters.joints != 0u {
         solver_bodies[place].velocity.linear = velocity.linear;

@@ -2,7 +2,7 @@
 
 import package::buffers::read::{ball_gaps, impact_rounds, iteration, link_keys, solver_bodies};
 import package::buffers::write::ball_kicks;
-import package::common::ball_pairs::{ball_normal, ball_places};
+import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, limited, packed};
 import package::constants::WORKGROUP;
 import package::solver::contact_law::{friction_limit, impact_push};
@@ -14,11 +14,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
     let index = link_keys[fired_at(0u, item(thread))];
-    let pair = ball_places(index);
+    let contact = ball_pair_at(index);
+    let pair = contact.places;
     let rate = ball_kicks[index].x;
     let first = impact_velocity(pair.x);
     let second = impact_velocity(pair.y);
-    let normal = ball_normal(index);
+    let normal = contact.normal;
     let response = dot(impact_shares(pair), vec2(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass));
     let push = impact_push(ball_kicks[index].y, rate, response);
 

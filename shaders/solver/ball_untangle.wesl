@@ -11,10 +11,13 @@ import package::tuning::SPRING_DEPTH;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_places(index).x >= NO_CONTACT {
+    if index >= plan.balls.w {
         return;
     }
     let pair = ball_places(index);
+    if pair.x >= NO_CONTACT {
+        return;
+    }
     let depth = -ball_gaps[index].separation;
     let size = solver_bodies[pair.x].velocity.size;
     var push = vec3(0.0);

@@ -2,10 +2,10 @@
 // Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
 import package::bracing::list::list_if_squeezed;
-import package::buffers::read::{iteration, links, plan, ranges, solver_bodies};
+import package::buffers::read::{iteration, links, longest_gathers, plan, ranges, solver_bodies};
 import package::buffers::write::next_marks;
 import package::common::maths::item;
-import package::constants::{HUB_LINKS, WORKGROUP};
+import package::constants::{GATHER_RUN, HUB_LINKS, WORKGROUP};
 import package::solver::accumulate::{TALLIED, apply, impulse_of};
 
 @compute @workgroup_size(WORKGROUP)
@@ -29,11 +29,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var total = mat2x3<f32>();
     @if(SQUEEZE) var strongest = 0.0;
     @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
-    for (var index = 0u; index < select(range.gathering, range.count, TALLIED); index++) {
-        let impulse = impulse_of(links[range.start + index], size);
+    let count = select(range.gathering, range.count, TALLIED);
+    // A software adapter loads far faster while all the threads of a run do, so those that have finished go on idly.
+    let laps = max(count, select(longest_gathers[place / GATHER_RUN], 0u, TALLIED || plan.gathered.w < plan.places));
+    for (var index = 0u; index < laps; index++) {
+        let found = impulse_of(links[range.start + select(0u, index, index < count)], size);
+        let impulse = mat2x3(select(vec3(0.0), found[0], index < count), select(vec3(0.0), found[1], index < count));
         total += impulse;
         @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));
     }
-    apply(place, total);
+    apply(place, size, total);
     @if(SQUEEZE) list_if_squeezed(place, range.brace, sqrt(strongest), size);
 }

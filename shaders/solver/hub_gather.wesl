@@ -62,13 +62,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let units = units_of(exponents, range);
         let linear = (vec3<f32>(whole.coarse[0]) + vec3<f32>(whole.fine[0]) / base_of(range)) * units.x;
         let angular = (vec3<f32>(whole.coarse[1]) + vec3<f32>(whole.fine[1]) / base_of(range)) * units.y;
-        apply(place, mat2x3(linear, angular));
+        let size = solver_bodies[place].velocity.size;
+        apply(place, size, mat2x3(linear, angular));
         // Impacts and nudges are of other sizes, and would only spoil the next guess.
         if !TALLIED {
             var notes = (range.gathering & ~0xffffu) | exponents.x | (exponents.y << 8u);
             @if(SQUEEZE) {
                 // No impulse is twice as long as its greatest part.
-                let is_listed = list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, solver_bodies[place].velocity.size);
+                let is_listed = list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
                 notes = (notes & ~HUB_SQUEEZED) | select(0u, HUB_SQUEEZED, is_listed);
             }
             ranges[place].gathering = notes;

@@ -2,12 +2,12 @@
 // order are the same in every run. A hub's are left as they are: its sums do not depend on order, and a large
 // one is given its parts.
 
-import package::buffers::atomics::counters;
+import package::buffers::atomics::{counters, longest_gathers};
 import package::buffers::read::{parameters, plan};
 import package::buffers::write::{hub_parts, link_keys, links, ranges};
 import package::common::manifolds::feature_of;
 import package::common::maths::item;
-import package::constants::{DISTANT_KEY, FIRST_PART_SHIFT, HUB_LINKS, NONE, WORKGROUP};
+import package::constants::{DISTANT_KEY, FIRST_PART_SHIFT, GATHER_RUN, HUB_LINKS, NONE, WORKGROUP};
 import package::solver::hub_parts::{parts_for, parts_of_hub};
 
 // Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
@@ -110,4 +110,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         near = sort_many(start, count);
     }
     ranges[place].gathering = near;
+    atomicMax(&longest_gathers[place / GATHER_RUN], near);
 }

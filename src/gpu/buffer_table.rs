@@ -13,6 +13,7 @@ pub enum Unit {
     /// Made anew for each use.
     Batch,
     Slots,
+    GatherRuns,
     Heads,
     Cells,
     ScanSums,
@@ -112,6 +113,7 @@ buffers! {
     Entries "entries" 8, Unit::Slots, false;
     EntryBounds "entry_bounds" 48, Unit::Slots, false;
     Ranges "ranges" 32, Unit::Slots, false;
+    LongestGathers "longest_gathers" 4, Unit::GatherRuns, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     SweptBodies "swept_bodies" 48, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;

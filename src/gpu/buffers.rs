@@ -16,8 +16,9 @@ pub struct Buffers {
     held: Vec<wgpu::Buffer>,
     /// The same. Where there is one, the buffer is a stand-in of no size.
     textures: Vec<Option<Texels>>,
-    /// By `Kernel`; dropped when one of its buffers is replaced.
-    groups: Vec<Option<(wgpu::BindGroup, Vec<Buffer>)>>,
+    /// By `Kernel` and then by iteration; dropped when one of its buffers is replaced. A group for each iteration costs
+    /// some drivers less than one with a dynamic offset.
+    groups: Vec<Vec<Option<wgpu::BindGroup>>>,
     /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an encoder.
     pub moves: Vec<[wgpu::Buffer; 2]>,
     /// Buffers that finished steps have handed back, for others to write in.
@@ -49,7 +50,7 @@ impl Buffers {
             Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 }
         }));
         gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Iteration as usize], 0, &table))?;
-        let groups = vec![None; Kernel::ALL.len()];
+        let groups = vec![Vec::new(); Kernel::ALL.len()];
         Ok(Self { gpu: gpu.clone(), held, textures, groups, moves: Vec::new(), spares: Vec::new(), pose_epoch: 0 })
     }
 
@@ -103,8 +104,10 @@ impl Buffers {
     }
 
     fn unbind(&mut self, buffer: Buffer) {
-        for group in &mut self.groups {
-            group.take_if(|(_, used)| used.iter().any(|used| used.home() == buffer));
+        for (kernel, groups) in Kernel::ALL.iter().zip(&mut self.groups) {
+            if kernel.source().bindings.iter().any(|binding| binding.buffer.home() == buffer) {
+                groups.clear();
+            }
         }
     }
 
@@ -135,30 +138,32 @@ impl Buffers {
         std::mem::take(&mut self.moves)
     }
 
-    pub fn group(&mut self, kernel: Kernel) -> Result<wgpu::BindGroup> {
-        if let Some((group, _)) = &self.groups[kernel as usize] {
+    pub fn group(&mut self, kernel: Kernel, iteration: u32) -> Result<wgpu::BindGroup> {
+        let used = || kernel.source().bindings.iter().map(|binding| binding.buffer);
+        let iteration = if used().any(|buffer| buffer == Buffer::Iteration) { iteration as usize } else { 0 };
+        if let Some(Some(group)) = self.groups[kernel as usize].get(iteration) {
             return Ok(group.clone());
         }
         let pipeline = self.gpu.pipeline(kernel)?;
-        let used: Vec<_> = pipeline.bindings.iter().map(|binding| binding.buffer).collect();
-        let entry = |(&buffer, binding): (&Buffer, u32)| {
+        let entry = |(buffer, binding): (Buffer, u32)| {
+            let offset = if buffer == Buffer::Iteration { iteration as u64 * buffer.stride() } else { 0 };
             let size = buffer.offset_record();
             let resource = match self.texture(buffer) {
                 Some(texture) => wgpu::BindingResource::TextureView(&texture.view),
-                None => {
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(buffer), offset: 0, size })
-                }
+                None => wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: self.get(buffer), offset, size }),
             };
             wgpu::BindGroupEntry { binding, resource }
         };
-        let entries: Vec<_> = used.iter().zip(0..).map(entry).collect();
+        let entries: Vec<_> = used().zip(0..).map(entry).collect();
         let descriptor = wgpu::BindGroupDescriptor {
             label: Some(kernel.source().name),
             layout: &pipeline.layout,
             entries: &entries,
         };
         let group = self.gpu.0.device.create_bind_group(&descriptor);
-        self.groups[kernel as usize] = Some((group.clone(), used));
+        let groups = &mut self.groups[kernel as usize];
+        groups.resize(groups.len().max(iteration + 1), None);
+        groups[iteration] = Some(group.clone());
         Ok(group)
     }
 }

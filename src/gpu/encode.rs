@@ -70,8 +70,10 @@ impl Encoder {
     /// If this fails, nothing that changes the world has been recorded.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<Recording> {
         let (parameters, List { dispatches, .. }) = self.plan(encoder, work)?;
-        let groups: Vec<_> =
-            dispatches.iter().map(|dispatch| self.buffers.group(dispatch.kernel)).collect::<Result<_>>()?;
+        let groups: Vec<_> = dispatches
+            .iter()
+            .map(|dispatch| self.buffers.group(dispatch.kernel, dispatch.iteration))
+            .collect::<Result<_>>()?;
         let timer =
             self.timer.clone().filter(|timer| matches!(work, Work::Step(..)) && timer.can_time(dispatches.len()));
         let timed_bytes = timer.as_ref().map_or(0, |_| 16 * dispatches.len() as u64);
@@ -237,6 +239,7 @@ impl Encoder {
             Buffer::Cells,
             Buffer::ScanSums,
             Buffer::Chunks,
+            Buffer::LongestGathers,
             Buffer::Islands,
             Buffer::Squeezes,
         ];
@@ -308,7 +311,7 @@ impl Encoder {
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
             for (dispatch, group) in dispatches.iter().zip(groups) {
                 let pipeline = self.gpu.pipeline(dispatch.kernel)?;
-                let has_offset = pipeline.bindings.iter().any(|binding| binding.buffer.offset_record().is_some());
+                let has_offset = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::EditRound);
                 pass.set_pipeline(&pipeline.pipeline);
                 pass.set_bind_group(0, group, &[dispatch.iteration * OFFSET_STRIDE][..has_offset.into()]);
                 match size_of_dispatch(dispatch, parameters) {

@@ -23,7 +23,11 @@ impl Binding {
             };
         }
         let min_binding_size = self.buffer.offset_record();
-        wgpu::BindingType::Buffer { ty: self.kind, has_dynamic_offset: min_binding_size.is_some(), min_binding_size }
+        wgpu::BindingType::Buffer {
+            ty: self.kind,
+            has_dynamic_offset: self.buffer == Buffer::EditRound,
+            min_binding_size,
+        }
     }
 }
 
