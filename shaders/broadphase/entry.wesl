@@ -2,13 +2,17 @@
 
 import package::buffers::read::{entries, entry_bounds, parameters};
 import package::common::records::{Bounds, Entry};
-import package::common::texels::{floats_at, spot_of, texel_at};
+import package::common::texels::{spot_of, texel_of};
+
+fn bounds_texel(place: u32, part: u32) -> vec4<u32> {
+    let spot = spot_of(place, 3u);
+    return textureLoad(entry_bounds, texel_of(spot, part), spot.layer);
+}
 
 fn entry_at(place: u32) -> Entry {
-    let spot = spot_of(place, 3u);
-    let ball = floats_at(entry_bounds, spot, 0u);
-    let box = texel_at(entry_bounds, spot, 1u);
-    let rest = texel_at(entry_bounds, spot, 2u);
+    let ball = bitcast<vec4<f32>>(bounds_texel(place, 0u));
+    let box = bounds_texel(place, 1u);
+    let rest = bounds_texel(place, 2u);
     var flags = rest.y;
     // Waking changes them.
     if parameters.may_sleep != 0u {

@@ -1,7 +1,7 @@
 // The buffers, to be read. The host binds each by its name, and `src/gpu/buffer_table.rs` gives their sizes.
 //
 // A kernel may import a buffer from here in one file and from `write.wesl` in another: it is then bound once, for both.
-// It may use at most 8 storage buffers and 4 textures, which the build checks. `common/texels.wesl` reads the textures.
+// It may use at most 8 storage buffers and 4 textures, which the build checks. `common/texels.wesl` is about those.
 
 import package::common::records::{
     BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, HubPart, ImpactRound, Impulses, Iteration,

@@ -4,11 +4,12 @@
 import package::buffers::read::ball_pairs;
 import package::common::maths::has;
 import package::common::records::BallPair;
-import package::common::texels::{spot_of, texel_at};
+import package::common::texels::spot_of;
 import package::constants::BALL_MARK_SHIFT;
 
 fn ball_pair_at(index: u32) -> BallPair {
-    let texel = texel_at(ball_pairs, spot_of(index, 1u), 0u);
+    let spot = spot_of(index, 1u);
+    let texel = textureLoad(ball_pairs, spot.texel, spot.layer);
     let marks = texel.y >> BALL_MARK_SHIFT;
     let small = bitcast<vec2<f32>>(texel.zw);
     let turned = vec3(select(1.0, -1.0, has(marks, 8u)) * sqrt(1.0 - dot(small, small)), small);

@@ -2,7 +2,7 @@
 
 import package::buffers::read::{manifold_gaps, manifolds, parameters, plan, points};
 import package::common::records::{Manifold, Points};
-import package::common::texels::{floats_at, spot_of, texel_at};
+import package::common::texels::{spot_of, texel_of};
 import package::constants::NONE;
 
 // `manifold_gaps` is in planes, so that a kernel's cache lines hold only what it needs: the separations; the surface's
@@ -20,24 +20,34 @@ fn manifold_index(number: u32) -> u32 {
     return select(NONE, number + select(0u, plan.hole.y, number >= plan.hole.x), number < plan.manifolds.w);
 }
 
-// Its texels have the places and the traits, and the two arms. Each ends with a part of the normal.
+// The places and the traits, and the two arms. Each ends with a part of the normal.
+fn manifold_texel(index: u32, part: u32) -> vec4<u32> {
+    let spot = spot_of(index, 3u);
+    return textureLoad(manifolds, texel_of(spot, part), spot.layer);
+}
+
+fn point_texel(index: u32, part: u32) -> vec4<f32> {
+    let spot = spot_of(index, 2u);
+    return bitcast<vec4<f32>>(textureLoad(points, texel_of(spot, part), spot.layer));
+}
+
 fn manifold_at(index: u32) -> Manifold {
-    let pair = texel_at(manifolds, spot_of(index, 3u), 0u);
-    let first = floats_at(manifolds, spot_of(index, 3u), 1u);
-    let second = floats_at(manifolds, spot_of(index, 3u), 2u);
+    let pair = manifold_texel(index, 0u);
+    let first = bitcast<vec4<f32>>(manifold_texel(index, 1u));
+    let second = bitcast<vec4<f32>>(manifold_texel(index, 2u));
     return Manifold(vec3(bitcast<f32>(pair.w), first.w, second.w), pair.z, first.xyz, pair.x, second.xyz, pair.y);
 }
 
 fn manifold_places(index: u32) -> vec2<u32> {
-    return texel_at(manifolds, spot_of(index, 3u), 0u).xy;
+    return manifold_texel(index, 0u).xy;
 }
 
 fn traits_at(index: u32) -> u32 {
-    return texel_at(manifolds, spot_of(index, 3u), 0u).z;
+    return manifold_texel(index, 0u).z;
 }
 
 fn points_of(index: u32) -> Points {
-    return Points(floats_at(points, spot_of(index, 2u), 0u), floats_at(points, spot_of(index, 2u), 1u));
+    return Points(point_texel(index, 0u), point_texel(index, 1u));
 }
 
 // The gap at each point when the step begins.

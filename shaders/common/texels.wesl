@@ -2,6 +2,7 @@
 // number at a time. But it loads a texel anew for each call, and no kernel can both read and write a texture.
 //
 // A record is a column of `height` texels, which a GPU's tiling keeps together. `src/gpu/texels.rs` has the same rule.
+// Each table has functions of its own, as wgpu cannot hand such a texture to one.
 
 import package::constants::{TEXEL_COLUMNS, TEXEL_ROWS};
 
@@ -19,13 +20,4 @@ fn spot_of(index: u32, height: u32) -> Spot {
 
 fn texel_of(spot: Spot, part: u32) -> vec2<u32> {
     return spot.texel + vec2(0u, part);
-}
-
-// It has no twin for writing, as wgpu stores to no texture that is an argument.
-fn texel_at(table: texture_storage_2d_array<rgba32uint, read>, spot: Spot, part: u32) -> vec4<u32> {
-    return textureLoad(table, texel_of(spot, part), spot.layer);
-}
-
-fn floats_at(table: texture_storage_2d_array<rgba32uint, read>, spot: Spot, part: u32) -> vec4<f32> {
-    return bitcast<vec4<f32>>(texel_at(table, spot, part));
 }

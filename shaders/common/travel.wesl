@@ -22,7 +22,8 @@ fn travel_of(body: Body, state: State) -> Travel {
     if distance > travel.around {
         travel.along = (drift + fall) * (1.0 - travel.around / distance);
     }
-    if has(body.flags, BOX | GENERAL) {
+    // Of the bodies that make ball contacts, only balls can turn.
+    @if(!BALLS) if has(body.flags, BOX | GENERAL) {
         let outer = body.outer_radius;
         travel.turning = min(length(state.angular) * parameters.time_step * outer, select(outer - size, outer, has(body.flags, MESH | COMPOUND)));
     }

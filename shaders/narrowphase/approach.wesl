@@ -49,7 +49,7 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     approach.drift = (first_state.linear - second_state.linear) * (parameters.time_step * AHEAD);
     approach.turning = first_travel.turning + second_travel.turning;
     approach.margin = SKIN * approach.size + first_travel.around + second_travel.around + approach.turning;
-    if has(second.flags, PLANE) && !has(second.flags, STATIC) {
+    @if(!BALLS) if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let radius = length(approach.between) + first.outer_radius;
         approach.margin += length(states[approach.slots.y].angular) * parameters.time_step * radius;

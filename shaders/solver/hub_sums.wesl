@@ -23,17 +23,25 @@ fn sum_at(at: u32) -> vec3<i32> {
     return vec3(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1u]), atomicLoad(&sums[at + 2u]));
 }
 
-// Adds one thread's sums to the workgroup's.
+fn has_terms(own: HubSums) -> bool {
+    return any(bitcast<vec2<u32>>(own.most) != vec2(0u));
+}
+
+// Adds one thread's sums to the workgroup's. Most threads of a small hub have none.
 fn share_sums(own: HubSums) {
-    add_sum(0u, own.coarse[0]);
-    add_sum(3u, own.coarse[1]);
-    add_sum(6u, own.fine[0]);
-    add_sum(9u, own.fine[1]);
+    if has_terms(own) {
+        add_sum(0u, own.coarse[0]);
+        add_sum(3u, own.coarse[1]);
+        add_sum(6u, own.fine[0]);
+        add_sum(9u, own.fine[1]);
+    }
 }
 
 fn share_largest(own: HubSums) {
-    atomicMax(&largest[0], bitcast<u32>(own.most.x));
-    atomicMax(&largest[1], bitcast<u32>(own.most.y));
+    if has_terms(own) {
+        atomicMax(&largest[0], bitcast<u32>(own.most.x));
+        atomicMax(&largest[1], bitcast<u32>(own.most.y));
+    }
 }
 
 fn shared_largest() -> vec2<f32> {

@@ -3,11 +3,16 @@
 
 import package::buffers::read::swept_bodies;
 import package::common::records::Velocity;
-import package::common::texels::{floats_at, spot_of};
+import package::common::texels::{spot_of, texel_of};
+
+fn swept_texel(place: u32, part: u32) -> vec4<f32> {
+    let spot = spot_of(place, 3u);
+    return bitcast<vec4<f32>>(textureLoad(swept_bodies, texel_of(spot, part), spot.layer));
+}
 
 fn swept_velocity(place: u32) -> Velocity {
-    let linear = floats_at(swept_bodies, spot_of(place, 3u), 0u);
-    let angular = floats_at(swept_bodies, spot_of(place, 3u), 1u);
+    let linear = swept_texel(place, 0u);
+    let angular = swept_texel(place, 1u);
     return Velocity(linear.xyz, linear.w, angular.xyz, angular.w);
 }
 
@@ -18,5 +23,5 @@ struct SweptBody {
 }
 
 fn swept_body(place: u32) -> SweptBody {
-    return SweptBody(swept_velocity(place), floats_at(swept_bodies, spot_of(place, 3u), 2u).xyz);
+    return SweptBody(swept_velocity(place), swept_texel(place, 2u).xyz);
 }

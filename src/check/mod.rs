@@ -27,7 +27,7 @@ pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
         trials::in_a_jumble(gpu, bodies.max(1), seed, false)?,
         trials::in_a_jumble(gpu, bodies.max(300), seed, true)?,
         trials::in_a_yard(gpu, bodies, seed)?,
-        trials::on_a_tray(gpu)?,
+        trials::on_a_tray(gpu, bodies)?,
         traffic::compare(gpu, bodies.max(200) as u32)?,
     ];
     Ok(findings.concat())

@@ -23,7 +23,7 @@ fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
         &|| in_a_jumble(gpu, 300, 1, false),
         &|| in_a_jumble(gpu, 300, 1, true),
         &|| in_a_yard(gpu, 0, 1),
-        &|| on_a_tray(gpu),
+        &|| on_a_tray(gpu, 0),
     ];
     trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
 }

@@ -194,13 +194,13 @@ fn add_loads(world: &mut World, foot: DVec3) -> Result<()> {
 }
 
 /// So many balls on one tray that its sums take several workgroups, from the second step on.
-pub fn on_a_tray(gpu: &Gpu) -> Result<Vec<Finding>> {
-    const SIDE: u32 = LARGE_HUB_LINKS.isqrt() + 1;
+pub fn on_a_tray(gpu: &Gpu, bodies: usize) -> Result<Vec<Finding>> {
+    let side = (bodies as u32).max(LARGE_HUB_LINKS).isqrt() + 1;
     let (mut device, mut ledger) = (World::new(gpu, Settings::default())?, Ledger::default());
     let tray =
-        BodyDefinition::dynamic(Shape::cuboid([0.6 * SIDE as f32, 0.5, 0.6 * SIDE as f32])).with_gravity_scale(0.0);
-    let at = |index: u32| 1.1 * f64::from(index) - 0.5 * f64::from(SIDE);
-    let balls = (0..SIDE * SIDE).map(|index| ball(0.5, DVec3::new(at(index % SIDE), 1.0, at(index / SIDE))));
+        BodyDefinition::dynamic(Shape::cuboid([0.6 * side as f32, 0.5, 0.6 * side as f32])).with_gravity_scale(0.0);
+    let at = |index: u32| 1.1 * f64::from(index) - 0.5 * f64::from(side);
+    let balls = (0..side * side).map(|index| ball(0.5, DVec3::new(at(index % side), 1.0, at(index / side))));
     device.insert_batch(balls.chain([tray]))?;
     device.step()?;
     let mut reference = reference_from(&mut device)?;

@@ -168,5 +168,5 @@ crate::model::shared::shared_constants! {
     HUB_LINKS: u32 = 64;
     /// One with this many gets a workgroup for each `PART_LINKS` of them.
     LARGE_HUB_LINKS: u32 = 4096;
-    PART_LINKS: u32 = 1024;
+    PART_LINKS: u32 = 2048;
 }

@@ -101,7 +101,7 @@ kernels! {
     Pairs: "broadphase/pairs", Slots, "pairs";
     Plan: "common/plan", Once, "pairs";
 
-    BallContacts: "narrowphase/ball_contacts" PRIMITIVES, Planned(Balls), "contacts";
+    BallContacts: "narrowphase/ball_contacts" PRIMITIVES BALLS, Planned(Balls), "contacts";
     BoxContacts: "narrowphase/box_contacts", Planned(BoxPairs), "contacts";
     MixedContacts: "narrowphase/mixed_contacts" PRIMITIVES, Planned(MixedPairs), "contacts";
     Expand: "narrowphase/expand", Planned(GeneralPairs), "contacts";

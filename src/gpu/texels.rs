@@ -19,7 +19,7 @@ fn extent_for(table: Buffer, bytes: u64) -> wgpu::Extent3d {
     let (records, (height, most_rows)) = ((bytes / table.stride()) as u32, shape_of(table));
     let rows = records.div_ceil(TEXEL_COLUMNS);
     wgpu::Extent3d {
-        width: records.min(TEXEL_COLUMNS).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / TEXEL_BYTES),
+        width: records.clamp(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / TEXEL_BYTES, TEXEL_COLUMNS).next_power_of_two(),
         height: height * rows.min(most_rows),
         depth_or_array_layers: rows.div_ceil(most_rows),
     }
@@ -36,13 +36,18 @@ pub struct Texels {
     pub view: wgpu::TextureView,
     /// Bytes.
     pub size: u64,
+    /// What is in use.
+    extent: wgpu::Extent3d,
 }
 
 impl Texels {
     pub fn new(gpu: &Gpu, table: Buffer, bytes: u64) -> Result<Self> {
+        let extent = extent_for(table, bytes);
+        // Lavapipe compiles a kernel anew when a side starts or stops being a power of two. So only the width ever is.
+        let height = if extent.height.is_power_of_two() { extent.height.max(2) + 1 } else { extent.height };
         let descriptor = wgpu::TextureDescriptor {
             label: Some(table.name()),
-            size: extent_for(table, bytes),
+            size: wgpu::Extent3d { height, ..extent },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -54,7 +59,7 @@ impl Texels {
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
         let size = rounded_size(table, bytes);
         let texture = gpu.allocate(table.name(), size, || gpu.0.device.create_texture(&descriptor))?;
-        Ok(Self { view: gpu.guarded(|| texture.create_view(&layers))?, size })
+        Ok(Self { view: gpu.guarded(|| texture.create_view(&layers))?, size, extent })
     }
 
     /// Row by row, into a buffer of its size.
@@ -62,13 +67,13 @@ impl Texels {
         let texture = self.view.texture();
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
-            bytes_per_row: Some(texture.width() * TEXEL_BYTES),
-            rows_per_image: Some(texture.height()),
+            bytes_per_row: Some(self.extent.width * TEXEL_BYTES),
+            rows_per_image: Some(self.extent.height),
         };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
+            self.extent,
         );
     }
 }
