@@ -8,6 +8,7 @@ two tables: in the first, a record that is updated in place counts once, and in 
 written back. Lavapipe's buffers hold up to 500,000 boxes.
 """
 
+import os
 import subprocess
 import sys
 from dataclasses import dataclass, field
@@ -42,39 +43,45 @@ def kernels(is_release: bool) -> list[Kernel]:
         return released if is_release else now
 
     body, state, ranges, wrench, head = size(96, 80), size(80, 96), size(16, 32), size(48, 36), size(4, 8)
-    whole, entry, impulses, history, placement = 128, 48, 32, 40, 20
-    solver = [32, 32] if is_release else [64]
-    # What it costs to read a part: of a motion, its free velocities or its progress; of a manifold, its places, its
-    # normal too, its gaps or its feature, its bias, and what the later sweeps use.
+    whole, impulses, history, placement = size(128, 112), 32, 40, 20
+    # A body in the grid: its slot and flags, and all of it.
+    entry, bounded = size(48, 8), 48
+    # A body in the solver, and what a sweep reads of it. Of that copy, a gather writes the velocities.
+    solver, swept, velocities = ([32, 32], [32, 32], 0) if is_release else ([64], [48], 32)
+    # What it costs to read a part: of a motion, its free velocities or its progress; of a manifold, its places and
+    # normal, its gaps or its feature, its bias, and what the later sweeps use.
     half_motion = size(64, 32)
-    ends, normal, detail, bias, hot = size(64, 16), size(64, 48), size(64, 16), size(64, 16), size(128, 96)
+    ends, detail, bias, hot = size(64, 48), size(64, 16), size(64, 16), size(128, 96)
     with_gaps = size(whole, hot + detail)
     end, slot = "place of an end", "slot of an end"
     sorting = (3 * body + state + 3 * 32 + 2 * placement + 32, placement + 16)
+    filed = [bounded] if is_release else [entry, bounded]
+    by_link = {"manifold of a link": [wrench]}
     table = [
         # Bounds, count, the scan and scatter.
-        Kernel("grid", 1, sorting, (0, 0), {"place of a slot": [entry, -ranges]}),
-        Kernel("pairs", 1, (8, 0), (8, 0), {end: [entry], "slot of a place": [placement]}),
+        Kernel("grid", 1, sorting, (0, 0), {"place of a slot": [*filed, -ranges]}),
+        Kernel("pairs", 1, (8, 0), (8, 0), {end: [bounded], "slot of a place": [placement]}),
         Kernel("contacts", 1, (0, 0), (8 + whole, 0), {end: [entry, -ranges], slot: [body, state]}),
         # Seams.
         Kernel("contacts", 1, (0, 0), (ends, 0), {end: [entry]}),
         # Load, link, order, the warm start itself, and untangling.
-        Kernel("warm start", 1, (entry + ranges + 64 + 64, ranges), (0, 0), {"slot of a place": [body, state]}),
+        Kernel("warm start", 1, (entry + ranges + 64 + 64 + size(0, 48), ranges), (0, 0), {"slot of a place": [body, state]}),
         Kernel("warm start", 1, (0, 0), (ends + 16, 0), {end: [entry, -ranges]}),
         Kernel("warm start", 1, (ranges, ranges), (16, 16)),
         Kernel("warm start", 1, (0, 0), (whole + history + impulses + wrench, 0), {end: [entry], slot: [head]}),
         Kernel("warm start", 1, (ranges, 0), (ends + detail + wrench, 0), {end: solver[:1]}),
         # A substep's first sweep, its other three, and the gathers.
-        Kernel("solver", 4, (0, 0), (with_gaps + impulses + wrench, impulses + bias), {end: [*solver, half_motion]}),
-        Kernel("solver", 12, (0, 0), (hot + impulses + wrench, impulses), {end: solver}),
-        Kernel("solver", 13, (ranges + 64 + half_motion, solver[0]), (8, 0), {"manifold of a link": [wrench]}),
-        Kernel("solver", 4, (ranges + 64 + 64, solver[0] + 64), (8, 0), {"manifold of a link": [wrench]}),
+        Kernel("solver", 4, (0, 0), (with_gaps + impulses + wrench, impulses + bias), {end: [*swept, half_motion]}),
+        Kernel("solver", 12, (0, 0), (hot + impulses + wrench, impulses), {end: swept}),
+        Kernel("solver", 12, (ranges + 64 + half_motion + velocities, size(32, 0)), (8, 0), by_link),
+        Kernel("solver", 1, (ranges + 64 + half_motion + velocities, solver[0]), (8, 0), by_link),
+        Kernel("solver", 4, (ranges + 64 + 64 + velocities, solver[0] + 64), (8, 0), by_link),
         # Holding back, integration and remembering.
-        Kernel("integration", 1, (entry + half_motion, 0), (0, 0), {"slot of a place": [body]}),
+        Kernel("integration", 1, (sum(filed) + half_motion, 0), (0, 0), {"slot of a place": [body]}),
         Kernel("integration", 1, (placement + body + state + 32, state), (0, 0), {"place of a slot": [*solver, half_motion]}),
-        Kernel("integration", 1, (head, 0), (normal + size(0, detail) + wrench + history, 0), {end: [entry], slot: [-head]}),
+        Kernel("integration", 1, (head, 0), (ends + size(0, detail) + wrench + history, 0), {end: [entry], slot: [-head]}),
     ]
-    mixing = Kernel("warm start", 1, (0, 0), (ends + impulses, ends + impulses), {end: [entry], slot: [body]})
+    mixing = Kernel("warm start", 1, (0, 0), (ends + impulses, impulses), {end: [entry], slot: [body]})
     return table if is_release else [*table, mixing]
 
 
@@ -133,7 +140,9 @@ def as_released(places: Indices, positions: NDArray[np.float32], ends: Indices) 
 def main() -> None:
     boxes = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     command = ["cargo", "run", "--quiet", "--release", "--example", "probe", "order", str(boxes)]
-    words = np.frombuffer(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout, np.uint32)
+    # A GPU works along a list on one front. Lavapipe's threads each take a far part of it, and shuffle their contacts together.
+    in_order = os.environ | {"LP_NUM_THREADS": "1"}
+    words = np.frombuffer(subprocess.run(command, cwd=ROOT, env=in_order, check=True, stdout=subprocess.PIPE).stdout, np.uint32)
     bodies, manifolds = map(int, words[:2])
     places, positions, ends = np.split(words[2:], [bodies, 4 * bodies])
     order = places.astype(np.int64), ends.astype(np.int64).reshape(-1, 2)

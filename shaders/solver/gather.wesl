@@ -18,7 +18,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if place >= plan.gathered.w {
         return;
     }
-    if plan.gathered.w < plan.places {
+    // With a test of uniforms alone, lavapipe 22 compiles the impacts' gather anew for each dispatch, and leaks it.
+    if place < select(0u, plan.gathered.w, plan.gathered.w < plan.places) {
         place = ranges[plan.places - 1u - place].listed;
     }
     let range = ranges[place];

@@ -158,6 +158,21 @@ mod linux {
         assert_eq!(folder.read("out.csv"), "earlier");
     }
 
+    /// Lavapipe 22 leaks megabytes in each step if a kernel leads it to compile again and again.
+    #[test]
+    fn long_run_needs_no_more_memory_than_a_short_one() {
+        let folder = Folder::new();
+        let bouncing = "settings.sleep = false
+            bodies = [
+                { shape = 'plane', kind = 'static' },
+                { shape = 'sphere', radius = 0.5, position = [0, 2, 0], restitution = 0.9, rolling_friction = 0.1 },
+                { shape = 'box', half_extents = [0.5, 0.4, 0.3], position = [2, 2, 0], restitution = 0.5 },
+            ]";
+        folder.write("bouncing.toml", bouncing);
+        let output = capped(&folder, 'd', 1000, "run bouncing.toml --steps 500");
+        assert!(output.status.success(), "{output:?}");
+    }
+
     /// The room asked for is as much as a buffer may be, in each of ten buffers.
     #[test]
     fn running_out_of_memory_is_an_error() {
