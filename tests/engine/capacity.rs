@@ -4,6 +4,25 @@ use jostle::{BodyDefinition, Error, GpuOptions, Shape, World, interop};
 
 use crate::support::*;
 
+/// A layer of a texture holds 262,144 bodies or manifolds, or twice as many ball contacts.
+#[test]
+fn tables_go_on_past_one_layer() {
+    type Make = fn(f32, glam::DVec3) -> BodyDefinition;
+    for (make, side) in [(cube as Make, 513), (ball, 725)] {
+        let on_floor =
+            |side: u32| lattice(side, 1, 2.0).map(move |point| make(0.5, point.with_y(0.5))).chain([floor()]);
+        let alone = Backend::Gpu.start(earth(), on_floor(1)).run(1)[0];
+        let mut trial = Backend::Gpu.start(earth(), on_floor(side));
+        let contacts = trial.world.read_contacts().unwrap();
+        assert!(
+            contacts.iter().map(|contact| contact.bodies[0]).eq(trial.ids[..(side * side) as usize].iter().copied())
+        );
+        for state in &trial.run(1)[..contacts.len()] {
+            near_vector(state.velocity, alone.velocity, 1e-4);
+        }
+    }
+}
+
 #[test]
 fn overflow_is_replayed_to_the_same_bits() {
     let run = |room: u32| {

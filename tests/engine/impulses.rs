@@ -17,6 +17,7 @@ on_both!(
     cradle_passes_the_blow_along,
     free_spin_keeps_momentum_and_energy,
     crash_keeps_momentum,
+    blow_crosses_a_gap_that_nothing_was_closing,
     elastic_pile_gains_no_energy,
 );
 
@@ -162,4 +163,18 @@ fn elastic_pile_gains_no_energy(backend: Backend) {
     };
     let start = energy(trial.run(0));
     at_most(greatest((0..15).map(|_| energy(trial.run(20)))), 1.01 * start);
+}
+
+/// The last two lie still with a gap between them, so the GPU takes their contact as distant.
+fn blow_crosses_a_gap_that_nothing_was_closing(backend: Backend) {
+    type Make = fn(f32, [f64; 3]) -> BodyDefinition;
+    let kinds: [[Make; 2]; 3] = [[ball, ball], [cube, cube], [ball, cube]];
+    for ([first, last], rolling) in kinds.into_iter().flat_map(|kinds| [(kinds, 0.0), (kinds, 0.1)]) {
+        let striker = first(0.5, [-1.0, 0.0, 0.0]).with_linear_velocity([3.0, 0.0, 0.0]);
+        let row = [striker, first(0.5, [0.0; 3]), last(0.5, [1.002, 0.0, 0.0])];
+        let end = backend.start(space(), row.map(|body| body.with_mass(1.0).with_rolling_friction(rolling))).run(1);
+        near(end.iter().map(|state| state.velocity.x).sum(), 3.0, 1e-5);
+        near(end[2].velocity.x, 1.0, 0.2);
+        near(end[2].position.x - end[1].position.x, 1.0, 0.002);
+    }
 }

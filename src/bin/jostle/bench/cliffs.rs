@@ -43,9 +43,10 @@ const fn case(load: &'static str, twin: &'static str, scene: fn(bool) -> Outcome
     Case { load, twin, scene, advance: Run::advance }
 }
 
-const CASES: [Case; 5] = [
-    case("A dynamic tray under 3,600 balls", "A static tray", |moves| Ok(tray(60, moves))),
-    case("A dynamic tray under 14,400 balls", "A static tray", |moves| Ok(tray(120, moves))),
+const CASES: [Case; 6] = [
+    case("A dynamic tray under 3,600 balls", "A static tray", |moves| Ok(tray(60, moves, BodyKind::Static))),
+    case("A dynamic tray under 14,400 balls", "A static tray", |moves| Ok(tray(120, moves, BodyKind::Static))),
+    case("A dynamic tray under 14,400 balls", "A kinematic tray", |moves| Ok(tray(120, moves, BodyKind::Kinematic))),
     Case { advance: reset_and_step, ..case("4,096 jointed worlds, reset in each step", "Never reset", |_| Ok(arms())) },
     case("An emitter and a sink beside 4,096 balls", "The balls alone", stream),
     case("16,384 balls with events, and few contacts", "With no events", watched),
@@ -85,8 +86,8 @@ fn layer(side: u32, height: f32) -> impl Iterator<Item = BodyDefinition> {
     (0..side * side).map(move |index| ball.clone().with_position([at(index % side), height, at(index / side)]))
 }
 
-fn tray(side: u32, moves: bool) -> Scene {
-    let (kind, half) = (if moves { BodyKind::Dynamic } else { BodyKind::Static }, 0.6 * side as f32);
+fn tray(side: u32, moves: bool, otherwise: BodyKind) -> Scene {
+    let (kind, half) = (if moves { BodyKind::Dynamic } else { otherwise }, 0.6 * side as f32);
     let tray = BodyDefinition::new(kind, Shape::cuboid([half, 0.5, half])).with_position([0.0, 0.5, 0.0]);
     scene_of([BodyDefinition::fixed(Shape::plane()), tray].into_iter().chain(layer(side, 1.5)))
 }
