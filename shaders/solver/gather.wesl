@@ -7,6 +7,7 @@ import package::buffers::write::next_marks;
 import package::common::maths::item;
 import package::constants::{GATHER_RUN, HUB_LINKS, WORKGROUP};
 import package::solver::accumulate::{TALLIED, apply, impulse_of};
+import package::tuning::SWEEPS;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -24,6 +25,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let range = ranges[place];
     if range.count > HUB_LINKS || (TALLIED && range.tally == 0u) {
+        return;
+    }
+    // With nothing to sum, a body's velocities change only from one substep to the next.
+    @if(!IMPACT && !NUDGE && !SQUEEZE) if range.gathering == 0u && iteration.sweep != SWEEPS - 1u {
         return;
     }
     let size = solver_bodies[place].velocity.size;
