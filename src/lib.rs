@@ -3,7 +3,10 @@
 //! Make a [`World`] on a [`Gpu`], insert [`BodyDefinition`]s, [`step`](World::step), and read the states back or draw
 //! them straight from the GPU through [`interop`]. [`World::reference`] runs the same method on the CPU.
 //!
-//! Units are SI, y is up, axes are right-handed, and quaternions are `[x, y, z, w]`.
+//! Units are SI, y is up unless the [settings](Settings::with_up) say z, axes are right-handed, and quaternions are `[x, y, z, w]`.
+//!
+//! In a browser, a call that would wait for the GPU gives [`Error::WouldBlock`]. Use its `request_` form, or the twin whose
+//! name ends in `_async`. Those twins yield to the browser, and on any other machine wait in place.
 
 #![warn(missing_docs)]
 
@@ -13,6 +16,9 @@
 struct Readme;
 
 mod atomic_file;
+#[cfg(feature = "scene")]
+pub mod bench;
+mod character;
 pub mod check;
 mod cpu;
 #[cfg(feature = "scene")]
@@ -23,6 +29,9 @@ pub mod internals;
 pub mod interop;
 mod jumble;
 mod model;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod program;
 mod random;
 mod saved;
 #[cfg(feature = "scene")]
@@ -30,12 +39,15 @@ pub mod scene;
 mod trace;
 #[cfg(feature = "viewer")]
 pub mod viewer;
+mod waiting;
 mod world;
 
+pub use character::{Character, CharacterDefinition};
 pub use gpu::{AdapterInfo, Gpu, GpuOptions};
 pub use model::{
-    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Compound, Contact, ContactForce, ContactPoint,
-    ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind, KernelTime, Mesh, Part, Ray, RayHit,
-    Region, Result, Settings, Shape, StepReport, Totals,
+    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Compound, Contact, ContactForce,
+    ContactLoad, ContactPoint, ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind, JointReading,
+    KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape, StepReport, Totals, Up,
+    WallMap,
 };
 pub use world::{Pending, Snapshot, StepClock, World};

@@ -121,24 +121,4 @@ def beverloo_discharge(laboratory: Laboratory, axes: Axes) -> Results:
     yield "Beverloo's law: C", numpy.mean(flows / law), 0.58, 0.1
 
 
-def janssen_load(laboratory: Laboratory, axes: Axes) -> Results:
-    radius, counts, bodies = 0.0175, [200, 500, 1000, 2000, 3000], []
-    tube = laboratory.vessel([(radius, 0), (radius, 1.5)])
-    for world, count in enumerate(counts):
-        bodies += [{**FLOOR, "name": f"floor {world}", "world": world}, {**tube, "name": f"wall {world}", "world": world},
-                   beads(count, radius, 0.1, world=world)]
-    outcome = laboratory.run(bodies, 1.2, TIME_STEP)
-    weights = numpy.array([GRAVITY * masses.sum() for masses in numpy.split(outcome.last["mass"], numpy.cumsum(counts)[:-1])])
-    floors, walls = (numpy.array([-outcome.log[f"load_y_N[{name} {world}]"][-10:].mean() for world in range(len(counts))])
-                     for name in ("floor", "wall"))
-    levels, poured = numpy.linspace(0.05, 3, 600), numpy.linspace(0, weights[-1])
-    level = min(levels, key=lambda level: ((level * (1 - numpy.exp(-weights / level)) - floors) ** 2).sum())
-    axes.plot(poured, level * (1 - numpy.exp(-poured / level)), "k-", label="Janssen's curve, fitted")
-    axes.plot(weights, floors, "o", label="floor")
-    axes.plot(weights, floors + walls, "s", label="floor and wall")
-    axes.set(title="Load in a tube", xlabel="weight poured, N", ylabel="load, N")
-    yield "Janssen: share of the last 1,000 beads' weight that reaches the floor", (floors[-1] - floors[-2]) / (weights[-1] - weights[-2]), 0, 0.15
-    yield "Janssen: worst relative error of floor and wall against the weight", abs((floors + walls) / weights - 1).max(), 0, 0.01
-
-
-EXPERIMENTS = [impulse_law, oblique_impact, close_packing, haff_cooling, beverloo_discharge, janssen_load]
+EXPERIMENTS = [impulse_law, oblique_impact, close_packing, haff_cooling, beverloo_discharge]

@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if item(thread) >= squeezes[coming_substep()].w {
         return;
     }
-    let place = ranges[item(thread)].squeezed;
+    let place = ranges[item(thread)].shortlisted;
     let brace = bitcast<f32>(ranges[place].tally);
     ranges[place].tally = 0u;
     if brace == ranges[place].brace {
@@ -32,5 +32,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     body.velocity.angular = motion.free_angular + ratio * (body.velocity.angular - motion.free_angular);
     body.velocity.shared_inverse_mass *= ratio;
     set_velocity(place, body.velocity);
-    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts));
+    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts), 0.0);
 }

@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if item(thread) >= squeezes[coming_substep()].w {
         return;
     }
-    let place = ranges[item(thread)].squeezed;
+    let place = ranges[item(thread)].shortlisted;
     let start = ranges[place].start;
     let count = ranges[place].count;
     if count > HUB_LINKS {

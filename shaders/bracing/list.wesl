@@ -13,7 +13,7 @@ fn list_if_squeezed(place: u32, brace: f32, strongest: f32, size: f32) -> bool {
     }
     let substep = coming_substep();
     let index = atomicAdd(&squeezes[substep][3], 1u);
-    ranges[index].squeezed = place;
+    ranges[index].shortlisted = place;
     if index % WORKGROUP == 0u {
         atomicMax(&squeezes[substep][0], min(index / WORKGROUP + 1u, ROW_WORKGROUPS));
         atomicMax(&squeezes[substep][1], index / WORKGROUP / ROW_WORKGROUPS + 1u);

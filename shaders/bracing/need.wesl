@@ -99,7 +99,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
     let holds = length(gain_of(other)) < 0.5 * push * lightness && motions[other].gravity_scale * parameters.fall != 0.0;
     let support = select(0.0, BRACE_SUPPORT / lightness, holds || ranges[other].brace > 1.0);
     let closing = max(-dot(relative, direction), 0.0);
-    return vec3(min(carried, support), BRACE_ONCOMING * closing / (closing + own.yielding) / (lightness * ranges[other].brace), 0.0);
+    return vec3(min(carried, support), BRACE_ONCOMING * closing / (closing + own.yielding) / (lightness * max(ranges[other].brace, 1.0)), 0.0);
 }
 
 // From the greatest of a body's needs. Joints carry loads that contacts do not show, so a body with one gets nothing.

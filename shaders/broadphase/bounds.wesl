@@ -4,11 +4,13 @@ import package::buffers::atomics::{grid, islands};
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::bounds;
 import package::common::maths::{axes_of, greatest, has, is_sound, item, position_of};
+import package::common::periods::{is_repeating, repeats};
 import package::common::records::{Body, Bounds, State};
 import package::common::travel::{travel_of, whirls};
 import package::constants::{
-    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, LEVEL_SHIFT, MESH, MOVING,
-    PLACED, PLANE, PLANE_LEVEL, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING, WOKEN, WORKGROUP,
+    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, IN_MECHANISM, LEVEL_SHIFT, MESH,
+    MOVING, PLACED, PLANE, PLANE_LEVEL, REPEATING, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING,
+    WOKEN, WORKGROUP,
 };
 import package::tuning::{SKIN, WORLD_LIMIT};
 
@@ -50,7 +52,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         found.half = axes_of(state.rotation)[1];
         found.radius += 3e-7 * dot(abs(found.half), abs(position));
         let tilt = length(cross(state.angular * parameters.time_step, found.half));
-        found.flags |= (bitcast<u32>(tilt) + ~TILT_BITS) & TILT_BITS;
+        found.flags |= (bitcast<u32>(tilt) + ~(TILT_BITS | IN_MECHANISM)) & TILT_BITS;
     } else {
         let outer = body.outer_radius;
         var half = body.half_extents;
@@ -58,8 +60,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             let axes = axes_of(state.rotation);
             half = abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
         }
-        let margin = select(0.5 * SKIN * body.size, 0.0, has(body.flags, STATIC | MESH)) + travel.around;
+        let margin = select(0.5 * SKIN * body.size + min(parameters.bridge_reach, body.size), 0.0, has(body.flags, STATIC | MESH)) + travel.around;
         found.centre += 0.5 * travel.along;
+        found.flags |= select(0u, REPEATING, repeats(body));
         // Far from the origin the centre is rounded, and the bounds widen to cover that.
         let rounding = 2.4e-7 * abs(found.centre);
         found.radius = outer + margin + 0.5 * length(travel.along) + length(rounding);
@@ -89,5 +92,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     if has(found.flags, RESTLESS) && !has(atomicLoad(&grid.restless_levels), 1u << level) {
         atomicOr(&grid.restless_levels, 1u << level);
+    }
+    if is_repeating(found.flags) && !has(atomicLoad(&grid.repeating_levels), 1u << level) {
+        atomicOr(&grid.repeating_levels, 1u << level);
     }
 }

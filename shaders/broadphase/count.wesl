@@ -16,11 +16,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let flags = bounds[slot].flags;
     if flags == 0u {
-        placements[slot] = Placement(0u, NONE, 1.0, 0u, 0u);
+        placements[slot] = Placement(0u, NONE, 1.0, 0u, 0u, 0u);
         return;
     }
     let level = level_of(flags);
     let cell = filed_cell_of(bounds[slot].centre, level);
     let bucket = (origin_of(level, bodies[slot].world) + offset_of(cell)) & (parameters.buckets - 1u);
-    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, dot(cell & vec3(255u), vec3(1u, 256u, 65536u)), 0u);
+    placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 1.0, dot(cell & vec3(255u), vec3(1u, 256u, 65536u)), 0u, 0u);
 }

@@ -9,13 +9,22 @@ fn bounds_texel(place: u32, part: u32) -> vec4<u32> {
     return textureLoad(entry_bounds, texel_of(spot, part), spot.layer);
 }
 
+// The centre and the radius of its bounds.
+fn ball_at(place: u32) -> vec4<f32> {
+    return bitcast<vec4<f32>>(bounds_texel(place, 0u));
+}
+
+fn half_at(place: u32) -> vec3<f32> {
+    return bitcast<vec3<f32>>(bounds_texel(place, 1u).xyz);
+}
+
 fn entry_at(place: u32) -> Entry {
-    let ball = bitcast<vec4<f32>>(bounds_texel(place, 0u));
+    let ball = ball_at(place);
     let box = bounds_texel(place, 1u);
     let rest = bounds_texel(place, 2u);
     var flags = rest.y;
-    // Waking changes them.
-    if parameters.may_sleep != 0u {
+    // Waking changes them, and so does being part of a mechanism.
+    if (parameters.may_sleep | parameters.joints) != 0u {
         flags = entries[place].flags;
     }
     return Entry(Bounds(ball.xyz, ball.w, bitcast<vec3<f32>>(box.xyz), flags), rest.x, box.w, rest.z, rest.w);

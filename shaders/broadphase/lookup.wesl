@@ -1,6 +1,6 @@
 // Reading the finished grid.
 
-import package::broadphase::entry::entry_at;
+import package::broadphase::entry::{ball_at, entry_at, half_at};
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
 import package::buffers::read::{cells, parameters};
 import package::common::maths::has;
@@ -68,9 +68,9 @@ fn run_at(block: Block, number: u32) -> vec2<u32> {
 
 // Whether finite bounds overlap those at a place, if the body there is of `level`. Reads no more than it must.
 fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
-    let ball = entry_at(place).bounds;
-    let apart = bounds.centre - ball.centre;
-    let reach = bounds.radius + ball.radius;
+    let ball = ball_at(place);
+    let apart = bounds.centre - ball.xyz;
+    let reach = bounds.radius + ball.w;
     if level == PLANE_LEVEL {
         let plane = entry_at(place).bounds;
         let tilt = bitcast<f32>(plane.flags & TILT_BITS) * (length(apart) + bounds.radius);
@@ -81,7 +81,7 @@ fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
     if dot(apart, apart) > reach * reach {
         return false;
     }
-    return all(abs(apart) <= bounds.half + entry_at(place).bounds.half);
+    return all(abs(apart) <= bounds.half + half_at(place));
 }
 
 fn may_collide(one: Entry, other: Entry) -> bool {

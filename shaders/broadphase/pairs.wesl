@@ -1,8 +1,8 @@
 // For each place: lists the pairs whose bounds overlap, in one list for each kernel of the narrow phase.
 // The order of the lists differs from run to run. No result depends on it.
+// With `ACROSS` it takes those that meet only across periodic sides.
 
 import package::broadphase::entry::entry_at;
-import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, grid, parameters, plan};
 import package::buffers::write::{found_pairs, general_pairs, pairs};
@@ -10,6 +10,8 @@ import package::common::maths::{has, item, zone_of};
 import package::common::records::{Entry, FoundPair};
 import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP};
 import package::joints::are_joined::are_joined;
+@if(ACROSS) import package::broadphase::across::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
+@if(!ACROSS) import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
 
 const BATCH = 16u;
 

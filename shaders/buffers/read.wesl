@@ -5,12 +5,16 @@
 
 import package::common::records::{
     BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, HubPart, ImpactRound, Impulses, Iteration,
-    Listing, Material, Motion, Packed, Parameters, PiecePair, Placement, Plan, Probe, Push, Range, Report, Round,
-    SolverBody, State,
+    Listing, Material, Motion, NextMarks, Packed, PairLaw, Parameters, PiecePair, Placement, Plan, Probe, Push, Range,
+    Report, Round, SolverBody, State,
 };
-import package::joints::records::{Joint, JointEdit, JointRows};
+import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
+import package::mechanisms::records::{Factor, Mechanism, Node};
+import package::tuning::MOST_PAIRS;
 
 var<uniform> parameters: Parameters;
+// In the order of their names.
+var<uniform> pair_laws: array<PairLaw, MOST_PAIRS>;
 var<uniform> iteration: Iteration;
 var<uniform> edit_round: Round;
 var<uniform> plan: Plan;
@@ -18,6 +22,7 @@ var<uniform> grid: Grid;
 // For each substep: the workgroups of an indirect dispatch over the squeezed bodies, and then their number.
 var<uniform> squeezes: array<vec4<u32>, 64>;
 var<uniform> impact_rounds: array<ImpactRound, 256>;
+var<uniform> next_marks: array<NextMarks, 256>;
 
 // What a job brings.
 var<storage, read> edits: array<Edit>;
@@ -58,14 +63,14 @@ var<storage, read> longest_gathers: array<u32>;
 var<storage, read> solver_bodies: array<SolverBody>;
 // `swept.wesl` reads this.
 var swept_bodies: texture_storage_2d_array<rgba32uint, read>;
-// `progress.wesl` reads its second half.
+// `progress.wesl` reads what follows the motions.
 var<storage, read> motions: array<Motion>;
 
 // By link.
 var<storage, read> links: array<u32>;
 // The slot of the body at its other end. Once the links are sorted, it lists the contacts that fire in an impact round.
 var<storage, read> link_keys: array<u32>;
-// By `PART_LINKS` of them.
+// By part of a large hub.
 var<storage, read> hub_parts: array<HubPart>;
 
 // By ball contact.
@@ -87,13 +92,25 @@ var points: texture_storage_2d_array<rgba32uint, read>;
 var<storage, read> manifold_gaps: array<vec4<u32>>;
 var<storage, read> impulses: array<Impulses>;
 // Three for each manifold and then each joint; from `parameters.rolls` on, two for each contact: its rolling
-// torque, and in x the greatest torque for each unit of normal impulse.
+// torque, and in x the greatest torque for each unit of normal impulse; and from `parameters.bonds` on, those of `cohesion.wesl`.
 var<storage, read> wrenches: array<Packed>;
 
 // By joint.
 var<storage, read> joint_rows: array<JointRows>;
 // The two slots, and the next joint in the list of each.
 var<storage, read> joint_links: array<vec4<u32>>;
+var<storage, read> mechanisms: array<Mechanism>;
+
+// By node.
+var<storage, read> nodes: array<Node>;
+var<storage, read> factors: array<Factor>;
+// `mechanisms/layout.wesl` and `mobility.wesl` read these.
+var layouts: texture_storage_2d_array<rgba32uint, read>;
+var mobilities: texture_storage_2d_array<rgba32uint, read>;
+
+// What users' own passes write: by slot, and by joint.
+var<storage, read> forces: array<Vectors>;
+var<storage, read> joint_targets: array<JointTarget>;
 
 // For sleepers, and for the host.
 var<storage, read> carried: array<Carried>;

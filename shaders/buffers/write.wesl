@@ -4,7 +4,8 @@ import package::common::records::{
     BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, HubPart, Impulses, Listing, Material, Motion, Packed,
     PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
-import package::joints::records::{Joint, JointRows};
+import package::joints::records::{Joint, JointReading, JointRows, Vectors};
+import package::mechanisms::records::{Factor, Mechanism, Node};
 
 var<storage, read_write> plan: Plan;
 var<storage, read_write> bodies: array<Body>;
@@ -42,16 +43,19 @@ var<storage, read_write> impulses: array<Impulses>;
 var<storage, read_write> wrenches: array<Packed>;
 var<storage, read_write> joint_rows: array<JointRows>;
 var<storage, read_write> joint_links: array<vec4<u32>>;
+var<storage, read_write> mechanisms: array<Mechanism>;
+var<storage, read_write> nodes: array<Node>;
+var<storage, read_write> factors: array<Factor>;
+var<storage, read_write> joint_readings: array<JointReading>;
+var<storage, read_write> velocities: array<Vectors>;
 var<storage, read_write> carried: array<Carried>;
 var<storage, read_write> reports: array<Report>;
 var<storage, read_write> sums: array<Sums>;
-// A broken joint's slot, its generation and the bits of the force.
+// A broken joint's slot, its generation and the bits of the force and the torque.
 var<storage, read_write> breaks: array<vec4<u32>>;
 var<storage, read_write> marks: array<array<Packed, 2>>;
 var<storage, read_write> load_sums: array<u32>;
 var<storage, read_write> loads: array<vec2<f32>>;
-// By impact round: the indirect dispatches of the next round's marks, for each kind of contact.
-var<storage, read_write> next_marks: array<array<vec4<u32>, 2>, 256>;
 
 // These can only be written.
 var entry_bounds: texture_storage_2d_array<rgba32uint, write>;
@@ -59,3 +63,5 @@ var swept_bodies: texture_storage_2d_array<rgba32uint, write>;
 var ball_pairs: texture_storage_2d_array<rgba32uint, write>;
 var manifolds: texture_storage_2d_array<rgba32uint, write>;
 var points: texture_storage_2d_array<rgba32uint, write>;
+var layouts: texture_storage_2d_array<rgba32uint, write>;
+var mobilities: texture_storage_2d_array<rgba32uint, write>;

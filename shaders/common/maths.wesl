@@ -2,7 +2,7 @@
 
 import package::buffers::read::parameters;
 import package::common::records::{Mass, Packed, State};
-import package::constants::{FLATTENED, ROW_WORKGROUPS, TICK, WORKGROUP, ZONES};
+import package::constants::{FLATTENED, LOCKED, ROW_WORKGROUPS, TICK, WORKGROUP, ZONES};
 import package::tuning::FIRST_NODE_SHIFT;
 
 // A dispatch runs in rows, because one axis holds at most 65,535 workgroups.
@@ -12,6 +12,11 @@ fn item(thread: vec3<u32>) -> u32 {
 
 fn has(flags: u32, bits: u32) -> bool {
     return (flags & bits) != 0u;
+}
+
+// The world's axes that a body with these flags cannot turn about.
+fn locks_of(flags: u32) -> vec3<bool> {
+    return (vec3(flags) & (LOCKED * vec3(1u, 2u, 4u))) != vec3(0u);
 }
 
 fn packed(value: vec3<f32>) -> Packed {
@@ -201,4 +206,9 @@ fn nodes_of(feature: u32) -> vec2<u32> {
 // Places fall into `ZONES` runs, and ball contacts are kept by the zone of the body that found them.
 fn zone_of(place: u32) -> u32 {
     return place / (parameters.slots / ZONES + 1u);
+}
+
+// By its bits, as some drivers take what is no number to differ from nothing.
+fn is_zero(value: vec3<f32>) -> bool {
+    return all((bitcast<vec3<u32>>(value) << vec3(1u)) == vec3(0u));
 }

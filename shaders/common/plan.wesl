@@ -5,7 +5,7 @@ import package::buffers::atomics::{chunks, counters};
 import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
-import package::constants::{CHUNK, FIRST_PART_SHIFT, NONE, ROW_WORKGROUPS, WORKGROUP, ZONES};
+import package::constants::{CHUNK, FIRST_PART_SHIFT, MECHANISM_THREADS, NONE, ROW_WORKGROUPS, WORKGROUP, ZONES};
 import package::narrowphase::chunks::first_chunk_of_manifolds;
 
 fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
@@ -24,6 +24,7 @@ fn main() {
     let piece_pairs = atomicLoad(&counters.piece_pairs);
     let reports = atomicLoad(&counters.reports);
     let carried = atomicLoad(&counters.carried);
+    let joint_passes = atomicLoad(&counters.has_mechanisms) + 2u * atomicLoad(&counters.has_swept_joints);
     let fits = atomicLoad(&counters.crowded) == 0u
         && balls <= parameters.ball_capacity
         && box_pairs + mixed_pairs <= parameters.pair_capacity
@@ -33,6 +34,8 @@ fn main() {
         && piece_pairs <= parameters.piece_capacity
         && reports <= parameters.report_capacity
         && carried + parameters.ball_records * balls + 2u * manifolds <= parameters.history_capacity
+        && (atomicLoad(&counters.nodes) <= parameters.node_capacity)
+        && (joint_passes & ~parameters.joint_passes) == 0u
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
@@ -52,6 +55,7 @@ fn main() {
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);
     plan.carried = dispatch_of(carried, WORKGROUP);
+    plan.mechanisms = dispatch_of(atomicLoad(&counters.joint_sets), MECHANISM_THREADS);
     var start = 0u;
     for (var zone = 0u; zone < select(0u, ZONES, balls > 0u); zone++) {
         plan.zones[zone / 4u][zone % 4u] = start;

@@ -2,6 +2,7 @@
 //
 // Lasting records are indexed by slot. Those of one step are indexed by place: the body's position in grid order.
 
+
 struct Parameters {
     gravity: vec3<f32>,
     // Zero when contacts are sought for the present instant only.
@@ -58,6 +59,41 @@ struct Parameters {
     quota: u32,
     // Zero if the step has no passes for the parts of large hubs.
     has_hub_parts: u32,
+    // Zero if every joint is to be swept.
+    node_capacity: u32,
+    // A bit for the passes that the step has: for mechanisms, and for swept joints.
+    joint_passes: u32,
+    // The joints that users' own passes may give targets to; zero if they do not.
+    controlled_joints: u32,
+    // The periods of space, as a position is kept; zero along an axis that does not repeat.
+    period_ticks: vec3<i32>,
+    // The outer radius of the largest body that repeats; negative if none does.
+    repeating_radius: f32,
+    period_offset: vec3<f32>,
+    // The widest gap that a liquid bridge spans.
+    bridge_reach: f32,
+    inverse_periods: vec3<f32>,
+    // The first record of `cohesion.wesl`, after the rolling torques.
+    bonds: u32,
+    // The lower periodic sides.
+    low_ticks: vec3<i32>,
+    // The number of them.
+    pair_laws: u32,
+    low_offset: vec3<f32>,
+}
+
+// For two named materials. `src/model/pair.rs` has the units.
+struct PairLaw {
+    // The lower first.
+    names: vec2<u32>,
+    // These three are negative where they are left to be mixed.
+    friction: f32,
+    restitution: f32,
+    rolling_friction: f32,
+    pull_off: f32,
+    bridge_pull: f32,
+    volume: f32,
+    @size(16) rupture: f32,
 }
 
 // What differs between the sweeps of a step, or between its impact rounds.
@@ -96,6 +132,8 @@ struct Body {
     generation: u32,
     // The first record of a hull's, a mesh's or a compound's data.
     geometry: u32,
+    // One more than its first triangle among the sums of walls; zero if it has no map.
+    wall_map: u32,
 }
 
 // What many bodies have in common, and no hot kernel reads. `src/model/body/material.rs` has the units.
@@ -106,6 +144,8 @@ struct Material {
     linear_damping: f32,
     angular_damping: f32,
     surface_velocity: Packed,
+    // Zero if it has none.
+    name: u32,
 }
 
 // The position is `ticks * TICK + offset`. Differences of ticks are exact, however a compiler reorders sums.
@@ -153,7 +193,7 @@ struct Push {
     torque: vec4<f32>,
 }
 
-// A ray, a region or a blast.
+// A ray, a cast, a region or a blast.
 struct Probe {
     ticks: vec3<i32>,
     world: u32,
@@ -163,7 +203,13 @@ struct Probe {
     extent: vec3<f32>,
     reach: f32,
     rotation: vec4<f32>,
-    flags: vec4<u32>,
+    // A cast's shape.
+    half_extents: vec3<f32>,
+    // Those of a region's or a cast's shape.
+    flags: u32,
+    // What a cast passes through: a slot, and the bodies with a greater inverse mass.
+    ignored: u32,
+    inverse_mass: f32,
 }
 
 // For the host: a contact, an overlap with a sensor, or the answer to a probe, whose number is then the second slot.
@@ -171,12 +217,15 @@ struct Report {
     slots: vec2<u32>,
     generations: vec2<u32>,
     point: vec3<f32>,
-    // A ray's length up to the point.
+    // A ray's length up to the point, or a hit's speed.
     distance: f32,
     normal: vec3<f32>,
     kind: u32,
     impulse: vec3<f32>,
     link: u32,
+    // The angular impulses on the two bodies, as `levers.wesl` says.
+    first_torque: vec3<f32>,
+    second_torque: vec3<f32>,
 }
 
 // Sums over `SLOTS_IN_A_SUM` slots.
@@ -224,6 +273,8 @@ struct Placement {
     cell: u32,
     // One more than the index of its first joint; zero if it has none.
     joints: u32,
+    // One more than its node; zero if it is part of no mechanism.
+    node: u32,
 }
 
 struct AtomicPlacement {
@@ -232,6 +283,7 @@ struct AtomicPlacement {
     share: f32,
     cell: u32,
     joints: atomic<u32>,
+    node: u32,
 }
 
 struct Grid {
@@ -241,6 +293,8 @@ struct Grid {
     moving_levels: u32,
     sleeping_levels: u32,
     restless_levels: u32,
+    // And of the bodies that repeat with space.
+    repeating_levels: u32,
     // Each level's cells are as wide as its widest body.
     cell_sizes: array<vec4<f32>, 8>,
     // Each level's bodies. Counting stops soon after `FEW_BODIES`.
@@ -252,6 +306,7 @@ struct AtomicGrid {
     moving_levels: atomic<u32>,
     sleeping_levels: atomic<u32>,
     restless_levels: atomic<u32>,
+    @size(16) repeating_levels: atomic<u32>,
     cell_sizes: array<atomic<u32>, 32>,
     counts: array<atomic<u32>, 32>,
 }
@@ -295,6 +350,11 @@ struct Counters {
     whirling: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
     lasting_overlap: atomic<u32>,
+    // Sets of joined bodies, and the nodes that they call for. Not zero if one is a mechanism; if a joint is in no tree.
+    joint_sets: atomic<u32>,
+    nodes: atomic<u32>,
+    has_mechanisms: atomic<u32>,
+    has_swept_joints: atomic<u32>,
     // The pairs of balls in each zone.
     zones: array<atomic<u32>, 32>,
 }
@@ -314,6 +374,7 @@ struct Plan {
     carried: vec4<u32>,
     // All places, or those that are listed.
     gathered: vec4<u32>,
+    mechanisms: vec4<u32>,
     // The first ball contact of each zone.
     zones: array<vec4<u32>, 8>,
     // The number of bodies in the grid; zero once halted.
@@ -329,6 +390,16 @@ struct ImpactRound {
     // The ball contacts and the manifolds that fire.
     fired: array<vec4<u32>, 2>,
     gathered: vec4<u32>,
+    mechanisms: vec4<u32>,
+}
+
+// What an impact round leaves for the next one's marks.
+struct NextMarks {
+    workgroups: vec3<u32>,
+    // Those that it struck.
+    bodies: u32,
+    // Not zero if the marks go through all contacts, and not through those bodies' links.
+    takes_all: u32,
 }
 
 // A body's run in the list of links. A link is a contact's index, times 4, plus `LINK_MANIFOLD` and `LINK_SECOND`.
@@ -338,13 +409,13 @@ struct Range {
     count: u32,
     // In turn: its supports; links written so far; the bits of its next brace; its nudges; its impacts in a round.
     tally: u32,
-    // How many times its own inertia the body has now.
+    // How many times its own inertia the body has now. Zero marks one of a mechanism, which is never braced.
     brace: f32,
     // Three lists of places, which have nothing to do with this range: hubs from the front and the listed from the
-    // back, and those whose brace may change in this substep.
+    // back; and in each substep those whose brace may change, and then those that an impact round has struck.
     listed: u32,
-    squeezed: u32,
-    // One more than the number of the last impact round that struck the body. One left by an earlier step does no harm.
+    shortlisted: u32,
+    // Where it was last listed as struck. That holds only if the list has it there.
     struck: u32,
     // How many of its first links the sweeps' gathers sum. For a hub: the exponents that its last sums were scaled by,
     // in two bytes, `HUB_SQUEEZED`, and from `FIRST_PART_SHIFT` on the first of its parts.
@@ -357,7 +428,7 @@ struct AtomicRange {
     tally: atomic<u32>,
     brace: f32,
     listed: u32,
-    squeezed: u32,
+    shortlisted: u32,
     struck: u32,
     gathering: atomic<u32>,
 }
@@ -436,7 +507,7 @@ struct PiecePair {
     places: vec2<u32>,
     slots: vec2<u32>,
     feature: u32,
-    // Those of the second body's bounds.
+    // Those of the second body's bounds; `IN_MECHANISM` if either is, `REPEATING` if both are, and `ROUND`.
     flags: u32,
 }
 

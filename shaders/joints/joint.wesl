@@ -1,35 +1,78 @@
-// What the kernels that solve joints share. A joint locks some of six directions, and has one coordinate, along or
-// about its axis, for limits, a motor and a spring.
+// What the kernels that solve joints share.
+//
+// A joint has six directions: along its own three axes, and about them. It locks some, and up to three of the rest are
+// coordinates, which may have drives. A pair of vectors here is a linear and an angular part.
 
 import package::buffers::read::{joint_rows, parameters, plan};
 import package::buffers::write::wrenches;
-import package::common::maths::packed;
-import package::constants::{JOINT_DISTANCE, JOINT_FIXED, JOINT_HINGE, JOINT_SLIDER, NONE};
-import package::joints::records::JointRows;
+import package::common::maths::{has, packed, unpacked};
+import package::constants::{
+    JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
+    JOINT_SLIDER, JOINT_WHEEL, NONE,
+};
 
 fn takes_part(index: u32) -> bool {
     return index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE;
+}
+
+// Whether the sweeps solve it, and not a mechanism's tree.
+fn is_swept(traits: u32) -> bool {
+    return !has(traits, JOINT_CARRIES_FIRST | JOINT_CARRIES_SECOND);
+}
+
+// Whether it holds a point and does nothing else. It then needs no axes.
+fn is_pivot(kind: u32, traits: u32) -> bool {
+    return kind == JOINT_BALL && !has(traits, JOINT_DRIVEN);
 }
 
 fn is_sliding(kind: u32) -> bool {
     return kind == JOINT_SLIDER || kind == JOINT_DISTANCE;
 }
 
-// 1 for each linear and each angular direction that is locked: the two across the axis, and the one along it.
-fn locks_of(kind: u32) -> mat2x3<f32> {
-    let is_rigid = kind == JOINT_SLIDER || kind == JOINT_FIXED;
-    return mat2x3(
-        vec3(vec2(f32(kind != JOINT_DISTANCE)), f32(!is_sliding(kind))),
-        vec3(vec2(f32(is_rigid || kind == JOINT_HINGE)), f32(is_rigid)),
-    );
+// A bit for each direction that is locked.
+fn locked_bits(kind: u32) -> u32 {
+    let hinged = select(select(0x07u, 0x1fu, kind == JOINT_HINGE), 0x16u, kind == JOINT_WHEEL);
+    let sliding = select(0u, 0x3bu, kind == JOINT_SLIDER);
+    return select(select(hinged, sliding, is_sliding(kind)), 0x3fu, kind == JOINT_FIXED);
 }
 
-fn write_joint_wrench(index: u32, kind: u32, rows: JointRows) {
-    let axial = rows.axis * (rows.axial.x + rows.axial.y + rows.axial.z);
-    let linear = rows.linear + select(vec3(0.0), axial, is_sliding(kind));
-    let angular = rows.angular + select(axial, vec3(0.0), is_sliding(kind));
+// 1 in each direction that has its bit.
+fn mask_of(bits: u32) -> mat2x3<f32> {
+    return mat2x3(vec3<f32>((vec3(bits) & vec3(1u, 2u, 4u)) != vec3(0u)), vec3<f32>((vec3(bits) & vec3(8u, 16u, 32u)) != vec3(0u)));
+}
+
+fn masked(value: mat2x3<f32>, bits: u32) -> mat2x3<f32> {
+    return mat2x3(value[0] * mask_of(bits)[0], value[1] * mask_of(bits)[1]);
+}
+
+// The number of a coordinate's direction.
+fn direction_of(kind: u32, coordinate: u32) -> u32 {
+    return select(select(0u, 3u, coordinate == 1u), select(5u, 2u, is_sliding(kind)), coordinate == 0u);
+}
+
+fn product(one: mat2x3<f32>, other: mat2x3<f32>) -> f32 {
+    return dot(one[0], other[0]) + dot(one[1], other[1]);
+}
+
+fn own_axes(axis: vec3<f32>, side: vec3<f32>) -> mat3x3<f32> {
+    return mat3x3(side, cross(axis, side), axis);
+}
+
+// What its drives give the first body.
+fn axial_impulse(index: u32) -> mat2x3<f32> {
+    var axial = mat2x3<f32>();
+    for (var bits = joint_rows[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let impulse = dot(unpacked(joint_rows[index].rules[coordinate].impulses), vec3(1.0));
+        axial += own_axes(joint_rows[index].axis, joint_rows[index].side) * mask_of(1u << direction_of(joint_rows[index].kind, coordinate)) * impulse;
+    }
+    return axial;
+}
+
+// For the gathers.
+fn write_joint_wrench(index: u32, arms: mat2x3<f32>, impulse: mat2x3<f32>) {
     let at = 3u * (parameters.manifold_capacity + index);
-    wrenches[at] = packed(linear);
-    wrenches[at + 1u] = packed(cross(rows.first_arm, linear) + angular);
-    wrenches[at + 2u] = packed(-cross(rows.second_arm, linear) - angular);
+    wrenches[at] = packed(impulse[0]);
+    wrenches[at + 1u] = packed(cross(arms[0], impulse[0]) + impulse[1]);
+    wrenches[at + 2u] = packed(-cross(arms[1], impulse[0]) - impulse[1]);
 }

@@ -1,10 +1,17 @@
 // For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
 
-import package::buffers::read::{edit_round, joint_edits, plan, states};
+import package::buffers::read::{bodies, edit_round, joint_edits, plan, states};
 import package::buffers::write::joints;
-import package::common::maths::{compose, conjugate, item, towards, unrotate};
+import package::common::maths::{compose, conjugate, item, packed, unpacked, unrotate};
+import package::common::periods::{repeats, towards_nearest};
+import package::common::records::Packed;
 import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
 import package::sleep::stir::stir;
+
+// A drive that is taken away leaves no load.
+fn kept(loads: Packed, is_driven: u32) -> Packed {
+    return packed(select(vec3(0.0), unpacked(loads), is_driven != 0u));
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -22,16 +29,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         if edit.operation == EDIT_INSERT {
             let first = states[joint.slots.x];
             let second = states[joint.slots.y];
-            joint.first_anchor = unrotate(first.rotation, towards(first, edit.first_ticks, joint.first_anchor));
-            joint.second_anchor = unrotate(second.rotation, towards(second, edit.second_ticks, joint.second_anchor));
+            joint.first_anchor = unrotate(first.rotation, towards_nearest(first, edit.first_ticks, joint.first_anchor, repeats(bodies[joint.slots.x])));
+            joint.second_anchor = unrotate(second.rotation, towards_nearest(second, edit.second_ticks, joint.second_anchor, repeats(bodies[joint.slots.y])));
             joint.first_axes = compose(conjugate(first.rotation), edit.joint.first_axes);
             joint.second_axes = compose(conjugate(second.rotation), edit.joint.first_axes);
         } else if edit.operation == EDIT_REDEFINE {
             joint = joints[slot];
-            joint.limits = edit.joint.limits;
-            joint.motor = edit.joint.motor;
-            joint.spring = edit.joint.spring;
-            joint.break_force = edit.joint.break_force;
+            joint.drives = edit.joint.drives;
+            joint.driven = edit.joint.driven;
+            joint.strengths = edit.joint.strengths;
+            joint.axial = array(kept(joint.axial[0], joint.driven & 1u), kept(joint.axial[1], joint.driven & 2u), kept(joint.axial[2], joint.driven & 4u));
         }
         joints[slot] = joint;
         if edit.operation != EDIT_RESTORE {

@@ -1,14 +1,15 @@
-// For each joint that takes part: enters it in its bodies' links, as if it were a manifold past the end of the list.
+// For each joint that the sweeps solve: enters it in its bodies' links, as if it were a manifold past the end of the list.
 
-import package::buffers::read::{joint_rows, parameters, plan};
+import package::buffers::read::{joint_rows, parameters};
 import package::common::maths::item;
-import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE, WORKGROUP};
+import package::constants::{LINK_MANIFOLD, LINK_SECOND, WORKGROUP};
+import package::joints::joint::{is_swept, takes_part};
 import package::solver::enter::enter;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE {
+    if takes_part(index) && is_swept(joint_rows[index].traits) {
         let link = 4u * (parameters.manifold_capacity + index) + LINK_MANIFOLD;
         enter(joint_rows[index].first, link, joint_rows[index].second, false);
         enter(joint_rows[index].second, link + LINK_SECOND, joint_rows[index].first, false);

@@ -1,15 +1,14 @@
-// For each joint that takes part: counts it for its bodies, as a support, and adds it to their lists of joints.
+// For each joint that takes part: adds it to its dynamic bodies' lists of joints, and puts those in one set.
 
-import package::buffers::atomics::{placements, ranges};
+import package::buffers::atomics::placements;
 import package::buffers::read::{entries, joints, parameters, plan};
 import package::buffers::write::{joint_links, joint_rows};
-import package::common::maths::{has, item};
-import package::constants::{DYNAMIC, NONE, WORKGROUP};
+import package::common::maths::{has, item, packed, unpacked};
+import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::mechanisms::sets::join_sets;
 
-fn add_to(slot: u32, index: u32) -> u32 {
-    if has(entries[placements[slot].place].flags, DYNAMIC) {
-        atomicAdd(&ranges[placements[slot].place].count, 1u);
-        atomicAdd(&ranges[placements[slot].place].tally, 1u);
+fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
+    if is_dynamic {
         return atomicExchange(&placements[slot].joints, index + 1u);
     }
     return 0u;
@@ -27,15 +26,24 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if joint.kind == 0u || joint.is_broken != 0u || any(places == vec2(NONE)) {
         return;
     }
-    if has(entries[places.x].flags | entries[places.y].flags, DYNAMIC) {
-        joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index), add_to(joint.slots.y, index));
-        joint_rows[index].first = places.x;
-        joint_rows[index].second = places.y;
-        joint_rows[index].first_leverage = joint.force.w * parameters.substep * length(joint.first_anchor);
-        joint_rows[index].second_leverage = joint.force.w * parameters.substep * length(joint.second_anchor);
-        joint_rows[index].coordinate = joint.angle;
-        joint_rows[index].linear = joint.force.xyz * parameters.substep;
-        joint_rows[index].angular = joint.torque.xyz * parameters.substep;
-        joint_rows[index].axial = joint.axial.xyz * parameters.substep;
+    let is_dynamic = vec2(has(entries[places.x].flags, DYNAMIC), has(entries[places.y].flags, DYNAMIC));
+    if !any(is_dynamic) {
+        return;
+    }
+    if all(is_dynamic) {
+        join_sets(joint.slots);
+    }
+    let h = parameters.substep;
+    joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index, is_dynamic.x), add_to(joint.slots.y, index, is_dynamic.y));
+    joint_rows[index].first = places.x;
+    joint_rows[index].second = places.y;
+    joint_rows[index].first_leverage = joint.tension * h * length(joint.first_anchor);
+    joint_rows[index].second_leverage = joint.tension * h * length(joint.second_anchor);
+    joint_rows[index].kind = joint.kind;
+    joint_rows[index].traits = joint.driven;
+    joint_rows[index].linear = joint.force * h;
+    joint_rows[index].angular = joint.torque * h;
+    for (var bits = joint.driven & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        joint_rows[index].rules[firstTrailingBit(bits)].impulses = packed(unpacked(joints[index].axial[firstTrailingBit(bits)]) * h);
     }
 }

@@ -1,13 +1,12 @@
 // For each joint, at the end of a substep: keeps its loads for the next step, or breaks it.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::parameters;
+import package::buffers::read::{iteration, parameters};
 import package::buffers::write::{breaks, joint_rows, joints};
-import package::common::contacts::wrench_at;
-import package::common::maths::{is_sound_impulse, item, magnitude};
-import package::constants::{NONE, WORKGROUP};
-import package::joints::joint::{takes_part, write_joint_wrench};
-import package::joints::records::JointRows;
+import package::common::maths::{has, is_sound_impulse, item, magnitude, packed, unpacked};
+import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
+import package::tuning::SWEEPS;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -15,19 +14,35 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if !takes_part(index) {
         return;
     }
-    let rows = joint_rows[index];
-    let force = magnitude(wrench_at(3u * (parameters.manifold_capacity + index))) / parameters.substep;
-    if force > joints[index].break_force {
+    let h = parameters.substep;
+    let linear = joint_rows[index].linear;
+    let angular = joint_rows[index].angular;
+    let whole = mat2x3(linear, angular) + axial_impulse(index);
+    let loads = vec2(magnitude(whole[0]), magnitude(whole[1])) / h;
+    if has(joint_rows[index].traits, JOINT_BREAKABLE) && any(loads > joints[index].strengths) {
         joints[index].is_broken = 1u;
         joint_rows[index].first = NONE;
-        write_joint_wrench(index, 0u, JointRows());
-        breaks[atomicAdd(&counters.breaks, 1u)] = vec4(index, joints[index].generation, bitcast<u32>(force), 0u);
-    } else if is_sound_impulse(rows.linear) && is_sound_impulse(rows.angular) && is_sound_impulse(rows.axial) {
-        joints[index].angle = rows.coordinate;
-        joints[index].force = vec4(rows.linear / parameters.substep, force);
-        joint_rows[index].first_leverage = force * parameters.substep * length(joints[index].first_anchor);
-        joint_rows[index].second_leverage = force * parameters.substep * length(joints[index].second_anchor);
-        joints[index].torque = vec4(rows.angular / parameters.substep, 0.0);
-        joints[index].axial = vec4(rows.axial / parameters.substep, 0.0);
+        write_joint_wrench(index, mat2x3<f32>(), mat2x3<f32>());
+        breaks[atomicAdd(&counters.breaks, 1u)] = vec4(index, joints[index].generation, bitcast<vec2<u32>>(loads));
+        return;
+    }
+    var is_usable = is_sound_impulse(linear) && is_sound_impulse(angular);
+    for (var bits = joint_rows[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let impulses = unpacked(joint_rows[index].rules[firstTrailingBit(bits)].impulses);
+        is_usable = is_usable && is_sound_impulse(impulses);
+        if is_usable {
+            joints[index].axial[firstTrailingBit(bits)] = packed(impulses / h);
+        }
+    }
+    if !is_usable {
+        return;
+    }
+    joints[index].tension = loads.x;
+    if iteration.index + 1u == SWEEPS * parameters.substeps {
+        joints[index].force = linear / h;
+        joints[index].torque = angular / h;
+    } else {
+        joint_rows[index].first_leverage = loads.x * h * length(joints[index].first_anchor);
+        joint_rows[index].second_leverage = loads.x * h * length(joints[index].second_anchor);
     }
 }

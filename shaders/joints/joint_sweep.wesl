@@ -1,31 +1,27 @@
-// For each joint: one Jacobi update of its impulses. The locked directions are solved together and exactly, since an
-// arm much longer than its body couples them tightly. The work is done in axes whose third is the joint's.
+// For each joint that is in no tree: one Jacobi update of its impulses. The locked directions are solved
+// together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's axes.
 
-import package::buffers::read::{iteration, joints, parameters, solver_bodies};
+import package::buffers::read::{iteration, parameters, solver_bodies};
 import package::buffers::write::joint_rows;
-import package::common::maths::{basis_of, inverse_inertia_of, item};
-import package::common::records::Mass;
-import package::constants::{JOINT_FIXED, WORKGROUP};
-import package::joints::joint::{is_sliding, locks_of, takes_part, write_joint_wrench};
-import package::joints::records::{Joint, JointRows};
+import package::common::maths::{inverse_inertia_of, item, packed, unpacked};
+import package::constants::{JOINT_DRIVEN, WORKGROUP};
+import package::joints::blocks::{Blocks, added, diagonal, in_axes, mobility_at, motion_at, scaled, times};
+import package::joints::joint::{
+    direction_of, is_pivot, is_swept, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
+};
+import package::joints::records::Rule;
+import package::mechanisms::mobility::mobility_of;
+import package::solver::swept::{SweptBody, swept_body};
 
-// K, as the linear rates from a force, the linear rates from a torque, and the angular rates from a torque.
-struct Blocks {
-    linear: mat3x3<f32>,
-    mixed: mat3x3<f32>,
-    angular: mat3x3<f32>,
-}
-
-fn diagonal(values: vec3<f32>) -> mat3x3<f32> {
-    return mat3x3(values.x, 0.0, 0.0, 0.0, values.y, 0.0, 0.0, 0.0, values.z);
-}
-
-fn blocks_of(mass: Mass, basis: mat3x3<f32>, arm: vec3<f32>) -> Blocks {
-    let spin = (transpose(basis) * inverse_inertia_of(mass) * basis) * mass.contacts;
-    let mixed = mat3x3(cross(spin[0], arm), cross(spin[1], arm), cross(spin[2], arm));
-    let from_force = transpose(mixed);
-    let linear = mat3x3(cross(from_force[0], arm), cross(from_force[1], arm), cross(from_force[2], arm));
-    return Blocks(linear + diagonal(vec3(mass.inverse_mass * mass.contacts)), mixed, spin);
+// What one body adds to K.
+fn blocks_at(place: u32, body: SweptBody, arm: vec3<f32>) -> Blocks {
+    var mobility: Blocks;
+    if body.node > 0.0 {
+        mobility = mobility_of(body.node, 0u);
+    } else {
+        mobility = Blocks(diagonal(vec3(body.mass.x)), mat3x3<f32>(), inverse_inertia_of(solver_bodies[place].mass));
+    }
+    return scaled(mobility_at(mobility, arm), body.mass.z);
 }
 
 // The inverse of a symmetric matrix within its locked directions, and zero outside them.
@@ -43,75 +39,82 @@ fn solve(inverse: Blocks, rates: mat2x3<f32>) -> mat2x3<f32> {
     return mat2x3(force, inverse.angular * (rates[1] - force * inverse.mixed));
 }
 
-fn product(one: mat2x3<f32>, other: mat2x3<f32>) -> f32 {
-    return dot(one[0], other[0]) + dot(one[1], other[1]);
-}
-
-// A limit may be reached within the substep and no more, and is got back to a fraction at a time.
-fn limit_bias(room: f32) -> f32 {
-    return room * select(parameters.recovery, 1.0 / parameters.substep, room > 0.0);
-}
-
 // The impulses of the limits, the motor and the spring. `rate` has the sweep's weight, and `response` is K.
-fn solve_axial(joint: Joint, rows: JointRows, rate: f32, response: f32) -> vec3<f32> {
-    let h = parameters.substep;
+fn solve_axial(rule: Rule, rate: f32, response: f32) -> vec3<f32> {
     let weight = iteration.weight;
-    var impulses = rows.axial;
-    // A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next.
-    let stiffness = joint.spring.x;
-    let drag = h * (min(1.0, stiffness * h * h * response) * h * stiffness + joint.spring.y);
-    impulses.z -= (weight * (impulses.z + h * stiffness * rows.coordinate) + drag * rate) / (1.0 + drag * response);
-    var remaining = rate + response * (impulses.z - rows.axial.z);
+    let before = unpacked(rule.impulses);
+    let spring = clamp(before.z - (weight * (before.z - rule.push) + rule.drag * rate) / (1.0 + rule.drag * response), -rule.cap, rule.cap);
+    var remaining = rate + response * (spring - before.z);
 
-    impulses.y = clamp(impulses.y - (remaining - weight * joint.motor.x) / response, -h * joint.motor.y, h * joint.motor.y);
-    remaining += response * (impulses.y - rows.axial.y);
+    let motor = clamp(before.y - (remaining - weight * rule.speed) / response, -rule.strength, rule.strength);
+    remaining += response * (motor - before.y);
 
-    let soft = remaining + weight * (rows.axial_drift + parameters.compliance * response * impulses.x);
-    let biases = vec2(limit_bias(rows.coordinate - joint.limits.x), -limit_bias(joint.limits.y - rows.coordinate));
-    let wanted = impulses.x - (soft + weight * biases) / (response * (1.0 + parameters.compliance));
-    impulses.x = max(wanted.x, 0.0) + min(wanted.y, 0.0);
-    return impulses;
+    let soft = remaining + weight * parameters.compliance * response * before.x;
+    let wanted = before.x - (soft - weight * vec2(rule.least, rule.most)) / (response * (1.0 + parameters.compliance));
+    return vec3(max(wanted.x, 0.0) + min(wanted.y, 0.0), motor, spring);
+}
+
+// The change in an impulse that is `held` now, and that `stopping` would leave with no rate.
+fn softened(stopping: vec3<f32>, held: vec3<f32>) -> vec3<f32> {
+    return (stopping + held * parameters.compliance) * (-iteration.weight / (1.0 + parameters.compliance));
+}
+
+// Gives the whole impulse on the first body.
+fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32> {
+    let rows = joint_rows[index];
+    let axes = own_axes(rows.axis, rows.side);
+    let k = in_axes(in_world, axes);
+    let locks = mask_of(locked_bits(rows.kind));
+    let angular_inverse = locked_inverse(k.angular, locks[1]);
+    let inverse = Blocks(locked_inverse(k.linear - k.mixed * angular_inverse * transpose(k.mixed), locks[0]), k.mixed, angular_inverse);
+
+    let rates = transpose(axes) * motion;
+    let residual = rates + transpose(axes) * mat2x3(rows.linear_bias, rows.angular_bias);
+    let held = transpose(axes) * mat2x3(rows.linear, rows.angular);
+    let stopping = solve(inverse, residual);
+    var change = mat2x3(softened(stopping[0], held[0]), softened(stopping[1], held[1]));
+
+    // Each coordinate's row, with the locked directions giving way no more than their softness lets them.
+    var driven = mat2x3<f32>();
+    var axial = mat2x3<f32>();
+    for (var bits = rows.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let rule = joint_rows[index].rules[coordinate];
+        let row = mask_of(1u << direction_of(rows.kind, coordinate));
+        let column = times(k, row);
+        let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
+        let response = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
+        let impulses = solve_axial(rule, iteration.weight * product(row, rates) + product(column, change + driven), response);
+        let gain = dot(impulses - unpacked(rule.impulses), vec3(1.0));
+        change -= reaction * gain;
+        driven += row * gain;
+        axial += row * dot(impulses, vec3(1.0));
+        joint_rows[index].rules[coordinate].impulses = packed(impulses);
+    }
+    let locked = mat2x3(rows.linear, rows.angular) + axes * change;
+    joint_rows[index].linear = locked[0];
+    joint_rows[index].angular = locked[1];
+    return locked + axes * axial;
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if !takes_part(index) {
+    if !takes_part(index) || !is_swept(joint_rows[index].traits) {
         return;
     }
-    let joint = joints[index];
-    var rows = joint_rows[index];
-    let basis = basis_of(rows.axis);
-    let one = blocks_of(solver_bodies[rows.first].mass, basis, rows.first_arm * basis);
-    let other = blocks_of(solver_bodies[rows.second].mass, basis, rows.second_arm * basis);
-    let k = Blocks(one.linear + other.linear, one.mixed + other.mixed, one.angular + other.angular);
-    let locks = locks_of(joint.kind);
-    let angular_inverse = locked_inverse(k.angular, locks[1]);
-    let inverse = Blocks(locked_inverse(k.linear - k.mixed * angular_inverse * transpose(k.mixed), locks[0]), k.mixed, angular_inverse);
-
-    let first = solver_bodies[rows.first].velocity;
-    let second = solver_bodies[rows.second].velocity;
-    let linear_rate = first.linear + cross(first.angular, rows.first_arm) - second.linear - cross(second.angular, rows.second_arm);
-    let rates = transpose(basis) * mat2x3(linear_rate, first.angular - second.angular);
-    let residual = rates + transpose(basis) * mat2x3(rows.linear_bias, rows.angular_bias);
-    let held = transpose(basis) * mat2x3(rows.linear, rows.angular);
-    var change = (solve(inverse, residual) + held * parameters.compliance) * (-iteration.weight / (1.0 + parameters.compliance));
-
-    if joint.kind != JOINT_FIXED {
-        // The coordinate's row, with the locked directions giving way no more than their softness lets them.
-        let sliding = f32(is_sliding(joint.kind));
-        let row = mat2x3(vec3(0.0, 0.0, sliding), vec3(0.0, 0.0, 1.0 - sliding));
-        let column = mat2x3(k.linear * row[0] + k.mixed * row[1], row[0] * k.mixed + k.angular * row[1]);
-        let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
-        let response = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
-        let axial = solve_axial(joint, rows, iteration.weight * product(row, rates) + product(column, change), response);
-        change -= reaction * dot(axial - rows.axial, vec3(1.0));
-        rows.axial = axial;
+    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
+    let first = swept_body(places.x);
+    let second = swept_body(places.y);
+    let k = added(blocks_at(places.x, first, arms[0]), blocks_at(places.y, second, arms[1]));
+    let motion = motion_at(mat2x3(first.velocity.linear, first.velocity.angular), arms[0]) - motion_at(mat2x3(second.velocity.linear, second.velocity.angular), arms[1]);
+    if is_pivot(joint_rows[index].kind, joint_rows[index].traits) {
+        let held = joint_rows[index].linear;
+        let linear = held + softened(locked_inverse(k.linear, vec3(1.0)) * (motion[0] + joint_rows[index].linear_bias), held);
+        joint_rows[index].linear = linear;
+        write_joint_wrench(index, arms, mat2x3(linear, vec3(0.0)));
+    } else {
+        write_joint_wrench(index, arms, sweep_joint(index, k, motion));
     }
-    rows.linear += basis * change[0];
-    rows.angular += basis * change[1];
-    joint_rows[index].linear = rows.linear;
-    joint_rows[index].angular = rows.angular;
-    joint_rows[index].axial = rows.axial;
-    write_joint_wrench(index, joint.kind, rows);
 }

@@ -1,29 +1,41 @@
-// The records of joints. A test holds every offset against `src/gpu/records.rs`.
+// The records of joints. A test holds the offsets of those that the host uses against `src/gpu/records.rs`.
 
-// The first body of a joint is the one that its coordinate moves, which the API calls the second.
+import package::common::records::Packed;
+
+// What acts along one coordinate. `src/model/joint/drive.rs` says what each field means.
+struct Drive {
+    limits: vec2<f32>,
+    motor: vec2<f32>,
+    spring: vec2<f32>,
+    goal: f32,
+    cap: f32,
+}
+
+// The first body of a joint is the one that its coordinates move, which the API calls the second.
 struct Joint {
     slots: vec2<u32>,
     // Zero for no joint.
     kind: u32,
     generation: u32,
-    // In each body's axes. Both sets of axes turn x onto the joint's axis.
+    // In each body's axes. Both sets of axes turn x onto the joint's axis, and y onto a wheel's up.
     first_anchor: vec3<f32>,
     length: f32,
     second_anchor: vec3<f32>,
     angle: f32,
     first_axes: vec4<f32>,
     second_axes: vec4<f32>,
-    limits: vec2<f32>,
-    // Speed and greatest force; stiffness and damping.
-    motor: vec2<f32>,
-    spring: vec2<f32>,
-    break_force: f32,
+    drives: array<Drive, 3>,
+    // At the end of the last step: the loads from the locked directions, and the size of the whole force.
+    force: vec3<f32>,
+    tension: f32,
+    torque: vec3<f32>,
     is_broken: u32,
-    // At the end of the last step: from the locked directions, and along the coordinate from limit, motor and spring.
-    // The whole force's size is in `force.w`.
-    force: vec4<f32>,
-    torque: vec4<f32>,
-    axial: vec4<f32>,
+    // Along each coordinate, from its limits, motor and spring.
+    axial: array<Packed, 3>,
+    // A bit for each coordinate that has a drive, and `JOINT_BREAKABLE`.
+    driven: u32,
+    // The force and the torque that break it.
+    strengths: vec2<f32>,
 }
 
 // To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
@@ -35,24 +47,69 @@ struct JointEdit {
     operation: u32,
 }
 
-// A joint in one substep, in world axes.
+// A drive in one substep, as impulses and the coordinate's rate.
+struct Rule {
+    // What the limits allow.
+    least: f32,
+    most: f32,
+    // The motor's.
+    speed: f32,
+    strength: f32,
+    // The spring and the damper give `push - drag * rate`, within `cap`.
+    push: f32,
+    drag: f32,
+    cap: f32,
+    // From the limits, the motor and the spring.
+    impulses: Packed,
+}
+
+// A joint in one substep. Vectors are in world axes. In a tree its arms are in its node's layout instead.
 struct JointRows {
+    // The third and the first of the joint's own axes.
     axis: vec3<f32>,
-    coordinate: f32,
-    first_arm: vec3<f32>,
-    // `NONE` if the joint takes no part.
+    // Places. The first is `NONE` if the joint takes no part.
     first: u32,
-    second_arm: vec3<f32>,
+    side: vec3<f32>,
     second: u32,
-    linear_bias: vec3<f32>,
-    // What curved paths add to the coordinate's rate.
-    axial_drift: f32,
-    angular_bias: vec3<f32>,
-    // Impulses, as the joint's forces are.
-    linear: vec3<f32>,
+    first_arm: vec3<f32>,
     // The last substep's impulse, times the length of each body's arm.
     first_leverage: f32,
-    angular: vec3<f32>,
+    second_arm: vec3<f32>,
     second_leverage: f32,
-    axial: vec3<f32>,
+    linear_bias: vec3<f32>,
+    kind: u32,
+    angular_bias: vec3<f32>,
+    // The joint's `driven`, and in a mechanism's tree `JOINT_CARRIES_FIRST` or `JOINT_CARRIES_SECOND` and a node.
+    traits: u32,
+    // Impulses along the locked directions.
+    linear: vec3<f32>,
+    // As a rule's `drag`, across a rod or a ball joint's swing.
+    side_drag: f32,
+    angular: vec3<f32>,
+    // A byte for each coordinate, as in `modes.wesl`.
+    modes: u32,
+    rules: array<Rule, 3>,
+}
+
+// For the host, and for users' own passes. `interop::ControlBuffers` describes these three.
+struct JointReading {
+    coordinates: vec3<f32>,
+    speed: f32,
+    force: vec3<f32>,
+    effort: f32,
+    torque: vec3<f32>,
+    kind: u32,
+}
+
+struct JointTarget {
+    goal: f32,
+    speed: f32,
+    steering: f32,
+    // A bit for each of the three that is in use.
+    used: u32,
+}
+
+struct Vectors {
+    linear: vec3<f32>,
+    angular: vec3<f32>,
 }

@@ -2,13 +2,14 @@
 // behind its anchors, the pull of its joints would set it spinning about its length.
 
 import package::buffers::read::{bodies, iteration, joint_links, joint_rows, parameters, placements, plan};
-import package::buffers::write::{motions, solver_bodies, states};
-import package::common::maths::{is_sound, item};
+import package::buffers::write::{motions, nodes, solver_bodies, states};
+import package::common::maths::{is_sound, item, rotate, unrotate};
 import package::constants::WORKGROUP;
 import package::solver::progress::progress_of;
-import package::solver::rotation::{mass_of, tumble};
-import package::solver::set_body::{set_mass, set_velocity};
-import package::solver::set_progress::set_turn;
+import package::solver::rotation::{mass_of, turn_body};
+import package::solver::set_body::{set_mass, set_spin};
+import package::solver::set_progress::{set_joints_of, set_turn};
+import package::tuning::WHIP_TURN;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -23,13 +24,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
         let decay = select(max(progress_of(place).angular_decay, 1e-20), 1.0, is_step_over);
-        state.angular = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
-        let can_turn = is_sound(state.angular);
-        tumble(&state, body.inverse_inertia, state.angular * (parameters.substep / decay), 1u);
+        let before = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
+        let can_turn = is_sound(before);
+        state.angular = before;
+        turn_body(&state, body, before * (parameters.substep / decay), 1u);
         motions[place].free_angular = state.angular;
-        var velocity = solver_bodies[place].velocity;
-        velocity.angular = state.angular;
-        set_velocity(place, velocity);
+        // What the warm start adds to a mechanism's velocities stays, as no gather puts it back.
+        set_spin(place, state.angular + (solver_bodies[place].velocity.angular - before));
         if can_turn && is_sound(state.rotation.xyz) {
             states[slot].rotation = state.rotation;
         }
@@ -40,12 +41,35 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
 
     // Tension swings a link into line like a spring. Where that would outrun a substep, the link is made slower to turn.
-    var leverage = 0.0;
+    var most = 0.0;
+    var count = 0.0;
     for (var next = placements[slot].joints; next != 0u; ) {
         let link = joint_links[next - 1u];
-        leverage = max(leverage, select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, link.x == slot));
+        let leverage = select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, link.x == slot);
+        most = max(most, leverage);
+        count += 1.0;
         next = select(link.w, link.z, link.x == slot);
     }
-    let quickest = 1.0 / max(leverage * parameters.substep * solver_bodies[place].mass.contacts, 1e-35);
-    set_mass(place, mass_of(min(body.inverse_inertia, vec3(quickest)), state.rotation, body.inverse_mass, solver_bodies[place].mass.contacts));
+    let contacts = solver_bodies[place].mass.contacts;
+    let node = placements[slot].node;
+    let quickest = 1.0 / max(most * parameters.substep * select(contacts, count, node != 0u), 1e-35);
+    let inverse_inertia = min(body.inverse_inertia, vec3(quickest));
+    if any(inverse_inertia < body.inverse_inertia) {
+        // The added inertia spins with energy that came from nowhere, and a whip would feed on that.
+        let spin = unrotate(state.rotation, motions[place].free_angular);
+        let turn = spin * (parameters.substep / WHIP_TURN);
+        let lost = rotate(state.rotation, spin * (1.0 - inverse_inertia / body.inverse_inertia) * min(dot(turn, turn), 1.0));
+        motions[place].free_angular -= lost;
+        set_spin(place, solver_bodies[place].velocity.angular - lost);
+    }
+    set_joints_of(place, count);
+    set_mass(place, mass_of(inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags), -f32(node));
+    if node != 0u {
+        nodes[node - 1u].rotation = state.rotation;
+        nodes[node - 1u].moments = 1.0 / inverse_inertia;
+    }
+    if node != 0u && iteration.index == 0u {
+        nodes[node - 1u].mass = 1.0 / body.inverse_mass;
+        nodes[node - 1u].flags = body.flags;
+    }
 }

@@ -16,6 +16,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
     tie(slots, entries[pair.y].flags);
     // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
-    flag_slot(slots.x, HELD | select(0u, BLOCKED, joints[index].motor.x != 0.0 && joints[index].motor.y > 0.0));
+    flag_slot(slots.x, HELD | select(0u, BLOCKED, has(joints[index].driven, 1u) && all(joints[index].drives[0].motor != vec2(0.0))));
     flag_slot(slots.y, HELD);
 }

@@ -2,9 +2,10 @@
 
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{between, has, rotate, unrotate};
+import package::common::periods::between_nearest;
 import package::common::records::PiecePair;
 import package::common::travel::travel_of;
-import package::constants::{DISTANT_GAP, DORMANT, DYNAMIC, PLANE, SPHERE, STATIC};
+import package::constants::{DISTANT_GAP, DORMANT, DYNAMIC, IN_MECHANISM, PLANE, REPEATING, SPHERE, STATIC};
 import package::shapes::meeting::{Meeting, meeting};
 import package::shapes::solid::{Solid, solid_of};
 import package::tuning::{AHEAD, SKIN, WHIP};
@@ -27,6 +28,7 @@ struct Approach {
     turning: f32,
     feature: u32,
     is_second_dynamic: bool,
+    is_jointed: bool,
 }
 
 // Everything is worked out in the pair's own order, so that it cannot depend on which body found the other.
@@ -36,6 +38,7 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     approach.slots = pair.slots;
     approach.feature = pair.feature;
     approach.is_second_dynamic = has(pair.flags, DYNAMIC | DORMANT);
+    approach.is_jointed = has(pair.flags, IN_MECHANISM);
     let first = bodies[pair.slots.x];
     let second = bodies[pair.slots.y];
     let first_state = states[approach.slots.x];
@@ -44,11 +47,11 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     let second_travel = travel_of(second, second_state);
     approach.first = solid_of(first);
     approach.second = solid_of(second);
-    approach.between = between(first_state, second_state);
+    approach.between = between_nearest(first_state, second_state, has(pair.flags, REPEATING));
     approach.size = first.size;
     approach.drift = (first_state.linear - second_state.linear) * (parameters.time_step * AHEAD);
     approach.turning = first_travel.turning + second_travel.turning;
-    approach.margin = SKIN * approach.size + first_travel.around + second_travel.around + approach.turning;
+    approach.margin = SKIN * approach.size + first_travel.around + second_travel.around + approach.turning + min(parameters.bridge_reach, approach.size);
     @if(!BALLS) if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let radius = length(approach.between) + first.outer_radius;

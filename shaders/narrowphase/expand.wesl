@@ -4,9 +4,10 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, general_pairs, parameters, plan, states};
 import package::buffers::write::piece_pairs;
 import package::common::maths::{axes_of, compose, conjugate, has, item, rotate, unrotate, were_loops_cut_short};
-import package::constants::{NODE_LIMIT, NONE, PLANE, WORKGROUP};
+import package::constants::{BOX, CLUMP, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::in_order::in_order;
+import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::pieces::{next_leaf, nodes_visited, piece_of};
 import package::shapes::solid::skin_of;
 import package::tuning::{FIRST_NODE_SHIFT, NO_POINT};
@@ -19,6 +20,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     var pair = in_order(general_pairs[index]);
     let approach = approach_in_order(pair);
+    let is_surface = has(approach.second.flags, STILL) && has(approach.second.flags, BOX | PLANE);
+    let are_round = has(approach.first.flags, SPHERE | CLUMP) && (has(approach.second.flags, SPHERE | CLUMP) || is_surface) && !has(pair.flags, SENSOR);
+    pair.flags |= select(0u, ROUND, are_round);
     let into_second = conjugate(states[pair.slots.y].rotation);
     let position = rotate(into_second, approach.between);
     let rotation = compose(into_second, states[pair.slots.x].rotation);
@@ -40,6 +44,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             node = next_leaf(approach.second, node, piece.position, path, half);
             if node == NONE {
                 break;
+            }
+            if are_round {
+                let other = piece_of(approach.second, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+                if nearest_on_primitive(other.solid, piece.position - other.position).w - skin > approach.margin + length(path) {
+                    continue;
+                }
             }
             pair.feature = (part << FIRST_NODE_SHIFT) | node;
             if atomicLoad(&counters.piece_pairs) > parameters.pair_limit {

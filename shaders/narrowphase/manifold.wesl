@@ -6,7 +6,8 @@ import package::common::maths::{basis_of, has, least, sum};
 import package::common::records::{Body, Manifold, Points};
 import package::common::set_manifolds::{set_manifold, set_points, set_separations};
 import package::constants::{
-    CONVEYED, CONVEYOR, CYLINDER, DISTANT, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED, UNEVEN,
+    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
+    UNEVEN,
 };
 import package::narrowphase::approach::{Approach, stays_apart};
 import package::narrowphase::chunks::{first_chunk_of_manifolds, index_in_chunk};
@@ -14,12 +15,16 @@ import package::narrowphase::count_contact::{count_contact, count_supports};
 import package::solver::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
+fn is_uneven_body(body: Body) -> bool {
+    return any(body.inverse_inertia != body.inverse_inertia.yzx) || has(body.flags, 7u * LOCKED);
+}
+
 // Those that follow from the two bodies.
 fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
-    let is_uneven = any(first.inverse_inertia != first.inverse_inertia.yzx) || any(second.inverse_inertia != second.inverse_inertia.yzx);
+    let is_uneven = vec2(is_uneven_body(first), is_uneven_body(second));
     let is_conveyed = has(first.flags, CONVEYOR | CYLINDER) || has(second.flags, CONVEYOR);
-    let is_point = has(first.flags | second.flags, SPHERE);
-    return dot(vec4<u32>(vec4(supports, is_uneven, is_conveyed)), vec4(SUPPORTED, 2u * SUPPORTED, UNEVEN, CONVEYED)) + select(0u, POINT_CONTACT, is_point);
+    let is_point = has(first.flags | second.flags, SPHERE | CLUMP);
+    return dot(vec4<u32>(vec4(supports, is_uneven)), vec4(SUPPORTED, 2u * SUPPORTED, UNEVEN, 2u * UNEVEN)) + select(0u, CONVEYED, is_conveyed) + select(0u, POINT_CONTACT, is_point);
 }
 
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
@@ -47,7 +52,7 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let is_distant = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
-    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, DISTANT, is_distant) + touching;
+    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, DISTANT, is_distant) + select(0u, JOINTED, approach.is_jointed) + touching;
 
     let index = index_in_chunk(number, is_distant, parameters.manifold_capacity, first_chunk_of_manifolds());
     set_manifold(index, Manifold(normal, traits, centre * basis, approach.places.x, second_arm * basis, approach.places.y));

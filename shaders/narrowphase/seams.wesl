@@ -8,7 +8,8 @@ import package::buffers::read::{bodies, entries, links, parameters, plan, ranges
 import package::buffers::write::ball_gaps;
 import package::common::ball_pairs::{ball_normal, ball_places};
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
-import package::common::maths::{between, has, item, nodes_of};
+import package::common::maths::{has, item, nodes_of};
+import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
 import package::common::set_manifolds::set_separations;
 import package::constants::{
@@ -16,7 +17,7 @@ import package::constants::{
 };
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
-import package::tuning::{NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
 
 @if(BALLS) const OWN_LINKS = 0u;
 @else const OWN_LINKS = LINK_MANIFOLD;
@@ -66,7 +67,7 @@ fn is_tile(place: u32) -> bool {
 fn tile_of(contact: u32, toucher: State) -> Tile {
     let slot = entries[places_of(contact).y].slot;
     let feature = contact_feature(contact);
-    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between(states[slot], toucher), states[slot].rotation);
+    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
     let normal = normal_of(contact);
     let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
     return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - ON_FACE);
@@ -90,6 +91,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let slot = entries[pair.x].slot;
     let range = ranges[pair.x];
+    // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
+    let least_turn = SEAM_TURN + length(states[entries[pair.y].slot].angular) * AHEAD * parameters.time_step;
     for (var index = range.start; index < range.start + range.count; index++) {
         let link = links[index];
         let other = link / 4u;
@@ -98,7 +101,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);
-        if dot(turn, turn) <= SEAM_TURN * SEAM_TURN || nodes_of(contact_feature(other)).x != nodes_of(contact_feature(contact)).x {
+        if dot(turn, turn) <= least_turn * least_turn || nodes_of(contact_feature(other)).x != nodes_of(contact_feature(contact)).x {
             continue;
         }
         let hidden = tile_of(contact, states[slot]);

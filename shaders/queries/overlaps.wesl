@@ -23,7 +23,7 @@ fn is_in(region: Probe, slot: u32) -> bool {
     let rotation = states[slot].rotation;
     // The work is done in the body's axes.
     let centre = unrotate(rotation, towards(states[slot], region.ticks, region.offset));
-    let own = Piece(Solid(region.extent, region.flags.x, 0u), centre, compose(conjugate(rotation), region.rotation));
+    let own = Piece(Solid(region.extent, region.flags, 0u), centre, compose(conjugate(rotation), region.rotation));
     if !has(solid.flags, MESH | COMPOUND) && nearest(own.solid, unrotate(own.rotation, -centre)).w <= 0.0 {
         return true;
     }

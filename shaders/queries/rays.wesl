@@ -1,8 +1,9 @@
 // For each ray, a workgroup: the first body that it meets. The threads take turns at lengths of the ray, a cell long.
+// With `SHAPES` it is a cast: a ray that carries a shape.
 
 import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
-import package::broadphase::lookup::{block_around, run_at, runs_in};
+import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
 import package::buffers::read::{bodies, cells, extents, grid, parameters, probes, states};
 import package::buffers::write::reports;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate, were_loops_cut_short};
@@ -10,6 +11,7 @@ import package::common::records::{Probe, Report};
 import package::constants::{
     EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, REPORT_CONTACT, REPORT_CUT_SHORT, ROW_WORKGROUPS, TICK,
 };
+import package::queries::cast::cast_shape_at;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
 import package::shapes::solid::{Solid, solid_of};
@@ -25,6 +27,8 @@ var<workgroup> top_claim: atomic<u32>;
 // This thread's nearest hit: the normal and the distance, and the slot.
 var<private> hit: vec4<f32>;
 var<private> hit_slot: u32;
+// For a cast: where it touches, from its start, and the gap at which it stopped.
+var<private> touch: vec4<f32>;
 
 // The normal and the distance, which is `NO_POINT` for a miss. All is in the piece's axes.
 fn cast_at_piece(solid: Solid, start: vec3<f32>, direction: vec3<f32>, size: f32) -> vec4<f32> {
@@ -52,6 +56,27 @@ fn cast_at_piece(solid: Solid, start: vec3<f32>, direction: vec3<f32>, size: f32
     return vec4(NO_POINT);
 }
 
+fn take_hit(found: vec4<f32>, slot: u32) -> bool {
+    let is_nearer = found.w < hit.w || (found.w == hit.w && slot < hit_slot);
+    if is_nearer {
+        hit = vec4(found.xyz, abs(found.w));
+        hit_slot = slot;
+        atomicMax(&least_distance, ~bitcast<u32>(hit.w));
+    }
+    return is_nearer;
+}
+
+@if(SHAPES)
+fn cast_at(ray: Probe, slot: u32) {
+    if slot != ray.ignored && bodies[slot].inverse_mass <= ray.inverse_mass {
+        let found = cast_shape_at(ray, slot, hit.w);
+        if found.distance < NO_POINT && take_hit(vec4(found.separation.normal, found.distance), slot) {
+            touch = vec4(found.separation.point, found.separation.gap);
+        }
+    }
+}
+
+@if(!SHAPES)
 fn cast_at(ray: Probe, slot: u32) {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
@@ -66,33 +91,31 @@ fn cast_at(ray: Probe, slot: u32) {
         let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
         let own_start = unrotate(piece.rotation, start - piece.position);
         let found = cast_at_piece(piece.solid, own_start, unrotate(piece.rotation, direction), least(piece.solid.half_extents));
-        if found.w < hit.w || (found.w == hit.w && slot < hit_slot) {
-            hit = vec4(rotate(compose(rotation, piece.rotation), found.xyz), abs(found.w));
-            hit_slot = slot;
-            atomicMax(&least_distance, ~bitcast<u32>(hit.w));
-        }
+        take_hit(vec4(rotate(compose(rotation, piece.rotation), found.xyz), found.w), slot);
     }
 }
 
-// The part of the ray that is within a cell of the level's bodies.
-fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>) -> vec2<f32> {
+// The part of the ray that is within a cell, and `width`, of the level's bodies.
+fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>, width: f32) -> vec2<f32> {
     let at = 6u * level;
     let high = vec3<f32>(vec3<i32>(vec3(extents[at], extents[at + 1u], extents[at + 2u]) - EXTENT_BIAS)) + 2.0;
     let low = -vec3<f32>(vec3<i32>(vec3(extents[at + 3u], extents[at + 4u], extents[at + 5u]) - EXTENT_BIAS)) - 1.0;
     let pace = sides(direction) / max(abs(direction), vec3(1e-12));
-    let one = (low * cell_size(level) - origin) * pace;
-    let other = (high * cell_size(level) - origin) * pace;
+    let one = (low * cell_size(level) - width - origin) * pace;
+    let other = (high * cell_size(level) + width - origin) * pace;
     return select(vec2(max(greatest(min(one, other)), 0.0), least(max(one, other))), vec2(0.0), level == PLANE_LEVEL);
 }
 
 fn cast_through(ray: Probe, level: u32, lane: u32) {
     let places = cells[parameters.buckets];
     let origin = vec3<f32>(ray.ticks) * TICK + ray.offset;
-    let span = min(span_in(level, origin, ray.extent), vec2(NO_POINT, hit.w));
-    let stride = max(cell_size(level), 1e-20) / greatest(abs(ray.extent));
+    let width = length(ray.half_extents);
+    let span = min(span_in(level, origin, ray.extent, width), vec2(NO_POINT, hit.w));
+    let stride = max(max(cell_size(level), width), 1e-20) / greatest(abs(ray.extent));
     let lengths = floor((span.y - span.x) / stride) + 1.0;
     // Where the ray is longer than the list of bodies, the threads share the list out instead.
-    let takes_all = 16.0 * lengths > f32(max(places, 16u));
+    let wide = 1.0 + width / max(cell_size(level), 1e-6 * width + 1e-20);
+    let takes_all = 16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(places, 16u));
     let tasks = select(u32(max(lengths, 0.0)), (places + 63u) / 64u, takes_all);
     for (var task = lane; task < tasks; task += PROBE_THREADS) {
         let begin = span.x + f32(task) * stride;
@@ -101,12 +124,12 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
         }
         let centre = origin + (begin + 0.5 * stride) * ray.extent;
         let padding = 5e-7 * (greatest(abs(origin)) + select(begin, span.y, takes_all));
-        let block = block_around(centre, 0.5 * stride * abs(ray.extent) + padding, level, ray.world);
+        let block = wide_block_around(centre, 0.5 * stride * abs(ray.extent) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
         for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
             let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
                 let entry = entry_at(select(index, index - places, index >= places));
-                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.extent)) <= entry.bounds.radius + 2.0 * padding;
+                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.extent)) <= entry.bounds.radius + width + 2.0 * padding;
                 if is_near && level_of(entry.bounds.flags) == level && admits(ray, entry.world, entry.groups, entry.bounds.flags) {
                     cast_at(ray, entry.slot);
                 }
@@ -140,6 +163,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if atomicLoad(&top_claim) == claim {
         let generation = bodies[min(hit_slot, parameters.slots - 1u)].generation;
         let kind = select(select(0u, REPORT_CONTACT, hit_slot != NONE), REPORT_CUT_SHORT, is_cut_short);
-        reports[index] = Report(vec2(hit_slot, index), vec2(generation, 0u), vec3(0.0), hit.w, hit.xyz, kind, vec3(0.0), 0u);
+        reports[index] = Report(vec2(hit_slot, index), vec2(generation, 0u), touch.xyz, hit.w, hit.xyz, kind, vec3(touch.w), 0u, vec3(0.0), vec3(0.0));
     }
 }

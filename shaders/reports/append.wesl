@@ -12,6 +12,6 @@ fn append(slots: vec2<u32>, kind: u32, point: vec3<f32>, normal: vec3<f32>, impu
     if index < parameters.report_capacity {
         let generations = vec2(bodies[slots.x].generation, bodies[slots.y].generation);
         let events = select(0u, REPORT_EVENTS, has(bodies[slots.x].flags | bodies[slots.y].flags, EVENTS));
-        reports[index] = Report(slots, generations, point, 0.0, normal, kind | events, impulse, link);
+        reports[index] = Report(slots, generations, point, 0.0, normal, kind | events, impulse, link, vec3(0.0), vec3(0.0));
     }
 }

@@ -1,7 +1,8 @@
 // For each sleeper's contact with a body that is reported on: reports that it is still there, and what it carried.
 
 import package::buffers::read::{bodies, carried, parameters, plan, states};
-import package::common::maths::{between, has, item, position_of, rotate, unpacked, unrotate};
+import package::common::maths::{has, item, position_of, rotate, unpacked, unrotate};
+import package::common::periods::{between_nearest, repeats};
 import package::constants::{FIRST_RECORD, REPORTED, REPORT_DORMANT, WORKGROUP};
 import package::reports::append::append;
 import package::shapes::nearest::nearest_on_primitive;
@@ -12,14 +13,14 @@ import package::solver::history_key::slots_of;
 fn report(slot: u32, partner: u32, record: u32) {
     let state = states[slot];
     let other = states[partner];
-    var normal = rotate(other.rotation, nearest_on_primitive(solid_of(bodies[partner]), unrotate(other.rotation, between(state, other))).xyz);
+    var normal = rotate(other.rotation, nearest_on_primitive(solid_of(bodies[partner]), unrotate(other.rotation, between_nearest(state, other, repeats(bodies[partner])))).xyz);
     if has(carried[record].link.key, 1u) && carried[record + 1u].link.key != 0u {
         normal = normalize(unpack4x8snorm(carried[record + 1u].link.key).xyz);
     }
     let body = bodies[slot];
     let reach = min(dot(body.half_extents, abs(unrotate(state.rotation, normal))), body.outer_radius);
     let impulse = unpacked(carried[record].load) * parameters.time_step;
-    append(vec2(slot, partner), REPORT_DORMANT, position_of(state) - reach * normal, normal, impulse, 0u);
+    append(vec2(slot, partner), REPORT_DORMANT, position_of(state) - reach * normal, normal, impulse, 4u * record);
 }
 
 @compute @workgroup_size(WORKGROUP)

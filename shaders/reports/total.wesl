@@ -1,23 +1,36 @@
 // For each contact's report: adds the impulse of the substep that has just ended, or with `IMPACT` of the round.
 
-import package::buffers::read::{ball_impulses, ball_kicks, plan};
+import package::buffers::read::{ball_gaps, ball_impulses, ball_kicks, plan};
 import package::buffers::write::reports;
-import package::common::contacts::wrench_at;
-import package::common::maths::{has, item, unpacked};
-import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, WORKGROUP};
+import package::common::contacts::{roll_of, wrench_at};
+import package::common::maths::{has, is_negative, item, unpacked};
+import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, WORKGROUP};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.reports.w || !has(reports[index].kind, REPORT_CONTACT) {
+    if index >= plan.reports.w || !has(reports[index].kind, REPORT_CONTACT | REPORT_HITTING) {
         return;
     }
     let link = reports[index].link;
+    var impulse: vec3<f32>;
     if has(link, LINK_MANIFOLD) {
-        reports[index].impulse += wrench_at(3u * (link / 4u));
+        impulse = wrench_at(3u * (link / 4u));
+        // A contact that does not fire has no torques.
+        if any(impulse != vec3(0.0)) {
+            reports[index].first_torque += wrench_at(3u * (link / 4u) + 1u);
+            reports[index].second_torque += wrench_at(3u * (link / 4u) + 2u);
+        }
     } else {
-        @if(IMPACT) let impulse = ball_kicks[link / 4u];
-        @else let impulse = ball_impulses[link / 4u];
-        reports[index].impulse += unpacked(impulse);
+        @if(IMPACT) let found = ball_kicks[link / 4u];
+        @else let found = ball_impulses[link / 4u];
+        impulse = unpacked(found);
+        @if(!IMPACT) if is_negative(ball_gaps[link / 4u].friction) {
+            reports[index].first_torque += roll_of(link / 4u).xyz;
+        }
     }
+    // A hit's is as `hit_watch.wesl` says.
+    @if(IMPACT) let part = vec3(1.0, 0.0, 0.0);
+    @else let part = vec3(0.0, 1.0, 0.0);
+    reports[index].impulse += select(impulse, part * dot(impulse, reports[index].normal), has(reports[index].kind, REPORT_HIT));
 }

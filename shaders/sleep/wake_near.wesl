@@ -1,11 +1,13 @@
 // For each place: wakes the sleepers whose bounds a restless body's overlap.
+// With `ACROSS` it takes those that meet only across periodic sides.
 
 import package::broadphase::entry::entry_at;
-import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 import package::buffers::read::{cells, entries, grid, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{DORMANT, NONE, RESTLESS, WORKGROUP};
 import package::sleep::wake::wake;
+@if(ACROSS) import package::broadphase::across::{begin_search, end_search, has_candidate, next_level, take_candidate};
+@if(!ACROSS) import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {

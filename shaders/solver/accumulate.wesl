@@ -16,7 +16,7 @@ import package::tuning::{NUDGE_LIMIT, SWEEPS};
 // Whether only the bodies with a tally have anything to sum.
 @if(IMPACT || NUDGE) const TALLIED = true;
 @else const TALLIED = false;
-@if(SQUEEZE) const BEGINS_SUBSTEP = true;
+@if(SQUEEZE || WARM) const BEGINS_SUBSTEP = true;
 @else const BEGINS_SUBSTEP = false;
 
 fn ball_impulse_of(contact: u32) -> vec3<f32> {
@@ -51,6 +51,12 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
     return mat2x3(direction * linear, angular);
 }
 
+// Whether a body's sum is left for its mechanism, which will say what it does to all of its bodies.
+fn is_left_for_mechanism(place: u32) -> bool {
+    @if(NUDGE) return false;
+    @else return parameters.joints != 0u && ranges[place].brace == 0.0;
+}
+
 fn apply(place: u32, size: f32, total: mat2x3<f32>) {
     let mass = solver_bodies[place].mass;
     let linear = total[0] * mass.inverse_mass;
@@ -60,7 +66,6 @@ fn apply(place: u32, size: f32, total: mat2x3<f32>) {
         set_translation(place, limited(linear, NUDGE_LIMIT * size));
     } @elif(IMPACT) {
         ranges[place].tally = 0u;
-        ranges[place].struck = iteration.index + 1u;
         speed_up(place, linear, angular);
     } @else {
         end_sweep(place, size, linear, angular);
@@ -86,7 +91,8 @@ fn end_sweep(place: u32, size: f32, linear: vec3<f32>, angular: vec3<f32>) {
     }
     let velocity = Velocity(free_linear + linear, solver_bodies[place].velocity.shared_inverse_mass, free_angular + angular, size);
     set_swept_velocity(place, velocity);
-    if BEGINS_SUBSTEP || iteration.sweep == SWEEPS - 1u || parameters.joints != 0u {
+    // Where joints are swept, a gather comes before a substep too.
+    if BEGINS_SUBSTEP || iteration.sweep == SWEEPS - 1u || (iteration.sweep == 0u && parameters.joints != 0u) {
         solver_bodies[place].velocity.linear = velocity.linear;
         solver_bodies[place].velocity.angular = velocity.angular;
     }

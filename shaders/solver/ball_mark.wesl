@@ -1,25 +1,22 @@
 // For each ball contact: whether it fires in this impact round. If so it leaves its rate and its restitution where its
 // impulse will go, and otherwise zero.
 
-import package::buffers::read::{ball_gaps, motions, plan};
+import package::buffers::read::{ball_gaps, motions};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
-import package::constants::{NO_CONTACT, WORKGROUP};
+import package::constants::{MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
-import package::solver::mark::{hitting_rates, mark_impact, may_fire};
+import package::solver::mark::{hitting_rates, mark_impact};
 import package::solver::progress::progress_of;
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = item(thread);
-    if index >= plan.balls.w {
-        return;
-    }
+fn mark(candidate: Candidate) {
+    let index = candidate.contact;
     let contact = ball_pair_at(index);
     let pair = contact.places;
-    if pair.x >= NO_CONTACT || !may_fire(pair) {
+    if pair.x >= NO_CONTACT || !is_taken(candidate, pair) {
         return;
     }
     let normal = contact.normal;
@@ -34,4 +31,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     ball_kicks[index] = packed(found);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let candidates = candidates_of(item(thread));
+    for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
+        let candidate = candidate_at(candidates, number, 0u);
+        if candidate.contact != NONE {
+            mark(candidate);
+        }
+    }
 }

@@ -10,13 +10,14 @@ import package::solver::wrench::set_rolling_torque;
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = item(thread);
-    if index >= plan.balls.w || ball_places(index).x >= NO_CONTACT || !is_negative(ball_gaps[index].friction) {
+    if index >= plan.balls.w || !is_negative(ball_gaps[index].friction) {
         return;
     }
-    if all(unpacked(ball_impulses[index]) == vec3(0.0)) {
+    let pair = ball_places(index);
+    if pair.x >= NO_CONTACT || all(unpacked(ball_impulses[index]) == vec3(0.0)) {
         return;
     }
-    let record = find_record(ball_places(index), 0u);
+    let record = find_record(pair, 0u);
     if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
         set_rolling_torque(index, recorded_impulse(record + 1u));
     }

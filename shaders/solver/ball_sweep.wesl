@@ -11,6 +11,7 @@ import package::common::contacts::roll_of;
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
 import package::common::records::Velocity;
 import package::constants::{NO_CONTACT, WORKGROUP};
+import package::solver::cohesion::{held_biases, hold_for_substep, hold_of};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
 import package::solver::distant::engage;
 import package::solver::progress::progress_of;
@@ -59,30 +60,33 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     let relative = first.linear - second.linear;
     var bias: f32;
+    var hold: f32;
     @if(FIRST_SWEEP) {
-        let gap = ball_gaps[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
-        bias = bias_of(glancing_gaps(vec4(gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x, first.size, load);
+        let free_gap = ball_gaps[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
+        let gap = glancing_gaps(vec4(free_gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x;
+        hold = hold_for_substep(index, gap, dot(relative, normal), first.size, dot(impulse, normal));
+        bias = held_biases(vec4(bias_of(gap, first.size, load)), vec4(gap), vec4(hold), first.size, dot(impulse, normal)).x;
         ball_gaps[index].bias = bias;
     } @else {
         bias = ball_gaps[index].bias;
+        hold = hold_of(index);
     }
-
     let residual = dot(relative, normal) + bias + load;
     if contact.is_distant && all(impulse == vec3(0.0)) {
-        if residual >= 0.0 {
+        if residual >= 0.0 && hold == 0.0 {
             return;
         }
         engage(pair);
     }
     let step = iteration.weight / response;
-    let push = allowed_push(dot(impulse, normal) - residual * (step * (1.0 / (1.0 + parameters.compliance))));
+    let push = allowed_push(dot(impulse, normal) - residual * (step * (1.0 / (1.0 + parameters.compliance))), hold);
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) {
-        let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push, -coefficient);
+        let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push + hold, -coefficient);
         ball_impulses[index] = packed(normal * push + tangent);
     } @else {
         let sticking = across(impulse - sliding * (step * (1.0 / 3.5)), normal);
-        let friction = within(sticking, sticking * response, friction_limit(coefficient, push) * response);
+        let friction = within(sticking, sticking * response, friction_limit(coefficient, push + hold) * response);
         ball_impulses[index] = packed(normal * push + friction);
     }
 }

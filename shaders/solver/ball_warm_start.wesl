@@ -5,6 +5,7 @@ import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
+import package::solver::cohesion::hold_of;
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
 import package::tuning::NO_POINT;
@@ -23,7 +24,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let record = find_record(pair.places, 0u);
     if record != NONE {
         let recorded = recorded_impulse(record);
-        impulse = select(impulse, recorded, dot(recorded, pair.normal) > 0.0 && ball_gaps[index].separation < NO_POINT);
+        let push = dot(recorded, pair.normal);
+        let hold = hold_of(index);
+        impulse = select(impulse, recorded, (push > 0.0 || hold > 0.0) && ball_gaps[index].separation < NO_POINT);
+        @if(COHESIVE) {
+            impulse += pair.normal * select(0.0, max(-hold - push, 0.0), hold > 0.0);
+        }
         if pair.is_distant && any(impulse != vec3(0.0)) {
             engage(pair.places);
         }

@@ -1,9 +1,9 @@
 // How two materials mix, and what a contact's rows may then do. `src/cpu/contact_law.rs` is its twin.
 
-import package::buffers::read::{iteration, materials, parameters};
+import package::buffers::read::{iteration, materials, pair_laws, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
-import package::constants::{CAPSULE, CYLINDER, SPHERE};
+import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE};
 import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH, SWEEPS};
 
 struct Law {
@@ -12,11 +12,32 @@ struct Law {
     rolling_friction: f32,
 }
 
-// From two rows of the table of materials.
+// For two rows of the table of materials: the index of the law that their names have, or `NONE`.
+fn pair_of(rows: vec2<u32>) -> u32 {
+    let given = vec2(materials[rows.x].name, materials[rows.y].name);
+    let names = select(given, given.yx, given.y < given.x);
+    var run = vec2(0u, select(0u, parameters.pair_laws, names.x != 0u));
+    while run.x < run.y {
+        let middle = (run.x + run.y) / 2u;
+        let found = pair_laws[middle].names;
+        if all(found == names) {
+            return middle;
+        }
+        run = select(vec2(run.x, middle), vec2(middle + 1u, run.y), select(found.x < names.x, found.y < names.y, found.x == names.x));
+    }
+    return NONE;
+}
+
 fn law_of(rows: vec2<u32>) -> Law {
     let first = materials[rows.x];
     let second = materials[rows.y];
-    return Law(sqrt(first.friction * second.friction), max(first.restitution, second.restitution), max(first.rolling_friction, second.rolling_friction));
+    var law = vec3(sqrt(first.friction * second.friction), max(first.restitution, second.restitution), max(first.rolling_friction, second.rolling_friction));
+    let pair = pair_of(rows);
+    if pair != NONE {
+        let given = vec3(pair_laws[pair].friction, pair_laws[pair].restitution, pair_laws[pair].rolling_friction);
+        law = select(law, given, given >= vec3(0.0));
+    }
+    return Law(law.x, law.y, law.z);
 }
 
 fn curvature_of(body: Body) -> f32 {
@@ -50,13 +71,13 @@ fn glancing_gaps(gaps: vec4<f32>, rates: vec4<f32>, passing: vec3<f32>, size: f3
     return select(gaps, min(gaps, vec4(0.0)), vec4(glances) & (gaps + parameters.substep * rates < vec4(0.0)));
 }
 
-// A contact pushes and never pulls.
-fn allowed_push(wanted: f32) -> f32 {
-    return max(0.0, wanted);
+// A contact pushes, and pulls with no more than its hold. Friction then goes with the push and the hold together.
+fn allowed_push(wanted: f32, hold: f32) -> f32 {
+    return max(0.0 - hold, wanted);
 }
 
-fn allowed_pushes(wanted: vec4<f32>) -> vec4<f32> {
-    return vec4(allowed_push(wanted.x), allowed_push(wanted.y), allowed_push(wanted.z), allowed_push(wanted.w));
+fn allowed_pushes(wanted: vec4<f32>, holds: vec4<f32>) -> vec4<f32> {
+    return max(0.0 - holds, wanted);
 }
 
 // Friction sticks inside a disc of radius μ j, and slides on its rim.

@@ -3,19 +3,16 @@
 
 import package::bracing::list::list_if_squeezed;
 import package::buffers::read::{iteration, links, longest_gathers, plan, ranges, solver_bodies};
-import package::buffers::write::next_marks;
 import package::common::maths::item;
 import package::constants::{GATHER_RUN, HUB_LINKS, WORKGROUP};
-import package::solver::accumulate::{TALLIED, apply, impulse_of};
+import package::solver::accumulate::{TALLIED, apply, impulse_of, is_left_for_mechanism};
+import package::solver::list_struck::list_struck;
+import package::solver::set_progress::set_gathered;
 import package::tuning::SWEEPS;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var place = item(thread);
-    // It runs only after a round that has fired, which calls for another.
-    @if(IMPACT) if place == 0u {
-        next_marks[iteration.index] = array(plan.balls, plan.manifolds);
-    }
     if place >= plan.gathered.w {
         return;
     }
@@ -44,6 +41,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         total += impulse;
         @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));
     }
+    if is_left_for_mechanism(place) {
+        set_gathered(place, total);
+        return;
+    }
     apply(place, size, total);
+    @if(IMPACT) list_struck(place, false);
     @if(SQUEEZE) list_if_squeezed(place, range.brace, sqrt(strongest), size);
 }

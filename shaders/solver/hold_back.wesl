@@ -12,6 +12,7 @@ import package::buffers::write::placements;
 import package::common::maths::{
     between, compose, greatest, has, is_sound, item, position_of, quaternion_of, rotate, unrotate,
 };
+import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::records::{Bounds, State};
 import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
 import package::joints::are_joined::are_joined;
@@ -100,8 +101,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let takes_all = cell < size && pieces * width * width * width > f32(plan.places);
         pieces = select(pieces, 1.0, takes_all);
         let stride = path / pieces;
+        // Near periodic sides, each image of the path is taken too.
+        let near = select(0u, sides_near(start, abs(path) + padding + cell), has(grid.repeating_levels, 1u << level));
+        var axes = near;
         for (var piece = 0.5; piece < pieces; piece += 1.0) {
-            let swept = Bounds(start + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
+            let shift = shift_to_image(start, axes);
+            let swept = Bounds(start + shift + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
             let block = wide_block_around(swept.centre, swept.half, level, own.world, select(256u, 1u, takes_all));
             for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
                 let run = select(run_at(block, row), vec2(0u, plan.places), takes_all);
@@ -112,11 +117,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
                     }
                     let entry = entry_at(other);
                     let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
-                    let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry);
+                    let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry) && (axes == 0u || is_repeating(entry.bounds.flags));
                     if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {
-                        share = min(share, share_against(state, core_offset, size, path, other));
+                        share = min(share, share_against(state, core_offset + shift, size, path, other));
                     }
                 }
+            }
+            if piece + 1.0 >= pieces && axes != 0u {
+                axes = (axes - 1u) & near;
+                piece = -0.5;
             }
         }
     }

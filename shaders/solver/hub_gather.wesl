@@ -5,11 +5,13 @@ import package::buffers::read::{hub_parts, plan, solver_bodies};
 import package::buffers::write::ranges;
 import package::common::records::{HubSums, Range};
 import package::constants::{HUB_SQUEEZED, ROW_WORKGROUPS, WORKGROUP};
-import package::solver::accumulate::{TALLIED, apply};
+import package::solver::accumulate::{TALLIED, apply, is_left_for_mechanism};
 import package::solver::hub_parts::{first_part_of, parts_of_hub};
 import package::solver::hub_sums::{
     base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
 };
+import package::solver::list_struck::list_struck;
+import package::solver::set_progress::set_gathered;
 
 // The exponents of the powers of 4 above two floats.
 fn exponents_above(values: vec2<f32>) -> vec2<u32> {
@@ -63,13 +65,19 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let linear = (vec3<f32>(whole.coarse[0]) + vec3<f32>(whole.fine[0]) / base_of(range)) * units.x;
         let angular = (vec3<f32>(whole.coarse[1]) + vec3<f32>(whole.fine[1]) / base_of(range)) * units.y;
         let size = solver_bodies[place].velocity.size;
-        apply(place, size, mat2x3(linear, angular));
+        let is_own = !is_left_for_mechanism(place);
+        if is_own {
+            apply(place, size, mat2x3(linear, angular));
+            @if(IMPACT) list_struck(place, true);
+        } else {
+            set_gathered(place, mat2x3(linear, angular));
+        }
         // Impacts and nudges are of other sizes, and would only spoil the next guess.
         if !TALLIED {
             var notes = (range.gathering & ~0xffffu) | exponents.x | (exponents.y << 8u);
             @if(SQUEEZE) {
                 // No impulse is twice as long as its greatest part.
-                let is_listed = list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
+                let is_listed = is_own && list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
                 notes = (notes & ~HUB_SQUEEZED) | select(0u, HUB_SQUEEZED, is_listed);
             }
             ranges[place].gathering = notes;

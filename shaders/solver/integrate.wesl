@@ -3,13 +3,13 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, entries, parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
-import package::common::maths::{compose, greatest, has, is_sound, item, least, position_of, quaternion_of};
+import package::common::maths::{greatest, has, is_sound, item, position_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::constants::{
     ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
-import package::solver::progress::progress_of;
-import package::solver::rotation::tumble;
+import package::solver::progress::{joints_of, progress_of};
+import package::solver::rotation::turn_body;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
 
 // After a step that ends in `state`.
@@ -31,7 +31,10 @@ fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
     let moved = max(length(progress.translation), length(progress.turn) * body.outer_radius);
     let pace = select(moved / parameters.time_step, surface_speed, placement.joints != 0u);
     // A body that touches nothing is at rest only if it is all but still.
-    let contacts = solver_bodies[placement.place].mass.contacts;
+    var contacts = solver_bodies[placement.place].mass.contacts;
+    if placement.node != 0u {
+        contacts += joints_of(placement.place);
+    }
     let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
     return select(RESTING, IDLE, pace > share * slow);
 }
@@ -47,11 +50,7 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
     if !is_sound(progress.translation) || !is_sound(progress.turn) || !is_sound((*state).linear) || !is_sound((*state).angular) {
         return false;
     }
-    if least(body.inverse_inertia) < greatest(body.inverse_inertia) {
-        tumble(state, body.inverse_inertia, progress.turn, parameters.substeps);
-    } else {
-        (*state).rotation = normalize(compose(quaternion_of(progress.turn), (*state).rotation));
-    }
+    turn_body(state, body, progress.turn, parameters.substeps);
     let path = placement.share * progress.translation;
     // Tumbling can overflow too. Where a driver drops these tests, `bounds.wesl` finds that in the next step.
     if !is_sound((*state).angular) || !is_sound((*state).rotation.xyz) || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {

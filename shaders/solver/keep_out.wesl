@@ -1,8 +1,10 @@
 // For each place, after the substeps: keeps the body out of meshes, however hard it is pressed.
 //
 // A triangle pushes a body to the side that its centre is on. So no centre may ever get across.
+// With `HELD` it takes the bodies that were then held back, which a moving mesh may have run over.
 
 import package::buffers::read::{entries, links, parameters, plan, ranges, solver_bodies};
+@if(HELD) import package::buffers::write::placements;
 import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of};
 import package::common::maths::{has, item, least};
 import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
@@ -32,6 +34,16 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let range = ranges[place];
     var own = progress_of(place);
+    @if(HELD) {
+        let share = placements[entries[place].slot].share;
+        if share == 1.0 {
+            return;
+        }
+        // A joined body's turn is already in its state, so none counts.
+        own = Progress(share * own.translation, 1.0, vec3(0.0), 1.0);
+        set_translation(place, own.translation);
+        placements[entries[place].slot].share = 1.0;
+    }
     // Out of its deepest triangle, three times over, as a corner has three walls.
     for (var wall = 0u; wall < 3u; wall++) {
         var deepest = vec4(0.0);

@@ -5,7 +5,7 @@ import package::buffers::read::{bodies, entries, materials, parameters, plan, st
 import package::buffers::write::{motions, ranges};
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
-import package::constants::{DORMANT, HUB_LINKS, NONE, STATIC, WORKGROUP};
+import package::constants::{DORMANT, HUB_LINKS, IN_MECHANISM, NONE, STATIC, WORKGROUP};
 import package::solver::hub_parts::parts_for;
 import package::solver::rotation::mass_of;
 import package::solver::set_body::{set_mass, set_velocity};
@@ -19,9 +19,8 @@ fn decay_of(rate: f32) -> f32 {
 }
 
 // With the inertia that it has been lent, and its own weight.
-fn braced(slot: u32) -> Body {
+fn braced(slot: u32, brace: f32) -> Body {
     var body = bodies[slot];
-    let brace = states[slot].brace;
     if brace > 1.0 {
         body.inverse_mass /= brace;
         body.inverse_inertia /= brace;
@@ -34,7 +33,7 @@ fn braced(slot: u32) -> Body {
 // that the body which leans on it feels no change.
 fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts));
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags), 0.0);
     set_velocity(place, Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size));
     motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material);
     begin_progress(place, 0.0, 0.0);
@@ -49,17 +48,18 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slot = entries[place].slot;
     if has(entries[place].flags, DORMANT) {
         if ranges[place].count > 0u {
-            pin(place, braced(slot), states[slot]);
+            pin(place, braced(slot, states[slot].brace), states[slot]);
         }
         ranges[place].count = NONE;
         return;
     }
-    let body = braced(slot);
     let state = states[slot];
+    let brace = select(max(state.brace, 1.0), 0.0, has(entries[place].flags, IN_MECHANISM));
+    let body = braced(slot, brace);
     let count = ranges[place].count;
     let parts = parts_of(f32(count), f32(ranges[place].tally));
     ranges[place].tally = 0u;
-    ranges[place].brace = max(state.brace, 1.0);
+    ranges[place].brace = brace;
     if count > 0u {
         ranges[place].start = atomicAdd(&counters.links, count);
     }
@@ -75,7 +75,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x));
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags), 0.0);
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;

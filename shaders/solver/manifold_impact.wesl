@@ -3,17 +3,28 @@
 import package::buffers::read::{impact_rounds, impulses, iteration, link_keys, wrenches};
 import package::common::contacts::wrench_at;
 import package::common::manifolds::{manifold_at, points_of, surface_velocity_of};
-import package::common::maths::{item, sum};
+import package::common::maths::{basis_of, item, sum};
 import package::constants::WORKGROUP;
+import package::mechanisms::mobility::mobility_of;
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
-import package::solver::response::{point_rows, rates_of, uneven_response};
+import package::solver::response::{Response, both, point_rows, rates_of, response_from, response_of_body};
+import package::solver::swept::swept_body;
 import package::solver::wrench::write_wrench;
 import package::tuning::IMPACT_PASSES;
 
 // The impulse that stops one point, given the impulses on all; `couplings` is its column of K.
 fn stop_point(rate: f32, couplings: vec4<f32>, own: f32, impulses: vec4<f32>, impulse: f32) -> f32 {
     return select(0.0, max(0.0, impulse - (rate + dot(couplings, impulses)) / own), rate < 0.0);
+}
+
+// What one body adds to K. A mechanism has shared itself among its impacts already.
+fn impact_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
+    let node = swept_body(place).node;
+    if node != 0.0 {
+        return response_from(mobility_of(node, 1u), basis, arm);
+    }
+    return response_of_body(place, share, basis, arm);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -27,7 +38,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let manifold = manifold_at(index);
     let at = points_of(index);
     let rows = point_rows(at);
-    let response = uneven_response(manifold, impact_shares(vec2(manifold.first, manifold.second)));
+    let shares = impact_shares(vec2(manifold.first, manifold.second));
+    let basis = basis_of(manifold.normal);
+    let response = both(impact_share(manifold.first, shares.x, basis, manifold.first_arm), impact_share(manifold.second, shares.y, basis, manifold.second_arm));
     let k = transpose(rows) * response.normal * rows;
 
     var p = vec4(0.0);

@@ -3,23 +3,20 @@
 
 import package::buffers::read::motions;
 import package::buffers::write::wrenches;
-import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of};
+import package::common::manifolds::{manifold_at, manifold_places, points_of};
 import package::common::maths::{item, least, packed};
-import package::constants::{NONE, WORKGROUP};
+import package::constants::{LINK_MANIFOLD, MARK_LANES, NONE, WORKGROUP};
+import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
-import package::solver::mark::{hitting_rates, mark_impact, may_fire};
+import package::solver::mark::{hitting_rates, mark_impact};
 import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
-@compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
-    let index = manifold_index(item(thread));
-    if index == NONE {
-        return;
-    }
+fn mark(candidate: Candidate) {
+    let index = candidate.contact;
     let pair = manifold_places(index);
-    if !may_fire(pair) {
+    if !is_taken(candidate, pair) {
         return;
     }
     var found = vec3(0.0);
@@ -36,4 +33,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     wrenches[3u * index] = packed(found);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let candidates = candidates_of(item(thread));
+    for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
+        let candidate = candidate_at(candidates, number, LINK_MANIFOLD);
+        if candidate.contact != NONE {
+            mark(candidate);
+        }
+    }
 }

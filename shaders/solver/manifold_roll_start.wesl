@@ -6,6 +6,7 @@ import package::common::contacts::{roll_of, wrench_at};
 import package::common::manifolds::{feature_of, manifold_at, manifold_index};
 import package::common::maths::{basis_of, has, is_negative, item, limited};
 import package::constants::{FLATTENED, NONE, WORKGROUP};
+import package::solver::cohesion::hold_of;
 import package::solver::contact_law::rolling_limit;
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::add_roll;
@@ -23,5 +24,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if record != NONE && has(history_links[record].key, 1u) {
         torque = (recorded_impulse(record + 1u) - wrench_at(3u * index + 1u)) * basis_of(manifold.normal);
     }
-    add_roll(index, manifold.normal, vec4(limited(torque, rolling_limit(lever, dot(wrench_at(3u * index), manifold.normal))), lever));
+    let pressed = max(dot(wrench_at(3u * index), manifold.normal) + hold_of(parameters.ball_capacity + index), 0.0);
+    add_roll(index, manifold.normal, vec4(limited(torque, rolling_limit(lever, pressed)), lever));
 }

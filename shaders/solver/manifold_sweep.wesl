@@ -1,18 +1,21 @@
 // For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
-// With `ROLLING` it takes those that resist rolling, and otherwise those that `point_sweep.wesl` leaves.
+// With `IN_MECHANISMS` it takes those of mechanisms. Of the rest, with `ROLLING` it takes those that resist rolling, and
+// otherwise those that `point_sweep.wesl` leaves.
 
 import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
 import package::common::contacts::roll_of;
 import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of, traits_at};
-import package::common::maths::{has, is_negative, item, sum, within};
+import package::common::maths::{has, is_negative, item, least, sum, within};
 import package::common::records::{Impulses, Points};
 import package::common::set_manifolds::set_biases;
-import package::constants::{DISTANT, NONE, POINT_CONTACT, WORKGROUP};
+import package::constants::{DISTANT, JOINTED, NONE, POINT_CONTACT, WORKGROUP};
+import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds_of};
 import package::solver::contact_law::{allowed_push, allowed_pushes, biases_of, friction_limit, rolling_limit};
 import package::solver::distant::engage;
 import package::solver::response::{
-    Rates, Response, conveying_of, lasting_response, point_rows, present_rates, stiffest_of, swept_gaps,
+    Rates, Response, conveying_of, jointed_response, lasting_response, point_rows, present_rates, stiffest_of,
+    swept_gaps,
 };
 import package::solver::swept::swept_body;
 import package::solver::wrench::{add_roll, clear_wrench, total_of, write_wrench};
@@ -53,6 +56,8 @@ struct Problem {
     yielding: vec2<f32>,
     // The push and the tilting torques of the points before the sweep.
     start: vec3<f32>,
+    // The most that each point can pull with.
+    holds: vec4<f32>,
 }
 
 var<private> solution: Impulses;
@@ -82,13 +87,13 @@ fn solve_points(problem: Problem) {
     let columns = problem.stiffness.normal * rows;
     let before = solution.normal;
     var wanted = before - (normal_rates(problem.stiffness) * rows + problem.bias) * problem.steps;
-    solution.normal.x = allowed_push(wanted.x);
+    solution.normal.x = allowed_push(wanted.x, problem.holds.x);
     wanted -= (columns[0] * rows * problem.steps) * (solution.normal.x - before.x);
-    solution.normal.y = allowed_push(wanted.y);
+    solution.normal.y = allowed_push(wanted.y, problem.holds.y);
     wanted -= (columns[1] * rows * problem.steps) * (solution.normal.y - before.y);
-    solution.normal.z = allowed_push(wanted.z);
+    solution.normal.z = allowed_push(wanted.z, problem.holds.z);
     wanted -= (columns[2] * rows * problem.steps) * (solution.normal.z - before.z);
-    solution.normal.w = allowed_push(wanted.w);
+    solution.normal.w = allowed_push(wanted.w, problem.holds.w);
     pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
@@ -96,15 +101,16 @@ fn solve_rows(problem: Problem) {
     let stiffness = problem.stiffness;
     solve_points(problem);
 
-    let push = sum(solution.normal);
-    let moment = dot(solution.normal, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
+    let pressed = solution.normal + problem.holds;
+    let push = sum(pressed);
+    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
     let levers = select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
     let limit = friction_limit(problem.friction, push);
     let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
-    @if(ROLLING) {
+    @if(ROLLING || IN_MECHANISMS) if TAKES_ROLLING || roll.w > 0.0 {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
         let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
@@ -123,11 +129,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index == NONE {
         return;
     }
-    if has(traits_at(index), POINT_CONTACT) && !TAKES_ROLLING {
+    @if(IN_MECHANISMS) let is_left = !has(traits_at(index), JOINTED);
+    @else let is_left = has(traits_at(index), select(POINT_CONTACT, 0u, TAKES_ROLLING) | JOINTED);
+    if is_left {
         return;
     }
     let coefficient = impulses[index].coefficient;
-    if is_negative(coefficient) != TAKES_ROLLING {
+    @if(!IN_MECHANISMS) if is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
     let manifold = manifold_at(index);
@@ -140,6 +148,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let size = first.velocity.size;
     solution.normal = impulses[index].normal;
     @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first.velocity, second.velocity, rates.normal * rows);
+    @if(FIRST_SWEEP) let hold = hold_for_substep(parameters.ball_capacity + index, min(least(gaps.xyz), gaps.w), rates.normal.x, size, sum(solution.normal));
+    @else let hold = hold_of(parameters.ball_capacity + index);
+    let holds = holds_of(hold, manifold.traits);
     var bias: vec4<f32>;
     @if(!FIRST_SWEEP) {
         bias = biases_at(index);
@@ -148,7 +159,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         @if(FIRST_SWEEP) {
             bias = biases_of(gaps, size, vec4(0.0)) + conveying.z;
         }
-        if all(rates.normal * rows + bias >= vec4(0.0)) {
+        if all(rates.normal * rows + bias >= vec4(0.0)) && hold == 0.0 {
             @if(FIRST_SWEEP) set_biases(index, bias);
             @if(FIRST_SWEEP) clear_wrench(index);
             return;
@@ -156,13 +167,14 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         engage(vec2(manifold.first, manifold.second));
     }
 
-    var stiffness = lasting_response(manifold, first, second);
+    @if(IN_MECHANISMS) var stiffness = jointed_response(manifold, first, second);
+    @else var stiffness = lasting_response(manifold, first, second);
     solution.friction = impulses[index].friction;
     let start = total_of(at, solution.normal);
     let load = parameters.compliance * (stiffness.normal * start);
     stiffness.normal *= 1.0 + parameters.compliance;
     @if(FIRST_SWEEP) {
-        bias = biases_of(gaps, size, load * rows) + conveying.z;
+        bias = held_biases(biases_of(gaps, size, load * rows), gaps, holds, size, start.x) + conveying.z;
         set_biases(index, bias);
     }
     bias *= iteration.weight;
@@ -170,17 +182,19 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
     let residuals = remaining.normal * rows + bias;
-    let pushing = vec4<f32>((solution.normal > vec4(0.0)) | (residuals < vec4(0.0)));
+    let pushing = vec4<f32>((solution.normal > 0.0 - holds) | (residuals < vec4(0.0)));
     let together = total_of(at, pushing);
-    solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)));
+    solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), holds);
     pushed = total_of(at, solution.normal) - start;
 
-    @if(ROLLING) roll = roll_of(parameters.ball_capacity + index);
+    @if(ROLLING || IN_MECHANISMS) if is_negative(coefficient) {
+        roll = roll_of(parameters.ball_capacity + index);
+    }
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz, start);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert SWEEP_PASSES == 2u;
     solve_rows(problem);
@@ -188,5 +202,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     impulses[index].normal = solution.normal;
     impulses[index].friction = solution.friction;
     write_wrench(index, manifold, at, solution.normal, solution.friction);
-    @if(ROLLING) add_roll(index, manifold.normal, roll);
+    @if(ROLLING || IN_MECHANISMS) if is_negative(coefficient) {
+        add_roll(index, manifold.normal, roll);
+    }
 }

@@ -3,9 +3,9 @@
 import package::buffers::read::{impulses, parameters, solver_bodies};
 import package::buffers::write::wrenches;
 import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of, separations_of};
-import package::common::maths::{greatest, item, packed};
-import package::constants::{NONE, WORKGROUP};
-import package::solver::response::{lasting_response, point_rows};
+import package::common::maths::{greatest, has, item, packed};
+import package::constants::{JOINTED, NONE, WORKGROUP};
+import package::solver::response::{Response, jointed_response, lasting_response, point_rows};
 import package::solver::swept::swept_body;
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
@@ -24,7 +24,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         let rows = point_rows(points_of(index));
-        let response = lasting_response(manifold, swept_body(pair.x), swept_body(pair.y));
+        var response: Response;
+        if has(manifold.traits, JOINTED) {
+            response = jointed_response(manifold, swept_body(pair.x), swept_body(pair.y));
+        } else {
+            response = lasting_response(manifold, swept_body(pair.x), swept_body(pair.y));
+        }
         let loads = parameters.compliance * (response.normal * (rows * impulses[index].normal)) * rows;
         let explained = min(depths, max(loads, vec4(0.0)) / parameters.recovery);
         note_overlap(pair, manifold.normal, max(greatest(explained.xyz), explained.w));

@@ -1,10 +1,11 @@
 // For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
 
-import package::buffers::read::history_links;
+import package::buffers::read::{history_links, parameters};
 import package::buffers::write::impulses;
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, points_of, separations_of};
 import package::common::maths::{basis_of, has, item, sum};
 import package::constants::{DISTANT, FLATTENED, NONE, POINT_TOUCHES, WORKGROUP};
+import package::solver::cohesion::{hold_of, holds_of};
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
 import package::solver::wrench::write_wrench;
@@ -51,11 +52,13 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let push = recorded_impulse(record) * basis;
         let old_normal = normalize(unpack4x8snorm(history_links[record + 1u].key).xyz);
         let in_use = separations_of(index) < vec4(NO_POINT);
-        if push.z > 1e-30 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
+        let hold = hold_of(parameters.ball_capacity + index);
+        let pressed = max(push.z + hold, 1e-6 * hold);
+        if pressed > 1e-30 && push.z != 0.0 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
             let touches = (vec4(manifold.traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u);
-            normal = push.z * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / push.z);
+            normal = pressed * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / pressed) - holds_of(hold, manifold.traits);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
             if has(manifold.traits, DISTANT) {
                 engage(vec2(manifold.first, manifold.second));

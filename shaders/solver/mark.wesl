@@ -1,17 +1,11 @@
 // What the two kernels share that mark the contacts which fire in an impact round.
 
-import package::buffers::atomics::{impact_rounds, ranges};
+import package::buffers::atomics::impact_rounds;
 import package::buffers::read::{iteration, parameters, plan};
 import package::buffers::write::link_keys;
 import package::constants::{ROW_WORKGROUPS, WORKGROUP};
 import package::solver::impact::fired_at;
 import package::solver::tally::tally;
-
-// After a substep's first round, a contact can fire only if the round before has struck one of its bodies. The others
-// did not fire then, and still have no impulse.
-fn may_fire(pair: vec2<u32>) -> bool {
-    return iteration.sweep == 0u || ranges[pair.x].struck == iteration.index || ranges[pair.y].struck == iteration.index;
-}
 
 // The rate at each point whose gap would close within the substep, and zero at the others.
 fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
@@ -35,5 +29,6 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     }
     if rank == 0u {
         ask_for(2u, plan.gathered.xyz);
+        ask_for(3u, plan.mechanisms.xyz);
     }
 }

@@ -6,10 +6,11 @@ import package::common::manifolds::{biases_at, manifold_at, manifold_index};
 import package::common::maths::{has, is_negative, item, within};
 import package::common::records::Points;
 import package::common::set_manifolds::set_bias;
-import package::constants::{DISTANT, NONE, POINT_CONTACT, WORKGROUP};
+import package::constants::{DISTANT, JOINTED, NONE, POINT_CONTACT, WORKGROUP};
+import package::solver::cohesion::{held_biases, hold_for_substep, hold_of};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit};
 import package::solver::distant::engage;
-import package::solver::response::{conveying_of, lasting_response, present_rates, stiffest_of, swept_gaps};
+import package::solver::response::{conveying_of, point_response, present_rates, stiffest_of, swept_gaps};
 import package::solver::swept::swept_body;
 import package::solver::wrench::{clear_wrench, write_wrench};
 import package::tuning::SWEEP_PASSES;
@@ -22,26 +23,31 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let coefficient = impulses[index].coefficient;
     let manifold = manifold_at(index);
-    if !has(manifold.traits, POINT_CONTACT) || is_negative(coefficient) {
+    if (manifold.traits & (POINT_CONTACT | JOINTED)) != POINT_CONTACT || is_negative(coefficient) {
         return;
     }
     let first = swept_body(manifold.first);
     let second = swept_body(manifold.second);
-    let response = lasting_response(manifold, first, second);
+    let response = point_response(manifold, first, second);
     let conveying = conveying_of(index, manifold.traits);
     let rates = present_rates(manifold, first.velocity, second.velocity);
     let old = vec3(impulses[index].friction.xy, impulses[index].normal.x);
     let load = parameters.compliance * response.normal[0].x * old.z;
 
     var bias: f32;
+    var hold: f32;
     @if(FIRST_SWEEP) {
-        bias = bias_of(swept_gaps(index, manifold, Points(), first.velocity, second.velocity, vec4(rates.normal.x)).x, first.velocity.size, load) + conveying.z;
+        let size = first.velocity.size;
+        let gap = swept_gaps(index, manifold, Points(), first.velocity, second.velocity, vec4(rates.normal.x)).x;
+        hold = hold_for_substep(parameters.ball_capacity + index, gap, rates.normal.x, size, old.z);
+        bias = held_biases(vec4(bias_of(gap, size, load)), vec4(gap), vec4(hold), size, old.z).x + conveying.z;
         set_bias(index, bias);
     } @else {
         bias = biases_at(index).x;
+        hold = hold_of(parameters.ball_capacity + index);
     }
     if has(manifold.traits, DISTANT) && all(old == vec3(0.0)) {
-        if rates.normal.x + bias >= 0.0 {
+        if rates.normal.x + bias >= 0.0 && hold == 0.0 {
             @if(FIRST_SWEEP) clear_wrench(index);
             return;
         }
@@ -56,10 +62,10 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     var next = old;
     for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
-        next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) * step);
+        next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) * step, hold);
         let left = sliding + coupling * (next.z - old.z) + block * (next.xy - old.xy);
         let sticking = vec3(next.xy - left * friction_step, 0.0);
-        next = vec3(within(sticking, sticking * block[0].x, friction_limit(coefficient, next.z) * block[0].x).xy, next.z);
+        next = vec3(within(sticking, sticking * block[0].x, friction_limit(coefficient, next.z + hold) * block[0].x).xy, next.z);
     }
     impulses[index].normal.x = next.z;
     impulses[index].friction.x = next.x;

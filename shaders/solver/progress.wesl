@@ -19,3 +19,18 @@ fn progress_of(place: u32) -> Progress {
     let record = motions[progress_at(place)];
     return Progress(record.free_linear, record.gravity_scale, record.free_angular, bitcast<f32>(record.material));
 }
+
+// A world with joints has a third such run.
+fn jointed_at(place: u32) -> u32 {
+    return 2u * parameters.slots + place;
+}
+
+// For a body of a mechanism: the impulse that the last gather summed for it.
+fn gathered_of(place: u32) -> mat2x3<f32> {
+    return mat2x3(motions[jointed_at(place)].free_linear, motions[jointed_at(place)].free_angular);
+}
+
+// For a dynamic body with joints: how many.
+fn joints_of(place: u32) -> f32 {
+    return motions[jointed_at(place)].gravity_scale;
+}

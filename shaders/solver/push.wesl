@@ -1,10 +1,9 @@
 // For each body with a force on it, at the start of a substep: adds what the force gives in that substep.
 
 import package::buffers::read::{parameters, placements, plan, pushes, states};
-import package::buffers::write::solver_bodies;
-import package::common::maths::{inverse_inertia_of, item, towards};
+import package::common::maths::{item, towards};
 import package::constants::{NONE, WORKGROUP};
-import package::solver::set_body::speed_up;
+import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
@@ -15,7 +14,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let push = pushes[index];
     let place = placements[push.slot].place;
     let torque = push.torque.xyz + cross(towards(states[push.slot], push.ticks, push.offset.xyz), push.levered.xyz);
-    let linear = (push.force.xyz + push.levered.xyz) * (solver_bodies[place].mass.inverse_mass * parameters.substep);
-    let angular = inverse_inertia_of(solver_bodies[place].mass) * (torque * parameters.substep);
-    speed_up(place, linear, angular);
+    accelerate(place, push.force.xyz + push.levered.xyz, torque);
 }

@@ -8,6 +8,8 @@ import package::common::manifolds::{separations_of, surface_velocity_of};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::records::{Manifold, Points, Velocity};
 import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
+import package::joints::blocks::{Blocks, in_axes, mobility_at, scaled};
+import package::mechanisms::mobility::mobility_of;
 import package::solver::contact_law::glancing_gaps;
 import package::solver::progress::{Progress, progress_of};
 import package::solver::swept::SweptBody;
@@ -42,11 +44,13 @@ fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) 
     );
 }
 
+fn both(first: Response, second: Response) -> Response {
+    return Response(first.normal + second.normal, first.friction + second.friction, first.mixed + second.mixed);
+}
+
 fn uneven_response(manifold: Manifold, shares: vec2<f32>) -> Response {
     let basis = basis_of(manifold.normal);
-    let first = response_of_body(manifold.first, shares.x, basis, manifold.first_arm);
-    let second = response_of_body(manifold.second, shares.y, basis, manifold.second_arm);
-    return Response(first.normal + second.normal, first.friction + second.friction, first.mixed + second.mixed);
+    return both(response_of_body(manifold.first, shares.x, basis, manifold.first_arm), response_of_body(manifold.second, shares.y, basis, manifold.second_arm));
 }
 
 // The inertia of a ball, a cube or anything immovable is one number, which spares most of the reading and of the sums.
@@ -66,15 +70,61 @@ fn even_response(manifold: Manifold, inverse_mass: f32, spins: vec2<f32>) -> Res
     );
 }
 
-// For lasting contacts, to each of which a body offers a part of its mass.
+// To each of its lasting contacts a body offers one part of its mass in so many.
+fn shares_of(manifold: Manifold, first: SweptBody, second: SweptBody) -> vec2<f32> {
+    let is_supported = vec2(has(manifold.traits, SUPPORTED), has(manifold.traits, 2u * SUPPORTED));
+    let shared_masses = vec2(first.velocity.shared_inverse_mass, second.velocity.shared_inverse_mass);
+    return select(shared_masses / max(vec2(first.mass.x, second.mass.x), vec2(1e-37)), vec2(first.mass.z, second.mass.z), is_supported);
+}
+
 fn lasting_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
     let masses = transpose(mat2x3(first.mass, second.mass));
-    let is_supported = vec2(has(manifold.traits, SUPPORTED), has(manifold.traits, 2u * SUPPORTED));
-    let shares = select(vec2(first.velocity.shared_inverse_mass, second.velocity.shared_inverse_mass) / max(masses[0], vec2(1e-37)), masses[2], is_supported);
-    if has(manifold.traits, UNEVEN) {
+    let shares = shares_of(manifold, first, second);
+    if has(manifold.traits, 3u * UNEVEN) {
         return uneven_response(manifold, shares);
     }
     return even_response(manifold, dot(masses[0], shares), masses[1] * shares);
+}
+
+// What one body adds, given how it answers an impulse about its centre of mass.
+fn response_from(mobility: Blocks, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
+    let k = mobility_at(in_axes(mobility, basis), arm);
+    return Response(
+        mat3x3(vec3(k.linear[2].z, k.mixed[0].z, k.mixed[1].z), vec3(k.mixed[0].z, k.angular[0].xy), vec3(k.mixed[1].z, k.angular[1].xy)),
+        mat3x3(vec3(k.linear[0].xy, k.mixed[2].x), vec3(k.linear[1].xy, k.mixed[2].y), vec3(k.mixed[2].xy, k.angular[2].z)),
+        mat3x3(vec3(k.linear[0].z, k.mixed[0].x, k.mixed[1].x), vec3(k.linear[1].z, k.mixed[0].y, k.mixed[1].y), vec3(k.mixed[2].z, k.angular[2].xy)),
+    );
+}
+
+// `node` is as in `SweptBody`.
+fn lasting_share(place: u32, node: f32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
+    if node > 0.0 {
+        return response_from(scaled(mobility_of(node, 0u), share), basis, arm);
+    }
+    return response_of_body(place, share, basis, arm);
+}
+
+// As `lasting_response`, where a body may be part of a mechanism.
+fn jointed_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
+    let shares = shares_of(manifold, first, second);
+    let basis = basis_of(manifold.normal);
+    return both(lasting_share(manifold.first, first.node, shares.x, basis, manifold.first_arm), lasting_share(manifold.second, second.node, shares.y, basis, manifold.second_arm));
+}
+
+// The same where one body is likely to be even, as a ball is.
+fn point_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
+    let masses = transpose(mat2x3(first.mass, second.mass));
+    let shares = shares_of(manifold, first, second);
+    let is_uneven = vec2(has(manifold.traits, UNEVEN), has(manifold.traits, 2u * UNEVEN));
+    let even_shares = select(shares, vec2(0.0), is_uneven);
+    var response = even_response(manifold, dot(masses[0], even_shares), masses[1] * even_shares);
+    if is_uneven.x {
+        response = both(response, response_of_body(manifold.first, shares.x, basis_of(manifold.normal), manifold.first_arm));
+    }
+    if is_uneven.y {
+        response = both(response, response_of_body(manifold.second, shares.y, basis_of(manifold.normal), manifold.second_arm));
+    }
+    return response;
 }
 
 // The Jacobian of the points: a column for each, from its impulse to the push and the tilting torques.

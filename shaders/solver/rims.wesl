@@ -9,7 +9,7 @@ import package::common::manifolds::{
 };
 import package::common::maths::{basis_of, has, item, rotate, unrotate};
 import package::common::set_manifolds::{set_separations, set_surface_velocity};
-import package::constants::{CONVEYOR, CYLINDER, NONE, WORKGROUP};
+import package::constants::{CONVEYOR, CYLINDER, LOCKED, NONE, WORKGROUP};
 import package::shapes::pieces::rim_point;
 import package::solver::progress::progress_of;
 import package::solver::rotation::tumble;
@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     // On its side or on its end, it touches at more than a point.
     let upright = abs(unrotate(state.rotation, manifold.normal).y);
     let is_conveyed = has(body.flags | entries[manifold.second].flags, CONVEYOR);
-    if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || placements[slot].joints != 0u {
+    if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || placements[slot].joints != 0u || has(body.flags, 7u * LOCKED) {
         return;
     }
     let basis = basis_of(manifold.normal);

@@ -1,6 +1,8 @@
 // Writes `solver_bodies`, and the copy that `swept.wesl` reads.
 
+import package::buffers::read::parameters;
 import package::buffers::write::{motions, solver_bodies, swept_bodies};
+import package::common::maths::inverse_inertia_of;
 import package::common::records::{Mass, Velocity};
 import package::common::texels::{spot_of, texel_of};
 
@@ -19,9 +21,20 @@ fn set_velocity(place: u32, velocity: Velocity) {
     set_swept_velocity(place, velocity);
 }
 
-fn set_mass(place: u32, mass: Mass) {
+// The copy's other half must be up to date.
+fn set_spin(place: u32, spin: vec3<f32>) {
+    solver_bodies[place].velocity.angular = spin;
+    set_swept_texel(place, 1u, vec4(spin, solver_bodies[place].velocity.size));
+}
+
+// `node` is as in `SweptBody`.
+fn set_swept_mass(place: u32, mass: Mass, node: f32) {
+    set_swept_texel(place, 2u, vec4(mass.inverse_mass, mass.diagonal.x, mass.contacts, node));
+}
+
+fn set_mass(place: u32, mass: Mass, node: f32) {
     solver_bodies[place].mass = mass;
-    set_swept_texel(place, 2u, vec4(mass.inverse_mass, mass.diagonal.x, mass.contacts, 0.0));
+    set_swept_mass(place, mass, node);
 }
 
 // Adds to the body's velocities, and to its free ones.
@@ -30,4 +43,10 @@ fn speed_up(place: u32, linear: vec3<f32>, angular: vec3<f32>) {
     motions[place].free_angular += angular;
     let before = solver_bodies[place].velocity;
     set_velocity(place, Velocity(before.linear + linear, before.shared_inverse_mass, before.angular + angular, before.size));
+}
+
+// Adds what a force and a torque give in a substep.
+fn accelerate(place: u32, force: vec3<f32>, torque: vec3<f32>) {
+    let mass = solver_bodies[place].mass;
+    speed_up(place, force * (mass.inverse_mass * parameters.substep), inverse_inertia_of(mass) * (torque * parameters.substep));
 }

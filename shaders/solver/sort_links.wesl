@@ -62,12 +62,12 @@ fn put_four(start: u32, count: u32, ranks: vec4<u32>, found: vec4<u32>) {
     }
 }
 
-// Sorts up to twelve in registers. False, with nothing changed, if there are more or two have one key.
+// Sorts up to twelve in registers. False, with nothing changed, if two have one key.
 fn sort_few(start: u32, count: u32, near: ptr<function, u32>) -> bool {
     let own = array(four_from(start, count, 0u), four_from(start, count, 4u), four_from(start, count, 8u));
     let ranks = array(ranks_of(own, own[0].keys), ranks_of(own, own[1].keys), ranks_of(own, own[2].keys));
     // Each that is past the last has `count` as its rank.
-    if count > 12u || dot(ranks[0] + ranks[1] + ranks[2], vec4(1u)) != count * (count - 1u) / 2u + (12u - count) * count {
+    if dot(ranks[0] + ranks[1] + ranks[2], vec4(1u)) != count * (count - 1u) / 2u + (12u - count) * count {
         return false;
     }
     put_four(start, count, ranks[0], own[0].links);
@@ -80,7 +80,7 @@ fn sort_few(start: u32, count: u32, near: ptr<function, u32>) -> bool {
 // Gives the number that are not distant.
 fn sort_links(start: u32, count: u32) -> u32 {
     var near = 0u;
-    if count > 0u && !sort_few(start, count, &near) {
+    if count > 12u || (count > 0u && !sort_few(start, count, &near)) {
         near = sort_many(start, count);
     }
     return near;

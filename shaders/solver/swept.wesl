@@ -1,5 +1,5 @@
 // Reads a body as the sweeps need it: a copy of parts of `solver_bodies`, in three texels. Between one sweep and the next
-// it is the only one with the velocities, unless there are joints.
+// it is the only one with the velocities.
 
 import package::buffers::read::swept_bodies;
 import package::common::records::Velocity;
@@ -20,8 +20,11 @@ struct SweptBody {
     velocity: Velocity,
     // The inverse mass, the first part of the inverse inertia, and the `contacts` of `Mass`.
     mass: vec3<f32>,
+    // In a mechanism, one more than its node; negative while it offers contacts its own mass. Otherwise zero.
+    node: f32,
 }
 
 fn swept_body(place: u32) -> SweptBody {
-    return SweptBody(swept_velocity(place), swept_texel(place, 2u).xyz);
+    let rest = swept_texel(place, 2u);
+    return SweptBody(swept_velocity(place), rest.xyz, rest.w);
 }

@@ -25,7 +25,7 @@ fn sky_vertex(@builtin(vertex_index) vertex: u32) -> BackdropPixel {
 fn sky_pixel(pixel: BackdropPixel) -> @location(0) vec4<f32> {
     let ray = normalize(pixel.ray);
     let glow = 0.25 * pow(max(dot(ray, view.sun), 0.0), 30.0);
-    return vec4(mix(HORIZON, ZENITH, 1.0 - exp(-3.0 * max(ray.y, 0.0))) + glow, 1.0);
+    return vec4(mix(HORIZON, ZENITH, 1.0 - exp(-3.0 * max(dot(ray, view.up), 0.0))) + glow, 1.0);
 }
 
 @vertex

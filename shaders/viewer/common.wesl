@@ -15,7 +15,7 @@ struct View {
     shadow_texel: f32,
     // The spacing of the grid on the ground, m.
     grid: f32,
-    // By body, speed, sleep or load.
+    // By body, speed, sleep or load; any more are of walls.
     colouring: u32,
     // The speed at the top of the colour ramp, m/s.
     ramp_top: f32,
@@ -24,6 +24,7 @@ struct View {
     // Pixels.
     size: vec2<f32>,
     padding: vec2<f32>,
+    up: vec3<f32>,
     // Linear RGB: the five stops of the ramp, and then asleep and awake.
     colours: array<vec4<f32>, 7>,
 }
@@ -60,14 +61,18 @@ fn corner_of(vertex: u32) -> vec2<f32> {
 }
 
 fn colour_of(instance: Instance) -> vec3<f32> {
-    if view.colouring == 0u || instance.colour.a < 1.0 {
+    if view.colouring == 0u || view.colouring > 3u || instance.colour.a < 1.0 {
         return instance.colour.rgb;
     }
     if view.colouring == 2u {
         return view.colours[select(6, 5, poses[instance.slot].status == 2u)].rgb;
     }
     let reading = readings[min(instance.slot, arrayLength(&readings) - 1u)];
-    let place = 4.0 * saturate(select(log2(max(reading.x, 1.0)) / 8.0, reading.y / view.ramp_top, view.colouring == 1u));
+    return ramp(select(log2(max(reading.x, 1.0)) / 8.0, reading.y / view.ramp_top, view.colouring == 1u));
+}
+
+fn ramp(level: f32) -> vec3<f32> {
+    let place = 4.0 * saturate(level);
     let stop = min(u32(place), 3u);
     return mix(view.colours[stop].rgb, view.colours[stop + 1u].rgb, place - f32(stop));
 }
@@ -86,7 +91,7 @@ fn sunlight(position: vec3<f32>, normal: vec3<f32>) -> f32 {
 fn shade(colour: vec3<f32>, position: vec3<f32>, normal: vec3<f32>, gloss: f32) -> vec3<f32> {
     let distance = length(position);
     let sun = sunlight(position, normal) * max(dot(normal, view.sun), 0.0);
-    let ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.36, 0.41, 0.50), 0.5 + 0.5 * normal.y);
+    let ambient = mix(vec3(0.20, 0.19, 0.18), vec3(0.36, 0.41, 0.50), 0.5 + 0.5 * dot(normal, view.up));
     let highlight = gloss * pow(max(dot(normal, normalize(view.sun - position / distance)), 0.0), 50.0);
     let lit = colour * ambient + vec3(0.86, 0.79, 0.68) * sun * (colour + highlight);
     return mix(lit, HORIZON, smoothstep(0.25, 1.0, distance / view.haze));

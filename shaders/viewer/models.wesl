@@ -2,7 +2,7 @@
 // half height.
 
 import package::pose::{pose_direction, pose_is_live};
-import package::viewer::common::{NOWHERE, Instance, colour_of, poses, shade, view};
+import package::viewer::common::{NOWHERE, Instance, colour_of, poses, ramp, shade, view};
 
 struct Corner {
     @location(3) position: vec3<f32>,
@@ -54,4 +54,25 @@ fn model_pixel(pixel: ModelPixel) -> @location(0) vec4<f32> {
 fn clear_model_pixel(pixel: ModelPixel) -> @location(0) vec4<f32> {
     let slant = 1.0 - abs(dot(normalize(pixel.normal), normalize(pixel.position)));
     return (0.07 + 0.45 * slant * slant * slant) * vec4(0.2, 0.33, 0.48, 1.0);
+}
+
+struct WallPixel {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) position: vec3<f32>,
+    @location(1) @interpolate(flat) colour: vec3<f32>,
+}
+
+// A mesh in the colours of its wall map. What was never touched is grey.
+@vertex
+fn wall_vertex(@location(0) corner: vec3<f32>, @location(1) slot: u32, @location(2) level: f32) -> WallPixel {
+    let position = poses[slot].position - view.eye + pose_direction(poses[slot], corner);
+    let clip = select(NOWHERE, view.to_clip * vec4(position, 1.0), pose_is_live(poses[slot]));
+    return WallPixel(clip, position, select(vec3(0.42), ramp(level), level > 0.0));
+}
+
+// Lit from the eye, and only a little, so that the colours can be read off the ramp.
+@fragment
+fn wall_pixel(pixel: WallPixel) -> @location(0) vec4<f32> {
+    let normal = normalize(cross(dpdy(pixel.position), dpdx(pixel.position)));
+    return vec4(pixel.colour * (0.55 + 0.45 * abs(dot(normal, normalize(pixel.position)))), 1.0);
 }

@@ -3,13 +3,15 @@
 import package::buffers::read::parameters;
 import package::buffers::write::{bodies, materials, poses, previous_poses, states};
 import package::common::maths::{
-    angle_of, between, compose, conjugate, has, is_below, rotate, side, towards, unit_or, unrotate,
+    angle_of, compose, conjugate, has, inverse_inertia_of, is_below, locks_of, side, towards, unit_or,
 };
+import package::common::periods::{between_nearest, repeats};
 import package::common::records::{Body, Edit, State};
 import package::constants::{
     ASLEEP, AWAKE, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY, EDIT_PLACE,
     EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE, STIRRED,
 };
+import package::solver::rotation::mass_of;
 import package::world::origin::pose_of;
 
 fn edited(before: State, edit: Edit) -> State {
@@ -47,12 +49,12 @@ fn edited(before: State, edit: Edit) -> State {
         case EDIT_IMPULSE, EDIT_IMPULSE_AT: {
             let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), edit.operation == EDIT_IMPULSE_AT);
             state.linear += given.linear * body.inverse_mass;
-            state.angular += rotate(state.rotation, body.inverse_inertia * unrotate(state.rotation, given.angular + cross(arm, given.linear)));
+            state.angular += inverse_inertia_of(mass_of(body.inverse_inertia, state.rotation, 0.0, 0.0, body.flags)) * (given.angular + cross(arm, given.linear));
         }
         case EDIT_TARGET: {
             let turn = compose(given.rotation, conjugate(state.rotation));
             let angle = 2.0 * angle_of(abs(turn.w), length(turn.xyz));
-            state.linear = between(given, state) / edit.time;
+            state.linear = between_nearest(given, state, repeats(body)) / edit.time;
             state.angular = unit_or(turn.xyz, vec3(0.0)) * (side(turn.w) * angle / edit.time);
         }
         default: {}
@@ -62,6 +64,7 @@ fn edited(before: State, edit: Edit) -> State {
         state = before;
         state.status = SET_ASIDE;
     }
+    state.angular = select(state.angular, vec3(0.0), locks_of(body.flags));
     state.status = select(state.status, AWAKE, state.status == ASLEEP);
     state.marks |= STIRRED;
     state.activity = MOVING;

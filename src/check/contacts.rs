@@ -6,6 +6,7 @@ use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Ledger, Measure, distance, greatest};
 use super::ties::{Differences, Outcomes, shaken};
 use crate::trace::{Trace, TracedContact};
+use crate::waiting::in_place;
 use crate::{BodyId, ContactPoint, Result, World};
 
 const MISSING_PAIRS: Measure = Measure { stage: "pairs", quantity: "missing or repeated", bound: Mismatches(0.0) };
@@ -45,8 +46,8 @@ pub const SEARCHED: Precision = Precision {
     shake: 1e-2,
 };
 
-pub fn trace(world: &mut World, looks_ahead: bool) -> Result<Trace> {
-    world.request_trace(looks_ahead).and_then(|pending| world.wait_for(pending))
+pub async fn trace(world: &mut World, looks_ahead: bool) -> Result<Trace> {
+    world.answer_async(|world| world.request_trace(looks_ahead)).await
 }
 
 /// For each contact that either side has, and that `apart` gives a number for.
@@ -62,13 +63,18 @@ fn side_by_side(traces: [&Trace; 2], apart: impl Fn([Option<&TracedContact>; 2])
 }
 
 /// The pairs and the contacts that the next step would use, and the overlaps of the present instant.
-pub fn compare(device: &mut World, reference: &mut World, precision: &Precision, ledger: &mut Ledger) -> Result<()> {
+pub async fn compare(
+    device: &mut World,
+    reference: &mut World,
+    precision: &Precision,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let saved = &reference.to_bytes()?;
-    let mut outcomes = |looks_ahead: bool| -> Result<_> {
-        let shake = move |random: &mut _| trace(&mut shaken(saved, precision.shake, random)?, looks_ahead);
-        Ok(Outcomes::new(trace(device, looks_ahead)?, trace(reference, looks_ahead)?, shake))
+    let shake = |looks_ahead: bool| {
+        move |random: &mut _| in_place(trace(&mut shaken(saved, precision.shake, random)?, looks_ahead))
     };
-    let (mut ahead, mut now) = (outcomes(true)?, outcomes(false)?);
+    let mut ahead = Outcomes::new(trace(device, true).await?, trace(reference, true).await?, shake(true));
+    let mut now = Outcomes::new(trace(device, false).await?, trace(reference, false).await?, shake(false));
     let Outcomes { found, expected, .. } = &ahead;
     let times_found = |pair: &[u32; 2]| {
         found.pairs.partition_point(|other| other <= pair) - found.pairs.partition_point(|other| other < pair)

@@ -2,6 +2,8 @@
 
 mod contacts;
 mod findings;
+mod machines;
+mod plant;
 mod queries;
 mod steps;
 #[cfg(test)]
@@ -12,23 +14,47 @@ mod trials;
 
 pub use findings::Finding;
 
+use crate::waiting::{in_place, refuse_in_browser};
 use crate::{Gpu, Result};
+
+/// The usual size of the trials.
+#[cfg(feature = "scene")]
+pub(crate) const BODIES: u32 = 3000;
 
 /// Compares the stages in three seeded trials: a jumble of `bodies` balls and boxes of all kinds, moving, overlapping
 /// and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A fourth
-/// has thousands of balls on one tray, and a fifth has bodies leave through a sink and enter from a feed.
+/// has thousands of balls on one tray, a fifth has mechanisms, a sixth has sticky grains in space that repeats,
+/// and a seventh has bodies leave through a sink and enter from a feed.
 ///
 /// The reference starts each step from the GPU's own states and contacts, so that one stage's rounding does not reach
 /// the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
 /// cases. A case may pass the first only if it is a near tie, which the reference shows by jumping as far when its input
 /// is shaken. A number that is not finite fails.
 pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
-    let findings = [
-        trials::in_a_jumble(gpu, bodies.max(1), seed, false)?,
-        trials::in_a_jumble(gpu, bodies.max(300), seed, true)?,
-        trials::in_a_yard(gpu, bodies, seed)?,
-        trials::on_a_tray(gpu, bodies)?,
-        traffic::compare(gpu, bodies.max(200) as u32)?,
-    ];
-    Ok(findings.concat())
+    refuse_in_browser()?;
+    in_place(compare_async(gpu, bodies, seed, |_, _| ()))
+}
+
+/// As [`compare`], [for a browser](crate). Before each trial, it gives `progress` the number done and the number in all.
+pub async fn compare_async(
+    gpu: &Gpu,
+    bodies: usize,
+    seed: u64,
+    mut progress: impl FnMut(usize, usize),
+) -> Result<Vec<Finding>> {
+    const TRIALS: usize = 7;
+    let mut findings = Vec::new();
+    for trial in 0..TRIALS {
+        progress(trial, TRIALS);
+        findings.extend(match trial {
+            0 => trials::in_a_jumble(gpu, bodies.max(1), seed, false).await,
+            1 => trials::in_a_jumble(gpu, bodies.max(300), seed, true).await,
+            2 => trials::in_a_yard(gpu, bodies, seed).await,
+            3 => trials::on_a_tray(gpu, bodies).await,
+            4 => machines::in_a_workshop(gpu, seed).await,
+            5 => plant::in_a_plant(gpu, seed).await,
+            _ => traffic::compare(gpu, bodies.max(200) as u32).await,
+        }?);
+    }
+    Ok(findings)
 }

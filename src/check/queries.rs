@@ -1,18 +1,23 @@
-//! Rays, regions and totals.
+//! Rays, casts, regions and totals.
 
 use glam::DVec3;
 
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Ledger, Measure, distance, greatest};
 use crate::random::Random;
-use crate::{Ray, RayHit, Region, Result, Shape, World};
+use crate::{Cast, CastHit, Ray, RayHit, Region, Result, Shape, World};
 
 /// The reference tries each probe on every body, so their number is fixed.
 const PROBES: usize = 200;
 const ANSWERS: Measure = Measure { stage: "queries", quantity: "bodies found wrongly", bound: Mismatches(0.0) };
 const SUMS: Measure = Measure { stage: "queries", quantity: "totals, as a share", bound: Within(&[(1.0, 0.01)]) };
 
-pub fn compare(device: &mut World, reference: &mut World, random: &mut Random, ledger: &mut Ledger) -> Result<()> {
+pub async fn compare(
+    device: &mut World,
+    reference: &mut World,
+    random: &mut Random,
+    ledger: &mut Ledger,
+) -> Result<()> {
     let places: Vec<_> = reference.bodies().map(|(_, body)| DVec3::from(body.position())).collect();
     let mut probe =
         |_| (places[random.between(0.0, places.len() as f64) as usize] + random.offset(0.6), random.rotation());
@@ -32,14 +37,47 @@ pub fn compare(device: &mut World, reference: &mut World, random: &mut Random, l
         }
         _ => one.is_none() && other.is_none(),
     };
-    let hits = device.cast_rays(&rays)?.into_iter().zip(reference.cast_rays(&rays)?).map(is_same_hit);
-    let overlaps = device.find_overlaps(&regions)?.into_iter().zip(reference.find_overlaps(&regions)?);
-    let wrong = hits.chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
+    let hits = device
+        .answer_async(|world| world.request_rays(&rays))
+        .await?
+        .into_iter()
+        .zip(reference.cast_rays(&rays)?)
+        .map(is_same_hit);
+    let overlaps = device
+        .answer_async(|world| world.request_overlaps(&regions))
+        .await?
+        .into_iter()
+        .zip(reference.find_overlaps(&regions)?);
+    let shapes =
+        [Shape::sphere(0.2), Shape::cuboid([0.3, 0.1, 0.2]), Shape::capsule(0.1, 0.2), Shape::cylinder(0.2, 0.15)];
+    let casts: Vec<_> = (probes.iter().zip(shapes.iter().cycle()))
+        .map(|((place, turn), shape)| {
+            let start = place.with_y(place.y + 3.0).as_vec3();
+            Cast::new(shape.clone(), start, (*turn * DVec3::X - DVec3::Y).as_vec3())
+                .with_rotation(turn.as_quat())
+                .with_length(6.0)
+        })
+        .collect();
+    // Of several that it overlaps at the start, any may be found to stop it.
+    let is_same_stop = |(one, other): (Option<CastHit>, Option<CastHit>)| match (one, other) {
+        (Some(one), Some(other)) if one.overlap.max(other.overlap) == 0.0 => {
+            one.body == other.body && (one.distance - other.distance).abs() < 0.01
+        }
+        _ => one.is_some() == other.is_some() || one.or(other).is_some_and(|hit| hit.overlap > 0.0),
+    };
+    let stops = device
+        .answer_async(|world| world.request_casts(&casts))
+        .await?
+        .into_iter()
+        .zip(reference.cast_shapes(&casts)?)
+        .map(is_same_stop);
+    let wrong = hits.chain(stops).chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
     // One probe may graze a body, or run into two where they cross.
     ledger.add(ANSWERS, (0..places.len().max(wrong)).map(|index| index + 1 < wrong));
 
-    let (one, other) = (device.read_totals()?, reference.read_totals()?);
-    let (found, expected) = (device.read_contact_summary()?, reference.read_contact_summary()?);
+    let (one, other) = (device.answer_async(World::request_totals).await?, reference.read_totals()?);
+    let (found, expected) =
+        (device.answer_async(World::request_contact_summary).await?, reference.read_contact_summary()?);
     let share = |one: f64, other: f64| (one - other).abs() / other.abs().max(1.0);
     let apart = greatest([
         share(one.mass, other.mass),

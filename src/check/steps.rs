@@ -11,8 +11,9 @@ use super::ties::{Differences, Outcomes, shaken};
 use crate::model::{RawContact, RawState, RawWorld, status};
 use crate::random::Random;
 use crate::trace::TracedContact;
+use crate::waiting::in_place;
 use crate::world::Backend;
-use crate::{BodyDefinition, BodyId, ContactForce, Error, Event, Result, World};
+use crate::{BodyDefinition, BodyId, ContactForce, Error, Event, Result, WallMap, World};
 
 const fn of_solver(quantity: &'static str, tiers: &'static [(f64, f64)]) -> Measure {
     Measure { stage: "solver", quantity, bound: Within(tiers) }
@@ -33,14 +34,17 @@ const ISLANDS: Measure = Measure { stage: "sleep", quantity: "status or island",
 const EVENTS: Measure = Measure { stage: "events", quantity: "bodies with others", bound: Mismatches(0.002) };
 const FORCES: Measure =
     Measure { stage: "events", quantity: "force, m/s", bound: Within(&[(0.99, 2e-3), (1.0, 0.02)]) };
+const WALLS: Measure = Measure { stage: "events", quantity: "wall map, as a share", bound: Within(&[(1.0, 5e-3)]) };
+const HITS: Measure = Measure { stage: "events", quantity: "hit, m/s", bound: Within(&[(1.0, 0.02)]) };
 const REPEATS: Measure = Measure { stage: "repeat", quantity: "bodies with other bits", bound: Mismatches(0.0) };
 /// The size of a shake, in m, rad, m/s and rad/s.
 const SHAKE: f64 = 3e-5;
 
 type StatesApart = fn(&RawState, &RawState) -> f64;
 
-fn raw(world: &mut World) -> Result<RawWorld> {
-    world.wait().and_then(|()| world.backend.raw())
+async fn raw(world: &mut World) -> Result<RawWorld> {
+    world.wait_async().await?;
+    world.backend.raw().await
 }
 
 fn poses_apart(one: &RawState, other: &RawState) -> f64 {
@@ -48,8 +52,8 @@ fn poses_apart(one: &RawState, other: &RawState) -> f64 {
 }
 
 /// For two worlds that have had the same changes, and no step since they were the same.
-pub fn compare_edits(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
-    let (found, expected) = (raw(device)?, raw(reference)?);
+pub async fn compare_edits(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
+    let (found, expected) = (raw(device).await?, raw(reference).await?);
     let body = |(id, _): (BodyId, _)| {
         let [one, other] = [&found, &expected].map(|world| &world.states[id.slot() as usize]);
         let is_same = (one.status, one.marks, one.rest.activity) == (other.status, other.marks, other.rest.activity);
@@ -69,8 +73,8 @@ pub fn compare_edits(device: &mut World, reference: &mut World, ledger: &mut Led
 }
 
 /// The reference, as the GPU's world now is.
-pub fn reference_from(device: &mut World) -> Result<World> {
-    World::from_bytes(None, &device.to_bytes()?).map_err(|error| match error {
+pub async fn reference_from(device: &mut World) -> Result<World> {
+    World::from_bytes(None, &device.to_bytes_async().await?).map_err(|error| match error {
         Error::SavedWorld(_) => Error::Device("the GPU left a world in a state that no step could lead to".into()),
         other => other,
     })
@@ -81,44 +85,68 @@ struct Stepped {
     raw: RawWorld,
     /// The bodies and the kind of each event.
     events: BTreeSet<([BodyId; 2], u8)>,
+    /// By their bodies: each hit's speed and impulse.
+    hits: BTreeMap<[BodyId; 2], [f32; 2]>,
     /// By slot; zero for a body that is not reported on.
     forces: Vec<ContactForce>,
+    /// What the step added to the pressure, the shear and the wear of each mapped triangle.
+    walls: Vec<DVec3>,
+}
+
+async fn wall_sums(world: &mut World) -> Result<Vec<DVec3>> {
+    let mut sums = Vec::new();
+    for id in world.wall_maps().collect::<Vec<_>>() {
+        let WallMap { duration, pressure, shear, wear } =
+            world.answer_async(|world| world.request_wall_map(id)).await?;
+        let of_triangle = |index: usize| {
+            Vec3::new(pressure[index], shear[index], wear[index]).as_dvec3() * DVec3::new(duration, duration, 1.0)
+        };
+        sums.extend((0..wear.len()).map(of_triangle));
+    }
+    Ok(sums)
 }
 
 /// The reference uses the contacts that it is given.
-fn step(world: &mut World, contacts: Vec<TracedContact>) -> Result<Stepped> {
+async fn step(world: &mut World, contacts: Vec<TracedContact>) -> Result<Stepped> {
     if let Backend::Cpu(world) = &mut world.backend {
         world.given_contacts = Some(contacts);
     }
+    let before = wall_sums(world).await?;
     world.take_events()?;
-    world.step()?;
-    let raw = raw(world)?;
+    world.step_async().await?;
+    let walls = wall_sums(world).await?.into_iter().zip(before).map(|(after, before)| after - before).collect();
+    let raw = raw(world).await?;
     let kind = |event: Event| match event {
         Event::ContactBegan { bodies, .. } => Some((bodies, 0)),
         Event::ContactEnded { bodies, .. } => Some((bodies, 1)),
         Event::SensorEntered { sensor, body, .. } => Some(([body, sensor], 2)),
         Event::SensorLeft { sensor, body, .. } => Some(([body, sensor], 3)),
-        Event::JointBroke { .. } => None,
+        Event::JointBroke { .. } | Event::Hit { .. } => None,
     };
     let mut forces = vec![ContactForce::default(); raw.states.len()];
     for id in world.bodies().filter(|(_, body)| body.is_reported()).map(|(id, _)| id).collect::<Vec<_>>() {
         forces[id.slot() as usize] = world.contact_force(id)?;
     }
-    Ok(Stepped { raw, events: world.take_events()?.into_iter().filter_map(kind).collect(), forces })
+    let events = world.take_events()?;
+    let hit = |event: &Event| {
+        if let Event::Hit { bodies, speed, impulse, .. } = *event { Some((bodies, [speed, impulse])) } else { None }
+    };
+    let hits = events.iter().filter_map(hit).collect();
+    Ok(Stepped { raw, events: events.into_iter().filter_map(kind).collect(), hits, forces, walls })
 }
 
 /// Takes a step on both, from the GPU's contacts.
-pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
-    let (contacts, saved, before) = (trace(device, true)?.contacts, reference.to_bytes()?, raw(reference)?);
+pub async fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
+    let (contacts, saved, before) = (trace(device, true).await?.contacts, reference.to_bytes()?, raw(reference).await?);
     let shake = |random: &mut Random| {
         let mut contacts = contacts.clone();
         for point in contacts.iter_mut().flat_map(|contact| &mut contact.points) {
             point.separation += random.between(-0.1 * SHAKE, 0.1 * SHAKE) as f32;
             point.arm = (Vec3::from(point.arm) + random.offset(SHAKE).as_vec3()).into();
         }
-        step(&mut shaken(&saved, SHAKE, random)?, contacts)
+        in_place(step(&mut shaken(&saved, SHAKE, random)?, contacts))
     };
-    let mut outcomes = Outcomes::new(step(device, Vec::new())?, step(reference, contacts.clone())?, shake);
+    let mut outcomes = Outcomes::new(step(device, Vec::new()).await?, step(reference, contacts.clone()).await?, shake);
     let reference = &*reference;
     let of_bodies = |apart: &dyn Fn(usize, &BodyDefinition) -> f64| -> Differences {
         reference.bodies().map(|(id, body)| ([id.slot(), 0, 0], apart(id.slot() as usize, body))).collect()
@@ -136,15 +164,23 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
     }
     outcomes.enter(ledger, LOADS, |one, other| loads_apart([&one.raw, &other.raw], reference))?;
     compare_sleep(&before, [&outcomes.found.raw, &outcomes.expected.raw], ledger);
-    compare_drawn(device, &outcomes.found.raw, ledger)?;
+    compare_drawn(device, &outcomes.found.raw, ledger).await?;
 
     let with_others: BTreeSet<_> =
         outcomes.found.events.symmetric_difference(&outcomes.expected.events).map(|(bodies, _)| bodies[0]).collect();
     ledger.add(EVENTS, reference.bodies().map(|(id, _)| with_others.contains(&id)));
+    outcomes.enter(ledger, HITS, |one, other| hits_apart([one, other], reference))?;
+    outcomes.enter(ledger, WALLS, |one, other| {
+        let most = greatest(other.walls.iter().map(|sums| sums.max_element()).chain([1e-30]));
+        let apart = one.walls.iter().zip(&other.walls).map(|(one, other)| one.distance(*other) / most);
+        (0..).map(|triangle| [triangle, 0, 0]).zip(apart).collect()
+    })?;
     outcomes.enter(ledger, FORCES, |one, other| {
         of_bodies(&|slot, body| {
             let (one, other) = (one.forces[slot], other.forces[slot]);
-            let apart = distance(one.normal, other.normal) + distance(one.friction, other.friction);
+            let turning = distance(one.torque, other.torque) / f64::from(body.shape.outer_radius());
+            let apart =
+                greatest([distance(one.normal, other.normal) + distance(one.friction, other.friction), turning]);
             apart * reference.settings().time_step() / body.mass()
         })
     })
@@ -152,12 +188,16 @@ pub fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledg
 
 /// Takes one step twice on the GPU, the second time with so much room that the grid has tiles. That moves every
 /// body in memory.
-pub fn compare_repeat(device: &mut World, ledger: &mut Ledger) -> Result<()> {
-    let mut twin = World::from_bytes(device.gpu().cloned().as_ref(), &device.to_bytes()?)?;
+pub async fn compare_repeat(device: &mut World, ledger: &mut Ledger) -> Result<()> {
+    let mut twin = World::from_bytes(device.gpu().cloned().as_ref(), &device.to_bytes_async().await?)?;
     let slots = 2 * twin.len() as u64 + 5000;
     twin.backend.on_gpu(|world| world.reserve(slots, std::iter::empty()))?;
-    let [one, other] = [device, &mut twin].map(|world| world.step().and_then(|()| world.read_states()));
-    ledger.add(REPEATS, one?.iter().zip(other?.iter()).map(|(one, other)| one != other));
+    let mut states = Vec::new();
+    for world in [device, &mut twin] {
+        world.step_async().await?;
+        states.push(world.answer_async(World::request_states).await?);
+    }
+    ledger.add(REPEATS, states[0].iter().zip(states[1].iter()).map(|(one, other)| one != other));
     Ok(())
 }
 
@@ -184,18 +224,28 @@ fn compare_sleep(before: &RawWorld, [found, expected]: [&RawWorld; 2], ledger: &
 }
 
 /// Holds the pose buffer against the GPU's own states.
-fn compare_drawn(device: &mut World, found: &RawWorld, ledger: &mut Ledger) -> Result<()> {
+async fn compare_drawn(device: &mut World, found: &RawWorld, ledger: &mut Ledger) -> Result<()> {
     let Backend::Gpu(world) = &mut device.backend else { return Ok(()) };
-    let drawn = world.drawn_poses()?;
+    let drawn = world.drawn_poses().await?;
     let apart = |(id, body): (BodyId, &BodyDefinition)| {
         let (state, pose) = (&found.states[id.slot() as usize], drawn[id.slot() as usize]);
-        let wanted = state.public(body.shape().principal_pose());
+        let wanted = state.public(body.shape.principal_pose());
         distance(pose.position, wanted.position)
             + distance(pose.rotation, wanted.rotation)
             + f64::from(pose.status != state.status)
     };
     ledger.add(DRAWN, device.bodies().map(apart));
     Ok(())
+}
+
+/// For each hit that either side tells of: the difference in its speed, and in what it gives the lighter body.
+fn hits_apart(sides: [&Stepped; 2], reference: &World) -> Differences {
+    let apart = |bodies: &[BodyId; 2]| {
+        let [one, other] = sides.map(|side| side.hits.get(bodies).copied().unwrap_or_default().map(f64::from));
+        let inverse_mass = greatest(bodies.map(|id| reference.definition(id).map_or(0.0, |body| body.mass().recip())));
+        ([bodies[0].slot, bodies[1].slot, 0], (one[0] - other[0]).abs() + (one[1] - other[1]).abs() * inverse_mass)
+    };
+    sides.iter().flat_map(|side| side.hits.keys()).map(apart).collect()
 }
 
 /// For each contact that either side keeps for the next step, and for each joint.

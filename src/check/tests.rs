@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::trials::{in_a_jumble, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::{self, *};
+use crate::waiting::in_place;
 use crate::{Gpu, Result};
 
 /// A trial's failures. An error is one too.
@@ -18,12 +19,14 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 5] = [
-        &|| super::traffic::compare(gpu, 200),
-        &|| in_a_jumble(gpu, 300, 1, false),
-        &|| in_a_jumble(gpu, 300, 1, true),
-        &|| in_a_yard(gpu, 0, 1),
-        &|| on_a_tray(gpu, 0),
+    let trials: [&dyn Fn() -> _; 7] = [
+        &|| in_place(super::traffic::compare(gpu, 200)),
+        &|| in_place(super::plant::in_a_plant(gpu, 1)),
+        &|| in_place(super::machines::in_a_workshop(gpu, 1)),
+        &|| in_place(in_a_jumble(gpu, 300, 1, false)),
+        &|| in_place(in_a_jumble(gpu, 300, 1, true)),
+        &|| in_place(in_a_yard(gpu, 0, 1)),
+        &|| in_place(on_a_tray(gpu, 0)),
     ];
     trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
 }
@@ -46,7 +49,8 @@ fn is_noticed(kernel: Kernel, text: &str) -> bool {
 fn kernel_that_does_nothing_is_noticed() {
     // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
     // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
-    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order];
+    // `KeepHeldOut` acts only on a body that is held back beside a moving mesh, which a test of its own sets up.
+    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, KeepHeldOut];
     let is_missed = |kernel: &&Kernel| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(**kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))

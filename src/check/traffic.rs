@@ -14,7 +14,7 @@ fn ball(position: [f32; 3]) -> BodyDefinition {
 }
 
 /// A row of balls runs into a sink, a few in each step, and some tow another. Those offered take their slots.
-fn play(mut world: World, count: u32) -> Result<World> {
+async fn play(mut world: World, count: u32) -> Result<World> {
     let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 23) as f32, 0.0];
     let falling = |position: [f32; 3]| ball(position).with_linear_velocity([0.0, -6.0, 0.0]);
     let balls = world.insert_batch((0..count).map(start).map(falling))?;
@@ -25,9 +25,9 @@ fn play(mut world: World, count: u32) -> Result<World> {
     }
     let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([count as f32 + 1.0, 1.0, 1.0])).with_sensor(true))?;
 
-    world.begin_traffic(vec![sink], 1, true)?;
+    world.begin_traffic(vec![sink], 1, true).await?;
     for step in 1..=STEPS {
-        world.step_with_traffic()?;
+        world.step_with_traffic().await?;
         // Each offer begins among the bodies of the last. Its second row overlaps its first.
         let candidate = |index: u32| {
             let (along, row) = (index % 40, index / 40);
@@ -35,16 +35,18 @@ fn play(mut world: World, count: u32) -> Result<World> {
             let rivals = (0..row).map(|_| along).collect();
             Candidate { body: ball(place), region: Region::new(Shape::sphere(0.05), place), rivals }
         };
-        world.offer(0, 31 * u64::from(step), (0..80).map(candidate).collect())?;
+        world.offer(0, 31 * u64::from(step), (0..80).map(candidate).collect()).await?;
     }
-    world.end_traffic().1.and_then(|()| world.wait()).map(|()| world)
+    world.end_traffic().await.1?;
+    world.wait_async().await.map(|()| world)
 }
 
-pub fn compare(gpu: &Gpu, bodies: u32) -> Result<Vec<Finding>> {
+pub async fn compare(gpu: &Gpu, bodies: u32) -> Result<Vec<Finding>> {
     let settings = Settings::default().with_gravity([0.0; 3]);
     let (mut device, mut reference) =
-        (play(World::new(gpu, settings.clone())?, bodies)?, play(World::reference(settings)?, bodies)?);
-    let (found, expected, mut ledger) = (device.backend.raw()?, reference.backend.raw()?, Ledger::default());
+        (play(World::new(gpu, settings.clone())?, bodies).await?, play(World::reference(settings)?, bodies).await?);
+    let (found, expected, mut ledger) =
+        (device.backend.raw().await?, reference.backend.raw().await?, Ledger::default());
     let states = || found.states.iter().zip(&expected.states);
     ledger.add(SLOTS, states().map(|(one, other)| one.status != other.status));
     ledger.add(SLOTS, [!device.bodies().map(|body| body.0).eq(reference.bodies().map(|body| body.0))]);

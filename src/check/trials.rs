@@ -10,7 +10,7 @@ use crate::jumble::jumble;
 use crate::random::Random;
 use crate::{Blast, BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, JointKind, Result, Settings, Shape, World};
 
-pub fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<Finding>> {
+pub async fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<Finding>> {
     let (definitions, mut ledger) = (jumble(bodies, seed, has_all_shapes)?, Ledger::default());
     let fill = |mut world: World| -> Result<World> {
         let ids = world.insert_batch(definitions.iter().cloned().enumerate().map(with_extras))?;
@@ -38,23 +38,28 @@ pub fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) ->
     };
     let (mut device, mut reference) =
         (fill(World::new(gpu, Settings::default())?)?, fill(World::reference(Settings::default())?)?);
-    compare_edits(&mut device, &mut reference, &mut ledger)?;
+    compare_edits(&mut device, &mut reference, &mut ledger).await?;
     let precision = if has_all_shapes { &contacts::SEARCHED } else { &contacts::CLOSED_FORMS };
-    contacts::compare(&mut device, &mut reference, precision, &mut ledger)?;
-    queries::compare(&mut device, &mut reference, &mut Random(seed), &mut ledger)?;
+    contacts::compare(&mut device, &mut reference, precision, &mut ledger).await?;
+    queries::compare(&mut device, &mut reference, &mut Random(seed), &mut ledger).await?;
     // The second step is warm started from the first.
     for _ in 0..2 {
-        reference = reference_from(&mut device)?;
-        compare_step(&mut device, &mut reference, &mut ledger)?;
+        reference = reference_from(&mut device).await?;
+        compare_step(&mut device, &mut reference, &mut ledger).await?;
     }
-    compare_repeat(&mut device, &mut ledger)?;
+    compare_repeat(&mut device, &mut ledger).await?;
     Ok(ledger.findings(if has_all_shapes { "all" } else { "balls, boxes" }))
 }
 
-/// Some bodies are reported on, some are conveyors, and some are sensors.
+/// Some bodies are reported on, some are locked or unbalanced, some are conveyors, and some are sensors.
 fn with_extras((index, body): (usize, BodyDefinition)) -> BodyDefinition {
     match (body.kind, index % 3) {
         (BodyKind::Dynamic, 0) => body.with_contact_events(true),
+        (BodyKind::Dynamic, 1) if index.is_multiple_of(4) => body.with_hit_events(0.5),
+        (BodyKind::Dynamic, 2) if index.is_multiple_of(7) => {
+            body.with_lock_rotation([true, index.is_multiple_of(2), false])
+        }
+        (BodyKind::Dynamic, 2) if index.is_multiple_of(5) => body.with_centre_of_mass([0.05, -0.1, 0.0]),
         (BodyKind::Static, 1) if index > 1 => body.with_surface_velocity([1.0, 0.5, -1.0]),
         (BodyKind::Static, 2) => body.with_sensor(true),
         _ => body,
@@ -86,19 +91,21 @@ fn ball(radius: f32, place: DVec3) -> BodyDefinition {
     BodyDefinition::dynamic(Shape::sphere(radius)).with_precise_position(place)
 }
 
-pub fn in_a_yard(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
+pub async fn in_a_yard(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
     let (mut device, mut ledger) = (World::new(gpu, Settings::default())?, Ledger::default());
     let stacks = lay_out_stacks(&mut device, 12 + bodies / 50, &mut Random(seed))?;
-    (0..SETTLING_STEPS).try_for_each(|_| device.step())?;
+    for _ in 0..SETTLING_STEPS {
+        device.step_async().await?;
+    }
     for step in 0..YARD_STEPS {
-        let mut reference = reference_from(&mut device)?;
+        let mut reference = reference_from(&mut device).await?;
         if step == YARD_STEPS - 5 {
             [&mut device, &mut reference]
                 .into_iter()
                 .try_for_each(|world| disturb(world, &stacks).and_then(|()| add_busy_corner(world)))?;
         }
-        compare_edits(&mut device, &mut reference, &mut ledger)?;
-        compare_step(&mut device, &mut reference, &mut ledger)?;
+        compare_edits(&mut device, &mut reference, &mut ledger).await?;
+        compare_step(&mut device, &mut reference, &mut ledger).await?;
     }
     Ok(ledger.findings("at rest"))
 }
@@ -194,7 +201,7 @@ fn add_loads(world: &mut World, foot: DVec3) -> Result<()> {
 }
 
 /// So many balls on one tray that its sums take several workgroups, from the second step on.
-pub fn on_a_tray(gpu: &Gpu, bodies: usize) -> Result<Vec<Finding>> {
+pub async fn on_a_tray(gpu: &Gpu, bodies: usize) -> Result<Vec<Finding>> {
     let side = (bodies as u32).max(LARGE_HUB_LINKS).isqrt() + 1;
     let (mut device, mut ledger) = (World::new(gpu, Settings::default())?, Ledger::default());
     let tray =
@@ -202,9 +209,9 @@ pub fn on_a_tray(gpu: &Gpu, bodies: usize) -> Result<Vec<Finding>> {
     let at = |index: u32| 1.1 * f64::from(index) - 0.5 * f64::from(side);
     let balls = (0..side * side).map(|index| ball(0.5, DVec3::new(at(index % side), 1.0, at(index / side))));
     device.insert_batch(balls.chain([tray]))?;
-    device.step()?;
-    let mut reference = reference_from(&mut device)?;
-    compare_step(&mut device, &mut reference, &mut ledger)?;
-    compare_repeat(&mut device, &mut ledger)?;
+    device.step_async().await?;
+    let mut reference = reference_from(&mut device).await?;
+    compare_step(&mut device, &mut reference, &mut ledger).await?;
+    compare_repeat(&mut device, &mut ledger).await?;
     Ok(ledger.findings("full tray"))
 }

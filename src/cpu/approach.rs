@@ -16,6 +16,7 @@ pub struct Point {
 }
 
 /// Two bodies, seen from the second, and how they will move against each other if nothing pushes them.
+#[derive(Clone, Copy)]
 pub struct Approach<'a> {
     pub first: &'a Body,
     pub second: &'a Body,
@@ -35,7 +36,7 @@ pub struct Approach<'a> {
 impl<'a> Approach<'a> {
     pub fn new(first: &'a Body, second: &'a Body, horizon: &'a Horizon) -> Self {
         let [one, other] = [first, second].map(|body| Travel::new(body, horizon));
-        let (size, between) = (first.size(), first.position - second.position);
+        let (size, between) = (first.size(), first.way_from(second));
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let tilt = match second.shape() {
             Shape::Plane => second.velocity.angular.length() * horizon.time * (between.length() + first.measures.outer),
@@ -48,7 +49,7 @@ impl<'a> Approach<'a> {
             between,
             drift: (first.velocity.linear - second.velocity.linear) * horizon.time * AHEAD,
             size,
-            margin: SKIN * size + one.around + one.turning + other.around + other.turning + tilt,
+            margin: SKIN * size + one.around + one.turning + other.around + other.turning + tilt + first.bridge_reach(),
             along: one.along - other.along,
         }
     }

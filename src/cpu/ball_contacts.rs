@@ -23,7 +23,7 @@ pub fn touch(approach: &Approach<'_>, seed: u32) -> Option<Touch> {
 }
 
 /// Directions that differ from seed to seed, so that a crowd at one point spreads in three dimensions.
-fn scattered_direction(seed: u32) -> DVec3 {
+pub fn scattered_direction(seed: u32) -> DVec3 {
     let mixed = seed.wrapping_mul(0x9e37_79b9);
     DVec3::from([22, 12, 2].map(|shift| f64::from(mixed >> shift & 1023) - 511.5)).normalize()
 }

@@ -3,9 +3,10 @@
 use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::pieces::{Piece, pieces_near};
+use super::spatial::Spatial;
 use crate::model::shape::Measures;
-use crate::model::tuning::SPARE_PARTS;
-use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Pose, RawState, Rest, Shape, status};
+use crate::model::tuning::{LOCKED_INERTIA, SPARE_PARTS};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Periods, Pose, RawState, Rest, Shape, status};
 
 #[derive(Clone, Debug)]
 pub struct Body {
@@ -24,6 +25,17 @@ pub struct Body {
     pub brace: f64,
     /// Whether it sleeps through the present step, and so does not move.
     pub is_dormant: bool,
+    /// In the present step.
+    pub is_in_mechanism: bool,
+    pub space: Space,
+}
+
+/// What a world's settings say of where its bodies can meet.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Space {
+    pub periods: Periods,
+    /// As `Settings::bridge_reach`.
+    pub bridge_reach: f64,
 }
 
 /// A linear and an angular part: of a velocity, or of a small displacement.
@@ -41,7 +53,7 @@ impl std::ops::AddAssign for Twist {
 }
 
 impl Body {
-    pub fn new(Edited { id, definition }: Edited<'_>) -> Self {
+    pub fn new(Edited { id, definition }: Edited<'_>, space: Space) -> Self {
         let [linear, angular] = definition.starting_velocities().map(Vec3::as_dvec3);
         let Pose { position, rotation } = definition.starting_pose();
         let (measures, velocity, definition) =
@@ -59,6 +71,8 @@ impl Body {
             island: 0,
             brace: 1.0,
             is_dormant: false,
+            is_in_mechanism: false,
+            space,
         }
     }
 
@@ -88,6 +102,44 @@ impl Body {
 
     pub fn takes_part(&self) -> bool {
         self.status == status::AWAKE || self.status == status::ASLEEP
+    }
+
+    /// Whether it has an image in every period of space.
+    pub fn repeats(&self) -> bool {
+        self.space.periods.are_some() && self.space.periods.repeat(self.shape())
+    }
+
+    /// From another body's centre to this one's, by the shortest way if both repeat.
+    pub fn way_from(&self, other: &Self) -> DVec3 {
+        let way = self.position - other.position;
+        if self.repeats() && other.repeats() { self.space.periods.shortest(way) } else { way }
+    }
+
+    /// Its pose from another body's centre, likewise.
+    pub fn seen_from(&self, other: &Self) -> Pose {
+        Pose { position: self.way_from(other), rotation: self.rotation }
+    }
+
+    /// The shortest of the ways to or from it that differ from this one by whole periods, if it repeats.
+    pub fn shortest(&self, way: DVec3) -> DVec3 {
+        if self.repeats() { self.space.periods.shortest(way) } else { way }
+    }
+
+    /// Brings it in between the periodic sides.
+    pub fn wrap(&mut self) {
+        if self.repeats() && self.takes_part() {
+            self.position = self.space.periods.wrapped(self.position);
+        }
+    }
+
+    /// How far a liquid bridge can reach from it, m.
+    pub fn bridge_reach(&self) -> f64 {
+        self.space.bridge_reach.min(self.size())
+    }
+
+    /// From its origin to its centre of mass, in world axes, at this rotation.
+    pub fn centre(&self, rotation: DQuat) -> DVec3 {
+        self.shape().principal_pose().map_or(DVec3::ZERO, |principal| -(rotation * principal.inverse().position))
     }
 
     pub fn pose_from(&self, origin: DVec3) -> Pose {
@@ -143,6 +195,17 @@ impl Body {
         if self.has_mass() { gravity * f64::from(self.definition.gravity_scale) } else { DVec3::ZERO }
     }
 
+    /// In world axes, from that about the principal axes. A locked axis is all but held.
+    pub fn inverse_inertia_at(&self, rotation: DQuat, principal: DVec3) -> DMat3 {
+        let (axes, free) = (DMat3::from_quat(rotation), self.definition.free_axes());
+        if free == DVec3::ONE {
+            return axes * DMat3::from_diagonal(principal) * axes.transpose();
+        }
+        let (mask, held) = (DMat3::from_diagonal(free), (1.0 - free) * LOCKED_INERTIA / principal.min_element());
+        (mask * axes * DMat3::from_diagonal(principal.recip()) * axes.transpose() * mask + DMat3::from_diagonal(held))
+            .inverse()
+    }
+
     /// In world axes, m/s.
     pub fn surface_velocity(&self) -> DVec3 {
         self.rotation * self.definition.solver_surface_velocity()
@@ -167,7 +230,15 @@ pub struct Motion {
     /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors, the
     /// pull of its joints would set it spinning about its length.
     pub rotation: Option<DQuat>,
-    /// The number of its manifolds and joints; zero unless it is dynamic.
+    /// For such a body: the number of its joints, and its principal moments as those have left them.
+    pub joints: u32,
+    pub moments: DVec3,
+    /// For a body of a mechanism: the impulse that its links give it; what the last solve added to `free`; and how it
+    /// answers lasting contacts, unless that is by its own mass.
+    pub gathered: Twist,
+    pub carried: Twist,
+    pub offer: Option<Box<Spatial>>,
+    /// The number of its manifolds, and of its joints that are swept; zero unless it is dynamic.
     pub contacts: u32,
     /// How many of those are joints, or manifolds with a support.
     pub supports: u32,
@@ -180,21 +251,24 @@ pub struct Motion {
 
 impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let axes = DMat3::from_quat(body.rotation);
+        let brace = if body.is_in_mechanism { 1.0 } else { body.brace };
         Self {
-            inverse_mass: 1.0 / (body.definition.mass() * body.brace),
-            inverse_inertia: axes
-                * DMat3::from_diagonal(body.definition.inverse_inertia() / body.brace)
-                * axes.transpose(),
-            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) / body.brace },
+            inverse_mass: 1.0 / (body.definition.mass() * brace),
+            inverse_inertia: body.inverse_inertia_at(body.rotation, body.definition.inverse_inertia() / brace),
+            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) / brace },
             push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
             moved: Twist::default(),
             rotation: None,
+            joints: 0,
+            moments: DVec3::ZERO,
+            gathered: Twist::default(),
+            carried: Twist::default(),
+            offer: None,
             contacts: if body.is_dormant { body.rest.contacts } else { 0 },
             supports: if body.is_dormant { body.rest.contacts } else { 0 },
-            brace: body.brace,
+            brace,
             is_pinned: body.is_dormant,
         }
     }
@@ -219,6 +293,11 @@ impl Motion {
     /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.
     pub fn response(&self, impulse: Twist) -> Twist {
         Twist { linear: impulse.linear * self.inverse_mass, angular: self.inverse_inertia * impulse.angular }
+    }
+
+    /// The response that lasting contacts and swept joints reckon with.
+    pub fn offered(&self, impulse: Twist) -> Twist {
+        self.offer.as_ref().map_or_else(|| self.response(impulse), |offer| **offer * impulse)
     }
 
     /// The response, unless the body is pinned.

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::body::Body;
 use crate::model::softness::middle;
 use crate::model::tuning::{SIDEWAYS_REACH, SKIN, WORLD_LIMIT};
-use crate::model::{BodyKind, Settings, Shape};
+use crate::model::{BodyKind, Periods, Settings, Shape};
 
 /// How far ahead contacts are sought.
 pub struct Horizon {
@@ -80,7 +80,7 @@ impl Bounds {
         let skin = if body.definition.kind == BodyKind::Static || body.size().is_infinite() {
             0.0
         } else {
-            0.5 * SKIN * body.size()
+            0.5 * SKIN * body.size() + body.bridge_reach()
         };
         let margin = skin + travel.around;
         let radius = outer + margin + 0.5 * travel.along.length();
@@ -100,6 +100,14 @@ impl Bounds {
             (Self::HalfSpace { .. }, Self::Finite { .. }) => other.overlaps(self),
             (Self::HalfSpace { .. }, Self::HalfSpace { .. }) => false,
         }
+    }
+
+    /// Whether it overlaps the nearest image of another body's.
+    pub fn overlaps_image(&self, other: &Self, periods: &Periods) -> bool {
+        let (Self::Finite { centre, .. }, &Self::Finite { centre: there, radius, half }) = (self, other) else {
+            return false;
+        };
+        self.overlaps(&Self::Finite { centre: centre + periods.shortest(there - centre), radius, half })
     }
 
     /// The least and greatest coordinate along an axis.

@@ -1,8 +1,8 @@
 //! How two materials mix, and what a contact's rows may then do. `shaders/solver/contact_law.wesl` is its twin.
 
-use crate::model::BodyDefinition;
 use crate::model::softness::Softness;
 use crate::model::tuning::{SPRING_DEPTH, SPRING_REACH};
+use crate::model::{BodyDefinition, MaterialPair};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Law {
@@ -13,13 +13,15 @@ pub struct Law {
 }
 
 impl Law {
-    pub fn new(bodies: [&BodyDefinition; 2]) -> Self {
+    pub fn new(bodies: [&BodyDefinition; 2], pair: Option<&MaterialPair>) -> Self {
         let [first, second] = bodies.map(|body| &body.material);
         let curvature: f64 = bodies.iter().map(|body| body.shape.rolling_radius().recip()).sum();
-        let rolling_friction = f64::from(first.rolling_friction.max(second.rolling_friction));
+        let given = |value: fn(&MaterialPair) -> Option<f32>, mixed: f64| pair.and_then(value).map_or(mixed, f64::from);
+        let rolling_friction =
+            given(MaterialPair::rolling_friction, first.rolling_friction.max(second.rolling_friction).into());
         Self {
-            friction: (f64::from(first.friction) * f64::from(second.friction)).sqrt(),
-            restitution: first.restitution.max(second.restitution).into(),
+            friction: given(MaterialPair::friction, (f64::from(first.friction) * f64::from(second.friction)).sqrt()),
+            restitution: given(MaterialPair::restitution, first.restitution.max(second.restitution).into()),
             rolling_lever: if curvature > 0.0 { rolling_friction / curvature } else { 0.0 },
         }
     }
@@ -33,9 +35,9 @@ impl Law {
         (softness.recovery * sprung).max(deepest) + (gap - sprung) / softness.substep
     }
 
-    /// A contact pushes and never pulls.
-    pub fn allowed_push(&self, wanted: f64) -> f64 {
-        wanted.max(0.0)
+    /// A contact pushes, and pulls with no more than its hold. Friction then goes with the push and the hold together.
+    pub fn allowed_push(&self, wanted: f64, hold: f64) -> f64 {
+        wanted.max(0.0 - hold)
     }
 
     /// Friction sticks inside a disc of radius μ j, and slides on its rim.

@@ -5,12 +5,13 @@ use glam::{DVec3, Vec3};
 use super::approach::{Approach, Point, Touch};
 use super::body::Body;
 use super::bounds::Horizon;
+use super::cohesion::Bond;
 use super::contact_law::Law;
 use super::pieces::has_piece;
 use super::turning::{Turning, whirls};
-use super::{ball_contacts, box_contacts, piece_contacts};
+use super::{ball_contacts, box_contacts, clump_contacts, piece_contacts};
 use crate::model::tuning::{FIRST_NODE_SHIFT, SKIN, SUPPORT_LENGTH};
-use crate::model::{ContactPoint, Shape};
+use crate::model::{ContactPoint, Settings, Shape};
 use crate::trace::TracedContact;
 
 #[derive(Clone, Debug)]
@@ -28,6 +29,7 @@ pub struct Manifold {
     /// With their gaps at the start of the step.
     pub points: Vec<Point>,
     pub law: Law,
+    pub bond: Bond,
     /// The first body's least half-size, m.
     pub size: f64,
     /// The velocity of the first surface over its body, less that of the second, m/s. Only a rim's has a part along the
@@ -40,6 +42,14 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
     let slots = if swap { [high, low] } else { [low, high] };
     let [first, second] = slots.map(|slot| &bodies[slot]);
     let approach = Approach::new(first, second, horizon);
+    let seed = slots[0].abs_diff(slots[1]) as u32;
+    if clump_contacts::are_round(first, second) {
+        let of_pieces = |pieces: [super::pieces::Piece<'_>; 2]| {
+            let (approach, touch) = clump_contacts::touch(&approach, &pieces, seed)?;
+            Some(Manifold { nodes: pieces.map(|piece| piece.node), ..manifold(&approach, &touch, None) })
+        };
+        return piece_contacts::candidates(&approach).into_iter().filter_map(of_pieces).collect();
+    }
     if [first, second].iter().any(|body| body.shape().is_general() || whirls(body, horizon.time)) {
         let turning = Turning::new(&approach);
         let of_pieces = |pieces: [super::pieces::Piece<'_>; 2]| {
@@ -53,7 +63,7 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
         return piece_contacts::candidates(&approach).into_iter().filter_map(of_pieces).collect();
     }
     let touch = match (first.shape(), second.shape()) {
-        (Shape::Sphere { .. }, _) => ball_contacts::touch(&approach, slots[0].abs_diff(slots[1]) as u32),
+        (Shape::Sphere { .. }, _) => ball_contacts::touch(&approach, seed),
         (_, Shape::Sphere { .. }) => {
             let reversed = approach.reversed();
             ball_contacts::touch(&reversed, 0).map(|touch| touch.reversed(&reversed))
@@ -84,7 +94,8 @@ fn manifold(approach: &Approach<'_>, touch: &Touch, turning: Option<&Turning<'_>
         normal,
         arms: [centre, centre + between + drifted - normal * gap],
         points: touch.points.iter().map(at_start).collect(),
-        law: Law::new([&first.definition, &second.definition]),
+        law: Law::new([&first.definition, &second.definition], None),
+        bond: Bond::default(),
         size,
         surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from_normalized(normal),
     }
@@ -95,9 +106,17 @@ impl Manifold {
         self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
     }
 
+    /// Takes up the law that the settings have for its two materials, if they have one.
+    pub fn follow_pair(&mut self, bodies: &[Body], settings: &Settings) {
+        let definitions = self.bodies.map(|slot| &bodies[slot].definition);
+        if let Some(pair) = settings.pair_for(definitions) {
+            (self.law, self.bond) = (Law::new(definitions, Some(pair)), Bond::new(pair, self, bodies));
+        }
+    }
+
     /// Whether the GPU takes it on the light path.
     pub fn is_ball_contact(&self, bodies: &[Body]) -> bool {
-        self.bodies.iter().all(|&slot| bodies[slot].definition.is_light())
+        self.bodies.iter().all(|&slot| bodies[slot].definition.is_light() && !bodies[slot].is_in_mechanism)
     }
 
     /// For each of its bodies, whether the other is a support: one that is immovable, or not much narrower.
@@ -134,7 +153,8 @@ impl Manifold {
             normal: wide(contact.normal).normalize_or(DVec3::Y),
             arms: contact.arms.map(wide),
             points,
-            law: Law::new([&first.definition, &second.definition]),
+            law: Law::new([&first.definition, &second.definition], None),
+            bond: Bond::default(),
             size: first.size(),
             surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from(wide(contact.normal)),
         })

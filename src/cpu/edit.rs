@@ -18,15 +18,15 @@ impl CpuWorld {
     pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
         let slot = edited.id.slot as usize;
         if slot >= self.bodies.len() {
-            self.bodies.resize(slot + 1, Body { status: status::EMPTY, ..Body::new(edited) });
+            self.bodies.resize(slot + 1, Body { status: status::EMPTY, ..Body::new(edited, self.space) });
         }
         let body = &mut self.bodies[slot];
         let before = body.velocity;
         match *edit {
             // Those that slept with the slot's last body must still be woken.
-            Edit::Insert => *body = Body { island: body.island, ..Body::new(edited) },
+            Edit::Insert => *body = Body { island: body.island, ..Body::new(edited, self.space) },
             Edit::Restore(ref raw) => {
-                *body = Body::new(edited);
+                *body = Body::new(edited, self.space);
                 return body.restore(raw);
             }
             Edit::Remove => (body.status, body.marks) = (status::EMPTY, status::PLACED),
@@ -47,13 +47,14 @@ impl CpuWorld {
             Edit::Target(pose, time) => {
                 let turn = pose.rotation * body.rotation.inverse();
                 let angular = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / time;
-                body.velocity = Twist { linear: (pose.position - body.position) / time, angular };
+                body.velocity = Twist { linear: body.shortest(pose.position - body.position) / time, angular };
             }
             Edit::Wake => {}
         }
         if !(body.velocity.linear.as_vec3().is_finite() && body.velocity.angular.as_vec3().is_finite()) {
             (body.velocity, body.status) = (before, status::SET_ASIDE);
         }
+        body.velocity.angular *= body.definition.free_axes();
         body.marks |= status::STIRRED;
         stir(body);
     }
@@ -67,7 +68,12 @@ impl CpuWorld {
                 return *joint = Some(Joint { definition: definition.clone(), state: **state });
             }
             JointEdit::Remove => *joint = None,
-            JointEdit::Tune => joint.iter_mut().for_each(|joint| joint.definition = definition.clone()),
+            JointEdit::Tune => joint.iter_mut().for_each(|joint| {
+                joint.definition = definition.clone();
+                // A drive that is taken away leaves no load.
+                let undriven = joint.state.axial.iter_mut().zip(definition.drives()).filter(|part| part.1.is_none());
+                undriven.for_each(|(loads, _)| *loads = [0.0; 3]);
+            }),
         }
         definition.bodies.iter().for_each(|id| stir(&mut self.bodies[id.slot as usize]));
     }

@@ -41,23 +41,30 @@ pub fn shares(
             Shape::Compound(compound) => body.position + body.rotation * compound.0.core,
             _ => body.position,
         };
-        let swept = Bounds::Finite {
-            centre: start + 0.5 * path,
+        let swept = |shift: DVec3| Bounds::Finite {
+            centre: start + shift + 0.5 * path,
             radius: 0.5 * path.length() + body.size(),
             half: 0.5 * path.abs() + body.size(),
         };
-        let is_in_reach = |bounds: Bounds| {
+        // The path is moved to the other body's nearest image.
+        let shift_for = |other: &Body| {
+            let way = start + 0.5 * path - other.position;
+            other.shortest(way) - way
+        };
+        let is_in_reach = |bounds: Bounds, other: &Body| {
             let is_small = matches!(bounds, Bounds::Finite { half, .. } if 2.0 * half.max_element() < least_extent);
-            !is_small && swept.overlaps(&bounds)
+            !is_small && swept(shift_for(other)).overlaps(&bounds)
         };
         (0..bodies.len())
             .filter(|&other| {
                 other != slot
-                    && bounds[other].is_some_and(is_in_reach)
+                    && bounds[other].is_some_and(|bounds| is_in_reach(bounds, &bodies[other]))
                     && may_collide(body, &bodies[other])
                     && !are_joined(slot, other)
             })
-            .map(|other| share_against(start, body.size(), path, &turned(other), &motions[other]))
+            .map(|other| {
+                share_against(start + shift_for(&bodies[other]), body.size(), path, &turned(other), &motions[other])
+            })
             .fold(1.0, f64::min)
     };
     (0..bodies.len()).map(share).collect()

@@ -1,22 +1,34 @@
 //! Impacts: the impulse law with restitution, for all contacts at once.
 
+use std::collections::HashMap;
+
 use glam::DMat3;
 
 use super::body::{Body, Motion, Twist};
+use super::mechanisms::{Linkages, Mechanism};
 use super::rows::{Constraint, ROWS, Row, Vector, product};
+use super::wall_maps::WallMaps;
 use crate::model::tuning::IMPACT_PASSES;
 
 /// Works out every impact from the same velocities, and sums the changes for each body.
-pub fn round(bodies: &[Body], constraints: &mut [Constraint], motions: &mut [Motion], substep: f64, threshold: f64) {
+pub fn round(
+    bodies: &[Body],
+    constraints: &mut [Constraint],
+    (mechanisms, linkages): (&[Mechanism], &Linkages),
+    motions: &mut [Motion],
+    wall_maps: &mut WallMaps,
+    substep: f64,
+    threshold: f64,
+) {
     // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
-    let velocities = |constraint: &Constraint| {
+    let velocities = |constraint: &Constraint, motions: &[Motion]| {
         constraint.manifold.bodies.map(|slot| {
             let motion = &motions[slot];
             Twist { linear: motion.free.linear - 0.5 * substep * motion.gravity, ..motion.free }
         })
     };
     let firing: Vec<_> = (constraints.iter_mut())
-        .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint), substep), constraint))
+        .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint, motions), substep), constraint))
         .filter(|(rates, constraint)| rates.iter().any(|&rate| constraint.manifold.law.bounces(rate, threshold)))
         .collect();
     if firing.is_empty() {
@@ -28,29 +40,46 @@ pub fn round(bodies: &[Body], constraints: &mut [Constraint], motions: &mut [Mot
         .iter()
         .flat_map(|(_, constraint)| constraint.manifold.bodies)
         .for_each(|slot| shares[slot] += u32::from(!motions[slot].is_pinned));
-    let impulses: Vec<_> = (firing.into_iter())
-        .map(|(rates, constraint)| {
-            let slots = constraint.manifold.bodies;
-            let sides = slots.map(|slot| {
-                let mut motion = motions[slot].clone();
-                // As in the sweeps, a ball contact keeps the K of plain balls, however a joint slows their turning.
-                if motion.rotation.is_some() && constraint.manifold.is_ball_contact(bodies) {
-                    motion.inverse_inertia = DMat3::from_diagonal(bodies[slot].definition.inverse_inertia());
-                }
-                motion
-            });
-            let shares = slots.map(|slot| f64::from(shares[slot]));
-            let impulse = impact(constraint, &rates, velocities(constraint), sides.each_ref(), shares);
-            constraint.delivered += impulse[0].linear;
-            (slots, impulse)
-        })
-        .collect();
-    for (slots, impulse) in impulses {
-        for (slot, impulse) in slots.into_iter().zip(impulse) {
-            // v += j n / m, and w += I⁻¹ (r × j n).
-            let change = motions[slot].change_from(impulse);
-            motions[slot].free += change;
+    // A mechanism shares itself among all its impacts.
+    let (mut offers, mut struck) = (HashMap::new(), Vec::new());
+    for mechanism in mechanisms {
+        let impacts: u32 = mechanism.0.iter().map(|node| std::mem::replace(&mut shares[node.slot], 1)).sum();
+        if impacts > 0 {
+            let (tree, offered) = mechanism.meet_impacts(impacts, bodies, linkages, motions);
+            offers.extend(mechanism.0.iter().map(|node| node.slot).zip(offered));
+            struck.push((mechanism, tree));
         }
+    }
+
+    let (mut sums, mut blows) = (vec![Twist::default(); motions.len()], Vec::new());
+    for (rates, constraint) in firing {
+        let slots = constraint.manifold.bodies;
+        let sides = slots.map(|slot| {
+            let mut motion = Motion { offer: offers.get(&slot).copied().map(Box::new), ..motions[slot].clone() };
+            // As in the sweeps, a ball contact keeps the K of plain balls, however a joint slows their turning.
+            if motion.rotation.is_some() && constraint.manifold.is_ball_contact(bodies) {
+                motion.inverse_inertia = DMat3::from_diagonal(bodies[slot].definition.inverse_inertia());
+            }
+            motion
+        });
+        let shares = slots.map(|slot| f64::from(shares[slot]));
+        let impulses = impact(constraint, &rates, velocities(constraint, motions), sides.each_ref(), shares);
+        constraint.deliver(impulses, true);
+        // A wall takes half of it at the speed of sliding before, and half at that after.
+        wall_maps.add(bodies, constraint, 0.5 * impulses[0].linear, velocities(constraint, motions));
+        blows.push((&*constraint, 0.5 * impulses[0].linear));
+        slots.into_iter().zip(impulses).for_each(|(slot, impulse)| sums[slot] += impulse);
+    }
+    for (mechanism, tree) in struck {
+        let impulses: Vec<_> = mechanism.0.iter().map(|node| std::mem::take(&mut sums[node.slot])).collect();
+        mechanism.0.iter().zip(tree.solve(&impulses)).for_each(|(node, [change, _])| motions[node.slot].free += change);
+    }
+    for (motion, impulse) in motions.iter_mut().zip(sums) {
+        // v += j n / m, and w += I⁻¹ (r × j n).
+        motion.free += motion.change_from(impulse);
+    }
+    for (constraint, impulse) in blows {
+        wall_maps.add(bodies, constraint, impulse, velocities(constraint, motions));
     }
 }
 
@@ -91,9 +120,7 @@ fn impact(
 
     // Friction follows, from the new velocities, against the sliding direction t.
     for side in 0..2 {
-        let change = bodies[side].response(total[side]);
-        let share = shares[side];
-        velocities[side] += Twist { linear: share * change.linear, angular: share * change.angular };
+        velocities[side] += bodies[side].offered(total[side]) * shares[side];
     }
     let [first, second] =
         [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(manifold.arms[side]));

@@ -36,12 +36,12 @@ pub fn advance(bodies: &[Body], motions: &mut [Motion], substep: f64) {
     }
 }
 
-/// Ends the step: moves the body by `share` of its translation, or sets it aside if the result is not usable.
-pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, substeps: u32) {
+/// Ends the step: moves the body by its translation, or sets it aside if the result is not usable.
+pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, substeps: u32) {
     if body.definition.kind == BodyKind::Static || body.status == status::EMPTY {
         return;
     }
-    let position = body.position + share * motion.moved.linear;
+    let position = body.position + motion.moved.linear;
     let (rotation, angular) = if let Some(rotation) = motion.rotation {
         (rotation, motion.velocity.angular)
     } else if body.is_dynamic() {
@@ -63,7 +63,11 @@ pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, share: f64, sub
 /// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
 /// momentum is kept exactly and the energy does not drift.
 pub fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32) -> (DQuat, DVec3) {
-    let inverse_inertia = body.definition.inverse_inertia();
+    let (inverse_inertia, free) = (body.definition.inverse_inertia(), body.definition.free_axes());
+    // A body that is locked about some axes just keeps its spin about the others.
+    if free != DVec3::ONE {
+        return ((DQuat::from_scaled_axis(turn * free) * start).normalize(), spin * free);
+    }
     let momentum = |spin: DVec3| start * (start.inverse() * spin / inverse_inertia);
     // Angular momentum times the step's length.
     let action = momentum(turn);

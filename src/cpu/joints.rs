@@ -1,13 +1,27 @@
-//! Joints. Each locks some of six directions, and has one coordinate for limits, a motor and a spring.
-//!
-//! A joint is a block of rows like a manifold: it shares its bodies' mass, is as soft, and is swept with them.
+//! Joints, and how they stand. Each locks some of six directions, and up to three of the rest are its coordinates.
+
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 
 use glam::{DMat3, DQuat, DVec3};
 
+use super::CpuWorld;
 use super::body::{Body, Motion, Twist};
-use super::rows::{Row, total};
-use crate::model::softness::{Softness, sweep_weight};
-use crate::model::{JointDefinition, JointKind, JointState, Pose};
+use crate::model::tuning::WHIP_TURN;
+use crate::model::{JointDefinition, JointKind, JointReading, JointState, Periods, Pose};
+
+/// How a joint stands. Its bodies are in the order of `Joint::slots`.
+pub struct Stance {
+    /// Along the joint's own three axes, and then about them. The third is its axis.
+    pub directions: [Twist; 6],
+    /// From each centre of mass to the body's own anchor.
+    pub arms: [DVec3; 2],
+    /// From the second anchor to the first, and the turn by which the locked directions are out.
+    pub error: Twist,
+    pub coordinates: DVec3,
+    /// The turn about the first axis that changes a ball joint's twist by a radian.
+    pub twist_lever: f64,
+}
 
 #[derive(Clone, Debug)]
 pub struct Joint {
@@ -19,8 +33,9 @@ impl Joint {
     pub fn new(definition: &JointDefinition, bodies: &[Body]) -> Self {
         let anchors = definition.anchors.map(DVec3::from);
         let local = [0, 1].map(|side| {
-            let pose = Pose { position: anchors[side], rotation: definition.axes() };
-            bodies[definition.bodies[side].slot as usize].pose_from(DVec3::ZERO).inverse().of(&pose)
+            let body = &bodies[definition.bodies[side].slot as usize];
+            let pose = Pose { position: body.shortest(anchors[side] - body.position), rotation: definition.axes() };
+            body.pose_from(body.position).inverse().of(&pose)
         });
         let state = JointState {
             anchors: local.map(|pose| pose.position.into()),
@@ -35,6 +50,89 @@ impl Joint {
     pub fn slots(&self) -> [usize; 2] {
         [1, 0].map(|side| self.definition.bodies[side].slot as usize)
     }
+
+    /// The numbers of the directions that it locks.
+    pub fn locks(&self) -> &'static [usize] {
+        match self.definition.kind {
+            JointKind::Ball => &[0, 1, 2],
+            JointKind::Hinge => &[0, 1, 2, 3, 4],
+            JointKind::Slider => &[0, 1, 3, 4, 5],
+            JointKind::Fixed => &[0, 1, 2, 3, 4, 5],
+            JointKind::Distance => &[],
+            JointKind::Wheel => &[1, 2, 4],
+        }
+    }
+
+    /// The numbers of its coordinates' directions.
+    pub fn coordinates(&self) -> [usize; 3] {
+        [if matches!(self.definition.kind, JointKind::Slider | JointKind::Distance) { 2 } else { 5 }, 3, 0]
+    }
+
+    /// `between` leads from the second centre of mass to the first.
+    pub fn stance(&self, rotations: [DQuat; 2], between: DVec3, periods: &Periods) -> Stance {
+        let arms = [0, 1].map(|side| rotations[side] * DVec3::from(self.state.anchors[1 - side]));
+        let bases = [0, 1].map(|side| rotations[side] * DQuat::from_array(self.state.axes[1 - side]));
+        let ([first_axis, second_axis], [spoke, up]) =
+            [DVec3::X, DVec3::Y].map(|way| bases.map(|basis| basis * way)).into();
+        let (apart, swing) = (periods.shortest(between + arms[0] - arms[1]), second_axis.cross(first_axis));
+        let turned = bases[1].inverse() * bases[0];
+        let turned = if turned.w < 0.0 { -turned } else { turned };
+        let (twist, twist_lever) = (2.0 * turned.x.atan2(turned.w), 0.5 * (first_axis + second_axis).length());
+        let counted_on = |angle: f64| angle - TAU * ((angle - self.state.angle) / TAU).round();
+        let angle_about = |axis: DVec3, from: DVec3, to: DVec3| from.cross(to).dot(axis).atan2(from.dot(to));
+
+        let rigid = bases[1] * (2.0 * turned.xyz());
+        let (axis, side, twisted, coordinates) = match self.definition.kind {
+            JointKind::Fixed => (second_axis, up, rigid, DVec3::ZERO),
+            JointKind::Slider => (second_axis, up, rigid, DVec3::X * apart.dot(second_axis)),
+            JointKind::Hinge => (second_axis, up, swing, DVec3::X * counted_on(twist)),
+            JointKind::Ball => {
+                let side = if twist_lever > 1e-4 { (first_axis + second_axis).normalize() } else { up };
+                let square = swing.reject_from_normalized(side);
+                let axis = if square.length() > 1e-6 { square.normalize() } else { across(side) };
+                (axis, side, rigid, DVec3::new(swing.length().atan2(second_axis.dot(first_axis)), twist, 0.0))
+            }
+            JointKind::Distance => {
+                let axis = apart.normalize_or(second_axis);
+                (axis, across(axis), rigid, DVec3::X * (apart.length() - self.state.length))
+            }
+            JointKind::Wheel => {
+                let axis = first_axis.reject_from_normalized(up).normalize_or(second_axis);
+                let (spin, steering) = (angle_about(axis, up, spoke), angle_about(up, second_axis, axis));
+                (axis, up, axis.cross(first_axis), DVec3::new(counted_on(spin), steering, apart.dot(up)))
+            }
+        };
+        let axes = DMat3::from_cols(side, axis.cross(side), axis);
+        Stance {
+            directions: Twist::UNITS.map(|unit| Twist { linear: axes * unit.linear, angular: axes * unit.angular }),
+            arms,
+            error: Twist { linear: apart, angular: twisted },
+            coordinates,
+            twist_lever: if self.definition.kind == JointKind::Ball { twist_lever } else { 1.0 },
+        }
+    }
+}
+
+/// A direction square to a unit vector. Like the shaders, it takes -0 as positive.
+fn across(unit: DVec3) -> DVec3 {
+    unit.with_z(unit.z + 0.0).any_orthonormal_pair().0
+}
+
+impl CpuWorld {
+    pub fn joint_reading(&self, slot: u32) -> JointReading {
+        let Some(joint) = &self.joints[slot as usize] else { return JointReading::default() };
+        let ([first, second], state) = (joint.slots().map(|slot| &self.bodies[slot]), &joint.state);
+        let stance =
+            joint.stance([first.rotation, second.rotation], first.position - second.position, &self.space.periods);
+        let motion = first.velocity.at(stance.arms[0]) - second.velocity.at(stance.arms[1] + stance.error.linear);
+        let rows = joint.coordinates().map(|number| stance.directions[number]);
+        let locked = Twist { linear: state.force.into(), angular: state.torque.into() };
+        let load = rows.iter().zip(state.axial).fold(locked, |sum, (&row, loads)| sum + row * loads.iter().sum());
+        let whole = f64::from(!state.is_broken);
+        let rates = [rows[0].dot(motion), whole * (state.axial[0][1] + state.axial[0][2])];
+        let is_wheel = joint.definition.kind == JointKind::Wheel;
+        JointReading::new(is_wheel, stance.coordinates, rates, [whole * load.linear, whole * load.angular])
+    }
 }
 
 /// Gives each dynamic body with a joint the inertia of its present rotation.
@@ -46,201 +144,26 @@ pub fn update_inertia<'a>(
     motions: &mut [Motion],
     substep: f64,
 ) {
-    let mut leverages = std::collections::BTreeMap::<usize, f64>::new();
+    let mut leverages = BTreeMap::<usize, (f64, u32)>::new();
     for joint in joints {
         for (slot, anchor) in
             joint.slots().into_iter().rev().zip(joint.state.anchors).filter(|&(slot, _)| bodies[slot].is_dynamic())
         {
-            let leverage = leverages.entry(slot).or_default();
-            *leverage = leverage.max(joint.state.tension * DVec3::from(anchor).length());
+            let (leverage, count) = leverages.entry(slot).or_default();
+            (*leverage, *count) = (leverage.max(joint.state.tension * DVec3::from(anchor).length()), *count + 1);
         }
     }
-    for (slot, leverage) in leverages {
+    for (slot, (leverage, count)) in leverages {
         let (body, motion) = (&bodies[slot], &mut motions[slot]);
-        let quickest = (leverage * substep * substep * motion.parts(true)).recip();
-        let axes = DMat3::from_quat(*motion.rotation.get_or_insert(body.rotation));
-        motion.inverse_inertia = axes
-            * DMat3::from_diagonal(body.definition.inverse_inertia().min(DVec3::splat(quickest)))
-            * axes.transpose();
+        let parts = if body.is_in_mechanism { count.into() } else { motion.parts(true) };
+        let quickest = (leverage * substep * substep * parts).recip();
+        let rotation = *motion.rotation.get_or_insert(body.rotation);
+        (motion.joints, motion.moments) =
+            (count, body.definition.inverse_inertia().min(DVec3::splat(quickest)).recip());
+        motion.inverse_inertia = body.inverse_inertia_at(rotation, motion.moments.recip());
+        // The added inertia spins with energy that came from nowhere, and a whip would feed on that.
+        let added = 1.0 - body.definition.inverse_inertia().recip() / motion.moments;
+        let spin = rotation.inverse() * motion.velocity.angular;
+        motion.velocity.angular -= rotation * (spin * added * (substep / WHIP_TURN * spin).length_squared().min(1.0));
     }
-}
-
-/// A joint in one substep.
-#[derive(Clone, Debug, Default)]
-pub struct Linkage {
-    pub joint: usize,
-    pub bodies: [usize; 2],
-    /// The locked directions, and then the coordinate.
-    rows: Vec<Row>,
-    biases: Vec<f64>,
-    /// Along the locked directions.
-    locked: Vec<f64>,
-    /// Along the coordinate: from the limits, the motor and the spring.
-    axial: DVec3,
-    coordinate: f64,
-    /// What curved paths add to the coordinate's rate.
-    drift: f64,
-}
-
-impl Linkage {
-    /// From where the bodies now are, warm started by the joint's last loads.
-    pub fn new(index: usize, joint: &Joint, bodies: &[Body], motions: &[Motion], softness: &Softness) -> Self {
-        let (slots, state, h) = (joint.slots(), &joint.state, softness.substep);
-        let rotations = slots.map(|slot| {
-            motions[slot]
-                .rotation
-                .unwrap_or(DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation)
-        });
-        let own_arms = [0, 1].map(|side| rotations[side] * DVec3::from(state.anchors[1 - side]));
-        let bases = [0, 1].map(|side| rotations[side] * DQuat::from_array(state.axes[1 - side]));
-        let [first, second] = slots.map(|slot| bodies[slot].position + motions[slot].moved.linear);
-        // Both impulses act at the first anchor, so that they keep the angular momentum.
-        let arms = [own_arms[0], first - second + own_arms[0]];
-        let apart = arms[1] - own_arms[1];
-
-        // The anchors move on curves, which part them further in a substep than their velocities say.
-        let velocities = slots.map(|slot| motions[slot].free);
-        let rim = [0, 1].map(|side| velocities[side].angular.cross(own_arms[side]));
-        let curving_of = |turn: DVec3, rim: DVec3| 0.5 * turn.cross(rim) / (1.0 + turn.length_squared());
-        let curving = curving_of(h * velocities[0].angular, rim[0]) - curving_of(h * velocities[1].angular, rim[1]);
-
-        let ([first_axis, mut axis], turned) = (bases.map(|basis| basis * DVec3::X), bases[1].inverse() * bases[0]);
-        let swing = axis.cross(first_axis);
-        let (mut twisted, mut drift) = (bases[1] * (2.0 * turned.w.signum() * turned.xyz()), 0.0);
-        // The numbers of linear and of angular directions that are locked, of two across the axis and one along it.
-        let (coordinate, [linear, angular]) = match joint.definition.kind {
-            JointKind::Fixed => (0.0, [3, 3]),
-            JointKind::Slider => (apart.dot(axis), [2, 3]),
-            JointKind::Hinge => {
-                twisted = swing;
-                let change = 2.0 * turned.x.atan2(turned.w) - state.angle;
-                (state.angle + change - std::f64::consts::TAU * (change / std::f64::consts::TAU).round(), [3, 2])
-            }
-            JointKind::Ball => {
-                let angle = swing.length().atan2(axis.dot(first_axis));
-                axis = swing.normalize_or(axis.any_orthonormal_pair().0);
-                (angle, [3, 0])
-            }
-            JointKind::Distance => {
-                axis = apart.normalize_or(axis);
-                let sideways =
-                    h * (velocities[0].linear + rim[0] - velocities[1].linear - rim[1]).reject_from_normalized(axis);
-                drift = curving.dot(axis) + ((apart + sideways).length() - apart.length()) / h;
-                (apart.length() - state.length, [0, 0])
-            }
-        };
-
-        let directions = [axis.any_orthonormal_pair().0, axis.any_orthonormal_pair().1, axis];
-        let mut linkage = Self {
-            joint: index,
-            bodies: slots,
-            axial: DVec3::from(state.axial) * h,
-            coordinate,
-            drift,
-            ..Self::default()
-        };
-        let pushes = directions[..linear]
-            .iter()
-            .map(|&way| (way, Row::push(way, arms), softness.recovery * apart + curving, state.force));
-        let turns =
-            directions[..angular].iter().map(|&way| (way, Row::turn(way), softness.recovery * twisted, state.torque));
-        for (direction, row, bias, load) in pushes.chain(turns) {
-            linkage.rows.push(row);
-            linkage.biases.push(direction.dot(bias));
-            linkage.locked.push(direction.dot(load.into()) * h);
-        }
-        linkage.rows.push(if linear < 3 { Row::push(axis, arms) } else { Row::turn(axis) });
-        linkage
-    }
-
-    pub fn total(&self) -> [Twist; 2] {
-        total(&self.rows, &[&self.locked[..], &[self.axial.element_sum()]].concat())
-    }
-
-    /// The locked directions are solved together and exactly, and then the coordinate with those giving way only by their softness.
-    pub fn sweep(&mut self, definition: &JointDefinition, motions: &[Motion], softness: &Softness, index: u32) {
-        let (bodies, weight, count) = (self.bodies.map(|slot| &motions[slot]), sweep_weight(index), self.locked.len());
-        let coupling = |row: usize, other: usize| {
-            self.rows[row].coupling(&self.rows[other], bodies, bodies.map(|body| body.parts(true)))
-        };
-        let rate = |row: usize| self.rows[row].rate(bodies.map(|body| body.velocity));
-        let augmented =
-            |row: usize| (0..=count).map(|other| coupling(row, other)).chain([rate(row) + self.biases[row]]).collect();
-        let solved = eliminate((0..count).map(augmented).collect());
-        let (reaction, stopping) =
-            (|row: usize| solved[row][count] / (1.0 + softness.compliance), |row: usize| solved[row][count + 1]);
-        let soft = softness.compliance;
-        let change: Vec<_> =
-            (0..count).map(|row| -weight * (stopping(row) + soft * self.locked[row]) / (1.0 + soft)).collect();
-
-        let before = self.axial;
-        if definition.kind != JointKind::Fixed {
-            let response =
-                coupling(count, count) - (0..count).map(|row| coupling(count, row) * reaction(row)).sum::<f64>();
-            let remaining =
-                weight * rate(count) + (0..count).map(|row| coupling(count, row) * change[row]).sum::<f64>();
-            self.axial =
-                self.solve_axial(definition, remaining, response.max(1e-12 * coupling(count, count)), weight, softness);
-        }
-        for (row, impulse) in self.locked.iter_mut().enumerate() {
-            *impulse += change[row] - reaction(row) * (self.axial - before).element_sum();
-        }
-    }
-
-    fn solve_axial(
-        &self,
-        definition: &JointDefinition,
-        mut rate: f64,
-        response: f64,
-        weight: f64,
-        softness: &Softness,
-    ) -> DVec3 {
-        let (h, [mut limit, mut motor, mut spring]) = (softness.substep, self.axial.into());
-        let [[stiffness, damping], [speed, strength], [lower, upper]] =
-            [definition.spring, definition.motor, definition.range()].map(|pair| pair.map(f64::from));
-        // A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next.
-        let drag = h * ((stiffness * h * h * response).min(1.0) * h * stiffness + damping);
-        spring -= (weight * (spring + h * stiffness * self.coordinate) + drag * rate) / (1.0 + drag * response);
-        rate += response * (spring - self.axial.z);
-
-        motor = (motor - (rate - weight * speed) / response).max(-h * strength).min(h * strength);
-        rate += response * (motor - self.axial.y);
-
-        // A limit may be reached within the substep and no more, and is got back to a fraction at a time.
-        let bias = |room: f64| room * if room > 0.0 { 1.0 / h } else { softness.recovery };
-        let soft = rate + weight * (self.drift + softness.compliance * response * limit);
-        let wanted = |bias: f64| limit - (soft + weight * bias) / (response * (1.0 + softness.compliance));
-        limit = wanted(bias(self.coordinate - lower)).max(0.0) + wanted(-bias(upper - self.coordinate)).min(0.0);
-        DVec3::new(limit, motor, spring)
-    }
-
-    /// Ends the substep: keeps the loads, or breaks the joint and gives the force that did so.
-    pub fn settle(&self, joint: &mut Joint, substep: f64) -> Option<f64> {
-        let force = self.total()[0].linear.length() / substep;
-        joint.state.is_broken = joint.definition.break_force.is_some_and(|strength| force > strength.into());
-        let (mut linear, mut angular) = (DVec3::ZERO, DVec3::ZERO);
-        for (Row([own, _]), &impulse) in self.rows.iter().zip(&self.locked) {
-            linear += own.linear * impulse;
-            angular += if own.linear == DVec3::ZERO { own.angular * impulse } else { DVec3::ZERO };
-        }
-        if (linear + angular + self.axial).is_finite() {
-            [joint.state.force, joint.state.torque, joint.state.axial] =
-                [linear, angular, self.axial].map(|load| (load / substep).into());
-            (joint.state.angle, joint.state.tension) = (self.coordinate, force);
-        }
-        joint.state.is_broken.then_some(force)
-    }
-}
-
-/// Gauss and Jordan's elimination, of a positive definite matrix with right-hand sides beside it.
-fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
-    for pivot in 0..rows.len() {
-        let unit: Vec<_> = rows[pivot].iter().map(|entry| entry / rows[pivot][pivot]).collect();
-        for row in &mut rows {
-            let factor = row[pivot];
-            row.iter_mut().zip(&unit).for_each(|(entry, unit)| *entry -= factor * unit);
-        }
-        rows[pivot] = unit;
-    }
-    rows
 }

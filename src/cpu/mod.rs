@@ -9,14 +9,19 @@ mod body;
 mod bounds;
 mod box_contacts;
 mod brace;
+mod clump_contacts;
+mod cohesion;
 mod contact_law;
 mod contacts;
 mod edit;
+mod hits;
 mod hold_back;
 mod impacts;
 mod integrate;
 mod joints;
 mod keep_out;
+mod linkage;
+mod mechanisms;
 mod pairs;
 mod piece_contacts;
 mod pieces;
@@ -24,20 +29,24 @@ mod queries;
 mod reports;
 mod rims;
 mod rows;
+mod rules;
 mod seams;
 mod separation;
 mod sleep;
+mod spatial;
 mod step;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod turning;
 mod untangle;
+mod wall_maps;
 mod warm_start;
 
 use crate::model::{ContactSummary, News, RawState, RawWorld, Result, Settings, StepReport, tuning};
 use crate::trace::{Trace, TracedContact};
-use body::Body;
+use body::{Body, Space};
 use bounds::Horizon;
 use joints::Joint;
 
@@ -47,6 +56,8 @@ pub(crate) struct CpuWorld {
     bodies: Vec<Body>,
     joints: Vec<Option<Joint>>,
     history: warm_start::History,
+    space: Space,
+    pub wall_maps: wall_maps::WallMaps,
     /// The next step takes these in place of its own, so that `check` can compare the solvers alone.
     pub given_contacts: Option<Vec<TracedContact>>,
     pub steps: u64,
@@ -60,6 +71,14 @@ impl CpuWorld {
             .iter()
             .enumerate()
             .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
+    }
+
+    /// Takes up what the settings say of space.
+    pub fn configure(&mut self, settings: &Settings) {
+        let space = Space { periods: settings.periods(), bridge_reach: settings.bridge_reach() };
+        let has_moved = std::mem::replace(&mut self.space, space).periods != space.periods;
+        self.bodies.iter_mut().for_each(|body| body.space = space);
+        self.bodies.iter_mut().filter(|_| has_moved).for_each(Body::wrap);
     }
 
     pub fn state(&self, slot: u32) -> RawState {

@@ -36,6 +36,14 @@ pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]
             bounds.map(|bounds| (bodies[slot].definition.world, bounds.interval(axis), slot, bounds))
         })
         .collect();
+    // Where the axis repeats, so does the list.
+    let periods = bodies.first().map(|body| body.space.periods).unwrap_or_default();
+    let period = periods.lengths[axis];
+    let repeating = sorted.iter().filter(|entry| period > 0.0 && bodies[entry.2].repeats());
+    let images: Vec<_> = repeating
+        .map(|&(world, (low, high), slot, bounds)| (world, (low + period, high + period), slot, bounds))
+        .collect();
+    sorted.extend(images);
     sorted.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.0.total_cmp(&other.1.0)));
 
     let mut pairs = Vec::new();
@@ -43,7 +51,9 @@ pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]
         let ahead = sorted[index + 1..].iter().take_while(|other| other.0 == world && other.1.0 <= high);
         for &(_, _, other, other_bounds) in ahead {
             let [one, two] = [&bodies[slot], &bodies[other]];
-            if bounds.overlaps(&other_bounds) && (may_collide(one, two) || may_sense(one, two) || may_sense(two, one)) {
+            let meet = bounds.overlaps(&other_bounds)
+                || (one.repeats() && two.repeats() && bounds.overlaps_image(&other_bounds, &periods));
+            if meet && slot != other && (may_collide(one, two) || may_sense(one, two) || may_sense(two, one)) {
                 pairs.push([slot.min(other), slot.max(other)]);
             }
         }
@@ -52,6 +62,7 @@ pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]
         }
     }
     pairs.sort_unstable();
+    pairs.dedup();
     Ok(pairs)
 }
 

@@ -18,8 +18,7 @@ pub fn candidates<'a>(approach: &Approach<'a>) -> Vec<[Piece<'a>; 2]> {
         let axes = DMat3::from_quat(into_second * part.pose.rotation).abs();
         let half = axes * (part.half_extents() - part.skin()) + part.skin() + approach.margin;
         let start = into_second * (part.pose.position + approach.between);
-        let found =
-            pieces_near(second.shape(), second.pose_from(first.position), start, into_second * approach.along, half);
+        let found = pieces_near(second.shape(), second.seen_from(first), start, into_second * approach.along, half);
         found.into_iter().map(move |piece| [part, piece])
     };
     first.pieces_from(first.position).into_iter().flat_map(near_part).collect()

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::CpuWorld;
 use super::approach::Approach;
+use super::body::{Motion, Twist};
 use super::bounds::Horizon;
 use super::pairs::may_sense;
 use super::piece_contacts::candidates;
@@ -11,7 +12,7 @@ use super::rows::Constraint;
 use super::separation::encounter;
 use super::warm_start::is_dormant;
 use crate::model::tuning::{AHEAD, SKIN};
-use crate::model::{Meeting, RawContact, Sighting};
+use crate::model::{Meeting, RawContact, Sighting, whole_blow};
 
 impl CpuWorld {
     fn sighting(&self, slots: [usize; 2], meeting: Meeting) -> Sighting {
@@ -24,17 +25,38 @@ impl CpuWorld {
             point: Vec3::ZERO,
             normal: Vec3::ZERO,
             impulse: Vec3::ZERO,
+            torques: [Vec3::ZERO; 2],
         }
     }
 
     /// The history has no point, so that of the body's bounding box is taken.
-    fn dormant_sighting(&self, contact: &RawContact, time_step: f64) -> Sighting {
+    fn dormant_sighting(&self, contact: &RawContact, motions: &[Motion], time_step: f64) -> Sighting {
         let (slots, force) = (contact.slots.map(|slot| slot as usize), DVec3::from(contact.force));
         let (body, normal) =
             (&self.bodies[slots[0]], DVec3::from(contact.normal).normalize_or(force.normalize_or_zero()));
         let reach = body.support(normal).min(body.measures.outer);
         let [point, normal, impulse] = [body.position - reach * normal, normal, force * time_step].map(DVec3::as_vec3);
-        Sighting { point, normal, impulse, ..self.sighting(slots, Meeting::Dormant) }
+        // A ball contact from the GPU has only its rolling torque.
+        let lever = if contact.normal == [0.0; 3] { -reach * normal.as_dvec3() } else { DVec3::ZERO };
+        let first = Twist { linear: force, angular: DVec3::from(contact.torque) + lever.cross(force) } * time_step;
+        let between = body.way_from(&self.bodies[slots[1]]);
+        let second = Twist { angular: first.angular + between.cross(first.linear), ..first } * -1.0;
+        Sighting {
+            point,
+            normal,
+            impulse,
+            torques: self.about_origins(slots, [first, second], motions),
+            ..self.sighting(slots, Meeting::Dormant)
+        }
+    }
+
+    /// From the impulses about two bodies' centres of mass. One with a joint has made the step's turn by now.
+    fn about_origins(&self, slots: [usize; 2], impulses: [Twist; 2], motions: &[Motion]) -> [Vec3; 2] {
+        [0, 1].map(|side| {
+            let body = &self.bodies[slots[side]];
+            let centre = body.centre(motions[slots[side]].rotation.unwrap_or(body.rotation));
+            (impulses[side].angular + centre.cross(impulses[side].linear)).as_vec3()
+        })
     }
 
     /// Taken before the bodies move.
@@ -42,6 +64,7 @@ impl CpuWorld {
         &self,
         pairs: &[[usize; 2]],
         constraints: &[Constraint],
+        motions: &[Motion],
         horizon: &Horizon,
     ) -> Vec<Sighting> {
         let is_reported = |slots: &[usize; 2]| slots.iter().any(|&slot| self.bodies[slot].definition.is_reported());
@@ -51,14 +74,24 @@ impl CpuWorld {
                 let gap = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
                 let point =
                     self.bodies[manifold.bodies[0]].position + manifold.arms[0] - gap.max(0.0) * manifold.normal;
-                let [point, normal, impulse] = [point, manifold.normal, constraint.delivered].map(DVec3::as_vec3);
+                let [point, normal, impulse] =
+                    [point, manifold.normal, constraint.delivered[0].linear].map(DVec3::as_vec3);
                 Sighting {
                     point,
                     normal,
                     impulse,
+                    torques: self.about_origins(manifold.bodies, constraint.delivered, motions),
                     ..self.sighting(manifold.bodies, Meeting::Contact { is_near: gap < 0.5 * SKIN * manifold.size })
                 }
             });
+        let hits = constraints.iter().filter(|constraint| constraint.blow.speed > 0.0).map(
+            |Constraint { manifold, blow, .. }| {
+                let (speed, normal) = (blow.speed as f32, manifold.normal.as_vec3());
+                let impulse = normal * whole_blow(speed, blow.parts.map(|part| part as f32));
+                let meeting = Meeting::Hit { speed, is_early: blow.is_early, is_late: blow.is_going_on };
+                Sighting { point: blow.point.as_vec3(), normal, impulse, ..self.sighting(manifold.bodies, meeting) }
+            },
+        );
         let remembered = self.history.values().filter(|contact| is_dormant(contact, &self.bodies));
         let dormant = remembered.filter(|contact| is_reported(&contact.slots.map(|slot| slot as usize)));
         let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
@@ -71,7 +104,7 @@ impl CpuWorld {
             }
         };
         let sensed = pairs.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).filter(is_sensed);
-        let others = dormant.map(|contact| self.dormant_sighting(contact, horizon.time));
-        contacts.chain(others).chain(sensed.map(|slots| self.sighting(slots, Meeting::Sensed))).collect()
+        let others = dormant.map(|contact| self.dormant_sighting(contact, motions, horizon.time));
+        contacts.chain(hits).chain(others).chain(sensed.map(|slots| self.sighting(slots, Meeting::Sensed))).collect()
     }
 }

@@ -20,7 +20,7 @@ pub fn follow(bodies: &[Body], constraints: &mut [Constraint], motions: &[Motion
         let is_on_rim = matches!(body.shape(), Shape::Cylinder { .. })
             && (ON_RIM_FROM..ON_RIM_UNTIL).contains(&(body.rotation * DVec3::Y).dot(normal).abs());
         let is_conveyed = manifold.bodies.iter().any(|&slot| bodies[slot].definition.surface_velocity() != [0.0; 3]);
-        if !is_on_rim || is_conveyed || motion.rotation.is_some() {
+        if !is_on_rim || is_conveyed || motion.rotation.is_some() || body.definition.free_axes() != DVec3::ONE {
             continue;
         }
         let (spin, taken) = (motion.velocity.angular, manifold.points[0].arm);

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::body::{Body, Motion, Twist};
 use super::contacts::Manifold;
+use super::hits::Blow;
 use crate::model::softness::Softness;
 
 /// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, the twist about the normal, and the
@@ -33,7 +34,7 @@ impl Row {
 
     /// `c = n · ((v1 + w1 × r1) - (v2 + w2 × r2))`. Negative is colliding, zero resting, positive parting.
     pub fn rate(&self, velocities: [Twist; 2]) -> f64 {
-        (0..2).map(|side| dot(self.0[side], velocities[side])).sum()
+        (0..2).map(|side| self.0[side].dot(velocities[side])).sum()
     }
 
     /// How much a unit impulse along `other` changes this row's rate. For a row with itself and no sharing, this is
@@ -41,16 +42,12 @@ impl Row {
     ///
     /// A body that `shares` contacts push at once offers each only that part of its mass, so their sum cannot overshoot.
     pub fn coupling(&self, other: &Self, bodies: [&Motion; 2], shares: [f64; 2]) -> f64 {
-        (0..2).map(|side| shares[side] * dot(self.0[side], bodies[side].response(other.0[side]))).sum()
+        (0..2).map(|side| shares[side] * self.0[side].dot(bodies[side].offered(other.0[side]))).sum()
     }
 
     pub fn scaled(&self, impulse: f64) -> [Twist; 2] {
-        self.0.map(|twist| Twist { linear: twist.linear * impulse, angular: twist.angular * impulse })
+        self.0.map(|twist| twist * impulse)
     }
-}
-
-fn dot(one: Twist, other: Twist) -> f64 {
-    one.linear.dot(other.linear) + one.angular.dot(other.angular)
 }
 
 #[derive(Clone, Debug)]
@@ -65,8 +62,11 @@ pub struct Constraint {
     pub impulse: Vector,
     /// Added to each row's rate: the solver drives the sum to zero.
     pub bias: Vector,
-    /// The impulse on the first body so far in this step, N s.
-    pub delivered: DVec3,
+    /// The most that each point can pull with in this substep, N s.
+    pub holds: [f64; 4],
+    /// The impulses on the two bodies so far in this step.
+    pub delivered: [Twist; 2],
+    pub blow: Blow,
 }
 
 impl Constraint {
@@ -91,7 +91,9 @@ impl Constraint {
             coupling: Matrix::default(),
             impulse: [0.0; ROWS],
             bias: [0.0; ROWS],
-            delivered: DVec3::ZERO,
+            holds: [0.0; 4],
+            delivered: Default::default(),
+            blow: Blow::default(),
         };
         constraint.couple(motions);
         constraint
@@ -101,6 +103,14 @@ impl Constraint {
         let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
         let parts = [0, 1].map(|side| bodies[side].parts(self.supports[side]));
         self.coupling = self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, parts)));
+    }
+
+    /// Takes note of the impulses on the two bodies, from an impact or else from a substep's sweeps.
+    pub fn deliver(&mut self, impulses: [Twist; 2], is_impact: bool) {
+        self.delivered = [0, 1].map(|side| self.delivered[side] + impulses[side]);
+        if self.blow.is_going_on {
+            self.blow.parts[usize::from(!is_impact)] += impulses[0].linear.dot(self.manifold.normal);
+        }
     }
 
     /// The indices of the normal rows in use.

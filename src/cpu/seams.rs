@@ -8,9 +8,9 @@ use super::body::{Body, Motion};
 use super::contacts::Manifold;
 use super::pieces::{Piece, piece};
 use crate::model::Shape;
-use crate::model::tuning::{NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+use crate::model::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
 
-pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold]) {
+pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], time_step: f64) {
     let mut tiles = vec![Vec::new(); bodies.len()];
     for (index, manifold) in manifolds.iter().enumerate() {
         let tile = &bodies[manifold.bodies[1]];
@@ -20,17 +20,19 @@ pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold]) {
     }
     for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= SEAM_CONTACTS) {
         for &index in own {
-            if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index])) {
+            if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index], time_step)) {
                 manifolds[index].points.iter_mut().for_each(|point| point.separation = NO_POINT);
             }
         }
     }
 }
 
-fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold) -> bool {
+fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold, time_step: f64) -> bool {
+    // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
+    let turn = bodies[hidden.bodies[1]].velocity.angular.length() * AHEAD * time_step;
     let tile = |manifold: &Manifold| {
         let body = &bodies[manifold.bodies[1]];
-        piece(body.shape(), body.pose_from(bodies[manifold.bodies[0]].position), manifold.nodes[1])
+        piece(body.shape(), body.seen_from(&bodies[manifold.bodies[0]]), manifold.nodes[1])
     };
     // Whether a tile lies wholly behind the flat face that a contact is on.
     let is_behind = |back: Piece<'_>, contact: &Manifold| {
@@ -42,7 +44,7 @@ fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold) -> bool {
             && normal.dot(back.support(normal) - front.support(normal)) + back.skin() <= SLOP * cover.size
     };
     // Two faces of a ridge each lie behind the other, and both must stay.
-    cover.normal.distance(hidden.normal) > SEAM_TURN
+    cover.normal.distance(hidden.normal) > SEAM_TURN + turn
         && cover.nodes[0] == hidden.nodes[0]
         && cover.is_ball_contact(bodies) == hidden.is_ball_contact(bodies)
         && bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()

@@ -41,7 +41,9 @@ pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     let moved = motion.moved.linear.length().max(motion.moved.angular.length() * body.measures.outer);
     let pace = if motion.rotation.is_some() { surface_speed } else { moved / settings.time_step() };
     // A body that touches nothing is at rest only if it is all but still.
-    let share = [0.01, LONE_SHARE].get(motion.contacts as usize).unwrap_or(&1.0);
+    let share = [0.01, LONE_SHARE]
+        .get((motion.contacts + motion.joints * u32::from(body.is_in_mechanism)) as usize)
+        .unwrap_or(&1.0);
     if pace > share * slow {
         return Rest { activity: status::IDLE, ..Rest::default() };
     }

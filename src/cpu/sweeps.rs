@@ -2,22 +2,26 @@
 
 use glam::DVec3;
 
-use super::body::Motion;
-use super::joints::Linkage;
-use super::rows::{Constraint, ROLLS, ROWS, TANGENTS, TWIST, Vector, product};
+use super::body::{Body, Motion, Twist};
+use super::cohesion;
+use super::mechanisms::Linkages;
+use super::rows::{Constraint, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
 use crate::model::softness::{Softness, sweep_weight};
 use crate::model::tuning::{GLANCE, SWEEP_PASSES};
 
-/// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses.
-pub fn gather(constraints: &[Constraint], linkages: &[Linkage], motions: &mut [Motion]) {
-    motions.iter_mut().for_each(|motion| motion.velocity = motion.free);
+/// `v = v* + M⁻¹ Σ Jᵀ λ`, with true masses and whole impulses. A mechanism's body keeps what its last solve gave it, and
+/// the sum is left for the next.
+pub fn gather(bodies: &[Body], constraints: &[Constraint], linkages: &Linkages, motions: &mut [Motion]) {
+    motions.iter_mut().for_each(|motion| motion.gathered = Twist::default());
     let contacts =
         constraints.iter().map(|constraint| (constraint.manifold.bodies, constraint.total(&constraint.impulse)));
-    for (slots, impulses) in contacts.chain(linkages.iter().map(|linkage| (linkage.bodies, linkage.total()))) {
-        for (slot, impulse) in slots.into_iter().zip(impulses) {
-            let change = motions[slot].change_from(impulse);
-            motions[slot].velocity += change;
-        }
+    let swept = linkages.values().filter(|linkage| linkage.hanging.is_none());
+    for (slots, impulses) in contacts.chain(swept.map(|linkage| (linkage.bodies, linkage.total()))) {
+        slots.into_iter().zip(impulses).for_each(|(slot, impulse)| motions[slot].gathered += impulse);
+    }
+    for (body, motion) in bodies.iter().zip(motions) {
+        motion.velocity =
+            motion.free + if body.is_in_mechanism { motion.carried } else { motion.change_from(motion.gathered) };
     }
 }
 
@@ -29,10 +33,27 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
         // round would find another normal. So there it is stopped at once.
         let passing = (velocities[0].linear - velocities[1].linear).reject_from_normalized(manifold.normal);
         let glances = is_last && passing.length() * softness.substep > GLANCE * manifold.size;
-        for point in constraint.points() {
-            let (gap, load) = (constraint.separation(point, motions), constraint.load(point, softness));
+        let gap_at = |point: usize| {
+            let gap = constraint.separation(point, motions);
             let stops = glances && gap + softness.substep * constraint.rows[point].rate(velocities) < 0.0;
-            let bias = manifold.law.bias(if stops { gap.min(0.0) } else { gap }, manifold.size, load, softness);
+            if stops { gap.min(0.0) } else { gap }
+        };
+        let gaps: Vec<_> = constraint.points().map(gap_at).collect();
+        let (least, push) = (
+            gaps.iter().copied().fold(f64::INFINITY, f64::min),
+            constraint.impulse[constraint.points()].iter().sum::<f64>(),
+        );
+        // Bodies that have just bounced, or are about to meet, touch as well.
+        let is_bridged =
+            push != 0.0 || least < softness.substep * Row::push(manifold.normal, manifold.arms).rate(velocities).abs();
+        let reach = cohesion::reach(manifold.size, push < 0.0);
+        constraint.holds = manifold.shared(manifold.bond.hold(least, reach, is_bridged) * softness.substep);
+        for (point, gap) in gaps.into_iter().enumerate() {
+            // A point that is held stays on the contact's spring, on both sides of zero.
+            let bias = match constraint.holds[point] > 0.0 && gap > 0.0 && gap <= reach {
+                true => softness.recovery * gap,
+                false => manifold.law.bias(gap, manifold.size, constraint.load(point, softness), softness),
+            };
             constraint.bias[point] = bias + manifold.surface_velocity.dot(manifold.normal);
         }
         for row in TANGENTS {
@@ -54,7 +75,7 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             stiffness[point][constraint.points()].iter_mut().for_each(|entry| *entry *= 1.0 + softness.compliance);
         }
 
-        let start = constraint.impulse;
+        let (start, holds) = (constraint.impulse, constraint.holds);
         let mut impulse = start;
         let remaining = |row: usize, impulse: &Vector| {
             weight * residual[row]
@@ -62,12 +83,14 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
         };
         // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
         let mut pushing = [0.0; ROWS];
-        for point in constraint.points().filter(|&point| start[point] > 0.0 || residual[point] < 0.0) {
+        for point in constraint.points().filter(|&point| start[point] > -holds[point] || residual[point] < 0.0) {
             pushing[point] = 1.0;
         }
         let together = product(&pushing, &stiffness.map(|row| product(&row, &pushing, 0..ROWS)), 0..ROWS);
         let shift = -weight * product(&pushing, &residual, 0..ROWS) / together.max(1e-300);
-        constraint.points().for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift));
+        constraint
+            .points()
+            .for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift, holds[point]));
 
         // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one
         // step length serves them all, so that the impulse opposes the motion in every direction.
@@ -86,12 +109,13 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
         };
         for _ in 0..SWEEP_PASSES {
             for point in constraint.points() {
-                impulse[point] =
-                    law.allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point]);
+                impulse[point] = law
+                    .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
-            let push: f64 = impulse[constraint.points()].iter().sum();
-            let moment = |point: usize| impulse[point] * manifold.points[point].arm.distance(manifold.arms[0]);
+            let pressed = |point: usize| impulse[point] + holds[point];
+            let push: f64 = constraint.points().map(pressed).sum();
+            let moment = |point: usize| pressed(point) * manifold.points[point].arm.distance(manifold.arms[0]);
             let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
             let lever = if lever > 1e-4 * manifold.size { lever } else { 0.0 };
             solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));

@@ -11,7 +11,7 @@ fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
     let horizon = Horizon::of_step(&Settings::default());
     for seed in 0..4 {
         let bodies: Vec<_> = (jumble(400, seed, seed % 2 == 0).unwrap().iter().zip(0..))
-            .map(|(definition, slot)| Body::new(Edited { id: BodyId::from_bits(slot), definition }))
+            .map(|(definition, slot)| Body::new(Edited { id: BodyId::from_bits(slot), definition }, Default::default()))
             .collect();
         let bounds: Vec<_> = bodies.iter().map(|body| Bounds::new(body, &horizon)).collect();
         let found = pairs::find(&bodies, &bounds).unwrap();

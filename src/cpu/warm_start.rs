@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use glam::{DMat2, DVec2, DVec3};
 
 use super::body::Body;
+use super::cohesion;
 use super::rows::{Constraint, ROLLS, TANGENTS, TWIST};
-use crate::model::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK, TOUCHING};
+use crate::model::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
 use crate::model::{RawContact, status};
 
 /// By slots and feature.
@@ -50,9 +51,11 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let memory = history.get(&(manifold.bodies.map(|slot| slot as u32), manifold.feature()));
         let Some(memory) = memory.filter(|_| !is_placed) else { continue };
         let (normal, force) = (manifold.normal, DVec3::from(memory.force) * substep);
-        let (load, is_whole) = (force.dot(normal), memory.normal != [0.0; 3]);
+        let hold = manifold.bond.hold(manifold.least_gap(), cohesion::reach(manifold.size, true), true) * substep;
+        let (load, is_whole) = ((force.dot(normal) + hold).max(1e-6 * hold), memory.normal != [0.0; 3]);
         if (is_whole && normal.dot(DVec3::from(memory.normal).normalize()) < SAME_NORMAL)
             || load <= 0.0
+            || force.dot(normal) == 0.0
             || manifold.points[0].separation >= NO_POINT
         {
             continue;
@@ -63,11 +66,10 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let flat = |vector: DVec3| DVec2::from(tangents.map(|tangent| tangent.dot(vector)));
         let places: Vec<_> = manifold.points.iter().map(|point| flat(point.arm - manifold.arms[0])).collect();
         // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-        // But a load's tilt can lift a point that bears it, by up to the depth of the deepest.
-        let deepest = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min).abs();
-        let touch = manifold.points.iter().map(|point| point.separation <= deepest + TOUCHING * manifold.size);
-        for (point, share) in spread(&places, touch, flat(normal.cross(torque)) / load).into_iter().enumerate() {
-            constraint.impulse[point] = share * load;
+        let (shares, holds) =
+            (spread(&places, manifold.touching(), flat(normal.cross(torque)) / load), manifold.shared(hold));
+        for (point, share) in shares.into_iter().enumerate() {
+            constraint.impulse[point] = share * load - holds[point];
         }
         [constraint.impulse[TANGENTS[0]], constraint.impulse[TANGENTS[1]]] = flat(force).into();
         constraint.impulse[TWIST] = if places.len() > 1 { torque.dot(normal) } else { 0.0 };

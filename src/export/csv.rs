@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::frame::SHAPES;
-use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
+use super::frame::{ENTRY, SHAPES};
+use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use crate::Up;
 
-const COLUMNS: [(&str, &str); 9] = [
+const COLUMNS: [(&str, &str); 11] = [
     ("step", "The number of steps taken"),
     ("time", "s"),
     ("body", "The body's number in the scene, from 0"),
@@ -16,6 +17,8 @@ const COLUMNS: [(&str, &str); 9] = [
     ("radius,hx,hy,hz", "Its radius and half extents, m; 0 where they do not apply. hy is also a half height"),
     ("mass", "kg; 0 for a kinematic body"),
     ("shape", SHAPES),
+    ("entry", ENTRY),
+    ("world", "The number of its world"),
 ];
 
 #[derive(Debug)]
@@ -23,33 +26,42 @@ pub struct Csv {
     file: AtomicFile,
     path: PathBuf,
     time_step: f64,
+    up: Up,
+}
+
+pub fn write_header(file: &mut impl Write) -> io::Result<()> {
+    writeln!(file, "{}", COLUMNS.map(|columns| columns.0).join(","))
+}
+
+pub fn write_rows(file: &mut impl Write, frame: &Frame<'_>) -> io::Result<()> {
+    let moment = format!("{},{:?}", frame.states.step(), frame.states.time());
+    for row in frame.moving() {
+        // The debug form is the shortest that reads back, with an exponent where that is shorter.
+        let (state, [x, y, z], (radius, half)) = (row.state, row.state.precise_position, row.sizes());
+        write!(file, "{moment},{},{x:?},{y:?},{z:?}", row.number)?;
+        for value in [&state.rotation[..], &state.linear_velocity, &state.angular_velocity, &[radius], &half]
+            .into_iter()
+            .flatten()
+        {
+            write!(file, ",{value:?}")?;
+        }
+        writeln!(file, ",{:?},{},{},{}", row.mass() as f32, row.shape_number(), row.entry(), row.body.world())?;
+    }
+    Ok(())
 }
 
 impl Csv {
     pub fn create(path: &Path) -> io::Result<Self> {
         let mut file = AtomicFile::create(path)?;
-        writeln!(file, "{}", COLUMNS.map(|columns| columns.0).join(","))?;
-        Ok(Self { file, path: path.to_owned(), time_step: 0.0 })
+        write_header(&mut file)?;
+        Ok(Self { file, path: path.to_owned(), time_step: 0.0, up: Up::Y })
     }
 }
 
 impl Format for Csv {
     fn write(&mut self, frame: &Frame<'_>) -> io::Result<()> {
-        self.time_step = frame.time_step();
-        let moment = format!("{},{:?}", frame.states.step(), frame.states.time());
-        for row in frame.moving() {
-            // The debug form is the shortest that reads back, with an exponent where that is shorter.
-            let (state, [x, y, z], (radius, half)) = (row.state, row.state.precise_position, row.sizes());
-            write!(self.file, "{moment},{},{x:?},{y:?},{z:?}", row.number)?;
-            for value in [&state.rotation[..], &state.linear_velocity, &state.angular_velocity, &[radius], &half]
-                .into_iter()
-                .flatten()
-            {
-                write!(self.file, ",{value:?}")?;
-            }
-            writeln!(self.file, ",{:?},{}", row.mass() as f32, row.shape_number())?;
-        }
-        Ok(())
+        (self.time_step, self.up) = (frame.time_step(), frame.up());
+        write_rows(&mut self.file, frame)
     }
 
     /// A CSV file has no room for notes, so they go beside it, where the W3C's model for tables looks for them.
@@ -64,7 +76,7 @@ impl Format for Csv {
         let notes = serde_json::json!({
             "@context": "http://www.w3.org/ns/csvw",
             "url": name,
-            "dc:description": format!("{CONVENTIONS} The time step is {:?} s.", self.time_step),
+            "dc:description": format!("{} The time step is {:?} s.", conventions(self.up), self.time_step),
             "tableSchema": { "columns": columns },
         });
         let mut beside = AtomicFile::create(beside)?;

@@ -1,15 +1,20 @@
 //! One step, as the formats see it.
 
-use crate::scene::Run;
-use crate::{BodyDefinition, BodyKind, BodyState, Shape, Snapshot};
+use std::collections::BTreeMap;
+
+use crate::{BodyDefinition, BodyId, BodyKind, BodyState, Shape, Snapshot, Up, WallMap, World};
 
 pub struct Frame<'a> {
-    pub run: &'a Run,
+    pub world: &'a World,
+    /// The number that a body goes by.
+    pub number: &'a dyn Fn(BodyId) -> u64,
     pub states: &'a Snapshot,
+    pub wall_maps: &'a BTreeMap<BodyId, WallMap>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
+    pub id: BodyId,
     pub number: u64,
     pub body: &'a BodyDefinition,
     pub state: &'a BodyState,
@@ -17,13 +22,17 @@ pub struct Row<'a> {
 
 impl Frame<'_> {
     pub fn time_step(&self) -> f64 {
-        self.run.world.settings().time_step()
+        self.world.settings().time_step()
+    }
+
+    pub fn up(&self) -> Up {
+        self.world.settings().up()
     }
 
     /// Every body, static ones and sinks too.
     pub fn all(&self) -> impl Iterator<Item = Row<'_>> {
         self.states.iter().filter_map(|(id, state)| {
-            Some(Row { number: self.run.number(id), body: self.run.world.definition(id).ok()?, state })
+            Some(Row { id, number: (self.number)(id), body: self.world.definition(id).ok()?, state })
         })
     }
 
@@ -55,6 +64,11 @@ impl Row<'_> {
         if self.body.kind() == BodyKind::Dynamic { self.body.mass() } else { 0.0 }
     }
 
+    /// As `ENTRY` says.
+    pub fn entry(&self) -> i64 {
+        self.body.entry.0.map_or(-1, i64::from)
+    }
+
     /// The shape's place in `SHAPES`.
     pub fn shape_number(&self) -> u8 {
         match self.body.shape() {
@@ -63,6 +77,7 @@ impl Row<'_> {
             Shape::Capsule { .. } => 2,
             Shape::Cylinder { .. } => 3,
             Shape::Hull(_) => 4,
+            Shape::Compound(clump) if clump.is_clump() => 8,
             Shape::Compound(_) => 5,
             Shape::Mesh(_) => 6,
             Shape::Plane => 7,
@@ -70,4 +85,5 @@ impl Row<'_> {
     }
 }
 
-pub const SHAPES: &str = "0 sphere, 1 box, 2 capsule, 3 cylinder, 4 hull, 5 compound, 6 mesh, 7 plane";
+pub const SHAPES: &str = "0 sphere, 1 box, 2 capsule, 3 cylinder, 4 hull, 5 compound, 6 mesh, 7 plane, 8 clump";
+pub const ENTRY: &str = "The index of the scene file's entry that made the body, from 0; -1 if none did";

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::world::LoadMeter;
-use crate::{BodyKind, Error, Result};
+use crate::{BodyKind, Error, JointId, Result};
 
-/// A CSV file of a run over time: energy, counts, the flow into each sink, and the load on each named body.
+/// A CSV file of a run over time: energy, counts, the flow into each sink, the force and torque on each named body, and how each
+/// named joint stands.
 ///
-/// Flows and loads are means over the steps since the row before.
+/// Flows and bodies' loads are means over the steps since the row before. A joint's figures are those of the moment.
 #[derive(Debug)]
 pub struct Log {
     writer: csv::Writer<AtomicFile>,
@@ -19,9 +20,13 @@ pub struct Log {
     /// At the last row: the time, and each sink's mass.
     time: f64,
     masses: Vec<f64>,
+    /// Those that have a name.
+    joints: Vec<JointId>,
 }
 
-fn failure(path: &Path, error: impl Into<io::Error>) -> Error {
+const JOINT_COLUMNS: [&str; 5] = ["coordinate", "speed", "effort", "force_N", "torque_Nm"];
+
+pub(super) fn failure(path: &Path, error: impl Into<io::Error>) -> Error {
     let error = error.into();
     Error::Io { kind: error.kind(), message: format!("cannot write {}: {error}", path.display()) }
 }
@@ -41,6 +46,11 @@ impl Log {
                 ["removed", "removed_kg", "flow_kg_s"].map(|what| format!("{what}[{}]", sink.name()))
             }));
         header.extend(run.names().flat_map(|(name, _)| ["x", "y", "z"].map(|axis| format!("load_{axis}_N[{name}]"))));
+        header
+            .extend(run.names().flat_map(|(name, _)| ["x", "y", "z"].map(|axis| format!("torque_{axis}_Nm[{name}]"))));
+        let (joints, names): (Vec<_>, Vec<_>) =
+            run.world.joints().filter_map(|(id, joint)| Some((id, joint.name()?))).unzip();
+        header.extend(names.into_iter().flat_map(|name| JOINT_COLUMNS.map(|what| format!("{what}[{name}]"))));
         writer.write_record(header).map_err(|error| failure(path, error))?;
 
         let groups: Vec<_> = run.names().map(|(_, bodies)| bodies).collect();
@@ -51,6 +61,7 @@ impl Log {
         }
         Ok(Self {
             writer,
+            joints,
             path: path.to_owned(),
             loads: LoadMeter::attach(&mut run.world, groups)?,
             time: run.world.time(),
@@ -77,11 +88,27 @@ impl Log {
                 if removed > 0.0 { removed / (time - self.time) } else { 0.0 },
             ]);
         }
-        row.extend(self.loads.take_means().into_iter().flat_map(|mean| mean.to_array()));
+        let means = self.loads.take_means();
+        row.extend([0, 1].into_iter().flat_map(|part| means.iter().flat_map(move |mean| mean[part].to_array())));
         self.time = time;
         let cells =
             row.into_iter().map(|value| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:?}") });
+        let cells: Vec<_> = cells.chain(self.joint_cells(run)?).collect();
         self.writer.write_record(cells).map_err(|error| failure(&self.path, error))
+    }
+
+    /// Empty for a joint that has been removed.
+    fn joint_cells(&self, run: &mut Run) -> Result<Vec<String>> {
+        let present: Vec<_> =
+            self.joints.iter().copied().filter(|&id| run.world.joint_definition(id).is_ok()).collect();
+        let mut readings = present.iter().zip(run.world.read_joints(&present)?).peekable();
+        let cells = |id: &JointId| {
+            let Some((_, joint)) = readings.next_if(|reading| reading.0 == id) else { return Default::default() };
+            let [force, torque] =
+                [joint.force, joint.torque].map(|load| glam::Vec3::from(load).as_dvec3().length() as f32);
+            [joint.coordinate, joint.speed, joint.effort, force, torque].map(|value| format!("{value:?}"))
+        };
+        Ok(self.joints.iter().flat_map(cells).collect())
     }
 
     /// Completes the file, and puts it in its place.

@@ -7,11 +7,12 @@ use bytemuck::bytes_of;
 
 use super::frame::SHAPES;
 use super::spool::Spool;
-use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
+use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use crate::Up;
 
 /// Each array's name, its type, and the numbers in a row if that is more than one.
 const BY_FRAME: [(&str, &str, &str); 3] = [("step", "i8", ""), ("time", "f8", ""), ("frame_start", "i8", "")];
-const BY_ROW: [(&str, &str, &str); 9] = [
+const BY_ROW: [(&str, &str, &str); 11] = [
     ("body", "i8", ""),
     ("position", "f8", "3"),
     ("rotation", "f4", "4"),
@@ -21,6 +22,8 @@ const BY_ROW: [(&str, &str, &str); 9] = [
     ("half_extents", "f4", "3"),
     ("mass", "f8", ""),
     ("shape", "u1", ""),
+    ("entry", "i8", ""),
+    ("world", "u4", ""),
 ];
 const BYTE_ORDER: char = if cfg!(target_endian = "little") { '<' } else { '>' };
 
@@ -32,6 +35,7 @@ pub struct Npz {
     frames: u64,
     rows: u64,
     time_step: f64,
+    up: Up,
 }
 
 fn header(kind: &str, shape: &str) -> Vec<u8> {
@@ -43,7 +47,7 @@ impl Npz {
     pub fn create(path: &Path) -> io::Result<Self> {
         let file = AtomicFile::create(path)?;
         let spools = (0..BY_FRAME.len() + BY_ROW.len()).map(|_| Spool::beside(path)).collect::<io::Result<_>>()?;
-        Ok(Self { file, spools, frames: 0, rows: 0, time_step: 0.0 })
+        Ok(Self { file, spools, frames: 0, rows: 0, time_step: 0.0, up: Up::Y })
     }
 }
 
@@ -57,7 +61,7 @@ impl Format for Npz {
             &mut self.spools,
             &[bytes_of(&frame.states.step()), bytes_of(&frame.states.time()), bytes_of(&self.rows)],
         )?;
-        (self.frames, self.time_step) = (self.frames + 1, frame.time_step());
+        (self.frames, self.time_step, self.up) = (self.frames + 1, frame.time_step(), frame.up());
         for row in frame.moving() {
             let (state, (radius, half), mass) = (row.state, row.sizes(), row.mass());
             let motion = [
@@ -80,6 +84,8 @@ impl Format for Npz {
                     bytes_of(&half),
                     bytes_of(&mass),
                     &shape,
+                    bytes_of(&row.entry()),
+                    bytes_of(&row.body.world()),
                 ],
             )?;
             self.rows += 1;
@@ -100,7 +106,7 @@ impl Format for Npz {
             archive.write_all(&header(kind, &format!("{length}, {width}")))?;
             spool.pour_into(&mut archive)?;
         }
-        let about = format!("{CONVENTIONS} Quaternions are [x, y, z, w]. Shapes are {SHAPES}.");
+        let about = format!("{} Quaternions are [x, y, z, w]. Shapes are {SHAPES}.", conventions(self.up));
         let letters: Vec<_> = about.chars().map(u32::from).collect();
         for (name, kind, bytes) in [
             ("time_step", "f8", bytes_of(&self.time_step)),

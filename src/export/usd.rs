@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::frame::Row;
 use super::spool::Spool;
-use super::{AtomicFile, CONVENTIONS, CompleteFiles, Format, Frame};
-use crate::{BodyKind, Shape};
+use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use crate::{BodyKind, Shape, Up};
 
 /// `orientationsf` has the full precision, and readers that do not know it fall back on `orientations`.
 const ATTRIBUTES: [&str; 6] = [
@@ -37,6 +37,7 @@ pub struct Usd {
     instancers: [Instancer; 2],
     steps: Option<[u64; 2]>,
     time_step: f64,
+    up: Up,
 }
 
 fn list<T: Display>(output: &mut impl Write, items: impl IntoIterator<Item = T>) -> io::Result<()> {
@@ -142,6 +143,7 @@ impl Usd {
             instancers: [Instancer::new(path)?, Instancer::new(path)?],
             steps: None,
             time_step: 1.0,
+            up: Up::Y,
         })
     }
 }
@@ -149,6 +151,7 @@ impl Usd {
 impl Format for Usd {
     fn write(&mut self, frame: &Frame<'_>) -> io::Result<()> {
         let step = frame.states.step();
+        self.up = frame.up();
         (self.steps, self.time_step) = (Some([self.steps.map_or(step, |steps| steps[0]), step]), frame.time_step());
         self.instancers[0]
             .write(step, &frame.all().filter(|row| row.body.kind() == BodyKind::Dynamic).collect::<Vec<_>>())?;
@@ -158,9 +161,9 @@ impl Format for Usd {
     fn complete(mut self: Box<Self>) -> io::Result<CompleteFiles> {
         let ([first, last], time_step) = (self.steps.unwrap_or_default(), self.time_step);
         let metadata = [
-            format!("doc = \"{CONVENTIONS} A time code is a step.\""),
+            format!("doc = \"{} A time code is a step.\"", conventions(self.up)),
             format!("customLayerData = {{\n        double time_step = {time_step:?}\n    }}"),
-            "defaultPrim = \"Jostle\"\n    metersPerUnit = 1\n    upAxis = \"Y\"".to_owned(),
+            format!("defaultPrim = \"Jostle\"\n    metersPerUnit = 1\n    upAxis = \"{:?}\"", self.up),
             format!(
                 "startTimeCode = {first}\n    endTimeCode = {last}\n    timeCodesPerSecond = {:?}",
                 time_step.recip()

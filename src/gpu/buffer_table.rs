@@ -30,7 +30,14 @@ pub enum Unit {
     Reports,
     Geometry,
     Materials,
+    /// Three for each triangle of a mesh that has a map.
+    WallSums,
     Joints,
+    Nodes,
+    /// Two for each node.
+    Mobilities,
+    /// Two for each slot, and a third where there are joints.
+    Motions,
     Wrenches,
     /// These have one record while their feature is not in use.
     Islands,
@@ -38,6 +45,8 @@ pub enum Unit {
     Previous,
     Marks,
     Loads,
+    ControlledSlots,
+    ControlledJoints,
 }
 
 /// The distance between the records of a table that is bound at an offset, and the bytes of each that are bound.
@@ -79,6 +88,7 @@ macro_rules! buffers {
 buffers! {
     Parameters "parameters" size_of::<records::Parameters>(), Unit::Fixed(1), true;
     Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(ITERATIONS), true;
+    PairLaws "pair_laws" size_of::<records::PairLaw>(), Unit::Fixed(tuning::MOST_PAIRS), true;
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
     Feeds "feeds" 4, Unit::Fixed(FEEDS), true;
@@ -97,14 +107,19 @@ buffers! {
     PreviousPoses "previous_poses" size_of::<records::Pose>(), Unit::Previous, true;
     Geometry "geometry" 16, Unit::Geometry, true;
     Materials "materials" size_of::<Material>(), Unit::Materials, true;
+    WallSums "wall_sums" 16, Unit::WallSums, true;
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
     HistoryHeads "history_heads" 4, Unit::Heads, true;
     HistoryLinks "history_links" 8, Unit::History, true;
     HistoryLoads "history_loads" 12, Unit::History, true;
+    Velocities "velocities" 32, Unit::ControlledSlots, true;
+    Forces "forces" 32, Unit::ControlledSlots, true;
+    JointReadings "joint_readings" size_of::<records::JointReading>(), Unit::Joints, true;
+    JointTargets "joint_targets" 16, Unit::ControlledJoints, true;
 
-    Grid "grid" 272, Unit::Fixed(1), false;
+    Grid "grid" 288, Unit::Fixed(1), false;
     Squeezes "squeezes" 16 * 64, Unit::Fixed(1), false;
-    ImpactRounds "impact_rounds" 48 * ITERATIONS, Unit::Fixed(1), false;
+    ImpactRounds "impact_rounds" 64 * ITERATIONS, Unit::Fixed(1), false;
     NextMarks "next_marks" 32 * ITERATIONS, Unit::Fixed(1), false;
     Bounds "bounds" 32, Unit::Slots, false;
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
@@ -116,7 +131,7 @@ buffers! {
     LongestGathers "longest_gathers" 4, Unit::GatherRuns, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     SweptBodies "swept_bodies" 48, Unit::Slots, false;
-    Motions "motions" 64, Unit::Slots, false;
+    Motions "motions" 32, Unit::Motions, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
     HubParts "hub_parts" 96, Unit::HubParts, false;
@@ -137,8 +152,13 @@ buffers! {
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 
-    JointRows "joint_rows" 128, Unit::Joints, false;
+    JointRows "joint_rows" 256, Unit::Joints, false;
     JointLinks "joint_links" 16, Unit::Joints, false;
+    Mechanisms "mechanisms" 28, Unit::Joints, false;
+    Nodes "nodes" 208, Unit::Nodes, false;
+    Layouts "layouts" 4 * 16, Unit::Nodes, false;
+    Factors "factors" 336, Unit::Nodes, false;
+    Mobilities "mobilities" 6 * 16, Unit::Mobilities, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
     Carried "carried" 20, Unit::Carried, false;
@@ -161,7 +181,16 @@ impl Buffer {
 
     /// Whether it is one of the tables in `texels.rs`.
     pub fn is_texture(self) -> bool {
-        matches!(self, Self::EntryBounds | Self::SweptBodies | Self::BallPairs | Self::Manifolds | Self::Points)
+        matches!(
+            self,
+            Self::EntryBounds
+                | Self::SweptBodies
+                | Self::BallPairs
+                | Self::Manifolds
+                | Self::Points
+                | Self::Layouts
+                | Self::Mobilities
+        )
     }
 
     /// For a table of which each dispatch is given its own record: the size of that.
@@ -172,7 +201,7 @@ impl Buffer {
     pub fn usage(self) -> BufferUsages {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
-            Self::Parameters | Self::Iteration | Self::EditRound => copies | BufferUsages::UNIFORM,
+            Self::Parameters | Self::PairLaws | Self::Iteration | Self::EditRound => copies | BufferUsages::UNIFORM,
             Self::Plan | Self::Squeezes | Self::ImpactRounds | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }

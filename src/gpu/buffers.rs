@@ -10,12 +10,39 @@ use crate::model::softness::sweep_weight;
 use crate::model::{Result, tuning};
 
 #[derive(Debug)]
+enum Table {
+    Buffer(wgpu::Buffer),
+    Texture(Texels),
+}
+
+impl Table {
+    fn new(gpu: &Gpu, buffer: Buffer, bytes: u64) -> Result<Self> {
+        Ok(match buffer.is_texture() {
+            true => Self::Texture(Texels::new(gpu, buffer, bytes)?),
+            false => Self::Buffer(gpu.buffer(buffer.name(), bytes, buffer.usage())?),
+        })
+    }
+
+    fn buffer(&self) -> &wgpu::Buffer {
+        match self {
+            Self::Buffer(buffer) => buffer,
+            Self::Texture(_) => unreachable!("a texture is only bound, or copied whole"),
+        }
+    }
+
+    fn size(&self) -> u64 {
+        match self {
+            Self::Buffer(buffer) => buffer.size(),
+            Self::Texture(texture) => texture.size(),
+        }
+    }
+}
+
+#[derive(Debug)]
 pub struct Buffers {
     gpu: Gpu,
     /// By `Buffer`.
-    held: Vec<wgpu::Buffer>,
-    /// The same. Where there is one, the buffer is a stand-in of no size.
-    textures: Vec<Option<Texels>>,
+    held: Vec<Table>,
     /// By `Kernel` and then by iteration; dropped when one of its buffers is replaced. A group for each iteration costs
     /// some drivers less than one with a dynamic offset.
     groups: Vec<Vec<Option<wgpu::BindGroup>>>,
@@ -25,6 +52,8 @@ pub struct Buffers {
     spares: Vec<(Buffer, wgpu::Buffer)>,
     /// Counts the replacements of the pose buffer.
     pub pose_epoch: u64,
+    /// The same for those that users' own passes read and write.
+    pub control_epoch: u64,
 }
 
 /// The bytes of a table whose records are bound at an offset.
@@ -39,42 +68,42 @@ pub fn offset_table<T: bytemuck::Pod>(records: impl Iterator<Item = T>) -> Vec<u
 impl Buffers {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let smallest = Capacity::new(gpu.0.buffer_limit, None);
-        let size = |buffer: Buffer| if buffer.is_texture() { 0 } else { smallest.bytes(buffer) };
-        let create = |&buffer: &Buffer| gpu.buffer(buffer.name(), size(buffer), buffer.usage());
+        let create = |&buffer: &Buffer| Table::new(gpu, buffer, smallest.bytes(buffer));
         let held: Vec<_> = Buffer::ALL.iter().map(create).collect::<Result<_>>()?;
-        let texture =
-            |&table: &Buffer| table.is_texture().then(|| Texels::new(gpu, table, smallest.bytes(table))).transpose();
-        let textures = Buffer::ALL.iter().map(texture).collect::<Result<_>>()?;
         let table = offset_table((0..ITERATIONS).map(|index| {
             let sweep = index % tuning::SWEEPS;
             Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 }
         }));
-        gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Iteration as usize], 0, &table))?;
+        gpu.guarded(|| gpu.0.queue.write_buffer(held[Buffer::Iteration as usize].buffer(), 0, &table))?;
         let groups = vec![Vec::new(); Kernel::ALL.len()];
-        Ok(Self { gpu: gpu.clone(), held, textures, groups, moves: Vec::new(), spares: Vec::new(), pose_epoch: 0 })
+        Ok(Self {
+            gpu: gpu.clone(),
+            held,
+            groups,
+            moves: Vec::new(),
+            spares: Vec::new(),
+            pose_epoch: 0,
+            control_epoch: 0,
+        })
     }
 
     pub fn get(&self, buffer: Buffer) -> &wgpu::Buffer {
-        &self.held[buffer.home() as usize]
+        self.held[buffer.home() as usize].buffer()
     }
 
     pub fn texture(&self, table: Buffer) -> Option<&Texels> {
-        self.textures[table as usize].as_ref()
-    }
-
-    fn size(&self, buffer: Buffer) -> u64 {
-        self.texture(buffer).map_or(self.held[buffer as usize].size(), |texture| texture.size)
+        if let Table::Texture(texture) = &self.held[table as usize] { Some(texture) } else { None }
     }
 
     pub fn bytes(&self) -> u64 {
-        Buffer::ALL.iter().map(|&buffer| self.size(buffer)).sum()
+        self.held.iter().map(Table::size).sum()
     }
 
     /// Gives the chosen buffers the sizes of `capacity`. Lasting ones keep their contents and never shrink.
     pub fn resize(&mut self, capacity: &Capacity, chosen: impl Fn(Buffer) -> bool) -> Result<()> {
         let is_sized = |buffer: Buffer| buffer.unit() != Unit::Batch && buffer.home() == buffer;
         for &buffer in Buffer::ALL.iter().filter(|&&buffer| chosen(buffer) && is_sized(buffer)) {
-            let (size, held) = (capacity.bytes(buffer), self.size(buffer));
+            let (size, held) = (capacity.bytes(buffer), self.held[buffer as usize].size());
             if size > held || (size < held && !buffer.is_lasting()) {
                 self.replace(buffer, size)?;
             }
@@ -88,31 +117,23 @@ impl Buffers {
     }
 
     pub fn replace(&mut self, buffer: Buffer, size: u64) -> Result<()> {
-        if buffer.is_texture() {
-            self.textures[buffer as usize] = Some(Texels::new(&self.gpu, buffer, size)?);
-            self.unbind(buffer);
-            return Ok(());
-        }
-        let heir = self.gpu.buffer(buffer.name(), size, buffer.usage())?;
-        let old = self.install(buffer, heir.clone());
+        let old = self.install(buffer, Table::new(&self.gpu, buffer, size)?);
         if buffer.is_lasting() {
-            self.moves.push([old, heir]);
+            self.moves.push([old.buffer().clone(), self.get(buffer).clone()]);
         }
         self.spares.retain(|spare| spare.0 != buffer);
         self.pose_epoch += u64::from(matches!(buffer, Buffer::Poses | Buffer::PreviousPoses));
+        let controls = [Buffer::Velocities, Buffer::Forces, Buffer::JointReadings, Buffer::JointTargets];
+        self.control_epoch += u64::from(controls.contains(&buffer));
         Ok(())
     }
 
-    fn unbind(&mut self, buffer: Buffer) {
+    fn install(&mut self, buffer: Buffer, heir: Table) -> Table {
         for (kernel, groups) in Kernel::ALL.iter().zip(&mut self.groups) {
             if kernel.source().bindings.iter().any(|binding| binding.buffer.home() == buffer) {
                 groups.clear();
             }
         }
-    }
-
-    fn install(&mut self, buffer: Buffer, heir: wgpu::Buffer) -> wgpu::Buffer {
-        self.unbind(buffer);
         std::mem::replace(&mut self.held[buffer as usize], heir)
     }
 
@@ -122,7 +143,7 @@ impl Buffers {
             Some(index) => self.spares.swap_remove(index).1,
             None => self.gpu.buffer(buffer.name(), self.get(buffer).size(), buffer.usage())?,
         };
-        Ok(self.install(buffer, heir))
+        Ok(self.install(buffer, Table::Buffer(heir)).buffer().clone())
     }
 
     pub fn hand_back(&mut self, buffer: Buffer, spare: wgpu::Buffer) {

@@ -7,17 +7,26 @@ use super::records::Counters;
 use super::texels::rounded_size;
 use crate::model::{Error, Result};
 
-/// What a step leaves for a renderer, besides the poses.
+/// What a step shares with users' own passes, besides the poses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extras {
     pub previous_poses: bool,
     pub marks: bool,
     pub loads: bool,
+    pub controls: bool,
 }
 
 /// The lists that a step fills, whose lengths only the GPU knows.
-const LISTS: [Unit; 7] =
-    [Unit::Balls, Unit::Pairs, Unit::Manifolds, Unit::GeneralPairs, Unit::PiecePairs, Unit::Reports, Unit::History];
+const LISTS: [Unit; 8] = [
+    Unit::Balls,
+    Unit::Pairs,
+    Unit::Manifolds,
+    Unit::GeneralPairs,
+    Unit::PiecePairs,
+    Unit::Reports,
+    Unit::History,
+    Unit::Nodes,
+];
 type Lengths = [u32; LISTS.len()];
 /// A list gets this much more room than it needs.
 const HEADROOM: f64 = 1.3;
@@ -35,8 +44,10 @@ pub struct Capacity {
     joints: u32,
     geometry: u32,
     materials: u32,
+    wall_sums: u32,
     may_sleep: bool,
     has_rolling: bool,
+    has_bonds: bool,
     pub extras: Extras,
     /// By `LISTS`.
     lists: Lengths,
@@ -47,6 +58,11 @@ pub struct Capacity {
     /// Whether the last step had a large hub.
     pub has_hub_parts: bool,
     pub has_whirl_passes: bool,
+    /// For mechanisms, and for swept joints.
+    pub joint_passes: [bool; 2],
+    /// Once the device has had no room for the mechanisms. This alone changes results.
+    sweeps_all_joints: bool,
+    used_joint_passes: [bool; 2],
     peaks: Lengths,
     was_near_hub: bool,
     has_whirled: bool,
@@ -70,15 +86,20 @@ impl Capacity {
             joints: 0,
             geometry: 1,
             materials: 1,
+            wall_sums: 1,
             may_sleep: false,
             has_rolling: false,
+            has_bonds: false,
             extras: Extras::default(),
-            lists: [1, 1, 1, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
+            lists: [1, 1, 1, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
             floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
             has_hub_parts: false,
             has_whirl_passes: false,
+            joint_passes: [true, false],
+            sweeps_all_joints: false,
+            used_joint_passes: [false; 2],
             peaks: Lengths::default(),
             was_near_hub: false,
             has_whirled: false,
@@ -111,10 +132,15 @@ impl Capacity {
             Unit::Reports => list(5),
             Unit::Geometry => self.geometry,
             Unit::Materials => self.materials,
+            Unit::WallSums => self.wall_sums,
             Unit::Joints => self.joints,
-            Unit::Wrenches => {
-                self.rolls() + only_if(self.has_rolling, 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds)))
-            }
+            Unit::Nodes => list(7),
+            Unit::Mobilities => 2 * self.count(Unit::Nodes),
+            Unit::Motions => self.slots * (2 + u32::from(self.joints > 0)),
+            Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
+            Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
+            Unit::Wrenches => self.bonds() + only_if(self.has_bonds, self.two_for_each_contact()),
+            Unit::Islands if self.joints > 0 => 3 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
             Unit::Previous => only_if(self.extras.previous_poses, self.slots),
@@ -129,6 +155,11 @@ impl Capacity {
         wanted.clamp(1, self.most(unit))
     }
 
+    /// Zero if no joints are to be taken as mechanisms.
+    pub fn node_capacity(&self) -> u32 {
+        if self.sweeps_all_joints { 0 } else { self.count(Unit::Nodes) }
+    }
+
     /// The records of history that a ball contact takes.
     pub fn ball_records(&self) -> u32 {
         1 + u32::from(self.has_rolling)
@@ -137,6 +168,15 @@ impl Capacity {
     /// Where the rolling torques begin, after three wrenches for each manifold and joint.
     pub fn rolls(&self) -> u32 {
         3 * (self.count(Unit::Manifolds) + self.joints)
+    }
+
+    /// Where the records of cohesion begin, after those.
+    pub fn bonds(&self) -> u32 {
+        self.rolls() + if self.has_rolling { self.two_for_each_contact() } else { 0 }
+    }
+
+    fn two_for_each_contact(&self) -> u32 {
+        2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds))
     }
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
@@ -156,10 +196,11 @@ impl Capacity {
 
     /// The bytes of the device's limit that a record uses up. Contacts and joints share the buffer of wrenches.
     fn cost(&self, unit: Unit) -> u64 {
+        let runs = u64::from(self.has_rolling) + u64::from(self.has_bonds);
         match unit {
             Unit::Joints => 256,
-            Unit::Balls if self.has_rolling => 48,
-            Unit::Manifolds if self.has_rolling => 160,
+            Unit::Balls if runs > 0 => 48 * runs,
+            Unit::Manifolds if runs > 0 => 96 + 64 * runs,
             Unit::History if self.may_sleep => Buffer::Carried.stride(),
             _ => Self::widest(unit).stride(),
         }
@@ -177,7 +218,7 @@ impl Capacity {
         })
     }
 
-    /// Makes room for so many slots, joints, materials or records of geometry.
+    /// Makes room for so many slots, joints, materials, sums of walls or records of geometry.
     pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
         self.check(unit, needed)?;
         let most = self.most(unit);
@@ -185,6 +226,7 @@ impl Capacity {
             Unit::Slots => &mut self.slots,
             Unit::Joints => &mut self.joints,
             Unit::Materials => &mut self.materials,
+            Unit::WallSums => &mut self.wall_sums,
             _ => &mut self.geometry,
         };
         if needed > (*held).into() {
@@ -204,7 +246,7 @@ impl Capacity {
 
     /// Takes note of what the next job uses, and spares most worlds an overflow in their first step.
     pub fn suit(&mut self, census: &Census, may_sleep: bool) {
-        (self.may_sleep, self.has_rolling) = (may_sleep, census.has_rolling());
+        (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, census.has_rolling(), census.has_bonds);
         if self.is_guessing {
             let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
@@ -218,7 +260,11 @@ impl Capacity {
                 general,
                 room(census.reported + census.sensors, 2),
                 0,
+                0,
             ];
+        }
+        if self.joint_passes[0] {
+            self.floors[7] = (census.joints + census.joints / 4).min(LARGE_GUESS / 10);
         }
     }
 
@@ -236,6 +282,7 @@ impl Capacity {
             piece_pairs,
             reports,
             history,
+            counters.nodes,
         ]
     }
 
@@ -244,6 +291,8 @@ impl Capacity {
         if counters.crowded != 0 {
             return Err(Error::Crowded { slot: counters.crowded - 1 });
         }
+        self.sweeps_all_joints |= counters.nodes > self.most(Unit::Nodes);
+        let counters = &Counters { nodes: if self.sweeps_all_joints { 0 } else { counters.nodes }, ..*counters };
         for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
             self.check(unit, needed.into())?;
         }
@@ -270,6 +319,10 @@ impl Capacity {
         self.has_hub_parts = counters.hub_parts != 0;
         self.has_whirled |= counters.whirling != 0;
         self.has_whirl_passes |= self.has_whirled;
+        for (kind, is_used) in [counters.has_mechanisms, counters.has_swept_joints].into_iter().enumerate() {
+            self.used_joint_passes[kind] |= is_used != 0;
+            self.joint_passes[kind] |= is_used != 0;
+        }
         self.steps_in_window += 1;
         if self.steps_in_window == WINDOW {
             for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
@@ -278,6 +331,11 @@ impl Capacity {
                 }
             }
             (self.has_hub_passes, self.has_whirl_passes) = (self.was_near_hub, self.has_whirled);
+            // Joints that all sleep will want the same passes when they wake.
+            if self.used_joint_passes != [false; 2] && counters.asleep == 0 {
+                self.joint_passes = self.used_joint_passes;
+            }
+            self.used_joint_passes = [false; 2];
             (self.peaks, self.was_near_hub, self.has_whirled, self.steps_in_window) = Default::default();
         }
     }

@@ -1,7 +1,7 @@
 //! What kinds of body a world holds, so that a step runs only the kernels that it can need.
 
 use super::constants::*;
-use crate::model::Material;
+use crate::model::{Material, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
@@ -12,10 +12,16 @@ pub struct Census {
     pub general: u32,
     pub sensors: u32,
     pub reported: u32,
+    /// Those of them that ask for hits.
+    pub hits: u32,
     /// One more than the highest slot that a joint has had, or zero if there is none now.
     pub joints: u32,
     pub breakable_joints: u32,
-    /// Bodies that are no balls and no sensors: all of them, and the dynamic ones.
+    pub has_wall_maps: bool,
+    /// Whether a pair of materials can pull.
+    pub has_bonds: bool,
+    pub clumps: u32,
+    /// Bodies that are no balls, no clumps and no sensors: all of them, and the dynamic ones.
     angular: u32,
     dynamic_angular: u32,
     conveyors: u32,
@@ -42,8 +48,10 @@ impl Census {
             (&mut self.general, has(GENERAL) && !has(SENSOR)),
             (&mut self.sensors, has(SENSOR)),
             (&mut self.reported, has(REPORTED)),
-            (&mut self.angular, !has(SPHERE | SENSOR)),
-            (&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE)),
+            (&mut self.hits, has(HITS)),
+            (&mut self.angular, !has(SPHERE | CLUMP | SENSOR)),
+            (&mut self.clumps, has(CLUMP)),
+            (&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE | CLUMP)),
             (&mut self.conveyors, has(CONVEYOR)),
             (&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX)),
             (&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER)),
@@ -59,6 +67,24 @@ impl Census {
         }
         // A mesh or a compound has seams of its own.
         self.tiles = self.tiles.saturating_add_signed(if is_tile && has(MESH | COMPOUND) { change } else { 0 });
+    }
+
+    /// As a step with mechanisms needs it: the balls in those make manifolds.
+    pub fn with_mechanisms(self) -> Self {
+        Self { heavy: self.heavy + self.balls.min(1), ..self }
+    }
+
+    /// With what these can bring to any contact.
+    pub fn with_pairs(self, pairs: &[MaterialPair]) -> Self {
+        let count = |value: fn(&MaterialPair) -> Option<f32>| {
+            pairs.iter().filter(|pair| value(pair) > Some(0.0)).count() as u32
+        };
+        Self {
+            bouncy: self.bouncy + count(MaterialPair::restitution),
+            rolling: self.rolling + count(MaterialPair::rolling_friction),
+            has_bonds: pairs.iter().any(MaterialPair::is_cohesive),
+            ..self
+        }
     }
 
     pub fn has_ball_contacts(&self) -> bool {
@@ -79,7 +105,7 @@ impl Census {
 
     /// Manifolds with a ball.
     pub fn has_point_contacts(&self) -> bool {
-        self.spheres > 0 && self.has_manifolds()
+        self.spheres + self.clumps > 0 && self.has_manifolds()
     }
 
     /// Manifolds without one.

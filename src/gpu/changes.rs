@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::buffer_table::Buffer;
 use super::kernels::Kernel;
 use super::records::{Edit, JointEdit, Probe, Round};
+use crate::model::Periods;
 
 /// The most edits of one kind in a batch.
 const MOST_EDITS: u64 = 32_768;
@@ -21,6 +22,7 @@ pub struct Changes {
     pub blasts: Vec<Probe>,
     /// Each is a dispatch over a range of one of the three lists. Edits are sorted by slot within it.
     pub rounds: Vec<(Kernel, Round)>,
+    pub periods: Periods,
     /// Where the rounds begin that are still open. They will run in the order of the lists.
     open: [usize; 3],
     /// The bodies that open joint edits anchor to, at the poses that they have now.
@@ -28,6 +30,10 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn new(periods: Periods) -> Self {
+        Self { periods, ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lengths() == [0; 3] && self.rounds.is_empty() && self.geometry.is_empty()
     }
@@ -79,6 +85,12 @@ impl Changes {
     pub fn wake_all(&mut self) {
         self.close_rounds();
         self.rounds.push((Kernel::Blast, Round::default()));
+    }
+
+    /// Brings every body in between the periodic sides.
+    pub fn wrap(&mut self) {
+        self.close_rounds();
+        self.rounds.push((Kernel::Wrap, Round::default()));
     }
 
     pub fn close_rounds(&mut self) {

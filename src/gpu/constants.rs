@@ -51,13 +51,24 @@ crate::model::shared::shared_constants! {
     /// Bounds keep these flags, then five bits of the level, then a plane's tilt.
     BOUNDS_FLAGS: u32 = 0xffff;
     LEVEL_SHIFT: u32 = 16;
-    TILT_BITS: u32 = 0xffe0_0000;
+    TILT_BITS: u32 = 0x7fe0_0000;
+    /// In bounds and pairs of pieces, but for a plane's: it has an image in every period of space.
+    REPEATING: u32 = 1 << 21;
+    /// In pairs of pieces only: as `clump_contacts.wesl` takes them.
+    ROUND: u32 = 1 << 22;
+    /// In the grid's entries only: it is part of a mechanism in this step, and so not `LIGHT`.
+    IN_MECHANISM: u32 = 1 << 31;
     /// In bodies and pieces only.
     CAPSULE: u32 = 1 << 16;
     CYLINDER: u32 = 1 << 17;
     HULL: u32 = 1 << 18;
     COMPOUND: u32 = 1 << 19;
     EVENTS: u32 = 1 << 20;
+    HITS: u32 = 1 << 21;
+    /// It cannot turn about the world's x axis. The next two bits are for y and z.
+    LOCKED: u32 = 1 << 22;
+    /// A compound of balls alone, that was made as one.
+    CLUMP: u32 = 1 << 25;
 
     /// States of a slot, and its marks.
     EMPTY: u32 = status::EMPTY;
@@ -100,12 +111,32 @@ crate::model::shared::shared_constants! {
     REPORT_SENSED: u32 = 8;
     REPORT_EVENTS: u32 = 16;
     REPORT_CUT_SHORT: u32 = 32;
+    /// It is for a contact's hit; that goes on in the present substep; it did so in the step's first.
+    REPORT_HIT: u32 = 64;
+    REPORT_HITTING: u32 = 128;
+    REPORT_EARLY: u32 = 256;
 
     JOINT_BALL: u32 = 1;
     JOINT_HINGE: u32 = 2;
     JOINT_SLIDER: u32 = 3;
     JOINT_FIXED: u32 = 4;
     JOINT_DISTANCE: u32 = 5;
+    JOINT_WHEEL: u32 = 6;
+    /// Traits of a joint: a bit for each coordinate with a drive; it can break; in a tree, the body that hangs from it.
+    JOINT_DRIVEN: u32 = 7;
+    JOINT_BREAKABLE: u32 = 8;
+    JOINT_CARRIES_FIRST: u32 = 16;
+    JOINT_CARRIES_SECOND: u32 = 32;
+    /// That body's node lies above these.
+    JOINT_NODE_SHIFT: u32 = 6;
+    /// Above a node's free directions: its joint holds nothing; its body is that joint's second; that joint has a drive;
+    /// it holds a point and nothing else, which has a shorter way.
+    NODE_LOOSE: u32 = 64;
+    NODE_REVERSED: u32 = 128;
+    NODE_DRIVEN: u32 = 256;
+    NODE_PIVOTS: u32 = 512;
+    /// Threads in a workgroup, where each takes a mechanism.
+    MECHANISM_THREADS: u32 = 32;
 
     /// The records at the start of a shape's geometry.
     HEADER: u32 = 3;
@@ -146,7 +177,7 @@ crate::model::shared::shared_constants! {
 
     /// Traits of a manifold. The second body is a support to the first; twice this is the reverse.
     SUPPORTED: u32 = 1;
-    /// The inertia of one of them differs from axis to axis.
+    /// The first body's inertia differs from axis to axis; twice this is the second's.
     UNEVEN: u32 = 4;
     /// Its surfaces may move over their bodies.
     CONVEYED: u32 = 16;
@@ -156,12 +187,16 @@ crate::model::shared::shared_constants! {
     DISTANT: u32 = 64;
     /// Its first point touches, and does not hover. The next three bits are the same for the others.
     POINT_TOUCHES: u32 = 128;
+    /// One of its bodies is part of a mechanism.
+    JOINTED: u32 = 2048;
 
     /// Bits of a link: its body is the contact's second; its contact is a manifold.
     LINK_SECOND: u32 = 1;
     LINK_MANIFOLD: u32 = 2;
     /// Added to the key of a distant contact's link.
     DISTANT_KEY: u32 = 1 << 31;
+    /// Threads that share the links of a struck body.
+    MARK_LANES: u32 = 8;
     /// So many neighbouring places take as many laps of a gather.
     GATHER_RUN: u32 = 8;
     /// A body with more links than this is a hub, and gets a workgroup to itself.

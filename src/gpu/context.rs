@@ -1,13 +1,11 @@
-//! Finding an adapter, opening a device, and turning the device's failures into errors.
+//! Finding an adapter, and opening a device.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::pin::pin;
 use std::sync::{Arc, OnceLock};
-use std::task::{Context, Poll, Waker};
 
 use super::kernels::Kernel;
 use super::pipeline::Pipeline;
 use crate::model::{Error, Result};
+use crate::waiting::{IN_BROWSER, refuse_in_browser};
 
 const HOW_TO_GET_AN_ADAPTER: &str = "install a Vulkan, Metal or Direct3D 12 driver (on Debian or Ubuntu without a GPU: \
                                      `apt install mesa-vulkan-drivers libvulkan1`)";
@@ -24,12 +22,15 @@ pub struct AdapterInfo {
     pub api: String,
     /// Whether it runs on the CPU.
     pub is_software: bool,
+    /// Where it sits on the PCI bus, such as `0000:01:00.0`, if the driver says.
+    pub pci_address: Option<String>,
 }
 
 impl AdapterInfo {
     fn new(info: wgpu::AdapterInfo) -> Self {
         Self {
             name: info.name,
+            pci_address: Some(info.device_pci_bus_id).filter(|address| !address.is_empty()),
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
             api: info.backend.to_str().to_owned(),
             is_software: info.device_type == wgpu::DeviceType::Cpu,
@@ -39,7 +40,9 @@ impl AdapterInfo {
 
 impl std::fmt::Display for AdapterInfo {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}, {}, {}", self.name, self.driver, self.api)
+        // A browser keeps the names to itself.
+        let parts = [&*self.name, &self.driver, &self.api].into_iter().filter(|part| !part.is_empty());
+        formatter.write_str(&parts.collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -82,6 +85,8 @@ pub(crate) struct Shared {
     pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
     /// Bytes.
     pub buffer_limit: u64,
+    /// The first that a browser has told of.
+    pub late_error: OnceLock<Error>,
     is_software: bool,
     pipelines: Vec<OnceLock<Result<Pipeline>>>,
 }
@@ -97,6 +102,13 @@ fn instance() -> wgpu::Instance {
 
 async fn adapters_by_preference(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+    if IN_BROWSER {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        return instance.request_adapter(&options).await.into_iter().collect();
+    }
     let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
     let order = [DiscreteGpu, IntegratedGpu, VirtualGpu, Other, Cpu];
     adapters.sort_by_key(|adapter| order.iter().position(|&kind| kind == adapter.get_info().device_type));
@@ -111,6 +123,7 @@ impl Gpu {
 
     /// Opens a chosen adapter.
     pub fn with_options(options: &GpuOptions) -> Result<Self> {
+        refuse_in_browser()?;
         pollster::block_on(Self::request(options))
     }
 
@@ -147,11 +160,22 @@ impl Gpu {
         let buffer_limit = offered.min(buffer_limit.unwrap_or(u64::MAX)) / 256 * 256;
         let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
         let is_software = AdapterInfo::new(device.adapter_info()).is_software;
-        Self(Arc::new(Shared { device, queue, origin, buffer_limit, is_software, pipelines }))
+        Self(Arc::new(Shared {
+            device,
+            queue,
+            origin,
+            buffer_limit,
+            late_error: OnceLock::new(),
+            is_software,
+            pipelines,
+        }))
     }
 
-    /// The adapters on this machine, the best first.
+    /// The adapters on this machine, the best first. A browser lists none, and offers one to [`request`](Self::request).
     pub fn adapters() -> Vec<AdapterInfo> {
+        if IN_BROWSER {
+            return Vec::new();
+        }
         let adapters = pollster::block_on(adapters_by_preference(&instance()));
         adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info())).collect()
     }
@@ -168,38 +192,35 @@ impl Gpu {
         compiled.as_ref().map_err(Clone::clone)
     }
 
+    /// Compiles those of these that are not yet compiled. Before each, `progress` is given the numbers done and in all.
+    pub(crate) async fn compile(&self, kernels: &[Kernel], mut progress: impl FnMut(usize, usize)) -> Result<()> {
+        let is_due = |kernel: &&Kernel| kernels.contains(kernel) && self.0.pipelines[**kernel as usize].get().is_none();
+        let due: Vec<_> = Kernel::ALL.iter().filter(is_due).collect();
+        for (done, &&kernel) in due.iter().enumerate() {
+            progress(done, due.len());
+            self.pipeline(kernel)?;
+            if IN_BROWSER {
+                self.finish().await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// How many bodies of a heap have room in its buffers, with five contacts for each.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn most_heaped_bodies(&self) -> usize {
+        use super::buffer_table::Unit;
+        let capacity = super::capacity::Capacity::new(self.0.buffer_limit, None);
+        capacity.most(Unit::Slots).min(capacity.most(Unit::Manifolds) / 5) as usize
+    }
+
     /// The same device, with other WGSL for one kernel.
     #[cfg(test)]
     pub(crate) fn with_kernel(&self, kernel: Kernel, text: &str) -> Result<Self> {
         let mut pipelines = self.0.pipelines.clone();
         pipelines[kernel as usize] = Ok(self.guarded(|| Pipeline::new(&self.0.device, kernel, text))?).into();
         let (device, queue) = (self.0.device.clone(), self.0.queue.clone());
-        Ok(Self(Arc::new(Shared { device, queue, origin: None, pipelines, ..*self.0 })))
-    }
-
-    /// Runs wgpu calls, whose errors would otherwise be panics.
-    pub(crate) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        // A lost device shows only as invalid objects, which a probe tells from a mistake.
-        self.scoped(calls).map_err(|error| if self.is_alive() { error } else { Error::DeviceLost })
-    }
-
-    fn scoped<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
-        let [validation, internal, memory] =
-            [Validation, Internal, OutOfMemory].map(|filter| self.0.device.push_error_scope(filter));
-        let value = calls();
-        // Native devices answer at once. A browser's errors come later, and then show as a failed readback.
-        let errors = [memory, internal, validation].map(|scope| {
-            match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-                Poll::Ready(error) => error,
-                Poll::Pending => None,
-            }
-        });
-        match errors.into_iter().flatten().next() {
-            None => Ok(value),
-            Some(wgpu::Error::OutOfMemory { .. }) => Err(Error::OutOfMemory { buffer: "staging", needed_bytes: 0 }),
-            Some(error) => Err(Error::Device(error.to_string())),
-        }
+        Ok(Self(Arc::new(Shared { device, queue, origin: None, late_error: OnceLock::new(), pipelines, ..*self.0 })))
     }
 
     /// Submits what `record` puts in a new encoder.
@@ -221,29 +242,13 @@ impl Gpu {
 
     /// `create` makes a buffer or a texture of `size` bytes.
     pub(crate) fn allocate<T>(&self, name: &'static str, size: u64, create: impl FnOnce() -> T) -> Result<T> {
-        if self.0.is_software && !has_address_space(size) {
+        if self.0.is_software && !IN_BROWSER && !has_address_space(size) {
             return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });
         }
         self.guarded(create).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
             other => other,
         })
-    }
-
-    /// A lost device reports no errors of its own, but nothing made on it can be mapped.
-    pub(crate) fn is_alive(&self) -> bool {
-        let usage = wgpu::BufferUsages::COPY_SRC;
-        let descriptor = wgpu::BufferDescriptor { label: Some("probe"), size: 4, usage, mapped_at_creation: true };
-        let probe = self.scoped(|| self.0.device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok());
-        matches!(probe, Ok(true) | Err(Error::OutOfMemory { .. }))
-    }
-
-    pub(crate) fn poll(&self, how: wgpu::PollType) -> Result<()> {
-        // wgpu has no error for a device that is lost during the call: it panics.
-        match catch_unwind(AssertUnwindSafe(|| self.0.device.poll(how))) {
-            Ok(Ok(_)) => Ok(()),
-            _ => Err(Error::DeviceLost),
-        }
     }
 }
 
@@ -259,7 +264,8 @@ fn has_address_space(bytes: u64) -> bool {
 
 fn choose(mut adapters: Vec<wgpu::Adapter>, wish: Option<&str>) -> Result<wgpu::Adapter> {
     if adapters.is_empty() {
-        return Err(Error::NoAdapter(HOW_TO_GET_AN_ADAPTER.to_owned()));
+        let advice = if IN_BROWSER { "this browser offers none through WebGPU" } else { HOW_TO_GET_AN_ADAPTER };
+        return Err(Error::NoAdapter(advice.to_owned()));
     }
     let names: Vec<_> = adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info()).to_string()).collect();
     let wish = wish.unwrap_or("0");

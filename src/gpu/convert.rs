@@ -3,23 +3,19 @@
 use glam::{DVec3, Vec3};
 
 use super::constants::*;
-use super::records::{self, Body, Joint, Probe, Report, State};
+use super::records::{self, Body, Parameters, Probe, Report, State};
 use crate::model::tuning::NO_POINT;
 use crate::model::{
-    BodyDefinition, BodyId, BodyKind, Edit, Edited, Filter, JointDefinition, JointEdit, JointKind, JointState,
-    Material, Meeting, Pose, Push, RawState, Region, Rest, Shape, Sighting,
+    BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Filter, Material, Meeting, Periods, Pose, Push, RawState,
+    Region, Rest, Shape, Sighting, whole_blow,
 };
 
-fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
+pub fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
     values.map(|value| value as f32)
 }
 
 fn padded(vector: DVec3) -> [f32; 4] {
     vector.as_vec3().extend(0.0).into()
-}
-
-fn widened([x, y, z, _]: [f32; 4]) -> [f64; 3] {
-    [x, y, z].map(f64::from)
 }
 
 /// A position as ticks and a remainder.
@@ -37,7 +33,7 @@ pub fn shape_flags(shape: &Shape) -> u32 {
         Shape::Cylinder { .. } => GENERAL | CYLINDER,
         Shape::Hull(_) => GENERAL | HULL,
         Shape::Mesh(_) => GENERAL | MESH,
-        Shape::Compound(_) => GENERAL | COMPOUND,
+        Shape::Compound(compound) => GENERAL | COMPOUND | if compound.is_clump() { CLUMP } else { 0 },
     }
 }
 
@@ -52,8 +48,27 @@ pub fn body_flags(definition: &BodyDefinition) -> u32 {
         (definition.is_sensor, SENSOR),
         (definition.is_reported(), REPORTED),
         (definition.has_contact_events, EVENTS),
+        (definition.hit_speed().is_some(), HITS),
     ];
-    flags.into_iter().filter(|flag| flag.0).fold(shape_flags(&definition.shape), |all, flag| all | flag.1)
+    let locks = (0..).zip(definition.free_axes().to_array()).map(|(axis, free)| (free == 0.0, LOCKED << axis));
+    flags.into_iter().chain(locks).filter(|flag| flag.0).fold(shape_flags(&definition.shape), |all, flag| all | flag.1)
+}
+
+impl Parameters {
+    /// With nothing else set.
+    pub fn of_space(periods: &Periods) -> Self {
+        let [(period_ticks, period_offset), (low_ticks, low_offset)] = [periods.lengths, periods.low].map(split);
+        let (inverse_periods, repeating_radius) = (narrow(periods.inverses().into()), periods.largest_radius());
+        Self {
+            period_ticks,
+            period_offset,
+            inverse_periods,
+            low_ticks,
+            low_offset,
+            repeating_radius,
+            ..Self::default()
+        }
+    }
 }
 
 impl Body {
@@ -74,7 +89,8 @@ impl Body {
             collides_with: definition.collides_with,
             generation: id.generation,
             geometry,
-            padding: [0; 3],
+            wall_map: 0,
+            padding: [0; 2],
         }
     }
 }
@@ -161,7 +177,7 @@ impl records::Edit {
         let time = if let Edit::Target(_, time) = *edit { time as f32 } else { 0.0 };
         // An empty slot holds the generation of its next body, which the GPU may insert by itself.
         let body = Body { generation: body.generation + u32::from(operation == EDIT_REMOVE), ..body };
-        Self { body, state, material, slot: edited.id.slot, operation, time, padding: 0 }
+        Self { body, state, material, slot: edited.id.slot, operation, time }
     }
 }
 
@@ -189,7 +205,20 @@ impl Probe {
         let (measures, pose) = (region.shape.measures(), region.pose());
         let probe =
             Self::new(pose.position, region.filter, narrow(measures.half_extents.into()), measures.outer as f32);
-        Self { rotation: pose.rotation.as_quat().into(), flags: [shape_flags(&region.shape), 0, 0, 0], ..probe }
+        Self { rotation: pose.rotation.as_quat().into(), flags: shape_flags(&region.shape), ..probe }
+    }
+
+    pub fn of_cast(cast: &Cast) -> Self {
+        let (region, ignored) = (Self::of_region(&cast.region), cast.ignored.map_or(NONE, BodyId::slot));
+        let inverse_mass = f64::from(cast.least_mass).recip().min(f32::MAX.into()) as f32;
+        Self {
+            extent: cast.direction,
+            reach: cast.length,
+            half_extents: region.extent,
+            ignored,
+            inverse_mass,
+            ..region
+        }
     }
 }
 
@@ -203,9 +232,13 @@ impl Report {
         let meeting = match () {
             () if has(REPORT_SENSED) => Meeting::Sensed,
             () if has(REPORT_DORMANT) => Meeting::Dormant,
+            () if has(REPORT_HIT) => {
+                Meeting::Hit { speed: self.distance, is_early: has(REPORT_EARLY), is_late: has(REPORT_HITTING) }
+            }
             () => Meeting::Contact { is_near: has(REPORT_NEAR) },
         };
         let [point, normal, impulse] = [self.point, self.normal, self.impulse].map(Vec3::from);
+        let impulse = if has(REPORT_HIT) { normal * whole_blow(self.distance, impulse.into()) } else { impulse };
         Sighting {
             bodies: [self.body(0), self.body(1)],
             meeting,
@@ -213,79 +246,7 @@ impl Report {
             point,
             normal,
             impulse,
+            torques: [self.first_torque, self.second_torque].map(|torque| Vec3::from_slice(&torque)),
         }
-    }
-}
-
-impl Joint {
-    pub fn state(self) -> JointState {
-        JointState {
-            anchors: [self.second_anchor, self.first_anchor].map(|anchor| anchor.map(f64::from)),
-            axes: [self.second_axes, self.first_axes].map(|axes| axes.map(f64::from)),
-            length: self.length.into(),
-            angle: self.angle.into(),
-            force: widened(self.force),
-            torque: widened(self.torque),
-            axial: widened(self.axial),
-            tension: self.force[3].into(),
-            is_broken: self.is_broken != 0,
-        }
-    }
-}
-
-impl records::JointEdit {
-    pub fn new(slot: u32, definition: &JointDefinition, edit: &JointEdit) -> Self {
-        let kind = match definition.kind {
-            JointKind::Ball => JOINT_BALL,
-            JointKind::Hinge => JOINT_HINGE,
-            JointKind::Slider => JOINT_SLIDER,
-            JointKind::Fixed => JOINT_FIXED,
-            JointKind::Distance => JOINT_DISTANCE,
-        };
-        let [second, first] = definition.anchors.map(DVec3::from);
-        let ((first_ticks, first_anchor), (second_ticks, second_anchor)) = (split(first), split(second));
-        let joint = Joint {
-            slots: [definition.bodies[1].slot, definition.bodies[0].slot],
-            kind,
-            generation: definition.generation,
-            first_anchor,
-            length: first.distance(second) as f32,
-            second_anchor,
-            first_axes: definition.axes().as_quat().into(),
-            limits: definition.range(),
-            motor: definition.motor.map(|value| value.min(1e30)),
-            spring: definition.spring,
-            break_force: definition.break_force.unwrap_or(f32::MAX).min(f32::MAX),
-            ..Joint::default()
-        };
-        let (operation, joint) = match edit {
-            JointEdit::Insert => (EDIT_INSERT, joint),
-            JointEdit::Remove => (EDIT_REMOVE, Joint { kind: 0, ..joint }),
-            JointEdit::Tune => (EDIT_REDEFINE, joint),
-            JointEdit::Restore(state) => {
-                let ([second_anchor, first_anchor], [second_axes, first_axes]) =
-                    (state.anchors.map(narrow), state.axes.map(narrow));
-                let force = DVec3::from(state.force).extend(state.tension).as_vec4().into();
-                let [torque, axial] = [state.torque, state.axial].map(|load| padded(load.into()));
-                let (length, angle, is_broken) = (state.length as f32, state.angle as f32, state.is_broken.into());
-                (
-                    EDIT_RESTORE,
-                    Joint {
-                        first_anchor,
-                        length,
-                        second_anchor,
-                        angle,
-                        first_axes,
-                        second_axes,
-                        is_broken,
-                        force,
-                        torque,
-                        axial,
-                        ..joint
-                    },
-                )
-            }
-        };
-        Self { joint, first_ticks, slot, second_ticks, operation }
     }
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use futures_channel::oneshot;
+
 use super::context::Gpu;
 use crate::model::{Error, Result};
 
@@ -21,6 +23,8 @@ struct Messenger {
     fate: Arc<OnceLock<Fate>>,
     /// The staging buffers that are not yet mapped.
     awaited: AtomicUsize,
+    /// Being dropped, once the fate is known, it wakes whoever awaits that.
+    _bell: oneshot::Sender<()>,
 }
 
 impl Messenger {
@@ -64,6 +68,31 @@ impl Ring {
     }
 }
 
+/// What was read from the GPU. Clones are cheap.
+#[derive(Clone, Debug)]
+pub enum Bytes {
+    Copied(Arc<Vec<u8>>),
+    /// A part of a staging buffer that is too large to be used again, and so need not be copied out of.
+    Mapped(Arc<wgpu::BufferView>, Range<usize>),
+}
+
+impl From<Vec<u8>> for Bytes {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Copied(Arc::new(bytes))
+    }
+}
+
+impl std::ops::Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Copied(bytes) => bytes,
+            Self::Mapped(view, range) => &view[range.clone()],
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Download {
     /// As few as the device's limit on a buffer's size allows.
@@ -72,6 +101,7 @@ pub struct Download {
     /// For each source: its staging buffer, and where its bytes lie in that.
     parts: Vec<(usize, Range<u64>)>,
     pub fate: Arc<OnceLock<Fate>>,
+    bell: Option<oneshot::Receiver<()>>,
 }
 
 impl Download {
@@ -88,7 +118,7 @@ impl Download {
         };
         let parts = sources.iter().map(|(_, range)| take(range.end - range.start)).collect();
         let stagings = sizes.into_iter().map(|size| ring.take(gpu, size)).collect::<Result<_>>()?;
-        Ok(Self { stagings, sources, parts, fate: Arc::default() })
+        Ok(Self { stagings, sources, parts, fate: Arc::default(), bell: None })
     }
 
     pub fn record(mut self, encoder: &mut wgpu::CommandEncoder) -> Self {
@@ -98,8 +128,9 @@ impl Download {
                 encoder.copy_buffer_to_buffer(&source, range.start, staging, part.start, part.end - part.start);
             }
         }
-        let messenger =
-            Arc::new(Messenger { fate: Arc::clone(&self.fate), awaited: AtomicUsize::new(self.stagings.len()) });
+        let ((ringer, bell), awaited) = (oneshot::channel(), AtomicUsize::new(self.stagings.len()));
+        self.bell = Some(bell);
+        let messenger = Arc::new(Messenger { fate: Arc::clone(&self.fate), awaited, _bell: ringer });
         for (staging, messenger) in self.stagings.iter().zip(std::iter::repeat(messenger)) {
             encoder
                 .map_buffer_on_submit(staging, wgpu::MapMode::Read, .., move |result| messenger.hear(result.is_ok()));
@@ -107,16 +138,25 @@ impl Download {
         self
     }
 
+    /// Ends when its fate is known. Only a browser finds that out with no poll of the device.
+    pub async fn arrival(&mut self) {
+        if let Some(bell) = &mut self.bell {
+            let _ = bell.await;
+        }
+    }
+
     /// The bytes of each source, once they have arrived.
-    pub fn parts(&self) -> Result<Option<Vec<Vec<u8>>>> {
+    pub fn parts(&self) -> Result<Option<Vec<Bytes>>> {
         match self.fate.get() {
             None => Ok(None),
             Some(Fate::Failed | Fate::Dropped) => Err(Error::DeviceLost),
             Some(Fate::Arrived) => {
-                let views = self.stagings.iter().map(|staging| staging.get_mapped_range(..));
+                let views = self.stagings.iter().map(|staging| staging.get_mapped_range(..).map(Arc::new));
                 let views: Vec<_> = views.collect::<Result<_, _>>().map_err(|_| Error::DeviceLost)?;
                 let bytes = |(index, part): &(usize, Range<u64>)| {
-                    views[*index][part.start as usize..part.end as usize].to_vec()
+                    let (view, range) = (&views[*index], part.start as usize..part.end as usize);
+                    let is_kept = self.stagings[*index].size() > Ring::LARGEST;
+                    if is_kept { Bytes::Mapped(Arc::clone(view), range) } else { view[range].to_vec().into() }
                 };
                 Ok(Some(self.parts.iter().map(bytes).collect()))
             }

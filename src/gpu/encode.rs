@@ -17,7 +17,8 @@ use super::timing::Timer;
 use super::work::{Conditions, Offer, Work};
 use crate::model::effort::least_of_note;
 use crate::model::softness::{Softness, middle, rest_speed};
-use crate::model::{Result, Settings};
+use crate::model::{Periods, Result, Settings};
+use crate::waiting::IN_BROWSER;
 
 /// What a job left in an encoder.
 #[derive(Debug)]
@@ -39,6 +40,8 @@ pub struct Encoder {
     pub timer: Option<Timer>,
     /// Whether each dispatch is submitted and awaited alone, so that other work on the queue can run in between.
     pub is_yielding: bool,
+    /// A browser cannot wait there, so it keeps the pieces, and all that follows them, to be submitted in turn.
+    pub held: Vec<wgpu::CommandBuffer>,
     /// What the parameter buffer holds, once all that is recorded has run.
     pub parameters: Option<Parameters>,
     pub ring: Ring,
@@ -55,6 +58,7 @@ impl Encoder {
             capacity,
             timer: None,
             is_yielding: false,
+            held: Vec::new(),
             parameters: None,
             ring: Ring::default(),
             list_lengths: [0; 2],
@@ -89,9 +93,9 @@ impl Encoder {
             sources.push(match self.buffers.texture(buffer) {
                 // A texture is read whole, by way of a buffer.
                 Some(texture) => {
-                    let copy = self.gpu.buffer(buffer.name(), texture.size, buffer.usage())?;
+                    let copy = self.gpu.buffer(buffer.name(), texture.size(), buffer.usage())?;
                     copies.push((texture.clone(), copy.clone()));
-                    (copy, 0..texture.size)
+                    (copy, 0..texture.size())
                 }
                 None => (self.buffers.get(buffer).clone(), range),
             });
@@ -114,6 +118,12 @@ impl Encoder {
             }
             _ => {}
         }
+        if let Work::Step(Conditions { laws, .. }, _) = work
+            && !laws.is_empty()
+        {
+            // With each step, as one that is run again must find its own.
+            self.write(encoder, Buffer::PairLaws, 0, bytemuck::cast_slice(laws))?;
+        }
         if !dispatches.is_empty() {
             self.set_parameters(encoder, parameters)?;
             self.dispatch(encoder, &dispatches, &groups, &parameters, timer.as_ref())?;
@@ -124,9 +134,19 @@ impl Encoder {
 
     /// Sizes, fills and clears the buffers that a job uses, and says what it runs.
     fn plan(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<(Parameters, List)> {
-        let plain = Parameters { has_previous_poses: self.capacity.extras.previous_poses.into(), ..Default::default() };
+        let has_previous_poses = self.capacity.extras.previous_poses.into();
+        let in_space = |periods: &Periods| Parameters { has_previous_poses, ..Parameters::of_space(periods) };
+        let plain = in_space(&Periods::default());
         Ok(match work {
-            Work::Changes(changes, slots) => (Parameters { slots: *slots, ..plain }, self.upload_changes(changes)?),
+            &Work::Changes(ref changes, [slots, joints]) => {
+                let mut list = self.upload_changes(changes)?;
+                list.publish_if(self.capacity.extras.controls, joints > 0);
+                (Parameters { slots, joints, ..in_space(&changes.periods) }, list)
+            }
+            Work::Joints(conditions, _) => (
+                Parameters { joints: conditions.census.joints, ..in_space(&conditions.settings.periods()) },
+                List::of(&[Kernel::JointRead]),
+            ),
             Work::Stop(changes) => (plain, self.upload_changes(changes)?),
             Work::Step(conditions, pushes) => {
                 let (items, gates) =
@@ -143,28 +163,31 @@ impl Encoder {
                 (Parameters { items, gates, quota, time_step: 0.0, may_sleep: 0, ..parameters }, step::admission())
             }
             Work::Rehearse(conditions) => (
-                Parameters { slots: 0, heads: 0, joints: 0, ..self.prepare(encoder, conditions)? },
+                Parameters {
+                    slots: 0,
+                    heads: 0,
+                    joints: 0,
+                    controlled_joints: 0,
+                    ..self.prepare(encoder, conditions)?
+                },
                 step::step(conditions, 1, false, &self.capacity),
             ),
             Work::Contacts { conditions, looks_ahead, .. } => {
                 let parameters = self.prepare(encoder, conditions)?;
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
-                (
-                    Parameters { time_step, may_sleep: 0, ..parameters },
-                    step::contacts_alone(&conditions.census, &self.capacity),
-                )
+                (Parameters { time_step, may_sleep: 0, ..parameters }, step::contacts_alone(conditions, &self.capacity))
             }
-            Work::Rays(conditions, probes) | Work::Overlaps(conditions, probes) => {
+            Work::Rays(conditions, probes) | Work::Casts(conditions, probes) | Work::Overlaps(conditions, probes) => {
                 self.capacity.expect(Unit::Reports, probes.len() as u32);
                 let items = self.upload(Buffer::Probes, probes)?;
                 let parameters =
                     Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, conditions)? };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
                 let mut list = List::of(&BUILD_GRID);
-                list.run(if let Work::Rays(..) = work {
-                    &[Kernel::Extents, Kernel::Rays]
-                } else {
-                    &[Kernel::Overlaps, Kernel::Plan]
+                list.run(match work {
+                    Work::Rays(..) => &[Kernel::Extents, Kernel::Rays],
+                    Work::Casts(..) => &[Kernel::Extents, Kernel::Casts],
+                    _ => &[Kernel::Overlaps, Kernel::Plan],
                 });
                 (parameters, list)
             }
@@ -285,12 +308,18 @@ impl Encoder {
             tile_shifts,
             quota: 0,
             has_hub_parts: capacity.has_hub_parts.into(),
-            padding: [0; 3],
+            node_capacity: capacity.node_capacity(),
+            joint_passes: u32::from(capacity.joint_passes[0]) + 2 * u32::from(capacity.joint_passes[1]),
+            controlled_joints: if capacity.extras.controls { conditions.census.joints } else { 0 },
+            bridge_reach: settings.bridge_reach() as f32,
+            bonds: capacity.bonds(),
+            pair_laws: conditions.laws.len() as u32,
+            ..Parameters::of_space(&settings.periods())
         })
     }
 
     fn dispatch(
-        &self,
+        &mut self,
         encoder: &mut wgpu::CommandEncoder,
         dispatches: &[Dispatch],
         groups: &[wgpu::BindGroup],
@@ -303,8 +332,12 @@ impl Encoder {
         {
             if self.is_yielding {
                 let done = std::mem::replace(encoder, self.gpu.0.device.create_command_encoder(&Default::default()));
-                let submission_index = Some(self.gpu.0.queue.submit([done.finish()]));
-                self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+                if IN_BROWSER {
+                    self.held.push(done.finish());
+                } else {
+                    let submission_index = Some(self.gpu.0.queue.submit([done.finish()]));
+                    self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+                }
             }
             let timestamp_writes = timer.map(|timer| timer.writes(index));
             let mut pass =

@@ -30,10 +30,11 @@ fn ball_pair([first, second, small @ ..]: [u32; 4]) -> ([u32; 2], [f32; 3]) {
     ([first, second % (1 << BALL_MARK_SHIFT)], normal)
 }
 
-/// As `manifold_index` in the shaders, for each in turn.
-fn manifold_indices(plan: &[u8]) -> impl Iterator<Item = u32> {
+/// As `manifold_index` in the shaders, for each in turn. A faulty adapter may count more than there is `room` for.
+fn manifold_indices(plan: &[u8], room: u32) -> impl Iterator<Item = u32> {
     let Plan { manifolds: [.., count], hole: [start, length], .. } = bytemuck::pod_read_unaligned(plan);
-    (0..count).map(move |number| if number < start { number } else { number + length })
+    let index_of = move |number: u32| if number < start { number } else { number.saturating_add(length) };
+    (0..count).map(index_of).take_while(move |&index| index < room)
 }
 
 impl GpuWorld {
@@ -50,7 +51,7 @@ impl GpuWorld {
         let work = Work::Read(vec![places, whole(Buffer::Manifolds), whole(Buffer::Plan)]);
         let mut order = self.ask(work, |Answer { parts, .. }| {
             let places = records(&parts[0]).map(|placement: Placement| placement.place);
-            let ends = manifold_indices(&parts[2])
+            let ends = manifold_indices(&parts[2], (parts[1].len() as u64 / Buffer::Manifolds.stride()) as u32)
                 .map(|index| record_at::<3>(&parts[1], index)[0])
                 .map(|[first, second, ..]| [first, second]);
             Ok((places.collect(), ends.collect()))
@@ -76,7 +77,8 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
     };
     let ids_of = |places: [u32; 2]| places.map(|place| body_at(place).0);
 
-    let balls = || (0..counters.balls).map(|index| ball_pair(record_at::<1>(ball_pairs, index)[0]));
+    let ball_count = counters.balls.min(records::<BallGap>(ball_gaps).len() as u32);
+    let balls = || (0..ball_count).map(|index| ball_pair(record_at::<1>(ball_pairs, index)[0]));
     let ball_contact = |((places, normal), BallGap { separation, .. }): (([u32; 2], [f32; 3]), BallGap)| {
         let arms =
             [(0, -1.0), (1, 1.0)].map(|(side, sign)| (Vec3::from(normal) * sign * body_at(places[side]).1).into());
@@ -111,7 +113,7 @@ fn decode(Answer { counters, parts }: &Answer) -> Trace {
     };
     let contacts =
         (balls().zip(records(ball_gaps)).filter(|((places, _), _)| places[0] < NO_CONTACT).map(ball_contact))
-            .chain(manifold_indices(plan).map(traced));
+            .chain(manifold_indices(plan, capacity).map(traced));
     let all_pairs = (balls().map(|(places, _)| places))
         .chain(records(pairs).take(counters.box_pairs as usize))
         .chain(records(pairs).rev().take(counters.mixed_pairs as usize))

@@ -15,6 +15,7 @@ pub enum Listed {
     Reports,
     Carried,
     Gathered,
+    Mechanisms,
 }
 
 /// What a kernel has a thread for.
@@ -34,6 +35,8 @@ pub enum Over {
     /// The same, with a workgroup for each.
     Probes,
     Joints,
+    /// Sets of joined bodies, of which there are never more than joints.
+    JointSets,
     Once,
     /// As many items as the plan says.
     Planned(Listed),
@@ -46,11 +49,13 @@ pub enum Over {
 /// What an impact round asks for. Contacts are of two kinds: 0 for ball contacts, and 1 for manifolds.
 #[derive(Clone, Copy, Debug)]
 pub enum Struck {
-    /// All the contacts of a kind, unless the round before it in the substep found nothing.
-    Marked(u32),
+    /// The contacts of the bodies that the round before has struck.
+    Marked,
     Fired(u32),
     /// As `Listed::Gathered`, if any contact fires.
     Bodies,
+    /// As `Listed::Mechanisms`, likewise.
+    Trees,
 }
 
 macro_rules! kernels {
@@ -62,7 +67,6 @@ macro_rules! kernels {
             pub const ALL: &[Self] = &[$(Self::$kernel),*];
 
             /// Its file under `shaders`, and the switches that its `@if`s find on.
-            #[allow(dead_code, reason = "`build.rs` calls it")]
             pub fn file(self) -> (&'static str, &'static [&'static str]) {
                 match self { $(Self::$kernel => ($file, &[$(stringify!($switch)),*])),* }
             }
@@ -99,6 +103,7 @@ kernels! {
     Scan: "broadphase/scan", Chunks, "grid";
     Scatter: "broadphase/scatter", Slots, "grid";
     Pairs: "broadphase/pairs", Slots, "pairs";
+    PairsAcross: "broadphase/pairs" ACROSS, Slots, "pairs";
     Plan: "common/plan", Once, "pairs";
 
     BallContacts: "narrowphase/ball_contacts" PRIMITIVES BALLS, Planned(Balls), "contacts";
@@ -106,6 +111,7 @@ kernels! {
     MixedContacts: "narrowphase/mixed_contacts" PRIMITIVES, Planned(MixedPairs), "contacts";
     Expand: "narrowphase/expand", Planned(GeneralPairs), "contacts";
     PieceContacts: "narrowphase/piece_contacts", Planned(PiecePairs), "contacts";
+    ClumpContacts: "narrowphase/clump_contacts", Planned(PiecePairs), "contacts";
     BallSeams: "narrowphase/seams" BALLS, Planned(Balls), "contacts";
     ManifoldSeams: "narrowphase/seams", Planned(Manifolds), "contacts";
     ContactSummary: "narrowphase/contact_summary", Planned(Contacts), "contacts";
@@ -114,11 +120,15 @@ kernels! {
     Link: "solver/link", Planned(Contacts), "warm start";
     Order: "solver/order", Slots, "warm start";
     MixMaterials: "solver/mix_materials", Planned(Contacts), "warm start";
+    Bond: "solver/bond", Planned(Contacts), "warm start";
     Convey: "solver/convey", Planned(Manifolds), "warm start";
     BallWarmStart: "solver/ball_warm_start", Planned(Balls), "warm start";
+    CohesiveBallWarmStart: "solver/ball_warm_start" COHESIVE, Planned(Balls), "warm start";
     ManifoldWarmStart: "solver/manifold_warm_start", Planned(Manifolds), "warm start";
+    CohesiveManifoldWarmStart: "solver/manifold_warm_start" COHESIVE, Planned(Manifolds), "warm start";
     BallRollStart: "solver/ball_roll_start", Planned(Balls), "warm start";
     ManifoldRollStart: "solver/manifold_roll_start", Planned(Manifolds), "warm start";
+    CohesiveManifoldRollStart: "solver/manifold_roll_start" COHESIVE, Planned(Manifolds), "warm start";
     Forget: "solver/forget", Heads(4), "warm start";
     BallRemember: "solver/remember" BALLS, Planned(Balls), "warm start";
     ManifoldRemember: "solver/remember", Planned(Manifolds), "warm start";
@@ -132,23 +142,39 @@ kernels! {
     HubBrace: "bracing/hub_brace", Planned(Hubs), "bracing";
     ApplyBrace: "bracing/apply_brace", Squeezed, "bracing";
 
-    BallMark: "solver/ball_mark", Impacts(Marked(0)), "impacts";
+    FirstBallMark: "solver/ball_mark", Planned(Balls), "impacts";
+    BallMark: "solver/ball_mark" AGAIN, Impacts(Marked), "impacts";
     BallImpact: "solver/ball_impact", Impacts(Fired(0)), "impacts";
-    ManifoldMark: "solver/manifold_mark", Impacts(Marked(1)), "impacts";
+    FirstManifoldMark: "solver/manifold_mark", Planned(Manifolds), "impacts";
+    ManifoldMark: "solver/manifold_mark" AGAIN, Impacts(Marked), "impacts";
     ManifoldImpact: "solver/manifold_impact", Impacts(Fired(1)), "impacts";
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies), "impacts";
     HubImpactGather: "solver/hub_gather" IMPACT, Planned(Hubs), "impacts";
 
     FirstBallSweep: "solver/ball_sweep" FIRST_SWEEP, Planned(Balls), "solver";
+    CohesiveFirstBallSweep: "solver/ball_sweep" FIRST_SWEEP COHESIVE, Planned(Balls), "solver";
     BallSweep: "solver/ball_sweep", Planned(Balls), "solver";
+    CohesiveBallSweep: "solver/ball_sweep" COHESIVE, Planned(Balls), "solver";
     FirstRollingBallSweep: "solver/ball_sweep" FIRST_SWEEP ROLLING, Planned(Balls), "solver";
+    CohesiveFirstRollingBallSweep: "solver/ball_sweep" FIRST_SWEEP ROLLING COHESIVE, Planned(Balls), "solver";
     RollingBallSweep: "solver/ball_sweep" ROLLING, Planned(Balls), "solver";
+    CohesiveRollingBallSweep: "solver/ball_sweep" ROLLING COHESIVE, Planned(Balls), "solver";
     FirstPointSweep: "solver/point_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
+    CohesiveFirstPointSweep: "solver/point_sweep" FIRST_SWEEP COHESIVE, Planned(Manifolds), "solver";
     PointSweep: "solver/point_sweep", Planned(Manifolds), "solver";
+    CohesivePointSweep: "solver/point_sweep" COHESIVE, Planned(Manifolds), "solver";
     FirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
+    CohesiveFirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP COHESIVE, Planned(Manifolds), "solver";
     ManifoldSweep: "solver/manifold_sweep", Planned(Manifolds), "solver";
+    CohesiveManifoldSweep: "solver/manifold_sweep" COHESIVE, Planned(Manifolds), "solver";
     FirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING, Planned(Manifolds), "solver";
+    CohesiveFirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING COHESIVE, Planned(Manifolds), "solver";
     RollingManifoldSweep: "solver/manifold_sweep" ROLLING, Planned(Manifolds), "solver";
+    CohesiveRollingManifoldSweep: "solver/manifold_sweep" ROLLING COHESIVE, Planned(Manifolds), "solver";
+    FirstJointedSweep: "solver/manifold_sweep" FIRST_SWEEP IN_MECHANISMS, Planned(Manifolds), "solver";
+    CohesiveFirstJointedSweep: "solver/manifold_sweep" FIRST_SWEEP IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
+    JointedSweep: "solver/manifold_sweep" IN_MECHANISMS, Planned(Manifolds), "solver";
+    CohesiveJointedSweep: "solver/manifold_sweep" IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
     Gather: "solver/gather", Planned(Gathered), "solver";
     HubPart: "solver/hub_part", Planned(HubParts), "solver";
     HubGather: "solver/hub_gather", Planned(Hubs), "solver";
@@ -163,13 +189,30 @@ kernels! {
     JointPrepare: "joints/joint_prepare", Joints, "joints";
     JointSweep: "joints/joint_sweep", Joints, "joints";
     JointSettle: "joints/joint_settle", Joints, "joints";
+    JointRead: "joints/joint_read", Joints, "joints";
+    CountJoints: "mechanisms/count", Joints, "joints";
+    GrowTrees: "mechanisms/grow", JointSets, "joints";
+    Enlist: "mechanisms/enlist", Joints, "joints";
+    Respond: "mechanisms/respond" YIELDING, Planned(Mechanisms), "joints";
+    WarmSolve: "mechanisms/solve" WARM, Planned(Mechanisms), "joints";
+    Solve: "mechanisms/solve", Planned(Mechanisms), "joints";
+    ImpactRespond: "mechanisms/respond" YIELDING IMPACT, Impacts(Trees), "impacts";
+    Strike: "mechanisms/strike" YIELDING, Impacts(Trees), "impacts";
+
+    RouseBodies: "controls/rouse_bodies", Slots, "controls";
+    RouseJoints: "controls/rouse_joints", Joints, "controls";
+    Force: "controls/force", Slots, "controls";
+    Publish: "controls/publish", Slots, "controls";
 
     KeepOut: "solver/keep_out", Slots, "integration";
     HoldBack: "solver/hold_back", Slots, "integration";
+    KeepHeldOut: "solver/keep_out" HELD, Slots, "integration";
     Integrate: "solver/integrate", Slots, "integration";
+    Wrap: "world/wrap", Slots, "integration";
     Origins: "world/origins", Slots, "integration";
 
     WakeNear: "sleep/wake_near", Slots, "sleep";
+    WakeAcross: "sleep/wake_near" ACROSS, Slots, "sleep";
     WakeUnsupported: "sleep/wake_unsupported", Heads(1), "sleep";
     JointWake: "joints/joint_wake", Joints, "sleep";
     WakeIslands: "sleep/wake_islands", Slots, "sleep";
@@ -184,11 +227,17 @@ kernels! {
     BallWatch: "reports/ball_watch", Planned(Balls), "events";
     ManifoldWatch: "reports/manifold_watch", Planned(Manifolds), "events";
     DormantWatch: "reports/dormant_watch", Planned(Carried), "events";
+    HitWatch: "reports/hit_watch", Planned(Reports), "events";
     Total: "reports/total", Planned(Reports), "events";
     ImpactTotal: "reports/total" IMPACT, Planned(Reports), "events";
 
+    Levers: "reports/levers", Planned(Reports), "events";
+    WallMap: "reports/wall_map", Planned(Manifolds), "events";
+    ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1)), "events";
+    DormantWallMap: "reports/wall_map" SLEEPERS, Planned(Carried), "events";
     Extents: "queries/extents", Slots, "queries";
     Rays: "queries/rays", Probes, "queries";
+    Casts: "queries/rays" SHAPES, Probes, "queries";
     Overlaps: "queries/overlaps", Probes, "queries";
     Sums: "queries/sums", Items, "queries";
 
@@ -196,4 +245,14 @@ kernels! {
     ManifoldMarks: "overlay/manifold_marks", Planned(Manifolds), "overlay";
     Loads: "overlay/loads", Heads(1), "overlay";
     ShowLoads: "overlay/show_loads", Slots, "overlay";
+}
+
+impl Kernel {
+    /// Its form for a world in which contacts can pull, or else itself.
+    pub fn cohesive(self) -> Self {
+        let (file, switches) = self.file();
+        let is_its_form =
+            |other: &&Self| other.file().0 == file && other.file().1.split_last() == Some((&"COHESIVE", switches));
+        Self::ALL.iter().find(is_its_form).copied().unwrap_or(self)
+    }
 }

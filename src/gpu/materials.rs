@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::Material;
+use super::records::PairLaw;
+use crate::model::{BodyDefinition, Bridge, Material, MaterialPair};
 
 type Bits = [u32; size_of::<Material>() / 4];
 
@@ -13,9 +14,43 @@ pub struct Table {
     /// The row, and the number of bodies that have it.
     held: BTreeMap<Bits, (u32, u32)>,
     free: Vec<u32>,
+    /// Each name that has been used, and its number from 1.
+    names: BTreeMap<String, u32>,
 }
 
 impl Table {
+    fn number(&mut self, name: &str) -> u32 {
+        let next = self.names.len() as u32 + 1;
+        self.names.get(name).copied().unwrap_or_else(|| *self.names.entry(name.to_owned()).or_insert(next))
+    }
+
+    pub fn material_of(&mut self, body: &BodyDefinition) -> Material {
+        Material { name: body.material().map_or(0, |name| self.number(name)), ..body.solver_material() }
+    }
+
+    /// In the order of their names' numbers.
+    pub fn laws(&mut self, pairs: &[MaterialPair]) -> Vec<PairLaw> {
+        let law = |pair: &MaterialPair| {
+            let [one, other] = pair.materials().map(|name| self.number(name));
+            let given = |value: Option<f32>| value.map_or(-1.0, f32::abs);
+            let Bridge { pull, volume, rupture } = pair.solver_bridge();
+            PairLaw {
+                names: [one.min(other), one.max(other)],
+                friction: given(pair.friction),
+                restitution: given(pair.restitution),
+                rolling_friction: given(pair.rolling_friction),
+                pull_off: pair.pull_off() as f32,
+                bridge_pull: pull as f32,
+                volume: volume as f32,
+                rupture: rupture as f32,
+                padding: [0; 3],
+            }
+        };
+        let mut laws: Vec<_> = pairs.iter().map(law).collect();
+        laws.sort_unstable_by_key(|law| law.names);
+        laws
+    }
+
     /// Counts a body that takes up the material or, with -1, gives it up.
     pub fn count(&mut self, material: Material, change: i32) {
         let (bits, end) = (bytemuck::cast(material), self.held.len() as u32);

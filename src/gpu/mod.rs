@@ -10,10 +10,12 @@ mod context;
 mod convert;
 mod download;
 mod encode;
+mod faults;
 mod geometry;
 mod grid;
 mod inspect;
 mod jobs;
+mod joint_records;
 mod kernels;
 mod later;
 mod materials;
@@ -29,11 +31,14 @@ pub(crate) mod tests;
 mod texels;
 mod timing;
 mod traffic;
+mod wall_maps;
 #[cfg(test)]
 mod warm_start_tests;
 mod work;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
@@ -43,8 +48,9 @@ pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;
 
 use crate::model::{
-    Blast, Edit, Edited, EditedJoint, JointEdit, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
+    Blast, Edit, Edited, EditedJoint, JointEdit, Periods, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
 };
+use crate::waiting::IN_BROWSER;
 use buffer_table::Unit;
 use capacity::Capacity;
 use census::Census;
@@ -62,6 +68,11 @@ pub(crate) struct GpuWorld {
     census: Census,
     geometry: geometry::Pool,
     materials: materials::Table,
+    /// From the settings.
+    laws: Arc<Vec<records::PairLaw>>,
+    periods: Periods,
+    /// By slot: the triangles of its sums in their buffer.
+    wall_maps: BTreeMap<u32, Range<u32>>,
     /// One more than the highest slot ever used, by a body and by a joint.
     slots: u32,
     joint_slots: u32,
@@ -76,11 +87,15 @@ pub(crate) struct GpuWorld {
 
 impl GpuWorld {
     pub fn new(gpu: &Gpu, settings: &Settings) -> Result<Self> {
+        let mut materials = materials::Table::default();
         Ok(Self {
+            laws: Arc::new(materials.laws(settings.pairs())),
+            periods: settings.periods(),
+            wall_maps: BTreeMap::new(),
             jobs: Jobs::new(Encoder::new(gpu, settings)?),
             census: Census::default(),
             geometry: Default::default(),
-            materials: Default::default(),
+            materials,
             slots: 0,
             joint_slots: 0,
             joints: 0,
@@ -88,6 +103,16 @@ impl GpuWorld {
             changes: Changes::default(),
             sinks: Vec::new(),
         })
+    }
+
+    /// Takes up what the settings say of materials and of space.
+    pub fn configure(&mut self, settings: &Settings) {
+        self.laws = Arc::new(self.materials.laws(settings.pairs()));
+        if self.periods != settings.periods() {
+            self.seal_edits();
+            self.periods = settings.periods();
+            self.changes.wrap();
+        }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -130,7 +155,7 @@ impl GpuWorld {
 
     /// Counts a body in, or with -1 out, so that steps run the kernels that it needs.
     pub fn count(&mut self, edited: Edited<'_>, change: i32) {
-        let material = edited.definition.solver_material();
+        let material = self.materials.material_of(edited.definition);
         self.census.count(convert::body_flags(edited.definition), &material, change);
         self.materials.count(material, change);
         // Two batches of edits may still be waiting.
@@ -157,8 +182,9 @@ impl GpuWorld {
     fn record_of(&mut self, edited: Edited<'_>, edit: &Edit) -> records::Edit {
         self.slots = self.slots.max(edited.id.slot + 1);
         self.note_edit();
-        let (shape, material) = (&edited.definition.shape, edited.definition.solver_material());
-        let body = records::Body::new(edited, self.geometry.start(shape), self.materials.row(material));
+        let (shape, material) = (&edited.definition.shape, self.materials.material_of(edited.definition));
+        let mut body = records::Body::new(edited, self.geometry.start(shape), self.materials.row(material));
+        body.wall_map = self.wall_maps.get(&edited.id.slot).map_or(0, |triangles| triangles.start + 1);
         records::Edit::new(edited, body, material, edit)
     }
 
@@ -181,7 +207,7 @@ impl GpuWorld {
         self.joints = self.joints.saturating_add_signed(change);
         self.census.joints = if self.joints == 0 { 0 } else { self.joint_slots };
         let breakable = &mut self.census.breakable_joints;
-        *breakable = breakable.saturating_add_signed(if definition.break_force.is_some() { change } else { 0 });
+        *breakable = breakable.saturating_add_signed(if definition.is_breakable() { change } else { 0 });
     }
 
     pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
@@ -197,7 +223,8 @@ impl GpuWorld {
     fn seal_edits(&mut self) {
         if !self.changes.is_empty() {
             self.changes.close_rounds();
-            self.jobs.push(Work::Changes(std::mem::take(&mut self.changes), self.slots));
+            self.changes.periods = self.periods;
+            self.jobs.push(Work::Changes(std::mem::take(&mut self.changes), [self.slots, self.joint_slots]));
         }
     }
 
@@ -211,7 +238,8 @@ impl GpuWorld {
         let follows_edits = self.jobs.completed_steps <= self.edited_at;
         Conditions {
             settings: settings.clone(),
-            census: self.census,
+            census: self.census.with_pairs(settings.pairs()),
+            laws: Arc::clone(&self.laws),
             slots: self.slots,
             follows_edits,
             part: StepPart::default(),
@@ -232,9 +260,27 @@ impl GpuWorld {
         }
     }
 
-    /// Submits, and waits only if the GPU has fallen far behind.
+    /// Submits, and waits only if the GPU has fallen far behind. A browser does that before a step, in `admit_step`.
     pub fn keep_pace(&mut self) -> Result<()> {
-        self.jobs.wait(JOBS_IN_FLIGHT)
+        if IN_BROWSER { self.jobs.submit() } else { self.jobs.wait(JOBS_IN_FLIGHT) }
+    }
+
+    /// A browser refuses a step while the GPU is far behind.
+    pub fn admit_step(&mut self) -> Result<()> {
+        if IN_BROWSER { self.jobs.wait(JOBS_IN_FLIGHT) } else { Ok(()) }
+    }
+
+    /// Yields until a step would be admitted, and with `is_alone` until every job is done.
+    pub async fn await_turn(&mut self, is_alone: bool) -> Result<()> {
+        if IN_BROWSER { self.jobs.wait_async(if is_alone { 0 } else { JOBS_IN_FLIGHT }).await } else { Ok(()) }
+    }
+
+    /// Those that the next step would run, if nothing overflows.
+    pub fn kernels(&self, settings: &Settings) -> Vec<Kernel> {
+        let (conditions, mut capacity) = (self.conditions(settings), self.jobs.encoder.capacity.clone());
+        capacity.suit(&conditions.census, settings.sleep());
+        let list = step::step(&conditions, settings.substeps(), false, &capacity);
+        list.dispatches.iter().map(|dispatch| dispatch.kernel).collect()
     }
 
     /// Gives the number of steps that it recorded.
@@ -256,6 +302,11 @@ impl GpuWorld {
     pub fn wait(&mut self) -> Result<()> {
         self.seal_edits();
         self.jobs.wait(0)
+    }
+
+    pub async fn wait_async(&mut self) -> Result<()> {
+        self.seal_edits();
+        self.jobs.wait_async(0).await
     }
 
     pub fn take_news(&mut self) -> Vec<Tidings> {
@@ -301,6 +352,21 @@ impl GpuWorld {
 
     pub fn buffer(&self, buffer: Buffer) -> &wgpu::Buffer {
         self.jobs.encoder.buffers.get(buffer)
+    }
+
+    /// Has the next job fill the buffers that users' own passes read.
+    pub fn publish(&mut self) {
+        self.push(Work::Changes(Changes::new(self.periods), [self.slots, self.joint_slots]));
+    }
+
+    /// The number of times that one of those, or of those that they write, has been replaced.
+    pub fn control_epoch(&self) -> u64 {
+        self.jobs.encoder.buffers.control_epoch
+    }
+
+    /// Fills a buffer from its start, in its turn.
+    pub fn write(&mut self, buffer: Buffer, bytes: &[u8]) {
+        self.push(Work::Write(buffer, 0, bytes.to_vec()));
     }
 
     /// The number of times that a buffer of poses has been replaced.

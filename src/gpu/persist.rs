@@ -18,25 +18,25 @@ fn scramble(second: u32, feature: u32) -> u32 {
 
 impl GpuWorld {
     /// The first records of a buffer. It waits for the GPU.
-    fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, count: u32) -> Result<Vec<T>> {
+    pub async fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, count: u32) -> Result<Vec<T>> {
         let work = Work::Read(vec![(buffer, 0..u64::from(count) * buffer.stride())]);
         let mut later = self.ask(work, |answer| Ok(records(&answer.parts[0]).collect()))?;
-        self.wait()?;
+        self.wait_async().await?;
         later.take()?.ok_or(Error::DeviceLost)
     }
 
     /// What a renderer would draw, by slot. It waits for the GPU.
-    pub fn drawn_poses(&mut self) -> Result<Vec<Pose>> {
-        self.read(Buffer::Poses, self.slots)
+    pub async fn drawn_poses(&mut self) -> Result<Vec<Pose>> {
+        self.read(Buffer::Poses, self.slots).await
     }
 
-    pub fn raw(&mut self) -> Result<RawWorld> {
-        self.wait()?;
+    pub async fn raw(&mut self) -> Result<RawWorld> {
+        self.wait_async().await?;
         let count = (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
-        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, count)?;
-        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, count)?;
+        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, count).await?;
+        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, count).await?;
         let mut contacts = Vec::new();
-        for (head, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, heads_for(self.slots))?) {
+        for (head, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, heads_for(self.slots)).await?) {
             while let Some(index) = (next as usize).checked_sub(1) {
                 // Only a faulty adapter leaves a list that runs off the end, or in a circle.
                 let fits = |link: &&HistoryLink| {
@@ -59,8 +59,8 @@ impl GpuWorld {
             }
         }
         contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
-        let states = self.read(Buffer::States, self.slots)?.into_iter().map(State::raw).collect();
-        let joints = self.read(Buffer::Joints, self.joint_slots)?.into_iter().map(Joint::state).collect();
+        let states = self.read(Buffer::States, self.slots).await?.into_iter().map(State::raw).collect();
+        let joints = self.read(Buffer::Joints, self.joint_slots).await?.into_iter().map(Joint::state).collect();
         Ok(RawWorld { steps: self.steps(), states, joints, contacts })
     }
 

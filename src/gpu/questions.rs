@@ -10,9 +10,11 @@ use super::constants::{REPORT_CONTACT, REPORT_CUT_SHORT};
 use super::download::records;
 use super::jobs::Answer;
 use super::later::Later;
-use super::records::{Probe, Report, State, Sums};
+use super::records::{self, Probe, Report, State, Sums};
 use super::work::Work;
-use crate::model::{BodyId, ContactSummary, Error, RawState, Ray, RayHit, Region, Result, Settings, Totals};
+use crate::model::{
+    BodyId, Cast, CastHit, ContactSummary, Error, JointReading, RawState, Ray, RayHit, Region, Result, Settings, Totals,
+};
 
 impl GpuWorld {
     pub(super) fn ask<T: 'static>(
@@ -31,6 +33,17 @@ impl GpuWorld {
         self.ask(Work::Read(parts), |answer| {
             Ok(answer.parts.iter().flat_map(|part| records(part)).map(State::raw).collect())
         })
+    }
+
+    /// Hands `read` a way to get the state of each of these slots, straight from the bytes that came. It waits for the GPU.
+    pub fn with_states<T>(&mut self, slots: Range<u32>, read: impl FnOnce(&dyn Fn(u32) -> RawState) -> T) -> Result<T> {
+        let stride = Buffer::States.stride();
+        let work = Work::Read(vec![(Buffer::States, u64::from(slots.start) * stride..u64::from(slots.end) * stride)]);
+        let mut later = self.ask(work, |answer| Ok(answer.parts[0].clone()))?;
+        self.wait()?;
+        let bytes = later.take()?.ok_or(Error::DeviceLost)?;
+        let record = |slot: u32| &bytes[(slot - slots.start) as usize * size_of::<State>()..][..size_of::<State>()];
+        Ok(read(&|slot| State::raw(bytemuck::pod_read_unaligned(record(slot)))))
     }
 
     pub fn contact_summary(&mut self, settings: &Settings) -> Result<Later<ContactSummary>> {
@@ -69,6 +82,33 @@ impl GpuWorld {
         })
     }
 
+    /// There is at least one cast and one body.
+    pub fn casts(&mut self, settings: &Settings, casts: Vec<Cast>) -> Result<Later<Vec<Option<CastHit>>>> {
+        self.check_probes(casts.len())?;
+        let hit = |(report, cast): (Report, Cast)| {
+            let (point, gap) = (Vec3::from(report.point).as_dvec3(), report.impulse[0].into());
+            match report.kind {
+                REPORT_CUT_SHORT => {
+                    Err(Error::Device("the driver ended a cast's search early: shorten the cast".into()))
+                }
+                REPORT_CONTACT => Ok(Some(cast.hit(report.body(0), report.distance.into(), point, report.normal, gap))),
+                _ => Ok(None),
+            }
+        };
+        self.ask(Work::Casts(self.conditions(settings), casts.iter().map(Probe::of_cast).collect()), move |answer| {
+            records(&answer.parts[0]).zip(casts).map(hit).collect()
+        })
+    }
+
+    /// Of the joints in these slots, which are not none.
+    pub fn joint_readings(&mut self, settings: &Settings, slots: Vec<u32>) -> Result<Later<Vec<JointReading>>> {
+        let [first, last] = [slots.iter().min(), slots.iter().max()].map(|slot| slot.copied().unwrap_or(0));
+        self.ask(Work::Joints(self.conditions(settings), first..last + 1), move |answer| {
+            let read: Vec<records::JointReading> = records(&answer.parts[0]).collect();
+            Ok(slots.iter().map(|slot| read[(slot - first) as usize].public()).collect())
+        })
+    }
+
     /// There is at least one region and one body.
     pub fn overlaps(&mut self, settings: &Settings, regions: &[Region]) -> Result<Later<Vec<Vec<BodyId>>>> {
         self.check_probes(regions.len())?;
@@ -88,7 +128,7 @@ impl GpuWorld {
         )
     }
 
-    /// A probe is as large as a body's state, and larger than its answer.
+    /// A probe is no larger than a body's state, and larger than its answer.
     pub(super) fn check_probes(&self, count: usize) -> Result<()> {
         self.jobs.encoder.capacity.check(Unit::Slots, count as u64)
     }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::model::Material;
+use crate::model::{Drive, Material};
 
 /// Declares each record, and lists its offsets for the test that holds them against the shaders'.
 macro_rules! records {
@@ -59,6 +59,29 @@ records! {
         tile_shifts: [u32; 3],
         quota: u32,
         has_hub_parts: u32,
+        node_capacity: u32,
+        joint_passes: u32,
+        controlled_joints: u32,
+        period_ticks: [i32; 3],
+        repeating_radius: f32,
+        period_offset: [f32; 3],
+        bridge_reach: f32,
+        inverse_periods: [f32; 3],
+        bonds: u32,
+        low_ticks: [i32; 3],
+        pair_laws: u32,
+        low_offset: [f32; 3],
+        padding: u32,
+    }
+    PairLaw {
+        names: [u32; 2],
+        friction: f32,
+        restitution: f32,
+        rolling_friction: f32,
+        pull_off: f32,
+        bridge_pull: f32,
+        volume: f32,
+        rupture: f32,
         padding: [u32; 3],
     }
     Iteration {
@@ -86,7 +109,8 @@ records! {
         collides_with: u32,
         generation: u32,
         geometry: u32,
-        padding: [u32; 3],
+        wall_map: u32,
+        padding: [u32; 2],
     }
     State {
         ticks: [i32; 3],
@@ -115,7 +139,6 @@ records! {
         slot: u32,
         operation: u32,
         time: f32,
-        padding: u32,
     }
     Push {
         ticks: [i32; 3],
@@ -133,7 +156,11 @@ records! {
         extent: [f32; 3],
         reach: f32,
         rotation: [f32; 4],
-        flags: [u32; 4],
+        half_extents: [f32; 3],
+        flags: u32,
+        ignored: u32,
+        inverse_mass: f32,
+        padding: [u32; 2],
     }
     Report {
         slots: [u32; 2],
@@ -144,6 +171,8 @@ records! {
         kind: u32,
         impulse: [f32; 3],
         link: u32,
+        first_torque: [f32; 4],
+        second_torque: [f32; 4],
     }
     Sums {
         momentum: [f32; 3],
@@ -164,14 +193,22 @@ records! {
         angle: f32,
         first_axes: [f32; 4],
         second_axes: [f32; 4],
-        limits: [f32; 2],
-        motor: [f32; 2],
-        spring: [f32; 2],
-        break_force: f32,
+        drives: [Drive; 3],
+        force: [f32; 3],
+        tension: f32,
+        torque: [f32; 3],
         is_broken: u32,
-        force: [f32; 4],
-        torque: [f32; 4],
-        axial: [f32; 4],
+        axial: [[f32; 3]; 3],
+        driven: u32,
+        strengths: [f32; 2],
+    }
+    JointReading {
+        coordinates: [f32; 3],
+        speed: f32,
+        force: [f32; 3],
+        effort: f32,
+        torque: [f32; 3],
+        kind: u32,
     }
     JointEdit {
         joint: Joint,
@@ -190,6 +227,7 @@ records! {
         share: f32,
         cell: u32,
         joints: u32,
+        node: u32,
     }
     Counters {
         balls: u32,
@@ -214,6 +252,10 @@ records! {
         listed: u32,
         whirling: u32,
         lasting_overlap: f32,
+        joint_sets: u32,
+        nodes: u32,
+        has_mechanisms: u32,
+        has_swept_joints: u32,
         zones: [u32; 32],
     }
     Plan {
@@ -229,6 +271,7 @@ records! {
         reports: [u32; 4],
         carried: [u32; 4],
         gathered: [u32; 4],
+        mechanisms: [u32; 4],
         zones: [u32; 32],
         places: u32,
         halted: u32,

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use super::buffer_table::{Buffer, ITERATIONS};
-use super::constants::WORKGROUP;
+use super::constants::{MECHANISM_THREADS, WORKGROUP};
 use super::kernels::{Listed, Over, Struck};
 use super::records::{Parameters, Plan};
 use super::step::Dispatch;
@@ -28,6 +28,8 @@ pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, param
         Over::Items => parameters.items,
         Over::Probes => parameters.items * WORKGROUP,
         Over::Joints => parameters.joints.max(1),
+        // Its workgroups are smaller than those that the count is for.
+        Over::JointSets => parameters.joints.max(1).div_ceil(MECHANISM_THREADS) * WORKGROUP,
         Over::Once => 1,
         // A rehearsal, in which a driver is to compile every kernel.
         _ if parameters.slots == 0 => 1,
@@ -43,10 +45,8 @@ fn in_round(list: Struck, round: u32) -> Size {
     let (buffer, round, entry) = match list {
         Struck::Fired(kind) => (Buffer::ImpactRounds, round, kind),
         Struck::Bodies => (Buffer::ImpactRounds, round, 2),
-        Struck::Marked(kind) if round.is_multiple_of(SWEEPS) => {
-            return in_plan([Listed::Balls, Listed::Manifolds][kind as usize]);
-        }
-        Struck::Marked(kind) => (Buffer::NextMarks, round - 1, kind),
+        Struck::Trees => (Buffer::ImpactRounds, round, 3),
+        Struck::Marked => (Buffer::NextMarks, round - 1, 0),
     };
     Size::Indirect(buffer, buffer.stride() / u64::from(ITERATIONS) * u64::from(round) + ENTRY * u64::from(entry))
 }
@@ -65,6 +65,7 @@ fn in_plan(list: Listed) -> Size {
         Listed::Reports => offset_of!(Plan, reports),
         Listed::Carried => offset_of!(Plan, carried),
         Listed::Gathered => offset_of!(Plan, gathered),
+        Listed::Mechanisms => offset_of!(Plan, mechanisms),
     };
     Size::Indirect(Buffer::Plan, offset as u64)
 }

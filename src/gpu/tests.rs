@@ -43,6 +43,7 @@ fn every_kernel_translates_and_fits_the_default_limits() {
             let buffer = bindings[binding.binding as usize].buffer;
             let size = match module.types[variable.ty].inner {
                 TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => stride,
+                TypeInner::Array { stride, .. } if buffer == Buffer::PairLaws => stride,
                 TypeInner::Image { .. } => continue,
                 ref whole => whole.size(module.to_ctx()),
             };
@@ -78,7 +79,9 @@ fn records_have_the_same_layout_in_rust_and_wgsl() {
 /// The host uploads the model's own structure. Here each of its numbers is its own offset.
 #[test]
 fn materials_have_the_same_layout_in_rust_and_wgsl() {
-    let offsets: Vec<_> = (0..size_of::<Material>()).step_by(4).map(|offset| offset as f32).collect();
+    let mut offsets: Vec<_> = (0..size_of::<Material>()).step_by(4).map(|offset| offset as f32).collect();
+    let name = std::mem::offset_of!(Material, name);
+    offsets[name / 4] = f32::from_bits(name as u32);
     let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
     let (module, _) = translate("edit", Kernel::Edit.source().text);
     let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
@@ -86,7 +89,8 @@ fn materials_have_the_same_layout_in_rust_and_wgsl() {
     let TypeInner::Struct { members, span } = &found.inner else { panic!("Material is no struct") };
     assert_eq!(*span as usize, size_of::<Material>());
     for member in members {
-        assert!(rust.contains(&format!(" {}: {}.0", member.name.as_deref().unwrap(), member.offset)), "{member:?}");
+        let field = format!("{}: {}", member.name.as_deref().unwrap(), member.offset);
+        assert!([".0", ",", " "].iter().any(|end| rust.contains(&format!(" {field}{end}"))), "{member:?}");
     }
 }
 

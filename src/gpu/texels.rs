@@ -27,15 +27,16 @@ fn extent_for(table: Buffer, bytes: u64) -> wgpu::Extent3d {
 
 /// The bytes that a table takes, if it is to hold so many.
 pub fn rounded_size(table: Buffer, bytes: u64) -> u64 {
-    let wgpu::Extent3d { width, height, depth_or_array_layers } = extent_for(table, bytes);
+    size_of_extent(extent_for(table, bytes))
+}
+
+fn size_of_extent(wgpu::Extent3d { width, height, depth_or_array_layers }: wgpu::Extent3d) -> u64 {
     [width, height, depth_or_array_layers, TEXEL_BYTES].into_iter().map(u64::from).product()
 }
 
 #[derive(Clone, Debug)]
 pub struct Texels {
     pub view: wgpu::TextureView,
-    /// Bytes.
-    pub size: u64,
     /// What is in use.
     extent: wgpu::Extent3d,
 }
@@ -57,9 +58,14 @@ impl Texels {
         };
         let layers =
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-        let size = rounded_size(table, bytes);
-        let texture = gpu.allocate(table.name(), size, || gpu.0.device.create_texture(&descriptor))?;
-        Ok(Self { view: gpu.guarded(|| texture.create_view(&layers))?, size, extent })
+        let texture =
+            gpu.allocate(table.name(), size_of_extent(extent), || gpu.0.device.create_texture(&descriptor))?;
+        Ok(Self { view: gpu.guarded(|| texture.create_view(&layers))?, extent })
+    }
+
+    /// Bytes.
+    pub fn size(&self) -> u64 {
+        size_of_extent(self.extent)
     }
 
     /// Row by row, into a buffer of its size.

@@ -50,7 +50,7 @@ impl GpuWorld {
     ) -> Result<()> {
         // An edit takes less than three times the room of a state. The ranks of slots and bodies share the grid's table.
         self.jobs.encoder.capacity.check(Unit::Slots, 3 * bodies.len() as u64)?;
-        self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| candidate.body.shape()))?;
+        self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| &candidate.body.shape))?;
         self.slots = self.slots.max(slots as u32);
         bodies.iter().for_each(|candidate| self.count(unplaced(&candidate.body), 1));
         let regions = bodies.iter().map(|candidate| Probe::of_region(&candidate.region)).collect();

@@ -1,11 +1,12 @@
 //! The kinds of job that the GPU is given.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::buffer_table::Buffer;
 use super::census::Census;
 use super::changes::Changes;
-use super::records::{Edit, Probe, Push};
+use super::records::{Edit, PairLaw, Probe, Push};
 use crate::model::{Settings, StepPart};
 
 /// The world as it was when a job was asked for.
@@ -13,6 +14,7 @@ use crate::model::{Settings, StepPart};
 pub struct Conditions {
     pub settings: Settings,
     pub census: Census,
+    pub laws: Arc<Vec<PairLaw>>,
     pub slots: u32,
     /// False only if no body can have been edited since the last step.
     pub follows_edits: bool,
@@ -33,8 +35,8 @@ pub struct Offer {
 
 #[derive(Debug)]
 pub enum Work {
-    /// With the number of slots in use.
-    Changes(Changes, u32),
+    /// With the number of slots in use, by bodies and by joints.
+    Changes(Changes, [u32; 2]),
     /// Edits that stop the bodies which have reached their targets. They go with a step that is dropped.
     Stop(Changes),
     /// Bytes to put at an offset.
@@ -51,6 +53,9 @@ pub enum Work {
         reads_lists: bool,
     },
     Rays(Conditions, Vec<Probe>),
+    Casts(Conditions, Vec<Probe>),
+    /// Reads these joints.
+    Joints(Conditions, Range<u32>),
     Overlaps(Conditions, Vec<Probe>),
     Sums(Conditions),
     /// Copies ranges of bytes.

@@ -22,6 +22,22 @@ pub struct ContactPoint {
     pub separation: f32,
 }
 
+/// A contact and its force. See [`World::read_contact_loads`](crate::World::read_contact_loads).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactLoad {
+    /// The lower id first.
+    pub bodies: [BodyId; 2],
+    /// The middle of where they touch, m.
+    pub point: [f64; 3],
+    /// The unit normal, towards the first body.
+    pub normal: [f32; 3],
+    /// At its deepest, m; negative across a gap.
+    pub overlap: f32,
+    /// On the first body at the end of the last step, N. The impulses of bounces are not in it.
+    pub force: [f32; 3],
+}
+
 /// How much touches in a world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

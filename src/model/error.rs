@@ -70,6 +70,9 @@ pub enum Error {
     /// A command encoder that holds a step has not been submitted, and the call would have to wait for it.
     #[error("the command encoder that holds a step must be submitted first")]
     NotSubmitted,
+    /// The call would have to wait for the GPU, which a browser does not allow. Nothing was changed.
+    #[error("this call would wait for the GPU, which a browser does not allow: use its `request` or `_async` form")]
+    WouldBlock,
     /// The device is gone, and the world's state with it.
     #[error("the GPU device was lost")]
     DeviceLost,

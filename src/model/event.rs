@@ -61,8 +61,27 @@ pub enum Event {
         step: u64,
         /// The joint.
         joint: JointId,
-        /// The force that broke it, N.
+        /// The force through it as it broke, N.
         force: f32,
+        /// The torque through it as it broke, N m.
+        torque: f32,
+    },
+    /// Two bodies met, at no less than the speed that one of them [asks for](crate::BodyDefinition::with_hit_events). They
+    /// may have been touching elsewhere already.
+    #[non_exhaustive]
+    Hit {
+        /// The number of the step, from 1, in which the blow was over: that in which it began, or the next.
+        step: u64,
+        /// The lower id first.
+        bodies: [BodyId; 2],
+        /// Where they met, m.
+        point: [f32; 3],
+        /// The unit normal, towards the first body.
+        normal: [f32; 3],
+        /// How fast they were closing there, m/s.
+        speed: f32,
+        /// All that the blow gave along the normal, N s.
+        impulse: f32,
     },
 }
 
@@ -74,9 +93,11 @@ pub struct ContactForce {
     pub normal: [f32; 3],
     /// The sum of the forces across them, N.
     pub friction: [f32; 3],
+    /// Their torque about the body's origin, in world axes, N m.
+    pub torque: [f32; 3],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Meeting {
     /// Whether the two are near enough to go on touching with no load.
     Contact { is_near: bool },
@@ -84,6 +105,8 @@ pub(crate) enum Meeting {
     Dormant,
     /// The second body is a sensor.
     Sensed,
+    /// A blow at a contact, of which the sighting has the whole impulse. It may have begun before the step, or go on after.
+    Hit { speed: f32, is_early: bool, is_late: bool },
 }
 
 /// One contact of a body that is reported on, or one overlap with a sensor.
@@ -96,6 +119,8 @@ pub(crate) struct Sighting {
     pub normal: Vec3,
     /// On the first body, over the step, N s.
     pub impulse: Vec3,
+    /// On each body about its origin, likewise, N m s.
+    pub torques: [Vec3; 2],
 }
 
 /// What a back end has to tell, in the order that it happened.
@@ -118,8 +143,8 @@ pub(crate) struct News {
     /// The one that the step had.
     pub overlap_limit: Option<f32>,
     pub sightings: Vec<Sighting>,
-    /// Each broken joint and its force.
-    pub breaks: Vec<(JointId, f32)>,
+    /// Each broken joint, with its force and its torque.
+    pub breaks: Vec<(JointId, [f32; 2])>,
 }
 
 impl News {
@@ -134,4 +159,9 @@ impl News {
         }
         *self = next;
     }
+}
+
+/// The impulse of a hit at `speed`. That of the sweeps is corrected for the speed which gravity added after the meeting.
+pub(crate) fn whole_blow(speed: f32, [impacts, sweeps, fallen]: [f32; 3]) -> f32 {
+    if speed > 0.0 { impacts + sweeps * speed / (speed + fallen).max(0.5 * speed) } else { 0.0 }
 }

@@ -27,6 +27,13 @@ pub struct JointId {
     pub(crate) generation: u32,
 }
 
+impl JointId {
+    /// The joint's index in the [control buffers](crate::interop). It passes to a new joint once this one is removed.
+    pub fn slot(self) -> u32 {
+        self.slot
+    }
+}
+
 impl fmt::Display for JointId {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "joint {} (generation {})", self.slot, self.generation)

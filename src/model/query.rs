@@ -95,7 +95,7 @@ pub struct RayHit {
 #[must_use]
 pub struct Region {
     pub(crate) shape: Shape,
-    position: DVec3,
+    pub(crate) position: DVec3,
     rotation: [f32; 4],
     pub(crate) filter: Filter,
 }

@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::{Result, validate};
+use super::{BodyDefinition, MaterialPair, Periods, Result, Up, validate};
 
 /// What holds for a whole world. Values are checked when a world takes them.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +15,9 @@ pub struct Settings {
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) contact_capacity: Option<u32>,
     pub(crate) overlap_limit: Option<f32>,
+    pub(crate) up: Up,
+    pub(crate) periodic: [Option<[f64; 2]>; 3],
+    pub(crate) pairs: Arc<Vec<MaterialPair>>,
 }
 
 impl Default for Settings {
@@ -26,6 +31,9 @@ impl Default for Settings {
             restitution_threshold: None,
             contact_capacity: None,
             overlap_limit: None,
+            up: Up::Y,
+            periodic: [None; 3],
+            pairs: Arc::default(),
         }
     }
 }
@@ -53,6 +61,43 @@ impl Settings {
     /// ties their bits together.
     pub fn with_overlap_limit(self, share: impl Into<Option<f32>>) -> Self {
         Self { overlap_limit: share.into(), ..self }
+    }
+
+    /// Says which axis is up. Gravity that is still the default turns with it.
+    pub fn with_up(self, up: Up) -> Self {
+        Self { gravity: if self.gravity == self.up.gravity() { up.gravity() } else { self.gravity }, up, ..self }
+    }
+
+    /// Makes space repeat along x, y or z, between a lower and a higher side (m). A body that leaves by one comes in by
+    /// the other, and bodies touch across them. A period is at least 2.5 times the width of every dynamic body. A larger
+    /// body, such as a wall, does not repeat, and should reach from side to side.
+    pub fn with_periodic(self, sides: [Option<[f64; 2]>; 3]) -> Self {
+        Self { periodic: sides, ..self }
+    }
+
+    /// Adds the law for two named materials, in place of any that they had.
+    pub fn with_pair(mut self, pair: MaterialPair) -> Self {
+        let pairs = Arc::make_mut(&mut self.pairs);
+        match pairs.iter_mut().find(|earlier| earlier.is_for(pair.materials())) {
+            Some(earlier) => *earlier = pair,
+            None => pairs.push(pair),
+        }
+        self
+    }
+
+    /// The axis that is up.
+    pub fn up(&self) -> Up {
+        self.up
+    }
+
+    /// The [periodic sides](Self::with_periodic) along each axis, m.
+    pub fn periodic(&self) -> [Option<[f64; 2]>; 3] {
+        self.periodic
+    }
+
+    /// The laws for [pairs of materials](Self::with_pair).
+    pub fn pairs(&self) -> &[MaterialPair] {
+        &self.pairs
     }
 
     /// Whether bodies at rest may fall asleep.
@@ -122,8 +167,25 @@ impl Settings {
         validate::vector("gravity", self.gravity, validate::RATE)?;
         validate::number("time_step", self.time_step, 1e-9..=10.0)?;
         validate::number("substeps", self.substeps, 1.0..=64.0)?;
+        Periods::validate(self.periodic)?;
+        validate::at_most("pairs", self.pairs.iter(), MaterialPair::MAX_PAIRS)?;
+        self.pairs.iter().try_for_each(MaterialPair::validate)?;
         validate::number("overlap_limit", self.overlap_limit.unwrap_or(1.0), 1e-9..=1.0)?;
         validate::number("restitution_threshold", self.restitution_threshold.unwrap_or(0.0), validate::NOT_NEGATIVE)
+    }
+
+    pub(crate) fn periods(&self) -> Periods {
+        Periods::new(self.periodic)
+    }
+
+    pub(crate) fn pair_for(&self, [one, other]: [&BodyDefinition; 2]) -> Option<&MaterialPair> {
+        let names = [one.material()?, other.material()?];
+        self.pairs.iter().find(|pair| pair.is_for(names))
+    }
+
+    /// The widest gap that a liquid bridge spans, m.
+    pub(crate) fn bridge_reach(&self) -> f64 {
+        self.pairs.iter().map(|pair| pair.solver_bridge().rupture).fold(0.0, f64::max)
     }
 
     pub(crate) fn gravity_strength(&self) -> f64 {

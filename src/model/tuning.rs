@@ -111,6 +111,9 @@ super::shared::shared_constants! {
     SIMPLEX_STEPS: u32 = 20;
     /// Steps of the search for the point at which a ray meets a shape.
     RAY_STEPS: u32 = 32;
+    /// A cast shape has met what it is this close to. One that starts so stops only if it closes by this share of its motion.
+    CAST_GAP: f64 = 1e-4;
+    CAST_GRAZE: f64 = 1e-4;
     /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
     REST_SPEED: f64 = 8e-4;
     /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
@@ -124,6 +127,43 @@ super::shared::shared_constants! {
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.
     REST_TIME: f64 = 0.5;
+    /// Joined bodies are a mechanism, and solved exactly, if they have at most so many joints, and of those so many close
+    /// loops. One thread takes a mechanism, and lavapipe would cut a longer one's loops short.
+    MECHANISM_JOINTS: u32 = 1024;
+    MECHANISM_LOOPS: u32 = 32;
+    /// A mechanism is solved again, up to this many times in all, while a limit or a cap begins or ceases to act.
+    MODE_ROUNDS: u32 = 8;
+    /// After this many, what holds goes on holding, so that the rounds end.
+    FREE_ROUNDS: u32 = 4;
+    /// The share of a mechanism's errors that is removed in a substep.
+    MECHANISM_RECOVERY: f64 = 0.2;
+    /// A link whose inertia was raised against its tension loses the spin of what was added, once it turns by this much in
+    /// a substep, rad. Below that it loses a share that goes with the square.
+    WHIP_TURN: f64 = 0.1;
+    /// A contact meets at least this share of its body's own response, however rigidly the joints hold that.
+    LEAST_RESPONSE: f64 = 1.0 / 512.0;
+    /// With N bodies touched, a mechanism's contacts take their bodies' own mass for (N - 1) parts in N plus this.
+    OWN_MASS_PARTS: f64 = 3.0;
+    /// A coordinate with no limit has this one, and a force with no cap has that.
+    NO_LIMIT: f64 = 1e12;
+    UNCAPPED: f64 = 1e30;
+    /// The time in which a wheel's steering closes most of the way to its angle, s.
+    STEERING_LAG: f64 = 0.03;
+    /// A locked axis has this many times the body's greatest moment of inertia, and what spin that leaves is dropped.
+    LOCKED_INERTIA: f64 = 1e4;
+    /// A contact may be a hit if it closes at this share of the speed that gravity gives in a substep. The hit goes on while
+    /// it closes at this share of the speed that it began with.
+    HIT_ONSET: f64 = 0.25;
+    HIT_TAIL: f64 = 0.005;
+    /// Adhesion takes hold across this gap, and once it pulls it holds up to that one.
+    BOND_REACH: f64 = 0.005;
+    BOND_STRETCH: f64 = 0.02;
+    /// The pairs of materials that a world may have. Their table is a uniform buffer, which may be as small as 16 KB.
+    MOST_PAIRS: u32 = 256;
+    /// A period is at least this many times the outer radius of a body that repeats with it.
+    PERIOD_RADII: f64 = 5.0;
+    /// The sums of a wall map have this many bits after the point.
+    WALL_UNIT_BITS: u32 = 80;
     /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
     SWEEPS: u32 = 4;
     /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.

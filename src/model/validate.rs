@@ -69,3 +69,8 @@ pub fn at_most<T>(name: &'static str, items: impl Iterator<Item = T>, most: usiz
     let items: Vec<_> = items.take(most + 1).collect();
     if items.len() > most { Err(invalid(name, format!("must number at most {most}"))) } else { Ok(items) }
 }
+
+pub fn name(key: &'static str, name: &str) -> Result<()> {
+    let fits = (1..=256).contains(&name.len());
+    if fits { Ok(()) } else { Err(invalid(key, format!("must be a name of 1 to 256 bytes, not {}", name.len()))) }
+}

@@ -1,30 +1,82 @@
 //! Settings, shapes, bodies and joints, to and from their saved forms.
 
 use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::DQuat;
 
 use super::damaged;
 use super::newest::{self as saved, SharedShape};
 use super::twins::twins;
+use crate::model::shape::Measures;
 use crate::model::{
-    Amount, BodyDefinition, BodyId, BodyKind, Hull, JointDefinition, JointKind, Material, Part, Result, Settings, Shape,
+    Amount, BodyDefinition, BodyId, BodyKind, Entry, Hull, JointDefinition, JointKind, Material, MaterialPair, Part,
+    Phase, Pose, Result, Settings, Shape, Up,
 };
 
 twins!(enum BodyKind, saved::BodyKind: Dynamic, Static, Kinematic);
-twins!(enum JointKind, saved::JointKind: Ball, Hinge, Slider, Fixed, Distance);
 twins!(enum Amount, saved::Amount: Density(density), Mass(mass));
+
+twins!(struct Phase, saved::Phase: times, linear_velocity, angular_velocity, pivot, amplitude, frequency);
 
 impl From<&Settings> for saved::Settings {
     fn from(settings: &Settings) -> Self {
-        let Settings { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity, overlap_limit: _ } =
-            *settings;
+        let Settings { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity, .. } = *settings;
         Self { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity }
     }
 }
 
+impl From<&Settings> for saved::MoreSettings {
+    fn from(settings: &Settings) -> Self {
+        let pair = |pair: &MaterialPair| {
+            let MaterialPair { materials: _, friction, restitution, rolling_friction, adhesion, bridge } = *pair;
+            saved::MaterialPair {
+                materials: pair.materials().map(Into::into),
+                friction,
+                restitution,
+                rolling_friction,
+                adhesion,
+                bridge,
+            }
+        };
+        Self {
+            is_z_up: settings.up == Up::Z,
+            periodic: settings.periodic,
+            pairs: settings.pairs.iter().map(pair).collect(),
+        }
+    }
+}
+
 impl saved::Settings {
-    pub fn with_overlap_limit(self, overlap_limit: Option<f32>) -> Settings {
+    pub fn with(
+        self,
+        overlap_limit: Option<f32>,
+        saved::MoreSettings { is_z_up, periodic, pairs }: saved::MoreSettings,
+    ) -> Settings {
         let Self { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity } = self;
-        Settings { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity, overlap_limit }
+        let pair = |saved::MaterialPair { materials, friction, restitution, rolling_friction, adhesion, bridge }| {
+            MaterialPair {
+                materials: materials.map(Into::into),
+                friction,
+                restitution,
+                rolling_friction,
+                adhesion,
+                bridge,
+            }
+        };
+        let (up, pairs) = (if is_z_up { Up::Z } else { Up::Y }, Arc::new(pairs.into_iter().map(pair).collect()));
+        Settings {
+            gravity,
+            time_step,
+            substeps,
+            sleep,
+            restitution_threshold,
+            contact_capacity,
+            overlap_limit,
+            up,
+            periodic,
+            pairs,
+        }
     }
 }
 
@@ -32,6 +84,7 @@ impl saved::Settings {
 #[derive(Default)]
 pub struct ShapeTable {
     pub shapes: Vec<SharedShape>,
+    pub clumps: saved::Sparse<saved::Clump>,
     /// By the address of the shape's data.
     known: HashMap<Option<usize>, u32>,
 }
@@ -66,15 +119,25 @@ impl ShapeTable {
     fn share(&mut self, shape: &Shape, make: impl FnOnce(&mut Self) -> SharedShape) -> saved::Shape {
         let address = shape.address();
         if !self.known.contains_key(&address) {
-            let shape = make(self);
+            let stored = make(self);
             self.known.insert(address, self.shapes.len() as u32);
-            self.shapes.push(shape);
+            if shape.is_clump() {
+                let Measures { volume, principal: Pose { position, rotation }, moments, .. } = shape.measures();
+                let clump = saved::Clump {
+                    volume,
+                    centre_of_mass: position.into(),
+                    principal_axes: rotation.into(),
+                    moments: moments.into(),
+                };
+                self.clumps.push((self.shapes.len() as u32, clump));
+            }
+            self.shapes.push(stored);
         }
         saved::Shape::Shared(self.known[&address])
     }
 
     /// The shapes of a saved table.
-    pub fn restore(table: Vec<SharedShape>) -> Result<Vec<Shape>> {
+    pub fn restore(table: Vec<SharedShape>, clumps: &saved::Sparse<saved::Clump>) -> Result<Vec<Shape>> {
         let mut shapes = Vec::new();
         for shared in table {
             let part = |(shape, position, rotation): (saved::Shape, [f32; 3], [f32; 4])| {
@@ -84,12 +147,23 @@ impl ShapeTable {
                 SharedShape::Hull(vertices, triangles) => Shape::Hull(Hull::from_surface(vertices, triangles)?),
                 SharedShape::Mesh(triangles) => Shape::mesh(triangles)?,
                 SharedShape::Compound(parts) => {
-                    Shape::compound(parts.into_iter().map(part).collect::<Result<Vec<_>>>()?)?
+                    let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
+                    match clumps.binary_search_by_key(&(shapes.len() as u32), |clump| clump.0) {
+                        Ok(index) => Shape::weighed_clump(parts, clumps[index].1.into())?,
+                        Err(_) => Shape::compound(parts)?,
+                    }
                 }
             };
             shapes.push(shape);
         }
         Ok(shapes)
+    }
+}
+
+impl From<saved::Clump> for Measures {
+    fn from(saved::Clump { volume, centre_of_mass, principal_axes, moments }: saved::Clump) -> Self {
+        let principal = Pose { position: centre_of_mass.into(), rotation: DQuat::from_array(principal_axes) };
+        Self { volume, principal, moments: moments.into(), ..Shape::Plane.measures() }
     }
 }
 
@@ -108,11 +182,18 @@ impl saved::Shape {
 
 impl saved::Body {
     pub fn new(body: &BodyDefinition, shapes: &mut ShapeTable) -> Self {
-        let Material { friction, restitution, rolling_friction, linear_damping, angular_damping, surface_velocity } =
-            body.material;
+        let Material {
+            friction,
+            restitution,
+            rolling_friction,
+            linear_damping,
+            angular_damping,
+            surface_velocity,
+            name: _,
+        } = body.material;
         Self {
             kind: body.kind.into(),
-            shape: shapes.store(&body.shape),
+            shape: shapes.store(body.shape()),
             amount: body.amount.into(),
             friction,
             restitution,
@@ -134,12 +215,18 @@ impl saved::Body {
         }
     }
 
-    pub fn definition(self, shapes: &[Shape]) -> Result<BodyDefinition> {
+    pub fn definition(self, extras: saved::BodyExtras, entry: Option<u32>, shapes: &[Shape]) -> Result<BodyDefinition> {
+        let (shape, saved::BodyExtras { locks, inertia, centre_of_mass, hit_speed, tag, material, motion }) =
+            (self.shape.shape(shapes)?, extras);
         let Self { friction, restitution, rolling_friction, linear_damping, angular_damping, surface_velocity, .. } =
             self;
         let body = BodyDefinition {
             kind: self.kind.into(),
-            shape: self.shape.shape(shapes)?,
+            shape: shape.clone(),
+            balance: None,
+            locks,
+            hit_speed: hit_speed.unwrap_or(f32::INFINITY),
+            tag,
             amount: self.amount.into(),
             material: Material {
                 friction,
@@ -148,7 +235,11 @@ impl saved::Body {
                 linear_damping,
                 angular_damping,
                 surface_velocity,
+                name: 0,
             },
+            material_name: material.map(Arc::new),
+            motion: None,
+            entry: Entry(entry),
             position: self.position,
             rotation: self.rotation,
             linear_velocity: self.linear_velocity,
@@ -161,28 +252,77 @@ impl saved::Body {
             has_contact_events: self.has_contact_events,
             has_contact_force: self.has_contact_force,
         };
+        let body = body.balanced(shape, inertia, centre_of_mass).with_motion(motion.into_iter().map(Into::into));
         body.validate().map(|()| body)
+    }
+}
+
+impl From<&BodyDefinition> for saved::BodyExtras {
+    fn from(body: &BodyDefinition) -> Self {
+        let (inertia, centre_of_mass) = (body.given_inertia(), body.given_centre_of_mass());
+        Self {
+            locks: body.locks,
+            inertia,
+            centre_of_mass,
+            hit_speed: body.hit_speed(),
+            tag: body.tag,
+            material: body.material().map(Into::into),
+            motion: body.motion().iter().map(|&phase| phase.into()).collect(),
+        }
+    }
+}
+
+impl From<&JointDefinition> for saved::JointExtras {
+    fn from(joint: &JointDefinition) -> Self {
+        let JointDefinition { target, twist_limits, break_torque, suspension, steering, .. } = *joint;
+        let (name, has_idle_motor) = (joint.name().map(str::to_owned), joint.motor == Some([0.0; 2]));
+        Self { name, has_idle_motor, target, twist_limits, break_torque, up: joint.up(), suspension, steering }
     }
 }
 
 impl saved::Joint {
     pub fn new(joint: &JointDefinition) -> Self {
-        let JointDefinition { kind, bodies, anchors, axis, limits, motor, spring, break_force, generation: _ } = *joint;
-        Self {
-            kind: kind.into(),
-            bodies: bodies.map(BodyId::to_bits),
+        let JointDefinition { bodies, anchors, axis, limits, motor, spring, break_force, .. } = *joint;
+        let kind = match joint.kind {
+            JointKind::Ball => saved::JointKind::Ball,
+            JointKind::Hinge | JointKind::Wheel => saved::JointKind::Hinge,
+            JointKind::Slider => saved::JointKind::Slider,
+            JointKind::Fixed => saved::JointKind::Fixed,
+            JointKind::Distance => saved::JointKind::Distance,
+        };
+        let (bodies, motor) = (bodies.map(BodyId::to_bits), motor.unwrap_or_default());
+        Self { kind, bodies, anchors, axis, limits, motor, spring, break_force }
+    }
+
+    pub fn definition(self, extras: saved::JointExtras, generation: u32) -> JointDefinition {
+        let Self { kind, bodies, anchors, axis, limits, motor, spring, break_force } = self;
+        let saved::JointExtras { name, has_idle_motor, target, twist_limits, break_torque, up, suspension, steering } =
+            extras;
+        let kind = match kind {
+            saved::JointKind::Ball => JointKind::Ball,
+            saved::JointKind::Hinge if up.is_some() => JointKind::Wheel,
+            saved::JointKind::Hinge => JointKind::Hinge,
+            saved::JointKind::Slider => JointKind::Slider,
+            saved::JointKind::Fixed => JointKind::Fixed,
+            saved::JointKind::Distance => JointKind::Distance,
+        };
+        JointDefinition {
+            kind,
+            bodies: bodies.map(BodyId::from_bits),
             anchors,
             axis,
             limits,
-            motor,
+            motor: (motor != [0.0; 2] || has_idle_motor).then_some(motor),
             spring,
+            target,
+            twist_limits,
+            up: up.unwrap_or([0.0, 1.0, 0.0]),
+            suspension,
+            steering,
             break_force,
+            break_torque,
+            name: name.map(Into::into),
+            generation,
         }
-    }
-
-    pub fn definition(self, generation: u32) -> JointDefinition {
-        let Self { kind, bodies, anchors, axis, limits, motor, spring, break_force } = self;
-        let (kind, bodies) = (kind.into(), bodies.map(BodyId::from_bits));
-        JointDefinition { kind, bodies, anchors, axis, limits, motor, spring, break_force, generation }
     }
 }

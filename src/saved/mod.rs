@@ -7,21 +7,31 @@ mod definitions;
 mod states;
 pub mod twins;
 mod version_1;
-pub mod version_2;
+mod version_2;
+pub mod version_3;
 
 use std::io::{self, Read};
 
 pub use definitions::ShapeTable;
-pub use version_2 as newest;
+pub use version_3 as newest;
 
 use crate::model::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"JOSTLE\r\n";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const HEADER_BYTES: usize = 24;
 
 pub fn damaged(what: impl std::fmt::Display) -> Error {
     Error::SavedWorld(format!("it is damaged: {what}"))
+}
+
+/// Those of the values that are not the default.
+pub fn sparse<T: Default + PartialEq>(values: impl Iterator<Item = (u32, T)>) -> newest::Sparse<T> {
+    values.filter(|entry| entry.1 != T::default()).collect()
+}
+
+pub fn value_at<T: Default + Clone>(values: &newest::Sparse<T>, index: u32) -> T {
+    values.binary_search_by_key(&index, |entry| entry.0).map_or_else(|_| T::default(), |found| values[found].1.clone())
 }
 
 pub fn encode(world: &newest::World) -> io::Result<Vec<u8>> {
@@ -39,7 +49,8 @@ pub fn decode(bytes: &[u8]) -> Result<newest::World> {
         return Err(damaged("its checksum does not match"));
     }
     match version {
-        1 => borsh::from_slice::<version_1::World>(contents).map(Into::into),
+        1 => borsh::from_slice::<version_1::World>(contents).map(version_2::World::from).map(Into::into),
+        2 => borsh::from_slice::<version_2::World>(contents).map(Into::into),
         _ => borsh::from_slice(contents),
     }
     .map_err(damaged)

@@ -6,7 +6,6 @@ use crate::model::effort::Effort;
 use crate::model::tuning::REST_TIME;
 use crate::model::{JointState, RawContact, RawState, Rest, status};
 
-twins!(struct JointState, saved::JointState: anchors, axes, length, angle, force, torque, axial, tension, is_broken);
 twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
 twins!(struct Effort, saved::Effort: parts, soft_steps, soft_overlap, worst);
 
@@ -40,5 +39,19 @@ impl From<saved::State> for RawState {
             Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts },
         };
         Self { ticks, offset, rotation, linear, angular, status, marks, rest, island, brace }
+    }
+}
+
+impl From<JointState> for saved::JointState {
+    fn from(JointState { anchors, axes, length, angle, force, torque, axial, tension, is_broken }: JointState) -> Self {
+        Self { anchors, axes, length, angle, force, torque, axial: axial[0], tension, is_broken }
+    }
+}
+
+impl saved::JointState {
+    /// With the loads along its other coordinates.
+    pub fn with_loads(self, [turn, suspension]: [[f64; 3]; 2]) -> JointState {
+        let Self { anchors, axes, length, angle, force, torque, axial, tension, is_broken } = self;
+        JointState { anchors, axes, length, angle, force, torque, axial: [axial, turn, suspension], tension, is_broken }
     }
 }

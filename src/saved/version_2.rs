@@ -3,12 +3,12 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::version_1 as old;
-#[cfg(feature = "scene")]
-pub use super::version_1::{Action, Emitter, Sink};
 pub use super::version_1::{
     Amount, Body, BodyKind, Contact, Definitions, Joint, JointKind, JointState, Motion, Orders, Patterns, Script,
     Settings, Shape, SharedShape, Touch,
 };
+#[cfg(feature = "scene")]
+pub use super::version_1::{Emitter, Sink};
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct World {

@@ -1,5 +1,6 @@
-use super::error::suggestion;
-use super::{Scene, SceneError, gallery, piles};
+use super::error::{KeyFault, suggestion};
+use super::syntax::Syntax;
+use super::{Replacement, Scene, SceneError, gallery, piles, replace, settings};
 use crate::World;
 
 /// A scene that needs no file.
@@ -47,6 +48,10 @@ const ALL: &[BuiltIn] = &[
     scene("chain-mail", Some([1000, 360, 4000]), gallery::chain_mail, "A net of pinned plates catches falling balls"),
     scene("welded-wall", Some([800, 300, 7680]), gallery::welded_wall, "Three shots break a wall of welded blocks"),
     scene("hourglass", Some([4000, 900, 100_000]), gallery::hourglass, "Grains run through the neck of an hourglass"),
+    scene("ragdolls", Some([500, 120, 10_000]), gallery::ragdolls, "Ragdolls tumble down a stair"),
+    scene("car", Some([400, 150, 10_000]), gallery::car, "A car drives through crates: steer it with I, J, K and L"),
+    scene("robot-arm", Some([150, 60, 1000]), gallery::robot_arm, "A robot arm sweeps blocks off a table"),
+    scene("arms", Some([6144, 240, 24_000]), gallery::arms, "Arms of six hinged links swing down from level"),
     scene(
         "box-tumble",
         Some([8112, 588, 30_000]),
@@ -115,6 +120,20 @@ impl BuiltIn {
     #[cfg(feature = "viewer")]
     pub(crate) fn bodies_to_watch(&self, is_slow: bool) -> Option<usize> {
         self.sizes.map(|sizes| sizes[if is_slow { 1 } else { 2 }])
+    }
+
+    /// As [`build`](Self::build), with some of its settings replaced. It has no other keys.
+    pub fn build_with(&self, bodies: Option<usize>, replacements: &[Replacement]) -> Result<Scene, SceneError> {
+        let (file, paths) = replace::replaced("", Syntax::Toml, replacements)?;
+        if let Some(key) = paths.into_iter().find(|path| !path.starts_with("settings.") || path == "settings.up") {
+            let cause = "cannot be set in a built-in scene, which takes only `settings`, and keeps its `up`";
+            return Err(SceneError { key: Some(key), ..SceneError::new(cause) });
+        }
+        let fault =
+            |(key, cause): KeyFault| SceneError { key: Some(format!("settings.{key}")), ..SceneError::new(cause) };
+        let mut scene = self.build(bodies)?;
+        scene.settings = settings::with_keys(scene.settings, &file.settings).map_err(fault)?;
+        settings::check_periods(&scene).map_err(fault).map(|()| scene)
     }
 
     /// Makes the scene, with its usual number of moving bodies or with `bodies` of them: exactly so many in the piles,

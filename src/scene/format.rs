@@ -6,9 +6,9 @@ use serde::Deserialize;
 /// The newest version of the format that this release reads.
 pub const VERSION: u64 = 1;
 
-/// A Jostle scene. Units are SI, y is up, axes are right-handed, and quaternions are [x, y, z, w].
+/// A Jostle scene. Units are SI, axes are right-handed, and quaternions are [x, y, z, w].
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table with `settings`, `defaults`, `bodies` and `joints`")]
+#[serde(deny_unknown_fields, expecting = "a table with `settings`, `defaults`, `bodies`, `joints` and `pairs`")]
 #[schemars(title = "Jostle scene")]
 pub struct File {
     /// Where an editor finds this schema. Jostle ignores it.
@@ -30,12 +30,19 @@ pub struct File {
     /// Joints between named bodies.
     #[serde(default)]
     pub joints: Vec<JointKeys>,
+    /// Laws for pairs of named materials.
+    #[serde(default)]
+    pub pairs: Vec<PairKeys>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
 pub struct SettingsKeys {
-    /// m/s². Default [0, -9.81, 0].
+    /// y (the default) or z. Default gravity, planes, fills, regions, cameras and exports follow it.
+    pub up: Option<String>,
+    /// The axes along which space repeats.
+    pub periodic: Option<PeriodicKeys>,
+    /// m/s². Default 9.81 downwards.
     pub gravity: Option<Numbers<3>>,
     /// s. Default 1/60. Small bodies need `overlap_limit`, or about sqrt(size in m) / 60.
     pub time_step: Option<f64>,
@@ -49,6 +56,64 @@ pub struct SettingsKeys {
     pub restitution_threshold: Option<f32>,
     /// The starting room for contacts. It never changes a result.
     pub contact_capacity: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table such as { x = [0, 1] }")]
+pub struct PeriodicKeys {
+    /// The lower and the higher side, m.
+    pub x: Option<Numbers<2>>,
+    /// The lower and the higher side, m.
+    pub y: Option<Numbers<2>>,
+    /// The lower and the higher side, m.
+    pub z: Option<Numbers<2>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `materials`")]
+pub struct PairKeys {
+    /// Two names that bodies have as their `material`, in either order.
+    pub materials: Vec<String>,
+    /// Replaces the mixed value.
+    pub friction: Option<f32>,
+    /// Replaces the mixed value.
+    pub restitution: Option<f32>,
+    /// Replaces the mixed value.
+    pub rolling_friction: Option<f32>,
+    /// The work of adhesion, J/m².
+    pub adhesion: Option<f32>,
+    /// A liquid bridge at each contact.
+    pub bridge: Option<BridgeKeys>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `surface_tension`, `contact_angle` and `volume`")]
+pub struct BridgeKeys {
+    /// N/m.
+    pub surface_tension: f32,
+    /// rad. Default 0.
+    pub contact_angle: Option<f32>,
+    /// Of one bridge, m³.
+    pub volume: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table of a phase's keys")]
+pub struct PhaseKeys {
+    /// s. Default: when the body enters.
+    pub start_at: Option<f64>,
+    /// s. Default: never.
+    pub stop_at: Option<f64>,
+    /// m/s.
+    pub linear_velocity: Option<Numbers<3>>,
+    /// In world axes, rad/s.
+    pub angular_velocity: Option<Numbers<3>>,
+    /// The point that it turns about, in world space, m. Default: its centre of mass.
+    pub pivot: Option<Numbers<3>>,
+    /// Of a vibration, m.
+    pub amplitude: Option<Numbers<3>>,
+    /// Of a vibration, Hz.
+    pub frequency: Option<f32>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -99,7 +164,7 @@ macro_rules! body_keys {
 }
 
 body_keys!({
-    /// sphere, box, capsule, cylinder, plane, hull, mesh or compound.
+    /// sphere, box, capsule, cylinder, plane, hull, mesh, compound or clump.
     shape: String,
     /// Of a sphere, capsule or cylinder, m.
     radius: f32,
@@ -111,10 +176,14 @@ body_keys!({
     points: Vec<Numbers<3>>,
     /// Keeps only this many of a hull's corners, from 4 to 64.
     simplify: u32,
-    /// An STL or OBJ file beside the scene, for a mesh or a hull.
+    /// An STL or OBJ file beside the scene, for a mesh or a hull; or for a clump a table of x, y, z and r.
     file: String,
     /// Multiplies the file's coordinates or the points: 0.001 for millimetres. One number, or one for each axis.
     scale: Scale,
+    /// A clump's balls, each [x, y, z, r], m.
+    balls: Vec<Numbers<4>>,
+    /// Splits a mesh's triangles until no edge is longer, m, for a finer wall map.
+    longest_edge: f32,
     /// The shapes of a compound.
     parts: Vec<PartKeys>,
     /// Of the origin, m.
@@ -134,6 +203,16 @@ body_keys!({
     density: f32,
     /// kg, in place of a density.
     mass: f32,
+    /// The moments of inertia about the body's own axes, kg m². Default: the shape's.
+    inertia: Numbers<3>,
+    /// In the body's axes, m. Default: the shape's.
+    centre_of_mass: Numbers<3>,
+    /// Whether it is kept from turning about the world's x, y and z axes.
+    lock_rotation: Switches,
+    /// A number of your own, which the library gives back.
+    tag: u64,
+    /// A name, for `pairs`.
+    material: String,
     /// Coulomb's coefficient. Default 0.5. A pair uses the geometric mean.
     friction: f32,
     /// From 0 (the default) to 1. A pair uses the larger.
@@ -156,6 +235,14 @@ body_keys!({
     collides_with: u32,
     /// Makes a volume that removes and counts the dynamic bodies that touch it.
     sink: bool,
+    /// A kinematic body's phases of travel, turning and vibration.
+    motion: Vec<PhaseKeys>,
+    /// Sums the pressure, shear and wear on each triangle of a mesh.
+    wall_map: bool,
+    /// When those sums begin, s.
+    wall_map_from: f64,
+    /// When the body enters, s.
+    insert_at: f64,
     /// When the body is taken out, s.
     remove_at: f64,
     /// When a kinematic body, a conveyor or an emitter starts, s.
@@ -198,6 +285,14 @@ pub struct RegionKeys {
     pub rate: Option<f64>,
     /// The number of bodies in all. Default: as many as fit, or no end.
     pub count: Option<u64>,
+    /// kg/s, in place of `rate`.
+    pub mass_rate: Option<f64>,
+    /// kg in all, in place of `count`.
+    pub mass: Option<f64>,
+    /// Classes of size, each [diameter in m, share of the mass]. A diameter is that of a ball of the same volume.
+    pub sieve: Option<Vec<Numbers<2>>>,
+    /// The name of an earlier entry, a vessel. Bodies go only where its walls surround them. For `fill` only.
+    pub inside: Option<String>,
     /// The least and greatest factor on the shape's size. Default [1, 1].
     pub sizes: Option<Numbers<2>>,
     /// For places, sizes and rotations.
@@ -207,7 +302,9 @@ pub struct RegionKeys {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of a joint's keys")]
 pub struct JointKeys {
-    /// ball, hinge, slider, fixed or distance.
+    /// For the log.
+    pub name: Option<String>,
+    /// ball, hinge, slider, fixed, distance or wheel.
     #[serde(rename = "type")]
     pub kind: String,
     /// The names of the two bodies.
@@ -222,18 +319,64 @@ pub struct JointKeys {
     pub limits: Option<Numbers<2>>,
     /// Of the second body against the first, rad/s or m/s.
     pub motor_speed: Option<f32>,
-    /// N m or N.
+    /// N m or N. With `target`, it caps the spring and the damper together.
     pub max_motor_force: Option<f32>,
-    /// Of a spring towards the pose at step 0, N m/rad or N/m.
+    /// Of a spring towards `target`, or else the pose at step 0, N m/rad or N/m.
     pub stiffness: Option<f32>,
     /// N m s/rad or N s/m.
     pub damping: Option<f32>,
+    /// Makes a servo: where the spring pulls the coordinate, rad or m.
+    pub target: Option<f32>,
+    /// Lower and upper, of a ball joint's turn about its `axis`, rad.
+    pub twist_limits: Option<Numbers<2>>,
+    /// The axis that a wheel steers about and rises along, square to its `axis`. Default: the scene's up.
+    pub up: Option<Numbers<3>>,
+    /// Lets a wheel rise and fall.
+    pub suspension: Option<SuspensionKeys>,
+    /// Turns a wheel about `up`.
+    pub steering: Option<SteeringKeys>,
     /// N.
     pub break_force: Option<f32>,
+    /// N m.
+    pub break_torque: Option<f32>,
     /// When the motor starts, s. Until then it is a brake.
     pub start_at: Option<f64>,
     /// When the motor becomes a brake again, s.
     pub stop_at: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `stiffness`, `damping` and `travel`")]
+pub struct SuspensionKeys {
+    /// N/m.
+    pub stiffness: f32,
+    /// N s/m.
+    pub damping: f32,
+    /// Lower and upper, m, measured from step 0.
+    pub travel: Numbers<2>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `angle` and `max_torque`")]
+pub struct SteeringKeys {
+    /// rad.
+    pub angle: f32,
+    /// N m.
+    pub max_torque: f32,
+}
+
+/// True or false for each of x, y and z.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<bool>")]
+#[schemars(with = "[bool; 3]", inline)]
+pub struct Switches(pub [bool; 3]);
+
+impl TryFrom<Vec<bool>> for Switches {
+    type Error = String;
+
+    fn try_from(list: Vec<bool>) -> Result<Self, String> {
+        list.try_into().map(Self).map_err(|list: Vec<bool>| format!("must be 3 of true or false, not {}", list.len()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]

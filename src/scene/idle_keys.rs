@@ -15,16 +15,19 @@ pub fn why_idle(key: &str, body: &BodyDefinition, form: Option<Form>) -> Option<
         "linear_velocity" | "angular_velocity" if body.kind() == BodyKind::Static => {
             Some("a static body does not move, and a kinematic one would")
         }
-        "density" | "mass" | "linear_damping" | "angular_damping" | "gravity_scale"
+        "density" | "mass" | "inertia" | "centre_of_mass" | "lock_rotation" | "linear_damping" | "angular_damping"
+        | "gravity_scale"
             if body.kind() != BodyKind::Dynamic =>
         {
             Some("it acts only on a dynamic body")
         }
-        "friction" | "restitution" | "rolling_friction" | "surface_velocity" if body.is_sensor() => {
+        "friction" | "restitution" | "rolling_friction" | "surface_velocity" | "material" if body.is_sensor() => {
             Some("a sink touches nothing")
         }
         // A table's rows may be of any shape that numbers describe.
-        "points" | "file" | "scale" | "simplify" | "parts" if form.is_none() => Some("it is a key of other shapes"),
+        "points" | "file" | "scale" | "simplify" | "parts" | "balls" | "longest_edge" if form.is_none() => {
+            Some("it is a key of other shapes")
+        }
         _ => form.is_some_and(|form| form.ignores(key)).then_some("it is a key of other shapes"),
     }
 }
@@ -40,6 +43,7 @@ fn is_neutral(key: &str, body: &BodyDefinition) -> bool {
         "linear_damping" => body.linear_damping() == 0.0,
         "angular_damping" => body.angular_damping() == 0.0,
         "gravity_scale" => body.gravity_scale() == 1.0,
+        "lock_rotation" => body.lock_rotation() == [false; 3],
         "restitution" => body.restitution() == 0.0,
         "rolling_friction" => body.rolling_friction() == 0.0,
         _ => false,
@@ -67,7 +71,10 @@ impl Entry<'_> {
             }
             "rotation" if keys.fill.is_some() || keys.emit.is_some() => Some("the copies are turned at random"),
             "start_at" | "stop_at" if !can_start => Some("it acts only on a kinematic body, a conveyor or an emitter"),
-            "remove_at" if keys.emit.is_some() => Some("it does not act on an emitter"),
+            "remove_at" | "insert_at" if keys.emit.is_some() => Some("it does not act on an emitter"),
+            "motion" if body.kind() != BodyKind::Kinematic => Some("it acts only on a kinematic body"),
+            "wall_map" | "wall_map_from" if self.form != Some(Form::Mesh) => Some("it acts only on a mesh"),
+            "wall_map_from" if keys.wall_map == Some(false) => Some("`wall_map` is false"),
             "rolling_friction" => Some(NOTHING_ROUND),
             _ => None,
         })
@@ -103,8 +110,8 @@ impl IdleKeys {
     }
 
     pub fn check_joint(&mut self, index: usize, keys: &JointKeys, kind: JointKind) {
-        let has_coordinate =
-            keys.limits.is_some() || keys.max_motor_force.or(keys.stiffness).or(keys.damping).is_some();
+        let has_coordinate = keys.limits.or(keys.twist_limits).is_some()
+            || keys.max_motor_force.or(keys.stiffness).or(keys.damping).is_some();
         let reason = match kind {
             JointKind::Fixed | JointKind::Distance => Some("this type of joint has no axis"),
             JointKind::Ball if !has_coordinate => Some("a ball joint uses it only for limits, a motor or a spring"),

@@ -21,6 +21,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// `key` may have several parts, with dots between them.
+    pub fn at<const N: usize>(table: [Step; N], key: &'static str, cause: String) -> Self {
+        Self { path: table.into_iter().chain(key.split('.').map(Step::Key)).collect(), cause }
+    }
+
     pub fn locate(self, text: &str, syntax: Syntax) -> SceneError {
         // A key that is missing has no line, so its table's is given.
         let line_at = |length: usize| syntax.read(text, Seek(&self.path[..length])).err()?.line;

@@ -5,6 +5,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::error::{SceneError, brief};
+use super::files::Files;
 use super::text;
 
 pub type Triangles = Vec<[[f32; 3]; 3]>;
@@ -12,11 +13,14 @@ pub type Triangles = Vec<[[f32; 3]; 3]>;
 /// Reads the triangles of an STL file, binary or text, or of an OBJ file, for [`Shape::mesh`](crate::Shape::mesh) or
 /// [`Shape::hull`](crate::Shape::hull). Normals, colours and materials are ignored.
 pub fn read_triangles(path: impl AsRef<Path>) -> Result<Vec<[[f32; 3]; 3]>, SceneError> {
-    let path = path.as_ref();
+    triangles_from(&Files::default(), path.as_ref())
+}
+
+pub fn triangles_from(files: &Files, path: &Path) -> Result<Triangles, SceneError> {
     let read = || {
         let triangles = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "stl" => stl(text::read_bytes(path)?)?,
-            Some(extension) if extension == "obj" => obj(&text::decode(&text::read_bytes(path)?)?.0)?,
+            Some(extension) if extension == "stl" => stl(files.read(path)?)?,
+            Some(extension) if extension == "obj" => obj(&text::decode(&files.read(path)?)?.0)?,
             _ => return Err(SceneError::new("a mesh file's name must end in .stl or .obj")),
         };
         if let Some(index) =

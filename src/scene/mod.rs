@@ -1,25 +1,37 @@
 //! Scenes: the file format of `docs/scenes.md`, and the scenes that are built in.
 
+mod batch;
+mod blend;
 mod built_in;
+mod crowd;
 mod error;
 mod expand;
+mod files;
+mod fill;
 mod format;
 mod gallery;
 mod grid;
 mod idle_keys;
 mod joints;
+pub mod keys;
 mod locate;
 mod mesh_file;
 mod piles;
 mod pour;
+mod reader;
+mod replace;
 mod rows;
 mod run;
 mod script;
+mod settings;
 mod shapes;
+mod summary;
 mod syntax;
 mod table;
 mod text;
 mod times;
+mod timing;
+mod vessel;
 mod viewpoint;
 mod warning;
 
@@ -28,8 +40,11 @@ use std::path::{Path, PathBuf};
 pub use built_in::BuiltIn;
 pub use error::SceneError;
 pub use mesh_file::read_triangles;
+pub use reader::Reader;
+pub use replace::Replacement;
 pub use run::Run;
 pub use script::Sink;
+pub use summary::Summary;
 pub use viewpoint::Viewpoint;
 pub use warning::{Warning, WarningKind};
 
@@ -52,7 +67,7 @@ pub fn schema() -> String {
 pub struct Scene {
     /// What holds for the whole world.
     pub settings: Settings,
-    /// In the file's order, after grids, tables and fills are expanded.
+    /// In the file's order, after grids, tables and fills are expanded. Those that enter later are not among them.
     pub bodies: Vec<BodyDefinition>,
     /// Where to look from, if the scene says.
     pub viewpoint: Option<Viewpoint>,
@@ -70,35 +85,22 @@ pub struct Scene {
 impl Scene {
     /// Reads a `.toml` or `.json` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
-        let path = path.as_ref();
-        let load = || {
-            let syntax = Syntax::of(path)?;
-            let text = text::read(path)?;
-            if text.trim().is_empty() {
-                return Err(SceneError::new("is empty"));
-            }
-            Self::parse(&text, syntax, path.parent().unwrap_or(Path::new("")))
-        };
-        let mut scene = load().map_err(|error| error.in_file(path))?;
-        scene.warnings.iter_mut().for_each(|warning| _ = warning.file.get_or_insert_with(|| path.to_owned()));
-        Ok(scene)
+        Self::load_with(path, &[])
+    }
+
+    /// As [`load`](Self::load), with some of the file's values replaced, in order.
+    pub fn load_with(path: impl AsRef<Path>, replacements: &[Replacement]) -> Result<Self, SceneError> {
+        Reader::default().with_replacements(replacements.iter().cloned()).load(path)
     }
 
     /// Reads a scene from TOML text. The files that it names are sought in the current folder.
     pub fn from_toml(text: &str) -> Result<Self, SceneError> {
-        Self::parse(text, Syntax::Toml, Path::new(""))
+        Reader::default().parse(text, Syntax::Toml, Path::new(""))
     }
 
     /// Reads a scene from JSON text, likewise.
     pub fn from_json(text: &str) -> Result<Self, SceneError> {
-        Self::parse(text, Syntax::Json, Path::new(""))
-    }
-
-    fn parse(text: &str, syntax: Syntax, folder: &Path) -> Result<Self, SceneError> {
-        let locate = |fault: locate::Fault| fault.locate(text, syntax);
-        let (mut scene, idle_keys) = expand::scene(syntax::parse(text, syntax)?, folder).map_err(locate)?;
-        scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
-        Ok(scene)
+        Reader::default().read_json(text, "")
     }
 
     /// What may make the scene other than what was meant: keys that do nothing, tables that could be read in another
@@ -122,12 +124,17 @@ impl Scene {
     /// The time step that suits the scene's small bodies, in s, if the scene's own is more than three times as long
     /// and it has no overlap limit.
     ///
-    /// The smallest tenth of the dynamic bodies may be smaller still, so that one pebble does not set the pace.
+    /// The smallest tenth of the dynamic bodies that collide may be smaller still, so that one pebble does not set the pace.
     pub fn advised_time_step(&self) -> Option<f64> {
         // An emitter stands for many bodies.
         let emitted =
             self.script.patterns.iter().flat_map(|body| std::iter::repeat_n(body, 20 + self.bodies.len() / 8));
-        let dynamic = self.bodies.iter().chain(emitted).filter(|body| body.kind() == BodyKind::Dynamic);
+        let dynamic = self
+            .bodies
+            .iter()
+            .chain(self.script.arriving())
+            .chain(emitted)
+            .filter(|body| body.kind() == BodyKind::Dynamic && body.collides_with() != 0);
         let mut sizes: Vec<_> = dynamic.map(|body| body.shape().least_half_size()).collect();
         let tenth = sizes.len().checked_sub(1)? / 10;
         let suggested = self.settings.suggested_time_step(2.0 * *sizes.select_nth_unstable_by(tenth, f32::total_cmp).1);
@@ -138,14 +145,15 @@ impl Scene {
     pub fn viewpoint_or_overview(&self) -> Viewpoint {
         let is_shown =
             |body: &&BodyDefinition| body.kind() != BodyKind::Static || matches!(body.shape(), crate::Shape::Mesh(_));
-        let moving = self.bodies.iter().chain(&self.script.patterns).filter(is_shown);
+        let moving = self.bodies.iter().chain(&self.script.patterns).chain(self.script.arriving()).filter(is_shown);
+        let up = glam::Vec3::from(self.settings.up().direction());
         let spheres = moving.flat_map(|body| {
             let centre = glam::DVec3::from(body.position()).as_vec3();
             let radius = Some(body.shape().outer_radius()).filter(|radius| radius.is_finite()).unwrap_or(0.0);
-            let is_near_ground = centre.y.abs() < 100.0 * radius;
-            [(centre, radius), (if is_near_ground { centre.with_y(0.0) } else { centre }, radius)]
+            let is_near_ground = centre.dot(up).abs() < 100.0 * radius;
+            [(centre, radius), (if is_near_ground { centre * (1.0 - up) } else { centre }, radius)]
         });
-        self.viewpoint.unwrap_or_else(|| Viewpoint::fitting(&spheres.collect::<Vec<_>>()))
+        self.viewpoint.unwrap_or_else(|| Viewpoint::fitting(&spheres.collect::<Vec<_>>(), self.settings.up()))
     }
 
     /// The id that the body at this index of [`bodies`](Self::bodies) has once the scene is started.

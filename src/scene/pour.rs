@@ -1,16 +1,15 @@
-//! Puts copies of a body into a region without overlaps: all at the start, or at a rate.
+//! Random copies of a body in a region, and the emitter that offers them to a world at a rate.
 
 use std::collections::HashMap;
 
-use glam::{DVec3, I64Vec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::error::KeyFault;
-use super::format::RegionKeys;
+use super::crowd::{Crowd, ball_of};
 use super::shapes::scaled;
-use crate::model::{Candidate, validate};
+use crate::model::validate;
 use crate::random::Random;
 use crate::saved::newest::Emitter;
-use crate::{BodyDefinition, BodyKind, Region, Result, Settings, Shape, World};
+use crate::{BodyDefinition, BodyKind, Result, Shape, Up, World};
 
 /// Hulls and compounds come in this many sizes, so that copies can share their data.
 const SIZE_STEPS: usize = 16;
@@ -24,8 +23,9 @@ pub struct Pour {
     /// Of the region, about the body's position.
     half_extents: [f64; 3],
     is_round: bool,
+    pub up: Up,
     sizes: [f64; 2],
-    random: u64,
+    pub random: u64,
     pub count: Option<u64>,
     /// Bodies a second, from the start to the stop.
     pub rate: f64,
@@ -35,61 +35,17 @@ pub struct Pour {
 }
 
 impl From<&Pour> for Emitter {
-    fn from(&Pour { half_extents, is_round, sizes, random, count, rate, times, made, shapes: _ }: &Pour) -> Self {
+    fn from(
+        &Pour { half_extents, is_round, sizes, random, count, rate, times, made, shapes: _, up: _ }: &Pour,
+    ) -> Self {
         Self { half_extents, is_round, sizes, random, count, rate, times, made }
     }
 }
 
 impl From<Emitter> for Pour {
     fn from(Emitter { half_extents, is_round, sizes, random, count, rate, times, made }: Emitter) -> Self {
-        Self { half_extents, is_round, sizes, random, count, rate, times, made, shapes: HashMap::new() }
+        Self { half_extents, is_round, sizes, random, count, rate, times, made, shapes: HashMap::new(), up: Up::Y }
     }
-}
-
-/// Balls, to be tested for overlaps with others that are no larger than `cell` across.
-struct Crowd {
-    cell: f64,
-    cells: HashMap<I64Vec3, Vec<(DVec3, f64, u32)>>,
-    count: u32,
-}
-
-impl Crowd {
-    fn new(cell: f64) -> Self {
-        Self { cell, cells: HashMap::new(), count: 0 }
-    }
-
-    fn add(&mut self, (centre, radius): (DVec3, f64)) {
-        self.cells.entry((centre / self.cell).floor().as_i64vec3()).or_default().push((centre, radius, self.count));
-        self.count += 1;
-    }
-
-    /// Those that a ball overlaps, numbered in the order that they were added.
-    fn met_by(&self, (centre, radius): (DVec3, f64)) -> impl Iterator<Item = u32> {
-        let own = (centre / self.cell).floor().as_i64vec3();
-        let around = (0..27).map(move |index| own + I64Vec3::new(index % 3, index / 3 % 3, index / 9) - 1);
-        let near = around.filter_map(|cell| self.cells.get(&cell)).flatten();
-        near.filter(move |&&(other, reach, _)| centre.distance(other) < radius + reach).map(|ball| ball.2)
-    }
-
-    fn has_room(&self, ball: (DVec3, f64)) -> bool {
-        self.met_by(ball).next().is_none()
-    }
-
-    fn enter(&mut self, body: BodyDefinition) -> Candidate {
-        let rivals = self.met_by(ball_of(&body)).collect();
-        self.add(ball_of(&body));
-        Candidate { region: region_of(&body), body, rivals }
-    }
-}
-
-/// The body's centre of mass, and the radius of a ball about it that holds the body.
-fn ball_of(body: &BodyDefinition) -> (DVec3, f64) {
-    (body.starting_pose().position, body.shape().outer_radius().into())
-}
-
-fn region_of(body: &BodyDefinition) -> Region {
-    let (centre, radius) = ball_of(body);
-    Region::new(Shape::sphere(radius as f32), [0.0; 3]).with_precise_position(centre).with_world(body.world())
 }
 
 impl Pour {
@@ -104,28 +60,43 @@ impl Pour {
             rate: 0.0,
             times,
             made: 0,
+            up: Up::Y,
             shapes: HashMap::new(),
         }
     }
 
-    /// `key` is `fill` or `emit`.
-    pub fn from_keys(key: &'static str, keys: &RegionKeys, body: &BodyDefinition) -> Result<Self, KeyFault> {
-        let half_extents = match (keys.half_extents, keys.radius, keys.half_height) {
-            (Some(half), None, None) => half.0.into(),
-            (None, Some(radius), Some(half_height)) => DVec3::new(radius, half_height, radius),
-            _ => return Err((key, "needs either `half_extents`, or `radius` and `half_height`".into())),
+    /// Between the world's axes and those in which y is up, either way.
+    pub fn upright(&self, vector: DVec3) -> DVec3 {
+        if self.up == Up::Y { vector } else { vector.xzy() }
+    }
+
+    fn sized(body: &BodyDefinition, factor: f64) -> Result<BodyDefinition> {
+        Ok(body.clone().with_shape(scaled(body.shape(), factor as f32)?).with_density(density_of(body)))
+    }
+
+    pub fn largest(&self, body: &BodyDefinition) -> Result<BodyDefinition> {
+        Self::sized(body, self.sizes[1])
+    }
+
+    /// Of the copies, kg.
+    pub fn mean_mass(&self, body: &BodyDefinition) -> f64 {
+        let [least, most] = self.sizes;
+        let mean_cube = match body.shape() {
+            Shape::Hull(_) | Shape::Compound(_) => {
+                (0..SIZE_STEPS).map(|step| self.factor_at(step).powi(3)).sum::<f64>() / SIZE_STEPS as f64
+            }
+            _ => (least + most) * (least * least + most * most) / 4.0,
         };
-        if keys.rate.is_some() != (key == "emit") {
-            return Err((key, if key == "emit" { "needs a `rate`" } else { "has no `rate`; `emit` has" }.into()));
-        }
-        let pour = Self::new(
-            half_extents,
-            keys.radius.is_some(),
-            keys.sizes.map_or([1.0; 2], |sizes| sizes.0),
-            keys.seed.unwrap_or(0),
-        );
-        let pour = Self { count: keys.count, rate: keys.rate.unwrap_or(0.0), ..pour };
-        pour.validate(body).map(|()| pour).map_err(|error| (key, error.to_string()))
+        body.mass() * mean_cube
+    }
+
+    fn factor_at(&self, step: usize) -> f64 {
+        self.sizes[0] + (self.sizes[1] - self.sizes[0]) * step as f64 / (SIZE_STEPS - 1) as f64
+    }
+
+    /// The number of copies that should have entered by this time.
+    pub fn due_by(&self, time: f64) -> u64 {
+        ((self.rate * (time.min(self.times[1]) - self.times[0]) + 1e-6) as u64).min(self.count.unwrap_or(u64::MAX))
     }
 
     pub fn validate(&self, body: &BodyDefinition) -> Result<()> {
@@ -137,7 +108,7 @@ impl Pour {
         validate::number("sizes", self.sizes[0], 1e-3..=1e3)?;
         validate::number("sizes", self.sizes[1], self.sizes[0]..=1e3)?;
         for factor in self.sizes {
-            body.clone().with_shape(scaled(body.shape(), factor as f32)?).with_density(density_of(body)).validate()?;
+            Self::sized(body, factor)?.validate()?;
         }
         if self.room(body).min_element() < 0.0 {
             return Err(validate::invalid(
@@ -150,27 +121,29 @@ impl Pour {
 
     /// The outer radius of the largest copy.
     fn reach(&self, body: &BodyDefinition) -> f64 {
-        f64::from(body.shape().outer_radius()) * self.sizes[1]
+        f64::from(body.shape.outer_radius()) * self.sizes[1]
     }
 
     /// The half extents of the space that the copies' centres may be in. Rounding must not make an exact fit none.
-    fn room(&self, body: &BodyDefinition) -> DVec3 {
+    pub fn room(&self, body: &BodyDefinition) -> DVec3 {
         DVec3::from(self.half_extents) - (1.0 - 1e-6) * self.reach(body)
     }
 
     /// A copy of random size and rotation with its centre of mass at `offset`, if that is in the region.
-    fn copy(&mut self, body: &BodyDefinition, offset: DVec3, random: &mut Random) -> Result<Option<BodyDefinition>> {
-        if self.is_round && offset.xz().length() > self.room(body).x {
+    pub fn copy(
+        &mut self,
+        body: &BodyDefinition,
+        offset: DVec3,
+        random: &mut Random,
+    ) -> Result<Option<BodyDefinition>> {
+        if self.is_round && self.upright(offset).xz().length() > self.room(body).x {
             return Ok(None);
         }
         let (share, [least, most]) = (random.between(0.0, 1.0), self.sizes);
         let shape = if let Shape::Hull(_) | Shape::Compound(_) = body.shape() {
             let step = (share * SIZE_STEPS as f64) as usize;
-            if let std::collections::hash_map::Entry::Vacant(entry) = self.shapes.entry(step) {
-                entry.insert(scaled(
-                    body.shape(),
-                    (least + (most - least) * step as f64 / (SIZE_STEPS - 1) as f64) as f32,
-                )?);
+            if !self.shapes.contains_key(&step) {
+                self.shapes.insert(step, scaled(body.shape(), self.factor_at(step) as f32)?);
             }
             self.shapes[&step].clone()
         } else {
@@ -193,54 +166,13 @@ impl Pour {
         ((2.0 * self.room(body) / pitch).floor() + 1.0, pitch)
     }
 
-    /// Adds copies on a jittered lattice, from the bottom up, where they touch none of `bodies`.
-    pub fn fill(mut self, body: &BodyDefinition, bodies: &mut Vec<BodyDefinition>) -> Result<()> {
-        let ((cells, pitch), room, mut random) = (self.lattice(body), self.room(body), Random(self.random));
-        // Small bodies are kept clear of by their bounding balls, and large ones by their true shapes.
-        let (mut crowd, mut large) = (Crowd::new(2.0 * pitch), World::reference(Settings::default())?);
-        let is_near = |other: &&BodyDefinition| {
-            other.world() == body.world()
-                && ball_of(other).0.distance(body.position().into()) <= ball_of(other).1 + room.length() + pitch
-        };
-        for other in bodies.iter().filter(is_near) {
-            let ball = ball_of(other);
-            if ball.1 <= pitch { crowd.add(ball) } else { large.insert(other.clone()).map(drop)? }
-        }
-        let [along_x, along_y, along_z] = cells.to_array().map(|count| count as u64);
-        for index in 0..along_x * along_y * along_z {
-            if self.count == Some(self.made) {
-                break;
-            }
-            let cell = DVec3::from(
-                [index % along_x, index / along_x / along_z, index / along_x % along_z].map(|part| part as f64),
-            );
-            let centre = ((cell - (cells - 1.0) / 2.0) * pitch).with_y(cell.y * pitch - room.y);
-            let Some(copy) =
-                self.copy(body, (centre + random.offset(0.023 * pitch)).clamp(-room, room), &mut random)?
-            else {
-                continue;
-            };
-            if crowd.has_room(ball_of(&copy)) && large.find_overlaps(&[region_of(&copy)])?[0].is_empty() {
-                self.made += 1;
-                bodies.push(copy);
-            }
-        }
-        match self.count.unwrap_or(self.made.max(1)) {
-            count if count > self.made => {
-                Err(validate::invalid("count", format!("is {count}, and the region has room for {}", self.made)))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Offers the world the copies that are due by now. Those that have no room stay due until the stop.
     ///
     /// The places that are tried follow from the time alone, as the GPU may not yet have told how many are still due.
-    pub fn emit(&mut self, feed: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
-        let (time, time_step, [start, stop]) = (world.time(), world.settings().time_step(), self.times);
-        let wanted_by =
-            |time: f64| ((self.rate * (time.min(stop) - start) + 1e-6) as u64).min(self.count.unwrap_or(u64::MAX));
-        let (quota, new) = (wanted_by(time).saturating_sub(self.made), wanted_by(time) - wanted_by(time - time_step));
+    pub async fn emit(&mut self, feed: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
+        let (time, time_step, stop) = (world.time(), world.settings().time_step(), self.times[1]);
+        let (quota, new) =
+            (self.due_by(time).saturating_sub(self.made), self.due_by(time) - self.due_by(time - time_step));
         if time > stop + time_step || (new == 0 && quota <= world.admitted(feed)) {
             return Ok(());
         }
@@ -260,10 +192,10 @@ impl Pour {
         // These overlap other copies, and get their chance where those turn out to have no room.
         copies.extend(reserves.into_iter().map(|copy| crowd.enter(copy)));
         self.random = randoms[0].0;
-        world.offer(feed, quota, copies)
+        world.offer(feed, quota, copies).await
     }
 }
 
-fn density_of(body: &BodyDefinition) -> f32 {
+pub fn density_of(body: &BodyDefinition) -> f32 {
     (body.mass() / body.shape().volume()) as f32
 }

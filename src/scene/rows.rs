@@ -84,7 +84,7 @@ impl Entry<'_> {
             (Some(own), _) => own == form,
             _ if row.get("hx").is_none() => true,
             (None, Form::Capsule) => form_of_row(row) == Form::Cylinder,
-            (None, Form::Compound) => form_of_row(row) == Form::Hull,
+            (None, Form::Compound | Form::Clump) => form_of_row(row) == Form::Hull,
             (None, _) => form_of_row(row) == form,
         };
         row.get("mass") != Some(0.0) && self.form.is_none_or(is_alike)
@@ -150,7 +150,7 @@ impl Tables {
     ) -> Result<bool, KeyFault> {
         let (path, first) = (maker.file(keys.table.as_deref().unwrap_or_default()), bodies.len());
         let fault = |error: SceneError| ("table", error.in_file(&path).to_string());
-        let bytes = text::read_bytes(&path).map_err(fault)?;
+        let bytes = maker.source.read(&path).map_err(fault)?;
         let (text, _) = text::decode(&bytes).map_err(fault)?;
         self.states.extend(table::is_states(&text).then(|| path.clone()));
         let mut entry = Entry {
@@ -202,6 +202,12 @@ fn body_of_row(row: &Row, mut body: BodyDefinition, keys: &BodyKeys) -> Result<B
     ];
     for (number, set) in numbers.into_iter().filter_map(|(name, set)| Some((row.get(name)?, set))) {
         body = set(body, number as f32);
+    }
+    if let Some(world) = row.get("world").filter(|_| keys.world.is_none()) {
+        if f64::from(world as u32) != world {
+            return Err(format!("`world` must be a whole number from 0 to {}, not {world}", u32::MAX));
+        }
+        body = body.with_world(world as u32);
     }
     let vector = |names, own: Option<Numbers<3>>| Numbers(row.over(names, own.map_or([0.0; 3], |own| own.0)));
     let rotation = row.over(["qx", "qy", "qz", "qw"], keys.rotation.map_or([0.0, 0.0, 0.0, 1.0], |own| own.0));

@@ -1,10 +1,19 @@
 use std::path::Path;
 
+use glam::DVec2;
+
 use super::error::SceneError;
-use super::script::{Action, Script, Sink};
+use super::pour::Pour;
+use super::script::{Action, Arrival, Script, Sink};
 use super::warning::{Warning, WarningKind};
 use crate::saved::damaged;
-use crate::{BodyId, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
+use crate::waiting::{IN_BROWSER, in_place, refuse_in_browser};
+use crate::world::LoadMeter;
+use crate::{BodyDefinition, BodyId, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
+
+/// An emitter is starved if this share of its mass has been due for more than so many steps.
+const SHORTFALL: f64 = 0.02;
+const GRACE_STEPS: f64 = 3.0;
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
 #[derive(Debug)]
@@ -19,8 +28,9 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(world: World, mut script: Script, warnings: Vec<Warning>) -> Result<Self> {
-        script.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
-        script.cues.reverse();
+        script.order_cues();
+        script.arrivals.sort_by(|one, other| one.time.total_cmp(&other.time));
+        script.arrivals.reverse();
         script.listed = world.len() as u64;
         let mut run = Self { world, script, events: Vec::new(), warnings };
         run.follow_cues().map(|()| run)
@@ -40,39 +50,53 @@ impl Run {
 
     /// As [`advance`](Self::advance), but it stops early once `goes_on` returns false. That is called after each step
     /// with the number so far, which is also the result.
-    pub fn advance_while(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
-        let mut done = 0;
-        self.begin_traffic(steps > 1)?;
-        let mut stepping = || {
-            while done < steps {
-                self.world.step_with_traffic()?;
-                if self.script.cues.last().is_some_and(|cue| cue.0 < self.cue_time()) {
-                    self.end_traffic()?;
-                    self.follow_cues()?;
-                    self.begin_traffic(steps > 1)?;
-                }
-                let Script { emitters, patterns, .. } = &mut self.script;
-                for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
-                    emitter.emit(feed, pattern, &mut self.world)?;
-                }
-                done += 1;
-                if !goes_on(done) {
-                    break;
-                }
-            }
-            Ok(done)
-        };
-        let (outcome, ending) = (stepping(), self.end_traffic());
+    pub fn advance_while(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        self.world.backend.on_gpu(|_| refuse_in_browser())?;
+        in_place(self.advance_while_async(steps, goes_on))
+    }
+
+    /// As [`advance`](Self::advance), [for a browser](crate). Await it to its end: if it is dropped, the run loses count of
+    /// its sinks and emitters.
+    pub async fn advance_async(&mut self, steps: u64) -> Result<()> {
+        self.advance_while_async(steps, |_| true).await.map(drop)
+    }
+
+    pub(crate) async fn advance_while_async(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        self.begin_traffic(steps > 1).await?;
+        let (outcome, ending) = (self.step_in_traffic(steps, goes_on).await, self.end_traffic().await);
         outcome.and_then(|done| ending.map(|()| done))
     }
 
-    fn begin_traffic(&mut self, prefers_gpu: bool) -> Result<()> {
-        let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
-        self.world.begin_traffic(sinks, self.script.emitters.len(), prefers_gpu)
+    async fn step_in_traffic(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        for done in 1..=steps {
+            self.world.step_with_traffic().await?;
+            if self.script.next_time() < self.cue_time() {
+                self.end_traffic().await?;
+                if IN_BROWSER {
+                    // A cue that starts a wall map would wait.
+                    self.world.wait_async().await?;
+                }
+                self.follow_cues()?;
+                self.begin_traffic(steps > 1).await?;
+            }
+            let Script { emitters, patterns, .. } = &mut self.script;
+            for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
+                emitter.emit(feed, pattern, &mut self.world).await?;
+            }
+            if !goes_on(done) {
+                return Ok(done);
+            }
+        }
+        Ok(steps)
     }
 
-    fn end_traffic(&mut self) -> Result<()> {
-        let (traffic, outcome) = self.world.end_traffic();
+    async fn begin_traffic(&mut self, prefers_gpu: bool) -> Result<()> {
+        let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
+        self.world.begin_traffic(sinks, self.script.emitters.len(), prefers_gpu).await
+    }
+
+    async fn end_traffic(&mut self) -> Result<()> {
+        let (traffic, outcome) = self.world.end_traffic().await;
         let Script { sinks, emitters, .. } = &mut self.script;
         emitters.iter_mut().zip(traffic.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
         for drained in traffic.drained {
@@ -96,8 +120,39 @@ impl Run {
         self.world.time() + 0.5 * self.world.settings().time_step()
     }
 
+    /// Leaves the motors to whoever has taken them over.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn forget_motor_cues(&mut self) {
+        self.script.cues.retain(|cue| !matches!(cue.1, Action::Drive(..)));
+    }
+
+    /// Inserts the bodies that are due. If that fails, they stay due.
+    fn let_in(&mut self) -> Result<()> {
+        let (now, script) = (self.cue_time(), &mut self.script);
+        while let Some(arrival) = script.arrivals.last().filter(|arrival| arrival.time < now) {
+            let Arrival { remove_at, wall_map_from, .. } = *arrival;
+            let group = script.names.iter().position(|(name, _)| Some(name) == arrival.name.as_ref());
+            // A log that is already open must see its first step.
+            let measured =
+                |body: &BodyDefinition| body.clone().with_contact_force(body.has_contact_force() || group.is_some());
+            let ids = self.world.insert_batch(arrival.bodies.iter().map(measured))?;
+            script.arrivals.pop();
+            script.cues.reverse();
+            for id in ids {
+                script.add_fate(id.to_bits(), remove_at, wall_map_from);
+                if let Some(group) = group {
+                    script.names[group].1.push(id.to_bits());
+                    LoadMeter::include(&self.world, group, id);
+                }
+            }
+            script.order_cues();
+        }
+        Ok(())
+    }
+
     /// Each cue is followed at the step nearest to its time.
     fn follow_cues(&mut self) -> Result<()> {
+        self.let_in()?;
         let (now, world) = (self.cue_time(), &mut self.world);
         while let Some((_, action)) = self.script.cues.pop_if(|cue| cue.0 < now) {
             let id = BodyId::from_bits;
@@ -110,6 +165,8 @@ impl Run {
                 Action::Drive(joint, speed, force) => {
                     world.modify_joint(JointId::from_bits(joint), |joint| joint.with_motor(speed, force))
                 }
+                Action::Map(body) => world.start_wall_map(id(body)),
+                Action::Aim(joint, target) => world.set_joint_target(JointId::from_bits(joint), target),
             };
             // What a cue is for may have gone already.
             outcome.or_else(|error| {
@@ -162,7 +219,39 @@ impl Run {
             );
             SceneError::new(cause).into_warning(WarningKind::TooSoft)
         });
-        self.warnings.iter().cloned().chain(lost).chain(too_soft).collect()
+        self.warnings.iter().cloned().chain(lost).chain(too_soft).chain(self.starved_emitters()).collect()
+    }
+
+    /// One warning for all the classes of an entry.
+    fn starved_emitters(&self) -> Vec<Warning> {
+        let feeds: Vec<_> = self.script.emitters.iter().zip(&self.script.patterns).collect();
+        let (time, time_step) = (self.world.time(), self.world.settings().time_step());
+        let starved = |classes: &[(&Pour, &BodyDefinition)]| {
+            let total = |count: &dyn Fn(&Pour) -> u64| {
+                let each =
+                    classes.iter().map(|(pour, body)| DVec2::new(1.0, pour.mean_mass(body)) * count(pour) as f64);
+                each.sum::<DVec2>()
+            };
+            let (made, due) = (total(&|pour| pour.made), total(&|pour| pour.due_by(time)));
+            let overdue = total(&|pour| pour.due_by(time - GRACE_STEPS * time_step).saturating_sub(pour.made));
+            let cause = format!(
+                "an emitter has delivered {} of the {} bodies that were due, about {:.3e} of {:.3e} kg: the rest found no room; \
+                 widen its region, or give the bodies a `linear_velocity` that carries them out of it",
+                made.x, due.x, made.y, due.y
+            );
+            let key = classes[0].1.entry.0.map(|entry| format!("bodies[{entry}].emit"));
+            (overdue.y > SHORTFALL * due.y)
+                .then(|| SceneError { key, ..SceneError::new(cause) }.into_warning(WarningKind::StarvedEmitter))
+        };
+        feeds
+            .chunk_by(|one, next| one.1.entry.0.is_some() && one.1.entry.0 == next.1.entry.0)
+            .filter_map(starved)
+            .collect()
+    }
+
+    /// The index of the scene file's entry that made a body, if one did.
+    pub fn entry(&self, id: BodyId) -> Option<usize> {
+        Some(self.world.definition(id).ok()?.entry.0? as usize)
     }
 
     /// The number of bodies emitted so far.
@@ -191,15 +280,34 @@ impl Run {
 
     /// What [`save`](Self::save) would write. It waits for the GPU.
     pub fn to_bytes(&mut self) -> Result<Vec<u8>> {
+        in_place(self.to_bytes_async())
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), [for a browser](crate).
+    pub async fn to_bytes_async(&mut self) -> Result<Vec<u8>> {
         self.world.run = Some(self.script.saved());
-        self.world.to_bytes()
+        self.world.to_bytes_async().await
     }
 
     /// [Resumes](World::resume) a saved run, or any saved world.
     pub fn resume(gpu: Option<&Gpu>, path: impl AsRef<Path>) -> Result<Self> {
-        let world = World::resume(gpu, path)?;
+        Self::going_on(World::resume(gpu, path)?)
+    }
+
+    /// As [`resume`](Self::resume), from memory.
+    pub fn from_bytes(gpu: Option<&Gpu>, bytes: &[u8]) -> Result<Self> {
+        Self::going_on(World::from_bytes(gpu, bytes)?)
+    }
+
+    fn going_on(world: World) -> Result<Self> {
         // A world that no run saved has nothing more to do.
-        let script = world.run.clone().map(Script::from_saved).transpose().map_err(damaged)?.unwrap_or_default();
+        let script = world
+            .run
+            .clone()
+            .map(|run| Script::from_saved(run, world.settings().up()))
+            .transpose()
+            .map_err(damaged)?
+            .unwrap_or_default();
         Ok(Self { script, world, events: Vec::new(), warnings: Vec::new() })
     }
 }

@@ -2,8 +2,8 @@
 
 use super::pour::Pour;
 use crate::saved::twins::twins;
-use crate::saved::{ShapeTable, newest as saved};
-use crate::{BodyDefinition, BodyId, Result};
+use crate::saved::{ShapeTable, newest as saved, sparse, value_at};
+use crate::{BodyDefinition, BodyId, Result, Up};
 
 /// A sink keeps no more of its history than this many points.
 const MOST_SAMPLES: usize = 2048;
@@ -17,6 +17,22 @@ pub enum Action {
     Convey(u64, [f32; 3]),
     /// Speed and greatest force.
     Drive(u64, f32, f32),
+    /// A servo's target.
+    Aim(u64, f32),
+    /// Starts a wall map.
+    Map(u64),
+}
+
+/// The bodies of an entry that enters later.
+#[derive(Clone, Debug)]
+pub struct Arrival {
+    /// s, as the other times are.
+    pub time: f64,
+    pub bodies: Vec<BodyDefinition>,
+    /// If it is a single body.
+    pub name: Option<String>,
+    pub remove_at: Option<f64>,
+    pub wall_map_from: Option<f64>,
 }
 
 /// A volume that removes the dynamic bodies that touch it, and what it has removed.
@@ -93,6 +109,8 @@ pub struct Script {
     pub emitters: Vec<Pour>,
     /// By emitter: the body that it copies.
     pub patterns: Vec<BodyDefinition>,
+    /// The last first.
+    pub arrivals: Vec<Arrival>,
     pub sinks: Vec<Tally>,
     /// Each name, and the single bodies that have it.
     pub names: Vec<(String, Vec<u64>)>,
@@ -100,32 +118,88 @@ pub struct Script {
     pub listed: u64,
 }
 
-twins!(enum Action, saved::Action: Remove(id), Move(id, linear, angular), Convey(id, velocity), Drive(id, speed, force));
+twins!(enum Action, saved::Action: Remove(id), Move(id, linear, angular), Convey(id, velocity), Drive(id, speed, force), Aim(id, target), Map(id));
 twins!(struct Tally, saved::Sink: name, bodies, count, mass, samples, thinning);
 
 impl Script {
+    /// The bodies that have yet to enter.
+    pub fn arriving(&self) -> impl Iterator<Item = &BodyDefinition> + Clone {
+        self.arrivals.iter().flat_map(|arrival| &arrival.bodies)
+    }
+
+    /// A map that begins later also runs until then, so that every step that is written has one.
+    pub fn add_fate(&mut self, id: u64, remove_at: Option<f64>, wall_map_from: Option<f64>) {
+        let starts = wall_map_from.filter(|&from| from > 0.0).map(|_| 0.0).into_iter().chain(wall_map_from);
+        self.cues.extend(starts.map(|at| (at, Action::Map(id))).chain(remove_at.map(|at| (at, Action::Remove(id)))));
+    }
+
+    /// From the order in which they were given.
+    pub fn order_cues(&mut self) {
+        self.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
+        self.cues.reverse();
+    }
+
+    /// When the next thing is to be done, s.
+    pub fn next_time(&self) -> f64 {
+        let times =
+            self.cues.last().map(|cue| cue.0).into_iter().chain(self.arrivals.last().map(|arrival| arrival.time));
+        times.fold(f64::INFINITY, f64::min)
+    }
+
     pub fn saved(&self) -> saved::Run {
-        let mut shapes = ShapeTable::default();
-        let bodies = self.patterns.iter().map(|body| saved::Body::new(body, &mut shapes)).collect();
+        let (mut shapes, all) = (ShapeTable::default(), self.patterns.iter().chain(self.arriving()));
+        let bodies = all.clone().map(|body| saved::Body::new(body, &mut shapes)).collect();
+        let arrival = |&Arrival { time, ref bodies, ref name, remove_at, wall_map_from }: &Arrival| saved::Arrival {
+            time,
+            bodies: bodies.len() as u64,
+            name: name.clone(),
+            remove_at,
+            wall_map_from,
+        };
         let script = saved::Script {
             cues: self.cues.iter().map(|&(time, action)| (time, action.into())).collect(),
             emitters: self.emitters.iter().map(Into::into).collect(),
             sinks: self.sinks.iter().cloned().map(Into::into).collect(),
             names: self.names.clone(),
         };
-        saved::Run { script, patterns: saved::Patterns { shapes: shapes.shapes, bodies }, listed: self.listed }
+        let pattern_extras = sparse((0..).zip(all.clone().map(Into::into)));
+        saved::Run {
+            script,
+            patterns: saved::Patterns { shapes: shapes.shapes, bodies },
+            listed: self.listed,
+            pattern_extras,
+            clumps: shapes.clumps,
+            entries: all.map(|body| body.entry.0).collect(),
+            arrivals: self.arrivals.iter().map(arrival).collect(),
+        }
     }
 
-    pub fn from_saved(saved::Run { script, patterns, listed }: saved::Run) -> Result<Self> {
-        let shapes = ShapeTable::restore(patterns.shapes)?;
-        let script = Self {
+    pub fn from_saved(run: saved::Run, up: Up) -> Result<Self> {
+        let saved::Run { script, patterns, listed, pattern_extras, clumps, entries, arrivals } = run;
+        let shapes = ShapeTable::restore(patterns.shapes, &clumps)?;
+        let mut bodies = (0..).zip(patterns.bodies).map(|(index, body): (u32, saved::Body)| {
+            body.definition(value_at(&pattern_extras, index), entries.get(index as usize).copied().flatten(), &shapes)
+        });
+        let patterns = bodies.by_ref().take(script.emitters.len()).collect::<Result<_>>()?;
+        let arrival = |saved::Arrival { time, bodies: count, name, remove_at, wall_map_from }| {
+            Ok(Arrival {
+                time,
+                bodies: bodies.by_ref().take(count as usize).collect::<Result<_>>()?,
+                name,
+                remove_at,
+                wall_map_from,
+            })
+        };
+        let mut script = Self {
             cues: script.cues.into_iter().map(|(time, action)| (time, action.into())).collect(),
             emitters: script.emitters.into_iter().map(Into::into).collect(),
-            patterns: patterns.bodies.into_iter().map(|body| body.definition(&shapes)).collect::<Result<_>>()?,
+            patterns,
+            arrivals: arrivals.into_iter().map(arrival).collect::<Result<_>>()?,
             sinks: script.sinks.into_iter().map(Into::into).collect(),
             names: script.names,
             listed,
         };
+        script.emitters.iter_mut().for_each(|emitter| emitter.up = up);
         script.emitters.iter().zip(&script.patterns).try_for_each(|(emitter, body)| emitter.validate(body))?;
         Ok(script)
     }

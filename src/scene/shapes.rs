@@ -5,10 +5,14 @@ use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
-use super::error::{KeyFault, choose, key_fault};
+use super::error::{KeyFault, SceneError, choose, key_fault};
+use super::files::Files;
 use super::format::{BodyKeys, Scale, apply};
-use super::mesh_file::read_triangles;
-use crate::{Part, Result, Shape};
+use super::mesh_file::triangles_from;
+use super::table::{self, Row};
+use super::text;
+use super::warning::{Warning, WarningKind};
+use crate::{Compound, Part, Result, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -20,18 +24,20 @@ pub enum Form {
     Hull,
     Mesh,
     Compound,
+    Clump,
 }
 
 /// In the order of the numbers that a run writes.
-const FORMS: [(&str, (Form, &[&str])); 8] = [
+const FORMS: [(&str, (Form, &[&str])); 9] = [
     ("sphere", (Form::Sphere, &["radius"])),
     ("box", (Form::Box, &["half_extents"])),
     ("capsule", (Form::Capsule, &["radius", "half_height"])),
     ("cylinder", (Form::Cylinder, &["radius", "half_height"])),
     ("hull", (Form::Hull, &["points", "file", "scale", "simplify"])),
     ("compound", (Form::Compound, &["parts"])),
-    ("mesh", (Form::Mesh, &["file", "scale"])),
+    ("mesh", (Form::Mesh, &["file", "scale", "longest_edge"])),
     ("plane", (Form::Plane, &[])),
+    ("clump", (Form::Clump, &["balls", "file", "scale"])),
 ];
 
 impl Form {
@@ -62,9 +68,11 @@ const NESTING_LIMIT: u32 = 8;
 /// Makes shapes, and each hull, mesh or compound only once.
 pub struct Maker {
     pub folder: PathBuf,
+    pub source: Files,
     made: HashMap<String, Shape>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
+    pub warnings: Vec<Warning>,
 }
 
 /// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
@@ -78,14 +86,16 @@ pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault
 }
 
 impl Maker {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), made: HashMap::new(), files: Vec::new() }
+    pub fn new(folder: &Path, source: Files) -> Self {
+        Self { folder: folder.to_owned(), source, made: HashMap::new(), files: Vec::new(), warnings: Vec::new() }
     }
 
     /// A file beside the scene. A scene from Windows may have its slashes the other way.
     pub fn file(&mut self, name: &str) -> PathBuf {
-        let path = Some(self.folder.join(name)).filter(|path| path.exists());
-        self.files.push(path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/"))));
+        let path =
+            Some(self.folder.join(name)).filter(|path| self.source.stand_ins.contains_key(path) || path.exists());
+        let path = path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/")));
+        self.files.push(self.source.stand_ins.get(&path).cloned().unwrap_or(path));
         self.files[self.files.len() - 1].clone()
     }
 
@@ -106,14 +116,24 @@ impl Maker {
                 return Err(("file", "cannot be given together with `points`".into()));
             }
             Form::Hull if keys.points.is_none() && keys.file.is_none() => return Err(missing("points")),
+            Form::Clump if keys.balls.is_some() && keys.file.is_some() => {
+                return Err(("file", "cannot be given together with `balls`".into()));
+            }
+            Form::Clump if keys.balls.is_none() && keys.file.is_none() => return Err(missing("file")),
             Form::Mesh if keys.file.is_none() => return Err(missing("file")),
             Form::Compound if keys.parts.is_none() => return Err(missing("parts")),
             _ => {}
         }
-        let name = format!("{:?}", (form, &keys.points, &keys.file, keys.scale, keys.simplify, &keys.parts));
+        let name = format!(
+            "{:?}",
+            (form, &keys.points, &keys.file, keys.scale, keys.simplify, &keys.parts, &keys.balls, keys.longest_edge)
+        );
         if !self.made.contains_key(&name) {
-            let shape =
-                if form == Form::Compound { self.compound(keys, depth) } else { self.hull_or_mesh(form, keys) }?;
+            let shape = match form {
+                Form::Compound => self.compound(keys, depth),
+                Form::Clump => self.clump(keys),
+                _ => self.hull_or_mesh(form, keys),
+            }?;
             self.made.insert(name.clone(), shape);
         }
         Ok(self.made[&name].clone())
@@ -130,7 +150,7 @@ impl Maker {
         let path = keys.file.as_deref().map(|name| self.file(name));
         let triangles = path
             .as_ref()
-            .map(read_triangles)
+            .map(|path| triangles_from(&self.source, path))
             .transpose()
             .map_err(|error| ("file", error.to_string()))?
             .unwrap_or_default();
@@ -138,15 +158,55 @@ impl Maker {
         let points = points.map(|point| Vec3::from_array(point) * scale);
         let shape = match keys.simplify {
             _ if form == Form::Mesh => {
-                Shape::mesh(triangles.iter().map(|corners| corners.map(|corner| Vec3::from(corner) * scale)))
+                let triangles = triangles.iter().map(|corners| corners.map(|corner| Vec3::from(corner) * scale));
+                match keys.longest_edge {
+                    Some(longest) => Shape::split_mesh(triangles, longest),
+                    None => Shape::mesh(triangles),
+                }
             }
             Some(vertices) => Shape::simplified_hull(points, vertices),
             None => Shape::hull(points),
         };
-        shape.map_err(key_fault).map_err(|(key, cause)| match path.filter(|_| key != "simplify") {
-            Some(path) => ("file", format!("{}: its {key} {cause}", path.display())),
-            None => (key, cause),
+        shape.map_err(key_fault).map_err(|(key, cause)| {
+            match path.filter(|_| !matches!(key, "simplify" | "longest_edge")) {
+                Some(path) => ("file", format!("{}: its {key} {cause}", path.display())),
+                None => (key, cause),
+            }
         })
+    }
+
+    fn clump(&mut self, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let scale = match keys.scale.unwrap_or(Scale::Even(1.0)) {
+            Scale::Even(factor) if factor > 0.0 && factor.is_finite() => f64::from(factor),
+            _ => return Err(("scale", "must be one number above zero for a clump".into())),
+        };
+        let clump = |balls: &[[f64; 4]]| {
+            let scaled = balls.iter().map(|ball| ball.map(|part| (part * scale) as f32));
+            Shape::clump(scaled.map(|[x, y, z, radius]| ([x, y, z], radius)))
+        };
+        let Some(path) = keys.file.as_deref().map(|name| self.file(name)) else {
+            let balls: Vec<_> = keys.balls.iter().flatten().map(|ball| ball.0).collect();
+            return clump(&balls).map_err(|error| ("balls", error.to_string()));
+        };
+        let fault = |error: SceneError| ("file", error.in_file(&path).to_string());
+        let (bytes, mut balls) = (self.source.read(&path).map_err(fault)?, Vec::new());
+        let take = |row: &Row| {
+            let ball = row.over(["x", "y", "z", "radius"], [f64::NAN; 4]);
+            if ball.iter().any(|part| part.is_nan()) {
+                return Err("must have an `x`, a `y`, a `z` and an `r`".into());
+            }
+            Shape::sphere((ball[3] * scale) as f32).validate().map_err(|error| error.to_string())?;
+            balls.push(ball);
+            if balls.len() > Compound::MAX_PARTS {
+                Err(format!("is past the limit of {} balls", Compound::MAX_PARTS))
+            } else {
+                Ok(())
+            }
+        };
+        let doubts = table::read(&text::decode(&bytes).map_err(fault)?.0, take).map_err(fault)?;
+        self.warnings
+            .extend(doubts.into_iter().map(|doubt| doubt.in_file(&path).into_warning(WarningKind::DoubtfulTable)));
+        clump(&balls).map_err(|error| fault(SceneError::new(error.to_string())))
     }
 
     fn compound(&mut self, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
@@ -158,7 +218,7 @@ impl Maker {
             let part = apply!(Part::new(shape), keys, position => with_position, rotation => with_rotation);
             Shape::compound([part.clone()]).map_err(key_fault).map(|_| part)
         };
-        let listed = keys.parts.iter().flatten().take(crate::Compound::MAX_PARTS + 1).enumerate();
+        let listed = keys.parts.iter().flatten().take(Compound::MAX_PARTS + 1).enumerate();
         let parts = listed.map(|(index, keys)| {
             part(keys.clone().into()).map_err(|(key, cause)| ("parts", format!("in part {index}, `{key}` {cause}")))
         });
@@ -180,6 +240,12 @@ pub fn scaled(shape: &Shape, factor: f32) -> Result<Shape> {
         Shape::Capsule { radius, half_height } => Ok(Shape::capsule(radius * factor, half_height * factor)),
         Shape::Cylinder { radius, half_height } => Ok(Shape::cylinder(radius * factor, half_height * factor)),
         Shape::Hull(ref hull) => Shape::hull(hull.vertices().iter().map(|&vertex| Vec3::from(vertex) * factor)),
+        Shape::Compound(ref clump) if clump.is_clump() => Shape::clump(
+            clump
+                .parts()
+                .iter()
+                .map(|ball| (Vec3::from(ball.position()) * factor, ball.shape().outer_radius() * factor)),
+        ),
         Shape::Compound(ref compound) => {
             Shape::compound(compound.parts().iter().map(part).collect::<Result<Vec<_>>>()?)
         }

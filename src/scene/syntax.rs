@@ -42,9 +42,14 @@ impl Syntax {
         };
         outcome.map_err(|(line, message)| {
             let key = Some(track.path()).filter(|path| path.iter().len() > 0).map(|path| brief(&path.to_string()));
-            SceneError { line, key, ..SceneError::new(unknown_key(&message).unwrap_or_else(|| brief(&message))) }
+            SceneError { line, key, ..SceneError::new(worded(&message)) }
         })
     }
+}
+
+/// From a parser's message.
+pub fn worded(message: &str) -> String {
+    unknown_key(message).unwrap_or_else(|| brief(message))
 }
 
 /// Serde lists every key that it knows, which for a body are thirty.

@@ -1,28 +1,8 @@
-//! Reads a file, and its bytes as text: UTF-8, or UTF-16 with a byte order mark.
+//! A file's bytes as text: UTF-8, or UTF-16 with a byte order mark.
 
 use std::borrow::Cow;
-use std::io::Read;
-use std::path::Path;
 
 use super::error::SceneError;
-
-/// Room for about two million bodies written out one by one.
-const MOST_BYTES: u64 = 512 << 20;
-
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, SceneError> {
-    let unreadable = |error: std::io::Error| SceneError::new(format!("cannot be read: {error}"));
-    let too_large = || SceneError::new(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20));
-    let file = std::fs::File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > MOST_BYTES {
-        return Err(too_large());
-    }
-    // A pipe has no length to ask for.
-    let mut bytes = Vec::new();
-    if file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MOST_BYTES {
-        return Err(too_large());
-    }
-    Ok(bytes)
-}
 
 /// The text, and whether it had bytes of an older encoding, which become U+FFFD. Tables and meshes are numbers, and
 /// lose only letters of their labels that way.
@@ -45,8 +25,8 @@ pub fn line_end(text: &str) -> char {
 }
 
 /// A file in which every letter matters.
-pub fn read(path: &Path) -> Result<String, SceneError> {
-    match decode(&read_bytes(path)?)? {
+pub fn decode_whole(bytes: &[u8]) -> Result<String, SceneError> {
+    match decode(bytes)? {
         (text, false) => Ok(text.into_owned()),
         (text, true) => {
             let line = line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
-use crate::Result;
 use crate::model::validate;
+use crate::{Result, Up};
 
 /// Where to look at a scene from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +26,8 @@ impl Viewpoint {
     }
 
     /// A view of these spheres, each a centre and a radius, that leaves out the few which have strayed furthest.
-    pub(crate) fn fitting(spheres: &[(Vec3, f32)]) -> Self {
-        let back = Vec3::new(0.52, 0.39, 0.76);
+    pub(crate) fn fitting(spheres: &[(Vec3, f32)], up: Up) -> Self {
+        let back = up.turn().as_quat() * Vec3::new(0.52, 0.39, 0.76);
         if spheres.is_empty() {
             return Self::new(10.0 * back, Vec3::ZERO);
         }

@@ -17,6 +17,8 @@ pub enum WarningKind {
     SetAside,
     /// Contacts have been [too soft](crate::World::excess_overlap) for their loads.
     TooSoft,
+    /// An emitter has not found room for the bodies that were due.
+    StarvedEmitter,
 }
 
 /// Something that does not stop a run, but may make it other than what was meant. It displays as one sentence.

@@ -1,18 +1,21 @@
-//! What the keys and the mouse do.
-
-use std::time::{Duration, Instant};
+//! What the keys, the mouse and fingers do.
 
 use glam::Vec2;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use web_time::{Duration, Instant};
+use winit::dpi::PhysicalPosition;
+use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
 use super::Source;
-use super::camera::Camera;
+use super::camera::{Camera, ZOOM_NOTCH};
+use super::driver::Pedals;
+use super::fingers::{Fingers, Stroke};
 use super::hands::Aim;
 use super::player::{Command, Moment};
 use super::simulation::Simulation;
 use super::style::{Colouring, Style};
 use crate::scene::BuiltIn;
+use crate::waiting::IN_BROWSER;
 
 pub const KEYS: [(&str, &str); 15] = [
     ("drag", "a body, or orbit"),
@@ -32,6 +35,8 @@ pub const KEYS: [(&str, &str); 15] = [
     ("H", "hide"),
 ];
 
+/// Forwards, back, left and right.
+const DRIVING_KEYS: [&str; 4] = ["i", "k", "j", "l"];
 /// A drag waits this long to hear whether it has hold of a body, and then orbits.
 const PATIENCE: Duration = Duration::from_millis(200);
 
@@ -55,12 +60,19 @@ pub struct Controls {
     pub shows_panel: bool,
     pub wants_screenshot: bool,
     pub wants_to_close: bool,
+    /// The number of the last that the camera was sent to.
+    viewpoint: Option<u64>,
     /// In heights of the window, from its centre: where the pointer is, and where it was last acted on.
     pointer: Vec2,
     followed: Vec2,
     gesture: Gesture,
     grabs: u64,
     is_shifted: bool,
+    /// Whether a key is meant for the browser or the system.
+    is_commanding: bool,
+    fingers: Fingers,
+    /// Which of `DRIVING_KEYS` are down.
+    driving: [bool; 4],
 }
 
 impl Controls {
@@ -76,19 +88,30 @@ impl Controls {
             shows_panel: true,
             wants_screenshot: false,
             wants_to_close: false,
+            viewpoint: None,
             pointer: Vec2::ZERO,
             followed: Vec2::ZERO,
             gesture: Gesture::None,
             grabs: 0,
             is_shifted: false,
+            is_commanding: false,
+            fingers: Fingers::default(),
+            driving: [false; 4],
         }
     }
 
-    /// Takes in the simulation's latest moment.
-    pub fn refresh(&mut self) {
+    /// Takes in the simulation's latest moment. `aspect` is the window's width over its height.
+    pub fn refresh(&mut self, aspect: f32) {
         let earlier = std::mem::replace(&mut self.moment, self.simulation.latest());
-        if earlier.camera.1 != self.moment.camera.1 {
+        if self.viewpoint.replace(self.moment.camera.1) != Some(self.moment.camera.1) {
             self.camera = self.moment.camera.0;
+            // Viewpoints are chosen for a window that is wider than it is high.
+            self.camera.distance /= aspect.min(1.0);
+        } else if let Some((now, before)) = self.moment.travel.zip(earlier.travel) {
+            self.camera.target += now - before;
+        }
+        if !self.colourings().contains(&self.style.colouring) {
+            self.colour_by(Colouring::Body);
         }
         self.follow_pointer();
     }
@@ -112,32 +135,71 @@ impl Controls {
         self.followed = self.pointer;
     }
 
+    pub fn is_dragging(&self) -> bool {
+        self.gesture != Gesture::None
+    }
+
+    fn point_at(&mut self, place: Vec2) {
+        self.pointer = place;
+        self.follow_pointer();
+    }
+
+    fn grab(&mut self) {
+        (self.gesture, self.grabs) = (Gesture::Grab(Instant::now()), self.grabs + 1);
+        self.simulation.send(Command::Grab(self.aim()));
+    }
+
+    fn let_go(&mut self) {
+        if let Gesture::Grab(_) = std::mem::replace(&mut self.gesture, Gesture::None) {
+            // A quick drag may end before word comes that it has hold of a body.
+            [Command::Drag(self.aim()), Command::Release].into_iter().for_each(|command| self.simulation.send(command));
+        }
+    }
+
+    fn stroke(&mut self, stroke: Stroke) {
+        match stroke {
+            Stroke::Press(place) => {
+                self.point_at(place);
+                self.grab();
+            }
+            Stroke::Drag(place) => self.point_at(place),
+            Stroke::Release => self.let_go(),
+            Stroke::Tap(place) => {
+                self.point_at(place);
+                self.act('t');
+            }
+            Stroke::Pinch(shift, spread) => {
+                self.camera.pan(shift);
+                self.camera.zoom(-spread.log(ZOOM_NOTCH));
+            }
+        }
+    }
+
     /// `size` is the window's, in pixels. `is_taken` says that the panel has a use for the event.
     pub fn react(&mut self, event: &WindowEvent, size: Vec2, is_taken: bool) {
+        self.drive(event, is_taken);
+        let in_heights =
+            |at: PhysicalPosition<f64>| (Vec2::new(at.x as f32, at.y as f32) - 0.5 * size) / size.y.max(1.0);
         match event {
             WindowEvent::CloseRequested => self.wants_to_close = true,
-            WindowEvent::ModifiersChanged(modifiers) => self.is_shifted = modifiers.state().shift_key(),
-            WindowEvent::CursorMoved { position, .. } => {
-                self.pointer = (Vec2::new(position.x as f32, position.y as f32) - 0.5 * size) / size.y.max(1.0);
-                self.follow_pointer();
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let keys = modifiers.state();
+                (self.is_shifted, self.is_commanding) =
+                    (keys.shift_key(), keys.control_key() || keys.super_key() || keys.alt_key());
             }
+            WindowEvent::CursorMoved { position, .. } => self.point_at(in_heights(*position)),
             WindowEvent::MouseInput { state: winit::event::ElementState::Released, .. }
-            | WindowEvent::Focused(false) => {
-                if let Gesture::Grab(_) = std::mem::replace(&mut self.gesture, Gesture::None) {
-                    // A quick drag may end before word comes that it has hold of a body.
-                    [Command::Drag(self.aim()), Command::Release]
-                        .into_iter()
-                        .for_each(|command| self.simulation.send(command));
-                }
+            | WindowEvent::Focused(false) => self.let_go(),
+            WindowEvent::Touch(touch) if !is_taken || touch.phase != TouchPhase::Started => {
+                let strokes = self.fingers.follow(touch.id, touch.phase, in_heights(touch.location));
+                strokes.into_iter().for_each(|stroke| self.stroke(stroke));
             }
             _ if is_taken => {}
+            WindowEvent::KeyboardInput { .. } if IN_BROWSER && self.is_commanding => {}
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
                 self.press(&event.logical_key)
             }
-            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !self.is_shifted => {
-                (self.gesture, self.grabs) = (Gesture::Grab(Instant::now()), self.grabs + 1);
-                self.simulation.send(Command::Grab(self.aim()));
-            }
+            WindowEvent::MouseInput { button: MouseButton::Left, .. } if !self.is_shifted => self.grab(),
             WindowEvent::MouseInput { button, .. } => {
                 self.gesture =
                     if *button == MouseButton::Right && !self.is_shifted { Gesture::Orbit } else { Gesture::Pan };
@@ -150,9 +212,31 @@ impl Controls {
         }
     }
 
+    /// A key that is let go always counts, or else the car would drive on.
+    fn drive(&mut self, event: &WindowEvent, is_taken: bool) {
+        let before = self.driving;
+        match event {
+            WindowEvent::Focused(false) => self.driving = [false; 4],
+            WindowEvent::KeyboardInput { event, .. } => {
+                let is_key =
+                    |key: &&str| event.logical_key.to_text().is_some_and(|text| text.eq_ignore_ascii_case(key));
+                DRIVING_KEYS
+                    .iter()
+                    .position(is_key)
+                    .into_iter()
+                    .for_each(|key| self.driving[key] = event.state.is_pressed() && !is_taken);
+            }
+            _ => {}
+        }
+        if self.driving != before {
+            let [forwards, back, left, right] = self.driving.map(f32::from);
+            self.simulation.send(Command::Drive(Pedals { forwards: forwards - back, left: left - right }));
+        }
+    }
+
     fn press(&mut self, key: &Key) {
         match key {
-            Key::Named(NamedKey::Escape) => self.wants_to_close = true,
+            Key::Named(NamedKey::Escape) => self.wants_to_close = !IN_BROWSER,
             Key::Named(NamedKey::Space) => self.act(' '),
             Key::Named(NamedKey::ArrowRight) => self.turn_to_scene(1),
             Key::Named(NamedKey::ArrowLeft) => self.turn_to_scene(BuiltIn::all().len() - 1),
@@ -181,14 +265,26 @@ impl Controls {
             't' => Command::Throw(self.aim()),
             'b' => Command::Blast(self.aim()),
             'c' => {
-                return self.style.colouring =
-                    Colouring::ALL[(self.style.colouring as usize + 1) % Colouring::ALL.len()];
+                let all = self.colourings();
+                return self.colour_by(all[(self.style.colouring as usize + 1) % all.len()]);
             }
             'h' => return self.shows_panel = !self.shows_panel,
             'p' => return self.wants_screenshot = true,
             _ => return,
         };
         self.simulation.send(command);
+    }
+
+    /// Those that the scene has something to show for.
+    pub fn colourings(&self) -> &'static [Colouring] {
+        let has_meshes =
+            self.moment.drawable.instances.lists.values().any(|(shape, _)| matches!(shape, crate::Shape::Mesh(_)));
+        &Colouring::ALL[..if has_meshes { Colouring::ALL.len() } else { Colouring::Pressure as usize }]
+    }
+
+    pub fn colour_by(&mut self, colouring: Colouring) {
+        self.style.colouring = colouring;
+        self.simulation.send(Command::Colour(colouring));
     }
 
     fn turn_to_scene(&mut self, by: usize) {

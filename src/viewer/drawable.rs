@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::instances::Instances;
 use super::upload::filled_buffer;
+use super::wall_colours::WallColours;
 use crate::gpu::{Buffer, Extras};
 use crate::interop::wgpu::{self, BufferUsages};
 use crate::world::Backend;
@@ -19,6 +20,8 @@ pub struct Drawable {
     /// The contact points, and their number.
     pub marks: (wgpu::Buffer, u32),
     pub instances: Arc<Instances>,
+    /// If this is there, it is drawn in place of the bodies.
+    pub wall_colours: Option<WallColours>,
     revision: u64,
 }
 
@@ -36,13 +39,13 @@ impl Drawable {
         let instances = kept.unwrap_or_else(|| Arc::new(Instances::of(world)));
         let Some(own) = world.on_gpu() else {
             let ([poses, readings], marks) = (upload_bodies(gpu, world)?, upload_marks(gpu, world, shows_contacts)?);
-            return Ok(Self { poses, readings, marks, instances, revision });
+            return Ok(Self { poses, readings, marks, instances, wall_colours: None, revision });
         };
         let [poses, readings, marks] =
             [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer).clone());
         let count = (own.report().ball_contacts + 4 * own.report().manifolds)
             .min((marks.size() / Buffer::Marks.stride()) as u32);
-        Ok(Self { poses, readings, marks: (marks, count), instances, revision })
+        Ok(Self { poses, readings, marks: (marks, count), instances, wall_colours: None, revision })
     }
 }
 

@@ -25,11 +25,11 @@ pub struct Grip {
 
 impl Aim {
     /// Scenery is looked through, as walls are drawn clear. With no body behind it, the last piece met is given.
-    fn cast(&self, world: &mut World) -> Result<Option<RayHit>> {
+    async fn cast(&self, world: &mut World) -> Result<Option<RayHit>> {
         let (mut travelled, mut last) = (0.0, None);
         for _ in 0..8 {
-            let Some(mut hit) = world.cast_rays(&[Ray::new(self.eye + travelled * self.direction, self.direction)])?[0]
-            else {
+            let ray = Ray::new(self.eye + travelled * self.direction, self.direction);
+            let Some(mut hit) = world.answer_async(|world| world.request_rays(&[ray])).await?[0] else {
                 break;
             };
             hit.distance += travelled;
@@ -41,17 +41,17 @@ impl Aim {
         Ok(last)
     }
 
-    pub fn grab(self, world: &mut World) -> Result<Option<Grip>> {
+    pub async fn grab(self, world: &mut World) -> Result<Option<Grip>> {
         let is_dynamic =
             |world: &World, hit: &RayHit| world.definition(hit.body).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
-        let Some(hit) = self.cast(world)?.filter(|hit| is_dynamic(world, hit)) else { return Ok(None) };
-        let offset = Vec3::from(world.read_state(hit.body)?.position) - Vec3::from(hit.point);
+        let Some(hit) = self.cast(world).await?.filter(|hit| is_dynamic(world, hit)) else { return Ok(None) };
+        let offset = Vec3::from(world.read_state_async(hit.body).await?.position) - Vec3::from(hit.point);
         Ok(Some(Grip { body: hit.body, aim: self, reach: hit.distance, offset }))
     }
 
     /// `size` is that of a middling body, m. The ball is aimed high enough to fall on what the pointer is on.
-    pub fn throw(self, world: &mut World, size: f32) -> Result<()> {
-        let distance = self.cast(world)?.map_or(self.distance, |hit| hit.distance.min(3.0 * self.distance));
+    pub async fn throw(self, world: &mut World, size: f32) -> Result<()> {
+        let distance = self.cast(world).await?.map_or(self.distance, |hit| hit.distance.min(3.0 * self.distance));
         let (radius, gravity) = ((0.9 * size).max(0.02 * self.distance), Vec3::from(world.settings().gravity()));
         let start = (6.0 * radius).min(0.5 * distance);
         let flight = 0.25 * (distance / gravity.length().max(1.0)).sqrt();
@@ -60,10 +60,10 @@ impl Aim {
         world.insert(ball.with_position(self.eye + start * self.direction).with_linear_velocity(velocity)).map(drop)
     }
 
-    pub fn blast(self, world: &mut World, size: f32) -> Result<()> {
+    pub async fn blast(self, world: &mut World, size: f32) -> Result<()> {
         let radius = (5.0 * size).max(0.22 * self.distance);
         // A little way in, so that the bodies in front come out towards the eye.
-        let distance = self.cast(world)?.map_or(self.distance, |hit| hit.distance) + 0.15 * radius;
+        let distance = self.cast(world).await?.map_or(self.distance, |hit| hit.distance) + 0.15 * radius;
         world.apply_blast(Blast::new(self.eye + distance * self.direction, radius, 8.0 * radius.sqrt()))
     }
 }
@@ -74,16 +74,16 @@ impl Grip {
     }
 
     /// Sends the body a share of the way to the pointer in the next step. It still collides, and can be flung.
-    pub fn pull(&self, world: &mut World) -> Result<()> {
-        let state = world.read_state(self.body)?;
+    pub async fn pull(&self, world: &mut World) -> Result<()> {
+        let state = world.read_state_async(self.body).await?;
         let way = (0.25 * (self.goal() - Vec3::from(state.position))).clamp_length_max(0.02 * self.aim.distance);
         world.set_linear_velocity(self.body, way / world.settings().time_step() as f32)?;
         world.set_angular_velocity(self.body, 0.8 * Vec3::from(state.angular_velocity))
     }
 
     /// Puts the body at the pointer, while time stands still.
-    pub fn place(&self, world: &mut World) -> Result<()> {
-        let rotation = world.read_state(self.body)?.rotation;
+    pub async fn place(&self, world: &mut World) -> Result<()> {
+        let rotation = world.read_state_async(self.body).await?.rotation;
         world.set_pose(self.body, self.goal(), rotation)
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat};
 
-use crate::{BodyDefinition, BodyKind, JointDefinition, JointKind, Shape, World};
+use super::walls::walls_of;
+use crate::{BodyKind, JointDefinition, JointKind, Shape, Up, World};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -47,6 +48,7 @@ pub struct Instances {
     pub rods: Vec<Rod>,
     /// The width of a middling dynamic body, m.
     pub typical_size: f32,
+    pub up: Up,
 }
 
 impl Instances {
@@ -57,7 +59,7 @@ impl Instances {
         let middle = sizes.len() / 2;
         let typical_size = if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 };
 
-        let mut lists = BTreeMap::new();
+        let (mut lists, walls) = (BTreeMap::new(), walls_of(world, typical_size));
         for (id, body) in
             world.bodies().filter(|(_, body)| !body.is_sensor() || matches!(body.shape(), Shape::Box { .. }))
         {
@@ -65,7 +67,7 @@ impl Instances {
             let (look, unit, half_extents) = match *body.shape() {
                 Shape::Plane => (Look::Plane, None, [0.0; 3]),
                 Shape::Sphere { radius } => (Look::Ball, None, [radius; 3]),
-                Shape::Box { half_extents } if is_wall(body, half_extents.into(), typical_size) => {
+                Shape::Box { half_extents } if body.is_sensor() || walls.contains(&id) => {
                     (Look::GlassBox, None, half_extents)
                 }
                 Shape::Box { half_extents } => (Look::Box, None, half_extents),
@@ -91,7 +93,12 @@ impl Instances {
             let list = lists.entry(look).or_insert_with(|| (unit.unwrap_or_else(|| body.shape().clone()), Vec::new()));
             list.1.push(Instance { half_extents, slot: id.slot(), colour: [red, green, blue, alpha] });
         }
-        Self { lists, rods: world.joints().filter_map(|(_, joint)| rod(world, joint)).collect(), typical_size }
+        Self {
+            lists,
+            rods: world.joints().filter_map(|(_, joint)| rod(world, joint)).collect(),
+            typical_size,
+            up: world.settings().up(),
+        }
     }
 }
 
@@ -104,12 +111,4 @@ fn rod(world: &World, joint: &JointDefinition) -> Option<Rod> {
     };
     let is_shown = joint.kind() == JointKind::Distance && joint.break_force.is_none();
     is_shown.then_some(Rod(joint.bodies().map(crate::BodyId::slot), [local(0)?, local(1)?]))
-}
-
-/// A sensor, or a steep plate that is not dynamic and is large enough to hide several bodies.
-fn is_wall(body: &BodyDefinition, half: Vec3, typical_size: f32) -> bool {
-    let breadth = half.element_sum() - half.min_element() - half.max_element();
-    let normal = Quat::from_array(body.rotation()) * Vec3::AXES[half.min_position()];
-    let is_steep_plate = breadth > 3.0 * half.min_element() && breadth > 1.5 * typical_size && normal.y.abs() < 0.75;
-    body.is_sensor() || (body.kind() != BodyKind::Dynamic && is_steep_plate)
 }

@@ -1,6 +1,8 @@
 //! Joins egui to the window and the device.
 
+use winit::dpi::PhysicalPosition;
 use winit::event::WindowEvent;
+use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
 use crate::Gpu;
@@ -31,9 +33,31 @@ impl Interface {
         Self { state, renderer: egui_wgpu::Renderer::new(interop::device(gpu), format, Default::default()) }
     }
 
+    fn is_at(&self, pixel: PhysicalPosition<f64>) -> bool {
+        let context = self.state.egui_ctx();
+        let place = egui::pos2(pixel.x as f32, pixel.y as f32) / context.pixels_per_point();
+        egui::Popup::is_any_open(context)
+            || context.layer_id_at(place).is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    /// Whether the panel would look the same with the pointer moved to there.
+    pub fn ignores_pointer(&self, pixel: PhysicalPosition<f64>) -> bool {
+        let context = self.state.egui_ctx();
+        !(self.is_at(pixel) || context.is_pointer_over_egui() || context.egui_is_using_pointer())
+    }
+
     /// Whether the panel has a use for the event.
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        self.state.on_window_event(window, event).consumed
+        // Escape closes an open list, and only then the window.
+        let escape = Key::Named(NamedKey::Escape);
+        let is_escape = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key == escape);
+        let closes_list = is_escape && egui::Popup::is_any_open(self.state.egui_ctx());
+        let is_consumed = self.state.on_window_event(window, event).consumed;
+        // A finger does not hover first, so egui cannot yet know what it is on.
+        if let WindowEvent::Touch(touch) = event {
+            return self.is_at(touch.location);
+        }
+        is_consumed || closes_list
     }
 
     /// Draws over what is in `target`. Gives the commands that must be submitted before the encoder's.

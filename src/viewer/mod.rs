@@ -1,29 +1,42 @@
-//! Draws worlds: in a window with [`show`], or into pictures with a [`Painter`].
+//! Draws worlds: in a window with `show`, in a browser's canvas with a `Page`, or into pictures with a [`Painter`].
 
 mod camera;
 mod controls;
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
 mod drawable;
+mod driver;
+mod fingers;
 mod hands;
 mod instances;
 mod interface;
+#[cfg(target_arch = "wasm32")]
+mod page;
 mod painter;
 mod panel;
 mod picture;
 mod pipelines;
 mod player;
 mod renderer;
+mod schedule;
+#[cfg_attr(target_arch = "wasm32", path = "page_simulation.rs")]
 mod simulation;
 mod source;
 mod style;
 mod surface;
 mod upload;
+mod wall_colours;
+mod walls;
 mod window;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use desktop::{WindowOptions, show};
+#[cfg(target_arch = "wasm32")]
+pub use page::{Page, PageEvent, PageStatus};
 pub use painter::Painter;
 pub use picture::{Animation, Picture};
 pub use source::Source;
 pub use style::Colouring;
-pub use window::{WindowOptions, show};
 
 /// Why nothing could be shown.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -5,9 +5,11 @@ use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
 use super::renderer::{Renderer, texture};
 use super::style::{Colouring, Style};
+use super::wall_colours::{WallColours, ask_for_maps};
 use crate::interop::{self, wgpu};
 use crate::model::validate;
 use crate::scene::Viewpoint;
+use crate::waiting::{in_place, refuse_in_browser};
 use crate::{Error, Gpu, Result, World};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -19,6 +21,7 @@ pub struct Painter {
     renderer: Renderer,
     target: wgpu::TextureView,
     pub(super) style: Style,
+    top_of_scale: Option<f32>,
 }
 
 impl Painter {
@@ -28,6 +31,7 @@ impl Painter {
         gpu.guarded(|| Self {
             gpu: gpu.clone(),
             style: Style::default(),
+            top_of_scale: None,
             renderer: Renderer::new(gpu, FORMAT, false),
             target: texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
         })
@@ -48,21 +52,34 @@ impl Painter {
     }
 
     /// Has the world's steps from now on leave the speeds, loads and contacts that this painter shows, if it shows any.
+    /// If it shows wall maps and no mesh has one, each gets one.
     pub fn watch(&self, world: &mut World) -> Result<()> {
+        if self.style.colouring.wall_unit().is_some() {
+            ask_for_maps(world)?;
+        }
         ask_for(world, matches!(self.style.colouring, Colouring::Speed | Colouring::Load), self.style.shows_contacts)
     }
 
     /// Draws a world, on the painter's GPU or on the reference, after every step so far. It waits for the GPU.
     pub fn paint(&mut self, world: &mut World, viewpoint: Viewpoint) -> Result<Picture> {
+        refuse_in_browser()?;
         viewpoint.validate()?;
         if world.gpu().is_some_and(|own| interop::device(own) != interop::device(&self.gpu)) {
             return Err(validate::invalid("world", "must be on the painter's device, or on the reference"));
         }
-        let drawable = Drawable::of(&self.gpu, world, None, self.style.shows_contacts)?;
-        self.paint_drawable(&drawable, &Camera::new(viewpoint))
+        let mut drawable = Drawable::of(&self.gpu, world, None, self.style.shows_contacts)?;
+        drawable.wall_colours = in_place(WallColours::of(&self.gpu, world, self.style.colouring))?;
+        self.top_of_scale = drawable.wall_colours.as_ref().map(|colours| colours.top);
+        in_place(self.paint_drawable(&drawable, &Camera::new(viewpoint, world.settings().up())))
     }
 
-    pub(super) fn paint_drawable(&mut self, drawable: &Drawable, camera: &Camera) -> Result<Picture> {
+    /// If the last picture showed wall maps: the value that red stands for, and its unit. One in a hundred of the triangles
+    /// that were touched lie above it.
+    pub fn top_of_scale(&self) -> Option<(f32, &'static str)> {
+        self.top_of_scale.zip(self.style.colouring.wall_unit())
+    }
+
+    pub(super) async fn paint_drawable(&mut self, drawable: &Drawable, camera: &Camera) -> Result<Picture> {
         let (gpu, image) = (&self.gpu, self.target.texture());
         let (width, height) = (image.width(), image.height());
         let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -77,7 +94,7 @@ impl Painter {
             encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., drop);
             interop::queue(gpu).submit([encoder.finish()]);
         })?;
-        gpu.poll(wgpu::PollType::wait_indefinitely())?;
+        gpu.finish().await?;
         let bytes = buffer.get_mapped_range(..).map_err(|_| Error::DeviceLost)?;
         let pixels = bytes.chunks(row as usize).flat_map(|row| row.chunks(4).take(width as usize));
         Ok(Picture { size: [width, height], pixels: pixels.flat_map(|pixel| &pixel[..3]).copied().collect() })

@@ -6,9 +6,11 @@ use egui::{Align2, Color32, RichText, Slider, Ui, vec2};
 
 use super::Source;
 use super::controls::{Controls, KEYS};
-use super::player::{Command, Figures, Tweaks};
+use super::player::{Command, Figures, Moment, Tweaks};
+use super::source::most_bodies;
 use super::style::{COLOURS, Colouring, top_speed};
 use crate::scene::BuiltIn;
+use crate::waiting::IN_BROWSER;
 
 const WIDTH: f32 = 236.0;
 
@@ -16,11 +18,12 @@ const WIDTH: f32 = 236.0;
 pub struct Panel {
     adapter: String,
     is_software: bool,
+    most_bodies: usize,
     pub frame_time: Duration,
     /// What was last done, such as saving a screenshot.
     pub notice: Option<String>,
-    /// The file that the window was opened with, which stays in the list of scenes.
-    pub file: Option<Source>,
+    /// The last file that was played, which stays in the list of scenes.
+    file: Option<Source>,
     /// While their sliders are held: the number of bodies, and the other values.
     bodies: Option<usize>,
     values: Option<(f32, f32, f32, u32)>,
@@ -41,13 +44,23 @@ fn floating(ui: &Ui, name: &str, anchor: Align2, contents: impl FnOnce(&mut Ui))
 }
 
 impl Panel {
-    pub fn new(adapter: crate::AdapterInfo) -> Self {
-        Self { adapter: adapter.to_string(), is_software: adapter.is_software, ..Self::default() }
+    pub fn new(gpu: &crate::Gpu) -> Self {
+        let adapter = gpu.info();
+        Self {
+            adapter: adapter.to_string(),
+            is_software: adapter.is_software,
+            most_bodies: most_bodies(gpu),
+            ..Self::default()
+        }
     }
 
     pub fn show(&mut self, ui: &Ui, controls: &mut Controls) {
         let room = ui.ctx().content_rect().size();
-        if let Some((problem, has_stopped)) = &controls.moment.problem {
+        if controls.moment.source.file().is_some() {
+            self.file = Some(controls.moment.source.clone());
+        }
+        // A page shows it as text, which can be copied.
+        if let Some((problem, has_stopped)) = controls.moment.problem.as_ref().filter(|_| !IN_BROWSER) {
             floating(ui, "problem", Align2::RIGHT_BOTTOM, |ui| {
                 ui.set_max_width((room.x - WIDTH - 80.0).clamp(200.0, 640.0));
                 ui.label(RichText::new(problem).color(Color32::from_rgb(255, 150, 140)).size(15.0));
@@ -70,12 +83,19 @@ impl Panel {
                 ui.separator();
                 colours(ui, controls);
                 ui.separator();
-                self.figures(ui, &controls.moment.figures);
+                self.figures(ui, &controls.moment, controls.is_paused);
             });
         });
         if room.x > 3.0 * WIDTH {
             floating(ui, "keys", Align2::RIGHT_TOP, |ui| {
-                table(ui, "keys", KEYS.map(|(key, action)| (RichText::new(key).strong(), action.to_owned())));
+                let driving = controls.moment.travel.map(|_| ("I, J, K, L", "drive"));
+                table(
+                    ui,
+                    "keys",
+                    KEYS.into_iter()
+                        .chain(driving)
+                        .map(|(key, action)| (RichText::new(key).strong(), action.to_owned())),
+                );
             });
         }
     }
@@ -99,7 +119,7 @@ impl Panel {
         if let Source::BuiltIn(scene, asked) = present {
             ui.label(scene.description());
             if let Some(usual) = asked.or(scene.bodies_to_watch(self.is_software || is_reference)) {
-                let most = if self.is_software || is_reference { 100_000 } else { 1_000_000 };
+                let most = if self.is_software || is_reference { 100_000 } else { self.most_bodies.min(1_000_000) };
                 let bodies = self.bodies.get_or_insert(usual);
                 let slider = ui.add(Slider::new(bodies, 10..=most.max(usual)).logarithmic(true).text("bodies"));
                 if !slider.dragged() && !slider.has_focus() {
@@ -126,13 +146,16 @@ impl Panel {
                 }
             }
         });
-        ui.horizontal(|ui| {
-            if ui.radio_value(&mut is_reference, false, "GPU").changed()
-                | ui.radio_value(&mut is_reference, true, "CPU reference").changed()
-            {
-                chosen = Some(present.clone());
-            }
-        });
+        // The reference would hold up a page's one thread.
+        if !IN_BROWSER {
+            ui.horizontal(|ui| {
+                if ui.radio_value(&mut is_reference, false, "GPU").changed()
+                    | ui.radio_value(&mut is_reference, true, "CPU reference").changed()
+                {
+                    chosen = Some(present.clone());
+                }
+            });
+        }
         chosen.into_iter().for_each(|source| controls.simulation.send(Command::Load(source, is_reference)));
         if let Some(notice) = self
             .notice
@@ -173,24 +196,21 @@ impl Panel {
         }
     }
 
-    fn figures(&self, ui: &mut Ui, figures: &Figures) {
+    fn figures(&self, ui: &mut Ui, Moment { figures, time, .. }: &Moment, is_paused: bool) {
         let milliseconds = |seconds: f64| format!("{:.2} ms", 1e3 * seconds);
-        let mut stages = Vec::<(&str, f64)>::new();
-        for time in &figures.report.kernel_times {
-            match stages.iter_mut().find(|stage| stage.0 == time.stage) {
-                Some(stage) => stage.1 += time.seconds,
-                None => stages.push((time.stage, time.seconds)),
-            }
-        }
         let rows = [
+            (
+                "time",
+                if is_paused { format!("{time:.2} s") } else { format!("{time:.2} s, {:.2} × real", figures.pace) },
+            ),
             ("bodies", format!("{}, {} awake", figures.bodies, figures.awake)),
             ("contacts", figures.contacts.touching.to_string()),
             ("deepest overlap", format!("{:.2} mm", 1e3 * figures.contacts.deepest_overlap)),
             ("GPU memory", format!("{:.1} MB", figures.gpu_bytes as f64 / 1e6)),
             ("frame", milliseconds(self.frame_time.as_secs_f64())),
-            ("step", milliseconds(figures.step_time.as_secs_f64())),
+            ("step", milliseconds(figures.profiled_time.as_secs_f64())),
         ];
-        let stages = stages
+        let stages = stages_of(figures)
             .into_iter()
             .map(|(stage, seconds)| (RichText::new(format!("    {stage}")).weak(), milliseconds(seconds)));
         plot_energy(ui, figures);
@@ -200,6 +220,20 @@ impl Panel {
         }
         ui.label(RichText::new(&self.adapter).weak().small());
     }
+}
+
+/// With their seconds, which add up to the step's.
+fn stages_of(figures: &Figures) -> Vec<(&'static str, f64)> {
+    let mut stages = Vec::<(&str, f64)>::new();
+    for time in &figures.report.kernel_times {
+        match stages.iter_mut().find(|stage| stage.0 == time.stage) {
+            Some(stage) => stage.1 += time.seconds,
+            None => stages.push((time.stage, time.seconds)),
+        }
+    }
+    let rest = figures.profiled_time.as_secs_f64() - stages.iter().map(|stage| stage.1).sum::<f64>();
+    stages.extend((!stages.is_empty()).then_some(("host and waiting", rest.max(0.0))));
+    stages
 }
 
 fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (RichText, String)>) {
@@ -213,11 +247,13 @@ fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (RichText, Stri
 }
 
 fn colours(ui: &mut Ui, controls: &mut Controls) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.label("Colour");
-        Colouring::ALL
-            .into_iter()
-            .for_each(|one| _ = ui.selectable_value(&mut controls.style.colouring, one, format!("{one:?}")));
+        for &one in controls.colourings() {
+            if ui.selectable_label(controls.style.colouring == one, format!("{one:?}")).clicked() {
+                controls.colour_by(one);
+            }
+        }
     });
     let (stops, [low, high]) = match controls.style.colouring {
         Colouring::Body => (0..0, [String::new(), String::new()]),
@@ -226,6 +262,10 @@ fn colours(ui: &mut Ui, controls: &mut Controls) {
         }
         Colouring::Sleep => (5..7, ["asleep".into(), "awake".into()]),
         Colouring::Load => (0..5, ["its weight".into(), "256 times that".into()]),
+        of_walls => {
+            let top = controls.moment.drawable.wall_colours.as_ref().map_or(0.0, |colours| colours.top);
+            (0..5, ["0".into(), format!("{top:.2e} {}", of_walls.wall_unit().unwrap_or_default())])
+        }
     };
     if !stops.is_empty() {
         let (bar, _) = ui.allocate_exact_size(vec2(WIDTH - 8.0, 24.0), egui::Sense::hover());

@@ -3,6 +3,7 @@
 use wgpu::{BindGroupLayout, BindingType, Device, RenderPipeline, ShaderStages, TextureFormat};
 
 use super::instances::{Instance, Rod};
+use super::wall_colours::MappedCorner;
 use crate::interop::wgpu;
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -40,6 +41,7 @@ pub struct Pipelines {
     pub model_shadows: RenderPipeline,
     pub models: RenderPipeline,
     pub clear_models: RenderPipeline,
+    pub wall_maps: RenderPipeline,
     pub rods: RenderPipeline,
     pub marks: RenderPipeline,
 }
@@ -61,6 +63,7 @@ fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> 
     const INSTANCE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
     const CORNER: &[VertexAttribute] = &vertex_attr_array![3 => Float32x3, 4 => Float32x3];
     const MARK: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3];
+    const WALL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32];
     const ROD: &[VertexAttribute] = &vertex_attr_array![0 => Uint32x2, 1 => Float32x3, 2 => Float32x3];
     let layout = |stride: usize, step_mode, attributes| {
         Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
@@ -68,6 +71,7 @@ fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> 
     let instances = layout(size_of::<Instance>(), VertexStepMode::Instance, INSTANCE);
     match name.split('_').next() {
         Some("sky") => Vec::new(),
+        Some("wall") => vec![layout(size_of::<MappedCorner>(), VertexStepMode::Vertex, WALL)],
         Some("mark") => vec![layout(24, VertexStepMode::Instance, MARK)],
         Some("rod") => vec![layout(size_of::<Rod>(), VertexStepMode::Instance, ROD)],
         Some("model") => vec![instances, layout(24, VertexStepMode::Vertex, CORNER)],
@@ -98,7 +102,7 @@ impl Pipelines {
             let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 }];
             let blend = (paint == Paint::Clear).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-            let is_list = vertex.starts_with("box") || vertex.starts_with("model");
+            let is_list = ["box", "model", "wall"].into_iter().any(|kind| vertex.starts_with(kind));
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -157,6 +161,7 @@ impl Pipelines {
             model_shadows: pipeline(models, "model_shadow_vertex", None, Paint::Shadow),
             models: pipeline(models, "model_vertex", Some("model_pixel"), Paint::Solid),
             clear_models: pipeline(models, "model_vertex", Some("clear_model_pixel"), Paint::Clear),
+            wall_maps: pipeline(models, "wall_vertex", Some("wall_pixel"), Paint::Solid),
             rods: pipeline(lines, "rod_vertex", Some("line_pixel"), Paint::Solid),
             marks: pipeline(lines, "mark_vertex", Some("line_pixel"), Paint::Overlay),
             view_layout,

@@ -2,17 +2,25 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use glam::{Quat, Vec3};
+use web_time::{Duration, Instant};
 
 use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
+use super::driver::{self, Pedals};
 use super::hands::{Aim, Grip};
-use super::{Source, ViewerError};
+use super::wall_colours::{WallColours, ask_for_maps};
+use super::{Colouring, Source, ViewerError};
 use crate::scene::{Run, Scene, Viewpoint};
-use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport};
+use crate::waiting::IN_BROWSER;
+use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport, World};
 
+/// How often wall maps are read while they are shown.
+const WALL_PERIOD: Duration = Duration::from_millis(400);
+/// Frames get on the queue between the kernels of a step that is slower than this. A browser pays more for each turn.
+const SLOW_STEP: Duration = Duration::from_millis(if IN_BROWSER { 400 } else { 60 });
 /// The plot keeps this many steps.
 const ENERGY_STEPS: usize = 600;
 /// Contacts are always marked in a world of no more bodies, so that they can be shown while it is paused.
@@ -38,19 +46,24 @@ pub enum Command {
     Step,
     Tweak(Tweaks),
     ShowContacts(bool),
+    Colour(Colouring),
     Fit,
     Grab(Aim),
     Drag(Aim),
     Release,
     Throw(Aim),
     Blast(Aim),
+    Drive(Pedals),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Figures {
     pub step_time: Duration,
-    /// Of a recent step that was profiled.
+    /// Of a recent step that was profiled, and the time that it took in all.
     pub report: StepReport,
+    pub profiled_time: Duration,
+    /// Simulated time over real time, lately.
+    pub pace: f64,
     pub contacts: ContactSummary,
     pub is_too_soft: bool,
     pub bodies: usize,
@@ -69,6 +82,10 @@ pub struct Moment {
     pub camera: (Camera, u64),
     pub drawable: Drawable,
     pub steps: u64,
+    /// Simulated, s.
+    pub time: f64,
+    /// How far a car that the camera follows has come, m.
+    pub travel: Option<Vec3>,
     pub figures: Figures,
     /// The gravity, friction, restitution and substeps in force.
     pub values: (f32, f32, f32, u32),
@@ -77,6 +94,9 @@ pub struct Moment {
     pub is_loading: bool,
     /// What went wrong last, and whether the scene has stopped for it.
     pub problem: Option<(String, bool)>,
+    /// Those of the scene as it was read, which a desktop has had on its terminal.
+    #[cfg(target_arch = "wasm32")]
+    pub warnings: Vec<String>,
 }
 
 pub struct Player {
@@ -87,10 +107,16 @@ pub struct Player {
     tweaks: Tweaks,
     grip: Option<Grip>,
     shows_contacts: bool,
+    colouring: Colouring,
+    /// When the wall maps are next read, if they are shown.
+    next_wall_colours: Instant,
     pub is_paused: bool,
     pub pace: f64,
     /// When figures that cost a step's time or so are next taken.
     next_figures: Instant,
+    /// When the last step began, unless it has been paused since.
+    last_step: Option<Instant>,
+    chassis: Option<BodyId>,
     /// Each file that the scene came from, with its time and length then.
     files: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
 }
@@ -102,31 +128,40 @@ fn stamp(path: PathBuf) -> (PathBuf, Option<(SystemTime, u64)>) {
 
 impl Player {
     pub fn new(gpu: &Gpu, source: Source, is_reference: bool) -> Result<Self, ViewerError> {
-        let mut files: Vec<_> = if let Source::File(path) = &source { vec![stamp(path.clone())] } else { Vec::new() };
+        let mut files: Vec<_> = source.file().map(|path| stamp(path.to_owned())).into_iter().collect();
+        source.check_size(gpu)?;
         let scene = source.load(is_reference || gpu.info().is_software)?;
         files.extend(scene.files.iter().cloned().map(stamp));
         let mut run = scene.start((!is_reference).then_some(gpu))?;
         let moment = Moment {
             source,
             is_reference,
-            camera: (Camera::new(scene.viewpoint_or_overview()), 0),
+            camera: (Camera::new(scene.viewpoint_or_overview(), scene.settings.up()), 0),
             drawable: Drawable::of(gpu, &mut run.world, None, false)?,
             steps: 0,
+            time: 0.0,
+            travel: None,
             figures: Figures { bodies: run.world.len(), ..Figures::default() },
             values: Default::default(),
             held: (None, 0),
             is_loading: false,
             problem: None,
+            #[cfg(target_arch = "wasm32")]
+            warnings: scene.warnings().iter().map(ToString::to_string).collect(),
         };
         let (tweaks, next_figures) = (Tweaks::default(), Instant::now());
         let mut player = Self {
             gpu: gpu.clone(),
+            chassis: driver::chassis(&run.world),
+            last_step: None,
             scene,
             run,
             moment,
             tweaks,
             grip: None,
             shows_contacts: false,
+            colouring: Colouring::Body,
+            next_wall_colours: next_figures,
             is_paused: false,
             pace: 1.0,
             next_figures,
@@ -136,51 +171,96 @@ impl Player {
         Ok(player)
     }
 
+    pub fn is_running(&self) -> bool {
+        !self.is_paused && !self.moment.problem.as_ref().is_some_and(|(_, has_stopped)| *has_stopped)
+    }
+
+    /// Compiles what the next step needs, so that the wait can be shown.
+    #[cfg(target_arch = "wasm32")]
+    pub async fn prepare(&mut self, progress: impl FnMut(usize, usize)) {
+        let preparing = async {
+            self.ask_for_what_may_be_shown()?;
+            self.run.world.prepare_async(progress).await
+        };
+        if let Err(error) = preparing.await {
+            self.moment.problem = Some((error.to_string(), true));
+        }
+    }
+
     /// Whether a file of the scene has been saved since this was last asked.
     pub fn have_files_changed(&mut self) -> bool {
         let now: Vec<_> = self.files.iter().map(|(path, _)| stamp(path.clone())).collect();
         std::mem::replace(&mut self.files, now) != self.files
     }
 
-    pub fn obey(&mut self, command: Command) {
+    pub async fn obey(&mut self, command: Command) {
         let is_step = matches!(command, Command::Step);
-        let outcome = self.try_to(command).and_then(|()| Ok(self.refresh()?));
+        let outcome = async {
+            self.try_to(command).await?;
+            Ok::<_, ViewerError>(self.refresh().await?)
+        }
+        .await;
         if let Err(error) = outcome {
             self.moment.problem = Some((error.to_string(), is_step));
         }
     }
 
-    fn try_to(&mut self, command: Command) -> Result<(), ViewerError> {
+    async fn try_to(&mut self, command: Command) -> Result<(), ViewerError> {
         let (world, size) = (&mut self.run.world, self.moment.drawable.instances.typical_size);
         self.grip.take_if(|grip| !world.contains(grip.body));
         match command {
             Command::Load(source, is_reference) => self.load(source, is_reference)?,
             Command::Reset => self.reset()?,
-            Command::Pause(is_paused) => self.is_paused = is_paused,
+            Command::Pause(is_paused) => (self.is_paused, self.last_step) = (is_paused, None),
             Command::Pace(pace) => self.pace = pace,
-            Command::Step => self.step()?,
+            Command::Step => self.step().await?,
             Command::Tweak(tweaks) => self.tweak(self.tweaks, self.merged(tweaks))?,
             Command::ShowContacts(is_shown) => self.shows_contacts = is_shown,
-            Command::Fit => self.fit()?,
+            Command::Colour(colouring) => (self.colouring, self.next_wall_colours) = (colouring, Instant::now()),
+            Command::Fit => self.fit().await?,
             Command::Grab(aim) => {
                 self.moment.held.1 += 1;
-                self.grip = aim.grab(world)?;
+                self.grip = aim.grab(world).await?;
             }
             Command::Drag(aim) => {
-                self.grip.iter_mut().for_each(|grip| grip.aim = aim);
-                self.grip.iter().filter(|_| self.is_paused).try_for_each(|grip| grip.place(world))?;
+                if let Some(grip) = &mut self.grip {
+                    grip.aim = aim;
+                    if self.is_paused {
+                        grip.place(world).await?;
+                    }
+                }
             }
             Command::Release => self.grip = None,
-            Command::Throw(aim) => aim.throw(world, size)?,
-            Command::Blast(aim) => aim.blast(world, size)?,
+            Command::Throw(aim) => aim.throw(world, size).await?,
+            Command::Blast(aim) => aim.blast(world, size).await?,
+            Command::Drive(pedals) => {
+                self.run.forget_motor_cues();
+                pedals.press(&mut self.run.world)?
+            }
         }
         Ok(())
     }
 
-    fn refresh(&mut self) -> Result<()> {
+    async fn refresh(&mut self) -> Result<()> {
         let (world, moment) = (&mut self.run.world, &mut self.moment);
-        moment.drawable = Drawable::of(&self.gpu, world, Some(&moment.drawable), self.shows_contacts)?;
+        world.wait_async().await?;
+        let drawable = Drawable::of(&self.gpu, world, Some(&moment.drawable), self.shows_contacts)?;
+        moment.drawable.wall_colours = std::mem::replace(&mut moment.drawable, drawable).wall_colours;
+        if self.colouring.wall_unit().is_some() {
+            ask_for_maps(world)?;
+        }
+        if self.colouring.wall_unit().is_none() || world.wall_maps().next().is_none() {
+            moment.drawable.wall_colours = None;
+        } else if self.is_paused || Instant::now() >= self.next_wall_colours {
+            moment.drawable.wall_colours = WallColours::of(&self.gpu, world, self.colouring).await?;
+            self.next_wall_colours = Instant::now() + WALL_PERIOD;
+        }
         (moment.steps, moment.held.0) = (world.steps(), self.grip.map(|grip| grip.body));
+        moment.time = world.time();
+        moment.travel = match self.chassis.filter(|&id| world.contains(id)) {
+            Some(id) => Some(driver::travel(world, id).await?),
+            None => None,
+        };
         (moment.figures.bodies, moment.figures.gpu_bytes) = (world.len(), world.gpu_bytes());
         Ok(())
     }
@@ -193,6 +273,7 @@ impl Player {
         let is_moved = !keeps_camera || next.scene.viewpoint != self.scene.viewpoint;
         (next.moment.camera.1, next.moment.held.1) = (self.moment.camera.1 + u64::from(is_moved), self.moment.held.1);
         (next.is_paused, next.pace, next.shows_contacts) = (self.is_paused, self.pace, self.shows_contacts);
+        next.colouring = self.colouring;
         next.tweak(Tweaks::default(), if is_same { self.tweaks } else { Tweaks::default() })?;
         *self = next;
         Ok(())
@@ -208,7 +289,7 @@ impl Player {
 
     fn tweak(&mut self, old: Tweaks, new: Tweaks) -> Result<()> {
         let (world, own) = (&mut self.run.world, &self.scene.settings);
-        let down = Vec3::from(own.gravity()).normalize_or(Vec3::NEG_Y);
+        let down = Vec3::from(own.gravity()).normalize_or(-Vec3::from(own.up().direction()));
         let gravity = new.gravity.map_or(own.gravity().into(), |strength| down * strength);
         world.set_settings(own.clone().with_gravity(gravity).with_substeps(new.substeps.unwrap_or(own.substeps())))?;
         if (new.friction, new.restitution) != (old.friction, old.restitution) {
@@ -238,38 +319,55 @@ impl Player {
         }
     }
 
-    fn step(&mut self) -> Result<()> {
+    /// What is not shown is kept ready for a pause, except in a page on a software adapter, which cannot spare the time.
+    fn ask_for_what_may_be_shown(&mut self) -> Result<()> {
+        let (world, looks_ahead) = (&mut self.run.world, !(IN_BROWSER && self.gpu.info().is_software));
+        let readings = looks_ahead || matches!(self.colouring, Colouring::Speed | Colouring::Load);
+        ask_for(world, readings, self.shows_contacts || (looks_ahead && world.len() <= FEW_BODIES))
+    }
+
+    async fn step(&mut self) -> Result<()> {
+        self.ask_for_what_may_be_shown()?;
         let (world, figures) = (&mut self.run.world, &mut self.moment.figures);
-        self.grip.iter().try_for_each(|grip| grip.pull(world))?;
-        let (start, is_slow) = (Instant::now(), figures.step_time > Duration::from_millis(60));
+        if let Some(grip) = self.grip {
+            grip.pull(world).await?;
+        }
+        let (start, is_slow) = (Instant::now(), figures.step_time > SLOW_STEP);
         let surveys = start >= self.next_figures;
-        ask_for(world, true, self.shows_contacts || world.len() <= FEW_BODIES)?;
+
         world.set_profiling(surveys)?;
-        // Frames get on the queue between the kernels of a slow step, and of a first one, whose time is not known.
+        // A first step's time is not known.
         let yields = is_slow || world.steps() == 0;
         world.backend.on_gpu(|world| {
             world.set_yielding(yields);
             Ok(())
         })?;
-        self.run.step()?;
+        self.run.advance_async(1).await?;
         self.run.take_events()?;
 
         let world = &mut self.run.world;
-        let totals = world.read_totals()?;
+        let totals = world.answer_async(World::request_totals).await?;
         (figures.step_time, figures.awake) = (start.elapsed(), totals.awake);
+        if let Some(last) = self.last_step.replace(start) {
+            let pace = world.settings().time_step() / (start - last).as_secs_f64().max(1e-9);
+            // The mean of the intervals, not of their inverses.
+            figures.pace = if figures.pace > 0.0 { 1.0 / (0.9 / figures.pace + 0.1 / pace) } else { pace };
+        }
         figures.is_too_soft = world.excess_overlap().is_some();
         figures.energies.push_back([totals.kinetic_energy as f32, totals.potential_energy as f32]);
         figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
         if surveys {
-            (figures.report, figures.contacts) = (world.report().clone(), world.read_contact_summary()?);
+            figures.report = world.report().clone();
+            figures.contacts = world.answer_async(World::request_contact_summary).await?;
+            figures.profiled_time = figures.step_time;
             self.next_figures =
                 Instant::now() + (8 * figures.step_time).clamp(Duration::from_millis(400), Duration::from_secs(3));
         }
         Ok(())
     }
 
-    fn fit(&mut self) -> Result<()> {
-        let states = self.run.world.read_states()?;
+    async fn fit(&mut self) -> Result<()> {
+        let states = self.run.world.answer_async(World::request_states).await?;
         let moving =
             self.run.world.bodies().zip(states.iter()).filter(|((_, body), _)| body.kind() == BodyKind::Dynamic);
         let spheres = moving.map(|((_, body), (_, state))| {
@@ -277,7 +375,9 @@ impl Player {
                 + Quat::from_array(state.rotation) * Vec3::from(body.shape().centre_of_mass());
             (centre, body.shape().outer_radius())
         });
-        self.moment.camera = (Camera::new(Viewpoint::fitting(&spheres.collect::<Vec<_>>())), self.moment.camera.1 + 1);
+        let up = self.scene.settings.up();
+        self.moment.camera =
+            (Camera::new(Viewpoint::fitting(&spheres.collect::<Vec<_>>(), up), up), self.moment.camera.1 + 1);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
 use super::camera::{Camera, FIELD_OF_VIEW};
@@ -14,6 +14,7 @@ use super::instances::{Instances, Look};
 use super::pipelines::{DEPTH_FORMAT, Pipelines};
 use super::style::{COLOURS, Style, top_speed};
 use super::upload::filled_buffer;
+use super::wall_colours::WallColours;
 use crate::interop::{self, wgpu};
 use crate::{Gpu, Shape};
 
@@ -34,6 +35,7 @@ struct View {
     pixel: f32,
     size: [f32; 2],
     padding: [f32; 2],
+    up: Vec4,
     colours: [[f32; 4]; COLOURS.len()],
 }
 
@@ -51,15 +53,17 @@ struct Model {
 }
 
 impl Model {
-    fn new(gpu: &Gpu, shape: &Shape) -> Self {
+    fn new(gpu: &Gpu, shape: &Shape, up: Vec3) -> Self {
         let facets = shape.facets();
         let middle = facets.iter().map(|facet| facet[0][0]).sum::<Vec3>() / facets.len() as f32;
         // 1 for a facet that is upright or slopes steeply towards the middle, and 0 for one that is level or slopes away.
         let holding = |&[point, normal]: &[Vec3; 2]| {
-            if normal.y.abs() < 0.3 {
+            if normal.dot(up).abs() < 0.3 {
                 1.0
             } else {
-                (normal * normal.y.signum()).dot((middle - point).with_y(0.0).normalize_or_zero()).max(0.0)
+                (normal * normal.dot(up).signum())
+                    .dot((middle - point).reject_from_normalized(up).normalize_or_zero())
+                    .max(0.0)
             }
         };
         let area = |[a, b, c]: &[[Vec3; 2]; 3]| (b[0] - a[0]).cross(c[0] - a[0]).length();
@@ -178,18 +182,20 @@ impl Renderer {
         let mut earlier = std::mem::take(&mut self.models);
         for (look, (shape, _)) in &instances.lists {
             if let Look::Model { name, .. } = *look {
-                self.models
-                    .entry(name)
-                    .or_insert_with(|| earlier.remove(&name).unwrap_or_else(|| Model::new(&self.gpu, shape)));
+                self.models.entry(name).or_insert_with(|| {
+                    earlier
+                        .remove(&name)
+                        .unwrap_or_else(|| Model::new(&self.gpu, shape, instances.up.direction().into()))
+                });
             }
         }
     }
 
     fn view_of(&self, camera: &Camera, style: Style, size: [f32; 2]) -> View {
         let to_clip = camera.to_clip(size[0] / size[1]);
-        let sun = Vec3::new(-0.35, 0.8, 0.55).normalize();
+        let sun = camera.frame * Vec3::new(-0.35, 0.8, 0.55).normalize();
         let (reach, centre) = (0.9 * camera.distance, camera.target - camera.eye());
-        let sunward = view::look_at_mat4(centre, centre - sun, Vec3::Y);
+        let sunward = view::look_at_mat4(centre, centre - sun, camera.up());
         View {
             to_clip,
             from_clip: to_clip.inverse(),
@@ -206,6 +212,7 @@ impl Renderer {
             pixel: 2.0 * (0.5 * FIELD_OF_VIEW).tan() / size[1],
             size,
             padding: [0.0; 2],
+            up: camera.up().extend(0.0),
         }
     }
 
@@ -243,7 +250,8 @@ impl Renderer {
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         pass.set_bind_group(0, &view_group, &[]);
-        self.draw_layer(&mut pass, Layer::Shadow);
+        let walls = drawable.wall_colours.as_ref();
+        self.draw_layer(&mut pass, Layer::Shadow, walls);
         drop(pass);
 
         let (view, resolve_target) = if self.samples > 1 { (&colour, Some(target)) } else { (target, None) };
@@ -260,21 +268,26 @@ impl Renderer {
         });
         pass.set_bind_group(0, &view_group, &[]);
         pass.set_bind_group(1, &self.shadow_group, &[]);
-        self.draw_layer(&mut pass, Layer::Solid);
-        if let Some(rods) = &self.rods {
+        self.draw_layer(&mut pass, Layer::Solid, walls);
+        if let (Some(rods), None) = (&self.rods, walls) {
             draw_lines(&mut pass, &pipelines.rods, rods, self.instances.rods.len() as u32);
         }
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..4, 0..1);
-        self.draw_layer(&mut pass, Layer::Clear);
+        self.draw_layer(&mut pass, Layer::Clear, walls);
         if style.shows_contacts {
             draw_lines(&mut pass, &pipelines.marks, &drawable.marks.0, drawable.marks.1);
         }
     }
 
-    fn draw_layer(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) {
+    fn draw_layer(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer, walls: Option<&WallColours>) {
         let all = &self.pipelines;
-        for &(look, ref instances, count) in &self.lists {
+        for (corners, count) in walls.iter().flat_map(|walls| &walls.corners).filter(|_| layer == Layer::Solid) {
+            pass.set_pipeline(&all.wall_maps);
+            pass.set_vertex_buffer(0, corners.slice(..));
+            pass.draw(0..*count, 0..1);
+        }
+        for &(look, ref instances, count) in self.lists.iter().filter(|list| walls.is_none() || list.0 == Look::Plane) {
             let model = if let Look::Model { name, .. } = look { self.models.get(&name) } else { None };
             let is_clear =
                 matches!(look, Look::Model { is_scenery: true, .. }) && model.is_some_and(|model| model.is_container);

@@ -2,12 +2,10 @@
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::player::{Command, Moment, Player};
-
-/// How often the scene's files are looked at.
-const WATCH_PERIOD: Duration = Duration::from_millis(250);
+use super::schedule::Schedule;
 
 /// The window's end of the simulation. Dropping it ends the thread.
 #[derive(Debug)]
@@ -59,47 +57,20 @@ impl Drop for Simulation {
 }
 
 fn play(mut player: Player, inbox: &Receiver<Command>, queue_turn: &Mutex<()>, post: impl Fn(Moment)) {
-    let (mut next_step, mut next_watch, mut was_saved) = (Instant::now(), Instant::now(), false);
+    let mut schedule = Schedule::new();
     loop {
-        let is_running =
-            !player.is_paused && !player.moment.problem.as_ref().is_some_and(|(_, has_stopped)| *has_stopped);
         // The least wait lets the window take its turn at the queue.
-        let wait =
-            if is_running { next_step.min(next_watch) } else { next_watch }.saturating_duration_since(Instant::now());
-        let mut commands: Vec<_> = match inbox.recv_timeout(wait.max(Duration::from_micros(200))) {
+        let commands = match inbox.recv_timeout(schedule.wait(&player).max(Duration::from_micros(200))) {
             Ok(first) => std::iter::once(first).chain(inbox.try_iter()).collect(),
             Err(RecvTimeoutError::Timeout) => Vec::new(),
             Err(RecvTimeoutError::Disconnected) => return,
         };
-        // Of a run of these, only the last matters.
-        commands.reverse();
-        commands.dedup_by(|earlier, later| {
-            matches!((earlier, later), (Command::Drag(_), Command::Drag(_)) | (Command::Load(..), Command::Load(..)))
-        });
-        commands.reverse();
-
-        let now = Instant::now();
-        if now >= next_watch {
-            // A file is read once it has stopped changing, and not while it is half written.
-            let is_changing = player.have_files_changed();
-            commands.extend(
-                (was_saved && !is_changing)
-                    .then(|| Command::Load(player.moment.source.clone(), player.moment.is_reference)),
-            );
-            (next_watch, was_saved) = (now + WATCH_PERIOD, is_changing);
-        }
-        if is_running && now >= next_step {
-            // Time lost to slow steps is not made up.
-            next_step =
-                (next_step + Duration::from_secs_f64(player.run.world.settings().time_step() / player.pace)).max(now);
-            commands.insert(0, Command::Step);
-        }
-        for command in commands {
+        for command in schedule.due(&mut player, commands) {
             if let Command::Load(..) = command {
                 post(Moment { is_loading: true, ..player.moment.clone() });
             }
             let _turn = lock(queue_turn);
-            player.obey(command);
+            pollster::block_on(player.obey(command));
             post(player.moment.clone());
         }
     }

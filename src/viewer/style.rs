@@ -13,10 +13,26 @@ pub enum Colouring {
     Sleep,
     /// The sum of its contact forces, from blue at its own weight on Earth to red at 256 times that.
     Load,
+    /// This and those that follow show the meshes' [wall maps](crate::WallMap), and leave all other bodies out.
+    Pressure,
+    /// As `Pressure`.
+    Shear,
+    /// As `Pressure`.
+    Wear,
 }
 
 impl Colouring {
-    pub(super) const ALL: [Self; 4] = [Self::Body, Self::Speed, Self::Sleep, Self::Load];
+    pub(super) const ALL: [Self; 7] =
+        [Self::Body, Self::Speed, Self::Sleep, Self::Load, Self::Pressure, Self::Shear, Self::Wear];
+
+    /// Of the part of a wall map that it shows, if it shows one.
+    pub(super) fn wall_unit(self) -> Option<&'static str> {
+        match self {
+            Self::Pressure | Self::Shear => Some("Pa"),
+            Self::Wear => Some("Pa m"),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

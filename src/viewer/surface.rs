@@ -54,13 +54,19 @@ impl Surface {
         let unfit = || failure(format_args!("{} cannot show on this display; try another adapter", gpu.info().name));
         let mut configuration = surface.get_default_config(adapter, 1, 1).ok_or_else(unfit)?;
         let formats = surface.get_capabilities(adapter).formats;
-        configuration.format = formats.into_iter().find(wgpu::TextureFormat::is_srgb).ok_or_else(unfit)?;
+        // A canvas has no sRGB format, but can be seen through one.
+        let viewable = formats.iter().copied().find(|format| format.add_srgb_suffix().is_srgb());
+        configuration.format = formats.into_iter().find(wgpu::TextureFormat::is_srgb).or(viewable).ok_or_else(unfit)?;
+        configuration
+            .view_formats
+            .extend(Some(configuration.format.add_srgb_suffix()).filter(|&view| view != configuration.format));
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         Ok(Self { gpu: gpu.clone(), window, surface, configuration, is_configured: false })
     }
 
+    /// That which its images are to be viewed in.
     pub fn format(&self) -> wgpu::TextureFormat {
-        self.configuration.format
+        self.configuration.format.add_srgb_suffix()
     }
 
     /// Whether `next_image` would configure the surface, for which the queue must be idle.

@@ -1,68 +1,46 @@
 //! The window and its events.
 
-use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::Instant;
 
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Window, WindowAttributes, WindowId};
 
 use super::controls::Controls;
 use super::interface::Interface;
 use super::panel::Panel;
-use super::player::Player;
+
 use super::renderer::Renderer;
-use super::simulation::Simulation;
+
 use super::surface::Surface;
-use super::{Painter, Source, ViewerError};
+use super::{Painter, Picture, ViewerError};
 use crate::{Gpu, interop};
 
-/// How a window starts.
-#[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct WindowOptions {
-    frames: Option<u64>,
-    is_reference: bool,
-    is_paused: bool,
+#[derive(Debug)]
+pub enum Signal {
+    NewMoment,
+    /// The key of this letter.
+    #[cfg(target_arch = "wasm32")]
+    Key(char),
 }
 
-impl WindowOptions {
-    /// Closes the window after this many frames.
-    pub fn with_frames(self, frames: u64) -> Self {
-        Self { frames: Some(frames), ..self }
-    }
-
-    /// Simulates on the CPU reference. The GPU still draws.
-    pub fn with_reference(self, is_reference: bool) -> Self {
-        Self { is_reference, ..self }
-    }
-
-    /// Starts paused.
-    pub fn with_paused(self, is_paused: bool) -> Self {
-        Self { is_paused, ..self }
-    }
+/// What a desktop and a page do in their own ways.
+pub trait Host {
+    fn attributes(&self) -> WindowAttributes;
+    /// Gives what the panel is to say of it.
+    fn keep_screenshot(&self, picture: impl Future<Output = crate::Result<Picture>> + 'static) -> Option<String>;
+    /// The window closes after this.
+    fn fail(&mut self, error: ViewerError);
 }
 
-/// Plays a scene in a window until that is closed. Call it once, from the main thread.
-pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), ViewerError> {
-    let events = EventLoop::new().map_err(|error| {
+pub fn event_loop() -> Result<EventLoop<Signal>, ViewerError> {
+    EventLoop::with_user_event().build().map_err(|error| {
         // winit's message begins with the place in its own source.
         let text = error.to_string();
         ViewerError::NoDisplay(text.split_once(": ").map_or(&*text, |parts| parts.1).trim_end_matches('.').to_owned())
-    })?;
-    let proxy = events.create_proxy();
-    let announce = move || _ = proxy.send_event(());
-    let mut panel = Panel::new(gpu.info());
-    panel.file = matches!(source, Source::File(_)).then(|| source.clone());
-    let mut player = Player::new(gpu, source, options.is_reference)?;
-    player.is_paused = options.is_paused;
-    let controls = Controls::new(Simulation::start(player, announce), options.is_paused);
-    let mut viewer =
-        Viewer { gpu: gpu.clone(), controls, panel, frames_left: options.frames, screen: None, outcome: Ok(()) };
-    events.run_app(&mut viewer).map_err(|error| ViewerError::Window(error.to_string()))?;
-    viewer.outcome
+    })
 }
 
 struct Screen {
@@ -72,19 +50,22 @@ struct Screen {
     window: Arc<Window>,
 }
 
-struct Viewer {
+pub struct Viewer<H> {
     gpu: Gpu,
     controls: Controls,
     panel: Panel,
     frames_left: Option<u64>,
     screen: Option<Screen>,
-    outcome: Result<(), ViewerError>,
+    pub host: H,
 }
 
-impl Viewer {
+impl<H: Host> Viewer<H> {
+    pub fn new(gpu: &Gpu, controls: Controls, frames: Option<u64>, host: H) -> Self {
+        Self { gpu: gpu.clone(), controls, panel: Panel::new(gpu), frames_left: frames, screen: None, host }
+    }
+
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), ViewerError> {
-        let size = winit::dpi::LogicalSize::new(1200, 750);
-        let attributes = Window::default_attributes().with_title("Jostle").with_inner_size(size);
+        let attributes = self.host.attributes().with_title("Jostle");
         let window =
             Arc::new(events.create_window(attributes).map_err(|error| ViewerError::Window(error.to_string()))?);
         let surface = Surface::new(&self.gpu, Arc::clone(&window))?;
@@ -97,17 +78,20 @@ impl Viewer {
     fn draw(&mut self) -> Result<(), ViewerError> {
         let Some(Screen { surface, renderer, interface, window }) = &mut self.screen else { return Ok(()) };
         let (gpu, controls, start) = (&self.gpu, &mut self.controls, Instant::now());
+        #[cfg(not(target_arch = "wasm32"))]
         let turn = surface.is_stale().then(|| controls.simulation.hold());
         let Some(image) = surface.next_image()? else { return Ok(()) };
+        #[cfg(not(target_arch = "wasm32"))]
         drop(turn);
-        controls.refresh();
+        controls.refresh(image.texture.width() as f32 / image.texture.height() as f32);
         if std::mem::take(&mut controls.wants_screenshot) {
-            let saved = screenshot(gpu, controls, [image.texture.width(), image.texture.height()]);
-            self.panel.notice = Some(saved.unwrap_or_else(|error| format!("No screenshot was saved: {error}")));
+            self.panel.notice =
+                self.host.keep_screenshot(screenshot(gpu, controls, [image.texture.width(), image.texture.height()]));
         }
         gpu.guarded(|| {
             let mut encoder = interop::device(gpu).create_command_encoder(&Default::default());
-            let target = image.texture.create_view(&Default::default());
+            let view = wgpu::TextureViewDescriptor { format: Some(surface.format()), ..Default::default() };
+            let target = image.texture.create_view(&view);
             renderer.draw(&mut encoder, &target, &controls.camera, controls.style, &controls.moment.drawable);
             let uploads = interface.draw(gpu, window, &mut encoder, &target, |ui| self.panel.show(ui, controls));
             interop::queue(gpu).submit(uploads.into_iter().chain([encoder.finish()]));
@@ -125,19 +109,24 @@ impl Viewer {
 
     fn settle(&mut self, events: &ActiveEventLoop, outcome: Result<(), ViewerError>) {
         if outcome.is_err() || self.controls.wants_to_close {
-            self.outcome = self.outcome.clone().and(outcome);
+            outcome.unwrap_or_else(|error| self.host.fail(error));
             events.exit();
         }
     }
 }
 
-impl ApplicationHandler for Viewer {
+impl<H: Host> ApplicationHandler<Signal> for Viewer<H> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let outcome = if self.screen.is_none() { self.open(events) } else { Ok(()) };
         self.settle(events, outcome);
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, _: &ActiveEventLoop, signal: Signal) {
+        match signal {
+            Signal::NewMoment => {}
+            #[cfg(target_arch = "wasm32")]
+            Signal::Key(letter) => self.controls.act(letter),
+        }
         self.screen.iter().for_each(|screen| screen.window.request_redraw());
     }
 
@@ -148,7 +137,12 @@ impl ApplicationHandler for Viewer {
         } else {
             let size = glam::Vec2::from(<[f32; 2]>::from(window.inner_size()));
             self.controls.react(&event, size, interface.takes(window, &event));
-            window.request_redraw();
+            // On a slow adapter, a frame for each move of an idle pointer would leave no time for steps.
+            let is_idle =
+                matches!(event, WindowEvent::CursorMoved { position, .. } if interface.ignores_pointer(position));
+            if !is_idle || self.controls.is_dragging() {
+                window.request_redraw();
+            }
             Ok(())
         };
         self.settle(events, outcome);
@@ -172,16 +166,13 @@ fn title(Controls { moment, is_paused, .. }: &Controls) -> String {
     )
 }
 
-/// Saves the view, without the panel, under the first name that is free in the current folder.
-fn screenshot(gpu: &Gpu, controls: &Controls, size: [u32; 2]) -> io::Result<String> {
-    let mut painter = Painter::new(gpu, size).map_err(io::Error::other)?;
-    painter.style = controls.style;
-    let picture = painter.paint_drawable(&controls.moment.drawable, &controls.camera).map_err(io::Error::other)?;
-    let name = (1..)
-        .map(|number| format!("jostle-{number}.png"))
-        .find(|name| std::fs::symlink_metadata(name).is_err())
-        .unwrap_or_default();
-    let mut file = crate::export::AtomicFile::create(&name)?;
-    picture.write_png(&mut file).and_then(|()| file.flush()).and_then(|()| file.commit())?;
-    Ok(format!("Saved {name}"))
+/// The view, without the panel.
+fn screenshot(gpu: &Gpu, controls: &Controls, size: [u32; 2]) -> impl Future<Output = crate::Result<Picture>> + use<> {
+    let (painter, style, camera, drawable) =
+        (Painter::new(gpu, size), controls.style, controls.camera, controls.moment.drawable.clone());
+    async move {
+        let mut painter = painter?;
+        painter.style = style;
+        painter.paint_drawable(&drawable, &camera).await
+    }
 }

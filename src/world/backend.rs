@@ -2,7 +2,7 @@
 
 use crate::cpu::CpuWorld;
 use crate::gpu::GpuWorld;
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, RawWorld, Result, Tidings};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, RawWorld, Result, Settings, Tidings};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -14,6 +14,14 @@ impl Backend {
     /// Does something that only the GPU needs.
     pub fn on_gpu(&mut self, action: impl FnOnce(&mut GpuWorld) -> Result<()>) -> Result<()> {
         if let Self::Gpu(world) = self { action(world) } else { Ok(()) }
+    }
+
+    /// Takes up what the settings say of materials and of space.
+    pub fn configure(&mut self, settings: &Settings) {
+        match self {
+            Self::Gpu(world) => world.configure(settings),
+            Self::Cpu(world) => world.configure(settings),
+        }
     }
 
     /// Tells of a body that comes, or with -1 goes.
@@ -52,9 +60,9 @@ impl Backend {
     }
 
     /// It waits for the GPU.
-    pub fn raw(&mut self) -> Result<RawWorld> {
+    pub async fn raw(&mut self) -> Result<RawWorld> {
         match self {
-            Self::Gpu(world) => world.raw(),
+            Self::Gpu(world) => world.raw().await,
             Self::Cpu(world) => Ok(world.raw()),
         }
     }

@@ -2,8 +2,21 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use glam::DVec3;
+
 use super::World;
-use crate::model::{BodyDefinition, BodyId, Edit, Edited, Error, Result, validate};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Edit, Edited, Error, Periods, Result, validate};
+
+/// Checks a body, and moves it in between the periodic sides. The result is the way that it was moved.
+pub(super) fn admit(body: &mut BodyDefinition, periods: &Periods) -> Result<DVec3> {
+    body.validate()?;
+    periods.admit(body)?;
+    let way = periods.way_in(body);
+    if way != DVec3::ZERO {
+        body.position = (DVec3::from(body.position) + way).into();
+    }
+    Ok(way)
+}
 
 impl World {
     /// Adds a body.
@@ -14,13 +27,14 @@ impl World {
     /// Adds bodies, all of them or, if one is invalid, none.
     pub fn insert_batch(&mut self, definitions: impl IntoIterator<Item = BodyDefinition>) -> Result<Vec<BodyId>> {
         let room = Self::MAX_BODIES - self.len();
-        let definitions: Vec<_> = definitions.into_iter().take(room + 1).collect();
+        let mut definitions: Vec<_> = definitions.into_iter().take(room + 1).collect();
         if definitions.len() > room {
             return Err(validate::invalid("bodies", format!("must number at most {}", Self::MAX_BODIES)));
         }
-        definitions.iter().try_for_each(BodyDefinition::validate)?;
+        let periods = self.settings.periods();
+        definitions.iter_mut().try_for_each(|body| admit(body, &periods).map(drop))?;
         let end = self.bodies.end_after(definitions.len());
-        self.backend.on_gpu(|world| world.reserve(end, definitions.iter().map(BodyDefinition::shape)))?;
+        self.backend.on_gpu(|world| world.reserve(end, definitions.iter().map(|body| &body.shape)))?;
         let insert = |definition: BodyDefinition| {
             let id = self.enrol(definition);
             if let Some(definition) = self.bodies.get(id.slot, id.generation) {
@@ -43,7 +57,7 @@ impl World {
         for (index, batch) in definitions.chunks(BATCH).enumerate() {
             self.insert_batch(batch.iter().cloned())?;
             self.backend.on_gpu(|world| {
-                if index == 0 {
+                if index == 0 && !crate::waiting::IN_BROWSER {
                     world.rehearse(&self.settings);
                 }
                 world.keep_pace()
@@ -54,8 +68,10 @@ impl World {
 
     /// Enters a body in the host's books.
     pub(super) fn enrol(&mut self, definition: BodyDefinition) -> BodyId {
+        let start = definition.motion.as_ref().map(|_| self.time());
         let (slot, generation, definition) = self.bodies.insert(definition);
         let id = BodyId { slot, generation };
+        self.movers.extend(start.map(|start| (id, start)));
         self.serials.resize(self.serials.len().max(slot as usize + 1), 0);
         self.serials[slot as usize] = self.next_serial;
         self.next_serial += 1;
@@ -79,6 +95,8 @@ impl World {
         }
         self.backend.count(Edited { id, definition }, -1);
         self.forget_orders(id);
+        self.forget_wall_map(id);
+        self.movers.remove(&id);
         self.members
             .iter_mut()
             .filter_map(|members| members.get_mut(&definition.world))
@@ -94,9 +112,10 @@ impl World {
         ids.into_iter().try_for_each(|id| self.remove(id))
     }
 
-    /// Changes a body's definition while it runs: its material, mass, damping, surface velocity, collision groups, or
-    /// what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the kind
-    /// and the world cannot change. The body wakes, unless all that changes is what is reported.
+    /// Changes a body's definition while it runs: its material, mass, locks, damping, surface velocity, collision groups,
+    /// tag, or what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the
+    /// centre of mass, the motion and the world cannot change, and the kind has [a call of its own](Self::set_kind). The body wakes,
+    /// unless all that changes is the tag or what is reported.
     ///
     /// ```
     /// # use jostle::*;
@@ -107,13 +126,38 @@ impl World {
     /// ```
     pub fn modify(&mut self, id: BodyId, change: impl FnOnce(BodyDefinition) -> BodyDefinition) -> Result<()> {
         let old = self.definition(id)?.clone();
-        let mut new = change(old.clone());
-        let fixed =
-            [("shape", old.shape == new.shape), ("kind", old.kind == new.kind), ("world", old.world == new.world)];
+        let new = change(old.clone());
+        let fixed = [
+            ("shape", old.shape() == new.shape()),
+            ("kind", old.kind == new.kind),
+            ("world", old.world == new.world),
+            ("motion", old.motion == new.motion),
+            ("centre_of_mass", old.given_centre_of_mass() == new.given_centre_of_mass()),
+            // Such as a hull's, where it would turn the principal axes.
+            ("inertia", old.shape == new.shape),
+        ];
         if let Some((name, _)) = fixed.into_iter().find(|(_, is_same)| !is_same) {
             return Err(validate::invalid(name, "cannot change: remove the body and insert another"));
         }
+        self.redefine(id, old, new)
+    }
+
+    /// Makes a body dynamic, kinematic or static from now on. It keeps its pose, its joints and, unless it becomes
+    /// static, its velocities. A joint with no dynamic body does nothing until it has one again. A motion ends.
+    pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<()> {
+        let old = self.definition(id)?.clone();
+        if old.kind == kind {
+            return Ok(());
+        }
+        self.redefine(id, old.clone(), BodyDefinition { kind, motion: None, ..old })?;
+        self.movers.remove(&id);
+        self.forget_target(id);
+        if kind == BodyKind::Static { self.edit(id, &Edit::Stop) } else { Ok(()) }
+    }
+
+    fn redefine(&mut self, id: BodyId, old: BodyDefinition, mut new: BodyDefinition) -> Result<()> {
         new.validate()?;
+        self.settings.periods().admit(&new)?;
         // An equal shape may still be another copy, which the GPU does not have.
         new.shape = old.shape.clone();
         self.backend.count(Edited { id, definition: &new }, 1);
@@ -126,6 +170,8 @@ impl World {
     /// Puts a body back to the pose and velocities of its definition, with no memory of its contacts.
     pub fn reset(&mut self, id: BodyId) -> Result<()> {
         self.edit(id, &Edit::Insert)?;
+        let now = self.time();
+        self.movers.entry(id).and_modify(|start| *start = now);
         self.forget_orders(id);
         Ok(())
     }
@@ -142,6 +188,11 @@ impl World {
         ids.iter().try_for_each(|&id| self.reset(id))?;
         let joints: BTreeSet<_> = ids.into_iter().flat_map(|id| self.joints_of(id)).collect();
         joints.into_iter().try_for_each(|joint| self.anchor_joint(joint))
+    }
+
+    /// [Resets](Self::reset_world) each numbered world whose place in `mask` is true.
+    pub fn reset_worlds(&mut self, mask: &[bool]) -> Result<()> {
+        (0..).zip(mask).filter(|entry| *entry.1).try_for_each(|(world, _)| self.reset_world(world))
     }
 
     pub(super) fn edit(&mut self, id: BodyId, edit: &Edit) -> Result<()> {

@@ -34,7 +34,11 @@ impl World {
         position: impl Into<[f64; 3]>,
         rotation: impl Into<[f32; 4]>,
     ) -> Result<()> {
-        self.edit(id, &Edit::Place(self.checked_pose(id, position.into(), rotation.into())?))
+        let (mut pose, periods) = (self.checked_pose(id, position.into(), rotation.into())?, self.settings.periods());
+        if periods.repeat(&self.definition(id)?.shape) {
+            pose.position = periods.wrapped(pose.position);
+        }
+        self.edit(id, &Edit::Place(pose))
     }
 
     /// Sets the velocity of a dynamic or kinematic body's centre of mass, m/s.
@@ -66,7 +70,17 @@ impl World {
         position: impl Into<[f32; 3]>,
         rotation: impl Into<[f32; 4]>,
     ) -> Result<()> {
-        let pose = self.checked_pose(id, position.into().map(f64::from), rotation.into())?;
+        self.set_precise_target(id, position.into().map(f64::from), rotation)
+    }
+
+    /// As [`set_target`](Self::set_target), for places far from the origin, where `f32` is too coarse.
+    pub fn set_precise_target(
+        &mut self,
+        id: BodyId,
+        position: impl Into<[f64; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<()> {
+        let pose = self.checked_pose(id, position.into(), rotation.into())?;
         if self.definition(id)?.kind != BodyKind::Kinematic {
             return Err(validate::invalid("kind", "must be kinematic for a body to have a target"));
         }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::Vec3;
 
 use super::World;
+use super::hits::Hits;
 use crate::gpu::GpuWorld;
 use crate::model::{BodyId, ContactForce, Event, JointId, Meeting, News, Result, Sighting, Tidings, validate};
 
@@ -17,6 +18,8 @@ pub(super) struct Touch {
     pub normal: Vec3,
     /// Along the normals and across them, N.
     pub forces: [Vec3; 2],
+    /// On each body about its origin, N m.
+    pub torques: [Vec3; 2],
 }
 
 #[derive(Debug, Default)]
@@ -24,9 +27,10 @@ pub(super) struct Journal {
     /// A contact has the lower id first, and a sensor comes second.
     pub touches: BTreeMap<[BodyId; 2], Touch>,
     /// The sums over `touches`, once they have been asked for.
-    forces: Option<HashMap<BodyId, [Vec3; 2]>>,
+    forces: Option<HashMap<BodyId, [Vec3; 3]>>,
     /// Whether each joint is broken, and the number of steps before it was last anchored.
     pub joints: BTreeMap<JointId, (bool, u64)>,
+    pub hits: Hits,
     events: Vec<Event>,
     /// What the parts so far of the present step have told.
     parts: News,
@@ -38,14 +42,14 @@ impl Journal {
         self.joints.insert(joint, (false, step));
     }
 
-    /// Along the normals and across them, N.
-    pub fn force_on(&mut self, id: BodyId) -> [Vec3; 2] {
+    /// The force along the normals and that across them, N, and the torque, N m.
+    pub fn force_on(&mut self, id: BodyId) -> [Vec3; 3] {
         let sums = self.forces.get_or_insert_with(|| {
-            let mut sums = HashMap::<_, [Vec3; 2]>::new();
-            for (bodies, touch) in &self.touches {
-                for (&body, sign) in bodies.iter().zip([1.0, -1.0]) {
-                    let sum = sums.entry(body).or_default();
-                    *sum = [0, 1].map(|part| sum[part] + sign * touch.forces[part]);
+            let mut sums = HashMap::<_, [Vec3; 3]>::new();
+            for (bodies, Touch { forces: [along, across], torques, .. }) in &self.touches {
+                for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
+                    let sum = sums.entry(bodies[side]).or_default();
+                    *sum = [sum[0] + sign * along, sum[1] + sign * across, sum[2] + torques[side]];
                 }
             }
             sums
@@ -53,18 +57,26 @@ impl Journal {
         sums.get(&id).copied().unwrap_or_default()
     }
 
-    fn take_in(&mut self, News { step, time_step, mut sightings, mut breaks, .. }: News) {
+    /// `hit_speed` gives the least that a body asks to be told of, m/s.
+    fn take_in(
+        &mut self,
+        News { step, time_step, mut sightings, mut breaks, .. }: News,
+        hit_speed: impl Fn(BodyId) -> f32,
+    ) {
         for sighting in sightings
             .iter_mut()
             .filter(|sighting| sighting.meeting != Meeting::Sensed && sighting.bodies[0] > sighting.bodies[1])
         {
             sighting.bodies.reverse();
+            sighting.torques.reverse();
             (sighting.normal, sighting.impulse) = (-sighting.normal, -sighting.impulse);
         }
         // Sums in this order are the same in every run.
         sightings.sort_unstable_by_key(|one| {
             (one.bodies, [one.point, one.normal, one.impulse].map(|vector| vector.to_array().map(f32::to_bits)))
         });
+        let hits = self.hits.take_in(step, &sightings, hit_speed);
+        sightings.retain(|sighting| !matches!(sighting.meeting, Meeting::Hit { .. }));
         let mut before = std::mem::take(&mut self.touches);
         let mut began = Vec::new();
         for pair in sightings.chunk_by(|one, other| one.bodies == other.bodies) {
@@ -91,17 +103,17 @@ impl Journal {
                 normal: normal.into(),
             }));
         }
-        self.events.extend(began);
+        self.events.extend(began.into_iter().chain(hits));
         breaks.sort_unstable_by_key(|broken| broken.0);
-        for (joint, force) in breaks {
-            self.events.push(Event::JointBroke { step, joint, force });
+        for (joint, [force, torque]) in breaks {
+            self.events.push(Event::JointBroke { step, joint, force, torque });
             self.joints.entry(joint).and_modify(|state| *state = (state.1 < step, state.1));
         }
         self.forces = None;
     }
 }
 
-/// Bodies begin to touch when they push each other, and go on until they are clearly apart.
+/// Bodies begin to touch when they push or pull each other, and go on until they are clearly apart.
 fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option<Touch> {
     match (pair[0].meeting, before) {
         (Meeting::Sensed, _) => return Some(Touch { is_sensed: true, ..Touch::default() }),
@@ -109,17 +121,18 @@ fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option
         _ => {}
     }
     let load = |sighting: &Sighting| sighting.impulse.dot(sighting.normal);
-    let strongest = pair.iter().max_by(|one, other| load(one).total_cmp(&load(other)))?;
+    let strongest = pair.iter().max_by(|one, other| load(one).abs().total_cmp(&load(other).abs()))?;
     let is_near = pair.iter().any(|sighting| sighting.meeting == Meeting::Contact { is_near: true });
     let normal_force = pair.iter().map(|sighting| sighting.normal * load(sighting)).sum::<Vec3>() / time_step;
     let forces = [normal_force, pair.iter().map(|sighting| sighting.impulse).sum::<Vec3>() / time_step - normal_force];
     let Sighting { has_events, point, normal, .. } = *strongest;
-    (load(strongest) > 0.0 || (is_near && before.is_some())).then_some(Touch {
+    (load(strongest) != 0.0 || (is_near && before.is_some())).then_some(Touch {
         is_sensed: false,
         has_events,
         point,
         normal,
         forces,
+        torques: [0, 1].map(|side| pair.iter().map(|sighting| sighting.torques[side]).sum::<Vec3>() / time_step),
     })
 }
 
@@ -139,7 +152,9 @@ impl World {
         if part.is_last() {
             let whole = std::mem::take(&mut self.journal.parts);
             self.effort.follow(whole.overlap_limit, part.count, whole.overlap);
-            self.journal.take_in(whole);
+            let hit_speed =
+                |id: BodyId| self.bodies.get(id.slot, id.generation).map_or(f32::INFINITY, |body| body.hit_speed);
+            self.journal.take_in(whole, hit_speed);
             self.drain(step);
             self.feed_meters();
         }
@@ -167,8 +182,8 @@ impl World {
             ));
         }
         self.catch_up()?;
-        let [normal, friction] = self.journal.force_on(id).map(Into::into);
-        Ok(ContactForce { normal, friction })
+        let [normal, friction, torque] = self.journal.force_on(id).map(Into::into);
+        Ok(ContactForce { normal, friction, torque })
     }
 
     /// Whether a joint had broken by the last completed step. It does not wait for the GPU.

@@ -10,6 +10,9 @@ impl World {
     /// Joins two bodies as they stand after every step and change so far. It does not wait for the GPU.
     pub fn insert_joint(&mut self, definition: JointDefinition) -> Result<JointId> {
         self.check_joint(&definition)?;
+        if definition.bodies.iter().all(|&id| self.definition(id).is_ok_and(|body| body.kind != BodyKind::Dynamic)) {
+            return Err(validate::invalid("bodies", "must include a dynamic one"));
+        }
         let end = self.joints.end_after(1);
         validate::number("joints", end as f64, 0.0..=Self::MAX_JOINTS as f64)?;
         self.backend.on_gpu(|world| world.reserve_joints(end))?;
@@ -24,9 +27,6 @@ impl World {
     pub(super) fn check_joint(&self, definition: &JointDefinition) -> Result<()> {
         definition.validate()?;
         let [first, second] = [self.definition(definition.bodies[0])?, self.definition(definition.bodies[1])?];
-        if first.kind != BodyKind::Dynamic && second.kind != BodyKind::Dynamic {
-            return Err(validate::invalid("bodies", "must include a dynamic one"));
-        }
         if first.world != second.world {
             return Err(validate::invalid("bodies", "must be in the same world"));
         }
@@ -62,18 +62,30 @@ impl World {
         self.journal.joints.remove(&id);
     }
 
-    /// Changes a joint's limits, motor, spring or breaking force while it runs. The rest cannot change.
+    /// Changes a joint while it runs, and wakes its bodies. Its kind, its bodies, its anchors and its axes cannot change.
     pub fn modify_joint(&mut self, id: JointId, change: impl FnOnce(JointDefinition) -> JointDefinition) -> Result<()> {
         let old = self.joint_definition(id)?.clone();
         let new = JointDefinition { generation: id.generation, ..change(old.clone()) };
         new.validate()?;
-        if (new.kind, new.bodies, new.anchors, new.axis) != (old.kind, old.bodies, old.anchors, old.axis) {
-            return Err(validate::invalid("joint", "can change only its limits, motor, spring and breaking force"));
+        if (new.kind, new.bodies, new.anchors, new.axis, new.up)
+            != (old.kind, old.bodies, old.anchors, old.axis, old.up)
+        {
+            return Err(validate::invalid("joint", "cannot change its kind, its bodies, its anchors or its axes"));
         }
         self.backend.count_joint((id.slot, &new), 1);
         self.backend.count_joint((id.slot, &old), -1);
         self.joints.entries[id.slot as usize].1 = Some(new);
         self.edit_joint(id, &JointEdit::Tune)
+    }
+
+    /// Gives a [servo](JointDefinition::with_target) a new target, rad or m. It may change in every step.
+    pub fn set_joint_target(&mut self, id: JointId, target: f32) -> Result<()> {
+        self.modify_joint(id, |joint| joint.with_target(target))
+    }
+
+    /// The first joint that has this [name](JointDefinition::with_name).
+    pub fn joint_named(&self, name: &str) -> Option<JointId> {
+        self.joints().find(|(_, joint)| joint.name() == Some(name)).map(|(id, _)| id)
     }
 
     /// What a joint was made from.

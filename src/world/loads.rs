@@ -8,31 +8,42 @@ use super::World;
 use crate::model::BodyId;
 
 #[derive(Debug)]
-pub(crate) struct LoadMeter {
-    groups: Vec<Vec<BodyId>>,
-    /// The steps so far, and by group the sum of their contact forces, N.
-    sums: Mutex<(u32, Vec<DVec3>)>,
+struct Sums {
+    steps: u32,
+    /// Each group, and the sums of its contacts' forces (N) and of their torques about each body's origin (N m).
+    groups: Vec<(Vec<BodyId>, [DVec3; 2])>,
 }
+
+#[derive(Debug)]
+pub(crate) struct LoadMeter(Mutex<Sums>);
 
 #[cfg_attr(not(feature = "scene"), allow(dead_code))]
 impl LoadMeter {
     /// It measures from the next step on, for as long as it is held. It waits for the GPU.
     pub fn attach(world: &mut World, groups: Vec<Vec<BodyId>>) -> crate::Result<Arc<Self>> {
         world.wait()?;
-        let meter = Arc::new(Self { sums: Mutex::new((0, vec![DVec3::ZERO; groups.len()])), groups });
+        let groups = groups.into_iter().map(|group| (group, Default::default())).collect();
+        let meter = Arc::new(Self(Mutex::new(Sums { steps: 0, groups })));
         world.meters.push(Arc::downgrade(&meter));
         Ok(meter)
     }
 
-    fn sums(&self) -> MutexGuard<'_, (u32, Vec<DVec3>)> {
-        self.sums.lock().unwrap_or_else(PoisonError::into_inner)
+    fn sums(&self) -> MutexGuard<'_, Sums> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Each group's mean force over the steps that have completed since this was last called, N.
-    pub fn take_means(&self) -> Vec<DVec3> {
-        let (steps, sums) = &mut *self.sums();
+    /// Each group's mean force and torque over the steps that have completed since this was last called.
+    pub fn take_means(&self) -> Vec<[DVec3; 2]> {
+        let Sums { steps, groups } = &mut *self.sums();
         let steps = f64::from(std::mem::take(steps).max(1));
-        sums.iter_mut().map(|sum| std::mem::take(sum) / steps).collect()
+        groups.iter_mut().map(|(_, sums)| std::mem::take(sums).map(|sum| sum / steps)).collect()
+    }
+
+    /// Adds a body to a group of each of the world's meters.
+    pub fn include(world: &World, group: usize, id: BodyId) {
+        for meter in world.meters.iter().filter_map(|meter| meter.upgrade()) {
+            meter.sums().groups.get_mut(group).into_iter().for_each(|(bodies, _)| bodies.push(id));
+        }
     }
 }
 
@@ -41,12 +52,12 @@ impl World {
     pub(super) fn feed_meters(&mut self) {
         self.meters.retain(|meter| meter.strong_count() > 0);
         for meter in self.meters.iter().filter_map(|meter| meter.upgrade()) {
-            let (steps, sums) = &mut *meter.sums();
+            let Sums { steps, groups } = &mut *meter.sums();
             *steps += 1;
-            for (group, sum) in meter.groups.iter().zip(sums) {
+            for (group, sums) in groups {
                 for &id in group.iter().filter(|id| self.bodies.get(id.slot, id.generation).is_some()) {
-                    let [normal, friction] = self.journal.force_on(id);
-                    *sum += normal.as_dvec3() + friction.as_dvec3();
+                    let [normal, friction, torque] = self.journal.force_on(id).map(|load| load.as_dvec3());
+                    *sums = [sums[0] + (normal + friction), sums[1] + torque];
                 }
             }
         }

@@ -4,8 +4,11 @@ mod backend;
 mod bodies;
 mod changes;
 mod clock;
+mod columns;
+mod contact_loads;
 mod effort;
 mod events;
+mod hits;
 mod joints;
 mod loads;
 mod orders;
@@ -14,8 +17,9 @@ mod saving;
 mod slots;
 mod snapshot;
 mod traffic;
+mod wall_maps;
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::sync::Weak;
 
 pub(crate) use backend::Backend;
@@ -28,6 +32,7 @@ pub use snapshot::Snapshot;
 use crate::gpu::{Gpu, GpuWorld};
 use crate::model::effort::Effort;
 use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
+use crate::waiting::{in_place, refuse_in_browser};
 use slots::Slots;
 
 /// Bodies and joints, and the solver that moves them.
@@ -50,6 +55,9 @@ pub struct World {
     /// For the next step, and for those that may be unfinished.
     orders: orders::Orders,
     sent: VecDeque<orders::Sent>,
+    /// The bodies that have a motion, and those that have a wall map, each with the time that it counts from, s.
+    movers: BTreeMap<BodyId, f64>,
+    wall_maps: BTreeMap<BodyId, f64>,
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
     journal: events::Journal,
@@ -83,10 +91,11 @@ impl World {
     /// An empty world on a GPU, or with `None` on the reference.
     pub fn on(gpu: Option<&Gpu>, settings: Settings) -> Result<Self> {
         settings.validate()?;
-        let backend = match gpu {
+        let mut backend = match gpu {
             Some(gpu) => Backend::Gpu(Box::new(GpuWorld::new(gpu, &settings)?)),
             None => Backend::Cpu(Box::default()),
         };
+        backend.configure(&settings);
         Ok(Self {
             backend,
             settings,
@@ -97,6 +106,8 @@ impl World {
             next_serial: 0,
             orders: Default::default(),
             sent: VecDeque::new(),
+            movers: BTreeMap::new(),
+            wall_maps: BTreeMap::new(),
             members: None,
             journal: Default::default(),
             traffic: Default::default(),
@@ -123,10 +134,16 @@ impl World {
         &self.settings
     }
 
-    /// Changes the settings from the next step on. A change of gravity wakes every body.
+    /// Changes the settings from the next step on. A change of gravity, of pairs of materials or of periodic sides wakes
+    /// every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
-        if settings.gravity() != self.settings.gravity() {
+        let (old, periods) = (&self.settings, settings.periods());
+        if periods != old.periods() {
+            self.bodies().try_for_each(|(_, body)| periods.admit(body))?;
+        }
+        if (settings.gravity(), settings.pairs(), periods) != (old.gravity(), old.pairs(), old.periods()) {
+            self.backend.configure(&settings);
             self.backend.blast(None);
         }
         if settings.time_step() != self.settings.time_step() {
@@ -139,18 +156,34 @@ impl World {
     /// Compiles the kernels and makes the buffers that the present bodies need, which the first step would otherwise
     /// do. It waits for the GPU.
     pub fn prepare(&mut self) -> Result<()> {
-        self.backend.on_gpu(|world| {
-            world.rehearse(&self.settings);
-            world.wait()
-        })
+        self.backend.on_gpu(|_| refuse_in_browser())?;
+        in_place(self.prepare_async(|_, _| ()))
+    }
+
+    /// As [`prepare`](Self::prepare), [for a browser](crate). Before it compiles a kernel, it gives `progress` the number
+    /// done and the number in all.
+    pub async fn prepare_async(&mut self, progress: impl FnMut(usize, usize)) -> Result<()> {
+        let Backend::Gpu(world) = &mut self.backend else { return Ok(()) };
+        world.gpu().compile(&world.kernels(&self.settings), progress).await?;
+        world.rehearse(&self.settings);
+        world.wait_async().await
     }
 
     /// Advances by one time step. It waits for the GPU only if that has more than eight jobs unfinished. A step is a
     /// job, and so is a question or a batch of changes. With an [overlap limit](Settings::with_overlap_limit) it first
     /// waits for the step before, and each part of the step is a job.
     pub fn step(&mut self) -> Result<()> {
+        self.backend.on_gpu(GpuWorld::admit_step)?;
         self.queue_step(GpuWorld::keep_pace)?;
         self.backend.on_gpu(GpuWorld::keep_pace)
+    }
+
+    /// As [`step`](Self::step), [for a browser](crate).
+    pub async fn step_async(&mut self) -> Result<()> {
+        if let Backend::Gpu(world) = &mut self.backend {
+            world.await_turn(self.settings.overlap_limit().is_some()).await?;
+        }
+        self.step()
     }
 
     /// On the GPU, it calls `between_parts`, and leaves the last part to be submitted.
@@ -164,6 +197,15 @@ impl World {
     /// Waits until every change and step so far is complete.
     pub fn wait(&mut self) -> Result<()> {
         self.backend.on_gpu(GpuWorld::wait)?;
+        self.take_in_news();
+        Ok(())
+    }
+
+    /// As [`wait`](Self::wait), [for a browser](crate).
+    pub async fn wait_async(&mut self) -> Result<()> {
+        if let Backend::Gpu(world) = &mut self.backend {
+            world.wait_async().await?;
+        }
         self.take_in_news();
         Ok(())
     }

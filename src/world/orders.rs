@@ -33,10 +33,19 @@ impl World {
     ) -> Result<()> {
         self.take_back_orders();
         let start = (self.steps(), self.time());
+        let moving = self.movers_in_next_step();
         let edited = |&id: &BodyId| Some(Edited { id, definition: self.bodies.get(id.slot, id.generation)? });
-        let arrived = self.orders.arrived.iter().filter_map(edited);
+        let arrived = self.orders.arrived.iter().filter_map(&edited);
         let settings = self.settings.clone().with_time_step(self.settings.time_step() / f64::from(count));
         let parts = (0..count).map(|index| StepPart { index, count });
+        // A motion gives its body a target for each part.
+        let targets = |part: StepPart| {
+            let (time_step, edited) = (settings.time_step(), &edited);
+            moving.iter().filter_map(move |(id, since)| {
+                let (edited, time) = (edited(id)?, since + f64::from(part.index + 1) * time_step);
+                Some((edited, Edit::Target(edited.definition.pose_at(time), time_step)))
+            })
+        };
         match &mut self.backend {
             Backend::Gpu(world) => {
                 world.stop(arrived);
@@ -44,12 +53,14 @@ impl World {
                     if part.index > 0 {
                         between_parts(world)?;
                     }
+                    targets(part).for_each(|(edited, target)| world.edit(edited, &target));
                     world.queue_step(&settings, &self.orders.pushes, part);
                 }
             }
             Backend::Cpu(world) => {
                 arrived.for_each(|edited| world.edit(edited, &Edit::Stop));
                 for part in parts {
+                    targets(part).for_each(|(edited, target)| world.edit(edited, &target));
                     world.step(&settings, &self.orders.pushes, part)?;
                 }
             }
@@ -57,6 +68,21 @@ impl World {
         let next = Orders { arrived: self.orders.aiming.clone(), ..Orders::default() };
         self.sent.push_back(Sent { start, orders: std::mem::replace(&mut self.orders, next) });
         Ok(())
+    }
+
+    /// The bodies whose motion acts in the next step, each with the time that it has run for, s. They count as aiming.
+    fn movers_in_next_step(&mut self) -> Vec<(BodyId, f64)> {
+        let (now, time_step) = (self.time(), self.settings.time_step());
+        let acts = |&(id, since): &(BodyId, f64)| {
+            let phases = self.definition(id).map_or(&[][..], |body| body.motion());
+            phases.iter().any(|phase| phase.acts_within([since, since + time_step]))
+        };
+        let moving: Vec<_> = self.movers.iter().map(|(&id, start)| (id, now - start)).filter(acts).collect();
+        for (id, _) in &moving {
+            self.orders.arrived.remove(id);
+            self.orders.aiming.insert(*id);
+        }
+        moving
     }
 
     /// Forgets the orders of steps that are complete. Those of steps that an error took back go to the next.

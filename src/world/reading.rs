@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use super::{Backend, Snapshot, World};
 use crate::gpu::{GpuWorld, Later};
-use crate::model::{BodyId, BodyState, Contact, ContactSummary, Pose, Ray, RayHit, Region, Result, Totals, validate};
+use crate::model::{
+    BodyId, BodyState, Cast, CastHit, Contact, ContactSummary, JointId, JointReading, Pose, Ray, RayHit, Region,
+    Result, Totals, validate,
+};
 use crate::trace::{Trace, TracedContact};
 
 /// An answer that is on its way from the GPU. It is about the world as it was, after every step and change so far, when
 /// the question was asked. Hand it to [`World::poll`] once a frame, or to [`World::wait_for`].
 #[must_use]
-pub struct Pending<T>(Later<T>);
+pub struct Pending<T>(pub(super) Later<T>);
 
 impl<T> std::fmt::Debug for Pending<T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -31,8 +34,21 @@ impl World {
         pending.0.take()?.ok_or_else(|| validate::invalid("pending", "is another world's"))
     }
 
+    /// As [`wait_for`](Self::wait_for), [for a browser](crate).
+    pub async fn wait_for_async<T: 'static>(&mut self, pending: Pending<T>) -> Result<T> {
+        self.wait_async().await.and_then(|()| self.wait_for(pending))
+    }
+
+    pub(crate) async fn answer_async<T: 'static>(
+        &mut self,
+        ask: impl FnOnce(&mut Self) -> Result<Pending<T>>,
+    ) -> Result<T> {
+        let pending = ask(self)?;
+        self.wait_for_async(pending).await
+    }
+
     /// Asks a question and waits for the answer.
-    fn answer<T: 'static>(&mut self, ask: impl FnOnce(&mut Self) -> Result<Pending<T>>) -> Result<T> {
+    pub(super) fn answer<T: 'static>(&mut self, ask: impl FnOnce(&mut Self) -> Result<Pending<T>>) -> Result<T> {
         let pending = ask(self)?;
         self.wait_for(pending)
     }
@@ -89,6 +105,11 @@ impl World {
         self.answer(|world| world.request_states_of([id]))?.get(id).copied()
     }
 
+    #[cfg(feature = "viewer")]
+    pub(crate) async fn read_state_async(&mut self, id: BodyId) -> Result<BodyState> {
+        self.answer_async(|world| world.request_states_of([id])).await?.get(id).copied()
+    }
+
     /// Asks what each ray meets first. A batch sorts the bodies into a grid once, so gather rays into few batches.
     pub fn request_rays(&mut self, rays: &[Ray]) -> Result<Pending<Vec<Option<RayHit>>>> {
         let rays = rays.iter().map(Ray::checked).collect::<Result<Vec<_>>>()?;
@@ -103,6 +124,44 @@ impl World {
     /// What each ray meets first. It waits for the GPU.
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
         self.answer(|world| world.request_rays(rays))
+    }
+
+    /// Asks what each shape meets first as it moves. As with rays, gather them into few batches.
+    pub fn request_casts(&mut self, casts: &[Cast]) -> Result<Pending<Vec<Option<CastHit>>>> {
+        let checked =
+            |cast: &Cast| Ok(Cast { ignored: cast.ignored.filter(|&id| self.contains(id)), ..cast.checked()? });
+        let casts = casts.iter().map(checked).collect::<Result<Vec<_>>>()?;
+        let is_trivial = casts.is_empty() || self.is_empty();
+        Ok(Pending(match &mut self.backend {
+            _ if is_trivial => Later::Ready(vec![None; casts.len()]),
+            Backend::Gpu(world) => world.casts(&self.settings, casts)?,
+            Backend::Cpu(world) => Later::Ready(casts.iter().map(|cast| world.cast_shape(cast)).collect()),
+        }))
+    }
+
+    /// What each shape meets first as it moves. It waits for the GPU.
+    pub fn cast_shapes(&mut self, casts: &[Cast]) -> Result<Vec<Option<CastHit>>> {
+        self.answer(|world| world.request_casts(casts))
+    }
+
+    /// Asks how each of these joints stands, and what it carries.
+    pub fn request_joints(&mut self, ids: &[JointId]) -> Result<Pending<Vec<JointReading>>> {
+        let slots = ids.iter().map(|&id| self.joint_definition(id).map(|_| id.slot)).collect::<Result<Vec<_>>>()?;
+        Ok(Pending(match &mut self.backend {
+            _ if slots.is_empty() => Later::Ready(Vec::new()),
+            Backend::Gpu(world) => world.joint_readings(&self.settings, slots)?,
+            Backend::Cpu(world) => Later::Ready(slots.into_iter().map(|slot| world.joint_reading(slot)).collect()),
+        }))
+    }
+
+    /// How each of these joints stands, and what it carries. It waits for the GPU.
+    pub fn read_joints(&mut self, ids: &[JointId]) -> Result<Vec<JointReading>> {
+        self.answer(|world| world.request_joints(ids))
+    }
+
+    /// How one joint stands, and what it carries. It waits for the GPU.
+    pub fn read_joint(&mut self, id: JointId) -> Result<JointReading> {
+        Ok(self.read_joints(&[id])?[0])
     }
 
     /// Asks which bodies overlap each region, by their true shapes. Each list is in order, and has no sensors.

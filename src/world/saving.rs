@@ -16,7 +16,8 @@ use crate::model::tuning::{BRACE_LIMIT, WORLD_LIMIT};
 use crate::model::{
     BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape, status,
 };
-use crate::saved::{self, ShapeTable, damaged, newest};
+use crate::saved::{self, ShapeTable, damaged, newest, sparse, value_at};
+use crate::waiting::in_place;
 
 fn converted<T, U: From<T>>(items: Vec<T>) -> Vec<U> {
     items.into_iter().map(U::from).collect()
@@ -43,10 +44,16 @@ impl World {
 
     /// What [`save`](Self::save) would write. It waits for the GPU.
     pub fn to_bytes(&mut self) -> Result<Vec<u8>> {
-        let raw = self.backend.raw()?;
+        in_place(self.to_bytes_async())
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), [for a browser](crate).
+    pub async fn to_bytes_async(&mut self) -> Result<Vec<u8>> {
+        let raw = self.backend.raw().await?;
         self.take_in_news();
         self.take_back_orders();
-        saved::encode(&self.saved(raw)).map_err(failure("encode the world"))
+        let wall_maps = self.saved_wall_maps().await?;
+        saved::encode(&self.saved(raw, wall_maps)).map_err(failure("encode the world"))
     }
 
     /// As [`resume`](Self::resume), from memory.
@@ -67,7 +74,16 @@ impl World {
         self.note = note.into();
     }
 
-    fn saved(&self, raw: RawWorld) -> newest::World {
+    async fn saved_wall_maps(&mut self) -> Result<Vec<newest::WallMap>> {
+        let mut maps = Vec::new();
+        for (id, start) in self.wall_maps.clone() {
+            let sums = self.answer_async(|world| world.wall_sums(id)).await?;
+            maps.push(newest::WallMap { body: id.to_bits(), start, sums });
+        }
+        Ok(maps)
+    }
+
+    fn saved(&self, raw: RawWorld, wall_maps: Vec<newest::WallMap>) -> newest::World {
         let mut shapes = ShapeTable::default();
         let definitions = newest::Definitions {
             settings: (&self.settings).into(),
@@ -76,12 +92,17 @@ impl World {
             joints: self.joints.map(newest::Joint::new),
             shapes: shapes.shapes,
         };
-        let touch = |(bodies, &Touch { is_sensed, has_events, point, normal, forces }): (&[BodyId; 2], _)| {
-            let (point, normal, forces) = (point.into(), normal.into(), forces.map(Into::into));
-            newest::Touch { bodies: bodies.map(BodyId::to_bits), is_sensed, has_events, point, normal, forces }
-        };
+        let touch =
+            |(bodies, &Touch { is_sensed, has_events, point, normal, forces, torques: _ }): (&[BodyId; 2], _)| {
+                let (point, normal, forces) = (point.into(), normal.into(), forces.map(Into::into));
+                newest::Touch { bodies: bodies.map(BodyId::to_bits), is_sensed, has_events, point, normal, forces }
+            };
         newest::World {
             definitions,
+            body_extras: sparse(self.bodies.iter().map(|(slot, _, body)| (slot, body.into()))),
+            joint_extras: sparse(self.joints.iter().map(|(slot, _, joint)| (slot, joint.into()))),
+            joint_loads: sparse((0..).zip(raw.joints.iter().map(|joint| [joint.axial[1], joint.axial[2]]))),
+            hits: self.journal.hits.saved(),
             steps: raw.steps,
             states: converted(raw.states),
             joint_states: converted(raw.joints),
@@ -94,45 +115,67 @@ impl World {
             run: self.run.clone(),
             overlap_limit: self.settings.overlap_limit(),
             effort: self.effort.into(),
+            more_settings: (&self.settings).into(),
+            clumps: shapes.clumps,
+            entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
+            movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
+            wall_maps,
+            touch_torques: sparse((0..).zip(self.journal.touches.values().map(|touch| touch.torques.map(Into::into)))),
         }
     }
 
     fn from_saved(gpu: Option<&Gpu>, saved: newest::World) -> Result<Self> {
         check_indices(&saved)?;
         let newest::Definitions { settings, epoch, shapes, bodies, joints } = saved.definitions;
-        let (mut world, shapes) =
-            (Self::on(gpu, settings.with_overlap_limit(saved.overlap_limit))?, ShapeTable::restore(shapes)?);
-        let bodies = bodies
-            .into_iter()
-            .map(|(generation, body)| Ok((generation, body.map(|body| body.definition(&shapes)).transpose()?)));
-        world.bodies = Slots::from_entries(bodies.collect::<Result<_>>()?);
-        let joints =
-            joints.into_iter().map(|(generation, joint)| (generation, joint.map(|joint| joint.definition(generation))));
-        world.joints = Slots::from_entries(joints.collect());
+        let (mut world, shapes) = (
+            Self::on(gpu, settings.with(saved.overlap_limit, saved.more_settings))?,
+            ShapeTable::restore(shapes, &saved.clumps)?,
+        );
+        let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {
+            let entry = saved.entries.get(slot as usize).copied().flatten();
+            Ok((
+                generation,
+                body.map(|body| body.definition(value_at(&saved.body_extras, slot), entry, &shapes)).transpose()?,
+            ))
+        };
+        world.bodies = Slots::from_entries((0..).zip(bodies).map(body).collect::<Result<_>>()?);
+        let joint = |(slot, (generation, joint)): (u32, (u32, Option<newest::Joint>))| {
+            (generation, joint.map(|joint| joint.definition(value_at(&saved.joint_extras, slot), generation)))
+        };
+        world.joints = Slots::from_entries((0..).zip(joints).map(joint).collect());
+        world.bodies().try_for_each(|(_, body)| world.settings.periods().admit(body))?;
         world.joints().try_for_each(|(_, joint)| world.check_joint(joint))?;
+        let with_loads =
+            |(slot, state): (u32, newest::JointState)| state.with_loads(value_at(&saved.joint_loads, slot));
         world.restore(&RawWorld {
             steps: saved.steps,
             states: converted(saved.states),
-            joints: converted(saved.joint_states),
+            joints: (0..).zip(saved.joint_states).map(with_loads).collect(),
             contacts: converted(saved.contacts),
         })?;
 
-        for newest::Touch { bodies, is_sensed, has_events, point, normal, forces } in saved.touches {
+        for (index, newest::Touch { bodies, is_sensed, has_events, point, normal, forces }) in (0..).zip(saved.touches)
+        {
+            let torques = value_at(&saved.touch_torques, index).map(Vec3::from);
             let (point, normal, forces) = (point.into(), normal.into(), forces.map(Vec3::from));
             world
                 .journal
                 .touches
-                .insert(bodies.map(BodyId::from_bits), Touch { is_sensed, has_events, point, normal, forces });
+                .insert(bodies.map(BodyId::from_bits), Touch { is_sensed, has_events, point, normal, forces, torques });
         }
+        for newest::WallMap { body, start, sums } in saved.wall_maps {
+            world.put_wall_map(BodyId::from_bits(body), start, sums)?;
+        }
+        world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
+        world.journal.hits = saved.hits.into();
         (world.orders, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
         (world.serials, world.next_serial, world.effort) = (saved.serials, saved.next_serial, saved.effort.into());
         Ok(world)
     }
 
     fn restore(&mut self, raw: &RawWorld) -> Result<()> {
-        self.backend.on_gpu(|world| {
-            world.reserve(raw.states.len() as u64, self.bodies.iter().map(|(.., body)| body.shape()))
-        })?;
+        self.backend
+            .on_gpu(|world| world.reserve(raw.states.len() as u64, self.bodies.iter().map(|(.., body)| &body.shape)))?;
         self.backend.on_gpu(|world| world.reserve_joints(raw.joints.len() as u64))?;
         // An empty slot may still have an island to wake.
         let nobody = BodyDefinition::fixed(Shape::sphere(1.0));

@@ -19,6 +19,12 @@ impl Snapshot {
         self.time
     }
 
+    /// The same moment, with some of the states.
+    #[cfg(feature = "scene")]
+    pub(crate) fn with_only(&self, states: Vec<(BodyId, BodyState)>) -> Self {
+        Self { states, ..*self }
+    }
+
     /// One body's state.
     pub fn get(&self, id: BodyId) -> Result<&BodyState> {
         let index = self.states.binary_search_by_key(&id, |entry| entry.0).map_err(|_| Error::UnknownBody(id))?;
@@ -28,6 +34,31 @@ impl Snapshot {
     /// Every body and its state.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (BodyId, &BodyState)> {
         self.states.iter().map(|(id, state)| (*id, state))
+    }
+
+    /// The bodies, in the order of the columns below.
+    pub fn ids(&self) -> Vec<BodyId> {
+        self.states.iter().map(|entry| entry.0).collect()
+    }
+
+    /// Each body's origin, m.
+    pub fn positions(&self) -> Vec<[f32; 3]> {
+        self.states.iter().map(|entry| entry.1.position).collect()
+    }
+
+    /// Each body's rotation.
+    pub fn rotations(&self) -> Vec<[f32; 4]> {
+        self.states.iter().map(|entry| entry.1.rotation).collect()
+    }
+
+    /// The velocity of each centre of mass, m/s.
+    pub fn linear_velocities(&self) -> Vec<[f32; 3]> {
+        self.states.iter().map(|entry| entry.1.linear_velocity).collect()
+    }
+
+    /// Each body's spin in world axes, rad/s.
+    pub fn angular_velocities(&self) -> Vec<[f32; 3]> {
+        self.states.iter().map(|entry| entry.1.angular_velocity).collect()
     }
 
     /// The number of bodies.

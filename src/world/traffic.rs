@@ -54,12 +54,17 @@ impl Traffic {
 
 impl World {
     /// Until `end_traffic`, the sensors among `sinks` remove the dynamic bodies that they sense.
-    pub(crate) fn begin_traffic(&mut self, mut sinks: Vec<BodyId>, feeds: usize, prefers_gpu: bool) -> Result<()> {
+    pub(crate) async fn begin_traffic(
+        &mut self,
+        mut sinks: Vec<BodyId>,
+        feeds: usize,
+        prefers_gpu: bool,
+    ) -> Result<()> {
         sinks.retain(|&sink| self.contains(sink));
         sinks.sort_unstable();
         if !sinks.is_empty() {
             // Steps that were taken before this had no sinks.
-            self.wait()?;
+            self.wait_async().await?;
         }
         // With an overlap limit, every step waits anyway.
         let is_worthwhile = prefers_gpu && self.settings.overlap_limit().is_none() && sinks.len() + feeds > 0;
@@ -73,9 +78,9 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn step_with_traffic(&mut self) -> Result<()> {
-        self.step()?;
-        if self.traffic.is_on_gpu || self.traffic.sinks.is_empty() { Ok(()) } else { self.wait() }
+    pub(crate) async fn step_with_traffic(&mut self) -> Result<()> {
+        self.step_async().await?;
+        if self.traffic.is_on_gpu || self.traffic.sinks.is_empty() { Ok(()) } else { self.wait_async().await }
     }
 
     /// The bodies that a feed is known to have let in. More may be on their way.
@@ -84,8 +89,12 @@ impl World {
     }
 
     /// Inserts the first bodies that have room, until the feed has let in `quota` since the traffic began.
-    pub(crate) fn offer(&mut self, feed: usize, quota: u64, bodies: Vec<Candidate>) -> Result<()> {
-        bodies.iter().try_for_each(|Candidate { body, region, .. }| body.validate().and(region.validate()))?;
+    pub(crate) async fn offer(&mut self, feed: usize, quota: u64, mut bodies: Vec<Candidate>) -> Result<()> {
+        let periods = self.settings.periods();
+        for Candidate { body, region, .. } in &mut bodies {
+            region.position += super::bodies::admit(body, &periods)?;
+            region.validate()?;
+        }
         let most = quota.saturating_sub(self.admitted(feed)).min(bodies.len() as u64) as usize;
         if most == 0 {
             return Ok(());
@@ -99,9 +108,10 @@ impl World {
                 return Ok(());
             }
             // Those that really enter may still fit.
-            self.take_over_traffic()?;
+            self.take_over_traffic().await?;
         }
-        let found = self.find_overlaps(&bodies.iter().map(|candidate| candidate.region.clone()).collect::<Vec<_>>())?;
+        let regions: Vec<_> = bodies.iter().map(|candidate| candidate.region.clone()).collect();
+        let found = self.answer_async(|world| world.request_overlaps(&regions)).await?;
         let is_clear = |index: u32| found[index as usize].is_empty();
         let has_room = |(candidate, index): &(Candidate, u32)| {
             is_clear(*index) && !candidate.rivals.iter().any(|&rival| is_clear(rival))
@@ -113,12 +123,12 @@ impl World {
     }
 
     /// Brings the books up to date, and leaves what follows to the host.
-    fn take_over_traffic(&mut self) -> Result<()> {
+    async fn take_over_traffic(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         let (Backend::Gpu(world), true) = (&mut self.backend, self.traffic.is_on_gpu) else { return outcome };
         // An error drops the jobs after it, but those before it may still be running.
         while world.is_busy() && !(self.traffic.sinks.is_empty() && self.traffic.offers.is_empty()) {
-            outcome = outcome.and(world.wait()).and(world.collect());
+            outcome = outcome.and(world.wait_async().await).and(world.collect());
         }
         self.take_in_news();
         self.traffic.is_on_gpu = false;
@@ -130,8 +140,8 @@ impl World {
     }
 
     /// What came and went, even if there was an error.
-    pub(crate) fn end_traffic(&mut self) -> (Traffic, Result<()>) {
-        let outcome = self.take_over_traffic();
+    pub(crate) async fn end_traffic(&mut self) -> (Traffic, Result<()>) {
+        let outcome = self.take_over_traffic().await;
         (std::mem::take(&mut self.traffic), outcome)
     }
 

@@ -1,15 +1,10 @@
 //! What the API accepts and refuses.
 
-use jostle::{BodyDefinition, Error, Settings, Shape, World};
+use jostle::{BodyDefinition, Settings, Shape, World};
 
 use crate::support::*;
 
 on_both!(invalid_bodies_change_nothing, empty_world_steps, contacts_can_be_read, groups_and_worlds_keep_bodies_apart);
-
-fn name_of(error: Error) -> &'static str {
-    let Error::InvalidValue { name, .. } = error else { panic!("{error}") };
-    name
-}
 
 fn invalid_bodies_change_nothing(backend: Backend) {
     let good = || ball(0.5, [0.0; 3]);
@@ -27,14 +22,14 @@ fn invalid_bodies_change_nothing(backend: Backend) {
         ("restitution", good().with_restitution(1.1)),
         ("kind", BodyDefinition::dynamic(Shape::plane())),
     ] {
-        assert_eq!(name_of(trial.world.insert_batch([good(), bad]).unwrap_err()), name);
+        assert_eq!(refused(trial.world.insert_batch([good(), bad])), name);
     }
     assert_eq!(trial.run(1).len(), 1);
 }
 
 #[test]
 fn invalid_settings_are_refused() {
-    let refused = |settings: Settings| name_of(World::reference(settings).unwrap_err());
+    let refused = |settings: Settings| refused(World::reference(settings));
     assert_eq!(refused(earth().with_time_step(0.0)), "time_step");
     assert_eq!(refused(earth().with_substeps(0)), "substeps");
     assert_eq!(refused(earth().with_gravity([f32::NAN; 3])), "gravity");

@@ -11,8 +11,7 @@ fn own_device() -> (wgpu::Device, wgpu::Queue) {
     pollster::block_on(interop::origin(gpu()).unwrap().1.request_device(&Default::default())).unwrap()
 }
 
-/// Position, status and rotation.
-fn read(device: &wgpu::Device, queue: &wgpu::Queue, source: &wgpu::Buffer) -> Vec<[f32; 8]> {
+pub fn read<const N: usize>(device: &wgpu::Device, queue: &wgpu::Queue, source: &wgpu::Buffer) -> Vec<[f32; N]> {
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
     let copy = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
@@ -75,7 +74,7 @@ fn pose_buffers_have_their_documented_layout() {
     let [earlier, later] = [(); 2].map(|()| world.step().and_then(|()| world.read_states()).unwrap());
     let poses = interop::poses(&world).unwrap();
     for (buffer, states) in [(poses.previous.unwrap(), &earlier), (poses.buffer, &later)] {
-        let records = read(&device, &queue, buffer);
+        let records = read::<8>(&device, &queue, buffer);
         assert_eq!(records[0][3].to_bits(), 0);
         for (id, state) in states.iter() {
             let [x, y, z, status, rotation @ ..] = records[id.slot() as usize];

@@ -125,7 +125,7 @@ fn weld_breaks_at_its_force_and_says_so(backend: Backend) {
 }
 
 fn whipped_chain_neither_stretches_nor_spins_up(backend: Backend) {
-    for (last_density, stretch) in [(1e3, 1.01), (1e5, 1.15)] {
+    for (last_density, stretch) in [(1e3, 1.01), (1e5, 1.02)] {
         let link = |index: i32| {
             let link = brick([0.17, 0.02, 0.02], [0.2 + 0.4 * f64::from(index), 0.0, 0.0])
                 .with_density(if index == 11 { last_density } else { 1e3 });
@@ -139,11 +139,12 @@ fn whipped_chain_neither_stretches_nor_spins_up(backend: Backend) {
                 .unwrap();
         }
         let mass = trial.world.read_totals().unwrap().mass;
-        for _ in 0..80 {
+        let energies = (0..240).map(|_| {
             at_most(trial.run(5)[12].position.length(), 4.6 * stretch);
-            let totals = trial.world.read_totals().unwrap();
-            at_most((totals.kinetic_energy + totals.potential_energy) / mass, 0.1);
-        }
+            trial.energy() / mass
+        });
+        // Of the 23 J/kg and more that it swings with. Velocities lag half a substep behind heights, which makes 0.2.
+        at_most(greatest(energies), 0.25);
     }
 }
 

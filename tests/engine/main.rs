@@ -1,20 +1,31 @@
 //! Whole runs through the public API, against closed forms and against each other.
 
 mod api;
+mod bodies;
 mod bursts;
 mod capacity;
 mod changes;
+mod characters;
+mod clumps;
+mod cohesion;
+mod controls;
+mod drives;
 mod effort;
 mod embedding;
 mod events;
 mod fast_bodies;
+mod forces;
 mod friction;
+mod hits;
 mod impulses;
 mod joints;
 mod loads;
 mod materials;
+mod mechanisms;
+mod motions;
 mod narrow_phase;
 mod parry;
+mod periodic;
 mod queries;
 mod random_edits;
 mod repeatability;

@@ -1,7 +1,7 @@
-//! Rays, regions and totals, against Parry and closed forms.
+//! Rays, casts, regions and totals, against Parry and closed forms.
 
 use glam::{DVec3, Vec3, vec3};
-use jostle::{BodyDefinition, Ray, Region, Shape};
+use jostle::{BodyDefinition, Cast, Ray, Region, Shape};
 
 use crate::parry;
 use crate::support::*;
@@ -9,6 +9,8 @@ use crate::support::*;
 on_both!(
     rays_agree_with_parry,
     regions_agree_with_parry,
+    casts_stop_where_parry_finds_a_touch,
+    casts_have_their_filters_and_overlaps,
     filters_and_limits_hold,
     totals_have_their_closed_forms,
     answers_are_of_the_moment_asked
@@ -98,6 +100,56 @@ fn regions_agree_with_parry(backend: Backend) {
             assert_eq!(found.contains(id), gap < 0.0, "{id} is {gap} from {probe:?}");
         }
     }
+}
+
+fn casts_stop_where_parry_finds_a_touch(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(4);
+    let bodies = scattered(&mut random);
+    let shapes = [Shape::sphere(0.4), Shape::cuboid([0.2, 0.6, 0.3]), Shape::capsule(0.2, 0.5)];
+    let gap = |mover: &BodyDefinition| -greatest(bodies.iter().map(|body| -parry::gap(mover, body)));
+    let mover = |index: usize| {
+        let mover = BodyDefinition::dynamic(shapes[index % 3].clone()).with_rotation(any_rotation(&mut random));
+        (mover.with_precise_position(offset(&mut random, 9.0)), offset(&mut random, 1.0).normalize())
+    };
+    let movers: Vec<_> = (0..90).map(mover).filter(|(mover, _)| gap(mover) > 0.01).collect();
+    let cast = |(mover, direction): &(BodyDefinition, DVec3)| {
+        let cast = Cast::new(mover.shape().clone(), [0.0; 3], 2.0 * direction.as_vec3()).with_length(6.0);
+        cast.with_precise_position(mover.position()).with_rotation(mover.rotation())
+    };
+    let casts: Vec<_> = movers.iter().map(cast).collect();
+    let hits = backend.start(earth(), bodies.clone()).world.cast_shapes(&casts).unwrap();
+    assert!(hits.iter().flatten().count() > 20);
+    for ((mover, direction), hit) in movers.iter().zip(hits) {
+        let moved = |by: f64| mover.clone().with_precise_position(DVec3::from(mover.position()) + by * direction);
+        let distance = hit.map_or(6.0, |hit| hit.distance.into());
+        assert!((1..=8).all(|part| gap(&moved(distance * f64::from(part) / 8.0)) > -3e-3), "{hit:?}");
+        let Some(hit) = hit else { continue };
+        let (body, speck) = (&bodies[hit.body.slot() as usize], ball(1e-3, wide(hit.point)));
+        near(parry::gap(&moved(distance), body), 0.0, 3e-3);
+        at_most(parry::gap(&speck, body).max(parry::gap(&speck, &moved(distance))), 5e-3);
+        at_most(wide(hit.normal).dot(*direction), 0.0);
+    }
+}
+
+fn casts_have_their_filters_and_overlaps(backend: Backend) {
+    let at = |x: f64| cube(0.5, [x, 0.0, 0.0]);
+    let bodies = [at(0.9), at(3.0).with_mass(1.0), at(6.0).with_collision_groups(2, 1), at(9.0), at(5.0).with_world(2)];
+    let Trial { mut world, ids } = backend.start(space(), bodies);
+    let cast = |direction: Vec3| Cast::new(Shape::sphere(0.5), [0.0; 3], direction);
+    let past = cast(Vec3::X).ignoring(ids[0]);
+    let heavy = past.clone().ignoring_lighter_than(2.0);
+    let casts = [cast(Vec3::X), past, heavy.clone(), heavy.clone().with_groups(1), heavy.clone().with_world(2)];
+    let mut pending = world.request_casts(&casts).unwrap();
+    let hits = std::iter::repeat_with(|| world.poll(&mut pending).unwrap()).flatten().next().unwrap();
+    for ((hit, id), distance) in hits.iter().map(|hit| hit.unwrap()).zip(&ids).zip([0.0, 2.0, 5.0, 8.0, 4.0]) {
+        assert_eq!(hit.body, *id);
+        near(hit.distance.into(), distance, 1e-3);
+        near(hit.overlap.into(), if distance == 0.0 { 0.1 } else { 0.0 }, 1e-3);
+        near_vector(wide(hit.normal), DVec3::NEG_X, 1e-3);
+    }
+    assert_eq!(world.cast_shapes(&[cast(Vec3::NEG_X), heavy.with_length(4.9)]).unwrap(), [None; 2]);
+    assert_eq!(refused(world.cast_shapes(&[cast(Vec3::ZERO)])), "direction");
+    assert_eq!(refused(world.cast_shapes(&[Cast::new(Shape::plane(), [0.0; 3], Vec3::X)])), "shape");
 }
 
 fn filters_and_limits_hold(backend: Backend) {

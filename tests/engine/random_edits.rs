@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use jostle::{Blast, BodyDefinition, BodyId, JointDefinition, Result, Settings, World};
+use jostle::{Blast, BodyDefinition, BodyId, BodyKind, JointDefinition, Result, Settings, World};
 
 use crate::support::*;
 
@@ -13,7 +13,7 @@ on_both!(agree_with_a_model_and_with_an_unbroken_run);
 fn change(world: &mut World, live: &[BodyId], mut random: fastrand::Rng) -> Result<(Vec<BodyId>, Option<BodyId>)> {
     let (id, other) = (live[random.usize(..live.len())], live[random.usize(..live.len())]);
     let (vector, spot) = (offset(&mut random, 3.0).as_vec3(), offset(&mut random, 2.5).as_vec3() + glam::Vec3::Y * 3.5);
-    match random.u32(0..12) {
+    match random.u32(0..15) {
         0 | 1 => {
             let body = |_| {
                 let body = BodyDefinition::dynamic(any_shape(&mut random))
@@ -31,6 +31,12 @@ fn change(world: &mut World, live: &[BodyId], mut random: fastrand::Rng) -> Resu
         9 if id != other => {
             world.insert_joint(JointDefinition::hinge([id, other], spot, vector).with_break_force(3e4))?;
         }
+        11 if id != other => {
+            let wheel = JointDefinition::wheel([id, other], spot, glam::Vec3::X, glam::Vec3::Y).with_motor(2.0, 300.0);
+            world.insert_joint(wheel.with_suspension(2e4, 1e3, [-0.1, 0.1]).with_steering(random.f32(), 500.0))?;
+        }
+        12 => world.modify(id, |body| body.with_lock_rotation([(); 3].map(|()| random.bool())).with_hit_events(0.5))?,
+        13 => [BodyKind::Static, BodyKind::Dynamic].into_iter().try_for_each(|kind| world.set_kind(id, kind))?,
         10 => world.reset(id)?,
         _ => world.apply_impulse(id, 300.0 * vector)?,
     }

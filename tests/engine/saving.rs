@@ -1,10 +1,10 @@
 //! Saved worlds.
 
-use jostle::{BodyDefinition, BodyStatus, Error, JointDefinition, Part, Settings, Shape, World};
+use jostle::{BodyDefinition, BodyStatus, Error, Event, JointDefinition, Part, Settings, Shape, World};
 
 use crate::support::*;
 
-on_both!(resumed_sleepers_wake_as_if_never_saved, version_1_opens_whole);
+on_both!(resumed_sleepers_wake_as_if_never_saved, version_1_opens_whole, version_3_opens_whole);
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.jostle");
 
@@ -60,12 +60,53 @@ fn version_1_opens_whole(backend: Backend) {
         (fresh.world.settings(), 200, &b"a note"[..])
     );
     assert!(fresh.ids.iter().all(|&id| opened.world.serial_number(id) == Some(id.slot().into())));
+    let hinge = fresh.world.joints().next().unwrap().0;
+    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).unwrap().force));
+    near_vector(kept, wanted, 0.1 * wanted.length());
     assert_eq!(opened.world.read_state(fresh.ids[2]).unwrap().status, BodyStatus::Asleep);
     for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
         near_vector(one.position, other.position, 0.02);
         at_most(one.rotation.angle_between(other.rotation), 0.05);
     }
     assert_eq!(opened.world.take_events().unwrap(), []);
+}
+
+/// What the third version's fixture was saved from, on the reference. It has all that the version added.
+fn machine(backend: Backend) -> Trial {
+    let chassis = brick([1.0, 0.2, 0.4], [0.0, 0.3, 0.0]).with_inertia([30.0, 200.0, 190.0]).with_tag(1 << 60);
+    let bodies = [
+        floor(),
+        chassis.with_centre_of_mass([0.1, 0.0, 0.0]).with_lock_rotation([true, false, false]),
+        ball(0.3, [0.5, 0.3, 0.8]),
+        cube(0.2, [0.0, 0.8, 0.0]),
+        // It is landing as the world is saved.
+        cube(0.2, [5.0, 0.75, 0.0]).with_hit_events(0.5),
+    ];
+    let mut trial = backend.start(Settings::default(), bodies);
+    let wheel = JointDefinition::wheel([trial.ids[1], trial.ids[2]], [0.5, 0.3, 0.8], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]);
+    let wheel = wheel.with_suspension(2e4, 2e3, [-0.1, 0.1]).with_steering(0.2, 900.0).with_name("wheel");
+    let neck = JointDefinition::ball([trial.ids[1], trial.ids[3]], [0.0, 0.55, 0.0]).with_twist_limits(-0.1, 0.2);
+    for joint in [wheel.with_spring(500.0, 50.0).with_target(1.0).with_motor(0.0, 80.0), neck.with_break_torque(1e5)] {
+        trial.world.insert_joint(joint).unwrap();
+    }
+    trial.run(20);
+    trial
+}
+
+fn version_3_opens_whole(backend: Backend) {
+    let world = World::from_bytes(backend.gpu(), include_bytes!("../fixtures/machine-version-3.jostle")).unwrap();
+    let (mut opened, mut fresh) = (Trial { world, ids: Vec::new() }, machine(Backend::Cpu));
+    assert!(opened.world.bodies().eq(fresh.world.bodies()) && opened.world.joints().eq(fresh.world.joints()));
+    let wheel = opened.world.joint_named("wheel").unwrap();
+    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(wheel).unwrap().force));
+    near_vector(kept, wanted, 0.05 * wanted.length());
+    opened
+        .run(20)
+        .into_iter()
+        .zip(fresh.run(20))
+        .for_each(|(one, other)| near_vector(one.position, other.position, 0.01));
+    let [Event::Hit { speed, .. }] = opened.world.take_events().unwrap()[..] else { panic!("one hit was expected") };
+    near(speed.into(), (2.0 * G * 0.55).sqrt(), 0.02);
 }
 
 fn resumed_sleepers_wake_as_if_never_saved(backend: Backend) {
@@ -99,7 +140,7 @@ fn spoilt_files_are_refused_with_the_cause() {
 fn damage_behind_a_good_checksum_is_no_panic() {
     let (mut random, mut refused) = (fastrand::Rng::with_seed(1), 0);
     let newest = World::from_bytes(None, FIXTURE).unwrap().to_bytes().unwrap();
-    for whole in [FIXTURE, &newest].repeat(1500) {
+    for whole in [FIXTURE, &newest, &machine(Backend::Cpu).world.to_bytes().unwrap()].repeat(1000) {
         let mut bytes = whole.to_vec();
         bytes[random.usize(24..whole.len())] = random.u8(..);
         let checksum = crc32fast::hash(&bytes[24..]);

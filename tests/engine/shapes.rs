@@ -15,6 +15,8 @@ on_both!(
     mesh_floor_has_no_bumps,
     mesh_seams_do_not_leak,
     turning_mesh_carries,
+    moving_mesh_does_not_run_over_a_body_that_is_held_back,
+    turning_mesh_catches_a_rod_across_a_seam,
     rolling_friction_stops_what_rolls,
     rolling_friction_holds_on_a_slope,
 );
@@ -184,6 +186,36 @@ fn turning_mesh_carries(backend: Backend) {
         [BodyDefinition::kinematic(table).with_angular_velocity([0.0, 0.5, 0.0]), cube(0.25, [2.0, 0.25, 0.0])];
     let end = backend.start(earth(), bodies).run(120)[1];
     near_vector(end.velocity, 0.5 * DVec3::Y.cross(end.position), 0.02);
+}
+
+/// The rod's end that is near the floor rises, and its other end comes down on the next triangle.
+fn turning_mesh_catches_a_rod_across_a_seam(backend: Backend) {
+    let floor = Shape::mesh(sheet([2, 1], |x, z| vec3(x - 1.0, 0.0, 4.0 * z - 0.5))).unwrap();
+    for spin in [-4.0, 4.0] {
+        let rod = dynamic(Shape::capsule(0.025, 0.08), [0.026, 0.045, 0.0])
+            .with_rotation(turn([0.0, 0.0, 1.0], 103.5))
+            .with_linear_velocity([3.0, -1.6, 0.0])
+            .with_angular_velocity([0.0, 0.0, spin - 28.0]);
+        let floor = BodyDefinition::kinematic(floor.clone()).with_angular_velocity([0.0, 0.0, spin]);
+        let mut trial = backend.start(space(), [floor, rod]);
+        trial.run(1);
+        at_most(trial.world.read_contact_summary().unwrap().deepest_overlap.into(), 0.005);
+    }
+}
+
+/// On a fast lift, one ball shoots another at a post, for which that had no contact.
+fn moving_mesh_does_not_run_over_a_body_that_is_held_back(backend: Backend) {
+    let deck = Shape::mesh(sheet([1, 1], |x, z| vec3(8.0 * x - 4.0, 0.0, 8.0 * z - 3.0))).unwrap();
+    let riding = |body: BodyDefinition, speed: f32| body.with_linear_velocity([speed, 12.0, 0.0]).with_friction(0.0);
+    let bodies = [
+        riding(BodyDefinition::kinematic(deck), 0.0),
+        riding(BodyDefinition::kinematic(Shape::cuboid([0.02, 1.0, 1.0])).with_position([0.3, 0.0, 0.0]), 0.0),
+        riding(ball(0.05, [0.0, 0.05, 0.0]).with_restitution(1.0), 0.0),
+        riding(ball(0.05, [-0.11, 0.05, 0.0]), 60.0),
+    ];
+    let end = backend.start(space(), bodies).run(1);
+    at_most(end[2].position.x, 0.28);
+    at_most(end[0].position.y - end[2].position.y, -0.024);
 }
 
 /// The deceleration is μ g m r² / (m r² + I). A kinematic floor gives a ball a manifold in place of a ball contact.

@@ -1,12 +1,20 @@
 //! Each stage on the GPU against the reference, on the same input.
 
+use jostle::check::Finding;
+
 use crate::support::gpu;
 
 fn agrees(bodies: usize, seed: u64) {
     let findings = jostle::check::compare(gpu(), bodies, seed).unwrap();
     let failed: Vec<_> = findings.iter().filter(|finding| !finding.passes()).collect();
     assert!(failed.is_empty(), "{bodies} bodies: {failed:?}");
-    assert!(bodies < 100 || findings.iter().all(|finding| finding.compared >= bodies / 2), "{findings:#?}");
+    // Two trials have a size of their own, and few bodies ask for hits or have a map.
+    let is_few = |finding: &Finding| ["hit", "wall map"].iter().any(|few| finding.quantity.starts_with(few));
+    let least = |finding: &Finding| if ["machines", "grains"].contains(&finding.shapes) { 1 } else { bodies / 2 };
+    let thin: Vec<_> =
+        findings.iter().filter(|finding| !is_few(finding) && finding.compared < least(finding)).collect();
+    assert!(bodies < 100 || thin.is_empty(), "{thin:?}");
+    assert!(findings.iter().any(|finding| finding.quantity.starts_with("hit") && finding.compared > 20));
 }
 
 #[test]

@@ -46,6 +46,13 @@ pub fn at_most(value: f64, bound: f64) {
     assert!(value <= bound, "{value} is above {bound}");
 }
 
+/// The name of the value that was refused.
+#[track_caller]
+pub fn refused<T: std::fmt::Debug>(result: jostle::Result<T>) -> &'static str {
+    let Err(jostle::Error::InvalidValue { name, .. }) = result else { panic!("{result:?}") };
+    name
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
     pub position: DVec3,

@@ -102,8 +102,9 @@ fn output_of_one_run_starts_another() {
     let (first, second) = (folder.rows("first.csv"), folder.rows("second.csv"));
     assert_eq!(second.len(), 6);
     for (one, other) in first[first.len() - 6..].iter().zip(&second) {
+        // Not the step, the time, the number or the entry.
         assert!(
-            one[3..].iter().zip(&other[3..]).all(|(one, other)| (one - other).abs() <= 1e-6 * one.abs()),
+            one[3..22].iter().zip(&other[3..22]).all(|(one, other)| (one - other).abs() <= 1e-6 * one.abs()),
             "{one:?} {other:?}"
         );
     }

@@ -3,7 +3,9 @@
 mod commands;
 mod inputs;
 mod keeping;
+mod machines;
 mod outputs;
+mod plant;
 mod scene_files;
 mod support;
 #[cfg(target_os = "linux")]

@@ -110,7 +110,8 @@ fn boxes_fall_and_the_keys_pause_step_and_reset() {
     let desktop = Desktop::new();
     let mut program = desktop.open("view box-tumble --bodies 150 --paused");
     desktop.title_with("step 0, paused");
-    // The first look may catch a frame half drawn.
+    // The panel may still be there, and the first look may catch a frame half drawn.
+    eventually(|| (desktop.screen()[1280 * 68 + 225][1] >= 110).then_some(()));
     let start = eventually(|| Some(desktop.middle_of_bodies()).filter(|&seen| seen == desktop.middle_of_bodies()));
     desktop.xdotool("key n n");
     desktop.title_with("step 2, paused");
@@ -119,6 +120,26 @@ fn boxes_fall_and_the_keys_pause_step_and_reset() {
     desktop.xdotool("key space r");
     desktop.title_with("step 0, paused");
     eventually(|| (desktop.middle_of_bodies() == start).then_some(()));
+    desktop.xdotool("key Escape");
+    assert!(eventually(|| program.0.try_wait().unwrap()).success());
+}
+
+#[test]
+fn escape_closes_an_open_list_before_the_window() {
+    let desktop = Desktop::new();
+    let mut program = desktop.open("view cradle --paused");
+    // The sky is bright, the panel is dim, and the list is darker still.
+    let shows = |greens: std::ops::Range<u8>| {
+        eventually(|| greens.contains(&desktop.screen()[1280 * 68 + 225][1]).then_some(()))
+    };
+    shows(110..255);
+    desktop.xdotool("key h");
+    shows(45..110);
+    desktop.xdotool("mousemove 120 28 click 1");
+    shows(0..45);
+    desktop.xdotool("key Escape");
+    shows(45..110);
+    assert_eq!(program.0.try_wait().unwrap(), None);
     desktop.xdotool("key Escape");
     assert!(eventually(|| program.0.try_wait().unwrap()).success());
 }

@@ -1,11 +1,13 @@
 //! The properties that many bodies have in common, and that no hot kernel reads.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::{BodyDefinition, BodyKind};
 use crate::model::{Result, validate};
 
-/// It is also a row of the GPU's table of materials, so it has only `f32`s. The builders below give the units.
+/// It is also a row of the GPU's table of materials, so it has only words. The builders below give the units.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Material {
@@ -15,6 +17,8 @@ pub(crate) struct Material {
     pub linear_damping: f32,
     pub angular_damping: f32,
     pub surface_velocity: [f32; 3],
+    /// In that table only: the number of its name, or zero.
+    pub name: u32,
 }
 
 impl Default for Material {
@@ -35,6 +39,16 @@ impl Material {
 }
 
 impl BodyDefinition {
+    /// Names what it is made of, for the [pairs](crate::MaterialPair) in the world's settings.
+    pub fn with_material(self, name: impl Into<String>) -> Self {
+        Self { material_name: Some(Arc::new(name.into())), ..self }
+    }
+
+    /// The name of its [material](Self::with_material).
+    pub fn material(&self) -> Option<&str> {
+        self.material_name.as_ref().map(|name| name.as_str())
+    }
+
     /// Coulomb's coefficient. A pair uses the geometric mean of its two.
     pub fn with_friction(mut self, friction: f32) -> Self {
         self.material.friction = friction;

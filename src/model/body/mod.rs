@@ -1,10 +1,14 @@
+mod balance;
 mod material;
+
+use std::sync::Arc;
 
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
+use balance::Balance;
 pub(crate) use material::Material;
 
-use super::{BodyState, Pose, Result, Shape, validate};
+use super::{BodyState, Phase, Pose, Result, Shape, validate};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +28,16 @@ pub(crate) enum Amount {
     Mass(f32),
 }
 
+/// The index of the entry of a scene that made a body. Where a body came from makes it no other body, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry(pub Option<u32>);
+
+impl PartialEq for Entry {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// Everything needed to create a body. Values are checked when it is inserted.
 ///
 /// ```
@@ -35,13 +49,20 @@ pub(crate) enum Amount {
 #[must_use]
 pub struct BodyDefinition {
     pub(crate) kind: BodyKind,
+    /// As the solver takes it. Where that is not as it was given, `balance` has the given one.
     pub(crate) shape: Shape,
+    pub(crate) balance: Option<Arc<Balance>>,
+    pub(crate) locks: [bool; 3],
     pub(crate) position: [f64; 3],
     pub(crate) rotation: [f32; 4],
     pub(crate) linear_velocity: [f32; 3],
     pub(crate) angular_velocity: [f32; 3],
     pub(crate) amount: Amount,
     pub(crate) material: Material,
+    pub(crate) material_name: Option<Arc<String>>,
+    /// In the order of their starts.
+    pub(crate) motion: Option<Arc<Vec<Phase>>>,
+    pub(crate) entry: Entry,
     pub(crate) gravity_scale: f32,
     pub(crate) world: u32,
     pub(crate) groups: u32,
@@ -49,6 +70,9 @@ pub struct BodyDefinition {
     pub(crate) is_sensor: bool,
     pub(crate) has_contact_events: bool,
     pub(crate) has_contact_force: bool,
+    /// m/s; infinite for no hit events.
+    pub(crate) hit_speed: f32,
+    pub(crate) tag: u64,
 }
 
 impl BodyDefinition {
@@ -57,12 +81,17 @@ impl BodyDefinition {
         Self {
             kind,
             shape,
+            balance: None,
+            locks: [false; 3],
             position: [0.0; 3],
             rotation: [0.0, 0.0, 0.0, 1.0],
             linear_velocity: [0.0; 3],
             angular_velocity: [0.0; 3],
             amount: Amount::Density(1000.0),
             material: Material::default(),
+            material_name: None,
+            motion: None,
+            entry: Entry::default(),
             gravity_scale: 1.0,
             world: 0,
             groups: 1,
@@ -70,6 +99,8 @@ impl BodyDefinition {
             is_sensor: false,
             has_contact_events: false,
             has_contact_force: false,
+            hit_speed: f32::INFINITY,
+            tag: 0,
         }
     }
 
@@ -118,7 +149,8 @@ impl BodyDefinition {
         Self { amount: Amount::Density(density), ..self }
     }
 
-    /// Sets the mass in kg, in place of any earlier density. Inertia follows from the shape.
+    /// Sets the mass in kg, in place of any earlier density. Inertia follows from the shape, unless it is
+    /// [given](Self::with_inertia).
     pub fn with_mass(self, mass: f32) -> Self {
         Self { amount: Amount::Mass(mass), ..self }
     }
@@ -157,7 +189,47 @@ impl BodyDefinition {
 
     /// Gives the body another shape.
     pub fn with_shape(self, shape: Shape) -> Self {
-        Self { shape, ..self }
+        let (inertia, centre) = (self.given_inertia(), self.given_centre_of_mass());
+        self.balanced(shape, inertia, centre)
+    }
+
+    /// Asks for an [event](crate::Event::Hit) whenever the body and another meet at `least_speed` or faster, m/s. An
+    /// infinite speed asks for none.
+    pub fn with_hit_events(self, least_speed: f32) -> Self {
+        Self { hit_speed: least_speed, ..self }
+    }
+
+    /// Keeps a number of your own with the body, such as an entity's id. The default is 0.
+    pub fn with_tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// Your own number.
+    pub fn tag(&self) -> u64 {
+        self.tag
+    }
+
+    /// The least speed of the [hits](Self::with_hit_events) that it asks for, m/s.
+    pub fn hit_speed(&self) -> Option<f32> {
+        Some(self.hit_speed).filter(|speed| speed.is_finite())
+    }
+
+    /// Whether it asks for [contact events](Self::with_contact_events).
+    pub fn has_contact_events(&self) -> bool {
+        self.has_contact_events
+    }
+
+    /// Whether it asks for the [force of its contacts](Self::with_contact_force).
+    pub fn has_contact_force(&self) -> bool {
+        self.has_contact_force
+    }
+
+    /// kg/m³, as it was given or as the given mass makes it.
+    pub fn density(&self) -> f64 {
+        match self.amount {
+            Amount::Density(density) => density.into(),
+            Amount::Mass(mass) => f64::from(mass) / self.shape.volume(),
+        }
     }
 
     /// Whether the body is a sensor.
@@ -197,7 +269,7 @@ impl BodyDefinition {
 
     /// The body's form.
     pub fn shape(&self) -> &Shape {
-        &self.shape
+        self.balance.as_ref().map_or(&self.shape, |balance| &balance.shape)
     }
 
     /// The starting place of the body's origin, m.
@@ -226,9 +298,8 @@ impl BodyDefinition {
 
     /// The inertia tensor about the centre of mass, in the body's axes, kg m²; zero unless the body is dynamic.
     pub fn inertia(&self) -> [[f64; 3]; 3] {
-        let measures = self.shape.measures();
-        let moments = if self.kind == BodyKind::Dynamic { measures.moments * self.mass() } else { DVec3::ZERO };
-        let axes = DMat3::from_quat(measures.principal.rotation);
+        let moments = if self.kind == BodyKind::Dynamic { self.moments() } else { DVec3::ZERO };
+        let axes = DMat3::from_quat(self.shape.measures().principal.rotation);
         (axes * DMat3::from_diagonal(moments) * axes.transpose()).to_cols_array_2d()
     }
 
@@ -269,6 +340,10 @@ impl BodyDefinition {
             validate::number("mass", self.mass(), validate::MASS)?;
         }
         self.material.validate()?;
+        self.check_balance()?;
+        self.material().map_or(Ok(()), |name| validate::name("material", name))?;
+        self.check_motion()?;
+        validate::number("hit_speed", self.hit_speed, 0.0..=f64::INFINITY)?;
         validate::number("gravity_scale", self.gravity_scale, validate::RATE)
     }
 
@@ -286,7 +361,7 @@ impl BodyDefinition {
 
     /// About the principal axes, 1/(kg m²); zero unless the body is dynamic.
     pub(crate) fn inverse_inertia(&self) -> DVec3 {
-        (self.shape.measures().moments * self.mass()).recip()
+        if self.kind == BodyKind::Dynamic { self.moments().recip() } else { DVec3::ZERO }
     }
 
     /// The starting centre of mass and principal axes.
@@ -308,18 +383,19 @@ impl BodyDefinition {
     /// Whether its contacts with others of its kind are ball contacts, which have a lighter path than manifolds.
     pub(crate) fn is_light(&self) -> bool {
         let is_still_surface = self.kind == BodyKind::Static && !self.shape.is_general();
-        (is_still_surface || matches!(self.shape, Shape::Sphere { .. }))
+        let turns_as_a_ball = self.kind != BodyKind::Dynamic || (self.balance.is_none() && self.locks == [false; 3]);
+        (is_still_surface || (matches!(self.shape, Shape::Sphere { .. }) && turns_as_a_ball))
             && self.material.surface_velocity == [0.0; 3]
             && !self.is_sensor
     }
 
-    /// Whether the two are the same but for what is reported of them.
+    /// Whether the two are the same but for their tags, and what is reported of them.
     pub(crate) fn moves_as(&self, other: &Self) -> bool {
-        let Self { has_contact_events, has_contact_force, .. } = *self;
-        *self == Self { has_contact_events, has_contact_force, ..other.clone() }
+        let Self { has_contact_events, has_contact_force, hit_speed, tag, .. } = *self;
+        *self == Self { has_contact_events, has_contact_force, hit_speed, tag, ..other.clone() }
     }
 
     pub(crate) fn is_reported(&self) -> bool {
-        self.has_contact_events || self.has_contact_force
+        self.has_contact_events || self.has_contact_force || self.hit_speed.is_finite()
     }
 }

@@ -84,6 +84,7 @@ pub(crate) struct Assembly {
     pub measures: Measures,
     /// The centre of the largest part. The centre of mass may lie in empty space.
     pub core: DVec3,
+    pub is_clump: bool,
 }
 
 impl Compound {
@@ -95,7 +96,13 @@ impl Compound {
         &self.0.parts
     }
 
-    pub(super) fn new(given: impl Iterator<Item = Part>) -> Result<Self> {
+    /// Whether it was made by [`Shape::clump`].
+    pub fn is_clump(&self) -> bool {
+        self.0.is_clump
+    }
+
+    /// `balance` replaces the volume, the principal pose and the moments that the parts would give.
+    pub(super) fn new(given: impl Iterator<Item = Part>, balance: Option<Measures>, is_clump: bool) -> Result<Self> {
         let nested = validate::at_most("parts", given, Self::MAX_PARTS)?.into_iter().map(Part::flattened);
         let parts =
             validate::at_most("parts", nested.collect::<Result<Vec<_>>>()?.into_iter().flatten(), Self::MAX_PARTS)?;
@@ -112,8 +119,13 @@ impl Compound {
             own.iter().zip(&poses).map(|(own, pose)| pose.position * own.volume).sum(),
             own.iter().zip(&poses).map(|(own, pose)| own.spread(pose)).sum(),
         );
+        if let Some(Measures { volume, principal, moments, .. }) = balance {
+            let principal = Pose { position: principal.position - inside, ..principal };
+            measures = Measures { volume, principal, moments, ..measures };
+        }
         poses.iter_mut().for_each(|pose| *pose = measures.principal.inverse().of(pose));
-        measures.principal.position += inside;
+        measures.principal.position =
+            balance.map_or(measures.principal.position + inside, |given| given.principal.position);
 
         let tree = tree::build(own.iter().zip(&poses).map(|(own, pose)| {
             let half = (DMat3::from_quat(pose.rotation).abs() * own.half_extents).min(DVec3::splat(own.outer));
@@ -123,6 +135,6 @@ impl Compound {
         measures.outer =
             own.iter().zip(&poses).map(|(own, pose)| pose.position.length() + own.outer).fold(0.0, f64::max);
         measures.size = own.iter().map(|own| own.size).fold(f64::INFINITY, f64::min);
-        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, tree, measures })))
+        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, tree, measures, is_clump })))
     }
 }

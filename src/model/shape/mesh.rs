@@ -57,6 +57,29 @@ impl Mesh {
         self.0.triangles.iter().map(|triangle| triangle.corners.map(Into::into))
     }
 
+    /// Each edge is halved by both of its triangles alike, so no crack opens.
+    pub(super) fn split(given: impl Iterator<Item = [[f32; 3]; 3]>, longest: f32) -> Result<Self> {
+        let (mut waiting, mut done) = (validate::at_most("triangles", given, Self::MAX_TRIANGLES)?, Vec::new());
+        waiting.iter().flatten().try_for_each(|&corner| validate::vector("triangles", corner, validate::OFFSET))?;
+        waiting.reverse();
+        while let Some(mut corners) = waiting.pop() {
+            let lengths =
+                Vec3::from([0, 1, 2].map(|edge| Vec3::from(corners[edge]).distance(corners[(edge + 1) % 3].into())));
+            if lengths.max_element() <= longest {
+                done.push(corners);
+                continue;
+            }
+            corners.rotate_left(lengths.max_position());
+            let ([from, to, apex], middle) = (corners, Vec3::from(corners[0]).midpoint(corners[1].into()).into());
+            waiting.extend([[middle, to, apex], [from, middle, apex]]);
+            if waiting.len() + done.len() > Self::MAX_TRIANGLES {
+                let problem = format!("of {longest} m makes more than the limit of {} triangles", Self::MAX_TRIANGLES);
+                return Err(validate::invalid("longest_edge", problem));
+            }
+        }
+        Self::new(done.into_iter())
+    }
+
     pub(super) fn new(given: impl Iterator<Item = [[f32; 3]; 3]>) -> Result<Self> {
         let given = validate::at_most("triangles", given, Self::MAX_TRIANGLES)?;
         given.iter().flatten().try_for_each(|&corner| validate::vector("triangles", corner, validate::OFFSET))?;

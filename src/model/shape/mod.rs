@@ -1,5 +1,6 @@
 //! Shapes, and what follows from them: mass, size and convex pieces.
 
+mod clump;
 mod compound;
 mod hull;
 mod mass;
@@ -110,9 +111,19 @@ impl Shape {
         Mesh::new(triangles.into_iter().map(|corners| corners.map(Into::into))).map(Self::Mesh)
     }
 
+    /// As [`mesh`](Self::mesh), with its triangles split until no edge is longer than `longest_edge` (m). The surface is
+    /// the same, and its [wall map](crate::World::start_wall_map) is finer.
+    pub fn split_mesh(
+        triangles: impl IntoIterator<Item = [impl Into<[f32; 3]>; 3]>,
+        longest_edge: f32,
+    ) -> Result<Self> {
+        validate::number("longest_edge", longest_edge, validate::SIZE)?;
+        Mesh::split(triangles.into_iter().map(|corners| corners.map(Into::into)), longest_edge).map(Self::Mesh)
+    }
+
     /// Up to [`Compound::MAX_PARTS`] parts of one density. Where parts overlap, the mass of each counts.
     pub fn compound(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
-        Compound::new(parts.into_iter()).map(Self::Compound)
+        Compound::new(parts.into_iter(), None, false).map(Self::Compound)
     }
 
     /// Volume in m³; infinite for a plane, and zero for a mesh.
@@ -152,6 +163,16 @@ impl Shape {
     /// Where the solver's axes lie in the body's, if they differ.
     pub(crate) fn principal_pose(&self) -> Option<Pose> {
         matches!(self, Self::Hull(_) | Self::Compound(_)).then(|| self.measures().principal)
+    }
+
+    /// The same solid, as a compound that has this centre of mass and these principal axes.
+    pub(crate) fn about(&self, principal: Pose) -> Result<Self> {
+        let parts = match self {
+            Self::Compound(compound) => compound.parts().to_vec(),
+            whole => vec![Part::new(whole.clone())],
+        };
+        Compound::new(parts.into_iter(), Some(Measures { principal, ..self.measures() }), self.is_clump())
+            .map(Self::Compound)
     }
 
     pub(crate) fn measures(&self) -> Measures {

@@ -1,11 +1,13 @@
 //! Built-in scenes that are made to be watched. Each takes about the number of moving bodies that it should have.
 
 mod grains;
+mod machines;
 mod structures;
 
 use glam::Vec3;
 
 pub use grains::{avalanche, drum, galton, hourglass, rockfall};
+pub use machines::{arms, car, ragdolls, robot_arm};
 pub use structures::{chain_mail, cradle, dominoes, welded_wall, wrecking_ball};
 
 use super::{Scene, Viewpoint};

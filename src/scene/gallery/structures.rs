@@ -30,8 +30,9 @@ pub fn wrecking_ball(count: usize) -> Result<Scene> {
             );
         }
     }
-    let (radius, pivot) = (0.14 * size, vec3(-outer, 1.35 * size, 0.0));
-    let centre = pivot + 1.08 * size * vec3(-0.98, -0.2, 0.0);
+    let (radius, pivot) = (0.2 * size, vec3(0.0, 1.35 * size, 0.0));
+    // It passes well above the ground, or fallen bricks would wedge it.
+    let centre = pivot + (pivot.y - radius - 1.2) * vec3(-0.98, -0.2, 0.0);
     let beam = scene.add(block(pivot.into(), [0.015 * size, 0.015 * size, 0.12 * size]));
     let wrecker = scene.add(ball(radius, centre).with_density(7800.0).with_linear_damping(0.08));
     scene.joints.push(JointDefinition::distance([beam, wrecker], [pivot, centre]));

@@ -4,18 +4,18 @@ use crate::scene::error::{SceneError, brief, suggestion};
 
 /// Each column's name and unit.
 #[rustfmt::skip]
-pub const COLUMNS: [(&str, &str); 25] = [
+pub const COLUMNS: [(&str, &str); 26] = [
     ("x", "m"), ("y", "m"), ("z", "m"),
     ("qx", ""), ("qy", ""), ("qz", ""), ("qw", ""),
     ("vx", "m/s"), ("vy", "m/s"), ("vz", "m/s"),
     ("wx", "rad/s"), ("wy", "rad/s"), ("wz", "rad/s"),
     ("radius", "m"), ("hx", "m"), ("hy", "m"), ("hz", "m"),
     ("density", "kg/m3"), ("mass", "kg"), ("friction", ""), ("restitution", ""), ("rolling_friction", ""),
-    ("half_height", "m"), ("step", ""), ("shape", ""),
+    ("half_height", "m"), ("step", ""), ("shape", ""), ("world", ""),
 ];
 /// Columns that hold labels, and are not read.
 const LABELS: &[&str] =
-    &["", "body", "time", "id", "index", "name", "label", "note", "notes", "comment", "comments", "remarks"];
+    &["", "body", "entry", "time", "id", "index", "name", "label", "note", "notes", "comment", "comments", "remarks"];
 /// The header is looked for in this many lines.
 const TITLE_LINES: usize = 100;
 const MOST_COLUMNS: usize = 1000;
@@ -34,16 +34,27 @@ fn heading(cell: &str) -> (String, String) {
     (name.trim_matches(is_blank).replace([' ', '-'], "_"), unit.trim_matches([')', ']', ' ']).to_owned())
 }
 
-/// `shape` does not count: it makes no table by itself, and is a likely word in a title.
+/// The column's index, and how many times its value a cell of this name holds.
+fn column_named(name: &str) -> Option<(usize, f64)> {
+    let (name, times) = match name {
+        "r" => ("radius", 1.0),
+        "diameter" => ("radius", 2.0),
+        other => (other, 1.0),
+    };
+    Some((COLUMNS.iter().position(|column| column.0 == name)?, times))
+}
+
+/// `shape` and `world` do not count: they make no table by themselves, and are likely words in a title.
 fn is_known(cell: &str) -> bool {
-    cell.len() < 64 && COLUMNS.iter().any(|column| column.0 != "shape" && column.0 == heading(cell).0)
+    cell.len() < 64
+        && column_named(&heading(cell).0).is_some_and(|(index, _)| !matches!(COLUMNS[index].0, "shape" | "world"))
 }
 
 /// The column's index and the factor to SI, or `None` for one that is not read.
 fn column(cell: &str) -> Result<Option<(usize, f64)>, String> {
     let (name, unit) = heading(cell);
-    let Some(index) = COLUMNS.iter().position(|column| column.0 == name) else {
-        let advice = || suggestion(&name, COLUMNS.iter().map(|column| column.0));
+    let Some((index, times)) = column_named(&name) else {
+        let advice = || suggestion(&name, COLUMNS.iter().map(|column| column.0).chain(["diameter"]));
         let unknown = || format!("unknown column {:?}; {} (call it `note` to have it ignored)", brief(cell), advice());
         return if LABELS.contains(&&*name) { Ok(None) } else { Err(unknown()) };
     };
@@ -57,7 +68,7 @@ fn column(cell: &str) -> Result<Option<(usize, f64)>, String> {
             return Err(format!("the column {:?} is in a unit that is not known; give it in {own:?}", brief(cell)));
         }
     };
-    Ok(Some((index, factor)))
+    Ok(Some((index, factor * times)))
 }
 
 /// Where the header is.

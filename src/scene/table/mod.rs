@@ -11,7 +11,7 @@ use super::text;
 use header::{COLUMNS, Header, is_blank};
 use numerals::Numerals;
 
-/// The columns that a run has always written. It now writes `shape` after them.
+/// The columns that a run has always written. It now writes more after them.
 const STATES: &str = "step,time,body,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,radius,hx,hy,hz,mass";
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,7 +35,10 @@ impl Row {
 
 /// Whether the table is the states that a run wrote, with no column added or taken away.
 pub fn is_states(text: &str) -> bool {
-    matches!(text.lines().next().and_then(|header| header.strip_prefix(STATES)), Some("" | ",shape"))
+    matches!(
+        text.lines().next().and_then(|header| header.strip_prefix(STATES)),
+        Some("" | ",shape" | ",shape,entry,world")
+    )
 }
 
 /// Whether a row begins with `#`, and that is not how a spreadsheet shows a failed cell, as in `#REF!`, `#N/A` or `####`.

@@ -1,0 +1,225 @@
+//! Reading, making and changing bodies, a column at a time.
+
+use jostle::scene::keys;
+use jostle::{Blast, BodyDefinition, BodyId, BodyKind, BodyStatus, Shape};
+use pyo3::prelude::*;
+
+use crate::arrays::{Column, Ids, NONE, Rows, Table, bits, body_ids, table, unknown};
+use crate::engine::Engine;
+use crate::errors::{Failure, Outcome};
+
+/// Keys, each with a row for each body.
+type Keys = Vec<(String, Rows)>;
+
+fn with_size(shape: &Shape, key: &str, rows: &Rows, row: usize) -> Outcome<Shape> {
+    let number = rows.number(row, 0);
+    Ok(match (key, shape) {
+        ("radius", Shape::Sphere { .. }) => Shape::sphere(number),
+        ("radius", &Shape::Capsule { half_height, .. }) => Shape::capsule(number, half_height),
+        ("radius", &Shape::Cylinder { half_height, .. }) => Shape::cylinder(number, half_height),
+        ("half_height", &Shape::Capsule { radius, .. }) => Shape::capsule(radius, number),
+        ("half_height", &Shape::Cylinder { radius, .. }) => Shape::cylinder(radius, number),
+        ("half_extents", Shape::Box { .. }) => Shape::cuboid(rows.at(row, 0)),
+        _ => return Err(Failure::value(format!("`{key}` does not apply to this shape"))),
+    })
+}
+
+fn with_key(body: BodyDefinition, key: &str, rows: &Rows, row: usize) -> Outcome<BodyDefinition> {
+    let (number, [whole]) = (rows.number(row, 0), rows.precise(row, 0));
+    Ok(match key {
+        "radius" | "half_height" | "half_extents" => {
+            let shape = with_size(body.shape(), key, rows, row)?;
+            body.with_shape(shape)
+        }
+        "position" => body.with_precise_position(rows.precise::<3>(row, 0)),
+        "rotation" => body.with_rotation(rows.at::<4>(row, 0)),
+        "linear_velocity" => body.with_linear_velocity(rows.at::<3>(row, 0)),
+        "angular_velocity" => body.with_angular_velocity(rows.at::<3>(row, 0)),
+        "surface_velocity" => body.with_surface_velocity(rows.at::<3>(row, 0)),
+        "inertia" => body.with_inertia(rows.at::<3>(row, 0)),
+        "lock_rotation" => body.with_lock_rotation(rows.at::<3>(row, 0).map(|lock| lock != 0.0)),
+        "density" => body.with_density(number),
+        "mass" => body.with_mass(number),
+        "friction" => body.with_friction(number),
+        "restitution" => body.with_restitution(number),
+        "rolling_friction" => body.with_rolling_friction(number),
+        "linear_damping" => body.with_linear_damping(number),
+        "angular_damping" => body.with_angular_damping(number),
+        "gravity_scale" => body.with_gravity_scale(number),
+        "world" => body.with_world(whole as u32),
+        // Two halves, as a double cannot hold 64 bits.
+        "tag" => body.with_tag((whole as u64) << 32 | rows.precise::<1>(row, 1)[0] as u64),
+        "groups" => body.clone().with_collision_groups(whole as u32, body.collides_with()),
+        "collides_with" => body.clone().with_collision_groups(body.groups(), whole as u32),
+        "sensor" => body.with_sensor(number != 0.0),
+        "contact_events" => body.with_contact_events(number != 0.0),
+        "contact_force" => body.with_contact_force(number != 0.0),
+        "hit_speed" => body.with_hit_events(number),
+        _ => return unknown("key", key),
+    })
+}
+
+fn with_keys(body: &BodyDefinition, keys: &Keys, row: usize) -> Outcome<BodyDefinition> {
+    let body = keys.iter().try_fold(body.clone(), |body, (key, rows)| with_key(body, key, rows, row))?;
+    body.validate().map_err(|error| Failure::value(format!("row {row}: {error}")))?;
+    Ok(body)
+}
+
+fn bits_of(ids: &[BodyId]) -> Column {
+    ids.iter().copied().map(bits).collect::<Vec<_>>().into()
+}
+
+#[pymethods]
+impl Engine {
+    /// By number.
+    fn ids(&self, py: Python<'_>, with_static: bool) -> Outcome<Column> {
+        self.0.with(py, |state| {
+            let all = with_static.then(|| {
+                let mut all: Vec<_> = state.run.world.bodies().map(|(id, _)| id).collect();
+                all.sort_by_key(|&id| state.run.number(id));
+                all
+            });
+            Ok(bits_of(&state.or_moving(all)))
+        })
+    }
+
+    /// Each name of single bodies, and those of them that are left.
+    fn names(&self, py: Python<'_>) -> Outcome<Vec<(String, Column)>> {
+        self.0.with(py, |state| {
+            let left = |(name, mut ids): (&str, Vec<BodyId>)| {
+                ids.retain(|&id| state.run.world.contains(id));
+                (name.to_owned(), bits_of(&ids))
+            };
+            Ok(state.run.names().map(left).collect())
+        })
+    }
+
+    fn read(&self, py: Python<'_>, column: &str, ids: Option<Ids<'_>>) -> Outcome<Column> {
+        let ids = ids.as_ref().map(body_ids);
+        self.0.with(py, |state| {
+            let (ids, world) = (state.or_moving(ids), &mut state.run.world);
+            Ok(match column {
+                "positions" => world.read_column(&ids, |state| state.precise_position)?.into(),
+                "rotations" => world.read_column(&ids, |state| state.rotation)?.into(),
+                "linear_velocities" => world.read_column(&ids, |state| state.linear_velocity)?.into(),
+                "angular_velocities" => world.read_column(&ids, |state| state.angular_velocity)?.into(),
+                _ => return unknown("column", column),
+            })
+        })
+    }
+
+    fn states(&self, py: Python<'_>, ids: Option<Ids<'_>>) -> Outcome<Table> {
+        let ids = ids.as_ref().map(body_ids);
+        self.0.with(py, |state| {
+            let ids = state.or_moving(ids);
+            let mut states = table!(body in state.run.world.read_column(&ids, |body| *body)? =>
+                positions: body.precise_position,
+                rotations: body.rotation,
+                linear_velocities: body.linear_velocity,
+                angular_velocities: body.angular_velocity,
+                asleep: body.status == BodyStatus::Asleep,
+                set_aside: body.status == BodyStatus::SetAside,
+            );
+            states.0.push(("ids", bits_of(&ids)));
+            Ok(states)
+        })
+    }
+
+    fn properties(&self, py: Python<'_>, ids: Option<Ids<'_>>) -> Outcome<Table> {
+        let ids = ids.as_ref().map(body_ids);
+        self.0.with(py, |state| {
+            let (ids, run) = (state.or_moving(ids), &state.run);
+            let bodies = ids.iter().map(|&id| Ok((id, run.world.definition(id)?))).collect::<Outcome<Vec<_>>>()?;
+            Ok(table!(body in bodies =>
+                ids: bits(body.0),
+                numbers: run.number(body.0) as i64,
+                entries: run.entry(body.0).map_or(NONE, |entry| entry as i64),
+                worlds: i64::from(body.1.world()),
+                tags: body.1.tag(),
+                dynamic: body.1.kind() == BodyKind::Dynamic,
+                masses: body.1.mass(),
+                radii: body.1.shape().outer_radius(),
+                frictions: body.1.friction(),
+                restitutions: body.1.restitution(),
+            ))
+        })
+    }
+
+    /// The bodies of an entry, or with `count` so many copies of its one body. It gives their ids, and warnings.
+    fn add_bodies(
+        &self,
+        py: Python<'_>,
+        json: &str,
+        count: Option<usize>,
+        keys: Keys,
+    ) -> Outcome<(Column, Vec<String>)> {
+        self.with_world(py, |world| {
+            let (mut bodies, warnings) = keys::bodies(json, world.settings().up())?;
+            match (count, &bodies[..]) {
+                (Some(count), _) if count > jostle::World::MAX_BODIES => {
+                    let limit = jostle::World::MAX_BODIES;
+                    return Err(Failure::value(format!("{count} bodies are more than the limit of {limit}")));
+                }
+                (Some(count), [one]) => {
+                    bodies = (0..count).map(|row| with_keys(one, &keys, row)).collect::<Outcome<_>>()?
+                }
+                (Some(_), _) => return Err(Failure::value("arrays cannot be given with `grid`, `fill` or `table`")),
+                (None, _) => bodies = bodies.iter().map(|body| with_keys(body, &keys, 0)).collect::<Outcome<_>>()?,
+            }
+            Ok((bits_of(&world.insert_batch(bodies)?), warnings.iter().map(ToString::to_string).collect()))
+        })
+    }
+
+    fn modify_bodies(&self, py: Python<'_>, ids: Ids<'_>, keys: Keys) -> Outcome {
+        let ids = body_ids(&ids);
+        self.with_world(py, |world| {
+            let changed = |(row, &id): (usize, &BodyId)| with_keys(world.definition(id)?, &keys, row);
+            let bodies = ids.iter().enumerate().map(changed).collect::<Outcome<Vec<_>>>()?;
+            Ok(ids.iter().zip(bodies).try_for_each(|(&id, body)| world.modify(id, |_| body))?)
+        })
+    }
+
+    /// Does what needs no values: `remove`, `wake`, `map`, or a kind to change to.
+    fn act(&self, py: Python<'_>, action: &str, ids: Ids<'_>) -> Outcome {
+        let ids = body_ids(&ids);
+        self.0.with(py, |state| {
+            let world = &mut state.run.world;
+            ids.iter().try_for_each(|&id| world.definition(id).map(drop))?;
+            let kind = match action {
+                "remove" => return Ok(world.remove_batch(ids)?),
+                "wake" => return Ok(ids.iter().try_for_each(|&id| world.wake(id))?),
+                "map" => return Ok(ids.iter().try_for_each(|&id| world.start_wall_map(id))?),
+                "dynamic" => BodyKind::Dynamic,
+                "kinematic" => BodyKind::Kinematic,
+                "static" => BodyKind::Static,
+                _ => return unknown("kind", action),
+            };
+            state.moving = None;
+            Ok(ids.iter().try_for_each(|&id| world.set_kind(id, kind))?)
+        })
+    }
+
+    /// `rows` has a vector for each body, and then a rotation or a point where the change needs one.
+    fn change(&self, py: Python<'_>, change: &str, ids: Ids<'_>, rows: Rows) -> Outcome {
+        let ids = body_ids(&ids);
+        self.with_world(py, |world| {
+            Ok(match change {
+                "poses" => world.set_precise_poses(&ids, &rows.each_precise(), &rows.each(3)),
+                "targets" => world.set_precise_targets(&ids, &rows.each_precise(), &rows.each(3)),
+                "linear_velocities" => world.set_linear_velocities(&ids, &rows.each(0)),
+                "angular_velocities" => world.set_angular_velocities(&ids, &rows.each(0)),
+                "forces" => world.apply_forces(&ids, &rows.each(0)),
+                "forces_at" => world.apply_forces_at(&ids, &rows.each(0), &rows.each(3)),
+                "torques" => world.apply_torques(&ids, &rows.each(0)),
+                "impulses" => world.apply_impulses(&ids, &rows.each(0)),
+                "impulses_at" => world.apply_impulses_at(&ids, &rows.each(0), &rows.each(3)),
+                "angular_impulses" => world.apply_angular_impulses(&ids, &rows.each(0)),
+                _ => return unknown("change", change),
+            }?)
+        })
+    }
+
+    fn blast(&self, py: Python<'_>, centre: [f32; 3], radius: f32, speed: f32, number: u32) -> Outcome {
+        self.with_world(py, |world| Ok(world.apply_blast(Blast::new(centre, radius, speed).with_world(number))?))
+    }
+}

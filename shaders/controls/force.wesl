@@ -1,0 +1,19 @@
+// For each slot, at the start of a substep: adds what the force from a user's own pass gives in that substep.
+
+import package::buffers::read::{entries, forces, parameters, placements, plan};
+import package::common::maths::{has, is_zero, item};
+import package::constants::{DYNAMIC, NONE, WORKGROUP};
+import package::solver::set_body::accelerate;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u {
+        return;
+    }
+    let force = forces[slot];
+    let place = placements[slot].place;
+    if !(is_zero(force.linear) && is_zero(force.angular)) && place != NONE && has(entries[place].flags, DYNAMIC) {
+        accelerate(place, force.linear, force.angular);
+    }
+}

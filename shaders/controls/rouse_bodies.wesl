@@ -1,0 +1,17 @@
+// For each slot, before a step: wakes the body if a user's own pass pushes it.
+
+import package::buffers::read::{bodies, forces, parameters, plan};
+import package::common::maths::{has, is_zero, item};
+import package::constants::{DYNAMIC, WORKGROUP};
+import package::sleep::stir::stir;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let slot = item(thread);
+    if slot >= parameters.slots || plan.halted != 0u || !has(bodies[slot].flags, DYNAMIC) {
+        return;
+    }
+    if !(is_zero(forces[slot].linear) && is_zero(forces[slot].angular)) {
+        stir(slot);
+    }
+}

@@ -1,0 +1,48 @@
+// For each joint that takes part: marks it and its bodies if it is in a tree, and otherwise counts it for its bodies,
+// as a support.
+
+import package::buffers::atomics::{counters, ranges};
+import package::buffers::read::{joint_links, nodes, placements};
+import package::buffers::write::{entries, joint_rows};
+import package::common::maths::item;
+import package::constants::{
+    IN_MECHANISM, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_NODE_SHIFT, LIGHT, WORKGROUP,
+};
+import package::joints::joint::takes_part;
+
+// Whether the body hangs from this joint. Every thread that marks one body writes the same.
+fn mark(slot: u32, index: u32) -> bool {
+    let placement = placements[slot];
+    if placement.node == 0u {
+        return false;
+    }
+    entries[placement.place].flags = (entries[placement.place].flags & ~LIGHT) | IN_MECHANISM;
+    return nodes[placement.node - 1u].joint == index;
+}
+
+fn count_for(slot: u32) {
+    if placements[slot].joints != 0u {
+        atomicAdd(&ranges[placements[slot].place].count, 1u);
+        atomicAdd(&ranges[placements[slot].place].tally, 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = item(thread);
+    if !takes_part(index) {
+        return;
+    }
+    let slots = joint_links[index].xy;
+    let hangs = vec2(mark(slots.x, index), mark(slots.y, index));
+    if any(hangs) {
+        let node = placements[select(slots.y, slots.x, hangs.x)].node - 1u;
+        joint_rows[index].traits |= select(JOINT_CARRIES_SECOND, JOINT_CARRIES_FIRST, hangs.x) | (node << JOINT_NODE_SHIFT);
+        return;
+    }
+    count_for(slots.x);
+    count_for(slots.y);
+    if atomicLoad(&counters.has_swept_joints) == 0u {
+        atomicStore(&counters.has_swept_joints, 1u);
+    }
+}

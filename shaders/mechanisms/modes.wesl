@@ -1,0 +1,80 @@
+// Which parts of a coordinate's rule are acting. In each mode the coordinate is either held to a rate, or is free under
+// an impulse that is linear in its rate, and a tree can solve both exactly. `src/cpu/modes.rs` is its twin.
+
+import package::common::maths::{side, unpacked};
+import package::joints::records::Rule;
+
+struct Mode {
+    // 1 at the lower limit, -1 at the upper, and otherwise 0.
+    limit: f32,
+    // 1 or -1 if the motor or the servo gives all that it can in that sense, and otherwise 0.
+    spent: f32,
+}
+
+fn code_of(mode: Mode) -> u32 {
+    return u32(mode.limit + 1.0) + 4u * u32(mode.spent + 1.0);
+}
+
+fn mode_at(modes: u32, coordinate: u32) -> Mode {
+    let code = modes >> (8u * coordinate);
+    return Mode(f32(code & 3u) - 1.0, f32((code >> 2u) & 3u) - 1.0);
+}
+
+fn has_motor(rule: Rule) -> bool {
+    return rule.strength > 0.0;
+}
+
+// As the last substep's impulses suggest.
+fn mode_from(rule: Rule) -> Mode {
+    let impulses = unpacked(rule.impulses);
+    let own = select(vec2(impulses.z, rule.cap), vec2(impulses.y, rule.strength), has_motor(rule));
+    return Mode(select(sign(impulses.x), 1.0, rule.least == rule.most), select(0.0, side(own.x), abs(own.x) >= 0.999 * own.y));
+}
+
+fn is_held(rule: Rule, mode: Mode) -> bool {
+    return mode.limit != 0.0 || (has_motor(rule) && mode.spent == 0.0);
+}
+
+fn held_rate(rule: Rule, mode: Mode) -> f32 {
+    return select(select(rule.most, rule.least, mode.limit > 0.0), rule.speed, mode.limit == 0.0);
+}
+
+// The push and the drag of a coordinate that is not held.
+fn free_terms(rule: Rule, mode: Mode) -> vec2<f32> {
+    let is_capped = !has_motor(rule) && mode.spent != 0.0;
+    return select(vec2(rule.push + mode.spent * rule.strength, rule.drag), vec2(mode.spent * rule.cap, 0.0), is_capped);
+}
+
+// How the whole impulse along a coordinate divides among its limits, its motor and its spring.
+fn impulses_in(rule: Rule, mode: Mode, rate: f32, whole: f32) -> vec3<f32> {
+    if !is_held(rule, mode) {
+        let motor = mode.spent * rule.strength;
+        return vec3(0.0, motor, select(whole - motor, mode.spent * rule.cap, !has_motor(rule) && mode.spent != 0.0));
+    }
+    let spring = clamp(rule.push - rule.drag * rate, -rule.cap, rule.cap);
+    let motor = select(side(rule.speed - rate) * rule.strength, whole - spring, mode.limit == 0.0);
+    return vec3(select(whole - spring - motor, 0.0, mode.limit == 0.0), motor, spring);
+}
+
+// The next mode to try, given what this one led to. Unless it `may_yield`, nothing lets go.
+fn next_mode(rule: Rule, mode: Mode, rate: f32, impulses: vec3<f32>, may_yield: bool) -> Mode {
+    let wanted = rule.push - rule.drag * rate;
+    if mode.limit != 0.0 {
+        let spent = select(select(0.0, side(wanted), abs(wanted) >= rule.cap), side(rule.speed - rate), has_motor(rule));
+        let lets_go = may_yield && mode.limit * impulses.x < 0.0 && rule.least < rule.most;
+        return select_mode(mode, Mode(0.0, spent), lets_go);
+    }
+    let has_caught_up = select((mode.spent * wanted < rule.cap), (mode.spent * (rate - rule.speed) > 0.0), has_motor(rule));
+    if mode.spent != 0.0 && has_caught_up && rule.cap > 0.0 {
+        return Mode(0.0, 0.0);
+    }
+    if rate < rule.least || rate > rule.most {
+        return Mode(side(rule.least - rate), mode.spent);
+    }
+    let own = select(vec2(impulses.z, rule.cap), vec2(impulses.y, rule.strength), has_motor(rule));
+    return select_mode(mode, Mode(0.0, side(own.x)), may_yield && mode.spent == 0.0 && abs(own.x) > own.y);
+}
+
+fn select_mode(kept: Mode, changed: Mode, changes: bool) -> Mode {
+    return Mode(select(kept.limit, changed.limit, changes), select(kept.spent, changed.spent, changes));
+}

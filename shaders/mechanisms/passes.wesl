@@ -1,0 +1,100 @@
+// The two passes that solve a factored mechanism: for what its contacts give it, and unless `YIELDING` for what its
+// joints ask too.
+
+import package::buffers::read::ranges;
+import package::buffers::write::{factors, nodes};
+import package::common::maths::has;
+import package::constants::{NODE_LOOSE, NODE_PIVOTS, NONE};
+import package::joints::blocks::{Blocks, blocks_of, impulse_from, motion_at};
+import package::joints::joint::{mask_of, product};
+import package::mechanisms::layout::{Lineage, arms_of, lineage_of, node_axes};
+import package::mechanisms::records::Freedom;
+import package::solver::progress::gathered_of;
+
+// The impulse that a node and all that hangs from it would take through its joint to keep their free velocities, about
+// its anchor.
+fn lacking_in(lineage: Lineage, arm: vec3<f32>) -> mat2x3<f32> {
+    var lacking = mat2x3<f32>();
+    @if(YIELDING) let has_sums = ranges[lineage.place].tally != 0u;
+    @else let has_sums = ranges[lineage.place].gathering != 0u;
+    if has_sums {
+        lacking -= gathered_of(lineage.place);
+    }
+    for (var child = lineage.children.x; child < lineage.children.y; child++) {
+        lacking += nodes[child].passed;
+    }
+    return impulse_from(lacking, -arm);
+}
+
+// What is still lacking once the joint has given way in one direction.
+fn through_freedom(node: u32, number: u32, freedom: Freedom, direction: mat2x3<f32>, lacking: mat2x3<f32>) -> mat2x3<f32> {
+    let gain = (freedom.push - product(direction, lacking)) * freedom.ease;
+    factors[node].gains[number] = gain;
+    return lacking + mat2x3(freedom.linear, freedom.angular) * gain;
+}
+
+fn pass_on(node: u32, free: u32, lacking: mat2x3<f32>, carrier_arm: vec3<f32>) {
+    nodes[node].passed = impulse_from(lacking, carrier_arm) * f32(!has(free, NODE_LOOSE));
+}
+
+// `pivot` is as `Factor` has it.
+fn pass_pivot(node: u32, pivot: Blocks, lacking: mat2x3<f32>, carrier_arm: vec3<f32>) {
+    nodes[node].spin = -(pivot.angular * lacking[1]);
+    pass_on(node, 0u, mat2x3(lacking[0] - pivot.mixed * lacking[1], vec3(0.0)), carrier_arm);
+}
+
+fn pass_inwards(node: u32) {
+    let arms = arms_of(node);
+    var lacking = lacking_in(lineage_of(node), arms[0]);
+    let free = nodes[node].free;
+    @if(!YIELDING) {
+        lacking += nodes[node].offset_impulse;
+        if has(free, NODE_PIVOTS) {
+            pass_pivot(node, blocks_of(factors[node].inertia), lacking, arms[1]);
+            return;
+        }
+    }
+    let axes = node_axes(node, free);
+    for (var bits = free & 0x3fu; bits != 0u; bits &= bits - 1u) {
+        let number = firstTrailingBit(bits);
+        lacking = through_freedom(node, number, factors[node].freedoms[number], axes * mask_of(1u << number), lacking);
+    }
+    pass_on(node, free, lacking, arms[1]);
+}
+
+// What a node and its carrier gain, beyond their free velocities.
+struct Gains {
+    // At the joint's anchor.
+    carrier: mat2x3<f32>,
+    own: mat2x3<f32>,
+    // At its centre of mass.
+    body: mat2x3<f32>,
+}
+
+// The node keeps its change for those that hang from it, or if that `is_kept`.
+fn pass_outwards(node: u32, lineage: Lineage, free: u32, is_kept: bool) -> Gains {
+    let arms = arms_of(node);
+    var carried = mat2x3<f32>();
+    if lineage.carrier != NONE && !has(free, NODE_LOOSE) {
+        carried = motion_at(nodes[lineage.carrier].change, arms[1]);
+    }
+    var change = carried;
+    if has(free, NODE_PIVOTS) {
+        change = mat2x3(carried[0] + nodes[node].offset[0], nodes[node].spin - carried[0] * factors[node].inertia.mixed);
+    } else {
+        let axes = node_axes(node, free);
+        for (var bits = free & 0x3fu; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
+            let number = firstLeadingBit(bits);
+            let freedom = factors[node].freedoms[number];
+            change += axes * mask_of(1u << number) * (factors[node].gains[number] - product(mat2x3(freedom.linear, freedom.angular), change) * freedom.ease);
+        }
+        @if(!YIELDING) {
+            change += nodes[node].offset;
+        }
+    }
+    let body = motion_at(change, -arms[0]);
+    if is_kept || lineage.children.x < lineage.children.y {
+        nodes[node].change = body;
+    }
+    return Gains(carried, change, body);
+}

@@ -1,0 +1,111 @@
+// For each mechanism, after a sweep's gather: the velocities that its joints and the gathered impulses give it, exactly.
+// With `WARM` that is before a step's first sweep. One that nothing touches is solved once a substep, after the last.
+
+import package::buffers::read::{iteration, ranges, solver_bodies};
+import package::buffers::write::{factors, joint_rows, mechanisms, nodes};
+import package::common::maths::{has, packed};
+import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NODE_DRIVEN, NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED};
+import package::joints::blocks::{blocks_of, impulse_from, times, whole_of};
+import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
+import package::mechanisms::factor::factor;
+import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
+import package::mechanisms::modes::{code_of, held_rate, impulses_in, is_held, mode_at, next_mode};
+import package::mechanisms::passes::{Gains, pass_inwards, pass_outwards};
+import package::mechanisms::threads::{mechanism_of, nodes_in};
+import package::solver::accumulate::end_sweep;
+import package::tuning::{FREE_ROUNDS, MECHANISM_JOINTS, MODE_ROUNDS, SWEEPS};
+
+// Gives the node's joint its impulses, and its coordinates their next modes. True if one of those has changed.
+fn load_joint(node: u32, free: u32, gains: Gains, may_yield: bool) -> bool {
+    let joint = nodes[node].joint;
+    var whole = mat2x3<f32>();
+    if has(free, NODE_PIVOTS) {
+        whole[0] = whole_of(factors[node].inertia.linear) * gains.carrier[0] + nodes[node].passed[0];
+    } else if !has(free, NODE_LOOSE) {
+        whole = times(blocks_of(factors[node].inertia), gains.carrier) + impulse_from(nodes[node].passed, -arms_of(node)[1]);
+    }
+    let sense = select(1.0, -1.0, has(free, NODE_REVERSED));
+    if (free & (NODE_PIVOTS | NODE_DRIVEN)) == NODE_PIVOTS {
+        joint_rows[joint].linear = sense * whole[0];
+        return false;
+    }
+    let kind = joint_rows[joint].kind;
+    let axes = node_axes(node, free);
+    let to_own = transpose(axes);
+    whole = to_own * whole;
+    let locked = axes * masked(whole, locked_bits(kind)) * sense;
+    joint_rows[joint].linear = locked[0];
+    joint_rows[joint].angular = locked[1];
+    if !has(free, NODE_DRIVEN) {
+        return false;
+    }
+
+    let gained = to_own * (gains.own - gains.carrier);
+    let before = joint_rows[joint].modes;
+    var modes = 0u;
+    for (var bits = joint_rows[joint].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let rule = joint_rows[joint].rules[coordinate];
+        let mode = mode_at(before, coordinate);
+        let row = mask_of(1u << direction_of(kind, coordinate));
+        let rate = select(dot(nodes[node].rates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u))) + product(row, gained), held_rate(rule, mode), is_held(rule, mode));
+        let impulses = impulses_in(rule, mode, rate, product(row, whole));
+        joint_rows[joint].rules[coordinate].impulses = packed(impulses);
+        modes |= code_of(next_mode(rule, mode, rate, impulses, may_yield)) << (8u * coordinate);
+    }
+    joint_rows[joint].modes = modes;
+    return modes != before;
+}
+
+// Contacts that are only watched give nothing, and one that has given something is gathered for the rest of the step.
+fn has_sums(span: vec2<u32>) -> bool {
+    var node = span.x;
+    while node < span.y && ranges[lineage_of(node).place].gathering == 0u {
+        node++;
+    }
+    return node < span.y;
+}
+
+@compute @workgroup_size(MECHANISM_THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let index = mechanism_of(thread);
+    let span = nodes_in(index);
+    let is_last = iteration.sweep == SWEEPS - 1u;
+    if span.x == span.y || (mechanisms[index].touched == 0u && !is_last) {
+        return;
+    }
+    var is_stale = iteration.sweep == 0u || mechanisms[index].is_stale != 0u;
+    let is_as_solved = !is_stale && !has_sums(span);
+    if is_as_solved && !is_last {
+        return;
+    }
+    // Ending a substep cannot be done over, so it waits for the last round.
+    let waits = is_last && mechanisms[index].is_driven != 0u;
+    let rounds = clamp(MECHANISM_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
+    for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
+        if is_stale {
+            factor(span);
+        } else {
+            for (var node = select(span.y, span.x, is_as_solved); node > span.x; node--) {
+                pass_inwards(node - 1u);
+            }
+        }
+        is_stale = false;
+        for (var node = span.x; node < span.y; node++) {
+            let lineage = lineage_of(node);
+            let free = nodes[node].free;
+            let gains = pass_outwards(node, lineage, free, waits);
+            if has(free, NODE_DRIVEN) || (is_last && !has(free, NODE_LOOSE)) {
+                is_stale = load_joint(node, free, gains, round < FREE_ROUNDS) || is_stale;
+            }
+            if !waits {
+                end_sweep(lineage.place, solver_bodies[lineage.place].velocity.size, gains.body[0], gains.body[1]);
+            }
+        }
+    }
+    mechanisms[index].is_stale = u32(is_stale);
+    for (var node = span.x; node < select(0u, span.y, waits); node++) {
+        let place = lineage_of(node).place;
+        end_sweep(place, solver_bodies[place].velocity.size, nodes[node].change[0], nodes[node].change[1]);
+    }
+}

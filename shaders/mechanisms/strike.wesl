@@ -1,0 +1,31 @@
+// For each mechanism that an impact round has struck: gives all its bodies what the gathered impulses do to them.
+
+import package::buffers::read::{mechanisms, nodes};
+import package::buffers::write::ranges;
+import package::constants::{HUB_LINKS, MECHANISM_THREADS};
+import package::mechanisms::layout::lineage_of;
+import package::mechanisms::passes::{pass_inwards, pass_outwards};
+import package::mechanisms::threads::{mechanism_of, nodes_in};
+import package::solver::list_struck::list_struck;
+import package::solver::set_body::speed_up;
+
+@compute @workgroup_size(MECHANISM_THREADS)
+fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+    let span = nodes_in(mechanism_of(thread));
+    if span.x == span.y || mechanisms[mechanism_of(thread)].is_struck == 0u {
+        return;
+    }
+    for (var node = span.y; node > span.x; node--) {
+        pass_inwards(node - 1u);
+    }
+    for (var node = span.x; node < span.y; node++) {
+        let lineage = lineage_of(node);
+        let place = lineage.place;
+        let change = pass_outwards(node, lineage, nodes[node].free, false).body;
+        speed_up(place, change[0], change[1]);
+        ranges[place].tally = 0u;
+        if ranges[place].count > 0u {
+            list_struck(place, ranges[place].count > HUB_LINKS);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+// One thread takes a whole mechanism, so their workgroups are small.
+
+import package::buffers::read::{mechanisms, plan};
+import package::constants::{MECHANISM_THREADS, ROW_WORKGROUPS};
+
+fn mechanism_of(thread: vec3<u32>) -> u32 {
+    return thread.x + thread.y * (ROW_WORKGROUPS * MECHANISM_THREADS);
+}
+
+// The first of its nodes, and the end of them. There are none past the last mechanism.
+fn nodes_in(index: u32) -> vec2<u32> {
+    if index >= plan.mechanisms.w || mechanisms[index].count == 0u {
+        return vec2(0u);
+    }
+    return mechanisms[index].start + vec2(0u, mechanisms[index].count);
+}

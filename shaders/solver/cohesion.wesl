@@ -1,0 +1,58 @@
+// How hard a contact can pull. `src/cpu/cohesion.rs` is its twin.
+//
+// Each contact has two records of the wrenches, from `parameters.bonds` on, as impulses over a substep. The first has its
+// present hold, and the pulls of dry adhesion and of a bridge at no gap. The second has the bridge's inverse length, and the
+// gap at which it breaks. Contacts are numbered as for `roll_of`.
+
+import package::buffers::read::parameters;
+import package::buffers::write::wrenches;
+import package::common::maths::sum;
+import package::constants::POINT_TOUCHES;
+import package::tuning::{BOND_REACH, BOND_STRETCH};
+
+fn bond_record(contact: u32) -> u32 {
+    return parameters.bonds + 2u * contact;
+}
+
+// The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
+fn bond_reach(size: f32, is_pulled: bool) -> f32 {
+    return size * select(BOND_REACH, BOND_STRETCH, is_pulled);
+}
+
+// Sets the hold for this gap. A bridge forms when the bodies touch, or `is_bridged` says that they have.
+fn renew_hold(contact: u32, gap: f32, reach: f32, is_bridged: bool) -> f32 {
+    let record = bond_record(contact);
+    var hold = select(0.0, wrenches[record].y, gap <= reach);
+    let wet = wrenches[record].z;
+    if wet > 0.0 && (gap <= reach || is_bridged) && gap < wrenches[record + 1u].y {
+        // Willett and others' fit (2000).
+        let drawn = max(gap, 0.0) * wrenches[record + 1u].x;
+        hold += wet / (1.0 + drawn * (1.05 + 2.5 * drawn));
+    }
+    wrenches[record].x = hold;
+    return hold;
+}
+
+// Without `COHESIVE`, this and all that follows come to nothing.
+fn hold_of(contact: u32) -> f32 {
+    @if(COHESIVE) return wrenches[bond_record(contact)].x;
+    @else return 0.0;
+}
+
+// At the start of a substep. Bodies that have just bounced, or are about to meet, touch as well.
+fn hold_for_substep(contact: u32, gap: f32, rate: f32, size: f32, push: f32) -> f32 {
+    @if(COHESIVE) return renew_hold(contact, gap, bond_reach(size, push < 0.0), push != 0.0 || gap < parameters.substep * abs(rate));
+    @else return 0.0;
+}
+
+// A manifold's hold, shared evenly among the points that touch.
+fn holds_of(hold: f32, traits: u32) -> vec4<f32> {
+    let touches = vec4<f32>((vec4(traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u));
+    @if(COHESIVE) return touches * (hold / max(sum(touches), 1.0));
+    @else return vec4(0.0);
+}
+
+// A point that is held stays on the contact's spring, on both sides of zero.
+fn held_biases(biases: vec4<f32>, gaps: vec4<f32>, holds: vec4<f32>, size: f32, push: f32) -> vec4<f32> {
+    return select(biases, parameters.recovery * gaps, (holds > vec4(0.0)) & (gaps > vec4(0.0)) & (gaps <= vec4(bond_reach(size, push < 0.0))));
+}

@@ -1,0 +1,70 @@
+//! How hard a contact can pull. `shaders/solver/cohesion.wesl` is its twin.
+
+use super::body::Body;
+use super::contacts::Manifold;
+use super::pieces::piece;
+use crate::model::tuning::{BOND_REACH, BOND_STRETCH, TOUCHING};
+use crate::model::{Bridge, MaterialPair, Pose, Shape};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bond {
+    /// The pulls of dry adhesion and of a bridge at no gap, N.
+    dry: f64,
+    wet: f64,
+    /// The gap over which a bridge's pull falls off, and that at which it breaks, m.
+    length: f64,
+    rupture: f64,
+}
+
+/// The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
+pub fn reach(size: f64, is_pulled: bool) -> f64 {
+    size * if is_pulled { BOND_STRETCH } else { BOND_REACH }
+}
+
+impl Bond {
+    pub fn new(pair: &MaterialPair, manifold: &Manifold, bodies: &[Body]) -> Self {
+        let curvature = |side: usize| {
+            let piece = piece(bodies[manifold.bodies[side]].shape(), Pose::default(), manifold.nodes[side]);
+            piece.shape().map_or(f64::INFINITY, Shape::rolling_radius).recip()
+        };
+        let radius = Some((curvature(0) + curvature(1)).recip()).filter(|radius| radius.is_finite());
+        let (radius, Bridge { pull, volume, rupture }) = (radius.unwrap_or(manifold.size), pair.solver_bridge());
+        let (length, rupture) = ((volume / (2.0 * radius)).sqrt(), rupture.min(manifold.size));
+        Self { dry: pair.pull_off() * radius, wet: pull * radius, length, rupture }
+    }
+
+    /// The most that it pulls with across a gap, N. A bridge forms when the bodies touch, or `is_bridged` says that they have.
+    pub fn hold(&self, gap: f64, reach: f64, is_bridged: bool) -> f64 {
+        let dry = if gap <= reach { self.dry } else { 0.0 };
+        if self.wet == 0.0 || gap >= self.rupture || (gap > reach && !is_bridged) {
+            return dry;
+        }
+        // Willett and others' fit (2000).
+        let drawn = gap.max(0.0) / self.length;
+        dry + self.wet / (1.0 + 1.05 * drawn + 2.5 * drawn * drawn)
+    }
+}
+
+impl Manifold {
+    /// At the start of the step, m.
+    pub fn least_gap(&self) -> f64 {
+        self.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether each point touches, and does not hover. A load's tilt can lift one that bears it, by up to the depth of the
+    /// deepest.
+    pub fn touching(&self) -> impl Iterator<Item = bool> {
+        let highest = self.least_gap().abs() + TOUCHING * self.size;
+        self.points.iter().map(move |point| point.separation <= highest)
+    }
+
+    /// Shares a hold evenly among the points that touch.
+    pub fn shared(&self, hold: f64) -> [f64; 4] {
+        let (mut shares, count) = ([0.0; 4], self.touching().filter(|&touches| touches).count().max(1));
+        shares
+            .iter_mut()
+            .zip(self.touching())
+            .for_each(|(share, touches)| *share = hold * f64::from(touches) / count as f64);
+        shares
+    }
+}

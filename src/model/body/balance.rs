@@ -1,0 +1,107 @@
+//! How a body turns, where that is not left to its shape: its inertia, its centre of mass, and locks.
+
+use std::sync::Arc;
+
+use glam::{DQuat, DVec3, Vec3};
+
+use super::{BodyDefinition, BodyKind};
+use crate::model::{Pose, Result, Shape, validate};
+
+/// No moment of a real body is greater than the other two together. This much more is taken for rounding.
+const ROUNDING: f32 = 1.001;
+/// `f32` cannot turn a body whose least moment is a smaller share of its greatest.
+const LEAST_MOMENT: f32 = 1e-6;
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Balance {
+    /// As it was given.
+    pub shape: Shape,
+    inertia: Option<[f32; 3]>,
+    centre: Option<[f32; 3]>,
+}
+
+impl BodyDefinition {
+    /// Gives the moments of inertia about the body's own axes, through its centre of mass, in kg m².
+    pub fn with_inertia(self, moments: impl Into<[f32; 3]>) -> Self {
+        let (shape, centre) = (self.shape().clone(), self.given_centre_of_mass());
+        self.balanced(shape, Some(moments.into()), centre)
+    }
+
+    /// Puts the centre of mass at a point in the body's axes, m. The inertia about it is the shape's about its own,
+    /// unless that is [given](Self::with_inertia) too. The body then collides as a compound does, with no rolling friction.
+    pub fn with_centre_of_mass(self, centre: impl Into<[f32; 3]>) -> Self {
+        let (shape, inertia) = (self.shape().clone(), self.given_inertia());
+        self.balanced(shape, inertia, Some(centre.into()))
+    }
+
+    /// Keeps a dynamic body from turning about the world's x, y or z axis.
+    pub fn with_lock_rotation(self, locks: [bool; 3]) -> Self {
+        Self { locks, ..self }
+    }
+
+    /// Whether it is kept from turning about each of the world's axes.
+    pub fn lock_rotation(&self) -> [bool; 3] {
+        self.locks
+    }
+
+    /// The centre of mass in the body's axes, m.
+    pub fn centre_of_mass(&self) -> [f32; 3] {
+        self.shape.centre_of_mass()
+    }
+
+    pub(crate) fn given_inertia(&self) -> Option<[f32; 3]> {
+        self.balance.as_ref()?.inertia
+    }
+
+    pub(crate) fn given_centre_of_mass(&self) -> Option<[f32; 3]> {
+        self.balance.as_ref()?.centre
+    }
+
+    /// The solver keeps a shape about its centre of mass and along its principal axes. A shape that has to lie otherwise
+    /// than it would becomes a compound.
+    pub(crate) fn balanced(self, shape: Shape, inertia: Option<[f32; 3]>, centre: Option<[f32; 3]>) -> Self {
+        if inertia.is_none() && centre.is_none() {
+            return Self { shape, balance: None, ..self };
+        }
+        let own = shape.measures().principal;
+        let principal = Pose {
+            position: centre.map_or(own.position, |centre| Vec3::from(centre).as_dvec3()),
+            rotation: if inertia.is_some() { DQuat::IDENTITY } else { own.rotation },
+        };
+        // What cannot be moved is left for `validate` to refuse.
+        let moved = (principal != own && principal.position.is_finite()).then(|| shape.about(principal).ok()).flatten();
+        let solved = moved.unwrap_or_else(|| shape.clone());
+        Self { shape: solved, balance: Some(Arc::new(Balance { shape, inertia, centre })), ..self }
+    }
+
+    /// About the principal axes, kg m².
+    pub(super) fn moments(&self) -> DVec3 {
+        let given = self.given_inertia().map(|moments| Vec3::from(moments).as_dvec3());
+        given.unwrap_or_else(|| self.shape.measures().moments * self.mass())
+    }
+
+    /// 1 for each of the world's axes that it can turn about, and otherwise 0.
+    pub(crate) fn free_axes(&self) -> DVec3 {
+        self.locks.map(|is_locked| f64::from(!is_locked || self.kind != BodyKind::Dynamic)).into()
+    }
+
+    pub(super) fn check_balance(&self) -> Result<()> {
+        let Some(&Balance { ref shape, inertia, centre }) = self.balance.as_deref() else { return Ok(()) };
+        if matches!(shape, Shape::Plane | Shape::Mesh(_)) {
+            let name = if inertia.is_some() { "inertia" } else { "centre_of_mass" };
+            return Err(validate::invalid(name, "does not apply to a plane or a mesh, which has no mass"));
+        }
+        validate::vector("centre_of_mass", centre.unwrap_or_default(), validate::OFFSET)?;
+        let Some(given) = inertia else { return Ok(()) };
+        validate::vector("inertia", given, 1e-27..=1e33)?;
+        let (moments, greatest) = (Vec3::from(given), Vec3::from(given).max_element());
+        let problem = if greatest > ROUNDING * (moments.element_sum() - greatest) {
+            "is one that no body can have: no moment is greater than the other two together"
+        } else if moments.min_element() < LEAST_MOMENT * greatest {
+            "must have no moment below a millionth of another"
+        } else {
+            return Ok(());
+        };
+        Err(validate::invalid("inertia", format!("{given:?} {problem}")))
+    }
+}

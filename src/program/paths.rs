@@ -1,0 +1,36 @@
+//! Refuses to write one file over another, before any time is spent.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::scene::Scene;
+
+use super::failure::{Failure, Outcome};
+
+/// The same for every way of naming a file, which need not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let in_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    absolute.canonicalize().ok().or_else(in_folder).unwrap_or(absolute)
+}
+
+pub fn refuse_twice<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+    let mut seen = HashSet::new();
+    match paths.into_iter().find(|path| !seen.insert(resolved(path))) {
+        Some(twice) => Err(Failure::input(format!("{} is named twice, and would be written over", twice.display()))),
+        None => Ok(()),
+    }
+}
+
+/// `name` is the scene's file, or the name of a built-in scene.
+pub fn spare_inputs<'a>(written: impl IntoIterator<Item = &'a PathBuf>, name: &Path, scene: &Scene) -> Outcome {
+    let own = Some(name).filter(|name| name.extension().is_some());
+    let inputs: HashSet<_> = scene.original_files().chain(own).map(resolved).collect();
+    match written.into_iter().find(|path| inputs.contains(&resolved(path))) {
+        Some(path) => Err(Failure::input(format!(
+            "{} is one of the scene's own files, and would be written over",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}

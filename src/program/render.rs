@@ -1,0 +1,144 @@
+//! `jostle render`.
+
+use std::path::{Path, PathBuf};
+
+use crate::export::{AtomicFile, CompleteFiles};
+use crate::scene::Viewpoint;
+use crate::viewer::{Animation, Colouring, Painter, Picture};
+use clap::{Args, ValueEnum, value_parser};
+
+use super::common::{Backend, Setup, has_extension, load_scene, progress_bar};
+use super::failure::{Failure, Outcome, say, warn};
+use super::interrupts::{catch_interrupts, is_interrupted};
+use super::paths::spare_inputs;
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Colour {
+    #[default]
+    Body,
+    Speed,
+    Sleep,
+    Load,
+    Pressure,
+    Shear,
+    Wear,
+}
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A .toml or .json file, or a name from `jostle scenes`
+    scene: PathBuf,
+    /// The number of steps to take
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    steps: u64,
+    /// A .png file for the last step, or with --every a numbered sequence (a.png gives a_0000.png, ...); or a .gif file
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Draw every K-th step [default for a .gif: 30 pictures a second]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u64).range(1..))]
+    every: Option<u64>,
+    /// Draw no step before this one
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u64,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = numbers::<u32, 2>)]
+    size: [u32; 2],
+    /// The camera's position, m [default: the scene's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<f32, 3>)]
+    eye: Option<[f32; 3]>,
+    /// The point that the camera looks at, m [default: the scene's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<f32, 3>)]
+    target: Option<[f32; 3]>,
+    /// What the colours show. The last three are those of the meshes' wall maps, with the bodies left out
+    #[arg(long, alias = "color", value_enum, default_value_t, ignore_case = true)]
+    colour: Colour,
+    /// Draw the contact points and normals
+    #[arg(long)]
+    contacts: bool,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N], String> {
+    let parts: Option<Vec<T>> = text.split([',', 'x', 'X']).map(|part| part.trim().parse().ok()).collect();
+    parts.and_then(|parts| parts.try_into().ok()).ok_or(format!("must be {N} numbers"))
+}
+
+fn write_png(path: &Path, picture: &Picture) -> Outcome<CompleteFiles> {
+    AtomicFile::create(path)
+        .and_then(|mut file| picture.write_png(&mut file).and_then(|()| file.complete()))
+        .map_err(Failure::writing(path))
+}
+
+pub fn render(arguments: &Arguments) -> Outcome {
+    let Arguments { out: path, setup, steps, from, size, .. } = arguments;
+    let is_gif = has_extension(path, "gif");
+    if !is_gif && !has_extension(path, "png") {
+        return Err(Failure::input(format!("--out {}: the name must end in .png or .gif", path.display())));
+    }
+    if from > steps {
+        return Err(Failure::input(format!("--from {from} is after the last step, {steps}")));
+    }
+    let scene = load_scene(&arguments.scene, setup.bodies, &setup.set)?;
+    let own = scene.viewpoint_or_overview();
+    let viewpoint = Viewpoint::new(arguments.eye.unwrap_or(own.eye), arguments.target.unwrap_or(own.target));
+    viewpoint.validate()?;
+    spare_inputs([path], &arguments.scene, &scene)?;
+    catch_interrupts(vec![path.clone()]);
+    let file = AtomicFile::create(path).map_err(Failure::writing(path))?;
+    let gpu = setup.adapter.open()?;
+    let colouring = {
+        use Colouring::*;
+        [Body, Speed, Sleep, Load, Pressure, Shear, Wear][arguments.colour as usize]
+    };
+    let mut painter = Painter::new(&gpu, *size)?.with_colouring(colouring).with_contacts(arguments.contacts);
+    let mut animation = is_gif.then(|| Animation::new(file, *size)).transpose().map_err(Failure::writing(path))?;
+    let mut run = scene.start((setup.backend == Backend::Gpu).then_some(&gpu))?;
+    painter.watch(&mut run.world)?;
+    let told = scene.warnings();
+
+    let time_step = scene.settings.time_step();
+    let every = arguments.every.or(is_gif.then(|| (1.0 / (30.0 * time_step)).round().max(1.0) as u64));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = |number: u64| path.with_file_name(format!("{stem}_{number:04}.png"));
+    // A sequence that replaces an earlier one does so whole, at the end. A new one appears as it is drawn.
+    let (is_replacing, mut pictures) = (numbered(0).exists(), CompleteFiles::default());
+    let (progress, mut done) = (progress_bar(*steps), 0u64);
+    loop {
+        let number = every
+            .and_then(|every| done.checked_sub(*from).filter(|since| since % every == 0).map(|since| since / every));
+        if number.is_some() || (every.is_none() && done == *steps) {
+            let picture = painter.paint(&mut run.world, viewpoint)?;
+            match (&mut animation, number) {
+                (Some(animation), _) => {
+                    animation.add(&picture, every.unwrap_or(1) as f64 * time_step).map_err(Failure::writing(path))?
+                }
+                (None, _) => pictures.add(write_png(&number.map_or(path.clone(), numbered), &picture)?),
+            }
+            if !is_replacing {
+                std::mem::take(&mut pictures).commit().map_err(Failure::writing(path))?;
+            }
+        }
+        if done == *steps || (is_interrupted() && done >= *from && every.is_some()) {
+            break;
+        } else if is_interrupted() {
+            return Err(Failure::other("interrupted before anything was drawn"));
+        }
+        run.step()?;
+        done += 1;
+        progress.set_position(done);
+    }
+    animation
+        .map_or_else(|| pictures.commit(), |animation| animation.finish()?.commit())
+        .map_err(Failure::writing(path))?;
+    if let Some((top, unit)) = painter.top_of_scale() {
+        say(format_args!("blue is the least, red is {top:.3e} {unit} or more, and grey is untouched"))?;
+    }
+    let states = run.world.read_states()?;
+    run.warnings(&states).iter().filter(|warning| !told.contains(warning)).for_each(warn);
+    if done < *steps {
+        Err(Failure::other(format!("interrupted after {done} of {steps} steps; what was written is whole")))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,44 @@
+//! `jostle view`, and `jostle` alone.
+
+use std::path::PathBuf;
+
+use crate::viewer::{self, Source, WindowOptions};
+use clap::Args;
+
+use super::common::{Backend, Setup, built_in, load_scene};
+use super::failure::Outcome;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A .toml or .json file, or a name from `jostle scenes`
+    #[arg(default_value = DEMO)]
+    pub scene: PathBuf,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+pub const DEMO: &str = "wrecking-ball";
+
+#[derive(Debug, Args)]
+pub struct Options {
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Close the window after N frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    frames: Option<u64>,
+    #[command(flatten)]
+    setup: Setup,
+}
+
+pub fn view(Arguments { scene, options }: &Arguments) -> Outcome {
+    // A mistake in the scene is reported before any about the adapter or the display.
+    load_scene(scene, options.setup.bodies, &options.setup.set)?;
+    let source =
+        built_in(scene)?.map_or(Source::File(scene.clone()), |scene| Source::BuiltIn(scene, options.setup.bodies));
+    let source = source.with_replacements(options.setup.set.clone());
+    let window =
+        WindowOptions::default().with_reference(options.setup.backend == Backend::Cpu).with_paused(options.paused);
+    let window = options.frames.into_iter().fold(window, WindowOptions::with_frames);
+    Ok(viewer::show(&options.setup.adapter.open()?, source, window)?)
+}

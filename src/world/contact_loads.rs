@@ -1,0 +1,63 @@
+//! The list of contacts, with their forces.
+
+use glam::{DVec3, Vec3};
+
+use super::World;
+use crate::model::tuning::TOUCHING;
+use crate::model::{BodyId, ContactLoad, RawContact, Result};
+use crate::trace::TracedContact;
+use crate::waiting::in_place;
+
+impl World {
+    /// Each contact that touches now or carries a force, sleepers' too, in the order of their bodies. A mesh or a compound
+    /// has one for each triangle or part. It copies all of the GPU's lists, and waits for them.
+    pub fn read_contact_loads(&mut self) -> Result<Vec<ContactLoad>> {
+        in_place(self.read_contact_loads_async())
+    }
+
+    /// As [`read_contact_loads`](Self::read_contact_loads), [for a browser](crate).
+    pub async fn read_contact_loads_async(&mut self) -> Result<Vec<ContactLoad>> {
+        let contacts = self.answer_async(|world| world.request_trace(false)).await?.contacts;
+        let raw = self.backend.raw().await?;
+        let mut loads = Vec::new();
+        for pair in contacts.chunk_by(|one, other| one.bodies == other.bodies) {
+            let (slots, size) =
+                (pair[0].bodies.map(BodyId::slot), self.definition(pair[0].bodies[0])?.shape.measures().size);
+            let start = raw.contacts.partition_point(|kept| kept.slots < slots);
+            let kept = raw.contacts[start..].iter().take_while(|kept| kept.slots == slots);
+            let centre = raw.states[slots[0] as usize].pose().position;
+            let all = pair.iter().zip(forces_of(pair, kept)).map(|(contact, force)| (gap_of(contact), contact, force));
+            for (gap, contact, force) in
+                all.filter(|&(gap, _, force)| force != DVec3::ZERO || gap < (TOUCHING * size) as f32)
+            {
+                let ([one, other], normal) = (contact.bodies, Vec3::from(contact.normal));
+                let sign = if one < other { 1.0 } else { -1.0 };
+                loads.push(ContactLoad {
+                    bodies: [one.min(other), one.max(other)],
+                    point: (centre + Vec3::from(contact.arms[0]).as_dvec3()).into(),
+                    normal: (sign * normal + 0.0).into(),
+                    overlap: 0.0 - gap,
+                    force: (sign * force.as_vec3() + 0.0).into(),
+                });
+            }
+        }
+        loads.sort_by_key(|load| load.bodies);
+        Ok(loads)
+    }
+}
+
+fn gap_of(contact: &TracedContact) -> f32 {
+    contact.points.iter().map(|point| point.separation).fold(f32::INFINITY, f32::min)
+}
+
+/// For the contacts of one pair of bodies. The force of a piece that has just been left goes to the nearest.
+fn forces_of<'a>(pair: &[TracedContact], kept: impl Iterator<Item = &'a RawContact>) -> Vec<DVec3> {
+    let nearest =
+        (0..pair.len()).min_by(|&one, &other| gap_of(&pair[one]).total_cmp(&gap_of(&pair[other]))).unwrap_or(0);
+    let mut forces = vec![DVec3::ZERO; pair.len()];
+    for kept in kept {
+        forces[pair.binary_search_by_key(&kept.feature, |contact| contact.feature).unwrap_or(nearest)] +=
+            DVec3::from(kept.force);
+    }
+    forces
+}

@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { after, afterEach, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+
+import { SITE, advance, downloaded, drop, launch, screenshot, shows, states, stepOf } from "./support.js";
+
+const SCENE = `[settings]
+overlap_limit = 0.05
+
+[[bodies]]
+kind = "static"
+shape = "mesh"
+file = "meshes/deck.obj"
+wall_map = true
+
+[[bodies]]
+shape = "sphere"
+radius = 0.5
+table = "balls.csv"
+
+[[bodies]]
+shape = "sphere"
+radius = 0.25
+position = [6, 0, 0]
+emit = { rate = 30, half_extents = [1, 0.5, 1] }
+
+[[bodies]]
+sink = true
+shape = "plane"
+position = [0, -1, 0]
+`;
+const DECK = "v -3 0 -3\nv -3 0 3\nv 3 0 3\nv 3 0 -3\nf 1 2 3 4\n";
+
+let site, page;
+before(async () => (site = await launch()));
+after(() => site.close());
+afterEach(() => assert.deepEqual(page?.faults.splice(0) ?? [], []));
+
+async function open(...how) {
+  await page?.close();
+  page = await site.open(...how);
+}
+
+test("what a visitor fetches is under 4 MB, compressed", () => {
+  const names = readdirSync(SITE).filter((name) => name !== "demo.gif");
+  const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(`${SITE}/${name}`)).length, 0);
+  assert.ok(names.includes("jostle_bg.wasm") && bytes < 4e6, `${bytes} bytes`);
+});
+
+test("a browser with no WebGPU gets an explanation and a picture", async () => {
+  await open("", { before: () => delete Navigator.prototype.gpu });
+  await shows(page, "#reason", "does not have WebGPU");
+  await page.waitForFunction(() => document.querySelector("img").naturalWidth > 0);
+  await screenshot(page, "no-webgpu");
+});
+
+describe("on a desktop", () => {
+  const top = (rows) => Math.max(...rows.filter((row) => row.shape === 1).map((row) => row.y));
+
+  test("a pyramid stands, with only its own kernels compiled", async () => {
+    await open("?scene=Pyramid&bodies=15");
+    await advance(page, 45);
+    const rows = await states(page);
+    assert.ok(rows.length === 15 && Math.abs(top(rows) - 4.5) < 0.02, `${rows.length} up to ${top(rows)}`);
+    assert.match(page.url(), /\?scene=pyramid&bodies=15$/);
+    const compiled = await page.evaluate(() => window.compiled);
+    assert.deepEqual(compiled.filter(({ kernel }) => /joint|piece|mechanism|ball|rays/.test(kernel)), []);
+    assert.equal(compiled.find(({ kernel }) => kernel === "box_contacts").task, "Compiling kernels");
+    await screenshot(page, "pyramid");
+  });
+
+  test("a thrown ball knocks it over", async () => {
+    await page.mouse.move(450, 230);
+    await page.keyboard.press("t");
+    await advance(page, 90);
+    await screenshot(page, "knocked-over");
+    const rows = await states(page);
+    assert.ok(rows.length === 16 && top(rows) < 4, `${rows.length} up to ${top(rows)}`);
+  });
+
+  test("a cube follows the pointer", async () => {
+    await page.click("#pause");
+    await page.click("#reset");
+    await shows(page, "#status", "step 0, paused");
+    await page.mouse.move(450, 260);
+    await page.mouse.down();
+    await page.waitForFunction(() => document.querySelector("canvas").getAttribute("alt").includes("holding"));
+    await page.mouse.move(450, 10);
+    await page.mouse.up();
+    await page.click("#pause");
+    await advance(page, 2);
+    assert.ok(top(await states(page)) > 5);
+  });
+
+  test("a screenshot and a saved world can be downloaded", async () => {
+    assert.equal(String((await downloaded(page, () => page.keyboard.press("p"))).subarray(1, 4)), "PNG");
+    assert.match(String((await downloaded(page, () => page.click("#save"))).subarray(0, 8)), /jostle/i);
+  });
+
+  test("it stands still while its tab is hidden", async () => {
+    await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true, configurable: true }));
+    // This is answered between two steps.
+    const [{ step }] = await states(page);
+    await sleep(1000);
+    assert.equal(await stepOf(page), step);
+    await page.evaluate(() => delete document.hidden);
+    await advance(page, 1);
+  });
+
+  test("a mistake in a dropped scene is shown with its line, as text", async () => {
+    await drop(page, { "<b>plant.toml": SCENE.replace("overlap_limit", "overlap_limt") });
+    await shows(page, "#cause", /<b>plant\.toml, line 2, .*did you mean `overlap_limit`/);
+    await screenshot(page, "mistake");
+    await advance(page, 1);
+  });
+
+  test("a dropped scene plays, once its mesh and its table have come", async () => {
+    await drop(page, { "plant.toml": SCENE, "balls.csv": "\ufeffx,y,z\r\n0,1,0\r\n1.5,1,0\r\n" });
+    await shows(page, "#cause", /line 7, .*deck\.obj: is not among the files/);
+    await drop(page, { "deck.obj": DECK });
+    await shows(page, "#status", "plant.toml");
+    await advance(page, 50);
+    await screenshot(page, "dropped");
+    const rows = await states(page);
+    assert.deepEqual(rows.filter((row) => row.entry === 1).map((row) => row.y.toFixed(1)), ["0.5", "0.5"]);
+    const emitted = rows.filter((row) => row.entry === 2);
+    assert.ok(emitted.length > 3 && emitted.length < rows[0].step / 2 - 5, `the sink left ${emitted.length}`);
+    assert.ok(!page.url().includes("scene=") && !(await page.isVisible("#problem")));
+  });
+
+  test("a dropped scene's warnings are shown", async () => {
+    await drop(page, { "fine.toml": `bodies = [{ shape = "sphere", radius = 0.0001 }]` });
+    await shows(page, "#cause", "far too long for bodies this small");
+  });
+
+  test("the library grows buffers from a tiny start, saves, and refuses to wait", async () => {
+    await page.click("#pause");
+    const failures = await page.evaluate(async () => {
+      const { Device } = await import("./jostle.js");
+      return (await Device.request()).test_library();
+    });
+    assert.deepEqual(failures, []);
+  });
+
+  test("every kernel compiles, and the check passes", async () => {
+    await page.click("#test");
+    await page.locator("#verdict", { hasText: /Passed|Failed/ }).waitFor({ timeout: 1_200_000 });
+    await screenshot(page, "trial");
+    assert.match(await page.textContent("#verdict"), /^Passed/);
+    const report = JSON.parse(await downloaded(page, () => page.click("#report")));
+    assert.ok(report.kernels_compiled > 80 && report.check.length > 100 && report.check.every((row) => row.passes));
+    assert.ok(report.runs[0].ms_per_step > 0 && report.adapter.includes("swiftshader"));
+  });
+});
+
+describe("on a phone", () => {
+  test("a size that cannot be held is refused, with the largest that can", async () => {
+    await open("?scene=ball-pile&bodies=90,000,000", { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
+    await shows(page, "#cause", /is 90000000, and this adapter holds at most \d+/);
+    await advance(page, 2);
+    await screenshot(page, "phone");
+    await page.tap("#dismiss");
+  });
+
+  test("all of it fits the screen, and a tap throws a ball", async () => {
+    for (const part of await page.locator("canvas, footer button").all()) {
+      const { x, y, width, height } = await part.boundingBox();
+      assert.ok(x >= 0 && y >= 0 && x + width <= 375 && y + height <= 667);
+    }
+    await page.touchscreen.tap(200, 300);
+    await advance(page, 2);
+    assert.equal((await states(page)).length, 1025);
+  });
+
+  test("a lost device offers a restart", async () => {
+    await page.evaluate(() => window.device.destroy());
+    await shows(page, "#cause", "device was lost");
+    await screenshot(page, "lost");
+    await Promise.all([page.waitForEvent("load"), page.tap("#restart")]);
+    await advance(page, 1);
+  });
+});
