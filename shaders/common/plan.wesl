@@ -66,4 +66,7 @@ fn main() {
     plan.hole = vec2(last_chunk * CHUNK + near, min((last_chunk + 1u) * CHUNK, parameters.manifold_capacity) - manifolds);
     plan.places = cells[parameters.buckets];
     plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.listed), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
+    let has_links = atomicLoad(&counters.links) != 0u;
+    plan.linked_places = select(dispatch_of(0u, 1u), plan.gathered, has_links);
+    plan.linked_mechanisms = select(dispatch_of(0u, 1u), plan.mechanisms, has_links);
 }

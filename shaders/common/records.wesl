@@ -375,6 +375,9 @@ struct Plan {
     // All places, or those that are listed.
     gathered: vec4<u32>,
     mechanisms: vec4<u32>,
+    // The same two, but empty if no body has links.
+    linked_places: vec4<u32>,
+    linked_mechanisms: vec4<u32>,
     // The first ball contact of each zone.
     zones: array<vec4<u32>, 8>,
     // The number of bodies in the grid; zero once halted.

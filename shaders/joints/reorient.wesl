@@ -7,7 +7,7 @@ import package::common::maths::{is_sound, item, rotate, unrotate};
 import package::constants::WORKGROUP;
 import package::solver::progress::progress_of;
 import package::solver::rotation::{mass_of, turn_body};
-import package::solver::set_body::{set_mass, set_spin};
+import package::solver::set_body::{set_spin, set_swept_mass};
 import package::solver::set_progress::{set_joints_of, set_turn};
 import package::tuning::WHIP_TURN;
 
@@ -62,8 +62,15 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         motions[place].free_angular -= lost;
         set_spin(place, solver_bodies[place].velocity.angular - lost);
     }
-    set_joints_of(place, count);
-    set_mass(place, mass_of(inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags), -f32(node));
+    let mass = mass_of(inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
+    solver_bodies[place].mass.diagonal = mass.diagonal;
+    solver_bodies[place].mass.products = mass.products;
+    if contacts > 0.0 {
+        set_swept_mass(place, mass, -f32(node));
+    }
+    if iteration.index == 0u {
+        set_joints_of(place, count);
+    }
     if node != 0u {
         nodes[node - 1u].rotation = state.rotation;
         nodes[node - 1u].moments = 1.0 / inverse_inertia;

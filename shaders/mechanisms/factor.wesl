@@ -126,8 +126,9 @@ fn inverse_of(matrix: mat3x3<f32>, floor: f32) -> mat3x3<f32> {
     return diagonal(vec3(first, 0.0, 0.0)) + outer(middle * second, middle) + outer(last * third, last);
 }
 
-// Unless `YIELDING`, it also makes the node's inward pass, while all that this needs is at hand.
-fn factor_node(node: u32) {
+// Unless `YIELDING`, it also makes the node's inward pass, while all that this needs is at hand. It gives what is felt
+// through the joint. `next` is that of the node after it, which in a chain hangs from it.
+fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
     let lineage = lineage_of(node);
     let arms = arms_of(node);
     let terms = terms_of(node, arms);
@@ -136,7 +137,11 @@ fn factor_node(node: u32) {
     for (var child = lineage.children.x; child < lineage.children.y; child++) {
         let free = nodes[child].free;
         if !has(free, NODE_LOOSE) {
-            inertia = added(inertia, inertia_from(felt_inertia(child, free), arms_of(child)[1] - arms[0]));
+            var felt = next;
+            if child != node + 1u {
+                felt = felt_inertia(child, free);
+            }
+            inertia = added(inertia, inertia_from(felt, arms_of(child)[1] - arms[0]));
         }
     }
     nodes[node].free = terms.free;
@@ -144,7 +149,9 @@ fn factor_node(node: u32) {
     @if(!YIELDING) {
         let offset_impulse = times(inertia, axes * terms.rates);
         nodes[node].offset = axes * terms.rates;
-        nodes[node].offset_impulse = offset_impulse;
+        if is_touched {
+            nodes[node].offset_impulse = offset_impulse;
+        }
         lacking = lacking_in(lineage, arms[0]) + offset_impulse;
     }
 
@@ -156,7 +163,7 @@ fn factor_node(node: u32) {
         let pivot = Blocks(inertia.linear - inertia.mixed * inverse * transpose(inertia.mixed), inertia.mixed * inverse, inverse);
         factors[node].inertia = kept_of(pivot);
         pass_pivot(node, pivot, lacking, arms[1]);
-        return;
+        return Blocks(whole_of(half_of(pivot.linear)), mat3x3<f32>(), mat3x3<f32>());
     }
     for (var bits = terms.free & 0x3fu; bits != 0u; bits &= bits - 1u) {
         let number = firstTrailingBit(bits);
@@ -170,14 +177,19 @@ fn factor_node(node: u32) {
             lacking = through_freedom(node, number, freedom, axes * row, lacking);
         }
     }
-    if !has(terms.free, NODE_LOOSE) {
+    @if(YIELDING) let is_read = lineage.carrier != NONE && lineage.carrier != node - 1u;
+    @else let is_read = lineage.carrier != NONE;
+    if is_read && !has(terms.free, NODE_LOOSE) {
         factors[node].inertia = kept_of(inertia);
     }
     @if(!YIELDING) pass_on(node, terms.free, lacking, arms[1]);
+    return inertia;
 }
 
-fn factor(span: vec2<u32>) {
+// Only a mechanism that `is_touched` can make another inward pass with these factors.
+fn factor(span: vec2<u32>, is_touched: bool) {
+    var next = Blocks();
     for (var node = span.y; node > span.x; node--) {
-        factor_node(node - 1u);
+        next = factor_node(node - 1u, next, is_touched);
     }
 }

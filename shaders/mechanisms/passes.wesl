@@ -71,12 +71,16 @@ struct Gains {
     body: mat2x3<f32>,
 }
 
-// The node keeps its change for those that hang from it, or if that `is_kept`.
-fn pass_outwards(node: u32, lineage: Lineage, free: u32, is_kept: bool) -> Gains {
+// `last` is the change of the node before it. It keeps its own for any but the next that hang from it, or if that `is_kept`.
+fn pass_outwards(node: u32, lineage: Lineage, free: u32, last: mat2x3<f32>, is_kept: bool) -> Gains {
     let arms = arms_of(node);
     var carried = mat2x3<f32>();
     if lineage.carrier != NONE && !has(free, NODE_LOOSE) {
-        carried = motion_at(nodes[lineage.carrier].change, arms[1]);
+        carried = last;
+        if lineage.carrier != node - 1u {
+            carried = nodes[lineage.carrier].change;
+        }
+        carried = motion_at(carried, arms[1]);
     }
     var change = carried;
     if has(free, NODE_PIVOTS) {
@@ -93,7 +97,7 @@ fn pass_outwards(node: u32, lineage: Lineage, free: u32, is_kept: bool) -> Gains
         }
     }
     let body = motion_at(change, -arms[0]);
-    if is_kept || lineage.children.x < lineage.children.y {
+    if is_kept || max(lineage.children.x, node + 2u) < lineage.children.y {
         nodes[node].change = body;
     }
     return Gains(carried, change, body);

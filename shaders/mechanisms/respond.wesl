@@ -110,7 +110,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         return;
     }
 
-    factor(span);
+    factor(span, true);
     for (var node = span.x; node < span.y; node++) {
         let mobility = true_mobility(node);
         factors[node].inertia = kept_of(mobility);

@@ -1,10 +1,10 @@
 // For each mechanism, after a sweep's gather: the velocities that its joints and the gathered impulses give it, exactly.
 // With `WARM` that is before a step's first sweep. One that nothing touches is solved once a substep, after the last.
 
-import package::buffers::read::{iteration, ranges, solver_bodies};
+import package::buffers::read::{iteration, plan, ranges, solver_bodies};
 import package::buffers::write::{factors, joint_rows, mechanisms, nodes};
 import package::common::maths::{has, packed};
-import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NODE_DRIVEN, NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED};
+import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NODE_DRIVEN, NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED, NONE};
 import package::joints::blocks::{blocks_of, impulse_from, times, whole_of};
 import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
 import package::mechanisms::factor::factor;
@@ -16,13 +16,16 @@ import package::solver::accumulate::end_sweep;
 import package::tuning::{FREE_ROUNDS, MECHANISM_JOINTS, MODE_ROUNDS, SWEEPS};
 
 // Gives the node's joint its impulses, and its coordinates their next modes. True if one of those has changed.
-fn load_joint(node: u32, free: u32, gains: Gains, may_yield: bool) -> bool {
+fn load_joint(node: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool) -> bool {
     let joint = nodes[node].joint;
     var whole = mat2x3<f32>();
     if has(free, NODE_PIVOTS) {
         whole[0] = whole_of(factors[node].inertia.linear) * gains.carrier[0] + nodes[node].passed[0];
     } else if !has(free, NODE_LOOSE) {
-        whole = times(blocks_of(factors[node].inertia), gains.carrier) + impulse_from(nodes[node].passed, -arms_of(node)[1]);
+        whole = impulse_from(nodes[node].passed, -arms_of(node)[1]);
+        if carrier != NONE {
+            whole += times(blocks_of(factors[node].inertia), gains.carrier);
+        }
     }
     let sense = select(1.0, -1.0, has(free, NODE_REVERSED));
     if (free & (NODE_PIVOTS | NODE_DRIVEN)) == NODE_PIVOTS {
@@ -71,10 +74,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let index = mechanism_of(thread);
     let span = nodes_in(index);
     let is_last = iteration.sweep == SWEEPS - 1u;
-    if span.x == span.y || (mechanisms[index].touched == 0u && !is_last) {
+    let is_touched = span.x < span.y && plan.linked_mechanisms.w != 0u && mechanisms[index].touched != 0u;
+    if span.x == span.y || !(is_touched || is_last) {
         return;
     }
-    var is_stale = iteration.sweep == 0u || mechanisms[index].is_stale != 0u;
+    var is_stale = iteration.sweep == 0u || !is_touched || mechanisms[index].is_stale != 0u;
     let is_as_solved = !is_stale && !has_sums(span);
     if is_as_solved && !is_last {
         return;
@@ -84,19 +88,20 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let rounds = clamp(MECHANISM_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
     for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
         if is_stale {
-            factor(span);
+            factor(span, is_touched);
         } else {
             for (var node = select(span.y, span.x, is_as_solved); node > span.x; node--) {
                 pass_inwards(node - 1u);
             }
         }
         is_stale = false;
+        var gains = Gains();
         for (var node = span.x; node < span.y; node++) {
             let lineage = lineage_of(node);
             let free = nodes[node].free;
-            let gains = pass_outwards(node, lineage, free, waits);
+            gains = pass_outwards(node, lineage, free, gains.body, waits);
             if has(free, NODE_DRIVEN) || (is_last && !has(free, NODE_LOOSE)) {
-                is_stale = load_joint(node, free, gains, round < FREE_ROUNDS) || is_stale;
+                is_stale = load_joint(node, lineage.carrier, free, gains, round < FREE_ROUNDS) || is_stale;
             }
             if !waits {
                 end_sweep(lineage.place, solver_bodies[lineage.place].velocity.size, gains.body[0], gains.body[1]);

@@ -18,10 +18,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     for (var node = span.y; node > span.x; node--) {
         pass_inwards(node - 1u);
     }
+    var change = mat2x3<f32>();
     for (var node = span.x; node < span.y; node++) {
         let lineage = lineage_of(node);
         let place = lineage.place;
-        let change = pass_outwards(node, lineage, nodes[node].free, false).body;
+        change = pass_outwards(node, lineage, nodes[node].free, change, false).body;
         speed_up(place, change[0], change[1]);
         ranges[place].tally = 0u;
         if ranges[place].count > 0u {

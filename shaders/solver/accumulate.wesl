@@ -9,7 +9,7 @@ import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::records::Velocity;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::solver::progress::progress_of;
-import package::solver::set_body::{set_swept_velocity, speed_up};
+import package::solver::set_body::{is_swept_body, set_swept_velocity, speed_up};
 import package::solver::set_progress::{set_translation, set_turn};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
 
@@ -90,7 +90,9 @@ fn end_sweep(place: u32, size: f32, linear: vec3<f32>, angular: vec3<f32>) {
         }
     }
     let velocity = Velocity(free_linear + linear, solver_bodies[place].velocity.shared_inverse_mass, free_angular + angular, size);
-    set_swept_velocity(place, velocity);
+    if is_swept_body(place) {
+        set_swept_velocity(place, velocity);
+    }
     // Where joints are swept, a gather comes before a substep too.
     if BEGINS_SUBSTEP || iteration.sweep == SWEEPS - 1u || (iteration.sweep == 0u && parameters.joints != 0u) {
         solver_bodies[place].velocity.linear = velocity.linear;

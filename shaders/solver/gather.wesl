@@ -28,6 +28,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     @if(!IMPACT && !NUDGE && !SQUEEZE) if range.gathering == 0u && iteration.sweep != SWEEPS - 1u {
         return;
     }
+    @if(!IMPACT && !NUDGE) if range.gathering == 0u && is_left_for_mechanism(place) {
+        return;
+    }
     let size = solver_bodies[place].velocity.size;
     var total = mat2x3<f32>();
     @if(SQUEEZE) var strongest = 0.0;

@@ -11,6 +11,11 @@ fn set_swept_texel(place: u32, part: u32, value: vec4<f32>) {
     textureStore(swept_bodies, texel_of(spot, part), spot.layer, bitcast<vec4<u32>>(value));
 }
 
+// No sweep reads a dynamic body that has no links, so its copy may go stale.
+fn is_swept_body(place: u32) -> bool {
+    return solver_bodies[place].velocity.shared_inverse_mass != 0.0 || solver_bodies[place].mass.inverse_mass == 0.0;
+}
+
 fn set_swept_velocity(place: u32, velocity: Velocity) {
     set_swept_texel(place, 0u, vec4(velocity.linear, velocity.shared_inverse_mass));
     set_swept_texel(place, 1u, vec4(velocity.angular, velocity.size));
@@ -24,7 +29,9 @@ fn set_velocity(place: u32, velocity: Velocity) {
 // The copy's other half must be up to date.
 fn set_spin(place: u32, spin: vec3<f32>) {
     solver_bodies[place].velocity.angular = spin;
-    set_swept_texel(place, 1u, vec4(spin, solver_bodies[place].velocity.size));
+    if is_swept_body(place) {
+        set_swept_texel(place, 1u, vec4(spin, solver_bodies[place].velocity.size));
+    }
 }
 
 // `node` is as in `SweptBody`.

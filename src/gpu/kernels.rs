@@ -16,6 +16,8 @@ pub enum Listed {
     Carried,
     Gathered,
     Mechanisms,
+    LinkedPlaces,
+    LinkedMechanisms,
 }
 
 /// What a kernel has a thread for.
@@ -40,6 +42,8 @@ pub enum Over {
     Once,
     /// As many items as the plan says.
     Planned(Listed),
+    /// The second list in a substep's last sweep. The other sweeps have nothing to do unless some body has links.
+    Swept(Listed, Listed),
     /// The bodies whose brace may change in this substep.
     Squeezed,
     /// One of the lists of an impact round.
@@ -175,7 +179,7 @@ kernels! {
     CohesiveFirstJointedSweep: "solver/manifold_sweep" FIRST_SWEEP IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
     JointedSweep: "solver/manifold_sweep" IN_MECHANISMS, Planned(Manifolds), "solver";
     CohesiveJointedSweep: "solver/manifold_sweep" IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
-    Gather: "solver/gather", Planned(Gathered), "solver";
+    Gather: "solver/gather", Swept(LinkedPlaces, Gathered), "solver";
     HubPart: "solver/hub_part", Planned(HubParts), "solver";
     HubGather: "solver/hub_gather", Planned(Hubs), "solver";
     SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered), "solver";
@@ -193,9 +197,9 @@ kernels! {
     CountJoints: "mechanisms/count", Joints, "joints";
     GrowTrees: "mechanisms/grow", JointSets, "joints";
     Enlist: "mechanisms/enlist", Joints, "joints";
-    Respond: "mechanisms/respond" YIELDING, Planned(Mechanisms), "joints";
-    WarmSolve: "mechanisms/solve" WARM, Planned(Mechanisms), "joints";
-    Solve: "mechanisms/solve", Planned(Mechanisms), "joints";
+    Respond: "mechanisms/respond" YIELDING, Planned(LinkedMechanisms), "joints";
+    WarmSolve: "mechanisms/solve" WARM, Planned(LinkedMechanisms), "joints";
+    Solve: "mechanisms/solve", Swept(LinkedMechanisms, Mechanisms), "joints";
     ImpactRespond: "mechanisms/respond" YIELDING IMPACT, Impacts(Trees), "impacts";
     Strike: "mechanisms/strike" YIELDING, Impacts(Trees), "impacts";
 

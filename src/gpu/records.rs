@@ -272,6 +272,8 @@ records! {
         carried: [u32; 4],
         gathered: [u32; 4],
         mechanisms: [u32; 4],
+        linked_places: [u32; 4],
+        linked_mechanisms: [u32; 4],
         zones: [u32; 32],
         places: u32,
         halted: u32,

@@ -19,7 +19,13 @@ pub enum Size {
 const ENTRY: u64 = 16;
 
 pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
-    Size::Threads(match kernel.over() {
+    let over = match kernel.over() {
+        // Without joints, a world in which nothing touches is too rare to pay for an indirect dispatch.
+        Over::Swept(linked, _) if parameters.joints > 0 && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
+        Over::Swept(_, all) => Over::Planned(all),
+        over => over,
+    };
+    Size::Threads(match over {
         Over::Slots => parameters.slots.max(1),
         Over::Chunks => parameters.buckets / 32,
         Over::Buckets => parameters.buckets,
@@ -36,7 +42,7 @@ pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, param
         // With no sleepers every place is gathered, and a direct dispatch costs less.
         Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 => parameters.slots,
         Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / SWEEPS)),
-        Over::Planned(list) => return in_plan(list),
+        Over::Planned(list) | Over::Swept(_, list) => return in_plan(list),
         Over::Impacts(list) => return in_round(list, iteration),
     })
 }
@@ -66,6 +72,8 @@ fn in_plan(list: Listed) -> Size {
         Listed::Carried => offset_of!(Plan, carried),
         Listed::Gathered => offset_of!(Plan, gathered),
         Listed::Mechanisms => offset_of!(Plan, mechanisms),
+        Listed::LinkedPlaces => offset_of!(Plan, linked_places),
+        Listed::LinkedMechanisms => offset_of!(Plan, linked_mechanisms),
     };
     Size::Indirect(Buffer::Plan, offset as u64)
 }
