@@ -47,6 +47,9 @@ fn main() {
     plan.box_pairs = dispatch_of(box_pairs, WORKGROUP);
     plan.mixed_pairs = dispatch_of(mixed_pairs, WORKGROUP);
     plan.manifolds = dispatch_of(manifolds, WORKGROUP);
+    // Pairs of boxes make theirs first, and a mixed pair has a ball.
+    let wide = select(min(manifolds, (box_pairs + CHUNK - 1u) / CHUNK * CHUNK), manifolds, piece_pairs != 0u);
+    plan.wide_manifolds = dispatch_of(wide, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
     let parts = atomicLoad(&counters.hub_parts);

@@ -365,6 +365,8 @@ struct Plan {
     box_pairs: vec4<u32>,
     mixed_pairs: vec4<u32>,
     manifolds: vec4<u32>,
+    // The first of them, among which are all that have no ball.
+    wide_manifolds: vec4<u32>,
     contacts: vec4<u32>,
     hubs: vec4<u32>,
     hub_parts: vec4<u32>,

@@ -52,9 +52,15 @@ fn shared_sums() -> HubSums {
     return HubSums(array(sum_at(0u), sum_at(3u)), array(sum_at(6u), sum_at(9u)), shared_largest());
 }
 
-// Of the digits. It is as large as the number of terms allows.
+// Of the digits. It is as large as the number of terms and `digit_of` allow.
 fn base_of(range: Range) -> f32 {
-    return f32(1u << (29u - firstLeadingBit(range.count)));
+    return f32(1u << min(29u - firstLeadingBit(range.count), 22u));
+}
+
+// The nearest integer, up to 2^22: it is what the sum leaves in the last bits. A software adapter converts one lane at a time.
+fn digit_of(value: vec3<f32>) -> vec3<i32> {
+    const SHIFT = 12582912.0f;
+    return bitcast<vec3<i32>>(value + SHIFT) - vec3(0x4b400000);
 }
 
 fn guessed_exponents(range: Range) -> vec2<u32> {
@@ -68,17 +74,18 @@ fn units_of(exponents: vec2<u32>, range: Range) -> vec2<f32> {
 // Of the links from `first` up to `end`, that one thread of a workgroup takes.
 fn own_sums(place: u32, range: Range, first: u32, end: u32, exponents: vec2<u32>) -> HubSums {
     let size = solver_bodies[place].velocity.size;
-    let units = units_of(exponents, range);
+    let per_unit = 1.0 / units_of(exponents, range);
+    let base = base_of(range);
     var own: HubSums;
     for (var index = first; index < end; index += WORKGROUP) {
         let term = impulse_of(links[range.start + index], size);
         own.most = max(own.most, vec2(greatest(abs(term[0])), greatest(abs(term[1]))));
-        let linear = term[0] * (1.0 / units.x);
-        let angular = term[1] * (1.0 / units.y);
-        own.coarse[0] += vec3<i32>(round(linear));
-        own.coarse[1] += vec3<i32>(round(angular));
-        own.fine[0] += vec3<i32>(round((linear - round(linear)) * base_of(range)));
-        own.fine[1] += vec3<i32>(round((angular - round(angular)) * base_of(range)));
+        let linear = term[0] * per_unit.x;
+        let angular = term[1] * per_unit.y;
+        own.coarse[0] += digit_of(round(linear));
+        own.coarse[1] += digit_of(round(angular));
+        own.fine[0] += digit_of((linear - round(linear)) * base);
+        own.fine[1] += digit_of((angular - round(angular)) * base);
     }
     return own;
 }

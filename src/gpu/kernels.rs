@@ -7,6 +7,7 @@ pub enum Listed {
     BoxPairs,
     MixedPairs,
     Manifolds,
+    WideManifolds,
     Contacts,
     Hubs,
     HubParts,
@@ -167,10 +168,10 @@ kernels! {
     CohesiveFirstPointSweep: "solver/point_sweep" FIRST_SWEEP COHESIVE, Planned(Manifolds), "solver";
     PointSweep: "solver/point_sweep", Planned(Manifolds), "solver";
     CohesivePointSweep: "solver/point_sweep" COHESIVE, Planned(Manifolds), "solver";
-    FirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
-    CohesiveFirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP COHESIVE, Planned(Manifolds), "solver";
-    ManifoldSweep: "solver/manifold_sweep", Planned(Manifolds), "solver";
-    CohesiveManifoldSweep: "solver/manifold_sweep" COHESIVE, Planned(Manifolds), "solver";
+    FirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP, Planned(WideManifolds), "solver";
+    CohesiveFirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP COHESIVE, Planned(WideManifolds), "solver";
+    ManifoldSweep: "solver/manifold_sweep", Planned(WideManifolds), "solver";
+    CohesiveManifoldSweep: "solver/manifold_sweep" COHESIVE, Planned(WideManifolds), "solver";
     FirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING, Planned(Manifolds), "solver";
     CohesiveFirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING COHESIVE, Planned(Manifolds), "solver";
     RollingManifoldSweep: "solver/manifold_sweep" ROLLING, Planned(Manifolds), "solver";

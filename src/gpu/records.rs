@@ -263,6 +263,7 @@ records! {
         box_pairs: [u32; 4],
         mixed_pairs: [u32; 4],
         manifolds: [u32; 4],
+        wide_manifolds: [u32; 4],
         contacts: [u32; 4],
         hubs: [u32; 4],
         hub_parts: [u32; 4],

@@ -63,6 +63,7 @@ fn in_plan(list: Listed) -> Size {
         Listed::BoxPairs => offset_of!(Plan, box_pairs),
         Listed::MixedPairs => offset_of!(Plan, mixed_pairs),
         Listed::Manifolds => offset_of!(Plan, manifolds),
+        Listed::WideManifolds => offset_of!(Plan, wide_manifolds),
         Listed::Contacts => offset_of!(Plan, contacts),
         Listed::Hubs => offset_of!(Plan, hubs),
         Listed::HubParts => offset_of!(Plan, hub_parts),
