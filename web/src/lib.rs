@@ -11,6 +11,7 @@ use jostle::viewer::{Page, PageEvent, PageStatus, Source};
 use jostle::{Gpu, GpuOptions};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
+use web_sys::js_sys::Date;
 
 #[wasm_bindgen(typescript_custom_section)]
 const LISTENER: &str = "export interface Listener {
@@ -119,6 +120,26 @@ impl Device {
     pub async fn report(&self, seconds: u32, progress: Progress) -> Result<String, JsError> {
         let tell = |task: &str, share: f64| progress.tell(JsValue::UNDEFINED, task, share);
         Ok(jostle::bench::report(&self.0, Duration::from_secs(seconds.into()), tell).await?)
+    }
+
+    /// The ms that each of `steps` of a built-in scene takes after `warmup`, timed as by `jostle bench`.
+    pub async fn time_steps(
+        &self,
+        scene: &str,
+        bodies: Option<usize>,
+        warmup: u32,
+        steps: u32,
+    ) -> Result<f64, JsError> {
+        let mut scene = BuiltIn::named(scene)?.build(bodies)?;
+        scene.settings = scene.settings.with_sleep(false);
+        let mut run = scene.start(Some(&self.0))?;
+        run.world.prepare_async(|_, _| ()).await?;
+        run.advance_async(warmup.into()).await?;
+        run.world.wait_async().await?;
+        let start = Date::now();
+        run.advance_async(steps.into()).await?;
+        run.world.wait_async().await?;
+        Ok((Date::now() - start) / f64::from(steps))
     }
 
     /// What the library got wrong when it was used as a program in a browser would use it.

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const SITE = inProject("target/web/published");
 const FLAGS = [
   ...["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
