@@ -18,7 +18,7 @@ function timeProgram(scene) {
 
 async function timePage(method) {
   const { default: initialise, Device } = await import("./jostle.js");
-  await initialise();
+  await initialise({ module_or_path: fetch("jostle_bg.wasm") });
   return (await Device.request()).time_steps(...method);
 }
 
