@@ -44,7 +44,7 @@ function showStatus(status) {
   const outcome = status.has_stopped ? "The scene has stopped." : "The last good scene stays.";
   const problem = status.problem ? `${status.problem}\n${outcome}` : status.warnings || undefined;
   const state = status.has_stopped ? ", stopped" : isPaused ? ", paused" : "";
-  element("status").textContent = `${scene}, ${bodies.toLocaleString("en")} bodies, step ${steps}${state}`;
+  element("status").textContent = `${scene}, ${bodies.toLocaleString("en")} ${bodies === 1 ? "body" : "bodies"}, step ${steps}${state}`;
   element("status").dataset.step = String(steps);
   if (isPaused !== latest.isPaused) element("pause").textContent = isPaused ? "Play" : "Pause";
   showBusy(status.is_loading ? "Loading the scene" : compiled === undefined ? undefined : "Compiling kernels", compiled);
