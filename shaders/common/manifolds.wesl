@@ -15,9 +15,14 @@ fn in_plane(plane: u32, index: u32) -> u32 {
     return plane * parameters.manifold_capacity + index;
 }
 
-// The index of the manifold that is this one in the count, or `NONE`. The last chunk has a hole before its distant ones.
+fn skipped_before(number: u32, holes: array<vec4<u32>, 2>) -> vec4<u32> {
+    return select(vec4(0u), holes[1], vec4(number) >= holes[0]);
+}
+
+// The index of the manifold that is this one in the count, or `NONE`.
 fn manifold_index(number: u32) -> u32 {
-    return select(NONE, number + select(0u, plan.hole.y, number >= plan.hole.x), number < plan.manifolds.w);
+    let skipped = skipped_before(number, plan.inner_holes) + skipped_before(number, plan.outer_holes);
+    return select(NONE, number + dot(skipped, vec4(1u)), number < plan.manifolds.w);
 }
 
 // The places and the traits, and the two arms. Each ends with a part of the normal.

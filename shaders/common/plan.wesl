@@ -7,10 +7,27 @@ import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::constants::{CHUNK, FIRST_PART_SHIFT, MECHANISM_THREADS, NONE, ROW_WORKGROUPS, WORKGROUP, ZONES};
 import package::narrowphase::chunks::first_chunk_of_manifolds;
+import package::narrowphase::quarters::{do_boxes_lead, quarter_bounds, quarter_counts};
 
 fn dispatch_of(count: u32, items_in_a_workgroup: u32) -> vec4<u32> {
     let workgroups = (count + items_in_a_workgroup - 1u) / items_in_a_workgroup;
     return vec4(min(workgroups, ROW_WORKGROUPS), (workgroups + ROW_WORKGROUPS - 1u) / ROW_WORKGROUPS, 1u, count);
+}
+
+fn find_holes(counts: vec4<u32>) {
+    let bounds = quarter_bounds();
+    var before = 0u;
+    for (var quarter = 0u; quarter < 4u; quarter++) {
+        let end = bounds[0][quarter] + counts[quarter];
+        let chunk_end = min((end / CHUNK + 1u) * CHUNK, bounds[1][quarter]);
+        let distant = atomicLoad(&chunks[first_chunk_of_manifolds() + end / CHUNK]) >> 16u;
+        before += counts[quarter];
+        // A full quarter's end lies in the next one's chunk, but its holes have no length.
+        plan.inner_holes[0][quarter] = before - distant;
+        plan.inner_holes[1][quarter] = chunk_end - end;
+        plan.outer_holes[0][quarter] = before;
+        plan.outer_holes[1][quarter] = bounds[1][quarter] - chunk_end;
+    }
 }
 
 @compute @workgroup_size(1)
@@ -18,7 +35,9 @@ fn main() {
     let balls = atomicLoad(&counters.balls);
     let box_pairs = atomicLoad(&counters.box_pairs);
     let mixed_pairs = atomicLoad(&counters.mixed_pairs);
-    let manifolds = atomicLoad(&counters.manifolds);
+    let in_quarters = quarter_counts();
+    let manifolds = dot(in_quarters, vec4(1u)) + atomicLoad(&counters.left_over);
+    atomicStore(&counters.manifolds, manifolds);
     let hubs = atomicLoad(&counters.hubs);
     let general_pairs = atomicLoad(&counters.general_pairs);
     let piece_pairs = atomicLoad(&counters.piece_pairs);
@@ -48,7 +67,7 @@ fn main() {
     plan.mixed_pairs = dispatch_of(mixed_pairs, WORKGROUP);
     plan.manifolds = dispatch_of(manifolds, WORKGROUP);
     // Pairs of boxes make theirs first, and a mixed pair has a ball.
-    let wide = select(min(manifolds, (box_pairs + CHUNK - 1u) / CHUNK * CHUNK), manifolds, piece_pairs != 0u);
+    let wide = select(min(manifolds, (box_pairs + CHUNK - 1u) / CHUNK * CHUNK), manifolds, piece_pairs != 0u || !do_boxes_lead(box_pairs, mixed_pairs));
     plan.wide_manifolds = dispatch_of(wide, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
@@ -64,9 +83,7 @@ fn main() {
         plan.zones[zone / 4u][zone % 4u] = start;
         start += atomicLoad(&counters.zones[zone]);
     }
-    let last_chunk = manifolds / CHUNK;
-    let near = atomicLoad(&chunks[first_chunk_of_manifolds() + last_chunk]) & 0xffffu;
-    plan.hole = vec2(last_chunk * CHUNK + near, min((last_chunk + 1u) * CHUNK, parameters.manifold_capacity) - manifolds);
+    find_holes(in_quarters);
     plan.places = cells[parameters.buckets];
     plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.listed), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
     let has_links = atomicLoad(&counters.links) != 0u;

@@ -323,7 +323,9 @@ struct Counters {
     balls: atomic<u32>,
     box_pairs: atomic<u32>,
     mixed_pairs: atomic<u32>,
+    // The plan adds up those in the quarters, and those that are left over for want of room.
     manifolds: atomic<u32>,
+    left_over: atomic<u32>,
     links: atomic<u32>,
     hubs: atomic<u32>,
     // Not zero if a body has nearly the links that make a hub.
@@ -357,6 +359,8 @@ struct Counters {
     has_swept_joints: atomic<u32>,
     // The pairs of balls in each zone.
     zones: array<atomic<u32>, 32>,
+    // The claims on each quarter of the manifolds, a cache line apart.
+    quarters: array<array<atomic<u32>, 16>, 4>,
 }
 
 // Each vector holds the workgroups of an indirect dispatch, and then the number of items.
@@ -382,12 +386,14 @@ struct Plan {
     linked_mechanisms: vec4<u32>,
     // The first ball contact of each zone.
     zones: array<vec4<u32>, 8>,
+    // By quarter, the holes among the manifolds: before the distant ones of its last chunk, and after those. Each is
+    // how many manifolds come before it, and then its length.
+    inner_holes: array<vec4<u32>, 2>,
+    outer_holes: array<vec4<u32>, 2>,
     // The number of bodies in the grid; zero once halted.
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
-    // Where the hole in the last chunk of manifolds begins, and its length.
-    hole: vec2<u32>,
 }
 
 // The indirect dispatches that an impact round's marks ask for, each as in the plan. All are empty if nothing fires.

@@ -9,6 +9,7 @@ import package::narrowphase::clip::clip;
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::pressure::Reference;
+import package::narrowphase::quarters::{do_boxes_lead, quarter_of};
 import package::tuning::{NO_POINT, SLOP};
 
 struct Axis {
@@ -139,7 +140,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.box_pairs.w {
         return;
     }
-    let approach = approach_of(pairs[index]);
+    let pair = pairs[index];
+    let approach = approach_of(pair);
     let rotation = states[approach.slots.y].rotation;
     let to_world = axes_of(rotation);
     let axes = axes_of(compose(conjugate(rotation), states[approach.slots.x].rotation));
@@ -166,6 +168,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let widest = reach + whip_along(approach, normal);
     let touch = overlap_of_faces(boxes, between, widest, approach.size, is_plane, inverse_masses.x / (inverse_masses.x + inverse_masses.y));
     if any(touch.gaps < vec4(reach)) {
-        add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps, vec4(0.0));
+        let quarter = select(quarter_of(pair.x, plan.places), 0u, do_boxes_lead(plan.box_pairs.w, plan.mixed_pairs.w));
+        add_manifold(quarter, approach, normal, chosen.time, to_world * touch.arms, touch.gaps, vec4(0.0));
     }
 }

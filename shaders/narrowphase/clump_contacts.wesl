@@ -6,6 +6,7 @@ import package::common::maths::{has, item, nodes_of};
 import package::constants::{ROUND, WORKGROUP};
 import package::narrowphase::approach::{approach_in_order, ball_touch, reach_along, seed_of};
 import package::narrowphase::manifold::add_manifold;
+import package::narrowphase::quarters::quarter_of;
 import package::shapes::pieces::piece_of;
 import package::tuning::{AHEAD, NO_POINT};
 
@@ -27,6 +28,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let normal = touch.surface.xyz;
     if touch.surface.w - touch.time * dot(normal, approach.drift) < reach_along(approach, normal) {
         let arm = first.position - radius * normal;
-        add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(touch.surface.w, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
+        add_manifold(quarter_of(index, plan.piece_pairs.w), approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(touch.surface.w, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
     }
 }

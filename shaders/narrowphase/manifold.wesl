@@ -1,17 +1,17 @@
 // Appends a manifold to the list.
 
-import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, parameters};
 import package::common::maths::{basis_of, has, least, sum};
 import package::common::records::{Body, Manifold, Points};
 import package::common::set_manifolds::{set_manifold, set_points, set_separations};
 import package::constants::{
-    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
-    UNEVEN,
+    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, NONE, POINT_CONTACT, POINT_TOUCHES, SPHERE,
+    SUPPORTED, UNEVEN,
 };
 import package::narrowphase::approach::{Approach, stays_apart};
 import package::narrowphase::chunks::{first_chunk_of_manifolds, index_in_chunk};
 import package::narrowphase::count_contact::{count_contact, count_supports};
+import package::narrowphase::quarters::claim_number;
 import package::solver::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
@@ -29,12 +29,12 @@ fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
 
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
 // `time`, the share of the path at which the bodies meet. Until then, turning has added `swung` to the gaps.
-fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
+fn add_manifold(quarter: u32, approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
     let supports = supports_of(bodies[approach.slots.x], bodies[approach.slots.y]);
     count_contact(approach);
     count_supports(approach, supports);
-    let number = atomicAdd(&counters.manifolds, 1u);
-    if number >= parameters.manifold_capacity {
+    let number = claim_number(quarter);
+    if number == NONE {
         return;
     }
     // Friction acts at the middle of the points that touch; those that hover count for almost nothing.

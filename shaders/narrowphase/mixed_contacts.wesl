@@ -6,6 +6,7 @@ import package::constants::{SPHERE, WORKGROUP};
 import package::narrowphase::approach::{ball_touch, reach_along, seed_of};
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
+import package::narrowphase::quarters::quarter_of;
 import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
@@ -14,7 +15,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if index >= plan.mixed_pairs.w {
         return;
     }
-    let approach = approach_of(pairs[parameters.pair_capacity - 1u - index]);
+    let pair = pairs[parameters.pair_capacity - 1u - index];
+    let approach = approach_of(pair);
     var ball = approach.first;
     var other = approach.second;
     var other_slot = approach.slots.y;
@@ -34,5 +36,5 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let beside_ball = normal * (radius + gap) - (approach.between + touch.time * approach.drift);
     let arm = select(beside_ball, -radius * normal, towards_ball > 0.0);
-    add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
+    add_manifold(quarter_of(pair.x, plan.places), approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
 }

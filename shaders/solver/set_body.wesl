@@ -4,11 +4,11 @@ import package::buffers::read::parameters;
 import package::buffers::write::{motions, solver_bodies, swept_bodies};
 import package::common::maths::inverse_inertia_of;
 import package::common::records::{Mass, Velocity};
-import package::common::texels::{spot_of, texel_of};
+import package::solver::swept::swept_spot;
 
 fn set_swept_texel(place: u32, part: u32, value: vec4<f32>) {
-    let spot = spot_of(place, 3u);
-    textureStore(swept_bodies, texel_of(spot, part), spot.layer, bitcast<vec4<u32>>(value));
+    let spot = swept_spot(place, part);
+    textureStore(swept_bodies, spot.texel, spot.layer, bitcast<vec4<u32>>(value));
 }
 
 // No sweep reads a dynamic body that has no links, so its copy may go stale.

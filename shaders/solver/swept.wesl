@@ -3,11 +3,19 @@
 
 import package::buffers::read::swept_bodies;
 import package::common::records::Velocity;
-import package::common::texels::{spot_of, texel_of};
+import package::common::texels::{Spot, spot_of, texel_of};
+
+// Two neighbours trade a texel, so that a body's velocities lie side by side: each gather then takes over half as many
+// cache lines from another core's sweep at a time.
+fn swept_spot(place: u32, part: u32) -> Spot {
+    let is_traded = part < 2u;
+    let spot = spot_of(select(place, (place & ~1u) + part, is_traded), 3u);
+    return Spot(texel_of(spot, select(part, place & 1u, is_traded)), spot.layer);
+}
 
 fn swept_texel(place: u32, part: u32) -> vec4<f32> {
-    let spot = spot_of(place, 3u);
-    return bitcast<vec4<f32>>(textureLoad(swept_bodies, texel_of(spot, part), spot.layer));
+    let spot = swept_spot(place, part);
+    return bitcast<vec4<f32>>(textureLoad(swept_bodies, spot.texel, spot.layer));
 }
 
 fn swept_velocity(place: u32) -> Velocity {

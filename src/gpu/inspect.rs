@@ -32,8 +32,12 @@ fn ball_pair([first, second, small @ ..]: [u32; 4]) -> ([u32; 2], [f32; 3]) {
 
 /// As `manifold_index` in the shaders, for each in turn. A faulty adapter may count more than there is `room` for.
 fn manifold_indices(plan: &[u8], room: u32) -> impl Iterator<Item = u32> {
-    let Plan { manifolds: [.., count], hole: [start, length], .. } = bytemuck::pod_read_unaligned(plan);
-    let index_of = move |number: u32| if number < start { number } else { number.saturating_add(length) };
+    let Plan { manifolds: [.., count], inner_holes, outer_holes, .. } = bytemuck::pod_read_unaligned(plan);
+    let index_of = move |number: u32| {
+        let holes =
+            [inner_holes, outer_holes].into_iter().flat_map(|[starts, lengths]| starts.into_iter().zip(lengths));
+        holes.filter(|&(start, _)| start <= number).fold(number, |index, (_, length)| index.saturating_add(length))
+    };
     (0..count).map(index_of).take_while(move |&index| index < room)
 }
 

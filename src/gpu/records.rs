@@ -234,6 +234,7 @@ records! {
         box_pairs: u32,
         mixed_pairs: u32,
         manifolds: u32,
+        left_over: u32,
         links: u32,
         hubs: u32,
         near_hub: u32,
@@ -257,6 +258,7 @@ records! {
         has_mechanisms: u32,
         has_swept_joints: u32,
         zones: [u32; 32],
+        quarters: [[u32; 16]; 4],
     }
     Plan {
         balls: [u32; 4],
@@ -276,9 +278,11 @@ records! {
         linked_places: [u32; 4],
         linked_mechanisms: [u32; 4],
         zones: [u32; 32],
+        inner_holes: [[u32; 4]; 2],
+        outer_holes: [[u32; 4]; 2],
         places: u32,
         halted: u32,
-        hole: [u32; 2],
+        padding: [u32; 2],
     }
     BallGap {
         separation: f32,
