@@ -108,11 +108,30 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
     Ok(bindings)
 }
 
+/// Takes out what was imported from the portable dialect, and gives its names back, for any dialect to declare.
+fn leave_out_dialect(shader: &mut CompileResult) {
+    shader.syntax.global_declarations.retain(|global| {
+        let mut ident = match global.node() {
+            GlobalDeclaration::Function(function) => function.ident.clone(),
+            GlobalDeclaration::Struct(structure) => structure.ident.clone(),
+            GlobalDeclaration::TypeAlias(alias) => alias.ident.clone(),
+            _ => return true,
+        };
+        let imported = shader.sourcemap.as_ref().and_then(|map| map.get_decl(&ident.to_string()));
+        let Some((_, name)) = imported.filter(|(path, _)| path.components == ["dialects", "portable"]) else {
+            return true;
+        };
+        ident.rename(name.to_owned());
+        false
+    });
+}
+
 /// The kernel's `Source`, as Rust.
 fn source_of(kernel: Kernel) -> Result<String> {
     let (file, switches) = kernel.file();
     let mut shader = compose(file, switches)?;
     let bindings = bind(&mut shader)?;
+    leave_out_dialect(&mut shader);
     let name = format!("{kernel:?}").chars().fold(String::new(), |name, letter| {
         let gap = if letter.is_uppercase() && !name.is_empty() { "_" } else { "" };
         format!("{name}{gap}{}", letter.to_lowercase())

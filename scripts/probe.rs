@@ -46,7 +46,7 @@ fn compile() -> Result<(), Box<dyn Error>> {
     };
     for (name, text) in internals::kernels() {
         eprintln!("kernel {name}");
-        let module = naga::front::wgsl::parse_str(text)?;
+        let module = naga::front::wgsl::parse_str(&text)?;
         let info = Validator::new(ValidationFlags::all(), Default::default()).validate(&module)?;
         let options = spv::Options { lang_version: (1, 3), force_loop_bounding: false, ..Default::default() };
         let code = spv::write_vec(&module, &info, &options, None)?;

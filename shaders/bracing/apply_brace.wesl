@@ -6,10 +6,11 @@ import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::maths::item;
 import package::common::records::Mass;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::solver::set_body::{set_mass, set_velocity};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) >= squeezes[coming_substep()].w {
         return;
     }

@@ -5,9 +5,10 @@ import package::buffers::read::{links, squeezes};
 import package::buffers::write::ranges;
 import package::common::maths::item;
 import package::constants::{HUB_LINKS, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) >= squeezes[coming_substep()].w {
         return;
     }

@@ -6,10 +6,10 @@
 
 import package::buffers::read::{ball_impulses, iteration, motions, parameters, ranges, solver_bodies};
 import package::common::ball_pairs::ball_places;
-import package::common::contacts::wrench_at;
 import package::common::manifolds::manifold_places;
 import package::common::maths::{across, greatest, has, unpacked};
 import package::common::records::Mass;
+import package::common::wrenches::impulse_at;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE};
 import package::tuning::{
     BRACE_DECAY, BRACE_LIMIT, BRACE_ONCOMING, BRACE_ONSET, BRACE_RISE, BRACE_SLACK, BRACE_SPEED, BRACE_SUPPORT,
@@ -76,7 +76,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
         impulse = unpacked(ball_impulses[contact]);
     } else if contact < parameters.manifold_capacity {
         pair = manifold_places(contact);
-        impulse = wrench_at(3u * contact);
+        impulse = impulse_at(contact);
     } else {
         return vec3(0.0, 0.0, 1.0);
     }

@@ -12,6 +12,7 @@ import package::constants::{
     MOVING, PLACED, PLANE, PLANE_LEVEL, REPEATING, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING,
     WOKEN, WORKGROUP,
 };
+import package::dialects::portable::Thread;
 import package::tuning::{SKIN, WORLD_LIMIT};
 
 // What the body is to others in this step.
@@ -28,7 +29,7 @@ fn flags_of(body: Body, state: State) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots {
         return;

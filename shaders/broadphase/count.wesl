@@ -7,9 +7,10 @@ import package::buffers::write::placements;
 import package::common::maths::item;
 import package::common::records::Placement;
 import package::constants::{NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots {
         return;

@@ -9,6 +9,7 @@ import package::buffers::write::{found_pairs, general_pairs, pairs};
 import package::common::maths::{has, item, zone_of};
 import package::common::records::{Entry, FoundPair};
 import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::joints::are_joined::are_joined;
 @if(ACROSS) import package::broadphase::across::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
 @if(!ACROSS) import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
@@ -85,7 +86,7 @@ fn add_pair(place: u32, own: Entry, other_place: u32) -> bool {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if plan.halted != 0u || place >= cells[parameters.buckets] {
         return;

@@ -3,6 +3,7 @@
 import package::buffers::read::{parameters, scan_sums};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 
 // The buckets, four at a time.
 var<storage, read_write> cells: array<vec4<u32>>;
@@ -16,7 +17,7 @@ fn sum_between(start: u32, end: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let chunk = item(thread);
     let chunks = parameters.buckets / 32u;
     if chunk >= chunks {

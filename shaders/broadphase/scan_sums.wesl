@@ -5,12 +5,13 @@ import package::buffers::atomics::scan_sums;
 import package::buffers::read::parameters;
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 
 // The buckets, four at a time.
 var<storage, read> cells: array<vec4<u32>>;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let chunk = item(thread);
     let chunks = parameters.buckets / 32u;
     if chunk >= chunks {

@@ -6,6 +6,7 @@ import package::common::maths::item;
 import package::common::records::Listing;
 import package::common::texels::{spot_of, texel_of};
 import package::constants::{NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 
 fn set_bounds_texel(place: u32, part: u32, value: vec4<u32>) {
     let spot = spot_of(place, 3u);
@@ -13,7 +14,7 @@ fn set_bounds_texel(place: u32, part: u32, value: vec4<u32>) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || placements[slot].place == NONE {
         return;

@@ -8,6 +8,7 @@ import package::common::records::{
     Listing, Material, Motion, NextMarks, Packed, PairLaw, Parameters, PiecePair, Placement, Plan, Probe, Push, Range,
     Report, Round, SolverBody, State,
 };
+import package::dialects::portable::{Duo, Quad};
 import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
 import package::mechanisms::records::{Factor, Mechanism, Node};
 import package::tuning::MOST_PAIRS;
@@ -89,11 +90,11 @@ var<storage, read> piece_pairs: array<PiecePair>;
 // `manifolds.wesl` reads these three.
 var manifolds: texture_storage_2d_array<rgba32uint, read>;
 var points: texture_storage_2d_array<rgba32uint, read>;
-var<storage, read> manifold_gaps: array<vec4<u32>>;
+var<storage, read> manifold_gaps: array<Quad>;
 var<storage, read> impulses: array<Impulses>;
-// Three for each manifold and then each joint; from `parameters.rolls` on, two for each contact: its rolling
-// torque, and in x the greatest torque for each unit of normal impulse; and from `parameters.bonds` on, those of `cohesion.wesl`.
-var<storage, read> wrenches: array<Packed>;
+// `wrenches.wesl` reads those of each manifold and then each joint, and from `parameters.rolls` on the rolling torques. From
+// `parameters.bonds` on come those of `cohesion.wesl`.
+var<storage, read> wrenches: array<Duo>;
 
 // By joint.
 var<storage, read> joint_rows: array<JointRows>;

@@ -4,6 +4,7 @@ import package::common::records::{
     BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, HubPart, Impulses, Listing, Material, Motion, Packed,
     PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
+import package::dialects::portable::{Duo, Quad};
 import package::joints::records::{Joint, JointReading, JointRows, Vectors};
 import package::mechanisms::records::{Factor, Mechanism, Node};
 
@@ -38,9 +39,9 @@ var<storage, read_write> ball_kicks: array<Packed>;
 var<storage, read_write> pairs: array<vec2<u32>>;
 var<storage, read_write> general_pairs: array<vec2<u32>>;
 var<storage, read_write> piece_pairs: array<PiecePair>;
-var<storage, read_write> manifold_gaps: array<vec4<u32>>;
+var<storage, read_write> manifold_gaps: array<Quad>;
 var<storage, read_write> impulses: array<Impulses>;
-var<storage, read_write> wrenches: array<Packed>;
+var<storage, read_write> wrenches: array<Duo>;
 var<storage, read_write> joint_rows: array<JointRows>;
 var<storage, read_write> joint_links: array<vec4<u32>>;
 var<storage, read_write> mechanisms: array<Mechanism>;

@@ -1,9 +1,9 @@
 // Reading contacts of either kind.
 
-import package::buffers::read::{parameters, plan, wrenches};
+import package::buffers::read::plan;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::manifolds::{manifold_at, manifold_index};
-import package::common::maths::{has, unpacked};
+import package::common::maths::has;
 import package::constants::{DISTANT, LINK_MANIFOLD, NONE};
 
 // A contact of either kind.
@@ -27,13 +27,4 @@ fn contact_at(number: u32) -> Contact {
         return Contact(vec2(manifold.first, manifold.second), 4u * index + LINK_MANIFOLD, has(manifold.traits, DISTANT));
     }
     return Contact(vec2(NONE), 0u, false);
-}
-
-fn wrench_at(record: u32) -> vec3<f32> {
-    return unpacked(wrenches[record]);
-}
-
-// The rolling torque, and the greatest for each unit of normal impulse. Manifolds count from `parameters.ball_capacity`.
-fn roll_of(contact: u32) -> vec4<f32> {
-    return vec4(wrench_at(parameters.rolls + 2u * contact), wrenches[parameters.rolls + 2u * contact + 1u].x);
 }

@@ -3,7 +3,9 @@
 import package::buffers::read::{manifold_gaps, manifolds, parameters, plan, points};
 import package::common::records::{Manifold, Points};
 import package::common::texels::{spot_of, texel_of};
-import package::constants::NONE;
+import package::common::words::from_quad;
+import package::constants::{NONE, POINT_TOUCHES};
+import package::dialects::portable::quad_words;
 
 // `manifold_gaps` is in planes, so that a kernel's cache lines hold only what it needs: the separations; the surface's
 // velocity, and the feature; the points' biases in this substep.
@@ -51,25 +53,29 @@ fn traits_at(index: u32) -> u32 {
     return manifold_texel(index, 0u).z;
 }
 
+fn touching_points(traits: u32) -> vec4<bool> {
+    return (vec4(traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u);
+}
+
 fn points_of(index: u32) -> Points {
     return Points(point_texel(index, 0u), point_texel(index, 1u));
 }
 
 // The gap at each point when the step begins.
 fn separations_of(index: u32) -> vec4<f32> {
-    return bitcast<vec4<f32>>(manifold_gaps[in_plane(SEPARATION_PLANE, index)]);
+    return from_quad(manifold_gaps[in_plane(SEPARATION_PLANE, index)]);
 }
 
 // The first surface's velocity over its body, less the second's. Only a rim's has a part along the normal.
 fn surface_velocity_of(index: u32) -> vec3<f32> {
-    return bitcast<vec3<f32>>(manifold_gaps[in_plane(SURFACE_PLANE, index)].xyz);
+    return from_quad(manifold_gaps[in_plane(SURFACE_PLANE, index)]).xyz;
 }
 
 // The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
 fn feature_of(index: u32) -> u32 {
-    return manifold_gaps[in_plane(SURFACE_PLANE, index)].w;
+    return quad_words(manifold_gaps[in_plane(SURFACE_PLANE, index)]).w;
 }
 
 fn biases_at(index: u32) -> vec4<f32> {
-    return bitcast<vec4<f32>>(manifold_gaps[in_plane(BIAS_PLANE, index)]);
+    return from_quad(manifold_gaps[in_plane(BIAS_PLANE, index)]);
 }

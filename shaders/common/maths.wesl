@@ -3,11 +3,16 @@
 import package::buffers::read::parameters;
 import package::common::records::{Mass, Packed, State};
 import package::constants::{FLATTENED, LOCKED, ROW_WORKGROUPS, TICK, WORKGROUP, ZONES};
+import package::dialects::portable::{Thread, thread_id};
 import package::tuning::FIRST_NODE_SHIFT;
 
 // A dispatch runs in rows, because one axis holds at most 65,535 workgroups.
-fn item(thread: vec3<u32>) -> u32 {
-    return thread.x + thread.y * (ROW_WORKGROUPS * WORKGROUP);
+fn item_among(thread: Thread, width: u32) -> u32 {
+    return dot(thread_id(thread, width), vec2(1u, ROW_WORKGROUPS * width));
+}
+
+fn item(thread: Thread) -> u32 {
+    return item_among(thread, WORKGROUP);
 }
 
 fn has(flags: u32, bits: u32) -> bool {

@@ -2,6 +2,7 @@
 //
 // Lasting records are indexed by slot. Those of one step are indexed by place: the body's position in grid order.
 
+import package::dialects::portable::Quad;
 
 struct Parameters {
     gravity: vec3<f32>,
@@ -541,12 +542,11 @@ struct Points {
     v: vec4<f32>,
 }
 
-// Friction is two tangent impulses and a twist.
 struct Impulses {
-    normal: vec4<f32>,
-    friction: vec3<f32>,
-    // Of friction, as in `BallGap`.
-    coefficient: f32,
+    // Of each point.
+    normal: Quad,
+    // Two tangent impulses, a twist, and the coefficient of friction, as in `BallGap`.
+    friction: Quad,
 }
 
 // What a contact carried is kept in a list that `history_key.wesl` chooses. A manifold takes two records in a row: the

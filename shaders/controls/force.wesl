@@ -3,10 +3,11 @@
 import package::buffers::read::{entries, forces, parameters, placements, plan};
 import package::common::maths::{has, is_zero, item};
 import package::constants::{DYNAMIC, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u {
         return;

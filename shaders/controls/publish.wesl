@@ -4,10 +4,11 @@ import package::buffers::read::{parameters, plan, states};
 import package::buffers::write::velocities;
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::joints::records::Vectors;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot < parameters.slots && plan.halted == 0u {
         velocities[slot] = Vectors(states[slot].linear, states[slot].angular);

@@ -3,10 +3,11 @@
 import package::buffers::read::{bodies, forces, parameters, plan};
 import package::common::maths::{has, is_zero, item};
 import package::constants::{DYNAMIC, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u || !has(bodies[slot].flags, DYNAMIC) {
         return;

@@ -3,10 +3,11 @@
 import package::buffers::read::{joint_targets, joints, parameters, plan};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index < parameters.joints && plan.halted == 0u && joints[index].kind != 0u && joint_targets[index].used != 0u {
         stir(joints[index].slots.x);

@@ -4,8 +4,8 @@
 // coordinates, which may have drives. A pair of vectors here is a linear and an angular part.
 
 import package::buffers::read::{joint_rows, parameters, plan};
-import package::buffers::write::wrenches;
-import package::common::maths::{has, packed, unpacked};
+import package::common::maths::{has, unpacked};
+import package::common::set_wrenches::set_wrench;
 import package::constants::{
     JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
     JOINT_SLIDER, JOINT_WHEEL, NONE,
@@ -71,8 +71,6 @@ fn axial_impulse(index: u32) -> mat2x3<f32> {
 
 // For the gathers.
 fn write_joint_wrench(index: u32, arms: mat2x3<f32>, impulse: mat2x3<f32>) {
-    let at = 3u * (parameters.manifold_capacity + index);
-    wrenches[at] = packed(impulse[0]);
-    wrenches[at + 1u] = packed(cross(arms[0], impulse[0]) + impulse[1]);
-    wrenches[at + 2u] = packed(-cross(arms[1], impulse[0]) - impulse[1]);
+    let first = cross(arms[0], impulse[0]) + impulse[1];
+    set_wrench(parameters.manifold_capacity + index, impulse[0], first, -cross(arms[1], impulse[0]) - impulse[1]);
 }

@@ -6,6 +6,7 @@ import package::common::maths::{compose, conjugate, item, packed, unpacked, unro
 import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
 import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 // A drive that is taken away leaves no load.
@@ -14,7 +15,7 @@ fn kept(loads: Packed, is_driven: u32) -> Packed {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let start = edit_round.start + item(thread);
     if start >= edit_round.end || plan.halted != 0u {
         return;

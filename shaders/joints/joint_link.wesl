@@ -3,11 +3,12 @@
 import package::buffers::read::{joint_rows, parameters};
 import package::common::maths::item;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::joints::joint::{is_swept, takes_part};
 import package::solver::enter::enter;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if takes_part(index) && is_swept(joint_rows[index].traits) {
         let link = 4u * (parameters.manifold_capacity + index) + LINK_MANIFOLD;

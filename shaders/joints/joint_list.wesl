@@ -5,6 +5,7 @@ import package::buffers::read::{entries, joints, parameters, plan};
 import package::buffers::write::{joint_links, joint_rows};
 import package::common::maths::{has, item, packed, unpacked};
 import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::mechanisms::sets::join_sets;
 
 fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
@@ -15,7 +16,7 @@ fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.joints || plan.halted != 0u {
         return;

@@ -8,6 +8,7 @@ import package::constants::{
     JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_NODE_SHIFT, JOINT_WHEEL,
     WORKGROUP,
 };
+import package::dialects::portable::Thread;
 import package::joints::joint::{
     axial_impulse, direction_of, is_pivot, is_swept, locked_bits, mask_of, masked, own_axes, takes_part,
     write_joint_wrench,
@@ -78,7 +79,7 @@ fn rates_within(rooms: vec2<f32>, recovery: f32, is_held: bool) -> vec2<f32> {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if !takes_part(index) {
         return;

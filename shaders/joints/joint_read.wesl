@@ -4,12 +4,13 @@ import package::buffers::read::{joints, parameters, plan, states};
 import package::buffers::write::joint_readings;
 import package::common::maths::{between, item, unpacked};
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::joints::joint::{direction_of, mask_of, own_axes, product};
 import package::joints::records::JointReading;
 import package::joints::stance::stance_of;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.joints || plan.halted != 0u {
         return;

@@ -5,11 +5,12 @@ import package::buffers::read::{iteration, parameters};
 import package::buffers::write::{breaks, joint_rows, joints};
 import package::common::maths::{has, is_sound_impulse, item, magnitude, packed, unpacked};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
 import package::tuning::SWEEPS;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if !takes_part(index) {
         return;

@@ -5,6 +5,7 @@ import package::buffers::read::{iteration, parameters, solver_bodies};
 import package::buffers::write::joint_rows;
 import package::common::maths::{inverse_inertia_of, item, packed, unpacked};
 import package::constants::{JOINT_DRIVEN, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::joints::blocks::{Blocks, added, diagonal, in_axes, mobility_at, motion_at, scaled, times};
 import package::joints::joint::{
     direction_of, is_pivot, is_swept, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
@@ -98,7 +99,7 @@ fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32>
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if !takes_part(index) || !is_swept(joint_rows[index].traits) {
         return;

@@ -3,10 +3,11 @@
 import package::buffers::read::{bounds, joints, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{DORMANT, DYNAMIC, FRESH, RESTLESS, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::wake::wake;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.joints || plan.halted != 0u || joints[index].kind == 0u || joints[index].is_broken != 0u {
         return;

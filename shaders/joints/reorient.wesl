@@ -5,6 +5,7 @@ import package::buffers::read::{bodies, iteration, joint_links, joint_rows, para
 import package::buffers::write::{motions, nodes, solver_bodies, states};
 import package::common::maths::{is_sound, item, rotate, unrotate};
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::solver::progress::progress_of;
 import package::solver::rotation::{mass_of, turn_body};
 import package::solver::set_body::{set_spin, set_swept_mass};
@@ -12,7 +13,7 @@ import package::solver::set_progress::{set_joints_of, set_turn};
 import package::tuning::WHIP_TURN;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u || placements[slot].joints == 0u {
         return;

@@ -3,10 +3,11 @@
 import package::buffers::read::{entries, joint_rows, joints, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{BLOCKED, DYNAMIC, HELD, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::islands::{flag_slot, tie};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.joints || plan.halted != 0u || joint_rows[index].first == NONE {
         return;

@@ -5,11 +5,12 @@ import package::buffers::read::{joint_links, placements};
 import package::buffers::write::mechanisms;
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::joints::joint::takes_part;
 import package::mechanisms::sets::{count_joint, offer_grounding, set_of};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if !takes_part(index) {
         return;

@@ -8,6 +8,7 @@ import package::common::maths::item;
 import package::constants::{
     IN_MECHANISM, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_NODE_SHIFT, LIGHT, WORKGROUP,
 };
+import package::dialects::portable::Thread;
 import package::joints::joint::takes_part;
 
 // Whether the body hangs from this joint. Every thread that marks one body writes the same.
@@ -28,7 +29,7 @@ fn count_for(slot: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if !takes_part(index) {
         return;

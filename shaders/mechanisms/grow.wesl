@@ -5,6 +5,7 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{joint_links, joint_rows, parameters, plan};
 import package::buffers::write::{mechanisms, nodes, placements};
 import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NONE};
+import package::dialects::portable::Thread;
 import package::mechanisms::set_layout::{set_anchor, set_lineage};
 import package::mechanisms::sets::{grounding_of, joints_in};
 import package::mechanisms::threads::mechanism_of;
@@ -53,7 +54,7 @@ fn branch(node: u32, start: u32) -> u32 {
 }
 
 @compute @workgroup_size(MECHANISM_THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = mechanism_of(thread);
     if plan.halted != 0u || index >= atomicLoad(&counters.joint_sets) {
         return;

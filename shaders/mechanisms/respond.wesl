@@ -9,6 +9,7 @@ import package::buffers::write::{factors, mechanisms, mobilities, nodes};
 import package::common::maths::{axes_of, has, inverse_inertia_of};
 import package::common::texels::{spot_of, texel_of};
 import package::constants::{MECHANISM_THREADS, NODE_LOOSE, NONE};
+import package::dialects::portable::Thread;
 import package::joints::blocks::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
 import package::joints::joint::{mask_of, product};
 import package::mechanisms::factor::factor;
@@ -84,7 +85,7 @@ fn pushes_on(place: u32) -> u32 {
 }
 
 @compute @workgroup_size(MECHANISM_THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = mechanism_of(thread);
     let span = nodes_in(index);
     if span.x == span.y {

@@ -5,6 +5,7 @@ import package::buffers::read::{iteration, plan, ranges, solver_bodies};
 import package::buffers::write::{factors, joint_rows, mechanisms, nodes};
 import package::common::maths::{has, packed};
 import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NODE_DRIVEN, NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED, NONE};
+import package::dialects::portable::Thread;
 import package::joints::blocks::{blocks_of, impulse_from, times, whole_of};
 import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
 import package::mechanisms::factor::factor;
@@ -70,7 +71,7 @@ fn has_sums(span: vec2<u32>) -> bool {
 }
 
 @compute @workgroup_size(MECHANISM_THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = mechanism_of(thread);
     let span = nodes_in(index);
     let is_last = iteration.sweep == SWEEPS - 1u;

@@ -3,6 +3,7 @@
 import package::buffers::read::{mechanisms, nodes};
 import package::buffers::write::ranges;
 import package::constants::{HUB_LINKS, MECHANISM_THREADS};
+import package::dialects::portable::Thread;
 import package::mechanisms::layout::lineage_of;
 import package::mechanisms::passes::{pass_inwards, pass_outwards};
 import package::mechanisms::threads::{mechanism_of, nodes_in};
@@ -10,7 +11,7 @@ import package::solver::list_struck::list_struck;
 import package::solver::set_body::speed_up;
 
 @compute @workgroup_size(MECHANISM_THREADS)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let span = nodes_in(mechanism_of(thread));
     if span.x == span.y || mechanisms[mechanism_of(thread)].is_struck == 0u {
         return;

@@ -1,10 +1,12 @@
 // One thread takes a whole mechanism, so their workgroups are small.
 
 import package::buffers::read::{mechanisms, plan};
-import package::constants::{MECHANISM_THREADS, ROW_WORKGROUPS};
+import package::common::maths::item_among;
+import package::constants::MECHANISM_THREADS;
+import package::dialects::portable::Thread;
 
-fn mechanism_of(thread: vec3<u32>) -> u32 {
-    return thread.x + thread.y * (ROW_WORKGROUPS * MECHANISM_THREADS);
+fn mechanism_of(thread: Thread) -> u32 {
+    return item_among(thread, MECHANISM_THREADS);
 }
 
 // The first of its nodes, and the end of them. There are none past the last mechanism.

@@ -7,6 +7,7 @@ import package::common::maths::{greatest_axis, item, zone_of};
 import package::common::records::BallPair;
 import package::common::texels::spot_of;
 import package::constants::{BALL_MARK_SHIFT, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::{ball_touch, reach_along, seed_of, stays_apart};
 import package::narrowphase::chunks::index_in_chunk;
 import package::narrowphase::count_contact::count_contact;
@@ -23,7 +24,7 @@ fn set_ball_pair(index: u32, pair: BallPair) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) >= plan.balls.w {
         return;
     }

@@ -4,6 +4,7 @@
 import package::buffers::read::{bodies, pairs, plan, states};
 import package::common::maths::{axes_of, compose, conjugate, greatest, greatest_axis, has, item, side, sides};
 import package::constants::{PLANE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::{reach_along, whip_along};
 import package::narrowphase::clip::clip;
 import package::narrowphase::in_order::approach_of;
@@ -135,7 +136,7 @@ fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.box_pairs.w {
         return;

@@ -4,6 +4,7 @@
 import package::buffers::read::{parameters, piece_pairs, plan, states};
 import package::common::maths::{has, item, nodes_of};
 import package::constants::{ROUND, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::{approach_in_order, ball_touch, reach_along, seed_of};
 import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::quarters::quarter_of;
@@ -11,7 +12,7 @@ import package::shapes::pieces::piece_of;
 import package::tuning::{AHEAD, NO_POINT};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.piece_pairs.w || !has(piece_pairs[index].flags, ROUND) {
         return;

@@ -6,6 +6,7 @@ import package::common::contacts::contact_at;
 import package::common::manifolds::separations_of;
 import package::common::maths::{has, item, least};
 import package::constants::{LINK_MANIFOLD, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::tuning::TOUCHING;
 
 fn size_at(place: u32) -> f32 {
@@ -13,7 +14,7 @@ fn size_at(place: u32) -> f32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let contact = contact_at(item(thread));
     if contact.places.x >= NO_CONTACT {
         return;

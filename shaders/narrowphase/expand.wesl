@@ -5,6 +5,7 @@ import package::buffers::read::{bodies, general_pairs, parameters, plan, states}
 import package::buffers::write::piece_pairs;
 import package::common::maths::{axes_of, compose, conjugate, has, item, rotate, unrotate, were_loops_cut_short};
 import package::constants::{BOX, CLUMP, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::in_order::in_order;
 import package::shapes::nearest::nearest_on_primitive;
@@ -13,7 +14,7 @@ import package::shapes::solid::skin_of;
 import package::tuning::{FIRST_NODE_SHIFT, NO_POINT};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.general_pairs.w {
         return;

@@ -3,6 +3,7 @@
 import package::buffers::read::{pairs, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{SPHERE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::{ball_touch, reach_along, seed_of};
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
@@ -10,7 +11,7 @@ import package::narrowphase::quarters::quarter_of;
 import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.mixed_pairs.w {
         return;

@@ -5,6 +5,7 @@ import package::buffers::read::{piece_pairs, plan};
 import package::common::maths::{basis_of, has, item, were_loops_cut_short};
 import package::common::records::PiecePair;
 import package::constants::{FLATTENED, ROUND, SENSOR, SPHERE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::{Approach, approach_in_order, reach_along, whip_along};
 import package::narrowphase::flat_edges::flat_face;
 import package::narrowphase::manifold::add_manifold;
@@ -65,7 +66,7 @@ fn collide(pair: PiecePair, quarter: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.piece_pairs.w || has(piece_pairs[index].flags, SENSOR | ROUND) {
         return;

@@ -15,6 +15,7 @@ import package::common::set_manifolds::set_separations;
 import package::constants::{
     CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
+import package::dialects::portable::Thread;
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
 import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
@@ -80,7 +81,7 @@ fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let contact = index_of(item(thread));
     if contact == NONE {
         return;

@@ -4,11 +4,12 @@ import package::buffers::read::{ball_gaps, bodies, entries, plan};
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::item;
 import package::constants::{NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::overlay::mark::write_mark;
 import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index < plan.balls.w {
         let pair = ball_pair_at(index);

@@ -4,6 +4,7 @@ import package::buffers::atomics::load_sums;
 import package::buffers::read::{bodies, history_heads, history_links, history_loads, parameters};
 import package::common::maths::{has, item, magnitude, unpacked};
 import package::constants::{STATIC, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::history::recorded_slots;
 
 fn add_load(slot: u32, force: f32) {
@@ -11,7 +12,7 @@ fn add_load(slot: u32, force: f32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let head = item(thread);
     if head >= parameters.heads {
         return;

@@ -4,10 +4,11 @@ import package::buffers::read::plan;
 import package::common::manifolds::{manifold_at, manifold_index, points_of, separations_of};
 import package::common::maths::{basis_of, item};
 import package::constants::{NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::overlay::mark::write_mark;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;

@@ -4,9 +4,10 @@ import package::buffers::read::{parameters, states};
 import package::buffers::write::{load_sums, loads};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot < parameters.slots {
         loads[slot] = vec2(f32(load_sums[slot]) / 16.0, length(states[slot].linear));

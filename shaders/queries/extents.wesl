@@ -6,9 +6,10 @@ import package::buffers::atomics::extents;
 import package::buffers::read::{cells, entries, parameters};
 import package::common::maths::item;
 import package::constants::{EXTENT_BIAS, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if place >= cells[parameters.buckets] {
         return;

@@ -5,9 +5,10 @@ import package::buffers::write::sums;
 import package::common::maths::{has, item, position_of, rotate, unrotate};
 import package::common::records::Sums;
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, SLOTS_IN_A_SUM, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.items {
         return;

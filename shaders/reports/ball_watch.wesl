@@ -4,10 +4,11 @@ import package::buffers::read::{ball_gaps, bodies, entries, plan};
 import package::common::ball_pairs::{ball_pair_at, ball_places};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::reports::watch::{is_watched, watch};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index < plan.balls.w && is_watched(ball_places(index)) {
         let pair = ball_pair_at(index);

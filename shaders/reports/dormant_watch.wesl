@@ -4,6 +4,7 @@ import package::buffers::read::{bodies, carried, parameters, plan, states};
 import package::common::maths::{has, item, position_of, rotate, unpacked, unrotate};
 import package::common::periods::{between_nearest, repeats};
 import package::constants::{FIRST_RECORD, REPORTED, REPORT_DORMANT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::reports::append::append;
 import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::solid::solid_of;
@@ -24,7 +25,7 @@ fn report(slot: u32, partner: u32, record: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let record = item(thread);
     if record >= plan.carried.w || !has(carried[record].link.next, FIRST_RECORD) {
         return;

@@ -10,6 +10,7 @@ import package::common::ball_pairs::ball_places;
 import package::common::manifolds::{manifold_at, points_of};
 import package::common::maths::{basis_of, greatest, has, item, position_of, sum};
 import package::constants::{LINK_MANIFOLD, REPORT_EARLY, REPORT_HIT, REPORT_HITTING, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 import package::tuning::{HIT_ONSET, HIT_TAIL, NO_POINT};
@@ -55,7 +56,7 @@ fn closing_of(link: u32, normal: vec3<f32>) -> Closing {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.reports.w || !has(reports[index].kind, REPORT_HIT) {
         return;

@@ -7,6 +7,7 @@ import package::common::maths::{has, item, unpacked};
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
 import package::constants::{AWAKE, LINK_MANIFOLD, REPORT_CONTACT, REPORT_DORMANT, SPHERE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 // From a body's origin to its centre of mass. One with a joint has made the step's turn by now.
@@ -18,7 +19,7 @@ fn centre_of(slot: u32) -> vec3<f32> {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.reports.w || !has(reports[index].kind, REPORT_CONTACT | REPORT_DORMANT) {
         return;

@@ -3,10 +3,11 @@
 import package::common::manifolds::{manifold_at, manifold_index, manifold_places, separations_of};
 import package::common::maths::{basis_of, item, least};
 import package::constants::{LINK_MANIFOLD, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::reports::watch::{is_watched, watch};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index != NONE && is_watched(manifold_places(index)) {
         let manifold = manifold_at(index);

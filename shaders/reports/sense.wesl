@@ -3,6 +3,7 @@
 import package::buffers::read::{piece_pairs, plan};
 import package::common::maths::{has, item};
 import package::constants::{REPORT_SENSED, SENSOR, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::piece_pair::pieces_of;
 import package::reports::append::append;
@@ -10,7 +11,7 @@ import package::shapes::separation::encounter;
 import package::tuning::{AHEAD, SLOP};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.piece_pairs.w || !has(piece_pairs[index].flags, SENSOR) {
         return;

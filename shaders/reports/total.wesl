@@ -2,12 +2,13 @@
 
 import package::buffers::read::{ball_gaps, ball_impulses, ball_kicks, plan};
 import package::buffers::write::reports;
-import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, is_negative, item, unpacked};
+import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.reports.w || !has(reports[index].kind, REPORT_CONTACT | REPORT_HITTING) {
         return;
@@ -15,11 +16,12 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let link = reports[index].link;
     var impulse: vec3<f32>;
     if has(link, LINK_MANIFOLD) {
-        impulse = wrench_at(3u * (link / 4u));
+        let wrench = wrench_at(link / 4u, 0u);
+        impulse = wrench[0];
         // A contact that does not fire has no torques.
         if any(impulse != vec3(0.0)) {
-            reports[index].first_torque += wrench_at(3u * (link / 4u) + 1u);
-            reports[index].second_torque += wrench_at(3u * (link / 4u) + 2u);
+            reports[index].first_torque += wrench[1];
+            reports[index].second_torque += wrench_at(link / 4u, 1u)[1];
         }
     } else {
         @if(IMPACT) let found = ball_kicks[link / 4u];

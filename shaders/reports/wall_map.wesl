@@ -7,10 +7,11 @@ import package::buffers::atomics::wall_sums;
 import package::buffers::read::{
     bodies, carried, entries, geometry, impact_rounds, iteration, link_keys, parameters, plan,
 };
-import package::common::contacts::wrench_at;
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
 import package::common::maths::{across, has, item, magnitude, nodes_of, unpacked};
+import package::common::wrenches::impulse_at;
 import package::constants::{FIRST_RECORD, HEADER, MESH, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::impact::{fired_at, impact_velocity};
 import package::solver::response::{conveying_of, present_rates, rates_of};
 import package::solver::swept::swept_velocity;
@@ -48,8 +49,8 @@ fn add_contact(index: u32) {
         return;
     }
     let manifold = manifold_at(index);
-    @if(IMPACT) let impulse = 0.5 * wrench_at(3u * index);
-    @else let impulse = wrench_at(3u * index);
+    @if(IMPACT) let impulse = 0.5 * impulse_at(index);
+    @else let impulse = impulse_at(index);
     @if(IMPACT) let rates = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
     @else let rates = present_rates(manifold, swept_velocity(manifold.first), swept_velocity(manifold.second));
     let speed = length(rates.friction.xy + conveying_of(index, manifold.traits).xy);
@@ -67,7 +68,7 @@ fn add_sleeper(record: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     @if(SLEEPERS) if item(thread) < plan.carried.w {
         add_sleeper(item(thread));
     }

@@ -9,6 +9,7 @@ import package::buffers::write::carried;
 import package::common::maths::{has, item};
 import package::common::records::{Carried, HistoryLink};
 import package::constants::{DORMANT, DYNAMIC, FIRST_RECORD, FRESH, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::history::recorded_slots;
 
 fn flags_of(slot: u32) -> u32 {
@@ -27,7 +28,7 @@ fn is_carried(head: u32, record: u32) -> bool {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let head = item(thread);
     if head >= parameters.heads || plan.halted != 0u || grid.sleeping_levels == 0u {
         return;

@@ -4,11 +4,12 @@ import package::buffers::atomics::islands;
 import package::buffers::read::{parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{BLOCKED, MEMBER, UNSETTLED, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
 import package::tuning::PILE_BODIES;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u {
         return;

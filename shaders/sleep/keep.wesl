@@ -5,9 +5,10 @@ import package::buffers::read::{carried, plan};
 import package::buffers::write::{history_links, history_loads};
 import package::common::maths::{has, item};
 import package::constants::{FIRST_RECORD, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index < plan.carried.w {
         var link = carried[index].link;

@@ -8,11 +8,12 @@ import package::buffers::read::{parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
 import package::common::maths::{has, item};
 import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, MEMBER, UNSETTLED, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
 import package::tuning::{PILE_BODIES, REST_TIME};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u || is_moving(slot) {
         return;

@@ -5,9 +5,10 @@ import package::buffers::read::{cells, parameters, plan, states};
 import package::buffers::write::entries;
 import package::common::maths::{has, item};
 import package::constants::{DORMANT, DYNAMIC, LEVEL_SHIFT, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if plan.halted != 0u || place >= cells[parameters.buckets] {
         return;

@@ -5,12 +5,13 @@ import package::broadphase::entry::entry_at;
 import package::buffers::read::{cells, entries, grid, parameters, plan};
 import package::common::maths::{has, item};
 import package::constants::{DORMANT, NONE, RESTLESS, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::wake::wake;
 @if(ACROSS) import package::broadphase::across::{begin_search, end_search, has_candidate, next_level, take_candidate};
 @if(!ACROSS) import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, take_candidate};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if plan.halted != 0u || grid.sleeping_levels == 0u || grid.restless_levels == 0u || place >= cells[parameters.buckets] {
         return;

@@ -3,11 +3,12 @@
 import package::buffers::read::{grid, history_heads, history_links, history_loads, parameters, plan, states};
 import package::common::maths::{item, unpacked};
 import package::constants::{ASLEEP, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::wake::wake;
 import package::solver::history::recorded_slots;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let head = item(thread);
     if head >= parameters.heads || plan.halted != 0u || grid.sleeping_levels == 0u {
         return;

@@ -4,9 +4,9 @@
 import package::buffers::read::{ball_impulses, ball_kicks, iteration, parameters};
 import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::ball_pairs::ball_normal;
-import package::common::contacts::{roll_of, wrench_at};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::records::Velocity;
+import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::solver::progress::progress_of;
 import package::solver::set_body::{is_swept_body, set_swept_velocity, speed_up};
@@ -31,15 +31,14 @@ fn impulse_of(link: u32, size: f32) -> mat2x3<f32> {
     var linear = vec3(0.0);
     var angular = vec3(0.0);
     if has(link, LINK_MANIFOLD) {
-        // Joints follow the manifolds. They have no impacts and no nudges, and may have a torque with no force.
+        // Joints follow the manifolds. They have no impacts and no nudges.
         let is_joint = contact >= parameters.manifold_capacity;
         if TALLIED && is_joint {
             return mat2x3<f32>();
         }
-        linear = wrench_at(3u * contact);
-        if !TALLIED || any(linear != vec3(0.0)) {
-            angular = wrench_at(3u * contact + 1u + (link & LINK_SECOND));
-        }
+        let wrench = wrench_at(contact, link & LINK_SECOND);
+        linear = wrench[0];
+        angular = wrench[1];
     } else {
         linear = ball_impulse_of(contact);
         // Both the arm and the impulse change sign from one ball to the other.

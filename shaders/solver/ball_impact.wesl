@@ -5,11 +5,12 @@ import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, limited, packed};
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) >= impact_rounds[iteration.index].fired[0].w {
         return;
     }

@@ -6,6 +6,7 @@ import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
 import package::constants::{MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
@@ -34,7 +35,7 @@ fn mark(candidate: Candidate) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let candidates = candidates_of(item(thread));
     for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
         let candidate = candidate_at(candidates, number, 0u);

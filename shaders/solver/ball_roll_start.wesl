@@ -3,12 +3,14 @@
 import package::buffers::read::{ball_gaps, ball_impulses, history_links, plan};
 import package::common::ball_pairs::ball_places;
 import package::common::maths::{has, is_negative, item, unpacked};
+import package::common::set_wrenches::set_roll;
+import package::common::wrenches::roll_of;
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::history::{find_record, recorded_impulse};
-import package::solver::wrench::set_rolling_torque;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.balls.w || !is_negative(ball_gaps[index].friction) {
         return;
@@ -19,6 +21,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     }
     let record = find_record(pair, 0u);
     if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
-        set_rolling_torque(index, recorded_impulse(record + 1u));
+        set_roll(index, vec4(recorded_impulse(record + 1u), roll_of(index).w));
     }
 }

@@ -7,16 +7,17 @@
 import package::buffers::read::{iteration, parameters, plan};
 import package::buffers::write::{ball_gaps, ball_impulses};
 import package::common::ball_pairs::ball_pair_at;
-import package::common::contacts::roll_of;
 import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
 import package::common::records::Velocity;
+import package::common::set_wrenches::set_roll;
+import package::common::wrenches::roll_of;
 import package::constants::{NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::cohesion::{held_biases, hold_for_substep, hold_of};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit, glancing_gaps, rolling_limit};
 import package::solver::distant::engage;
 import package::solver::progress::progress_of;
 import package::solver::swept::swept_velocity;
-import package::solver::wrench::set_rolling_torque;
 import package::tuning::SWEEP_PASSES;
 
 @if(ROLLING) const TAKES_ROLLING = true;
@@ -35,12 +36,12 @@ fn solve_rolling(index: u32, first: Velocity, second: Velocity, normal: vec3<f32
         tangent = limited(before - (sliding - coupling * cross(torque - roll.xyz, normal)) / (3.5 * (shares.x + shares.y)), friction_limit(friction, push));
         torque = limited(roll.xyz - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / first.size + spins.y / second.size), rolling_limit(roll.w, push));
     }
-    set_rolling_torque(index, torque);
+    set_roll(index, vec4(torque, roll.w));
     return tangent;
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.balls.w {
         return;

@@ -5,11 +5,12 @@ import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::{ball_normal, ball_places};
 import package::common::maths::{item, packed, unpacked};
 import package::constants::{NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.balls.w {
         return;

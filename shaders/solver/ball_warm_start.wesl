@@ -5,13 +5,14 @@ import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::cohesion::hold_of;
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
 import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.balls.w {
         return;

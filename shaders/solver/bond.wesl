@@ -4,9 +4,10 @@ import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameter
 import package::buffers::write::wrenches;
 import package::common::contacts::contact_at;
 import package::common::manifolds::{feature_of, separations_of};
-import package::common::maths::{has, item, least, nodes_of, packed};
-import package::common::records::Packed;
+import package::common::maths::{has, item, least, nodes_of};
+import package::common::words::as_duo;
 import package::constants::{CAPSULE, CYLINDER, LINK_MANIFOLD, NONE, NO_CONTACT, SPHERE, WORKGROUP};
+import package::dialects::portable::{Duo, Thread};
 import package::shapes::pieces::piece_of;
 import package::shapes::solid::solid_of;
 import package::solver::cohesion::{bond_reach, bond_record, renew_hold};
@@ -18,7 +19,7 @@ fn piece_curvature(slot: u32, node: u32) -> f32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let contact = contact_at(item(thread));
     if contact.places.x >= NO_CONTACT {
         return;
@@ -28,7 +29,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let slots = vec2(entries[contact.places.x].slot, entries[contact.places.y].slot);
     let pair = pair_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
     if pair == NONE {
-        wrenches[bond_record(number)] = Packed();
+        wrenches[bond_record(number)] = Duo();
+        wrenches[bond_record(number) + 1u] = Duo();
         return;
     }
     var gap: f32;
@@ -43,9 +45,9 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let size = bodies[slots.x].size;
     let curvature = piece_curvature(slots.x, nodes.x) + piece_curvature(slots.y, nodes.y);
     let radius = select(size, 1.0 / max(curvature, 1e-20), curvature > 0.0);
-    wrenches[bond_record(number)] = packed(vec3(0.0, law.pull_off, law.bridge_pull) * (radius * parameters.substep));
+    wrenches[bond_record(number) + 1u] = as_duo(vec2(law.pull_off, law.bridge_pull) * (radius * parameters.substep));
     if law.bridge_pull > 0.0 {
-        wrenches[bond_record(number) + 1u] = Packed(sqrt(2.0 * radius / law.volume), min(law.rupture, size), 0.0);
+        wrenches[bond_record(number) + 2u] = as_duo(vec2(sqrt(2.0 * radius / law.volume), min(law.rupture, size)));
     }
     renew_hold(number, gap, bond_reach(size, true), true);
 }

@@ -1,17 +1,18 @@
 // How hard a contact can pull. `src/cpu/cohesion.rs` is its twin.
 //
-// Each contact has two records of the wrenches, from `parameters.bonds` on, as impulses over a substep. The first has its
-// present hold, and the pulls of dry adhesion and of a bridge at no gap. The second has the bridge's inverse length, and the
-// gap at which it breaks. Contacts are numbered as for `roll_of`.
+// Each contact has three records of the wrenches, from `parameters.bonds` on: its present hold; the pulls of dry adhesion and
+// of a bridge at no gap; and the bridge's inverse length, and the gap at which it breaks. Holds and pulls are impulses over a
+// substep. Contacts are numbered as for `roll_of`.
 
 import package::buffers::read::parameters;
 import package::buffers::write::wrenches;
+import package::common::manifolds::touching_points;
 import package::common::maths::sum;
-import package::constants::POINT_TOUCHES;
+import package::common::words::{as_duo, from_duo};
 import package::tuning::{BOND_REACH, BOND_STRETCH};
 
 fn bond_record(contact: u32) -> u32 {
-    return parameters.bonds + 2u * contact;
+    return parameters.bonds + 3u * contact;
 }
 
 // The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
@@ -22,20 +23,21 @@ fn bond_reach(size: f32, is_pulled: bool) -> f32 {
 // Sets the hold for this gap. A bridge forms when the bodies touch, or `is_bridged` says that they have.
 fn renew_hold(contact: u32, gap: f32, reach: f32, is_bridged: bool) -> f32 {
     let record = bond_record(contact);
-    var hold = select(0.0, wrenches[record].y, gap <= reach);
-    let wet = wrenches[record].z;
-    if wet > 0.0 && (gap <= reach || is_bridged) && gap < wrenches[record + 1u].y {
+    let pulls = from_duo(wrenches[record + 1u]);
+    var hold = select(0.0, pulls.x, gap <= reach);
+    if pulls.y > 0.0 && (gap <= reach || is_bridged) {
+        let bridge = from_duo(wrenches[record + 2u]);
         // Willett and others' fit (2000).
-        let drawn = max(gap, 0.0) * wrenches[record + 1u].x;
-        hold += wet / (1.0 + drawn * (1.05 + 2.5 * drawn));
+        let drawn = max(gap, 0.0) * bridge.x;
+        hold += select(0.0, pulls.y / (1.0 + drawn * (1.05 + 2.5 * drawn)), gap < bridge.y);
     }
-    wrenches[record].x = hold;
+    wrenches[record] = as_duo(vec2(hold, 0.0));
     return hold;
 }
 
 // Without `COHESIVE`, this and all that follows come to nothing.
 fn hold_of(contact: u32) -> f32 {
-    @if(COHESIVE) return wrenches[bond_record(contact)].x;
+    @if(COHESIVE) return from_duo(wrenches[bond_record(contact)]).x;
     @else return 0.0;
 }
 
@@ -47,7 +49,7 @@ fn hold_for_substep(contact: u32, gap: f32, rate: f32, size: f32, push: f32) -> 
 
 // A manifold's hold, shared evenly among the points that touch.
 fn holds_of(hold: f32, traits: u32) -> vec4<f32> {
-    let touches = vec4<f32>((vec4(traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u));
+    let touches = vec4<f32>(touching_points(traits));
     @if(COHESIVE) return touches * (hold / max(sum(touches), 1.0));
     @else return vec4(0.0);
 }

@@ -5,13 +5,14 @@ import package::common::manifolds::{manifold_at, manifold_index, manifold_places
 import package::common::maths::{basis_of, has, item, rotate, unpacked};
 import package::common::set_manifolds::set_surface_velocity;
 import package::constants::{CONVEYOR, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 
 fn belt_velocity_of(slot: u32) -> vec3<f32> {
     return rotate(states[slot].rotation, unpacked(materials[bodies[slot].material].surface_velocity));
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;

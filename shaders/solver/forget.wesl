@@ -3,12 +3,13 @@
 import package::buffers::read::{parameters, plan};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 
 // The heads, four at a time.
 var<storage, read_write> history_heads: array<vec4<u32>>;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if 4u * item(thread) < parameters.heads && plan.halted == 0u {
         history_heads[item(thread)] = vec4(0u);
     }

@@ -5,13 +5,14 @@ import package::bracing::list::list_if_squeezed;
 import package::buffers::read::{iteration, links, longest_gathers, plan, ranges, solver_bodies};
 import package::common::maths::item;
 import package::constants::{GATHER_RUN, HUB_LINKS, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::accumulate::{TALLIED, apply, impulse_of, is_left_for_mechanism};
 import package::solver::list_struck::list_struck;
 import package::solver::set_progress::set_gathered;
 import package::tuning::SWEEPS;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     var place = item(thread);
     if place >= plan.gathered.w {
         return;

@@ -15,6 +15,7 @@ import package::common::maths::{
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::records::{Bounds, State};
 import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::joints::are_joined::are_joined;
 import package::shapes::meeting::meeting;
 import package::shapes::pieces::{next_leaf, piece_of, real};
@@ -66,7 +67,7 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if place >= plan.places || !has(entries[place].flags, DYNAMIC) {
         return;

@@ -8,6 +8,7 @@ import package::common::records::{Body, Placement, Pose, State};
 import package::constants::{
     ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
+import package::dialects::portable::Thread;
 import package::solver::progress::{joints_of, progress_of};
 import package::solver::rotation::turn_body;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
@@ -64,7 +65,7 @@ fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> boo
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u {
         return;

@@ -4,14 +4,15 @@
 // With `HELD` it takes the bodies that were then held back, which a moving mesh may have run over.
 
 import package::buffers::read::{entries, links, parameters, plan, ranges, solver_bodies};
-@if(HELD) import package::buffers::write::placements;
 import package::common::manifolds::{manifold_at, manifold_places, points_of, separations_of};
 import package::common::maths::{has, item, least};
 import package::constants::{DYNAMIC, LINK_MANIFOLD, MESH, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::progress::{Progress, progress_of};
 import package::solver::response::gaps_of;
 import package::solver::set_progress::set_translation;
 import package::tuning::MESH_DEPTH;
+@if(HELD) import package::buffers::write::placements;
 
 // The direction and the length of the move that a link asks for.
 fn lift_of(link: u32, own: Progress, size: f32) -> vec4<f32> {
@@ -27,7 +28,7 @@ fn lift_of(link: u32, own: Progress, size: f32) -> vec4<f32> {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if place >= plan.places || !has(entries[place].flags, DYNAMIC) {
         return;

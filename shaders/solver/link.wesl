@@ -3,10 +3,11 @@
 import package::common::contacts::contact_at;
 import package::common::maths::item;
 import package::constants::{LINK_SECOND, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::enter::enter;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let contact = contact_at(item(thread));
     if contact.places.x < NO_CONTACT {
         enter(contact.places.x, contact.link, contact.places.y, contact.is_distant);

@@ -6,6 +6,7 @@ import package::buffers::write::{motions, ranges};
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, IN_MECHANISM, NONE, STATIC, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::hub_parts::parts_for;
 import package::solver::rotation::mass_of;
 import package::solver::set_body::{set_mass, set_velocity};
@@ -40,7 +41,7 @@ fn pin(place: u32, body: Body, state: State) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if place >= plan.places {
         return;

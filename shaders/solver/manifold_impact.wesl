@@ -1,10 +1,12 @@
 // For each manifold that fires: the impulse law, for up to four points at once.
 
-import package::buffers::read::{impact_rounds, impulses, iteration, link_keys, wrenches};
-import package::common::contacts::wrench_at;
+import package::buffers::read::{impact_rounds, impulses, iteration, link_keys};
 import package::common::manifolds::{manifold_at, points_of, surface_velocity_of};
 import package::common::maths::{basis_of, item, sum};
+import package::common::words::from_quad;
+import package::common::wrenches::wrench_at;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::mechanisms::mobility::mobility_of;
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
@@ -28,13 +30,14 @@ fn impact_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> R
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) >= impact_rounds[iteration.index].fired[1].w {
         return;
     }
     let index = link_keys[fired_at(1u, item(thread))];
-    let restitution = wrenches[3u * index].x;
-    let rates = vec4(wrench_at(3u * index + 1u), wrenches[3u * index].y);
+    let marked = wrench_at(index, 0u);
+    let restitution = marked[0].x;
+    let rates = vec4(marked[1], marked[0].y);
     let manifold = manifold_at(index);
     let at = points_of(index);
     let rows = point_rows(at);
@@ -61,7 +64,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(impulses[index].coefficient), sum(pushes)));
+        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(from_quad(impulses[index].friction).w), sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);
 }

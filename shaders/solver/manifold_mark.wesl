@@ -1,11 +1,12 @@
 // For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
-// restitution, its last point's rate, and in the next record the others'.
+// restitution, its last point's rate, and for the first angular impulse the others'.
 
 import package::buffers::read::motions;
-import package::buffers::write::wrenches;
 import package::common::manifolds::{manifold_at, manifold_places, points_of};
-import package::common::maths::{item, least, packed};
+import package::common::maths::{item, least};
+import package::common::set_wrenches::set_wrench;
 import package::constants::{LINK_MANIFOLD, MARK_LANES, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
@@ -19,7 +20,7 @@ fn mark(candidate: Candidate) {
     if !is_taken(candidate, pair) {
         return;
     }
-    var found = vec3(0.0);
+    var found = mat2x3<f32>();
     let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
     if restitution > 0.0 {
         let manifold = manifold_at(index);
@@ -27,16 +28,15 @@ fn mark(candidate: Candidate) {
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
         let closing = hitting_rates(gaps_of(index, manifold, at, progress_of(pair.x), progress_of(pair.y)), rates);
         if bounces(restitution, min(least(closing.xyz), closing.w)) {
-            found = vec3(restitution, closing.w, 0.0);
-            wrenches[3u * index + 1u] = packed(closing.xyz);
+            found = mat2x3(vec3(restitution, closing.w, 0.0), closing.xyz);
             mark_impact(1u, index, pair);
         }
     }
-    wrenches[3u * index] = packed(found);
+    set_wrench(index, found[0], found[1], vec3(0.0));
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let candidates = candidates_of(item(thread));
     for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
         let candidate = candidate_at(candidates, number, LINK_MANIFOLD);

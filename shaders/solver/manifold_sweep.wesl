@@ -4,12 +4,14 @@
 
 import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
-import package::common::contacts::roll_of;
 import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of, traits_at};
 import package::common::maths::{has, is_negative, item, least, sum, within};
 import package::common::records::{Impulses, Points};
 import package::common::set_manifolds::set_biases;
+import package::common::words::{as_quad, from_quad};
+import package::common::wrenches::roll_of;
 import package::constants::{DISTANT, JOINTED, NONE, POINT_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds_of};
 import package::solver::contact_law::{allowed_push, allowed_pushes, biases_of, friction_limit, rolling_limit};
 import package::solver::distant::engage;
@@ -60,7 +62,13 @@ struct Problem {
     holds: vec4<f32>,
 }
 
-var<private> solution: Impulses;
+// As in `Impulses`.
+struct Solution {
+    normal: vec4<f32>,
+    friction: vec3<f32>,
+}
+
+var<private> solution: Solution;
 // What is left to remove from each rate, but for what the points have changed in this sweep.
 var<private> remaining: Rates;
 // The change in their push and tilting torques.
@@ -124,7 +132,7 @@ fn solve_rows(problem: Problem) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;
@@ -134,7 +142,8 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     if is_left {
         return;
     }
-    let coefficient = impulses[index].coefficient;
+    let friction = from_quad(impulses[index].friction);
+    let coefficient = friction.w;
     @if(!IN_MECHANISMS) if is_negative(coefficient) != TAKES_ROLLING {
         return;
     }
@@ -146,7 +155,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let rates = present_rates(manifold, first.velocity, second.velocity);
     let rows = point_rows(at);
     let size = first.velocity.size;
-    solution.normal = impulses[index].normal;
+    solution.normal = from_quad(impulses[index].normal);
     @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first.velocity, second.velocity, rates.normal * rows);
     @if(FIRST_SWEEP) let hold = hold_for_substep(parameters.ball_capacity + index, min(least(gaps.xyz), gaps.w), rates.normal.x, size, sum(solution.normal));
     @else let hold = hold_of(parameters.ball_capacity + index);
@@ -169,7 +178,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
 
     @if(IN_MECHANISMS) var stiffness = jointed_response(manifold, first, second);
     @else var stiffness = lasting_response(manifold, first, second);
-    solution.friction = impulses[index].friction;
+    solution.friction = friction.xyz;
     let start = total_of(at, solution.normal);
     let load = parameters.compliance * (stiffness.normal * start);
     stiffness.normal *= 1.0 + parameters.compliance;
@@ -199,8 +208,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     const_assert SWEEP_PASSES == 2u;
     solve_rows(problem);
     solve_rows(problem);
-    impulses[index].normal = solution.normal;
-    impulses[index].friction = solution.friction;
+    impulses[index] = Impulses(as_quad(solution.normal), as_quad(vec4(solution.friction, coefficient)));
     write_wrench(index, manifold, at, solution.normal, solution.friction);
     @if(ROLLING || IN_MECHANISMS) if is_negative(coefficient) {
         add_roll(index, manifold.normal, roll);

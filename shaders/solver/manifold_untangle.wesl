@@ -1,17 +1,19 @@
 // For each manifold: its push against a deep overlap, and a note of one that lasts.
 
 import package::buffers::read::{impulses, parameters, solver_bodies};
-import package::buffers::write::wrenches;
 import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of, separations_of};
-import package::common::maths::{greatest, has, item, packed};
+import package::common::maths::{greatest, has, item};
+import package::common::set_wrenches::set_wrench;
+import package::common::words::from_quad;
 import package::constants::{JOINTED, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::response::{Response, jointed_response, lasting_response, point_rows};
 import package::solver::swept::swept_body;
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
 import package::tuning::SPRING_DEPTH;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;
@@ -30,11 +32,11 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         } else {
             response = lasting_response(manifold, swept_body(pair.x), swept_body(pair.y));
         }
-        let loads = parameters.compliance * (response.normal * (rows * impulses[index].normal)) * rows;
+        let loads = parameters.compliance * (response.normal * (rows * from_quad(impulses[index].normal))) * rows;
         let explained = min(depths, max(loads, vec4(0.0)) / parameters.recovery);
         note_overlap(pair, manifold.normal, max(greatest(explained.xyz), explained.w));
         let unexplained = depths - explained;
         push = manifold.normal * nudge_of(pair, max(greatest(unexplained.xyz), unexplained.w) - SPRING_DEPTH * size);
     }
-    wrenches[3u * index] = packed(push);
+    set_wrench(index, push, vec3(0.0), vec3(0.0));
 }

@@ -2,9 +2,14 @@
 
 import package::buffers::read::{history_links, parameters};
 import package::buffers::write::impulses;
-import package::common::manifolds::{feature_of, manifold_at, manifold_index, points_of, separations_of};
+import package::common::manifolds::{
+    feature_of, manifold_at, manifold_index, points_of, separations_of, touching_points,
+};
 import package::common::maths::{basis_of, has, item, sum};
-import package::constants::{DISTANT, FLATTENED, NONE, POINT_TOUCHES, WORKGROUP};
+import package::common::records::Impulses;
+import package::common::words::{as_quad, from_quad};
+import package::constants::{DISTANT, FLATTENED, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::cohesion::{hold_of, holds_of};
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
@@ -37,7 +42,7 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;
@@ -57,7 +62,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         if pressed > 1e-30 && push.z != 0.0 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-            let touches = (vec4(manifold.traits) & (POINT_TOUCHES * vec4(1u, 2u, 4u, 8u))) != vec4(0u);
+            let touches = touching_points(manifold.traits);
             normal = pressed * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / pressed) - holds_of(hold, manifold.traits);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
             if has(manifold.traits, DISTANT) {
@@ -65,7 +70,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
             }
         }
     }
-    impulses[index].normal = normal;
-    impulses[index].friction = friction;
+    impulses[index] = Impulses(as_quad(normal), as_quad(vec4(friction, from_quad(impulses[index].friction).w)));
     write_wrench(index, manifold, at, normal, friction);
 }

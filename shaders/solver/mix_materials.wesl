@@ -1,11 +1,13 @@
 // For each contact: keeps what the solver needs of its two materials.
 
 import package::buffers::read::{bodies, entries, parameters};
-import package::buffers::write::{ball_gaps, impulses, wrenches};
+import package::buffers::write::{ball_gaps, impulses};
 import package::common::contacts::contact_at;
 import package::common::maths::{has, item};
-import package::common::records::Packed;
+import package::common::set_wrenches::set_roll;
+import package::common::words::as_quad;
 import package::constants::{LINK_MANIFOLD, NO_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::contact_law::{Law, law_of, rolling_lever};
 
 // The coefficient of friction, with its sign set if the contact resists rolling. `roll` is its record of rolling torque.
@@ -14,13 +16,12 @@ fn marked_friction(law: Law, slots: vec2<u32>, roll: u32) -> f32 {
         return law.friction;
     }
     let lever = rolling_lever(law, bodies[slots.x], bodies[slots.y]);
-    wrenches[parameters.rolls + 2u * roll] = Packed();
-    wrenches[parameters.rolls + 2u * roll + 1u].x = lever;
+    set_roll(roll, vec4(0.0, 0.0, 0.0, lever));
     return bitcast<f32>(bitcast<u32>(law.friction) | select(0u, 0x80000000u, lever > 0.0));
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let contact = contact_at(item(thread));
     if contact.places.x >= NO_CONTACT {
         return;
@@ -29,7 +30,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let law = law_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
     let index = contact.link / 4u;
     if has(contact.link, LINK_MANIFOLD) {
-        impulses[index].coefficient = marked_friction(law, slots, parameters.ball_capacity + index);
+        impulses[index].friction = as_quad(vec4(vec3(0.0), marked_friction(law, slots, parameters.ball_capacity + index)));
     } else {
         ball_gaps[index].friction = marked_friction(law, slots, index);
     }

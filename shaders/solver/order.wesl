@@ -7,6 +7,7 @@ import package::buffers::read::plan;
 import package::buffers::write::{hub_parts, ranges};
 import package::common::maths::item;
 import package::constants::{FIRST_PART_SHIFT, GATHER_RUN, HUB_LINKS, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::hub_parts::{parts_for, parts_of_hub};
 import package::solver::sort_links::sort_links;
 
@@ -19,7 +20,7 @@ fn give_parts(place: u32, parts: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let place = item(thread);
     if place >= plan.places {
         return;

@@ -4,9 +4,11 @@ import package::buffers::read::{iteration, parameters};
 import package::buffers::write::impulses;
 import package::common::manifolds::{biases_at, manifold_at, manifold_index};
 import package::common::maths::{has, is_negative, item, within};
-import package::common::records::Points;
-import package::common::set_manifolds::set_bias;
+import package::common::records::{Impulses, Points};
+import package::common::set_manifolds::set_biases;
+import package::common::words::{as_quad, from_quad};
 import package::constants::{DISTANT, JOINTED, NONE, POINT_CONTACT, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::cohesion::{held_biases, hold_for_substep, hold_of};
 import package::solver::contact_law::{allowed_push, bias_of, friction_limit};
 import package::solver::distant::engage;
@@ -16,12 +18,13 @@ import package::solver::wrench::{clear_wrench, write_wrench};
 import package::tuning::SWEEP_PASSES;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE {
         return;
     }
-    let coefficient = impulses[index].coefficient;
+    let friction = from_quad(impulses[index].friction);
+    let coefficient = friction.w;
     let manifold = manifold_at(index);
     if (manifold.traits & (POINT_CONTACT | JOINTED)) != POINT_CONTACT || is_negative(coefficient) {
         return;
@@ -31,7 +34,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
     let response = point_response(manifold, first, second);
     let conveying = conveying_of(index, manifold.traits);
     let rates = present_rates(manifold, first.velocity, second.velocity);
-    let old = vec3(impulses[index].friction.xy, impulses[index].normal.x);
+    let old = vec3(friction.xy, from_quad(impulses[index].normal).x);
     let load = parameters.compliance * response.normal[0].x * old.z;
 
     var bias: f32;
@@ -41,7 +44,7 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let gap = swept_gaps(index, manifold, Points(), first.velocity, second.velocity, vec4(rates.normal.x)).x;
         hold = hold_for_substep(parameters.ball_capacity + index, gap, rates.normal.x, size, old.z);
         bias = held_biases(vec4(bias_of(gap, size, load)), vec4(gap), vec4(hold), size, old.z).x + conveying.z;
-        set_bias(index, bias);
+        set_biases(index, vec4(bias));
     } @else {
         bias = biases_at(index).x;
         hold = hold_of(parameters.ball_capacity + index);
@@ -67,8 +70,6 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         let sticking = vec3(next.xy - left * friction_step, 0.0);
         next = vec3(within(sticking, sticking * block[0].x, friction_limit(coefficient, next.z + hold) * block[0].x).xy, next.z);
     }
-    impulses[index].normal.x = next.z;
-    impulses[index].friction.x = next.x;
-    impulses[index].friction.y = next.y;
+    impulses[index] = Impulses(as_quad(vec4(next.z, 0.0, 0.0, 0.0)), as_quad(vec4(next.xy, 0.0, coefficient)));
     write_wrench(index, manifold, Points(), vec4(next.z, 0.0, 0.0, 0.0), vec3(next.xy, 0.0));
 }

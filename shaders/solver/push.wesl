@@ -3,10 +3,11 @@
 import package::buffers::read::{parameters, placements, plan, pushes, states};
 import package::common::maths::{item, towards};
 import package::constants::{NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.items || plan.halted != 0u || placements[pushes[index].slot].place == NONE {
         return;

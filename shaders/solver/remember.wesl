@@ -5,11 +5,12 @@ import package::buffers::atomics::history_heads;
 import package::buffers::read::{ball_gaps, ball_impulses, entries, parameters, plan};
 import package::buffers::write::{history_links, history_loads};
 import package::common::ball_pairs::ball_places;
-import package::common::contacts::{roll_of, wrench_at};
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
 import package::common::maths::{has, is_negative, is_sound_impulse, item, packed, unpacked};
 import package::common::records::HistoryLink;
+import package::common::wrenches::{impulse_at, roll_of, wrench_at};
 import package::constants::{FLATTENED, NONE, NO_CONTACT, REPORTED, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::solver::history_key::head_of;
 
 fn write_load(record: u32, impulse: vec3<f32>) {
@@ -29,7 +30,7 @@ fn is_kept(pair: vec2<u32>, impulse: vec3<f32>) -> bool {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     @if(BALLS) let index = item(thread);
     @if(!BALLS) let index = manifold_index(item(thread));
     @if(BALLS) if index < plan.balls.w {
@@ -46,14 +47,14 @@ fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
         }
     }
     @if(!BALLS) if index != NONE {
-        let impulse = wrench_at(3u * index);
+        let impulse = impulse_at(index);
         let pair = manifold_places(index);
         if is_kept(pair, impulse) {
             let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * item(thread);
             let feature = feature_of(index) & ~FLATTENED;
             remember(record, pair, feature, true, impulse);
             history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifold_at(index).normal, 0.0)), feature);
-            write_load(record + 1u, wrench_at(3u * index + 1u));
+            write_load(record + 1u, wrench_at(index, 0u)[1]);
         }
     }
 }

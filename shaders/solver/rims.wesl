@@ -10,13 +10,14 @@ import package::common::manifolds::{
 import package::common::maths::{basis_of, has, item, rotate, unrotate};
 import package::common::set_manifolds::{set_separations, set_surface_velocity};
 import package::constants::{CONVEYOR, CYLINDER, LOCKED, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::shapes::pieces::rim_point;
 import package::solver::progress::progress_of;
 import package::solver::rotation::tumble;
 import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = manifold_index(item(thread));
     if index == NONE || !has(bodies[entries[manifold_places(index).x].slot].flags, CYLINDER) {
         return;

@@ -1,11 +1,10 @@
-// What a manifold hands to the gather: three vectors in world axes, the impulse on the first body and the angular
-// impulse on each.
+// What a manifold hands to the gathers, from its impulses.
 
 import package::buffers::read::parameters;
-import package::buffers::write::wrenches;
-import package::common::contacts::wrench_at;
-import package::common::maths::{basis_of, packed, sum};
-import package::common::records::{Manifold, Packed, Points};
+import package::common::maths::{basis_of, sum};
+import package::common::records::{Manifold, Points};
+import package::common::set_wrenches::{set_roll, set_wrench};
+import package::common::wrenches::wrench_at;
 
 // The push and the two tilting torques that the points' impulses add up to.
 fn total_of(at: Points, normal: vec4<f32>) -> vec3<f32> {
@@ -18,27 +17,19 @@ fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, f
     let total = total_of(at, normal);
     let push = vec3(friction.xy, total.x);
     let twist = vec3(total.yz, friction.z);
-    wrenches[3u * index] = packed(basis * push);
-    wrenches[3u * index + 1u] = packed(basis * (cross(manifold.first_arm, push) + twist));
-    wrenches[3u * index + 2u] = packed(basis * -(cross(manifold.second_arm, push) + twist));
+    let first = cross(manifold.first_arm, push) + twist;
+    set_wrench(index, basis * push, basis * first, basis * -(cross(manifold.second_arm, push) + twist));
 }
 
 // Impacts and nudges leave theirs there too.
 fn clear_wrench(index: u32) {
-    wrenches[3u * index] = Packed();
-    wrenches[3u * index + 1u] = Packed();
-    wrenches[3u * index + 2u] = Packed();
-}
-
-// `contact` is as for `roll_of`.
-fn set_rolling_torque(contact: u32, torque: vec3<f32>) {
-    wrenches[parameters.rolls + 2u * contact] = packed(torque);
+    set_wrench(index, vec3(0.0), vec3(0.0), vec3(0.0));
 }
 
 // `roll` has the torque in the manifold's axes.
 fn add_roll(index: u32, normal: vec3<f32>, roll: vec4<f32>) {
-    set_rolling_torque(parameters.ball_capacity + index, roll.xyz);
+    set_roll(parameters.ball_capacity + index, roll);
     let torque = basis_of(normal) * roll.xyz;
-    wrenches[3u * index + 1u] = packed(wrench_at(3u * index + 1u) + torque);
-    wrenches[3u * index + 2u] = packed(wrench_at(3u * index + 2u) - torque);
+    let wrench = wrench_at(index, 0u);
+    set_wrench(index, wrench[0], wrench[1] + torque, wrench_at(index, 1u)[1] - torque);
 }

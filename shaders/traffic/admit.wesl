@@ -4,6 +4,7 @@
 import package::buffers::read::{bodies, cells, edits, parameters, states};
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::world::edited::{edited, put_body};
 
 fn free_slot(rank: u32) -> u32 {
@@ -16,7 +17,7 @@ fn free_slot(rank: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.items {
         return;

@@ -4,9 +4,10 @@ import package::buffers::read::{plan, reports};
 import package::buffers::write::rivals;
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     if item(thread) < plan.reports.w {
         rivals[reports[item(thread)].slots.y] = 1u;
     }

@@ -4,10 +4,11 @@ import package::buffers::read::{parameters, plan, states};
 import package::buffers::write::joints;
 import package::common::maths::item;
 import package::constants::{EMPTY, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.joints || plan.halted != 0u || joints[index].kind == 0u {
         return;

@@ -6,6 +6,7 @@ import package::buffers::write::bodies;
 import package::common::maths::{has, item};
 import package::common::records::Edit;
 import package::constants::{DYNAMIC, EDIT_REMOVE, PLACED, REPORT_SENSED, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::world::edited::{edited, put_state};
 
 fn is_sink(slot: u32) -> bool {
@@ -18,7 +19,7 @@ fn is_sink(slot: u32) -> bool {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.reports.w || !has(reports[index].kind, REPORT_SENSED) {
         return;

@@ -5,9 +5,10 @@ import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::{cells, scan_sums};
 import package::common::maths::item;
 import package::constants::{EMPTY, NONE, WORKGROUP};
+import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let index = item(thread);
     if index >= parameters.buckets {
         return;

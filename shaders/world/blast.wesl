@@ -4,11 +4,12 @@ import package::buffers::read::{bodies, edit_round, parameters, plan, probes};
 import package::buffers::write::states;
 import package::common::maths::{has, item, towards, unit_or};
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 import package::world::probe::admits;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u {
         return;

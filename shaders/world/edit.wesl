@@ -4,10 +4,11 @@ import package::buffers::read::{edit_round, edits, plan};
 import package::buffers::write::states;
 import package::common::maths::item;
 import package::constants::WORKGROUP;
+import package::dialects::portable::Thread;
 import package::world::edited::{edited, put_body};
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let first = edit_round.start + item(thread);
     if first >= edit_round.end || plan.halted != 0u {
         return;

@@ -4,10 +4,11 @@ import package::buffers::read::{bodies, parameters, plan, states};
 import package::buffers::write::poses;
 import package::common::maths::{has, item};
 import package::constants::{COMPOUND, HULL, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot < parameters.slots && plan.halted == 0u && has(bodies[slot].flags, HULL | COMPOUND) {
         poses[slot] = pose_of(bodies[slot], states[slot]);

@@ -5,10 +5,11 @@ import package::buffers::write::{poses, previous_poses, states};
 import package::common::maths::{item, towards};
 import package::common::periods::{periods, repeats};
 import package::constants::{EMPTY, SET_ASIDE, TICK, WORKGROUP};
+import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 @compute @workgroup_size(WORKGROUP)
-fn main(@builtin(global_invocation_id) thread: vec3<u32>) {
+fn main(thread: Thread) {
     let slot = item(thread);
     if slot >= parameters.slots || plan.halted != 0u {
         return;

@@ -61,7 +61,7 @@ fn kernel_that_does_nothing_is_noticed() {
 
 #[test]
 fn slight_or_rare_fault_is_noticed() {
-    let not_a_number = "bitcast<f32>(0x7fc00000u | (thread.x & 1u))";
+    let not_a_number = "bitcast<f32>(0x7fc00000u | (thread_id(thread, 1u).x & 1u))";
     let faults = [
         // One body in three hundred is a little too fast, or is lost.
         (

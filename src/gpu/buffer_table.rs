@@ -148,7 +148,7 @@ buffers! {
     Points "points" 2 * 16, Unit::Manifolds, false;
     ManifoldGaps "manifold_gaps" 3 * 16, Unit::Manifolds, false;
     Impulses "impulses" 32, Unit::Manifolds, false;
-    Wrenches "wrenches" 12, Unit::Wrenches, false;
+    Wrenches "wrenches" 8, Unit::Wrenches, false;
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 

@@ -2,7 +2,7 @@
 
 use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
-use super::constants::{CHUNK, GATHER_RUN, HEAD_BITS, PART_LINKS};
+use super::constants::{CHUNK, GATHER_RUN, HEAD_BITS, PART_LINKS, WRENCH_RECORDS};
 use super::records::Counters;
 use super::texels::rounded_size;
 use crate::model::{Error, Result};
@@ -139,14 +139,14 @@ impl Capacity {
             Unit::Motions => self.slots * (2 + u32::from(self.joints > 0)),
             Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
             Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
-            Unit::Wrenches => self.bonds() + only_if(self.has_bonds, self.two_for_each_contact()),
+            Unit::Wrenches => self.bonds() + only_if(self.has_bonds, 3 * self.contacts()),
             Unit::Islands if self.joints > 0 => 3 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
             Unit::Previous => only_if(self.extras.previous_poses, self.slots),
             Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
             Unit::Loads => only_if(self.extras.loads, self.slots),
-            Unit::Links => 2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds) + self.joints),
+            Unit::Links => 2 * (self.contacts() + self.joints),
             Unit::HubParts => self.count(Unit::Links) / PART_LINKS,
             Unit::History => {
                 list(6).max(self.ball_records() * self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds))
@@ -165,18 +165,18 @@ impl Capacity {
         1 + u32::from(self.has_rolling)
     }
 
-    /// Where the rolling torques begin, after three wrenches for each manifold and joint.
+    /// Where the rolling torques begin, after the wrenches of the manifolds and joints.
     pub fn rolls(&self) -> u32 {
-        3 * (self.count(Unit::Manifolds) + self.joints)
+        WRENCH_RECORDS * (self.count(Unit::Manifolds) + self.joints)
     }
 
     /// Where the records of cohesion begin, after those.
     pub fn bonds(&self) -> u32 {
-        self.rolls() + if self.has_rolling { self.two_for_each_contact() } else { 0 }
+        self.rolls() + if self.has_rolling { 2 * self.contacts() } else { 0 }
     }
 
-    fn two_for_each_contact(&self) -> u32 {
-        2 * (self.count(Unit::Balls) + self.count(Unit::Manifolds))
+    fn contacts(&self) -> u32 {
+        self.count(Unit::Balls) + self.count(Unit::Manifolds)
     }
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
@@ -199,7 +199,7 @@ impl Capacity {
         let runs = u64::from(self.has_rolling) + u64::from(self.has_bonds);
         match unit {
             Unit::Joints => 256,
-            Unit::Balls if runs > 0 => 48 * runs,
+            Unit::Balls if runs > 0 => 48 * runs + 8 * u64::from(self.has_bonds),
             Unit::Manifolds if runs > 0 => 96 + 64 * runs,
             Unit::History if self.may_sleep => Buffer::Carried.stride(),
             _ => Self::widest(unit).stride(),

@@ -162,6 +162,8 @@ crate::model::shared::shared_constants! {
 
     /// Ball contacts are kept in this many runs, by their bodies' places, so that threads which run together share bodies.
     ZONES: u32 = 32;
+    /// The records of the wrenches that a manifold or a joint takes.
+    WRENCH_RECORDS: u32 = 5;
     /// In each run of this many contacts, the distant ones come last.
     CHUNK: u32 = 256;
     /// A contact is distant if its bodies' paths leave this share of the smaller one's size between them.

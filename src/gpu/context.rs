@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::dialect::Dialect;
 use super::kernels::Kernel;
 use super::pipeline::Pipeline;
 use crate::model::{Error, Result};
@@ -62,7 +63,7 @@ impl GpuOptions {
         Self { adapter: Some(index_or_name.into()), ..self }
     }
 
-    /// Keeps to WebGPU's default limits, such as buffers of 128 MiB, even where the adapter offers more.
+    /// Keeps to WebGPU's default limits, such as buffers of 128 MiB, and to its plain WGSL, even where the adapter offers more.
     pub fn with_portable_limits(self, portable_limits: bool) -> Self {
         Self { portable_limits, ..self }
     }
@@ -87,6 +88,7 @@ pub(crate) struct Shared {
     pub buffer_limit: u64,
     /// The first that a browser has told of.
     pub late_error: OnceLock<Error>,
+    pub dialect: Dialect,
     is_software: bool,
     pipelines: Vec<OnceLock<Result<Pipeline>>>,
 }
@@ -132,13 +134,15 @@ impl Gpu {
         let instance = instance();
         let adapter = choose(adapters_by_preference(&instance).await, options.adapter.as_deref())?;
         let (offered, mut limits) = (adapter.limits(), wgpu::Limits::default());
+        let mut dialect = Dialect::Portable;
         if !options.portable_limits {
+            dialect = Dialect::of(&adapter.get_info(), adapter.features());
             limits.max_buffer_size = offered.max_buffer_size;
             limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
         }
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("jostle"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: (adapter.features() & wgpu::Features::TIMESTAMP_QUERY) | dialect.features(),
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -161,6 +165,7 @@ impl Gpu {
         let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
         let is_software = AdapterInfo::new(device.adapter_info()).is_software;
         Self(Arc::new(Shared {
+            dialect: Dialect::of(&device.adapter_info(), device.features()),
             device,
             queue,
             origin,
@@ -188,7 +193,7 @@ impl Gpu {
     /// Compiled on first use, so that a world pays only for the kernels that it runs.
     pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<&Pipeline> {
         let compiled = self.0.pipelines[kernel as usize]
-            .get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel, kernel.source().text)));
+            .get_or_init(|| self.guarded(|| Pipeline::new(self, kernel, kernel.source().text)));
         compiled.as_ref().map_err(Clone::clone)
     }
 
@@ -218,7 +223,7 @@ impl Gpu {
     #[cfg(test)]
     pub(crate) fn with_kernel(&self, kernel: Kernel, text: &str) -> Result<Self> {
         let mut pipelines = self.0.pipelines.clone();
-        pipelines[kernel as usize] = Ok(self.guarded(|| Pipeline::new(&self.0.device, kernel, text))?).into();
+        pipelines[kernel as usize] = Ok(self.guarded(|| Pipeline::new(self, kernel, text))?).into();
         let (device, queue) = (self.0.device.clone(), self.0.queue.clone());
         Ok(Self(Arc::new(Shared { device, queue, origin: None, late_error: OnceLock::new(), pipelines, ..*self.0 })))
     }

@@ -8,6 +8,7 @@ mod changes;
 mod constants;
 mod context;
 mod convert;
+mod dialect;
 mod download;
 mod encode;
 mod faults;
@@ -44,6 +45,7 @@ pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
 pub use constants::LARGE_HUB_LINKS;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
+pub(crate) use dialect::Dialect;
 pub(crate) use kernels::Kernel;
 pub(crate) use later::Later;
 

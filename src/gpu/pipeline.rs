@@ -1,6 +1,7 @@
 //! A kernel's WGSL as the build composed it, and the same compiled for a device.
 
 use super::buffer_table::Buffer;
+use super::context::Gpu;
 use super::kernels::Kernel;
 use super::texels;
 
@@ -34,6 +35,7 @@ impl Binding {
 pub struct Source {
     /// The label in profiles.
     pub name: &'static str,
+    /// Its WGSL, but for the declarations of a dialect.
     pub text: &'static str,
     /// In the order of their numbers.
     pub bindings: &'static [Binding],
@@ -55,18 +57,19 @@ pub struct Pipeline {
 }
 
 /// It has all of wgpu's checks but the counter in each loop, which keeps drivers from unrolling it.
-pub fn module(device: &wgpu::Device, name: &str, text: &str) -> wgpu::ShaderModule {
-    let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Wgsl(text.into()) };
+pub fn module(gpu: &Gpu, name: &str, text: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(gpu.0.dialect.complete(text).into());
+    let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop of every kernel ends. It counts, or follows a list or a tree that has no circle.
-    unsafe { device.create_shader_module_trusted(descriptor, checks) }
+    unsafe { gpu.0.device.create_shader_module_trusted(descriptor, checks) }
 }
 
 impl Pipeline {
-    /// `text` is the kernel's WGSL.
-    pub fn new(device: &wgpu::Device, kernel: Kernel, text: &str) -> Self {
+    /// `text` is as in the kernel's `Source`.
+    pub fn new(gpu: &Gpu, kernel: Kernel, text: &str) -> Self {
         let Source { name, bindings, .. } = *kernel.source();
-        let label = Some(name);
+        let (device, label) = (&gpu.0.device, Some(name));
         let entry = |(binding, number): (&Binding, u32)| wgpu::BindGroupLayoutEntry {
             binding: number,
             visibility: wgpu::ShaderStages::COMPUTE,
@@ -76,7 +79,7 @@ impl Pipeline {
         let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
         let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
         let layouts = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&layout)], immediate_size: 0 };
-        let module = module(device, name, text);
+        let module = module(gpu, name, text);
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout: Some(&device.create_pipeline_layout(&layouts)),

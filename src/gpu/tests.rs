@@ -5,6 +5,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Module, TypeInner};
 
 use super::buffer_table::Buffer;
+use super::dialect::Dialect;
 use super::kernels::Kernel;
 use super::pipeline::Source;
 use super::records::LAYOUTS;
@@ -28,11 +29,15 @@ pub(crate) fn translate(name: &str, source: &str) -> (Module, ModuleInfo) {
     (module, info)
 }
 
+fn portable(kernel: Kernel) -> String {
+    Dialect::Portable.complete(kernel.source().text)
+}
+
 #[test]
 fn every_kernel_translates_and_fits_the_default_limits() {
     for &kernel in Kernel::ALL {
-        let Source { name, text, bindings } = *kernel.source();
-        let (module, _) = translate(name, text);
+        let Source { name, bindings, .. } = *kernel.source();
+        let (module, _) = translate(name, &portable(kernel));
         let globals = || module.global_variables.iter().map(|(_, variable)| variable);
         assert!(
             globals().filter(|variable| matches!(variable.space, AddressSpace::Storage { .. })).count() <= 8,
@@ -61,7 +66,7 @@ fn every_kernel_translates_and_fits_the_default_limits() {
 #[test]
 fn records_have_the_same_layout_in_rust_and_wgsl() {
     let modules: Vec<_> =
-        Kernel::ALL.iter().map(|kernel| naga::front::wgsl::parse_str(kernel.source().text).unwrap()).collect();
+        Kernel::ALL.iter().map(|&kernel| naga::front::wgsl::parse_str(&portable(kernel)).unwrap()).collect();
     for &(name, size, fields) in LAYOUTS {
         let is_named =
             |kind: &&naga::Type| kind.name.as_ref().is_some_and(|full| full.ends_with(&format!("_records_{name}")));
@@ -83,7 +88,7 @@ fn materials_have_the_same_layout_in_rust_and_wgsl() {
     let name = std::mem::offset_of!(Material, name);
     offsets[name / 4] = f32::from_bits(name as u32);
     let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
-    let (module, _) = translate("edit", Kernel::Edit.source().text);
+    let (module, _) = translate("edit", &portable(Kernel::Edit));
     let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
     let found = module.types.iter().map(|(_, kind)| kind).find(is_material).unwrap();
     let TypeInner::Struct { members, span } = &found.inner else { panic!("Material is no struct") };

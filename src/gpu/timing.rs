@@ -1,6 +1,7 @@
 //! Each kernel's time, from timestamp queries.
 
 use super::buffer_table::Buffer;
+use super::constants::WRENCH_RECORDS;
 use super::context::Gpu;
 use super::download::records;
 use super::records::Counters;
@@ -69,10 +70,10 @@ pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     let velocity = 2 * SweptBodies.stride() / 3;
     let ball = bytes(&[BallPairs, BallGaps, BallImpulses, BallImpulses])
         + 2 * (bytes(&[Links, BallPairs, BallImpulses]) + velocity);
-    // A sweep reads one plane of the gaps. Each body reads two of the wrench's three vectors.
+    // A sweep reads one plane of the gaps. Each body reads three of the wrench's records.
     let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
         + ManifoldGaps.stride() / 3
-        + 7 * Wrenches.stride()
+        + u64::from(WRENCH_RECORDS + 6) * Wrenches.stride()
         + 2 * bytes(&[SweptBodies, Links]);
     // Outside a substep's last sweep, only the first half of a motion is read.
     let body = bytes(&[Ranges, SolverBodies]) + velocity + Motions.stride() / 2;
