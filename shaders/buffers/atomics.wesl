@@ -7,7 +7,6 @@ var<storage, read_write> grid: AtomicGrid;
 var<storage, read_write> islands: array<Island>;
 var<storage, read_write> placements: array<AtomicPlacement>;
 var<storage, read_write> ranges: array<AtomicRange>;
-var<storage, read_write> longest_gathers: array<atomic<u32>>;
 var<storage, read_write> cells: array<atomic<u32>>;
 var<storage, read_write> scan_sums: array<atomic<u32>>;
 var<storage, read_write> extents: array<atomic<u32>>;

@@ -59,8 +59,6 @@ var<storage, read> entries: array<Listing>;
 // `broadphase/entry.wesl` reads this.
 var entry_bounds: texture_storage_2d_array<rgba32uint, read>;
 var<storage, read> ranges: array<Range>;
-// For each `GATHER_RUN` of them: the most links that one has, but for the distant.
-var<storage, read> longest_gathers: array<u32>;
 var<storage, read> solver_bodies: array<SolverBody>;
 // `swept.wesl` reads this.
 var swept_bodies: texture_storage_2d_array<rgba32uint, read>;

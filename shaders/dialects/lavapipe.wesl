@@ -31,3 +31,8 @@ fn duo_words(duo: Duo) -> vec2<u32> {
 fn quad_words(quad: Quad) -> vec4<u32> {
     return vec4(duo_words(quad.x), duo_words(quad.y));
 }
+
+// It loads far faster while all of a subgroup's threads do, so those that have finished go on idly.
+fn laps_for(count: u32) -> u32 {
+    return subgroupMax(count);
+}

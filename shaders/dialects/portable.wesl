@@ -29,3 +29,8 @@ fn duo_words(duo: Duo) -> vec2<u32> {
 fn quad_words(quad: Quad) -> vec4<u32> {
     return quad;
 }
+
+// The laps of a loop in which this thread has work for `count`.
+fn laps_for(count: u32) -> u32 {
+    return count;
+}

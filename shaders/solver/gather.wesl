@@ -2,10 +2,10 @@
 // Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
 import package::bracing::list::list_if_squeezed;
-import package::buffers::read::{iteration, links, longest_gathers, plan, ranges, solver_bodies};
+import package::buffers::read::{iteration, links, plan, ranges, solver_bodies};
 import package::common::maths::item;
-import package::constants::{GATHER_RUN, HUB_LINKS, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::constants::{HUB_LINKS, WORKGROUP};
+import package::dialects::portable::{Thread, laps_for};
 import package::solver::accumulate::{TALLIED, apply, impulse_of, is_left_for_mechanism};
 import package::solver::list_struck::list_struck;
 import package::solver::set_progress::set_gathered;
@@ -37,8 +37,7 @@ fn main(thread: Thread) {
     @if(SQUEEZE) var strongest = 0.0;
     @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
     let count = select(range.gathering, range.count, TALLIED);
-    // A software adapter loads far faster while all the threads of a run do, so those that have finished go on idly.
-    let laps = max(count, select(longest_gathers[place / GATHER_RUN], 0u, TALLIED || plan.gathered.w < plan.places));
+    let laps = laps_for(count);
     for (var index = 0u; index < laps; index++) {
         let found = impulse_of(links[range.start + select(0u, index, index < count)], size);
         let impulse = mat2x3(select(vec3(0.0), found[0], index < count), select(vec3(0.0), found[1], index < count));

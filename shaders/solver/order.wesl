@@ -2,11 +2,11 @@
 // order are the same in every run. A hub's are left as they are: its sums do not depend on order, and a large
 // one is given its parts.
 
-import package::buffers::atomics::{counters, longest_gathers};
+import package::buffers::atomics::counters;
 import package::buffers::read::plan;
 import package::buffers::write::{hub_parts, ranges};
 import package::common::maths::item;
-import package::constants::{FIRST_PART_SHIFT, GATHER_RUN, HUB_LINKS, NONE, WORKGROUP};
+import package::constants::{FIRST_PART_SHIFT, HUB_LINKS, NONE, WORKGROUP};
 import package::dialects::portable::Thread;
 import package::solver::hub_parts::{parts_for, parts_of_hub};
 import package::solver::sort_links::sort_links;
@@ -33,7 +33,5 @@ fn main(thread: Thread) {
         }
         return;
     }
-    let near = sort_links(ranges[place].start, count);
-    ranges[place].gathering = near;
-    atomicMax(&longest_gathers[place / GATHER_RUN], near);
+    ranges[place].gathering = sort_links(ranges[place].start, count);
 }

@@ -13,7 +13,6 @@ pub enum Unit {
     /// Made anew for each use.
     Batch,
     Slots,
-    GatherRuns,
     Heads,
     Cells,
     ScanSums,
@@ -128,7 +127,6 @@ buffers! {
     Entries "entries" 8, Unit::Slots, false;
     EntryBounds "entry_bounds" 48, Unit::Slots, false;
     Ranges "ranges" 32, Unit::Slots, false;
-    LongestGathers "longest_gathers" 4, Unit::GatherRuns, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     SweptBodies "swept_bodies" 48, Unit::Slots, false;
     Motions "motions" 32, Unit::Motions, false;

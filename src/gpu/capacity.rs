@@ -2,7 +2,7 @@
 
 use super::buffer_table::{Buffer, Unit};
 use super::census::Census;
-use super::constants::{CHUNK, GATHER_RUN, HEAD_BITS, PART_LINKS, WRENCH_RECORDS};
+use super::constants::{CHUNK, HEAD_BITS, PART_LINKS, WRENCH_RECORDS};
 use super::records::Counters;
 use super::texels::rounded_size;
 use crate::model::{Error, Result};
@@ -119,7 +119,6 @@ impl Capacity {
             Unit::Fixed(count) => count,
             Unit::Batch => 1,
             Unit::Slots => self.slots,
-            Unit::GatherRuns => self.slots.div_ceil(GATHER_RUN),
             Unit::Heads => heads_for(self.slots),
             Unit::Cells => self.buckets() + 4,
             Unit::ScanSums => self.buckets() / 32 + self.buckets() / 1024 + self.buckets() / 32768 + 1,

@@ -199,8 +199,6 @@ crate::model::shared::shared_constants! {
     DISTANT_KEY: u32 = 1 << 31;
     /// Threads that share the links of a struck body.
     MARK_LANES: u32 = 8;
-    /// So many neighbouring places take as many laps of a gather.
-    GATHER_RUN: u32 = 8;
     /// A body with more links than this is a hub, and gets a workgroup to itself.
     HUB_LINKS: u32 = 64;
     /// One with this many gets a workgroup for each `PART_LINKS` of them.

@@ -262,7 +262,6 @@ impl Encoder {
             Buffer::Cells,
             Buffer::ScanSums,
             Buffer::Chunks,
-            Buffer::LongestGathers,
             Buffer::Islands,
             Buffer::Squeezes,
         ];
