@@ -42,31 +42,28 @@ impl Census {
     pub fn count(&mut self, flags: u32, material: &Material, change: i32) {
         let has = |bits: u32| flags & bits != 0;
         let is_tile = !has(DYNAMIC | SPHERE | SENSOR);
-        for (tally, counts) in [
-            (&mut self.balls, has(DYNAMIC) && has(LIGHT)),
-            (&mut self.others, has(DYNAMIC) && !has(LIGHT)),
-            (&mut self.general, has(GENERAL) && !has(SENSOR)),
-            (&mut self.sensors, has(SENSOR)),
-            (&mut self.reported, has(REPORTED)),
-            (&mut self.hits, has(HITS)),
-            (&mut self.angular, !has(SPHERE | CLUMP | SENSOR)),
-            (&mut self.clumps, has(CLUMP)),
-            (&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE | CLUMP)),
-            (&mut self.conveyors, has(CONVEYOR)),
-            (&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX)),
-            (&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER)),
-            (&mut self.meshes, has(MESH) && !has(SENSOR)),
-            (&mut self.spheres, has(SPHERE)),
-            (&mut self.heavy, !has(LIGHT | GENERAL | SENSOR)),
-            (&mut self.tiles, is_tile),
-            (&mut self.bouncy, material.restitution > 0.0),
-            (&mut self.rolling, material.rolling_friction > 0.0),
-            (&mut self.off_centre, has(HULL | COMPOUND)),
-        ] {
-            *tally = tally.saturating_add_signed(if counts { change } else { 0 });
-        }
+        let add = |tally: &mut u32, counts: bool| *tally = tally.saturating_add_signed(change * i32::from(counts));
+        add(&mut self.balls, has(DYNAMIC) && has(LIGHT));
+        add(&mut self.others, has(DYNAMIC) && !has(LIGHT));
+        add(&mut self.general, has(GENERAL) && !has(SENSOR));
+        add(&mut self.sensors, has(SENSOR));
+        add(&mut self.reported, has(REPORTED));
+        add(&mut self.hits, has(HITS));
+        add(&mut self.angular, !has(SPHERE | CLUMP | SENSOR));
+        add(&mut self.clumps, has(CLUMP));
+        add(&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE | CLUMP));
+        add(&mut self.conveyors, has(CONVEYOR));
+        add(&mut self.dynamic_boxes, has(DYNAMIC) && has(BOX));
+        add(&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER));
+        add(&mut self.meshes, has(MESH) && !has(SENSOR));
+        add(&mut self.spheres, has(SPHERE));
+        add(&mut self.heavy, !has(LIGHT | GENERAL | SENSOR));
+        add(&mut self.tiles, is_tile);
+        add(&mut self.bouncy, material.restitution > 0.0);
+        add(&mut self.rolling, material.rolling_friction > 0.0);
+        add(&mut self.off_centre, has(HULL | COMPOUND));
         // A mesh or a compound has seams of its own.
-        self.tiles = self.tiles.saturating_add_signed(if is_tile && has(MESH | COMPOUND) { change } else { 0 });
+        add(&mut self.tiles, is_tile && has(MESH | COMPOUND));
     }
 
     /// As a step with mechanisms needs it: the balls in those make manifolds.

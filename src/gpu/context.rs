@@ -90,7 +90,8 @@ pub(crate) struct Shared {
     pub late_error: OnceLock<Error>,
     pub dialect: Dialect,
     is_software: bool,
-    pipelines: Vec<OnceLock<Result<Pipeline>>>,
+    /// By kernel.
+    pub pipelines: Vec<OnceLock<Result<Pipeline>>>,
 }
 
 fn instance() -> wgpu::Instance {
@@ -188,27 +189,6 @@ impl Gpu {
     /// The adapter in use.
     pub fn info(&self) -> AdapterInfo {
         AdapterInfo::new(self.0.device.adapter_info())
-    }
-
-    /// Compiled on first use, so that a world pays only for the kernels that it runs.
-    pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<&Pipeline> {
-        let compiled = self.0.pipelines[kernel as usize]
-            .get_or_init(|| self.guarded(|| Pipeline::new(self, kernel, kernel.source().text)));
-        compiled.as_ref().map_err(Clone::clone)
-    }
-
-    /// Compiles those of these that are not yet compiled. Before each, `progress` is given the numbers done and in all.
-    pub(crate) async fn compile(&self, kernels: &[Kernel], mut progress: impl FnMut(usize, usize)) -> Result<()> {
-        let is_due = |kernel: &&Kernel| kernels.contains(kernel) && self.0.pipelines[**kernel as usize].get().is_none();
-        let due: Vec<_> = Kernel::ALL.iter().filter(is_due).collect();
-        for (done, &&kernel) in due.iter().enumerate() {
-            progress(done, due.len());
-            self.pipeline(kernel)?;
-            if IN_BROWSER {
-                self.finish().await?;
-            }
-        }
-        Ok(())
     }
 
     /// How many bodies of a heap have room in its buffers, with five contacts for each.

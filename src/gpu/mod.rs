@@ -5,6 +5,7 @@ mod buffers;
 mod capacity;
 mod census;
 mod changes;
+mod compile;
 mod constants;
 mod context;
 mod convert;

@@ -26,12 +26,16 @@ impl GpuWorld {
         self.poll().map(|()| Later::new(reply, decode))
     }
 
-    /// The states of these runs of slots.
-    pub fn states(&mut self, runs: &[Range<u32>]) -> Result<Later<Vec<RawState>>> {
+    /// What `read` makes of the states of these runs of slots.
+    pub fn states<T: 'static>(
+        &mut self,
+        runs: &[Range<u32>],
+        read: impl FnOnce(&mut dyn Iterator<Item = RawState>) -> T + Send + Sync + 'static,
+    ) -> Result<Later<T>> {
         let bytes = |slot: u32| u64::from(slot) * Buffer::States.stride();
         let parts = runs.iter().map(|run| (Buffer::States, bytes(run.start)..bytes(run.end))).collect();
         self.ask(Work::Read(parts), |answer| {
-            Ok(answer.parts.iter().flat_map(|part| records(part)).map(State::raw).collect())
+            Ok(read(&mut answer.parts.iter().flat_map(|part| records(part)).map(State::raw)))
         })
     }
 

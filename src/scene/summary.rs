@@ -111,24 +111,29 @@ impl Fields {
             steady_flow: sink.steady_flow(),
         };
         let world = &run.world;
-        let defined = || states.iter().filter_map(|(id, state)| Some((id, world.definition(id).ok()?, state)));
-        let moving = || defined().filter(|(_, body, _)| body.kind() != BodyKind::Static);
-        let with_status = |status: BodyStatus| moving().filter(move |(.., state)| state.status == status);
+        let defined = states.iter().filter_map(|(id, state)| Some((id, world.definition(id).ok()?, state)));
+        let (mut bodies, mut awake_bodies, mut kinetic_energy, mut set_aside) = (0, 0, 0.0, Vec::new());
+        for (id, body, state) in defined.filter(|(_, body, _)| body.kind() != BodyKind::Static) {
+            bodies += 1;
+            if state.status == BodyStatus::Awake {
+                awake_bodies += 1;
+                kinetic_energy += body.kinetic_energy(state);
+            } else if state.status == BodyStatus::SetAside {
+                set_aside.push(run.number(id));
+            }
+        }
         Self {
             backend: if world.gpu().is_some() { "gpu" } else { "cpu" },
             adapter: world.gpu().map_or("CPU reference".to_owned(), |gpu| gpu.info().to_string()),
             steps: world.steps(),
             time: world.time(),
             substeps: world.report().substeps,
-            bodies: moving().count(),
-            awake_bodies: with_status(BodyStatus::Awake).count(),
-            set_aside: with_status(BodyStatus::SetAside).map(|(id, ..)| run.number(id)).collect(),
+            bodies,
+            awake_bodies,
+            set_aside,
             contacts: 0,
             max_penetration: 0.0,
-            kinetic_energy: with_status(BodyStatus::Awake)
-                .map(|(_, body, state)| body.kinetic_energy(state))
-                .sum::<f64>()
-                + 0.0,
+            kinetic_energy,
             state_hash: format!("{:016x}", states.hash()),
             gpu_bytes: 0,
             ms_per_step: 0.0,

@@ -49,21 +49,30 @@ impl World {
     /// Inserts a new world's bodies a batch at a time, so that the GPU sets up each while the host makes the next.
     #[cfg(feature = "scene")]
     pub(crate) fn fill(&mut self, definitions: &[BodyDefinition]) -> Result<()> {
+        use super::{Backend, GpuWorld};
         const BATCH: usize = 1 << 15;
         if !(2 * BATCH..=Self::MAX_BODIES).contains(&definitions.len()) {
             return self.insert_batch(definitions.iter().cloned()).map(drop);
         }
         self.backend.on_gpu(|world| world.reserve(definitions.len() as u64, std::iter::empty()))?;
-        for (index, batch) in definitions.chunks(BATCH).enumerate() {
-            self.insert_batch(batch.iter().cloned())?;
-            self.backend.on_gpu(|world| {
-                if index == 0 && !crate::waiting::IN_BROWSER {
-                    world.rehearse(&self.settings);
-                }
-                world.keep_pace()
-            })?;
-        }
-        Ok(())
+        let (first, rest) = definitions.split_at(BATCH);
+        let (early, late) = rest.split_at(rest.len() / 2 / BATCH * BATCH);
+        self.insert_batch(first.iter().cloned())?;
+        let Backend::Gpu(world) = &self.backend else { return self.insert_batch(rest.iter().cloned()).map(drop) };
+        let insert = |world: &mut Self, definitions: &[BodyDefinition]| {
+            definitions.chunks(BATCH).try_for_each(|batch| {
+                world.insert_batch(batch.iter().cloned())?;
+                world.backend.on_gpu(GpuWorld::keep_pace)
+            })
+        };
+        // The first batch tells which kernels are likely. Once they are compiled, the GPU can make its buffers too.
+        world.gpu().clone().compile_beside(&world.kernels(&self.settings), || {
+            insert(self, early)?;
+            if let (Backend::Gpu(world), false) = (&mut self.backend, crate::waiting::IN_BROWSER) {
+                world.rehearse(&self.settings);
+            }
+            insert(self, late)
+        })
     }
 
     /// Enters a body in the host's books.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Backend, Snapshot, World};
 use crate::gpu::{GpuWorld, Later};
 use crate::model::{
-    BodyId, BodyState, Cast, CastHit, Contact, ContactSummary, JointId, JointReading, Pose, Ray, RayHit, Region,
+    BodyId, BodyState, Cast, CastHit, Contact, ContactSummary, JointId, JointReading, RawState, Ray, RayHit, Region,
     Result, Totals, validate,
 };
 use crate::trace::{Trace, TracedContact};
@@ -53,46 +53,43 @@ impl World {
         self.wait_for(pending)
     }
 
-    /// `bodies` are in order, each with its shape's principal pose, and `runs` are slots that include theirs.
-    fn request_runs(
-        &mut self,
-        bodies: Vec<(BodyId, Option<Pose>)>,
-        runs: Vec<Range<u32>>,
-    ) -> Result<Pending<Snapshot>> {
-        let states = match &mut self.backend {
-            Backend::Gpu(world) => world.states(&runs)?,
-            Backend::Cpu(world) => Later::Ready(runs.iter().cloned().flatten().map(|slot| world.state(slot)).collect()),
+    /// `ids` are in order, and `runs` are slots that include theirs.
+    fn request_runs(&mut self, ids: Vec<BodyId>, runs: Vec<Range<u32>>) -> Result<Pending<Snapshot>> {
+        let off_centre = |&id: &BodyId| Some((id, self.definition(id).ok()?.shape.principal_pose()?));
+        let mut principals = ids.iter().filter_map(off_centre).collect::<Vec<_>>().into_iter().peekable();
+        let (step, time, slots) = (self.steps(), self.time(), runs.clone().into_iter().flatten());
+        let snapshot = move |raw: &mut dyn Iterator<Item = RawState>| {
+            let (mut read, mut states) = (slots.zip(raw), Vec::with_capacity(ids.len()));
+            for id in ids {
+                let principal = principals.next_if(|(own, _)| *own == id).map(|(_, principal)| principal);
+                states.extend(read.find(|(slot, _)| *slot == id.slot).map(|(_, raw)| (id, raw.public(principal))));
+            }
+            Snapshot { step, time, states }
         };
-        let (step, time) = (self.steps(), self.time());
-        Ok(Pending(states.map(move |states| {
-            let mut read = runs.into_iter().flatten().zip(states);
-            let state =
-                |(id, principal): (BodyId, _)| Some((id, read.find(|(slot, _)| *slot == id.slot)?.1.public(principal)));
-            Snapshot { step, time, states: bodies.into_iter().filter_map(state).collect() }
-        })))
+        Ok(Pending(match &mut self.backend {
+            Backend::Gpu(world) => world.states(&runs, snapshot)?,
+            Backend::Cpu(world) => {
+                Later::Ready(snapshot(&mut runs.into_iter().flatten().map(|slot| world.state(slot))))
+            }
+        }))
     }
 
     /// Asks for the state of every body.
     pub fn request_states(&mut self) -> Result<Pending<Snapshot>> {
-        let bodies: Vec<_> = self.bodies().map(|(id, body)| (id, body.shape.principal_pose())).collect();
-        let runs = bodies.last().map(|(last, _)| 0..last.slot + 1).into_iter().collect();
-        self.request_runs(bodies, runs)
+        let ids: Vec<_> = self.bodies().map(|(id, _)| id).collect();
+        let runs = ids.last().map(|last| 0..last.slot + 1).into_iter().collect();
+        self.request_runs(ids, runs)
     }
 
     /// Asks for the states of some bodies, at a cost in proportion to their number.
     pub fn request_states_of(&mut self, ids: impl IntoIterator<Item = BodyId>) -> Result<Pending<Snapshot>> {
-        let mut bodies = ids
-            .into_iter()
-            .map(|id| Ok((id, self.definition(id)?.shape.principal_pose())))
-            .collect::<Result<Vec<_>>>()?;
-        bodies.sort_unstable_by_key(|body| body.0);
-        bodies.dedup_by_key(|body| body.0);
+        let mut ids = ids.into_iter().map(|id| self.definition(id).map(|_| id)).collect::<Result<Vec<_>>>()?;
+        ids.sort_unstable();
+        ids.dedup();
         // One copy of a few slots too many costs less than two copies.
-        let runs = bodies
-            .chunk_by(|one, next| next.0.slot - one.0.slot <= 8)
-            .map(|run| run[0].0.slot..run[run.len() - 1].0.slot + 1);
-        let runs = runs.collect();
-        self.request_runs(bodies, runs)
+        let runs = ids.chunk_by(|one, next| next.slot - one.slot <= 8);
+        let runs = runs.map(|run| run[0].slot..run[run.len() - 1].slot + 1).collect();
+        self.request_runs(ids, runs)
     }
 
     /// The state of every body. It waits for the GPU.

@@ -51,6 +51,12 @@ impl Measures {
         Self { size: f64::INFINITY, ..Self::solid(0.0, DVec3::INFINITY, half_extents, outer) }
     }
 
+    #[inline]
+    pub fn ball(radius: f64) -> Self {
+        Self::solid(4.0 / 3.0 * PI * radius.powi(3), DVec3::splat(0.4 * radius * radius), DVec3::splat(radius), radius)
+    }
+
+    #[inline]
     pub fn cuboid(half: DVec3) -> Self {
         let [x, y, z] = (half * half).into();
         Self::solid(8.0 * half.element_product(), DVec3::new(y + z, x + z, x + y) / 3.0, half, half.length())

@@ -175,9 +175,10 @@ impl Shape {
             .map(Self::Compound)
     }
 
+    #[inline]
     pub(crate) fn measures(&self) -> Measures {
         match *self {
-            Self::Sphere { radius } => Measures::capsule(radius.into(), 0.0),
+            Self::Sphere { radius } => Measures::ball(radius.into()),
             Self::Box { half_extents } => Measures::cuboid(Vec3::from(half_extents).as_dvec3()),
             Self::Plane => Measures { volume: f64::INFINITY, ..Measures::surface(DVec3::ZERO, 0.0) },
             Self::Capsule { radius, half_height } => Measures::capsule(radius.into(), half_height.into()),
