@@ -14,12 +14,8 @@ fn ball_at(place: u32) -> vec4<f32> {
     return bitcast<vec4<f32>>(bounds_texel(place, 0u));
 }
 
-fn half_at(place: u32) -> vec3<f32> {
-    return bitcast<vec3<f32>>(bounds_texel(place, 1u).xyz);
-}
-
-fn entry_at(place: u32) -> Entry {
-    let ball = ball_at(place);
+// For one who has its `ball_at`.
+fn entry_with(place: u32, ball: vec4<f32>) -> Entry {
     let box = bounds_texel(place, 1u);
     let rest = bounds_texel(place, 2u);
     var flags = rest.y;
@@ -28,4 +24,8 @@ fn entry_at(place: u32) -> Entry {
         flags = entries[place].flags;
     }
     return Entry(Bounds(ball.xyz, ball.w, bitcast<vec3<f32>>(box.xyz), flags), rest.x, box.w, rest.z, rest.w);
+}
+
+fn entry_at(place: u32) -> Entry {
+    return entry_with(place, ball_at(place));
 }

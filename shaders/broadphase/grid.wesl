@@ -20,7 +20,10 @@ fn cell_of(point: vec3<f32>, level: u32) -> vec3<i32> {
 // The cell whose bucket holds a point's bodies, biased so that no number is negative.
 // To look at a few bodies costs less than to look for them.
 fn filed_cell_of(point: vec3<f32>, level: u32) -> vec3<u32> {
-    return select(vec3<u32>(cell_of(point, level)), vec3(0u), grid.counts[level / 4u][level % 4u] <= FEW_BODIES) + EXTENT_BIAS;
+    if grid.counts[level / 4u][level % 4u] <= FEW_BODIES {
+        return vec3(EXTENT_BIAS);
+    }
+    return vec3<u32>(cell_of(point, level)) + EXTENT_BIAS;
 }
 
 // Where a level of a world begins in the table. `src/gpu/grid.rs` has the layout from there on.

@@ -1,6 +1,6 @@
 // Reading the finished grid.
 
-import package::broadphase::entry::{ball_at, entry_at, half_at};
+import package::broadphase::entry::{ball_at, entry_with};
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
 import package::buffers::read::{cells, parameters};
 import package::common::maths::has;
@@ -66,24 +66,29 @@ fn run_at(block: Block, number: u32) -> vec2<u32> {
     return part_of(block, vec2(row % block.size.y, row / block.size.y), number % parts_in(block));
 }
 
-// Whether finite bounds overlap those at a place, if the body there is of `level`. Reads no more than it must.
-fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
-    let ball = ball_at(place);
+// False if finite bounds are clear of the ball of some others, which are of `level`.
+fn is_near(bounds: Bounds, ball: vec4<f32>, level: u32) -> bool {
     let apart = bounds.centre - ball.xyz;
     let reach = bounds.radius + ball.w;
-    if level == PLANE_LEVEL {
-        let plane = entry_at(place).bounds;
-        let tilt = bitcast<f32>(plane.flags & TILT_BITS) * (length(apart) + bounds.radius);
-        // The last term covers rounding, where the plane's origin is far away.
-        let margin = plane.radius + tilt + 3e-7 * dot(abs(plane.half), abs(apart));
-        return dot(plane.half, apart) <= min(bounds.radius, dot(bounds.half, abs(plane.half))) + margin;
-    }
-    if dot(apart, apart) > reach * reach {
-        return false;
-    }
-    return all(abs(apart) <= bounds.half + half_at(place));
+    return (level == PLANE_LEVEL) | !(dot(apart, apart) > reach * reach);
+}
+
+// Whether bounds that are near overlap.
+fn meets(bounds: Bounds, other: Bounds, level: u32) -> bool {
+    let apart = bounds.centre - other.centre;
+    let tilt = bitcast<f32>(other.flags & TILT_BITS) * (length(apart) + bounds.radius);
+    // The last term covers rounding, where a plane's origin is far away.
+    let margin = other.radius + tilt + 3e-7 * dot(abs(other.half), abs(apart));
+    let meets_plane = dot(other.half, apart) <= min(bounds.radius, dot(bounds.half, abs(other.half))) + margin;
+    return select(all(abs(apart) <= bounds.half + other.half), meets_plane, level == PLANE_LEVEL);
+}
+
+// Both, for the body at a place.
+fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
+    let ball = ball_at(place);
+    return is_near(bounds, ball, level) && meets(bounds, entry_with(place, ball).bounds, level);
 }
 
 fn may_collide(one: Entry, other: Entry) -> bool {
-    return one.world == other.world && has(one.groups, other.collides_with) && has(other.groups, one.collides_with);
+    return (one.world == other.world) & has(one.groups, other.collides_with) & has(other.groups, one.collides_with);
 }

@@ -3,9 +3,9 @@
 //
 // After `begin_search`, loop over `next_level`, and within that call `take_candidate` while `has_candidate`.
 
-import package::broadphase::entry::entry_at;
+import package::broadphase::entry::{ball_at, entry_with};
 import package::broadphase::grid::{level_of, offset_of};
-import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, part_at, part_of, parts_in};
+import package::broadphase::lookup::{Block, block_around, is_near, may_collide, meets, part_at, part_of, parts_in};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, grid, parameters, placements};
 import package::common::maths::{has, were_loops_cut_short};
@@ -68,52 +68,49 @@ fn next_level() -> bool {
     return true;
 }
 
-fn next_row() -> bool {
+fn next_row() {
     let block = search.block;
-    if search.across.y >= block.size.z {
-        return false;
-    }
     search.run = part_of(block, search.across, search.part);
-    search.after = 0u;
-    if search.level == level_of(search.own.bounds.flags) {
-        let number = 2u * (3u * search.across.y + search.across.x) + search.part;
-        let own_number = 8u + part_at(block, block.low.x + 1u);
-        search.after = select(0u, NONE, number < own_number);
-        if number == own_number {
-            search.after = search.place + 1u + select(0u, search.places, search.place < search.run.x);
-            search.run.x = select(search.after, search.run.x, has(grid.sleeping_levels, 1u << search.level));
-        }
-    }
+    let is_own_level = search.level == level_of(search.own.bounds.flags);
+    let number = 2u * (3u * search.across.y + search.across.x) + search.part;
+    let own_number = 8u + part_at(block, block.low.x + 1u);
+    let is_own_run = is_own_level & (number == own_number);
+    let after_own = search.place + 1u + select(0u, search.places, search.place < search.run.x);
+    search.after = select(select(0u, NONE, is_own_level & (number < own_number)), after_own, is_own_run);
+    search.run.x = select(search.run.x, after_own, is_own_run & !has(grid.sleeping_levels, 1u << search.level));
     let ends_row = search.part + 1u == parts_in(block);
     search.part = select(search.part + 1u, 0u, ends_row);
     search.across.x += u32(ends_row);
     search.across = select(search.across, vec2(0u, search.across.y + 1u), search.across.x == block.size.y);
     search.visited += search.run.y - search.run.x;
-    return search.visited <= NEIGHBOUR_LIMIT;
 }
 
 // False at the end of the level. One loop takes rows and bodies, so that threads do not wait for each other at each row.
+// It has few branches, which cost a software adapter more than the sums that they spare.
 fn has_candidate() -> bool {
-    return search.run.x < search.run.y || next_row();
+    return ((search.run.x < search.run.y) | (search.across.y < search.block.size.z)) & (search.visited <= NEIGHBOUR_LIMIT);
 }
 
 // The next body's place, or `NONE` unless its bounds overlap and the pair is this search's to meet.
 fn take_candidate() -> u32 {
-    let index = search.run.x;
-    if index >= search.run.y {
-        return NONE;
+    if search.run.x >= search.run.y {
+        next_row();
     }
+    let index = search.run.x;
     search.run.x++;
     let other = select(index, index - search.places, index >= search.places);
-    if !overlaps(search.own.bounds, other, search.level) {
-        return NONE;
+    let ball = ball_at(other);
+    var found = NONE;
+    if (index < search.run.y) & is_near(search.own.bounds, ball, search.level) {
+        let entry = entry_with(other, ball);
+        search.slot = entry.slot;
+        search.flags = entry.bounds.flags;
+        let is_mine = (index >= search.after) | has(entry.bounds.flags, DORMANT);
+        // Buckets are shared by chance, so the level and the world must be checked too.
+        let is_met = (level_of(entry.bounds.flags) == search.level) & may_collide(search.own, entry);
+        found = select(NONE, other, is_mine & is_met & meets(search.own.bounds, entry.bounds, search.level));
     }
-    let entry = entry_at(other);
-    search.slot = entry.slot;
-    search.flags = entry.bounds.flags;
-    let is_mine = index >= search.after || has(entry.bounds.flags, DORMANT);
-    // Buckets are shared by chance, so the level and the world must be checked too.
-    return select(NONE, other, is_mine && level_of(entry.bounds.flags) == search.level && may_collide(search.own, entry));
+    return found;
 }
 
 // Reports a search that could not be finished.

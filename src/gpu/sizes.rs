@@ -17,11 +17,14 @@ pub enum Size {
 
 /// The bytes that an indirect dispatch takes in a table.
 const ENTRY: u64 = 16;
+/// With more slots than this, what an indirect dispatch adds is lost in its work.
+const SMALL_WORLD: u32 = 1 << 16;
 
 pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
+    // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
+    let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
     let over = match kernel.over() {
-        // Without joints, a world in which nothing touches is too rare to pay for an indirect dispatch.
-        Over::Swept(linked, _) if parameters.joints > 0 && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
+        Over::Swept(linked, _) if may_spare_gathers && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
         Over::Swept(_, all) => Over::Planned(all),
         over => over,
     };
