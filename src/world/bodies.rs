@@ -56,22 +56,21 @@ impl World {
         }
         self.backend.on_gpu(|world| world.reserve(definitions.len() as u64, std::iter::empty()))?;
         let (first, rest) = definitions.split_at(BATCH);
-        let (early, late) = rest.split_at(rest.len() / 2 / BATCH * BATCH);
         self.insert_batch(first.iter().cloned())?;
         let Backend::Gpu(world) = &self.backend else { return self.insert_batch(rest.iter().cloned()).map(drop) };
-        let insert = |world: &mut Self, definitions: &[BodyDefinition]| {
-            definitions.chunks(BATCH).try_for_each(|batch| {
-                world.insert_batch(batch.iter().cloned())?;
-                world.backend.on_gpu(GpuWorld::keep_pace)
-            })
-        };
-        // The first batch tells which kernels are likely. Once they are compiled, the GPU can make its buffers too.
+        // The first batch tells which kernels are likely.
         world.gpu().clone().compile_beside(&world.kernels(&self.settings), || {
-            insert(self, early)?;
-            if let (Backend::Gpu(world), false) = (&mut self.backend, crate::waiting::IN_BROWSER) {
+            rest.chunks(BATCH).try_for_each(|batch| {
+                self.insert_batch(batch.iter().cloned())?;
+                self.backend.on_gpu(GpuWorld::keep_pace)
+            })
+        })?;
+        // The GPU makes its buffers while the host sees to the rest of the scene.
+        self.backend.on_gpu(|world| {
+            if !crate::waiting::IN_BROWSER {
                 world.rehearse(&self.settings);
             }
-            insert(self, late)
+            world.poll()
         })
     }
 
