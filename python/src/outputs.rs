@@ -14,9 +14,7 @@ use crate::engine::{Engine, State};
 use crate::errors::{Failure, Outcome};
 
 fn colouring(name: &str) -> Outcome<Colouring> {
-    use Colouring::{Body, Load, Pressure, Shear, Sleep, Speed, Wear};
-    let all = [Body, Speed, Sleep, Load, Pressure, Shear, Wear];
-    let found = all.into_iter().find(|colouring| format!("{colouring:?}").eq_ignore_ascii_case(name));
+    let found = Colouring::ALL.iter().copied().find(|colouring| format!("{colouring:?}").eq_ignore_ascii_case(name));
     found.map_or_else(|| unknown("colour", name), Ok)
 }
 

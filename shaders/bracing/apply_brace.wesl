@@ -33,5 +33,5 @@ fn main(thread: Thread) {
     body.velocity.angular = motion.free_angular + ratio * (body.velocity.angular - motion.free_angular);
     body.velocity.shared_inverse_mass *= ratio;
     set_velocity(place, body.velocity);
-    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts), 0.0);
+    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts));
 }

@@ -89,7 +89,7 @@ fn end_sweep(place: u32, size: f32, linear: vec3<f32>, angular: vec3<f32>) {
         }
     }
     let velocity = Velocity(free_linear + linear, solver_bodies[place].velocity.shared_inverse_mass, free_angular + angular, size);
-    if is_swept_body(place) {
+    if is_swept_body(place, velocity.shared_inverse_mass) {
         set_swept_velocity(place, velocity);
     }
     // Where joints are swept, a gather comes before a substep too.

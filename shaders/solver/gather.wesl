@@ -11,6 +11,14 @@ import package::solver::list_struck::list_struck;
 import package::solver::set_progress::set_gathered;
 import package::tuning::SWEEPS;
 
+fn only_if(is_there: bool, impulse: mat2x3<f32>) -> mat2x3<f32> {
+    return mat2x3(select(vec3(0.0), impulse[0], is_there), select(vec3(0.0), impulse[1], is_there));
+}
+
+fn squared(vector: vec3<f32>) -> f32 {
+    return dot(vector, vector);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     var place = item(thread);
@@ -38,11 +46,16 @@ fn main(thread: Thread) {
     @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
     let count = select(range.gathering, range.count, TALLIED);
     let laps = laps_for(count);
-    for (var index = 0u; index < laps; index++) {
-        let found = impulse_of(links[range.start + select(0u, index, index < count)], size);
-        let impulse = mat2x3(select(vec3(0.0), found[0], index < count), select(vec3(0.0), found[1], index < count));
-        total += impulse;
-        @if(SQUEEZE) strongest = max(strongest, dot(impulse[0] * inverse_mass, impulse[0] * inverse_mass));
+    // Two links to a lap, so that their loads are under way together.
+    for (var index = 0u; index < laps; index += 2u) {
+        let is_there = index + vec2(0u, 1u) < vec2(count);
+        let at = range.start + select(vec2(0u), index + vec2(0u, 1u), is_there);
+        let pair = vec2(links[at.x], links[at.y]);
+        let one = only_if(is_there.x, impulse_of(pair.x, size));
+        let other = only_if(is_there.y, impulse_of(pair.y, size));
+        total += one;
+        total += other;
+        @if(SQUEEZE) strongest = max(strongest, max(squared(one[0] * inverse_mass), squared(other[0] * inverse_mass)));
     }
     if is_left_for_mechanism(place) {
         set_gathered(place, total);

@@ -34,7 +34,7 @@ fn braced(slot: u32, brace: f32) -> Body {
 // that the body which leans on it feels no change.
 fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags), 0.0);
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags));
     set_velocity(place, Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size));
     motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material);
     begin_progress(place, 0.0, 0.0);
@@ -76,7 +76,7 @@ fn main(thread: Thread) {
         ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
     }
 
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags), 0.0);
+    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags));
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;

@@ -12,8 +12,8 @@ fn set_swept_texel(place: u32, part: u32, value: vec4<f32>) {
 }
 
 // No sweep reads a dynamic body that has no links, so its copy may go stale.
-fn is_swept_body(place: u32) -> bool {
-    return solver_bodies[place].velocity.shared_inverse_mass != 0.0 || solver_bodies[place].mass.inverse_mass == 0.0;
+fn is_swept_body(place: u32, shared_inverse_mass: f32) -> bool {
+    return shared_inverse_mass != 0.0 || solver_bodies[place].mass.inverse_mass == 0.0;
 }
 
 fn set_swept_velocity(place: u32, velocity: Velocity) {
@@ -29,7 +29,7 @@ fn set_velocity(place: u32, velocity: Velocity) {
 // The copy's other half must be up to date.
 fn set_spin(place: u32, spin: vec3<f32>) {
     solver_bodies[place].velocity.angular = spin;
-    if is_swept_body(place) {
+    if is_swept_body(place, solver_bodies[place].velocity.shared_inverse_mass) {
         set_swept_texel(place, 1u, vec4(spin, solver_bodies[place].velocity.size));
     }
 }
@@ -39,9 +39,9 @@ fn set_swept_mass(place: u32, mass: Mass, node: f32) {
     set_swept_texel(place, 2u, vec4(mass.inverse_mass, mass.diagonal.x, mass.contacts, node));
 }
 
-fn set_mass(place: u32, mass: Mass, node: f32) {
+fn set_mass(place: u32, mass: Mass) {
     solver_bodies[place].mass = mass;
-    set_swept_mass(place, mass, node);
+    set_swept_mass(place, mass, 0.0);
 }
 
 // Adds to the body's velocities, and to its free ones.

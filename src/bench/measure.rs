@@ -4,7 +4,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use crate::scene::Scene;
-use crate::{BodyKind, Gpu, Result, World};
+use crate::{BodyKind, Gpu, KernelTime, Result, World};
 
 /// Steps that are run with timestamps, after the timed ones.
 const PROFILED_STEPS: u32 = 5;
@@ -71,21 +71,16 @@ pub async fn measure(
     let max_penetration = run.world.answer_async(World::request_contact_summary).await?.deepest_overlap;
 
     run.world.set_profiling(true)?;
-    let (mut stages, mut solver_seconds, mut solver_bytes) = (Vec::<Part>::new(), 0.0, 0);
+    let (mut times, mut solver_bytes) = (Vec::new(), 0);
     for _ in 0..PROFILED_STEPS {
         run.advance_async(1).await?;
         run.world.wait_async().await?;
         solver_bytes += run.world.report().solver_bytes;
-        for time in &run.world.report().kernel_times {
-            solver_seconds += if time.stage == "solver" { time.seconds } else { 0.0 };
-            let name = if method.kernels { time.kernel } else { time.stage };
-            let ms = 1e3 * time.seconds / f64::from(PROFILED_STEPS);
-            match stages.iter_mut().find(|part| part.name == name) {
-                Some(part) => part.ms += ms,
-                None => stages.push(Part { name, ms }),
-            }
-        }
+        times.extend_from_slice(&run.world.report().kernel_times);
     }
+    let solver_seconds: f64 = times.iter().filter(|time| time.stage == "solver").map(|time| time.seconds).sum();
+    let sums = KernelTime::sums(&times, |time| if method.kernels { time.kernel } else { time.stage });
+    let part = |(name, seconds): (_, f64)| Part { name, ms: 1e3 * seconds / f64::from(PROFILED_STEPS) };
     Ok(Measurement {
         scene: name.to_owned(),
         bodies: scene.bodies.iter().filter(|body| body.kind() != BodyKind::Static).count(),
@@ -95,6 +90,6 @@ pub async fn measure(
         max_penetration,
         gpu_bytes,
         solver_bytes_per_second: (solver_seconds > 0.0).then(|| solver_bytes as f64 / solver_seconds),
-        stages,
+        stages: sums.into_iter().map(part).collect(),
     })
 }

@@ -36,3 +36,18 @@ pub struct KernelTime {
     /// For all its runs together, s.
     pub seconds: f64,
 }
+
+impl KernelTime {
+    /// The seconds of all that have one name, for each name as it first comes.
+    #[cfg(feature = "scene")]
+    pub(crate) fn sums(times: &[Self], name_of: impl Fn(&Self) -> &'static str) -> Vec<(&'static str, f64)> {
+        let mut sums = Vec::new();
+        for time in times {
+            match sums.iter_mut().find(|(name, _)| *name == name_of(time)) {
+                Some((_, seconds)) => *seconds += time.seconds,
+                None => sums.push((name_of(time), time.seconds)),
+            }
+        }
+        sums
+    }
+}

@@ -87,10 +87,7 @@ pub fn render(arguments: &Arguments) -> Outcome {
     catch_interrupts(vec![path.clone()]);
     let file = AtomicFile::create(path).map_err(Failure::writing(path))?;
     let gpu = setup.adapter.open()?;
-    let colouring = {
-        use Colouring::*;
-        [Body, Speed, Sleep, Load, Pressure, Shear, Wear][arguments.colour as usize]
-    };
+    let colouring = Colouring::ALL[arguments.colour as usize];
     let mut painter = Painter::new(&gpu, *size)?.with_colouring(colouring).with_contacts(arguments.contacts);
     let mut animation = is_gif.then(|| Animation::new(file, *size)).transpose().map_err(Failure::writing(path))?;
     let mut run = scene.start((setup.backend == Backend::Gpu).then_some(&gpu))?;

@@ -224,13 +224,7 @@ impl Panel {
 
 /// With their seconds, which add up to the step's.
 fn stages_of(figures: &Figures) -> Vec<(&'static str, f64)> {
-    let mut stages = Vec::<(&str, f64)>::new();
-    for time in &figures.report.kernel_times {
-        match stages.iter_mut().find(|stage| stage.0 == time.stage) {
-            Some(stage) => stage.1 += time.seconds,
-            None => stages.push((time.stage, time.seconds)),
-        }
-    }
+    let mut stages = crate::KernelTime::sums(&figures.report.kernel_times, |time| time.stage);
     let rest = figures.profiled_time.as_secs_f64() - stages.iter().map(|stage| stage.1).sum::<f64>();
     stages.extend((!stages.is_empty()).then_some(("host and waiting", rest.max(0.0))));
     stages

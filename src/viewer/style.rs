@@ -22,8 +22,9 @@ pub enum Colouring {
 }
 
 impl Colouring {
-    pub(super) const ALL: [Self; 7] =
-        [Self::Body, Self::Speed, Self::Sleep, Self::Load, Self::Pressure, Self::Shear, Self::Wear];
+    /// Every one, in this order. Later releases may add more at the end.
+    pub const ALL: &[Self] =
+        &[Self::Body, Self::Speed, Self::Sleep, Self::Load, Self::Pressure, Self::Shear, Self::Wear];
 
     /// Of the part of a wall map that it shows, if it shows one.
     pub(super) fn wall_unit(self) -> Option<&'static str> {
