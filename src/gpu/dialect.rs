@@ -31,3 +31,12 @@ impl Dialect {
         [composed, declarations].concat()
     }
 }
+
+#[test]
+fn lavapipe_has_its_dialect_unless_it_is_held_to_the_portable_limits() -> crate::Result<()> {
+    use crate::{Gpu, GpuOptions};
+    let own = Gpu::new()?;
+    assert_eq!(own.0.dialect == Dialect::Lavapipe, own.info().name.starts_with("llvmpipe"));
+    assert_eq!(Gpu::with_options(&GpuOptions::default().with_portable_limits(true))?.0.dialect, Dialect::Portable);
+    Ok(())
+}

@@ -39,6 +39,30 @@ fn overflow_is_replayed_to_the_same_bits() {
     assert_eq!(roomy.0, cramped.0);
 }
 
+/// The list of manifolds is filled in quarters, which spill into each other. With many balls, the boxes' come first.
+#[test]
+fn list_of_manifolds_can_be_filled_to_its_last_record() {
+    for (cubes, balls) in [(900, 0), (800, 100), (600, 300)] {
+        let run = |room: u32| {
+            let body = |(index, point): (usize, glam::DVec3)| match index < cubes {
+                true => cube(0.5, point.with_y(0.5 + 0.004 * (index % 2) as f64)),
+                false => ball(0.5, point.with_y(0.5)),
+            };
+            // Balls make manifolds with a floor that can move.
+            let bodies = lattice(30, 1, 2.0).enumerate().map(body).chain([BodyDefinition::kinematic(Shape::plane())]);
+            let mut trial = Backend::Gpu.start(earth().with_contact_capacity(room), bodies);
+            let states = trial.run(1);
+            assert_eq!(trial.world.report().manifolds as usize, cubes + balls);
+            assert_eq!(trial.world.report().replays > 0, room < 900, "room for {room}");
+            states
+        };
+        let roomy = run(50_000);
+        for room in [899, 900, 901, 1024, 1100] {
+            assert_eq!(run(room), roomy, "{cubes} cubes, with room for {room}");
+        }
+    }
+}
+
 #[test]
 fn full_device_names_the_buffer_and_keeps_the_last_step() {
     let small = open(GpuOptions::default().with_buffer_limit(1 << 17));

@@ -32,3 +32,18 @@ fn with_a_body_of_many_contacts() {
     };
     assert_eq!(run(), run());
 }
+
+/// The other tests here keep to plain WGSL, which is what hardware runs. Lavapipe is otherwise given a dialect of its own.
+#[test]
+fn in_either_dialect() {
+    let own = jostle::Gpu::new().unwrap();
+    for (name, bodies) in [("wrecking-ball", 200), ("galton", 150), ("ragdolls", 60), ("hourglass", 200)] {
+        let scene = jostle::scene::BuiltIn::named(name).unwrap().build(Some(bodies)).unwrap();
+        let [plain, fast] = [gpu(), &own].map(|gpu| {
+            let mut run = scene.start(Some(gpu)).unwrap();
+            run.advance(60).unwrap();
+            run.world.read_states().unwrap()
+        });
+        assert!(plain == fast, "{name}");
+    }
+}
