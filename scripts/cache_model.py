@@ -42,7 +42,7 @@ def kernels(is_release: bool) -> list[Kernel]:
     def size(released: int, now: int) -> int:
         return released if is_release else now
 
-    body, state, ranges, wrench, head = size(96, 80), size(80, 96), size(16, 32), size(48, 36), size(4, 8)
+    body, state, ranges, wrench, head = size(96, 80), size(80, 96), size(16, 32), size(48, 40), size(4, 8)
     whole, impulses, history, placement = size(128, 112), 32, 40, 20
     # A body in the grid: its slot and flags, and all of it.
     entry, bounded = size(48, 8), 48
