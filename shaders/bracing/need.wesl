@@ -7,14 +7,12 @@
 import package::buffers::read::{ball_impulses, iteration, motions, parameters, ranges, solver_bodies};
 import package::common::ball_pairs::ball_places;
 import package::common::manifolds::manifold_places;
-import package::common::maths::{across, greatest, has, unpacked};
+import package::common::maths::{across, greatest, has};
 import package::common::records::Mass;
+import package::common::words::from_quad;
 import package::common::wrenches::impulse_at;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE};
-import package::tuning::{
-    BRACE_DECAY, BRACE_LIMIT, BRACE_ONCOMING, BRACE_ONSET, BRACE_RISE, BRACE_SLACK, BRACE_SPEED, BRACE_SUPPORT,
-    BRACE_SWERVE, BRACE_TRAVEL, BRACE_WEIGHTS, GENTLE, SWEEPS,
-};
+import package::tuning::{BRACE_DECAY, BRACE_LIMIT, BRACE_ONCOMING, BRACE_ONSET, BRACE_RISE, BRACE_SLACK, BRACE_SPEED, BRACE_SUPPORT, BRACE_SWERVE, BRACE_TRAVEL, BRACE_WEIGHTS, GENTLE, SWEEPS};
 
 // The substep that begins now, or after this sweep.
 fn coming_substep() -> u32 {
@@ -73,7 +71,7 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
     var impulse: vec3<f32>;
     if !has(link, LINK_MANIFOLD) {
         pair = ball_places(contact);
-        impulse = unpacked(ball_impulses[contact]);
+        impulse = from_quad(ball_impulses[contact]).xyz;
     } else if contact < parameters.manifold_capacity {
         pair = manifold_places(contact);
         impulse = impulse_at(contact);

@@ -77,7 +77,8 @@ var<storage, read> found_pairs: array<FoundPair>;
 // `ball_pairs.wesl` reads this.
 var ball_pairs: texture_storage_2d_array<rgba32uint, read>;
 var<storage, read> ball_gaps: array<BallGap>;
-var<storage, read> ball_impulses: array<Packed>;
+// The impulse, and the bias of this substep.
+var<storage, read> ball_impulses: array<Quad>;
 var<storage, read> ball_kicks: array<Packed>;
 
 // Other pairs, and their manifolds.

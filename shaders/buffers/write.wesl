@@ -34,7 +34,7 @@ var<storage, read_write> link_keys: array<u32>;
 var<storage, read_write> hub_parts: array<HubPart>;
 var<storage, read_write> found_pairs: array<FoundPair>;
 var<storage, read_write> ball_gaps: array<BallGap>;
-var<storage, read_write> ball_impulses: array<Packed>;
+var<storage, read_write> ball_impulses: array<Quad>;
 var<storage, read_write> ball_kicks: array<Packed>;
 var<storage, read_write> pairs: array<vec2<u32>>;
 var<storage, read_write> general_pairs: array<vec2<u32>>;

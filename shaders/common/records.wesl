@@ -509,7 +509,6 @@ struct BallPair {
 
 struct BallGap {
     separation: f32,
-    bias: f32,
     // From `mix_materials.wesl`. Its sign is set if the contact resists rolling, here and in a manifold.
     friction: f32,
 }

@@ -3,6 +3,7 @@
 import package::buffers::read::{ball_gaps, ball_impulses, ball_kicks, plan};
 import package::buffers::write::reports;
 import package::common::maths::{has, is_negative, item, unpacked};
+import package::common::words::from_quad;
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, WORKGROUP};
 import package::dialects::portable::Thread;
@@ -24,9 +25,9 @@ fn main(thread: Thread) {
             reports[index].second_torque += wrench_at(link / 4u, 1u)[1];
         }
     } else {
-        @if(IMPACT) let found = ball_kicks[link / 4u];
-        @else let found = ball_impulses[link / 4u];
-        impulse = unpacked(found);
+        @if(IMPACT) let found = unpacked(ball_kicks[link / 4u]);
+        @else let found = from_quad(ball_impulses[link / 4u]).xyz;
+        impulse = found;
         @if(!IMPACT) if is_negative(ball_gaps[link / 4u].friction) {
             reports[index].first_torque += roll_of(link / 4u).xyz;
         }

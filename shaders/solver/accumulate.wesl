@@ -6,6 +6,7 @@ import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::ball_pairs::ball_normal;
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::records::Velocity;
+import package::common::words::from_quad;
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
 import package::solver::progress::progress_of;
@@ -21,7 +22,7 @@ import package::tuning::{NUDGE_LIMIT, SWEEPS};
 
 fn ball_impulse_of(contact: u32) -> vec3<f32> {
     @if(IMPACT || NUDGE) return unpacked(ball_kicks[contact]);
-    @else return unpacked(ball_impulses[contact]);
+    @else return from_quad(ball_impulses[contact]).xyz;
 }
 
 // The linear and the angular impulse that a link gives to its body.

@@ -2,8 +2,9 @@
 
 import package::buffers::read::{ball_gaps, ball_impulses, history_links, plan};
 import package::common::ball_pairs::ball_places;
-import package::common::maths::{has, is_negative, item, unpacked};
+import package::common::maths::{has, is_negative, item};
 import package::common::set_wrenches::set_roll;
+import package::common::words::from_quad;
 import package::common::wrenches::roll_of;
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::dialects::portable::Thread;
@@ -16,7 +17,7 @@ fn main(thread: Thread) {
         return;
     }
     let pair = ball_places(index);
-    if pair.x >= NO_CONTACT || all(unpacked(ball_impulses[index]) == vec3(0.0)) {
+    if pair.x >= NO_CONTACT || all(from_quad(ball_impulses[index]).xyz == vec3(0.0)) {
         return;
     }
     let record = find_record(pair, 0u);

@@ -4,12 +4,13 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{iteration, parameters, plan};
-import package::buffers::write::{ball_gaps, ball_impulses};
+import package::buffers::read::{ball_gaps, iteration, parameters, plan};
+import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::maths::{across, is_negative, item, limited, packed, unpacked, within};
+import package::common::maths::{across, is_negative, item, limited, within};
 import package::common::records::Velocity;
 import package::common::set_wrenches::set_roll;
+import package::common::words::{as_quad, from_quad};
 import package::common::wrenches::roll_of;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::dialects::portable::Thread;
@@ -56,7 +57,8 @@ fn main(thread: Thread) {
     let first = swept_velocity(pair.x);
     let second = swept_velocity(pair.y);
     let response = first.shared_inverse_mass + second.shared_inverse_mass;
-    let impulse = unpacked(ball_impulses[index]);
+    let kept = from_quad(ball_impulses[index]);
+    let impulse = kept.xyz;
     let load = parameters.compliance * response * dot(impulse, normal);
 
     let relative = first.linear - second.linear;
@@ -67,14 +69,16 @@ fn main(thread: Thread) {
         let gap = glancing_gaps(vec4(free_gap), vec4(dot(relative, normal)), across(relative, normal), first.size).x;
         hold = hold_for_substep(index, gap, dot(relative, normal), first.size, dot(impulse, normal));
         bias = held_biases(vec4(bias_of(gap, first.size, load)), vec4(gap), vec4(hold), first.size, dot(impulse, normal)).x;
-        ball_gaps[index].bias = bias;
     } @else {
-        bias = ball_gaps[index].bias;
+        bias = kept.w;
         hold = hold_of(index);
     }
     let residual = dot(relative, normal) + bias + load;
     if contact.is_distant && all(impulse == vec3(0.0)) {
         if residual >= 0.0 && hold == 0.0 {
+            @if(FIRST_SWEEP) {
+                ball_impulses[index] = as_quad(vec4(impulse, bias));
+            }
             return;
         }
         engage(pair);
@@ -84,10 +88,10 @@ fn main(thread: Thread) {
     let sliding = relative - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) {
         let tangent = solve_rolling(index, first, second, normal, iteration.weight * across(sliding, normal), across(impulse, normal), push + hold, -coefficient);
-        ball_impulses[index] = packed(normal * push + tangent);
+        ball_impulses[index] = as_quad(vec4(normal * push + tangent, bias));
     } @else {
         let sticking = across(impulse - sliding * (step * (1.0 / 3.5)), normal);
         let friction = within(sticking, sticking * response, friction_limit(coefficient, push + hold) * response);
-        ball_impulses[index] = packed(normal * push + friction);
+        ball_impulses[index] = as_quad(vec4(normal * push + friction, bias));
     }
 }

@@ -3,7 +3,8 @@
 import package::buffers::read::{ball_gaps, ball_impulses, parameters, plan, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::{ball_normal, ball_places};
-import package::common::maths::{item, packed, unpacked};
+import package::common::maths::{item, packed};
+import package::common::words::from_quad;
 import package::constants::{NO_CONTACT, WORKGROUP};
 import package::dialects::portable::Thread;
 import package::solver::untangle::{is_of_note, note_overlap, nudge_of};
@@ -25,7 +26,7 @@ fn main(thread: Thread) {
     if depth > SPRING_DEPTH * size || is_of_note(depth, size) {
         let normal = ball_normal(index);
         let response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
-        let explained = parameters.compliance * response * dot(unpacked(ball_impulses[index]), normal) / parameters.recovery;
+        let explained = parameters.compliance * response * dot(from_quad(ball_impulses[index]).xyz, normal) / parameters.recovery;
         note_overlap(pair, normal, min(depth, explained));
         push = normal * nudge_of(pair, depth - SPRING_DEPTH * size - max(explained, 0.0));
     }

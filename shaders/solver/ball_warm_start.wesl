@@ -3,7 +3,8 @@
 import package::buffers::read::{ball_gaps, plan};
 import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::maths::{item, packed};
+import package::common::maths::item;
+import package::common::words::as_quad;
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::dialects::portable::Thread;
 import package::solver::cohesion::hold_of;
@@ -35,5 +36,5 @@ fn main(thread: Thread) {
             engage(pair.places);
         }
     }
-    ball_impulses[index] = packed(impulse);
+    ball_impulses[index] = as_quad(vec4(impulse, 0.0));
 }

@@ -6,8 +6,9 @@ import package::buffers::read::{ball_gaps, ball_impulses, entries, parameters, p
 import package::buffers::write::{history_links, history_loads};
 import package::common::ball_pairs::ball_places;
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
-import package::common::maths::{has, is_negative, is_sound_impulse, item, packed, unpacked};
+import package::common::maths::{has, is_negative, is_sound_impulse, item, packed};
 import package::common::records::HistoryLink;
+import package::common::words::from_quad;
 import package::common::wrenches::{impulse_at, roll_of, wrench_at};
 import package::constants::{FLATTENED, NONE, NO_CONTACT, REPORTED, WORKGROUP};
 import package::dialects::portable::Thread;
@@ -35,7 +36,7 @@ fn main(thread: Thread) {
     @if(!BALLS) let index = manifold_index(item(thread));
     @if(BALLS) if index < plan.balls.w {
         let pair = ball_places(index);
-        let impulse = unpacked(ball_impulses[index]);
+        let impulse = from_quad(ball_impulses[index]).xyz;
         if pair.x < NO_CONTACT && is_kept(pair, impulse) {
             let record = plan.carried.w + parameters.ball_records * index;
             let rolls = is_negative(ball_gaps[index].friction);

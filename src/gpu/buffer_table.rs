@@ -138,7 +138,7 @@ buffers! {
     FoundPairs "found_pairs" 12, Unit::Balls, false;
     BallPairs "ball_pairs" 16, Unit::Balls, false;
     BallGaps "ball_gaps" size_of::<records::BallGap>(), Unit::Balls, false;
-    BallImpulses "ball_impulses" 12, Unit::Balls, false;
+    BallImpulses "ball_impulses" 16, Unit::Balls, false;
     BallKicks "ball_kicks" 12, Unit::Balls, false;
 
     Pairs "pairs" 8, Unit::Pairs, false;

@@ -286,7 +286,6 @@ records! {
     }
     BallGap {
         separation: f32,
-        bias: f32,
         friction: f32,
     }
 }
