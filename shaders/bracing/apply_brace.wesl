@@ -2,12 +2,15 @@
 
 import package::bracing::need::coming_substep;
 import package::buffers::read::{parameters, squeezes};
-import package::buffers::write::{motions, ranges, solver_bodies};
+import package::buffers::write::{ranges, solver_bodies};
 import package::common::maths::item;
 import package::common::records::Mass;
 import package::constants::WORKGROUP;
 import package::dialects::portable::Thread;
+import package::solver::mass::mass_at;
+import package::solver::motion::motion_of;
 import package::solver::set_body::{set_mass, set_velocity};
+import package::solver::set_motion::set_linear_half;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -23,15 +26,15 @@ fn main(thread: Thread) {
     let ratio = ranges[place].brace / brace;
     ranges[place].brace = brace;
 
-    let motion = motions[place];
+    let motion = motion_of(place);
     let free_linear = motion.free_linear + parameters.gravity * ((ratio - 1.0) * parameters.substep * motion.gravity_scale);
-    motions[place].free_linear = free_linear;
-    motions[place].gravity_scale = ratio * motion.gravity_scale;
+    set_linear_half(place, free_linear, ratio * motion.gravity_scale);
 
-    var body = solver_bodies[place];
-    body.velocity.linear = free_linear + ratio * (body.velocity.linear - motion.free_linear);
-    body.velocity.angular = motion.free_angular + ratio * (body.velocity.angular - motion.free_angular);
-    body.velocity.shared_inverse_mass *= ratio;
-    set_velocity(place, body.velocity);
-    set_mass(place, Mass(ratio * body.mass.diagonal, ratio * body.mass.inverse_mass, ratio * body.mass.products, body.mass.contacts));
+    var velocity = solver_bodies[place].velocity;
+    velocity.linear = free_linear + ratio * (velocity.linear - motion.free_linear);
+    velocity.angular = motion.free_angular + ratio * (velocity.angular - motion.free_angular);
+    velocity.shared_inverse_mass *= ratio;
+    set_velocity(place, velocity);
+    let mass = mass_at(place);
+    set_mass(place, Mass(ratio * mass.diagonal, ratio * mass.inverse_mass, ratio * mass.products, mass.contacts));
 }

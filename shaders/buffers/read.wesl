@@ -5,7 +5,7 @@
 
 import package::common::records::{
     BallGap, Body, Bounds, Carried, Edit, FoundPair, Grid, HistoryLink, HubPart, ImpactRound, Impulses, Iteration,
-    Listing, Material, Motion, NextMarks, Packed, PairLaw, Parameters, PiecePair, Placement, Plan, Probe, Push, Range,
+    Listing, Material, NextMarks, Packed, PairLaw, Parameters, PiecePair, Placement, Plan, Probe, Push, Range,
     Report, Round, SolverBody, State,
 };
 import package::dialects::portable::{Duo, Quad};
@@ -62,8 +62,8 @@ var<storage, read> ranges: array<Range>;
 var<storage, read> solver_bodies: array<SolverBody>;
 // `swept.wesl` reads this.
 var swept_bodies: texture_storage_2d_array<rgba32uint, read>;
-// `progress.wesl` reads what follows the motions.
-var<storage, read> motions: array<Motion>;
+// `solver/motion.wesl` reads this, and `progress.wesl` what follows the bodies' motions.
+var<storage, read> motions: array<Quad>;
 
 // By link.
 var<storage, read> links: array<u32>;

@@ -1,7 +1,7 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
 import package::common::records::{
-    BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, HubPart, Impulses, Listing, Material, Motion, Packed,
+    BallGap, Body, Bounds, Carried, FoundPair, HistoryLink, HubPart, Impulses, Listing, Material, Packed,
     PiecePair, Placement, Plan, Pose, Range, Report, SolverBody, State, Sums,
 };
 import package::dialects::portable::{Duo, Quad};
@@ -28,7 +28,7 @@ var<storage, read_write> scan_sums: array<u32>;
 var<storage, read_write> entries: array<Listing>;
 var<storage, read_write> ranges: array<Range>;
 var<storage, read_write> solver_bodies: array<SolverBody>;
-var<storage, read_write> motions: array<Motion>;
+var<storage, read_write> motions: array<Quad>;
 var<storage, read_write> links: array<u32>;
 var<storage, read_write> link_keys: array<u32>;
 var<storage, read_write> hub_parts: array<HubPart>;

@@ -480,7 +480,8 @@ struct Mass {
 // What a sweep reads of a body, in one cache line.
 struct SolverBody {
     velocity: Velocity,
-    mass: Mass,
+    // A `Mass`, which `solver/mass.wesl` reads.
+    mass: array<Quad, 2>,
 }
 
 struct Motion {

@@ -1,6 +1,6 @@
 // For each joint, at the start of a substep: its arms, axes, errors and rules, from where its bodies now are.
 
-import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
+import package::buffers::read::{joint_targets, parameters, states};
 import package::buffers::write::{joint_rows, joints};
 import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, item, quaternion_of};
 import package::common::periods::whole_periods_in;
@@ -17,12 +17,14 @@ import package::joints::records::{Drive, Rule};
 import package::joints::stance::{pivot_stance, stance_of};
 import package::mechanisms::modes::{code_of, mode_from};
 import package::mechanisms::set_layout::set_anchor;
+import package::solver::mass::mass_at;
+import package::solver::motion::motion_of;
 import package::solver::progress::{joints_of, progress_of};
 import package::tuning::{MECHANISM_RECOVERY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
-    if solver_bodies[place].mass.inverse_mass > 0.0 {
+    if mass_at(place).inverse_mass > 0.0 {
         return states[slot].rotation;
     }
     return compose(quaternion_of(progress_of(place).turn), states[slot].rotation);
@@ -37,13 +39,13 @@ fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
 // No less than what one body adds to a direction's response, times the number of its joints. `other` is the other body's
 // place: a hinge cannot turn a body without moving one of the two.
 fn share_of_response(place: u32, other: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
-    let mass = solver_bodies[place].mass;
+    let mass = mass_at(place);
     if mass.inverse_mass == 0.0 {
         return 0.0;
     }
     let turn = cross(arms[0], direction[0]) + direction[1];
     let own = mass.inverse_mass * dot(direction[0], direction[0]) + dot(turn, inverse_inertia_of(mass) * turn);
-    let partner = solver_bodies[other].mass;
+    let partner = mass_at(other);
     let giving = mass.inverse_mass + partner.inverse_mass + dot(arms[1], arms[1]) * dot(partner.diagonal, vec3(1.0));
     let lever = select(vec3(0.0), across(arms[0], direction[1]), is_hinge);
     return joints_of(place) * own / (1.0 + own * dot(lever, lever) / giving);
@@ -103,7 +105,7 @@ fn main(thread: Thread) {
         arms = mat2x3(stance.arms[1] - centres, stance.arms[1]);
     }
 
-    let spins = mat2x3(motions[places.x].free_angular, motions[places.y].free_angular);
+    let spins = mat2x3(motion_of(places.x).free_angular, motion_of(places.y).free_angular);
     let recovery = select(MECHANISM_RECOVERY / h, parameters.recovery, is_swept(traits));
     // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does no work.
     let foreseen = 1.0 - h * recovery;
@@ -112,7 +114,7 @@ fn main(thread: Thread) {
     var drift = 0.0;
     var side_drag = 0.0;
     if joint.kind == JOINT_DISTANCE {
-        let rate = motions[places.x].free_linear + cross(spins[0], stance.arms[0]) - motions[places.y].free_linear - cross(spins[1], stance.arms[1]);
+        let rate = motion_of(places.x).free_linear + cross(spins[0], stance.arms[0]) - motion_of(places.y).free_linear - cross(spins[1], stance.arms[1]);
         let sideways = h * across(rate, stance.axis);
         let stretch = dot(sideways, sideways) / max(length(stance.apart) + length(stance.apart + sideways), 1e-20);
         drift = dot(curving, stance.axis) + foreseen * stretch / h;

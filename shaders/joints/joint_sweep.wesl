@@ -1,7 +1,7 @@
 // For each joint that is in no tree: one Jacobi update of its impulses. The locked directions are solved
 // together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's axes.
 
-import package::buffers::read::{iteration, parameters, solver_bodies};
+import package::buffers::read::{iteration, parameters};
 import package::buffers::write::joint_rows;
 import package::common::maths::{inverse_inertia_of, item, packed, unpacked};
 import package::constants::{JOINT_DRIVEN, WORKGROUP};
@@ -12,6 +12,7 @@ import package::joints::joint::{
 };
 import package::joints::records::Rule;
 import package::mechanisms::mobility::mobility_of;
+import package::solver::mass::mass_at;
 import package::solver::swept::{SweptBody, swept_body};
 
 // What one body adds to K.
@@ -20,7 +21,7 @@ fn blocks_at(place: u32, body: SweptBody, arm: vec3<f32>) -> Blocks {
     if body.node > 0.0 {
         mobility = mobility_of(body.node, 0u);
     } else {
-        mobility = Blocks(diagonal(vec3(body.mass.x)), mat3x3<f32>(), inverse_inertia_of(solver_bodies[place].mass));
+        mobility = Blocks(diagonal(vec3(body.mass.x)), mat3x3<f32>(), inverse_inertia_of(mass_at(place)));
     }
     return scaled(mobility_at(mobility, arm), body.mass.z);
 }

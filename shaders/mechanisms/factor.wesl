@@ -3,7 +3,7 @@
 // From the tips inwards, each body takes on what hangs from it, and its joint's free directions are eliminated one by
 // one. With `YIELDING`, whatever could give way is free: limits, motors, capped servos, and joints that can break.
 
-import package::buffers::read::{joint_rows, motions, parameters};
+import package::buffers::read::{joint_rows, parameters};
 import package::buffers::write::{factors, nodes};
 import package::common::maths::{axes_of, greatest, has, locks_of};
 import package::constants::{
@@ -18,6 +18,7 @@ import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
 import package::mechanisms::modes::{free_terms, held_rate, is_held, mode_at};
 import package::mechanisms::passes::{lacking_in, pass_on, pass_pivot, through_freedom};
 import package::mechanisms::records::Freedom;
+import package::solver::motion::motion_of;
 import package::tuning::{LOCKED_INERTIA, UNCAPPED};
 
 // A joint, in its own axes. Rates are what is to be added to those of the free velocities.
@@ -31,7 +32,7 @@ struct Terms {
 }
 
 fn free_motion(place: u32, arm: vec3<f32>) -> mat2x3<f32> {
-    return motion_at(mat2x3(motions[place].free_linear, motions[place].free_angular), arm);
+    return motion_at(mat2x3(motion_of(place).free_linear, motion_of(place).free_angular), arm);
 }
 
 fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {

@@ -4,7 +4,7 @@
 // The true mobility W of one body is that of the whole mechanism, felt there. With N bodies pushed at once, N W is
 // sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
 
-import package::buffers::read::{ranges, solver_bodies};
+import package::buffers::read::ranges;
 import package::buffers::write::{factors, mechanisms, mobilities, nodes};
 import package::common::maths::{axes_of, has, inverse_inertia_of};
 import package::common::texels::{spot_of, texel_of};
@@ -15,6 +15,7 @@ import package::joints::joint::{mask_of, product};
 import package::mechanisms::factor::factor;
 import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
 import package::mechanisms::threads::{mechanism_of, nodes_in};
+import package::solver::mass::mass_at;
 import package::solver::set_body::set_swept_mass;
 import package::tuning::{LEAST_RESPONSE, OWN_MASS_PARTS};
 
@@ -117,7 +118,7 @@ fn main(thread: Thread) {
         factors[node].inertia = kept_of(mobility);
         let place = lineage_of(node).place;
         if pushes_on(place) > 0u {
-            let mass = solver_bodies[place].mass;
+            let mass = mass_at(place);
             let least = scaled(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), LEAST_RESPONSE);
             let offered = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), node, own_share), least);
             @if(IMPACT) set_mobility(2u * node + 1u, offered);

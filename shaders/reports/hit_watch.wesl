@@ -4,13 +4,14 @@
 // The report's `impulse` has three numbers: the impulses of impacts; those of the sweeps; and the speed that gravity
 // has added since the bodies met, for which the second is to be corrected.
 
-import package::buffers::read::{ball_gaps, iteration, motions, parameters, plan, solver_bodies, states};
+import package::buffers::read::{ball_gaps, iteration, parameters, plan, solver_bodies, states};
 import package::buffers::write::reports;
 import package::common::ball_pairs::ball_places;
 import package::common::manifolds::{manifold_at, points_of};
 import package::common::maths::{basis_of, greatest, has, item, position_of, sum};
 import package::constants::{LINK_MANIFOLD, REPORT_EARLY, REPORT_HIT, REPORT_HITTING, WORKGROUP};
 import package::dialects::portable::Thread;
+import package::solver::motion::motion_of;
 import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 import package::tuning::{HIT_ONSET, HIT_TAIL, NO_POINT};
@@ -26,11 +27,11 @@ struct Closing {
 }
 
 fn fall_of(place: u32) -> vec3<f32> {
-    return parameters.gravity * (parameters.substep * motions[place].gravity_scale);
+    return parameters.gravity * (parameters.substep * motion_of(place).gravity_scale);
 }
 
 fn last_motion(place: u32) -> mat2x3<f32> {
-    return mat2x3(motions[place].free_linear - fall_of(place), motions[place].free_angular);
+    return mat2x3(motion_of(place).free_linear - fall_of(place), motion_of(place).free_angular);
 }
 
 // What gravity gives a body in a substep, unless it rests on something.

@@ -4,12 +4,13 @@
 // only they, and those that touch them, stay awake.
 
 import package::buffers::atomics::islands;
-import package::buffers::read::{parameters, placements, plan, solver_bodies};
+import package::buffers::read::{parameters, placements, plan};
 import package::buffers::write::{poses, states};
 import package::common::maths::{has, item};
 import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, MEMBER, UNSETTLED, WORKGROUP};
 import package::dialects::portable::Thread;
 import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
+import package::solver::mass::mass_at;
 import package::tuning::{PILE_BODIES, REST_TIME};
 
 @compute @workgroup_size(WORKGROUP)
@@ -30,7 +31,7 @@ fn main(thread: Thread) {
     }
     if sleeps && !was_asleep {
         states[slot].status = ASLEEP;
-        states[slot].contacts = max(u32(solver_bodies[placements[slot].place].mass.contacts), 1u);
+        states[slot].contacts = max(u32(mass_at(placements[slot].place).contacts), 1u);
         states[slot].linear = vec3(0.0);
         states[slot].angular = vec3(0.0);
         poses[slot].status = ASLEEP;

@@ -2,16 +2,19 @@
 // impulses of an impact round, with `NUDGE` the pushes against deep overlaps, and otherwise the lasting contacts'.
 
 import package::buffers::read::{ball_impulses, ball_kicks, iteration, parameters};
-import package::buffers::write::{motions, ranges, solver_bodies};
+import package::buffers::write::{ranges, solver_bodies};
 import package::common::ball_pairs::ball_normal;
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
-import package::common::records::Velocity;
+import package::common::records::{Motion, Velocity};
 import package::common::words::from_quad;
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
+import package::solver::mass::mass_at;
+import package::solver::motion::motion_of;
 import package::solver::progress::progress_of;
 import package::solver::set_body::{is_swept_body, set_swept_velocity, speed_up};
-import package::solver::set_progress::{set_translation, set_turn};
+import package::solver::set_motion::set_motion;
+import package::solver::set_progress::{set_progress, set_translation};
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
 
 // Whether only the bodies with a tally have anything to sum.
@@ -58,7 +61,7 @@ fn is_left_for_mechanism(place: u32) -> bool {
 }
 
 fn apply(place: u32, size: f32, total: mat2x3<f32>) {
-    let mass = solver_bodies[place].mass;
+    let mass = mass_at(place);
     let linear = total[0] * mass.inverse_mass;
     let angular = inverse_inertia_of(mass) * total[1];
     @if(NUDGE) {
@@ -74,19 +77,20 @@ fn apply(place: u32, size: f32, total: mat2x3<f32>) {
 
 // `linear` and `angular` are what the lasting contacts add to the body's velocities.
 fn end_sweep(place: u32, size: f32, linear: vec3<f32>, angular: vec3<f32>) {
-    var free_linear = motions[place].free_linear;
-    var free_angular = motions[place].free_angular;
+    let motion = motion_of(place);
+    var free_linear = motion.free_linear;
+    var free_angular = motion.free_angular;
     if iteration.sweep == SWEEPS - 1u {
         // The substep ends. The next one begins here too, warm started by the same sums.
-        let progress = progress_of(place);
-        set_translation(place, progress.translation + parameters.substep * (free_linear + linear));
-        set_turn(place, progress.turn + parameters.substep * (free_angular + angular));
+        var progress = progress_of(place);
+        progress.translation += parameters.substep * (free_linear + linear);
+        progress.turn += parameters.substep * (free_angular + angular);
+        set_progress(place, progress);
         if iteration.index + 1u < SWEEPS * parameters.substeps {
-            let fall = parameters.gravity * (motions[place].gravity_scale * parameters.substep);
+            let fall = parameters.gravity * (motion.gravity_scale * parameters.substep);
             free_linear = (free_linear + linear) * progress.linear_decay + fall;
             free_angular = (free_angular + angular) * progress.angular_decay;
-            motions[place].free_linear = free_linear;
-            motions[place].free_angular = free_angular;
+            set_motion(place, Motion(free_linear, motion.gravity_scale, free_angular, motion.material));
         }
     }
     let velocity = Velocity(free_linear + linear, solver_bodies[place].velocity.shared_inverse_mass, free_angular + angular, size);

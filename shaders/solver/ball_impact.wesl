@@ -8,6 +8,7 @@ import package::constants::WORKGROUP;
 import package::dialects::portable::Thread;
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::impact::{fired_at, impact_shares, impact_velocity};
+import package::solver::mass::mass_at;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -21,7 +22,7 @@ fn main(thread: Thread) {
     let first = impact_velocity(pair.x);
     let second = impact_velocity(pair.y);
     let normal = contact.normal;
-    let response = dot(impact_shares(pair), vec2(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass));
+    let response = dot(impact_shares(pair), vec2(mass_at(pair.x).inverse_mass, mass_at(pair.y).inverse_mass));
     let push = impact_push(ball_kicks[index].y, rate, response);
 
     let rim = solver_bodies[pair.x].velocity.size * first[1] + solver_bodies[pair.y].velocity.size * second[1];

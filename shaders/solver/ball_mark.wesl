@@ -1,7 +1,7 @@
 // For each ball contact: whether it fires in this impact round. If so it leaves its rate and its restitution where its
 // impulse will go, and otherwise zero.
 
-import package::buffers::read::{ball_gaps, motions};
+import package::buffers::read::ball_gaps;
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{item, packed};
@@ -11,6 +11,7 @@ import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
 import package::solver::mark::{hitting_rates, mark_impact};
+import package::solver::motion::motion_of;
 import package::solver::progress::progress_of;
 
 fn mark(candidate: Candidate) {
@@ -25,7 +26,7 @@ fn mark(candidate: Candidate) {
     var found = vec3(0.0);
     if bounces(1.0, rate) {
         let gap = ball_gaps[index].separation + dot(normal, progress_of(pair.x).translation - progress_of(pair.y).translation);
-        let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
+        let restitution = law_of(vec2(motion_of(pair.x).material, motion_of(pair.y).material)).restitution;
         if bounces(restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
             found = vec3(rate, restitution, 0.0);
             mark_impact(0u, index, pair);

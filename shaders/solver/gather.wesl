@@ -8,6 +8,7 @@ import package::constants::{HUB_LINKS, WORKGROUP};
 import package::dialects::portable::{Thread, laps_for};
 import package::solver::accumulate::{TALLIED, apply, impulse_of, is_left_for_mechanism};
 import package::solver::list_struck::list_struck;
+import package::solver::mass::mass_at;
 import package::solver::set_progress::set_gathered;
 import package::tuning::SWEEPS;
 
@@ -43,7 +44,7 @@ fn main(thread: Thread) {
     let size = solver_bodies[place].velocity.size;
     var total = mat2x3<f32>();
     @if(SQUEEZE) var strongest = 0.0;
-    @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
+    @if(SQUEEZE) let inverse_mass = mass_at(place).inverse_mass;
     let count = select(range.gathering, range.count, TALLIED);
     let laps = laps_for(count);
     // Two links to a lap, so that their loads are under way together.

@@ -11,6 +11,7 @@ import package::solver::hub_sums::{
     base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
 };
 import package::solver::list_struck::list_struck;
+import package::solver::mass::mass_at;
 import package::solver::set_progress::set_gathered;
 
 // The exponents of the powers of 4 above two floats.
@@ -77,7 +78,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             var notes = (range.gathering & ~0xffffu) | exponents.x | (exponents.y << 8u);
             @if(SQUEEZE) {
                 // No impulse is twice as long as its greatest part.
-                let is_listed = is_own && list_if_squeezed(place, range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
+                let is_listed = is_own && list_if_squeezed(place, range.brace, 2.0 * most.x * mass_at(place).inverse_mass, size);
                 notes = (notes & ~HUB_SQUEEZED) | select(0u, HUB_SQUEEZED, is_listed);
             }
             ranges[place].gathering = notes;

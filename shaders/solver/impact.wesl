@@ -1,12 +1,13 @@
 // What the kernels of an impact round share. A round marks the contacts that fire, counting them for each body; works
 // out each one's impulse from the same velocities; and gathers.
 
-import package::buffers::read::{motions, parameters, ranges};
+import package::buffers::read::{parameters, ranges};
+import package::solver::motion::motion_of;
 
 // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
 fn impact_velocity(place: u32) -> mat2x3<f32> {
-    let fall = parameters.gravity * (0.5 * parameters.substep * motions[place].gravity_scale);
-    return mat2x3(motions[place].free_linear - fall, motions[place].free_angular);
+    let fall = parameters.gravity * (0.5 * parameters.substep * motion_of(place).gravity_scale);
+    return mat2x3(motion_of(place).free_linear - fall, motion_of(place).free_angular);
 }
 
 // Where a contact is in the list of those that fire: a `kind` of 0 is for ball contacts, and 1 for manifolds.

@@ -9,6 +9,7 @@ import package::constants::{
     ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
 };
 import package::dialects::portable::Thread;
+import package::solver::mass::mass_at;
 import package::solver::progress::{joints_of, progress_of};
 import package::solver::rotation::turn_body;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
@@ -32,7 +33,7 @@ fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
     let moved = max(length(progress.translation), length(progress.turn) * body.outer_radius);
     let pace = select(moved / parameters.time_step, surface_speed, placement.joints != 0u);
     // A body that touches nothing is at rest only if it is all but still.
-    var contacts = solver_bodies[placement.place].mass.contacts;
+    var contacts = mass_at(placement.place).contacts;
     if placement.node != 0u {
         contacts += joints_of(placement.place);
     }
@@ -82,7 +83,7 @@ fn main(thread: Thread) {
         return;
     }
     if advance(&state, body, placement) {
-        let inverse_mass = solver_bodies[placement.place].mass.inverse_mass;
+        let inverse_mass = mass_at(placement.place).inverse_mass;
         // Rounding must not leave a body braced.
         state.brace = select(1.0, body.inverse_mass / inverse_mass, body.inverse_mass > 1.001 * inverse_mass);
         let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + parameters.time_step;

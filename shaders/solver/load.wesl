@@ -2,7 +2,7 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
-import package::buffers::write::{motions, ranges};
+import package::buffers::write::ranges;
 import package::common::maths::{has, item};
 import package::common::records::{Body, Motion, State, Velocity};
 import package::constants::{DORMANT, HUB_LINKS, IN_MECHANISM, NONE, STATIC, WORKGROUP};
@@ -10,6 +10,7 @@ import package::dialects::portable::Thread;
 import package::solver::hub_parts::parts_for;
 import package::solver::rotation::mass_of;
 import package::solver::set_body::{set_mass, set_velocity};
+import package::solver::set_motion::set_motion;
 import package::solver::set_progress::begin_progress;
 import package::solver::supports::parts_of;
 
@@ -36,7 +37,7 @@ fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
     set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags));
     set_velocity(place, Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size));
-    motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material);
+    set_motion(place, Motion(vec3(0.0), 0.0, vec3(0.0), body.material));
     begin_progress(place, 0.0, 0.0);
 }
 
@@ -81,6 +82,6 @@ fn main(thread: Thread) {
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
     set_velocity(place, Velocity(linear, parts.y * body.inverse_mass, angular, body.size));
-    motions[place] = Motion(linear, body.gravity_scale, angular, body.material);
+    set_motion(place, Motion(linear, body.gravity_scale, angular, body.material));
     begin_progress(place, decay.x, decay.y);
 }

@@ -1,7 +1,6 @@
 // For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
 // restitution, its last point's rate, and for the first angular impulse the others'.
 
-import package::buffers::read::motions;
 import package::common::manifolds::{manifold_at, manifold_places, points_of};
 import package::common::maths::{item, least};
 import package::common::set_wrenches::set_wrench;
@@ -11,6 +10,7 @@ import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::impact::impact_velocity;
 import package::solver::mark::{hitting_rates, mark_impact};
+import package::solver::motion::motion_of;
 import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
@@ -21,7 +21,7 @@ fn mark(candidate: Candidate) {
         return;
     }
     var found = mat2x3<f32>();
-    let restitution = law_of(vec2(motions[pair.x].material, motions[pair.y].material)).restitution;
+    let restitution = law_of(vec2(motion_of(pair.x).material, motion_of(pair.y).material)).restitution;
     if restitution > 0.0 {
         let manifold = manifold_at(index);
         let at = points_of(index);

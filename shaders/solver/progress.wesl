@@ -1,7 +1,8 @@
 // Reads how far bodies have come in this step. That follows all the motions in their buffer, in records of the same
 // shape, as most gathers need only those.
 
-import package::buffers::read::{motions, parameters};
+import package::buffers::read::parameters;
+import package::solver::motion::motion_of;
 
 struct Progress {
     translation: vec3<f32>,
@@ -16,7 +17,7 @@ fn progress_at(place: u32) -> u32 {
 }
 
 fn progress_of(place: u32) -> Progress {
-    let record = motions[progress_at(place)];
+    let record = motion_of(progress_at(place));
     return Progress(record.free_linear, record.gravity_scale, record.free_angular, bitcast<f32>(record.material));
 }
 
@@ -27,10 +28,10 @@ fn jointed_at(place: u32) -> u32 {
 
 // For a body of a mechanism: the impulse that the last gather summed for it.
 fn gathered_of(place: u32) -> mat2x3<f32> {
-    return mat2x3(motions[jointed_at(place)].free_linear, motions[jointed_at(place)].free_angular);
+    return mat2x3(motion_of(jointed_at(place)).free_linear, motion_of(jointed_at(place)).free_angular);
 }
 
 // For a dynamic body with joints: how many.
 fn joints_of(place: u32) -> f32 {
-    return motions[jointed_at(place)].gravity_scale;
+    return motion_of(jointed_at(place)).gravity_scale;
 }

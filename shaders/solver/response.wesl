@@ -3,7 +3,6 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
-import package::buffers::read::solver_bodies;
 import package::common::manifolds::{separations_of, surface_velocity_of};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::records::{Manifold, Points, Velocity};
@@ -11,6 +10,7 @@ import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
 import package::joints::blocks::{Blocks, in_axes, mobility_at, scaled};
 import package::mechanisms::mobility::mobility_of;
 import package::solver::contact_law::glancing_gaps;
+import package::solver::mass::mass_at;
 import package::solver::progress::{Progress, progress_of};
 import package::solver::swept::SweptBody;
 
@@ -25,7 +25,7 @@ struct Response {
 
 // `share` is the number of contacts that the body's mass is divided among.
 fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    let turned = inverse_inertia_of(solver_bodies[place].mass) * basis;
+    let turned = inverse_inertia_of(mass_at(place)) * basis;
     let x = (turned[0] * basis) * share;
     let y = vec2(dot(turned[1], basis[1]), dot(turned[1], basis[2])) * share;
     let spin = mat3x3(x, vec3(x.y, y), vec3(x.z, y.y, dot(turned[2], basis[2]) * share));
@@ -33,7 +33,7 @@ fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) 
     let spin_x = spin[1] * arm.z - spin[2] * arm.y;
     let spin_y = spin[2] * arm.x - spin[0] * arm.z;
     let spin_z = spin[0] * arm.y - spin[1] * arm.x;
-    let inverse_mass = solver_bodies[place].mass.inverse_mass * share;
+    let inverse_mass = mass_at(place).inverse_mass * share;
     let from_x = cross(spin_x, arm) + vec3(inverse_mass, 0.0, 0.0);
     let from_y = cross(spin_y, arm) + vec3(0.0, inverse_mass, 0.0);
     let from_z = cross(spin_z, arm).z + inverse_mass;

@@ -6,6 +6,7 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{parameters, solver_bodies};
+import package::solver::mass::mass_at;
 import package::solver::tally::tally;
 import package::tuning::NUDGE_SHARE;
 
@@ -15,9 +16,9 @@ fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
         return 0.0;
     }
     // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
-    var response = solver_bodies[pair.x].mass.inverse_mass;
+    var response = mass_at(pair.x).inverse_mass;
     tally(pair.x);
-    if solver_bodies[pair.y].mass.inverse_mass != 0.0 {
+    if mass_at(pair.y).inverse_mass != 0.0 {
         response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
         tally(pair.y);
     }
