@@ -46,11 +46,6 @@ impl Bond {
 }
 
 impl Manifold {
-    /// At the start of the step, m.
-    pub fn least_gap(&self) -> f64 {
-        self.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min)
-    }
-
     /// Whether each point touches, and does not hover. A load's tilt can lift one that bears it, by up to the depth of the
     /// deepest.
     pub fn touching(&self) -> impl Iterator<Item = bool> {

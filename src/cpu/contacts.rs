@@ -102,6 +102,11 @@ fn manifold(approach: &Approach<'_>, touch: &Touch, turning: Option<&Turning<'_>
 }
 
 impl Manifold {
+    /// At the start of the step, m.
+    pub fn least_gap(&self) -> f64 {
+        self.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min)
+    }
+
     pub fn feature(&self) -> u32 {
         self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
     }

@@ -105,7 +105,7 @@ impl CpuWorld {
     pub fn contact_summary(&self) -> Result<ContactSummary> {
         let mut summary = ContactSummary::default();
         for contact in self.find_manifolds(&self.find_pairs(&Horizon::NOW)?.1, &Horizon::NOW) {
-            let gap = contact.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
+            let gap = contact.least_gap();
             let size = contact.bodies.map(|slot| self.bodies[slot].size()).into_iter().fold(f64::INFINITY, f64::min);
             summary.touching += u64::from(gap < tuning::TOUCHING * size);
             summary.deepest_overlap = summary.deepest_overlap.max(-gap as f32);

@@ -71,7 +71,7 @@ impl CpuWorld {
         let contacts =
             constraints.iter().filter(|constraint| is_reported(&constraint.manifold.bodies)).map(|constraint| {
                 let manifold = &constraint.manifold;
-                let gap = manifold.points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
+                let gap = manifold.least_gap();
                 let point =
                     self.bodies[manifold.bodies[0]].position + manifold.arms[0] - gap.max(0.0) * manifold.normal;
                 let [point, normal, impulse] =

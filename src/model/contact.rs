@@ -22,6 +22,11 @@ pub struct ContactPoint {
     pub separation: f32,
 }
 
+/// That of the deepest point, m.
+pub(crate) fn least_gap(points: &[ContactPoint]) -> f32 {
+    points.iter().map(|point| point.separation).fold(f32::INFINITY, f32::min)
+}
+
 /// A contact and its force. See [`World::read_contact_loads`](crate::World::read_contact_loads).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

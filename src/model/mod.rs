@@ -28,6 +28,7 @@ mod wall_map;
 pub(crate) use body::{Amount, Entry, Material};
 pub use body::{BodyDefinition, BodyKind};
 pub use cast::{Cast, CastHit};
+pub(crate) use contact::least_gap;
 pub use contact::{Contact, ContactLoad, ContactPoint, ContactSummary};
 pub use edit::Blast;
 pub(crate) use edit::{Edit, Edited, EditedJoint, JointEdit, Push};

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Run, Sink};
+use crate::model::least_gap;
 use crate::model::tuning::TOUCHING;
 use crate::{BodyKind, BodyStatus, ContactSummary, Result, Snapshot};
 
@@ -68,7 +69,7 @@ impl Summary {
         for contact in run.world.read_contacts()? {
             let [first, second] = [run.world.definition(contact.bodies[0])?, run.world.definition(contact.bodies[1])?];
             let size = first.shape().measures().size.min(second.shape().measures().size);
-            let gap = contact.points.iter().map(|point| point.separation).fold(f32::INFINITY, f32::min);
+            let gap = least_gap(&contact.points);
             let (_, contacts) = worlds.entry(first.world()).or_default();
             contacts.touching += u64::from(gap < TOUCHING as f32 * size as f32);
             contacts.deepest_overlap =

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::World;
 use crate::model::tuning::TOUCHING;
-use crate::model::{BodyId, ContactLoad, RawContact, Result};
+use crate::model::{BodyId, ContactLoad, RawContact, Result, least_gap};
 use crate::trace::TracedContact;
 use crate::waiting::in_place;
 
@@ -26,7 +26,10 @@ impl World {
             let start = raw.contacts.partition_point(|kept| kept.slots < slots);
             let kept = raw.contacts[start..].iter().take_while(|kept| kept.slots == slots);
             let centre = raw.states[slots[0] as usize].pose().position;
-            let all = pair.iter().zip(forces_of(pair, kept)).map(|(contact, force)| (gap_of(contact), contact, force));
+            let all = pair
+                .iter()
+                .zip(forces_of(pair, kept))
+                .map(|(contact, force)| (least_gap(&contact.points), contact, force));
             for (gap, contact, force) in
                 all.filter(|&(gap, _, force)| force != DVec3::ZERO || gap < (TOUCHING * size) as f32)
             {
@@ -46,14 +49,10 @@ impl World {
     }
 }
 
-fn gap_of(contact: &TracedContact) -> f32 {
-    contact.points.iter().map(|point| point.separation).fold(f32::INFINITY, f32::min)
-}
-
 /// For the contacts of one pair of bodies. The force of a piece that has just been left goes to the nearest.
 fn forces_of<'a>(pair: &[TracedContact], kept: impl Iterator<Item = &'a RawContact>) -> Vec<DVec3> {
-    let nearest =
-        (0..pair.len()).min_by(|&one, &other| gap_of(&pair[one]).total_cmp(&gap_of(&pair[other]))).unwrap_or(0);
+    let gap_of = |index: usize| least_gap(&pair[index].points);
+    let nearest = (0..pair.len()).min_by(|&one, &other| gap_of(one).total_cmp(&gap_of(other))).unwrap_or(0);
     let mut forces = vec![DVec3::ZERO; pair.len()];
     for kept in kept {
         forces[pair.binary_search_by_key(&kept.feature, |contact| contact.feature).unwrap_or(nearest)] +=
