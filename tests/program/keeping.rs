@@ -220,7 +220,7 @@ fn second_version_keeps_the_limit_and_the_effort() {
 }
 
 #[test]
-fn program_of_the_first_release_is_never_edited() {
-    let text = include_str!("../released/release_1.rs").replace('\r', "");
-    assert_eq!(crc32fast::hash(text.as_bytes()), 0x7236_8603);
+fn released_programs_are_never_edited() {
+    let programs = [include_str!("../released/release_1.rs"), include_str!("../released/release_2.rs")];
+    assert_eq!(programs.map(|text| crc32fast::hash(text.replace('\r', "").as_bytes())), [0x7236_8603, 0x15c7_3836]);
 }
