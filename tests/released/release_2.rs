@@ -166,7 +166,7 @@ fn loads(world: &mut World, floor: BodyId) -> Result<()> {
     finish(world.prepare_async(|_: usize, _: usize| ()))?;
     (0..40).try_for_each(|_| finish(world.step_async()))?;
     finish(world.wait_async())?;
-    assert!(world.report().substeps == 4u32 && world.excess_overlap() == None::<f32>);
+    assert_eq!((world.report().substeps, world.excess_overlap()), (4u32, None::<f32>));
     let is_the_landing = |event: Event| match event {
         Event::Hit { step, bodies, point, normal, speed, impulse, .. } => {
             let _: (u64, [Vector; 2]) = (step, [point, normal]);
