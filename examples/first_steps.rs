@@ -17,7 +17,7 @@ fn main() -> jostle::Result<()> {
         for _ in 0..30 {
             world.step()?;
         }
-        let (totals, top) = (world.read_totals()?, world.read_state(crates[999])?);
+        let (totals, top) = (world.read_totals().wait()?, world.read_state(crates[999]).wait()?);
         println!(
             "{:.1} s: the last crate is at {:.3} m, and {} are awake",
             world.time(),
@@ -25,6 +25,6 @@ fn main() -> jostle::Result<()> {
             totals.awake
         );
     }
-    assert_eq!(world.read_totals()?.awake, 0);
+    assert_eq!(world.read_totals().wait()?.awake, 0);
     Ok(())
 }

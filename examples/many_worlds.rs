@@ -14,7 +14,7 @@ fn main() -> jostle::Result<()> {
     let push = |world: &mut World, number: usize| {
         world.apply_impulse_at(dominoes[number], [impulse(number), 0.0, 0.0], [0.0, 2.0, 0.0])
     };
-    let run = |world: &mut World| (0..180).try_for_each(|_| world.step()).and_then(|()| world.read_states());
+    let run = |world: &mut World| (0..180).try_for_each(|_| world.step()).and_then(|()| world.read_states().wait());
     (0..dominoes.len()).try_for_each(|number| push(&mut world, number))?;
     let first = run(&mut world)?;
     let fallen =

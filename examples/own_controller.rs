@@ -66,7 +66,7 @@ fn main() -> jostle::Result<()> {
         queue.submit([encoder.finish()]);
     }
 
-    let worst = world.read_joints(&pivots)?.iter().map(|pivot| pivot.coordinate.abs()).fold(0.0, f32::max);
+    let worst = world.read_joints(&pivots).wait()?.iter().map(|pivot| pivot.coordinate.abs()).fold(0.0, f32::max);
     println!("After {:.0} s, no pole of {WORLDS} leans by more than {:.3} degrees", world.time(), worst.to_degrees());
     assert!(worst < 0.01);
     Ok(())

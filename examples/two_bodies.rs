@@ -23,7 +23,7 @@ fn main() -> jostle::Result<()> {
         .insert(body(Shape::sphere(0.2), ball_mass).with_position(arm + 0.2 * normal).with_linear_velocity(velocity))?;
     let target = world.insert(body(Shape::cuboid(half), box_mass))?;
     world.step()?;
-    let states = world.read_states()?;
+    let states = world.read_states().wait()?;
 
     for (what, by_hand, found) in [
         ("ball's velocity", velocity + impulse / ball_mass, states.get(ball)?.linear_velocity),

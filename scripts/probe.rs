@@ -24,7 +24,7 @@ fn write_order(gpu: &Gpu, boxes: usize) -> Result<(), Box<dyn Error>> {
     let mut run = scene.start(Some(gpu))?;
     run.advance(3)?;
     let (places, manifolds) = internals::memory_order(&mut run.world)?;
-    let positions: Vec<_> = run.world.read_states()?.iter().map(|(_, state)| state.position).collect();
+    let positions: Vec<_> = run.world.read_states().wait()?.iter().map(|(_, state)| state.position).collect();
     let counts = [places.len() as u32, manifolds.len() as u32];
     let words = [&counts[..], &places, bytemuck::cast_slice(&positions), manifolds.as_flattened()].concat();
     Ok(std::io::stdout().write_all(bytemuck::cast_slice(&words))?)
@@ -46,14 +46,13 @@ fn compile() -> Result<(), Box<dyn Error>> {
     };
     for (name, text) in internals::kernels() {
         eprintln!("kernel {name}");
-        let module = naga::front::wgsl::parse_str(&text)?;
+        let module = naga::front::wgsl::parse_str(text)?;
         let info = Validator::new(ValidationFlags::all(), Default::default()).validate(&module)?;
         let options = spv::Options { lang_version: (1, 3), force_loop_bounding: false, ..Default::default() };
         let code = spv::write_vec(&module, &info, &options, None)?;
         let binding = |(_, global): (_, &naga::GlobalVariable)| {
             let kind = match global.space {
                 naga::AddressSpace::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
-                naga::AddressSpace::Handle => vk::DescriptorType::STORAGE_IMAGE,
                 _ => vk::DescriptorType::STORAGE_BUFFER,
             };
             let entry = vk::DescriptorSetLayoutBinding::default().descriptor_type(kind).descriptor_count(1);

@@ -1,13 +1,13 @@
 //! What the project's own `scripts/probe.rs` looks at. It is no part of the API, and changes with the engine.
 
-use crate::gpu::{Dialect, Kernel};
+use crate::gpu::Variant;
 use crate::model::validate::invalid;
 use crate::world::Backend;
 use crate::{Result, World};
 
 /// Each kernel's name and WGSL.
-pub fn kernels() -> impl Iterator<Item = (&'static str, String)> {
-    Kernel::ALL.iter().map(|kernel| (kernel.source().name, Dialect::Portable.complete(kernel.source().text)))
+pub fn kernels() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Variant::all().map(|variant| (variant.source().name, variant.source().text))
 }
 
 /// Each slot's place, and each manifold's two, in the order that the last step left them in memory.

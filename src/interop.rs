@@ -4,7 +4,7 @@
 /// The wgpu that these functions take and give.
 pub use wgpu;
 
-use crate::gpu::{Buffer, Extras};
+use crate::gpu::{Extras};
 use crate::model::validate::invalid;
 use crate::world::Backend;
 use crate::{Gpu, Result, World};
@@ -32,13 +32,12 @@ pub fn instance_flags(yours: wgpu::InstanceFlags) -> wgpu::InstanceFlags {
 pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
     let limits = device.limits();
     let is_enough = limits.max_storage_buffers_per_shader_stage >= 8
-        && limits.max_storage_textures_per_shader_stage >= 4
         && limits.max_compute_invocations_per_workgroup >= 128
         && limits.max_compute_workgroups_per_dimension >= 32768;
     if !is_enough {
         return Err(invalid(
             "device",
-            "must offer compute shaders, 8 storage buffers and 4 storage textures, as `wgpu::Limits::default()` does",
+            "must offer compute shaders and 8 storage buffers, as `wgpu::Limits::default()` does",
         ));
     }
     Ok(Gpu::from_parts(device.clone(), queue.clone(), None, None))
@@ -110,8 +109,8 @@ pub struct PoseBuffer<'a> {
 /// A world's pose buffer, or `None` for the reference.
 pub fn poses(world: &World) -> Option<PoseBuffer<'_>> {
     let world = world.on_gpu()?;
-    let previous = world.extras().previous_poses.then(|| world.buffer(Buffer::PreviousPoses));
-    Some(PoseBuffer { buffer: world.buffer(Buffer::Poses), previous, epoch: world.pose_epoch() })
+    let [buffer, previous] = &world.poses.buffers;
+    Some(PoseBuffer { buffer, previous: world.extras().previous_poses.then_some(previous), epoch: world.poses.epoch })
 }
 
 /// From now on, keeps the [buffers](controls) through which a compute pass of your own can drive the world, or with
@@ -155,8 +154,6 @@ pub const CONTROLS_WGSL: &str = include_str!("../shaders/controls.wgsl");
 /// A world's control buffers, or `None` unless they are [kept](keep_controls).
 pub fn controls(world: &World) -> Option<ControlBuffers<'_>> {
     let world = world.on_gpu().filter(|world| world.extras().controls)?;
-    let [velocities, joints, forces, targets] =
-        [Buffer::Velocities, Buffer::JointReadings, Buffer::Forces, Buffer::JointTargets]
-            .map(|name| world.buffer(name));
-    Some(ControlBuffers { velocities, joints, forces, targets, epoch: world.control_epoch() })
+    let [velocities, joints, forces, targets] = &world.controls.buffers;
+Some(ControlBuffers { velocities, joints, forces, targets, epoch: world.controls.epoch })
 }

@@ -5,8 +5,9 @@
 //!
 //! Units are SI, y is up unless the [settings](Settings::with_up) say z, axes are right-handed, and quaternions are `[x, y, z, w]`.
 //!
-//! In a browser, a call that would wait for the GPU gives [`Error::WouldBlock`]. Use its `request_` form, or the twin whose
-//! name ends in `_async`. Those twins yield to the browser, and on any other machine wait in place.
+//! Every read gives a [`Pending`] answer, to wait for, to poll or to await. In a browser, waiting gives
+//! [`Error::WouldBlock`], so await it there. The calls that keep the world until the GPU has caught up, such as
+//! [`World::wait`], have a twin for that, whose name ends in `_async`. Anywhere but in a browser, awaiting waits in place.
 
 #![warn(missing_docs)]
 
@@ -43,11 +44,11 @@ mod waiting;
 mod world;
 
 pub use character::{Character, CharacterDefinition};
-pub use gpu::{AdapterInfo, Gpu, GpuOptions};
+pub use gpu::{AdapterInfo, Gpu, GpuOptions, Pending};
 pub use model::{
-    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Compound, Contact, ContactForce,
+    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Change, Compound, Contact, ContactForce,
     ContactLoad, ContactPoint, ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind, JointReading,
     KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape, StepReport, Totals, Up,
     WallMap,
 };
-pub use world::{Pending, Snapshot, StepClock, World};
+pub use world::{Snapshot, StepClock, World};

@@ -57,13 +57,6 @@ impl Rows {
         self.at::<1>(row, column)[0]
     }
 
-    pub fn each<const N: usize>(&self, first: usize) -> Vec<[f32; N]> {
-        (0..self.len()).map(|row| self.at(row, first)).collect()
-    }
-
-    pub fn each_precise(&self) -> Vec<[f64; 3]> {
-        (0..self.len()).map(|row| self.precise(row, 0)).collect()
-    }
 }
 
 type MakeArray = dyn for<'py> FnOnce(Python<'py>) -> PyResult<Bound<'py, PyAny>> + Send;

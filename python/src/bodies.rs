@@ -1,7 +1,7 @@
 //! Reading, making and changing bodies, a column at a time.
 
 use jostle::scene::keys;
-use jostle::{Blast, BodyDefinition, BodyId, BodyKind, BodyStatus, Shape};
+use jostle::{Blast, BodyDefinition, BodyId, BodyKind, Change, BodyStatus, Shape};
 use pyo3::prelude::*;
 
 use crate::arrays::{Column, Ids, NONE, Rows, Table, bits, body_ids, table, unknown};
@@ -99,10 +99,10 @@ impl Engine {
         self.0.with(py, |state| {
             let (ids, world) = (state.or_moving(ids), &mut state.run.world);
             Ok(match column {
-                "positions" => world.read_column(&ids, |state| state.precise_position)?.into(),
-                "rotations" => world.read_column(&ids, |state| state.rotation)?.into(),
-                "linear_velocities" => world.read_column(&ids, |state| state.linear_velocity)?.into(),
-                "angular_velocities" => world.read_column(&ids, |state| state.angular_velocity)?.into(),
+                "positions" => world.read_column(&ids, |state| state.precise_position).wait()?.into(),
+                "rotations" => world.read_column(&ids, |state| state.rotation).wait()?.into(),
+                "linear_velocities" => world.read_column(&ids, |state| state.linear_velocity).wait()?.into(),
+                "angular_velocities" => world.read_column(&ids, |state| state.angular_velocity).wait()?.into(),
                 _ => return unknown("column", column),
             })
         })
@@ -112,7 +112,7 @@ impl Engine {
         let ids = ids.as_ref().map(body_ids);
         self.0.with(py, |state| {
             let ids = state.or_moving(ids);
-            let mut states = table!(body in state.run.world.read_column(&ids, |body| *body)? =>
+            let mut states = table!(body in state.run.world.read_column(&ids, |body| *body).wait()? =>
                 positions: body.precise_position,
                 rotations: body.rotation,
                 linear_velocities: body.linear_velocity,
@@ -201,22 +201,21 @@ impl Engine {
 
     /// `rows` has a vector for each body, and then a rotation or a point where the change needs one.
     fn change(&self, py: Python<'_>, change: &str, ids: Ids<'_>, rows: Rows) -> Outcome {
-        let ids = body_ids(&ids);
-        self.with_world(py, |world| {
-            Ok(match change {
-                "poses" => world.set_precise_poses(&ids, &rows.each_precise(), &rows.each(3)),
-                "targets" => world.set_precise_targets(&ids, &rows.each_precise(), &rows.each(3)),
-                "linear_velocities" => world.set_linear_velocities(&ids, &rows.each(0)),
-                "angular_velocities" => world.set_angular_velocities(&ids, &rows.each(0)),
-                "forces" => world.apply_forces(&ids, &rows.each(0)),
-                "forces_at" => world.apply_forces_at(&ids, &rows.each(0), &rows.each(3)),
-                "torques" => world.apply_torques(&ids, &rows.each(0)),
-                "impulses" => world.apply_impulses(&ids, &rows.each(0)),
-                "impulses_at" => world.apply_impulses_at(&ids, &rows.each(0), &rows.each(3)),
-                "angular_impulses" => world.apply_angular_impulses(&ids, &rows.each(0)),
-                _ => return unknown("change", change),
-            }?)
-        })
+        let of_row: fn(&Rows, usize) -> Change = match change {
+            "poses" => |rows, row| Change::Pose(rows.precise(row, 0), rows.at(row, 3)),
+            "targets" => |rows, row| Change::Target(rows.precise(row, 0), rows.at(row, 3)),
+            "linear_velocities" => |rows, row| Change::LinearVelocity(rows.at(row, 0)),
+            "angular_velocities" => |rows, row| Change::AngularVelocity(rows.at(row, 0)),
+            "forces" => |rows, row| Change::Force(rows.at(row, 0)),
+            "forces_at" => |rows, row| Change::ForceAt(rows.at(row, 0), rows.at(row, 3)),
+            "torques" => |rows, row| Change::Torque(rows.at(row, 0)),
+            "impulses" => |rows, row| Change::Impulse(rows.at(row, 0)),
+            "impulses_at" => |rows, row| Change::ImpulseAt(rows.at(row, 0), rows.at(row, 3)),
+            "angular_impulses" => |rows, row| Change::AngularImpulse(rows.at(row, 0)),
+            _ => return unknown("change", change),
+        };
+        let changes = body_ids(&ids).into_iter().zip((0..rows.len()).map(|row| of_row(&rows, row)));
+        self.with_world(py, |world| Ok(world.change_batch(changes)?))
     }
 
     fn blast(&self, py: Python<'_>, centre: [f32; 3], radius: f32, speed: f32, number: u32) -> Outcome {

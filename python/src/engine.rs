@@ -111,7 +111,7 @@ impl Engine {
     fn warnings(&self, py: Python<'_>, seeks_lost: bool) -> Outcome<Vec<(String, String)>> {
         self.0.with(py, |State { run, .. }| {
             let has_lost = seeks_lost && run.world.report().set_aside > 0;
-            let states = if has_lost { run.world.read_states()? } else { Snapshot::default() };
+            let states = if has_lost { run.world.read_states().wait()? } else { Snapshot::default() };
             let named = |warning: &jostle::scene::Warning| {
                 (format!("{:?} {:?} {:?}", warning.kind, warning.key, warning.file), warning.to_string())
             };
@@ -122,7 +122,7 @@ impl Engine {
     /// As JSON: one for the whole run, or one for each numbered world.
     fn summaries(&self, py: Python<'_>, by_world: bool, seconds: f64, steps: u64) -> Outcome<Vec<String>> {
         self.0.with(py, |State { run, .. }| {
-            let states = run.world.read_states()?;
+            let states = run.world.read_states().wait()?;
             let summaries =
                 if by_world { Summary::of_each_world(run, &states)? } else { vec![Summary::new(run, &states)?] };
             let elapsed = Duration::try_from_secs_f64(seconds).unwrap_or_default();

@@ -69,7 +69,7 @@ impl Engine {
     fn read_joints(&self, py: Python<'_>, ids: Ids<'_>) -> Outcome<Table> {
         let ids = joint_ids(&ids);
         self.with_world(py, |world| {
-            Ok(table!(joint in world.read_joints(&ids)? =>
+            Ok(table!(joint in world.read_joints(&ids).wait()? =>
                 coordinates: joint.coordinate,
                 speeds: joint.speed,
                 efforts: joint.effort,

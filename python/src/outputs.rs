@@ -85,11 +85,11 @@ impl Writer {
             self.0.lend(|output| match output.as_mut().ok_or_else(|| Failure::value("the recorder is closed"))? {
                 Output::States(recorder) => {
                     recorder.read_wall_maps(&mut run.world)?;
-                    let states = run.world.read_states()?;
+                    let states = run.world.read_states().wait()?;
                     Ok(recorder.write(run, &states)?)
                 }
                 Output::Contacts(recorder) => Ok(recorder.write(run)?),
-                Output::Log(log) => Ok(run.world.wait().and_then(|()| log.write(run))?),
+                Output::Log(log) => Ok(log.write(run)?),
             })
         })
     }

@@ -58,7 +58,7 @@ impl Engine {
             length.into_iter().fold(ray, Ray::with_length)
         };
         self.with_world(py, |world| {
-            let found = world.cast_rays(&probes(&rows).map(ray).collect::<Vec<_>>())?.into_iter();
+            let found = world.cast_rays(&probes(&rows).map(ray).collect::<Vec<_>>()).wait()?.into_iter();
             Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal)))))
         })
     }
@@ -72,7 +72,7 @@ impl Engine {
                     .into_iter()
                     .fold(cast.with_rotation(rotation).with_world(world).with_groups(groups), Cast::with_length)
             };
-            let found = world.cast_shapes(&probes(&rows).map(cast).collect::<Vec<_>>())?.into_iter();
+            let found = world.cast_shapes(&probes(&rows).map(cast).collect::<Vec<_>>()).wait()?.into_iter();
             Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal)))))
         })
     }
@@ -84,14 +84,14 @@ impl Engine {
                 let region = Region::new(shape.clone(), [0.0; 3]).with_precise_position(position);
                 region.with_rotation(rotation).with_world(world).with_groups(groups)
             };
-            let found = world.find_overlaps(&probes(&rows).map(region).collect::<Vec<_>>())?;
+            let found = world.find_overlaps(&probes(&rows).map(region).collect::<Vec<_>>()).wait()?;
             Ok(found.into_iter().map(|ids| ids.into_iter().map(bits).collect::<Vec<_>>().into()).collect())
         })
     }
 
     fn contacts(&self, py: Python<'_>) -> Outcome<Table> {
         self.with_world(py, |world| {
-            Ok(table!(contact in world.read_contact_loads()? =>
+            Ok(table!(contact in world.read_contact_loads().wait()? =>
                 ids: contact.bodies.map(bits),
                 points: contact.point,
                 normals: contact.normal,
@@ -113,7 +113,7 @@ impl Engine {
     /// The bodies awake, the mass, the kinetic and the potential energy, the momentum and the angular momentum.
     fn totals(&self, py: Python<'_>) -> Outcome<(u32, f64, f64, f64, Column, Column)> {
         self.with_world(py, |world| {
-            let sum = world.read_totals()?;
+            let sum = world.read_totals().wait()?;
             let [linear, angular] = [sum.momentum, sum.angular_momentum].map(|vector| vector.to_vec().into());
             Ok((sum.awake, sum.mass, sum.kinetic_energy, sum.potential_energy, linear, angular))
         })
@@ -122,7 +122,7 @@ impl Engine {
     fn wall_map(&self, py: Python<'_>, id: i64) -> Outcome<(f64, Table)> {
         self.with_world(py, |world| {
             let id = BodyId::from_bits(id as u64);
-            let (map, triangles) = (world.read_wall_map(id)?, world.definition(id)?.shape().triangles());
+            let (map, triangles) = (world.read_wall_map(id).wait()?, world.definition(id)?.shape().triangles());
             let shape = vec![triangles.len(), 3, 3];
             let triangles = Column::shaped(triangles.into_flattened().into_flattened(), shape);
             let columns = [("pressure", map.pressure.into()), ("shear", map.shear.into()), ("wear", map.wear.into())];

@@ -3,18 +3,17 @@
 import package::bracing::need::{coming_substep, need_of, next_brace, squeezed_at};
 import package::buffers::read::{links, squeezes};
 import package::buffers::write::ranges;
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::{HUB_LINKS, WORKGROUP};
-import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    if item(thread) >= squeezes[coming_substep()].w {
+    if item(thread) >= squeezes[coming_substep()].count {
         return;
     }
-    let place = ranges[item(thread)].shortlisted;
+    let place = ranges[item(thread)].lists.squeezed;
     let start = ranges[place].start;
-    let count = ranges[place].count;
+    let count = ranges[place].degree;
     if count > HUB_LINKS {
         return;
     }
@@ -23,5 +22,5 @@ fn main(thread: Thread) {
     for (var index = start; index < start + count; index++) {
         need = max(need, need_of(own, links[index]));
     }
-    ranges[place].tally = bitcast<u32>(next_brace(ranges[place].brace, need));
+    ranges[place].next_brace = next_brace(ranges[place].brace, need);
 }

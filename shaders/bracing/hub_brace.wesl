@@ -3,22 +3,23 @@
 import package::bracing::need::{need_of, next_brace, squeezed_at};
 import package::buffers::read::{links, plan};
 import package::buffers::write::ranges;
-import package::common::maths::has;
-import package::constants::{HUB_SQUEEZED, ROW_WORKGROUPS, WORKGROUP};
+import package::common::threads::item_of_group;
+import package::constants::WORKGROUP;
+import package::solver::hub_parts::hub_in;
 
 // The bits of floats that are not negative, which order as they do.
 var<workgroup> needs: array<atomic<u32>, 3>;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let hub = group.x + group.y * ROW_WORKGROUPS;
-    if hub >= plan.hubs.w {
+    let hub = item_of_group(group);
+    if hub >= plan.hubs.count {
         return;
     }
-    let place = ranges[hub].listed;
+    let place = ranges[hub].lists.hubs;
     let own = squeezed_at(place);
     var need = vec3(0.0);
-    let count = select(0u, ranges[place].count, has(ranges[place].gathering, HUB_SQUEEZED));
+    let count = select(0u, ranges[place].degree, hub_in(ranges[place].hub).is_squeezed);
     for (var index = lane; index < count; index += WORKGROUP) {
         need = max(need, need_of(own, links[ranges[place].start + index]));
     }
@@ -28,8 +29,8 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     atomicMax(&needs[2], bits.z);
     workgroupBarrier();
 
-    if lane == 0u && count > 0u {
+    if lane == 0u {
         need = bitcast<vec3<f32>>(vec3(atomicLoad(&needs[0]), atomicLoad(&needs[1]), atomicLoad(&needs[2])));
-        ranges[place].tally = bitcast<u32>(next_brace(ranges[place].brace, need));
+        ranges[place].next_brace = select(ranges[place].brace, next_brace(ranges[place].brace, need), count > 0u);
     }
 }

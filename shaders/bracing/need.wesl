@@ -4,16 +4,14 @@
 // then throw it back. But a jammed body goes nowhere, and its inertia has no bearing on what happens. It is lent as
 // much as its load needs, and keeps its weight.
 
-import package::buffers::read::{ball_impulses, iteration, parameters, ranges, solver_bodies};
+import package::buffers::read::{ball_impulses, iteration, motions, parameters, ranges, solver_bodies};
 import package::common::ball_pairs::ball_places;
+import package::common::links::{contact_of, is_joint};
 import package::common::manifolds::manifold_places;
 import package::common::maths::{across, greatest, has};
 import package::common::records::Mass;
-import package::common::words::from_quad;
 import package::common::wrenches::impulse_at;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, NONE};
-import package::solver::mass::mass_at;
-import package::solver::motion::motion_of;
 import package::tuning::{
     BRACE_DECAY, BRACE_LIMIT, BRACE_ONCOMING, BRACE_ONSET, BRACE_RISE, BRACE_SLACK, BRACE_SPEED, BRACE_SUPPORT,
     BRACE_SWERVE, BRACE_TRAVEL, BRACE_WEIGHTS, GENTLE, SWEEPS,
@@ -31,8 +29,8 @@ fn yielding_of(size: f32) -> f32 {
 
 // What a body would gain in the substep, from the impulses that the last one ended with.
 fn gain_of(place: u32) -> vec3<f32> {
-    let fall = parameters.gravity * (parameters.substep * motion_of(place).gravity_scale);
-    return solver_bodies[place].velocity.linear - motion_of(place).free_linear + fall;
+    let fall = parameters.gravity * (parameters.substep * motions[place].gravity_scale);
+    return solver_bodies[place].velocity.linear - motions[place].free_linear + fall;
 }
 
 // The speed at which a body would have the energy of a spin. Cholesky's factors keep that precise for a thin rod.
@@ -62,9 +60,9 @@ struct Squeezed {
 
 fn squeezed_at(place: u32) -> Squeezed {
     let velocity = solver_bodies[place].velocity;
-    let mass = mass_at(place);
+    let mass = solver_bodies[place].mass;
     let gain = gain_of(place);
-    let spin = motion_of(place).free_angular;
+    let spin = motions[place].free_angular;
     let giving = length(gain) + turning_speed(mass, velocity.angular - spin);
     return Squeezed(place, mass.inverse_mass, gain, giving, turning_speed(mass, spin), yielding_of(velocity.size));
 }
@@ -72,13 +70,13 @@ fn squeezed_at(place: u32) -> Squeezed {
 // What a link asks of its body, in units of the present mass: x for the load that it passes on to a support, and y to
 // stop what is running into it. z is 1 for a joint.
 fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
-    let contact = link / 4u;
+    let contact = contact_of(link);
     var pair: vec2<u32>;
     var impulse: vec3<f32>;
     if !has(link, LINK_MANIFOLD) {
         pair = ball_places(contact);
-        impulse = from_quad(ball_impulses[contact]).xyz;
-    } else if contact < parameters.manifold_capacity {
+        impulse = ball_impulses[contact].impulse;
+    } else if !is_joint(link) {
         pair = manifold_places(contact);
         impulse = impulse_at(contact);
     } else {
@@ -92,15 +90,15 @@ fn need_of(own: Squeezed, link: u32) -> vec3<f32> {
     }
     let other = select(pair.y, pair.x, has(link, LINK_SECOND));
     let direction = kick / push;
-    let relative = motion_of(own.place).free_linear - motion_of(other).free_linear;
+    let relative = motions[own.place].free_linear - motions[other].free_linear;
     let swerve = select(0.0, length(across(own.gain, direction)), length(own.gain) < GENTLE * parameters.fall);
     let carried = squeeze / (own.yielding + BRACE_SPEED * (length(relative) + own.spinning) + BRACE_SWERVE * swerve);
-    let lightness = mass_at(other).inverse_mass / own.inverse_mass;
-    if ranges[other].count == NONE || lightness == 0.0 {
+    let lightness = solver_bodies[other].mass.inverse_mass / own.inverse_mass;
+    if ranges[other].degree == NONE || lightness == 0.0 {
         return vec3(carried, 0.0, 0.0);
     }
     // One that takes a push and does not give way must be standing on something.
-    let holds = length(gain_of(other)) < 0.5 * push * lightness && motion_of(other).gravity_scale * parameters.fall != 0.0;
+    let holds = length(gain_of(other)) < 0.5 * push * lightness && motions[other].gravity_scale * parameters.fall != 0.0;
     let support = select(0.0, BRACE_SUPPORT / lightness, holds || ranges[other].brace > 1.0);
     let closing = max(-dot(relative, direction), 0.0);
     return vec3(min(carried, support), BRACE_ONCOMING * closing / (closing + own.yielding) / (lightness * max(ranges[other].brace, 1.0)), 0.0);

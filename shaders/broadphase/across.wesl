@@ -1,14 +1,14 @@
 // As `search.wesl`, for the neighbours that a body has only across periodic sides. Each of its images near a side searches
 // the coarser levels, and its own. There the pair is left to the body that moves up its first axis, unless that sleeps.
 
-import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, run_at, runs_in};
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, grid, parameters};
-import package::common::maths::{has, were_loops_cut_short};
+import package::buffers::read::{cells, entries, grid, parameters};
+import package::common::maths::has;
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::records::{Bounds, Entry};
+import package::common::threads::were_loops_cut_short;
 import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE};
 
 struct ImageSearch {
@@ -88,7 +88,7 @@ fn take_candidate() -> u32 {
     if !overlaps(image, other, search.level) || overlaps(own, other, search.level) {
         return NONE;
     }
-    let entry = entry_at(other);
+    let entry = entries[other];
     search.slot = entry.slot;
     search.flags = entry.bounds.flags;
     let is_nearest = all(round((image.centre - entry.bounds.centre) * parameters.inverse_periods) == vec3(0.0));

@@ -1,18 +1,19 @@
 // For each slot: the space that the body may touch during the step, and the level of the grid that it belongs to.
 
+import package::broadphase::grid::with_level;
+import package::broadphase::half_space::{HalfSpace, packed_half_space};
 import package::buffers::atomics::{grid, islands};
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::bounds;
-import package::common::maths::{axes_of, greatest, has, is_sound, item, position_of};
+import package::common::maths::{axes_of, greatest, has, is_sound, position_of};
 import package::common::periods::{is_repeating, repeats};
 import package::common::records::{Body, Bounds, State};
+import package::common::threads::{Thread, item};
 import package::common::travel::{travel_of, whirls};
 import package::constants::{
-    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, IN_MECHANISM, LEVEL_SHIFT, MESH,
-    MOVING, PLACED, PLANE, PLANE_LEVEL, REPEATING, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, TILT_BITS, WHIRLING,
-    WOKEN, WORKGROUP,
+    ASLEEP, BOUNDS_FLAGS, DORMANT, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, MESH, MOVING, PLACED, PLANE,
+    PLANE_LEVEL, REPEATING, RESTLESS, SENSOR, SET_ASIDE, SPHERE, STATIC, WHIRLING, WOKEN, WORKGROUP,
 };
-import package::dialects::portable::Thread;
 import package::tuning::{SKIN, WORLD_LIMIT};
 
 // What the body is to others in this step.
@@ -50,10 +51,9 @@ fn main(thread: Thread) {
     var found = Bounds(position, travel.around, vec3(0.0), flags_of(body, state));
     var level = PLANE_LEVEL;
     if has(body.flags, PLANE) {
-        found.half = axes_of(state.rotation)[1];
-        found.radius += 3e-7 * dot(abs(found.half), abs(position));
-        let tilt = length(cross(state.angular * parameters.time_step, found.half));
-        found.flags |= (bitcast<u32>(tilt) + ~(TILT_BITS | IN_MECHANISM)) & TILT_BITS;
+        let normal = axes_of(state.rotation)[1];
+        let margin = travel.around + 3e-7 * dot(abs(normal), abs(position));
+        found = packed_half_space(HalfSpace(position, normal, margin, length(cross(state.angular * parameters.time_step, normal))), found.flags);
     } else {
         let outer = body.outer_radius;
         var half = body.half_extents;
@@ -77,7 +77,7 @@ fn main(thread: Thread) {
             atomicMax(&grid.cell_sizes[level], width);
         }
     }
-    found.flags |= level << LEVEL_SHIFT;
+    found.flags = with_level(found.flags, level);
     bounds[slot] = found;
     if atomicLoad(&grid.counts[level]) <= FEW_BODIES {
         atomicAdd(&grid.counts[level], 1u);

@@ -7,6 +7,10 @@ fn level_of(flags: u32) -> u32 {
     return (flags >> LEVEL_SHIFT) & 31u;
 }
 
+fn with_level(flags: u32, level: u32) -> u32 {
+    return flags | (level << LEVEL_SHIFT);
+}
+
 fn cell_size(level: u32) -> f32 {
     return grid.cell_sizes[level / 4u][level % 4u];
 }
@@ -24,6 +28,16 @@ fn filed_cell_of(point: vec3<f32>, level: u32) -> vec3<u32> {
         return vec3(EXTENT_BIAS);
     }
     return vec3<u32>(cell_of(point, level)) + EXTENT_BIAS;
+}
+
+// The last byte of each of a cell's numbers, which is enough to tell how it lies in its tile.
+fn packed_cell(cell: vec3<u32>) -> u32 {
+    return dot(cell & vec3(255u), vec3(1u, 256u, 65536u));
+}
+
+// One that lies so, and has neighbours on every side.
+fn cell_like(packed: u32) -> vec3<u32> {
+    return ((vec3(packed) >> vec3(0u, 8u, 16u)) & vec3(255u)) + 256u;
 }
 
 // Where a level of a world begins in the table. `src/gpu/grid.rs` has the layout from there on.

@@ -1,11 +1,11 @@
 // Reading the finished grid.
 
-import package::broadphase::entry::{ball_at, entry_with};
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
-import package::buffers::read::{cells, parameters};
+import package::broadphase::half_space::half_space_in;
+import package::buffers::read::{cells, entries, parameters};
 import package::common::maths::has;
 import package::common::records::{Bounds, Entry};
-import package::constants::{PLANE_LEVEL, TILT_BITS};
+import package::constants::PLANE_LEVEL;
 
 // The places of `count` buckets in a row. If the run wraps round the table, its end is past the number of places.
 fn run_of(bucket: u32, count: u32) -> vec2<u32> {
@@ -66,27 +66,26 @@ fn run_at(block: Block, number: u32) -> vec2<u32> {
     return part_of(block, vec2(row % block.size.y, row / block.size.y), number % parts_in(block));
 }
 
-// False if finite bounds are clear of the ball of some others, which are of `level`.
-fn is_near(bounds: Bounds, ball: vec4<f32>, level: u32) -> bool {
-    let apart = bounds.centre - ball.xyz;
-    let reach = bounds.radius + ball.w;
+// False if finite bounds are clear of the ball of those at a place, which are of `level`. It reads a third of the entry.
+fn is_near(bounds: Bounds, place: u32, level: u32) -> bool {
+    let apart = bounds.centre - entries[place].bounds.centre;
+    let reach = bounds.radius + entries[place].bounds.radius;
     return (level == PLANE_LEVEL) | !(dot(apart, apart) > reach * reach);
 }
 
 // Whether bounds that are near overlap.
 fn meets(bounds: Bounds, other: Bounds, level: u32) -> bool {
+    let plane = half_space_in(other);
     let apart = bounds.centre - other.centre;
-    let tilt = bitcast<f32>(other.flags & TILT_BITS) * (length(apart) + bounds.radius);
     // The last term covers rounding, where a plane's origin is far away.
-    let margin = other.radius + tilt + 3e-7 * dot(abs(other.half), abs(apart));
-    let meets_plane = dot(other.half, apart) <= min(bounds.radius, dot(bounds.half, abs(other.half))) + margin;
+    let margin = plane.margin + plane.tilt * (length(apart) + bounds.radius) + 3e-7 * dot(abs(plane.normal), abs(apart));
+    let meets_plane = dot(plane.normal, apart) <= min(bounds.radius, dot(bounds.half, abs(plane.normal))) + margin;
     return select(all(abs(apart) <= bounds.half + other.half), meets_plane, level == PLANE_LEVEL);
 }
 
-// Both, for the body at a place.
+// Both.
 fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
-    let ball = ball_at(place);
-    return is_near(bounds, ball, level) && meets(bounds, entry_with(place, ball).bounds, level);
+    return is_near(bounds, place, level) && meets(bounds, entries[place].bounds, level);
 }
 
 fn may_collide(one: Entry, other: Entry) -> bool {

@@ -2,14 +2,16 @@
 // The order of the lists differs from run to run. No result depends on it.
 // With `ACROSS` it takes those that meet only across periodic sides.
 
-import package::broadphase::entry::entry_at;
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, grid, parameters, plan};
-import package::buffers::write::{found_pairs, general_pairs, pairs};
-import package::common::maths::{has, item, zone_of};
-import package::common::records::{Entry, FoundPair};
-import package::constants::{DYNAMIC, GENERAL, LIGHT, MESH, NONE, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::buffers::read::{cells, entries, grid, parameters, plan};
+import package::buffers::write::{ball_pairs, general_pairs, pairs};
+import package::common::ends::packed_ends;
+import package::common::maths::has;
+import package::common::records::Entry;
+import package::common::threads::{Thread, item};
+import package::constants::{
+    DYNAMIC, GENERAL, LIGHT, MESH, NONE, NO_CONTACT, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP,
+};
 import package::joints::are_joined::are_joined;
 @if(ACROSS) import package::broadphase::across::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
 @if(!ACROSS) import package::broadphase::search::{begin_search, end_search, has_candidate, next_level, search, take_candidate};
@@ -24,10 +26,8 @@ var<private> list_counts: vec3<u32>;
 // Counting goes on past a list's end, so that the host learns the size needed. False when no size would do.
 fn flush(place: u32) -> bool {
     var next = vec3(0u);
-    var rank = 0u;
     if list_counts.x > 0u {
         next.x = atomicAdd(&counters.balls, list_counts.x);
-        rank = atomicAdd(&counters.zones[zone_of(place)], list_counts.x) - next.x;
     }
     if list_counts.y > 0u {
         next.y = atomicAdd(&counters.box_pairs, list_counts.y);
@@ -41,7 +41,7 @@ fn flush(place: u32) -> bool {
         let at = dot(next, list);
         if list.x == 1u {
             if at < parameters.ball_capacity {
-                found_pairs[at] = FoundPair(place, word / 4u, rank + at);
+                ball_pairs[at] = vec4(packed_ends(vec2(place, word / 4u), NO_CONTACT), 0u, 0u);
             }
         } else if at < parameters.pair_capacity {
             pairs[select(at, parameters.pair_capacity - 1u - at, list.z == 1u)] = vec2(place, word / 4u);
@@ -91,7 +91,7 @@ fn main(thread: Thread) {
     if plan.halted != 0u || place >= cells[parameters.buckets] {
         return;
     }
-    let own = entry_at(place);
+    let own = entries[place];
     begin_search(place, own, select(grid.moving_levels, grid.levels, has(own.bounds.flags, DYNAMIC | SENSOR)));
     while next_level() {
         while has_candidate() {

@@ -1,9 +1,8 @@
 // The second half of the scan. For each chunk of 32 buckets: turns counts into first places.
 
 import package::buffers::read::{parameters, scan_sums};
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 
 // The buckets, four at a time.
 var<storage, read_write> cells: array<vec4<u32>>;

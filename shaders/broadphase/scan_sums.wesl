@@ -3,9 +3,8 @@
 
 import package::buffers::atomics::scan_sums;
 import package::buffers::read::parameters;
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 
 // The buckets, four at a time.
 var<storage, read> cells: array<vec4<u32>>;

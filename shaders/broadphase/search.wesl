@@ -3,13 +3,13 @@
 //
 // After `begin_search`, loop over `next_level`, and within that call `take_candidate` while `has_candidate`.
 
-import package::broadphase::entry::{ball_at, entry_with};
-import package::broadphase::grid::{level_of, offset_of};
+import package::broadphase::grid::{cell_like, level_of, offset_of};
 import package::broadphase::lookup::{Block, block_around, is_near, may_collide, meets, part_at, part_of, parts_in};
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, grid, parameters, placements};
-import package::common::maths::{has, were_loops_cut_short};
+import package::buffers::read::{cells, entries, grid, parameters, placements};
+import package::common::maths::has;
 import package::common::records::Entry;
+import package::common::threads::were_loops_cut_short;
 import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE, PLANE_LEVEL};
 
 struct GridSearch {
@@ -56,7 +56,7 @@ fn next_level() -> bool {
     search.run = vec2(0u);
     if search.level == level_of(own.bounds.flags) {
         // Any cell that lies as this one does in its tile will serve. Working it out again might round another way.
-        let cell = ((vec3(placements[own.slot].cell) >> vec3(0u, 8u, 16u)) & vec3(255u)) + 256u;
+        let cell = cell_like(placements[own.slot].cell);
         search.block = Block(placements[own.slot].bucket - offset_of(cell), cell - 1u, vec3(3u));
         if !has(grid.sleeping_levels, 1u << search.level) {
             search.across = vec2(1u);
@@ -86,7 +86,6 @@ fn next_row() {
 }
 
 // False at the end of the level. One loop takes rows and bodies, so that threads do not wait for each other at each row.
-// It has few branches, which cost a software adapter more than the sums that they spare.
 fn has_candidate() -> bool {
     return ((search.run.x < search.run.y) | (search.across.y < search.block.size.z)) & (search.visited <= NEIGHBOUR_LIMIT);
 }
@@ -99,10 +98,9 @@ fn take_candidate() -> u32 {
     let index = search.run.x;
     search.run.x++;
     let other = select(index, index - search.places, index >= search.places);
-    let ball = ball_at(other);
     var found = NONE;
-    if (index < search.run.y) & is_near(search.own.bounds, ball, search.level) {
-        let entry = entry_with(other, ball);
+    if (index < search.run.y) & is_near(search.own.bounds, other, search.level) {
+        let entry = entries[other];
         search.slot = entry.slot;
         search.flags = entry.bounds.flags;
         let is_mine = (index >= search.after) | has(entry.bounds.flags, DORMANT);

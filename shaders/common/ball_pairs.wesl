@@ -1,20 +1,19 @@
-// Reads ball contacts. Each is one texel: the two places, and the two smaller parts of the normal.
-// `src/gpu/inspect.rs` reads them too.
+// A `BallPair` in four words: its ends, and the two smaller parts of the normal. The axis and the sign of the greatest
+// part ride among the traits. `src/gpu/inspect.rs` reads them too.
 
 import package::buffers::read::ball_pairs;
-import package::common::maths::has;
+import package::common::ends::{packed_ends, places_in, traits_in};
+import package::common::maths::{greatest_axis, has};
 import package::common::records::BallPair;
-import package::common::texels::spot_of;
-import package::constants::BALL_MARK_SHIFT;
+import package::constants::{NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE};
 
 fn ball_pair_at(index: u32) -> BallPair {
-    let spot = spot_of(index, 1u);
-    let texel = textureLoad(ball_pairs, spot.texel, spot.layer);
-    let marks = texel.y >> BALL_MARK_SHIFT;
-    let small = bitcast<vec2<f32>>(texel.zw);
-    let turned = vec3(select(1.0, -1.0, has(marks, 8u)) * sqrt(1.0 - dot(small, small)), small);
-    let normal = select(select(turned, turned.zxy, has(marks, 2u)), turned.yzx, has(marks, 4u));
-    return BallPair(vec2(texel.x, texel.y % (1u << BALL_MARK_SHIFT)), normal, has(marks, 1u));
+    let words = ball_pairs[index];
+    let traits = traits_in(words.xy);
+    let small = bitcast<vec2<f32>>(words.zw);
+    let turned = vec3(select(1.0, -1.0, has(traits, NORMAL_NEGATIVE)) * sqrt(1.0 - dot(small, small)), small);
+    let normal = select(select(turned, turned.zxy, has(traits, NORMAL_ALONG_Y)), turned.yzx, has(traits, NORMAL_ALONG_Z));
+    return BallPair(places_in(words.xy), normal, traits);
 }
 
 fn ball_places(index: u32) -> vec2<u32> {
@@ -23,4 +22,11 @@ fn ball_places(index: u32) -> vec2<u32> {
 
 fn ball_normal(index: u32) -> vec3<f32> {
     return ball_pair_at(index).normal;
+}
+
+fn packed_ball_pair(pair: BallPair) -> vec4<u32> {
+    let axis = greatest_axis(abs(pair.normal)) > vec3(0.0);
+    let turned = select(select(pair.normal, pair.normal.yzx, axis.y), pair.normal.zxy, axis.z);
+    let marks = dot(vec3<u32>(vec3(axis.yz, turned.x < 0.0)), vec3(NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE));
+    return vec4(packed_ends(pair.places, pair.traits | marks), bitcast<vec2<u32>>(turned.yz));
 }

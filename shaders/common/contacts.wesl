@@ -2,29 +2,27 @@
 
 import package::buffers::read::plan;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::manifolds::{manifold_at, manifold_index};
-import package::common::maths::has;
-import package::constants::{DISTANT, LINK_MANIFOLD, NONE};
+import package::common::links::{ball_link, manifold_link};
+import package::common::manifolds::{manifold_index, manifold_places, traits_at};
+import package::constants::{NONE, NO_CONTACT};
 
-// A contact of either kind.
 struct Contact {
-    // The first is `NO_CONTACT` or more where there is none.
     places: vec2<u32>,
     // As for its first body.
     link: u32,
-    is_distant: bool,
+    // `NO_CONTACT` where there is none.
+    traits: u32,
 }
 
 // For the kernels that run over all contacts: the ball contacts, and then the manifolds.
 fn contact_at(number: u32) -> Contact {
-    if number < plan.balls.w {
+    if number < plan.balls.count {
         let pair = ball_pair_at(number);
-        return Contact(pair.places, 4u * number, pair.is_distant);
+        return Contact(pair.places, ball_link(number), pair.traits);
     }
-    let index = manifold_index(number - plan.balls.w);
+    let index = manifold_index(number - plan.balls.count);
     if index != NONE {
-        let manifold = manifold_at(index);
-        return Contact(vec2(manifold.first, manifold.second), 4u * index + LINK_MANIFOLD, has(manifold.traits, DISTANT));
+        return Contact(manifold_places(index), manifold_link(index), traits_at(index));
     }
-    return Contact(vec2(NONE), 0u, false);
+    return Contact(vec2(0u), 0u, NO_CONTACT);
 }

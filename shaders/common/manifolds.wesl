@@ -1,56 +1,64 @@
 // Reads manifolds. `src/gpu/inspect.rs` reads them too.
+//
+// Their list is filled from both ends, with the distant ones at the back, so that threads which run together have like work.
 
-import package::buffers::read::{manifold_gaps, manifolds, parameters, plan, points};
+import package::buffers::read::{impulses, manifolds, parameters, plan, points};
+import package::common::ends::{places_in, traits_in};
 import package::common::records::{Manifold, Points};
-import package::common::texels::{spot_of, texel_of};
-import package::common::words::from_quad;
 import package::constants::{NONE, POINT_TOUCHES};
-import package::dialects::portable::quad_words;
 
-// `manifold_gaps` is in planes, so that a kernel's cache lines hold only what it needs: the separations; the surface's
-// velocity, and the feature; the points' biases in this substep.
-const SEPARATION_PLANE = 0u;
-const SURFACE_PLANE = 1u;
+// `points` and `impulses` are in planes, so that a kernel's cache lines hold only what it needs.
+const U_PLANE = 0u;
+const V_PLANE = 1u;
+const SEPARATION_PLANE = 2u;
+
+const PUSH_PLANE = 0u;
+const FRICTION_PLANE = 1u;
 const BIAS_PLANE = 2u;
 
 fn in_plane(plane: u32, index: u32) -> u32 {
     return plane * parameters.manifold_capacity + index;
 }
 
-fn skipped_before(number: u32, holes: array<vec4<u32>, 2>) -> vec4<u32> {
-    return select(vec4(0u), holes[1], vec4(number) >= holes[0]);
+// The index of the manifold that has this rank among the near ones, or among the distant.
+fn index_from_end(rank: u32, is_distant: bool) -> u32 {
+    return select(rank, parameters.manifold_capacity - 1u - rank, is_distant);
+}
+
+fn index_among(number: u32, near: u32, count: u32) -> u32 {
+    return select(NONE, index_from_end(select(number, number - near, number >= near), number >= near), number < count);
 }
 
 // The index of the manifold that is this one in the count, or `NONE`.
 fn manifold_index(number: u32) -> u32 {
-    let skipped = skipped_before(number, plan.inner_holes) + skipped_before(number, plan.outer_holes);
-    return select(NONE, number + dot(skipped, vec4(1u)), number < plan.manifolds.w);
+    return index_among(number, plan.near_manifolds, plan.manifolds.count);
 }
 
-// The places and the traits, and the two arms. Each ends with a part of the normal.
-fn manifold_texel(index: u32, part: u32) -> vec4<u32> {
-    let spot = spot_of(index, 3u);
-    return textureLoad(manifolds, texel_of(spot, part), spot.layer);
+// The same among the plan's `wide_manifolds`.
+fn wide_manifold_index(number: u32) -> u32 {
+    return index_among(number, plan.near_wide_manifolds, plan.wide_manifolds.count);
 }
 
-fn point_texel(index: u32, part: u32) -> vec4<f32> {
-    let spot = spot_of(index, 2u);
-    return bitcast<vec4<f32>>(textureLoad(points, texel_of(spot, part), spot.layer));
-}
-
-fn manifold_at(index: u32) -> Manifold {
-    let pair = manifold_texel(index, 0u);
-    let first = bitcast<vec4<f32>>(manifold_texel(index, 1u));
-    let second = bitcast<vec4<f32>>(manifold_texel(index, 2u));
-    return Manifold(vec3(bitcast<f32>(pair.w), first.w, second.w), pair.z, first.xyz, pair.x, second.xyz, pair.y);
+fn ends_of(index: u32) -> vec2<u32> {
+    return vec2(manifolds[index].first_end, manifolds[index].second_end);
 }
 
 fn manifold_places(index: u32) -> vec2<u32> {
-    return manifold_texel(index, 0u).xy;
+    return places_in(ends_of(index));
 }
 
 fn traits_at(index: u32) -> u32 {
-    return manifold_texel(index, 0u).z;
+    return traits_in(ends_of(index));
+}
+
+fn manifold_at(index: u32) -> Manifold {
+    let stored = manifolds[index];
+    let ends = vec2(stored.first_end, stored.second_end);
+    return Manifold(stored.normal, traits_in(ends), stored.first_arm, places_in(ends).x, stored.second_arm, places_in(ends).y);
+}
+
+fn feature_of(index: u32) -> u32 {
+    return manifolds[index].feature;
 }
 
 fn touching_points(traits: u32) -> vec4<bool> {
@@ -58,24 +66,31 @@ fn touching_points(traits: u32) -> vec4<bool> {
 }
 
 fn points_of(index: u32) -> Points {
-    return Points(point_texel(index, 0u), point_texel(index, 1u));
+    return Points(points[in_plane(U_PLANE, index)], points[in_plane(V_PLANE, index)]);
 }
 
 // The gap at each point when the step begins.
 fn separations_of(index: u32) -> vec4<f32> {
-    return from_quad(manifold_gaps[in_plane(SEPARATION_PLANE, index)]);
+    return points[in_plane(SEPARATION_PLANE, index)];
 }
 
-// The first surface's velocity over its body, less the second's. Only a rim's has a part along the normal.
-fn surface_velocity_of(index: u32) -> vec3<f32> {
-    return from_quad(manifold_gaps[in_plane(SURFACE_PLANE, index)]).xyz;
+// The normal impulse of each point.
+fn pushes_of(index: u32) -> vec4<f32> {
+    return impulses[in_plane(PUSH_PLANE, index)];
 }
 
-// The second piece's node in its tree, the first's above `FIRST_NODE_SHIFT`, and `FLATTENED`.
-fn feature_of(index: u32) -> u32 {
-    return quad_words(manifold_gaps[in_plane(SURFACE_PLANE, index)]).w;
+struct Friction {
+    // Along the two tangents, and the twist.
+    impulses: vec3<f32>,
+    coefficient: f32,
 }
 
+fn friction_of(index: u32) -> Friction {
+    let stored = impulses[in_plane(FRICTION_PLANE, index)];
+    return Friction(stored.xyz, stored.w);
+}
+
+// What each point's gap asks of its rate in this substep.
 fn biases_at(index: u32) -> vec4<f32> {
-    return from_quad(manifold_gaps[in_plane(BIAS_PLANE, index)]);
+    return impulses[in_plane(BIAS_PLANE, index)];
 }

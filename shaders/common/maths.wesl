@@ -1,19 +1,8 @@
-// Small helpers for vectors, rotations and dispatches.
+// Small helpers for vectors and rotations.
 
 import package::buffers::read::parameters;
 import package::common::records::{Mass, Packed, State};
-import package::constants::{FLATTENED, LOCKED, ROW_WORKGROUPS, TICK, WORKGROUP, ZONES};
-import package::dialects::portable::{Thread, thread_id};
-import package::tuning::FIRST_NODE_SHIFT;
-
-// A dispatch runs in rows, because one axis holds at most 65,535 workgroups.
-fn item_among(thread: Thread, width: u32) -> u32 {
-    return dot(thread_id(thread, width), vec2(1u, ROW_WORKGROUPS * width));
-}
-
-fn item(thread: Thread) -> u32 {
-    return item_among(thread, WORKGROUP);
-}
+import package::constants::{LOCKED, TICK};
 
 fn has(flags: u32, bits: u32) -> bool {
     return (flags & bits) != 0u;
@@ -46,6 +35,14 @@ fn least(value: vec3<f32>) -> f32 {
 
 fn greatest(value: vec3<f32>) -> f32 {
     return max(value.x, max(value.y, value.z));
+}
+
+fn least_of_four(value: vec4<f32>) -> f32 {
+    return min(least(value.xyz), value.w);
+}
+
+fn greatest_of_four(value: vec4<f32>) -> f32 {
+    return max(greatest(value.xyz), value.w);
 }
 
 fn sum(value: vec4<f32>) -> f32 {
@@ -170,10 +167,6 @@ fn median(value: vec3<f32>) -> f32 {
     return max(min(value.x, value.y), min(max(value.x, value.y), value.z));
 }
 
-fn is_negative(value: f32) -> bool {
-    return bitcast<i32>(value) < 0;
-}
-
 // The part of a vector that lies across a unit vector.
 fn across(value: vec3<f32>, unit: vec3<f32>) -> vec3<f32> {
     return value - unit * dot(value, unit);
@@ -195,25 +188,13 @@ fn angle_of(x: f32, y: f32) -> f32 {
     return select(angle, side(y) * 3.14159265 - angle, x < 0.0);
 }
 
-// Lavapipe ends every loop at once after 65,535 iterations in all. If this one falls short, so did those before it.
-fn were_loops_cut_short() -> bool {
-    var laps = 0u;
-    for (var bit = 1u; bit <= parameters.buckets >> (firstLeadingBit(parameters.buckets) - 2u); bit *= 2u) {
-        laps++;
-    }
-    return laps != 3u;
-}
-
-fn nodes_of(feature: u32) -> vec2<u32> {
-    return vec2((feature & ~FLATTENED) >> FIRST_NODE_SHIFT, feature & ((1u << FIRST_NODE_SHIFT) - 1u));
-}
-
-// Places fall into `ZONES` runs, and ball contacts are kept by the zone of the body that found them.
-fn zone_of(place: u32) -> u32 {
-    return place / (parameters.slots / ZONES + 1u);
-}
-
 // By its bits, as some drivers take what is no number to differ from nothing.
 fn is_zero(value: vec3<f32>) -> bool {
     return all((bitcast<vec3<u32>>(value) << vec3(1u)) == vec3(0u));
+}
+
+// As its unit normal and its distance.
+fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
+    let normal = vec2(start.y - end.y, end.x - start.x) / max(distance(start, end), 1e-20);
+    return vec3(normal, -dot(normal, start));
 }

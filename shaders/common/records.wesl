@@ -2,7 +2,7 @@
 //
 // Lasting records are indexed by slot. Those of one step are indexed by place: the body's position in grid order.
 
-import package::dialects::portable::Quad;
+import package::constants::MOST_SWEEPS;
 
 struct Parameters {
     gravity: vec3<f32>,
@@ -33,10 +33,10 @@ struct Parameters {
     joints: u32,
     // Zero if every sleeper is to be taken as awake.
     may_sleep: u32,
-    // 2 if anything has rolling friction, and otherwise 1: the records of history that a ball contact takes.
-    ball_records: u32,
+    // Not zero if anything has rolling friction.
+    has_rolling: u32,
     has_previous_poses: u32,
-    // The first record of the rolling torques, which follow the wrenches.
+    // This, `bonds`, `surfaces` and `node_wrenches` are where those runs of `wrenches` begin.
     rolls: u32,
     // `REST_SPEED` times the root of gravity's strength.
     rest_speed: f32,
@@ -53,8 +53,8 @@ struct Parameters {
     // The heads of the history that the slots in use can have.
     heads: u32,
     tile_jumps: vec3<u32>,
-    // The sinks of a step, or the number of the feed that makes an offer.
-    gates: u32,
+    // The number of them.
+    sinks: u32,
     tile_shifts: vec3<u32>,
     // The most bodies that the feed may have let in.
     quota: u32,
@@ -62,8 +62,8 @@ struct Parameters {
     has_hub_parts: u32,
     // Zero if every joint is to be swept.
     node_capacity: u32,
-    // A bit for the passes that the step has: for mechanisms, and for swept joints.
-    joint_passes: u32,
+    // Zero if the step has no passes for mechanisms.
+    has_mechanism_passes: u32,
     // The joints that users' own passes may give targets to; zero if they do not.
     controlled_joints: u32,
     // The periods of space, as a position is kept; zero along an axis that does not repeat.
@@ -74,13 +74,18 @@ struct Parameters {
     // The widest gap that a liquid bridge spans.
     bridge_reach: f32,
     inverse_periods: vec3<f32>,
-    // The first record of `cohesion.wesl`, after the rolling torques.
     bonds: u32,
     // The lower periodic sides.
     low_ticks: vec3<i32>,
     // The number of them.
     pair_laws: u32,
     low_offset: vec3<f32>,
+    // Zero if the step has no passes for swept joints.
+    has_swept_passes: u32,
+    surfaces: u32,
+    node_wrenches: u32,
+    // The number of the one that makes an offer.
+    feed: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -133,7 +138,7 @@ struct Body {
     generation: u32,
     // The first record of a hull's, a mesh's or a compound's data.
     geometry: u32,
-    // One more than its first triangle among the sums of walls; zero if it has no map.
+    // One more than the first node of its BVH among the sums of walls; zero if it has no map.
     wall_map: u32,
 }
 
@@ -176,6 +181,7 @@ struct Pose {
 
 struct Edit {
     body: Body,
+    // The operands, in the fields that they are for. An impulse is as `impulse_in` reads it.
     state: State,
     material: Material,
     slot: u32,
@@ -194,39 +200,60 @@ struct Push {
     torque: vec4<f32>,
 }
 
-// A ray, a cast, a region or a blast.
+// A ray, a cast, a region or a blast, from a point.
 struct Probe {
     ticks: vec3<i32>,
     world: u32,
     offset: vec3<f32>,
     groups: u32,
-    // A region's half extents, a ray's direction, or in x a blast's speed.
-    extent: vec3<f32>,
+    direction: vec3<f32>,
+    // How far from the point it acts.
     reach: f32,
+    // These three are of a region's or a cast's shape.
     rotation: vec4<f32>,
-    // A cast's shape.
     half_extents: vec3<f32>,
-    // Those of a region's or a cast's shape.
     flags: u32,
     // What a cast passes through: a slot, and the bodies with a greater inverse mass.
     ignored: u32,
     inverse_mass: f32,
+    // What a blast gives at its centre, m/s.
+    speed: f32,
 }
 
-// For the host: a contact, an overlap with a sensor, or the answer to a probe, whose number is then the second slot.
+// For the host: a contact, a hit, or an overlap with a sensor.
 struct Report {
     slots: vec2<u32>,
     generations: vec2<u32>,
     point: vec3<f32>,
-    // A ray's length up to the point, or a hit's speed.
-    distance: f32,
+    // At which a hit's bodies meet.
+    speed: f32,
     normal: vec3<f32>,
     kind: u32,
+    // On the first body. A hit's leaves out the impacts.
     impulse: vec3<f32>,
     link: u32,
     // The angular impulses on the two bodies, as `levers.wesl` says.
     first_torque: vec3<f32>,
+    // Of a hit: what impacts have given along the normal, and the speed that gravity has added since the bodies met.
+    impact_impulse: f32,
     second_torque: vec3<f32>,
+    fallen: f32,
+}
+
+// What a ray or a cast has met, or a body that a region overlaps.
+struct QueryHit {
+    // `NONE` for a miss.
+    slot: u32,
+    generation: u32,
+    // The number of the probe.
+    probe: u32,
+    // Not zero if the driver ended the search early.
+    is_cut_short: u32,
+    normal: vec3<f32>,
+    distance: f32,
+    // Where a cast touches, from its start, and the gap at which it stopped.
+    point: vec3<f32>,
+    gap: f32,
 }
 
 // Sums over `SLOTS_IN_A_SUM` slots.
@@ -240,21 +267,16 @@ struct Sums {
     padding: vec2<u32>,
 }
 
-// What lies in both a ball and an axis-aligned box about one centre. For a plane: a point, a margin and the normal.
+// What lies in both an axis-aligned box and a ball about one centre. `half_space.wesl` packs a plane's.
 struct Bounds {
     centre: vec3<f32>,
     radius: f32,
     half: vec3<f32>,
-    // The body's flags, its level, and for a plane the upper bits of its tilt in the step.
+    // The body's flags, and above them what `level_of` reads.
     flags: u32,
 }
 
-// The part of an entry that most kernels need. The flags are those of its bounds.
-struct Listing {
-    slot: u32,
-    flags: u32,
-}
-
+// A body as the grid has it.
 struct Entry {
     bounds: Bounds,
     slot: u32,
@@ -266,24 +288,29 @@ struct Entry {
 // By slot: where the body went in this step.
 struct Placement {
     bucket: u32,
-    // Its rank in the bucket, and once the grid is built its place. `NONE` if it takes no part.
+    // Among the bodies of that bucket.
+    rank: u32,
+    // `NONE` if it takes no part.
     place: u32,
+    // As `packed_cell` gives it.
+    cell: u32,
     // The share of its translation that it may keep.
     share: f32,
-    // The last byte of each of its cell's numbers.
-    cell: u32,
     // One more than the index of its first joint; zero if it has none.
     joints: u32,
+    joint_count: u32,
     // One more than its node; zero if it is part of no mechanism.
     node: u32,
 }
 
 struct AtomicPlacement {
     bucket: u32,
+    rank: u32,
     place: u32,
-    share: f32,
     cell: u32,
+    share: f32,
     joints: atomic<u32>,
+    joint_count: atomic<u32>,
     node: u32,
 }
 
@@ -316,7 +343,7 @@ struct AtomicGrid {
 struct Island {
     // How many slots below this one its parent is; zero for a root.
     up: atomic<u32>,
-    // `WOKEN` to `HELD`, and then the count of members, which stops soon after `PILE_BODIES`.
+    // `WOKEN` to `HELD`, and above them what `is_pile` reads.
     flags: atomic<u32>,
 }
 
@@ -324,9 +351,8 @@ struct Counters {
     balls: atomic<u32>,
     box_pairs: atomic<u32>,
     mixed_pairs: atomic<u32>,
-    // The plan adds up those in the quarters, and those that are left over for want of room.
-    manifolds: atomic<u32>,
-    left_over: atomic<u32>,
+    near_manifolds: atomic<u32>,
+    distant_manifolds: atomic<u32>,
     links: atomic<u32>,
     hubs: atomic<u32>,
     // Not zero if a body has nearly the links that make a hub.
@@ -347,8 +373,8 @@ struct Counters {
     // Sleepers' records of history.
     carried: atomic<u32>,
     breaks: atomic<u32>,
-    // Bodies that can move and are no hubs. They are counted, and listed, only in a step that has sleepers.
-    listed: atomic<u32>,
+    // Bodies that can move. They are counted, and listed, only in a step that has sleepers.
+    awake: atomic<u32>,
     // Not zero if a pair has a box that whirls.
     whirling: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
@@ -358,91 +384,132 @@ struct Counters {
     nodes: atomic<u32>,
     has_mechanisms: atomic<u32>,
     has_swept_joints: atomic<u32>,
-    // The pairs of balls in each zone.
-    zones: array<atomic<u32>, 32>,
-    // The claims on each quarter of the manifolds, a cache line apart.
-    quarters: array<array<atomic<u32>, 16>, 4>,
 }
 
-// Each vector holds the workgroups of an indirect dispatch, and then the number of items.
+// An indirect dispatch, and the number of items that it is for.
+struct Dispatch {
+    workgroups: vec3<u32>,
+    count: u32,
+}
+
+struct AtomicDispatch {
+    workgroups: array<atomic<u32>, 3>,
+    count: atomic<u32>,
+}
+
+// What the host could not know when it recorded the step.
 struct Plan {
-    balls: vec4<u32>,
-    box_pairs: vec4<u32>,
-    mixed_pairs: vec4<u32>,
-    manifolds: vec4<u32>,
-    // The first of them, among which are all that have no ball.
-    wide_manifolds: vec4<u32>,
-    contacts: vec4<u32>,
-    hubs: vec4<u32>,
-    hub_parts: vec4<u32>,
-    general_pairs: vec4<u32>,
-    piece_pairs: vec4<u32>,
-    reports: vec4<u32>,
-    carried: vec4<u32>,
-    // All places, or those that are listed.
-    gathered: vec4<u32>,
-    mechanisms: vec4<u32>,
+    balls: Dispatch,
+    box_pairs: Dispatch,
+    mixed_pairs: Dispatch,
+    manifolds: Dispatch,
+    // Those at the two ends of the list, among which are all that have no ball.
+    wide_manifolds: Dispatch,
+    contacts: Dispatch,
+    hubs: Dispatch,
+    hub_parts: Dispatch,
+    general_pairs: Dispatch,
+    piece_pairs: Dispatch,
+    reports: Dispatch,
+    carried: Dispatch,
+    // All places, or those of the awake bodies.
+    gathered: Dispatch,
+    mechanisms: Dispatch,
     // The same two, but empty if no body has links.
-    linked_places: vec4<u32>,
-    linked_mechanisms: vec4<u32>,
-    // The first ball contact of each zone.
-    zones: array<vec4<u32>, 8>,
-    // By quarter, the holes among the manifolds: before the distant ones of its last chunk, and after those. Each is
-    // how many manifolds come before it, and then its length.
-    inner_holes: array<vec4<u32>, 2>,
-    outer_holes: array<vec4<u32>, 2>,
+    linked_places: Dispatch,
+    linked_mechanisms: Dispatch,
+    // How many of `manifolds`, and of `wide_manifolds`, are not distant.
+    near_manifolds: u32,
+    near_wide_manifolds: u32,
     // The number of bodies in the grid; zero once halted.
     places: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
 }
 
-// The indirect dispatches that an impact round's marks ask for, each as in the plan. All are empty if nothing fires.
+// What an impact round's marks ask for. All are empty if nothing fires.
 struct ImpactRound {
     // The ball contacts and the manifolds that fire.
-    fired: array<vec4<u32>, 2>,
-    gathered: vec4<u32>,
-    mechanisms: vec4<u32>,
+    fired: array<Dispatch, 2>,
+    gathered: Dispatch,
+    mechanisms: Dispatch,
+}
+
+struct Impacts {
+    rounds: array<ImpactRound, MOST_SWEEPS>,
+    // The contacts that fire in the present round, where `fired_at` says.
+    fired: array<u32>,
+}
+
+struct AtomicImpacts {
+    rounds: array<array<AtomicDispatch, 4>, MOST_SWEEPS>,
+    fired: array<u32>,
 }
 
 // What an impact round leaves for the next one's marks.
 struct NextMarks {
-    workgroups: vec3<u32>,
-    // Those that it struck.
-    bodies: u32,
+    // Its count is of the bodies that the round has struck.
+    marks: Dispatch,
     // Not zero if the marks go through all contacts, and not through those bodies' links.
-    takes_all: u32,
+    @size(16) takes_all: u32,
 }
 
-// A body's run in the list of links. A link is a contact's index, times 4, plus `LINK_MANIFOLD` and `LINK_SECOND`.
+struct AtomicNextMarks {
+    marks: AtomicDispatch,
+    @size(16) takes_all: atomic<u32>,
+}
+
+// A body in the constraint graph. Most gathers read only the first half.
 struct Range {
+    // Its run in the list of links. The degree is `NONE` for a body that cannot move in this step.
     start: u32,
-    // `NONE` for a body that cannot move in this step.
-    count: u32,
-    // In turn: its supports; links written so far; the bits of its next brace; its nudges; its impacts in a round.
-    tally: u32,
-    // How many times its own inertia the body has now. Zero marks one of a mechanism, which is never braced.
+    degree: u32,
+    // How many of its first links the sweeps' gathers sum.
+    gathered: u32,
+    // The impacts or nudges that wait for its next gather.
+    kicks: u32,
+    // One more than its node; zero if it is part of no mechanism.
+    node: u32,
+    // Not zero while contacts meet its node's mobility, and not its own mass.
+    has_mobility: u32,
+    // How many times its own inertia the body has now, and is to have in the coming substep.
     brace: f32,
-    // Three lists of places, which have nothing to do with this range: hubs from the front and the listed from the
-    // back; and in each substep those whose brace may change, and then those that an impact round has struck.
-    listed: u32,
-    shortlisted: u32,
+    next_brace: f32,
+    // How many of its links are to supports, and how many have been written.
+    supports: u32,
+    filled: u32,
     // Where it was last listed as struck. That holds only if the list has it there.
+    struck_rank: u32,
+    // As `packed_hub` gives it.
+    hub: u32,
+    lists: BodyLists,
+}
+
+// Entry n of four lists of places. It rides in the nth body's record, as a gather has no binding to spare.
+struct BodyLists {
+    hubs: u32,
+    // Filled only in a step that has sleepers.
+    awake: u32,
+    // Those whose brace may change in the coming substep.
+    squeezed: u32,
+    // Those that the last impact round has struck.
     struck: u32,
-    // How many of its first links the sweeps' gathers sum. For a hub: the exponents that its last sums were scaled by,
-    // in two bytes, `HUB_SQUEEZED`, and from `FIRST_PART_SHIFT` on the first of its parts.
-    gathering: u32,
 }
 
 struct AtomicRange {
     start: u32,
-    count: atomic<u32>,
-    tally: atomic<u32>,
+    degree: atomic<u32>,
+    gathered: atomic<u32>,
+    kicks: atomic<u32>,
+    node: u32,
+    has_mobility: u32,
     brace: f32,
-    listed: u32,
-    shortlisted: u32,
-    struck: u32,
-    gathering: atomic<u32>,
+    next_brace: f32,
+    supports: atomic<u32>,
+    filled: atomic<u32>,
+    struck_rank: u32,
+    hub: u32,
+    lists: BodyLists,
 }
 
 // Linear and angular impulses as integers of two digits, and the greatest part of any one.
@@ -480,8 +547,7 @@ struct Mass {
 // What a sweep reads of a body, in one cache line.
 struct SolverBody {
     velocity: Velocity,
-    // A `Mass`, which `solver/mass.wesl` reads.
-    mass: array<Quad, 2>,
+    mass: Mass,
 }
 
 struct Motion {
@@ -490,28 +556,37 @@ struct Motion {
     gravity_scale: f32,
     free_angular: vec3<f32>,
     material: u32,
+    progress: Progress,
 }
 
-// The places of a pair for a ball contact, and how many others its zone had before it.
-struct FoundPair {
-    finder: u32,
-    other: u32,
-    rank: u32,
+// How far a body has come in this step.
+struct Progress {
+    translation: vec3<f32>,
+    // What is left of each velocity after a substep's damping.
+    linear_decay: f32,
+    turn: vec3<f32>,
+    angular_decay: f32,
 }
 
-// A ball against a ball or a still surface is small records in separate tables: these two, the impulse on the first
-// body in world axes, and a kick, which is the impulse of an impact or a nudge.
+// A ball against a ball or a still surface is small records in separate tables: these three, and a kick, which is the
+// impulse of an impact or a nudge. `ball_pairs.wesl` packs this one into four words.
 struct BallPair {
-    // The first has `NO_CONTACT` added if there is none.
     places: vec2<u32>,
     normal: vec3<f32>,
-    is_distant: bool,
+    // `NO_CONTACT`, `DISTANT` and `RESISTS_ROLLING`.
+    traits: u32,
 }
 
 struct BallGap {
     separation: f32,
-    // From `mix_materials.wesl`. Its sign is set if the contact resists rolling, here and in a manifold.
     friction: f32,
+}
+
+struct BallImpulse {
+    // On the first body, in world axes.
+    impulse: vec3<f32>,
+    // What the gap asks of the normal's rate in this substep.
+    bias: f32,
 }
 
 // Two convex pieces that may touch, the bodies in the order of a contact.
@@ -524,7 +599,6 @@ struct PiecePair {
 }
 
 // Every other contact is a manifold. Its axes are two tangents and the normal, which points at the first body.
-// `manifolds.wesl` says how it is stored.
 struct Manifold {
     normal: vec3<f32>,
     // `SUPPORTED` and those that follow it.
@@ -536,32 +610,26 @@ struct Manifold {
     second: u32,
 }
 
+// The same in 48 bytes, with the feature. `ends.wesl` packs the places and the traits.
+struct StoredManifold {
+    normal: vec3<f32>,
+    feature: u32,
+    first_arm: vec3<f32>,
+    first_end: u32,
+    second_arm: vec3<f32>,
+    second_end: u32,
+}
+
 // Four points, one in each component, by their distances from the centre along the tangents.
 struct Points {
     u: vec4<f32>,
     v: vec4<f32>,
 }
 
-struct Impulses {
-    // Of each point.
-    normal: Quad,
-    // Two tangent impulses, a twist, and the coefficient of friction, as in `BallGap`.
-    friction: Quad,
-}
-
-// What a contact carried is kept in a list that `history_key.wesl` chooses. A manifold takes two records in a row: the
-// second has the torque, with the packed normal as its key and the feature as its next. So does a ball contact that
-// resists rolling, with that torque alone and a key of zero.
-struct HistoryLink {
-    // The second body's slot, times 2, plus 1 if a second record follows.
-    key: u32,
-    // One more than the index of the next record; zero ends the list.
-    next: u32,
-}
-
-// The `next` of a contact's first record is its head, plus `FIRST_RECORD`.
-struct Carried {
-    link: HistoryLink,
+// What a contact carried. Only `history_format.wesl` looks inside its words.
+struct HistoryRecord {
+    words: array<u32, 2>,
+    // A force, or in a second record a torque.
     load: Packed,
 }
 

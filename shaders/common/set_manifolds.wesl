@@ -1,42 +1,37 @@
 // Writes what `manifolds.wesl` reads.
 
-import package::buffers::write::{manifold_gaps, manifolds, points};
-import package::common::manifolds::{BIAS_PLANE, SEPARATION_PLANE, SURFACE_PLANE, feature_of, in_plane};
-import package::common::records::{Manifold, Points};
-import package::common::texels::{spot_of, texel_of};
-import package::common::words::as_quad;
-import package::dialects::portable::quad_of;
+import package::buffers::write::{impulses, manifolds, points};
+import package::common::ends::packed_ends;
+import package::common::manifolds::{
+    BIAS_PLANE, FRICTION_PLANE, Friction, PUSH_PLANE, SEPARATION_PLANE, U_PLANE, V_PLANE, ends_of, in_plane,
+};
+import package::common::records::{Manifold, Points, StoredManifold};
 
-fn set_manifold_texel(index: u32, part: u32, value: vec4<u32>) {
-    let spot = spot_of(index, 3u);
-    textureStore(manifolds, texel_of(spot, part), spot.layer, value);
+fn set_manifold(index: u32, manifold: Manifold, at: Points, feature: u32) {
+    let ends = packed_ends(vec2(manifold.first, manifold.second), manifold.traits);
+    manifolds[index] = StoredManifold(manifold.normal, feature, manifold.first_arm, ends.x, manifold.second_arm, ends.y);
+    points[in_plane(U_PLANE, index)] = at.u;
+    points[in_plane(V_PLANE, index)] = at.v;
 }
 
-fn set_point_texel(index: u32, part: u32, value: vec4<f32>) {
-    let spot = spot_of(index, 2u);
-    textureStore(points, texel_of(spot, part), spot.layer, bitcast<vec4<u32>>(value));
-}
-
-fn set_manifold(index: u32, manifold: Manifold) {
-    set_manifold_texel(index, 0u, vec4(manifold.first, manifold.second, manifold.traits, bitcast<u32>(manifold.normal.x)));
-    set_manifold_texel(index, 1u, bitcast<vec4<u32>>(vec4(manifold.first_arm, manifold.normal.y)));
-    set_manifold_texel(index, 2u, bitcast<vec4<u32>>(vec4(manifold.second_arm, manifold.normal.z)));
-}
-
-fn set_points(index: u32, at: Points, feature: u32) {
-    set_point_texel(index, 0u, at.u);
-    set_point_texel(index, 1u, at.v);
-    manifold_gaps[in_plane(SURFACE_PLANE, index)] = quad_of(vec4(0u, 0u, 0u, feature));
+fn add_traits(index: u32, traits: u32) {
+    let ends = ends_of(index) | packed_ends(vec2(0u), traits);
+    manifolds[index].first_end = ends.x;
+    manifolds[index].second_end = ends.y;
 }
 
 fn set_separations(index: u32, separations: vec4<f32>) {
-    manifold_gaps[in_plane(SEPARATION_PLANE, index)] = as_quad(separations);
+    points[in_plane(SEPARATION_PLANE, index)] = separations;
 }
 
-fn set_surface_velocity(index: u32, velocity: vec3<f32>) {
-    manifold_gaps[in_plane(SURFACE_PLANE, index)] = quad_of(vec4(bitcast<vec3<u32>>(velocity), feature_of(index)));
+fn set_pushes(index: u32, normal: vec4<f32>) {
+    impulses[in_plane(PUSH_PLANE, index)] = normal;
+}
+
+fn set_friction(index: u32, friction: Friction) {
+    impulses[in_plane(FRICTION_PLANE, index)] = vec4(friction.impulses, friction.coefficient);
 }
 
 fn set_biases(index: u32, biases: vec4<f32>) {
-    manifold_gaps[in_plane(BIAS_PLANE, index)] = as_quad(biases);
+    impulses[in_plane(BIAS_PLANE, index)] = biases;
 }

@@ -1,9 +1,9 @@
 // For each slot, at the start of a substep: adds what the force from a user's own pass gives in that substep.
 
 import package::buffers::read::{entries, forces, parameters, placements, plan};
-import package::common::maths::{has, is_zero, item};
+import package::common::maths::{has, is_zero};
+import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)
@@ -14,7 +14,7 @@ fn main(thread: Thread) {
     }
     let force = forces[slot];
     let place = placements[slot].place;
-    if !(is_zero(force.linear) && is_zero(force.angular)) && place != NONE && has(entries[place].flags, DYNAMIC) {
+    if !(is_zero(force.linear) && is_zero(force.angular)) && place != NONE && has(entries[place].bounds.flags, DYNAMIC) {
         accelerate(place, force.linear, force.angular);
     }
 }

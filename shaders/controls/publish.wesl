@@ -2,9 +2,8 @@
 
 import package::buffers::read::{parameters, plan, states};
 import package::buffers::write::velocities;
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 import package::joints::records::Vectors;
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,9 +1,9 @@
 // For each slot, before a step: wakes the body if a user's own pass pushes it.
 
 import package::buffers::read::{bodies, forces, parameters, plan};
-import package::common::maths::{has, is_zero, item};
+import package::common::maths::{has, is_zero};
+import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)

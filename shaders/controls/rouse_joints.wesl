@@ -1,9 +1,8 @@
 // For each joint, before a step: wakes its bodies if a user's own pass drives it.
 
 import package::buffers::read::{joint_targets, joints, parameters, plan};
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)

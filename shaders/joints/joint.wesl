@@ -6,9 +6,10 @@
 import package::buffers::read::{joint_rows, parameters, plan};
 import package::common::maths::{has, unpacked};
 import package::common::set_wrenches::set_wrench;
+import package::common::wrenches::wrench_of_joint;
 import package::constants::{
     JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
-    JOINT_SLIDER, JOINT_WHEEL, NONE,
+    JOINT_NODE_SHIFT, JOINT_SLIDER, JOINT_WHEEL, NONE,
 };
 
 fn takes_part(index: u32) -> bool {
@@ -20,6 +21,15 @@ fn is_swept(traits: u32) -> bool {
     return !has(traits, JOINT_CARRIES_FIRST | JOINT_CARRIES_SECOND);
 }
 
+// For a joint in a tree: which of its bodies hangs from it, and that body's node.
+fn tree_traits(carries_first: bool, node: u32) -> u32 {
+    return select(JOINT_CARRIES_SECOND, JOINT_CARRIES_FIRST, carries_first) | (node << JOINT_NODE_SHIFT);
+}
+
+fn node_in(traits: u32) -> u32 {
+    return traits >> JOINT_NODE_SHIFT;
+}
+
 // Whether it holds a point and does nothing else. It then needs no axes.
 fn is_pivot(kind: u32, traits: u32) -> bool {
     return kind == JOINT_BALL && !has(traits, JOINT_DRIVEN);
@@ -29,11 +39,13 @@ fn is_sliding(kind: u32) -> bool {
     return kind == JOINT_SLIDER || kind == JOINT_DISTANCE;
 }
 
+const ALL_DIRECTIONS = 0x3fu;
+
 // A bit for each direction that is locked.
 fn locked_bits(kind: u32) -> u32 {
     let hinged = select(select(0x07u, 0x1fu, kind == JOINT_HINGE), 0x16u, kind == JOINT_WHEEL);
     let sliding = select(0u, 0x3bu, kind == JOINT_SLIDER);
-    return select(select(hinged, sliding, is_sliding(kind)), 0x3fu, kind == JOINT_FIXED);
+    return select(select(hinged, sliding, is_sliding(kind)), ALL_DIRECTIONS, kind == JOINT_FIXED);
 }
 
 // 1 in each direction that has its bit.
@@ -72,5 +84,5 @@ fn axial_impulse(index: u32) -> mat2x3<f32> {
 // For the gathers.
 fn write_joint_wrench(index: u32, arms: mat2x3<f32>, impulse: mat2x3<f32>) {
     let first = cross(arms[0], impulse[0]) + impulse[1];
-    set_wrench(parameters.manifold_capacity + index, impulse[0], first, -cross(arms[1], impulse[0]) - impulse[1]);
+    set_wrench(wrench_of_joint(index), impulse[0], first, -cross(arms[1], impulse[0]) - impulse[1]);
 }

@@ -2,11 +2,11 @@
 
 import package::buffers::read::{bodies, edit_round, joint_edits, plan, states};
 import package::buffers::write::joints;
-import package::common::maths::{compose, conjugate, item, packed, unpacked, unrotate};
+import package::common::maths::{compose, conjugate, packed, unpacked, unrotate};
 import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
+import package::common::threads::{Thread, item};
 import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 // A drive that is taken away leaves no load.
@@ -37,9 +37,9 @@ fn main(thread: Thread) {
         } else if edit.operation == EDIT_REDEFINE {
             joint = joints[slot];
             joint.drives = edit.joint.drives;
-            joint.driven = edit.joint.driven;
+            joint.traits = edit.joint.traits;
             joint.strengths = edit.joint.strengths;
-            joint.axial = array(kept(joint.axial[0], joint.driven & 1u), kept(joint.axial[1], joint.driven & 2u), kept(joint.axial[2], joint.driven & 4u));
+            joint.axial = array(kept(joint.axial[0], joint.traits & 1u), kept(joint.axial[1], joint.traits & 2u), kept(joint.axial[2], joint.traits & 4u));
         }
         joints[slot] = joint;
         if edit.operation != EDIT_RESTORE {

@@ -3,13 +3,14 @@
 import package::buffers::atomics::placements;
 import package::buffers::read::{entries, joints, parameters, plan};
 import package::buffers::write::{joint_links, joint_rows};
-import package::common::maths::{has, item, packed, unpacked};
+import package::common::maths::{has, packed, unpacked};
+import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::mechanisms::sets::join_sets;
 
 fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
     if is_dynamic {
+        atomicAdd(&placements[slot].joint_count, 1u);
         return atomicExchange(&placements[slot].joints, index + 1u);
     }
     return 0u;
@@ -27,7 +28,7 @@ fn main(thread: Thread) {
     if joint.kind == 0u || joint.is_broken != 0u || any(places == vec2(NONE)) {
         return;
     }
-    let is_dynamic = vec2(has(entries[places.x].flags, DYNAMIC), has(entries[places.y].flags, DYNAMIC));
+    let is_dynamic = vec2(has(entries[places.x].bounds.flags, DYNAMIC), has(entries[places.y].bounds.flags, DYNAMIC));
     if !any(is_dynamic) {
         return;
     }
@@ -41,10 +42,10 @@ fn main(thread: Thread) {
     joint_rows[index].first_leverage = joint.tension * h * length(joint.first_anchor);
     joint_rows[index].second_leverage = joint.tension * h * length(joint.second_anchor);
     joint_rows[index].kind = joint.kind;
-    joint_rows[index].traits = joint.driven;
+    joint_rows[index].traits = joint.traits;
     joint_rows[index].linear = joint.force * h;
     joint_rows[index].angular = joint.torque * h;
-    for (var bits = joint.driven & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+    for (var bits = joint.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         joint_rows[index].rules[firstTrailingBit(bits)].impulses = packed(unpacked(joints[index].axial[firstTrailingBit(bits)]) * h);
     }
 }

@@ -1,33 +1,29 @@
 // For each joint, at the start of a substep: its arms, axes, errors and rules, from where its bodies now are.
 
-import package::buffers::read::{joint_targets, parameters, states};
+import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
 import package::buffers::write::{joint_rows, joints};
-import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, item, quaternion_of};
+import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, quaternion_of};
 import package::common::periods::whole_periods_in;
+import package::common::threads::{Thread, item};
 import package::constants::{
-    JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_NODE_SHIFT, JOINT_WHEEL,
-    WORKGROUP,
+    JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, WORKGROUP,
 };
-import package::dialects::portable::Thread;
 import package::joints::joint::{
-    axial_impulse, direction_of, is_pivot, is_swept, locked_bits, mask_of, masked, own_axes, takes_part,
+    axial_impulse, direction_of, is_pivot, is_swept, locked_bits, mask_of, masked, node_in, own_axes, takes_part,
     write_joint_wrench,
 };
 import package::joints::records::{Drive, Rule};
 import package::joints::stance::{pivot_stance, stance_of};
 import package::mechanisms::modes::{code_of, mode_from};
-import package::mechanisms::set_layout::set_anchor;
-import package::solver::mass::mass_at;
-import package::solver::motion::motion_of;
-import package::solver::progress::{joints_of, progress_of};
+import package::mechanisms::set_anchor::set_anchor;
 import package::tuning::{MECHANISM_RECOVERY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
-    if mass_at(place).inverse_mass > 0.0 {
+    if solver_bodies[place].mass.inverse_mass > 0.0 {
         return states[slot].rotation;
     }
-    return compose(quaternion_of(progress_of(place).turn), states[slot].rotation);
+    return compose(quaternion_of(motions[place].progress.turn), states[slot].rotation);
 }
 
 // How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
@@ -38,21 +34,23 @@ fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
 
 // No less than what one body adds to a direction's response, times the number of its joints. `other` is the other body's
 // place: a hinge cannot turn a body without moving one of the two.
-fn share_of_response(place: u32, other: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
-    let mass = mass_at(place);
+fn share_of_response(place: u32, other: u32, joints: f32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let mass = solver_bodies[place].mass;
     if mass.inverse_mass == 0.0 {
         return 0.0;
     }
     let turn = cross(arms[0], direction[0]) + direction[1];
     let own = mass.inverse_mass * dot(direction[0], direction[0]) + dot(turn, inverse_inertia_of(mass) * turn);
-    let partner = mass_at(other);
+    let partner = solver_bodies[other].mass;
     let giving = mass.inverse_mass + partner.inverse_mass + dot(arms[1], arms[1]) * dot(partner.diagonal, vec3(1.0));
     let lever = select(vec3(0.0), across(arms[0], direction[1]), is_hinge);
-    return joints_of(place) * own / (1.0 + own * dot(lever, lever) / giving);
+    return joints * own / (1.0 + own * dot(lever, lever) / giving);
 }
 
-fn response_along(places: vec2<u32>, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
-    return share_of_response(places.x, places.y, arms, direction, is_hinge) + share_of_response(places.y, places.x, mat2x3(arms[1], arms[0]), direction, is_hinge);
+fn response_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let counts = joint_rows[index].joint_counts;
+    return share_of_response(places.x, places.y, counts.x, arms, direction, is_hinge) + share_of_response(places.y, places.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
 }
 
 // A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
@@ -90,7 +88,7 @@ fn main(thread: Thread) {
     let joint = joints[index];
     let places = vec2(joint_rows[index].first, joint_rows[index].second);
     let traits = joint_rows[index].traits;
-    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (progress_of(places.x).translation - progress_of(places.y).translation);
+    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (motions[places.x].progress.translation - motions[places.y].progress.translation);
     let rotations = mat2x4(rotation_now(joint.slots.x, places.x), rotation_now(joint.slots.y, places.y));
     var stance = pivot_stance(joint, rotations[0], rotations[1], centres);
     if !is_pivot(joint.kind, traits) {
@@ -105,7 +103,7 @@ fn main(thread: Thread) {
         arms = mat2x3(stance.arms[1] - centres, stance.arms[1]);
     }
 
-    let spins = mat2x3(motion_of(places.x).free_angular, motion_of(places.y).free_angular);
+    let spins = mat2x3(motions[places.x].free_angular, motions[places.y].free_angular);
     let recovery = select(MECHANISM_RECOVERY / h, parameters.recovery, is_swept(traits));
     // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does no work.
     let foreseen = 1.0 - h * recovery;
@@ -114,12 +112,12 @@ fn main(thread: Thread) {
     var drift = 0.0;
     var side_drag = 0.0;
     if joint.kind == JOINT_DISTANCE {
-        let rate = motion_of(places.x).free_linear + cross(spins[0], stance.arms[0]) - motion_of(places.y).free_linear - cross(spins[1], stance.arms[1]);
+        let rate = motions[places.x].free_linear + cross(spins[0], stance.arms[0]) - motions[places.y].free_linear - cross(spins[1], stance.arms[1]);
         let sideways = h * across(rate, stance.axis);
         let stretch = dot(sideways, sideways) / max(length(stance.apart) + length(stance.apart + sideways), 1e-20);
         drift = dot(curving, stance.axis) + foreseen * stretch / h;
         // Tension swings a rod into line like a spring.
-        let responses = vec2(response_along(places, stance.arms, mat2x3(axes[0], vec3(0.0)), false), response_along(places, stance.arms, mat2x3(axes[1], vec3(0.0)), false));
+        let responses = vec2(response_along(index, stance.arms, mat2x3(axes[0], vec3(0.0)), false), response_along(index, stance.arms, mat2x3(axes[1], vec3(0.0)), false));
         side_drag = drag_of(joints[index].tension / max(length(stance.apart), 1e-6), responses.x + responses.y);
     }
 
@@ -133,16 +131,16 @@ fn main(thread: Thread) {
         var drag = 0.0;
         if drive.spring.x > 0.0 {
             let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));
-            drag = drag_of(drive.spring.x, response_along(places, arms, direction, joint.kind == JOINT_HINGE));
+            drag = drag_of(drive.spring.x, response_along(index, arms, direction, joint.kind == JOINT_HINGE));
             // A ball joint's spring is as stiff whichever way it swings.
             if joint.kind == JOINT_BALL {
-                side_drag = select(drag_of(drive.spring.x, response_along(places, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
+                side_drag = select(drag_of(drive.spring.x, response_along(index, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
             }
         }
         let push = h * (drive.spring.x * (drive.goal - value) + select(0.0, drive.spring.y * drive.motor.x, drive.motor.y == 0.0));
         let rule = Rule(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].rules[coordinate].impulses);
         joint_rows[index].rules[coordinate] = rule;
-        modes |= code_of(mode_from(rule)) << (8u * coordinate);
+        modes |= code_of(mode_from(rule), coordinate);
     }
 
     if (joint.kind == JOINT_HINGE || joint.kind == JOINT_WHEEL) && is_sound(stance.coordinates) {
@@ -162,7 +160,7 @@ fn main(thread: Thread) {
     }
     if !is_swept(traits) {
         let is_second = has(traits, JOINT_CARRIES_SECOND);
-        set_anchor(traits >> JOINT_NODE_SHIFT, mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), stance.axis, stance.side);
+        set_anchor(node_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), stance.axis, stance.side);
         return;
     }
     joint_rows[index].first_arm = arms[0];

@@ -2,9 +2,9 @@
 
 import package::buffers::read::{joints, parameters, plan, states};
 import package::buffers::write::joint_readings;
-import package::common::maths::{between, item, unpacked};
+import package::common::maths::{between, unpacked};
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 import package::joints::joint::{direction_of, mask_of, own_axes, product};
 import package::joints::records::JointReading;
 import package::joints::stance::stance_of;

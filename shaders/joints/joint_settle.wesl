@@ -3,9 +3,9 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{iteration, parameters};
 import package::buffers::write::{breaks, joint_rows, joints};
-import package::common::maths::{has, is_sound_impulse, item, magnitude, packed, unpacked};
+import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpacked};
+import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
 import package::tuning::SWEEPS;
 

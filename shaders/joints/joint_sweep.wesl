@@ -1,29 +1,27 @@
 // For each joint that is in no tree: one Jacobi update of its impulses. The locked directions are solved
 // together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's axes.
 
-import package::buffers::read::{iteration, parameters};
+import package::buffers::read::{iteration, mobilities, parameters, ranges, solver_bodies};
 import package::buffers::write::joint_rows;
-import package::common::maths::{inverse_inertia_of, item, packed, unpacked};
+import package::common::maths::{inverse_inertia_of, packed, unpacked};
+import package::common::records::SolverBody;
+import package::common::threads::{Thread, item};
 import package::constants::{JOINT_DRIVEN, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::joints::blocks::{Blocks, added, diagonal, in_axes, mobility_at, motion_at, scaled, times};
+import package::joints::blocks::{Blocks, added, blocks_of, diagonal, in_axes, mobility_at, motion_at, scaled, times};
 import package::joints::joint::{
     direction_of, is_pivot, is_swept, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
 };
 import package::joints::records::Rule;
-import package::mechanisms::mobility::mobility_of;
-import package::solver::mass::mass_at;
-import package::solver::swept::{SweptBody, swept_body};
 
 // What one body adds to K.
-fn blocks_at(place: u32, body: SweptBody, arm: vec3<f32>) -> Blocks {
+fn blocks_at(place: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
     var mobility: Blocks;
-    if body.node > 0.0 {
-        mobility = mobility_of(body.node, 0u);
+    if ranges[place].has_mobility != 0u {
+        mobility = blocks_of(mobilities[ranges[place].node - 1u].lasting);
     } else {
-        mobility = Blocks(diagonal(vec3(body.mass.x)), mat3x3<f32>(), inverse_inertia_of(mass_at(place)));
+        mobility = Blocks(diagonal(vec3(body.mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(body.mass));
     }
-    return scaled(mobility_at(mobility, arm), body.mass.z);
+    return scaled(mobility_at(mobility, arm), body.mass.contacts);
 }
 
 // The inverse of a symmetric matrix within its locked directions, and zero outside them.
@@ -107,8 +105,8 @@ fn main(thread: Thread) {
     }
     let places = vec2(joint_rows[index].first, joint_rows[index].second);
     let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
-    let first = swept_body(places.x);
-    let second = swept_body(places.y);
+    let first = solver_bodies[places.x];
+    let second = solver_bodies[places.y];
     let k = added(blocks_at(places.x, first, arms[0]), blocks_at(places.y, second, arms[1]));
     let motion = motion_at(mat2x3(first.velocity.linear, first.velocity.angular), arms[0]) - motion_at(mat2x3(second.velocity.linear, second.velocity.angular), arms[1]);
     if is_pivot(joint_rows[index].kind, joint_rows[index].traits) {

@@ -1,9 +1,9 @@
 // For each joint with one end asleep: wakes that end if the other is awake or moves.
 
 import package::buffers::read::{bounds, joints, parameters, plan};
-import package::common::maths::{has, item};
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{DORMANT, DYNAMIC, FRESH, RESTLESS, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::wake::wake;
 
 @compute @workgroup_size(WORKGROUP)

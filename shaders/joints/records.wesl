@@ -33,7 +33,7 @@ struct Joint {
     // Along each coordinate, from its limits, motor and spring.
     axial: array<Packed, 3>,
     // A bit for each coordinate that has a drive, and `JOINT_BREAKABLE`.
-    driven: u32,
+    traits: u32,
     // The force and the torque that break it.
     strengths: vec2<f32>,
 }
@@ -63,7 +63,7 @@ struct Rule {
     impulses: Packed,
 }
 
-// A joint in one substep. Vectors are in world axes. In a tree its arms are in its node's layout instead.
+// A joint in one substep. Vectors are in world axes. In a tree its arms are in its node instead.
 struct JointRows {
     // The third and the first of the joint's own axes.
     axis: vec3<f32>,
@@ -79,7 +79,7 @@ struct JointRows {
     linear_bias: vec3<f32>,
     kind: u32,
     angular_bias: vec3<f32>,
-    // The joint's `driven`, and in a mechanism's tree `JOINT_CARRIES_FIRST` or `JOINT_CARRIES_SECOND` and a node.
+    // The joint's own, and in a mechanism's tree what `tree_traits` gives.
     traits: u32,
     // Impulses along the locked directions.
     linear: vec3<f32>,
@@ -89,6 +89,8 @@ struct JointRows {
     // A byte for each coordinate, as in `modes.wesl`.
     modes: u32,
     rules: array<Rule, 3>,
+    // How many joints each body has.
+    joint_counts: vec2<f32>,
 }
 
 // For the host, and for users' own passes. `interop::ControlBuffers` describes these three.

@@ -1,9 +1,9 @@
 // For each joint that took part, after the bodies have moved: ties its bodies into an island.
 
 import package::buffers::read::{entries, joint_rows, joints, parameters, plan};
-import package::common::maths::{has, item};
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{BLOCKED, DYNAMIC, HELD, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::islands::{flag_slot, tie};
 
 @compute @workgroup_size(WORKGROUP)
@@ -13,10 +13,10 @@ fn main(thread: Thread) {
         return;
     }
     var pair = vec2(joint_rows[index].first, joint_rows[index].second);
-    pair = select(pair.yx, pair, has(entries[pair.x].flags, DYNAMIC));
+    pair = select(pair.yx, pair, has(entries[pair.x].bounds.flags, DYNAMIC));
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
-    tie(slots, entries[pair.y].flags);
+    tie(slots, entries[pair.y].bounds.flags);
     // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
-    flag_slot(slots.x, HELD | select(0u, BLOCKED, has(joints[index].driven, 1u) && all(joints[index].drives[0].motor != vec2(0.0))));
+    flag_slot(slots.x, HELD | select(0u, BLOCKED, has(joints[index].traits, 1u) && all(joints[index].drives[0].motor != vec2(0.0))));
     flag_slot(slots.y, HELD);
 }

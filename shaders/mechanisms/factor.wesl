@@ -3,7 +3,7 @@
 // From the tips inwards, each body takes on what hangs from it, and its joint's free directions are eliminated one by
 // one. With `YIELDING`, whatever could give way is free: limits, motors, capped servos, and joints that can break.
 
-import package::buffers::read::{joint_rows, parameters};
+import package::buffers::read::{joint_rows, motions, parameters};
 import package::buffers::write::{factors, nodes};
 import package::common::maths::{axes_of, greatest, has, locks_of};
 import package::constants::{
@@ -13,12 +13,12 @@ import package::constants::{
 import package::joints::blocks::{
     Blocks, added, blocks_of, diagonal, half_of, inertia_from, kept_of, less, motion_at, outer, times, whole_of,
 };
-import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
-import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
+import package::joints::joint::{ALL_DIRECTIONS, direction_of, locked_bits, mask_of, masked, product};
 import package::mechanisms::modes::{free_terms, held_rate, is_held, mode_at};
-import package::mechanisms::passes::{lacking_in, pass_on, pass_pivot, through_freedom};
+import package::mechanisms::passes::{
+    Pivot, lacking_in, node_axes, pass_on, pass_pivot, pivot_of, set_pivot, through_freedom,
+};
 import package::mechanisms::records::Freedom;
-import package::solver::motion::motion_of;
 import package::tuning::{LOCKED_INERTIA, UNCAPPED};
 
 // A joint, in its own axes. Rates are what is to be added to those of the free velocities.
@@ -32,7 +32,7 @@ struct Terms {
 }
 
 fn free_motion(place: u32, arm: vec3<f32>) -> mat2x3<f32> {
-    return motion_at(mat2x3(motion_of(place).free_linear, motion_of(place).free_angular), arm);
+    return motion_at(mat2x3(motions[place].free_linear, motions[place].free_angular), arm);
 }
 
 fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
@@ -66,13 +66,13 @@ fn terms_of(node: u32, arms: mat2x3<f32>) -> Terms {
     var is_whole = joint != NONE && joint_rows[joint].first != NONE;
     @if(YIELDING) is_whole = is_whole && !has(joint_rows[joint].traits, JOINT_BREAKABLE);
     if !is_whole {
-        return Terms(0x3fu | NODE_LOOSE, mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
+        return Terms(ALL_DIRECTIONS | NODE_LOOSE, mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
     }
     let traits = joint_rows[joint].traits;
     let kind = joint_rows[joint].kind;
     let is_second = has(traits, JOINT_CARRIES_SECOND);
     let locked = locked_bits(kind);
-    var terms = Terms((0x3fu & ~locked) | select(0u, NODE_REVERSED, is_second), mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
+    var terms = Terms((ALL_DIRECTIONS & ~locked) | select(0u, NODE_REVERSED, is_second), mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
     var present = mat2x3<f32>();
     @if(!YIELDING) {
         let pair = vec2(joint_rows[joint].first, joint_rows[joint].second);
@@ -92,9 +92,9 @@ fn terms_of(node: u32, arms: mat2x3<f32>) -> Terms {
     }
     let is_idle = product(terms.drags, terms.drags) + product(terms.pushes, terms.pushes) == 0.0;
     // Rounding would leave a little inertia in a joint that holds nothing, such as a slack rope.
-    terms.free |= select(0u, NODE_LOOSE, is_idle && (terms.free & 0x3fu) == 0x3fu);
+    terms.free |= select(0u, NODE_LOOSE, is_idle && (terms.free & ALL_DIRECTIONS) == ALL_DIRECTIONS);
     @if(!YIELDING) {
-        terms.free |= select(0u, NODE_PIVOTS, is_idle && (terms.free & 0x3fu) == 0x38u);
+        terms.free |= select(0u, NODE_PIVOTS, is_idle && (terms.free & ALL_DIRECTIONS) == 0x38u);
     }
     return terms;
 }
@@ -110,7 +110,7 @@ fn own_inertia(node: u32) -> Blocks {
 // What is felt through a node's joint, about its anchor.
 fn felt_inertia(node: u32, free: u32) -> Blocks {
     if has(free, NODE_PIVOTS) {
-        return Blocks(whole_of(factors[node].inertia.linear), mat3x3<f32>(), mat3x3<f32>());
+        return Blocks(pivot_of(node).linear, mat3x3<f32>(), mat3x3<f32>());
     }
     return blocks_of(factors[node].inertia);
 }
@@ -130,8 +130,8 @@ fn inverse_of(matrix: mat3x3<f32>, floor: f32) -> mat3x3<f32> {
 // Unless `YIELDING`, it also makes the node's inward pass, while all that this needs is at hand. It gives what is felt
 // through the joint. `next` is that of the node after it, which in a chain hangs from it.
 fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
-    let lineage = lineage_of(node);
-    let arms = arms_of(node);
+    let lineage = nodes[node].lineage;
+    let arms = nodes[node].arms;
     let terms = terms_of(node, arms);
     let axes = node_axes(node, terms.free);
     var inertia = inertia_from(own_inertia(node), -arms[0]);
@@ -142,7 +142,7 @@ fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
             if child != node + 1u {
                 felt = felt_inertia(child, free);
             }
-            inertia = added(inertia, inertia_from(felt, arms_of(child)[1] - arms[0]));
+            inertia = added(inertia, inertia_from(felt, nodes[child].arms[1] - arms[0]));
         }
     }
     nodes[node].free = terms.free;
@@ -153,7 +153,7 @@ fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
         if is_touched {
             nodes[node].offset_impulse = offset_impulse;
         }
-        lacking = lacking_in(lineage, arms[0]) + offset_impulse;
+        lacking = lacking_in(node, lineage, arms[0]) + offset_impulse;
     }
 
     // No inertia is less than rounding could make it.
@@ -161,12 +161,12 @@ fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
     let floors = 1e-6 * vec2(greatest(kept.linear[0]), greatest(kept.angular[0]));
     @if(!YIELDING) if has(terms.free, NODE_PIVOTS) {
         let inverse = whole_of(half_of(inverse_of(inertia.angular, floors.y)));
-        let pivot = Blocks(inertia.linear - inertia.mixed * inverse * transpose(inertia.mixed), inertia.mixed * inverse, inverse);
-        factors[node].inertia = kept_of(pivot);
+        let pivot = Pivot(inertia.linear - inertia.mixed * inverse * transpose(inertia.mixed), inertia.mixed * inverse, inverse);
+        set_pivot(node, pivot);
         pass_pivot(node, pivot, lacking, arms[1]);
         return Blocks(whole_of(half_of(pivot.linear)), mat3x3<f32>(), mat3x3<f32>());
     }
-    for (var bits = terms.free & 0x3fu; bits != 0u; bits &= bits - 1u) {
+    for (var bits = terms.free & ALL_DIRECTIONS; bits != 0u; bits &= bits - 1u) {
         let number = firstTrailingBit(bits);
         let row = mask_of(1u << number);
         let momentum = times(inertia, axes * row);

@@ -4,9 +4,9 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{joint_links, joint_rows, parameters, plan};
 import package::buffers::write::{mechanisms, nodes, placements};
+import package::common::threads::Thread;
 import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NONE};
-import package::dialects::portable::Thread;
-import package::mechanisms::set_layout::{set_anchor, set_lineage};
+import package::mechanisms::set_anchor::set_anchor;
 import package::mechanisms::sets::{grounding_of, joints_in};
 import package::mechanisms::threads::mechanism_of;
 import package::tuning::{MECHANISM_JOINTS, MECHANISM_LOOPS};
@@ -41,7 +41,7 @@ fn branch(node: u32, start: u32) -> u32 {
         let known = placements[other].node;
         if known == 0u && placements[other].joints != 0u {
             put(end, other, next - 1u);
-            nodes[end].carrier = node;
+            nodes[end].lineage.carrier = node;
             end++;
         } else if known > start {
             nodes[known - 1u].joint = min(nodes[known - 1u].joint, next - 1u);
@@ -49,7 +49,8 @@ fn branch(node: u32, start: u32) -> u32 {
         next = select(link.w, link.z, link.x == slot);
     }
     sort_nodes(start, end);
-    set_lineage(node, placements[slot].place, nodes[node].carrier, vec2(start, end));
+    nodes[node].lineage.place = placements[slot].place;
+    nodes[node].lineage.children = vec2(start, end);
     return end;
 }
 
@@ -76,7 +77,7 @@ fn main(thread: Thread) {
         root = select(slots.y, slots.x, placements[slots.x].joints != 0u);
     }
     put(start, root, grounding);
-    nodes[start].carrier = NONE;
+    nodes[start].lineage.carrier = NONE;
     set_anchor(start, mat2x3<f32>(), vec3(0.0, 0.0, 1.0), vec3(1.0, 0.0, 0.0));
     var end = start + 1u;
     for (var node = start; node < end; node++) {

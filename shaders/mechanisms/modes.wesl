@@ -11,8 +11,9 @@ struct Mode {
     spent: f32,
 }
 
-fn code_of(mode: Mode) -> u32 {
-    return u32(mode.limit + 1.0) + 4u * u32(mode.spent + 1.0);
+// Its part of a joint's `modes`.
+fn code_of(mode: Mode, coordinate: u32) -> u32 {
+    return (u32(mode.limit + 1.0) + 4u * u32(mode.spent + 1.0)) << (8u * coordinate);
 }
 
 fn mode_at(modes: u32, coordinate: u32) -> Mode {

@@ -4,21 +4,42 @@
 import package::buffers::read::ranges;
 import package::buffers::write::{factors, nodes};
 import package::common::maths::has;
-import package::constants::{NODE_LOOSE, NODE_PIVOTS, NONE};
-import package::joints::blocks::{Blocks, blocks_of, impulse_from, motion_at};
-import package::joints::joint::{mask_of, product};
-import package::mechanisms::layout::{Lineage, arms_of, lineage_of, node_axes};
-import package::mechanisms::records::Freedom;
-import package::solver::progress::gathered_of;
+import package::common::wrenches::gathered_of;
+import package::constants::{NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED, NONE};
+import package::joints::blocks::{Blocks, blocks_of, impulse_from, kept_of, motion_at};
+import package::joints::joint::{ALL_DIRECTIONS, mask_of, own_axes, product};
+import package::mechanisms::records::{Freedom, Lineage};
+
+// The joint's own axes, reversed if need be so that they measure this node's motion against its carrier's.
+fn node_axes(node: u32, free: u32) -> mat3x3<f32> {
+    return own_axes(nodes[node].axis, nodes[node].side) * select(1.0, -1.0, has(free, NODE_REVERSED));
+}
+
+// What is left of an inertia behind a joint that holds a point and nothing else.
+struct Pivot {
+    linear: mat3x3<f32>,
+    // The mixed block times the next, which is the inverse of the angular block.
+    coupling: mat3x3<f32>,
+    inverse_angular: mat3x3<f32>,
+}
+
+fn pivot_of(node: u32) -> Pivot {
+    let blocks = blocks_of(factors[node].inertia);
+    return Pivot(blocks.linear, blocks.mixed, blocks.angular);
+}
+
+fn set_pivot(node: u32, pivot: Pivot) {
+    factors[node].inertia = kept_of(Blocks(pivot.linear, pivot.coupling, pivot.inverse_angular));
+}
 
 // The impulse that a node and all that hangs from it would take through its joint to keep their free velocities, about
 // its anchor.
-fn lacking_in(lineage: Lineage, arm: vec3<f32>) -> mat2x3<f32> {
+fn lacking_in(node: u32, lineage: Lineage, arm: vec3<f32>) -> mat2x3<f32> {
     var lacking = mat2x3<f32>();
-    @if(YIELDING) let has_sums = ranges[lineage.place].tally != 0u;
-    @else let has_sums = ranges[lineage.place].gathering != 0u;
+    @if(YIELDING) let has_sums = ranges[lineage.place].kicks != 0u;
+    @else let has_sums = ranges[lineage.place].gathered != 0u;
     if has_sums {
-        lacking -= gathered_of(lineage.place);
+        lacking -= gathered_of(node);
     }
     for (var child = lineage.children.x; child < lineage.children.y; child++) {
         lacking += nodes[child].passed;
@@ -37,25 +58,24 @@ fn pass_on(node: u32, free: u32, lacking: mat2x3<f32>, carrier_arm: vec3<f32>) {
     nodes[node].passed = impulse_from(lacking, carrier_arm) * f32(!has(free, NODE_LOOSE));
 }
 
-// `pivot` is as `Factor` has it.
-fn pass_pivot(node: u32, pivot: Blocks, lacking: mat2x3<f32>, carrier_arm: vec3<f32>) {
-    nodes[node].spin = -(pivot.angular * lacking[1]);
-    pass_on(node, 0u, mat2x3(lacking[0] - pivot.mixed * lacking[1], vec3(0.0)), carrier_arm);
+fn pass_pivot(node: u32, pivot: Pivot, lacking: mat2x3<f32>, carrier_arm: vec3<f32>) {
+    nodes[node].spin = -(pivot.inverse_angular * lacking[1]);
+    pass_on(node, 0u, mat2x3(lacking[0] - pivot.coupling * lacking[1], vec3(0.0)), carrier_arm);
 }
 
 fn pass_inwards(node: u32) {
-    let arms = arms_of(node);
-    var lacking = lacking_in(lineage_of(node), arms[0]);
+    let arms = nodes[node].arms;
+    var lacking = lacking_in(node, nodes[node].lineage, arms[0]);
     let free = nodes[node].free;
     @if(!YIELDING) {
         lacking += nodes[node].offset_impulse;
         if has(free, NODE_PIVOTS) {
-            pass_pivot(node, blocks_of(factors[node].inertia), lacking, arms[1]);
+            pass_pivot(node, pivot_of(node), lacking, arms[1]);
             return;
         }
     }
     let axes = node_axes(node, free);
-    for (var bits = free & 0x3fu; bits != 0u; bits &= bits - 1u) {
+    for (var bits = free & ALL_DIRECTIONS; bits != 0u; bits &= bits - 1u) {
         let number = firstTrailingBit(bits);
         lacking = through_freedom(node, number, factors[node].freedoms[number], axes * mask_of(1u << number), lacking);
     }
@@ -73,7 +93,7 @@ struct Gains {
 
 // `last` is the change of the node before it. It keeps its own for any but the next that hang from it, or if that `is_kept`.
 fn pass_outwards(node: u32, lineage: Lineage, free: u32, last: mat2x3<f32>, is_kept: bool) -> Gains {
-    let arms = arms_of(node);
+    let arms = nodes[node].arms;
     var carried = mat2x3<f32>();
     if lineage.carrier != NONE && !has(free, NODE_LOOSE) {
         carried = last;
@@ -84,10 +104,10 @@ fn pass_outwards(node: u32, lineage: Lineage, free: u32, last: mat2x3<f32>, is_k
     }
     var change = carried;
     if has(free, NODE_PIVOTS) {
-        change = mat2x3(carried[0] + nodes[node].offset[0], nodes[node].spin - carried[0] * factors[node].inertia.mixed);
+        change = mat2x3(carried[0] + nodes[node].offset[0], nodes[node].spin - carried[0] * pivot_of(node).coupling);
     } else {
         let axes = node_axes(node, free);
-        for (var bits = free & 0x3fu; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
+        for (var bits = free & ALL_DIRECTIONS; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
             let number = firstLeadingBit(bits);
             let freedom = factors[node].freedoms[number];
             change += axes * mask_of(1u << number) * (factors[node].gains[number] - product(mat2x3(freedom.linear, freedom.angular), change) * freedom.ease);

@@ -38,10 +38,32 @@ struct Node {
     rotation: vec4<f32>,
     moments: vec3<f32>,
     mass: f32,
+    // To the joint's anchor: from the node's centre of mass, and from its carrier's.
+    arms: mat2x3<f32>,
+    // These two are as in `JointRows`.
+    axis: vec3<f32>,
     flags: u32,
+    side: vec3<f32>,
     slot: u32,
-    // As in `Lineage`, while the tree grows.
+    lineage: Lineage,
+}
+
+// Where a node lies in its tree.
+struct Lineage {
+    place: u32,
+    // The node that it hangs from, or `NONE` for the ground or for nothing.
     carrier: u32,
+    // The nodes that hang from it.
+    children: vec2<u32>,
+}
+
+// How a node's body answers an impulse about its centre of mass.
+struct Mobility {
+    // That of the whole mechanism, felt there.
+    whole: KeptBlocks,
+    // What it offers to lasting contacts, and to impacts.
+    lasting: KeptBlocks,
+    impact: KeptBlocks,
 }
 
 // A free direction of a joint, once those before it have been eliminated.
@@ -56,9 +78,8 @@ struct Freedom {
 }
 
 struct Factor {
-    // Of all that hangs from the joint, as felt through it, about its anchor. `respond.wesl` leaves the body's mobility here.
-    // With `NODE_PIVOTS` only the linear block is left. The angular is then the inverse of what it was, and the mixed has
-    // been multiplied by that.
+    // Of all that hangs from the joint, as felt through it, about its anchor. With `NODE_PIVOTS` it is packed as
+    // `pivot_of` reads it.
     inertia: KeptBlocks,
     freedoms: array<Freedom, 6>,
     // The change of each one's rate, if the carrier's velocity did not change.

@@ -4,48 +4,29 @@
 // The true mobility W of one body is that of the whole mechanism, felt there. With N bodies pushed at once, N W is
 // sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
 
-import package::buffers::read::ranges;
-import package::buffers::write::{factors, mechanisms, mobilities, nodes};
+import package::buffers::read::{factors, nodes, solver_bodies};
+import package::buffers::write::{mechanisms, mobilities, ranges};
 import package::common::maths::{axes_of, has, inverse_inertia_of};
-import package::common::texels::{spot_of, texel_of};
+import package::common::threads::Thread;
 import package::constants::{MECHANISM_THREADS, NODE_LOOSE, NONE};
-import package::dialects::portable::Thread;
 import package::joints::blocks::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
-import package::joints::joint::{mask_of, product};
+import package::joints::joint::{ALL_DIRECTIONS, mask_of, product};
 import package::mechanisms::factor::factor;
-import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
+import package::mechanisms::passes::node_axes;
 import package::mechanisms::threads::{mechanism_of, nodes_in};
-import package::solver::mass::mass_at;
-import package::solver::set_body::set_swept_mass;
 import package::tuning::{LEAST_RESPONSE, OWN_MASS_PARTS};
-
-fn set_mobility_texel(record: u32, part: u32, value: vec3<f32>, last: f32) {
-    let spot = spot_of(record, 6u);
-    textureStore(mobilities, texel_of(spot, part), spot.layer, bitcast<vec4<u32>>(vec4(value, last)));
-}
-
-// As `mobility_of` reads it.
-fn set_mobility(record: u32, mobility: Blocks) {
-    let kept = kept_of(mobility);
-    set_mobility_texel(record, 0u, kept.linear[0], kept.mixed[2].x);
-    set_mobility_texel(record, 1u, kept.linear[1], kept.mixed[2].y);
-    set_mobility_texel(record, 2u, kept.angular[0], kept.mixed[2].z);
-    set_mobility_texel(record, 3u, kept.angular[1], 0.0);
-    set_mobility_texel(record, 4u, kept.mixed[0], 0.0);
-    set_mobility_texel(record, 5u, kept.mixed[1], 0.0);
-}
 
 // From its carrier's, which is known by now.
 fn true_mobility(node: u32) -> Blocks {
     let free = nodes[node].free;
-    let carrier = lineage_of(node).carrier;
-    let arms = arms_of(node);
+    let carrier = nodes[node].lineage.carrier;
+    let arms = nodes[node].arms;
     var mobility = Blocks();
     if carrier != NONE && !has(free, NODE_LOOSE) {
-        mobility = mobility_at(blocks_of(factors[carrier].inertia), arms[1]);
+        mobility = mobility_at(blocks_of(mobilities[carrier].whole), arms[1]);
     }
     let axes = node_axes(node, free);
-    for (var bits = free & 0x3fu; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
+    for (var bits = free & ALL_DIRECTIONS; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
         let freedom = factors[node].freedoms[firstLeadingBit(bits)];
         let direction = axes * mask_of(1u << firstLeadingBit(bits));
         let lever = mat2x3(freedom.linear, freedom.angular) * freedom.ease;
@@ -75,14 +56,14 @@ fn is_worth_it(span: vec2<u32>, touched: f32) -> bool {
     var lightest = 1e38;
     for (var node = span.x; node < span.y; node++) {
         mass += nodes[node].mass;
-        lightest = min(lightest, select(1e38, nodes[node].mass, ranges[lineage_of(node).place].count > 0u));
+        lightest = min(lightest, select(1e38, nodes[node].mass, ranges[nodes[node].lineage.place].degree > 0u));
     }
     return touched <= 2.0 || nodes[span.x].joint != NONE || mass > 1.001 * touched * (touched + OWN_MASS_PARTS) * lightest;
 }
 
 fn pushes_on(place: u32) -> u32 {
-    @if(IMPACT) return ranges[place].tally;
-    @else return u32(ranges[place].count > 0u);
+    @if(IMPACT) return ranges[place].kicks;
+    @else return u32(ranges[place].degree > 0u);
 }
 
 @compute @workgroup_size(MECHANISM_THREADS)
@@ -94,7 +75,11 @@ fn main(thread: Thread) {
     }
     var pushes = 0u;
     for (var node = span.x; node < span.y; node++) {
-        pushes += pushes_on(lineage_of(node).place);
+        let place = nodes[node].lineage.place;
+        pushes += pushes_on(place);
+        @if(!IMPACT) {
+            ranges[place].has_mobility = 0u;
+        }
     }
     let count = f32(pushes);
     @if(IMPACT) {
@@ -115,15 +100,18 @@ fn main(thread: Thread) {
     factor(span, true);
     for (var node = span.x; node < span.y; node++) {
         let mobility = true_mobility(node);
-        factors[node].inertia = kept_of(mobility);
-        let place = lineage_of(node).place;
+        mobilities[node].whole = kept_of(mobility);
+        let place = nodes[node].lineage.place;
         if pushes_on(place) > 0u {
-            let mass = mass_at(place);
+            let mass = solver_bodies[place].mass;
             let least = scaled(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), LEAST_RESPONSE);
             let offered = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), node, own_share), least);
-            @if(IMPACT) set_mobility(2u * node + 1u, offered);
-            @if(!IMPACT) set_mobility(2u * node, offered);
-            @if(!IMPACT) set_swept_mass(place, mass, f32(node + 1u));
+            @if(IMPACT) {
+                mobilities[node].impact = kept_of(offered);
+            } @else {
+                mobilities[node].lasting = kept_of(offered);
+                ranges[place].has_mobility = 1u;
+            }
         }
     }
 }

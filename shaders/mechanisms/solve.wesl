@@ -1,17 +1,16 @@
 // For each mechanism, after a sweep's gather: the velocities that its joints and the gathered impulses give it, exactly.
-// With `WARM` that is before a step's first sweep. One that nothing touches is solved once a substep, after the last.
+// It also runs before a step's first sweep. One that nothing touches is solved once a substep, after the last.
 
-import package::buffers::read::{iteration, plan, ranges, solver_bodies};
-import package::buffers::write::{factors, joint_rows, mechanisms, nodes};
+import package::buffers::read::{factors, iteration, nodes, plan, ranges};
+import package::buffers::write::{joint_rows, mechanisms};
 import package::common::maths::{has, packed};
+import package::common::threads::Thread;
 import package::constants::{JOINT_DRIVEN, MECHANISM_THREADS, NODE_DRIVEN, NODE_LOOSE, NODE_PIVOTS, NODE_REVERSED, NONE};
-import package::dialects::portable::Thread;
-import package::joints::blocks::{blocks_of, impulse_from, times, whole_of};
+import package::joints::blocks::{blocks_of, impulse_from, times};
 import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
 import package::mechanisms::factor::factor;
-import package::mechanisms::layout::{arms_of, lineage_of, node_axes};
 import package::mechanisms::modes::{code_of, held_rate, impulses_in, is_held, mode_at, next_mode};
-import package::mechanisms::passes::{Gains, pass_inwards, pass_outwards};
+import package::mechanisms::passes::{Gains, node_axes, pass_inwards, pass_outwards, pivot_of};
 import package::mechanisms::threads::{mechanism_of, nodes_in};
 import package::solver::accumulate::end_sweep;
 import package::tuning::{FREE_ROUNDS, MECHANISM_JOINTS, MODE_ROUNDS, SWEEPS};
@@ -21,9 +20,9 @@ fn load_joint(node: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool)
     let joint = nodes[node].joint;
     var whole = mat2x3<f32>();
     if has(free, NODE_PIVOTS) {
-        whole[0] = whole_of(factors[node].inertia.linear) * gains.carrier[0] + nodes[node].passed[0];
+        whole[0] = pivot_of(node).linear * gains.carrier[0] + nodes[node].passed[0];
     } else if !has(free, NODE_LOOSE) {
-        whole = impulse_from(nodes[node].passed, -arms_of(node)[1]);
+        whole = impulse_from(nodes[node].passed, -nodes[node].arms[1]);
         if carrier != NONE {
             whole += times(blocks_of(factors[node].inertia), gains.carrier);
         }
@@ -55,7 +54,7 @@ fn load_joint(node: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool)
         let rate = select(dot(nodes[node].rates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u))) + product(row, gained), held_rate(rule, mode), is_held(rule, mode));
         let impulses = impulses_in(rule, mode, rate, product(row, whole));
         joint_rows[joint].rules[coordinate].impulses = packed(impulses);
-        modes |= code_of(next_mode(rule, mode, rate, impulses, may_yield)) << (8u * coordinate);
+        modes |= code_of(next_mode(rule, mode, rate, impulses, may_yield), coordinate);
     }
     joint_rows[joint].modes = modes;
     return modes != before;
@@ -64,7 +63,7 @@ fn load_joint(node: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool)
 // Contacts that are only watched give nothing, and one that has given something is gathered for the rest of the step.
 fn has_sums(span: vec2<u32>) -> bool {
     var node = span.x;
-    while node < span.y && ranges[lineage_of(node).place].gathering == 0u {
+    while node < span.y && ranges[nodes[node].lineage.place].gathered == 0u {
         node++;
     }
     return node < span.y;
@@ -75,7 +74,7 @@ fn main(thread: Thread) {
     let index = mechanism_of(thread);
     let span = nodes_in(index);
     let is_last = iteration.sweep == SWEEPS - 1u;
-    let is_touched = span.x < span.y && plan.linked_mechanisms.w != 0u && mechanisms[index].touched != 0u;
+    let is_touched = span.x < span.y && plan.linked_mechanisms.count != 0u && mechanisms[index].touched != 0u;
     if span.x == span.y || !(is_touched || is_last) {
         return;
     }
@@ -98,20 +97,19 @@ fn main(thread: Thread) {
         is_stale = false;
         var gains = Gains();
         for (var node = span.x; node < span.y; node++) {
-            let lineage = lineage_of(node);
+            let lineage = nodes[node].lineage;
             let free = nodes[node].free;
             gains = pass_outwards(node, lineage, free, gains.body, waits);
             if has(free, NODE_DRIVEN) || (is_last && !has(free, NODE_LOOSE)) {
                 is_stale = load_joint(node, lineage.carrier, free, gains, round < FREE_ROUNDS) || is_stale;
             }
             if !waits {
-                end_sweep(lineage.place, solver_bodies[lineage.place].velocity.size, gains.body[0], gains.body[1]);
+                end_sweep(lineage.place, gains.body[0], gains.body[1]);
             }
         }
     }
     mechanisms[index].is_stale = u32(is_stale);
     for (var node = span.x; node < select(0u, span.y, waits); node++) {
-        let place = lineage_of(node).place;
-        end_sweep(place, solver_bodies[place].velocity.size, nodes[node].change[0], nodes[node].change[1]);
+        end_sweep(nodes[node].lineage.place, nodes[node].change[0], nodes[node].change[1]);
     }
 }

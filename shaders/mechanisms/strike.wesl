@@ -2,9 +2,8 @@
 
 import package::buffers::read::{mechanisms, nodes};
 import package::buffers::write::ranges;
+import package::common::threads::Thread;
 import package::constants::{HUB_LINKS, MECHANISM_THREADS};
-import package::dialects::portable::Thread;
-import package::mechanisms::layout::lineage_of;
 import package::mechanisms::passes::{pass_inwards, pass_outwards};
 import package::mechanisms::threads::{mechanism_of, nodes_in};
 import package::solver::list_struck::list_struck;
@@ -21,13 +20,13 @@ fn main(thread: Thread) {
     }
     var change = mat2x3<f32>();
     for (var node = span.x; node < span.y; node++) {
-        let lineage = lineage_of(node);
+        let lineage = nodes[node].lineage;
         let place = lineage.place;
         change = pass_outwards(node, lineage, nodes[node].free, change, false).body;
         speed_up(place, change[0], change[1]);
-        ranges[place].tally = 0u;
-        if ranges[place].count > 0u {
-            list_struck(place, ranges[place].count > HUB_LINKS);
+        ranges[place].kicks = 0u;
+        if ranges[place].degree > 0u {
+            list_struck(place, ranges[place].degree > HUB_LINKS);
         }
     }
 }

@@ -1,7 +1,7 @@
 // What the kernels of the narrow phase share: the two bodies of a pair, and how they will move against each other.
 
 import package::buffers::read::{bodies, parameters, states};
-import package::common::maths::{between, has, rotate, unrotate};
+import package::common::maths::{has, rotate, unrotate};
 import package::common::periods::between_nearest;
 import package::common::records::PiecePair;
 import package::common::travel::travel_of;

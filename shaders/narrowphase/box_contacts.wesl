@@ -2,15 +2,14 @@
 // The work is done in the second body's axes.
 
 import package::buffers::read::{bodies, pairs, plan, states};
-import package::common::maths::{axes_of, compose, conjugate, greatest, greatest_axis, has, item, side, sides};
+import package::common::maths::{axes_of, compose, conjugate, greatest, greatest_axis, has, side, sides};
+import package::common::threads::{Thread, item};
 import package::constants::{PLANE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::narrowphase::approach::{reach_along, whip_along};
 import package::narrowphase::clip::clip;
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::pressure::Reference;
-import package::narrowphase::quarters::{do_boxes_lead, quarter_of};
 import package::tuning::{NO_POINT, SLOP};
 
 struct Axis {
@@ -138,11 +137,10 @@ fn overlap_of_faces(boxes: Boxes, between: vec3<f32>, reach: f32, size: f32, is_
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.box_pairs.w {
+    if index >= plan.box_pairs.count {
         return;
     }
-    let pair = pairs[index];
-    let approach = approach_of(pair);
+    let approach = approach_of(pairs[index]);
     let rotation = states[approach.slots.y].rotation;
     let to_world = axes_of(rotation);
     let axes = axes_of(compose(conjugate(rotation), states[approach.slots.x].rotation));
@@ -169,7 +167,6 @@ fn main(thread: Thread) {
     let widest = reach + whip_along(approach, normal);
     let touch = overlap_of_faces(boxes, between, widest, approach.size, is_plane, inverse_masses.x / (inverse_masses.x + inverse_masses.y));
     if any(touch.gaps < vec4(reach)) {
-        let quarter = select(quarter_of(pair.x, plan.places), 0u, do_boxes_lead(plan.box_pairs.w, plan.mixed_pairs.w));
-        add_manifold(quarter, approach, normal, chosen.time, to_world * touch.arms, touch.gaps, vec4(0.0));
+        add_manifold(approach, normal, chosen.time, to_world * touch.arms, touch.gaps, vec4(0.0));
     }
 }

@@ -4,7 +4,7 @@
 // and the outline's own corners. Three vectors hold them, so nothing is indexed by a variable, which is slow.
 // Coordinates are along the reference face's tangents and normal, from the incident body's centre.
 
-import package::common::maths::{greatest_axis, side, unit_or};
+import package::common::maths::{greatest_axis, line_through, side, unit_or};
 import package::narrowphase::pressure::{Reference, centre_of_pressure};
 import package::tuning::{FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP, WORLD_LIMIT};
 
@@ -62,11 +62,6 @@ struct Hull {
     // The height of the first point.
     level: f32,
     size: f32,
-}
-
-fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
-    let normal = vec2(start.y - end.y, end.x - start.x) / max(distance(start, end), 1e-20);
-    return vec3(normal, -dot(normal, start));
 }
 
 fn distances(among: Candidates, point: vec2<f32>) -> vec4<f32> {

@@ -2,19 +2,19 @@
 // manifold of one point. The ball goes straight on, at the speed that its body's motion and spin give it.
 
 import package::buffers::read::{parameters, piece_pairs, plan, states};
-import package::common::maths::{has, item, nodes_of};
+import package::common::feature::nodes_of;
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{ROUND, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::narrowphase::approach::{approach_in_order, ball_touch, reach_along, seed_of};
 import package::narrowphase::manifold::add_manifold;
-import package::narrowphase::quarters::quarter_of;
 import package::shapes::pieces::piece_of;
 import package::tuning::{AHEAD, NO_POINT};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.piece_pairs.w || !has(piece_pairs[index].flags, ROUND) {
+    if index >= plan.piece_pairs.count || !has(piece_pairs[index].flags, ROUND) {
         return;
     }
     var approach = approach_in_order(piece_pairs[index]);
@@ -29,6 +29,6 @@ fn main(thread: Thread) {
     let normal = touch.surface.xyz;
     if touch.surface.w - touch.time * dot(normal, approach.drift) < reach_along(approach, normal) {
         let arm = first.position - radius * normal;
-        add_manifold(quarter_of(index, plan.piece_pairs.w), approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(touch.surface.w, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
+        add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(touch.surface.w, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
     }
 }

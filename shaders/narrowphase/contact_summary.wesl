@@ -3,10 +3,11 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{ball_gaps, bodies, entries};
 import package::common::contacts::contact_at;
+import package::common::links::contact_of;
 import package::common::manifolds::separations_of;
-import package::common::maths::{has, item, least};
+import package::common::maths::{has, least_of_four};
+import package::common::threads::{Thread, item};
 import package::constants::{LINK_MANIFOLD, NO_CONTACT, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::tuning::TOUCHING;
 
 fn size_at(place: u32) -> f32 {
@@ -16,15 +17,14 @@ fn size_at(place: u32) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let contact = contact_at(item(thread));
-    if contact.places.x >= NO_CONTACT {
+    if has(contact.traits, NO_CONTACT) {
         return;
     }
     var gap: f32;
     if has(contact.link, LINK_MANIFOLD) {
-        let separations = separations_of(contact.link / 4u);
-        gap = min(least(separations.xyz), separations.w);
+        gap = least_of_four(separations_of(contact_of(contact.link)));
     } else {
-        gap = ball_gaps[contact.link / 4u].separation;
+        gap = ball_gaps[contact_of(contact.link)].separation;
     }
     if gap >= TOUCHING * min(size_at(contact.places.x), size_at(contact.places.y)) {
         return;

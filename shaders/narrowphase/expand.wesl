@@ -3,20 +3,21 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, general_pairs, parameters, plan, states};
 import package::buffers::write::piece_pairs;
-import package::common::maths::{axes_of, compose, conjugate, has, item, rotate, unrotate, were_loops_cut_short};
+import package::common::feature::feature_from;
+import package::common::maths::{axes_of, compose, conjugate, has, rotate, unrotate};
+import package::common::threads::{Thread, item, were_loops_cut_short};
 import package::constants::{BOX, CLUMP, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::in_order::in_order;
 import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::pieces::{next_leaf, nodes_visited, piece_of};
 import package::shapes::solid::skin_of;
-import package::tuning::{FIRST_NODE_SHIFT, NO_POINT};
+import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.general_pairs.w {
+    if index >= plan.general_pairs.count {
         return;
     }
     var pair = in_order(general_pairs[index]);
@@ -52,7 +53,7 @@ fn main(thread: Thread) {
                     continue;
                 }
             }
-            pair.feature = (part << FIRST_NODE_SHIFT) | node;
+            pair.feature = feature_from(vec2(part, node));
             if atomicLoad(&counters.piece_pairs) > parameters.pair_limit {
                 return;
             }

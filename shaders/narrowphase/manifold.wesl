@@ -1,17 +1,17 @@
 // Appends a manifold to the list.
 
+import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, parameters};
-import package::common::maths::{basis_of, has, least, sum};
+import package::common::manifolds::index_from_end;
+import package::common::maths::{basis_of, has, least_of_four, sum};
 import package::common::records::{Body, Manifold, Points};
-import package::common::set_manifolds::{set_manifold, set_points, set_separations};
+import package::common::set_manifolds::{set_manifold, set_separations};
 import package::constants::{
-    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, NONE, POINT_CONTACT, POINT_TOUCHES, SPHERE,
-    SUPPORTED, UNEVEN,
+    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
+    UNEVEN,
 };
 import package::narrowphase::approach::{Approach, stays_apart};
-import package::narrowphase::chunks::{first_chunk_of_manifolds, index_in_chunk};
 import package::narrowphase::count_contact::{count_contact, count_supports};
-import package::narrowphase::quarters::claim_number;
 import package::solver::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
@@ -27,16 +27,20 @@ fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
     return dot(vec4<u32>(vec4(supports, is_uneven)), vec4(SUPPORTED, 2u * SUPPORTED, UNEVEN, 2u * UNEVEN)) + select(0u, CONVEYED, is_conveyed) + select(0u, POINT_CONTACT, is_point);
 }
 
+// Counting goes on past the list's end, so that the host learns the size needed.
+fn claim_rank(is_distant: bool) -> u32 {
+    if is_distant {
+        return atomicAdd(&counters.distant_manifolds, 1u);
+    }
+    return atomicAdd(&counters.near_manifolds, 1u);
+}
+
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
 // `time`, the share of the path at which the bodies meet. Until then, turning has added `swung` to the gaps.
-fn add_manifold(quarter: u32, approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
+fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f32>, gaps: vec4<f32>, swung: vec4<f32>) {
     let supports = supports_of(bodies[approach.slots.x], bodies[approach.slots.y]);
     count_contact(approach);
     count_supports(approach, supports);
-    let number = claim_number(quarter);
-    if number == NONE {
-        return;
-    }
     // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
     let used = gaps < vec4(NO_POINT);
     let closeness = select(vec4(0.0), clamp(2.0 - gaps / (SKIN * approach.size), vec4(1e-4), vec4(1.0)), used);
@@ -48,14 +52,18 @@ fn add_manifold(quarter: u32, approach: Approach, normal: vec3<f32>, time: f32, 
     let basis = basis_of(normal);
     let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
     let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
-    let deepest = min(least(separation.xyz), separation.w);
+    let deepest = least_of_four(separation);
     let is_distant = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
     let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, DISTANT, is_distant) + select(0u, JOINTED, approach.is_jointed) + touching;
 
-    let index = index_in_chunk(number, is_distant, parameters.manifold_capacity, first_chunk_of_manifolds());
-    set_manifold(index, Manifold(normal, traits, centre * basis, approach.places.x, second_arm * basis, approach.places.y));
-    set_points(index, Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used)), approach.feature);
+    let rank = claim_rank(is_distant);
+    if rank >= parameters.manifold_capacity {
+        return;
+    }
+    let index = index_from_end(rank, is_distant);
+    let at = Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used));
+    set_manifold(index, Manifold(normal, traits, centre * basis, approach.places.x, second_arm * basis, approach.places.y), at, approach.feature);
     set_separations(index, separation);
 }

@@ -1,23 +1,21 @@
 // For each pair of a ball with a moving box, a moving plane or a conveyor: a manifold of one point.
 
 import package::buffers::read::{pairs, parameters, plan};
-import package::common::maths::{has, item};
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{SPHERE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::narrowphase::approach::{ball_touch, reach_along, seed_of};
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
-import package::narrowphase::quarters::quarter_of;
 import package::tuning::NO_POINT;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.mixed_pairs.w {
+    if index >= plan.mixed_pairs.count {
         return;
     }
-    let pair = pairs[parameters.pair_capacity - 1u - index];
-    let approach = approach_of(pair);
+    let approach = approach_of(pairs[parameters.pair_capacity - 1u - index]);
     var ball = approach.first;
     var other = approach.second;
     var other_slot = approach.slots.y;
@@ -37,5 +35,5 @@ fn main(thread: Thread) {
     }
     let beside_ball = normal * (radius + gap) - (approach.between + touch.time * approach.drift);
     let arm = select(beside_ball, -radius * normal, towards_ball > 0.0);
-    add_manifold(quarter_of(pair.x, plan.places), approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
+    add_manifold(approach, normal, touch.time, mat4x3(arm, arm, arm, arm), vec4(gap, NO_POINT, NO_POINT, NO_POINT), vec4(0.0));
 }

@@ -2,7 +2,7 @@
 // that each turns to the other. Coordinates are along two tangents and the normal.
 
 import package::buffers::read::geometry;
-import package::common::maths::{greatest, greatest_axis, has, rotate, side, sides, unit_or, unrotate};
+import package::common::maths::{greatest, greatest_axis, has, line_through, rotate, side, sides, unit_or, unrotate};
 import package::constants::{BOX, CAPSULE, CYLINDER, HEADER, HULL, MESH, PLANE};
 import package::shapes::pieces::{Piece, best_face, facing_normal, real, share_of_edge};
 import package::shapes::solid::skin_of;
@@ -148,11 +148,6 @@ fn on_first_side(point: vec3<f32>) -> vec3<f32> {
     return mix(outlines[0], outlines[1], share_of_edge(outlines[0] - point, outlines[1] - point));
 }
 
-fn line_between(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
-    let normal = vec2(start.y - end.y, end.x - start.x) / max(distance(start, end), 1e-20);
-    return vec3(normal, -dot(normal, start));
-}
-
 // The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those not in use have
 // the gap `NO_POINT`.
 fn keep_four(size: f32) -> mat4x4<f32> {
@@ -179,10 +174,10 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             break;
         }
         kept[count] = best;
-        let line = line_between(kept[0].xy, kept[1].xy);
+        let line = line_through(kept[0].xy, kept[1].xy);
         lines = mat3x3(line, -line, line);
         if count == 2u {
-            lines = mat3x3(line, line_between(kept[1].xy, best.xy), line_between(best.xy, kept[0].xy)) * -side(dot(line, vec3(best.xy, 1.0)));
+            lines = mat3x3(line, line_through(kept[1].xy, best.xy), line_through(best.xy, kept[0].xy)) * -side(dot(line, vec3(best.xy, 1.0)));
         }
     }
     return kept;

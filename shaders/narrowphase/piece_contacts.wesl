@@ -2,15 +2,14 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{piece_pairs, plan};
-import package::common::maths::{basis_of, has, item, were_loops_cut_short};
+import package::common::maths::{basis_of, has};
 import package::common::records::PiecePair;
+import package::common::threads::{Thread, item, were_loops_cut_short};
 import package::constants::{FLATTENED, ROUND, SENSOR, SPHERE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::narrowphase::approach::{Approach, approach_in_order, reach_along, whip_along};
 import package::narrowphase::flat_edges::flat_face;
 import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::outline::{candidate_count, candidates, keep_four, on_first_side, overlap_outlines};
-import package::narrowphase::quarters::quarter_of;
 import package::narrowphase::turning::{moment_of, swept_at};
 import package::shapes::separation::{Separation, cropped};
 import package::tuning::{AHEAD, MISSED, NO_POINT, SKIN};
@@ -20,7 +19,7 @@ fn reach_at(approach: Approach, normal: vec3<f32>, time: f32) -> f32 {
     return max(reach_along(approach, normal) + time * dot(normal, approach.drift), SKIN * approach.size);
 }
 
-fn collide(pair: PiecePair, quarter: u32) {
+fn collide(pair: PiecePair) {
     var approach = approach_in_order(pair);
     let enough = AHEAD * approach.margin + length(approach.along) + length(approach.drift);
     let met = moment_of(approach, enough);
@@ -61,17 +60,17 @@ fn collide(pair: PiecePair, quarter: u32) {
     if kept[0].w < NO_POINT {
         let arms = basis * mat4x3(kept[0].xyz, kept[1].xyz, kept[2].xyz, kept[3].xyz);
         let swept = mat4x3(swept_at(approach, met, arms[0]), swept_at(approach, met, arms[1]), swept_at(approach, met, arms[2]), swept_at(approach, met, arms[3]));
-        add_manifold(quarter, approach, found.normal, met.time, arms, transpose(kept)[3], met.time * found.normal * swept);
+        add_manifold(approach, found.normal, met.time, arms, transpose(kept)[3], met.time * found.normal * swept);
     }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.piece_pairs.w || has(piece_pairs[index].flags, SENSOR | ROUND) {
+    if index >= plan.piece_pairs.count || has(piece_pairs[index].flags, SENSOR | ROUND) {
         return;
     }
-    collide(piece_pairs[index], quarter_of(index, plan.piece_pairs.w));
+    collide(piece_pairs[index]);
     if were_loops_cut_short() {
         atomicMax(&counters.crowded, piece_pairs[index].slots.x + 1u);
     }

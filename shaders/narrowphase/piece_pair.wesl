@@ -1,7 +1,7 @@
 // What the kernels that run over pairs of pieces share.
 
 import package::buffers::read::states;
-import package::common::maths::nodes_of;
+import package::common::feature::nodes_of;
 import package::narrowphase::approach::Approach;
 import package::shapes::pieces::{Piece, piece_of};
 

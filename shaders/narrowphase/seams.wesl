@@ -6,16 +6,18 @@
 
 import package::buffers::read::{bodies, entries, links, parameters, plan, ranges, states};
 import package::buffers::write::ball_gaps;
-import package::common::ball_pairs::{ball_normal, ball_places};
+import package::common::ball_pairs::{ball_normal, ball_pair_at, ball_places};
+import package::common::feature::nodes_of;
+import package::common::links::{contact_of, leads};
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
-import package::common::maths::{has, item, nodes_of};
+import package::common::maths::has;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
 import package::common::set_manifolds::set_separations;
+import package::common::threads::{Thread, item};
 import package::constants::{
     CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
-import package::dialects::portable::Thread;
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
 import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
@@ -25,7 +27,7 @@ import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLO
 
 // The index of the contact that is this one in the count, or `NONE`.
 fn index_of(number: u32) -> u32 {
-    @if(BALLS) return select(NONE, number, number < plan.balls.w);
+    @if(BALLS) return select(NONE, number, number < plan.balls.count && !has(ball_pair_at(number).traits, NO_CONTACT));
     @else return manifold_index(number);
 }
 
@@ -61,7 +63,7 @@ struct Tile {
 }
 
 fn is_tile(place: u32) -> bool {
-    return !has(entries[place].flags, DYNAMIC | DORMANT | SPHERE);
+    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
 }
 
 // From the centre of the body that touches it.
@@ -87,18 +89,17 @@ fn main(thread: Thread) {
         return;
     }
     let pair = places_of(contact);
-    if pair.x >= NO_CONTACT || !is_tile(pair.y) || ranges[pair.x].count > SEAM_CONTACTS {
+    if !is_tile(pair.y) || ranges[pair.x].degree > SEAM_CONTACTS {
         return;
     }
     let slot = entries[pair.x].slot;
     let range = ranges[pair.x];
     // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
     let least_turn = SEAM_TURN + length(states[entries[pair.y].slot].angular) * AHEAD * parameters.time_step;
-    for (var index = range.start; index < range.start + range.count; index++) {
+    for (var index = range.start; index < range.start + range.degree; index++) {
         let link = links[index];
-        let other = link / 4u;
-        let is_joint = has(link, LINK_MANIFOLD) && other >= parameters.manifold_capacity;
-        if link % 4u != OWN_LINKS || other == contact || is_joint || !is_tile(places_of(other).y) {
+        let other = contact_of(link);
+        if !leads(link, OWN_LINKS) || other == contact || !is_tile(places_of(other).y) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);

@@ -2,9 +2,9 @@
 
 import package::buffers::read::plan;
 import package::common::manifolds::{manifold_at, manifold_index, points_of, separations_of};
-import package::common::maths::{basis_of, item};
+import package::common::maths::basis_of;
+import package::common::threads::{Thread, item};
 import package::constants::{NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::overlay::mark::write_mark;
 
 @compute @workgroup_size(WORKGROUP)
@@ -16,6 +16,6 @@ fn main(thread: Thread) {
     let manifold = manifold_at(index);
     for (var point = 0u; point < 4u; point++) {
         let arm = basis_of(manifold.normal) * (manifold.first_arm + vec3(points_of(index).u[point], points_of(index).v[point], 0.0));
-        write_mark(plan.balls.w + 4u * item(thread) + point, manifold.first, arm, manifold.normal, separations_of(index)[point]);
+        write_mark(plan.balls.count + 4u * item(thread) + point, manifold.first, arm, manifold.normal, separations_of(index)[point]);
     }
 }

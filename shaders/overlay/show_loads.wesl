@@ -2,9 +2,8 @@
 
 import package::buffers::read::{parameters, states};
 import package::buffers::write::{load_sums, loads};
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

@@ -40,7 +40,7 @@ fn cast_shape_at(probe: Probe, slot: u32, reach: f32) -> Stop {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
     let start = unrotate(rotation, towards(states[slot], probe.ticks, probe.offset));
-    let direction = unrotate(rotation, probe.extent);
+    let direction = unrotate(rotation, probe.direction);
     let own = Piece(Solid(probe.half_extents, probe.flags, 0u), vec3(0.0), compose(conjugate(rotation), probe.rotation));
     let axes = axes_of(own.rotation);
     let half = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * probe.half_extents * (1.0 + 2.0 * CAST_GAP);
@@ -56,6 +56,6 @@ fn cast_shape_at(probe: Probe, slot: u32, reach: f32) -> Stop {
             nearest = found;
         }
     }
-    let point = rotate(rotation, nearest.separation.point) + nearest.distance * probe.extent;
+    let point = rotate(rotation, nearest.separation.point) + nearest.distance * probe.direction;
     return Stop(nearest.distance, Separation(rotate(rotation, nearest.separation.normal), nearest.separation.gap, point));
 }

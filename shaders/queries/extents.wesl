@@ -1,12 +1,10 @@
 // For each place: widens the range of cells that its level has bodies in, so that a ray need cross no others.
 
-import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_of, level_of};
 import package::buffers::atomics::extents;
 import package::buffers::read::{cells, entries, parameters};
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::{EXTENT_BIAS, WORKGROUP};
-import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -14,8 +12,8 @@ fn main(thread: Thread) {
     if place >= cells[parameters.buckets] {
         return;
     }
-    let level = level_of(entries[place].flags);
-    let cell = cell_of(entry_at(place).bounds.centre, level);
+    let level = level_of(entries[place].bounds.flags);
+    let cell = cell_of(entries[place].bounds.centre, level);
     for (var index = 0u; index < 6u; index++) {
         let value = EXTENT_BIAS + u32(select(1, -1, index >= 3u) * cell[index % 3u]);
         if atomicLoad(&extents[6u * level + index]) < value {

@@ -1,17 +1,15 @@
 // For each region, a workgroup: lists the bodies that overlap it, some more than once. The threads take turns at rows
 // of cells.
 
-import package::broadphase::entry::entry_at;
 import package::broadphase::grid::level_of;
 import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, cells, entries, grid, parameters, probes, states};
-import package::buffers::write::reports;
-import package::common::maths::{
-    axes_of, compose, conjugate, greatest, has, least, towards, unrotate, were_loops_cut_short,
-};
-import package::common::records::{Bounds, Probe};
-import package::constants::{COMPOUND, MESH, NONE, PROBE_THREADS, ROW_WORKGROUPS, TICK};
+import package::buffers::write::query_hits;
+import package::common::maths::{axes_of, compose, conjugate, greatest, has, least, towards, unrotate};
+import package::common::records::{Bounds, Probe, QueryHit};
+import package::common::threads::{item_of_group, were_loops_cut_short};
+import package::constants::{COMPOUND, MESH, NONE, PROBE_THREADS, TICK};
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
 import package::shapes::separation::separation;
@@ -23,14 +21,14 @@ fn is_in(region: Probe, slot: u32) -> bool {
     let rotation = states[slot].rotation;
     // The work is done in the body's axes.
     let centre = unrotate(rotation, towards(states[slot], region.ticks, region.offset));
-    let own = Piece(Solid(region.extent, region.flags, 0u), centre, compose(conjugate(rotation), region.rotation));
+    let own = Piece(Solid(region.half_extents, region.flags, 0u), centre, compose(conjugate(rotation), region.rotation));
     if !has(solid.flags, MESH | COMPOUND) && nearest(own.solid, unrotate(own.rotation, -centre)).w <= 0.0 {
         return true;
     }
     let axes = axes_of(own.rotation);
-    let size = min(least(region.extent), bodies[slot].size);
+    let size = min(least(region.half_extents), bodies[slot].size);
     for (var node = 0u; ; node++) {
-        node = next_leaf(solid, node, centre, vec3(0.0), mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.extent);
+        node = next_leaf(solid, node, centre, vec3(0.0), mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.half_extents);
         if node == NONE {
             break;
         }
@@ -43,7 +41,7 @@ fn is_in(region: Probe, slot: u32) -> bool {
 
 @compute @workgroup_size(PROBE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let number = group.x + group.y * ROW_WORKGROUPS;
+    let number = item_of_group(group);
     if number >= parameters.items {
         return;
     }
@@ -52,7 +50,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let centre = vec3<f32>(region.ticks) * TICK + region.offset;
     let axes = axes_of(region.rotation);
     let padding = 5e-7 * (greatest(abs(centre)) + region.reach);
-    let half = min(mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.extent, vec3(region.reach)) + padding;
+    let half = min(mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.half_extents, vec3(region.reach)) + padding;
     let bounds = Bounds(centre, region.reach + padding, half, 0u);
     for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
@@ -63,13 +61,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
                 let place = select(index, index - places, index >= places);
-                let entry = entry_at(place);
+                let entry = entries[place];
                 let is_near = level_of(entry.bounds.flags) == level && overlaps(bounds, place, level);
                 if is_near && admits(region, entry.world, entry.groups, entry.bounds.flags) && is_in(region, entry.slot) {
                     let at = atomicAdd(&counters.reports, 1u);
                     if at < parameters.report_capacity {
-                        reports[at].slots = vec2(entry.slot, number);
-                        reports[at].generations.x = bodies[entry.slot].generation;
+                        query_hits[at] = QueryHit(entry.slot, bodies[entry.slot].generation, number, 0u, vec3(0.0), 0.0, vec3(0.0), 0.0);
                     } else if at > parameters.pair_limit {
                         return;
                     }

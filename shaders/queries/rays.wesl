@@ -1,16 +1,14 @@
 // For each ray, a workgroup: the first body that it meets. The threads take turns at lengths of the ray, a cell long.
 // With `SHAPES` it is a cast: a ray that carries a shape.
 
-import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
-import package::buffers::read::{bodies, cells, extents, grid, parameters, probes, states};
-import package::buffers::write::reports;
-import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate, were_loops_cut_short};
-import package::common::records::{Probe, Report};
-import package::constants::{
-    EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, REPORT_CONTACT, REPORT_CUT_SHORT, ROW_WORKGROUPS, TICK,
-};
+import package::buffers::read::{bodies, cells, entries, extents, grid, parameters, probes, states};
+import package::buffers::write::query_hits;
+import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
+import package::common::records::{Probe, QueryHit};
+import package::common::threads::{item_of_group, were_loops_cut_short};
+import package::constants::{EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, TICK};
 import package::queries::cast::cast_shape_at;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
@@ -81,7 +79,7 @@ fn cast_at(ray: Probe, slot: u32) {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
     let start = unrotate(rotation, towards(states[slot], ray.ticks, ray.offset));
-    let direction = unrotate(rotation, ray.extent);
+    let direction = unrotate(rotation, ray.direction);
     let outer = bodies[slot].outer_radius;
     for (var node = 0u; ; node++) {
         node = next_leaf(solid, node, start, direction * min(hit.w, length(start) + outer), vec3(1e-6 * outer));
@@ -110,8 +108,8 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
     let places = cells[parameters.buckets];
     let origin = vec3<f32>(ray.ticks) * TICK + ray.offset;
     let width = length(ray.half_extents);
-    let span = min(span_in(level, origin, ray.extent, width), vec2(NO_POINT, hit.w));
-    let stride = max(max(cell_size(level), width), 1e-20) / greatest(abs(ray.extent));
+    let span = min(span_in(level, origin, ray.direction, width), vec2(NO_POINT, hit.w));
+    let stride = max(max(cell_size(level), width), 1e-20) / greatest(abs(ray.direction));
     let lengths = floor((span.y - span.x) / stride) + 1.0;
     // Where the ray is longer than the list of bodies, the threads share the list out instead.
     let wide = 1.0 + width / max(cell_size(level), 1e-6 * width + 1e-20);
@@ -122,14 +120,14 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
         if !takes_all && ~bitcast<u32>(begin) < atomicLoad(&least_distance) {
             break;
         }
-        let centre = origin + (begin + 0.5 * stride) * ray.extent;
+        let centre = origin + (begin + 0.5 * stride) * ray.direction;
         let padding = 5e-7 * (greatest(abs(origin)) + select(begin, span.y, takes_all));
-        let block = wide_block_around(centre, 0.5 * stride * abs(ray.extent) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
+        let block = wide_block_around(centre, 0.5 * stride * abs(ray.direction) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
         for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
             let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
             for (var index = run.x; index < run.y; index++) {
-                let entry = entry_at(select(index, index - places, index >= places));
-                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.extent)) <= entry.bounds.radius + width + 2.0 * padding;
+                let entry = entries[select(index, index - places, index >= places)];
+                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.direction)) <= entry.bounds.radius + width + 2.0 * padding;
                 if is_near && level_of(entry.bounds.flags) == level && admits(ray, entry.world, entry.groups, entry.bounds.flags) {
                     cast_at(ray, entry.slot);
                 }
@@ -140,7 +138,7 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
 
 @compute @workgroup_size(PROBE_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = group.x + group.y * ROW_WORKGROUPS;
+    let index = item_of_group(group);
     if index >= parameters.items {
         return;
     }
@@ -162,7 +160,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     workgroupBarrier();
     if atomicLoad(&top_claim) == claim {
         let generation = bodies[min(hit_slot, parameters.slots - 1u)].generation;
-        let kind = select(select(0u, REPORT_CONTACT, hit_slot != NONE), REPORT_CUT_SHORT, is_cut_short);
-        reports[index] = Report(vec2(hit_slot, index), vec2(generation, 0u), touch.xyz, hit.w, hit.xyz, kind, vec3(touch.w), 0u, vec3(0.0), vec3(0.0));
+        query_hits[index] = QueryHit(hit_slot, generation, index, u32(is_cut_short), hit.xyz, hit.w, touch.xyz, touch.w);
     }
 }

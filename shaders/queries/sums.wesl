@@ -2,10 +2,10 @@
 
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::sums;
-import package::common::maths::{has, item, position_of, rotate, unrotate};
+import package::common::maths::{has, position_of, rotate, unrotate};
 import package::common::records::Sums;
+import package::common::threads::{Thread, item};
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, SLOTS_IN_A_SUM, WORKGROUP};
-import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

@@ -1,13 +1,14 @@
 // For each contact's report, after the substeps: turns its torques into those about each body's origin. So far a manifold's
-// are about the centres of mass, a ball contact has only the first body's rolling torque, and a sleeper has none.
+// are about the centres of mass, a ball contact has only the first body's rolling torque, and a sleeper only the
+// first body's whole torque.
 
-import package::buffers::read::{bodies, carried, parameters, plan, states};
+import package::buffers::read::{bodies, plan, states};
 import package::buffers::write::reports;
-import package::common::maths::{has, item, unpacked};
+import package::common::maths::has;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
+import package::common::threads::{Thread, item};
 import package::constants::{AWAKE, LINK_MANIFOLD, REPORT_CONTACT, REPORT_DORMANT, SPHERE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 // From a body's origin to its centre of mass. One with a joint has made the step's turn by now.
@@ -21,21 +22,16 @@ fn centre_of(slot: u32) -> vec3<f32> {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.reports.w || !has(reports[index].kind, REPORT_CONTACT | REPORT_DORMANT) {
+    if index >= plan.reports.count || !has(reports[index].kind, REPORT_CONTACT | REPORT_DORMANT) {
         return;
     }
     let report = reports[index];
     var first = report.first_torque;
     var second = report.second_torque;
     if !has(report.link, LINK_MANIFOLD) {
-        var arm = -bodies[report.slots.x].size * report.normal;
-        // A sleeper's link is to its record, and a manifold's has the first body's whole torque.
-        let record = report.link / 4u;
-        if has(report.kind, REPORT_DORMANT) && has(carried[record].link.key, 1u) {
-            first = unpacked(carried[record + 1u].load) * parameters.time_step;
-            arm *= f32(carried[record + 1u].link.key == 0u);
+        if has(report.kind, REPORT_CONTACT) {
+            first += cross(-bodies[report.slots.x].size * report.normal, report.impulse);
         }
-        first += cross(arm, report.impulse);
         let other = bodies[report.slots.y];
         // Across a gap, two balls are still pushed each at its own surface.
         let touching = (bodies[report.slots.x].size + other.size) * report.normal;

@@ -1,20 +1,19 @@
-// For each manifold on a mesh that has a map: adds a substep's impulses to its triangle's sums. With `IMPACT` it takes those
+// For each manifold on a mesh that has a map: adds a substep's impulses to the sums of its triangle's node. With `IMPACT` it takes those
 // that fire, and adds half, as it runs both before and after they act. With `SLEEPERS` it takes a step's carried contacts.
 //
 // A sum is an integer of four words, as in `src/model/wall_map.rs`.
 
 import package::buffers::atomics::wall_sums;
-import package::buffers::read::{
-    bodies, carried, entries, geometry, impact_rounds, iteration, link_keys, parameters, plan,
-};
+import package::buffers::read::{bodies, carried, entries, impacts, iteration, parameters, plan, solver_bodies};
+import package::common::feature::nodes_of;
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
-import package::common::maths::{across, has, item, magnitude, nodes_of, unpacked};
-import package::common::wrenches::impulse_at;
-import package::constants::{FIRST_RECORD, HEADER, MESH, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::common::maths::{across, has, magnitude, unpacked};
+import package::common::threads::{Thread, item};
+import package::common::wrenches::{impulse_at, surface_velocity_of};
+import package::constants::{MESH, NONE, WORKGROUP};
+import package::solver::history_format::{feature_in, has_second, is_carried_first, normal_in, partner_in};
 import package::solver::impact::{fired_at, impact_velocity};
-import package::solver::response::{conveying_of, present_rates, rates_of};
-import package::solver::swept::swept_velocity;
+import package::solver::response::{present_rates, rates_of};
 import package::tuning::WALL_UNIT_BITS;
 
 fn add_to(sum: u32, value: f32) {
@@ -35,9 +34,7 @@ fn add_to(sum: u32, value: f32) {
 
 // `push` is along the contact's normal, and `rub` across it.
 fn add_load(slot: u32, feature: u32, push: f32, rub: f32, speed: f32) {
-    let data = bodies[slot].geometry;
-    let leaf = geometry[data + HEADER + 2u * nodes_of(feature).y + 1u].w;
-    let sums = 3u * (bodies[slot].wall_map - 1u + (leaf - HEADER - 2u * geometry[data].w) / 3u);
+    let sums = 3u * (bodies[slot].wall_map - 1u + nodes_of(feature).y);
     add_to(sums, push);
     add_to(sums + 1u, rub);
     add_to(sums + 2u, push * speed);
@@ -45,35 +42,36 @@ fn add_load(slot: u32, feature: u32, push: f32, rub: f32, speed: f32) {
 
 fn add_contact(index: u32) {
     let wall = entries[manifold_places(index).y];
-    if !has(wall.flags, MESH) || bodies[wall.slot].wall_map == 0u {
+    if !has(wall.bounds.flags, MESH) || bodies[wall.slot].wall_map == 0u {
         return;
     }
     let manifold = manifold_at(index);
     @if(IMPACT) let impulse = 0.5 * impulse_at(index);
     @else let impulse = impulse_at(index);
     @if(IMPACT) let rates = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
-    @else let rates = present_rates(manifold, swept_velocity(manifold.first), swept_velocity(manifold.second));
-    let speed = length(rates.friction.xy + conveying_of(index, manifold.traits).xy);
+    @else let rates = present_rates(manifold, solver_bodies[manifold.first].velocity, solver_bodies[manifold.second].velocity);
+    let speed = length(rates.friction.xy + surface_velocity_of(index, manifold.traits).xy);
     add_load(wall.slot, feature_of(index), dot(impulse, manifold.normal), magnitude(across(impulse, manifold.normal)), speed);
 }
 
 fn add_sleeper(record: u32) {
-    let link = carried[record].link;
-    if !has(link.next, FIRST_RECORD) || !has(link.key, 1u) || bodies[link.key / 2u].wall_map == 0u {
+    let first = carried[record];
+    if !is_carried_first(first) || !has_second(first) || bodies[partner_in(first)].wall_map == 0u {
         return;
     }
-    let normal = normalize(unpack4x8snorm(carried[record + 1u].link.key).xyz);
-    let impulse = unpacked(carried[record].load) * parameters.time_step;
-    add_load(link.key / 2u, carried[record + 1u].link.next, dot(impulse, normal), magnitude(across(impulse, normal)), 0.0);
+    let second = carried[record + 1u];
+    let normal = normal_in(second);
+    let impulse = unpacked(first.load) * parameters.time_step;
+    add_load(partner_in(first), feature_in(first, second), dot(impulse, normal), magnitude(across(impulse, normal)), 0.0);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    @if(SLEEPERS) if item(thread) < plan.carried.w {
+    @if(SLEEPERS) if item(thread) < plan.carried.count {
         add_sleeper(item(thread));
     }
-    @if(IMPACT) if item(thread) < impact_rounds[iteration.index].fired[1].w {
-        add_contact(link_keys[fired_at(1u, item(thread))]);
+    @if(IMPACT) if item(thread) < impacts.rounds[iteration.index].fired[1].count {
+        add_contact(impacts.fired[fired_at(1u, item(thread))]);
     }
     @if(!SLEEPERS && !IMPACT) if manifold_index(item(thread)) != NONE {
         add_contact(manifold_index(item(thread)));

@@ -2,22 +2,20 @@
 // that they had.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{
-    entries, grid, history_heads, history_links, history_loads, parameters, placements, plan,
-};
+import package::buffers::read::{entries, grid, history, history_heads, parameters, placements, plan};
 import package::buffers::write::carried;
-import package::common::maths::{has, item};
-import package::common::records::{Carried, HistoryLink};
-import package::constants::{DORMANT, DYNAMIC, FIRST_RECORD, FRESH, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
+import package::constants::{DORMANT, DYNAMIC, FRESH, NONE, WORKGROUP};
 import package::solver::history::recorded_slots;
+import package::solver::history_format::{as_carried, has_second, next_in};
 
 fn flags_of(slot: u32) -> u32 {
     let place = placements[slot].place;
     if place == NONE {
         return 0u;
     }
-    return entries[place].flags;
+    return entries[place].bounds.flags;
 }
 
 // A contact with a body that is awake is solved, and gets a new record. One that is gone or placed has left.
@@ -37,9 +35,9 @@ fn main(thread: Thread) {
     var count = 0u;
     var chosen = 0u;
     var bit = 1u;
-    for (var next = history_heads[head]; next != 0u; next = history_links[next - 1u].next) {
+    for (var next = history_heads[head]; next != 0u; next = next_in(history[next - 1u])) {
         if is_carried(head, next - 1u) {
-            count += 1u + (history_links[next - 1u].key & 1u);
+            count += 1u + u32(has_second(history[next - 1u]));
             chosen |= bit;
         }
         bit <<= 1u;
@@ -50,15 +48,15 @@ fn main(thread: Thread) {
     var at = atomicAdd(&counters.carried, count);
     bit = 1u;
     for (var next = select(history_heads[head], 0u, at + count > parameters.history_capacity); next != 0u; ) {
-        let link = history_links[next - 1u];
+        let first = history[next - 1u];
         if has(chosen, bit) || (bit == 0u && is_carried(head, next - 1u)) {
-            carried[at] = Carried(HistoryLink(link.key, head | FIRST_RECORD), history_loads[next - 1u]);
-            if has(link.key, 1u) {
-                carried[at + 1u] = Carried(history_links[next], history_loads[next]);
+            carried[at] = as_carried(first, head);
+            if has_second(first) {
+                carried[at + 1u] = history[next];
             }
-            at += 1u + (link.key & 1u);
+            at += 1u + u32(has_second(first));
         }
         bit <<= 1u;
-        next = link.next;
+        next = next_in(first);
     }
 }

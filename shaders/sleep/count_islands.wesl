@@ -2,11 +2,10 @@
 
 import package::buffers::atomics::islands;
 import package::buffers::read::{parameters, plan};
-import package::common::maths::{has, item};
-import package::constants::{BLOCKED, MEMBER, UNSETTLED, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
-import package::tuning::PILE_BODIES;
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
+import package::constants::{BLOCKED, UNSETTLED, WORKGROUP};
+import package::sleep::islands::{count_member, is_moving, is_pile, is_ready, node_of, root_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -17,12 +16,12 @@ fn main(thread: Thread) {
     let root = root_of(node_of(slot));
     let known = atomicLoad(&islands[root].flags);
     let is_blocked = is_moving(slot) || has(atomicLoad(&islands[slot].flags), BLOCKED);
-    let news = (select(0u, BLOCKED, is_blocked) | select(UNSETTLED, 0u, is_ready(slot))) & ~known;
+    let learnt = (select(0u, BLOCKED, is_blocked) | select(UNSETTLED, 0u, is_ready(slot))) & ~known;
     // Looking first spares nearly every body of a pile a write to the same address.
-    if news != 0u {
-        atomicOr(&islands[root].flags, news);
+    if learnt != 0u {
+        atomicOr(&islands[root].flags, learnt);
     }
-    if known < PILE_BODIES * MEMBER && !is_blocked {
-        atomicAdd(&islands[root].flags, MEMBER);
+    if !is_pile(known) && !is_blocked {
+        count_member(root);
     }
 }

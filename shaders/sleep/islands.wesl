@@ -4,7 +4,7 @@ import package::buffers::atomics::islands;
 import package::buffers::read::states;
 import package::common::maths::has;
 import package::constants::{ASLEEP, BLOCKED, DORMANT, DYNAMIC, HELD, MOVING, RESTLESS};
-import package::tuning::REST_TIME;
+import package::tuning::{PILE_BODIES, REST_TIME};
 
 fn is_ready(slot: u32) -> bool {
     return states[slot].rest_time >= REST_TIME;
@@ -45,6 +45,17 @@ fn unite(slots: vec2<u32>) {
         let earlier = atomicMax(&islands[high].up, high - low);
         pair = vec2(low, select(high - earlier, low, earlier == 0u));
     }
+}
+
+// An island's bodies are counted above its flags, and counting stops soon after it is a pile.
+const MEMBER = 2u * HELD;
+
+fn is_pile(flags: u32) -> bool {
+    return flags >= PILE_BODIES * MEMBER;
+}
+
+fn count_member(root: u32) {
+    atomicAdd(&islands[root].flags, MEMBER);
 }
 
 fn flag_slot(slot: u32, flag: u32) {

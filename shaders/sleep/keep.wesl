@@ -2,20 +2,19 @@
 
 import package::buffers::atomics::history_heads;
 import package::buffers::read::{carried, plan};
-import package::buffers::write::{history_links, history_loads};
-import package::common::maths::{has, item};
-import package::constants::{FIRST_RECORD, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::buffers::write::history;
+import package::common::threads::{Thread, item};
+import package::constants::WORKGROUP;
+import package::solver::history_format::{carried_head, is_carried_first, with_next};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index < plan.carried.w {
-        var link = carried[index].link;
-        if has(link.next, FIRST_RECORD) {
-            link.next = atomicExchange(&history_heads[link.next & ~FIRST_RECORD], index + 1u);
+    if index < plan.carried.count {
+        var record = carried[index];
+        if is_carried_first(record) {
+            record = with_next(record, atomicExchange(&history_heads[carried_head(record)], index + 1u));
         }
-        history_links[index] = link;
-        history_loads[index] = carried[index].load;
+        history[index] = record;
     }
 }

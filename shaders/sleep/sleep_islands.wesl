@@ -4,14 +4,13 @@
 // only they, and those that touch them, stay awake.
 
 import package::buffers::atomics::islands;
-import package::buffers::read::{parameters, placements, plan};
+import package::buffers::read::{parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
-import package::common::maths::{has, item};
-import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, MEMBER, UNSETTLED, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::sleep::islands::{is_moving, is_ready, node_of, root_of};
-import package::solver::mass::mass_at;
-import package::tuning::{PILE_BODIES, REST_TIME};
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
+import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, UNSETTLED, WORKGROUP};
+import package::sleep::islands::{is_moving, is_pile, is_ready, node_of, root_of};
+import package::tuning::REST_TIME;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -22,7 +21,7 @@ fn main(thread: Thread) {
     let root = root_of(node_of(slot));
     let flags = atomicLoad(&islands[root].flags);
     let is_settled = !has(flags, UNSETTLED);
-    let may_sleep = !has(flags, BLOCKED) && (is_settled || flags >= PILE_BODIES * MEMBER);
+    let may_sleep = !has(flags, BLOCKED) && (is_settled || is_pile(flags));
     let sleeps = may_sleep && is_ready(slot) && (is_settled || !has(atomicLoad(&islands[slot].flags), HELD));
     let was_asleep = states[slot].status == ASLEEP;
     let island = select(0u, root + 1u, may_sleep);
@@ -31,7 +30,7 @@ fn main(thread: Thread) {
     }
     if sleeps && !was_asleep {
         states[slot].status = ASLEEP;
-        states[slot].contacts = max(u32(mass_at(placements[slot].place).contacts), 1u);
+        states[slot].contacts = max(u32(solver_bodies[placements[slot].place].mass.contacts), 1u);
         states[slot].linear = vec3(0.0);
         states[slot].angular = vec3(0.0);
         poses[slot].status = ASLEEP;

@@ -2,15 +2,16 @@
 
 import package::buffers::read::entries;
 import package::common::contacts::contact_at;
-import package::common::maths::item;
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{NO_CONTACT, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::islands::tie;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let pair = contact_at(item(thread)).places;
-    if pair.x < NO_CONTACT {
-        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].flags);
+    let contact = contact_at(item(thread));
+    let pair = contact.places;
+    if !has(contact.traits, NO_CONTACT) {
+        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags);
     }
 }

@@ -1,27 +1,23 @@
 // For each ball contact that resists rolling: starts from the torque that it carried in the last step, if it has a load.
 
-import package::buffers::read::{ball_gaps, ball_impulses, history_links, plan};
-import package::common::ball_pairs::ball_places;
-import package::common::maths::{has, is_negative, item};
+import package::buffers::read::{ball_impulses, history, plan};
+import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::common::maths::has;
 import package::common::set_wrenches::set_roll;
-import package::common::words::from_quad;
-import package::common::wrenches::roll_of;
-import package::constants::{NONE, NO_CONTACT, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::solver::history::{find_record, recorded_impulse};
+import package::common::threads::{Thread, item};
+import package::common::wrenches::{Roll, roll_of};
+import package::constants::{NONE, RESISTS_ROLLING, WORKGROUP};
+import package::solver::history::{find_record, last_record, recorded_impulse};
+import package::solver::history_format::{has_normal, has_second};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.balls.w || !is_negative(ball_gaps[index].friction) {
+    if index >= plan.balls.count || !has(ball_pair_at(index).traits, RESISTS_ROLLING) || all(ball_impulses[index].impulse == vec3(0.0)) {
         return;
     }
-    let pair = ball_places(index);
-    if pair.x >= NO_CONTACT || all(from_quad(ball_impulses[index]).xyz == vec3(0.0)) {
-        return;
-    }
-    let record = find_record(pair, 0u);
-    if record != NONE && has(history_links[record].key, 1u) && history_links[record + 1u].key == 0u {
-        set_roll(index, vec4(recorded_impulse(record + 1u), roll_of(index).w));
+    let record = find_record(ball_places(index), 0u);
+    if record != NONE && has_second(history[record]) && !has_normal(history[record], last_record(record)) {
+        set_roll(index, Roll(recorded_impulse(record + 1u), roll_of(index).lever));
     }
 }

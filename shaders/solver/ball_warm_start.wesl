@@ -3,10 +3,10 @@
 import package::buffers::read::{ball_gaps, plan};
 import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::maths::item;
-import package::common::words::as_quad;
-import package::constants::{NONE, NO_CONTACT, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::common::maths::has;
+import package::common::records::BallImpulse;
+import package::common::threads::{Thread, item};
+import package::constants::{DISTANT, NONE, NO_CONTACT, WORKGROUP};
 import package::solver::cohesion::hold_of;
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
@@ -15,11 +15,11 @@ import package::tuning::NO_POINT;
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.balls.w {
+    if index >= plan.balls.count {
         return;
     }
     let pair = ball_pair_at(index);
-    if pair.places.x >= NO_CONTACT {
+    if has(pair.traits, NO_CONTACT) {
         return;
     }
     var impulse = vec3(0.0);
@@ -32,9 +32,9 @@ fn main(thread: Thread) {
         @if(COHESIVE) {
             impulse += pair.normal * select(0.0, max(-hold - push, 0.0), hold > 0.0);
         }
-        if pair.is_distant && any(impulse != vec3(0.0)) {
+        if has(pair.traits, DISTANT) && any(impulse != vec3(0.0)) {
             engage(pair.places);
         }
     }
-    ball_impulses[index] = as_quad(vec4(impulse, 0.0));
+    ball_impulses[index] = BallImpulse(impulse, 0.0);
 }

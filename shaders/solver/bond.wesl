@@ -1,17 +1,26 @@
-// For each contact: fills in the records of `cohesion.wesl`, with the most that it could hold, for the warm start.
+// For each manifold, or with `BALLS` for each ball contact: fills in the records of `cohesion.wesl`, with the most that it
+// could hold, for the warm start.
 
-import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameters};
-import package::buffers::write::wrenches;
-import package::common::contacts::contact_at;
-import package::common::manifolds::{feature_of, separations_of};
-import package::common::maths::{has, item, least, nodes_of};
-import package::common::words::as_duo;
-import package::constants::{CAPSULE, CYLINDER, LINK_MANIFOLD, NONE, NO_CONTACT, SPHERE, WORKGROUP};
-import package::dialects::portable::{Duo, Thread};
+import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameters, plan};
+import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::common::feature::nodes_of;
+import package::common::manifolds::{feature_of, manifold_index, manifold_places, separations_of};
+import package::common::maths::{has, least_of_four};
+import package::common::threads::{Thread, item};
+import package::common::wrenches::number_of_manifold;
+import package::constants::{CAPSULE, CYLINDER, NONE, NO_CONTACT, SPHERE, WORKGROUP};
 import package::shapes::pieces::piece_of;
 import package::shapes::solid::solid_of;
-import package::solver::cohesion::{bond_reach, bond_record, renew_hold};
+import package::solver::cohesion::{Bond, bond_reach, renew_hold, set_bond};
 import package::solver::contact_law::pair_of;
+
+struct Touch {
+    // As for `roll_of`.
+    number: u32,
+    places: vec2<u32>,
+    nodes: vec2<u32>,
+    gap: f32,
+}
 
 fn piece_curvature(slot: u32, node: u32) -> f32 {
     let solid = piece_of(solid_of(bodies[slot]), node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0)).solid;
@@ -20,34 +29,25 @@ fn piece_curvature(slot: u32, node: u32) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let contact = contact_at(item(thread));
-    if contact.places.x >= NO_CONTACT {
+    @if(BALLS) let index = select(NONE, item(thread), item(thread) < plan.balls.count && !has(ball_pair_at(item(thread)).traits, NO_CONTACT));
+    @else let index = manifold_index(item(thread));
+    if index == NONE {
         return;
     }
-    let index = contact.link / 4u;
-    let number = index + select(0u, parameters.ball_capacity, has(contact.link, LINK_MANIFOLD));
-    let slots = vec2(entries[contact.places.x].slot, entries[contact.places.y].slot);
+    @if(BALLS) let touch = Touch(index, ball_places(index), vec2(0u), ball_gaps[index].separation);
+    @else let touch = Touch(number_of_manifold(index), manifold_places(index), nodes_of(feature_of(index)), least_of_four(separations_of(index)));
+    let slots = vec2(entries[touch.places.x].slot, entries[touch.places.y].slot);
     let pair = pair_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
     if pair == NONE {
-        wrenches[bond_record(number)] = Duo();
-        wrenches[bond_record(number) + 1u] = Duo();
+        set_bond(touch.number, Bond());
+        renew_hold(touch.number, touch.gap, 0.0, false);
         return;
-    }
-    var gap: f32;
-    var nodes = vec2(0u);
-    if has(contact.link, LINK_MANIFOLD) {
-        gap = min(least(separations_of(index).xyz), separations_of(index).w);
-        nodes = nodes_of(feature_of(index));
-    } else {
-        gap = ball_gaps[index].separation;
     }
     let law = pair_laws[pair];
     let size = bodies[slots.x].size;
-    let curvature = piece_curvature(slots.x, nodes.x) + piece_curvature(slots.y, nodes.y);
+    let curvature = piece_curvature(slots.x, touch.nodes.x) + piece_curvature(slots.y, touch.nodes.y);
     let radius = select(size, 1.0 / max(curvature, 1e-20), curvature > 0.0);
-    wrenches[bond_record(number) + 1u] = as_duo(vec2(law.pull_off, law.bridge_pull) * (radius * parameters.substep));
-    if law.bridge_pull > 0.0 {
-        wrenches[bond_record(number) + 2u] = as_duo(vec2(sqrt(2.0 * radius / law.volume), min(law.rupture, size)));
-    }
-    renew_hold(number, gap, bond_reach(size, true), true);
+    let pulls = vec2(law.pull_off, law.bridge_pull) * (radius * parameters.substep);
+    set_bond(touch.number, Bond(pulls.x, pulls.y, sqrt(2.0 * radius / select(1.0, law.volume, law.bridge_pull > 0.0)), min(law.rupture, size)));
+    renew_hold(touch.number, touch.gap, bond_reach(size, true), true);
 }

@@ -1,9 +1,10 @@
-// The contacts that a thread looks at in an impact round. A substep's first takes them all. In a later one, with `AGAIN`,
+// The contacts that a thread looks at in an impact round. A substep's `FIRST` takes them all. In a later one,
 // a contact can fire only if the round before has struck one of its bodies: the others did not fire then, and still have
 // no impulse.
 
 import package::buffers::atomics::ranges;
-import package::buffers::read::{iteration, links, next_marks, parameters, plan};
+import package::buffers::read::{iteration, links, next_marks, plan};
+import package::common::links::{contact_of, is_joint};
 import package::common::manifolds::manifold_index;
 import package::common::maths::has;
 import package::constants::{LINK_MANIFOLD, LINK_SECOND, MARK_LANES, NONE};
@@ -25,14 +26,14 @@ struct Candidate {
 
 fn candidates_of(thread: u32) -> Candidates {
     var found = Candidates(thread, thread + 1u, false);
-    @if(AGAIN) {
+    @if(!FIRST) {
         let struck = next_marks[iteration.index - 1u];
         found.are_links = struck.takes_all == 0u;
         found.end = select(found.end, 0u, found.are_links);
-        if thread / MARK_LANES < select(0u, struck.bodies, found.are_links) {
-            let place = ranges[thread / MARK_LANES].shortlisted;
+        if thread / MARK_LANES < select(0u, struck.marks.count, found.are_links) {
+            let place = ranges[thread / MARK_LANES].lists.struck;
             found.start = ranges[place].start + thread % MARK_LANES;
-            found.end = ranges[place].start + atomicLoad(&ranges[place].count);
+            found.end = ranges[place].start + atomicLoad(&ranges[place].degree);
         }
     }
     return found;
@@ -40,23 +41,22 @@ fn candidates_of(thread: u32) -> Candidates {
 
 // `kind` is 0 for ball contacts, and `LINK_MANIFOLD` for manifolds.
 fn candidate_at(candidates: Candidates, number: u32, kind: u32) -> Candidate {
-    @if(AGAIN) if candidates.are_links {
+    @if(!FIRST) if candidates.are_links {
         let link = links[number];
-        let is_joint = has(link, LINK_MANIFOLD) && link / 4u >= parameters.manifold_capacity;
         let is_second = has(link, LINK_SECOND);
-        return Candidate(select(NONE, link / 4u, (link & LINK_MANIFOLD) == kind && !is_joint), vec2(!is_second, is_second));
+        return Candidate(select(NONE, contact_of(link), (link & LINK_MANIFOLD) == kind && !is_joint(link)), vec2(!is_second, is_second));
     }
-    return Candidate(select(manifold_index(number), select(NONE, number, number < plan.balls.w), kind == 0u), vec2(false));
+    return Candidate(select(manifold_index(number), select(NONE, number, number < plan.balls.count), kind == 0u), vec2(false));
 }
 
 fn was_struck(place: u32) -> bool {
-    let rank = ranges[place].struck;
-    return rank < next_marks[iteration.index - 1u].bodies && ranges[rank].shortlisted == place;
+    let rank = ranges[place].struck_rank;
+    return rank < next_marks[iteration.index - 1u].marks.count && ranges[rank].lists.struck == place;
 }
 
 // Whether it is for this thread to look at. Of two struck bodies, the first has the contact.
 fn is_taken(candidate: Candidate, pair: vec2<u32>) -> bool {
-    @if(AGAIN) {
+    @if(!FIRST) {
         if candidate.is_from.x {
             return true;
         }

@@ -1,18 +1,32 @@
 // How hard a contact can pull. `src/cpu/cohesion.rs` is its twin.
 //
-// Each contact has three records of the wrenches, from `parameters.bonds` on: its present hold; the pulls of dry adhesion and
-// of a bridge at no gap; and the bridge's inverse length, and the gap at which it breaks. Holds and pulls are impulses over a
-// substep. Contacts are numbered as for `roll_of`.
+// Each contact has its present hold, and then its `Bond`, among the wrenches. Holds and pulls are impulses over a substep.
+// Contacts are numbered as for `roll_of`.
 
 import package::buffers::read::parameters;
 import package::buffers::write::wrenches;
 import package::common::manifolds::touching_points;
 import package::common::maths::sum;
-import package::common::words::{as_duo, from_duo};
+import package::constants::BOND_RECORDS;
+import package::solver::normal_rows::PerPoint;
 import package::tuning::{BOND_REACH, BOND_STRETCH};
 
+struct Bond {
+    // Of dry adhesion, and of a liquid bridge at no gap.
+    dry_pull: f32,
+    bridge_pull: f32,
+    // The bridge's inverse length, and the gap at which it breaks.
+    per_length: f32,
+    rupture: f32,
+}
+
 fn bond_record(contact: u32) -> u32 {
-    return parameters.bonds + 3u * contact;
+    return parameters.bonds + BOND_RECORDS * contact;
+}
+
+fn set_bond(contact: u32, bond: Bond) {
+    wrenches[bond_record(contact) + 1u] = vec2(bond.dry_pull, bond.bridge_pull);
+    wrenches[bond_record(contact) + 2u] = vec2(bond.per_length, bond.rupture);
 }
 
 // The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
@@ -23,21 +37,21 @@ fn bond_reach(size: f32, is_pulled: bool) -> f32 {
 // Sets the hold for this gap. A bridge forms when the bodies touch, or `is_bridged` says that they have.
 fn renew_hold(contact: u32, gap: f32, reach: f32, is_bridged: bool) -> f32 {
     let record = bond_record(contact);
-    let pulls = from_duo(wrenches[record + 1u]);
+    let pulls = wrenches[record + 1u];
     var hold = select(0.0, pulls.x, gap <= reach);
     if pulls.y > 0.0 && (gap <= reach || is_bridged) {
-        let bridge = from_duo(wrenches[record + 2u]);
+        let bridge = wrenches[record + 2u];
         // Willett and others' fit (2000).
         let drawn = max(gap, 0.0) * bridge.x;
         hold += select(0.0, pulls.y / (1.0 + drawn * (1.05 + 2.5 * drawn)), gap < bridge.y);
     }
-    wrenches[record] = as_duo(vec2(hold, 0.0));
+    wrenches[record] = vec2(hold, 0.0);
     return hold;
 }
 
 // Without `COHESIVE`, this and all that follows come to nothing.
 fn hold_of(contact: u32) -> f32 {
-    @if(COHESIVE) return from_duo(wrenches[bond_record(contact)]).x;
+    @if(COHESIVE) return wrenches[bond_record(contact)].x;
     @else return 0.0;
 }
 
@@ -55,6 +69,7 @@ fn holds_of(hold: f32, traits: u32) -> vec4<f32> {
 }
 
 // A point that is held stays on the contact's spring, on both sides of zero.
-fn held_biases(biases: vec4<f32>, gaps: vec4<f32>, holds: vec4<f32>, size: f32, push: f32) -> vec4<f32> {
-    return select(biases, parameters.recovery * gaps, (holds > vec4(0.0)) & (gaps > vec4(0.0)) & (gaps <= vec4(bond_reach(size, push < 0.0))));
+fn held_biases(biases: PerPoint, gaps: PerPoint, holds: PerPoint, size: f32, push: f32) -> PerPoint {
+    let is_held = (holds > PerPoint()) & (gaps > PerPoint()) & (gaps <= PerPoint(bond_reach(size, push < 0.0)));
+    return select(biases, parameters.recovery * gaps, is_held);
 }

@@ -4,6 +4,7 @@ import package::buffers::read::{iteration, materials, pair_laws, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
 import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE};
+import package::solver::normal_rows::PerPoint;
 import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH, SWEEPS};
 
 struct Law {
@@ -51,24 +52,20 @@ fn rolling_lever(law: Law, first: Body, second: Body) -> f32 {
 }
 
 // What a gap asks of its rate. It may close within the substep and no more. An overlap is removed a fraction at a time,
-// as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry `load`, the part of the bias that the
+// as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry `loads`, the part of the bias that the
 // present impulse uses up.
-fn bias_of(gap: f32, size: f32, load: f32) -> f32 {
-    let deepest = -parameters.recovery * SPRING_DEPTH * size - max(load, 0.0);
+fn biases_of(gaps: PerPoint, size: f32, loads: PerPoint) -> PerPoint {
+    let deepest = -parameters.recovery * SPRING_DEPTH * size - max(loads, PerPoint());
     // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
-    let sprung = min(gap, max(-load, 0.0) * (SPRING_REACH / parameters.recovery));
-    return max(parameters.recovery * sprung, deepest) + (gap - sprung) / parameters.substep;
-}
-
-fn biases_of(gaps: vec4<f32>, size: f32, loads: vec4<f32>) -> vec4<f32> {
-    return vec4(bias_of(gaps.x, size, loads.x), bias_of(gaps.y, size, loads.y), bias_of(gaps.z, size, loads.z), bias_of(gaps.w, size, loads.w));
+    let sprung = min(gaps, max(-loads, PerPoint()) * (SPRING_REACH / parameters.recovery));
+    return max(parameters.recovery * sprung, deepest) + (gaps - sprung) / parameters.substep;
 }
 
 // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round
 // would find another normal. So there it is stopped at once: the gaps that would close are taken as closed.
-fn glancing_gaps(gaps: vec4<f32>, rates: vec4<f32>, passing: vec3<f32>, size: f32) -> vec4<f32> {
+fn glancing_gaps(gaps: PerPoint, rates: PerPoint, passing: vec3<f32>, size: f32) -> PerPoint {
     let glances = iteration.index + SWEEPS >= SWEEPS * parameters.substeps && length(passing) * parameters.substep > GLANCE * size;
-    return select(gaps, min(gaps, vec4(0.0)), vec4(glances) & (gaps + parameters.substep * rates < vec4(0.0)));
+    return select(gaps, select(gaps, min(gaps, PerPoint()), gaps + parameters.substep * rates < PerPoint()), glances);
 }
 
 // A contact pushes, and pulls with no more than its hold. Friction then goes with the push and the hold together.

@@ -1,11 +1,11 @@
-// For each manifold with a conveyor: how the two surfaces move over their bodies.
+// For each manifold whose surfaces may move over their bodies: how conveyors move them. A rim starts from nothing.
 
 import package::buffers::read::{bodies, entries, materials, states};
-import package::common::manifolds::{manifold_at, manifold_index, manifold_places};
-import package::common::maths::{basis_of, has, item, rotate, unpacked};
-import package::common::set_manifolds::set_surface_velocity;
-import package::constants::{CONVEYOR, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::common::manifolds::{manifold_at, manifold_index, manifold_places, traits_at};
+import package::common::maths::{basis_of, has, rotate, unpacked};
+import package::common::set_wrenches::set_surface_velocity;
+import package::common::threads::{Thread, item};
+import package::constants::{CONVEYED, NONE, WORKGROUP};
 
 fn belt_velocity_of(slot: u32) -> vec3<f32> {
     return rotate(states[slot].rotation, unpacked(materials[bodies[slot].material].surface_velocity));
@@ -14,13 +14,10 @@ fn belt_velocity_of(slot: u32) -> vec3<f32> {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = manifold_index(item(thread));
-    if index == NONE {
+    if index == NONE || !has(traits_at(index), CONVEYED) {
         return;
     }
-    let first = entries[manifold_places(index).x];
-    let second = entries[manifold_places(index).y];
-    if has(first.flags | second.flags, CONVEYOR) {
-        let surface = belt_velocity_of(first.slot) - belt_velocity_of(second.slot);
-        set_surface_velocity(index, vec3((surface * basis_of(manifold_at(index).normal)).xy, 0.0));
-    }
+    let pair = manifold_places(index);
+    let surface = belt_velocity_of(entries[pair.x].slot) - belt_velocity_of(entries[pair.y].slot);
+    set_surface_velocity(index, vec3((surface * basis_of(manifold_at(index).normal)).xy, 0.0));
 }

@@ -5,9 +5,9 @@ import package::buffers::atomics::ranges;
 import package::constants::HUB_LINKS;
 
 fn gather_all_links(place: u32) {
-    let count = atomicLoad(&ranges[place].count);
+    let count = atomicLoad(&ranges[place].degree);
     if count <= HUB_LINKS {
-        atomicStore(&ranges[place].gathering, count);
+        atomicStore(&ranges[place].gathered, count);
     }
 }
 

@@ -1,9 +1,8 @@
 // For each four heads of the history: empties their lists.
 
 import package::buffers::read::{parameters, plan};
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 
 // The heads, four at a time.
 var<storage, read_write> history_heads: array<vec4<u32>>;

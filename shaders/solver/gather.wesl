@@ -1,20 +1,14 @@
 // For each place, or where some sleep for each of the others: sums the body's impulses in the order of its links.
 // Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
-import package::bracing::list::list_if_squeezed;
+import package::bracing::list::{is_squeezed, list_squeezed};
 import package::buffers::read::{iteration, links, plan, ranges, solver_bodies};
-import package::common::maths::item;
-import package::constants::{HUB_LINKS, WORKGROUP};
-import package::dialects::portable::{Thread, laps_for};
-import package::solver::accumulate::{TALLIED, apply, impulse_of, is_left_for_mechanism};
+import package::common::set_wrenches::set_gathered;
+import package::common::threads::{Thread, item};
+import package::constants::{HUB_LINKS, NONE, WORKGROUP};
+import package::solver::accumulate::{TAKES_KICKS, apply, impulse_of, is_left_for_mechanism};
 import package::solver::list_struck::list_struck;
-import package::solver::mass::mass_at;
-import package::solver::set_progress::set_gathered;
 import package::tuning::SWEEPS;
-
-fn only_if(is_there: bool, impulse: mat2x3<f32>) -> mat2x3<f32> {
-    return mat2x3(select(vec3(0.0), impulse[0], is_there), select(vec3(0.0), impulse[1], is_there));
-}
 
 fn squared(vector: vec3<f32>) -> f32 {
     return dot(vector, vector);
@@ -23,46 +17,45 @@ fn squared(vector: vec3<f32>) -> f32 {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     var place = item(thread);
-    if place >= plan.gathered.w {
+    if place >= plan.gathered.count {
         return;
     }
     // With a test of uniforms alone, lavapipe 22 compiles the impacts' gather anew for each dispatch, and leaks it.
-    if place < select(0u, plan.gathered.w, plan.gathered.w < plan.places) {
-        place = ranges[plan.places - 1u - place].listed;
+    if place < select(0u, plan.gathered.count, plan.gathered.count < plan.places) {
+        place = ranges[place].lists.awake;
     }
     let range = ranges[place];
-    if range.count > HUB_LINKS || (TALLIED && range.tally == 0u) {
+    // `hub_gather.wesl` has no binding left to list a hub with, so all are listed.
+    @if(SQUEEZE) if range.degree > HUB_LINKS && range.degree != NONE {
+        list_squeezed(place);
+    }
+    if range.degree > HUB_LINKS || (TAKES_KICKS && range.kicks == 0u) {
         return;
     }
     // With nothing to sum, a body's velocities change only from one substep to the next.
-    @if(!IMPACT && !NUDGE && !SQUEEZE) if range.gathering == 0u && iteration.sweep != SWEEPS - 1u {
+    @if(!IMPACT && !NUDGE && !SQUEEZE) if range.gathered == 0u && iteration.sweep != SWEEPS - 1u {
         return;
     }
-    @if(!IMPACT && !NUDGE) if range.gathering == 0u && is_left_for_mechanism(place) {
+    @if(!IMPACT && !NUDGE) if range.gathered == 0u && is_left_for_mechanism(place) {
         return;
     }
     let size = solver_bodies[place].velocity.size;
     var total = mat2x3<f32>();
     @if(SQUEEZE) var strongest = 0.0;
-    @if(SQUEEZE) let inverse_mass = mass_at(place).inverse_mass;
-    let count = select(range.gathering, range.count, TALLIED);
-    let laps = laps_for(count);
-    // Two links to a lap, so that their loads are under way together.
-    for (var index = 0u; index < laps; index += 2u) {
-        let is_there = index + vec2(0u, 1u) < vec2(count);
-        let at = range.start + select(vec2(0u), index + vec2(0u, 1u), is_there);
-        let pair = vec2(links[at.x], links[at.y]);
-        let one = only_if(is_there.x, impulse_of(pair.x, size));
-        let other = only_if(is_there.y, impulse_of(pair.y, size));
-        total += one;
-        total += other;
-        @if(SQUEEZE) strongest = max(strongest, max(squared(one[0] * inverse_mass), squared(other[0] * inverse_mass)));
+    @if(SQUEEZE) let inverse_mass = solver_bodies[place].mass.inverse_mass;
+    let count = select(range.gathered, range.degree, TAKES_KICKS);
+    for (var index = range.start; index < range.start + count; index++) {
+        let impulse = impulse_of(links[index], size);
+        total += impulse;
+        @if(SQUEEZE) strongest = max(strongest, squared(impulse[0] * inverse_mass));
     }
     if is_left_for_mechanism(place) {
-        set_gathered(place, total);
+        set_gathered(range.node - 1u, total);
         return;
     }
     apply(place, size, total);
     @if(IMPACT) list_struck(place, false);
-    @if(SQUEEZE) list_if_squeezed(place, range.brace, sqrt(strongest), size);
+    @if(SQUEEZE) if is_squeezed(range.brace, sqrt(strongest), size) {
+        list_squeezed(place);
+    }
 }

@@ -4,23 +4,21 @@
 // another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
 // next step has the contact.
 
-import package::broadphase::entry::entry_at;
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
-import package::buffers::read::{bodies, entries, grid, parameters, plan, states};
+import package::buffers::read::{bodies, entries, grid, motions, parameters, plan, states};
 import package::buffers::write::placements;
 import package::common::maths::{
-    between, compose, greatest, has, is_sound, item, position_of, quaternion_of, rotate, unrotate,
+    between, compose, greatest, has, is_sound, position_of, quaternion_of, rotate, unrotate,
 };
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
-import package::common::records::{Bounds, State};
+import package::common::records::{Bounds, Progress, State};
+import package::common::threads::{Thread, item};
 import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::joints::are_joined::are_joined;
 import package::shapes::meeting::meeting;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
-import package::solver::progress::{Progress, progress_of};
 import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
 
 fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
@@ -29,8 +27,8 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
     let other = states[slot];
     let apart = between(state, other) + core_offset;
     var progress = Progress();
-    if !has(entries[other_place].flags, DORMANT) {
-        progress = progress_of(other_place);
+    if !has(entries[other_place].bounds.flags, DORMANT) {
+        progress = motions[other_place].progress;
     }
     let turn = quaternion_of(select(progress.turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
@@ -69,11 +67,11 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let place = item(thread);
-    if place >= plan.places || !has(entries[place].flags, DYNAMIC) {
+    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
         return;
     }
-    let own = entry_at(place);
-    let path = progress_of(place).translation;
+    let own = entries[place];
+    let path = motions[place].progress.translation;
     let size = bodies[own.slot].size;
     if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;
@@ -116,7 +114,7 @@ fn main(thread: Thread) {
                     if other == place || !overlaps(swept, other, level) {
                         continue;
                     }
-                    let entry = entry_at(other);
+                    let entry = entries[other];
                     let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
                     let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry) && (axes == 0u || is_repeating(entry.bounds.flags));
                     if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {

@@ -1,18 +1,18 @@
 // For each hub, a body with more links than one thread should sum: a workgroup sums them, as `hub_sums.wesl` says.
 
-import package::bracing::list::list_if_squeezed;
+import package::bracing::list::is_squeezed;
 import package::buffers::read::{hub_parts, plan, solver_bodies};
 import package::buffers::write::ranges;
 import package::common::records::{HubSums, Range};
-import package::constants::{HUB_SQUEEZED, ROW_WORKGROUPS, WORKGROUP};
-import package::solver::accumulate::{TALLIED, apply, is_left_for_mechanism};
-import package::solver::hub_parts::{first_part_of, parts_of_hub};
+import package::common::set_wrenches::set_gathered;
+import package::common::threads::item_of_group;
+import package::constants::WORKGROUP;
+import package::solver::accumulate::{TAKES_KICKS, apply, is_left_for_mechanism};
+import package::solver::hub_parts::{first_part_of, hub_in, packed_hub, parts_of_hub};
 import package::solver::hub_sums::{
     base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
 };
 import package::solver::list_struck::list_struck;
-import package::solver::mass::mass_at;
-import package::solver::set_progress::set_gathered;
 
 // The exponents of the powers of 4 above two floats.
 fn exponents_above(values: vec2<f32>) -> vec2<u32> {
@@ -33,19 +33,18 @@ fn own_parts(range: Range, lane: u32) -> HubSums {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let hub = group.x + group.y * ROW_WORKGROUPS;
-    if hub >= plan.hubs.w {
+    let hub = item_of_group(group);
+    if hub >= plan.hubs.count {
         return;
     }
-    let place = ranges[hub].listed;
+    let place = ranges[hub].lists.hubs;
     let range = ranges[place];
-    let count = select(range.count, 0u, TALLIED && range.tally == 0u);
+    let count = select(range.degree, 0u, TAKES_KICKS && range.kicks == 0u);
     let guess = guessed_exponents(range);
-    var own: HubSums;
-    if !TALLIED && parts_of_hub(range) > 0u {
+    let has_parts = !TAKES_KICKS && parts_of_hub(range) > 0u;
+    var own = own_sums(place, range, lane, select(count, 0u, has_parts), guess);
+    @if(!IMPACT && !NUDGE) if has_parts {
         own = own_parts(range, lane);
-    } else {
-        own = own_sums(place, range, lane, count, guess);
     }
     share_largest(own);
     workgroupBarrier();
@@ -71,17 +70,17 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
             apply(place, size, mat2x3(linear, angular));
             @if(IMPACT) list_struck(place, true);
         } else {
-            set_gathered(place, mat2x3(linear, angular));
+            set_gathered(range.node - 1u, mat2x3(linear, angular));
         }
         // Impacts and nudges are of other sizes, and would only spoil the next guess.
-        if !TALLIED {
-            var notes = (range.gathering & ~0xffffu) | exponents.x | (exponents.y << 8u);
+        if !TAKES_KICKS {
+            var noted = hub_in(range.hub);
+            noted.exponents = exponents;
             @if(SQUEEZE) {
                 // No impulse is twice as long as its greatest part.
-                let is_listed = is_own && list_if_squeezed(place, range.brace, 2.0 * most.x * mass_at(place).inverse_mass, size);
-                notes = (notes & ~HUB_SQUEEZED) | select(0u, HUB_SQUEEZED, is_listed);
+                noted.is_squeezed = is_own && is_squeezed(range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
             }
-            ranges[place].gathering = notes;
+            ranges[place].hub = packed_hub(noted);
         }
     }
 }

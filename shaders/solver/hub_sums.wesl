@@ -8,6 +8,7 @@ import package::common::maths::greatest;
 import package::common::records::{HubSums, Range};
 import package::constants::WORKGROUP;
 import package::solver::accumulate::impulse_of;
+import package::solver::hub_parts::hub_in;
 
 var<workgroup> largest: array<atomic<u32>, 2>;
 // As `HubSums` has them.
@@ -54,17 +55,17 @@ fn shared_sums() -> HubSums {
 
 // Of the digits. It is as large as the number of terms and `digit_of` allow.
 fn base_of(range: Range) -> f32 {
-    return f32(1u << min(29u - firstLeadingBit(range.count), 22u));
+    return f32(1u << min(29u - firstLeadingBit(range.degree), 22u));
 }
 
-// The nearest integer, up to 2^22: it is what the sum leaves in the last bits. A software adapter converts one lane at a time.
+// The nearest integer, up to 2^22: it is what the sum leaves in the last bits. That costs less than a conversion.
 fn digit_of(value: vec3<f32>) -> vec3<i32> {
     const SHIFT = 12582912.0f;
     return bitcast<vec3<i32>>(value + SHIFT) - vec3(0x4b400000);
 }
 
 fn guessed_exponents(range: Range) -> vec2<u32> {
-    return clamp(vec2(range.gathering, range.gathering >> 8u) & vec2(255u), vec2(34u), vec2(252u));
+    return clamp(hub_in(range.hub).exponents, vec2(34u), vec2(252u));
 }
 
 fn units_of(exponents: vec2<u32>, range: Range) -> vec2<f32> {

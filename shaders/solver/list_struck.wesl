@@ -3,24 +3,24 @@
 import package::buffers::atomics::next_marks;
 import package::buffers::read::{iteration, plan};
 import package::buffers::write::ranges;
-import package::constants::{MARK_LANES, ROW_WORKGROUPS, WORKGROUP};
+import package::common::threads::dispatch_of;
+import package::constants::{MARK_LANES, WORKGROUP};
 
 fn ask_for_marks(threads: u32) {
-    let last = (threads - 1u) / WORKGROUP;
-    atomicMax(&next_marks[iteration.index][0], min(last + 1u, ROW_WORKGROUPS));
-    atomicMax(&next_marks[iteration.index][1], last / ROW_WORKGROUPS + 1u);
-    atomicStore(&next_marks[iteration.index][2], 1u);
+    for (var axis = 0u; axis < 3u; axis++) {
+        atomicMax(&next_marks[iteration.index].marks.workgroups[axis], dispatch_of(threads, WORKGROUP).workgroups[axis]);
+    }
 }
 
 // Where a hub is struck, or many bodies, it is quicker to go through all the contacts than through their links.
 fn list_struck(place: u32, is_hub: bool) {
-    let rank = atomicAdd(&next_marks[iteration.index][3], 1u);
-    ranges[rank].shortlisted = place;
-    ranges[place].struck = rank;
+    let rank = atomicAdd(&next_marks[iteration.index].marks.count, 1u);
+    ranges[rank].lists.struck = place;
+    ranges[place].struck_rank = rank;
     let most = plan.places / MARK_LANES;
     if is_hub || rank == most {
-        atomicStore(&next_marks[iteration.index][4], 1u);
-        ask_for_marks(max(max(plan.balls.w, plan.manifolds.w), 1u));
+        atomicStore(&next_marks[iteration.index].takes_all, 1u);
+        ask_for_marks(max(max(plan.balls.count, plan.manifolds.count), 1u));
     }
     if rank < most && rank * MARK_LANES % WORKGROUP == 0u {
         ask_for_marks((rank + 1u) * MARK_LANES);

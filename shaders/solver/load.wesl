@@ -2,16 +2,13 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
-import package::buffers::write::ranges;
-import package::common::maths::{has, item};
-import package::common::records::{Body, Motion, State, Velocity};
+import package::buffers::write::{motions, ranges, solver_bodies};
+import package::common::maths::has;
+import package::common::records::{Body, Motion, Progress, State, Velocity};
+import package::common::threads::{Thread, item};
 import package::constants::{DORMANT, HUB_LINKS, IN_MECHANISM, NONE, STATIC, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::solver::hub_parts::parts_for;
 import package::solver::rotation::mass_of;
-import package::solver::set_body::{set_mass, set_velocity};
-import package::solver::set_motion::set_motion;
-import package::solver::set_progress::begin_progress;
 import package::solver::supports::parts_of;
 
 // By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
@@ -35,10 +32,9 @@ fn braced(slot: u32, brace: f32) -> Body {
 // that the body which leans on it feels no change.
 fn pin(place: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags));
-    set_velocity(place, Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size));
-    set_motion(place, Motion(vec3(0.0), 0.0, vec3(0.0), body.material));
-    begin_progress(place, 0.0, 0.0);
+    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
+    solver_bodies[place].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material, Progress());
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -48,19 +44,18 @@ fn main(thread: Thread) {
         return;
     }
     let slot = entries[place].slot;
-    if has(entries[place].flags, DORMANT) {
-        if ranges[place].count > 0u {
+    if has(entries[place].bounds.flags, DORMANT) {
+        if ranges[place].degree > 0u {
             pin(place, braced(slot, states[slot].brace), states[slot]);
         }
-        ranges[place].count = NONE;
+        ranges[place].degree = NONE;
         return;
     }
     let state = states[slot];
-    let brace = select(max(state.brace, 1.0), 0.0, has(entries[place].flags, IN_MECHANISM));
+    let brace = select(max(state.brace, 1.0), 1.0, has(entries[place].bounds.flags, IN_MECHANISM));
     let body = braced(slot, brace);
-    let count = ranges[place].count;
-    let parts = parts_of(f32(count), f32(ranges[place].tally));
-    ranges[place].tally = 0u;
+    let count = ranges[place].degree;
+    let parts = parts_of(f32(count), f32(ranges[place].supports));
     ranges[place].brace = brace;
     if count > 0u {
         ranges[place].start = atomicAdd(&counters.links, count);
@@ -69,19 +64,19 @@ fn main(thread: Thread) {
         atomicStore(&counters.near_hub, 1u);
     }
     if count > HUB_LINKS {
-        ranges[atomicAdd(&counters.hubs, 1u)].listed = place;
+        ranges[atomicAdd(&counters.hubs, 1u)].lists.hubs = place;
         atomicAdd(&counters.hub_parts, parts_for(count));
-    } else if has(body.flags, STATIC) {
-        ranges[place].count = NONE;
+    }
+    if has(body.flags, STATIC) {
+        ranges[place].degree = NONE;
     } else if atomicLoad(&counters.asleep) != 0u {
-        ranges[plan.places - 1u - atomicAdd(&counters.listed, 1u)].listed = place;
+        ranges[atomicAdd(&counters.awake, 1u)].lists.awake = place;
     }
 
-    set_mass(place, mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags));
+    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags);
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    set_velocity(place, Velocity(linear, parts.y * body.inverse_mass, angular, body.size));
-    set_motion(place, Motion(linear, body.gravity_scale, angular, body.material));
-    begin_progress(place, decay.x, decay.y);
+    solver_bodies[place].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
+    motions[place] = Motion(linear, body.gravity_scale, angular, body.material, Progress(vec3(0.0), decay.x, vec3(0.0), decay.y));
 }

@@ -1,17 +1,15 @@
 // For each manifold that fires: the impulse law, for up to four points at once.
 
-import package::buffers::read::{impact_rounds, impulses, iteration, link_keys};
-import package::common::manifolds::{manifold_at, points_of, surface_velocity_of};
-import package::common::maths::{basis_of, item, sum};
-import package::common::words::from_quad;
-import package::common::wrenches::wrench_at;
+import package::buffers::read::{impacts, iteration, mobilities, ranges};
+import package::common::manifolds::{manifold_at, points_of};
+import package::common::maths::{basis_of, sum};
+import package::common::threads::{Thread, item};
+import package::common::wrenches::{surface_velocity_of, wrench_at};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
-import package::mechanisms::mobility::mobility_of;
+import package::joints::blocks::blocks_of;
 import package::solver::contact_law::{friction_limit, impact_push};
-import package::solver::impact::{fired_at, impact_shares, impact_velocity};
+import package::solver::impact::{closing_in_wrench, fired_at, impact_shares, impact_velocity};
 import package::solver::response::{Response, both, point_rows, rates_of, response_from, response_of_body};
-import package::solver::swept::swept_body;
 import package::solver::wrench::write_wrench;
 import package::tuning::IMPACT_PASSES;
 
@@ -22,22 +20,21 @@ fn stop_point(rate: f32, couplings: vec4<f32>, own: f32, impulses: vec4<f32>, im
 
 // What one body adds to K. A mechanism has shared itself among its impacts already.
 fn impact_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    let node = swept_body(place).node;
-    if node != 0.0 {
-        return response_from(mobility_of(node, 1u), basis, arm);
+    let node = ranges[place].node;
+    if node != 0u {
+        return response_from(blocks_of(mobilities[node - 1u].impact), basis, arm);
     }
     return response_of_body(place, share, basis, arm);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    if item(thread) >= impact_rounds[iteration.index].fired[1].w {
+    if item(thread) >= impacts.rounds[iteration.index].fired[1].count {
         return;
     }
-    let index = link_keys[fired_at(1u, item(thread))];
-    let marked = wrench_at(index, 0u);
-    let restitution = marked[0].x;
-    let rates = vec4(marked[1], marked[0].y);
+    let index = impacts.fired[fired_at(1u, item(thread))];
+    let closing = closing_in_wrench(wrench_at(index, 0u));
+    let rates = closing.rates;
     let manifold = manifold_at(index);
     let at = points_of(index);
     let rows = point_rows(at);
@@ -55,16 +52,16 @@ fn main(thread: Thread) {
     }
     // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
     let along = p / max(sum(p), 1e-37);
-    let pushes = along * impact_push(restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
+    let pushes = along * impact_push(closing.restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
 
     // Friction follows, from the new velocities, against the sliding direction.
     let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
-    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + surface_velocity_of(index).xy;
+    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + surface_velocity_of(index, manifold.traits).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(abs(from_quad(impulses[index].friction).w), sum(pushes)));
+        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(closing.friction, sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);
 }

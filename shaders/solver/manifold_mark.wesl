@@ -1,17 +1,15 @@
-// For each manifold: whether it fires in this impact round. Where its impulse will go it leaves zero, or else its
-// restitution, its last point's rate, and for the first angular impulse the others'.
+// For each manifold: whether it fires in this impact round.
 
+import package::buffers::read::motions;
 import package::common::manifolds::{manifold_at, manifold_places, points_of};
-import package::common::maths::{item, least};
+import package::common::maths::least_of_four;
 import package::common::set_wrenches::set_wrench;
+import package::common::threads::{Thread, item};
 import package::constants::{LINK_MANIFOLD, MARK_LANES, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::solver::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::contact_law::{bounces, law_of};
-import package::solver::impact::impact_velocity;
+import package::solver::impact::{Closing, as_wrench, impact_velocity};
 import package::solver::mark::{hitting_rates, mark_impact};
-import package::solver::motion::motion_of;
-import package::solver::progress::progress_of;
 import package::solver::response::{gaps_of, point_rows, rates_of};
 
 fn mark(candidate: Candidate) {
@@ -21,14 +19,14 @@ fn mark(candidate: Candidate) {
         return;
     }
     var found = mat2x3<f32>();
-    let restitution = law_of(vec2(motion_of(pair.x).material, motion_of(pair.y).material)).restitution;
-    if restitution > 0.0 {
+    let law = law_of(vec2(motions[pair.x].material, motions[pair.y].material));
+    if law.restitution > 0.0 {
         let manifold = manifold_at(index);
         let at = points_of(index);
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
-        let closing = hitting_rates(gaps_of(index, manifold, at, progress_of(pair.x), progress_of(pair.y)), rates);
-        if bounces(restitution, min(least(closing.xyz), closing.w)) {
-            found = mat2x3(vec3(restitution, closing.w, 0.0), closing.xyz);
+        let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, motions[pair.y].progress), rates);
+        if bounces(law.restitution, least_of_four(closing)) {
+            found = as_wrench(Closing(closing, law.restitution, law.friction));
             mark_impact(1u, index, pair);
         }
     }

@@ -1,18 +1,19 @@
 // For each manifold: starts from the force and torque that it carried in the last step, shared among its new points.
 
-import package::buffers::read::{history_links, parameters};
-import package::buffers::write::impulses;
+import package::buffers::read::history;
+import package::common::feature::lasting_feature;
 import package::common::manifolds::{
-    feature_of, manifold_at, manifold_index, points_of, separations_of, touching_points,
+    Friction, feature_of, friction_of, manifold_at, manifold_index, points_of, separations_of, touching_points,
 };
-import package::common::maths::{basis_of, has, item, sum};
-import package::common::records::Impulses;
-import package::common::words::{as_quad, from_quad};
-import package::constants::{DISTANT, FLATTENED, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
+import package::common::maths::{basis_of, has, sum};
+import package::common::set_manifolds::{set_friction, set_pushes};
+import package::common::threads::{Thread, item};
+import package::common::wrenches::number_of_manifold;
+import package::constants::{DISTANT, NONE, WORKGROUP};
 import package::solver::cohesion::{hold_of, holds_of};
 import package::solver::distant::engage;
 import package::solver::history::{find_record, recorded_impulse};
+import package::solver::history_format::{has_second, normal_in};
 import package::solver::wrench::write_wrench;
 import package::tuning::{NO_POINT, SAME_NORMAL, SPREAD_SLACK};
 
@@ -51,13 +52,13 @@ fn main(thread: Thread) {
     let at = points_of(index);
     var normal = vec4(0.0);
     var friction = vec3(0.0);
-    let record = find_record(vec2(manifold.first, manifold.second), feature_of(index) & ~FLATTENED);
-    if record != NONE && has(history_links[record].key, 1u) {
+    let record = find_record(vec2(manifold.first, manifold.second), lasting_feature(feature_of(index)));
+    if record != NONE && has_second(history[record]) {
         let basis = basis_of(manifold.normal);
         let push = recorded_impulse(record) * basis;
-        let old_normal = normalize(unpack4x8snorm(history_links[record + 1u].key).xyz);
+        let old_normal = normal_in(history[record + 1u]);
         let in_use = separations_of(index) < vec4(NO_POINT);
-        let hold = hold_of(parameters.ball_capacity + index);
+        let hold = hold_of(number_of_manifold(index));
         let pressed = max(push.z + hold, 1e-6 * hold);
         if pressed > 1e-30 && push.z != 0.0 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
@@ -70,6 +71,7 @@ fn main(thread: Thread) {
             }
         }
     }
-    impulses[index] = Impulses(as_quad(normal), as_quad(vec4(friction, from_quad(impulses[index].friction).w)));
+    set_pushes(index, normal);
+    set_friction(index, Friction(friction, friction_of(index).coefficient));
     write_wrench(index, manifold, at, normal, friction);
 }

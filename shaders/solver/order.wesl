@@ -5,15 +5,14 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::plan;
 import package::buffers::write::{hub_parts, ranges};
-import package::common::maths::item;
-import package::constants::{FIRST_PART_SHIFT, HUB_LINKS, NONE, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::solver::hub_parts::{parts_for, parts_of_hub};
+import package::common::threads::{Thread, item};
+import package::constants::{HUB_LINKS, NONE, WORKGROUP};
+import package::solver::hub_parts::{Hub, packed_hub, parts_for, parts_of_hub};
 import package::solver::sort_links::sort_links;
 
 fn give_parts(place: u32, parts: u32) {
     let first = atomicAdd(&counters.parts_given, parts);
-    ranges[place].gathering = ranges[place].gathering % (1u << FIRST_PART_SHIFT) + (first << FIRST_PART_SHIFT);
+    ranges[place].hub = packed_hub(Hub(vec2(0u), false, first));
     for (var part = first; part < first + parts; part++) {
         hub_parts[part].place = place;
     }
@@ -25,13 +24,13 @@ fn main(thread: Thread) {
     if place >= plan.places {
         return;
     }
-    ranges[place].tally = 0u;
-    let count = ranges[place].count;
-    if count > HUB_LINKS {
-        if count != NONE && parts_of_hub(ranges[place]) > 0u {
+    let count = ranges[place].degree;
+    if count <= HUB_LINKS {
+        ranges[place].gathered = sort_links(ranges[place].start, count);
+    } else if count != NONE {
+        ranges[place].gathered = count;
+        if parts_of_hub(ranges[place]) > 0u {
             give_parts(place, parts_for(count));
         }
-        return;
     }
-    ranges[place].gathering = sort_links(ranges[place].start, count);
 }

@@ -1,9 +1,9 @@
 // For each body with a force on it, at the start of a substep: adds what the force gives in that substep.
 
 import package::buffers::read::{parameters, placements, plan, pushes, states};
-import package::common::maths::{item, towards};
+import package::common::maths::towards;
+import package::common::threads::{Thread, item};
 import package::constants::{NONE, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)

@@ -2,48 +2,46 @@
 // The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_gaps, ball_impulses, entries, parameters, plan};
-import package::buffers::write::{history_links, history_loads};
-import package::common::ball_pairs::ball_places;
+import package::buffers::read::{ball_impulses, entries, parameters, plan};
+import package::buffers::write::history;
+import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::common::feature::lasting_feature;
 import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
-import package::common::maths::{has, is_negative, is_sound_impulse, item, packed};
-import package::common::records::HistoryLink;
-import package::common::words::from_quad;
+import package::common::maths::{has, is_sound_impulse};
+import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, roll_of, wrench_at};
-import package::constants::{FLATTENED, NONE, NO_CONTACT, REPORTED, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::solver::history_key::head_of;
+import package::constants::{NONE, NO_CONTACT, REPORTED, RESISTS_ROLLING, WORKGROUP};
+import package::solver::history_format::{ball_records, first_record, head_of, second_record};
 
-fn write_load(record: u32, impulse: vec3<f32>) {
-    history_loads[record] = packed(select(vec3(0.0), impulse, is_sound_impulse(impulse)) / parameters.substep);
+fn as_force(impulse: vec3<f32>) -> vec3<f32> {
+    return select(vec3(0.0), impulse, is_sound_impulse(impulse)) / parameters.substep;
 }
 
-fn remember(record: u32, pair: vec2<u32>, feature: u32, has_second: bool, impulse: vec3<f32>) {
+fn remember(record: u32, pair: vec2<u32>, feature: u32, has_torque: bool, impulse: vec3<f32>) {
     let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
     let next = atomicExchange(&history_heads[head_of(slots, feature)], record + 1u);
-    history_links[record] = HistoryLink(2u * slots.y + u32(has_second), next);
-    write_load(record, impulse);
+    history[record] = first_record(slots.y, has_torque, next, as_force(impulse));
 }
 
 // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.
 fn is_kept(pair: vec2<u32>, impulse: vec3<f32>) -> bool {
-    return any(impulse != vec3(0.0)) || has(entries[pair.x].flags | entries[pair.y].flags, REPORTED);
+    return any(impulse != vec3(0.0)) || has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, REPORTED);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     @if(BALLS) let index = item(thread);
     @if(!BALLS) let index = manifold_index(item(thread));
-    @if(BALLS) if index < plan.balls.w {
+    @if(BALLS) if index < plan.balls.count {
         let pair = ball_places(index);
-        let impulse = from_quad(ball_impulses[index]).xyz;
-        if pair.x < NO_CONTACT && is_kept(pair, impulse) {
-            let record = plan.carried.w + parameters.ball_records * index;
-            let rolls = is_negative(ball_gaps[index].friction);
+        let traits = ball_pair_at(index).traits;
+        let impulse = ball_impulses[index].impulse;
+        if !has(traits, NO_CONTACT) && is_kept(pair, impulse) {
+            let record = plan.carried.count + ball_records() * index;
+            let rolls = has(traits, RESISTS_ROLLING);
             remember(record, pair, 0u, rolls, impulse);
             if rolls {
-                history_links[record + 1u] = HistoryLink(0u, 0u);
-                write_load(record + 1u, roll_of(index).xyz);
+                history[record + 1u] = second_record(vec3(0.0), 0u, as_force(roll_of(index).torque));
             }
         }
     }
@@ -51,11 +49,10 @@ fn main(thread: Thread) {
         let impulse = impulse_at(index);
         let pair = manifold_places(index);
         if is_kept(pair, impulse) {
-            let record = plan.carried.w + parameters.ball_records * plan.balls.w + 2u * item(thread);
-            let feature = feature_of(index) & ~FLATTENED;
+            let record = plan.carried.count + ball_records() * plan.balls.count + 2u * item(thread);
+            let feature = lasting_feature(feature_of(index));
             remember(record, pair, feature, true, impulse);
-            history_links[record + 1u] = HistoryLink(pack4x8snorm(vec4(manifold_at(index).normal, 0.0)), feature);
-            write_load(record + 1u, wrench_at(index, 0u)[1]);
+            history[record + 1u] = second_record(manifold_at(index).normal, feature, as_force(wrench_at(index, 0u)[1]));
         }
     }
 }

@@ -3,16 +3,12 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
-import package::common::manifolds::{separations_of, surface_velocity_of};
-import package::common::maths::{across, basis_of, has, inverse_inertia_of};
-import package::common::records::{Manifold, Points, Velocity};
-import package::constants::{CONVEYED, SUPPORTED, UNEVEN};
-import package::joints::blocks::{Blocks, in_axes, mobility_at, scaled};
-import package::mechanisms::mobility::mobility_of;
-import package::solver::contact_law::glancing_gaps;
-import package::solver::mass::mass_at;
-import package::solver::progress::{Progress, progress_of};
-import package::solver::swept::SweptBody;
+import package::buffers::read::{ball_gaps, mobilities, motions, ranges, solver_bodies};
+import package::common::manifolds::separations_of;
+import package::common::maths::{basis_of, has, inverse_inertia_of};
+import package::common::records::{Manifold, Points, Progress, SolverBody, Velocity};
+import package::constants::{SUPPORTED, UNEVEN};
+import package::joints::blocks::{Blocks, blocks_of, in_axes, mobility_at, scaled};
 
 struct Response {
     // The normal rate and the two tilting rates, from the push and the tilting torques.
@@ -25,7 +21,7 @@ struct Response {
 
 // `share` is the number of contacts that the body's mass is divided among.
 fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    let turned = inverse_inertia_of(mass_at(place)) * basis;
+    let turned = inverse_inertia_of(solver_bodies[place].mass) * basis;
     let x = (turned[0] * basis) * share;
     let y = vec2(dot(turned[1], basis[1]), dot(turned[1], basis[2])) * share;
     let spin = mat3x3(x, vec3(x.y, y), vec3(x.z, y.y, dot(turned[2], basis[2]) * share));
@@ -33,7 +29,7 @@ fn response_of_body(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) 
     let spin_x = spin[1] * arm.z - spin[2] * arm.y;
     let spin_y = spin[2] * arm.x - spin[0] * arm.z;
     let spin_z = spin[0] * arm.y - spin[1] * arm.x;
-    let inverse_mass = mass_at(place).inverse_mass * share;
+    let inverse_mass = solver_bodies[place].mass.inverse_mass * share;
     let from_x = cross(spin_x, arm) + vec3(inverse_mass, 0.0, 0.0);
     let from_y = cross(spin_y, arm) + vec3(0.0, inverse_mass, 0.0);
     let from_z = cross(spin_z, arm).z + inverse_mass;
@@ -71,14 +67,19 @@ fn even_response(manifold: Manifold, inverse_mass: f32, spins: vec2<f32>) -> Res
 }
 
 // To each of its lasting contacts a body offers one part of its mass in so many.
-fn shares_of(manifold: Manifold, first: SweptBody, second: SweptBody) -> vec2<f32> {
+fn shares_of(manifold: Manifold, first: SolverBody, second: SolverBody) -> vec2<f32> {
     let is_supported = vec2(has(manifold.traits, SUPPORTED), has(manifold.traits, 2u * SUPPORTED));
     let shared_masses = vec2(first.velocity.shared_inverse_mass, second.velocity.shared_inverse_mass);
-    return select(shared_masses / max(vec2(first.mass.x, second.mass.x), vec2(1e-37)), vec2(first.mass.z, second.mass.z), is_supported);
+    return select(shared_masses / max(vec2(first.mass.inverse_mass, second.mass.inverse_mass), vec2(1e-37)), vec2(first.mass.contacts, second.mass.contacts), is_supported);
 }
 
-fn lasting_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
-    let masses = transpose(mat2x3(first.mass, second.mass));
+// The two bodies' inverse masses, and their inverse inertias if those are even.
+fn even_masses(first: SolverBody, second: SolverBody) -> mat2x2<f32> {
+    return mat2x2(first.mass.inverse_mass, second.mass.inverse_mass, first.mass.diagonal.x, second.mass.diagonal.x);
+}
+
+fn lasting_response(manifold: Manifold, first: SolverBody, second: SolverBody) -> Response {
+    let masses = even_masses(first, second);
     let shares = shares_of(manifold, first, second);
     if has(manifold.traits, 3u * UNEVEN) {
         return uneven_response(manifold, shares);
@@ -96,24 +97,23 @@ fn response_from(mobility: Blocks, basis: mat3x3<f32>, arm: vec3<f32>) -> Respon
     );
 }
 
-// `node` is as in `SweptBody`.
-fn lasting_share(place: u32, node: f32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    if node > 0.0 {
-        return response_from(scaled(mobility_of(node, 0u), share), basis, arm);
+fn lasting_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
+    if ranges[place].has_mobility != 0u {
+        return response_from(scaled(blocks_of(mobilities[ranges[place].node - 1u].lasting), share), basis, arm);
     }
     return response_of_body(place, share, basis, arm);
 }
 
 // As `lasting_response`, where a body may be part of a mechanism.
-fn jointed_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
+fn jointed_response(manifold: Manifold, first: SolverBody, second: SolverBody) -> Response {
     let shares = shares_of(manifold, first, second);
     let basis = basis_of(manifold.normal);
-    return both(lasting_share(manifold.first, first.node, shares.x, basis, manifold.first_arm), lasting_share(manifold.second, second.node, shares.y, basis, manifold.second_arm));
+    return both(lasting_share(manifold.first, shares.x, basis, manifold.first_arm), lasting_share(manifold.second, shares.y, basis, manifold.second_arm));
 }
 
 // The same where one body is likely to be even, as a ball is.
-fn point_response(manifold: Manifold, first: SweptBody, second: SweptBody) -> Response {
-    let masses = transpose(mat2x3(first.mass, second.mass));
+fn point_response(manifold: Manifold, first: SolverBody, second: SolverBody) -> Response {
+    let masses = even_masses(first, second);
     let shares = shares_of(manifold, first, second);
     let is_uneven = vec2(has(manifold.traits, UNEVEN), has(manifold.traits, 2u * UNEVEN));
     let even_shares = select(shares, vec2(0.0), is_uneven);
@@ -153,21 +153,13 @@ fn gaps_of(index: u32, manifold: Manifold, at: Points, first: Progress, second: 
     return separations_of(index) + moved.normal * point_rows(at);
 }
 
+// The same for a ball contact.
+fn ball_gap_of(index: u32, pair: vec2<u32>, normal: vec3<f32>) -> f32 {
+    return ball_gaps[index].separation + dot(normal, motions[pair.x].progress.translation - motions[pair.y].progress.translation);
+}
+
 fn present_rates(manifold: Manifold, first: Velocity, second: Velocity) -> Rates {
     return rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
-}
-
-// The gaps as a substep's sweeps take them. `rates` are the points'.
-fn swept_gaps(index: u32, manifold: Manifold, at: Points, first: Velocity, second: Velocity, rates: vec4<f32>) -> vec4<f32> {
-    let gaps = gaps_of(index, manifold, at, progress_of(manifold.first), progress_of(manifold.second));
-    return glancing_gaps(gaps, rates, across(first.linear - second.linear, manifold.normal), first.size);
-}
-
-fn conveying_of(index: u32, traits: u32) -> vec3<f32> {
-    if has(traits, CONVEYED) {
-        return surface_velocity_of(index);
-    }
-    return vec3(0.0);
 }
 
 // The larger eigenvalue of a positive definite block of 2 by 2.

@@ -2,13 +2,14 @@
 
 import package::buffers::read::parameters;
 import package::buffers::write::{link_keys, links};
+import package::common::links::{contact_of, is_joint};
 import package::common::manifolds::feature_of;
 import package::constants::{DISTANT_KEY, NONE};
 
 // Orders the links between one pair of bodies: manifolds by their pieces, and joints by their slots.
 fn rank_of(link: u32) -> u32 {
-    let index = link / 4u;
-    return select(feature_of(min(index, parameters.manifold_capacity - 1u)), index, index >= parameters.manifold_capacity);
+    let index = contact_of(link);
+    return select(feature_of(min(index, parameters.manifold_capacity - 1u)), index, is_joint(link));
 }
 
 // By insertion.

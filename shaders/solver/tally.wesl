@@ -3,8 +3,8 @@
 import package::buffers::atomics::ranges;
 import package::constants::NONE;
 
-fn tally(place: u32) {
-    if atomicLoad(&ranges[place].count) != NONE {
-        atomicAdd(&ranges[place].tally, 1u);
+fn count_kick(place: u32) {
+    if atomicLoad(&ranges[place].degree) != NONE {
+        atomicAdd(&ranges[place].kicks, 1u);
     }
 }

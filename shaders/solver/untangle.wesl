@@ -6,8 +6,7 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{parameters, solver_bodies};
-import package::solver::mass::mass_at;
-import package::solver::tally::tally;
+import package::solver::tally::count_kick;
 import package::tuning::NUDGE_SHARE;
 
 // `excess` is the depth to be removed, if it is positive.
@@ -16,11 +15,11 @@ fn nudge_of(pair: vec2<u32>, excess: f32) -> f32 {
         return 0.0;
     }
     // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
-    var response = mass_at(pair.x).inverse_mass;
-    tally(pair.x);
-    if mass_at(pair.y).inverse_mass != 0.0 {
+    var response = solver_bodies[pair.x].mass.inverse_mass;
+    count_kick(pair.x);
+    if solver_bodies[pair.y].mass.inverse_mass != 0.0 {
         response = solver_bodies[pair.x].velocity.shared_inverse_mass + solver_bodies[pair.y].velocity.shared_inverse_mass;
-        tally(pair.y);
+        count_kick(pair.y);
     }
     return NUDGE_SHARE * excess / response;
 }

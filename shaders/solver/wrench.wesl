@@ -1,17 +1,16 @@
 // What a manifold hands to the gathers, from its impulses.
 
-import package::buffers::read::parameters;
 import package::common::maths::{basis_of, sum};
 import package::common::records::{Manifold, Points};
 import package::common::set_wrenches::{set_roll, set_wrench};
-import package::common::wrenches::wrench_at;
+import package::common::wrenches::{Roll, number_of_manifold, wrench_at};
 
 // The push and the two tilting torques that the points' impulses add up to.
 fn total_of(at: Points, normal: vec4<f32>) -> vec3<f32> {
     return vec3(sum(normal), dot(normal, at.v), -dot(normal, at.u));
 }
 
-// `normal` and `friction` are as in `Impulses`.
+// `normal` and `friction` are its impulses in its own axes.
 fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, friction: vec3<f32>) {
     let basis = basis_of(manifold.normal);
     let total = total_of(at, normal);
@@ -27,9 +26,9 @@ fn clear_wrench(index: u32) {
 }
 
 // `roll` has the torque in the manifold's axes.
-fn add_roll(index: u32, normal: vec3<f32>, roll: vec4<f32>) {
-    set_roll(parameters.ball_capacity + index, roll);
-    let torque = basis_of(normal) * roll.xyz;
+fn add_roll(index: u32, normal: vec3<f32>, roll: Roll) {
+    set_roll(number_of_manifold(index), roll);
+    let torque = basis_of(normal) * roll.torque;
     let wrench = wrench_at(index, 0u);
     set_wrench(index, wrench[0], wrench[1] + torque, wrench_at(index, 1u)[1] - torque);
 }

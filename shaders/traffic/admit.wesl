@@ -1,17 +1,17 @@
 // For each body of an offer: inserts it if it has room and its turn has come. The first takes the lowest free slot, and
 // so on, as on the host.
 
-import package::buffers::read::{bodies, cells, edits, parameters, states};
-import package::common::maths::item;
+import package::buffers::read::{bodies, edits, parameters, ranks, states};
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
+import package::traffic::ranks::{entering_entry, rank_of_body, with_room_before};
 import package::world::edited::{edited, put_body};
 
 fn free_slot(rank: u32) -> u32 {
     var range = vec2(0u, parameters.slots);
     while range.y - range.x > 1u {
         let middle = (range.x + range.y) / 2u;
-        range = select(vec2(range.x, middle), vec2(middle, range.y), cells[middle] <= rank);
+        range = select(vec2(range.x, middle), vec2(middle, range.y), ranks[middle] <= rank);
     }
     return range.x;
 }
@@ -22,9 +22,8 @@ fn main(thread: Thread) {
     if index >= parameters.items {
         return;
     }
-    let before = cells[parameters.slots + index];
-    let rank = before - cells[parameters.slots];
-    if cells[parameters.slots + index + 1u] > before && rank < cells[parameters.buckets + 1u] {
+    let rank = with_room_before(rank_of_body(index));
+    if with_room_before(rank_of_body(index + 1u)) > rank && rank < ranks[entering_entry()] {
         let slot = free_slot(rank);
         var edit = edits[index];
         edit.body.generation = bodies[slot].generation;

@@ -1,14 +1,13 @@
 // For each body that is in the way of one of an offer's: bars that.
 
-import package::buffers::read::{plan, reports};
+import package::buffers::read::{plan, query_hits};
 import package::buffers::write::rivals;
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    if item(thread) < plan.reports.w {
-        rivals[reports[item(thread)].slots.y] = 1u;
+    if item(thread) < plan.reports.count {
+        rivals[query_hits[item(thread)].probe] = 1u;
     }
 }

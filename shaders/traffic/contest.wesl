@@ -1,10 +1,10 @@
 // For each body of an offer: counts it if it is not barred, and all of its rivals are.
 
-import package::buffers::read::parameters;
-import package::buffers::write::{cells, rivals};
-import package::common::maths::item;
+import package::buffers::read::{parameters, rivals};
+import package::buffers::write::ranks;
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
+import package::traffic::ranks::{rank_of_body, rivals_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -13,8 +13,8 @@ fn main(thread: Thread) {
         return;
     }
     var has_room = rivals[index] == 0u;
-    for (var at = rivals[parameters.items + index]; at < rivals[parameters.items + index + 1u]; at++) {
+    for (var at = rivals_of(index).x; at < rivals_of(index).y; at++) {
         has_room &= rivals[rivals[at]] != 0u;
     }
-    cells[parameters.slots + index] = u32(has_room);
+    ranks[rank_of_body(index)] = u32(has_room);
 }

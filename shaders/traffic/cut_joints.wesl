@@ -2,9 +2,8 @@
 
 import package::buffers::read::{parameters, plan, states};
 import package::buffers::write::joints;
-import package::common::maths::item;
+import package::common::threads::{Thread, item};
 import package::constants::{EMPTY, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 
 @compute @workgroup_size(WORKGROUP)

@@ -3,14 +3,14 @@
 
 import package::buffers::read::{parameters, plan, reports, sinks, states};
 import package::buffers::write::bodies;
-import package::common::maths::{has, item};
+import package::common::maths::has;
 import package::common::records::Edit;
+import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, EDIT_REMOVE, PLACED, REPORT_SENSED, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::world::edited::{edited, put_state};
 
 fn is_sink(slot: u32) -> bool {
-    var range = vec2(0u, parameters.gates);
+    var range = vec2(0u, parameters.sinks);
     while range.y - range.x > 1u {
         let middle = (range.x + range.y) / 2u;
         range = select(vec2(range.x, middle), vec2(middle, range.y), sinks[middle] <= slot);
@@ -21,7 +21,7 @@ fn is_sink(slot: u32) -> bool {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.reports.w || !has(reports[index].kind, REPORT_SENSED) {
+    if index >= plan.reports.count || !has(reports[index].kind, REPORT_SENSED) {
         return;
     }
     let slot = reports[index].slots.x;

@@ -1,12 +1,13 @@
-// Counts the bodies of an offer that enter, and leaves the number after the table.
+// Counts the bodies of an offer that enter.
 
 import package::buffers::read::{parameters, plan};
-import package::buffers::write::{cells, feeds};
+import package::buffers::write::{feeds, ranks};
+import package::traffic::ranks::{entering_entry, with_room_before};
 
 @compute @workgroup_size(1)
 fn main() {
-    let with_room = cells[parameters.buckets] - cells[parameters.slots];
-    let entering = select(min(with_room, parameters.quota - feeds[parameters.gates]), 0u, plan.halted != 0u);
-    feeds[parameters.gates] += entering;
-    cells[parameters.buckets + 1u] = entering;
+    let with_room = with_room_before(parameters.buckets);
+    let entering = select(min(with_room, parameters.quota - feeds[parameters.feed]), 0u, plan.halted != 0u);
+    feeds[parameters.feed] += entering;
+    ranks[entering_entry()] = entering;
 }

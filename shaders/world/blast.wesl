@@ -2,9 +2,9 @@
 
 import package::buffers::read::{bodies, edit_round, parameters, plan, probes};
 import package::buffers::write::states;
-import package::common::maths::{has, item, towards, unit_or};
+import package::common::maths::{has, towards, unit_or};
+import package::common::threads::{Thread, item};
 import package::constants::{ASLEEP, AWAKE, DYNAMIC, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::sleep::stir::stir;
 import package::world::probe::admits;
 
@@ -21,7 +21,7 @@ fn main(thread: Thread) {
         let blast = probes[index];
         let away = -towards(state, blast.ticks, blast.offset);
         if length(away) < blast.reach && admits(blast, body.world, body.groups, body.flags) {
-            state.linear += unit_or(away, vec3(0.0, 1.0, 0.0)) * (blast.extent.x * (1.0 - length(away) / blast.reach));
+            state.linear += unit_or(away, vec3(0.0, 1.0, 0.0)) * (blast.speed * (1.0 - length(away) / blast.reach));
             is_reached = true;
         }
     }

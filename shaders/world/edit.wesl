@@ -1,10 +1,8 @@
 // For each slot that is edited: applies its edits in order. The host sorts them by slot.
 
-import package::buffers::read::{edit_round, edits, plan};
-import package::buffers::write::states;
-import package::common::maths::item;
+import package::buffers::read::{edit_round, edits, plan, states};
+import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::dialects::portable::Thread;
 import package::world::edited::{edited, put_body};
 
 @compute @workgroup_size(WORKGROUP)

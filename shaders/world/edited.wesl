@@ -14,6 +14,13 @@ import package::constants::{
 import package::solver::rotation::mass_of;
 import package::world::origin::pose_of;
 
+// A linear and an angular impulse ride where the velocities would, and their point where the position would.
+fn impulse_in(edit: Edit, state: State) -> mat2x3<f32> {
+    let given = edit.state;
+    let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), edit.operation == EDIT_IMPULSE_AT);
+    return mat2x3(given.linear, given.angular + cross(arm, given.linear));
+}
+
 fn edited(before: State, edit: Edit) -> State {
     let body = edit.body;
     let given = edit.state;
@@ -47,9 +54,9 @@ fn edited(before: State, edit: Edit) -> State {
             state.angular = vec3(0.0);
         }
         case EDIT_IMPULSE, EDIT_IMPULSE_AT: {
-            let arm = select(vec3(0.0), towards(state, given.ticks, given.offset), edit.operation == EDIT_IMPULSE_AT);
-            state.linear += given.linear * body.inverse_mass;
-            state.angular += inverse_inertia_of(mass_of(body.inverse_inertia, state.rotation, 0.0, 0.0, body.flags)) * (given.angular + cross(arm, given.linear));
+            let impulse = impulse_in(edit, state);
+            state.linear += impulse[0] * body.inverse_mass;
+            state.angular += inverse_inertia_of(mass_of(body.inverse_inertia, state.rotation, 0.0, 0.0, body.flags)) * impulse[1];
         }
         case EDIT_TARGET: {
             let turn = compose(given.rotation, conjugate(state.rotation));

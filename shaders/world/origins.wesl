@@ -2,9 +2,9 @@
 
 import package::buffers::read::{bodies, parameters, plan, states};
 import package::buffers::write::poses;
-import package::common::maths::{has, item};
+import package::common::maths::has;
+import package::common::threads::{Thread, item};
 import package::constants::{COMPOUND, HULL, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 @compute @workgroup_size(WORKGROUP)

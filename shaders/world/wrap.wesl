@@ -2,10 +2,10 @@
 
 import package::buffers::read::{bodies, parameters, plan};
 import package::buffers::write::{poses, previous_poses, states};
-import package::common::maths::{item, towards};
+import package::common::maths::towards;
 import package::common::periods::{periods, repeats};
+import package::common::threads::{Thread, item};
 import package::constants::{EMPTY, SET_ASIDE, TICK, WORKGROUP};
-import package::dialects::portable::Thread;
 import package::world::origin::pose_of;
 
 @compute @workgroup_size(WORKGROUP)

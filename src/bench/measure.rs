@@ -4,7 +4,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use crate::scene::Scene;
-use crate::{BodyKind, Gpu, KernelTime, Result, World};
+use crate::{BodyKind, Gpu, KernelTime, Result};
 
 /// Steps that are run with timestamps, after the timed ones.
 const PROFILED_STEPS: u32 = 5;
@@ -68,9 +68,9 @@ pub async fn measure(
         ms_per_step = 1e3 * start.elapsed().as_secs_f64() / f64::from(steps);
     }
     let (last, gpu_bytes) = (run.world.report().clone(), run.world.gpu_bytes());
-    let max_penetration = run.world.answer_async(World::request_contact_summary).await?.deepest_overlap;
+    let max_penetration = run.world.read_contact_summary().await?.deepest_overlap;
 
-    run.world.set_profiling(true)?;
+    run.world.set_profiling(true);
     let (mut times, mut solver_bytes) = (Vec::new(), 0);
     for _ in 0..PROFILED_STEPS {
         run.advance_async(1).await?;

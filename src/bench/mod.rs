@@ -10,7 +10,7 @@ use web_time::{Duration, Instant};
 pub(crate) use measure::{Measurement, Method};
 
 use crate::check::Finding;
-use crate::gpu::Kernel;
+use crate::gpu::Variant;
 use crate::model::validate::invalid;
 use crate::scene::{BuiltIn, Scene, SceneError};
 use crate::{Error, Gpu, Result};
@@ -87,8 +87,9 @@ impl Report {
     /// An adapter that fails is the one most worth a report, so no failure ends that.
     pub async fn check(&mut self, gpu: &Gpu, mut progress: impl FnMut(&str, f64)) {
         let mut tell = |task: &str, done: usize, all: usize| progress(task, done as f64 / all as f64);
-        match gpu.compile(Kernel::ALL, |done, all| tell("Compiling every kernel", done, all)).await {
-            Ok(()) => self.kernels_compiled = Some(Kernel::ALL.len()),
+        let kernels: Vec<_> = Variant::all().collect();
+        match gpu.compile(&kernels, |done, all| tell("Compiling every kernel", done, all)).await {
+            Ok(()) => self.kernels_compiled = Some(kernels.len()),
             Err(error) => self.failures.push(format!("a kernel: {error}")),
         }
         let tell = |done, all| tell("Checking against the CPU reference", done, all);

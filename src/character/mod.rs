@@ -138,7 +138,7 @@ impl Character {
     /// Puts the middle of its foot at `position` (m), at once and through anything.
     pub fn place(&mut self, world: &mut World, position: impl Into<[f64; 3]>) -> Result<()> {
         let centre = DVec3::from(position.into()) + self.up * f64::from(0.5 * self.definition.height);
-        world.set_precise_pose(self.body, centre, self.rotation())?;
+        world.set_pose(self.body, centre, self.rotation())?;
         (self.centre, self.rise, self.footing) = (centre, 0.0, None);
         Ok(())
     }
@@ -170,13 +170,13 @@ impl Character {
         });
         let ends = batch::run(world, &casters, strides.collect())?;
 
-        let grounds = world.request_states_of(ends.iter().filter_map(|end| Some(end.footing?.body)))?;
-        let grounds =
-            if ends.iter().any(|end| end.footing.is_some()) { world.wait_for(grounds)? } else { Default::default() };
+        let footings: Vec<_> = ends.iter().filter_map(|end| Some(end.footing?.body)).collect();
+        let mut grounds = world.read_column(&footings, |state| *state).wait()?.into_iter();
         for (character, end) in characters.iter_mut().zip(ends) {
-            let carried = end.footing.map_or(Ok(DVec3::ZERO), |footing| footing.travel(end.centre, world, &grounds))?;
+            let standing = end.footing.and_then(|footing| Some((footing, grounds.next()?)));
+            let carried = standing.map_or(Ok(DVec3::ZERO), |(footing, ground)| footing.travel(end.centre, world, &ground))?;
             (character.centre, character.rise, character.footing) = (end.centre + carried, end.rise, end.footing);
-            world.set_precise_target(character.body, character.centre, character.rotation())?;
+            world.set_target(character.body, character.centre, character.rotation())?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::Character;
 use super::batch::Caster;
-use crate::{BodyId, CastHit, Result, Snapshot, World};
+use crate::{BodyId, CastHit, Result, BodyState, World};
 
 /// The gap that a character keeps, as a share of its radius, so that it can move along what it touches.
 const SKIN: f64 = 0.02;
@@ -22,8 +22,8 @@ pub struct Footing {
 
 impl Footing {
     /// How far the ground carries `point` in the coming step, with its conveyor.
-    pub fn travel(&self, point: DVec3, world: &World, states: &Snapshot) -> Result<DVec3> {
-        let (state, body, time) = (states.get(self.body)?, world.definition(self.body)?, world.settings().time_step());
+    pub fn travel(&self, point: DVec3, world: &World, state: &BodyState) -> Result<DVec3> {
+        let (body, time) = (world.definition(self.body)?, world.settings().time_step());
         let (rotation, wide) = (Quat::from_array(state.rotation).as_dquat(), |vector| Vec3::from(vector).as_dvec3());
         let arm = point - DVec3::from(state.precise_position) - rotation * wide(body.centre_of_mass());
         let conveyed = (rotation * wide(body.surface_velocity())).reject_from_normalized(self.normal);

@@ -47,7 +47,7 @@ pub const SEARCHED: Precision = Precision {
 };
 
 pub async fn trace(world: &mut World, looks_ahead: bool) -> Result<Trace> {
-    world.answer_async(|world| world.request_trace(looks_ahead)).await
+    world.read_trace(looks_ahead).await
 }
 
 /// For each contact that either side has, and that `apart` gives a number for.

@@ -78,8 +78,8 @@ fn add_net(world: &mut World, random: &mut Random) -> Result<()> {
 
 async fn compare_readings(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
     let ids: Vec<_> = device.joints().map(|(id, _)| id).collect();
-    let found = device.answer_async(|world| world.request_joints(&ids)).await?;
-    let apart = found.into_iter().zip(reference.read_joints(&ids)?).map(|(one, other)| {
+    let found = device.read_joints(&ids).await?;
+    let apart = found.into_iter().zip(reference.read_joints(&ids).wait()?).map(|(one, other)| {
         let [stands, wanted] =
             [one, other].map(|joint| [joint.coordinate, joint.twist, joint.steering, joint.suspension]);
         let scale = 1.0 + distance(other.force, [0.0; 3]) + distance(other.torque, [0.0; 3]);
@@ -118,7 +118,7 @@ async fn compare_controls(gpu: &Gpu, ledger: &mut Ledger) -> Result<()> {
     for _ in 0..32 {
         device.step_async().await?;
     }
-    let settled = device.answer_async(World::request_states).await?;
+    let settled = device.read_states().await?;
     let were_asleep = settled.iter().all(|(_, state)| state.status == BodyStatus::Asleep);
     let mut reference = reference_from(&mut device).await?;
     reference.apply_force(ids[0], force).and(reference.apply_torque(ids[0], torque))?;
@@ -134,7 +134,7 @@ async fn compare_controls(gpu: &Gpu, ledger: &mut Ledger) -> Result<()> {
     device.step_async().await?;
     let Backend::Gpu(world) = &mut device.backend else { return Ok(()) };
     let published: Vec<[f32; 8]> = world.read(Buffer::Velocities, 3).await?;
-    let states = reference.read_states()?;
+    let states = reference.read_states().wait()?;
     let apart = states.iter().zip(published).map(|((_, state), [x, y, z, _, spin @ .., _])| {
         distance(state.linear_velocity, [x, y, z]) + distance(state.angular_velocity, spin) + f64::from(!were_asleep)
     });

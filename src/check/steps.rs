@@ -97,7 +97,7 @@ async fn wall_sums(world: &mut World) -> Result<Vec<DVec3>> {
     let mut sums = Vec::new();
     for id in world.wall_maps().collect::<Vec<_>>() {
         let WallMap { duration, pressure, shear, wear } =
-            world.answer_async(|world| world.request_wall_map(id)).await?;
+            world.read_wall_map(id).await?;
         let of_triangle = |index: usize| {
             Vec3::new(pressure[index], shear[index], wear[index]).as_dvec3() * DVec3::new(duration, duration, 1.0)
         };
@@ -195,7 +195,7 @@ pub async fn compare_repeat(device: &mut World, ledger: &mut Ledger) -> Result<(
     let mut states = Vec::new();
     for world in [device, &mut twin] {
         world.step_async().await?;
-        states.push(world.answer_async(World::request_states).await?);
+        states.push(world.read_states().await?);
     }
     ledger.add(REPEATS, states[0].iter().zip(states[1].iter()).map(|(one, other)| one != other));
     Ok(())

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use super::trials::{in_a_jumble, in_a_yard, on_a_tray};
-use crate::gpu::Kernel::{self, *};
+use crate::gpu::Kernel::*;
+use crate::gpu::Variant;
 use crate::waiting::in_place;
 use crate::{Gpu, Result};
 
@@ -41,7 +42,7 @@ fn sound() -> &'static Gpu {
     })
 }
 
-fn is_noticed(kernel: Kernel, text: &str) -> bool {
+fn is_noticed(kernel: Variant, text: &str) -> bool {
     first_failures(&sound().with_kernel(kernel, text).expect("a broken kernel must still compile")).is_some()
 }
 
@@ -51,17 +52,17 @@ fn kernel_that_does_nothing_is_noticed() {
     // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
     // `KeepHeldOut` acts only on a body that is held back beside a moving mesh, which a test of its own sets up.
     let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, KeepHeldOut];
-    let is_missed = |kernel: &&Kernel| {
+    let is_missed = |kernel: &Variant| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
-        !is_noticed(**kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
+        !is_noticed(*kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
     };
-    let broken = Kernel::ALL.iter().filter(|kernel| !spared.contains(kernel) && kernel.stage() != "overlay");
-    assert_eq!(broken.filter(is_missed).collect::<Vec<_>>(), [&Plan; 0]);
+    let broken = Variant::all().filter(|Variant { kernel, .. }| !spared.contains(kernel) && kernel.stage() != "overlay");
+    assert_eq!(broken.filter(is_missed).collect::<Vec<_>>(), []);
 }
 
 #[test]
 fn slight_or_rare_fault_is_noticed() {
-    let not_a_number = "bitcast<f32>(0x7fc00000u | (thread_id(thread, 1u).x & 1u))";
+    let not_a_number = "bitcast<f32>(0x7fc00000u | (thread.id.x & 1u))";
     let faults = [
         // One body in three hundred is a little too fast, or is lost.
         (
@@ -94,10 +95,11 @@ fn slight_or_rare_fault_is_noticed() {
         (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
         (BallSweep, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
         (SleepIslands, "root + 1u", "slot + 1u".to_owned()),
-        (Keep, "[index].load;", "[index / 2u].load;".to_owned()),
+        (Keep, "[index] = record;", "[index] = record; package_buffers_write_history[index].load.y *= 0.5;".to_owned()),
         (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),
     ];
     for (kernel, sound, broken) in faults {
+        let kernel = kernel.variant(false, false);
         let text = kernel.source().text;
         assert!(text.contains(sound), "{kernel:?} no longer has {sound}");
         assert!(is_noticed(kernel, &text.replacen(sound, &broken, 1)), "{kernel:?} with {broken}");

@@ -10,7 +10,6 @@ use glam::{DQuat, DVec3};
 use super::findings::{Ledger, Measure};
 use crate::model::{Edit, Edited, RawState};
 use crate::random::Random;
-use crate::waiting::in_place;
 use crate::{Result, World};
 
 /// How many times the reference is shaken, at most. Each has about an even chance of tipping a tie.
@@ -28,7 +27,7 @@ type Shake<'a, T> = Box<dyn FnMut(&mut Random) -> Result<T> + 'a>;
 /// The reference from a saved world, with every body that is awake moved by up to `size`, in m, rad, m/s and rad/s.
 pub fn shaken(saved: &[u8], size: f64, random: &mut Random) -> Result<World> {
     let mut world = World::from_bytes(None, saved)?;
-    let states = in_place(world.backend.raw())?.states;
+    let states = world.backend.raw().wait()?.states;
     for (id, definition) in world.bodies().map(|(id, body)| (id, body.clone())).collect::<Vec<_>>() {
         let state = states[id.slot() as usize];
         let rotation = (DQuat::from_scaled_axis(random.offset(size)) * DQuat::from_array(state.rotation)).into();

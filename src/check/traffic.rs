@@ -1,4 +1,4 @@
-//! Bodies that the GPU removes and inserts by itself, against the host doing so for the reference.
+//! Bodies that the GPU removes and inserts by itself, against the reference.
 
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Finding, Ledger, Measure, distance};
@@ -25,9 +25,9 @@ async fn play(mut world: World, count: u32) -> Result<World> {
     }
     let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([count as f32 + 1.0, 1.0, 1.0])).with_sensor(true))?;
 
-    world.begin_traffic(vec![sink], 1, true).await?;
+    world.begin_traffic(vec![sink], 1).await?;
     for step in 1..=STEPS {
-        world.step_with_traffic().await?;
+        world.step_async().await?;
         // Each offer begins among the bodies of the last. Its second row overlaps its first.
         let candidate = |index: u32| {
             let (along, row) = (index % 40, index / 40);

@@ -24,7 +24,7 @@ pub async fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bo
             world.insert_joint(joint(first / 17, [ids[first], ids[first + 1]], places))?;
             // With no swing, a ball joint's limit and motor would have no direction but that of rounding.
             let swung = Quat::from_rotation_x(0.02) * Quat::from_array(definitions[first].rotation());
-            world.set_precise_pose(ids[first], places[0], swung)?;
+            world.set_pose(ids[first], places[0], swung)?;
         }
         for (index, &id) in ids.iter().enumerate().skip(2).step_by(11) {
             let point = definitions[index].position.map(|part| part as f32 + 0.2);

@@ -29,7 +29,8 @@ impl CpuWorld {
                 *body = Body::new(edited, self.space);
                 return body.restore(raw);
             }
-            Edit::Remove => (body.status, body.marks) = (status::EMPTY, status::PLACED),
+            // An empty slot holds the generation of its next body.
+Edit::Remove => (body.status, body.marks, body.id.generation) = (status::EMPTY, status::PLACED, edited.id.generation + 1),
             Edit::Redefine => body.definition = edited.definition.clone(),
             Edit::Watch => return body.definition = edited.definition.clone(),
             Edit::Stop => body.velocity = Twist::default(),

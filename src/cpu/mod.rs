@@ -38,13 +38,14 @@ mod step;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod traffic;
 mod tree;
 mod turning;
 mod untangle;
 mod wall_maps;
 mod warm_start;
 
-use crate::model::{ContactSummary, News, RawState, RawWorld, Result, Settings, StepReport, tuning};
+use crate::model::{ContactSummary, RawState, RawWorld, Result, Settings, StepReport, Tidings, tuning};
 use crate::trace::{Trace, TracedContact};
 use body::{Body, Space};
 use bounds::Horizon;
@@ -62,7 +63,11 @@ pub(crate) struct CpuWorld {
     pub given_contacts: Option<Vec<TracedContact>>,
     pub steps: u64,
     pub report: StepReport,
-    pub news: Vec<News>,
+    pub news: Vec<Tidings>,
+    /// The slots of the sensors that remove what they sense, in order.
+    pub sinks: Vec<u32>,
+    /// By feed: the bodies that it has let in.
+    feeds: Vec<u32>,
 }
 
 impl CpuWorld {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::model::softness::Softness;
 use crate::model::tuning::SWEEPS;
-use crate::model::{JointId, News, Push, Result, Settings, StepPart, status};
+use crate::model::{JointId, News, Push, Result, Settings, StepPart, Tidings, status};
 
 /// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
 type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
@@ -115,7 +115,6 @@ impl CpuWorld {
             self.substep(&mut constraints, &mut joined, &mut motions, settings, substep, &mut news);
         }
         news.sightings = self.sightings(&pairs, &constraints, &motions, &horizon);
-        self.news.push(news);
         for contact in self.history.values().filter(|contact| warm_start::is_dormant(contact, &self.bodies)) {
             self.wall_maps.add_dormant(&self.bodies, contact, horizon.time);
         }
@@ -131,6 +130,8 @@ impl CpuWorld {
         }
         warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
         self.end_step(&constraints, &joined, &restless, &motions, settings.time_step());
+        self.drain(&news.sightings);
+        self.news.push(Tidings::Step(news));
         self.steps += u64::from(part.is_last());
         self.report.substeps = part.count * settings.substeps();
         Ok(())

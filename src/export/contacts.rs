@@ -30,7 +30,7 @@ type Numbered = ([u64; 2], ContactLoad);
 
 /// Each contact is a line between the centres of its dynamic bodies, or from one to the point on a wall.
 fn lines_of(world: &mut World, contacts: &[Numbered]) -> Result<Grid> {
-    let (states, periods) = (world.read_states()?, world.settings().periods());
+    let (states, periods) = (world.read_states().wait()?, world.settings().periods());
     let end = |id: BodyId, point: DVec3| {
         let (body, state) = (world.definition(id)?, states.get(id)?);
         let centre = DVec3::from(state.precise_position)
@@ -70,7 +70,7 @@ impl ContactRecorder {
 
     /// Adds the present contacts. It waits for the GPU.
     pub fn write(&mut self, run: &mut Run) -> Result<()> {
-        let loads = run.world.read_contact_loads()?;
+        let loads = run.world.read_contact_loads().wait()?;
         let contacts: Vec<_> = loads.into_iter().map(|load| (load.bodies.map(|id| run.number(id)), load)).collect();
         self.add(&mut run.world, &contacts)
     }
@@ -80,7 +80,7 @@ impl ContactRecorder {
         let numbered = |load: ContactLoad, world: &World| {
             (load.bodies.map(|id| world.serial_number(id).unwrap_or(u64::MAX)), load)
         };
-        let contacts: Vec<_> = world.read_contact_loads()?.into_iter().map(|load| numbered(load, world)).collect();
+        let contacts: Vec<_> = world.read_contact_loads().wait()?.into_iter().map(|load| numbered(load, world)).collect();
         self.add(world, &contacts)
     }
 

@@ -76,7 +76,9 @@ impl Log {
 
     /// Writes a row. It waits for the GPU.
     pub fn write(&mut self, run: &mut Run) -> Result<()> {
-        let (totals, time) = (run.world.read_totals()?, run.world.time());
+        let (totals, time) = (run.world.read_totals().wait()?, run.world.time());
+        // That brings the loads up to date.
+        run.world.wait()?;
         let dynamic = run.world.bodies().filter(|(_, body)| body.kind() == BodyKind::Dynamic).count();
         let mut row = vec![run.world.steps() as f64, time, dynamic as f64, totals.awake.into(), run.emitted() as f64];
         row.extend([totals.kinetic_energy, totals.potential_energy]);
@@ -101,7 +103,7 @@ impl Log {
     fn joint_cells(&self, run: &mut Run) -> Result<Vec<String>> {
         let present: Vec<_> =
             self.joints.iter().copied().filter(|&id| run.world.joint_definition(id).is_ok()).collect();
-        let mut readings = present.iter().zip(run.world.read_joints(&present)?).peekable();
+        let mut readings = present.iter().zip(run.world.read_joints(&present).wait()?).peekable();
         let cells = |id: &JointId| {
             let Some((_, joint)) = readings.next_if(|reading| reading.0 == id) else { return Default::default() };
             let [force, torque] =

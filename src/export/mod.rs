@@ -82,7 +82,7 @@ impl Recorder {
     /// room for them, as VTK has. It then waits for the GPU.
     pub fn read_wall_maps(&mut self, world: &mut World) -> crate::Result<()> {
         let ids: Vec<_> = world.wall_maps().filter(|_| self.format.has_wall_maps()).collect();
-        self.wall_maps = ids.into_iter().map(|id| Ok((id, world.read_wall_map(id)?))).collect::<crate::Result<_>>()?;
+        self.wall_maps = ids.into_iter().map(|id| Ok((id, world.read_wall_map(id).wait()?))).collect::<crate::Result<_>>()?;
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages;
 
-use super::constants::FEEDS;
+use super::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
 use super::records;
 use crate::model::{Material, tuning};
 
@@ -19,8 +19,6 @@ pub enum Unit {
     Balls,
     Pairs,
     Manifolds,
-    /// Of both kinds of contact.
-    Chunks,
     Links,
     HubParts,
     History,
@@ -29,14 +27,13 @@ pub enum Unit {
     Reports,
     Geometry,
     Materials,
-    /// Three for each triangle of a mesh that has a map.
+    /// Three for each node in the BVH of a mesh that has a map.
     WallSums,
     Joints,
     Nodes,
-    /// Two for each node.
-    Mobilities,
-    /// Two for each slot, and a third where there are joints.
-    Motions,
+    Feeds,
+    /// Words: those of the rounds, and one for each contact where any can bounce.
+    Impacts,
     Wrenches,
     /// These have one record while their feature is not in use.
     Islands,
@@ -51,7 +48,8 @@ pub enum Unit {
 /// The distance between the records of a table that is bound at an offset, and the bytes of each that are bound.
 pub const OFFSET_STRIDE: u32 = 256;
 const OFFSET_RECORD: u64 = 16;
-pub const ITERATIONS: u32 = 64 * tuning::SWEEPS;
+/// What `impacts` has for each round, before its list.
+pub const IMPACT_ROUND_BYTES: u32 = 64;
 
 macro_rules! buffers {
     ($($buffer:ident $name:literal $stride:expr, $unit:expr, $lasting:literal;)*) => {
@@ -86,11 +84,11 @@ macro_rules! buffers {
 
 buffers! {
     Parameters "parameters" size_of::<records::Parameters>(), Unit::Fixed(1), true;
-    Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(ITERATIONS), true;
+    Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(MOST_SWEEPS), true;
     PairLaws "pair_laws" size_of::<records::PairLaw>(), Unit::Fixed(tuning::MOST_PAIRS), true;
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
-    Feeds "feeds" 4, Unit::Fixed(FEEDS), true;
+    Feeds "feeds" 4, Unit::Feeds, true;
     EditRound "edit_round" OFFSET_STRIDE, Unit::Batch, false;
     Sinks "sinks" 4, Unit::Batch, false;
     Rivals "rivals" 4, Unit::Batch, false;
@@ -109,43 +107,38 @@ buffers! {
     WallSums "wall_sums" 16, Unit::WallSums, true;
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
     HistoryHeads "history_heads" 4, Unit::Heads, true;
-    HistoryLinks "history_links" 8, Unit::History, true;
-    HistoryLoads "history_loads" 12, Unit::History, true;
+    History "history" size_of::<records::HistoryRecord>(), Unit::History, true;
     Velocities "velocities" 32, Unit::ControlledSlots, true;
     Forces "forces" 32, Unit::ControlledSlots, true;
     JointReadings "joint_readings" size_of::<records::JointReading>(), Unit::Joints, true;
     JointTargets "joint_targets" 16, Unit::ControlledJoints, true;
 
     Grid "grid" 288, Unit::Fixed(1), false;
-    Squeezes "squeezes" 16 * 64, Unit::Fixed(1), false;
-    ImpactRounds "impact_rounds" 64 * ITERATIONS, Unit::Fixed(1), false;
-    NextMarks "next_marks" 32 * ITERATIONS, Unit::Fixed(1), false;
+    Squeezes "squeezes" 16 * MOST_SUBSTEPS, Unit::Fixed(1), false;
+    Impacts "impacts" 4, Unit::Impacts, false;
+    NextMarks "next_marks" 32 * MOST_SWEEPS, Unit::Fixed(1), false;
     Bounds "bounds" 32, Unit::Slots, false;
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
-    Entries "entries" 8, Unit::Slots, false;
-    EntryBounds "entry_bounds" 48, Unit::Slots, false;
-    Ranges "ranges" 32, Unit::Slots, false;
+    Ranks "ranks" 4, Unit::Cells, false;
+    Entries "entries" 48, Unit::Slots, false;
+    Ranges "ranges" 64, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
-    SweptBodies "swept_bodies" 48, Unit::Slots, false;
-    Motions "motions" 32, Unit::Motions, false;
+    Motions "motions" 64, Unit::Slots, false;
     Links "links" 4, Unit::Links, false;
     LinkKeys "link_keys" 4, Unit::Links, false;
     HubParts "hub_parts" 96, Unit::HubParts, false;
 
-    Chunks "chunks" 4, Unit::Chunks, false;
-    FoundPairs "found_pairs" 12, Unit::Balls, false;
     BallPairs "ball_pairs" 16, Unit::Balls, false;
     BallGaps "ball_gaps" size_of::<records::BallGap>(), Unit::Balls, false;
     BallImpulses "ball_impulses" 16, Unit::Balls, false;
     BallKicks "ball_kicks" 12, Unit::Balls, false;
 
     Pairs "pairs" 8, Unit::Pairs, false;
-    Manifolds "manifolds" 3 * 16, Unit::Manifolds, false;
-    Points "points" 2 * 16, Unit::Manifolds, false;
-    ManifoldGaps "manifold_gaps" 3 * 16, Unit::Manifolds, false;
-    Impulses "impulses" 32, Unit::Manifolds, false;
+    Manifolds "manifolds" size_of::<records::StoredManifold>(), Unit::Manifolds, false;
+    Points "points" 3 * 16, Unit::Manifolds, false;
+    Impulses "impulses" 3 * 16, Unit::Manifolds, false;
     Wrenches "wrenches" 8, Unit::Wrenches, false;
     GeneralPairs "general_pairs" 8, Unit::GeneralPairs, false;
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
@@ -153,14 +146,14 @@ buffers! {
     JointRows "joint_rows" 256, Unit::Joints, false;
     JointLinks "joint_links" 16, Unit::Joints, false;
     Mechanisms "mechanisms" 28, Unit::Joints, false;
-    Nodes "nodes" 208, Unit::Nodes, false;
-    Layouts "layouts" 4 * 16, Unit::Nodes, false;
+    Nodes "nodes" 272, Unit::Nodes, false;
     Factors "factors" 336, Unit::Nodes, false;
-    Mobilities "mobilities" 6 * 16, Unit::Mobilities, false;
+    Mobilities "mobilities" 336, Unit::Nodes, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
-    Carried "carried" 20, Unit::Carried, false;
+    Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;
     Reports "reports" size_of::<records::Report>(), Unit::Reports, false;
+    QueryHits "query_hits" size_of::<records::QueryHit>(), Unit::Reports, false;
     Extents "extents" 4, Unit::Fixed(6 * 32), false;
     Marks "marks" 24, Unit::Marks, false;
     LoadSums "load_sums" 4, Unit::Loads, false;
@@ -172,23 +165,10 @@ impl Buffer {
     pub fn home(self) -> Self {
         match self {
             Self::Bounds => Self::Motions,
-            Self::FoundPairs => Self::BallKicks,
+            Self::Ranks => Self::Cells,
+            Self::QueryHits => Self::Reports,
             other => other,
         }
-    }
-
-    /// Whether it is one of the tables in `texels.rs`.
-    pub fn is_texture(self) -> bool {
-        matches!(
-            self,
-            Self::EntryBounds
-                | Self::SweptBodies
-                | Self::BallPairs
-                | Self::Manifolds
-                | Self::Points
-                | Self::Layouts
-                | Self::Mobilities
-        )
     }
 
     /// For a table of which each dispatch is given its own record: the size of that.
@@ -200,7 +180,7 @@ impl Buffer {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
             Self::Parameters | Self::PairLaws | Self::Iteration | Self::EditRound => copies | BufferUsages::UNIFORM,
-            Self::Plan | Self::Squeezes | Self::ImpactRounds | Self::NextMarks => {
+            Self::Plan | Self::Squeezes | Self::Impacts | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,

@@ -1,10 +1,9 @@
 //! How many records each buffer has room for, and when that changes. No result depends on any of it.
 
-use super::buffer_table::{Buffer, Unit};
+use super::buffer_table::{Buffer, IMPACT_ROUND_BYTES, Unit};
 use super::census::Census;
-use super::constants::{CHUNK, HEAD_BITS, PART_LINKS, WRENCH_RECORDS};
+use super::constants::*;
 use super::records::Counters;
-use super::texels::rounded_size;
 use crate::model::{Error, Result};
 
 /// What a step shares with users' own passes, besides the poses.
@@ -37,6 +36,15 @@ const LARGE_GUESS: u32 = 400_000;
 /// Lists may shrink to fit the most that they held in this many steps.
 const WINDOW: u32 = 120;
 
+/// Where each run of `wrenches` begins, after those of the manifolds and the joints.
+pub struct WrenchRuns {
+    pub nodes: u32,
+    pub surfaces: u32,
+    pub rolls: u32,
+    pub bonds: u32,
+    end: u32,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Capacity {
     buffer_limit: u64,
@@ -45,9 +53,12 @@ pub struct Capacity {
     geometry: u32,
     materials: u32,
     wall_sums: u32,
+    feeds: u32,
     may_sleep: bool,
     has_rolling: bool,
     has_bonds: bool,
+    has_surfaces: bool,
+    has_impacts: bool,
     pub extras: Extras,
     /// By `LISTS`.
     lists: Lengths,
@@ -87,9 +98,12 @@ impl Capacity {
             geometry: 1,
             materials: 1,
             wall_sums: 1,
+feeds: 1,
             may_sleep: false,
             has_rolling: false,
             has_bonds: false,
+has_surfaces: false,
+has_impacts: false,
             extras: Extras::default(),
             lists: [1, 1, 1, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
             floors: Lengths::default(),
@@ -125,7 +139,6 @@ impl Capacity {
             Unit::Balls => list(0),
             Unit::Pairs => list(1),
             Unit::Manifolds => list(2),
-            Unit::Chunks => list(0) / CHUNK + list(2) / CHUNK + 2,
             Unit::GeneralPairs => list(3),
             Unit::PiecePairs => list(4),
             Unit::Reports => list(5),
@@ -134,11 +147,11 @@ impl Capacity {
             Unit::WallSums => self.wall_sums,
             Unit::Joints => self.joints,
             Unit::Nodes => list(7),
-            Unit::Mobilities => 2 * self.count(Unit::Nodes),
-            Unit::Motions => self.slots * (2 + u32::from(self.joints > 0)),
+            Unit::Feeds => self.feeds,
+            Unit::Impacts => MOST_SWEEPS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()),
             Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
             Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
-            Unit::Wrenches => self.bonds() + only_if(self.has_bonds, 3 * self.contacts()),
+            Unit::Wrenches => self.wrench_runs().end,
             Unit::Islands if self.joints > 0 => 3 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
@@ -160,18 +173,22 @@ impl Capacity {
     }
 
     /// The records of history that a ball contact takes.
-    pub fn ball_records(&self) -> u32 {
+    fn ball_records(&self) -> u32 {
         1 + u32::from(self.has_rolling)
     }
 
-    /// Where the rolling torques begin, after the wrenches of the manifolds and joints.
-    pub fn rolls(&self) -> u32 {
-        WRENCH_RECORDS * (self.count(Unit::Manifolds) + self.joints)
+    pub fn wrench_runs(&self) -> WrenchRuns {
+        self.wrench_runs_for(self.count(Unit::Balls), self.count(Unit::Manifolds))
     }
 
-    /// Where the records of cohesion begin, after those.
-    pub fn bonds(&self) -> u32 {
-        self.rolls() + if self.has_rolling { 2 * self.contacts() } else { 0 }
+    fn wrench_runs_for(&self, balls: u32, manifolds: u32) -> WrenchRuns {
+        let nodes = WRENCH_RECORDS * (manifolds + self.joints);
+        // A joint brings at most two bodies into a mechanism.
+        let surfaces = nodes + NODE_RECORDS * 2 * self.joints;
+        let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
+        let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
+        let end = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
+        WrenchRuns { nodes, surfaces, rolls, bonds, end }
     }
 
     fn contacts(&self) -> u32 {
@@ -179,8 +196,7 @@ impl Capacity {
     }
 
     pub fn bytes(&self, buffer: Buffer) -> u64 {
-        let bytes = buffer.stride() * u64::from(self.count(buffer.unit()));
-        if buffer.is_texture() { rounded_size(buffer, bytes) } else { bytes }
+buffer.stride() * u64::from(self.count(buffer.unit()))
     }
 
     /// The buffer of this unit that reaches the device's limit first.
@@ -190,7 +206,14 @@ impl Capacity {
     }
 
     pub fn most(&self, unit: Unit) -> u32 {
-        (self.buffer_limit / self.cost(unit)) as u32
+        let most = (self.buffer_limit / self.cost(unit)) as u32;
+        if unit == Unit::Manifolds { most.min(self.most_wrenches()) } else { most }
+    }
+
+    /// The manifolds whose records fit among the wrenches, beside those of the joints and of the most ball contacts.
+    fn most_wrenches(&self) -> u32 {
+        let runs = |manifolds: u32| self.wrench_runs_for(self.most(Unit::Balls), manifolds).end;
+        self.most(Unit::Wrenches).saturating_sub(runs(0)).max(runs(1) - runs(0)) / (runs(1) - runs(0))
     }
 
     /// The bytes of the device's limit that a record uses up. Contacts and joints share the buffer of wrenches.
@@ -200,8 +223,7 @@ impl Capacity {
             Unit::Joints => 256,
             Unit::Balls if runs > 0 => 48 * runs + 8 * u64::from(self.has_bonds),
             Unit::Manifolds if runs > 0 => 96 + 64 * runs,
-            Unit::History if self.may_sleep => Buffer::Carried.stride(),
-            _ => Self::widest(unit).stride(),
+                        _ => Self::widest(unit).stride(),
         }
     }
 
@@ -212,12 +234,12 @@ impl Capacity {
         let buffer = Self::widest(unit);
         Err(Error::Capacity {
             buffer: buffer.name(),
-            needed_bytes: needed * self.cost(unit),
+            needed_bytes: (needed * self.cost(unit)).max(needed * self.buffer_limit / u64::from(self.most(unit).max(1))),
             limit_bytes: self.buffer_limit,
         })
     }
 
-    /// Makes room for so many slots, joints, materials, sums of walls or records of geometry.
+    /// Makes room for so many slots, joints, materials, feeds, sums of walls or records of geometry.
     pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
         self.check(unit, needed)?;
         let most = self.most(unit);
@@ -226,6 +248,7 @@ impl Capacity {
             Unit::Joints => &mut self.joints,
             Unit::Materials => &mut self.materials,
             Unit::WallSums => &mut self.wall_sums,
+            Unit::Feeds => &mut self.feeds,
             _ => &mut self.geometry,
         };
         if needed > (*held).into() {
@@ -246,6 +269,7 @@ impl Capacity {
     /// Takes note of what the next job uses, and spares most worlds an overflow in their first step.
     pub fn suit(&mut self, census: &Census, may_sleep: bool) {
         (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, census.has_rolling(), census.has_bonds);
+        (self.has_surfaces, self.has_impacts) = (census.has_surfaces(), census.has_impacts());
         if self.is_guessing {
             let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
@@ -268,7 +292,7 @@ impl Capacity {
     }
 
     fn demand(&self, counters: &Counters) -> Lengths {
-        let Counters { balls, manifolds, general_pairs, piece_pairs, reports, .. } = *counters;
+        let (Counters { balls, general_pairs, piece_pairs, reports, .. }, manifolds) = (*counters, counters.manifolds());
         let history = counters
             .carried
             .saturating_add(balls.saturating_mul(self.ball_records()))

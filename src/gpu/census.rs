@@ -110,8 +110,9 @@ impl Census {
         self.dynamic_angular > 0 && self.angular > 1
     }
 
-    pub fn has_conveyors(&self) -> bool {
-        self.conveyors > 0
+    /// Manifolds whose surfaces move over their bodies: those of conveyors and of rims.
+    pub fn has_surfaces(&self) -> bool {
+        self.has_manifolds() && (self.conveyors > 0 || self.has_rims())
     }
 
     pub fn has_rims(&self) -> bool {

@@ -121,7 +121,7 @@ fn resetting_many_jointed_worlds_takes_one_job_of_two_rounds() -> crate::Result<
     (0..700).try_for_each(|number| world.reset_world(number))?;
     world.backend.on_gpu(|world| {
         world.changes.close_rounds();
-        assert_eq!((world.jobs.len(), world.changes.rounds.len(), world.changes.edits.len()), (0, 2, 1400));
+        assert_eq!((world.jobs.lock().len(), world.changes.rounds.len(), world.changes.edits.len()), (0, 2, 1400));
         Ok(())
     })
 }

@@ -1,10 +1,11 @@
 //! When kernels are compiled, and on which threads.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::context::Gpu;
-use super::kernels::Kernel;
+use super::kernels::Variant;
 use super::pipeline::Pipeline;
 use crate::model::Result;
 use crate::waiting::IN_BROWSER;
@@ -15,21 +16,25 @@ const MOST_THREADS: usize = 4;
 const STACK: usize = 8 << 20;
 
 impl Gpu {
+    fn compiled(&self, variant: Variant) -> &OnceLock<Result<Pipeline>> {
+        &self.0.pipelines[variant.kernel as usize][variant.number()]
+    }
+
     /// Compiled on first use, so that a world pays only for the kernels that it runs.
-    pub(crate) fn pipeline(&self, kernel: Kernel) -> Result<&Pipeline> {
-        let compiled = self.0.pipelines[kernel as usize]
+    pub(crate) fn pipeline(&self, kernel: Variant) -> Result<&Pipeline> {
+        let compiled = self.compiled(kernel)
             .get_or_init(|| self.guarded(|| Pipeline::new(self, kernel, kernel.source().text)));
         compiled.as_ref().map_err(Clone::clone)
     }
 
     /// Those of these that are not yet compiled, each once.
-    fn due(&self, kernels: &[Kernel]) -> Vec<Kernel> {
-        let is_due = |kernel: &Kernel| kernels.contains(kernel) && self.0.pipelines[*kernel as usize].get().is_none();
-        Kernel::ALL.iter().copied().filter(is_due).collect()
+    fn due(&self, kernels: &[Variant]) -> Vec<Variant> {
+        let is_due = |kernel: &Variant| kernels.contains(kernel) && self.compiled(*kernel).get().is_none();
+        Variant::all().filter(is_due).collect()
     }
 
     /// Does `work` while spare cores compile these, from the last. A kernel that fails says so when it is used.
-    pub(crate) fn compile_beside<T>(&self, kernels: &[Kernel], work: impl FnOnce() -> T) -> T {
+    pub(crate) fn compile_beside<T>(&self, kernels: &[Variant], work: impl FnOnce() -> T) -> T {
         let (due, taken) = (self.due(kernels), AtomicUsize::new(0));
         let next = || due.iter().nth_back(taken.fetch_add(1, Ordering::Relaxed));
         let help = || std::iter::from_fn(next).for_each(|&kernel| _ = self.pipeline(kernel));
@@ -42,7 +47,7 @@ impl Gpu {
     }
 
     /// Compiles those of these that are not yet compiled. Before each, `progress` is given the numbers done and in all.
-    pub(crate) async fn compile(&self, kernels: &[Kernel], mut progress: impl FnMut(usize, usize)) -> Result<()> {
+    pub(crate) async fn compile(&self, kernels: &[Variant], mut progress: impl FnMut(usize, usize)) -> Result<()> {
         let due = self.due(kernels);
         let mut compile = |done: usize| {
             progress(done, due.len());

@@ -1,6 +1,6 @@
 //! Constants that the host and the shaders share. Shaders import them from `package::constants`.
 
-use crate::model::status;
+use crate::model::{status, tuning};
 
 crate::model::shared::shared_constants! {
     /// Threads in a workgroup.
@@ -12,14 +12,11 @@ crate::model::shared::shared_constants! {
     SLOTS_IN_A_SUM: u32 = 64;
     /// No index.
     NONE: u32 = u32::MAX;
-    /// Added to the first place of a pair of balls that has no contact.
-    NO_CONTACT: u32 = 1 << 31;
-    /// The second place of a pair of balls lies below this bit, which says that the contact is distant. The three above
-    /// it have the axis and the sign of the normal's greatest part.
-    BALL_MARK_SHIFT: u32 = 28;
-    /// The records along and down each layer of a table that is a texture. Records of several texels have half the rows.
-    TEXEL_COLUMNS: u32 = 1024;
-    TEXEL_ROWS: u32 = 512;
+    /// A place fits in so many bits.
+    PLACE_BITS: u32 = 24;
+    /// The most substeps in a step, and so the most sweeps.
+    MOST_SUBSTEPS: u32 = 64;
+    MOST_SWEEPS: u32 = MOST_SUBSTEPS * tuning::SWEEPS;
     /// Positions are counted in these, plus an `f32` remainder, m.
     TICK: f64 = status::TICK;
 
@@ -56,7 +53,9 @@ crate::model::shared::shared_constants! {
     REPEATING: u32 = 1 << 21;
     /// In pairs of pieces only: as `clump_contacts.wesl` takes them.
     ROUND: u32 = 1 << 22;
-    /// In the grid's entries only: it is part of a mechanism in this step, and so not `LIGHT`.
+    /// In the grid's entries only: it is dynamic, and has a joint that takes part in this step.
+    HAS_JOINTS: u32 = 1 << 23;
+    /// Likewise: it is part of a mechanism in this step, and so not `LIGHT`.
     IN_MECHANISM: u32 = 1 << 31;
     /// In bodies and pieces only.
     CAPSULE: u32 = 1 << 16;
@@ -87,8 +86,6 @@ crate::model::shared::shared_constants! {
     UNSETTLED: u32 = 4;
     /// Of one body: it stays awake as long as its island is unsettled.
     HELD: u32 = 8;
-    /// An island's bodies are counted in these, above its flags.
-    MEMBER: u32 = 16;
 
     /// Operations of an edit, of a body or a joint. `EDIT_REDEFINE` also serves just to wake a body.
     EDIT_INSERT: u32 = 0;
@@ -104,17 +101,16 @@ crate::model::shared::shared_constants! {
     EDIT_WATCH: u32 = 10;
     EDIT_STOP: u32 = 11;
 
-    /// Bits of a report's kind. For a ray, `REPORT_CONTACT` is a hit.
+    /// Bits of a report's kind.
     REPORT_CONTACT: u32 = 1;
     REPORT_NEAR: u32 = 2;
     REPORT_DORMANT: u32 = 4;
     REPORT_SENSED: u32 = 8;
     REPORT_EVENTS: u32 = 16;
-    REPORT_CUT_SHORT: u32 = 32;
     /// It is for a contact's hit; that goes on in the present substep; it did so in the step's first.
-    REPORT_HIT: u32 = 64;
-    REPORT_HITTING: u32 = 128;
-    REPORT_EARLY: u32 = 256;
+    REPORT_HIT: u32 = 32;
+    REPORT_HITTING: u32 = 64;
+    REPORT_EARLY: u32 = 128;
 
     JOINT_BALL: u32 = 1;
     JOINT_HINGE: u32 = 2;
@@ -147,10 +143,6 @@ crate::model::shared::shared_constants! {
     /// Keeps a cell's number, and its negative, above zero.
     EXTENT_BIAS: u32 = 1 << 30;
 
-    /// In a hub's `gathering`: its brace may change in the coming substep.
-    HUB_SQUEEZED: u32 = 1 << 16;
-    FIRST_PART_SHIFT: u32 = 17;
-
     /// The grid's level for planes, above all others.
     PLANE_LEVEL: u32 = 31;
     /// A level with no more bodies than this, such as a floor or the walls of a bin, keeps them in one cell.
@@ -160,12 +152,12 @@ crate::model::shared::shared_constants! {
     /// The most bodies that one search visits.
     NEIGHBOUR_LIMIT: u32 = 60_000;
 
-    /// Ball contacts are kept in this many runs, by their bodies' places, so that threads which run together share bodies.
-    ZONES: u32 = 32;
-    /// The records of the wrenches that a manifold or a joint takes.
+    /// The pairs of floats among the wrenches that each of these takes.
     WRENCH_RECORDS: u32 = 5;
-    /// In each run of this many contacts, the distant ones come last.
-    CHUNK: u32 = 256;
+    NODE_RECORDS: u32 = 3;
+    SURFACE_RECORDS: u32 = 2;
+    ROLL_RECORDS: u32 = 2;
+    BOND_RECORDS: u32 = 3;
     /// A contact is distant if its bodies' paths leave this share of the smaller one's size between them.
     DISTANT_GAP: f64 = 0.001;
     /// 2³² over the golden ratio, which scatters what it multiplies.
@@ -174,10 +166,8 @@ crate::model::shared::shared_constants! {
     HEAD_BITS: u32 = 11;
     /// Marks the first record of a contact that is carried.
     FIRST_RECORD: u32 = 1 << 31;
-    /// The most feeds whose counts the GPU keeps.
-    FEEDS: u32 = 4096;
 
-    /// Traits of a manifold. The second body is a support to the first; twice this is the reverse.
+    /// Traits of a contact. The second body is a support to the first; twice this is the reverse.
     SUPPORTED: u32 = 1;
     /// The first body's inertia differs from axis to axis; twice this is the second's.
     UNEVEN: u32 = 4;
@@ -191,6 +181,13 @@ crate::model::shared::shared_constants! {
     POINT_TOUCHES: u32 = 128;
     /// One of its bodies is part of a mechanism.
     JOINTED: u32 = 2048;
+    RESISTS_ROLLING: u32 = 4096;
+    /// Of a pair of balls alone: they are too far apart to have one.
+    NO_CONTACT: u32 = 8192;
+    /// In a ball contact, where a manifold has the first three: the greatest part of its normal is y; is z; is negative.
+    NORMAL_ALONG_Y: u32 = 1;
+    NORMAL_ALONG_Z: u32 = 2;
+    NORMAL_NEGATIVE: u32 = 4;
 
     /// Bits of a link: its body is the contact's second; its contact is a manifold.
     LINK_SECOND: u32 = 1;

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::dialect::Dialect;
-use super::kernels::Kernel;
+use super::kernels::{Kernel, Variant};
 use super::pipeline::Pipeline;
 use crate::model::{Error, Result};
 use crate::waiting::{IN_BROWSER, refuse_in_browser};
@@ -88,10 +87,9 @@ pub(crate) struct Shared {
     pub buffer_limit: u64,
     /// The first that a browser has told of.
     pub late_error: OnceLock<Error>,
-    pub dialect: Dialect,
     is_software: bool,
     /// By kernel.
-    pub pipelines: Vec<OnceLock<Result<Pipeline>>>,
+    pub pipelines: Vec<[OnceLock<Result<Pipeline>>; Variant::MOST]>,
 }
 
 fn instance() -> wgpu::Instance {
@@ -135,15 +133,13 @@ impl Gpu {
         let instance = instance();
         let adapter = choose(adapters_by_preference(&instance).await, options.adapter.as_deref())?;
         let (offered, mut limits) = (adapter.limits(), wgpu::Limits::default());
-        let mut dialect = Dialect::Portable;
         if !options.portable_limits {
-            dialect = Dialect::of(&adapter.get_info(), adapter.features());
             limits.max_buffer_size = offered.max_buffer_size;
             limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
         }
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("jostle"),
-            required_features: (adapter.features() & wgpu::Features::TIMESTAMP_QUERY) | dialect.features(),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -163,10 +159,9 @@ impl Gpu {
         // Shaders index bytes with 32 bits, which some drivers take as signed.
         let offered = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(i32::MAX as u64);
         let buffer_limit = offered.min(buffer_limit.unwrap_or(u64::MAX)) / 256 * 256;
-        let pipelines = Kernel::ALL.iter().map(|_| OnceLock::new()).collect();
+        let pipelines = Kernel::ALL.iter().map(|_| Default::default()).collect();
         let is_software = AdapterInfo::new(device.adapter_info()).is_software;
         Self(Arc::new(Shared {
-            dialect: Dialect::of(&device.adapter_info(), device.features()),
             device,
             queue,
             origin,
@@ -201,9 +196,9 @@ impl Gpu {
 
     /// The same device, with other WGSL for one kernel.
     #[cfg(test)]
-    pub(crate) fn with_kernel(&self, kernel: Kernel, text: &str) -> Result<Self> {
+    pub(crate) fn with_kernel(&self, variant: Variant, text: &str) -> Result<Self> {
         let mut pipelines = self.0.pipelines.clone();
-        pipelines[kernel as usize] = Ok(self.guarded(|| Pipeline::new(self, kernel, text))?).into();
+        pipelines[variant.kernel as usize][variant.number()] = Ok(self.guarded(|| Pipeline::new(self, variant, text))?).into();
         let (device, queue) = (self.0.device.clone(), self.0.queue.clone());
         Ok(Self(Arc::new(Shared { device, queue, origin: None, late_error: OnceLock::new(), pipelines, ..*self.0 })))
     }
@@ -222,15 +217,10 @@ impl Gpu {
 
     pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
-        self.allocate(name, size, || self.0.device.create_buffer(&descriptor))
-    }
-
-    /// `create` makes a buffer or a texture of `size` bytes.
-    pub(crate) fn allocate<T>(&self, name: &'static str, size: u64, create: impl FnOnce() -> T) -> Result<T> {
         if self.0.is_software && !IN_BROWSER && !has_address_space(size) {
             return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });
         }
-        self.guarded(create).map_err(|error| match error {
+        self.guarded(|| self.0.device.create_buffer(&descriptor)).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
             other => other,
         })

@@ -3,9 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::constants::*;
-use super::records::{self, Body, Parameters, Probe, Report, State};
+use super::records::{self, Body, Parameters, Probe, QueryHit, Report, State};
 use crate::model::tuning::NO_POINT;
-use crate::model::{
+use crate::model::{Error, Result, 
     BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Filter, Material, Meeting, Periods, Pose, Push, RawState,
     Region, Rest, Shape, Sighting, whole_blow,
 };
@@ -196,25 +196,27 @@ impl records::Push {
 }
 
 impl Probe {
-    pub fn new(position: DVec3, Filter { world, groups }: Filter, extent: [f32; 3], reach: f32) -> Self {
+    pub fn new(position: DVec3, Filter { world, groups }: Filter, reach: f32) -> Self {
         let (ticks, offset) = split(position);
-        Self { ticks, world, offset, groups, extent, reach, ..Self::default() }
+        Self { ticks, world, offset, groups, reach, ..Self::default() }
     }
 
     pub fn of_region(region: &Region) -> Self {
         let (measures, pose) = (region.shape.measures(), region.pose());
-        let probe =
-            Self::new(pose.position, region.filter, narrow(measures.half_extents.into()), measures.outer as f32);
-        Self { rotation: pose.rotation.as_quat().into(), flags: shape_flags(&region.shape), ..probe }
+        Self {
+            rotation: pose.rotation.as_quat().into(),
+            half_extents: narrow(measures.half_extents.into()),
+            flags: shape_flags(&region.shape),
+            ..Self::new(pose.position, region.filter, measures.outer as f32)
+        }
     }
 
     pub fn of_cast(cast: &Cast) -> Self {
         let (region, ignored) = (Self::of_region(&cast.region), cast.ignored.map_or(NONE, BodyId::slot));
         let inverse_mass = f64::from(cast.least_mass).recip().min(f32::MAX.into()) as f32;
         Self {
-            extent: cast.direction,
+            direction: cast.direction,
             reach: cast.length,
-            half_extents: region.extent,
             ignored,
             inverse_mass,
             ..region
@@ -233,12 +235,13 @@ impl Report {
             () if has(REPORT_SENSED) => Meeting::Sensed,
             () if has(REPORT_DORMANT) => Meeting::Dormant,
             () if has(REPORT_HIT) => {
-                Meeting::Hit { speed: self.distance, is_early: has(REPORT_EARLY), is_late: has(REPORT_HITTING) }
+                Meeting::Hit { speed: self.speed, is_early: has(REPORT_EARLY), is_late: has(REPORT_HITTING) }
             }
             () => Meeting::Contact { is_near: has(REPORT_NEAR) },
         };
         let [point, normal, impulse] = [self.point, self.normal, self.impulse].map(Vec3::from);
-        let impulse = if has(REPORT_HIT) { normal * whole_blow(self.distance, impulse.into()) } else { impulse };
+        let blow = [self.impact_impulse, impulse.dot(normal), self.fallen];
+        let impulse = if has(REPORT_HIT) { normal * whole_blow(self.speed, blow) } else { impulse };
         Sighting {
             bodies: [self.body(0), self.body(1)],
             meeting,
@@ -246,7 +249,17 @@ impl Report {
             point,
             normal,
             impulse,
-            torques: [self.first_torque, self.second_torque].map(|torque| Vec3::from_slice(&torque)),
+            torques: [self.first_torque, self.second_torque].map(Vec3::from),
         }
+    }
+}
+
+impl QueryHit {
+    /// `None` for a miss.
+    pub fn body(&self) -> Result<Option<BodyId>> {
+        if self.is_cut_short != 0 {
+            return Err(Error::Device("the driver ended a search early: shorten the ray or the cast".into()));
+        }
+        Ok((self.slot != NONE).then_some(BodyId { slot: self.slot, generation: self.generation }))
     }
 }

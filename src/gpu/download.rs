@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use futures_channel::oneshot;
+use futures_util::future::{FutureExt, Shared};
 
 use super::context::Gpu;
 use crate::model::{Error, Result};
@@ -93,6 +94,9 @@ impl std::ops::Deref for Bytes {
     }
 }
 
+/// Rings when a download's fate is known. Only a browser finds that out with no poll of the device.
+pub type Bell = Shared<oneshot::Receiver<()>>;
+
 #[derive(Debug)]
 pub struct Download {
     /// As few as the device's limit on a buffer's size allows.
@@ -101,7 +105,7 @@ pub struct Download {
     /// For each source: its staging buffer, and where its bytes lie in that.
     parts: Vec<(usize, Range<u64>)>,
     pub fate: Arc<OnceLock<Fate>>,
-    bell: Option<oneshot::Receiver<()>>,
+    pub bell: Option<Bell>,
 }
 
 impl Download {
@@ -129,20 +133,13 @@ impl Download {
             }
         }
         let ((ringer, bell), awaited) = (oneshot::channel(), AtomicUsize::new(self.stagings.len()));
-        self.bell = Some(bell);
+        self.bell = Some(bell.shared());
         let messenger = Arc::new(Messenger { fate: Arc::clone(&self.fate), awaited, _bell: ringer });
         for (staging, messenger) in self.stagings.iter().zip(std::iter::repeat(messenger)) {
             encoder
                 .map_buffer_on_submit(staging, wgpu::MapMode::Read, .., move |result| messenger.hear(result.is_ok()));
         }
         self
-    }
-
-    /// Ends when its fate is known. Only a browser finds that out with no poll of the device.
-    pub async fn arrival(&mut self) {
-        if let Some(bell) = &mut self.bell {
-            let _ = bell.await;
-        }
     }
 
     /// The bytes of each source, once they have arrived.

@@ -1,10 +1,10 @@
 //! Records one piece of work into a command encoder.
 
-use super::buffer_table::{Buffer, OFFSET_STRIDE, Unit};
+use super::buffer_table::{Buffer, IMPACT_ROUND_BYTES, OFFSET_STRIDE, Unit};
 use super::buffers::{Buffers, offset_table};
 use super::capacity::{Capacity, heads_for};
 use super::changes::Changes;
-use super::constants::{ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
+use super::constants::{MOST_SWEEPS, ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
 use super::context::Gpu;
 use super::download::{Download, Ring};
 use super::grid::Layout;
@@ -13,7 +13,7 @@ use super::reads;
 use super::records::{Edit, Parameters};
 use super::sizes::{Size, size_of_dispatch};
 use super::step::{self, BUILD_GRID, Dispatch, List};
-use super::timing::Timer;
+use super::timing::Timing;
 use super::work::{Conditions, Offer, Work};
 use crate::model::effort::least_of_note;
 use crate::model::softness::{Softness, middle, rest_speed};
@@ -23,9 +23,10 @@ use crate::waiting::IN_BROWSER;
 /// What a job left in an encoder.
 #[derive(Debug)]
 pub struct Recording {
-    /// The plan, the counters, the timestamps, and then whatever the job reads.
+    /// The plan, the counters, and then whatever the job reads.
     pub download: Download,
-    pub dispatches: Vec<Dispatch>,
+    pub dispatches: u32,
+    pub timing: Option<Timing>,
     /// The copies of outgrown buffers that came before it.
     pub moves: Vec<[wgpu::Buffer; 2]>,
     /// By `reads::LISTS`: the buffer of a list that may be longer than what is read of it.
@@ -37,7 +38,7 @@ pub struct Encoder {
     pub gpu: Gpu,
     pub buffers: Buffers,
     pub capacity: Capacity,
-    pub timer: Option<Timer>,
+    pub is_profiling: bool,
     /// Whether each dispatch is submitted and awaited alone, so that other work on the queue can run in between.
     pub is_yielding: bool,
     /// A browser cannot wait there, so it keeps the pieces, and all that follows them, to be submitted in turn.
@@ -56,7 +57,7 @@ impl Encoder {
             gpu: gpu.clone(),
             buffers: Buffers::new(gpu)?,
             capacity,
-            timer: None,
+            is_profiling: false,
             is_yielding: false,
             held: Vec::new(),
             parameters: None,
@@ -76,31 +77,17 @@ impl Encoder {
         let (parameters, List { dispatches, .. }) = self.plan(encoder, work)?;
         let groups: Vec<_> = dispatches
             .iter()
-            .map(|dispatch| self.buffers.group(dispatch.kernel, dispatch.iteration))
+            .map(|dispatch| self.buffers.group(dispatch.variant, dispatch.iteration))
             .collect::<Result<_>>()?;
-        let timer =
-            self.timer.clone().filter(|timer| matches!(work, Work::Step(..)) && timer.can_time(dispatches.len()));
-        let timed_bytes = timer.as_ref().map_or(0, |_| 16 * dispatches.len() as u64);
+        let is_timed = self.is_profiling && matches!(work, Work::Step(..));
+        let mut timing = if is_timed { Timing::new(&self.gpu, &dispatches)? } else { None };
 
-        let whole = |buffer: Buffer| (self.buffers.get(buffer).clone(), 0..buffer.stride());
-        let times = timer.as_ref().map_or(self.buffers.get(Buffer::Plan), |timer| &timer.results);
-        let mut sources = vec![whole(Buffer::Plan), whole(Buffer::Counters), (times.clone(), 0..timed_bytes)];
-        let bounds = reads::bounds(work, &parameters);
+let bounds = reads::bounds(work, &parameters);
         let guesses = reads::guesses(bounds, self.list_lengths);
-        let reads = reads::reads(work, &parameters, guesses);
-        let mut copies = Vec::new();
-        for (buffer, range) in reads {
-            sources.push(match self.buffers.texture(buffer) {
-                // A texture is read whole, by way of a buffer.
-                Some(texture) => {
-                    let copy = self.gpu.buffer(buffer.name(), texture.size(), buffer.usage())?;
-                    copies.push((texture.clone(), copy.clone()));
-                    (copy, 0..texture.size())
-                }
-                None => (self.buffers.get(buffer).clone(), range),
-            });
-        }
-        let download = Download::new(&self.gpu, &mut self.ring, sources)?;
+        let status = [Buffer::Plan, Buffer::Counters].map(|buffer| (buffer, 0..buffer.stride()));
+        let reads = status.into_iter().chain(reads::reads(work, &parameters, guesses, &self.buffers));
+        let sources = reads.map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)).collect();
+let download = Download::new(&self.gpu, &mut self.ring, sources)?;
         [Buffer::Edits, Buffer::JointEdits].into_iter().try_for_each(|buffer| self.buffers.release(buffer))?;
         let mut lists = [None, None];
         for list in (0..lists.len()).filter(|&list| guesses[list] < bounds[list]) {
@@ -126,10 +113,9 @@ impl Encoder {
         }
         if !dispatches.is_empty() {
             self.set_parameters(encoder, parameters)?;
-            self.dispatch(encoder, &dispatches, &groups, &parameters, timer.as_ref())?;
+            self.dispatch(encoder, &dispatches, &groups, &parameters, timing.as_mut())?;
         }
-        copies.iter().for_each(|(texture, copy)| texture.copy_to(encoder, copy));
-        Ok(Recording { download: download.record(encoder), dispatches, moves, lists })
+        Ok(Recording { download: download.record(encoder), dispatches: dispatches.len() as u32, timing, moves, lists })
     }
 
     /// Sizes, fills and clears the buffers that a job uses, and says what it runs.
@@ -149,18 +135,18 @@ impl Encoder {
             ),
             Work::Stop(changes) => (plain, self.upload_changes(changes)?),
             Work::Step(conditions, pushes) => {
-                let (items, gates) =
+                let (items, sinks) =
                     (self.upload(Buffer::Pushes, pushes)?, self.upload(Buffer::Sinks, &conditions.sinks)?);
-                let parameters = Parameters { items, gates, ..self.prepare(encoder, conditions)? };
+                let parameters = Parameters { items, sinks, ..self.prepare(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
             Work::Offer(conditions, Offer { feed, quota, bodies, regions, rivals }) => {
                 self.upload(Buffer::Rivals, rivals)?;
                 self.capacity.expect(Unit::Reports, regions.len() as u32);
                 self.upload_edits(bodies)?;
-                let (items, gates, quota) = (self.upload(Buffer::Probes, regions)?, *feed, *quota);
+                let (items, feed, quota) = (self.upload(Buffer::Probes, regions)?, *feed, *quota);
                 let parameters = self.prepare(encoder, conditions)?;
-                (Parameters { items, gates, quota, time_step: 0.0, may_sleep: 0, ..parameters }, step::admission())
+                (Parameters { items, feed, quota, time_step: 0.0, may_sleep: 0, ..parameters }, step::admission())
             }
             Work::Rehearse(conditions) => (
                 Parameters {
@@ -199,7 +185,7 @@ impl Encoder {
                     List::of(&[Kernel::Sums]),
                 )
             }
-            Work::Write(..) | Work::Read(_) => (plain, List::default()),
+            Work::Write(..) | Work::Read(_) | Work::ReadAll(_) => (plain, List::default()),
         })
     }
 
@@ -254,19 +240,15 @@ impl Encoder {
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
         self.capacity.suit(&conditions.census, conditions.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
-        let of_impacts =
-            [Buffer::ImpactRounds, Buffer::NextMarks].into_iter().filter(|_| conditions.census.has_impacts());
-        let always = [
-            Buffer::Counters,
-            Buffer::Grid,
-            Buffer::Cells,
-            Buffer::ScanSums,
-            Buffer::Chunks,
-            Buffer::Islands,
-            Buffer::Squeezes,
-        ];
-        of_impacts.chain(always).for_each(|buffer| encoder.clear_buffer(self.buffers.get(buffer), 0, None));
-        let (settings, capacity) = (&conditions.settings, &self.capacity);
+        for buffer in [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes] {
+            encoder.clear_buffer(self.buffers.get(buffer), 0, None);
+        }
+        if conditions.census.has_impacts() {
+            encoder.clear_buffer(self.buffers.get(Buffer::Impacts), 0, Some((MOST_SWEEPS * IMPACT_ROUND_BYTES).into()));
+            encoder.clear_buffer(self.buffers.get(Buffer::NextMarks), 0, None);
+        }
+        let runs = self.capacity.wrench_runs();
+let (settings, capacity) = (&conditions.settings, &self.capacity);
         let softness = Softness::new(settings);
         let Layout { cell_strides, tile_jumps, tile_shifts } = Layout::new(capacity.buckets());
         Ok(Parameters {
@@ -289,12 +271,11 @@ impl Encoder {
             general_capacity: capacity.count(Unit::GeneralPairs),
             piece_capacity: capacity.count(Unit::PiecePairs),
             report_capacity: capacity.count(Unit::Reports),
-            items: 0,
             joints: conditions.census.joints,
             may_sleep: settings.sleep().into(),
-            ball_records: capacity.ball_records(),
+            has_rolling: conditions.census.has_rolling().into(),
             has_previous_poses: capacity.extras.previous_poses.into(),
-            rolls: capacity.rolls(),
+            rolls: runs.rolls,
             rest_speed: rest_speed(settings) as f32,
             fall: softness.fall as f32,
             middle: middle(settings) as f32,
@@ -303,15 +284,16 @@ impl Encoder {
             cell_strides,
             heads: heads_for(conditions.slots),
             tile_jumps,
-            gates: 0,
             tile_shifts,
-            quota: 0,
             has_hub_parts: capacity.has_hub_parts.into(),
             node_capacity: capacity.node_capacity(),
-            joint_passes: u32::from(capacity.joint_passes[0]) + 2 * u32::from(capacity.joint_passes[1]),
+            has_mechanism_passes: capacity.joint_passes[0].into(),
+has_swept_passes: capacity.joint_passes[1].into(),
             controlled_joints: if capacity.extras.controls { conditions.census.joints } else { 0 },
             bridge_reach: settings.bridge_reach() as f32,
-            bonds: capacity.bonds(),
+            bonds: runs.bonds,
+surfaces: runs.surfaces,
+node_wrenches: runs.nodes,
             pair_laws: conditions.laws.len() as u32,
             ..Parameters::of_space(&settings.periods())
         })
@@ -323,11 +305,11 @@ impl Encoder {
         dispatches: &[Dispatch],
         groups: &[wgpu::BindGroup],
         parameters: &Parameters,
-        timer: Option<&Timer>,
+        timing: Option<&mut Timing>,
     ) -> Result<()> {
         // Timestamps are written at the ends of a pass, so each timed dispatch has its own.
-        let pass_length = if timer.is_some() || self.is_yielding { 1 } else { dispatches.len() };
-        for (index, (dispatches, groups)) in dispatches.chunks(pass_length).zip(groups.chunks(pass_length)).enumerate()
+        let pass_length = if timing.is_some() || self.is_yielding { 1 } else { dispatches.len() };
+        for (dispatches, groups) in dispatches.chunks(pass_length).zip(groups.chunks(pass_length))
         {
             if self.is_yielding {
                 let done = std::mem::replace(encoder, self.gpu.0.device.create_command_encoder(&Default::default()));
@@ -338,11 +320,13 @@ impl Encoder {
                     self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
                 }
             }
-            let timestamp_writes = timer.map(|timer| timer.writes(index));
+            let profiler = timing.as_ref().map(|timing| &timing.profiler);
+            let query = profiler.map(|profiler| profiler.begin_pass_query(dispatches[0].variant.source().name, encoder));
+            let timestamp_writes = query.as_ref().and_then(|query| query.compute_pass_timestamp_writes());
             let mut pass =
                 encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
             for (dispatch, group) in dispatches.iter().zip(groups) {
-                let pipeline = self.gpu.pipeline(dispatch.kernel)?;
+                let pipeline = self.gpu.pipeline(dispatch.variant)?;
                 let has_offset = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::EditRound);
                 pass.set_pipeline(&pipeline.pipeline);
                 pass.set_bind_group(0, group, &[dispatch.iteration * OFFSET_STRIDE][..has_offset.into()]);
@@ -360,9 +344,11 @@ impl Encoder {
                     }
                 }
             }
+            drop(pass);
+            profiler.zip(query).into_iter().for_each(|(profiler, query)| profiler.end_query(encoder, query));
         }
-        if let Some(timer) = timer {
-            timer.resolve(encoder, dispatches.len());
+        if let Some(timing) = timing {
+            timing.profiler.resolve_queries(encoder);
         }
         Ok(())
     }

@@ -71,7 +71,7 @@ impl records::JointEdit {
             second_anchor,
             first_axes: definition.axes().as_quat().into(),
             drives: drives.map(Option::unwrap_or_default),
-            driven: driven + if is_breakable { JOINT_BREAKABLE } else { 0 },
+            traits: driven + if is_breakable { JOINT_BREAKABLE } else { 0 },
             strengths: strengths.map(|strength| strength.filter(|_| is_breakable).unwrap_or(f32::MAX).min(f32::MAX)),
             ..Joint::default()
         };

@@ -54,8 +54,8 @@ pub enum Over {
 /// What an impact round asks for. Contacts are of two kinds: 0 for ball contacts, and 1 for manifolds.
 #[derive(Clone, Copy, Debug)]
 pub enum Struck {
-    /// The contacts of the bodies that the round before has struck.
-    Marked,
+    /// In a substep's first round this list, and then the contacts of the bodies that the round before has struck.
+    Marked(Listed),
     Fired(u32),
     /// As `Listed::Gathered`, if any contact fires.
     Bodies,
@@ -63,9 +63,15 @@ pub enum Struck {
     Trees,
 }
 
+/// Options: it is a substep's first sweep or impact round; the world has contacts that can pull.
+const FIRST: u8 = 1;
+const COHESIVE: u8 = 2;
+const OPTIONS: [(u8, &str); 2] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE")];
+
+/// A row has a kernel's file, its switches, in brackets its options, and what it runs over.
 macro_rules! kernels {
-    ($($kernel:ident: $file:literal $($switch:ident)*, $over:expr, $stage:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($kernel:ident: $file:literal $($switch:ident)* $([$($option:ident)*])?, $over:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Kernel { $($kernel),* }
 
         impl Kernel {
@@ -81,183 +87,196 @@ macro_rules! kernels {
                 match self { $(Self::$kernel => $over),* }
             }
 
-            /// The stage that its time counts towards.
-            pub fn stage(self) -> &'static str {
-                match self { $(Self::$kernel => $stage),* }
+            /// The switches that each dispatch sets for itself.
+            fn options(self) -> u8 {
+                match self { $(Self::$kernel => 0 $($(| $option)*)?),* }
             }
-        }
+}
     };
 }
 
 kernels! {
-    Edit: "world/edit", Edits, "edits";
-    JointEdit: "joints/joint_edit", Edits, "edits";
-    Blast: "world/blast", Slots, "edits";
+    Edit: "world/edit", Edits;
+    JointEdit: "joints/joint_edit", Edits;
+    Blast: "world/blast", Slots;
 
-    Drain: "traffic/drain", Planned(Reports), "traffic";
-    CutJoints: "traffic/cut_joints", Joints, "traffic";
-    Vacancies: "traffic/vacancies", Buckets, "traffic";
-    Bar: "traffic/bar", Planned(Reports), "traffic";
-    Contest: "traffic/contest", Items, "traffic";
-    Quota: "traffic/quota", Once, "traffic";
-    Admit: "traffic/admit", Items, "traffic";
+    Drain: "traffic/drain", Planned(Reports);
+    CutJoints: "traffic/cut_joints", Joints;
+    Vacancies: "traffic/vacancies", Buckets;
+    Bar: "traffic/bar", Planned(Reports);
+    Contest: "traffic/contest", Items;
+    Quota: "traffic/quota", Once;
+    Admit: "traffic/admit", Items;
 
-    Bounds: "broadphase/bounds", Slots, "grid";
-    Count: "broadphase/count", Slots, "grid";
-    ScanSums: "broadphase/scan_sums", Chunks, "grid";
-    Scan: "broadphase/scan", Chunks, "grid";
-    Scatter: "broadphase/scatter", Slots, "grid";
-    Pairs: "broadphase/pairs", Slots, "pairs";
-    PairsAcross: "broadphase/pairs" ACROSS, Slots, "pairs";
-    Plan: "common/plan", Once, "pairs";
+    Bounds: "broadphase/bounds", Slots;
+    Count: "broadphase/count", Slots;
+    ScanSums: "broadphase/scan_sums", Chunks;
+    Scan: "broadphase/scan", Chunks;
+    Scatter: "broadphase/scatter", Slots;
+    Pairs: "broadphase/pairs", Slots;
+    PairsAcross: "broadphase/pairs" ACROSS, Slots;
+    Plan: "common/plan", Once;
 
-    BallContacts: "narrowphase/ball_contacts" PRIMITIVES BALLS, Planned(Balls), "contacts";
-    BoxContacts: "narrowphase/box_contacts", Planned(BoxPairs), "contacts";
-    MixedContacts: "narrowphase/mixed_contacts" PRIMITIVES, Planned(MixedPairs), "contacts";
-    Expand: "narrowphase/expand", Planned(GeneralPairs), "contacts";
-    PieceContacts: "narrowphase/piece_contacts", Planned(PiecePairs), "contacts";
-    ClumpContacts: "narrowphase/clump_contacts", Planned(PiecePairs), "contacts";
-    BallSeams: "narrowphase/seams" BALLS, Planned(Balls), "contacts";
-    ManifoldSeams: "narrowphase/seams", Planned(Manifolds), "contacts";
-    ContactSummary: "narrowphase/contact_summary", Planned(Contacts), "contacts";
+    BallContacts: "narrowphase/ball_contacts" PRIMITIVES BALLS, Planned(Balls);
+    BoxContacts: "narrowphase/box_contacts", Planned(BoxPairs);
+    MixedContacts: "narrowphase/mixed_contacts" PRIMITIVES, Planned(MixedPairs);
+    Expand: "narrowphase/expand", Planned(GeneralPairs);
+    PieceContacts: "narrowphase/piece_contacts", Planned(PiecePairs);
+    ClumpContacts: "narrowphase/clump_contacts", Planned(PiecePairs);
+    BallSeams: "narrowphase/seams" BALLS, Planned(Balls);
+    ManifoldSeams: "narrowphase/seams", Planned(Manifolds);
+    ContactSummary: "narrowphase/contact_summary", Planned(Contacts);
 
-    Load: "solver/load", Slots, "warm start";
-    Link: "solver/link", Planned(Contacts), "warm start";
-    Order: "solver/order", Slots, "warm start";
-    MixMaterials: "solver/mix_materials", Planned(Contacts), "warm start";
-    Bond: "solver/bond", Planned(Contacts), "warm start";
-    Convey: "solver/convey", Planned(Manifolds), "warm start";
-    BallWarmStart: "solver/ball_warm_start", Planned(Balls), "warm start";
-    CohesiveBallWarmStart: "solver/ball_warm_start" COHESIVE, Planned(Balls), "warm start";
-    ManifoldWarmStart: "solver/manifold_warm_start", Planned(Manifolds), "warm start";
-    CohesiveManifoldWarmStart: "solver/manifold_warm_start" COHESIVE, Planned(Manifolds), "warm start";
-    BallRollStart: "solver/ball_roll_start", Planned(Balls), "warm start";
-    ManifoldRollStart: "solver/manifold_roll_start", Planned(Manifolds), "warm start";
-    CohesiveManifoldRollStart: "solver/manifold_roll_start" COHESIVE, Planned(Manifolds), "warm start";
-    Forget: "solver/forget", Heads(4), "warm start";
-    BallRemember: "solver/remember" BALLS, Planned(Balls), "warm start";
-    ManifoldRemember: "solver/remember", Planned(Manifolds), "warm start";
+    Load: "solver/load", Slots;
+    Link: "solver/link", Planned(Contacts);
+    Order: "solver/order", Slots;
+    MixMaterials: "solver/mix_materials", Planned(Contacts);
+    BallBond: "solver/bond" BALLS, Planned(Balls);
+    ManifoldBond: "solver/bond", Planned(Manifolds);
+    Convey: "solver/convey", Planned(Manifolds);
+    BallWarmStart: "solver/ball_warm_start" [COHESIVE], Planned(Balls);
+    ManifoldWarmStart: "solver/manifold_warm_start" [COHESIVE], Planned(Manifolds);
+    BallRollStart: "solver/ball_roll_start", Planned(Balls);
+    ManifoldRollStart: "solver/manifold_roll_start" [COHESIVE], Planned(Manifolds);
+    Forget: "solver/forget", Heads(4);
+    BallRemember: "solver/remember" BALLS, Planned(Balls);
+    ManifoldRemember: "solver/remember", Planned(Manifolds);
 
-    BallUntangle: "solver/ball_untangle", Planned(Balls), "untangling";
-    ManifoldUntangle: "solver/manifold_untangle", Planned(Manifolds), "untangling";
-    NudgeGather: "solver/gather" NUDGE, Planned(Gathered), "untangling";
-    HubNudgeGather: "solver/hub_gather" NUDGE, Planned(Hubs), "untangling";
+    BallUntangle: "solver/ball_untangle", Planned(Balls);
+    ManifoldUntangle: "solver/manifold_untangle", Planned(Manifolds);
+    NudgeGather: "solver/gather" NUDGE, Planned(Gathered);
+    HubNudgeGather: "solver/hub_gather" NUDGE, Planned(Hubs);
 
-    Brace: "bracing/brace", Squeezed, "bracing";
-    HubBrace: "bracing/hub_brace", Planned(Hubs), "bracing";
-    ApplyBrace: "bracing/apply_brace", Squeezed, "bracing";
+    Brace: "bracing/brace", Squeezed;
+    HubBrace: "bracing/hub_brace", Planned(Hubs);
+    ApplyBrace: "bracing/apply_brace", Squeezed;
 
-    FirstBallMark: "solver/ball_mark", Planned(Balls), "impacts";
-    BallMark: "solver/ball_mark" AGAIN, Impacts(Marked), "impacts";
-    BallImpact: "solver/ball_impact", Impacts(Fired(0)), "impacts";
-    FirstManifoldMark: "solver/manifold_mark", Planned(Manifolds), "impacts";
-    ManifoldMark: "solver/manifold_mark" AGAIN, Impacts(Marked), "impacts";
-    ManifoldImpact: "solver/manifold_impact", Impacts(Fired(1)), "impacts";
-    ImpactGather: "solver/gather" IMPACT, Impacts(Bodies), "impacts";
-    HubImpactGather: "solver/hub_gather" IMPACT, Planned(Hubs), "impacts";
+    BallMark: "solver/ball_mark" [FIRST], Impacts(Marked(Balls));
+    BallImpact: "solver/ball_impact", Impacts(Fired(0));
+    ManifoldMark: "solver/manifold_mark" [FIRST], Impacts(Marked(Manifolds));
+    ManifoldImpact: "solver/manifold_impact", Impacts(Fired(1));
+    ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
+    HubImpactGather: "solver/hub_gather" IMPACT, Planned(Hubs);
 
-    FirstBallSweep: "solver/ball_sweep" FIRST_SWEEP, Planned(Balls), "solver";
-    CohesiveFirstBallSweep: "solver/ball_sweep" FIRST_SWEEP COHESIVE, Planned(Balls), "solver";
-    BallSweep: "solver/ball_sweep", Planned(Balls), "solver";
-    CohesiveBallSweep: "solver/ball_sweep" COHESIVE, Planned(Balls), "solver";
-    FirstRollingBallSweep: "solver/ball_sweep" FIRST_SWEEP ROLLING, Planned(Balls), "solver";
-    CohesiveFirstRollingBallSweep: "solver/ball_sweep" FIRST_SWEEP ROLLING COHESIVE, Planned(Balls), "solver";
-    RollingBallSweep: "solver/ball_sweep" ROLLING, Planned(Balls), "solver";
-    CohesiveRollingBallSweep: "solver/ball_sweep" ROLLING COHESIVE, Planned(Balls), "solver";
-    FirstPointSweep: "solver/point_sweep" FIRST_SWEEP, Planned(Manifolds), "solver";
-    CohesiveFirstPointSweep: "solver/point_sweep" FIRST_SWEEP COHESIVE, Planned(Manifolds), "solver";
-    PointSweep: "solver/point_sweep", Planned(Manifolds), "solver";
-    CohesivePointSweep: "solver/point_sweep" COHESIVE, Planned(Manifolds), "solver";
-    FirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP, Planned(WideManifolds), "solver";
-    CohesiveFirstManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP COHESIVE, Planned(WideManifolds), "solver";
-    ManifoldSweep: "solver/manifold_sweep", Planned(WideManifolds), "solver";
-    CohesiveManifoldSweep: "solver/manifold_sweep" COHESIVE, Planned(WideManifolds), "solver";
-    FirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING, Planned(Manifolds), "solver";
-    CohesiveFirstRollingManifoldSweep: "solver/manifold_sweep" FIRST_SWEEP ROLLING COHESIVE, Planned(Manifolds), "solver";
-    RollingManifoldSweep: "solver/manifold_sweep" ROLLING, Planned(Manifolds), "solver";
-    CohesiveRollingManifoldSweep: "solver/manifold_sweep" ROLLING COHESIVE, Planned(Manifolds), "solver";
-    FirstJointedSweep: "solver/manifold_sweep" FIRST_SWEEP IN_MECHANISMS, Planned(Manifolds), "solver";
-    CohesiveFirstJointedSweep: "solver/manifold_sweep" FIRST_SWEEP IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
-    JointedSweep: "solver/manifold_sweep" IN_MECHANISMS, Planned(Manifolds), "solver";
-    CohesiveJointedSweep: "solver/manifold_sweep" IN_MECHANISMS COHESIVE, Planned(Manifolds), "solver";
-    Gather: "solver/gather", Swept(LinkedPlaces, Gathered), "solver";
-    HubPart: "solver/hub_part", Planned(HubParts), "solver";
-    HubGather: "solver/hub_gather", Planned(Hubs), "solver";
-    SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered), "solver";
-    HubSqueezeGather: "solver/hub_gather" SQUEEZE, Planned(Hubs), "solver";
-    Rims: "solver/rims", Planned(Manifolds), "solver";
-    Push: "solver/push", Items, "solver";
+    BallSweep: "solver/sweep" BALLS [FIRST COHESIVE], Planned(Balls);
+    RollingBallSweep: "solver/sweep" BALLS ROLLING [FIRST COHESIVE], Planned(Balls);
+    PointSweep: "solver/sweep" POINTS [FIRST COHESIVE], Planned(Manifolds);
+    ManifoldSweep: "solver/sweep" [FIRST COHESIVE], Planned(WideManifolds);
+    RollingManifoldSweep: "solver/sweep" ROLLING [FIRST COHESIVE], Planned(Manifolds);
+    JointedSweep: "solver/sweep" IN_MECHANISMS [FIRST COHESIVE], Planned(Manifolds);
+    Gather: "solver/gather", Swept(LinkedPlaces, Gathered);
+    HubPart: "solver/hub_part", Planned(HubParts);
+    HubGather: "solver/hub_gather", Planned(Hubs);
+    SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered);
+    HubSqueezeGather: "solver/hub_gather" SQUEEZE, Planned(Hubs);
+    Rims: "solver/rims", Planned(Manifolds);
+    Push: "solver/push", Items;
 
-    JointList: "joints/joint_list", Joints, "joints";
-    Reorient: "joints/reorient", Slots, "joints";
-    JointLink: "joints/joint_link", Joints, "joints";
-    JointPrepare: "joints/joint_prepare", Joints, "joints";
-    JointSweep: "joints/joint_sweep", Joints, "joints";
-    JointSettle: "joints/joint_settle", Joints, "joints";
-    JointRead: "joints/joint_read", Joints, "joints";
-    CountJoints: "mechanisms/count", Joints, "joints";
-    GrowTrees: "mechanisms/grow", JointSets, "joints";
-    Enlist: "mechanisms/enlist", Joints, "joints";
-    Respond: "mechanisms/respond" YIELDING, Planned(LinkedMechanisms), "joints";
-    WarmSolve: "mechanisms/solve" WARM, Planned(LinkedMechanisms), "joints";
-    Solve: "mechanisms/solve", Swept(LinkedMechanisms, Mechanisms), "joints";
-    ImpactRespond: "mechanisms/respond" YIELDING IMPACT, Impacts(Trees), "impacts";
-    Strike: "mechanisms/strike" YIELDING, Impacts(Trees), "impacts";
+    JointList: "joints/joint_list", Joints;
+    Reorient: "joints/reorient", Slots;
+    JointLink: "joints/joint_link", Joints;
+    JointPrepare: "joints/joint_prepare", Joints;
+    JointSweep: "joints/joint_sweep", Joints;
+    JointSettle: "joints/joint_settle", Joints;
+    JointRead: "joints/joint_read", Joints;
+    CountJoints: "mechanisms/count", Joints;
+    GrowTrees: "mechanisms/grow", JointSets;
+    Enlist: "mechanisms/enlist", Joints;
+    Respond: "mechanisms/respond" YIELDING, Planned(LinkedMechanisms);
+    Solve: "mechanisms/solve", Swept(LinkedMechanisms, Mechanisms);
+    ImpactRespond: "mechanisms/respond" YIELDING IMPACT, Impacts(Trees);
+    Strike: "mechanisms/strike" YIELDING, Impacts(Trees);
 
-    RouseBodies: "controls/rouse_bodies", Slots, "controls";
-    RouseJoints: "controls/rouse_joints", Joints, "controls";
-    Force: "controls/force", Slots, "controls";
-    Publish: "controls/publish", Slots, "controls";
+    RouseBodies: "controls/rouse_bodies", Slots;
+    RouseJoints: "controls/rouse_joints", Joints;
+    Force: "controls/force", Slots;
+    Publish: "controls/publish", Slots;
 
-    KeepOut: "solver/keep_out", Slots, "integration";
-    HoldBack: "solver/hold_back", Slots, "integration";
-    KeepHeldOut: "solver/keep_out" HELD, Slots, "integration";
-    Integrate: "solver/integrate", Slots, "integration";
-    Wrap: "world/wrap", Slots, "integration";
-    Origins: "world/origins", Slots, "integration";
+    KeepOut: "solver/keep_out", Slots;
+    HoldBack: "solver/hold_back", Slots;
+    KeepHeldOut: "solver/keep_out" HELD, Slots;
+    Integrate: "solver/integrate", Slots;
+    Wrap: "world/wrap", Slots;
+    Origins: "world/origins", Slots;
 
-    WakeNear: "sleep/wake_near", Slots, "sleep";
-    WakeAcross: "sleep/wake_near" ACROSS, Slots, "sleep";
-    WakeUnsupported: "sleep/wake_unsupported", Heads(1), "sleep";
-    JointWake: "joints/joint_wake", Joints, "sleep";
-    WakeIslands: "sleep/wake_islands", Slots, "sleep";
-    Carry: "sleep/carry", Heads(1), "sleep";
-    Keep: "sleep/keep", Planned(Carried), "sleep";
-    TieContacts: "sleep/tie_contacts", Planned(Contacts), "sleep";
-    TieJoints: "joints/tie_joints", Joints, "sleep";
-    CountIslands: "sleep/count_islands", Slots, "sleep";
-    SleepIslands: "sleep/sleep_islands", Slots, "sleep";
+    WakeNear: "sleep/wake_near", Slots;
+    WakeAcross: "sleep/wake_near" ACROSS, Slots;
+    WakeUnsupported: "sleep/wake_unsupported", Heads(1);
+    JointWake: "joints/joint_wake", Joints;
+    WakeIslands: "sleep/wake_islands", Slots;
+    Carry: "sleep/carry", Heads(1);
+    Keep: "sleep/keep", Planned(Carried);
+    TieContacts: "sleep/tie_contacts", Planned(Contacts);
+    TieJoints: "joints/tie_joints", Joints;
+    CountIslands: "sleep/count_islands", Slots;
+    SleepIslands: "sleep/sleep_islands", Slots;
 
-    Sense: "reports/sense", Planned(PiecePairs), "events";
-    BallWatch: "reports/ball_watch", Planned(Balls), "events";
-    ManifoldWatch: "reports/manifold_watch", Planned(Manifolds), "events";
-    DormantWatch: "reports/dormant_watch", Planned(Carried), "events";
-    HitWatch: "reports/hit_watch", Planned(Reports), "events";
-    Total: "reports/total", Planned(Reports), "events";
-    ImpactTotal: "reports/total" IMPACT, Planned(Reports), "events";
+    Sense: "reports/sense", Planned(PiecePairs);
+    BallWatch: "reports/ball_watch", Planned(Balls);
+    ManifoldWatch: "reports/manifold_watch", Planned(Manifolds);
+    DormantWatch: "reports/dormant_watch", Planned(Carried);
+    HitWatch: "reports/hit_watch", Planned(Reports);
+    Total: "reports/total", Planned(Reports);
+    ImpactTotal: "reports/total" IMPACT, Planned(Reports);
 
-    Levers: "reports/levers", Planned(Reports), "events";
-    WallMap: "reports/wall_map", Planned(Manifolds), "events";
-    ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1)), "events";
-    DormantWallMap: "reports/wall_map" SLEEPERS, Planned(Carried), "events";
-    Extents: "queries/extents", Slots, "queries";
-    Rays: "queries/rays", Probes, "queries";
-    Casts: "queries/rays" SHAPES, Probes, "queries";
-    Overlaps: "queries/overlaps", Probes, "queries";
-    Sums: "queries/sums", Items, "queries";
+    Levers: "reports/levers", Planned(Reports);
+    WallMap: "reports/wall_map", Planned(Manifolds);
+    ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1));
+    DormantWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
+    Extents: "queries/extents", Slots;
+    Rays: "queries/rays", Probes;
+    Casts: "queries/rays" SHAPES, Probes;
+    Overlaps: "queries/overlaps", Probes;
+    Sums: "queries/sums", Items;
 
-    BallMarks: "overlay/ball_marks", Planned(Balls), "overlay";
-    ManifoldMarks: "overlay/manifold_marks", Planned(Manifolds), "overlay";
-    Loads: "overlay/loads", Heads(1), "overlay";
-    ShowLoads: "overlay/show_loads", Slots, "overlay";
+    BallMarks: "overlay/ball_marks", Planned(Balls);
+    ManifoldMarks: "overlay/manifold_marks", Planned(Manifolds);
+    Loads: "overlay/loads", Heads(1);
+    ShowLoads: "overlay/show_loads", Slots;
+}
+
+/// A kernel with a choice of its options, which is what is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub kernel: Kernel,
+    options: u8,
 }
 
 impl Kernel {
-    /// Its form for a world in which contacts can pull, or else itself.
-    pub fn cohesive(self) -> Self {
-        let (file, switches) = self.file();
-        let is_its_form =
-            |other: &&Self| other.file().0 == file && other.file().1.split_last() == Some((&"COHESIVE", switches));
-        Self::ALL.iter().find(is_its_form).copied().unwrap_or(self)
+    /// It ignores the options that it does not have.
+    pub fn variant(self, is_first: bool, is_cohesive: bool) -> Variant {
+        let wanted = (u8::from(is_first) * FIRST) | (u8::from(is_cohesive) * COHESIVE);
+        Variant { kernel: self, options: wanted & self.options() }
+    }
+
+    pub fn variants(self) -> impl Iterator<Item = Variant> {
+        let all = (0..=self.options()).filter(move |options| options & !self.options() == 0);
+        all.map(move |options| Variant { kernel: self, options })
+    }
+
+    /// The stage that its time counts towards, which is its folder.
+    pub fn stage(self) -> &'static str {
+        self.file().0.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
+impl Variant {
+    /// The most that a kernel has.
+    pub const MOST: usize = 1 << OPTIONS.len();
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Kernel::ALL.iter().flat_map(|kernel| kernel.variants())
+    }
+
+    /// Among those of its kernel.
+    pub fn number(self) -> usize {
+        self.kernel.variants().take_while(|&other| other != self).count()
+    }
+
+    /// All that its `@if`s find on.
+    #[allow(dead_code, reason = "the build uses it")]
+    pub fn switches(self) -> impl Iterator<Item = &'static str> {
+        let options = OPTIONS.into_iter().filter(move |(bit, _)| self.options & bit != 0).map(|(_, name)| name);
+        self.kernel.file().1.iter().copied().chain(options)
     }
 }

@@ -9,7 +9,6 @@ mod compile;
 mod constants;
 mod context;
 mod convert;
-mod dialect;
 mod download;
 mod encode;
 mod faults;
@@ -19,8 +18,8 @@ mod inspect;
 mod jobs;
 mod joint_records;
 mod kernels;
-mod later;
 mod materials;
+mod pending;
 mod persist;
 mod pipeline;
 mod questions;
@@ -30,7 +29,6 @@ mod sizes;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
-mod texels;
 mod timing;
 mod traffic;
 mod wall_maps;
@@ -46,35 +44,45 @@ pub(crate) use buffer_table::Buffer;
 pub(crate) use capacity::Extras;
 pub use constants::LARGE_HUB_LINKS;
 pub use context::{AdapterInfo, Gpu, GpuOptions};
-pub(crate) use dialect::Dialect;
+#[cfg(test)]
 pub(crate) use kernels::Kernel;
-pub(crate) use later::Later;
+pub(crate) use kernels::Variant;
+pub use pending::Pending;
 
 use crate::model::{
     Blast, Edit, Edited, EditedJoint, JointEdit, Periods, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
 };
 use crate::waiting::IN_BROWSER;
 use buffer_table::Unit;
+use buffers::Bound;
 use capacity::Capacity;
 use census::Census;
 use changes::Changes;
 use encode::Encoder;
-use jobs::{Jobs, Reply};
+use jobs::{Jobs, Queue, Reply};
 use work::{Conditions, Work};
 
 /// `step` waits for the GPU once this many jobs are unfinished, which bounds both the memory held and a replay.
 const JOBS_IN_FLIGHT: usize = 8;
 
+fn has_room(jobs: &Jobs) -> bool {
+    jobs.len() <= JOBS_IN_FLIGHT
+}
+
 #[derive(Debug)]
 pub(crate) struct GpuWorld {
-    jobs: Jobs,
+    gpu: Gpu,
+    jobs: Queue,
+    /// Those that users bind, which change only when the world is given more room.
+    pub poses: Bound<2>,
+    pub controls: Bound<4>,
     census: Census,
     geometry: geometry::Pool,
     materials: materials::Table,
     /// From the settings.
     laws: Arc<Vec<records::PairLaw>>,
     periods: Periods,
-    /// By slot: the triangles of its sums in their buffer.
+    /// By slot: the nodes of its sums in their buffer.
     wall_maps: BTreeMap<u32, Range<u32>>,
     /// One more than the highest slot ever used, by a body and by a joint.
     slots: u32,
@@ -91,11 +99,15 @@ pub(crate) struct GpuWorld {
 impl GpuWorld {
     pub fn new(gpu: &Gpu, settings: &Settings) -> Result<Self> {
         let mut materials = materials::Table::default();
+        let encoder = Encoder::new(gpu, settings)?;
         Ok(Self {
+            gpu: gpu.clone(),
+            poses: Bound::new([Buffer::Poses, Buffer::PreviousPoses], &encoder.buffers),
+            controls: Bound::new([Buffer::Velocities, Buffer::JointReadings, Buffer::Forces, Buffer::JointTargets], &encoder.buffers),
             laws: Arc::new(materials.laws(settings.pairs())),
             periods: settings.periods(),
             wall_maps: BTreeMap::new(),
-            jobs: Jobs::new(Encoder::new(gpu, settings)?),
+            jobs: Queue::new(Jobs::new(encoder)),
             census: Census::default(),
             geometry: Default::default(),
             materials,
@@ -119,16 +131,19 @@ impl GpuWorld {
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.jobs.encoder.gpu
+        &self.gpu
     }
 
     /// Gives the lasting buffers the room that `change` asks for, or changes nothing.
     fn resize(&mut self, change: impl FnOnce(&mut Capacity) -> Result<()>) -> Result<()> {
-        let encoder = &mut self.jobs.encoder;
+        let encoder = &mut self.jobs.lock().encoder;
         let mut capacity = encoder.capacity.clone();
         change(&mut capacity)?;
         if capacity != encoder.capacity {
-            encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() != Unit::History)?;
+            let outcome = encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() != Unit::History);
+            self.poses.follow(&encoder.buffers);
+            self.controls.follow(&encoder.buffers);
+            outcome?;
             encoder.capacity = capacity;
         }
         Ok(())
@@ -136,7 +151,7 @@ impl GpuWorld {
 
     /// Makes room for slots below `slots` and for these shapes, or changes nothing.
     pub fn reserve<'a>(&mut self, slots: u64, shapes: impl Iterator<Item = &'a Shape>) -> Result<()> {
-        let (earlier_end, done) = (self.geometry.end, self.jobs.done());
+        let (earlier_end, done) = (self.geometry.end, self.jobs.lock().done());
         let new: Vec<_> = shapes.filter_map(|shape| Some((shape, self.geometry.admit(shape, done)?))).collect();
         let end = self.geometry.end;
         if let Err(error) =
@@ -162,7 +177,7 @@ impl GpuWorld {
         self.census.count(convert::body_flags(edited.definition), &material, change);
         self.materials.count(material, change);
         // Two batches of edits may still be waiting.
-        self.geometry.count(&edited.definition.shape, change, self.jobs.pushed + 2);
+        self.geometry.count(&edited.definition.shape, change, self.jobs.lock().pushed + 2);
     }
 
     /// The batch, with room for one more change.
@@ -179,7 +194,8 @@ impl GpuWorld {
     }
 
     fn note_edit(&mut self) {
-        self.edited_at = self.jobs.completed_steps + self.jobs.len() as u64;
+        let jobs = self.jobs.lock();
+        self.edited_at = jobs.completed_steps + jobs.len() as u64;
     }
 
     fn record_of(&mut self, edited: Edited<'_>, edit: &Edit) -> records::Edit {
@@ -187,7 +203,7 @@ impl GpuWorld {
         self.note_edit();
         let (shape, material) = (&edited.definition.shape, self.materials.material_of(edited.definition));
         let mut body = records::Body::new(edited, self.geometry.start(shape), self.materials.row(material));
-        body.wall_map = self.wall_maps.get(&edited.id.slot).map_or(0, |triangles| triangles.start + 1);
+        body.wall_map = self.wall_maps.get(&edited.id.slot).map_or(0, |nodes| nodes.start + 1);
         records::Edit::new(edited, body, material, edit)
     }
 
@@ -220,25 +236,25 @@ impl GpuWorld {
     /// With `None`, wakes every body.
     pub fn blast(&mut self, blast: Option<&Blast>) {
         let Some(&Blast { centre, radius, speed, filter }) = blast else { return self.changes().wake_all() };
-        self.changes().blast(records::Probe::new(centre, filter, [speed, 0.0, 0.0], radius));
+        self.changes().blast(records::Probe { speed, ..records::Probe::new(centre, filter, radius) });
     }
 
     fn seal_edits(&mut self) {
         if !self.changes.is_empty() {
             self.changes.close_rounds();
             self.changes.periods = self.periods;
-            self.jobs.push(Work::Changes(std::mem::take(&mut self.changes), [self.slots, self.joint_slots]));
+            self.jobs.lock().push(Work::Changes(std::mem::take(&mut self.changes), [self.slots, self.joint_slots]));
         }
     }
 
     /// Queues work after every edit so far.
     fn push(&mut self, work: Work) -> Reply {
         self.seal_edits();
-        self.jobs.push(work)
+        self.jobs.lock().push(work)
     }
 
     fn conditions(&self, settings: &Settings) -> Conditions {
-        let follows_edits = self.jobs.completed_steps <= self.edited_at;
+        let follows_edits = self.jobs.lock().completed_steps <= self.edited_at;
         Conditions {
             settings: settings.clone(),
             census: self.census.with_pairs(settings.pairs()),
@@ -252,7 +268,7 @@ impl GpuWorld {
 
     /// Takes in what has finished, and submits nothing.
     pub fn collect(&mut self) -> Result<()> {
-        self.jobs.poll()
+        self.jobs.lock().poll()
     }
 
     pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) {
@@ -265,31 +281,31 @@ impl GpuWorld {
 
     /// Submits, and waits only if the GPU has fallen far behind. A browser does that before a step, in `admit_step`.
     pub fn keep_pace(&mut self) -> Result<()> {
-        if IN_BROWSER { self.jobs.submit() } else { self.jobs.wait(JOBS_IN_FLIGHT) }
+        if IN_BROWSER { self.jobs.lock().submit() } else { self.jobs.lock().wait_until(has_room) }
     }
 
     /// A browser refuses a step while the GPU is far behind.
     pub fn admit_step(&mut self) -> Result<()> {
-        if IN_BROWSER { self.jobs.wait(JOBS_IN_FLIGHT) } else { Ok(()) }
+        if IN_BROWSER { self.jobs.lock().wait_until(has_room) } else { Ok(()) }
     }
 
     /// Yields until a step would be admitted, and with `is_alone` until every job is done.
     pub async fn await_turn(&mut self, is_alone: bool) -> Result<()> {
-        if IN_BROWSER { self.jobs.wait_async(if is_alone { 0 } else { JOBS_IN_FLIGHT }).await } else { Ok(()) }
+        if IN_BROWSER { self.jobs.await_until(|jobs| !is_alone && has_room(jobs)).await } else { Ok(()) }
     }
 
     /// Those that the next step would run, if nothing overflows.
-    pub fn kernels(&self, settings: &Settings) -> Vec<Kernel> {
-        let (conditions, mut capacity) = (self.conditions(settings), self.jobs.encoder.capacity.clone());
+    pub fn kernels(&self, settings: &Settings) -> Vec<Variant> {
+        let (conditions, mut capacity) = (self.conditions(settings), self.jobs.lock().encoder.capacity.clone());
         capacity.suit(&conditions.census, settings.sleep());
         let list = step::step(&conditions, settings.substeps(), false, &capacity);
-        list.dispatches.iter().map(|dispatch| dispatch.kernel).collect()
+        list.dispatches.iter().map(|dispatch| dispatch.variant).collect()
     }
 
     /// Gives the number of steps that it recorded.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
         self.seal_edits();
-        self.jobs.record_for_caller(encoder)
+        self.jobs.lock().record_for_caller(encoder)
     }
 
     /// Queues a step with no bodies, which compiles the kernels and makes the buffers.
@@ -299,47 +315,52 @@ impl GpuWorld {
 
     /// Takes in what has finished, and submits what can be.
     pub fn poll(&mut self) -> Result<()> {
-        self.jobs.poll().and_then(|()| self.jobs.submit())
+        self.jobs.lock().progress()
     }
 
     pub fn wait(&mut self) -> Result<()> {
         self.seal_edits();
-        self.jobs.wait(0)
+        self.jobs.lock().wait_until(|_| false)
     }
 
     pub async fn wait_async(&mut self) -> Result<()> {
         self.seal_edits();
-        self.jobs.wait_async(0).await
+        self.jobs.await_until(|_| false).await
     }
 
     pub fn take_news(&mut self) -> Vec<Tidings> {
-        std::mem::take(&mut self.jobs.news)
+        std::mem::take(&mut self.jobs.lock().news)
+    }
+
+    /// Shows what `take_news` would give.
+    pub fn peek_at_news(&self, look: impl FnMut(&Tidings)) {
+        self.jobs.lock().news.iter().for_each(look);
     }
 
     pub fn steps(&self) -> u64 {
-        self.jobs.completed_steps + self.jobs.steps_in_flight()
+        let jobs = self.jobs.lock();
+        jobs.completed_steps + jobs.steps_in_flight()
     }
 
     pub fn completed_steps(&self) -> u64 {
-        self.jobs.completed_steps
+        self.jobs.lock().completed_steps
     }
 
-    pub fn report(&self) -> &StepReport {
-        &self.jobs.report
+    pub fn report(&self) -> StepReport {
+        self.jobs.lock().report.clone()
     }
 
-    pub fn set_profiling(&mut self, is_on: bool) -> Result<()> {
-        self.jobs.encoder.timer = if is_on { timing::Timer::new(self.gpu())? } else { None };
-        Ok(())
+    pub fn set_profiling(&mut self, is_on: bool) {
+        self.jobs.lock().encoder.is_profiling = is_on;
     }
 
     #[cfg(feature = "viewer")]
     pub fn set_yielding(&mut self, is_on: bool) {
-        self.jobs.encoder.is_yielding = is_on;
+        self.jobs.lock().encoder.is_yielding = is_on;
     }
 
     pub fn extras(&self) -> Extras {
-        self.jobs.encoder.capacity.extras
+        self.jobs.lock().encoder.capacity.extras
     }
 
     pub fn set_extras(&mut self, extras: Extras) -> Result<()> {
@@ -350,11 +371,12 @@ impl GpuWorld {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.jobs.encoder.buffers.bytes()
+        self.jobs.lock().encoder.buffers.bytes()
     }
 
-    pub fn buffer(&self, buffer: Buffer) -> &wgpu::Buffer {
-        self.jobs.encoder.buffers.get(buffer)
+    #[cfg(feature = "viewer")]
+    pub fn buffer(&self, buffer: Buffer) -> wgpu::Buffer {
+        self.jobs.lock().encoder.buffers.get(buffer).clone()
     }
 
     /// Has the next job fill the buffers that users' own passes read.
@@ -362,18 +384,9 @@ impl GpuWorld {
         self.push(Work::Changes(Changes::new(self.periods), [self.slots, self.joint_slots]));
     }
 
-    /// The number of times that one of those, or of those that they write, has been replaced.
-    pub fn control_epoch(&self) -> u64 {
-        self.jobs.encoder.buffers.control_epoch
-    }
-
     /// Fills a buffer from its start, in its turn.
     pub fn write(&mut self, buffer: Buffer, bytes: &[u8]) {
         self.push(Work::Write(buffer, 0, bytes.to_vec()));
     }
 
-    /// The number of times that a buffer of poses has been replaced.
-    pub fn pose_epoch(&self) -> u64 {
-        self.jobs.encoder.buffers.pose_epoch
-    }
 }

@@ -1,98 +1,105 @@
-//! Takes every bit of a world off the GPU, and puts its history back.
+//! Takes every bit of a world off the GPU, and puts its history back. `history_format.wesl` says how that is packed.
 
 use glam::{DVec3, Vec3};
 
 use super::GpuWorld;
 use super::buffer_table::{Buffer, Unit};
 use super::capacity::heads_for;
-use super::constants::{FIRST_RECORD, GOLDEN, HEAD_BITS};
+use super::constants::{FLATTENED, GOLDEN, HEAD_BITS};
 use super::download::records;
-use super::records::{HistoryLink, Joint, Pose, State};
+use super::jobs::Answer;
+use super::pending::Pending;
+use super::records::{HistoryRecord, Joint, Pose, State};
 use super::work::Work;
 use crate::model::{Error, RawContact, RawWorld, Result};
 
-/// As in `history_key.wesl`.
 fn scramble(second: u32, feature: u32) -> u32 {
     (second ^ feature.wrapping_mul(GOLDEN)).wrapping_mul(GOLDEN) >> (32 - HEAD_BITS)
 }
 
-impl GpuWorld {
-    /// The first records of a buffer. It waits for the GPU.
-    pub async fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, count: u32) -> Result<Vec<T>> {
-        let work = Work::Read(vec![(buffer, 0..u64::from(count) * buffer.stride())]);
-        let mut later = self.ask(work, |answer| Ok(records(&answer.parts[0]).collect()))?;
-        self.wait_async().await?;
-        later.take()?.ok_or(Error::DeviceLost)
-    }
-
-    /// What a renderer would draw, by slot. It waits for the GPU.
-    pub async fn drawn_poses(&mut self) -> Result<Vec<Pose>> {
-        self.read(Buffer::Poses, self.slots).await
-    }
-
-    pub async fn raw(&mut self) -> Result<RawWorld> {
-        self.wait_async().await?;
-        let count = (self.jobs.encoder.buffers.get(Buffer::HistoryLinks).size() / Buffer::HistoryLinks.stride()) as u32;
-        let links: Vec<HistoryLink> = self.read(Buffer::HistoryLinks, count).await?;
-        let loads: Vec<[f32; 3]> = self.read(Buffer::HistoryLoads, count).await?;
-        let mut contacts = Vec::new();
-        for (head, mut next) in (0..).zip(self.read::<u32>(Buffer::HistoryHeads, heads_for(self.slots)).await?) {
-            while let Some(index) = (next as usize).checked_sub(1) {
-                // Only a faulty adapter leaves a list that runs off the end, or in a circle.
-                let fits = |link: &&HistoryLink| {
-                    (link.key.is_multiple_of(2) || index + 1 < links.len()) && contacts.len() < links.len()
-                };
-                let broken = || Error::Device("the contacts' history is in disorder".into());
-                let &HistoryLink { key, .. } = links.get(index).filter(fits).ok_or_else(broken)?;
-                let (second, torque) =
-                    if key % 2 == 1 { (links[index + 1], loads[index + 1]) } else { Default::default() };
-                let [x, y, z, _] = second.key.to_le_bytes().map(|byte| f64::from(byte as i8) / 127.0);
-                let (force, torque) = (loads[index].map(f64::from), torque.map(f64::from));
-                contacts.push(RawContact {
-                    slots: [(head ^ scramble(key / 2, second.next)) / 2, key / 2],
-                    feature: second.next,
-                    normal: [x, y, z],
-                    force,
-                    torque,
-                });
-                next = links[index].next;
-            }
+/// The contacts in a history's lists, in order.
+fn unpack(heads: impl Iterator<Item = u32>, history: &[HistoryRecord]) -> Result<Vec<RawContact>> {
+    let mut contacts = Vec::new();
+    for (head, mut next) in (0..).zip(heads) {
+        while let Some(index) = (next as usize).checked_sub(1) {
+            // Only a faulty adapter leaves a list that runs off the end, or in a circle.
+            let record = |index: usize| {
+                let found = history.get(index).filter(|_| contacts.len() < history.len());
+                found.copied().ok_or_else(|| Error::Device("the contacts' history is in disorder".into()))
+            };
+            let HistoryRecord { words: [key, following], load: force } = record(index)?;
+            let HistoryRecord { words: [normal, feature], load: torque } =
+                if key % 2 == 1 { record(index + 1)? } else { HistoryRecord::default() };
+            let [x, y, z, _] = normal.to_le_bytes().map(|byte| f64::from(byte as i8) / 127.0);
+            let [force, torque] = [force, torque].map(|load| Vec3::from(load).as_dvec3().into());
+            let slots = [(head ^ scramble(key / 2, feature)) / 2, key / 2];
+            contacts.push(RawContact { slots, feature, normal: [x, y, z], force, torque });
+            next = following;
         }
-        contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
-        let states = self.read(Buffer::States, self.slots).await?.into_iter().map(State::raw).collect();
-        let joints = self.read(Buffer::Joints, self.joint_slots).await?.into_iter().map(Joint::state).collect();
-        Ok(RawWorld { steps: self.steps(), states, joints, contacts })
+    }
+    contacts.sort_unstable_by_key(|contact| (contact.slots, contact.feature));
+    Ok(contacts)
+}
+
+/// The heads and the records of a history.
+fn pack(raw: &RawWorld) -> (Vec<u32>, Vec<HistoryRecord>) {
+    let (mut heads, mut history) = (vec![0; heads_for(raw.states.len() as u32) as usize], Vec::new());
+    for contact in &raw.contacts {
+        let has_second = contact.normal != [0.0; 3] || contact.torque != [0.0; 3];
+        let feature = if has_second { contact.feature & !FLATTENED } else { 0 };
+        let head = (2 * contact.slots[0]) ^ scramble(contact.slots[1], feature);
+        let next = std::mem::replace(&mut heads[head as usize], history.len() as u32 + 1);
+        let [force, torque] = [contact.force, contact.torque].map(|load| DVec3::from(load).as_vec3().into());
+        history.push(HistoryRecord { words: [2 * contact.slots[1] + u32::from(has_second), next], load: force });
+        if has_second {
+            let [x, y, z] = contact.normal.map(|part| (part * 127.0).round() as i8 as u8);
+            history.push(HistoryRecord { words: [u32::from_le_bytes([x, y, z, 0]), feature], load: torque });
+        }
+    }
+    (heads, history)
+}
+
+impl GpuWorld {
+    /// The first records of a buffer.
+    pub fn read<T: bytemuck::Pod>(&mut self, buffer: Buffer, count: u32) -> Pending<Vec<T>> {
+        let work = Work::Read(vec![(buffer, 0..u64::from(count) * buffer.stride())]);
+        self.ask(work, |answer| Ok(records(&answer.parts[0]).collect()))
+    }
+
+    /// What a renderer would draw, by slot.
+    pub fn drawn_poses(&mut self) -> Pending<Vec<Pose>> {
+        self.read(Buffer::Poses, self.slots)
+    }
+
+    pub fn raw(&mut self) -> Pending<RawWorld> {
+        let steps = self.steps();
+        self.ask(Work::ReadAll([self.slots, self.joint_slots]), move |Answer { parts, .. }| {
+            let [states, joints, heads, history] = std::array::from_fn(|index| &parts[index][..]);
+            Ok(RawWorld {
+                steps,
+                states: records(states).map(State::raw).collect(),
+                joints: records(joints).map(Joint::state).collect(),
+                contacts: unpack(records(heads), &records(history).collect::<Vec<_>>())?,
+            })
+        })
     }
 
     /// The bodies are restored one by one; this is the rest.
     pub fn restore(&mut self, raw: &RawWorld) -> Result<()> {
-        self.jobs.completed_steps = raw.steps;
+        self.jobs.lock().completed_steps = raw.steps;
         self.edited_at = raw.steps;
-        let mut heads = vec![0; heads_for(raw.states.len() as u32) as usize];
-        let (mut links, mut loads) = (Vec::new(), Vec::<Vec3>::new());
-        for contact in &raw.contacts {
-            let has_second = contact.normal != [0.0; 3] || contact.torque != [0.0; 3];
-            let feature = if has_second { contact.feature & !FIRST_RECORD } else { 0 };
-            let head = (2 * contact.slots[0]) ^ scramble(contact.slots[1], feature);
-            let next = std::mem::replace(&mut heads[head as usize], links.len() as u32 + 1);
-            links.push(HistoryLink { key: 2 * contact.slots[1] + u32::from(has_second), next });
-            loads.push(DVec3::from(contact.force).as_vec3());
-            if has_second {
-                let [x, y, z] = contact.normal.map(|part| (part * 127.0).round() as i8 as u8);
-                links.push(HistoryLink { key: u32::from_le_bytes([x, y, z, 0]), next: feature });
-                loads.push(DVec3::from(contact.torque).as_vec3());
-            }
-        }
-        if links.is_empty() {
+        let (heads, history) = pack(raw);
+        if history.is_empty() {
             return Ok(());
         }
-        let encoder = &mut self.jobs.encoder;
-        encoder.capacity.check(Unit::History, links.len() as u64)?;
-        encoder.capacity.expect(Unit::History, links.len() as u32);
-        encoder.buffers.resize(&encoder.capacity, Buffer::is_lasting)?;
+        {
+            let encoder = &mut self.jobs.lock().encoder;
+            encoder.capacity.check(Unit::History, history.len() as u64)?;
+            encoder.capacity.expect(Unit::History, history.len() as u32);
+            encoder.buffers.resize(&encoder.capacity, |buffer| buffer == Buffer::History)?;
+        }
         self.push(Work::Write(Buffer::HistoryHeads, 0, bytemuck::cast_slice(&heads).to_vec()));
-        self.push(Work::Write(Buffer::HistoryLinks, 0, bytemuck::cast_slice(&links).to_vec()));
-        self.push(Work::Write(Buffer::HistoryLoads, 0, bytemuck::cast_slice(&loads).to_vec()));
+        self.push(Work::Write(Buffer::History, 0, bytemuck::cast_slice(&history).to_vec()));
         Ok(())
     }
 }

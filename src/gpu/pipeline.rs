@@ -2,8 +2,7 @@
 
 use super::buffer_table::Buffer;
 use super::context::Gpu;
-use super::kernels::Kernel;
-use super::texels;
+use super::kernels::Variant;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
@@ -13,16 +12,6 @@ pub struct Binding {
 
 impl Binding {
     fn as_type(self) -> wgpu::BindingType {
-        if self.buffer.is_texture() {
-            let is_read = self.kind == wgpu::BufferBindingType::Storage { read_only: true };
-            let access =
-                if is_read { wgpu::StorageTextureAccess::ReadOnly } else { wgpu::StorageTextureAccess::WriteOnly };
-            return wgpu::BindingType::StorageTexture {
-                access,
-                format: texels::FORMAT,
-                view_dimension: wgpu::TextureViewDimension::D2Array,
-            };
-        }
         let min_binding_size = self.buffer.offset_record();
         wgpu::BindingType::Buffer {
             ty: self.kind,
@@ -33,19 +22,18 @@ impl Binding {
 }
 
 pub struct Source {
-    /// The label in profiles.
+    /// The label in profiles: its file and its switches.
     pub name: &'static str,
-    /// Its WGSL, but for the declarations of a dialect.
     pub text: &'static str,
     /// In the order of their numbers.
     pub bindings: &'static [Binding],
 }
 
-impl Kernel {
+impl Variant {
     pub fn source(self) -> &'static Source {
         use wgpu::BufferBindingType::{Storage, Uniform};
-        static SOURCES: &[Source] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-        &SOURCES[self as usize]
+        static SOURCES: &[&[Source]] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+        &SOURCES[self.kernel as usize][self.number()]
     }
 }
 
@@ -58,7 +46,7 @@ pub struct Pipeline {
 
 /// It has all of wgpu's checks but the counter in each loop, which keeps drivers from unrolling it.
 pub fn module(gpu: &Gpu, name: &str, text: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(gpu.0.dialect.complete(text).into());
+    let source = wgpu::ShaderSource::Wgsl(text.into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
     // SAFETY: every loop of every kernel ends. It counts, or follows a list or a tree that has no circle.
@@ -67,8 +55,8 @@ pub fn module(gpu: &Gpu, name: &str, text: &str) -> wgpu::ShaderModule {
 
 impl Pipeline {
     /// `text` is as in the kernel's `Source`.
-    pub fn new(gpu: &Gpu, kernel: Kernel, text: &str) -> Self {
-        let Source { name, bindings, .. } = *kernel.source();
+    pub fn new(gpu: &Gpu, variant: Variant, text: &str) -> Self {
+        let Source { name, bindings, .. } = *variant.source();
         let (device, label) = (&gpu.0.device, Some(name));
         let entry = |(binding, number): (&Binding, u32)| wgpu::BindGroupLayoutEntry {
             binding: number,

@@ -6,6 +6,8 @@
 use std::ops::Range;
 
 use super::buffer_table::Buffer;
+use super::buffers::Buffers;
+use super::capacity::heads_for;
 use super::records::{Counters, Parameters};
 use super::work::{Conditions, Work};
 
@@ -27,7 +29,7 @@ pub fn guesses(bounds: [u32; 2], last: [u32; 2]) -> [u32; 2] {
     [0, 1].map(|list| bounds[list].min(last[list] + last[list] / 8 + 256))
 }
 
-pub fn reads(work: &Work, parameters: &Parameters, guesses: [u32; 2]) -> Vec<(Buffer, Range<u64>)> {
+pub fn reads(work: &Work, parameters: &Parameters, guesses: [u32; 2], buffers: &Buffers) -> Vec<(Buffer, Range<u64>)> {
     let part = |buffer: Buffer, range: Range<u32>| {
         (buffer, u64::from(range.start) * buffer.stride()..u64::from(range.end) * buffer.stride())
     };
@@ -35,7 +37,7 @@ pub fn reads(work: &Work, parameters: &Parameters, guesses: [u32; 2]) -> Vec<(Bu
     let Parameters { slots, items, .. } = *parameters;
     match work {
         Work::Step(..) => LISTS.into_iter().zip(guesses).map(|(list, guess)| first(list, guess)).collect(),
-        Work::Offer(..) => vec![part(Buffer::Cells, slots..slots + items + 1)],
+        Work::Offer(..) => vec![part(Buffer::Ranks, slots..slots + items + 1)],
         Work::Contacts { reads_lists: true, .. } => vec![
             first(Buffer::Placements, slots),
             first(Buffer::Bodies, slots),
@@ -45,14 +47,18 @@ pub fn reads(work: &Work, parameters: &Parameters, guesses: [u32; 2]) -> Vec<(Bu
             first(Buffer::GeneralPairs, parameters.general_capacity),
             first(Buffer::Manifolds, parameters.manifold_capacity),
             first(Buffer::Points, parameters.manifold_capacity),
-            first(Buffer::ManifoldGaps, parameters.manifold_capacity),
-            first(Buffer::Plan, 1),
         ],
         Work::Joints(_, slots) => vec![part(Buffer::JointReadings, slots.clone())],
-        Work::Rays(..) | Work::Casts(..) => vec![first(Buffer::Reports, items)],
-        Work::Overlaps(..) => vec![first(Buffer::Reports, parameters.report_capacity)],
+        Work::Rays(..) | Work::Casts(..) => vec![first(Buffer::QueryHits, items)],
+        Work::Overlaps(..) => vec![first(Buffer::QueryHits, parameters.report_capacity)],
         Work::Sums(_) => vec![first(Buffer::Sums, items)],
         Work::Read(parts) => parts.clone(),
+        &Work::ReadAll([slots, joints]) => vec![
+            first(Buffer::States, slots),
+            first(Buffer::Joints, joints),
+            first(Buffer::HistoryHeads, heads_for(slots)),
+            (Buffer::History, 0..buffers.get(Buffer::History).size()),
+        ],
         _ => Vec::new(),
     }
 }

@@ -44,7 +44,7 @@ records! {
         items: u32,
         joints: u32,
         may_sleep: u32,
-        ball_records: u32,
+        has_rolling: u32,
         has_previous_poses: u32,
         rolls: u32,
         rest_speed: f32,
@@ -55,12 +55,12 @@ records! {
         cell_strides: [u32; 3],
         heads: u32,
         tile_jumps: [u32; 3],
-        gates: u32,
+        sinks: u32,
         tile_shifts: [u32; 3],
         quota: u32,
         has_hub_parts: u32,
         node_capacity: u32,
-        joint_passes: u32,
+        has_mechanism_passes: u32,
         controlled_joints: u32,
         period_ticks: [i32; 3],
         repeating_radius: f32,
@@ -71,6 +71,10 @@ records! {
         low_ticks: [i32; 3],
         pair_laws: u32,
         low_offset: [f32; 3],
+        has_swept_passes: u32,
+        surfaces: u32,
+        node_wrenches: u32,
+        feed: u32,
         padding: u32,
     }
     PairLaw {
@@ -153,26 +157,39 @@ records! {
         world: u32,
         offset: [f32; 3],
         groups: u32,
-        extent: [f32; 3],
+        direction: [f32; 3],
         reach: f32,
         rotation: [f32; 4],
         half_extents: [f32; 3],
         flags: u32,
         ignored: u32,
         inverse_mass: f32,
-        padding: [u32; 2],
+        speed: f32,
+        padding: u32,
     }
     Report {
         slots: [u32; 2],
         generations: [u32; 2],
         point: [f32; 3],
-        distance: f32,
+        speed: f32,
         normal: [f32; 3],
         kind: u32,
         impulse: [f32; 3],
         link: u32,
-        first_torque: [f32; 4],
-        second_torque: [f32; 4],
+        first_torque: [f32; 3],
+        impact_impulse: f32,
+        second_torque: [f32; 3],
+        fallen: f32,
+    }
+    QueryHit {
+        slot: u32,
+        generation: u32,
+        probe: u32,
+        is_cut_short: u32,
+        normal: [f32; 3],
+        distance: f32,
+        point: [f32; 3],
+        gap: f32,
     }
     Sums {
         momentum: [f32; 3],
@@ -199,7 +216,7 @@ records! {
         torque: [f32; 3],
         is_broken: u32,
         axial: [[f32; 3]; 3],
-        driven: u32,
+        traits: u32,
         strengths: [f32; 2],
     }
     JointReading {
@@ -217,24 +234,26 @@ records! {
         second_ticks: [i32; 3],
         operation: u32,
     }
-    HistoryLink {
-        key: u32,
-        next: u32,
+    HistoryRecord {
+        words: [u32; 2],
+        load: [f32; 3],
     }
     Placement {
         bucket: u32,
+        rank: u32,
         place: u32,
-        share: f32,
         cell: u32,
+        share: f32,
         joints: u32,
+        joint_count: u32,
         node: u32,
     }
     Counters {
         balls: u32,
         box_pairs: u32,
         mixed_pairs: u32,
-        manifolds: u32,
-        left_over: u32,
+        near_manifolds: u32,
+        distant_manifolds: u32,
         links: u32,
         hubs: u32,
         near_hub: u32,
@@ -250,15 +269,13 @@ records! {
         reports: u32,
         carried: u32,
         breaks: u32,
-        listed: u32,
+        awake: u32,
         whirling: u32,
         lasting_overlap: f32,
         joint_sets: u32,
         nodes: u32,
         has_mechanisms: u32,
         has_swept_joints: u32,
-        zones: [u32; 32],
-        quarters: [[u32; 16]; 4],
     }
     Plan {
         balls: [u32; 4],
@@ -277,15 +294,27 @@ records! {
         mechanisms: [u32; 4],
         linked_places: [u32; 4],
         linked_mechanisms: [u32; 4],
-        zones: [u32; 32],
-        inner_holes: [[u32; 4]; 2],
-        outer_holes: [[u32; 4]; 2],
+        near_manifolds: u32,
+        near_wide_manifolds: u32,
         places: u32,
         halted: u32,
-        padding: [u32; 2],
+    }
+    StoredManifold {
+        normal: [f32; 3],
+        feature: u32,
+        first_arm: [f32; 3],
+        first_end: u32,
+        second_arm: [f32; 3],
+        second_end: u32,
     }
     BallGap {
         separation: f32,
         friction: f32,
+    }
+}
+
+impl Counters {
+    pub fn manifolds(&self) -> u32 {
+        self.near_manifolds.saturating_add(self.distant_manifolds)
     }
 }

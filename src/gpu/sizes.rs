@@ -2,8 +2,8 @@
 
 use std::mem::offset_of;
 
-use super::buffer_table::{Buffer, ITERATIONS};
-use super::constants::{MECHANISM_THREADS, WORKGROUP};
+use super::buffer_table::{Buffer, IMPACT_ROUND_BYTES};
+use super::constants::{MECHANISM_THREADS, MOST_SWEEPS, WORKGROUP};
 use super::kernels::{Listed, Over, Struck};
 use super::records::{Parameters, Plan};
 use super::step::Dispatch;
@@ -20,10 +20,11 @@ const ENTRY: u64 = 16;
 /// With more slots than this, what an indirect dispatch adds is lost in its work.
 const SMALL_WORLD: u32 = 1 << 16;
 
-pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
+pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
     // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
     let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
-    let over = match kernel.over() {
+    let over = match variant.kernel.over() {
+        Over::Impacts(Struck::Marked(all)) if iteration % SWEEPS == 0 => Over::Planned(all),
         Over::Swept(linked, _) if may_spare_gathers && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
         Over::Swept(_, all) => Over::Planned(all),
         over => over,
@@ -51,13 +52,16 @@ pub fn size_of_dispatch(&Dispatch { kernel, iteration, edits }: &Dispatch, param
 }
 
 fn in_round(list: Struck, round: u32) -> Size {
-    let (buffer, round, entry) = match list {
-        Struck::Fired(kind) => (Buffer::ImpactRounds, round, kind),
-        Struck::Bodies => (Buffer::ImpactRounds, round, 2),
-        Struck::Trees => (Buffer::ImpactRounds, round, 3),
-        Struck::Marked => (Buffer::NextMarks, round - 1, 0),
+    let entry = match list {
+        Struck::Fired(kind) => kind,
+        Struck::Bodies => 2,
+        Struck::Trees => 3,
+        Struck::Marked(_) => {
+            let stride = Buffer::NextMarks.stride() / u64::from(MOST_SWEEPS);
+            return Size::Indirect(Buffer::NextMarks, stride * u64::from(round - 1));
+        }
     };
-    Size::Indirect(buffer, buffer.stride() / u64::from(ITERATIONS) * u64::from(round) + ENTRY * u64::from(entry))
+    Size::Indirect(Buffer::Impacts, u64::from(IMPACT_ROUND_BYTES * round) + ENTRY * u64::from(entry))
 }
 
 fn in_plan(list: Listed) -> Size {

@@ -3,13 +3,14 @@
 use super::capacity::Capacity;
 use super::census::Census;
 use super::kernels::Kernel::{self, *};
+use super::kernels::Variant;
 use super::records::Round;
 use super::work::Conditions;
 use crate::model::tuning::SWEEPS;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
-    pub kernel: Kernel,
+    pub variant: Variant,
     /// The number of the sweep or the impact round in the step, or of the round in a batch of changes.
     pub iteration: u32,
     /// The edits in that round.
@@ -22,6 +23,7 @@ pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
 pub struct List {
     pub dispatches: Vec<Dispatch>,
     iteration: u32,
+    is_cohesive: bool,
 }
 
 impl List {
@@ -33,15 +35,17 @@ impl List {
 
     pub fn of_rounds(rounds: &[(Kernel, Round)]) -> Self {
         let dispatch = |(&(kernel, round), iteration): (&(Kernel, Round), u32)| Dispatch {
-            kernel,
+            variant: kernel.variant(false, false),
             iteration,
             edits: round.end - round.start,
         };
-        Self { dispatches: rounds.iter().zip(0..).map(dispatch).collect(), iteration: 0 }
+        Self { dispatches: rounds.iter().zip(0..).map(dispatch).collect(), ..Self::default() }
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {
-        self.dispatches.extend(kernels.iter().map(|&kernel| Dispatch { kernel, iteration: self.iteration, edits: 0 }));
+        let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(SWEEPS));
+        let dispatch = |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, edits: 0 };
+        self.dispatches.extend(kernels.iter().map(dispatch));
     }
 
     fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
@@ -68,11 +72,6 @@ impl List {
     }
 }
 
-/// One kernel for a substep's first sweep or round, and another for the rest.
-fn first_or(iteration: u32, first: Kernel, later: Kernel) -> [Kernel; 1] {
-    [if iteration.is_multiple_of(SWEEPS) { first } else { later }]
-}
-
 pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
     let [mechanisms, swept_joints] = capacity.joint_passes.map(|has_passes| has_passes && conditions.census.joints > 0);
     let census = &if mechanisms { conditions.census.with_mechanisms() } else { conditions.census };
@@ -90,7 +89,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     // The gather before each substep also finds the bodies to brace.
     let squeeze_gather = &with_hubs(SqueezeGather, HubSqueezeGather);
 
-    let mut list = List::default();
+    let mut list = List { is_cohesive: census.has_bonds, ..List::default() };
     list.run_if(controls && sleep, &[RouseBodies]);
     list.run_if(controls && sleep && joints, &[RouseJoints]);
     list.run(&BUILD_GRID);
@@ -108,17 +107,18 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     list.run(&[Load, Plan, Link]);
     list.run_if(swept_joints, &[JointLink]);
     list.run(&[Order, MixMaterials]);
-    list.run_if(manifolds && census.has_conveyors(), &[Convey]);
+    list.run_if(census.has_surfaces(), &[Convey]);
     list.run_if(balls && census.has_seams(), &[BallSeams]);
     list.run_if(manifolds && census.has_seams(), &[ManifoldSeams]);
-    list.run_if(census.has_bonds, &[Bond]);
+    list.run_if(balls && census.has_bonds, &[BallBond]);
+list.run_if(manifolds && census.has_bonds, &[ManifoldBond]);
     list.run_if(balls, &[BallWarmStart]);
     list.run_if(balls && rolling, &[BallRollStart]);
     list.run_if(manifolds, &[ManifoldWarmStart]);
     list.run_if(manifolds && rolling, &[ManifoldRollStart]);
     list.run_if(joints, &[Reorient, JointPrepare]);
     list.run(squeeze_gather);
-    list.run_if(mechanisms, &[Respond, WarmSolve]);
+    list.run_if(mechanisms, &[Respond, Solve]);
 
     for substep in 0..substeps {
         let iterations = substep * SWEEPS..(substep + 1) * SWEEPS;
@@ -144,8 +144,8 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
         list.run_if(controls, &[Force]);
         for iteration in iterations.clone().filter(|_| census.has_impacts()) {
             list.iteration = iteration;
-            list.run_if(balls, &first_or(iteration, FirstBallMark, BallMark));
-            list.run_if(manifolds, &first_or(iteration, FirstManifoldMark, ManifoldMark));
+            list.run_if(balls, &[BallMark]);
+            list.run_if(manifolds, &[ManifoldMark]);
             list.run_if(mechanisms, &[ImpactRespond]);
             list.run_if(balls, &[BallImpact]);
             list.run_if(manifolds, &[ManifoldImpact]);
@@ -159,13 +159,12 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
         list.run_if(census.has_rims(), &[Rims]);
         for iteration in iterations.clone() {
             list.iteration = iteration;
-            let first_or = |first: Kernel, later: Kernel| first_or(iteration, first, later);
-            list.run_if(balls, &first_or(FirstBallSweep, BallSweep));
-            list.run_if(balls && rolling, &first_or(FirstRollingBallSweep, RollingBallSweep));
-            list.run_if(census.has_point_contacts(), &first_or(FirstPointSweep, PointSweep));
-            list.run_if(census.has_wide_manifolds(), &first_or(FirstManifoldSweep, ManifoldSweep));
-            list.run_if(manifolds && rolling, &first_or(FirstRollingManifoldSweep, RollingManifoldSweep));
-            list.run_if(manifolds && mechanisms, &first_or(FirstJointedSweep, JointedSweep));
+            list.run_if(balls, &[BallSweep]);
+            list.run_if(balls && rolling, &[RollingBallSweep]);
+            list.run_if(census.has_point_contacts(), &[PointSweep]);
+            list.run_if(census.has_wide_manifolds(), &[ManifoldSweep]);
+            list.run_if(manifolds && rolling, &[RollingManifoldSweep]);
+            list.run_if(manifolds && mechanisms, &[JointedSweep]);
             list.run_if(swept_joints, &[JointSweep]);
             list.run_if(wall_maps && iteration + 1 == iterations.end, &[WallMap]);
             let leads_on = iteration + 1 == iterations.end && substep + 1 < substeps;
@@ -197,9 +196,6 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     list.run_if(!conditions.sinks.is_empty(), &[Drain]);
     list.run_if(!conditions.sinks.is_empty() && joints, &[CutJoints]);
     list.publish_if(controls, joints);
-    if census.has_bonds {
-        list.dispatches.iter_mut().for_each(|dispatch| dispatch.kernel = dispatch.kernel.cohesive());
-    }
     list
 }
 

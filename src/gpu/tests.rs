@@ -5,8 +5,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Module, TypeInner};
 
 use super::buffer_table::Buffer;
-use super::dialect::Dialect;
-use super::kernels::Kernel;
+use super::kernels::{Kernel, Variant};
 use super::pipeline::Source;
 use super::records::LAYOUTS;
 use crate::model::Material;
@@ -29,15 +28,11 @@ pub(crate) fn translate(name: &str, source: &str) -> (Module, ModuleInfo) {
     (module, info)
 }
 
-fn portable(kernel: Kernel) -> String {
-    Dialect::Portable.complete(kernel.source().text)
-}
-
 #[test]
 fn every_kernel_translates_and_fits_the_default_limits() {
-    for &kernel in Kernel::ALL {
+    for kernel in Variant::all() {
         let Source { name, bindings, .. } = *kernel.source();
-        let (module, _) = translate(name, &portable(kernel));
+        let (module, _) = translate(name, kernel.source().text);
         let globals = || module.global_variables.iter().map(|(_, variable)| variable);
         assert!(
             globals().filter(|variable| matches!(variable.space, AddressSpace::Storage { .. })).count() <= 8,
@@ -49,12 +44,11 @@ fn every_kernel_translates_and_fits_the_default_limits() {
             let size = match module.types[variable.ty].inner {
                 TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => stride,
                 TypeInner::Array { stride, .. } if buffer == Buffer::PairLaws => stride,
-                TypeInner::Image { .. } => continue,
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            use Buffer::{Cells, EditRound, HistoryHeads, Iteration, ManifoldGaps, Motions};
-            let is_in_pieces = matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | ManifoldGaps | Motions);
+            use Buffer::{Cells, EditRound, HistoryHeads, Impacts, Impulses, Iteration, Points};
+            let is_in_pieces = matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Impacts | Impulses | Points);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"
@@ -66,7 +60,7 @@ fn every_kernel_translates_and_fits_the_default_limits() {
 #[test]
 fn records_have_the_same_layout_in_rust_and_wgsl() {
     let modules: Vec<_> =
-        Kernel::ALL.iter().map(|&kernel| naga::front::wgsl::parse_str(&portable(kernel)).unwrap()).collect();
+        Variant::all().map(|kernel| naga::front::wgsl::parse_str(kernel.source().text).unwrap()).collect();
     for &(name, size, fields) in LAYOUTS {
         let is_named =
             |kind: &&naga::Type| kind.name.as_ref().is_some_and(|full| full.ends_with(&format!("_records_{name}")));
@@ -88,7 +82,7 @@ fn materials_have_the_same_layout_in_rust_and_wgsl() {
     let name = std::mem::offset_of!(Material, name);
     offsets[name / 4] = f32::from_bits(name as u32);
     let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
-    let (module, _) = translate("edit", &portable(Kernel::Edit));
+    let (module, _) = translate("edit", Kernel::Edit.variant(false, false).source().text);
     let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
     let found = module.types.iter().map(|(_, kind)| kind).find(is_material).unwrap();
     let TypeInner::Struct { members, span } = &found.inner else { panic!("Material is no struct") };
@@ -99,12 +93,17 @@ fn materials_have_the_same_layout_in_rust_and_wgsl() {
     }
 }
 
+fn files_under(path: &std::path::Path) -> Vec<std::path::PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
 /// The build resolves only what is used, so it would let a stale import stand.
 #[test]
 fn shaders_import_only_what_they_use() {
-    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap();
-    let files = folders.filter_map(|folder| folder.unwrap().path().read_dir().ok()).flatten();
-    for path in files.map(|file| file.unwrap().path()) {
+    for path in files_under(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders").as_ref()) {
         let text = std::fs::read_to_string(&path).unwrap();
         let code: String = text.lines().flat_map(|line| [line.split("//").next().unwrap(), "\n"]).collect();
         let words = |text: &str| -> Vec<String> {

@@ -1,84 +1,80 @@
-//! Each kernel's time, from timestamp queries.
+//! Each kernel's time in a step, and the bytes that its solver moves.
+
+use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use super::buffer_table::Buffer;
 use super::constants::WRENCH_RECORDS;
 use super::context::Gpu;
-use super::download::records;
 use super::records::Counters;
 use super::step::Dispatch;
 use super::work::Conditions;
 use crate::model::tuning::SWEEPS;
-use crate::model::{KernelTime, Result};
+use crate::model::{Error, KernelTime, Result};
 
-#[derive(Clone, Debug)]
-pub struct Timer {
-    queries: wgpu::QuerySet,
-    pub results: wgpu::Buffer,
+/// The timestamps of one step. Each has a profiler of its own, as a step may be dropped or run again.
+pub struct Timing {
+    pub profiler: GpuProfiler,
+    dispatches: Vec<Dispatch>,
 }
 
-impl Timer {
+impl std::fmt::Debug for Timing {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Timing").finish_non_exhaustive()
+    }
+}
+
+fn failure(error: impl std::error::Error) -> Error {
+    Error::Device(format!("a step could not be timed: {error}"))
+}
+
+impl Timing {
     /// `None` if the device has no timestamps.
-    pub fn new(gpu: &Gpu) -> Result<Option<Self>> {
+    pub fn new(gpu: &Gpu, dispatches: &[Dispatch]) -> Result<Option<Self>> {
         if !gpu.0.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
             return Ok(None);
         }
-        let count = wgpu::QUERY_SET_MAX_QUERIES;
-        let descriptor = wgpu::QuerySetDescriptor { label: Some("timestamps"), ty: wgpu::QueryType::Timestamp, count };
-        let queries = gpu.guarded(|| gpu.0.device.create_query_set(&descriptor))?;
-        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        Ok(Some(Self { queries, results: gpu.buffer("timestamps", 8 * u64::from(count), usage)? }))
+        let settings = GpuProfilerSettings { enable_debug_groups: false, ..Default::default() };
+        let profiler = GpuProfiler::new(&gpu.0.device, settings).map_err(failure)?;
+        Ok(Some(Self { profiler, dispatches: dispatches.to_vec() }))
     }
 
-    pub fn can_time(&self, dispatches: usize) -> bool {
-        2 * dispatches <= wgpu::QUERY_SET_MAX_QUERIES as usize
+    /// Asks for the timestamps of a step that has run.
+    pub fn fetch(&mut self, gpu: &Gpu) -> Result<()> {
+        gpu.guarded(|| self.profiler.end_frame())?.map_err(failure)?;
+        gpu.poll(wgpu::PollType::Poll)
     }
 
-    pub fn writes(&self, dispatch: usize) -> wgpu::ComputePassTimestampWrites<'_> {
-        wgpu::ComputePassTimestampWrites {
-            query_set: &self.queries,
-            beginning_of_pass_write_index: Some(2 * dispatch as u32),
-            end_of_pass_write_index: Some(2 * dispatch as u32 + 1),
-        }
-    }
-
-    pub fn resolve(&self, encoder: &mut wgpu::CommandEncoder, dispatches: usize) {
-        encoder.resolve_query_set(&self.queries, 0..2 * dispatches as u32, &self.results, 0);
-    }
-}
-
-/// Sums the times of a step's dispatches by kernel, in the order that the kernels first ran.
-pub fn kernel_times(gpu: &Gpu, dispatches: &[Dispatch], timestamps: &[u8]) -> Vec<KernelTime> {
-    let tick = f64::from(gpu.0.queue.get_timestamp_period()) * 1e-9;
-    let mut times = Vec::<KernelTime>::new();
-    for (dispatch, [start, end]) in dispatches.iter().zip(records::<[u64; 2]>(timestamps)) {
-        let (kernel, seconds) = (dispatch.kernel, end.saturating_sub(start) as f64 * tick);
-        match times.iter_mut().find(|time| time.kernel == kernel.source().name) {
-            Some(time) => (time.seconds, time.dispatches) = (time.seconds + seconds, time.dispatches + 1),
-            None => {
-                times.push(KernelTime { kernel: kernel.source().name, stage: kernel.stage(), dispatches: 1, seconds })
+    /// Once they have come: the times summed by kernel, in the order that the kernels first ran.
+    pub fn take(&mut self, gpu: &Gpu) -> Option<Vec<KernelTime>> {
+        let passes = self.profiler.process_finished_frame(gpu.0.queue.get_timestamp_period())?;
+        let mut times = Vec::<KernelTime>::new();
+        for (Dispatch { variant, .. }, pass) in self.dispatches.iter().zip(passes) {
+            let (kernel, seconds) = (variant.source().name, pass.time.map_or(0.0, |time| (time.end - time.start).max(0.0)));
+            match times.iter_mut().find(|time| time.kernel == kernel) {
+                Some(time) => (time.seconds, time.dispatches) = (time.seconds + seconds, time.dispatches + 1),
+                None => times.push(KernelTime { kernel, stage: variant.kernel.stage(), dispatches: 1, seconds }),
             }
         }
+        Some(times)
     }
-    times
 }
 
 /// What the sweeps and gathers of a step read and write, counting whole records and no cache.
 pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     use Buffer::*;
     let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();
-    // A ball contact reads only the velocities, which are two thirds of a swept body.
-    let velocity = 2 * SweptBodies.stride() / 3;
-    let ball = bytes(&[BallPairs, BallGaps, BallImpulses, BallImpulses])
-        + 2 * (bytes(&[Links, BallPairs, BallImpulses]) + velocity);
-    // A sweep reads one plane of the gaps. Each body reads three of the wrench's records.
-    let manifold = bytes(&[Manifolds, Points, Impulses, Impulses])
-        + ManifoldGaps.stride() / 3
+    // A ball contact reads only the velocities, which are half of a body.
+    let ball = bytes(&[BallPairs, BallGaps, BallImpulses, BallImpulses, SolverBodies])
+        + 2 * bytes(&[Links, BallPairs, BallImpulses]);
+    // A sweep reads two planes of the points, and writes two of the impulses. Each body reads three of the wrench's records.
+    let manifold = bytes(&[Manifolds, Impulses])
+        + 2 * bytes(&[Points, Impulses]) / 3
         + u64::from(WRENCH_RECORDS + 6) * Wrenches.stride()
-        + 2 * bytes(&[SweptBodies, Links]);
-    // Outside a substep's last sweep, only the first half of a motion is read.
-    let body = bytes(&[Ranges, SolverBodies]) + velocity + Motions.stride() / 2;
+        + 2 * bytes(&[SolverBodies, Links]);
+    // A gather writes the velocities. Outside a substep's last, it reads only the first half of the other two records.
+    let body = SolverBodies.stride() + bytes(&[SolverBodies, Ranges, Motions]) / 2;
     let sweep = ball * u64::from(counters.balls)
-        + manifold * u64::from(counters.manifolds)
+        + manifold * u64::from(counters.manifolds())
         + body * u64::from(conditions.slots);
     sweep * u64::from(SWEEPS * conditions.settings.substeps())
 }

@@ -1,18 +1,17 @@
 //! Bodies that the GPU removes and inserts by itself. `src/world/traffic.rs` follows it in the host's books.
 
 use super::GpuWorld;
-use super::buffer_table::{Buffer, Unit};
-use super::constants::FEEDS;
+use super::buffer_table::Unit;
 use super::records::Probe;
 use super::work::{Offer, Work};
-use crate::model::{BodyDefinition, BodyId, Candidate, Edit, Edited, Result, Settings};
+use crate::model::{self, BodyDefinition, BodyId, Candidate, Edit, Edited, Result, Settings};
 
 /// A body of an offer, which has no slot yet.
 fn unplaced(definition: &BodyDefinition) -> Edited<'_> {
     Edited { id: BodyId::from_bits(0), definition }
 }
 
-/// As `shaders/buffers/write.wesl` lays it out.
+/// As `ranks.wesl` lays it out.
 fn table_of_rivals(bodies: &[Candidate]) -> Vec<u32> {
     let mut table = vec![0; 2 * bodies.len() + 1];
     table[bodies.len()] = table.len() as u32;
@@ -24,32 +23,26 @@ fn table_of_rivals(bodies: &[Candidate]) -> Vec<u32> {
 }
 
 impl GpuWorld {
-    /// From the next step on, these sensors remove what they sense, and each feed counts from zero. False, with nothing
-    /// done, if there are too many.
-    pub fn open_gates(&mut self, sinks: Vec<u32>, feeds: usize) -> bool {
-        let fits = feeds <= FEEDS as usize;
-        if fits && feeds > 0 {
-            self.push(Work::Write(Buffer::Feeds, 0, vec![0; feeds * size_of::<u32>()]));
-        }
-        self.sinks = if fits { sinks } else { Vec::new() };
-        fits
+    /// From the next step on, these sensors remove what they sense.
+    pub fn set_sinks(&mut self, sinks: Vec<u32>) {
+        self.sinks = sinks;
     }
 
-    /// `slots` is the number that have come into use.
-    pub fn close_gates(&mut self, slots: u32) {
-        (self.sinks, self.slots) = (Vec::new(), slots);
+    /// Once every offer is answered: `slots` is the number that have come into use.
+    pub fn settle_slots(&mut self, slots: u32) {
+        self.slots = slots;
     }
 
     /// Queues an offer, which may bring the slots in use up to `slots`. Its bodies count until they are withdrawn.
     pub fn offer(
         &mut self,
         settings: &Settings,
-        [feed, quota]: [u32; 2],
-        bodies: &[Candidate],
+        &model::Offer { feed, quota, ref bodies }: &model::Offer,
         slots: u64,
     ) -> Result<()> {
         // An edit takes less than three times the room of a state. The ranks of slots and bodies share the grid's table.
-        self.jobs.encoder.capacity.check(Unit::Slots, 3 * bodies.len() as u64)?;
+        self.jobs.lock().encoder.capacity.check(Unit::Slots, 3 * bodies.len() as u64)?;
+        self.resize(|capacity| capacity.reserve(Unit::Feeds, u64::from(feed) + 1))?;
         self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| &candidate.body.shape))?;
         self.slots = self.slots.max(slots as u32);
         bodies.iter().for_each(|candidate| self.count(unplaced(&candidate.body), 1));
@@ -66,6 +59,6 @@ impl GpuWorld {
 
     /// Whether a step or a question is unfinished.
     pub fn is_busy(&self) -> bool {
-        self.jobs.is_busy()
+        self.jobs.lock().is_busy()
     }
 }

@@ -1,28 +1,28 @@
-//! Where each mesh's sums lie in their buffer.
+//! Where each mesh's sums lie in their buffer. It has them by node of its BVH, as contacts name those.
 
 use super::GpuWorld;
 use super::buffer_table::{Buffer, Unit};
 use super::download::records;
-use super::later::Later;
+use super::pending::Pending;
 use super::work::Work;
-use crate::model::{Result, WallSums};
+use crate::model::{Mesh, Result, WallSums};
 
 /// The lowest word first.
 type Words = [[u32; 4]; 3];
 
 impl GpuWorld {
     /// Gives a slot these sums. No step may be unfinished, as one that is run again would add to them twice.
-    pub fn start_wall_map(&mut self, slot: u32, sums: &[WallSums]) -> Result<()> {
-        let mut taken: Vec<_> = self.wall_maps.iter().filter(|map| *map.0 != slot).map(|map| map.1.clone()).collect();
+    pub fn start_wall_map(&mut self, slot: u32, mesh: &Mesh, sums: &[WallSums]) -> Result<()> {
+let mut taken: Vec<_> = self.wall_maps.iter().filter(|map| *map.0 != slot).map(|map| map.1.clone()).collect();
         taken.sort_unstable_by_key(|range| range.start);
-        let count = sums.len() as u32;
+        let count = mesh.0.tree.len() as u32;
         let start = taken.iter().fold(0, |start, range| if start + count <= range.start { start } else { range.end });
         self.resize(|capacity| capacity.reserve(Unit::WallSums, 3 * (u64::from(start) + u64::from(count))))?;
         self.wall_maps.insert(slot, start..start + count);
         self.census.has_wall_maps = true;
-        let words: Vec<Words> =
-            sums.iter().map(|sums| sums.map(|sum| [0, 32, 64, 96].map(|shift| (sum >> shift) as u32))).collect();
-        let offset = 3 * u64::from(start) * Buffer::WallSums.stride();
+        let words_of = |triangle: u32| sums[triangle as usize].map(|sum| [0, 32, 64, 96].map(|shift| (sum >> shift) as u32));
+        let words: Vec<Words> = mesh.0.tree.iter().map(|node| node.item.map(words_of).unwrap_or_default()).collect();
+let offset = 3 * u64::from(start) * Buffer::WallSums.stride();
         self.push(Work::Write(Buffer::WallSums, offset, bytemuck::cast_slice(&words).to_vec()));
         Ok(())
     }
@@ -33,12 +33,16 @@ impl GpuWorld {
     }
 
     /// Of a slot that has a map.
-    pub fn wall_sums(&mut self, slot: u32) -> Result<Later<Vec<WallSums>>> {
+    pub fn wall_sums(&mut self, slot: u32, mesh: Mesh) -> Pending<Vec<WallSums>> {
         let (range, stride) = (self.wall_maps[&slot].clone(), 3 * Buffer::WallSums.stride());
         let bytes = u64::from(range.start) * stride..u64::from(range.end) * stride;
         let whole = |words: [u32; 4]| words.into_iter().rev().fold(0, |sum: u128, word| sum << 32 | u128::from(word));
         self.ask(Work::Read(vec![(Buffer::WallSums, bytes)]), move |answer| {
-            Ok(records(&answer.parts[0]).map(|words: Words| words.map(whole)).collect())
+            let mut sums = vec![WallSums::default(); mesh.triangles().len()];
+            for (node, words) in mesh.0.tree.iter().zip(records::<Words>(&answer.parts[0])) {
+                node.item.into_iter().for_each(|triangle| sums[triangle as usize] = words.map(whole));
+            }
+            Ok(sums)
         })
     }
 }

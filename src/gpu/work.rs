@@ -23,7 +23,7 @@ pub struct Conditions {
     pub sinks: Vec<u32>,
 }
 
-/// Bodies that enter, in order, if they have room, until their feed has let in its quota.
+/// Bodies that enter, in order, if they have room, until the count of their feed, which wraps, reaches the quota.
 #[derive(Debug)]
 pub struct Offer {
     pub feed: u32,
@@ -60,6 +60,8 @@ pub enum Work {
     Sums(Conditions),
     /// Copies ranges of bytes.
     Read(Vec<(Buffer, Range<u64>)>),
+    /// Copies all that lasts, given the number of slots in use by bodies and by joints.
+    ReadAll([u32; 2]),
 }
 
 impl Work {

@@ -2,7 +2,7 @@
 //!
 //! Both follow from the overlaps of the steps before, and so from the state alone.
 
-use super::Settings;
+use super::{News, Settings};
 
 /// With no limit set, an overlap is too deep at this share of the smaller body's width.
 const DEEP: f32 = 0.05;
@@ -51,6 +51,8 @@ pub struct Effort {
     pub soft_overlap: f32,
     /// The most that lasted for `LASTING_STEPS`, or zero.
     pub worst: f32,
+    /// The deepest overlap of the present step so far.
+    pub deepest: f32,
 }
 
 impl Effort {
@@ -65,8 +67,15 @@ impl Effort {
         self.parts.clamp(least, least.saturating_mul(factor).max(always).max(least)).min(never)
     }
 
-    /// Learns from a step of so many parts.
-    pub fn follow(&mut self, overlap_limit: Option<f32>, parts: u32, overlap: f32) {
+    /// Learns from each part of a step in turn.
+    pub(crate) fn follow(&mut self, &News { part, overlap, overlap_limit, .. }: &News) {
+        self.deepest = if part.index == 0 { overlap } else { self.deepest.max(overlap) };
+        if part.is_last() {
+            self.follow_step(overlap_limit, part.count, self.deepest);
+        }
+    }
+
+    fn follow_step(&mut self, overlap_limit: Option<f32>, parts: u32, overlap: f32) {
         let limit = overlap_limit.unwrap_or(DEEP);
         self.parts = match overlap / limit {
             _ if overlap_limit.is_none() => 1,

@@ -124,7 +124,7 @@ pub(crate) struct Sighting {
 }
 
 /// What a back end has to tell, in the order that it happened.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Tidings {
     Step(News),
     /// Which bodies of an offer had room.
@@ -155,7 +155,6 @@ impl News {
             self.sightings.append(&mut next.sightings);
             next.sightings = std::mem::take(&mut self.sightings);
             next.time_step += self.time_step;
-            next.overlap = next.overlap.max(self.overlap);
         }
         *self = next;
     }

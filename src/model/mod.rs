@@ -2,6 +2,7 @@
 
 mod body;
 mod cast;
+mod change;
 mod contact;
 mod edit;
 pub(crate) mod effort;
@@ -28,6 +29,7 @@ mod wall_map;
 pub(crate) use body::{Amount, Entry, Material};
 pub use body::{BodyDefinition, BodyKind};
 pub use cast::{Cast, CastHit};
+pub use change::Change;
 pub(crate) use contact::least_gap;
 pub use contact::{Contact, ContactLoad, ContactPoint, ContactSummary};
 pub use edit::Blast;
@@ -40,7 +42,7 @@ pub use id::{BodyId, JointId};
 pub(crate) use joint::{Drive, JointState};
 pub use joint::{JointDefinition, JointKind, JointReading};
 pub use motion::Phase;
-pub(crate) use offer::Candidate;
+pub(crate) use offer::{Candidate, Offer};
 pub(crate) use pair::Bridge;
 pub use pair::MaterialPair;
 pub(crate) use query::Filter;

@@ -10,3 +10,12 @@ pub(crate) struct Candidate {
     /// The earlier bodies of the offer that it would overlap.
     pub rivals: Vec<u32>,
 }
+
+/// Its bodies that have room enter in order, each into the lowest free slot, until the feed's count reaches the quota.
+#[derive(Debug)]
+pub(crate) struct Offer {
+    pub feed: u32,
+    /// A back end counts all that a feed has ever let in. Both numbers wrap.
+    pub quota: u32,
+    pub bodies: Vec<Candidate>,
+}

@@ -131,7 +131,7 @@ pub fn render(arguments: &Arguments) -> Outcome {
     if let Some((top, unit)) = painter.top_of_scale() {
         say(format_args!("blue is the least, red is {top:.3e} {unit} or more, and grey is untouched"))?;
     }
-    let states = run.world.read_states()?;
+    let states = run.world.read_states().wait()?;
     run.warnings(&states).iter().filter(|warning| !told.contains(warning)).for_each(warn);
     if done < *steps {
         Err(Failure::other(format!("interrupted after {done} of {steps} steps; what was written is whole")))

@@ -190,7 +190,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
             timed += if done > arguments.warmup { clock.elapsed() } else { Duration::ZERO };
             log.iter_mut().filter(|_| logs).try_for_each(|log| log.write(&mut run))?;
             if writes || is_last {
-                let states = run.world.read_states()?;
+                let states = run.world.read_states().wait()?;
                 outputs.write(&mut run, &states)?;
                 if is_last {
                     break states;

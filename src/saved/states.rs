@@ -7,7 +7,6 @@ use crate::model::tuning::REST_TIME;
 use crate::model::{JointState, RawContact, RawState, Rest, status};
 
 twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
-twins!(struct Effort, saved::Effort: parts, soft_steps, soft_overlap, worst);
 
 // The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
 const _: () = assert!(
@@ -53,5 +52,17 @@ impl saved::JointState {
     pub fn with_loads(self, [turn, suspension]: [[f64; 3]; 2]) -> JointState {
         let Self { anchors, axes, length, angle, force, torque, axial, tension, is_broken } = self;
         JointState { anchors, axes, length, angle, force, torque, axial: [axial, turn, suspension], tension, is_broken }
+    }
+}
+
+impl From<Effort> for saved::Effort {
+    fn from(Effort { parts, soft_steps, soft_overlap, worst, deepest: _ }: Effort) -> Self {
+        Self { parts, soft_steps, soft_overlap, worst }
+    }
+}
+
+impl From<saved::Effort> for Effort {
+    fn from(saved::Effort { parts, soft_steps, soft_overlap, worst }: saved::Effort) -> Self {
+        Self { parts, soft_steps, soft_overlap, worst, deepest: 0.0 }
     }
 }

@@ -52,7 +52,7 @@ impl Obstacles {
     }
 
     fn leave_room_for(&mut self, copy: &BodyDefinition) -> Result<bool> {
-        Ok(self.small.has_room(ball_of(copy)) && self.large.find_overlaps(&[region_of(copy)])?[0].is_empty())
+        Ok(self.small.has_room(ball_of(copy)) && self.large.find_overlaps(&[region_of(copy)]).wait()?[0].is_empty())
     }
 }
 

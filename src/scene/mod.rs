@@ -163,7 +163,7 @@ impl Scene {
 
     /// Puts the scene in a new world: on a GPU, or with `None` on the reference.
     pub fn start(&self, gpu: Option<&Gpu>) -> Result<Run> {
-        let mut world = World::on(gpu, self.settings.clone())?;
+        let mut world = World::new(gpu, self.settings.clone())?;
         world.fill(&self.bodies)?;
         self.joints.iter().try_for_each(|joint| world.insert_joint(joint.clone()).map(drop))?;
         Run::new(world, self.script.clone(), self.warnings())

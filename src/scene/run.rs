@@ -62,14 +62,14 @@ impl Run {
     }
 
     pub(crate) async fn advance_while_async(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
-        self.begin_traffic(steps > 1).await?;
+        self.begin_traffic().await?;
         let (outcome, ending) = (self.step_in_traffic(steps, goes_on).await, self.end_traffic().await);
         outcome.and_then(|done| ending.map(|()| done))
     }
 
     async fn step_in_traffic(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
         for done in 1..=steps {
-            self.world.step_with_traffic().await?;
+            self.world.step_async().await?;
             if self.script.next_time() < self.cue_time() {
                 self.end_traffic().await?;
                 if IN_BROWSER {
@@ -77,7 +77,7 @@ impl Run {
                     self.world.wait_async().await?;
                 }
                 self.follow_cues()?;
-                self.begin_traffic(steps > 1).await?;
+                self.begin_traffic().await?;
             }
             let Script { emitters, patterns, .. } = &mut self.script;
             for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
@@ -90,9 +90,9 @@ impl Run {
         Ok(steps)
     }
 
-    async fn begin_traffic(&mut self, prefers_gpu: bool) -> Result<()> {
+    async fn begin_traffic(&mut self) -> Result<()> {
         let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
-        self.world.begin_traffic(sinks, self.script.emitters.len(), prefers_gpu).await
+        self.world.begin_traffic(sinks, self.script.emitters.len()).await
     }
 
     async fn end_traffic(&mut self) -> Result<()> {

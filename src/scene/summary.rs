@@ -52,10 +52,10 @@ impl Summary {
     pub fn new(run: &mut Run, states: &Snapshot) -> Result<Self> {
         let gpu_bytes = run.world.gpu_bytes();
         // The GPU finds the contacts while the host goes through the states.
-        let contacts = run.world.request_contact_summary()?;
+        let contacts = run.world.read_contact_summary();
         let broken_joints = broken_joints(run).len();
         let fields = Fields { gpu_bytes, broken_joints, ..Fields::of_bodies(run, states) };
-        Ok(fields.with_contacts(run.world.wait_for(contacts)?))
+        Ok(fields.with_contacts(contacts.wait()?))
     }
 
     /// For a run of [scenes as worlds](super::Scene::as_worlds): each scene's summary as if it had run alone, in the order of
@@ -66,7 +66,7 @@ impl Summary {
         for (id, state) in states.iter() {
             worlds.entry(run.world.definition(id)?.world()).or_default().0.push((id, *state));
         }
-        for contact in run.world.read_contacts()? {
+        for contact in run.world.read_contacts().wait()? {
             let [first, second] = [run.world.definition(contact.bodies[0])?, run.world.definition(contact.bodies[1])?];
             let size = first.shape().measures().size.min(second.shape().measures().size);
             let gap = least_gap(&contact.points);

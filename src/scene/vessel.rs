@@ -72,7 +72,7 @@ impl Vessel {
 
     fn surrounds(&mut self, point: DVec3) -> Result<bool> {
         for &direction in &self.directions {
-            if self.walls.cast_rays(&[Ray::new([0.0; 3], direction).with_precise_origin(point)])?[0].is_none() {
+            if self.walls.cast_rays(&[Ray::new([0.0; 3], direction).with_precise_origin(point)]).wait()?[0].is_none() {
                 return Ok(false);
             }
         }
@@ -84,7 +84,7 @@ impl Vessel {
         // It runs along no edge of a regular mesh.
         let (direction, mut is_odd) = (DVec3::new(0.5377, 0.3188, 0.7805).normalize(), false);
         while let Some(hit) =
-            self.closed.cast_rays(&[Ray::new([0.0; 3], direction.as_vec3()).with_precise_origin(point)])?[0]
+            self.closed.cast_rays(&[Ray::new([0.0; 3], direction.as_vec3()).with_precise_origin(point)]).wait()?[0]
         {
             let size = f64::from(self.closed.definition(hit.body)?.shape().outer_radius());
             point += direction * (1.000001 * f64::from(hit.distance) + 1e-6 * size);

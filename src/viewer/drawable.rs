@@ -42,7 +42,7 @@ impl Drawable {
             return Ok(Self { poses, readings, marks, instances, wall_colours: None, revision });
         };
         let [poses, readings, marks] =
-            [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer).clone());
+            [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer));
         let count = (own.report().ball_contacts + 4 * own.report().manifolds)
             .min((marks.size() / Buffer::Marks.stride()) as u32);
         Ok(Self { poses, readings, marks: (marks, count), instances, wall_colours: None, revision })
@@ -51,7 +51,7 @@ impl Drawable {
 
 /// The reference's poses and readings, in the layout of the GPU's.
 fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[wgpu::Buffer; 2]> {
-    let states = world.read_states()?;
+    let states = world.read_states().wait()?;
     let slots = states.iter().last().map_or(1, |(id, _)| id.slot() as usize + 1);
     let (mut poses, mut readings) = (vec![[[0.0; 4]; 2]; slots], vec![[0.0f32; 2]; slots]);
     if let Backend::Cpu(reference) = &world.backend {
@@ -77,8 +77,8 @@ fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[wgpu::Buffer; 2]> {
 
 fn upload_marks(gpu: &Gpu, world: &mut World, shows_contacts: bool) -> Result<(wgpu::Buffer, u32)> {
     let mut marks = vec![[Vec3::ZERO; 2]];
-    for contact in if shows_contacts { world.read_contacts()? } else { Vec::new() } {
-        let state = world.read_state(contact.bodies[0])?;
+    for contact in if shows_contacts { world.read_contacts().wait()? } else { Vec::new() } {
+        let state = world.read_state(contact.bodies[0]).wait()?;
         let shape = world.definition(contact.bodies[0])?.shape();
         let centre =
             Vec3::from(state.position) + glam::Quat::from_array(state.rotation) * Vec3::from(shape.centre_of_mass());

@@ -38,7 +38,7 @@ pub fn chassis(world: &World) -> Option<BodyId> {
 /// How far it has come from where it started, m.
 pub async fn travel(world: &mut World, chassis: BodyId) -> Result<Vec3> {
     let start = glam::DVec3::from(world.definition(chassis)?.position());
-    Ok((glam::DVec3::from(world.read_state_async(chassis).await?.precise_position) - start).as_vec3())
+    Ok((glam::DVec3::from(world.read_state(chassis).await?.precise_position) - start).as_vec3())
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Aim {
         let (mut travelled, mut last) = (0.0, None);
         for _ in 0..8 {
             let ray = Ray::new(self.eye + travelled * self.direction, self.direction);
-            let Some(mut hit) = world.answer_async(|world| world.request_rays(&[ray])).await?[0] else {
+            let Some(mut hit) = world.cast_rays(&[ray]).await?[0] else {
                 break;
             };
             hit.distance += travelled;
@@ -45,7 +45,7 @@ impl Aim {
         let is_dynamic =
             |world: &World, hit: &RayHit| world.definition(hit.body).is_ok_and(|body| body.kind() == BodyKind::Dynamic);
         let Some(hit) = self.cast(world).await?.filter(|hit| is_dynamic(world, hit)) else { return Ok(None) };
-        let offset = Vec3::from(world.read_state_async(hit.body).await?.position) - Vec3::from(hit.point);
+        let offset = Vec3::from(world.read_state(hit.body).await?.position) - Vec3::from(hit.point);
         Ok(Some(Grip { body: hit.body, aim: self, reach: hit.distance, offset }))
     }
 
@@ -75,7 +75,7 @@ impl Grip {
 
     /// Sends the body a share of the way to the pointer in the next step. It still collides, and can be flung.
     pub async fn pull(&self, world: &mut World) -> Result<()> {
-        let state = world.read_state_async(self.body).await?;
+        let state = world.read_state(self.body).await?;
         let way = (0.25 * (self.goal() - Vec3::from(state.position))).clamp_length_max(0.02 * self.aim.distance);
         world.set_linear_velocity(self.body, way / world.settings().time_step() as f32)?;
         world.set_angular_velocity(self.body, 0.8 * Vec3::from(state.angular_velocity))
@@ -83,7 +83,7 @@ impl Grip {
 
     /// Puts the body at the pointer, while time stands still.
     pub async fn place(&self, world: &mut World) -> Result<()> {
-        let rotation = world.read_state_async(self.body).await?.rotation;
+        let rotation = world.read_state(self.body).await?.rotation;
         world.set_pose(self.body, self.goal(), rotation)
     }
 }

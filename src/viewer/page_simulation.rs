@@ -89,7 +89,7 @@ fn is_hidden() -> bool {
 
 async fn exported(run: &mut Run, export: Export) -> Result<Vec<u8>> {
     let Export::States = export else { return run.to_bytes_async().await };
-    let (states, mut bytes) = (run.world.answer_async(World::request_states).await?, Vec::new());
+    let (states, mut bytes) = (run.world.read_states().await?, Vec::new());
     let failure =
         |error: std::io::Error| Error::Io { kind: error.kind(), message: format!("cannot write the states: {error}") };
     crate::export::write_csv(&mut bytes, run, &states).map_err(failure).map(|()| bytes)

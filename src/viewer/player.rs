@@ -15,7 +15,7 @@ use super::wall_colours::{WallColours, ask_for_maps};
 use super::{Colouring, Source, ViewerError};
 use crate::scene::{Run, Scene, Viewpoint};
 use crate::waiting::IN_BROWSER;
-use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport, World};
+use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport};
 
 /// How often wall maps are read while they are shown.
 const WALL_PERIOD: Duration = Duration::from_millis(400);
@@ -335,7 +335,7 @@ impl Player {
         let (start, is_slow) = (Instant::now(), figures.step_time > SLOW_STEP);
         let surveys = start >= self.next_figures;
 
-        world.set_profiling(surveys)?;
+        world.set_profiling(surveys);
         // A first step's time is not known.
         let yields = is_slow || world.steps() == 0;
         world.backend.on_gpu(|world| {
@@ -346,7 +346,7 @@ impl Player {
         self.run.take_events()?;
 
         let world = &mut self.run.world;
-        let totals = world.answer_async(World::request_totals).await?;
+        let totals = world.read_totals().await?;
         (figures.step_time, figures.awake) = (start.elapsed(), totals.awake);
         if let Some(last) = self.last_step.replace(start) {
             let pace = world.settings().time_step() / (start - last).as_secs_f64().max(1e-9);
@@ -358,7 +358,7 @@ impl Player {
         figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
         if surveys {
             figures.report = world.report().clone();
-            figures.contacts = world.answer_async(World::request_contact_summary).await?;
+            figures.contacts = world.read_contact_summary().await?;
             figures.profiled_time = figures.step_time;
             self.next_figures =
                 Instant::now() + (8 * figures.step_time).clamp(Duration::from_millis(400), Duration::from_secs(3));
@@ -367,7 +367,7 @@ impl Player {
     }
 
     async fn fit(&mut self) -> Result<()> {
-        let states = self.run.world.answer_async(World::request_states).await?;
+        let states = self.run.world.read_states().await?;
         let moving =
             self.run.world.bodies().zip(states.iter()).filter(|((_, body), _)| body.kind() == BodyKind::Dynamic);
         let spheres = moving.map(|((_, body), (_, state))| {

@@ -48,7 +48,7 @@ impl WallColours {
         }
         let mut maps = Vec::new();
         for id in world.wall_maps().collect::<Vec<_>>() {
-            let map = world.answer_async(|world| world.request_wall_map(id)).await?;
+            let map = world.read_wall_map(id).await?;
             maps.push((
                 id,
                 match colouring {

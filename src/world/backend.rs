@@ -1,8 +1,8 @@
 //! The two back ends, where they are asked the same thing.
 
 use crate::cpu::CpuWorld;
-use crate::gpu::GpuWorld;
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, RawWorld, Result, Settings, Tidings};
+use crate::gpu::{GpuWorld, Pending};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Offer, RawWorld, Result, Settings, Tidings};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -59,18 +59,42 @@ impl Backend {
         }
     }
 
-    /// It waits for the GPU.
-    pub async fn raw(&mut self) -> Result<RawWorld> {
+    pub fn raw(&mut self) -> Pending<RawWorld> {
         match self {
-            Self::Gpu(world) => world.raw().await,
-            Self::Cpu(world) => Ok(world.raw()),
+            Self::Gpu(world) => world.raw(),
+            Self::Cpu(world) => Pending::ready(Ok(world.raw())),
+        }
+    }
+
+    /// From the next step on, the sensors in these slots, which are in order, remove the dynamic bodies that they sense.
+    pub fn set_sinks(&mut self, sinks: Vec<u32>) {
+        match self {
+            Self::Gpu(world) => world.set_sinks(sinks),
+            Self::Cpu(world) => world.sinks = sinks,
+        }
+    }
+
+    /// Inserts those of an offer that have room, which may bring the slots in use up to `slots`. The news tell which.
+    pub fn offer(&mut self, settings: &Settings, offer: &Offer, slots: u64) -> Result<()> {
+        match self {
+            Self::Gpu(world) => world.offer(settings, offer, slots)?,
+            Self::Cpu(world) => world.admit(offer),
+        }
+        Ok(())
+    }
+
+    /// Shows what `take_news` would give.
+    pub fn peek_at_news(&self, look: impl FnMut(&Tidings)) {
+        match self {
+            Self::Gpu(world) => world.peek_at_news(look),
+            Self::Cpu(world) => world.news.iter().for_each(look),
         }
     }
 
     pub fn take_news(&mut self) -> Vec<Tidings> {
         match self {
             Self::Gpu(world) => world.take_news(),
-            Self::Cpu(world) => world.news.drain(..).map(Tidings::Step).collect(),
+            Self::Cpu(world) => std::mem::take(&mut world.news),
         }
     }
 }

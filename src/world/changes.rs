@@ -1,60 +1,75 @@
 //! Moving and pushing bodies while the world runs. Each change wakes the body, and none waits for the GPU.
 
-use std::ops::RangeInclusive;
-
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
-use crate::model::validate::{self, LOAD, POSITION, RATE};
-use crate::model::{Blast, BodyId, BodyKind, Edit, Pose, Push, Result};
+use crate::model::validate::{self, POSITION, RATE};
+use crate::model::{Blast, BodyId, Change, Edit, Pose, Push, Result};
 
-fn checked(name: &'static str, vector: impl Into<[f32; 3]>, range: RangeInclusive<f64>) -> Result<DVec3> {
-    let vector = vector.into();
-    validate::vector(name, vector, range).map(|()| Vec3::from(vector).as_dvec3())
+fn widened(vector: [f32; 3]) -> DVec3 {
+    Vec3::from(vector).as_dvec3()
 }
 
 impl World {
-    fn checked_pose(&self, id: BodyId, position: [f64; 3], rotation: [f32; 4]) -> Result<Pose> {
-        validate::vector("position", position, POSITION)?;
-        validate::rotation(rotation)?;
+    /// Makes changes in order: all of them or, if one is invalid, none.
+    ///
+    /// ```
+    /// # use jostle::*;
+    /// # let mut world = World::reference(Settings::default())?;
+    /// let balls = world.insert_batch(vec![BodyDefinition::dynamic(Shape::sphere(0.1)); 3])?;
+    /// world.change_batch(balls.iter().map(|&ball| (ball, Change::Impulse([0.0, 2.0, 0.0]))))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn change_batch(&mut self, changes: impl IntoIterator<Item = (BodyId, Change)>) -> Result<()> {
+        let changes: Vec<_> = changes.into_iter().collect();
+        changes.iter().try_for_each(|&(id, change)| change.validate(id, self.definition(id)?.kind))?;
+        changes.into_iter().try_for_each(|(id, change)| self.make(id, change))
+    }
+
+    fn change(&mut self, id: BodyId, change: Change) -> Result<()> {
+        change.validate(id, self.definition(id)?.kind)?;
+        self.make(id, change)
+    }
+
+    /// Of a change that is valid.
+    fn make(&mut self, id: BodyId, change: Change) -> Result<()> {
+        let impulse = |linear, point: Option<_>, angular| Edit::Impulse {
+            linear: widened(linear),
+            point: point.map(widened),
+            angular: widened(angular),
+        };
+        match change {
+            Change::Pose(position, rotation) => {
+                let (mut pose, periods) = (self.solver_pose(id, position, rotation)?, self.settings.periods());
+                if periods.repeat(&self.definition(id)?.shape) {
+                    pose.position = periods.wrapped(pose.position);
+                }
+                self.edit(id, &Edit::Place(pose))
+            }
+            Change::Target(position, rotation) => {
+                self.orders.arrived.remove(&id);
+                self.orders.aiming.insert(id);
+                self.edit(id, &Edit::Target(self.solver_pose(id, position, rotation)?, self.settings.time_step()))
+            }
+            Change::LinearVelocity(velocity) => self.set_velocity(id, &Edit::LinearVelocity(widened(velocity))),
+            Change::AngularVelocity(velocity) => self.set_velocity(id, &Edit::AngularVelocity(widened(velocity))),
+            Change::Impulse(linear) => self.edit(id, &impulse(linear, None, [0.0; 3])),
+            Change::ImpulseAt(linear, point) => self.edit(id, &impulse(linear, Some(point), [0.0; 3])),
+            Change::AngularImpulse(angular) => self.edit(id, &impulse([0.0; 3], None, angular)),
+            Change::Force(force) => self.push(id, Push { force: widened(force), ..Push::default() }),
+            Change::ForceAt(force, point) => {
+                self.push(id, Push { levered: widened(force), point: widened(point), ..Push::default() })
+            }
+            Change::Torque(torque) => self.push(id, Push { torque: widened(torque), ..Push::default() }),
+        }
+    }
+
+    fn solver_pose(&self, id: BodyId, position: [f64; 3], rotation: [f32; 4]) -> Result<Pose> {
         let rotation = Quat::from_array(rotation).as_dquat().normalize();
         Ok(self.definition(id)?.solver_pose(Pose { position: position.into(), rotation }))
     }
 
-    /// Puts a body's origin at `position` (m) and turns it to `rotation`, at once and through anything. It keeps its
-    /// velocities.
-    pub fn set_pose(&mut self, id: BodyId, position: impl Into<[f32; 3]>, rotation: impl Into<[f32; 4]>) -> Result<()> {
-        self.set_precise_pose(id, position.into().map(f64::from), rotation)
-    }
-
-    /// As [`set_pose`](Self::set_pose), for places far from the origin, where `f32` is too coarse.
-    pub fn set_precise_pose(
-        &mut self,
-        id: BodyId,
-        position: impl Into<[f64; 3]>,
-        rotation: impl Into<[f32; 4]>,
-    ) -> Result<()> {
-        let (mut pose, periods) = (self.checked_pose(id, position.into(), rotation.into())?, self.settings.periods());
-        if periods.repeat(&self.definition(id)?.shape) {
-            pose.position = periods.wrapped(pose.position);
-        }
-        self.edit(id, &Edit::Place(pose))
-    }
-
-    /// Sets the velocity of a dynamic or kinematic body's centre of mass, m/s.
-    pub fn set_linear_velocity(&mut self, id: BodyId, velocity: impl Into<[f32; 3]>) -> Result<()> {
-        self.set_velocity(id, &Edit::LinearVelocity(checked("linear_velocity", velocity, RATE)?))
-    }
-
-    /// Sets the spin of a dynamic or kinematic body, rad/s in world axes.
-    pub fn set_angular_velocity(&mut self, id: BodyId, velocity: impl Into<[f32; 3]>) -> Result<()> {
-        self.set_velocity(id, &Edit::AngularVelocity(checked("angular_velocity", velocity, RATE)?))
-    }
-
     fn set_velocity(&mut self, id: BodyId, edit: &Edit) -> Result<()> {
-        if self.definition(id)?.kind == BodyKind::Static {
-            return Err(validate::invalid("kind", "must be dynamic or kinematic for a body to have a velocity"));
-        }
         if self.orders.arrived.contains(&id) {
             self.edit(id, &Edit::Stop)?;
         }
@@ -62,56 +77,7 @@ impl World {
         self.edit(id, edit)
     }
 
-    /// Moves a kinematic body smoothly during the next step, so that it ends with its origin at `position` (m) and
-    /// turned to `rotation`. It pushes what is in its way, and stops there unless it gets another target.
-    pub fn set_target(
-        &mut self,
-        id: BodyId,
-        position: impl Into<[f32; 3]>,
-        rotation: impl Into<[f32; 4]>,
-    ) -> Result<()> {
-        self.set_precise_target(id, position.into().map(f64::from), rotation)
-    }
-
-    /// As [`set_target`](Self::set_target), for places far from the origin, where `f32` is too coarse.
-    pub fn set_precise_target(
-        &mut self,
-        id: BodyId,
-        position: impl Into<[f64; 3]>,
-        rotation: impl Into<[f32; 4]>,
-    ) -> Result<()> {
-        let pose = self.checked_pose(id, position.into(), rotation.into())?;
-        if self.definition(id)?.kind != BodyKind::Kinematic {
-            return Err(validate::invalid("kind", "must be kinematic for a body to have a target"));
-        }
-        self.orders.arrived.remove(&id);
-        self.orders.aiming.insert(id);
-        self.edit(id, &Edit::Target(pose, self.settings.time_step()))
-    }
-
-    /// Adds an impulse through the centre of mass, N s. Impulses and forces do nothing to a body that is not dynamic.
-    pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>) -> Result<()> {
-        self.edit(id, &Edit::Impulse { linear: checked("impulse", impulse, LOAD)?, point: None, angular: DVec3::ZERO })
-    }
-
-    /// Adds an impulse (N s) at a point in world space (m), which also turns the body.
-    pub fn apply_impulse_at(
-        &mut self,
-        id: BodyId,
-        impulse: impl Into<[f32; 3]>,
-        point: impl Into<[f32; 3]>,
-    ) -> Result<()> {
-        let (linear, point) = (checked("impulse", impulse, LOAD)?, Some(checked("point", point, POSITION)?));
-        self.edit(id, &Edit::Impulse { linear, point, angular: DVec3::ZERO })
-    }
-
-    /// Adds an angular impulse, N m s in world axes.
-    pub fn apply_angular_impulse(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>) -> Result<()> {
-        self.edit(id, &Edit::Impulse { linear: DVec3::ZERO, point: None, angular: checked("impulse", impulse, LOAD)? })
-    }
-
     fn push(&mut self, id: BodyId, push: Push) -> Result<()> {
-        self.definition(id)?;
         if !self.orders.pushes.contains_key(&id.slot) {
             self.edit(id, &Edit::Wake)?;
         }
@@ -119,20 +85,54 @@ impl World {
         Ok(())
     }
 
-    /// Adds a force through the centre of mass (N) that lasts for the whole of the next step.
+    /// [`Change::Pose`] for one body. The position may be in `f32`, or in `f64` for places far from the origin.
+    pub fn set_pose<S: Into<f64>>(&mut self, id: BodyId, position: impl Into<[S; 3]>, rotation: impl Into<[f32; 4]>) -> Result<()> {
+        self.change(id, Change::Pose(position.into().map(Into::into), rotation.into()))
+    }
+
+    /// [`Change::Target`] for one body. The position may be in `f32`, or in `f64` for places far from the origin.
+    pub fn set_target<S: Into<f64>>(&mut self, id: BodyId, position: impl Into<[S; 3]>, rotation: impl Into<[f32; 4]>) -> Result<()> {
+        self.change(id, Change::Target(position.into().map(Into::into), rotation.into()))
+    }
+
+    /// [`Change::LinearVelocity`] for one body.
+    pub fn set_linear_velocity(&mut self, id: BodyId, velocity: impl Into<[f32; 3]>) -> Result<()> {
+        self.change(id, Change::LinearVelocity(velocity.into()))
+    }
+
+    /// [`Change::AngularVelocity`] for one body.
+    pub fn set_angular_velocity(&mut self, id: BodyId, velocity: impl Into<[f32; 3]>) -> Result<()> {
+        self.change(id, Change::AngularVelocity(velocity.into()))
+    }
+
+    /// [`Change::Impulse`] for one body.
+    pub fn apply_impulse(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>) -> Result<()> {
+        self.change(id, Change::Impulse(impulse.into()))
+    }
+
+    /// [`Change::ImpulseAt`] for one body.
+    pub fn apply_impulse_at(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>, point: impl Into<[f32; 3]>) -> Result<()> {
+        self.change(id, Change::ImpulseAt(impulse.into(), point.into()))
+    }
+
+    /// [`Change::AngularImpulse`] for one body.
+    pub fn apply_angular_impulse(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>) -> Result<()> {
+        self.change(id, Change::AngularImpulse(impulse.into()))
+    }
+
+    /// [`Change::Force`] for one body.
     pub fn apply_force(&mut self, id: BodyId, force: impl Into<[f32; 3]>) -> Result<()> {
-        self.push(id, Push { force: checked("force", force, LOAD)?, ..Push::default() })
+        self.change(id, Change::Force(force.into()))
     }
 
-    /// Adds a force (N) at a point in world space (m) that lasts for the whole of the next step.
+    /// [`Change::ForceAt`] for one body.
     pub fn apply_force_at(&mut self, id: BodyId, force: impl Into<[f32; 3]>, point: impl Into<[f32; 3]>) -> Result<()> {
-        let (levered, point) = (checked("force", force, LOAD)?, checked("point", point, POSITION)?);
-        self.push(id, Push { levered, point, ..Push::default() })
+        self.change(id, Change::ForceAt(force.into(), point.into()))
     }
 
-    /// Adds a torque (N m, in world axes) that lasts for the whole of the next step.
+    /// [`Change::Torque`] for one body.
     pub fn apply_torque(&mut self, id: BodyId, torque: impl Into<[f32; 3]>) -> Result<()> {
-        self.push(id, Push { torque: checked("torque", torque, LOAD)?, ..Push::default() })
+        self.change(id, Change::Torque(torque.into()))
     }
 
     /// Sets off a blast. Nothing shields a body from it.

@@ -4,25 +4,28 @@ use glam::{DVec3, Vec3};
 
 use super::World;
 use crate::model::tuning::TOUCHING;
-use crate::model::{BodyId, ContactLoad, RawContact, Result, least_gap};
+use crate::gpu::Pending;
+use crate::model::{BodyDefinition, RawWorld, BodyId, ContactLoad, RawContact, least_gap};
 use crate::trace::TracedContact;
-use crate::waiting::in_place;
 
 impl World {
     /// Each contact that touches now or carries a force, sleepers' too, in the order of their bodies. A mesh or a compound
-    /// has one for each triangle or part. It copies all of the GPU's lists, and waits for them.
-    pub fn read_contact_loads(&mut self) -> Result<Vec<ContactLoad>> {
-        in_place(self.read_contact_loads_async())
+    /// has one for each triangle or part. It copies all of the GPU's lists.
+    pub fn read_contact_loads(&mut self) -> Pending<Vec<ContactLoad>> {
+        let size_of = |(_, body): &(u32, Option<BodyDefinition>)| body.as_ref().map_or(0.0, |body| body.shape.measures().size);
+        let sizes: Vec<_> = self.bodies.entries.iter().map(size_of).collect();
+        let trace = self.read_trace(false);
+        // Answers come in order, so the first is there by then.
+        self.backend.raw().and_then(move |raw| Ok(loads_of(&trace.wait()?.contacts, &raw, &sizes)))
     }
+}
 
-    /// As [`read_contact_loads`](Self::read_contact_loads), [for a browser](crate).
-    pub async fn read_contact_loads_async(&mut self) -> Result<Vec<ContactLoad>> {
-        let contacts = self.answer_async(|world| world.request_trace(false)).await?.contacts;
-        let raw = self.backend.raw().await?;
-        let mut loads = Vec::new();
+/// `sizes` are the bodies' least half-sizes, by slot.
+fn loads_of(contacts: &[TracedContact], raw: &RawWorld, sizes: &[f64]) -> Vec<ContactLoad> {
+let mut loads = Vec::new();
         for pair in contacts.chunk_by(|one, other| one.bodies == other.bodies) {
             let (slots, size) =
-                (pair[0].bodies.map(BodyId::slot), self.definition(pair[0].bodies[0])?.shape.measures().size);
+                (pair[0].bodies.map(BodyId::slot), sizes[pair[0].bodies[0].slot as usize]);
             let start = raw.contacts.partition_point(|kept| kept.slots < slots);
             let kept = raw.contacts[start..].iter().take_while(|kept| kept.slots == slots);
             let centre = raw.states[slots[0] as usize].pose().position;
@@ -45,8 +48,7 @@ impl World {
             }
         }
         loads.sort_by_key(|load| load.bodies);
-        Ok(loads)
-    }
+        loads
 }
 
 /// For the contacts of one pair of bodies. The force of a piece that has just been left goes to the nearest.

@@ -1,16 +1,22 @@
 //! With an overlap limit, a step is taken in as many parts as it needs. `src/model/effort.rs` has the rule.
 
 use super::World;
-use crate::model::{BodyKind, Result};
+use crate::model::{BodyKind, Result, Tidings};
 
 impl World {
     /// The deepest overlap between bodies that has lasted although it was beyond the
     /// [limit](crate::Settings::with_overlap_limit), as a share of the smaller body's width. With no limit set, 5% is
-    /// taken for one. The moment of a landing does not count. It covers the steps up to the last call that waited.
+    /// taken for one. The moment of a landing does not count. It covers the steps that are known to be complete.
     ///
     /// `Some` means that the contacts have been too soft for their loads.
     pub fn excess_overlap(&self) -> Option<f32> {
-        Some(self.effort.worst).filter(|&worst| worst > 0.0)
+        let mut effort = self.effort;
+        self.backend.peek_at_news(|tidings| {
+            if let Tidings::Step(news) = tidings {
+                effort.follow(news);
+            }
+        });
+        Some(effort.worst).filter(|&worst| worst > 0.0)
     }
 
     /// The number of parts for the next step. That follows from the step before, so with a limit it waits for that.
@@ -18,7 +24,8 @@ impl World {
         if self.settings.overlap_limit().is_none() {
             return Ok(1);
         }
-        if self.on_gpu().is_some_and(|world| world.completed_steps() < world.steps()) {
+        // Bodies that are on their way in may be narrower.
+        if self.on_gpu().is_some_and(|world| world.completed_steps() < world.steps()) || self.has_open_offers() {
             self.wait()?;
         }
         if self.least_width.is_none_or(|(revision, _)| revision != self.revision()) {

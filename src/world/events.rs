@@ -148,14 +148,18 @@ impl World {
 
     fn take_in_part(&mut self, news: News) {
         let (step, part) = (news.step, news.part);
+        self.effort.follow(&news);
+        let sensed = news.sightings.iter().filter(|sighting| sighting.meeting == Meeting::Sensed);
+        let sensed = sensed.map(|sighting| sighting.bodies).collect();
         self.journal.parts.add(news);
         if part.is_last() {
             let whole = std::mem::take(&mut self.journal.parts);
-            self.effort.follow(whole.overlap_limit, part.count, whole.overlap);
             let hit_speed =
                 |id: BodyId| self.bodies.get(id.slot, id.generation).map_or(f32::INFINITY, |body| body.hit_speed);
             self.journal.take_in(whole, hit_speed);
-            self.drain(step);
+        }
+        self.drain(step, sensed);
+        if part.is_last() {
             self.feed_meters();
         }
     }

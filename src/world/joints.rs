@@ -83,6 +83,13 @@ impl World {
         self.modify_joint(id, |joint| joint.with_target(target))
     }
 
+    /// [`set_joint_target`](Self::set_joint_target) for many joints: all of them or, if one is invalid, none.
+    pub fn set_joint_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
+        let targets: Vec<_> = targets.into_iter().collect();
+        targets.iter().try_for_each(|&(id, target)| self.joint_definition(id)?.clone().with_target(target).validate())?;
+        targets.into_iter().try_for_each(|(id, target)| self.set_joint_target(id, target))
+    }
+
     /// The first joint that has this [name](JointDefinition::with_name).
     pub fn joint_named(&self, name: &str) -> Option<JointId> {
         self.joints().find(|(_, joint)| joint.name() == Some(name)).map(|(id, _)| id)

@@ -4,7 +4,6 @@ mod backend;
 mod bodies;
 mod changes;
 mod clock;
-mod columns;
 mod contact_loads;
 mod effort;
 mod events;
@@ -12,6 +11,7 @@ mod hits;
 mod joints;
 mod loads;
 mod orders;
+mod queries;
 mod reading;
 mod saving;
 mod slots;
@@ -26,7 +26,6 @@ pub(crate) use backend::Backend;
 pub use clock::StepClock;
 #[cfg(feature = "scene")]
 pub(crate) use loads::LoadMeter;
-pub use reading::Pending;
 pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
@@ -78,20 +77,15 @@ impl World {
     /// The most bodies in any world. A device's buffers may hold fewer: 1,398,101 at WebGPU's default limits.
     pub const MAX_BODIES: usize = 1 << 24;
 
-    /// An empty world on a GPU.
-    pub fn new(gpu: &Gpu, settings: Settings) -> Result<Self> {
-        Self::on(Some(gpu), settings)
-    }
-
     /// An empty world on the reference solver, which runs the same method in `f64` on one CPU thread.
     pub fn reference(settings: Settings) -> Result<Self> {
-        Self::on(None, settings)
+        Self::new(None, settings)
     }
 
-    /// An empty world on a GPU, or with `None` on the reference.
-    pub fn on(gpu: Option<&Gpu>, settings: Settings) -> Result<Self> {
+    /// An empty world on a GPU, or with `None` on the [reference](Self::reference).
+    pub fn new<'a>(gpu: impl Into<Option<&'a Gpu>>, settings: Settings) -> Result<Self> {
         settings.validate()?;
-        let mut backend = match gpu {
+        let mut backend = match gpu.into() {
             Some(gpu) => Backend::Gpu(Box::new(GpuWorld::new(gpu, &settings)?)),
             None => Backend::Cpu(Box::default()),
         };
@@ -228,16 +222,18 @@ impl World {
     }
 
     /// What the last step that is known to be complete did.
-    pub fn report(&self) -> &StepReport {
+    pub fn report(&self) -> StepReport {
         match &self.backend {
             Backend::Gpu(world) => world.report(),
-            Backend::Cpu(world) => &world.report,
+            Backend::Cpu(world) => world.report.clone(),
         }
     }
 
     /// Times each kernel of the steps from now on, for the [report](Self::report). It slows them a little.
-    pub fn set_profiling(&mut self, is_on: bool) -> Result<()> {
-        self.backend.on_gpu(|world| world.set_profiling(is_on))
+    pub fn set_profiling(&mut self, is_on: bool) {
+        if let Backend::Gpu(world) = &mut self.backend {
+            world.set_profiling(is_on);
+        }
     }
 
     /// The bytes of GPU memory in the world's buffers.

@@ -77,7 +77,7 @@ impl World {
     async fn saved_wall_maps(&mut self) -> Result<Vec<newest::WallMap>> {
         let mut maps = Vec::new();
         for (id, start) in self.wall_maps.clone() {
-            let sums = self.answer_async(|world| world.wall_sums(id)).await?;
+            let sums = self.wall_sums(id)?.await?;
             maps.push(newest::WallMap { body: id.to_bits(), start, sums });
         }
         Ok(maps)
@@ -128,7 +128,7 @@ impl World {
         check_indices(&saved)?;
         let newest::Definitions { settings, epoch, shapes, bodies, joints } = saved.definitions;
         let (mut world, shapes) = (
-            Self::on(gpu, settings.with(saved.overlap_limit, saved.more_settings))?,
+            Self::new(gpu, settings.with(saved.overlap_limit, saved.more_settings))?,
             ShapeTable::restore(shapes, &saved.clumps)?,
         );
         let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {

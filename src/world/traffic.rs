@@ -1,12 +1,12 @@
-//! Sinks remove bodies and feeds insert them, in one of two ways that give the same bits.
+//! Sinks remove bodies, and feeds insert them.
 //!
-//! The host can do it, and wait for the GPU each time. Or the GPU does it, and the host follows in its books by the same
-//! rules as word arrives. Until it has caught up, nothing else may touch the world.
+//! The back end does both by itself, and the host follows in its books by the same rules as word arrives. From
+//! `begin_traffic` until `end_traffic`, nothing but steps and offers may touch the world.
 
 use std::collections::VecDeque;
 
 use super::{Backend, World};
-use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Result};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Offer, Result, validate};
 
 /// A body that a sink removed.
 #[derive(Debug)]
@@ -19,9 +19,17 @@ pub(crate) struct Drained {
     pub mass: f64,
 }
 
-/// One that the GPU has not yet answered.
+/// What came and went since the traffic began.
+#[derive(Debug, Default)]
+pub(crate) struct Flow {
+    pub drained: Vec<Drained>,
+    /// By feed.
+    pub admitted: Vec<u64>,
+}
+
+/// An offer that the back end has not yet answered.
 #[derive(Debug)]
-struct Offer {
+struct Open {
     feed: usize,
     quota: u64,
     bodies: Vec<BodyDefinition>,
@@ -30,62 +38,35 @@ struct Offer {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Traffic {
+pub(super) struct Traffic {
     /// In order.
     sinks: Vec<BodyId>,
-    is_on_gpu: bool,
-    offers: VecDeque<Offer>,
-    pub drained: Vec<Drained>,
-    /// By feed.
-    pub admitted: Vec<u64>,
-}
-
-impl Traffic {
-    /// Takes note that an offer's first bodies with room enter, as far as the quota goes, and tells which those are.
-    fn admit(&mut self, feed: usize, quota: u64) -> impl FnMut(bool) -> bool {
-        let admitted = &mut self.admitted[feed];
-        move |has_room| {
-            let enters = has_room && *admitted < quota;
-            *admitted += u64::from(enters);
-            enters
-        }
-    }
+    offers: VecDeque<Open>,
+    flow: Flow,
+    /// By feed: the back end's count when the traffic began.
+    earlier: Vec<u64>,
 }
 
 impl World {
     /// Until `end_traffic`, the sensors among `sinks` remove the dynamic bodies that they sense.
-    pub(crate) async fn begin_traffic(
-        &mut self,
-        mut sinks: Vec<BodyId>,
-        feeds: usize,
-        prefers_gpu: bool,
-    ) -> Result<()> {
+    pub(crate) async fn begin_traffic(&mut self, mut sinks: Vec<BodyId>, feeds: usize) -> Result<()> {
         sinks.retain(|&sink| self.contains(sink));
         sinks.sort_unstable();
         if !sinks.is_empty() {
             // Steps that were taken before this had no sinks.
             self.wait_async().await?;
         }
-        // With an overlap limit, every step waits anyway.
-        let is_worthwhile = prefers_gpu && self.settings.overlap_limit().is_none() && sinks.len() + feeds > 0;
-        let is_on_gpu = match &mut self.backend {
-            Backend::Gpu(world) if is_worthwhile => {
-                world.open_gates(sinks.iter().map(|sink| sink.slot).collect(), feeds)
-            }
-            _ => false,
-        };
-        self.traffic = Traffic { sinks, is_on_gpu, admitted: vec![0; feeds], ..Traffic::default() };
+        self.backend.set_sinks(sinks.iter().map(|sink| sink.slot).collect());
+        let traffic = &mut self.traffic;
+        traffic.earlier.resize(traffic.earlier.len().max(feeds), 0);
+        traffic.flow.admitted.resize(traffic.earlier.len(), 0);
+        traffic.sinks = sinks;
         Ok(())
-    }
-
-    pub(crate) async fn step_with_traffic(&mut self) -> Result<()> {
-        self.step_async().await?;
-        if self.traffic.is_on_gpu || self.traffic.sinks.is_empty() { Ok(()) } else { self.wait_async().await }
     }
 
     /// The bodies that a feed is known to have let in. More may be on their way.
     pub(crate) fn admitted(&self, feed: usize) -> u64 {
-        self.traffic.admitted[feed]
+        self.traffic.flow.admitted[feed]
     }
 
     /// Inserts the first bodies that have room, until the feed has let in `quota` since the traffic began.
@@ -95,80 +76,76 @@ impl World {
             region.position += super::bodies::admit(body, &periods)?;
             region.validate()?;
         }
-        let most = quota.saturating_sub(self.admitted(feed)).min(bodies.len() as u64) as usize;
-        if most == 0 {
-            return Ok(());
-        }
-        if let (Backend::Gpu(world), true) = (&mut self.backend, self.traffic.is_on_gpu) {
-            let slots = self.bodies.end_after(most + self.traffic.offers.iter().map(|offer| offer.most).sum::<usize>());
-            let numbers = [feed as u32, quota.min(u32::MAX.into()) as u32];
-            if slots <= Self::MAX_BODIES as u64 && world.offer(&self.settings, numbers, &bodies, slots).is_ok() {
-                let bodies = bodies.into_iter().map(|candidate| candidate.body).collect();
-                self.traffic.offers.push_back(Offer { feed, quota, bodies, most });
-                return Ok(());
-            }
-            // Those that really enter may still fit.
-            self.take_over_traffic().await?;
-        }
-        let regions: Vec<_> = bodies.iter().map(|candidate| candidate.region.clone()).collect();
-        let found = self.answer_async(|world| world.request_overlaps(&regions)).await?;
-        let is_clear = |index: u32| found[index as usize].is_empty();
-        let has_room = |(candidate, index): &(Candidate, u32)| {
-            is_clear(*index) && !candidate.rivals.iter().any(|&rival| is_clear(rival))
+        let whole_quota = self.traffic.earlier[feed] + quota.min(self.admitted(feed) + u64::from(u32::MAX));
+        let offer = Offer { feed: feed as u32, quota: whole_quota as u32, bodies };
+        let most = match self.send(&offer, quota) {
+            Ok(most) => most,
+            // Once it is known what came and went before, there may be room after all.
+            Err(_) => self.wait_async().await.and_then(|()| self.send(&offer, quota))?,
         };
-        let entering = bodies.into_iter().zip(0..).filter(has_room).map(|(candidate, _)| candidate.body);
-        let count = self.insert_batch(entering.take(quota.saturating_sub(self.admitted(feed)) as usize))?.len();
-        self.traffic.admitted[feed] += count as u64;
+        let bodies = offer.bodies.into_iter().map(|candidate| candidate.body).collect();
+        self.traffic.offers.extend((most > 0).then_some(Open { feed, quota, bodies, most }));
         Ok(())
     }
 
-    /// Brings the books up to date, and leaves what follows to the host.
-    async fn take_over_traffic(&mut self) -> Result<()> {
+    pub(super) fn has_open_offers(&self) -> bool {
+        !self.traffic.offers.is_empty()
+    }
+
+    /// Gives the most that can enter. If that is none, the back end does not hear of it.
+    fn send(&mut self, offer: &Offer, quota: u64) -> Result<usize> {
+        let most = quota.saturating_sub(self.admitted(offer.feed as usize)).min(offer.bodies.len() as u64) as usize;
+        if most > 0 {
+            let slots = self.bodies.end_after(most + self.traffic.offers.iter().map(|open| open.most).sum::<usize>());
+            validate::number("bodies", slots as f64, 0.0..=Self::MAX_BODIES as f64)?;
+            self.backend.offer(&self.settings, offer, slots)?;
+        }
+        Ok(most)
+    }
+
+    /// Brings the books up to date. It tells what came and went even if there was an error.
+    pub(crate) async fn end_traffic(&mut self) -> (Flow, Result<()>) {
         let mut outcome = Ok(());
-        let (Backend::Gpu(world), true) = (&mut self.backend, self.traffic.is_on_gpu) else { return outcome };
-        // An error drops the jobs after it, but those before it may still be running.
-        while world.is_busy() && !(self.traffic.sinks.is_empty() && self.traffic.offers.is_empty()) {
-            outcome = outcome.and(world.wait_async().await).and(world.collect());
+        if let Backend::Gpu(world) = &mut self.backend {
+            // An error drops the jobs after it, but those before it may still be running.
+            while world.is_busy() && !(self.traffic.sinks.is_empty() && self.traffic.offers.is_empty()) {
+                outcome = outcome.and(world.wait_async().await).and(world.collect());
+            }
         }
         self.take_in_news();
-        self.traffic.is_on_gpu = false;
-        self.backend.on_gpu(|world| {
-            self.traffic.offers.drain(..).flat_map(|offer| offer.bodies).for_each(|body| world.withdraw(&body));
-            world.close_gates(self.bodies.entries.len() as u32);
-            outcome
-        })
-    }
-
-    /// What came and went, even if there was an error.
-    pub(crate) async fn end_traffic(&mut self) -> (Traffic, Result<()>) {
-        let outcome = self.take_over_traffic().await;
-        (std::mem::take(&mut self.traffic), outcome)
-    }
-
-    /// Removes the bodies that were in a sink in the step that the journal has just taken in.
-    pub(super) fn drain(&mut self, step: u64) {
-        if self.traffic.sinks.is_empty() {
-            return;
+        let Traffic { sinks, offers, flow, earlier } = &mut self.traffic;
+        if let Backend::Gpu(world) = &mut self.backend {
+            offers.drain(..).flat_map(|open| open.bodies).for_each(|body| world.withdraw(&body));
+            world.settle_slots(self.bodies.entries.len() as u32);
         }
+        sinks.clear();
+        self.backend.set_sinks(Vec::new());
+        earlier.iter_mut().zip(&flow.admitted).for_each(|(earlier, admitted)| *earlier += admitted);
+        (std::mem::take(flow), outcome)
+    }
+
+    /// Takes out of the books the bodies that sinks removed in a step. `sensed` are bodies and their sensors.
+    pub(super) fn drain(&mut self, step: u64, mut sensed: Vec<[BodyId; 2]>) {
+        sensed.retain(|[_, sensor]| self.traffic.sinks.binary_search(sensor).is_ok());
+        sensed.sort_unstable();
         let time = self.epoch.0 + (step as f64 - self.epoch.1 as f64) * self.settings.time_step();
-        let sensed = self.journal.touches.iter().filter(|touch| touch.1.is_sensed).map(|touch| *touch.0);
-        let in_sinks: Vec<_> = sensed.filter(|[_, sensor]| self.traffic.sinks.binary_search(sensor).is_ok()).collect();
-        for [body, sink] in in_sinks {
+        for [body, sink] in sensed {
             if let Some(definition) = self.definition(body).ok().filter(|body| body.kind == BodyKind::Dynamic) {
-                self.traffic.drained.push(Drained { sink, time, mass: definition.mass() });
-                self.discharge(body, !self.traffic.is_on_gpu);
+                self.traffic.flow.drained.push(Drained { sink, time, mass: definition.mass() });
+                self.discharge(body, false);
             }
         }
     }
 
-    /// Enters in the books the bodies that the GPU has inserted from the oldest offer.
+    /// Enters in the books the bodies that the back end has inserted from the oldest offer.
     pub(super) fn take_in_room(&mut self, has_room: Vec<bool>) {
-        let Some(Offer { feed, quota, bodies, .. }) = self.traffic.offers.pop_front() else { return };
-        let enters: Vec<_> = has_room.into_iter().map(self.traffic.admit(feed, quota)).collect();
-        for (body, enters) in bodies.into_iter().zip(enters) {
-            match &mut self.backend {
-                Backend::Gpu(world) if !enters => world.withdraw(&body),
-                _ => drop(self.enrol(body)),
+        let Some(Open { feed, quota, bodies, .. }) = self.traffic.offers.pop_front() else { return };
+        for (body, has_room) in bodies.into_iter().zip(has_room) {
+            if has_room && self.admitted(feed) < quota {
+                self.traffic.flow.admitted[feed] += 1;
+                self.enrol(body);
+            } else if let Backend::Gpu(world) = &mut self.backend {
+                world.withdraw(&body);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Maps of the pressure, shear and wear on meshes.
 
-use super::{Backend, Pending, World};
-use crate::gpu::Later;
+use super::{Backend, World};
+use crate::gpu::Pending;
 use crate::model::{BodyId, Edit, Mesh, Result, Shape, WallMap, WallSums, validate};
 
 impl World {
@@ -25,20 +25,14 @@ impl World {
         self.wall_maps.keys().copied()
     }
 
-    /// Asks for a body's [map](Self::start_wall_map).
-    pub fn request_wall_map(&mut self, id: BodyId) -> Result<Pending<WallMap>> {
-        let mesh = self.mesh_of(id)?.clone();
-        let start = self
-            .wall_maps
-            .get(&id)
-            .ok_or_else(|| validate::invalid("wall_map", format!("of {id} was never started")))?;
-        let duration = self.time() - start;
-        Ok(Pending(self.wall_sums(id)?.0.map(move |sums| WallMap::new(&mesh, &sums, duration))))
-    }
-
-    /// A body's [map](Self::start_wall_map). It waits for the GPU.
-    pub fn read_wall_map(&mut self, id: BodyId) -> Result<WallMap> {
-        self.answer(|world| world.request_wall_map(id))
+    /// A body's [map](Self::start_wall_map).
+    pub fn read_wall_map(&mut self, id: BodyId) -> Pending<WallMap> {
+        Pending::asking(|| {
+            let mesh = self.mesh_of(id)?.clone();
+            let start = self.wall_maps.get(&id);
+            let duration = self.time() - start.ok_or_else(|| validate::invalid("wall_map", format!("of {id} was never started")))?;
+            Ok(self.wall_sums(id)?.and_then(move |sums| Ok(WallMap::new(&mesh, &sums, duration))))
+        })
     }
 
     fn mesh_of(&self, id: BodyId) -> Result<&Mesh> {
@@ -50,11 +44,12 @@ impl World {
 
     /// `start` is in s.
     pub(super) fn put_wall_map(&mut self, id: BodyId, start: f64, sums: Vec<WallSums>) -> Result<()> {
-        if sums.len() != self.mesh_of(id)?.triangles().len() {
+        let mesh = self.mesh_of(id)?.clone();
+        if sums.len() != mesh.triangles().len() {
             return Err(validate::invalid("wall_map", "must have sums for each triangle"));
         }
         match &mut self.backend {
-            Backend::Gpu(world) => world.start_wall_map(id.slot, &sums)?,
+            Backend::Gpu(world) => world.start_wall_map(id.slot, &mesh, &sums)?,
             Backend::Cpu(world) => _ = world.wall_maps.0.insert(id.slot, sums),
         }
         self.wall_maps.insert(id, start);
@@ -71,9 +66,10 @@ impl World {
 
     /// Of a body that has a map.
     pub(super) fn wall_sums(&mut self, id: BodyId) -> Result<Pending<Vec<WallSums>>> {
-        Ok(Pending(match &mut self.backend {
-            Backend::Gpu(world) => world.wall_sums(id.slot)?,
-            Backend::Cpu(world) => Later::Ready(world.wall_maps.0[&id.slot].clone()),
-        }))
+        let mesh = self.mesh_of(id)?.clone();
+Ok(match &mut self.backend {
+            Backend::Gpu(world) => world.wall_sums(id.slot, mesh),
+            Backend::Cpu(world) => Pending::ready(Ok(world.wall_maps.0[&id.slot].clone())),
+        })
     }
 }

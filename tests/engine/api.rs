@@ -39,12 +39,12 @@ fn empty_world_steps(backend: Backend) {
     let mut trial = backend.start(earth(), []);
     assert!(trial.run(3).is_empty());
     assert_eq!(trial.world.steps(), 3);
-    assert!(trial.world.read_contacts().unwrap().is_empty());
+    assert!(trial.world.read_contacts().wait().unwrap().is_empty());
 }
 
 fn contacts_can_be_read(backend: Backend) {
     let mut trial = backend.start(earth(), [floor(), cube(0.5, [0.0, 0.49, 0.0])]);
-    let [contact] = &trial.world.read_contacts().unwrap()[..] else { panic!("one contact was expected") };
+    let [contact] = &trial.world.read_contacts().wait().unwrap()[..] else { panic!("one contact was expected") };
     assert_eq!(contact.bodies, [trial.ids[1], trial.ids[0]]);
     near_vector(wide(contact.normal), [0.0, 1.0, 0.0], 1e-6);
     assert_eq!(contact.points.len(), 4);

@@ -1,7 +1,7 @@
 //! Locks, given inertias and centres of mass, changes of kind, and whole columns.
 
 use glam::{DVec3, Quat, Vec3};
-use jostle::{BodyDefinition, BodyKind, BodyStatus, Error, JointDefinition, Settings, Shape};
+use jostle::{Change, BodyDefinition, BodyKind, BodyStatus, Error, JointDefinition, Settings, Shape};
 
 use crate::support::*;
 
@@ -54,7 +54,7 @@ fn body_changes_its_kind_while_it_lives(backend: Backend) {
     trial.run(60);
     trial.world.modify(trial.ids[2], |body| body.with_tag(7)).unwrap();
     trial.run(1);
-    assert_eq!(trial.world.read_state(trial.ids[2]).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(trial.world.read_state(trial.ids[2]).wait().unwrap().status, BodyStatus::Asleep);
     trial.world.set_kind(shelf, BodyKind::Dynamic).unwrap();
     trial.run(12)[1..].iter().for_each(|state| near(state.velocity.y, -0.2 * G, 0.01));
     trial.world.set_kind(shelf, BodyKind::Kinematic).unwrap();
@@ -85,13 +85,18 @@ fn columns_act_as_single_calls_or_not_at_all(backend: Backend) {
     let (ids, places) = (&columns.ids.clone()[1..], [[0.0, 5.0, 0.0], [3.0, 5.0, 0.0]]);
     let (turns, vectors) = ([[0.0, 0.6, 0.0, 0.8], [0.0, 0.0, 0.0, 1.0]], [[1.0, 2.0, 3.0], [-4.0, 5.0, 6.0]]);
     let world = &mut columns.world;
-    world.set_poses(ids, &places, &turns).unwrap();
-    world.set_linear_velocities(ids, &vectors).and(world.set_angular_velocities(ids, &places)).unwrap();
-    world.apply_forces(ids, &places).and(world.apply_torques(ids, &vectors)).unwrap();
-    assert_eq!(refused(world.set_poses(ids, &vectors, &[turns[0], [0.0; 4]])), "rotation");
-    assert_eq!(refused(world.apply_forces(ids, &[[9.0; 3], [f32::NAN; 3]])), "force");
-    assert_eq!(refused(world.apply_torques(ids, &[[9.0; 3]])), "torque");
-    assert_eq!(refused(world.set_linear_velocities(&[ids[0], columns.ids[0]], &places)), "kind");
+    let changes = |row: usize| {
+        let (place, vector) = (places[row], vectors[row]);
+        let pose = Change::Pose(place.map(f64::from), turns[row]);
+        [pose, Change::LinearVelocity(vector), Change::AngularVelocity(place), Change::Force(place), Change::Torque(vector)]
+            .map(|change| (ids[row], change))
+    };
+    world.change_batch((0..2).flat_map(changes)).unwrap();
+    let mut after_a_sound_one = |id, change| refused(world.change_batch([(ids[0], Change::Force([9.0; 3])), (id, change)]));
+    assert_eq!(after_a_sound_one(ids[1], Change::Pose([0.0; 3], [0.0; 4])), "rotation");
+    assert_eq!(after_a_sound_one(ids[1], Change::Force([f32::NAN; 3])), "force");
+    assert_eq!(after_a_sound_one(ids[1], Change::Target([0.0; 3], turns[0])), "kind");
+    assert_eq!(after_a_sound_one(columns.ids[0], Change::LinearVelocity([1.0; 3])), "kind");
     for (row, &id) in ids.iter().enumerate() {
         let world = &mut calls.world;
         world.set_pose(id, places[row], turns[row]).unwrap();
@@ -99,7 +104,7 @@ fn columns_act_as_single_calls_or_not_at_all(backend: Backend) {
         world.apply_force(id, places[row]).and(world.apply_torque(id, vectors[row])).unwrap();
     }
     assert_eq!(columns.run(3), calls.run(3));
-    let states = columns.world.read_states().unwrap();
+    let states = columns.world.read_states().wait().unwrap();
     let last = states.get(ids[1]).unwrap();
     assert_eq!(
         (states.ids(), states.positions()[2], states.rotations()[2]),
@@ -110,7 +115,7 @@ fn columns_act_as_single_calls_or_not_at_all(backend: Backend) {
         [last.linear_velocity, last.angular_velocity]
     );
     columns.world.remove(ids[1]).unwrap();
-    assert_eq!(columns.world.apply_forces(ids, &places), Err(Error::UnknownBody(ids[1])));
+    assert_eq!(columns.world.change_batch(changes(1)), Err(Error::UnknownBody(ids[1])));
 }
 
 fn bad_balance_is_named(backend: Backend) {

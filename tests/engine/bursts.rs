@@ -23,7 +23,7 @@ fn bodies_come_and_go_at_the_same_steps_however_the_steps_are_grouped() {
         scene.settings = scene.settings.with_contact_capacity(room);
         let mut run: Run = scene.start(Some(gpu())).unwrap();
         (0..105 / group).for_each(|_| run.advance(group).unwrap());
-        let (states, sink) = (run.world.read_states().unwrap(), run.sinks().next().unwrap());
+        let (states, sink) = (run.world.read_states().wait().unwrap(), run.sinks().next().unwrap());
         let numbers: Vec<_> = states.iter().map(|(id, _)| run.number(id)).collect();
         assert_eq!(run.world.joints().count(), 0);
         (states, numbers, run.emitted(), sink.count(), sink.mass(), sink.steady_flow())

@@ -13,7 +13,7 @@ fn tables_go_on_past_one_layer() {
             |side: u32| lattice(side, 1, 2.0).map(move |point| make(0.5, point.with_y(0.5))).chain([floor()]);
         let alone = Backend::Gpu.start(earth(), on_floor(1)).run(1)[0];
         let mut trial = Backend::Gpu.start(earth(), on_floor(side));
-        let contacts = trial.world.read_contacts().unwrap();
+        let contacts = trial.world.read_contacts().wait().unwrap();
         assert!(
             contacts.iter().map(|contact| contact.bodies[0]).eq(trial.ids[..(side * side) as usize].iter().copied())
         );
@@ -39,7 +39,7 @@ fn overflow_is_replayed_to_the_same_bits() {
     assert_eq!(roomy.0, cramped.0);
 }
 
-/// The list of manifolds is filled in quarters, which spill into each other. With many balls, the boxes' come first.
+/// The list of manifolds is filled from both ends, which meet. Those of the boxes come first at each.
 #[test]
 fn list_of_manifolds_can_be_filled_to_its_last_record() {
     for (cubes, balls) in [(900, 0), (800, 100), (600, 300)] {
@@ -77,7 +77,7 @@ fn full_device_names_the_buffer_and_keeps_the_last_step() {
 
     let mut roomy = Backend::Gpu.start(earth(), bodies());
     roomy.run(world.steps() as usize);
-    assert_eq!(world.read_states().unwrap(), roomy.world.read_states().unwrap());
+    assert_eq!(world.read_states().wait().unwrap(), roomy.world.read_states().wait().unwrap());
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn too_many_bodies_are_refused_whole() {
     assert!(world.is_empty());
     world.insert(ball(0.5, [0.0; 3])).unwrap();
     world.step().unwrap();
-    assert!(world.read_states().unwrap().iter().all(|(_, state)| state.position[1] < 0.0));
+    assert!(world.read_states().wait().unwrap().iter().all(|(_, state)| state.position[1] < 0.0));
 }
 
 #[test]
@@ -99,8 +99,8 @@ fn lost_device_is_an_error_from_every_call() {
     world.step().unwrap();
     interop::device(&doomed).destroy();
     assert_eq!(world.step().and_then(|()| world.wait()), Err(Error::DeviceLost));
-    assert_eq!(world.read_states().unwrap_err(), Error::DeviceLost);
-    assert_eq!(world.read_contacts().unwrap_err(), Error::DeviceLost);
+    assert_eq!(world.read_states().wait().unwrap_err(), Error::DeviceLost);
+    assert_eq!(world.read_contacts().wait().unwrap_err(), Error::DeviceLost);
     assert_eq!(World::new(&doomed, earth()).and_then(|mut world| world.prepare()), Err(Error::DeviceLost));
 }
 
@@ -109,11 +109,11 @@ fn contacts_come_back_whole_when_no_one_buffer_could_hold_them() {
     let bodies = || [floor()].into_iter().chain(lattice(14, 4, 1.0).map(|point| ball(0.5, point)));
     let mut world = World::new(&open(GpuOptions::default().with_buffer_limit(1 << 17)), earth()).unwrap();
     let ids = world.insert_batch(bodies()).unwrap();
-    let pending = world.request_contacts().unwrap();
+    let pending = world.read_contacts();
     world.remove_batch(ids).unwrap();
-    let contacts = world.wait_for(pending).unwrap();
+    let contacts = pending.wait().unwrap();
     assert_eq!(contacts.len(), 14 * 14 * 4 + 2 * 13 * 14 * 4);
-    assert_eq!(contacts, Backend::Gpu.start(earth(), bodies()).world.read_contacts().unwrap());
+    assert_eq!(contacts, Backend::Gpu.start(earth(), bodies()).world.read_contacts().wait().unwrap());
 }
 
 #[test]

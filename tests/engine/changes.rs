@@ -29,7 +29,7 @@ fn stale_ids_name_nothing(backend: Backend) {
         world.modify(heir, |body| body.with_shape(Shape::sphere(1.0))).is_err()
             && world.set_target(heir, [0.0; 3], Quat::IDENTITY).is_err()
     );
-    assert_eq!((world.len(), world.read_state(heir).unwrap().position), (2, [9.0, 0.0, 0.0]));
+    assert_eq!((world.len(), world.read_state(heir).wait().unwrap().position), (2, [9.0, 0.0, 0.0]));
 }
 
 fn ten_thousand_come_and_go(backend: Backend) {
@@ -124,7 +124,7 @@ fn conveyor_groups_and_settings_can_change(backend: Backend) {
 fn placing_revives_a_body_that_was_set_aside(backend: Backend) {
     let mut trial = backend.start(earth(), [ball(0.5, [0.0; 3]).with_linear_velocity([9e8, 0.0, 0.0])]);
     trial.run(2);
-    assert_eq!(trial.world.read_state(trial.ids[0]).unwrap().status, BodyStatus::SetAside);
+    assert_eq!(trial.world.read_state(trial.ids[0]).wait().unwrap().status, BodyStatus::SetAside);
     trial.world.set_linear_velocity(trial.ids[0], [0.0; 3]).unwrap();
     trial.world.set_pose(trial.ids[0], [0.0; 3], Quat::IDENTITY).unwrap();
     near(trial.run(60)[0].velocity.y, -G, 1e-3);

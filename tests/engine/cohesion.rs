@@ -131,7 +131,7 @@ fn hanging_chain_sleeps_and_falls_once_it_dries(backend: Backend) {
     let plate = block([2.0, 0.5, 2.0], [0.0, 1.0, 0.0]).with_material("plate");
     let mut trial = backend.start(wet(20.0), (0..4).map(link).chain([plate]));
     near(trial.run(90)[3].position.y, -3.0, 0.002);
-    assert_eq!(trial.world.read_state(trial.ids[3]).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(trial.world.read_state(trial.ids[3]).wait().unwrap().status, BodyStatus::Asleep);
     near(trial.world.contact_force(trial.ids[3]).unwrap().normal[1].into(), G, 0.02);
     trial.world.wake(trial.ids[0]).unwrap();
     at_most(trial.top_speed(10), 1e-3);

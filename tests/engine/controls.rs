@@ -31,7 +31,7 @@ fn buffers_drive_as_calls_do_and_have_their_documented_layout() {
         called.world.apply_force(tip, [0.0, 40.0, 0.0]).and(called.world.apply_torque(tip, [0.0, 0.0, -3.0])).unwrap();
         called.world.step().unwrap();
     }
-    let (end, readings) = (driven.run(15), driven.world.read_joints(&joints).unwrap());
+    let (end, readings) = (driven.run(15), driven.world.read_joints(&joints).wait().unwrap());
     near_vector(end[3].velocity, called.run(0)[3].velocity, 1e-3);
 
     let buffers = interop::controls(&driven.world).unwrap();
@@ -53,7 +53,7 @@ fn orders_wake_sleepers_and_outlast_growth() {
     let hinge = trial.world.insert_joint(hinge).unwrap();
     interop::keep_controls(&mut trial.world, true).unwrap();
     trial.run(60);
-    assert!(trial.world.read_states().unwrap().iter().skip(1).all(|(_, state)| state.status == BodyStatus::Asleep));
+    assert!(trial.world.read_states().wait().unwrap().iter().skip(1).all(|(_, state)| state.status == BodyStatus::Asleep));
     let buffers = interop::controls(&trial.world).unwrap();
     write(buffers.forces, 1, [0.0f32, 2.0 * 9810.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
     write(buffers.targets, hinge.slot(), [0, 2f32.to_bits(), 0, 2]);
@@ -67,7 +67,7 @@ fn orders_wake_sleepers_and_outlast_growth() {
 
     write(interop::controls(&trial.world).unwrap().forces, 1, [f32::NAN; 8]);
     near(trial.run(1)[2].spin.y, 2.0, 1e-3);
-    assert_eq!(trial.world.read_state(trial.ids[1]).unwrap().status, BodyStatus::SetAside);
+    assert_eq!(trial.world.read_state(trial.ids[1]).wait().unwrap().status, BodyStatus::SetAside);
     interop::keep_controls(&mut trial.world, false).unwrap();
     near(trial.run(2)[2].spin.y, 0.0, 1e-3);
 }

@@ -23,11 +23,11 @@ fn servo(joint: JointDefinition) -> JointDefinition {
 
 fn servos_reach_their_targets_and_read_their_loads(backend: Backend) {
     let (mut trial, joints) = arm(backend, 3, |hinge| servo(hinge).with_motor(0.0, 200.0));
-    trial.world.set_joint_targets(&joints, &[0.4; 3]).unwrap();
+    trial.world.set_joint_targets(joints.iter().map(|&joint| (joint, 0.4))).unwrap();
     let end = trial.run(120);
     near(slope(end[3]), 1.2, 2e-3);
     let (shoulder, torque) =
-        (trial.world.read_joint(joints[0]).unwrap(), end.iter().map(|link| 3.0 * G * link.position.x));
+        (trial.world.read_joint(joints[0]).wait().unwrap(), end.iter().map(|link| 3.0 * G * link.position.x));
     near(shoulder.coordinate.into(), 0.4, 1e-3);
     near(shoulder.speed.into(), 0.0, 1e-3);
     near(shoulder.effort.into(), torque.sum(), 0.1);
@@ -41,10 +41,10 @@ fn servo_follows_a_target_that_changes_in_every_step(backend: Backend) {
     let mut asked = Vec::new();
     for target in (1..=60).map(|step| 0.5 * (0.05 * step as f32).sin()) {
         trial.world.set_joint_target(joints[1], target).and_then(|()| trial.world.step()).unwrap();
-        asked.push((target, trial.world.request_joints(&joints[1..]).unwrap()));
+        asked.push((target, trial.world.read_joints(&joints[1..])));
     }
     for (target, reading) in asked {
-        near(trial.world.wait_for(reading).unwrap()[0].coordinate.into(), target.into(), 2e-3);
+        near(reading.wait().unwrap()[0].coordinate.into(), target.into(), 2e-3);
     }
 }
 
@@ -59,7 +59,7 @@ fn new_target_wakes_a_servo(backend: Backend) {
     let (mut trial, joints) = arm(backend, 2, servo);
     trial.world.set_settings(Settings::default()).unwrap();
     trial.run(90);
-    assert_eq!(trial.world.read_state(trial.ids[2]).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(trial.world.read_state(trial.ids[2]).wait().unwrap().status, BodyStatus::Asleep);
     trial.world.set_joint_target(joints[0], 0.01).unwrap();
     near(slope(trial.run(60)[1]), 0.01, 1e-3);
 }
@@ -71,7 +71,7 @@ fn twist_is_limited(backend: Backend) {
             JointDefinition::ball(ids, Vec3::ZERO).with_axis(Vec3::X).with_limits(0.0, 0.8).with_twist_limits(-0.3, 0.5)
         });
         near(2.0 * trial.run(30)[1].rotation.x.asin(), limit, 1e-3);
-        near(trial.world.read_joint(joints[0]).unwrap().twist.into(), limit, 1e-3);
+        near(trial.world.read_joint(joints[0]).wait().unwrap().twist.into(), limit, 1e-3);
     }
 }
 
@@ -106,7 +106,7 @@ fn car(backend: Backend) -> (Trial, [JointId; 4]) {
 fn car_corners_with_its_wheels_upright(backend: Backend) {
     let (mut trial, wheels) = car(backend);
     trial.run(90);
-    for wheel in trial.world.read_joints(&wheels).unwrap() {
+    for wheel in trial.world.read_joints(&wheels).wait().unwrap() {
         near(wheel.suspension.into(), 250.0 * G / 60_000.0, 5e-4);
     }
     // On a circle of 20 m to the left, each front wheel is square to its own radius.
@@ -119,7 +119,7 @@ fn car_corners_with_its_wheels_upright(backend: Backend) {
             at_most((wheel.rotation * DVec3::Y).y.abs().asin().to_degrees(), 1.0);
         }
     }
-    let (chassis, front) = (trial.run(0)[0], trial.world.read_joint(wheels[1]).unwrap());
+    let (chassis, front) = (trial.run(0)[0], trial.world.read_joint(wheels[1]).wait().unwrap());
     near(chassis.spin.y, 8.0 / 20.9, 0.01);
     near(front.steering.into(), (2.5f64 / 19.1).atan(), 1e-3);
     near(front.speed.into(), chassis.spin.y * 19.1f64.hypot(2.5) / 0.35, 0.3);
@@ -145,9 +145,8 @@ fn bad_drives_are_named_and_change_nothing(backend: Backend) {
         assert_eq!(refused(world.insert_joint(bad)), name);
     }
     assert_eq!(refused(world.set_joint_target(joints[0], f32::NAN)), "target");
-    assert_eq!(refused(world.set_joint_targets(&joints, &[1.0, f32::NAN])), "target");
-    assert_eq!(refused(world.set_joint_targets(&joints, &[1.0])), "target");
+    assert_eq!(refused(world.set_joint_targets([(joints[0], 1.0), (joints[1], f32::NAN)])), "target");
     assert!(world.to_bytes().unwrap() == before);
     world.remove_joint(joints[1]).unwrap();
-    assert_eq!(world.read_joints(&joints), Err(Error::UnknownJoint(joints[1])));
+    assert_eq!(world.read_joints(&joints).wait(), Err(Error::UnknownJoint(joints[1])));
 }

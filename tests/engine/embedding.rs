@@ -53,7 +53,7 @@ fn recorded_steps_survive_stalls_and_dropped_encoders() {
             queue.submit([encoder.finish()]);
         }
     }
-    assert_eq!(world.read_states().unwrap(), plain.world.read_states().unwrap());
+    assert_eq!(world.read_states().wait().unwrap(), plain.world.read_states().wait().unwrap());
     assert!(world.report().replays > 0 && most_in_a_frame > 1);
 }
 
@@ -71,7 +71,7 @@ fn pose_buffers_have_their_documented_layout() {
     let ids = world.insert_batch(lattice(3, 3, 4.0).map(body)).unwrap();
     world.remove(ids[0]).unwrap();
     let epoch = interop::poses(&world).unwrap().epoch;
-    let [earlier, later] = [(); 2].map(|()| world.step().and_then(|()| world.read_states()).unwrap());
+    let [earlier, later] = [(); 2].map(|()| world.step().and_then(|()| world.read_states().wait()).unwrap());
     let poses = interop::poses(&world).unwrap();
     for (buffer, states) in [(poses.previous.unwrap(), &earlier), (poses.buffer, &later)] {
         let records = read::<8>(&device, &queue, buffer);

@@ -100,6 +100,6 @@ fn floor_carries_the_whole_pile(backend: Backend) {
         let forces = trial.ids[..5].iter().map(|&id| trial.world.contact_force(id).unwrap());
         impulse += forces.map(|force| wide(force.normal) + wide(force.friction)).sum::<DVec3>() / 60.0;
     }
-    let totals = trial.world.read_totals().unwrap();
+    let totals = trial.world.read_totals().wait().unwrap();
     near_vector(impulse + DVec3::from(totals.momentum), DVec3::NEG_Y * totals.mass * G * 1.5, 1e-4 * totals.mass * G);
 }

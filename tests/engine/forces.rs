@@ -21,7 +21,7 @@ fn strip(length: i32) -> BodyDefinition {
 
 /// Over all triangles, of half a square metre each: the normal force, the friction, and the force times the distance slid.
 fn totals(world: &mut World, id: BodyId) -> [f64; 3] {
-    let WallMap { pressure, shear, wear, .. } = world.read_wall_map(id).unwrap();
+    let WallMap { pressure, shear, wear, .. } = world.read_wall_map(id).wait().unwrap();
     [pressure, shear, wear].map(|values| values.into_iter().map(|value| 0.5 * f64::from(value)).sum())
 }
 
@@ -65,7 +65,7 @@ fn list_has_each_contact_with_its_force(backend: Backend) {
     let mut trial = backend.start(Settings::default(), bodies);
     for steps in [20, 60] {
         trial.run(steps);
-        let loads = trial.world.read_contact_loads().unwrap();
+        let loads = trial.world.read_contact_loads().wait().unwrap();
         let wanted = [([0, 1], 12.0, [1.0, 0.0, 0.0]), ([0, 3], 1.0, [4.0, 0.0, 0.0]), ([1, 2], 2.0, [1.0, 1.0, 0.0])];
         assert_eq!(loads.len(), wanted.len());
         for (load, (bodies, mass, point)) in loads.iter().zip(wanted) {
@@ -85,7 +85,7 @@ fn map_has_the_pressure_of_a_sleeper_and_of_a_bounce(backend: Backend) {
     trial.world.start_wall_map(trial.ids[0]).unwrap();
     // Three whole bounces, of a second each.
     trial.run(180);
-    let map = trial.world.read_wall_map(trial.ids[0]).unwrap();
+    let map = trial.world.read_wall_map(trial.ids[0]).wait().unwrap();
     near(map.duration, 3.0, 1e-9);
     for (triangle, pressure) in map.pressure.into_iter().enumerate() {
         let mass = [(0, 2.0), (6, 3.0)].into_iter().find(|loaded| loaded.0 == triangle).map_or(0.0, |loaded| loaded.1);
@@ -93,7 +93,7 @@ fn map_has_the_pressure_of_a_sleeper_and_of_a_bounce(backend: Backend) {
     }
     assert_eq!(refused(trial.world.start_wall_map(trial.ids[1])), "wall_map");
     trial.world.stop_wall_map(trial.ids[0]).unwrap();
-    assert_eq!(refused(trial.world.read_wall_map(trial.ids[0])), "wall_map");
+    assert_eq!(refused(trial.world.read_wall_map(trial.ids[0]).wait()), "wall_map");
 }
 
 fn wear_is_the_load_times_the_distance_slid(backend: Backend) {
@@ -129,6 +129,6 @@ fn map_changes_no_result_and_resumes(backend: Backend) {
     let mut resumed =
         Trial { world: World::from_bytes(backend.gpu(), &mapped.world.to_bytes().unwrap()).unwrap(), ids: Vec::new() };
     assert_eq!(resumed.run(20), mapped.run(20));
-    assert_eq!(resumed.world.read_wall_map(id).unwrap(), mapped.world.read_wall_map(id).unwrap());
+    assert_eq!(resumed.world.read_wall_map(id).wait().unwrap(), mapped.world.read_wall_map(id).wait().unwrap());
     assert!(totals(&mut mapped.world, id).iter().all(|&total| total > 0.0));
 }

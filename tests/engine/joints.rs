@@ -138,7 +138,7 @@ fn whipped_chain_neither_stretches_nor_spins_up(backend: Backend) {
                 .insert_joint(JointDefinition::ball([pair[0], pair[1]], [0.4 * index as f32, 0.0, 0.0]))
                 .unwrap();
         }
-        let mass = trial.world.read_totals().unwrap().mass;
+        let mass = trial.world.read_totals().wait().unwrap().mass;
         let energies = (0..240).map(|_| {
             at_most(trial.run(5)[12].position.length(), 4.6 * stretch);
             trial.energy() / mass
@@ -155,7 +155,7 @@ fn joined_bodies_sleep_wake_and_go_together(backend: Backend) {
     let lower = trial.world.insert(cube(0.3, [0.0, -1.4, 0.0])).unwrap();
     let link = trial.world.insert_joint(JointDefinition::fixed([trial.ids[1], lower], [0.0, -1.2, 0.0])).unwrap();
     near(trial.run(90)[2].position.y, -1.4, 1e-3);
-    assert_eq!(trial.world.read_state(lower).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(trial.world.read_state(lower).wait().unwrap().status, BodyStatus::Asleep);
     trial.world.remove(trial.ids[0]).unwrap();
     assert_eq!(trial.world.remove_joint(upper), Err(Error::UnknownJoint(upper)));
     trial.run(30).iter().for_each(|state| near(state.velocity.y, -0.5 * G, 0.01));

@@ -24,7 +24,7 @@ fn each_body_keeps_its_own_as_they_come_go_and_change(backend: Backend) {
         let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
         ids.iter().for_each(|&id| world.set_linear_velocity(id, [1.0, 0.0, 0.0]).unwrap());
         world.step().unwrap();
-        for (id, state) in world.read_states().unwrap().iter() {
+        for (id, state) in world.read_states().wait().unwrap().iter() {
             let decay = (-f64::from(world.definition(id).unwrap().linear_damping()) / 60.0).exp();
             near(state.linear_velocity[0].into(), decay, 1e-5);
         }

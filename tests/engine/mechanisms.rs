@@ -79,7 +79,7 @@ fn welded_post_carries_a_heavy_head(backend: Backend) {
     let weld = |number: f32, ids| JointDefinition::fixed(ids, Vec3::Y * 0.2 * number);
     let (mut trial, welds) = chained(backend, earth(), parts, weld);
     near_vector(trial.run(120)[6].position, [0.05, 1.1, 0.0], 1e-5);
-    let foot = trial.world.read_joint(welds[0]).unwrap();
+    let foot = trial.world.read_joint(welds[0]).wait().unwrap();
     near_vector(wide(foot.force), [0.0, 65.0 * G, 0.0], 0.1);
     near_vector(wide(foot.torque), [0.0, 0.0, 3.0 * G], 0.1);
 }
@@ -108,7 +108,7 @@ fn driven_four_bar_stays_closed(backend: Backend) {
     trial.world.insert_joint(JointDefinition::hinge([trial.ids[3], trial.ids[0]], corners[3], Vec3::Z)).unwrap();
     let gap = |last: State| (last.position + last.rotation * DVec3::X * 0.25).distance(corners[3].as_dvec3());
     at_most(greatest(trial.track(3, 180).into_iter().map(gap)), 6e-3);
-    near(trial.world.read_joint(joints[0]).unwrap().coordinate.into(), 18.0, 0.1);
+    near(trial.world.read_joint(joints[0]).wait().unwrap().coordinate.into(), 18.0, 0.1);
 }
 
 fn tethered_ball_bounces_back_along_its_circle(backend: Backend) {
@@ -150,7 +150,7 @@ fn floating_arm_gains_no_momentum(backend: Backend) {
         trial.world.insert_joint(JointDefinition::hinge(ids, anchor, axis).with_motor(speed, 20.0)).unwrap();
     }
     let end = trial.run(120);
-    let totals = trial.world.read_totals().unwrap();
+    let totals = trial.world.read_totals().wait().unwrap();
     at_most(DVec3::from(totals.momentum).length(), 1e-3);
     at_most(DVec3::from(totals.angular_momentum).length(), 0.05);
     near((end[1].spin - end[0].spin).length(), 4.0, 0.02);
@@ -169,7 +169,7 @@ fn dropped_ragdolls_sleep(backend: Backend) {
     }
     let mut run = scene.start(backend.gpu()).unwrap();
     run.advance(600).unwrap();
-    let states = run.world.read_states().unwrap();
+    let states = run.world.read_states().wait().unwrap();
     let is_awake = |id: BodyId| states.get(id).unwrap().status != BodyStatus::Asleep;
     assert_eq!(run.world.joints().count(), 20 * 9);
     let awake = run.world.joints().filter(|(_, joint)| is_awake(joint.bodies()[1])).count();
@@ -205,7 +205,7 @@ fn triple_pendulum_gains_no_energy(backend: Backend) {
         .map(|index| brick([0.17, 0.05, 0.05], [0.2 + 0.4 * f64::from(index), 0.0, 0.0]).with_collision_groups(1, 0));
     let (mut trial, _) =
         chained(backend, earth(), links, |number, ids| JointDefinition::hinge(ids, Vec3::X * 0.4 * number, Vec3::Z));
-    let swing = trial.world.read_totals().unwrap().mass * G * 0.6;
+    let swing = trial.world.read_totals().wait().unwrap().mass * G * 0.6;
     let energies = (0..120).map(|_| {
         trial.run(10);
         trial.energy()

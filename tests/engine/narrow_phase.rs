@@ -38,7 +38,7 @@ fn contacts_agree_with_parry(backend: Backend) {
     let mut random = fastrand::Rng::with_seed(11);
     let pairs: Vec<_> = (0..PAIRS).map(|world| any_pair(world, &mut random)).collect();
     let mut found = HashMap::<_, Vec<_>>::new();
-    for contact in backend.start(space(), pairs.concat()).world.read_contacts().unwrap() {
+    for contact in backend.start(space(), pairs.concat()).world.read_contacts().wait().unwrap() {
         found.entry(contact.bodies[0].slot() as usize / 2).or_default().push(contact);
     }
     let (mut seen, mut rough) = (BTreeSet::new(), 0);
@@ -82,7 +82,7 @@ fn normals_agree_with_parry(backend: Backend) {
     let mut random = fastrand::Rng::with_seed(12);
     let pairs: Vec<_> = (0..PAIRS).map(|world| any_pair(world, &mut random)).collect();
     let mut angles = Vec::new();
-    for contact in backend.start(space(), pairs.concat()).world.read_contacts().unwrap() {
+    for contact in backend.start(space(), pairs.concat()).world.read_contacts().wait().unwrap() {
         let (bodies, normal) = (
             contact.bodies.map(|id| &pairs[id.slot() as usize / 2][id.slot() as usize % 2]),
             Vec3::from(contact.normal),

@@ -51,7 +51,7 @@ fn shifting_a_heap_across_the_sides_changes_nothing(backend: Backend) {
         let end = trial.run(24);
         (
             end[..18].iter().map(|state| state.position - shift).collect::<Vec<_>>(),
-            trial.world.read_contact_summary().unwrap().touching,
+            trial.world.read_contact_summary().wait().unwrap().touching,
         )
     };
     let ((middle, touching), (across, _)) = (after(DVec3::ZERO), after(DVec3::new(5.0, 0.0, -15.25)));
@@ -63,7 +63,7 @@ fn sleeper_wakes_across_a_side(backend: Backend) {
     let mut trial =
         backend.start(Settings::default().with_periodic([SIDES, None, None]), [floor(), cube(0.5, [-4.8, 0.5, 0.0])]);
     trial.run(60);
-    assert_eq!(trial.world.read_state(trial.ids[1]).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(trial.world.read_state(trial.ids[1]).wait().unwrap().status, BodyStatus::Asleep);
     trial.world.insert(cube(0.5, [4.0, 0.5, 0.0]).with_linear_velocity([6.0, 0.0, 0.0])).unwrap();
     assert!(trial.run(6)[1].velocity.x > 2.0);
 }

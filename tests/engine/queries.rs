@@ -43,7 +43,7 @@ fn rays_agree_with_parry(backend: Backend) {
         .iter()
         .map(|&(origin, direction, length)| Ray::new(origin, 3.0 * direction).with_length(length))
         .collect();
-    let hits = backend.start(earth(), bodies).world.cast_rays(&rays).unwrap();
+    let hits = backend.start(earth(), bodies).world.cast_rays(&rays).wait().unwrap();
     assert!(hits.iter().flatten().count() > 150);
     for ((origin, direction, length), hit) in lines.into_iter().zip(hits) {
         let ray = parry3d::query::Ray::new(parry::vector(origin), parry::vector(direction));
@@ -89,7 +89,7 @@ fn regions_agree_with_parry(backend: Backend) {
         })
         .collect();
     let mut trial = backend.start(earth(), bodies.clone());
-    for (probe, found) in probes.iter().zip(trial.world.find_overlaps(&regions).unwrap()) {
+    for (probe, found) in probes.iter().zip(trial.world.find_overlaps(&regions).wait().unwrap()) {
         if *probe.shape() == shapes[4] {
             assert_eq!(found.len(), bodies.len() - 1);
             continue;
@@ -117,7 +117,7 @@ fn casts_stop_where_parry_finds_a_touch(backend: Backend) {
         cast.with_precise_position(mover.position()).with_rotation(mover.rotation())
     };
     let casts: Vec<_> = movers.iter().map(cast).collect();
-    let hits = backend.start(earth(), bodies.clone()).world.cast_shapes(&casts).unwrap();
+    let hits = backend.start(earth(), bodies.clone()).world.cast_shapes(&casts).wait().unwrap();
     assert!(hits.iter().flatten().count() > 20);
     for ((mover, direction), hit) in movers.iter().zip(hits) {
         let moved = |by: f64| mover.clone().with_precise_position(DVec3::from(mover.position()) + by * direction);
@@ -139,17 +139,17 @@ fn casts_have_their_filters_and_overlaps(backend: Backend) {
     let past = cast(Vec3::X).ignoring(ids[0]);
     let heavy = past.clone().ignoring_lighter_than(2.0);
     let casts = [cast(Vec3::X), past, heavy.clone(), heavy.clone().with_groups(1), heavy.clone().with_world(2)];
-    let mut pending = world.request_casts(&casts).unwrap();
-    let hits = std::iter::repeat_with(|| world.poll(&mut pending).unwrap()).flatten().next().unwrap();
+    let mut pending = world.cast_shapes(&casts);
+    let hits = std::iter::repeat_with(|| pending.poll().unwrap()).flatten().next().unwrap();
     for ((hit, id), distance) in hits.iter().map(|hit| hit.unwrap()).zip(&ids).zip([0.0, 2.0, 5.0, 8.0, 4.0]) {
         assert_eq!(hit.body, *id);
         near(hit.distance.into(), distance, 1e-3);
         near(hit.overlap.into(), if distance == 0.0 { 0.1 } else { 0.0 }, 1e-3);
         near_vector(wide(hit.normal), DVec3::NEG_X, 1e-3);
     }
-    assert_eq!(world.cast_shapes(&[cast(Vec3::NEG_X), heavy.with_length(4.9)]).unwrap(), [None; 2]);
-    assert_eq!(refused(world.cast_shapes(&[cast(Vec3::ZERO)])), "direction");
-    assert_eq!(refused(world.cast_shapes(&[Cast::new(Shape::plane(), [0.0; 3], Vec3::X)])), "shape");
+    assert_eq!(world.cast_shapes(&[cast(Vec3::NEG_X), heavy.with_length(4.9)]).wait().unwrap(), [None; 2]);
+    assert_eq!(refused(world.cast_shapes(&[cast(Vec3::ZERO)]).wait()), "direction");
+    assert_eq!(refused(world.cast_shapes(&[Cast::new(Shape::plane(), [0.0; 3], Vec3::X)]).wait()), "shape");
 }
 
 fn filters_and_limits_hold(backend: Backend) {
@@ -163,18 +163,18 @@ fn filters_and_limits_hold(backend: Backend) {
     let Trial { mut world, ids } = backend.start(space(), bodies);
     let ray = Ray::new([0.0; 3], Vec3::X);
     let hits = world
-        .cast_rays(&[ray, ray.with_world(3), ray.with_groups(1), ray.with_length(5.4), ray.with_world(9)])
+        .cast_rays(&[ray, ray.with_world(3), ray.with_groups(1), ray.with_length(5.4), ray.with_world(9)]).wait()
         .unwrap();
     assert_eq!(
         hits.iter().map(|hit| hit.map(|hit| hit.body)).collect::<Vec<_>>(),
         [Some(ids[2]), Some(ids[1]), Some(ids[3]), None, None]
     );
-    assert_eq!(world.find_overlaps(&[Region::new(Shape::sphere(9.0), [0.0; 3])]).unwrap(), [[ids[2]]]);
+    assert_eq!(world.find_overlaps(&[Region::new(Shape::sphere(9.0), [0.0; 3])]).wait().unwrap(), [[ids[2]]]);
     assert!(
-        world.cast_rays(&[Ray::new([0.0; 3], [0.0; 3])]).is_err()
-            && world.find_overlaps(&[Region::new(Shape::plane(), [0.0; 3])]).is_err()
+        world.cast_rays(&[Ray::new([0.0; 3], [0.0; 3])]).wait().is_err()
+            && world.find_overlaps(&[Region::new(Shape::plane(), [0.0; 3])]).wait().is_err()
     );
-    assert!(world.cast_rays(&[]).unwrap().is_empty());
+    assert!(world.cast_rays(&[]).wait().unwrap().is_empty());
 }
 
 fn totals_have_their_closed_forms(backend: Backend) {
@@ -182,7 +182,7 @@ fn totals_have_their_closed_forms(backend: Backend) {
         .with_mass(10.0)
         .with_linear_velocity([2.0, 0.0, 0.0])
         .with_angular_velocity([0.0, 4.0, 0.0]);
-    let totals = backend.start(earth(), vec![body; 130].into_iter().chain([floor()])).world.read_totals().unwrap();
+    let totals = backend.start(earth(), vec![body; 130].into_iter().chain([floor()])).world.read_totals().wait().unwrap();
     assert_eq!(totals.awake, 130);
     near(totals.kinetic_energy / 130.0, 20.0 + 8.0, 1e-3);
     near(totals.potential_energy / 130.0, 30.0 * G, 1e-3);
@@ -195,11 +195,18 @@ fn answers_are_of_the_moment_asked(backend: Backend) {
     let then = backend.start(earth(), heap(4, 4, 1)).run(40);
     (0..40).for_each(|_| trial.world.step().unwrap());
     let chosen = [trial.ids[60], trial.ids[7], trial.ids[9]];
-    let mut pending = trial.world.request_states_of(chosen).unwrap();
+    let mut pending = trial.world.read_column(&chosen, |state| State::from(state));
+    let (all, one) = (trial.world.read_states(), trial.world.read_state(chosen[0]));
     trial.world.remove(chosen[1]).unwrap();
     trial.world.step().unwrap();
-    let states = std::iter::repeat_with(|| trial.world.poll(&mut pending).unwrap()).flatten().next().unwrap();
-    assert_eq!((states.len(), states.step()), (3, 40));
-    chosen.into_iter().for_each(|id| assert_eq!(State::from(states.get(id).unwrap()), then[id.slot() as usize]));
-    assert!(trial.world.poll(&mut pending).is_err());
+    let states = std::iter::repeat_with(|| pending.poll().unwrap()).flatten().next().unwrap();
+    assert_eq!(states, chosen.map(|id| then[id.slot() as usize]));
+    assert_eq!(trial.world.read_state(chosen[1]).wait(), Err(jostle::Error::UnknownBody(chosen[1])));
+    let late = trial.world.read_state(chosen[0]);
+    drop(trial);
+    // A handle outlives its world, and can be awaited as well.
+    let all = pollster::block_on(all.into_future()).unwrap();
+    assert_eq!((all.len(), all.step(), all.get(chosen[0])), (then.len(), 40, Ok(&one.wait().unwrap())));
+    assert!(late.wait().is_ok());
+    assert!(pending.poll().is_err());
 }

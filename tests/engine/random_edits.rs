@@ -67,6 +67,6 @@ fn agree_with_a_model_and_with_an_unbroken_run(backend: Backend) {
             }
             assert!(ever.iter().all(|id| broken.contains(*id) == (live.contains(id) || ids[..5].contains(id))));
         }
-        assert_eq!(broken.read_states().unwrap(), steady.read_states().unwrap(), "seed {seed}");
+        assert_eq!(broken.read_states().wait().unwrap(), steady.read_states().wait().unwrap(), "seed {seed}");
     }
 }

@@ -10,8 +10,8 @@ fn however_often_it_is_read(backend: Backend) {
     watched.world.prepare().unwrap();
     for steps in (0..16).map(|round| round % 16) {
         watched.run(steps);
-        watched.world.read_contacts().unwrap();
-        watched.world.set_profiling(steps % 2 == 0).unwrap();
+        watched.world.read_contacts().wait().unwrap();
+        watched.world.set_profiling(steps % 2 == 0);
     }
     assert_eq!(watched.run(0), straight);
 }
@@ -31,19 +31,4 @@ fn with_a_body_of_many_contacts() {
         Backend::Gpu.start(earth(), [floor(), tray].into_iter().chain(grains)).run(50)
     };
     assert_eq!(run(), run());
-}
-
-/// The other tests here keep to plain WGSL, which is what hardware runs. Lavapipe is otherwise given a dialect of its own.
-#[test]
-fn in_either_dialect() {
-    let own = jostle::Gpu::new().unwrap();
-    for (name, bodies) in [("wrecking-ball", 200), ("galton", 150), ("ragdolls", 60), ("hourglass", 200)] {
-        let scene = jostle::scene::BuiltIn::named(name).unwrap().build(Some(bodies)).unwrap();
-        let [plain, fast] = [gpu(), &own].map(|gpu| {
-            let mut run = scene.start(Some(gpu)).unwrap();
-            run.advance(60).unwrap();
-            run.world.read_states().unwrap()
-        });
-        assert!(plain == fast, "{name}");
-    }
 }

@@ -61,9 +61,9 @@ fn version_1_opens_whole(backend: Backend) {
     );
     assert!(fresh.ids.iter().all(|&id| opened.world.serial_number(id) == Some(id.slot().into())));
     let hinge = fresh.world.joints().next().unwrap().0;
-    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).unwrap().force));
+    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).wait().unwrap().force));
     near_vector(kept, wanted, 0.1 * wanted.length());
-    assert_eq!(opened.world.read_state(fresh.ids[2]).unwrap().status, BodyStatus::Asleep);
+    assert_eq!(opened.world.read_state(fresh.ids[2]).wait().unwrap().status, BodyStatus::Asleep);
     for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
         near_vector(one.position, other.position, 0.02);
         at_most(one.rotation.angle_between(other.rotation), 0.05);
@@ -98,7 +98,7 @@ fn version_3_opens_whole(backend: Backend) {
     let (mut opened, mut fresh) = (Trial { world, ids: Vec::new() }, machine(Backend::Cpu));
     assert!(opened.world.bodies().eq(fresh.world.bodies()) && opened.world.joints().eq(fresh.world.joints()));
     let wheel = opened.world.joint_named("wheel").unwrap();
-    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(wheel).unwrap().force));
+    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(wheel).wait().unwrap().force));
     near_vector(kept, wanted, 0.05 * wanted.length());
     opened
         .run(20)
@@ -146,7 +146,7 @@ fn damage_behind_a_good_checksum_is_no_panic() {
         let checksum = crc32fast::hash(&bytes[24..]);
         bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
         refused += u32::from(
-            World::from_bytes(None, &bytes).and_then(|mut world| world.step().and(world.read_states())).is_err(),
+            World::from_bytes(None, &bytes).and_then(|mut world| world.step().and(world.read_states().wait())).is_err(),
         );
     }
     assert!(refused > 200);

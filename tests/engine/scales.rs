@@ -62,7 +62,7 @@ fn slab_on_thousands_of_balls(backend: Backend) {
     let mut trial =
         backend.start(earth(), [floor(), brick([5.6, 0.1, 5.6], [0.0, 0.305, 0.0])].into_iter().chain(balls));
     near(trial.run(60)[1].position.y, 0.3, 3e-3);
-    assert_eq!(trial.world.read_contact_summary().unwrap().touching, 5000);
+    assert_eq!(trial.world.read_contact_summary().wait().unwrap().touching, 5000);
 }
 
 fn cubes_touch_the_ridge_of_a_very_long_rail(backend: Backend) {
@@ -71,5 +71,5 @@ fn cubes_touch_the_ridge_of_a_very_long_rail(backend: Backend) {
         let rail = block([500.0, 0.01, 0.01], [0.0; 3]).with_rotation(rotation);
         [rail, cube(0.01, [0.0, 0.024, 0.0])].map(|body| body.with_world(number))
     };
-    assert_eq!(backend.start(earth(), (0..100).flat_map(pair)).world.read_contacts().unwrap().len(), 100);
+    assert_eq!(backend.start(earth(), (0..100).flat_map(pair)).world.read_contacts().wait().unwrap().len(), 100);
 }

@@ -199,7 +199,7 @@ fn turning_mesh_catches_a_rod_across_a_seam(backend: Backend) {
         let floor = BodyDefinition::kinematic(floor.clone()).with_angular_velocity([0.0, 0.0, spin]);
         let mut trial = backend.start(space(), [floor, rod]);
         trial.run(1);
-        at_most(trial.world.read_contact_summary().unwrap().deepest_overlap.into(), 0.005);
+        at_most(trial.world.read_contact_summary().wait().unwrap().deepest_overlap.into(), 0.005);
     }
 }
 

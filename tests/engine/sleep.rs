@@ -19,7 +19,7 @@ on_both!(
 );
 
 fn awake(trial: &mut Trial) -> u32 {
-    trial.world.read_totals().unwrap().awake
+    trial.world.read_totals().wait().unwrap().awake
 }
 
 /// A kinematic platform, and six cubes asleep on it.
@@ -63,7 +63,7 @@ fn only_the_island_that_is_hit_wakes(backend: Backend) {
         .insert(ball(0.3, [0.0, 5.5, -3.0]).with_linear_velocity([0.0, 0.0, 25.0]).with_density(9000.0))
         .unwrap();
     assert!(trial.run(20)[6].position.z > 1.0);
-    assert_eq!((awake(&mut trial), trial.world.read_state(apart).unwrap().status), (7, BodyStatus::Asleep));
+    assert_eq!((awake(&mut trial), trial.world.read_state(apart).wait().unwrap().status), (7, BodyStatus::Asleep));
 }
 
 fn waking_keeps_the_loads(backend: Backend) {
@@ -113,14 +113,14 @@ fn pile_sleeps_around_a_ball_that_spins_for_ever(backend: Backend) {
     for world in [&mut trial.world, &mut resumed] {
         world.apply_impulse(trial.ids[1], [-500.0, 0.0, 0.0]).unwrap();
         (0..3).for_each(|_| world.step().unwrap());
-        assert_eq!(world.read_totals().unwrap().awake, 101);
+        assert_eq!(world.read_totals().wait().unwrap().awake, 101);
     }
-    assert_eq!(trial.world.read_states().unwrap(), resumed.read_states().unwrap());
+    assert_eq!(trial.world.read_states().wait().unwrap(), resumed.read_states().wait().unwrap());
 }
 
 fn removing_the_part_that_is_awake_wakes_the_pile(backend: Backend) {
     let mut trial = pile_with_a_top(backend);
-    let states = trial.world.read_states().unwrap();
+    let states = trial.world.read_states().wait().unwrap();
     let (held, _) = states.iter().skip(2).find(|(_, state)| state.status == BodyStatus::Awake).unwrap();
     trial.world.remove(held).unwrap();
     trial.run(1);

@@ -122,7 +122,7 @@ fn rubble_of_hulls_sleeps(backend: Backend) {
         };
         let mut trial = backend.start(Settings::default(), bin(1.7).into_iter().chain(lattice(3, 7, 1.1).map(rock)));
         trial.run(720);
-        trial.world.read_totals().unwrap().awake
+        trial.world.read_totals().wait().unwrap().awake
     };
     let awake = [1, 2, 3, 4].map(awake_in);
     assert!(awake.iter().filter(|&&count| count > 0).count() <= 1, "{awake:?}");

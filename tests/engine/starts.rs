@@ -44,7 +44,7 @@ fn runaways_are_set_aside(backend: Backend) {
     let end = trial.run(60);
     assert_eq!(end[..4], backend.start(earth(), column(3, 0.5)).run(60));
     assert!(end.iter().all(|state| state.position.is_finite()));
-    let states = trial.world.read_states().unwrap();
+    let states = trial.world.read_states().wait().unwrap();
     let aside: Vec<_> =
         states.iter().filter(|(_, state)| state.status == BodyStatus::SetAside).map(|(id, _)| id).collect();
     assert_eq!(aside, trial.ids[4..]);

@@ -83,7 +83,7 @@ pub struct Trial {
 
 impl Backend {
     pub fn start(self, settings: Settings, bodies: impl IntoIterator<Item = BodyDefinition>) -> Trial {
-        let mut world = World::on(self.gpu(), settings).unwrap();
+        let mut world = World::new(self.gpu(), settings).unwrap();
         Trial { ids: world.insert_batch(bodies).unwrap(), world }
     }
 }
@@ -92,7 +92,7 @@ impl Trial {
     /// Every body's state after so many more steps.
     pub fn run(&mut self, steps: usize) -> Vec<State> {
         (0..steps).for_each(|_| self.world.step().unwrap());
-        self.world.read_states().unwrap().iter().map(|(_, state)| state.into()).collect()
+        self.world.read_states().wait().unwrap().iter().map(|(_, state)| state.into()).collect()
     }
 
     /// One body's state after each of so many more steps.
@@ -105,17 +105,17 @@ impl Trial {
     }
 
     pub fn overlap(&mut self) -> f64 {
-        self.world.read_contact_summary().unwrap().deepest_overlap.into()
+        self.world.read_contact_summary().wait().unwrap().deepest_overlap.into()
     }
 
     /// Kinetic, and potential from y = 0.
     pub fn energy(&mut self) -> f64 {
-        let totals = self.world.read_totals().unwrap();
+        let totals = self.world.read_totals().wait().unwrap();
         totals.kinetic_energy + totals.potential_energy
     }
 
     pub fn kinetic_energy(&mut self) -> f64 {
-        let states = self.world.read_states().unwrap();
+        let states = self.world.read_states().wait().unwrap();
         states.iter().map(|(id, state)| self.world.definition(id).unwrap().kinetic_energy(state)).sum()
     }
 }

@@ -168,7 +168,7 @@ fn fills_and_emitters_never_start_in_an_overlap() {
         let mut run = scene.start(gpu).unwrap();
         for step in 1..=25 {
             run.step().unwrap();
-            assert_eq!(run.world.read_contact_summary().unwrap().deepest_overlap, 0.0);
+            assert_eq!(run.world.read_contact_summary().wait().unwrap().deepest_overlap, 0.0);
             assert_eq!(run.emitted(), 10 * (step.clamp(6, 18) - 6));
         }
     }
@@ -187,7 +187,7 @@ fn joints_and_timed_parts_follow_the_file() {
     let mut run = Scene::from_toml(text).unwrap().start(None).unwrap();
     (0..120).for_each(|_| run.step().unwrap());
     assert!(
-        DVec3::from(run.world.read_state(Scene::id(1)).unwrap().precise_position).distance([1.5, 1.0, 0.0].into())
+        DVec3::from(run.world.read_state(Scene::id(1)).wait().unwrap().precise_position).distance([1.5, 1.0, 0.0].into())
             < 0.01
     );
     for (from, to, words) in [

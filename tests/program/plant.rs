@@ -283,8 +283,8 @@ fn saved_plant_opens_whole() {
     );
     let [opened, fresh] = [&mut opened, &mut fresh].map(|run| {
         run.advance(40).unwrap();
-        let (map, lump) = (run.world.read_wall_map(Scene::id(0)).unwrap(), run.names().last().unwrap().1[0]);
-        let deck = run.world.read_state(Scene::id(0)).unwrap().precise_position[0];
+        let (map, lump) = (run.world.read_wall_map(Scene::id(0)).wait().unwrap(), run.names().last().unwrap().1[0]);
+        let deck = run.world.read_state(Scene::id(0)).wait().unwrap().precise_position[0];
         [
             map.duration,
             map.pressure.iter().sum::<f32>().into(),

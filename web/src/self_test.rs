@@ -17,8 +17,7 @@ async fn states_after(world: &mut World, steps: u32) -> Result<Vec<jostle::BodyS
     for _ in 0..steps {
         world.step_async().await?;
     }
-    let states = world.request_states()?;
-    Ok(world.wait_for_async(states).await?.iter().map(|(_, state)| *state).collect())
+    Ok(world.read_states().await?.iter().map(|(_, state)| *state).collect())
 }
 
 fn is_refused<T>(outcome: Result<T>) -> bool {
@@ -35,14 +34,13 @@ pub async fn failures(gpu: &Gpu) -> Result<Vec<String>> {
     claims.push(("a saved world resumes to the same bits", is_same));
 
     let down = [Ray::new([0.0, 9.0, 0.0], [0.0, -1.0, 0.0])];
-    let hits = tiny.request_rays(&down)?;
-    let hit = tiny.wait_for_async(hits).await?[0];
+    let hit = tiny.cast_rays(&down).await?[0];
     claims.push(("a ray meets the top ball", hit.is_some_and(|hit| (hit.distance - 6.0).abs() < 0.05)));
 
     let waits = [
         is_refused(Gpu::new()),
-        is_refused(tiny.read_states()),
-        is_refused(tiny.cast_rays(&down)),
+        is_refused(tiny.read_states().wait()),
+        is_refused(tiny.cast_rays(&down).wait()),
         is_refused(tiny.to_bytes()),
         is_refused(tiny.prepare()),
         is_refused(tiny.wait()),

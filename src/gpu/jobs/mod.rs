@@ -6,6 +6,8 @@
 
 mod wait;
 
+pub use wait::Queue;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -14,7 +16,7 @@ use super::download::{Bytes, Download, Fate, records};
 use super::encode::{Encoder, Recording};
 use super::reads;
 use super::records::{Counters, Plan, Report};
-use super::timing::{kernel_times, solver_bytes};
+use super::timing::{Timing, solver_bytes};
 use super::work::Work;
 use crate::model::{Error, JointId, News, Result, StepReport, Tidings};
 
@@ -67,10 +69,12 @@ pub struct Jobs {
     pub news: Vec<Tidings>,
     pub completed_steps: u64,
     pub report: StepReport,
+    /// The times that the report still waits for.
+    timing: Option<Timing>,
 }
 
-/// A download begins with the plan, the counters and the timestamps.
-const STATUS_PARTS: usize = 3;
+/// A download begins with the plan and the counters.
+const STATUS_PARTS: usize = 2;
 
 fn status(parts: &[Bytes]) -> (Plan, Counters) {
     (bytemuck::pod_read_unaligned(&parts[0]), bytemuck::pod_read_unaligned(&parts[1]))
@@ -89,6 +93,7 @@ impl Jobs {
             news: Vec::new(),
             completed_steps: 0,
             report: StepReport::default(),
+timing: None,
         }
     }
 
@@ -197,6 +202,11 @@ impl Jobs {
         self.poll_device(wgpu::PollType::Poll)
     }
 
+    /// The same, and submits what can be.
+    pub fn progress(&mut self) -> Result<()> {
+        self.poll().and_then(|()| self.submit())
+    }
+
     /// Takes back the jobs in encoders that the caller has dropped, to record them again.
     fn take_back_dropped(&mut self) -> Result<()> {
         let is_dropped = |fate: &OnceLock<Fate>| fate.get() == Some(&Fate::Dropped);
@@ -220,6 +230,9 @@ impl Jobs {
         self.lent.retain(|lent| lent.fate.get().is_none_or(|&fate| fate == Fate::Dropped));
         while let Some(parts) = self.arrived().map_err(|error| self.lose(error))? {
             self.retire(parts)?;
+        }
+        if let Some(times) = self.timing.as_mut().and_then(|timing| timing.take(&self.encoder.gpu)) {
+            (self.report.kernel_times, self.timing) = (times, None);
         }
         Ok(())
     }
@@ -280,15 +293,16 @@ impl Jobs {
             self.encoder.capacity.follow(&counters);
             self.report = StepReport {
                 ball_contacts: counters.balls,
-                manifolds: counters.manifolds,
+                manifolds: counters.manifolds(),
                 asleep: counters.asleep,
                 set_aside: counters.set_aside,
                 substeps: conditions.part.count * conditions.settings.substeps(),
-                dispatches: recording.dispatches.len() as u32,
+                dispatches: recording.dispatches,
                 solver_bytes: solver_bytes(&counters, &conditions),
                 replays: self.report.replays,
-                kernel_times: kernel_times(&self.encoder.gpu, &recording.dispatches, &parts[2]),
+                kernel_times: Vec::new(),
             };
+            self.timing = recording.timing;
             let broken =
                 |[slot, generation, loads @ ..]: [u32; 4]| (JointId { slot, generation }, loads.map(f32::from_bits));
             self.news.push(Tidings::Step(News {
@@ -302,6 +316,7 @@ impl Jobs {
             }));
             self.completed_steps += u64::from(conditions.part.is_last());
             reads.clear();
+            self.timing.iter_mut().try_for_each(|timing| timing.fetch(&self.encoder.gpu))?;
         }
         let _ = reply.set(Ok(Answer { counters, parts: reads }));
         Ok(())

@@ -1,30 +1,17 @@
-// For each manifold: one Jacobi update of its impulses. Within the manifold the rows are solved one after another.
-// With `IN_MECHANISMS` it takes those of mechanisms. Of the rest, with `ROLLING` it takes those that resist rolling, and
-// otherwise those that `point_sweep.wesl` leaves.
+// A manifold of up to four points, as `sweep.wesl` takes it. Its rows are solved one after another.
 
 import package::buffers::read::{iteration, parameters};
-import package::buffers::write::impulses;
-import package::common::manifolds::{biases_at, manifold_at, manifold_index, points_of, traits_at};
-import package::common::maths::{has, is_negative, item, least, sum, within};
-import package::common::records::{Impulses, Points};
-import package::common::set_manifolds::set_biases;
-import package::common::words::{as_quad, from_quad};
-import package::common::wrenches::roll_of;
-import package::constants::{DISTANT, JOINTED, NONE, POINT_CONTACT, WORKGROUP};
-import package::dialects::portable::Thread;
-import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds_of};
-import package::solver::contact_law::{allowed_push, allowed_pushes, biases_of, friction_limit, rolling_limit};
-import package::solver::distant::engage;
-import package::solver::response::{
-    Rates, Response, conveying_of, jointed_response, lasting_response, point_rows, present_rates, stiffest_of,
-    swept_gaps,
-};
-import package::solver::swept::swept_body;
-import package::solver::wrench::{add_roll, clear_wrench, total_of, write_wrench};
+import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
+import package::common::maths::{has, sum, within};
+import package::common::records::Points;
+import package::common::wrenches::{Roll, roll_of};
+import package::constants::{JOINTED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
+import package::solver::normal_rows::TAKEN_ROLLING;
+import package::solver::patch::{Rows, keep};
+import package::solver::response::{Rates, Response, jointed_response, lasting_response, point_rows, stiffest_of};
+import package::solver::wrench::{add_roll, total_of};
 import package::tuning::SWEEP_PASSES;
-
-@if(ROLLING) const TAKES_ROLLING = true;
-@else const TAKES_ROLLING = false;
 
 // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
 // length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness of
@@ -62,7 +49,7 @@ struct Problem {
     holds: vec4<f32>,
 }
 
-// As in `Impulses`.
+// The points' impulses, and those of friction.
 struct Solution {
     normal: vec4<f32>,
     friction: vec3<f32>,
@@ -73,8 +60,7 @@ var<private> solution: Solution;
 var<private> remaining: Rates;
 // The change in their push and tilting torques.
 var<private> pushed: vec3<f32>;
-// The rolling torque, and the greatest for each unit of normal impulse.
-var<private> roll: vec4<f32>;
+var<private> roll: Roll;
 
 fn apply_friction(stiffness: Response, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
@@ -118,76 +104,51 @@ fn solve_rows(problem: Problem) {
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
-    @if(ROLLING || IN_MECHANISMS) if TAKES_ROLLING || roll.w > 0.0 {
+    @if(ROLLING || IN_MECHANISMS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
         let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
         let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
-        let torque = solve_three(roll.xyz, spins, steps, 1.0, 1.0, rolling_limit(roll.w, push), tilts[1].y);
-        remaining.normal += tilts * vec3(0.0, torque.xy - roll.xy);
-        remaining.friction += vec3(0.0, torque.xy - roll.xy) * stiffness.mixed;
-        apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.z));
-        roll = vec4(torque, roll.w);
+        let torque = solve_three(roll.torque, spins, steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
+        remaining.normal += tilts * vec3(0.0, torque.xy - roll.torque.xy);
+        remaining.friction += vec3(0.0, torque.xy - roll.torque.xy) * stiffness.mixed;
+        apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.torque.z));
+        roll.torque = torque;
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(thread: Thread) {
-    let index = manifold_index(item(thread));
-    if index == NONE {
-        return;
-    }
-    @if(IN_MECHANISMS) let is_left = !has(traits_at(index), JOINTED);
-    @else let is_left = has(traits_at(index), select(POINT_CONTACT, 0u, TAKES_ROLLING) | JOINTED);
-    if is_left {
-        return;
-    }
-    let friction = from_quad(impulses[index].friction);
-    let coefficient = friction.w;
-    @if(!IN_MECHANISMS) if is_negative(coefficient) != TAKES_ROLLING {
-        return;
-    }
-    let manifold = manifold_at(index);
-    let at = points_of(index);
-    let first = swept_body(manifold.first);
-    let second = swept_body(manifold.second);
-    let conveying = conveying_of(index, manifold.traits);
-    let rates = present_rates(manifold, first.velocity, second.velocity);
-    let rows = point_rows(at);
-    let size = first.velocity.size;
-    solution.normal = from_quad(impulses[index].normal);
-    @if(FIRST_SWEEP) let gaps = swept_gaps(index, manifold, at, first.velocity, second.velocity, rates.normal * rows);
-    @if(FIRST_SWEEP) let hold = hold_for_substep(parameters.ball_capacity + index, min(least(gaps.xyz), gaps.w), rates.normal.x, size, sum(solution.normal));
-    @else let hold = hold_of(parameters.ball_capacity + index);
-    let holds = holds_of(hold, manifold.traits);
-    var bias: vec4<f32>;
-    @if(!FIRST_SWEEP) {
-        bias = biases_at(index);
-    }
-    if has(manifold.traits, DISTANT) && all(solution.normal == vec4(0.0)) {
-        @if(FIRST_SWEEP) {
-            bias = biases_of(gaps, size, vec4(0.0)) + conveying.z;
-        }
-        if all(rates.normal * rows + bias >= vec4(0.0)) && hold == 0.0 {
-            @if(FIRST_SWEEP) set_biases(index, bias);
-            @if(FIRST_SWEEP) clear_wrench(index);
-            return;
-        }
-        engage(vec2(manifold.first, manifold.second));
-    }
+fn index_of(number: u32) -> u32 {
+    @if(IN_MECHANISMS || ROLLING) let index = manifold_index(number);
+    @else let index = wide_manifold_index(number);
+    @if(IN_MECHANISMS) let telling = vec2(JOINTED);
+    @elif(ROLLING) let telling = vec2(JOINTED | RESISTS_ROLLING, RESISTS_ROLLING);
+    @else let telling = vec2(JOINTED | RESISTS_ROLLING | POINT_CONTACT, 0u);
+    return select(NONE, index, index != NONE && (traits_at(index) & telling.x) == telling.y);
+}
 
-    @if(IN_MECHANISMS) var stiffness = jointed_response(manifold, first, second);
-    @else var stiffness = lasting_response(manifold, first, second);
-    solution.friction = friction.xyz;
-    let start = total_of(at, solution.normal);
-    let load = parameters.compliance * (stiffness.normal * start);
-    stiffness.normal *= 1.0 + parameters.compliance;
-    @if(FIRST_SWEEP) {
-        bias = held_biases(biases_of(gaps, size, load * rows), gaps, holds, size, start.x) + conveying.z;
-        set_biases(index, bias);
-    }
-    bias *= iteration.weight;
-    remaining = Rates(iteration.weight * (rates.normal + load), iteration.weight * (rates.friction + vec3(conveying.xy, 0.0)));
+fn response_of(rows: Rows) -> Response {
+    @if(IN_MECHANISMS) return jointed_response(rows.manifold, rows.first, rows.second);
+    @else return lasting_response(rows.manifold, rows.first, rows.second);
+}
+
+// The normal rate and the tilting rates by which the contact gives under its load.
+fn yield_of(rows: Rows, response: Response) -> vec3<f32> {
+    return parameters.compliance * (response.normal * total_of(rows.at, rows.pushes));
+}
+
+fn loads_of(rows: Rows, response: Response) -> vec4<f32> {
+    return yield_of(rows, response) * point_rows(rows.at);
+}
+
+fn solve(index: u32, contact: Rows, response: Response, biases: vec4<f32>, holds: vec4<f32>) {
+    let at = contact.at;
+    let rows = point_rows(at);
+    let start = total_of(at, contact.pushes);
+    let load = yield_of(contact, response);
+    let stiffness = Response(response.normal * (1.0 + parameters.compliance), response.friction, response.mixed);
+    let bias = biases * iteration.weight;
+    solution = Solution(contact.pushes, contact.friction.impulses);
+    remaining = Rates(iteration.weight * (contact.rates.normal + load), iteration.weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
 
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
     let residuals = remaining.normal * rows + bias;
@@ -196,21 +157,21 @@ fn main(thread: Thread) {
     solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), holds);
     pushed = total_of(at, solution.normal) - start;
 
-    @if(ROLLING || IN_MECHANISMS) if is_negative(coefficient) {
-        roll = roll_of(parameters.ball_capacity + index);
+    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+        roll = roll_of(contact.normal.number);
     }
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, abs(coefficient), 1e-4 * size, iteration.weight * load.yz, start, holds);
+    let least_lever = 1e-4 * contact.normal.size;
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, iteration.weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert SWEEP_PASSES == 2u;
     solve_rows(problem);
     solve_rows(problem);
-    impulses[index] = Impulses(as_quad(solution.normal), as_quad(vec4(solution.friction, coefficient)));
-    write_wrench(index, manifold, at, solution.normal, solution.friction);
-    @if(ROLLING || IN_MECHANISMS) if is_negative(coefficient) {
-        add_roll(index, manifold.normal, roll);
+    keep(index, contact, biases, solution.normal, solution.friction);
+    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+        add_roll(index, contact.manifold.normal, roll);
     }
 }
