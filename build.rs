@@ -10,10 +10,10 @@ use wesl::syntax::{
 };
 use wesl::{CompileResult, Feature, FileResolver, ModulePath, ResolveError, Resolver, SourceMap, Wesl};
 
-#[path = "src/gpu/constants.rs"]
+#[path = "src/gpu/layout/constants.rs"]
 mod constants;
 #[allow(dead_code, reason = "the rest is the library's")]
-#[path = "src/gpu/kernels.rs"]
+#[path = "src/gpu/pipeline/kernels.rs"]
 mod kernels;
 #[path = "src/model"]
 mod model {
@@ -47,7 +47,8 @@ fn compose(file: &str, switches: &[&str]) -> Result<CompileResult> {
     let mut compiler = Wesl::new("shaders").set_custom_resolver(Modules(FileResolver::new("shaders")));
     // A switch that no kernel has is a misspelling.
     compiler.set_missing_feature_behavior(Feature::Error);
-    compiler.set_features(Variant::all().flat_map(Variant::switches).map(|switch| (switch, switches.contains(&switch))));
+    compiler
+        .set_features(Variant::all().flat_map(Variant::switches).map(|switch| (switch, switches.contains(&switch))));
     Ok(compiler.compile(&format!("package::{}", file.replace('/', "::")).parse()?)?)
 }
 
@@ -103,7 +104,7 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
     if storage > STORAGE_LIMIT {
         return Err(format!("it uses {storage} storage buffers, of {STORAGE_LIMIT}: {bindings}").into());
     }
-Ok(bindings)
+    Ok(bindings)
 }
 
 /// Its `Source`, as Rust.
@@ -122,7 +123,7 @@ fn source_of(variant: Variant) -> Result<String> {
 fn build() -> Result<()> {
     let row = |kernel: &Kernel| Ok(format!("&[{}],\n", kernel.variants().map(source_of).collect::<Result<String>>()?));
     let sources = Kernel::ALL.iter().map(row).collect::<Result<String>>()?;
-std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("kernels.rs"), format!("&[\n{sources}]"))?;
+    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("kernels.rs"), format!("&[\n{sources}]"))?;
     for name in VIEWER_SHADERS {
         compose(&format!("viewer/{name}"), &[])?.write_artifact(&format!("viewer_{name}"));
     }

@@ -13,7 +13,8 @@ fn main() -> jostle::Result<()> {
     }))?;
 
     // The charge goes half a metre in front of whatever the player is looking at.
-    let sight = world.cast_rays(&[Ray::new([0.1, 1.0, 20.0], [0.0, 0.0, -1.0])]).wait()?[0].expect("the wall is in sight");
+    let sight =
+        world.cast_rays(&[Ray::new([0.1, 1.0, 20.0], [0.0, 0.0, -1.0])]).wait()?[0].expect("the wall is in sight");
     world.apply_blast(Blast::new([sight.point[0], sight.point[1], sight.point[2] + 0.5], 3.0, 25.0))?;
 
     let mut hits = 0;

@@ -16,7 +16,6 @@
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-mod atomic_file;
 #[cfg(feature = "scene")]
 pub mod bench;
 mod character;
@@ -28,27 +27,24 @@ mod gpu;
 #[doc(hidden)]
 pub mod internals;
 pub mod interop;
-mod jumble;
 mod model;
+mod platform;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod program;
-mod random;
 mod saved;
 #[cfg(feature = "scene")]
 pub mod scene;
-mod trace;
 #[cfg(feature = "viewer")]
 pub mod viewer;
-mod waiting;
 mod world;
 
 pub use character::{Character, CharacterDefinition};
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, Pending};
 pub use model::{
-    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Change, Compound, Contact, ContactForce,
-    ContactLoad, ContactPoint, ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind, JointReading,
-    KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape, StepReport, Totals, Up,
-    WallMap,
+    Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Change, Compound, Contact,
+    ContactForce, ContactLoad, ContactPoint, ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind,
+    JointReading, KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape,
+    StepReport, Totals, Up, WallMap,
 };
 pub use world::{Snapshot, StepClock, World};

@@ -56,7 +56,6 @@ impl Rows {
     pub fn number(&self, row: usize, column: usize) -> f32 {
         self.at::<1>(row, column)[0]
     }
-
 }
 
 type MakeArray = dyn for<'py> FnOnce(Python<'py>) -> PyResult<Bound<'py, PyAny>> + Send;

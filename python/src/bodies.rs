@@ -1,7 +1,7 @@
 //! Reading, making and changing bodies, a column at a time.
 
-use jostle::scene::keys;
-use jostle::{Blast, BodyDefinition, BodyId, BodyKind, Change, BodyStatus, Shape};
+use jostle::internals::entries;
+use jostle::{Blast, BodyDefinition, BodyId, BodyKind, BodyStatus, Change, Shape};
 use pyo3::prelude::*;
 
 use crate::arrays::{Column, Ids, NONE, Rows, Table, bits, body_ids, table, unknown};
@@ -154,7 +154,7 @@ impl Engine {
         keys: Keys,
     ) -> Outcome<(Column, Vec<String>)> {
         self.with_world(py, |world| {
-            let (mut bodies, warnings) = keys::bodies(json, world.settings().up())?;
+            let (mut bodies, warnings) = entries::bodies(json, world.settings().up())?;
             match (count, &bodies[..]) {
                 (Some(count), _) if count > jostle::World::MAX_BODIES => {
                     let limit = jostle::World::MAX_BODIES;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jostle::scene::{Run, Summary, Viewpoint, keys};
+use jostle::internals::entries;
+use jostle::scene::{Run, Summary, Viewpoint};
 use jostle::viewer::Painter;
 use jostle::{BodyId, BodyKind, Snapshot, Up, World};
 use pyo3::prelude::*;
@@ -147,7 +148,7 @@ impl Engine {
     }
 
     fn set_settings(&self, py: Python<'_>, json: &str) -> Outcome {
-        self.with_world(py, |world| Ok(world.set_settings(keys::settings(json, world.settings().clone())?)?))
+        self.with_world(py, |world| Ok(world.set_settings(entries::settings(json, world.settings().clone())?)?))
     }
 
     /// With no mask, every world.

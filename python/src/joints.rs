@@ -1,6 +1,6 @@
 //! Making, driving and reading joints.
 
-use jostle::scene::keys;
+use jostle::internals::entries;
 use jostle::{BodyId, JointDefinition, JointId};
 use pyo3::prelude::*;
 
@@ -39,7 +39,7 @@ impl Engine {
 
     fn add_joint(&self, py: Python<'_>, json: &str, bodies: [i64; 2]) -> Outcome<i64> {
         self.with_world(py, |world| {
-            let joint = keys::joint(json, bodies.map(|bits| BodyId::from_bits(bits as u64)), world.settings().up())?;
+            let joint = entries::joint(json, bodies.map(|bits| BodyId::from_bits(bits as u64)), world.settings().up())?;
             Ok(world.insert_joint(joint)?.to_bits() as i64)
         })
     }

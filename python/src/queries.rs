@@ -1,6 +1,6 @@
 //! Rays, casts, overlaps, contacts and sums.
 
-use jostle::scene::keys;
+use jostle::internals::entries;
 use jostle::{BodyId, Cast, Ray, Region, Shape, World};
 use pyo3::prelude::*;
 
@@ -19,7 +19,7 @@ fn hits(hits: impl Iterator<Item = Option<(BodyId, f32, [f32; 3], [f32; 3])>>) -
 }
 
 fn shape(json: &str, world: &World) -> Outcome<Shape> {
-    match &keys::bodies(json, world.settings().up())?.0[..] {
+    match &entries::bodies(json, world.settings().up())?.0[..] {
         [body] => Ok(body.shape().clone()),
         _ => Err(Failure::value("a query takes one shape")),
     }

@@ -3,11 +3,11 @@
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, run_at, runs_in};
+import package::broadphase::records::{Bounds, Entry};
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters};
 import package::common::maths::has;
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
-import package::common::records::{Bounds, Entry};
 import package::common::threads::were_loops_cut_short;
 import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE};
 

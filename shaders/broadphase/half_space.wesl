@@ -1,6 +1,6 @@
 // A plane's bounds, packed into a `Bounds`.
 
-import package::common::records::Bounds;
+import package::broadphase::records::Bounds;
 import package::constants::{IN_MECHANISM, TILT_BITS};
 
 struct HalfSpace {

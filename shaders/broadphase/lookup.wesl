@@ -2,9 +2,9 @@
 
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
 import package::broadphase::half_space::half_space_in;
+import package::broadphase::records::{Bounds, Entry};
 import package::buffers::read::{cells, entries, parameters};
 import package::common::maths::has;
-import package::common::records::{Bounds, Entry};
 import package::constants::PLANE_LEVEL;
 
 // The places of `count` buckets in a row. If the run wraps round the table, its end is past the number of places.

@@ -2,12 +2,12 @@
 // The order of the lists differs from run to run. No result depends on it.
 // With `ACROSS` it takes those that meet only across periodic sides.
 
+import package::broadphase::records::Entry;
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters, plan};
 import package::buffers::write::{ball_pairs, general_pairs, pairs};
 import package::common::ends::packed_ends;
 import package::common::maths::has;
-import package::common::records::Entry;
 import package::common::threads::{Thread, item};
 import package::constants::{
     DYNAMIC, GENERAL, LIGHT, MESH, NONE, NO_CONTACT, PLANE, SENSOR, SPHERE, STATIC, WHIRLING, WORKGROUP,

@@ -1,10 +1,11 @@
 // For each slot: files the body at its place. Neighbours in space become neighbours in memory for the rest of the step.
 
+import package::broadphase::records::Entry;
 import package::buffers::read::{bodies, bounds, cells, parameters};
 import package::buffers::write::{entries, placements, ranges};
-import package::common::records::{Entry, Range};
 import package::common::threads::{Thread, item};
 import package::constants::{NONE, WORKGROUP};
+import package::solver::records::Range;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

@@ -5,10 +5,10 @@
 
 import package::broadphase::grid::{cell_like, level_of, offset_of};
 import package::broadphase::lookup::{Block, block_around, is_near, may_collide, meets, part_at, part_of, parts_in};
+import package::broadphase::records::Entry;
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, entries, grid, parameters, placements};
 import package::common::maths::has;
-import package::common::records::Entry;
 import package::common::threads::were_loops_cut_short;
 import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE, PLANE_LEVEL};
 

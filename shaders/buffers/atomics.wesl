@@ -1,9 +1,11 @@
 // The buffers that threads share, with atomic fields. In a kernel that takes one from here, it has this type throughout.
 
-import package::common::records::{
-    AtomicDispatch, AtomicGrid, AtomicImpacts, AtomicNextMarks, AtomicPlacement, AtomicRange, Counters, Island,
-};
+import package::broadphase::records::AtomicGrid;
+import package::common::records::{AtomicDispatch, AtomicPlacement, Counters};
 import package::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
+import package::sleep::records::Island;
+import package::solver::impacts::records::{AtomicImpacts, AtomicNextMarks};
+import package::solver::records::AtomicRange;
 
 var<storage, read_write> counters: Counters;
 var<storage, read_write> grid: AtomicGrid;

@@ -3,14 +3,17 @@
 // A kernel may import a buffer from here in one file and from `write.wesl` in another: it is then bound once, for both.
 // It may use at most 8 storage buffers, which the build checks.
 
-import package::common::records::{
-    BallGap, BallImpulse, Body, Bounds, Dispatch, Edit, Entry, Grid, HistoryRecord, HubPart, Impacts, Iteration,
-    Material, Motion, NextMarks, Packed, PairLaw, Parameters, PiecePair, Placement, Plan, Probe, Push, QueryHit, Range,
-    Report, Round, SolverBody, State, StoredManifold,
-};
+import package::articulations::records::{Factor, Mechanism, Mobility, Node};
+import package::broadphase::records::{Bounds, Entry, Grid};
+import package::common::records::{Body, Dispatch, Material, Packed, PairLaw, Parameters, Placement, Plan, State};
 import package::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
+import package::edits::records::{Edit, Push, Round};
 import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
-import package::mechanisms::records::{Factor, Mechanism, Mobility, Node};
+import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
+import package::queries::records::{Probe, QueryHit};
+import package::reports::records::Report;
+import package::solver::impacts::records::{Impacts, NextMarks};
+import package::solver::records::{BallImpulse, HistoryRecord, HubPart, Iteration, Motion, Range, SolverBody};
 import package::tuning::MOST_PAIRS;
 
 var<uniform> parameters: Parameters;

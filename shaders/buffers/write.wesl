@@ -1,11 +1,13 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
-import package::common::records::{
-    BallGap, BallImpulse, Body, Bounds, Entry, HistoryRecord, HubPart, Material, Motion, Packed, PiecePair, Placement,
-    Plan, Pose, QueryHit, Range, Report, SolverBody, State, StoredManifold, Sums,
-};
+import package::articulations::records::{Factor, Mechanism, Mobility, Node};
+import package::broadphase::records::{Bounds, Entry};
+import package::common::records::{Body, Material, Packed, Placement, Plan, Pose, State};
 import package::joints::records::{Joint, JointReading, JointRows, Vectors};
-import package::mechanisms::records::{Factor, Mechanism, Mobility, Node};
+import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
+import package::queries::records::{QueryHit, Sums};
+import package::reports::records::Report;
+import package::solver::records::{BallImpulse, HistoryRecord, HubPart, Motion, Range, SolverBody};
 
 var<storage, read_write> plan: Plan;
 var<storage, read_write> bodies: array<Body>;

@@ -4,8 +4,8 @@
 import package::buffers::read::ball_pairs;
 import package::common::ends::{packed_ends, places_in, traits_in};
 import package::common::maths::{greatest_axis, has};
-import package::common::records::BallPair;
 import package::constants::{NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE};
+import package::narrowphase::records::BallPair;
 
 fn ball_pair_at(index: u32) -> BallPair {
     let words = ball_pairs[index];

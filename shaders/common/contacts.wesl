@@ -2,9 +2,10 @@
 
 import package::buffers::read::plan;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::links::{ball_link, manifold_link};
 import package::common::manifolds::{manifold_index, manifold_places, traits_at};
+import package::common::maths::has;
 import package::constants::{NONE, NO_CONTACT};
+import package::solver::graph::edges::{ball_link, manifold_link};
 
 struct Contact {
     places: vec2<u32>,
@@ -25,4 +26,11 @@ fn contact_at(number: u32) -> Contact {
         return Contact(manifold_places(index), manifold_link(index), traits_at(index));
     }
     return Contact(vec2(0u), 0u, NO_CONTACT);
+}
+
+// For the kernels that run over one kind: the index of a ball contact with `BALLS`, and otherwise of a manifold.
+// `NONE` where there is none.
+fn contact_index(number: u32) -> u32 {
+    @if(BALLS) return select(NONE, number, number < plan.balls.count && !has(ball_pair_at(number).traits, NO_CONTACT));
+    @else return manifold_index(number);
 }

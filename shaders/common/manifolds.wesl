@@ -4,8 +4,8 @@
 
 import package::buffers::read::{impulses, manifolds, parameters, plan, points};
 import package::common::ends::{places_in, traits_in};
-import package::common::records::{Manifold, Points};
 import package::constants::{NONE, POINT_TOUCHES};
+import package::narrowphase::records::{Manifold, Points};
 
 // `points` and `impulses` are in planes, so that a kernel's cache lines hold only what it needs.
 const U_PLANE = 0u;

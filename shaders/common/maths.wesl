@@ -1,8 +1,9 @@
 // Small helpers for vectors and rotations.
 
 import package::buffers::read::parameters;
-import package::common::records::{Mass, Packed, State};
+import package::common::records::{Packed, State};
 import package::constants::{LOCKED, TICK};
+import package::solver::records::Mass;
 
 fn has(flags: u32, bits: u32) -> bool {
     return (flags & bits) != 0u;

@@ -7,8 +7,8 @@ import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
 import package::constants::{MECHANISM_THREADS, WORKGROUP};
-import package::solver::history_format::ball_records;
-import package::solver::hub_parts::MOST_HUB_PARTS;
+import package::solver::hubs::parts::MOST_HUB_PARTS;
+import package::solver::warm_start::history_format::ball_records;
 
 @compute @workgroup_size(1)
 fn main() {

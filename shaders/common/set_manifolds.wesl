@@ -5,7 +5,7 @@ import package::common::ends::packed_ends;
 import package::common::manifolds::{
     BIAS_PLANE, FRICTION_PLANE, Friction, PUSH_PLANE, SEPARATION_PLANE, U_PLANE, V_PLANE, ends_of, in_plane,
 };
-import package::common::records::{Manifold, Points, StoredManifold};
+import package::narrowphase::records::{Manifold, Points, StoredManifold};
 
 fn set_manifold(index: u32, manifold: Manifold, at: Points, feature: u32) {
     let ends = packed_ends(vec2(manifold.first, manifold.second), manifold.traits);

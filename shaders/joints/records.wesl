@@ -86,7 +86,7 @@ struct JointRows {
     // As a rule's `drag`, across a rod or a ball joint's swing.
     side_drag: f32,
     angular: vec3<f32>,
-    // A byte for each coordinate, as in `modes.wesl`.
+    // A byte for each coordinate, as in `drives.wesl`.
     modes: u32,
     rules: array<Rule, 3>,
     // How many joints each body has.

@@ -4,10 +4,10 @@
 import package::buffers::read::{bodies, iteration, joint_links, joint_rows, parameters, placements, plan};
 import package::buffers::write::{motions, nodes, solver_bodies, states};
 import package::common::maths::{is_sound, rotate, unrotate};
-import package::common::records::Mass;
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::solver::rotation::{mass_of, turn_body};
+import package::integrate::rotation::{mass_of, turn_body};
+import package::solver::records::Mass;
 import package::tuning::WHIP_TURN;
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,13 +1,13 @@
 // What the kernels of the narrow phase share: the two bodies of a pair, and how they will move against each other.
 
+import package::broadphase::travel::travel_of;
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{has, rotate, unrotate};
 import package::common::periods::between_nearest;
-import package::common::records::PiecePair;
-import package::common::travel::travel_of;
 import package::constants::{DISTANT_GAP, DORMANT, DYNAMIC, IN_MECHANISM, PLANE, REPEATING, SPHERE, STATIC};
-import package::shapes::meeting::{Meeting, meeting};
+import package::narrowphase::records::PiecePair;
 import package::shapes::solid::{Solid, solid_of};
+import package::shapes::time_of_impact::{Meeting, meeting};
 import package::tuning::{AHEAD, SKIN, WHIP};
 
 struct Approach {

@@ -3,11 +3,11 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{ball_gaps, bodies, entries};
 import package::common::contacts::contact_at;
-import package::common::links::contact_of;
 import package::common::manifolds::separations_of;
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
 import package::constants::{LINK_MANIFOLD, NO_CONTACT, WORKGROUP};
+import package::solver::graph::edges::contact_of;
 import package::tuning::TOUCHING;
 
 fn size_at(place: u32) -> f32 {

@@ -4,9 +4,9 @@
 import package::broadphase::half_space::without_tilt;
 import package::buffers::read::{bodies, entries};
 import package::common::periods::is_repeating;
-import package::common::records::PiecePair;
 import package::constants::{DORMANT, DYNAMIC, IN_MECHANISM, REPEATING, SENSOR};
 import package::narrowphase::approach::{Approach, approach_in_order};
+import package::narrowphase::records::PiecePair;
 import package::tuning::NO_POINT;
 
 fn in_order(places: vec2<u32>) -> PiecePair {

@@ -4,7 +4,7 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, parameters};
 import package::common::manifolds::index_from_end;
 import package::common::maths::{basis_of, has, least_of_four, sum};
-import package::common::records::{Body, Manifold, Points};
+import package::common::records::Body;
 import package::common::set_manifolds::{set_manifold, set_separations};
 import package::constants::{
     CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
@@ -12,7 +12,8 @@ import package::constants::{
 };
 import package::narrowphase::approach::{Approach, stays_apart};
 import package::narrowphase::count_contact::{count_contact, count_supports};
-import package::solver::supports::supports_of;
+import package::narrowphase::records::{Manifold, Points};
+import package::solver::graph::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
 fn is_uneven_body(body: Body) -> bool {

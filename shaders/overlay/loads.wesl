@@ -5,8 +5,8 @@ import package::buffers::read::{bodies, history, history_heads, parameters};
 import package::common::maths::{has, magnitude, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::{STATIC, WORKGROUP};
-import package::solver::history::recorded_slots;
-import package::solver::history_format::next_in;
+import package::solver::warm_start::history::recorded_slots;
+import package::solver::warm_start::history_format::next_in;
 
 fn add_load(slot: u32, force: f32) {
     atomicAdd(&load_sums[slot], u32(min(force * bodies[slot].inverse_mass * (16.0 / 9.81), 1e6)));

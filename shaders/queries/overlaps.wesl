@@ -3,18 +3,19 @@
 
 import package::broadphase::grid::level_of;
 import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
+import package::broadphase::records::Bounds;
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, cells, entries, grid, parameters, probes, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{axes_of, compose, conjugate, greatest, has, least, towards, unrotate};
-import package::common::records::{Bounds, Probe, QueryHit};
 import package::common::threads::{item_of_group, were_loops_cut_short};
 import package::constants::{COMPOUND, MESH, NONE, PROBE_THREADS, TICK};
+import package::queries::filter::admits;
+import package::queries::records::{Probe, QueryHit};
+import package::shapes::gjk::separation;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
-import package::shapes::separation::separation;
 import package::shapes::solid::{Solid, solid_of};
-import package::world::probe::admits;
 
 fn is_in(region: Probe, slot: u32) -> bool {
     let solid = solid_of(bodies[slot]);

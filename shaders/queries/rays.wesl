@@ -6,15 +6,15 @@ import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
 import package::buffers::read::{bodies, cells, entries, extents, grid, parameters, probes, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
-import package::common::records::{Probe, QueryHit};
 import package::common::threads::{item_of_group, were_loops_cut_short};
 import package::constants::{EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, TICK};
-import package::queries::cast::cast_shape_at;
+import package::queries::filter::admits;
+import package::queries::records::{Probe, QueryHit};
+import package::queries::shape_cast::cast_shape_at;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
 import package::shapes::solid::{Solid, solid_of};
 import package::tuning::{NO_POINT, RAY_STEPS};
-import package::world::probe::admits;
 
 // Both are kept with their bits turned over, so that zero means none.
 var<workgroup> least_distance: atomic<u32>;

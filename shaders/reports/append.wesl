@@ -4,8 +4,8 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, parameters};
 import package::buffers::write::reports;
 import package::common::maths::has;
-import package::common::records::Report;
 import package::constants::{EVENTS, REPORT_EVENTS};
+import package::reports::records::Report;
 
 fn append(slots: vec2<u32>, kind: u32, point: vec3<f32>, normal: vec3<f32>, impulse: vec3<f32>, torque: vec3<f32>, link: u32) {
     let index = atomicAdd(&counters.reports, 1u);

@@ -5,11 +5,11 @@
 import package::buffers::read::{bodies, plan, states};
 import package::buffers::write::reports;
 import package::common::maths::has;
+import package::common::origin::pose_of;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
 import package::common::threads::{Thread, item};
 import package::constants::{AWAKE, LINK_MANIFOLD, REPORT_CONTACT, REPORT_DORMANT, SPHERE, WORKGROUP};
-import package::world::origin::pose_of;
 
 // From a body's origin to its centre of mass. One with a joint has made the step's turn by now.
 fn centre_of(slot: u32) -> vec3<f32> {

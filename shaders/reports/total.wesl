@@ -3,11 +3,11 @@
 import package::buffers::read::{ball_impulses, ball_kicks, plan};
 import package::buffers::write::reports;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::links::contact_of;
 import package::common::maths::{has, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, RESISTS_ROLLING, WORKGROUP};
+import package::solver::graph::edges::contact_of;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

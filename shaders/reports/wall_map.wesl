@@ -11,9 +11,9 @@ import package::common::maths::{across, has, magnitude, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, surface_velocity_of};
 import package::constants::{MESH, NONE, WORKGROUP};
-import package::solver::history_format::{feature_in, has_second, is_carried_first, normal_in, partner_in};
-import package::solver::impact::{fired_at, impact_velocity};
-import package::solver::response::{present_rates, rates_of};
+import package::solver::contacts::effective_mass::{present_rates, rates_of};
+import package::solver::impacts::round::{fired_at, impact_velocity};
+import package::solver::warm_start::history_format::{feature_in, has_second, is_carried_first, normal_in, partner_in};
 import package::tuning::WALL_UNIT_BITS;
 
 fn add_to(sum: u32, value: f32) {

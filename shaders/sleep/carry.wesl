@@ -7,8 +7,8 @@ import package::buffers::write::carried;
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
 import package::constants::{DORMANT, DYNAMIC, FRESH, NONE, WORKGROUP};
-import package::solver::history::recorded_slots;
-import package::solver::history_format::{as_carried, has_second, next_in};
+import package::solver::warm_start::history::recorded_slots;
+import package::solver::warm_start::history_format::{as_carried, has_second, next_in};
 
 fn flags_of(slot: u32) -> u32 {
     let place = placements[slot].place;

@@ -5,7 +5,7 @@ import package::buffers::read::{carried, plan};
 import package::buffers::write::history;
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::solver::history_format::{carried_head, is_carried_first, with_next};
+import package::solver::warm_start::history_format::{carried_head, is_carried_first, with_next};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

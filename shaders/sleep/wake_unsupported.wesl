@@ -5,8 +5,8 @@ import package::common::maths::unpacked;
 import package::common::threads::{Thread, item};
 import package::constants::{ASLEEP, WORKGROUP};
 import package::sleep::wake::wake;
-import package::solver::history::recorded_slots;
-import package::solver::history_format::{next_in, partner_in};
+import package::solver::warm_start::history::recorded_slots;
+import package::solver::warm_start::history_format::{next_in, partner_in};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {

@@ -4,10 +4,10 @@
 import package::buffers::read::{ball_impulses, ball_kicks, iteration, parameters};
 import package::buffers::write::{motions, ranges, solver_bodies};
 import package::common::ball_pairs::ball_normal;
-import package::common::links::{contact_of, is_joint};
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{LINK_MANIFOLD, LINK_SECOND};
+import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::set_body::speed_up;
 import package::tuning::{NUDGE_LIMIT, SWEEPS};
 

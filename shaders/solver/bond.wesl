@@ -1,14 +1,15 @@
 // For each manifold, or with `BALLS` for each ball contact: fills in the records of `cohesion.wesl`, with the most that it
 // could hold, for the warm start.
 
-import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameters, plan};
-import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameters};
+import package::common::ball_pairs::ball_places;
+import package::common::contacts::contact_index;
 import package::common::feature::nodes_of;
-import package::common::manifolds::{feature_of, manifold_index, manifold_places, separations_of};
+import package::common::manifolds::{feature_of, manifold_places, separations_of};
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::number_of_manifold;
-import package::constants::{CAPSULE, CYLINDER, NONE, NO_CONTACT, SPHERE, WORKGROUP};
+import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE, WORKGROUP};
 import package::shapes::pieces::piece_of;
 import package::shapes::solid::solid_of;
 import package::solver::cohesion::{Bond, bond_reach, renew_hold, set_bond};
@@ -29,8 +30,7 @@ fn piece_curvature(slot: u32, node: u32) -> f32 {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    @if(BALLS) let index = select(NONE, item(thread), item(thread) < plan.balls.count && !has(ball_pair_at(item(thread)).traits, NO_CONTACT));
-    @else let index = manifold_index(item(thread));
+    let index = contact_index(item(thread));
     if index == NONE {
         return;
     }

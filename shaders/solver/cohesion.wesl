@@ -8,7 +8,7 @@ import package::buffers::write::wrenches;
 import package::common::manifolds::touching_points;
 import package::common::maths::sum;
 import package::constants::BOND_RECORDS;
-import package::solver::normal_rows::PerPoint;
+import package::solver::contacts::normal_rows::PerPoint;
 import package::tuning::{BOND_REACH, BOND_STRETCH};
 
 struct Bond {

@@ -4,7 +4,7 @@ import package::buffers::read::{iteration, materials, pair_laws, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
 import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE};
-import package::solver::normal_rows::PerPoint;
+import package::solver::contacts::normal_rows::PerPoint;
 import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH, SWEEPS};
 
 struct Law {

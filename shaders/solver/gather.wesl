@@ -1,13 +1,13 @@
 // For each place, or where some sleep for each of the others: sums the body's impulses in the order of its links.
-// Hubs are left to `hub_gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
+// Hubs are left to `solver/hubs/gather.wesl`. With `SQUEEZE` it lists the bodies whose brace may change in the next substep.
 
-import package::bracing::list::{is_squeezed, list_squeezed};
 import package::buffers::read::{iteration, links, plan, ranges, solver_bodies};
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::{Thread, item};
 import package::constants::{HUB_LINKS, NONE, WORKGROUP};
 import package::solver::accumulate::{TAKES_KICKS, apply, impulse_of, is_left_for_mechanism};
-import package::solver::list_struck::list_struck;
+import package::solver::bracing::list::{is_squeezed, list_squeezed};
+import package::solver::impacts::list_struck::list_struck;
 import package::tuning::SWEEPS;
 
 fn squared(vector: vec3<f32>) -> f32 {
@@ -25,7 +25,7 @@ fn main(thread: Thread) {
         place = ranges[place].lists.awake;
     }
     let range = ranges[place];
-    // `hub_gather.wesl` has no binding left to list a hub with, so all are listed.
+    // `solver/hubs/gather.wesl` has no binding left to list a hub with, so all are listed.
     @if(SQUEEZE) if range.degree > HUB_LINKS && range.degree != NONE {
         list_squeezed(place);
     }

@@ -3,11 +3,10 @@
 mod copy;
 mod measure;
 
+pub(crate) use measure::{Measurement, Method};
 use serde::Serialize;
 use serde_json::{Value, json};
 use web_time::{Duration, Instant};
-
-pub(crate) use measure::{Measurement, Method};
 
 use crate::check::Finding;
 use crate::gpu::Variant;

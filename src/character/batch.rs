@@ -34,6 +34,9 @@ pub fn run<T>(world: &mut World, casters: &[Caster], tasks: Vec<impl Future<Outp
         if casts.is_empty() {
             return Ok(tasks.into_iter().filter_map(|task| task.1).collect());
         }
-        asking.into_iter().zip(world.cast_shapes(&casts).wait()?).for_each(|(caster, hit)| caster.answer.set(Some(hit)));
+        asking
+            .into_iter()
+            .zip(world.cast_shapes(&casts).wait()?)
+            .for_each(|(caster, hit)| caster.answer.set(Some(hit)));
     }
 }

@@ -3,12 +3,13 @@
 mod batch;
 mod stride;
 
-use glam::{DQuat, DVec3, Vec3};
-
-use crate::model::validate::{self, RATE, SIZE};
-use crate::{BodyDefinition, BodyId, Cast, Result, Shape, World};
 use batch::Caster;
+use glam::{DQuat, DVec3, Vec3};
 use stride::{Footing, Stride};
+
+use crate::model::validate;
+use crate::model::validate::{RATE, SIZE};
+use crate::{BodyDefinition, BodyId, Cast, Result, Shape, World};
 
 /// Everything needed to make a [`Character`]: an upright cylinder, whose flat foot stands on the edge of a step.
 #[derive(Clone, Debug, PartialEq)]
@@ -174,7 +175,8 @@ impl Character {
         let mut grounds = world.read_column(&footings, |state| *state).wait()?.into_iter();
         for (character, end) in characters.iter_mut().zip(ends) {
             let standing = end.footing.and_then(|footing| Some((footing, grounds.next()?)));
-            let carried = standing.map_or(Ok(DVec3::ZERO), |(footing, ground)| footing.travel(end.centre, world, &ground))?;
+            let carried =
+                standing.map_or(Ok(DVec3::ZERO), |(footing, ground)| footing.travel(end.centre, world, &ground))?;
             (character.centre, character.rise, character.footing) = (end.centre + carried, end.rise, end.footing);
             world.set_target(character.body, character.centre, character.rotation())?;
         }

@@ -4,7 +4,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 
 use super::Character;
 use super::batch::Caster;
-use crate::{BodyId, CastHit, Result, BodyState, World};
+use crate::{BodyId, BodyState, CastHit, Result, World};
 
 /// The gap that a character keeps, as a share of its radius, so that it can move along what it touches.
 const SKIN: f64 = 0.02;

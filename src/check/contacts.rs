@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Ledger, Measure, distance, greatest};
 use super::ties::{Differences, Outcomes, shaken};
-use crate::trace::{Trace, TracedContact};
-use crate::waiting::in_place;
+use crate::model::trace::{Trace, TracedContact};
+use crate::platform::waiting::in_place;
 use crate::{BodyId, ContactPoint, Result, World};
 
 const MISSING_PAIRS: Measure = Measure { stage: "pairs", quantity: "missing or repeated", bound: Mismatches(0.0) };

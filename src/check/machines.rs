@@ -6,7 +6,7 @@ use super::findings::Bound::Within;
 use super::findings::{Finding, Ledger, Measure, distance, greatest};
 use super::steps::{compare_repeat, compare_step, reference_from};
 use crate::gpu::Buffer;
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::world::Backend;
 use crate::{BodyDefinition, BodyId, BodyStatus, Gpu, JointDefinition, Result, Settings, Shape, World, interop};
 

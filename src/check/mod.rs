@@ -1,6 +1,7 @@
 //! Holds each stage on an adapter against the reference solver, on the same input.
 
 mod contacts;
+mod emitters;
 mod findings;
 mod machines;
 mod plant;
@@ -9,12 +10,11 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod ties;
-mod traffic;
 mod trials;
 
 pub use findings::Finding;
 
-use crate::waiting::{in_place, refuse_in_browser};
+use crate::platform::waiting::{in_place, refuse_in_browser};
 use crate::{Gpu, Result};
 
 /// The usual size of the trials.
@@ -53,7 +53,7 @@ pub async fn compare_async(
             3 => trials::on_a_tray(gpu, bodies).await,
             4 => machines::in_a_workshop(gpu, seed).await,
             5 => plant::in_a_plant(gpu, seed).await,
-            _ => traffic::compare(gpu, bodies.max(200) as u32).await,
+            _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }
     Ok(findings)

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3, vec3};
 use super::contacts;
 use super::findings::{Finding, Ledger};
 use super::steps::{compare_edits, compare_repeat, compare_step, reference_from};
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{BodyDefinition, Gpu, JointDefinition, MaterialPair, Result, Settings, Shape, World};
 
 /// The period along x and z, in m and in bodies.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Ledger, Measure, distance, greatest};
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::{Cast, CastHit, Ray, RayHit, Region, Result, Shape, World};
 
 /// The reference tries each probe on every body, so their number is fixed.
@@ -37,15 +37,8 @@ pub async fn compare(
         }
         _ => one.is_none() && other.is_none(),
     };
-    let hits = device.cast_rays(&rays)
-        .await?
-        .into_iter()
-        .zip(reference.cast_rays(&rays).wait()?)
-        .map(is_same_hit);
-    let overlaps = device.find_overlaps(&regions)
-        .await?
-        .into_iter()
-        .zip(reference.find_overlaps(&regions).wait()?);
+    let hits = device.cast_rays(&rays).await?.into_iter().zip(reference.cast_rays(&rays).wait()?).map(is_same_hit);
+    let overlaps = device.find_overlaps(&regions).await?.into_iter().zip(reference.find_overlaps(&regions).wait()?);
     let shapes =
         [Shape::sphere(0.2), Shape::cuboid([0.3, 0.1, 0.2]), Shape::capsule(0.1, 0.2), Shape::cylinder(0.2, 0.15)];
     let casts: Vec<_> = (probes.iter().zip(shapes.iter().cycle()))
@@ -63,18 +56,14 @@ pub async fn compare(
         }
         _ => one.is_some() == other.is_some() || one.or(other).is_some_and(|hit| hit.overlap > 0.0),
     };
-    let stops = device.cast_shapes(&casts)
-        .await?
-        .into_iter()
-        .zip(reference.cast_shapes(&casts).wait()?)
-        .map(is_same_stop);
+    let stops =
+        device.cast_shapes(&casts).await?.into_iter().zip(reference.cast_shapes(&casts).wait()?).map(is_same_stop);
     let wrong = hits.chain(stops).chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
     // One probe may graze a body, or run into two where they cross.
     ledger.add(ANSWERS, (0..places.len().max(wrong)).map(|index| index + 1 < wrong));
 
     let (one, other) = (device.read_totals().await?, reference.read_totals().wait()?);
-    let (found, expected) =
-        (device.read_contact_summary().await?, reference.read_contact_summary().wait()?);
+    let (found, expected) = (device.read_contact_summary().await?, reference.read_contact_summary().wait()?);
     let share = |one: f64, other: f64| (one - other).abs() / other.abs().max(1.0);
     let apart = greatest([
         share(one.mass, other.mass),

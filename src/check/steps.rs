@@ -8,10 +8,10 @@ use super::contacts::trace;
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Ledger, Measure, distance, greatest};
 use super::ties::{Differences, Outcomes, shaken};
+use crate::model::random::Random;
+use crate::model::trace::TracedContact;
 use crate::model::{RawContact, RawState, RawWorld, status};
-use crate::random::Random;
-use crate::trace::TracedContact;
-use crate::waiting::in_place;
+use crate::platform::waiting::in_place;
 use crate::world::Backend;
 use crate::{BodyDefinition, BodyId, ContactForce, Error, Event, Result, WallMap, World};
 
@@ -96,8 +96,7 @@ struct Stepped {
 async fn wall_sums(world: &mut World) -> Result<Vec<DVec3>> {
     let mut sums = Vec::new();
     for id in world.wall_maps().collect::<Vec<_>>() {
-        let WallMap { duration, pressure, shear, wear } =
-            world.read_wall_map(id).await?;
+        let WallMap { duration, pressure, shear, wear } = world.read_wall_map(id).await?;
         let of_triangle = |index: usize| {
             Vec3::new(pressure[index], shear[index], wear[index]).as_dvec3() * DVec3::new(duration, duration, 1.0)
         };

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::trials::{in_a_jumble, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::*;
 use crate::gpu::Variant;
-use crate::waiting::in_place;
+use crate::platform::waiting::in_place;
 use crate::{Gpu, Result};
 
 /// A trial's failures. An error is one too.
@@ -21,7 +21,7 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
     let trials: [&dyn Fn() -> _; 7] = [
-        &|| in_place(super::traffic::compare(gpu, 200)),
+        &|| in_place(crate::check::emitters::compare(gpu, 200)),
         &|| in_place(super::plant::in_a_plant(gpu, 1)),
         &|| in_place(super::machines::in_a_workshop(gpu, 1)),
         &|| in_place(in_a_jumble(gpu, 300, 1, false)),
@@ -56,7 +56,8 @@ fn kernel_that_does_nothing_is_noticed() {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(*kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
     };
-    let broken = Variant::all().filter(|Variant { kernel, .. }| !spared.contains(kernel) && kernel.stage() != "overlay");
+    let broken =
+        Variant::all().filter(|Variant { kernel, .. }| !spared.contains(kernel) && kernel.stage() != "overlay");
     assert_eq!(broken.filter(is_missed).collect::<Vec<_>>(), []);
 }
 

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use glam::{DQuat, DVec3};
 
 use super::findings::{Ledger, Measure};
+use crate::model::random::Random;
 use crate::model::{Edit, Edited, RawState};
-use crate::random::Random;
 use crate::{Result, World};
 
 /// How many times the reference is shaken, at most. Each has about an even chance of tipping a tie.

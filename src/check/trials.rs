@@ -6,8 +6,8 @@ use super::findings::{Finding, Ledger};
 use super::steps::{compare_edits, compare_repeat, compare_step, reference_from};
 use super::{contacts, queries};
 use crate::gpu::LARGE_HUB_LINKS;
-use crate::jumble::jumble;
-use crate::random::Random;
+use crate::model::random::Random;
+use crate::model::random_bodies::jumble;
 use crate::{Blast, BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, JointKind, Result, Settings, Shape, World};
 
 pub async fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<Finding>> {

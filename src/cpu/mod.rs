@@ -3,62 +3,39 @@
 //! Where it can, it gets to the same answer by another road, so that the two do not share mistakes: it sweeps an axis
 //! for pairs where the GPU uses a grid, and builds each contact's matrix row by row where the GPU has closed forms.
 
-mod approach;
-mod ball_contacts;
+mod articulations;
 mod body;
-mod bounds;
-mod box_contacts;
-mod brace;
-mod clump_contacts;
-mod cohesion;
-mod contact_law;
-mod contacts;
-mod edit;
-mod hits;
-mod hold_back;
-mod impacts;
+mod broadphase;
+mod ccd;
+mod common;
+mod edits;
+mod emitters;
 mod integrate;
 mod joints;
-mod keep_out;
-mod linkage;
-mod mechanisms;
-mod pairs;
-mod piece_contacts;
-mod pieces;
+mod narrowphase;
 mod queries;
 mod reports;
-mod rims;
-mod rows;
-mod rules;
-mod seams;
-mod separation;
+mod shapes;
 mod sleep;
-mod spatial;
+mod solver;
 mod step;
-mod sweeps;
 #[cfg(test)]
 mod tests;
-mod traffic;
-mod tree;
-mod turning;
-mod untangle;
-mod wall_maps;
-mod warm_start;
 
+use crate::cpu::body::{Body, Space};
+use crate::cpu::broadphase::travel::Horizon;
+use crate::cpu::joints::frame::Joint;
+use crate::model::trace::{Trace, TracedContact};
 use crate::model::{ContactSummary, RawState, RawWorld, Result, Settings, StepReport, Tidings, tuning};
-use crate::trace::{Trace, TracedContact};
-use body::{Body, Space};
-use bounds::Horizon;
-use joints::Joint;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuWorld {
     /// By slot, as the joints are.
     bodies: Vec<Body>,
     joints: Vec<Option<Joint>>,
-    history: warm_start::History,
+    history: solver::warm_start::history::History,
     space: Space,
-    pub wall_maps: wall_maps::WallMaps,
+    pub wall_maps: reports::wall_map::WallMaps,
     /// The next step takes these in place of its own, so that `check` can compare the solvers alone.
     pub given_contacts: Option<Vec<TracedContact>>,
     pub steps: u64,
@@ -71,13 +48,6 @@ pub(crate) struct CpuWorld {
 }
 
 impl CpuWorld {
-    fn whole_joints(&self) -> impl Iterator<Item = (usize, &Joint)> {
-        self.joints
-            .iter()
-            .enumerate()
-            .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
-    }
-
     /// Takes up what the settings say of space.
     pub fn configure(&mut self, settings: &Settings) {
         let space = Space { periods: settings.periods(), bridge_reach: settings.bridge_reach() };

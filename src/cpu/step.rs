@@ -1,99 +1,44 @@
 //! One step, whole.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::body::{Motion, Twist};
-use super::bounds::{Bounds, Horizon};
-use super::contacts::Manifold;
-use super::joints::update_inertia;
-use super::linkage::Linkage;
-use super::mechanisms::{self, Linkages, Mechanism};
-use super::rows::Constraint;
-use super::{
-    CpuWorld, brace, contacts, hits, hold_back, impacts, integrate, keep_out, pairs, rims, seams, sleep, sweeps,
-    untangle, warm_start,
-};
+use super::CpuWorld;
+use super::broadphase::travel::Horizon;
+use super::ccd::{mesh_clamping, motion_clamping};
+use super::common::spatial::Twist;
+use super::integrate::{finalize, forces, substep};
+use super::joints::list::Joined;
+use super::joints::prepare::{Linkage, Linkages};
+use super::joints::reorient::update_inertia;
+use super::narrowphase::internal_edges;
+use super::reports::hits;
+use super::sleep::{islands, sleep_islands};
+use super::solver::bodies::Motion;
+use super::solver::bracing::brace;
+use super::solver::contacts::rows::Constraint;
+use super::solver::contacts::{iterate, rims};
+use super::solver::depenetration::correct;
+use super::solver::impacts::resolve;
+use super::solver::warm_start::{forget, history, recall, remember};
+use super::solver::{gather, graph};
 use crate::model::softness::Softness;
 use crate::model::tuning::SWEEPS;
 use crate::model::{JointId, News, Push, Result, Settings, StepPart, Tidings, status};
 
-/// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
-type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
-
-/// The joints that take part in a step.
-struct Joined {
-    /// Each one's number, and in a tree the side whose body hangs from it.
-    joints: Vec<(usize, Option<usize>)>,
-    mechanisms: Vec<Mechanism>,
-}
-
 impl CpuWorld {
-    pub(super) fn find_pairs(&self, horizon: &Horizon) -> Result<Candidates> {
-        let bounds: Vec<_> = self.bodies.iter().map(|body| Bounds::new(body, horizon)).collect();
-        pairs::find(&self.bodies, &bounds).map(|pairs| (bounds, pairs))
-    }
-
-    /// Whether a joint holds two slots, which then do not collide.
-    pub(super) fn joined(&self) -> impl Fn(usize, usize) -> bool + use<> {
-        let pairs: HashSet<_> = self.whole_joints().map(|(_, joint)| joint.slots()).collect();
-        move |one, other| pairs.contains(&[one, other]) || pairs.contains(&[other, one])
-    }
-
-    pub(super) fn find_manifolds(&self, pairs: &[[usize; 2]], horizon: &Horizon) -> Vec<Manifold> {
-        let are_joined = self.joined();
-        let collides = |&&[one, other]: &&[usize; 2]| {
-            pairs::may_collide(&self.bodies[one], &self.bodies[other]) && !are_joined(one, other)
-        };
-        pairs.iter().filter(collides).flat_map(|&pair| contacts::manifolds(&self.bodies, pair, horizon)).collect()
-    }
-
-    fn take_given_contacts(&mut self) -> Option<Vec<Manifold>> {
-        let given = self.given_contacts.take()?;
-        let manifolds = given.iter().filter_map(|contact| Manifold::from_traced(contact, &self.bodies));
-        let is_awake = |Manifold { bodies: [one, other], .. }: &Manifold| {
-            pairs::may_collide(&self.bodies[*one], &self.bodies[*other])
-        };
-        Some(manifolds.filter(is_awake).collect())
-    }
-
-    /// Also marks the bodies of the mechanisms.
-    fn find_joined(&mut self, bounds: &[Option<Bounds>]) -> Joined {
-        let takes_part = |slots: [usize; 2]| {
-            slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
-        };
-        let ties: Vec<_> =
-            self.whole_joints().map(|(index, joint)| (index, joint.slots())).filter(|tie| takes_part(tie.1)).collect();
-        let mechanisms = mechanisms::find(&ties, &self.bodies);
-        let mut hung_from = vec![None; self.bodies.len()];
-        self.bodies.iter_mut().for_each(|body| body.is_in_mechanism = false);
-        for node in mechanisms.iter().flat_map(|mechanism| &mechanism.0) {
-            (self.bodies[node.slot].is_in_mechanism, hung_from[node.slot]) = (true, node.joint);
-        }
-        let role = |(index, slots): (usize, [usize; 2])| {
-            (index, slots.iter().position(|&slot| hung_from[slot] == Some(index)))
-        };
-        Joined { joints: ties.into_iter().map(role).collect(), mechanisms }
-    }
-
     pub fn step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) -> Result<()> {
         let (horizon, softness) = (Horizon::of_step(settings), Softness::new(settings));
         let (bounds, pairs) = self.find_pairs(&horizon)?;
-        let restless: Vec<_> = self.bodies.iter().map(sleep::is_restless).collect();
+        let restless: Vec<_> = self.bodies.iter().map(islands::is_restless).collect();
         self.wake_islands(&pairs, settings.sleep());
-        warm_start::forget_departed(&mut self.history, &self.bodies);
+        forget::forget_departed(&mut self.history, &self.bodies);
         let mut manifolds = self.take_given_contacts().unwrap_or_else(|| self.find_manifolds(&pairs, &horizon));
         let mut joined = self.find_joined(&bounds);
 
         let mut motions: Vec<_> = self.bodies.iter().map(|body| Motion::new(body, horizon.gravity)).collect();
-        let ties = manifolds.iter().map(|manifold| (manifold.bodies, manifold.supports(&self.bodies)));
-        let swept = joined.joints.iter().filter(|joint| joint.1.is_none()).flat_map(|joint| &self.joints[joint.0]);
-        for (slots, supports) in ties.chain(swept.map(|joint| (joint.slots(), [true; 2]))) {
-            for (slot, is_support) in slots.into_iter().zip(supports).filter(|side| self.bodies[side.0].is_dynamic()) {
-                motions[slot].contacts += 1;
-                motions[slot].supports += u32::from(is_support);
-            }
-        }
-        seams::smooth(&self.bodies, &motions, &mut manifolds, settings.time_step());
+        let iterative = joined.joints.iter().filter(|joint| joint.1.is_none()).flat_map(|joint| &self.joints[joint.0]);
+        graph::count_edges(&self.bodies, &manifolds, iterative.map(|joint| joint.slots()), &mut motions);
+        internal_edges::smooth(&self.bodies, &motions, &mut manifolds, settings.time_step());
         manifolds.iter_mut().for_each(|manifold| manifold.follow_pair(&self.bodies, settings));
         for (&slot, push) in pushes {
             let angular = push.torque + (push.point - self.bodies[slot as usize].position).cross(push.levered);
@@ -101,7 +46,7 @@ impl CpuWorld {
         }
         let mut constraints: Vec<_> =
             manifolds.into_iter().map(|manifold| Constraint::new(manifold, &self.bodies, &motions)).collect();
-        warm_start::recall(&self.history, &self.bodies, &mut constraints, softness.substep);
+        recall::recall(&self.history, &self.bodies, &mut constraints, softness.substep);
 
         let are_joined = self.joined();
         let mut news = News {
@@ -115,20 +60,20 @@ impl CpuWorld {
             self.substep(&mut constraints, &mut joined, &mut motions, settings, substep, &mut news);
         }
         news.sightings = self.sightings(&pairs, &constraints, &motions, &horizon);
-        for contact in self.history.values().filter(|contact| warm_start::is_dormant(contact, &self.bodies)) {
+        for contact in self.history.values().filter(|contact| history::is_dormant(contact, &self.bodies)) {
             self.wall_maps.add_dormant(&self.bodies, contact, horizon.time);
         }
 
-        keep_out::lift(&self.bodies, &constraints, &mut motions);
-        let shares = hold_back::shares(&self.bodies, &bounds, &motions, are_joined, horizon.time);
-        keep_out::lift_held(&self.bodies, &constraints, &mut motions, &shares);
+        mesh_clamping::lift(&self.bodies, &constraints, &mut motions);
+        let shares = motion_clamping::shares(&self.bodies, &bounds, &motions, are_joined, horizon.time);
+        mesh_clamping::lift_held(&self.bodies, &constraints, &mut motions, &shares);
         for (slot, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.is_dormant) {
-            integrate::commit(body, bounds[slot].is_some(), &motions[slot], settings.substeps());
+            finalize::commit(body, bounds[slot].is_some(), &motions[slot], settings.substeps());
             body.wrap();
             body.brace = motions[slot].brace;
-            (body.marks, body.island, body.rest) = (0, 0, sleep::rest(body, &motions[slot], settings));
+            (body.marks, body.island, body.rest) = (0, 0, islands::rest(body, &motions[slot], settings));
         }
-        warm_start::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
+        remember::remember(&mut self.history, &self.bodies, &constraints, softness.substep);
         self.end_step(&constraints, &joined, &restless, &motions, settings.time_step());
         self.drain(&news.sightings);
         self.news.push(Tidings::Step(news));
@@ -150,7 +95,7 @@ impl CpuWorld {
         let softness = Softness::new(settings);
         let whole = || joints.iter().filter_map(|&role| Some((role, self.joints[role.0].as_ref()?)));
         update_inertia(whole().map(|joint| joint.1), &self.bodies, motions, softness.substep);
-        integrate::accelerate(&self.bodies, motions, softness.substep);
+        substep::accelerate(&self.bodies, motions, softness.substep);
         let linkage =
             |(role, joint): ((usize, _), _)| (role.0, Linkage::new(role, joint, &self.bodies, motions, &softness));
         let mut linkages: Linkages = whole().map(linkage).collect();
@@ -165,15 +110,15 @@ impl CpuWorld {
         let solve = |linkages: &mut Linkages, motions: &mut [Motion], is_last: bool| {
             mechanisms.iter().for_each(|mechanism| mechanism.solve(&self.bodies, linkages, motions, is_last));
         };
-        sweeps::gather(&self.bodies, constraints, &linkages, motions);
+        gather::gather(&self.bodies, constraints, &linkages, motions);
         if number == 0 {
             solve(&mut linkages, motions, false);
         }
         brace::update(&self.bodies, constraints, motions, &softness);
         if number == 0 {
-            sweeps::gather(&self.bodies, constraints, &linkages, motions);
-            news.overlap = untangle::lasting_overlap(constraints, motions, &softness) as f32;
-            untangle::nudge(&self.bodies, constraints, motions, &softness);
+            gather::gather(&self.bodies, constraints, &linkages, motions);
+            news.overlap = correct::lasting_overlap(constraints, motions, &softness) as f32;
+            correct::nudge(&self.bodies, constraints, motions, &softness);
         }
         let asks_for_hits = |slot: &usize| self.bodies[*slot].definition.hit_speed().is_some();
         for constraint in
@@ -181,11 +126,11 @@ impl CpuWorld {
         {
             hits::watch(constraint, &self.bodies, motions, &softness, number == 0);
         }
-        integrate::push(&self.bodies, motions, softness.substep);
+        forces::push(&self.bodies, motions, softness.substep);
 
         for _ in 0..SWEEPS {
             let threshold = settings.restitution_threshold().into();
-            impacts::round(
+            resolve::round(
                 &self.bodies,
                 constraints,
                 (mechanisms, &linkages),
@@ -195,20 +140,20 @@ impl CpuWorld {
                 threshold,
             );
         }
-        sweeps::gather(&self.bodies, constraints, &linkages, motions);
+        gather::gather(&self.bodies, constraints, &linkages, motions);
         rims::follow(&self.bodies, constraints, motions, softness.substep);
-        sweeps::set_biases(constraints, motions, &softness, number + 1 == settings.substeps());
+        iterate::set_biases(constraints, motions, &softness, number + 1 == settings.substeps());
         for index in 0..SWEEPS {
-            sweeps::sweep(constraints, motions, &softness, index);
+            iterate::sweep(constraints, motions, &softness, index);
             let swept = linkages.values_mut().filter(|linkage| linkage.hanging.is_none());
             swept.for_each(|linkage| linkage.sweep(motions, &softness, index));
             if index + 1 == SWEEPS {
                 self.wall_maps.add_substep(&self.bodies, constraints, motions);
             }
-            sweeps::gather(&self.bodies, constraints, &linkages, motions);
+            gather::gather(&self.bodies, constraints, &linkages, motions);
             solve(&mut linkages, motions, index + 1 == SWEEPS);
         }
-        integrate::advance(&self.bodies, motions, softness.substep);
+        substep::advance(&self.bodies, motions, softness.substep);
 
         constraints.iter_mut().for_each(|constraint| constraint.deliver(constraint.total(&constraint.impulse), false));
         let broken = |linkage: &Linkage| {
@@ -229,7 +174,7 @@ impl CpuWorld {
         time_step: f64,
     ) {
         let joints = || joined.joints.iter().filter_map(|&(index, _)| self.joints[index].as_ref());
-        let ties = sleep::Ties {
+        let ties = sleep_islands::Ties {
             contacts: constraints.iter().map(|constraint| constraint.manifold.bodies).collect(),
             joints: joints().map(|joint| joint.slots()).collect(),
             driven: joints().filter(|joint| joint.definition.is_motorised()).flat_map(|joint| joint.slots()).collect(),

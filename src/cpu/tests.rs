@@ -1,9 +1,11 @@
 //! The reference against brute force. `check::compare` then holds the GPU against the reference.
 
 use super::body::Body;
-use super::bounds::{Bounds, Horizon};
-use super::{contacts, pairs};
-use crate::jumble::jumble;
+use super::broadphase::aabbs::Bounds;
+use super::broadphase::pairs;
+use super::broadphase::travel::Horizon;
+use super::narrowphase::manifold;
+use crate::model::random_bodies::jumble;
 use crate::model::{BodyId, Edited, Settings};
 
 #[test]
@@ -21,7 +23,7 @@ fn sweep_finds_the_pairs_of_brute_force_and_misses_no_contact() {
         assert_eq!(found, all.iter().copied().filter(overlap).collect::<Vec<_>>());
         assert!(found.len() > 400);
         for pair in all.into_iter().filter(|pair| !overlap(pair)) {
-            let manifolds = contacts::manifolds(&bodies, pair, &Horizon::NOW);
+            let manifolds = manifold::manifolds(&bodies, pair, &Horizon::NOW);
             assert!(
                 manifolds.iter().flat_map(|manifold| &manifold.points).all(|point| point.separation > 0.0),
                 "{pair:?}"

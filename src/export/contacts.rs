@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::extension_of;
 use super::log::failure;
 use super::vtk::{Grid, Series, array};
-use super::{AtomicFile, CompleteFiles, extension_of};
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::{BodyId, BodyKind, ContactLoad, Result, World};
 
@@ -80,7 +81,8 @@ impl ContactRecorder {
         let numbered = |load: ContactLoad, world: &World| {
             (load.bodies.map(|id| world.serial_number(id).unwrap_or(u64::MAX)), load)
         };
-        let contacts: Vec<_> = world.read_contact_loads().wait()?.into_iter().map(|load| numbered(load, world)).collect();
+        let contacts: Vec<_> =
+            world.read_contact_loads().wait()?.into_iter().map(|load| numbered(load, world)).collect();
         self.add(world, &contacts)
     }
 
@@ -110,7 +112,7 @@ impl ContactRecorder {
     }
 
     /// Completes the files, and leaves them to be put in their places together with others.
-    pub fn complete(self) -> io::Result<CompleteFiles> {
+    pub(crate) fn complete(self) -> io::Result<CompleteFiles> {
         match self.files {
             Files::Csv(file) => file.complete(),
             Files::Vtk(series) => series.complete(),
@@ -118,7 +120,7 @@ impl ContactRecorder {
     }
 
     /// The files that it will replace or remove besides the one that was named.
-    pub fn other_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn other_files(&self) -> Vec<PathBuf> {
         if let Files::Vtk(series) = &self.files { series.other_files() } else { Vec::new() }
     }
 }

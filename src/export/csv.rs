@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::frame::{ENTRY, SHAPES};
-use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use super::{Format, Frame, conventions};
 use crate::Up;
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 
 const COLUMNS: [(&str, &str); 11] = [
     ("step", "The number of steps taken"),

@@ -2,7 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{AtomicFile, CompleteFiles};
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::world::LoadMeter;
 use crate::{BodyKind, Error, JointId, Result};
@@ -120,7 +120,7 @@ impl Log {
     }
 
     /// Completes the file, and leaves it to be put in its place together with others.
-    pub fn complete(self) -> Result<CompleteFiles> {
+    pub(crate) fn complete(self) -> Result<CompleteFiles> {
         let file = self.writer.into_inner().map_err(|error| error.into_error());
         file.and_then(AtomicFile::complete).map_err(|error| failure(&self.path, error))
     }

@@ -14,12 +14,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use contacts::ContactRecorder;
+use frame::Frame;
 pub use log::Log;
 
-pub use crate::atomic_file::{AtomicFile, CompleteFiles, remove_unfinished_beside};
+use crate::platform::atomic_file::CompleteFiles;
 use crate::scene::Run;
 use crate::{BodyId, Snapshot, Up, WallMap, World};
-use frame::Frame;
 
 /// What every format says of itself.
 fn conventions(up: Up) -> String {
@@ -82,7 +82,8 @@ impl Recorder {
     /// room for them, as VTK has. It then waits for the GPU.
     pub fn read_wall_maps(&mut self, world: &mut World) -> crate::Result<()> {
         let ids: Vec<_> = world.wall_maps().filter(|_| self.format.has_wall_maps()).collect();
-        self.wall_maps = ids.into_iter().map(|id| Ok((id, world.read_wall_map(id).wait()?))).collect::<crate::Result<_>>()?;
+        self.wall_maps =
+            ids.into_iter().map(|id| Ok((id, world.read_wall_map(id).wait()?))).collect::<crate::Result<_>>()?;
         Ok(())
     }
 
@@ -112,12 +113,12 @@ impl Recorder {
     }
 
     /// Completes the files, and leaves them to be put in their places together with others.
-    pub fn complete(self) -> io::Result<CompleteFiles> {
+    pub(crate) fn complete(self) -> io::Result<CompleteFiles> {
         self.format.complete()
     }
 
     /// The files that it will replace or remove besides the one that was named, such as the notes beside a CSV file.
-    pub fn other_files(&self) -> Vec<PathBuf> {
+    pub(crate) fn other_files(&self) -> Vec<PathBuf> {
         self.format.other_files()
     }
 }

@@ -4,26 +4,29 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use bytemuck::bytes_of;
+use npyz::{DType, WriteOptions, WriterBuilder};
 
 use super::frame::SHAPES;
 use super::spool::Spool;
-use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use super::{Format, Frame, conventions};
 use crate::Up;
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 
 /// Each array's name, its type, and the numbers in a row if that is more than one.
-const BY_FRAME: [(&str, &str, &str); 3] = [("step", "i8", ""), ("time", "f8", ""), ("frame_start", "i8", "")];
-const BY_ROW: [(&str, &str, &str); 11] = [
-    ("body", "i8", ""),
-    ("position", "f8", "3"),
-    ("rotation", "f4", "4"),
-    ("linear_velocity", "f4", "3"),
-    ("angular_velocity", "f4", "3"),
-    ("radius", "f4", ""),
-    ("half_extents", "f4", "3"),
-    ("mass", "f8", ""),
-    ("shape", "u1", ""),
-    ("entry", "i8", ""),
-    ("world", "u4", ""),
+const BY_FRAME: [(&str, &str, Option<u64>); 3] =
+    [("step", "i8", None), ("time", "f8", None), ("frame_start", "i8", None)];
+const BY_ROW: [(&str, &str, Option<u64>); 11] = [
+    ("body", "i8", None),
+    ("position", "f8", Some(3)),
+    ("rotation", "f4", Some(4)),
+    ("linear_velocity", "f4", Some(3)),
+    ("angular_velocity", "f4", Some(3)),
+    ("radius", "f4", None),
+    ("half_extents", "f4", Some(3)),
+    ("mass", "f8", None),
+    ("shape", "u1", None),
+    ("entry", "i8", None),
+    ("world", "u4", None),
 ];
 const BYTE_ORDER: char = if cfg!(target_endian = "little") { '<' } else { '>' };
 
@@ -38,9 +41,10 @@ pub struct Npz {
     up: Up,
 }
 
-fn header(kind: &str, shape: &str) -> Vec<u8> {
-    let text = format!("{{'descr': '{BYTE_ORDER}{kind}', 'fortran_order': False, 'shape': ({shape}), }}");
-    [b"\x93NUMPY\x01\x00", &118u16.to_le_bytes()[..], format!("{text:<117}\n").as_bytes()].concat()
+/// The array's bytes are to follow.
+fn write_header(archive: &mut impl Write, kind: &str, shape: &[u64]) -> io::Result<()> {
+    let kind = format!("{BYTE_ORDER}{kind}").parse().map_err(io::Error::other)?;
+    WriteOptions::new_header_only().dtype(DType::Plain(kind)).shape(shape).writer(archive).write_header_only().map(drop)
 }
 
 impl Npz {
@@ -103,7 +107,7 @@ impl Format for Npz {
             .large_file(true);
         for (((name, kind, width), length), spool) in BY_FRAME.into_iter().chain(BY_ROW).zip(lengths).zip(self.spools) {
             archive.start_file(format!("{name}.npy"), options)?;
-            archive.write_all(&header(kind, &format!("{length}, {width}")))?;
+            write_header(&mut archive, kind, &[length].into_iter().chain(width).collect::<Vec<_>>())?;
             spool.pour_into(&mut archive)?;
         }
         let about = format!("{} Quaternions are [x, y, z, w]. Shapes are {SHAPES}.", conventions(self.up));
@@ -113,7 +117,8 @@ impl Format for Npz {
             ("conventions", &format!("U{}", letters.len()), bytemuck::cast_slice(&letters)),
         ] {
             archive.start_file(format!("{name}.npy"), options)?;
-            archive.write_all(&[&header(kind, ""), bytes].concat())?;
+            write_header(&mut archive, kind, &[])?;
+            archive.write_all(bytes)?;
         }
         archive.finish()?;
         self.file.complete()

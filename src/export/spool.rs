@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-use crate::atomic_file::folder_of;
+use crate::platform::atomic_file::folder_of;
 
 #[derive(Debug)]
 pub struct Spool(pub BufWriter<File>);

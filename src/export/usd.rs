@@ -7,7 +7,8 @@ use std::path::Path;
 
 use super::frame::Row;
 use super::spool::Spool;
-use super::{AtomicFile, CompleteFiles, Format, Frame, conventions};
+use super::{Format, Frame, conventions};
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::{BodyKind, Shape, Up};
 
 /// `orientationsf` has the full precision, and readers that do not know it fall back on `orientations`.

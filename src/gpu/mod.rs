@@ -1,66 +1,54 @@
 //! The GPU back end. `step.rs` lists a step's dispatches, and `jobs.rs` sees that each step is run whole or not at all.
 
-mod buffer_table;
-mod buffers;
-mod capacity;
-mod census;
-mod changes;
-mod compile;
-mod constants;
-mod context;
-mod convert;
-mod download;
-mod encode;
-mod faults;
-mod geometry;
-mod grid;
-mod inspect;
+mod articulations;
+mod broadphase;
+mod ccd;
+mod device;
+mod edits;
+mod emitters;
+mod integrate;
 mod jobs;
-mod joint_records;
-mod kernels;
-mod materials;
-mod pending;
-mod persist;
+mod joints;
+mod layout;
+mod memory;
+mod narrowphase;
 mod pipeline;
-mod questions;
-mod reads;
-mod records;
-mod sizes;
+mod queries;
+mod readback;
+mod reports;
+mod sleep;
+mod solver;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
-mod timing;
-mod traffic;
-mod wall_maps;
-#[cfg(test)]
-mod warm_start_tests;
-mod work;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use buffer_table::Buffer;
-pub(crate) use capacity::Extras;
-pub use constants::LARGE_HUB_LINKS;
-pub use context::{AdapterInfo, Gpu, GpuOptions};
+pub use device::context::{AdapterInfo, Gpu, GpuOptions};
+pub use jobs::pending::Pending;
+pub(crate) use layout::buffers::Buffer;
+pub use layout::constants::LARGE_HUB_LINKS;
+pub(crate) use memory::capacity::Extras;
 #[cfg(test)]
-pub(crate) use kernels::Kernel;
-pub(crate) use kernels::Variant;
-pub use pending::Pending;
+pub(crate) use pipeline::kernels::Kernel;
+pub(crate) use pipeline::kernels::Variant;
 
+use crate::gpu::edits::changes::Changes;
+use crate::gpu::jobs::encode::Encoder;
+use crate::gpu::jobs::work::{Conditions, Work};
+use crate::gpu::jobs::{Jobs, Queue, Reply};
+use crate::gpu::layout::buffers::Unit;
+use crate::gpu::layout::records;
+use crate::gpu::memory::buffers::Bound;
+use crate::gpu::memory::capacity::Capacity;
+use crate::gpu::memory::features::Census;
+use crate::gpu::memory::{convert, geometry, materials};
 use crate::model::{
     Blast, Edit, Edited, EditedJoint, JointEdit, Periods, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
 };
-use crate::waiting::IN_BROWSER;
-use buffer_table::Unit;
-use buffers::Bound;
-use capacity::Capacity;
-use census::Census;
-use changes::Changes;
-use encode::Encoder;
-use jobs::{Jobs, Queue, Reply};
-use work::{Conditions, Work};
+use crate::platform::waiting::IN_BROWSER;
 
 /// `step` waits for the GPU once this many jobs are unfinished, which bounds both the memory held and a replay.
 const JOBS_IN_FLIGHT: usize = 8;
@@ -103,7 +91,10 @@ impl GpuWorld {
         Ok(Self {
             gpu: gpu.clone(),
             poses: Bound::new([Buffer::Poses, Buffer::PreviousPoses], &encoder.buffers),
-            controls: Bound::new([Buffer::Velocities, Buffer::JointReadings, Buffer::Forces, Buffer::JointTargets], &encoder.buffers),
+            controls: Bound::new(
+                [Buffer::Velocities, Buffer::JointReadings, Buffer::Forces, Buffer::JointTargets],
+                &encoder.buffers,
+            ),
             laws: Arc::new(materials.laws(settings.pairs())),
             periods: settings.periods(),
             wall_maps: BTreeMap::new(),
@@ -140,7 +131,8 @@ impl GpuWorld {
         let mut capacity = encoder.capacity.clone();
         change(&mut capacity)?;
         if capacity != encoder.capacity {
-            let outcome = encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() != Unit::History);
+            let outcome =
+                encoder.buffers.resize(&capacity, |buffer| buffer.is_lasting() && buffer.unit() != Unit::History);
             self.poses.follow(&encoder.buffers);
             self.controls.follow(&encoder.buffers);
             outcome?;
@@ -388,5 +380,11 @@ impl GpuWorld {
     pub fn write(&mut self, buffer: Buffer, bytes: &[u8]) {
         self.push(Work::Write(buffer, 0, bytes.to_vec()));
     }
+}
 
+/// How many bodies of a heap have room in a device's buffers, with five contacts for each.
+#[cfg(feature = "viewer")]
+pub(crate) fn most_heaped_bodies(gpu: &Gpu) -> usize {
+    let capacity = Capacity::new(gpu.0.buffer_limit, None);
+    capacity.most(Unit::Slots).min(capacity.most(Unit::Manifolds) / 5) as usize
 }

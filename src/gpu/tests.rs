@@ -4,10 +4,10 @@ use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Module, TypeInner};
 
-use super::buffer_table::Buffer;
-use super::kernels::{Kernel, Variant};
-use super::pipeline::Source;
-use super::records::LAYOUTS;
+use super::layout::buffers::Buffer;
+use super::layout::records::LAYOUTS;
+use super::pipeline::kernels::{Kernel, Variant};
+use super::pipeline::source::Source;
 use crate::model::Material;
 
 /// Validates WGSL and translates it for Vulkan, Metal and Direct3D.
@@ -48,7 +48,8 @@ fn every_kernel_translates_and_fits_the_default_limits() {
             };
             // These are read in pieces of another size than their records.
             use Buffer::{Cells, EditRound, HistoryHeads, Impacts, Impulses, Iteration, Points};
-            let is_in_pieces = matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Impacts | Impulses | Points);
+            let is_in_pieces =
+                matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Impacts | Impulses | Points);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"

@@ -1,7 +1,7 @@
 //! The ways to move and to push a body while the world runs.
 
-use super::validate::{self, LOAD, POSITION, RATE};
-use super::{BodyId, BodyKind, Result};
+use super::validate::{LOAD, POSITION, RATE};
+use super::{BodyId, BodyKind, Result, validate};
 
 /// One change to one body, for [`World::change_batch`](crate::World::change_batch). Vectors are in world axes.
 ///

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::scene::{BuiltIn, Replacement, Scene};
-use crate::{Gpu, GpuOptions};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::failure::{Failure, Outcome, warn};
+use crate::scene::{BuiltIn, Replacement, Scene};
+use crate::{Gpu, GpuOptions};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Backend {

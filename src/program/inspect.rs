@@ -1,11 +1,11 @@
 //! `jostle check`, `jostle scenes` and `jostle adapters`.
 
-use crate::Gpu;
-use crate::scene::BuiltIn;
 use clap::Args;
 
 use super::common::AdapterChoice;
 use super::failure::{Failure, Outcome, say};
+use crate::Gpu;
+use crate::scene::BuiltIn;
 
 #[derive(Debug, Args)]
 pub struct CheckArguments {

@@ -15,7 +15,7 @@ static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 pub fn catch_interrupts(outputs: Vec<PathBuf>) {
     let handler = move || {
         if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {
-            outputs.iter().for_each(crate::export::remove_unfinished_beside);
+            outputs.iter().for_each(crate::platform::atomic_file::remove_unfinished_beside);
             std::process::exit(130);
         }
     };

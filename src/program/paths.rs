@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::scene::Scene;
-
 use super::failure::{Failure, Outcome};
+use crate::scene::Scene;
 
 /// The same for every way of naming a file, which need not exist yet.
 fn resolved(path: &Path) -> PathBuf {

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::export::{AtomicFile, CompleteFiles};
-use crate::scene::Viewpoint;
-use crate::viewer::{Animation, Colouring, Painter, Picture};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::common::{Backend, Setup, has_extension, load_scene, progress_bar};
 use super::failure::{Failure, Outcome, say, warn};
 use super::interrupts::{catch_interrupts, is_interrupted};
 use super::paths::spare_inputs;
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
+use crate::scene::Viewpoint;
+use crate::viewer::{Animation, Colouring, Painter, Picture};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 enum Colour {

@@ -4,15 +4,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::export::{AtomicFile, CompleteFiles, ContactRecorder, Log, Recorder};
-use crate::scene::{Run, Scene, Summary};
-use crate::{Error, Snapshot};
 use clap::{Args, value_parser};
 
 use super::common::{Backend, Setup, has_extension, load_scene, progress_bar};
 use super::failure::{Failure, Outcome, say, warn};
 use super::interrupts::{catch_interrupts, is_interrupted};
 use super::paths::{refuse_twice, spare_inputs};
+use crate::export::{ContactRecorder, Log, Recorder};
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
+use crate::scene::{Run, Scene, Summary};
+use crate::{Error, Snapshot};
 
 #[derive(Debug, Args)]
 pub struct Arguments {

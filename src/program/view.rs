@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use crate::viewer::{self, Source, WindowOptions};
 use clap::Args;
 
 use super::common::{Backend, Setup, built_in, load_scene};
 use super::failure::Outcome;
+use crate::viewer;
+use crate::viewer::{Source, WindowOptions};
 
 #[derive(Debug, Args)]
 pub struct Arguments {

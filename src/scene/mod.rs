@@ -1,55 +1,29 @@
 //! Scenes: the file format of `docs/scenes.md`, and the scenes that are built in.
 
-mod batch;
-mod blend;
-mod built_in;
-mod crowd;
+pub(crate) mod build;
 mod error;
-mod expand;
-mod files;
-mod fill;
 mod format;
 mod gallery;
-mod grid;
-mod idle_keys;
-mod joints;
-pub mod keys;
-mod locate;
-mod mesh_file;
-mod piles;
-mod pour;
-mod reader;
-mod replace;
-mod rows;
-mod run;
-mod script;
-mod settings;
-mod shapes;
-mod summary;
-mod syntax;
-mod table;
-mod text;
-mod times;
-mod timing;
-mod vessel;
+mod generate;
+mod runtime;
 mod viewpoint;
 mod warning;
 
 use std::path::{Path, PathBuf};
 
-pub use built_in::BuiltIn;
+pub use build::reader::Reader;
 pub use error::SceneError;
-pub use mesh_file::read_triangles;
-pub use reader::Reader;
-pub use replace::Replacement;
-pub use run::Run;
-pub use script::Sink;
-pub use summary::Summary;
+pub use format::mesh_file::read_triangles;
+pub use format::replace::Replacement;
+pub use gallery::built_in::BuiltIn;
+pub use runtime::run::Run;
+pub use runtime::script::Sink;
+pub use runtime::summary::Summary;
 pub use viewpoint::Viewpoint;
 pub use warning::{Warning, WarningKind};
 
+use crate::scene::format::syntax::Syntax;
 use crate::{BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, Result, Settings, World};
-use syntax::Syntax;
 
 /// The JSON Schema of a scene file, which editors use for TOML too.
 pub fn schema() -> String {
@@ -57,7 +31,7 @@ pub fn schema() -> String {
         "{:#}",
         schemars::generate::SchemaSettings::draft07()
             .into_generator()
-            .into_root_schema_for::<format::File>()
+            .into_root_schema_for::<format::file::File>()
             .as_value()
     )
 }
@@ -79,7 +53,7 @@ pub struct Scene {
     states: Vec<PathBuf>,
     /// From reading it.
     warnings: Vec<Warning>,
-    script: script::Script,
+    script: runtime::script::Script,
 }
 
 impl Scene {

@@ -1,6 +1,7 @@
 //! A camera that orbits a point.
 
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{Mat4, Quat, Vec2, Vec3};
 
 use crate::Up;

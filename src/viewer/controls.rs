@@ -14,8 +14,8 @@ use super::hands::Aim;
 use super::player::{Command, Moment};
 use super::simulation::Simulation;
 use super::style::{Colouring, Style};
+use crate::platform::waiting::IN_BROWSER;
 use crate::scene::BuiltIn;
-use crate::waiting::IN_BROWSER;
 
 pub const KEYS: [(&str, &str); 15] = [
     ("drag", "a body, or orbit"),

@@ -75,6 +75,6 @@ fn save(picture: &Picture) -> io::Result<String> {
         .map(|number| format!("jostle-{number}.png"))
         .find(|name| std::fs::symlink_metadata(name).is_err())
         .unwrap_or_default();
-    let mut file = crate::export::AtomicFile::create(&name)?;
+    let mut file = crate::platform::atomic_file::AtomicFile::create(&name)?;
     picture.write_png(&mut file).and_then(|()| file.flush()).and_then(|()| file.commit()).map(|()| name)
 }

@@ -8,7 +8,8 @@ use super::instances::Instances;
 use super::upload::filled_buffer;
 use super::wall_colours::WallColours;
 use crate::gpu::{Buffer, Extras};
-use crate::interop::wgpu::{self, BufferUsages};
+use crate::interop::wgpu;
+use crate::interop::wgpu::BufferUsages;
 use crate::world::Backend;
 use crate::{BodyStatus, Gpu, Result, World};
 
@@ -41,8 +42,7 @@ impl Drawable {
             let ([poses, readings], marks) = (upload_bodies(gpu, world)?, upload_marks(gpu, world, shows_contacts)?);
             return Ok(Self { poses, readings, marks, instances, wall_colours: None, revision });
         };
-        let [poses, readings, marks] =
-            [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer));
+        let [poses, readings, marks] = [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer));
         let count = (own.report().ball_contacts + 4 * own.report().manifolds)
             .min((marks.size() / Buffer::Marks.stride()) as u32);
         Ok(Self { poses, readings, marks: (marks, count), instances, wall_colours: None, revision })

@@ -47,7 +47,7 @@ fn keys_drive_the_car_round_to_the_left() -> Result<()> {
     Pedals { forwards: 1.0, left: 1.0 }.press(&mut world)?;
     (0..90).try_for_each(|_| world.step())?;
     let car = chassis(&world).unwrap();
-    let travelled = crate::waiting::in_place(travel(&mut world, car))?;
+    let travelled = crate::platform::waiting::in_place(travel(&mut world, car))?;
     assert!(travelled.x > 2.0 && travelled.z < -2.0 && travelled.y.abs() < 0.2, "{travelled}");
     Ok(())
 }

@@ -5,8 +5,8 @@ use winit::event::WindowEvent;
 use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
-use crate::Gpu;
-use crate::interop::{self, wgpu};
+use crate::interop::wgpu;
+use crate::{Gpu, interop};
 
 pub struct Interface {
     state: egui_winit::State,

@@ -6,11 +6,11 @@ use super::drawable::{Drawable, ask_for};
 use super::renderer::{Renderer, texture};
 use super::style::{Colouring, Style};
 use super::wall_colours::{WallColours, ask_for_maps};
-use crate::interop::{self, wgpu};
+use crate::interop::wgpu;
 use crate::model::validate;
+use crate::platform::waiting::{in_place, refuse_in_browser};
 use crate::scene::Viewpoint;
-use crate::waiting::{in_place, refuse_in_browser};
-use crate::{Error, Gpu, Result, World};
+use crate::{Error, Gpu, Result, World, interop};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 

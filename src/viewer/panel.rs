@@ -9,8 +9,8 @@ use super::controls::{Controls, KEYS};
 use super::player::{Command, Figures, Moment, Tweaks};
 use super::source::most_bodies;
 use super::style::{COLOURS, Colouring, top_speed};
+use crate::platform::waiting::IN_BROWSER;
 use crate::scene::BuiltIn;
-use crate::waiting::IN_BROWSER;
 
 const WIDTH: f32 = 236.0;
 

@@ -9,12 +9,12 @@ use web_time::{Duration, Instant};
 
 use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
-use super::driver::{self, Pedals};
+use super::driver::Pedals;
 use super::hands::{Aim, Grip};
 use super::wall_colours::{WallColours, ask_for_maps};
-use super::{Colouring, Source, ViewerError};
+use super::{Colouring, Source, ViewerError, driver};
+use crate::platform::waiting::IN_BROWSER;
 use crate::scene::{Run, Scene, Viewpoint};
-use crate::waiting::IN_BROWSER;
 use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport};
 
 /// How often wall maps are read while they are shown.

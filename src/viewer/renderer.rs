@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::camera::rh::{proj::directx, view};
+use glam::camera::rh::proj::directx;
+use glam::camera::rh::view;
 use glam::{Mat4, Vec3, Vec4};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureView};
 
@@ -15,8 +16,8 @@ use super::pipelines::{DEPTH_FORMAT, Pipelines};
 use super::style::{COLOURS, Style, top_speed};
 use super::upload::filled_buffer;
 use super::wall_colours::WallColours;
-use crate::interop::{self, wgpu};
-use crate::{Gpu, Shape};
+use crate::interop::wgpu;
+use crate::{Gpu, Shape, interop};
 
 /// As `View` in `shaders/viewer/common.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]

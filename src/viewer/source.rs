@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use crate::Gpu;
 use crate::model::validate::invalid;
+use crate::platform::waiting::IN_BROWSER;
 use crate::scene::{BuiltIn, Reader, Replacement, Scene, SceneError};
-use crate::waiting::IN_BROWSER;
 
 /// A page has 4 GiB of memory, and holds a scene and its world while it makes the next.
 const MOST_IN_A_PAGE: usize = 1_000_000;
@@ -86,5 +86,5 @@ impl Source {
 
 /// The largest built-in scene that is tried.
 pub fn most_bodies(gpu: &Gpu) -> usize {
-    if IN_BROWSER { gpu.most_heaped_bodies().min(MOST_IN_A_PAGE) } else { usize::MAX }
+    if IN_BROWSER { crate::gpu::most_heaped_bodies(gpu).min(MOST_IN_A_PAGE) } else { usize::MAX }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use winit::window::Window;
 
 use super::ViewerError;
-use crate::Gpu;
-use crate::interop::{self, wgpu};
+use crate::interop::wgpu;
+use crate::{Gpu, interop};
 
 #[derive(Debug)]
 pub struct Surface {

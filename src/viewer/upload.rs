@@ -1,8 +1,9 @@
 //! Buffers of the viewer's own.
 
-use crate::Gpu;
-use crate::interop::{self, wgpu};
 use wgpu::BufferUsages;
+
+use crate::interop::wgpu;
+use crate::{Gpu, interop};
 
 pub fn filled_buffer(gpu: &Gpu, bytes: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     let usage = usage | BufferUsages::COPY_DST;

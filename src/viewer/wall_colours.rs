@@ -5,7 +5,8 @@ use glam::Vec3;
 
 use super::Colouring;
 use super::upload::filled_buffer;
-use crate::interop::wgpu::{self, BufferUsages};
+use crate::interop::wgpu;
+use crate::interop::wgpu::BufferUsages;
 use crate::model::validate;
 use crate::{Gpu, Result, Shape, World};
 

@@ -11,9 +11,7 @@ use winit::window::{Window, WindowAttributes, WindowId};
 use super::controls::Controls;
 use super::interface::Interface;
 use super::panel::Panel;
-
 use super::renderer::Renderer;
-
 use super::surface::Surface;
 use super::{Painter, Picture, ViewerError};
 use crate::{Gpu, interop};

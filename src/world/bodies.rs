@@ -67,7 +67,7 @@ impl World {
         })?;
         // The GPU makes its buffers while the host sees to the rest of the scene.
         self.backend.on_gpu(|world| {
-            if !crate::waiting::IN_BROWSER {
+            if !crate::platform::waiting::IN_BROWSER {
                 world.rehearse(&self.settings);
             }
             world.poll()

@@ -3,8 +3,8 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
-use crate::model::validate::{self, POSITION, RATE};
-use crate::model::{Blast, BodyId, Change, Edit, Pose, Push, Result};
+use crate::model::validate::{POSITION, RATE};
+use crate::model::{Blast, BodyId, Change, Edit, Pose, Push, Result, validate};
 
 fn widened(vector: [f32; 3]) -> DVec3 {
     Vec3::from(vector).as_dvec3()
@@ -86,12 +86,22 @@ impl World {
     }
 
     /// [`Change::Pose`] for one body. The position may be in `f32`, or in `f64` for places far from the origin.
-    pub fn set_pose<S: Into<f64>>(&mut self, id: BodyId, position: impl Into<[S; 3]>, rotation: impl Into<[f32; 4]>) -> Result<()> {
+    pub fn set_pose<S: Into<f64>>(
+        &mut self,
+        id: BodyId,
+        position: impl Into<[S; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<()> {
         self.change(id, Change::Pose(position.into().map(Into::into), rotation.into()))
     }
 
     /// [`Change::Target`] for one body. The position may be in `f32`, or in `f64` for places far from the origin.
-    pub fn set_target<S: Into<f64>>(&mut self, id: BodyId, position: impl Into<[S; 3]>, rotation: impl Into<[f32; 4]>) -> Result<()> {
+    pub fn set_target<S: Into<f64>>(
+        &mut self,
+        id: BodyId,
+        position: impl Into<[S; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<()> {
         self.change(id, Change::Target(position.into().map(Into::into), rotation.into()))
     }
 
@@ -111,7 +121,12 @@ impl World {
     }
 
     /// [`Change::ImpulseAt`] for one body.
-    pub fn apply_impulse_at(&mut self, id: BodyId, impulse: impl Into<[f32; 3]>, point: impl Into<[f32; 3]>) -> Result<()> {
+    pub fn apply_impulse_at(
+        &mut self,
+        id: BodyId,
+        impulse: impl Into<[f32; 3]>,
+        point: impl Into<[f32; 3]>,
+    ) -> Result<()> {
         self.change(id, Change::ImpulseAt(impulse.into(), point.into()))
     }
 

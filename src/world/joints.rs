@@ -86,7 +86,9 @@ impl World {
     /// [`set_joint_target`](Self::set_joint_target) for many joints: all of them or, if one is invalid, none.
     pub fn set_joint_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
         let targets: Vec<_> = targets.into_iter().collect();
-        targets.iter().try_for_each(|&(id, target)| self.joint_definition(id)?.clone().with_target(target).validate())?;
+        targets
+            .iter()
+            .try_for_each(|&(id, target)| self.joint_definition(id)?.clone().with_target(target).validate())?;
         targets.into_iter().try_for_each(|(id, target)| self.set_joint_target(id, target))
     }
 

@@ -6,17 +6,17 @@ mod changes;
 mod clock;
 mod contact_loads;
 mod effort;
+mod emitters;
 mod events;
 mod hits;
+mod inputs;
 mod joints;
 mod loads;
-mod orders;
 mod queries;
 mod reading;
 mod saving;
 mod slots;
 mod snapshot;
-mod traffic;
 mod wall_maps;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
@@ -26,13 +26,13 @@ pub(crate) use backend::Backend;
 pub use clock::StepClock;
 #[cfg(feature = "scene")]
 pub(crate) use loads::LoadMeter;
+use slots::Slots;
 pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
 use crate::model::effort::Effort;
 use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
-use crate::waiting::{in_place, refuse_in_browser};
-use slots::Slots;
+use crate::platform::waiting::{in_place, refuse_in_browser};
 
 /// Bodies and joints, and the solver that moves them.
 ///
@@ -52,15 +52,15 @@ pub struct World {
     serials: Vec<u64>,
     next_serial: u64,
     /// For the next step, and for those that may be unfinished.
-    orders: orders::Orders,
-    sent: VecDeque<orders::Sent>,
+    orders: inputs::Orders,
+    sent: VecDeque<inputs::Sent>,
     /// The bodies that have a motion, and those that have a wall map, each with the time that it counts from, s.
     movers: BTreeMap<BodyId, f64>,
     wall_maps: BTreeMap<BodyId, f64>,
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
     journal: events::Journal,
-    traffic: traffic::Traffic,
+    traffic: emitters::Traffic,
     /// Those that are still held by somebody.
     meters: Vec<Weak<loads::LoadMeter>>,
     effort: Effort,

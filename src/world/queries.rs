@@ -18,7 +18,9 @@ impl World {
             let is_trivial = queries.is_empty() || self.is_empty();
             Ok(match &mut self.backend {
                 _ if is_trivial => Pending::ready(Ok(vec![T::default(); queries.len()])),
-                Backend::Gpu(world) => world.check_probes(queries.len()).map(|()| on_gpu(world, &self.settings, queries))?,
+                Backend::Gpu(world) => {
+                    world.check_probes(queries.len()).map(|()| on_gpu(world, &self.settings, queries))?
+                }
                 Backend::Cpu(world) => Pending::ready(Ok(queries.iter().map(|query| on_cpu(world, query)).collect())),
             })
         })
@@ -31,7 +33,8 @@ impl World {
 
     /// What each shape meets first as it moves. As with rays, gather them into few batches.
     pub fn cast_shapes(&mut self, casts: &[Cast]) -> Pending<Vec<Option<CastHit>>> {
-        let checked = |cast: &Cast| Ok(Cast { ignored: cast.ignored.filter(|&id| self.contains(id)), ..cast.checked()? });
+        let checked =
+            |cast: &Cast| Ok(Cast { ignored: cast.ignored.filter(|&id| self.contains(id)), ..cast.checked()? });
         self.query(casts.iter().map(checked).collect(), GpuWorld::casts, CpuWorld::cast_shape)
     }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{Backend, Snapshot, World};
 use crate::gpu::Pending;
+use crate::model::trace::{Trace, TracedContact};
 use crate::model::{BodyId, BodyState, Contact, ContactSummary, JointId, JointReading, RawState, Result, Totals};
-use crate::trace::{Trace, TracedContact};
 
 /// To copy so many slots too many costs no more than to begin another copy.
 const SLOTS_TO_A_COPY: u32 = 64;
@@ -24,7 +24,8 @@ impl World {
         ids: Vec<BodyId>,
         pick: impl Fn(BodyId, BodyState) -> T + Send + Sync + 'static,
     ) -> Pending<Vec<T>> {
-        let off_centre = |(index, &id): (usize, &BodyId)| Some((index, self.definition(id).ok()?.shape.principal_pose()?));
+        let off_centre =
+            |(index, &id): (usize, &BodyId)| Some((index, self.definition(id).ok()?.shape.principal_pose()?));
         let principals: Vec<_> = ids.iter().enumerate().filter_map(off_centre).collect();
         let runs = runs_of(&ids);
         let read = move |raw: &dyn Fn(u32) -> RawState| {
@@ -81,7 +82,9 @@ impl World {
             Ok(match &mut self.backend {
                 _ if slots.is_empty() => Pending::ready(Ok(Vec::new())),
                 Backend::Gpu(world) => world.joint_readings(&self.settings, slots),
-                Backend::Cpu(world) => Pending::ready(Ok(slots.into_iter().map(|slot| world.joint_reading(slot)).collect())),
+                Backend::Cpu(world) => {
+                    Pending::ready(Ok(slots.into_iter().map(|slot| world.joint_reading(slot)).collect()))
+                }
             })
         })
     }

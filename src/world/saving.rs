@@ -8,16 +8,17 @@ use glam::{DVec3, Vec3};
 use super::World;
 use super::backend::Backend;
 use super::events::Touch;
-use super::orders::Orders;
+use super::inputs::Orders;
 use super::slots::Slots;
-use crate::atomic_file::AtomicFile;
 use crate::gpu::Gpu;
 use crate::model::tuning::{BRACE_LIMIT, WORLD_LIMIT};
 use crate::model::{
     BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape, status,
 };
-use crate::saved::{self, ShapeTable, damaged, newest, sparse, value_at};
-use crate::waiting::in_place;
+use crate::platform::atomic_file::AtomicFile;
+use crate::platform::waiting::in_place;
+use crate::saved;
+use crate::saved::{ShapeTable, damaged, newest, sparse, value_at};
 
 fn converted<T, U: From<T>>(items: Vec<T>) -> Vec<U> {
     items.into_iter().map(U::from).collect()

@@ -30,7 +30,8 @@ impl World {
         Pending::asking(|| {
             let mesh = self.mesh_of(id)?.clone();
             let start = self.wall_maps.get(&id);
-            let duration = self.time() - start.ok_or_else(|| validate::invalid("wall_map", format!("of {id} was never started")))?;
+            let duration = self.time()
+                - start.ok_or_else(|| validate::invalid("wall_map", format!("of {id} was never started")))?;
             Ok(self.wall_sums(id)?.and_then(move |sums| Ok(WallMap::new(&mesh, &sums, duration))))
         })
     }
@@ -67,7 +68,7 @@ impl World {
     /// Of a body that has a map.
     pub(super) fn wall_sums(&mut self, id: BodyId) -> Result<Pending<Vec<WallSums>>> {
         let mesh = self.mesh_of(id)?.clone();
-Ok(match &mut self.backend {
+        Ok(match &mut self.backend {
             Backend::Gpu(world) => world.wall_sums(id.slot, mesh),
             Backend::Cpu(world) => Pending::ready(Ok(world.wall_maps.0[&id.slot].clone())),
         })

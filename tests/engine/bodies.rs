@@ -1,7 +1,7 @@
 //! Locks, given inertias and centres of mass, changes of kind, and whole columns.
 
 use glam::{DVec3, Quat, Vec3};
-use jostle::{Change, BodyDefinition, BodyKind, BodyStatus, Error, JointDefinition, Settings, Shape};
+use jostle::{BodyDefinition, BodyKind, BodyStatus, Change, Error, JointDefinition, Settings, Shape};
 
 use crate::support::*;
 
@@ -88,11 +88,18 @@ fn columns_act_as_single_calls_or_not_at_all(backend: Backend) {
     let changes = |row: usize| {
         let (place, vector) = (places[row], vectors[row]);
         let pose = Change::Pose(place.map(f64::from), turns[row]);
-        [pose, Change::LinearVelocity(vector), Change::AngularVelocity(place), Change::Force(place), Change::Torque(vector)]
-            .map(|change| (ids[row], change))
+        [
+            pose,
+            Change::LinearVelocity(vector),
+            Change::AngularVelocity(place),
+            Change::Force(place),
+            Change::Torque(vector),
+        ]
+        .map(|change| (ids[row], change))
     };
     world.change_batch((0..2).flat_map(changes)).unwrap();
-    let mut after_a_sound_one = |id, change| refused(world.change_batch([(ids[0], Change::Force([9.0; 3])), (id, change)]));
+    let mut after_a_sound_one =
+        |id, change| refused(world.change_batch([(ids[0], Change::Force([9.0; 3])), (id, change)]));
     assert_eq!(after_a_sound_one(ids[1], Change::Pose([0.0; 3], [0.0; 4])), "rotation");
     assert_eq!(after_a_sound_one(ids[1], Change::Force([f32::NAN; 3])), "force");
     assert_eq!(after_a_sound_one(ids[1], Change::Target([0.0; 3], turns[0])), "kind");

@@ -40,7 +40,8 @@ impl Walker {
     fn walk(&mut self, velocity: [f32; 3], steps: usize) -> DVec3 {
         let world = &mut self.trial.world;
         (0..steps).for_each(|_| self.character.walk(world, velocity).and_then(|()| world.step()).unwrap());
-        let (foot, body) = (DVec3::from(self.character.position()), world.read_state(self.character.body()).wait().unwrap());
+        let (foot, body) =
+            (DVec3::from(self.character.position()), world.read_state(self.character.body()).wait().unwrap());
         near_vector(body.precise_position.into(), foot + 0.9 * DVec3::Y, 1e-3);
         foot
     }

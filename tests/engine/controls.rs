@@ -53,7 +53,9 @@ fn orders_wake_sleepers_and_outlast_growth() {
     let hinge = trial.world.insert_joint(hinge).unwrap();
     interop::keep_controls(&mut trial.world, true).unwrap();
     trial.run(60);
-    assert!(trial.world.read_states().wait().unwrap().iter().skip(1).all(|(_, state)| state.status == BodyStatus::Asleep));
+    assert!(
+        trial.world.read_states().wait().unwrap().iter().skip(1).all(|(_, state)| state.status == BodyStatus::Asleep)
+    );
     let buffers = interop::controls(&trial.world).unwrap();
     write(buffers.forces, 1, [0.0f32, 2.0 * 9810.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
     write(buffers.targets, hinge.slot(), [0, 2f32.to_bits(), 0, 2]);

@@ -163,7 +163,8 @@ fn filters_and_limits_hold(backend: Backend) {
     let Trial { mut world, ids } = backend.start(space(), bodies);
     let ray = Ray::new([0.0; 3], Vec3::X);
     let hits = world
-        .cast_rays(&[ray, ray.with_world(3), ray.with_groups(1), ray.with_length(5.4), ray.with_world(9)]).wait()
+        .cast_rays(&[ray, ray.with_world(3), ray.with_groups(1), ray.with_length(5.4), ray.with_world(9)])
+        .wait()
         .unwrap();
     assert_eq!(
         hits.iter().map(|hit| hit.map(|hit| hit.body)).collect::<Vec<_>>(),
@@ -182,7 +183,8 @@ fn totals_have_their_closed_forms(backend: Backend) {
         .with_mass(10.0)
         .with_linear_velocity([2.0, 0.0, 0.0])
         .with_angular_velocity([0.0, 4.0, 0.0]);
-    let totals = backend.start(earth(), vec![body; 130].into_iter().chain([floor()])).world.read_totals().wait().unwrap();
+    let totals =
+        backend.start(earth(), vec![body; 130].into_iter().chain([floor()])).world.read_totals().wait().unwrap();
     assert_eq!(totals.awake, 130);
     near(totals.kinetic_energy / 130.0, 20.0 + 8.0, 1e-3);
     near(totals.potential_energy / 130.0, 30.0 * G, 1e-3);

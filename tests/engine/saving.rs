@@ -61,7 +61,8 @@ fn version_1_opens_whole(backend: Backend) {
     );
     assert!(fresh.ids.iter().all(|&id| opened.world.serial_number(id) == Some(id.slot().into())));
     let hinge = fresh.world.joints().next().unwrap().0;
-    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).wait().unwrap().force));
+    let [kept, wanted] =
+        [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).wait().unwrap().force));
     near_vector(kept, wanted, 0.1 * wanted.length());
     assert_eq!(opened.world.read_state(fresh.ids[2]).wait().unwrap().status, BodyStatus::Asleep);
     for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
@@ -98,7 +99,8 @@ fn version_3_opens_whole(backend: Backend) {
     let (mut opened, mut fresh) = (Trial { world, ids: Vec::new() }, machine(Backend::Cpu));
     assert!(opened.world.bodies().eq(fresh.world.bodies()) && opened.world.joints().eq(fresh.world.joints()));
     let wheel = opened.world.joint_named("wheel").unwrap();
-    let [kept, wanted] = [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(wheel).wait().unwrap().force));
+    let [kept, wanted] =
+        [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(wheel).wait().unwrap().force));
     near_vector(kept, wanted, 0.05 * wanted.length());
     opened
         .run(20)

@@ -187,7 +187,8 @@ fn joints_and_timed_parts_follow_the_file() {
     let mut run = Scene::from_toml(text).unwrap().start(None).unwrap();
     (0..120).for_each(|_| run.step().unwrap());
     assert!(
-        DVec3::from(run.world.read_state(Scene::id(1)).wait().unwrap().precise_position).distance([1.5, 1.0, 0.0].into())
+        DVec3::from(run.world.read_state(Scene::id(1)).wait().unwrap().precise_position)
+            .distance([1.5, 1.0, 0.0].into())
             < 0.01
     );
     for (from, to, words) in [

@@ -90,7 +90,8 @@ fn plain_world_is_recorded_by_serial_numbers() {
     let ball = |x: f32| BodyDefinition::dynamic(Shape::sphere(0.5)).with_position([x, 0.0, 0.0]);
     let first = world.insert_batch([ball(0.0), ball(2.0)]).unwrap()[0];
     world.remove(first).and_then(|()| world.insert(ball(4.0))).and_then(|_| world.step()).unwrap();
-    let (mut recorder, states) = (Recorder::create(folder.path("out.csv")).unwrap(), world.read_states().wait().unwrap());
+    let (mut recorder, states) =
+        (Recorder::create(folder.path("out.csv")).unwrap(), world.read_states().wait().unwrap());
     recorder.write_world(&world, &states).and_then(|()| recorder.finish()).unwrap();
     let mut rows: Vec<_> =
         folder.rows("out.csv").iter().map(|row| [row[0], row[2], row[3]].map(|cell| cell as u32)).collect();

@@ -1,4 +1,7 @@
-//! One `.vtu` file.
+//! One `.vtu` file, with its arrays appended raw.
+//!
+//! `vtkio` cannot write it: its XML has no field data, which holds the time step and the conventions, and it builds each
+//! file whole in memory, in base64.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};

@@ -13,8 +13,9 @@ pub use grid::{Grid, array};
 pub use series::Series;
 
 use super::frame::Row;
-use super::{CompleteFiles, Format, Frame};
+use super::{Format, Frame};
 use crate::WallMap;
+use crate::platform::atomic_file::CompleteFiles;
 
 #[derive(Debug)]
 pub struct Vtk {

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::grid::{Grid, write_grid};
-use crate::atomic_file::{folder_of, temporary_prefix};
-use crate::export::{AtomicFile, CompleteFiles, conventions};
+use crate::export::conventions;
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles, folder_of, temporary_prefix};
 use crate::{Settings, Up};
 
 #[derive(Debug)]

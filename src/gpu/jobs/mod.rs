@@ -4,20 +4,24 @@
 //! lasting, and every later job does nothing. Each job's status comes back on its own. On seeing a halt the host makes
 //! room and records that job and all after it again.
 
+pub mod encode;
+pub mod pending;
+pub mod reads;
 mod wait;
-
-pub use wait::Queue;
+pub mod work;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::download::{Bytes, Download, Fate, records};
-use super::encode::{Encoder, Recording};
-use super::reads;
-use super::records::{Counters, Plan, Report};
-use super::timing::{Timing, solver_bytes};
-use super::work::Work;
+pub use wait::Queue;
+
+use super::jobs::encode::{Encoder, Recording};
+use super::jobs::work::Work;
+use super::layout::records::{Counters, Plan, Report};
+use super::readback::download::{Bytes, Download, Fate, records};
+use super::readback::timing::Timing;
+use super::solver::bytes::solver_bytes;
 use crate::model::{Error, JointId, News, Result, StepReport, Tidings};
 
 /// No more jobs than this are with the GPU at once. Metal loses the device if thousands of command buffers are.
@@ -93,7 +97,7 @@ impl Jobs {
             news: Vec::new(),
             completed_steps: 0,
             report: StepReport::default(),
-timing: None,
+            timing: None,
         }
     }
 

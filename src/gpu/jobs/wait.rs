@@ -7,9 +7,9 @@ use parking_lot::{Mutex, MutexGuard};
 use web_time::Instant;
 
 use super::Jobs;
-use crate::gpu::download::Bell;
+use crate::gpu::readback::download::Bell;
 use crate::model::{Error, Result};
-use crate::waiting::IN_BROWSER;
+use crate::platform::waiting::IN_BROWSER;
 
 /// How long a callback may be in another thread's hands.
 const CALLBACK_GRACE: Duration = Duration::from_millis(250);

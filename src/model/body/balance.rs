@@ -35,7 +35,8 @@ impl BodyDefinition {
     }
 
     /// Keeps a dynamic body from turning about the world's x, y or z axis.
-    pub fn with_lock_rotation(self, locks: [bool; 3]) -> Self {
+    pub fn with_lock_rotation(self, locks: impl Into<[bool; 3]>) -> Self {
+        let locks = locks.into();
         Self { locks, ..self }
     }
 

@@ -3,9 +3,8 @@ mod material;
 
 use std::sync::Arc;
 
-use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
-
 use balance::Balance;
+use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 pub(crate) use material::Material;
 
 use super::{BodyState, Phase, Pose, Result, Shape, validate};

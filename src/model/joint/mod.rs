@@ -4,9 +4,8 @@ mod state;
 
 use std::sync::Arc;
 
-use glam::{DMat3, DQuat, DVec3, Vec3};
-
 pub(crate) use drive::Drive;
+use glam::{DMat3, DQuat, DVec3, Vec3};
 pub use state::JointReading;
 pub(crate) use state::JointState;
 

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use glam::{DMat3, DVec3, Quat, Vec3};
 
-use super::Shape;
+use super::bvh::Node;
 use super::mass::{Measures, Pose};
-use super::tree::{self, Node};
+use super::{Shape, bvh};
 use crate::model::{Result, validate};
 
 /// One shape of a [`Compound`], and its place in the body.
@@ -127,7 +127,7 @@ impl Compound {
         measures.principal.position =
             balance.map_or(measures.principal.position + inside, |given| given.principal.position);
 
-        let tree = tree::build(own.iter().zip(&poses).map(|(own, pose)| {
+        let tree = bvh::build(own.iter().zip(&poses).map(|(own, pose)| {
             let half = (DMat3::from_quat(pose.rotation).abs() * own.half_extents).min(DVec3::splat(own.outer));
             [pose.position - half, pose.position + half].map(DVec3::as_vec3)
         }));

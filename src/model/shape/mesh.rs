@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+use super::bvh;
+use super::bvh::Node;
 use super::mass::Measures;
-use super::tree::{self, Node};
 use crate::model::{Result, validate};
 
 /// A surface of triangles, made by [`Shape::mesh`](super::Shape::mesh).
@@ -94,9 +95,8 @@ impl Mesh {
             return Err(validate::invalid("triangles", "must include one that has an area"));
         }
         mark_flat_edges(&mut triangles);
-        let tree = tree::build(
-            triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]),
-        );
+        let tree =
+            bvh::build(triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]));
         let half_extents = tree[0].high.max(-tree[0].low).as_dvec3();
         let outer = triangles.iter().flat_map(Triangle::wide).map(DVec3::length).fold(0.0, f64::max);
         Ok(Self(Arc::new(Surface { triangles, tree, measures: Measures::surface(half_extents, outer) })))

@@ -1,5 +1,6 @@
 //! Shapes, and what follows from them: mass, size and convex pieces.
 
+mod bvh;
 mod clump;
 mod compound;
 mod hull;
@@ -7,16 +8,14 @@ mod mass;
 mod mesh;
 mod quickhull;
 mod surface;
-mod tree;
 
-use glam::{DVec3, Vec3};
-
+pub(crate) use bvh::Node;
 pub use compound::{Compound, Part};
+use glam::{DVec3, Vec3};
 pub use hull::Hull;
 pub(crate) use mass::{Measures, Pose};
 pub use mesh::Mesh;
 pub(crate) use mesh::Triangle;
-pub(crate) use tree::Node;
 
 use super::{Result, validate};
 

@@ -1,10 +1,9 @@
 //! What the features for bulk solids cost, each in a bed of grains against the same bed without it.
 
-use crate::scene::{Run, Scene};
-use crate::{BodyDefinition, MaterialPair, Shape};
-
 use super::cliffs::{Case, case};
 use crate::program::failure::{Failure, Outcome};
+use crate::scene::{Run, Scene};
+use crate::{BodyDefinition, MaterialPair, Shape};
 
 /// Of balls, in a bed.
 const LAYERS: usize = 18;

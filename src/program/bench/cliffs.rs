@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use crate::scene::{BuiltIn, Run, Scene};
-use crate::{BodyDefinition, BodyKind, Gpu, JointDefinition, Shape};
 use serde::Serialize;
 
 use super::Arguments;
 use crate::program::failure::Outcome;
+use crate::scene::{BuiltIn, Run, Scene};
+use crate::{BodyDefinition, BodyKind, Gpu, JointDefinition, Shape};
 
 pub const HEADING: &str =
     "load                                         ms/step  its twin                           ms/step   ratio";

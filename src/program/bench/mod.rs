@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use serde_json::json;
 
+use super::common::{AdapterChoice, built_in, has_extension, load_scene, progress_bar};
+use super::failure::{Failure, Outcome, say, tell};
 use crate::Gpu;
 use crate::bench::{Method, News, REPORTED_SIZES, Report, SCENES, Subject};
-use crate::export::AtomicFile;
-use crate::program::common::{AdapterChoice, built_in, has_extension, load_scene, progress_bar};
-use crate::program::failure::{Failure, Outcome, say, tell};
-use crate::waiting::in_place;
+use crate::platform::atomic_file::AtomicFile;
+use crate::platform::waiting::in_place;
 
 /// A report begins no run that it expects to end later than this. That leaves a minute for a wrong guess.
 const REPORT_TIME: Duration = Duration::from_secs(240);

@@ -4,12 +4,12 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DVec3, Quat, Vec2, Vec3, vec2, vec3};
 
+use super::piles::block;
 use super::{ball, brick};
-use crate::random::Random;
+use crate::model::random::Random;
 use crate::scene::Scene;
-use crate::scene::piles::block;
-use crate::scene::pour::Pour;
-use crate::scene::script::Action;
+use crate::scene::generate::pour::Pour;
+use crate::scene::runtime::script::Action;
 use crate::{BodyDefinition, Result, Shape};
 
 /// Triangles over a grid of points.

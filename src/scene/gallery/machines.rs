@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3, vec3};
 
+use super::piles::block;
 use super::{ball, brick};
-use crate::random::Random;
-use crate::scene::piles::block;
-use crate::scene::script::Action;
+use crate::model::random::Random;
+use crate::scene::runtime::script::Action;
 use crate::scene::{Scene, Viewpoint};
 use crate::{BodyDefinition, BodyId, JointDefinition, Result, Shape};
 

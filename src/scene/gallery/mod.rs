@@ -1,11 +1,12 @@
 //! Built-in scenes that are made to be watched. Each takes about the number of moving bodies that it should have.
 
+pub mod built_in;
 mod grains;
 mod machines;
+pub mod piles;
 mod structures;
 
 use glam::Vec3;
-
 pub use grains::{avalanche, drum, galton, hourglass, rockfall};
 pub use machines::{arms, car, ragdolls, robot_arm};
 pub use structures::{chain_mail, cradle, dominoes, welded_wall, wrecking_ball};

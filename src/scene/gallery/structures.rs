@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3, vec3};
 
+use super::piles::block;
 use super::{ball, brick};
 use crate::scene::Scene;
-use crate::scene::piles::block;
 use crate::{JointDefinition, Result};
 
 /// A round tower. More bodies make it wider, and then add walls within it.

@@ -1,0 +1,50 @@
+// For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
+
+import package::buffers::read::{bodies, edit_round, joint_edits, plan, states};
+import package::buffers::write::joints;
+import package::common::maths::{compose, conjugate, packed, unpacked, unrotate};
+import package::common::periods::{repeats, towards_nearest};
+import package::common::records::Packed;
+import package::common::threads::{Thread, item};
+import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
+import package::sleep::wake_body::stir;
+
+// A drive that is taken away leaves no load.
+fn kept(loads: Packed, is_driven: u32) -> Packed {
+    return packed(select(vec3(0.0), unpacked(loads), is_driven != 0u));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let start = edit_round.start + item(thread);
+    if start >= edit_round.end || plan.halted != 0u {
+        return;
+    }
+    let slot = joint_edits[start].slot;
+    if start > edit_round.start && joint_edits[start - 1u].slot == slot {
+        return;
+    }
+    for (var index = start; index < edit_round.end && joint_edits[index].slot == slot; index++) {
+        let edit = joint_edits[index];
+        var joint = edit.joint;
+        if edit.operation == EDIT_INSERT {
+            let first = states[joint.slots.x];
+            let second = states[joint.slots.y];
+            joint.first_anchor = unrotate(first.rotation, towards_nearest(first, edit.first_ticks, joint.first_anchor, repeats(bodies[joint.slots.x])));
+            joint.second_anchor = unrotate(second.rotation, towards_nearest(second, edit.second_ticks, joint.second_anchor, repeats(bodies[joint.slots.y])));
+            joint.first_axes = compose(conjugate(first.rotation), edit.joint.first_axes);
+            joint.second_axes = compose(conjugate(second.rotation), edit.joint.first_axes);
+        } else if edit.operation == EDIT_REDEFINE {
+            joint = joints[slot];
+            joint.drives = edit.joint.drives;
+            joint.traits = edit.joint.traits;
+            joint.strengths = edit.joint.strengths;
+            joint.axial = array(kept(joint.axial[0], joint.traits & 1u), kept(joint.axial[1], joint.traits & 2u), kept(joint.axial[2], joint.traits & 4u));
+        }
+        joints[slot] = joint;
+        if edit.operation != EDIT_RESTORE {
+            stir(joint.slots.x);
+            stir(joint.slots.y);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+// For each joint that is in no tree: one Jacobi update of its impulses. The locked directions are solved
+// together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's axes.
+
+import package::buffers::read::{iteration, mobilities, parameters, ranges, solver_bodies};
+import package::buffers::write::joint_rows;
+import package::common::maths::{inverse_inertia_of, packed, unpacked};
+import package::common::spatial::{Blocks, added, blocks_of, diagonal, in_axes, mobility_at, motion_at, scaled, times};
+import package::common::threads::{Thread, item};
+import package::constants::{JOINT_DRIVEN, WORKGROUP};
+import package::joints::joint::{
+    direction_of, is_pivot, is_swept, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
+};
+import package::joints::records::Rule;
+import package::solver::records::SolverBody;
+
+// What one body adds to K.
+fn blocks_at(place: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
+    var mobility: Blocks;
+    if ranges[place].has_mobility != 0u {
+        mobility = blocks_of(mobilities[ranges[place].node - 1u].lasting);
+    } else {
+        mobility = Blocks(diagonal(vec3(body.mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(body.mass));
+    }
+    return scaled(mobility_at(mobility, arm), body.mass.contacts);
+}
+
+// The inverse of a symmetric matrix within its locked directions, and zero outside them.
+fn locked_inverse(matrix: mat3x3<f32>, locks: vec3<f32>) -> mat3x3<f32> {
+    // Scaled to ones on the diagonal, nothing overflows. The small addition covers rounding.
+    let scales = diagonal(locks * inverseSqrt(max(vec3(matrix[0].x, matrix[1].y, matrix[2].z), vec3(1e-35))));
+    let unit = scales * matrix * scales + diagonal(1.000002 - locks);
+    let adjugate = mat3x3(cross(unit[1], unit[2]), cross(unit[2], unit[0]), cross(unit[0], unit[1]));
+    return scales * (adjugate * (1.0 / max(dot(unit[0], adjugate[0]), 1e-12))) * scales;
+}
+
+// `inverse` has the inverses of the angular block and of what that leaves of the linear one.
+fn solve(inverse: Blocks, rates: mat2x3<f32>) -> mat2x3<f32> {
+    let force = inverse.linear * (rates[0] - inverse.mixed * (inverse.angular * rates[1]));
+    return mat2x3(force, inverse.angular * (rates[1] - force * inverse.mixed));
+}
+
+// The impulses of the limits, the motor and the spring. `rate` has the sweep's weight, and `response` is K.
+fn solve_axial(rule: Rule, rate: f32, response: f32) -> vec3<f32> {
+    let weight = iteration.weight;
+    let before = unpacked(rule.impulses);
+    let spring = clamp(before.z - (weight * (before.z - rule.push) + rule.drag * rate) / (1.0 + rule.drag * response), -rule.cap, rule.cap);
+    var remaining = rate + response * (spring - before.z);
+
+    let motor = clamp(before.y - (remaining - weight * rule.speed) / response, -rule.strength, rule.strength);
+    remaining += response * (motor - before.y);
+
+    let soft = remaining + weight * parameters.compliance * response * before.x;
+    let wanted = before.x - (soft - weight * vec2(rule.least, rule.most)) / (response * (1.0 + parameters.compliance));
+    return vec3(max(wanted.x, 0.0) + min(wanted.y, 0.0), motor, spring);
+}
+
+// The change in an impulse that is `held` now, and that `stopping` would leave with no rate.
+fn softened(stopping: vec3<f32>, held: vec3<f32>) -> vec3<f32> {
+    return (stopping + held * parameters.compliance) * (-iteration.weight / (1.0 + parameters.compliance));
+}
+
+// Gives the whole impulse on the first body.
+fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32> {
+    let rows = joint_rows[index];
+    let axes = own_axes(rows.axis, rows.side);
+    let k = in_axes(in_world, axes);
+    let locks = mask_of(locked_bits(rows.kind));
+    let angular_inverse = locked_inverse(k.angular, locks[1]);
+    let inverse = Blocks(locked_inverse(k.linear - k.mixed * angular_inverse * transpose(k.mixed), locks[0]), k.mixed, angular_inverse);
+
+    let rates = transpose(axes) * motion;
+    let residual = rates + transpose(axes) * mat2x3(rows.linear_bias, rows.angular_bias);
+    let held = transpose(axes) * mat2x3(rows.linear, rows.angular);
+    let stopping = solve(inverse, residual);
+    var change = mat2x3(softened(stopping[0], held[0]), softened(stopping[1], held[1]));
+
+    // Each coordinate's row, with the locked directions giving way no more than their softness lets them.
+    var driven = mat2x3<f32>();
+    var axial = mat2x3<f32>();
+    for (var bits = rows.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let rule = joint_rows[index].rules[coordinate];
+        let row = mask_of(1u << direction_of(rows.kind, coordinate));
+        let column = times(k, row);
+        let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
+        let response = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
+        let impulses = solve_axial(rule, iteration.weight * product(row, rates) + product(column, change + driven), response);
+        let gain = dot(impulses - unpacked(rule.impulses), vec3(1.0));
+        change -= reaction * gain;
+        driven += row * gain;
+        axial += row * dot(impulses, vec3(1.0));
+        joint_rows[index].rules[coordinate].impulses = packed(impulses);
+    }
+    let locked = mat2x3(rows.linear, rows.angular) + axes * change;
+    joint_rows[index].linear = locked[0];
+    joint_rows[index].angular = locked[1];
+    return locked + axes * axial;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = item(thread);
+    if !takes_part(index) || !is_swept(joint_rows[index].traits) {
+        return;
+    }
+    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
+    let first = solver_bodies[places.x];
+    let second = solver_bodies[places.y];
+    let k = added(blocks_at(places.x, first, arms[0]), blocks_at(places.y, second, arms[1]));
+    let motion = motion_at(mat2x3(first.velocity.linear, first.velocity.angular), arms[0]) - motion_at(mat2x3(second.velocity.linear, second.velocity.angular), arms[1]);
+    if is_pivot(joint_rows[index].kind, joint_rows[index].traits) {
+        let held = joint_rows[index].linear;
+        let linear = held + softened(locked_inverse(k.linear, vec3(1.0)) * (motion[0] + joint_rows[index].linear_bias), held);
+        joint_rows[index].linear = linear;
+        write_joint_wrench(index, arms, mat2x3(linear, vec3(0.0)));
+    } else {
+        write_joint_wrench(index, arms, sweep_joint(index, k, motion));
+    }
+}

@@ -1,0 +1,51 @@
+// For each joint that takes part: adds it to its dynamic bodies' lists of joints, and puts those in one set.
+
+import package::articulations::sets::join_sets;
+import package::buffers::atomics::placements;
+import package::buffers::read::{entries, joints, parameters, plan};
+import package::buffers::write::{joint_links, joint_rows};
+import package::common::maths::{has, packed, unpacked};
+import package::common::threads::{Thread, item};
+import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
+
+fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
+    if is_dynamic {
+        atomicAdd(&placements[slot].joint_count, 1u);
+        return atomicExchange(&placements[slot].joints, index + 1u);
+    }
+    return 0u;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = item(thread);
+    if index >= parameters.joints || plan.halted != 0u {
+        return;
+    }
+    joint_rows[index].first = NONE;
+    let joint = joints[index];
+    let places = vec2(placements[joint.slots.x].place, placements[joint.slots.y].place);
+    if joint.kind == 0u || joint.is_broken != 0u || any(places == vec2(NONE)) {
+        return;
+    }
+    let is_dynamic = vec2(has(entries[places.x].bounds.flags, DYNAMIC), has(entries[places.y].bounds.flags, DYNAMIC));
+    if !any(is_dynamic) {
+        return;
+    }
+    if all(is_dynamic) {
+        join_sets(joint.slots);
+    }
+    let h = parameters.substep;
+    joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index, is_dynamic.x), add_to(joint.slots.y, index, is_dynamic.y));
+    joint_rows[index].first = places.x;
+    joint_rows[index].second = places.y;
+    joint_rows[index].first_leverage = joint.tension * h * length(joint.first_anchor);
+    joint_rows[index].second_leverage = joint.tension * h * length(joint.second_anchor);
+    joint_rows[index].kind = joint.kind;
+    joint_rows[index].traits = joint.traits;
+    joint_rows[index].linear = joint.force * h;
+    joint_rows[index].angular = joint.torque * h;
+    for (var bits = joint.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        joint_rows[index].rules[firstTrailingBit(bits)].impulses = packed(unpacked(joints[index].axial[firstTrailingBit(bits)]) * h);
+    }
+}

@@ -1,0 +1,176 @@
+// For each joint, at the start of a substep: its arms, axes, errors and rules, from where its bodies now are.
+
+import package::articulations::set_anchor::set_anchor;
+import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
+import package::buffers::write::{joint_rows, joints};
+import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, quaternion_of};
+import package::common::periods::whole_periods_in;
+import package::common::threads::{Thread, item};
+import package::constants::{
+    JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, WORKGROUP,
+};
+import package::joints::drives::{code_of, mode_from};
+import package::joints::frame::{pivot_stance, stance_of};
+import package::joints::joint::{
+    axial_impulse, direction_of, is_pivot, is_swept, locked_bits, mask_of, masked, node_in, own_axes, takes_part,
+    write_joint_wrench,
+};
+import package::joints::records::{Drive, Rule};
+import package::tuning::{MECHANISM_RECOVERY, UNCAPPED};
+
+// A dynamic body with a joint is turned in every substep.
+fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
+    if solver_bodies[place].mass.inverse_mass > 0.0 {
+        return states[slot].rotation;
+    }
+    return compose(quaternion_of(motions[place].progress.turn), states[slot].rotation);
+}
+
+// How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
+fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
+    let turn = parameters.substep * spin;
+    return 0.5 * cross(turn, cross(spin, arm)) / (1.0 + dot(turn, turn));
+}
+
+// No less than what one body adds to a direction's response, times the number of its joints. `other` is the other body's
+// place: a hinge cannot turn a body without moving one of the two.
+fn share_of_response(place: u32, other: u32, joints: f32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let mass = solver_bodies[place].mass;
+    if mass.inverse_mass == 0.0 {
+        return 0.0;
+    }
+    let turn = cross(arms[0], direction[0]) + direction[1];
+    let own = mass.inverse_mass * dot(direction[0], direction[0]) + dot(turn, inverse_inertia_of(mass) * turn);
+    let partner = solver_bodies[other].mass;
+    let giving = mass.inverse_mass + partner.inverse_mass + dot(arms[1], arms[1]) * dot(partner.diagonal, vec3(1.0));
+    let lever = select(vec3(0.0), across(arms[0], direction[1]), is_hinge);
+    return joints * own / (1.0 + own * dot(lever, lever) / giving);
+}
+
+fn response_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let counts = joint_rows[index].joint_counts;
+    return share_of_response(places.x, places.y, counts.x, arms, direction, is_hinge) + share_of_response(places.y, places.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
+}
+
+// A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
+fn drag_of(stiffness: f32, response: f32) -> f32 {
+    let whole = parameters.substep * parameters.substep * stiffness;
+    return whole * min(1.0, whole * response);
+}
+
+// With what a user's own pass asks of it.
+fn drive_of(index: u32, coordinate: u32) -> Drive {
+    var drive = joints[index].drives[coordinate];
+    if index < parameters.controlled_joints {
+        let asked = joint_targets[index];
+        let used = select(0u, asked.used, is_sound(vec3(asked.goal, asked.speed, asked.steering)));
+        drive.goal = select(drive.goal, asked.goal, has(used, 1u) && coordinate == 0u);
+        drive.motor.x = select(drive.motor.x, asked.speed, has(used, 2u) && coordinate == 0u);
+        drive.goal = select(drive.goal, asked.steering, has(used, 4u) && coordinate == 1u);
+    }
+    return drive;
+}
+
+// The least and the greatest rate. A limit may be reached within the substep and no more, and is got back to a fraction
+// at a time. `rooms` are the distances to the two.
+fn rates_within(rooms: vec2<f32>, recovery: f32, is_held: bool) -> vec2<f32> {
+    return vec2(-1.0, 1.0) * rooms * select(vec2(recovery), vec2(1.0 / parameters.substep), (rooms > vec2(0.0)) & vec2(!is_held));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = item(thread);
+    if !takes_part(index) {
+        return;
+    }
+    let h = parameters.substep;
+    let joint = joints[index];
+    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let traits = joint_rows[index].traits;
+    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (motions[places.x].progress.translation - motions[places.y].progress.translation);
+    let rotations = mat2x4(rotation_now(joint.slots.x, places.x), rotation_now(joint.slots.y, places.y));
+    var stance = pivot_stance(joint, rotations[0], rotations[1], centres);
+    if !is_pivot(joint.kind, traits) {
+        stance = stance_of(joints[index], rotations[0], rotations[1], centres);
+    }
+    centres -= whole_periods_in(centres + stance.arms[0] - stance.arms[1]);
+    let axes = own_axes(stance.axis, stance.side);
+    // Both impulses act at one anchor, so that they keep the angular momentum. A rod's may act at either, and a tree is
+    // more precise with that of the body which hangs from it.
+    var arms = mat2x3(stance.arms[0], centres + stance.arms[0]);
+    if joint.kind == JOINT_DISTANCE && has(traits, JOINT_CARRIES_SECOND) {
+        arms = mat2x3(stance.arms[1] - centres, stance.arms[1]);
+    }
+
+    let spins = mat2x3(motions[places.x].free_angular, motions[places.y].free_angular);
+    let recovery = select(MECHANISM_RECOVERY / h, parameters.recovery, is_swept(traits));
+    // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does no work.
+    let foreseen = 1.0 - h * recovery;
+    let curving = foreseen * (curving_of(spins[0], stance.arms[0]) - curving_of(spins[1], stance.arms[1]));
+    // What curved paths add to the coordinate's rate.
+    var drift = 0.0;
+    var side_drag = 0.0;
+    if joint.kind == JOINT_DISTANCE {
+        let rate = motions[places.x].free_linear + cross(spins[0], stance.arms[0]) - motions[places.y].free_linear - cross(spins[1], stance.arms[1]);
+        let sideways = h * across(rate, stance.axis);
+        let stretch = dot(sideways, sideways) / max(length(stance.apart) + length(stance.apart + sideways), 1e-20);
+        drift = dot(curving, stance.axis) + foreseen * stretch / h;
+        // Tension swings a rod into line like a spring.
+        let responses = vec2(response_along(index, stance.arms, mat2x3(axes[0], vec3(0.0)), false), response_along(index, stance.arms, mat2x3(axes[1], vec3(0.0)), false));
+        side_drag = drag_of(joints[index].tension / max(length(stance.apart), 1e-6), responses.x + responses.y);
+    }
+
+    var modes = 0u;
+    for (var bits = traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let drive = drive_of(index, coordinate);
+        let value = dot(stance.coordinates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u)));
+        let rooms = vec2(value - drive.limits.x, drive.limits.y - value) * select(1.0, stance.twist_lever, coordinate == 1u);
+        let rates = rates_within(rooms, recovery, drive.limits.x == drive.limits.y) - drift;
+        var drag = 0.0;
+        if drive.spring.x > 0.0 {
+            let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));
+            drag = drag_of(drive.spring.x, response_along(index, arms, direction, joint.kind == JOINT_HINGE));
+            // A ball joint's spring is as stiff whichever way it swings.
+            if joint.kind == JOINT_BALL {
+                side_drag = select(drag_of(drive.spring.x, response_along(index, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
+            }
+        }
+        let push = h * (drive.spring.x * (drive.goal - value) + select(0.0, drive.spring.y * drive.motor.x, drive.motor.y == 0.0));
+        let rule = Rule(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].rules[coordinate].impulses);
+        joint_rows[index].rules[coordinate] = rule;
+        modes |= code_of(mode_from(rule), coordinate);
+    }
+
+    if (joint.kind == JOINT_HINGE || joint.kind == JOINT_WHEEL) && is_sound(stance.coordinates) {
+        joints[index].angle = stance.coordinates.x;
+    }
+    joint_rows[index].linear_bias = recovery * stance.apart + curving;
+    if joint.kind != JOINT_BALL {
+        joint_rows[index].angular_bias = recovery * stance.twisted;
+    }
+    if has(traits, JOINT_DRIVEN) {
+        joint_rows[index].side_drag = side_drag;
+        joint_rows[index].modes = modes;
+    }
+    if has(traits, JOINT_DRIVEN) || (is_swept(traits) && !is_pivot(joint.kind, traits)) {
+        joint_rows[index].axis = stance.axis;
+        joint_rows[index].side = stance.side;
+    }
+    if !is_swept(traits) {
+        let is_second = has(traits, JOINT_CARRIES_SECOND);
+        set_anchor(node_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), stance.axis, stance.side);
+        return;
+    }
+    joint_rows[index].first_arm = arms[0];
+    joint_rows[index].second_arm = arms[1];
+    if is_pivot(joint.kind, traits) {
+        write_joint_wrench(index, arms, mat2x3(joint_rows[index].linear, vec3(0.0)));
+        return;
+    }
+    let held = axes * masked(transpose(axes) * mat2x3(joint_rows[index].linear, joint_rows[index].angular), locked_bits(joint.kind));
+    joint_rows[index].linear = held[0];
+    joint_rows[index].angular = held[1];
+    write_joint_wrench(index, arms, held + axial_impulse(index));
+}

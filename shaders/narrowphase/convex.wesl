@@ -1,0 +1,77 @@
+// For each pair of convex pieces: their manifold.
+
+import package::buffers::atomics::counters;
+import package::buffers::read::{piece_pairs, plan};
+import package::common::maths::{basis_of, has};
+import package::common::threads::{Thread, item, were_loops_cut_short};
+import package::constants::{FLATTENED, ROUND, SENSOR, SPHERE, WORKGROUP};
+import package::narrowphase::approach::{Approach, approach_in_order, reach_along, whip_along};
+import package::narrowphase::conservative_advancement::{moment_of, swept_at};
+import package::narrowphase::flat_edges::flat_face;
+import package::narrowphase::manifold::add_manifold;
+import package::narrowphase::outline::{candidate_count, candidates, keep_four, on_first_side, overlap_outlines};
+import package::narrowphase::records::PiecePair;
+import package::shapes::gjk::{Separation, cropped};
+import package::tuning::{AHEAD, MISSED, NO_POINT, SKIN};
+
+// The widest gap at this moment that could close during the step.
+fn reach_at(approach: Approach, normal: vec3<f32>, time: f32) -> f32 {
+    return max(reach_along(approach, normal) + time * dot(normal, approach.drift), SKIN * approach.size);
+}
+
+fn collide(pair: PiecePair) {
+    var approach = approach_in_order(pair);
+    let enough = AHEAD * approach.margin + length(approach.along) + length(approach.drift);
+    let met = moment_of(approach, enough);
+    let first = met.pieces.first;
+    var found = met.separation;
+    if found.gap >= reach_at(approach, found.normal, met.time) {
+        return;
+    }
+
+    let is_ball = has(first.solid.flags | met.pieces.second.solid.flags, SPHERE);
+    let face = flat_face(met.pieces, found.normal);
+    if any(face != vec3(0.0)) {
+        // A ball touches the triangle beyond the edge instead.
+        if is_ball {
+            return;
+        }
+        found = Separation(face, NO_POINT, vec3(0.0));
+        approach.feature |= FLATTENED;
+    }
+
+    let basis = basis_of(found.normal);
+    var kept = mat4x4(vec4(found.point * basis, found.gap), vec4(0.0, 0.0, 0.0, NO_POINT), vec4(0.0, 0.0, 0.0, NO_POINT), vec4(0.0, 0.0, 0.0, NO_POINT));
+    if !is_ball {
+        let whip = whip_along(approach, found.normal);
+        let second = cropped(met.pieces.second, first.position, 3.0 * length(first.solid.half_extents) + enough);
+        let corners = overlap_outlines(first, second, basis, reach_at(approach, found.normal, met.time) + whip);
+        var deepest = NO_POINT;
+        for (var candidate = 0u; candidate < candidate_count; candidate++) {
+            deepest = min(deepest, candidates[candidate].w);
+        }
+        // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
+        if found.gap < deepest - MISSED * approach.size {
+            candidates[candidate_count] = vec4(select(kept[0].xyz, on_first_side(kept[0].xyz), corners == 2u), found.gap);
+            candidate_count++;
+        }
+        kept = keep_four(approach.size);
+    }
+    if kept[0].w < NO_POINT {
+        let arms = basis * mat4x3(kept[0].xyz, kept[1].xyz, kept[2].xyz, kept[3].xyz);
+        let swept = mat4x3(swept_at(approach, met, arms[0]), swept_at(approach, met, arms[1]), swept_at(approach, met, arms[2]), swept_at(approach, met, arms[3]));
+        add_manifold(approach, found.normal, met.time, arms, transpose(kept)[3], met.time * found.normal * swept);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = item(thread);
+    if index >= plan.piece_pairs.count || has(piece_pairs[index].flags, SENSOR | ROUND) {
+        return;
+    }
+    collide(piece_pairs[index]);
+    if were_loops_cut_short() {
+        atomicMax(&counters.crowded, piece_pairs[index].slots.x + 1u);
+    }
+}

@@ -1,0 +1,118 @@
+// For each contact with a tile, a piece of a body that is not dynamic: switches it off if another tile hides it.
+//
+// While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
+// with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
+// manifolds: a contact is hidden only by one of its own kind.
+
+import package::buffers::read::{bodies, entries, links, parameters, plan, ranges, states};
+import package::buffers::write::ball_gaps;
+import package::common::ball_pairs::{ball_normal, ball_pair_at, ball_places};
+import package::common::feature::nodes_of;
+import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
+import package::common::maths::has;
+import package::common::periods::{between_nearest, repeats};
+import package::common::records::State;
+import package::common::set_manifolds::set_separations;
+import package::common::threads::{Thread, item};
+import package::constants::{
+    CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
+};
+import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
+import package::shapes::solid::{skin_of, solid_of};
+import package::solver::graph::edges::{contact_of, leads};
+import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+
+@if(BALLS) const OWN_LINKS = 0u;
+@else const OWN_LINKS = LINK_MANIFOLD;
+
+// The index of the contact that is this one in the count, or `NONE`.
+fn index_of(number: u32) -> u32 {
+    @if(BALLS) return select(NONE, number, number < plan.balls.count && !has(ball_pair_at(number).traits, NO_CONTACT));
+    @else return manifold_index(number);
+}
+
+fn places_of(contact: u32) -> vec2<u32> {
+    @if(BALLS) return ball_places(contact);
+    @else return manifold_places(contact);
+}
+
+fn normal_of(contact: u32) -> vec3<f32> {
+    @if(BALLS) return ball_normal(contact);
+    @else return manifold_at(contact).normal;
+}
+
+fn contact_feature(contact: u32) -> u32 {
+    @if(BALLS) return 0u;
+    @else return feature_of(contact);
+}
+
+fn switch_off(contact: u32) {
+    @if(BALLS) {
+        ball_gaps[contact].separation = NO_POINT;
+    } @else {
+        set_separations(contact, vec4(NO_POINT));
+    }
+}
+
+struct Tile {
+    piece: Piece,
+    flags: u32,
+    normal: vec3<f32>,
+    // Whether the contact is on one of its flat faces.
+    is_on_face: bool,
+}
+
+fn is_tile(place: u32) -> bool {
+    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
+}
+
+// From the centre of the body that touches it.
+fn tile_of(contact: u32, toucher: State) -> Tile {
+    let slot = entries[places_of(contact).y].slot;
+    let feature = contact_feature(contact);
+    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
+    let normal = normal_of(contact);
+    let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
+    return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - ON_FACE);
+}
+
+// Whether `back` lies wholly behind a face of `front`, which the contact with `front` is on.
+fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
+    let excess = dot(front.normal, support(back.piece, front.normal) - support(front.piece, front.normal)) + skin_of(back.piece.solid);
+    return front.is_on_face && !has(back.flags, PLANE) && excess <= slop;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let contact = index_of(item(thread));
+    if contact == NONE {
+        return;
+    }
+    let pair = places_of(contact);
+    if !is_tile(pair.y) || ranges[pair.x].degree > SEAM_CONTACTS {
+        return;
+    }
+    let slot = entries[pair.x].slot;
+    let range = ranges[pair.x];
+    // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
+    let least_turn = SEAM_TURN + length(states[entries[pair.y].slot].angular) * AHEAD * parameters.time_step;
+    for (var index = range.start; index < range.start + range.degree; index++) {
+        let link = links[index];
+        let other = contact_of(link);
+        if !leads(link, OWN_LINKS) || other == contact || !is_tile(places_of(other).y) {
+            continue;
+        }
+        let turn = normal_of(other) - normal_of(contact);
+        if dot(turn, turn) <= least_turn * least_turn || nodes_of(contact_feature(other)).x != nodes_of(contact_feature(contact)).x {
+            continue;
+        }
+        let hidden = tile_of(contact, states[slot]);
+        let cover = tile_of(other, states[slot]);
+        let slop = SLOP * bodies[slot].size;
+        // Two faces of a ridge each lie behind the other, and both must stay.
+        if !has(cover.flags ^ hidden.flags, STILL) && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
+            switch_off(contact);
+            return;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+// Where a shape that moves along a line first meets one body.
+
+import package::buffers::read::{bodies, states};
+import package::common::maths::{axes_of, compose, conjugate, least, rotate, towards, unrotate};
+import package::constants::NONE;
+import package::queries::records::Probe;
+import package::shapes::gjk::{Separation, separation};
+import package::shapes::pieces::{Piece, next_leaf, piece_of};
+import package::shapes::solid::{Solid, solid_of};
+import package::tuning::{CAST_GAP, CAST_GRAZE, NO_POINT, RAY_STEPS};
+
+struct Stop {
+    // `NO_POINT` for a miss.
+    distance: f32,
+    separation: Separation,
+}
+
+// Distance along a line is convex, so Newton's step never passes the first meeting. The shape stays where it is, which
+// keeps precision, and the piece comes to it.
+fn stop_at(own: Piece, piece: Piece, direction: vec3<f32>, reach: f32, is_still: bool) -> Stop {
+    let size = least(own.solid.half_extents);
+    var distance = 0.0;
+    for (var attempt = 0u; attempt < RAY_STEPS && distance <= reach; attempt++) {
+        let found = separation(own, Piece(piece.solid, piece.position - distance * direction, piece.rotation), size, 4.0 * length(own.solid.half_extents));
+        let rate = dot(found.normal, direction);
+        let touches = found.gap <= CAST_GAP * size + 1e-6 * distance;
+        if select(touches && (rate < -CAST_GRAZE || attempt > 0u), found.gap < 0.0, is_still) {
+            return Stop(distance, found);
+        }
+        if touches || rate >= 0.0 || is_still {
+            break;
+        }
+        distance += found.gap / max(-rate, 1e-12);
+    }
+    return Stop(NO_POINT, Separation());
+}
+
+// Within `reach`. The result is in world axes, from the cast's start.
+fn cast_shape_at(probe: Probe, slot: u32, reach: f32) -> Stop {
+    let solid = solid_of(bodies[slot]);
+    let rotation = states[slot].rotation;
+    let start = unrotate(rotation, towards(states[slot], probe.ticks, probe.offset));
+    let direction = unrotate(rotation, probe.direction);
+    let own = Piece(Solid(probe.half_extents, probe.flags, 0u), vec3(0.0), compose(conjugate(rotation), probe.rotation));
+    let axes = axes_of(own.rotation);
+    let half = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * probe.half_extents * (1.0 + 2.0 * CAST_GAP);
+    var nearest = Stop(NO_POINT, Separation());
+    for (var node = 0u; ; node++) {
+        let furthest = min(reach, nearest.distance);
+        node = next_leaf(solid, node, start, direction * min(furthest, length(start) + bodies[slot].outer_radius + length(half)), half);
+        if node == NONE {
+            break;
+        }
+        let found = stop_at(own, piece_of(solid, node, -start, vec4(0.0, 0.0, 0.0, 1.0)), direction, furthest, probe.reach == 0.0);
+        if found.distance < nearest.distance {
+            nearest = found;
+        }
+    }
+    let point = rotate(rotation, nearest.separation.point) + nearest.distance * probe.direction;
+    return Stop(nearest.distance, Separation(rotate(rotation, nearest.separation.normal), nearest.separation.gap, point));
+}

@@ -1,0 +1,36 @@
+// For each squeezed hub, at the start of a substep: a workgroup finds the brace that it is to have.
+
+import package::buffers::read::{links, plan};
+import package::buffers::write::ranges;
+import package::common::threads::item_of_group;
+import package::constants::WORKGROUP;
+import package::solver::bracing::need::{need_of, next_brace, squeezed_at};
+import package::solver::hubs::parts::hub_in;
+
+// The bits of floats that are not negative, which order as they do.
+var<workgroup> needs: array<atomic<u32>, 3>;
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let hub = item_of_group(group);
+    if hub >= plan.hubs.count {
+        return;
+    }
+    let place = ranges[hub].lists.hubs;
+    let own = squeezed_at(place);
+    var need = vec3(0.0);
+    let count = select(0u, ranges[place].degree, hub_in(ranges[place].hub).is_squeezed);
+    for (var index = lane; index < count; index += WORKGROUP) {
+        need = max(need, need_of(own, links[ranges[place].start + index]));
+    }
+    let bits = bitcast<vec3<u32>>(abs(need));
+    atomicMax(&needs[0], bits.x);
+    atomicMax(&needs[1], bits.y);
+    atomicMax(&needs[2], bits.z);
+    workgroupBarrier();
+
+    if lane == 0u {
+        need = bitcast<vec3<f32>>(vec3(atomicLoad(&needs[0]), atomicLoad(&needs[1]), atomicLoad(&needs[2])));
+        ranges[place].next_brace = select(ranges[place].brace, next_brace(ranges[place].brace, need), count > 0u);
+    }
+}

@@ -1,0 +1,179 @@
+// A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
+
+import package::buffers::read::{iteration, parameters};
+import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
+import package::common::maths::{has, sum, within};
+import package::common::wrenches::{Roll, roll_of};
+import package::constants::{JOINTED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::narrowphase::records::Points;
+import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
+import package::solver::contacts::effective_mass::{
+    Rates, Response, jointed_response, lasting_response, point_rows, stiffest_of,
+};
+import package::solver::contacts::normal_rows::TAKEN_ROLLING;
+import package::solver::contacts::rows::{Rows, keep};
+import package::solver::contacts::wrench::{add_roll, total_of};
+import package::tuning::SWEEP_PASSES;
+
+// Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
+// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness of
+// the first two, and of the third. `unit` is as in `Problem`.
+fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
+    let as_speed = vec3(unit, unit, unit * per_lever);
+    var next = before - rates * steps.xxy;
+    if !(dot(next * as_speed, next * as_speed) <= (limit * unit) * (limit * unit)) {
+        let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
+        let slipping = before - rates * vec3(step, step, step * lever * lever);
+        next = within(slipping, slipping * as_speed, limit * unit);
+    }
+    return vec3(next.xy, select(0.0, next.z, lever > 0.0));
+}
+
+// What stays the same through a sweep's passes.
+struct Problem {
+    // K with the contact's softness.
+    stiffness: Response,
+    at: Points,
+    bias: vec4<f32>,
+    // The points' inverse stiffnesses, and those of sliding and twisting.
+    steps: vec4<f32>,
+    friction_steps: vec2<f32>,
+    // Turns an impulse into a speed, whose square is sure to be in range.
+    unit: f32,
+    friction: f32,
+    // A twist has no effect on a lever shorter than this.
+    least_lever: f32,
+    // The tilting rates that the load explains.
+    yielding: vec2<f32>,
+    // The push and the tilting torques of the points before the sweep.
+    start: vec3<f32>,
+    // The most that each point can pull with.
+    holds: vec4<f32>,
+}
+
+// The points' impulses, and those of friction.
+struct Solution {
+    normal: vec4<f32>,
+    friction: vec3<f32>,
+}
+
+var<private> solution: Solution;
+// What is left to remove from each rate, but for what the points have changed in this sweep.
+var<private> remaining: Rates;
+// The change in their push and tilting torques.
+var<private> pushed: vec3<f32>;
+var<private> roll: Roll;
+
+fn apply_friction(stiffness: Response, change: vec3<f32>) {
+    remaining.normal += stiffness.mixed * change;
+    remaining.friction += stiffness.friction * change;
+}
+
+fn normal_rates(stiffness: Response) -> vec3<f32> {
+    return remaining.normal + stiffness.normal * pushed;
+}
+
+fn friction_rates(stiffness: Response) -> vec3<f32> {
+    return remaining.friction + pushed * stiffness.mixed;
+}
+
+// One point after another. Each then waits for no more than a product of the one before.
+fn solve_points(problem: Problem) {
+    let rows = point_rows(problem.at);
+    let columns = problem.stiffness.normal * rows;
+    let before = solution.normal;
+    var wanted = before - (normal_rates(problem.stiffness) * rows + problem.bias) * problem.steps;
+    solution.normal.x = allowed_push(wanted.x, problem.holds.x);
+    wanted -= (columns[0] * rows * problem.steps) * (solution.normal.x - before.x);
+    solution.normal.y = allowed_push(wanted.y, problem.holds.y);
+    wanted -= (columns[1] * rows * problem.steps) * (solution.normal.y - before.y);
+    solution.normal.z = allowed_push(wanted.z, problem.holds.z);
+    wanted -= (columns[2] * rows * problem.steps) * (solution.normal.z - before.z);
+    solution.normal.w = allowed_push(wanted.w, problem.holds.w);
+    pushed = total_of(problem.at, solution.normal) - problem.start;
+}
+
+fn solve_rows(problem: Problem) {
+    let stiffness = problem.stiffness;
+    solve_points(problem);
+
+    let pressed = solution.normal + problem.holds;
+    let push = sum(pressed);
+    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
+    let levers = select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+    let limit = friction_limit(problem.friction, push);
+    let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
+    apply_friction(stiffness, next - solution.friction);
+    solution.friction = next;
+
+    @if(ROLLING || IN_MECHANISMS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
+        // The rolling torque tilts and twists as the others do, but does not give way.
+        let tilts = stiffness.normal;
+        let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
+        let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
+        let torque = solve_three(roll.torque, spins, steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
+        remaining.normal += tilts * vec3(0.0, torque.xy - roll.torque.xy);
+        remaining.friction += vec3(0.0, torque.xy - roll.torque.xy) * stiffness.mixed;
+        apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.torque.z));
+        roll.torque = torque;
+    }
+}
+
+fn index_of(number: u32) -> u32 {
+    @if(IN_MECHANISMS || ROLLING) let index = manifold_index(number);
+    @else let index = wide_manifold_index(number);
+    @if(IN_MECHANISMS) let telling = vec2(JOINTED);
+    @elif(ROLLING) let telling = vec2(JOINTED | RESISTS_ROLLING, RESISTS_ROLLING);
+    @else let telling = vec2(JOINTED | RESISTS_ROLLING | POINT_CONTACT, 0u);
+    return select(NONE, index, index != NONE && (traits_at(index) & telling.x) == telling.y);
+}
+
+fn response_of(rows: Rows) -> Response {
+    @if(IN_MECHANISMS) return jointed_response(rows.manifold, rows.first, rows.second);
+    @else return lasting_response(rows.manifold, rows.first, rows.second);
+}
+
+// The normal rate and the tilting rates by which the contact gives under its load.
+fn yield_of(rows: Rows, response: Response) -> vec3<f32> {
+    return parameters.compliance * (response.normal * total_of(rows.at, rows.pushes));
+}
+
+fn loads_of(rows: Rows, response: Response) -> vec4<f32> {
+    return yield_of(rows, response) * point_rows(rows.at);
+}
+
+fn solve(index: u32, contact: Rows, response: Response, biases: vec4<f32>, holds: vec4<f32>) {
+    let at = contact.at;
+    let rows = point_rows(at);
+    let start = total_of(at, contact.pushes);
+    let load = yield_of(contact, response);
+    let stiffness = Response(response.normal * (1.0 + parameters.compliance), response.friction, response.mixed);
+    let bias = biases * iteration.weight;
+    solution = Solution(contact.pushes, contact.friction.impulses);
+    remaining = Rates(iteration.weight * (contact.rates.normal + load), iteration.weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
+
+    // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
+    let residuals = remaining.normal * rows + bias;
+    let pushing = vec4<f32>((solution.normal > 0.0 - holds) | (residuals < vec4(0.0)));
+    let together = total_of(at, pushing);
+    solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), holds);
+    pushed = total_of(at, solution.normal) - start;
+
+    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+        roll = roll_of(contact.normal.number);
+    }
+    let columns = stiffness.normal * rows;
+    let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
+    let block = stiffness.friction;
+    let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
+    let least_lever = 1e-4 * contact.normal.size;
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, iteration.weight * load.yz, start, holds);
+    // The passes are written out, so that no driver keeps the loop.
+    const_assert SWEEP_PASSES == 2u;
+    solve_rows(problem);
+    solve_rows(problem);
+    keep(index, contact, biases, solution.normal, solution.friction);
+    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+        add_roll(index, contact.manifold.normal, roll);
+    }
+}

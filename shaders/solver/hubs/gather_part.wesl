@@ -1,0 +1,28 @@
+// For each part of a large hub: a workgroup sums its links, at the scale that is guessed.
+
+import package::buffers::read::{plan, ranges};
+import package::buffers::write::hub_parts;
+import package::common::threads::item_of_group;
+import package::constants::{PART_LINKS, WORKGROUP};
+import package::solver::hubs::parts::{first_part_of, parts_of_hub};
+import package::solver::hubs::sums::{guessed_exponents, own_sums, share_largest, share_sums, shared_sums};
+
+@compute @workgroup_size(WORKGROUP)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let part = item_of_group(group);
+    let is_used = part < plan.hub_parts.count;
+    if is_used {
+        let place = hub_parts[part].place;
+        let range = ranges[place];
+        let number = part - first_part_of(range);
+        let end = select((number + 1u) * PART_LINKS, range.degree, number + 1u == parts_of_hub(range));
+        let own = own_sums(place, range, number * PART_LINKS + lane, end, guessed_exponents(range));
+        share_sums(own);
+        share_largest(own);
+    }
+    workgroupBarrier();
+
+    if is_used && lane == 0u {
+        hub_parts[part].sums = shared_sums();
+    }
+}

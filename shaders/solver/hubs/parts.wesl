@@ -1,0 +1,39 @@
+// A large hub's links are summed in parts, each by a workgroup, where the step has a pass for that. The sums are the same.
+
+import package::buffers::read::plan;
+import package::common::maths::has;
+import package::constants::{LARGE_HUB_LINKS, PART_LINKS};
+import package::solver::records::Range;
+
+// Those that so many links call for. The last takes the links that are left over.
+fn parts_for(links: u32) -> u32 {
+    return select(0u, links / PART_LINKS, links >= LARGE_HUB_LINKS);
+}
+
+// Those that a hub has in this step.
+fn parts_of_hub(range: Range) -> u32 {
+    return select(0u, parts_for(range.degree), plan.hub_parts.count != 0u);
+}
+
+// What is known of a hub.
+struct Hub {
+    // Those that its last sums were scaled by.
+    exponents: vec2<u32>,
+    // Whether its brace may change in the coming substep.
+    is_squeezed: bool,
+    first_part: u32,
+}
+
+const MOST_HUB_PARTS = 1u << 15u;
+
+fn packed_hub(hub: Hub) -> u32 {
+    return hub.exponents.x | (hub.exponents.y << 8u) | (u32(hub.is_squeezed) << 16u) | (hub.first_part << 17u);
+}
+
+fn hub_in(word: u32) -> Hub {
+    return Hub(vec2(word, word >> 8u) & vec2(255u), has(word, 1u << 16u), word >> 17u);
+}
+
+fn first_part_of(range: Range) -> u32 {
+    return hub_in(range.hub).first_part;
+}

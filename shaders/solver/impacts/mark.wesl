@@ -1,0 +1,98 @@
+// For each manifold, or with `BALLS` for each ball contact: whether it fires in this impact round.
+
+import package::buffers::atomics::impacts;
+import package::buffers::read::{iteration, motions, parameters, plan};
+import package::buffers::write::ball_kicks;
+import package::common::ball_pairs::ball_pair_at;
+import package::common::manifolds::{manifold_at, manifold_places, points_of};
+import package::common::maths::{has, least_of_four};
+import package::common::records::Dispatch;
+import package::common::set_wrenches::set_wrench;
+import package::common::threads::{Thread, dispatch_of, item};
+import package::constants::{LINK_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::solver::contact_law::{bounces, law_of};
+import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
+import package::solver::graph::kicks::count_kick;
+import package::solver::impacts::candidates::{Candidate, candidate_at, candidates_of, is_taken};
+import package::solver::impacts::round::{Closing, as_kick, as_wrench, fired_at, impact_velocity};
+
+// The rate at each point whose gap would close within the substep, and zero at the others.
+fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
+    return select(vec4(0.0), rates, max(gaps, vec4(0.0)) + parameters.substep * rates < vec4(0.0));
+}
+
+// `list` counts the dispatches of an `ImpactRound`.
+fn ask_for(list: u32, dispatch: Dispatch) {
+    for (var axis = 0u; axis < 3u; axis++) {
+        atomicMax(&impacts.rounds[iteration.index][list].workgroups[axis], dispatch.workgroups[axis]);
+    }
+}
+
+// `kind` is as for `fired_at`.
+fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
+    count_kick(pair.x);
+    count_kick(pair.y);
+    let rank = atomicAdd(&impacts.rounds[iteration.index][kind].count, 1u);
+    impacts.fired[fired_at(kind, rank)] = contact;
+    if rank % WORKGROUP == 0u {
+        ask_for(kind, dispatch_of(rank + 1u, WORKGROUP));
+    }
+    if rank == 0u {
+        ask_for(2u, plan.gathered);
+        ask_for(3u, plan.mechanisms);
+    }
+}
+
+@if(BALLS) fn mark(candidate: Candidate) {
+    let index = candidate.contact;
+    let contact = ball_pair_at(index);
+    let pair = contact.places;
+    if has(contact.traits, NO_CONTACT) || !is_taken(candidate, pair) {
+        return;
+    }
+    let normal = contact.normal;
+    let rate = dot(normal, impact_velocity(pair.x)[0] - impact_velocity(pair.y)[0]);
+    var found = Closing();
+    if bounces(1.0, rate) {
+        let gap = ball_gap_of(index, pair, normal);
+        let law = law_of(vec2(motions[pair.x].material, motions[pair.y].material));
+        if bounces(law.restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
+            found = Closing(vec4(rate), law.restitution, law.friction);
+            mark_impact(0u, index, pair);
+        }
+    }
+    ball_kicks[index] = as_kick(found);
+}
+
+@if(!BALLS) fn mark(candidate: Candidate) {
+    let index = candidate.contact;
+    let pair = manifold_places(index);
+    if !is_taken(candidate, pair) {
+        return;
+    }
+    var found = mat2x3<f32>();
+    let law = law_of(vec2(motions[pair.x].material, motions[pair.y].material));
+    if law.restitution > 0.0 {
+        let manifold = manifold_at(index);
+        let at = points_of(index);
+        let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
+        let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, motions[pair.y].progress), rates);
+        if bounces(law.restitution, least_of_four(closing)) {
+            found = as_wrench(Closing(closing, law.restitution, law.friction));
+            mark_impact(1u, index, pair);
+        }
+    }
+    set_wrench(index, found[0], found[1], vec3(0.0));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let candidates = candidates_of(item(thread));
+    for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
+        @if(BALLS) let candidate = candidate_at(candidates, number, 0u);
+        @else let candidate = candidate_at(candidates, number, LINK_MANIFOLD);
+        if candidate.contact != NONE {
+            mark(candidate);
+        }
+    }
+}

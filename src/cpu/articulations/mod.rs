@@ -1,0 +1,6 @@
+//! Articulations: trees of joints, solved exactly.
+
+pub mod factor;
+pub mod grow;
+pub mod mobility;
+pub mod solve;

@@ -1,0 +1,27 @@
+//! Changes to joints between steps.
+
+use super::bodies::stir;
+use crate::cpu::CpuWorld;
+use crate::cpu::joints::frame::Joint;
+use crate::model::{EditedJoint, JointEdit};
+
+impl CpuWorld {
+    pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
+        self.joints.resize(self.joints.len().max(slot as usize + 1), None);
+        let joint = &mut self.joints[slot as usize];
+        match edit {
+            JointEdit::Insert => *joint = Some(Joint::new(definition, &self.bodies)),
+            JointEdit::Restore(state) => {
+                return *joint = Some(Joint { definition: definition.clone(), state: **state });
+            }
+            JointEdit::Remove => *joint = None,
+            JointEdit::Tune => joint.iter_mut().for_each(|joint| {
+                joint.definition = definition.clone();
+                // A drive that is taken away leaves no load.
+                let undriven = joint.state.axial.iter_mut().zip(definition.drives()).filter(|part| part.1.is_none());
+                undriven.for_each(|(loads, _)| *loads = [0.0; 3]);
+            }),
+        }
+        definition.bodies.iter().for_each(|id| stir(&mut self.bodies[id.slot as usize]));
+    }
+}

@@ -1,0 +1,5 @@
+//! Changes between steps.
+
+pub mod blast;
+pub mod bodies;
+pub mod joints;

@@ -1,0 +1,4 @@
+//! Emitters and sinks.
+
+pub mod drain;
+pub mod spawn;

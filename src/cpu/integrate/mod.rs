@@ -1,0 +1,6 @@
+//! Integration.
+
+pub mod finalize;
+pub mod forces;
+pub mod rotation;
+pub mod substep;

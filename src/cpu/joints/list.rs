@@ -1,0 +1,49 @@
+//! The joints that take part in a step.
+
+use std::collections::HashSet;
+
+use super::frame::Joint;
+use crate::cpu::CpuWorld;
+use crate::cpu::articulations::grow;
+use crate::cpu::articulations::solve::Mechanism;
+use crate::cpu::broadphase::aabbs::Bounds;
+
+pub struct Joined {
+    /// Each one's number, and in a tree the side whose body hangs from it.
+    pub joints: Vec<(usize, Option<usize>)>,
+    pub mechanisms: Vec<Mechanism>,
+}
+
+impl CpuWorld {
+    pub(in crate::cpu) fn whole_joints(&self) -> impl Iterator<Item = (usize, &Joint)> {
+        self.joints
+            .iter()
+            .enumerate()
+            .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
+    }
+
+    /// Whether a joint holds two slots, which then do not collide.
+    pub(in crate::cpu) fn joined(&self) -> impl Fn(usize, usize) -> bool + use<> {
+        let pairs: HashSet<_> = self.whole_joints().map(|(_, joint)| joint.slots()).collect();
+        move |one, other| pairs.contains(&[one, other]) || pairs.contains(&[other, one])
+    }
+
+    /// Also marks the bodies of the mechanisms.
+    pub(in crate::cpu) fn find_joined(&mut self, bounds: &[Option<Bounds>]) -> Joined {
+        let takes_part = |slots: [usize; 2]| {
+            slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
+        };
+        let ties: Vec<_> =
+            self.whole_joints().map(|(index, joint)| (index, joint.slots())).filter(|tie| takes_part(tie.1)).collect();
+        let mechanisms = grow::find(&ties, &self.bodies);
+        let mut hung_from = vec![None; self.bodies.len()];
+        self.bodies.iter_mut().for_each(|body| body.is_in_mechanism = false);
+        for node in mechanisms.iter().flat_map(|mechanism| &mechanism.0) {
+            (self.bodies[node.slot].is_in_mechanism, hung_from[node.slot]) = (true, node.joint);
+        }
+        let role = |(index, slots): (usize, [usize; 2])| {
+            (index, slots.iter().position(|&slot| hung_from[slot] == Some(index)))
+        };
+        Joined { joints: ties.into_iter().map(role).collect(), mechanisms }
+    }
+}

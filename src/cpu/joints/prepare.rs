@@ -1,0 +1,170 @@
+//! A joint in one substep. One that is in no tree is a block of rows like a manifold: it shares its bodies' mass, is as
+//! soft, and is swept with them.
+
+use std::collections::BTreeMap;
+
+use glam::{DQuat, DVec3};
+
+use super::drives::{Rule, Standing, Term, drag_of};
+use super::frame::Joint;
+use crate::cpu::body::Body;
+use crate::cpu::common::spatial::Twist;
+use crate::cpu::solver::bodies::Motion;
+use crate::cpu::solver::contacts::rows::{Row, total};
+use crate::model::JointKind;
+use crate::model::softness::Softness;
+use crate::model::tuning::MECHANISM_RECOVERY;
+
+#[derive(Clone, Debug)]
+pub struct Linkage {
+    pub joint: usize,
+    pub bodies: [usize; 2],
+    /// In a tree: the side whose body hangs from it.
+    pub hanging: Option<usize>,
+    pub is_breakable: bool,
+    /// From each centre of mass to the one point at which both impulses act, so that they keep the angular momentum.
+    pub arms: [DVec3; 2],
+    /// As in `Stance`.
+    pub directions: [Twist; 6],
+    /// Each locked direction's number, and the rate that it is to have.
+    pub locks: Vec<(usize, f64)>,
+    /// The impulses along those.
+    pub locked: Vec<f64>,
+    /// Each driven coordinate's number, that of its direction, and its rule.
+    pub rules: Vec<(usize, usize, Rule)>,
+    /// As a rule's drag, in the directions across a rod or a ball joint's swing.
+    side_drags: [f64; 6],
+    pub angle: f64,
+}
+
+/// No less than a direction's response, with each body's share taken as many times as it has joints.
+fn response_along(direction: Twist, bodies: [&Motion; 2], arms: [DVec3; 2], is_hinge: bool) -> f64 {
+    let share = |side: usize| {
+        let (body, partner, impulse) = (bodies[side], bodies[1 - side], direction.levered(arms[side]));
+        let own = impulse.dot(body.response(impulse));
+        // A hinge cannot turn a body without moving one of the two.
+        let turning = partner.inverse_inertia.diagonal().element_sum() * arms[1 - side].length_squared();
+        let lever = if is_hinge { arms[side].reject_from_normalized(direction.angular) } else { DVec3::ZERO };
+        f64::from(body.joints) * own
+            / (1.0 + own * lever.length_squared() / (body.inverse_mass + partner.inverse_mass + turning))
+    };
+    share(0) + share(1)
+}
+
+impl Linkage {
+    /// From where the bodies now are, warm started by the joint's last loads.
+    pub fn new(
+        (index, hanging): (usize, Option<usize>),
+        joint: &Joint,
+        bodies: &[Body],
+        motions: &[Motion],
+        softness: &Softness,
+    ) -> Self {
+        let (slots, state, kind, h) = (joint.slots(), &joint.state, joint.definition.kind, softness.substep);
+        let pair = slots.map(|slot| &motions[slot]);
+        let turned = |slot: usize| DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation;
+        let [first, second] = slots.map(|slot| bodies[slot].position + motions[slot].moved.linear);
+        let stance = joint.stance(
+            slots.map(|slot| motions[slot].rotation.unwrap_or(turned(slot))),
+            first - second,
+            &bodies[slots[0]].space.periods,
+        );
+        let (apart, axis, directions) = (stance.error.linear, stance.directions[2].linear, stance.directions);
+        let arms = match (kind, hanging) {
+            (JointKind::Distance, Some(1)) => [stance.arms[0] - apart, stance.arms[1]],
+            _ => [stance.arms[0], stance.arms[1] + apart],
+        };
+
+        let recovery = if hanging.is_some() { MECHANISM_RECOVERY / h } else { softness.recovery };
+        // The anchors move on curves, which part them further in a substep than their velocities say.
+        // That is reckoned from the last substep's spin. With the share left out that recovery makes up, the lag does no work.
+        let foreseen = 1.0 - h * recovery;
+        let [one, other] = [0, 1].map(|side| {
+            let spin = pair[side].free.angular;
+            0.5 * foreseen * (h * spin).cross(spin.cross(stance.arms[side])) / (1.0 + (h * spin).length_squared())
+        });
+
+        let bias = stance.error * recovery + Twist::along(one - other);
+        let (mut drift, mut side_drags, drives) = (0.0, [0.0; 6], joint.definition.drives());
+        if kind == JointKind::Distance {
+            let rate = (pair[0].free.at(stance.arms[0]) - pair[1].free.at(stance.arms[1])).linear;
+            drift = (one - other).dot(axis)
+                + foreseen * ((apart + h * rate.reject_from_normalized(axis)).length() - apart.length()) / h;
+            // Tension swings a rod into line like a spring.
+            let response =
+                [0, 1].map(|number| response_along(directions[number], pair, stance.arms, false)).iter().sum();
+            side_drags[..2].fill(drag_of(state.tension / apart.length().max(1e-6), response, h));
+        }
+
+        let mut rules = Vec::new();
+        for (coordinate, (number, drive)) in joint.coordinates().into_iter().zip(drives).enumerate() {
+            let Some(drive) = drive else { continue };
+            let lever = if coordinate == 1 { stance.twist_lever } else { 1.0 };
+            let standing = Standing { value: stance.coordinates[coordinate], lever, drift, recovery };
+            let response = response_along(directions[number], pair, arms, kind == JointKind::Hinge);
+            let rule = Rule::new(&drive, &standing, response, state.axial[coordinate], h);
+            // A ball joint's spring is as stiff whichever way it swings.
+            if kind == JointKind::Ball && coordinate == 0 && !rule.is_capped {
+                side_drags[4] = drag_of(drive.spring[0].into(), response_along(directions[4], pair, arms, false), h);
+            }
+            rules.push((coordinate, number, rule));
+        }
+        let load = Twist { linear: state.force.into(), angular: state.torque.into() };
+        Self {
+            joint: index,
+            bodies: slots,
+            hanging,
+            is_breakable: joint.definition.is_breakable(),
+            arms,
+            directions,
+            locks: joint.locks().iter().map(|&number| (number, -directions[number].dot(bias))).collect(),
+            locked: joint.locks().iter().map(|&number| h * directions[number].dot(load)).collect(),
+            rules,
+            side_drags,
+            angle: stance.coordinates.x,
+        }
+    }
+
+    /// What each direction does in a tree. If it `yields`, whatever could give way is free, and nothing is asked for.
+    pub fn terms(&self, yields: bool) -> [Term; 6] {
+        let mut terms = self.side_drags.map(|drag| Term::Free { push: 0.0, drag });
+        self.locks.iter().for_each(|&(number, rate)| terms[number] = Term::Held(if yields { 0.0 } else { rate }));
+        for (_, number, rule) in &self.rules {
+            terms[*number] = if yields { rule.yielding_term() } else { rule.term() };
+        }
+        terms
+    }
+
+    /// Takes what a tree has found: the first body's motion against the second's, and the impulse on it. True if a
+    /// coordinate goes on to another mode.
+    pub fn follow(&mut self, motion: Twist, impulse: Twist, may_yield: bool) -> bool {
+        self.locked = self.locks.iter().map(|&(number, _)| self.directions[number].dot(impulse)).collect();
+        let follow = |(_, number, rule): &mut (usize, usize, Rule)| {
+            rule.follow(self.directions[*number].dot(motion), self.directions[*number].dot(impulse), may_yield)
+        };
+        self.rules.iter_mut().map(follow).filter(|&has_changed| has_changed).count() > 0
+    }
+
+    pub(super) fn row_of(&self, direction: Twist) -> Row {
+        Row([direction.levered(self.arms[0]), direction.levered(self.arms[1]) * -1.0])
+    }
+
+    pub(super) fn locked_impulse(&self) -> Twist {
+        let parts =
+            self.locks.iter().zip(&self.locked).map(|(&(number, _), &impulse)| self.directions[number] * impulse);
+        parts.fold(Twist::default(), |sum, part| sum + part)
+    }
+
+    /// On the first body, at the joint.
+    pub(super) fn impulse(&self) -> Twist {
+        let parts = self.rules.iter().map(|(_, number, rule)| self.directions[*number] * rule.impulses.element_sum());
+        parts.fold(self.locked_impulse(), |sum, part| sum + part)
+    }
+
+    pub fn total(&self) -> [Twist; 2] {
+        total(&[self.row_of(self.impulse())], &[1.0])
+    }
+}
+
+/// The joints that take part in a substep, by number.
+pub type Linkages = BTreeMap<usize, Linkage>;

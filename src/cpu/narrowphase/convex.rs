@@ -1,0 +1,52 @@
+//! Any convex piece against any other: the normal where they meet, and the overlap of the outlines that they turn to
+//! each other.
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::approach::{Approach, Point, Touch};
+use super::clip::reduce;
+use super::conservative_advancement::Turning;
+use super::flat_edges::flat_face;
+use super::outline::overlap;
+use crate::cpu::shapes::gjk::separation;
+use crate::cpu::shapes::pieces::Piece;
+use crate::cpu::shapes::time_of_impact::encounter;
+use crate::model::tuning::{MISSED, SKIN};
+
+/// The touch, and whether its normal was turned to a triangle's.
+pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>; 2]) -> Option<(Touch, bool)> {
+    let time =
+        turning.meeting(pieces).unwrap_or_else(|| encounter(&pieces[0], &pieces[1], approach.drift, approach.size).0);
+    let [first, second] = turning.pieces_at(pieces, time);
+    let (first, second) = (&first, &second.shifted(-time * approach.drift));
+    let found = separation(first, second, approach.size);
+    let reach = |normal: DVec3| (approach.reach(normal) + time * normal.dot(approach.drift)).max(SKIN * approach.size);
+    if found.gap >= reach(found.normal) {
+        return None;
+    }
+    let (normal, nearest) = match flat_face(first, second, found.normal) {
+        // A ball then touches the triangle beyond the edge instead.
+        Some(face) => (face, None),
+        None => (found.normal, Some(Point { arm: found.point, separation: found.gap })),
+    };
+
+    let (u, v) = normal.with_z(normal.z + 0.0).any_orthonormal_pair();
+    let basis = DMat3::from_cols(u, v, normal);
+    let is_ball = first.is_ball() || second.is_ball();
+    let mut points = if is_ball { Vec::new() } else { overlap(first, second, basis) };
+    points.retain(|point| point.separation < reach(normal) + approach.whip(normal));
+    // On a round side, a point a hair off the lowest line would rise and fall as the body spins.
+    let on_side = |point: Point| match first.face_towards(-normal).1[..] {
+        [start, end] if !is_ball => {
+            let share = (point.arm - start).dot(end - start) / start.distance_squared(end).max(1e-300);
+            Point { arm: start.lerp(end, share.clamp(0.0, 1.0)), ..point }
+        }
+        _ => point,
+    };
+    let nearest = nearest.map(on_side);
+    // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
+    let deepest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
+    points.extend(nearest.filter(|point| point.separation < deepest - MISSED * approach.size));
+    let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size);
+    (!points.is_empty()).then_some((Touch { normal, time, points }, nearest.is_none()))
+}

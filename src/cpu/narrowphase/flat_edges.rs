@@ -1,0 +1,25 @@
+//! An edge beyond which a mesh goes on flat is no part of its surface.
+
+use glam::DVec3;
+
+use crate::cpu::shapes::pieces::{Piece, Solid};
+use crate::model::tuning::ON_FACE;
+
+/// The normal of a triangle's face, if `normal` leans over its edges only where the surface goes on flat beyond them.
+/// Such an edge is no part of the surface. Nor does one count that the first piece cannot reach.
+pub fn flat_face(first: &Piece<'_>, second: &Piece<'_>, normal: DVec3) -> Option<DVec3> {
+    let Solid::Triangle(triangle) = second.solid else { return None };
+    let (corners, between) = (triangle.wide(), first.pose.position - second.pose.position);
+    let [local, centre] = [normal, between].map(|vector| second.pose.rotation.inverse() * vector);
+    let heights = DVec3::from(corners.map(|corner| corner.dot(local)));
+    let near_top = heights.max_element() - 1e-4 * (corners[0].distance(corners[1]) + corners[0].distance(corners[2]));
+    let leans_over = |edge: usize| {
+        let outward = triangle.outward(edge).normalize();
+        outward.dot(local) > 0.0
+            && heights[edge].max(heights[(edge + 1) % 3]) >= near_top
+            && outward.dot(corners[edge] - corners[0] - centre) < first.half_extents().length()
+    };
+    let face = second.face_towards(between).0;
+    let is_flat = (0..3).all(|edge| triangle.flat_edges >> edge & 1 == 1 || !leans_over(edge));
+    (is_flat && face.dot(normal) < 1.0 - ON_FACE).then_some(face)
+}

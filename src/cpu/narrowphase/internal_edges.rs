@@ -1,0 +1,54 @@
+//! Switches off contacts with the hidden edges and sides of a tiled floor.
+//!
+//! While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
+//! with such a tile, at another angle, could only trip it. A ball contact is hidden only by a ball contact, and a manifold
+//! by a manifold.
+
+use super::manifold::Manifold;
+use crate::cpu::body::Body;
+use crate::cpu::shapes::pieces::{Piece, piece};
+use crate::cpu::solver::bodies::Motion;
+use crate::model::Shape;
+use crate::model::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+
+pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], time_step: f64) {
+    let mut tiles = vec![Vec::new(); bodies.len()];
+    for (index, manifold) in manifolds.iter().enumerate() {
+        let tile = &bodies[manifold.bodies[1]];
+        if !tile.has_mass() && !matches!(tile.shape(), Shape::Sphere { .. }) {
+            tiles[manifold.bodies[0]].push(index);
+        }
+    }
+    for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= SEAM_CONTACTS) {
+        for &index in own {
+            if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index], time_step)) {
+                manifolds[index].points.iter_mut().for_each(|point| point.separation = NO_POINT);
+            }
+        }
+    }
+}
+
+fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold, time_step: f64) -> bool {
+    // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
+    let turn = bodies[hidden.bodies[1]].velocity.angular.length() * AHEAD * time_step;
+    let tile = |manifold: &Manifold| {
+        let body = &bodies[manifold.bodies[1]];
+        piece(body.shape(), body.seen_from(&bodies[manifold.bodies[0]]), manifold.nodes[1])
+    };
+    // Whether a tile lies wholly behind the flat face that a contact is on.
+    let is_behind = |back: Piece<'_>, contact: &Manifold| {
+        let (front, normal) = (tile(contact), contact.normal);
+        let is_flat = front.shape().is_none_or(|shape| shape.rolling_radius().is_infinite()) && !contact.is_flattened;
+        is_flat
+            && front.face_towards(normal).0.dot(normal) > 1.0 - ON_FACE
+            && back.shape() != Some(&Shape::Plane)
+            && normal.dot(back.support(normal) - front.support(normal)) + back.skin() <= SLOP * cover.size
+    };
+    // Two faces of a ridge each lie behind the other, and both must stay.
+    cover.normal.distance(hidden.normal) > SEAM_TURN + turn
+        && cover.nodes[0] == hidden.nodes[0]
+        && cover.is_ball_contact(bodies) == hidden.is_ball_contact(bodies)
+        && bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()
+        && is_behind(tile(hidden), cover)
+        && !is_behind(tile(cover), hidden)
+}

@@ -1,0 +1,29 @@
+//! A ball against a ball, a box or a plane.
+//!
+//! A contact is a plane that the ball may not cross during the step. The plane of the present nearest points would
+//! deflect a fast ball that was going to miss, so the normal is taken where the two meet, or where they pass.
+
+use glam::DVec3;
+
+use super::approach::{Approach, Point, Touch};
+use crate::cpu::shapes::pieces::piece;
+use crate::cpu::shapes::time_of_impact::ball_meeting_time;
+
+/// The first body of `approach` is the ball. `seed` picks a direction for balls that share their centre.
+pub fn touch(approach: &Approach<'_>, seed: u32) -> Option<Touch> {
+    let (other, radius) =
+        (piece(approach.second.shape(), approach.second.pose_from(approach.second.position), 0), approach.first.size());
+    let time = ball_meeting_time(&other, approach.between, approach.drift, radius);
+    let (normal, distance) = other.nearest(approach.between + time * approach.drift);
+    let normal =
+        if other.is_ball() && approach.between.length() < 1e-6 * radius { scattered_direction(seed) } else { normal };
+    let point = Point { arm: -radius * normal, separation: distance - radius };
+    let gap_at_start = point.separation - time * normal.dot(approach.drift);
+    (gap_at_start < approach.reach(normal)).then(|| Touch { normal, time, points: vec![point] })
+}
+
+/// Directions that differ from seed to seed, so that a crowd at one point spreads in three dimensions.
+pub fn scattered_direction(seed: u32) -> DVec3 {
+    let mixed = seed.wrapping_mul(0x9e37_79b9);
+    DVec3::from([22, 12, 2].map(|shift| f64::from(mixed >> shift & 1023) - 511.5)).normalize()
+}

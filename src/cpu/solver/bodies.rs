@@ -1,0 +1,101 @@
+//! A body as the solver sees it, within one step.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use crate::cpu::body::Body;
+use crate::cpu::common::spatial::{Spatial, Twist};
+use crate::model::tuning::SPARE_PARTS;
+
+/// A body as the solver sees it. Unless it has a joint, its inertia and its pose stay as they were at the start of the step.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub inverse_mass: f64,
+    /// In world axes.
+    pub inverse_inertia: DMat3,
+    pub gravity: DVec3,
+    /// The force and the torque that the caller applies.
+    pub push: Twist,
+    /// The velocity that this substep would end with if no lasting contact pushed.
+    pub free: Twist,
+    /// `free`, plus what the contacts' impulses add.
+    pub velocity: Twist,
+    /// Translation and rotation vector so far in this step.
+    pub moved: Twist,
+    /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors, the
+    /// pull of its joints would set it spinning about its length.
+    pub rotation: Option<DQuat>,
+    /// For such a body: the number of its joints, and its principal moments as those have left them.
+    pub joints: u32,
+    pub moments: DVec3,
+    /// For a body of a mechanism: the impulse that its links give it; what the last solve added to `free`; and how it
+    /// answers lasting contacts, unless that is by its own mass.
+    pub gathered: Twist,
+    pub carried: Twist,
+    pub offer: Option<Box<Spatial>>,
+    /// The number of its manifolds, and of its joints that are swept; zero unless it is dynamic.
+    pub contacts: u32,
+    /// How many of those are joints, or manifolds with a support.
+    pub supports: u32,
+    /// How many times its own inertia it has been given. The inverse mass, inertia and gravity are divided by this.
+    pub brace: f64,
+    /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
+    /// leans on it feels no change.
+    pub is_pinned: bool,
+}
+
+impl Motion {
+    pub fn new(body: &Body, gravity: DVec3) -> Self {
+        let brace = if body.is_in_mechanism { 1.0 } else { body.brace };
+        Self {
+            inverse_mass: 1.0 / (body.definition.mass() * brace),
+            inverse_inertia: body.inverse_inertia_at(body.rotation, body.definition.inverse_inertia() / brace),
+            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) / brace },
+            push: Twist::default(),
+            free: body.velocity,
+            velocity: body.velocity,
+            moved: Twist::default(),
+            rotation: None,
+            joints: 0,
+            moments: DVec3::ZERO,
+            gathered: Twist::default(),
+            carried: Twist::default(),
+            offer: None,
+            contacts: if body.is_dormant { body.rest.contacts } else { 0 },
+            supports: if body.is_dormant { body.rest.contacts } else { 0 },
+            brace,
+            is_pinned: body.is_dormant,
+        }
+    }
+
+    /// A contact is offered one part in this many of the body's mass, and all the parts add up to the whole. They are
+    /// equal, unless a few supports carry many small bodies, and then get up to half.
+    pub fn parts(&self, is_support: bool) -> f64 {
+        let (all, supports) = (f64::from(self.contacts), f64::from(self.supports));
+        let few = 2.0 * supports + SPARE_PARTS;
+        match (few < all, is_support) {
+            (false, _) => all,
+            (true, true) => few,
+            (true, false) => (all - supports) * few / (few - supports),
+        }
+    }
+
+    /// The speed at which the body would have the energy of this spin, m/s.
+    pub fn turning_speed(&self, spin: DVec3) -> f64 {
+        spin.dot((self.inverse_inertia / self.inverse_mass).inverse() * spin).max(0.0).sqrt()
+    }
+
+    /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.
+    pub fn response(&self, impulse: Twist) -> Twist {
+        Twist { linear: impulse.linear * self.inverse_mass, angular: self.inverse_inertia * impulse.angular }
+    }
+
+    /// The response that lasting contacts and swept joints reckon with.
+    pub fn offered(&self, impulse: Twist) -> Twist {
+        self.offer.as_ref().map_or_else(|| self.response(impulse), |offer| **offer * impulse)
+    }
+
+    /// The response, unless the body is pinned.
+    pub fn change_from(&self, impulse: Twist) -> Twist {
+        if self.is_pinned { Twist::default() } else { self.response(impulse) }
+    }
+}

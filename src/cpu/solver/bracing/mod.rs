@@ -1,0 +1,3 @@
+//! Lends inertia to squeezed bodies.
+
+pub mod brace;

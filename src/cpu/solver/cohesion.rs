@@ -1,0 +1,46 @@
+//! How hard a contact can pull. `shaders/solver/cohesion.wesl` is its twin.
+
+use crate::cpu::body::Body;
+use crate::cpu::narrowphase::manifold::Manifold;
+use crate::cpu::shapes::pieces::piece;
+use crate::model::tuning::{BOND_REACH, BOND_STRETCH};
+use crate::model::{Bridge, MaterialPair, Pose, Shape};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bond {
+    /// The pulls of dry adhesion and of a bridge at no gap, N.
+    dry: f64,
+    wet: f64,
+    /// The gap over which a bridge's pull falls off, and that at which it breaks, m.
+    length: f64,
+    rupture: f64,
+}
+
+/// The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
+pub fn reach(size: f64, is_pulled: bool) -> f64 {
+    size * if is_pulled { BOND_STRETCH } else { BOND_REACH }
+}
+
+impl Bond {
+    pub fn new(pair: &MaterialPair, manifold: &Manifold, bodies: &[Body]) -> Self {
+        let curvature = |side: usize| {
+            let piece = piece(bodies[manifold.bodies[side]].shape(), Pose::default(), manifold.nodes[side]);
+            piece.shape().map_or(f64::INFINITY, Shape::rolling_radius).recip()
+        };
+        let radius = Some((curvature(0) + curvature(1)).recip()).filter(|radius| radius.is_finite());
+        let (radius, Bridge { pull, volume, rupture }) = (radius.unwrap_or(manifold.size), pair.solver_bridge());
+        let (length, rupture) = ((volume / (2.0 * radius)).sqrt(), rupture.min(manifold.size));
+        Self { dry: pair.pull_off() * radius, wet: pull * radius, length, rupture }
+    }
+
+    /// The most that it pulls with across a gap, N. A bridge forms when the bodies touch, or `is_bridged` says that they have.
+    pub fn hold(&self, gap: f64, reach: f64, is_bridged: bool) -> f64 {
+        let dry = if gap <= reach { self.dry } else { 0.0 };
+        if self.wet == 0.0 || gap >= self.rupture || (gap > reach && !is_bridged) {
+            return dry;
+        }
+        // Willett and others' fit (2000).
+        let drawn = gap.max(0.0) / self.length;
+        dry + self.wet / (1.0 + 1.05 * drawn + 2.5 * drawn * drawn)
+    }
+}

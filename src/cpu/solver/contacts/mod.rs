@@ -1,0 +1,5 @@
+//! Lasting contacts.
+
+pub mod iterate;
+pub mod rims;
+pub mod rows;

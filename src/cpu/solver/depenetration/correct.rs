@@ -1,0 +1,50 @@
+//! Moves deeply overlapping bodies apart without giving them any velocity.
+//!
+//! Speeds of parting add up along a chain of overlaps, and would blow a crowd apart. So the sweeps remove only a thin
+//! overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
+
+use glam::DVec3;
+
+use crate::cpu::body::Body;
+use crate::cpu::solver::bodies::Motion;
+use crate::cpu::solver::contacts::rows::Constraint;
+use crate::model::softness::Softness;
+use crate::model::tuning::{NUDGE_LIMIT, NUDGE_SHARE, SPRING_DEPTH};
+
+pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], softness: &Softness) {
+    let mut nudges = vec![DVec3::ZERO; motions.len()];
+    for constraint in constraints {
+        let manifold = &constraint.manifold;
+        let unexplained = |point: usize| {
+            -manifold.points[point].separation - constraint.load(point, softness).max(0.0) / softness.recovery
+        };
+        let excess = constraint.points().map(unexplained).fold(0.0, f64::max) - SPRING_DEPTH * manifold.size;
+        if excess > 0.0 {
+            let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
+            // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
+            let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
+            let response = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
+            let push = manifold.normal * NUDGE_SHARE * excess / response;
+            nudges[manifold.bodies[0]] += push * first.inverse_mass;
+            nudges[manifold.bodies[1]] -= push * second.inverse_mass;
+        }
+    }
+    for ((body, motion), nudge) in bodies.iter().zip(motions).zip(nudges).filter(|((body, _), _)| !body.is_dormant) {
+        motion.moved.linear = nudge.clamp_length_max(NUDGE_LIMIT * body.size());
+    }
+}
+
+/// The deepest overlap that a load explains and that is not on the move, as a share of the smaller body's width.
+pub fn lasting_overlap(constraints: &[Constraint], motions: &[Motion], softness: &Softness) -> f64 {
+    let of_contact = |constraint: &Constraint| {
+        let manifold = &constraint.manifold;
+        let explained = |point: usize| {
+            (-manifold.points[point].separation).min(constraint.load(point, softness) / softness.recovery)
+        };
+        let depth = constraint.points().map(explained).fold(0.0, f64::max);
+        let [first, second] = manifold.bodies.map(|slot| motions[slot].velocity.linear);
+        let lasts = manifold.normal.dot(first - second).abs() < softness.recovery * depth;
+        if lasts { 0.5 * depth / manifold.size } else { 0.0 }
+    };
+    constraints.iter().map(of_contact).fold(0.0, f64::max)
+}

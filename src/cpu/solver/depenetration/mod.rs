@@ -1,0 +1,3 @@
+//! Takes deep overlaps out of the positions.
+
+pub mod correct;

@@ -1,0 +1,4 @@
+//! Impacts, with restitution.
+
+pub mod mark;
+pub mod resolve;

@@ -1,0 +1,16 @@
+//! Trees of joints, which are solved exactly.
+
+use crate::gpu::pipeline::kernels::Kernel::*;
+use crate::gpu::pipeline::schedule::Schedule;
+
+pub fn grow(step: &mut Schedule<'_>) {
+    step.run_if(step.has_joints, &[CountJoints, GrowTrees, Enlist]);
+}
+
+pub fn find_mobilities(step: &mut Schedule<'_>) {
+    step.run_if(step.has_articulations, &[Respond]);
+}
+
+pub fn solve(step: &mut Schedule<'_>) {
+    step.run_if(step.has_articulations, &[Solve]);
+}

@@ -1,0 +1,13 @@
+//! Continuous collision detection (CCD) for what speculative contacts miss.
+
+use crate::gpu::pipeline::kernels::Kernel::*;
+use crate::gpu::pipeline::schedule::Schedule;
+
+pub fn clamp_to_meshes(step: &mut Schedule<'_>) {
+    step.run_if(step.features.has_meshes(), &[KeepOut]);
+}
+
+pub fn clamp_motion(step: &mut Schedule<'_>) {
+    step.run(&[HoldBack]);
+    step.run_if(step.features.has_meshes(), &[KeepHeldOut]);
+}

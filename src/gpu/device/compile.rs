@@ -1,0 +1,66 @@
+//! When kernels are compiled, and on which threads.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::context::Gpu;
+use crate::gpu::pipeline::kernels::Variant;
+use crate::gpu::pipeline::source::Pipeline;
+use crate::model::Result;
+use crate::platform::waiting::IN_BROWSER;
+
+/// The few large kernels set the time, so more threads than this would gain nothing.
+const MOST_THREADS: usize = 4;
+/// Drivers' compilers recurse, and expect a main thread's stack, bytes.
+const STACK: usize = 8 << 20;
+
+impl Gpu {
+    fn compiled(&self, variant: Variant) -> &OnceLock<Result<Pipeline>> {
+        &self.0.pipelines[variant.kernel as usize][variant.number()]
+    }
+
+    /// Compiled on first use, so that a world pays only for the kernels that it runs.
+    pub(crate) fn pipeline(&self, kernel: Variant) -> Result<&Pipeline> {
+        let compiled = self
+            .compiled(kernel)
+            .get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel, kernel.source().text)));
+        compiled.as_ref().map_err(Clone::clone)
+    }
+
+    /// Those of these that are not yet compiled, each once.
+    fn due(&self, kernels: &[Variant]) -> Vec<Variant> {
+        let is_due = |kernel: &Variant| kernels.contains(kernel) && self.compiled(*kernel).get().is_none();
+        Variant::all().filter(is_due).collect()
+    }
+
+    /// Does `work` while spare cores compile these, from the last. A kernel that fails says so when it is used.
+    pub(crate) fn compile_beside<T>(&self, kernels: &[Variant], work: impl FnOnce() -> T) -> T {
+        let (due, taken) = (self.due(kernels), AtomicUsize::new(0));
+        let next = || due.iter().nth_back(taken.fetch_add(1, Ordering::Relaxed));
+        let help = || std::iter::from_fn(next).for_each(|&kernel| _ = self.pipeline(kernel));
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(due.len());
+        thread::scope(|scope| {
+            // What a thread that cannot start would have done is done on first use.
+            (1..threads).for_each(|_| _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help));
+            work()
+        })
+    }
+
+    /// Compiles those of these that are not yet compiled. Before each, `progress` is given the numbers done and in all.
+    pub(crate) async fn compile(&self, kernels: &[Variant], mut progress: impl FnMut(usize, usize)) -> Result<()> {
+        let due = self.due(kernels);
+        let mut compile = |done: usize| {
+            progress(done, due.len());
+            self.pipeline(due[done]).map(drop)
+        };
+        if !IN_BROWSER {
+            return self.compile_beside(&due, || (0..due.len()).try_for_each(compile));
+        }
+        for done in 0..due.len() {
+            compile(done)?;
+            self.finish().await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! The adapter and the device.
+
+pub mod compile;
+pub mod context;
+pub mod faults;

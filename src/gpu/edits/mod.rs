@@ -1,0 +1,3 @@
+//! Changes between steps.
+
+pub mod changes;

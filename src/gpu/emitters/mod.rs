@@ -1,0 +1,15 @@
+//! Emitters and sinks: bodies that the GPU inserts and removes by itself.
+
+pub mod spawn;
+
+use crate::gpu::pipeline::kernels::Kernel::{self, *};
+use crate::gpu::pipeline::schedule::Schedule;
+
+/// After the grid is built, they insert those of an emitter's candidates that have room.
+pub const SPAWN: [Kernel; 9] = [Overlaps, Plan, Vacancies, Bar, Contest, ScanSums, Scan, Quota, Admit];
+
+pub fn drain(step: &mut Schedule<'_>) {
+    let has_sinks = !step.conditions.sinks.is_empty();
+    step.run_if(has_sinks, &[Drain]);
+    step.run_if(has_sinks && step.has_joints, &[CutJoints]);
+}

@@ -1,0 +1,77 @@
+//! The kinds of job that the GPU is given.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::gpu::edits::changes::Changes;
+use crate::gpu::layout::buffers::Buffer;
+use crate::gpu::layout::records::{Edit, PairLaw, Probe, Push};
+use crate::gpu::memory::features::Census;
+use crate::model::{Settings, StepPart};
+
+/// The world as it was when a job was asked for.
+#[derive(Clone, Debug)]
+pub struct Conditions {
+    pub settings: Settings,
+    pub census: Census,
+    pub laws: Arc<Vec<PairLaw>>,
+    pub slots: u32,
+    /// False only if no body can have been edited since the last step.
+    pub follows_edits: bool,
+    pub part: StepPart,
+    /// The slots, in order, of the sensors that remove what they sense.
+    pub sinks: Vec<u32>,
+}
+
+/// Bodies that enter, in order, if they have room, until the count of their feed, which wraps, reaches the quota.
+#[derive(Debug)]
+pub struct Offer {
+    pub feed: u32,
+    pub quota: u32,
+    pub bodies: Vec<Edit>,
+    pub regions: Vec<Probe>,
+    pub rivals: Vec<u32>,
+}
+
+#[derive(Debug)]
+pub enum Work {
+    /// With the number of slots in use, by bodies and by joints.
+    Changes(Changes, [u32; 2]),
+    /// Edits that stop the bodies which have reached their targets. They go with a step that is dropped.
+    Stop(Changes),
+    /// Bytes to put at an offset.
+    Write(Buffer, u64, Vec<u8>),
+    Offer(Conditions, Offer),
+    Step(Conditions, Vec<Push>),
+    /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
+    Rehearse(Conditions),
+    /// Finds the contacts of the present instant, or those that the next step would use.
+    Contacts {
+        conditions: Conditions,
+        looks_ahead: bool,
+        /// Whether it brings back the lists, and not just their counts.
+        reads_lists: bool,
+    },
+    Rays(Conditions, Vec<Probe>),
+    Casts(Conditions, Vec<Probe>),
+    /// Reads these joints.
+    Joints(Conditions, Range<u32>),
+    Overlaps(Conditions, Vec<Probe>),
+    Sums(Conditions),
+    /// Copies ranges of bytes.
+    Read(Vec<(Buffer, Range<u64>)>),
+    /// Copies all that lasts, given the number of slots in use by bodies and by joints.
+    ReadAll([u32; 2]),
+}
+
+impl Work {
+    /// Whether it is a whole step, or the last part of one.
+    pub fn ends_step(&self) -> bool {
+        matches!(self, Self::Step(conditions, _) if conditions.part.is_last())
+    }
+
+    /// Whether it is something that the caller did to the world, which no error may undo.
+    pub fn is_change(&self) -> bool {
+        matches!(self, Self::Changes(..) | Self::Write(..))
+    }
+}

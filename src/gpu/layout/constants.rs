@@ -1,0 +1,204 @@
+//! Constants that the host and the shaders share. Shaders import them from `package::constants`.
+
+use crate::model::{status, tuning};
+
+crate::model::shared::shared_constants! {
+    /// Threads in a workgroup.
+    WORKGROUP: u32 = 128;
+    /// Workgroups in one row of a dispatch.
+    ROW_WORKGROUPS: u32 = 32768;
+    /// Threads that share a ray or a region.
+    PROBE_THREADS: u32 = 64;
+    SLOTS_IN_A_SUM: u32 = 64;
+    /// No index.
+    NONE: u32 = u32::MAX;
+    /// A place fits in so many bits.
+    PLACE_BITS: u32 = 24;
+    /// The most substeps in a step, and so the most sweeps.
+    MOST_SUBSTEPS: u32 = 64;
+    MOST_SWEEPS: u32 = MOST_SUBSTEPS * tuning::SWEEPS;
+    /// Positions are counted in these, plus an `f32` remainder, m.
+    TICK: f64 = status::TICK;
+
+    /// Flags of a body. One of the first three, or `GENERAL`, is always set.
+    SPHERE: u32 = 1;
+    BOX: u32 = 2;
+    PLANE: u32 = 4;
+    DYNAMIC: u32 = 8;
+    STATIC: u32 = 16;
+    CONVEYOR: u32 = 32;
+    /// Static, and no conveyor.
+    STILL: u32 = 64;
+    /// A ball, or a still box or plane, that is no conveyor and no sensor. Two such bodies make a ball contact.
+    LIGHT: u32 = 128;
+    /// In bounds only: the body was placed since the last step.
+    FRESH: u32 = 256;
+    /// Any shape but a ball, a box or a plane.
+    GENERAL: u32 = 512;
+    /// In bounds only: asleep, and so not `DYNAMIC` in this step.
+    DORMANT: u32 = 1024;
+    SENSOR: u32 = 2048;
+    /// Its contacts are reported to the host.
+    REPORTED: u32 = 4096;
+    /// In bounds only: it moves or was edited, and wakes the sleepers near it.
+    RESTLESS: u32 = 8192;
+    MESH: u32 = 16384;
+    /// In bounds only: a box that turns so fast that its pairs go with those of general shapes.
+    WHIRLING: u32 = 32768;
+    /// Bounds keep these flags, then five bits of the level, then a plane's tilt.
+    BOUNDS_FLAGS: u32 = 0xffff;
+    LEVEL_SHIFT: u32 = 16;
+    TILT_BITS: u32 = 0x7fe0_0000;
+    /// In bounds and pairs of pieces, but for a plane's: it has an image in every period of space.
+    REPEATING: u32 = 1 << 21;
+    /// In pairs of pieces only: as `clumps.wesl` takes them.
+    ROUND: u32 = 1 << 22;
+    /// In the grid's entries only: it is dynamic, and has a joint that takes part in this step.
+    HAS_JOINTS: u32 = 1 << 23;
+    /// Likewise: it is part of a mechanism in this step, and so not `LIGHT`.
+    IN_MECHANISM: u32 = 1 << 31;
+    /// In bodies and pieces only.
+    CAPSULE: u32 = 1 << 16;
+    CYLINDER: u32 = 1 << 17;
+    HULL: u32 = 1 << 18;
+    COMPOUND: u32 = 1 << 19;
+    EVENTS: u32 = 1 << 20;
+    HITS: u32 = 1 << 21;
+    /// It cannot turn about the world's x axis. The next two bits are for y and z.
+    LOCKED: u32 = 1 << 22;
+    /// A compound of balls alone, that was made as one.
+    CLUMP: u32 = 1 << 25;
+
+    /// States of a slot, and its marks.
+    EMPTY: u32 = status::EMPTY;
+    AWAKE: u32 = status::AWAKE;
+    ASLEEP: u32 = status::ASLEEP;
+    SET_ASIDE: u32 = status::SET_ASIDE;
+    PLACED: u32 = status::PLACED;
+    STIRRED: u32 = status::STIRRED;
+    /// Activities.
+    MOVING: u32 = status::MOVING;
+    IDLE: u32 = status::IDLE;
+    RESTING: u32 = status::RESTING;
+    /// Flags of an island: it wakes in this step; something in it moves; something in it is not ready to sleep.
+    WOKEN: u32 = 1;
+    BLOCKED: u32 = 2;
+    UNSETTLED: u32 = 4;
+    /// Of one body: it stays awake as long as its island is unsettled.
+    HELD: u32 = 8;
+
+    /// Operations of an edit, of a body or a joint. `EDIT_REDEFINE` also serves just to wake a body.
+    EDIT_INSERT: u32 = 0;
+    EDIT_RESTORE: u32 = 1;
+    EDIT_REMOVE: u32 = 2;
+    EDIT_REDEFINE: u32 = 3;
+    EDIT_PLACE: u32 = 4;
+    EDIT_LINEAR_VELOCITY: u32 = 5;
+    EDIT_ANGULAR_VELOCITY: u32 = 6;
+    EDIT_IMPULSE: u32 = 7;
+    EDIT_IMPULSE_AT: u32 = 8;
+    EDIT_TARGET: u32 = 9;
+    EDIT_WATCH: u32 = 10;
+    EDIT_STOP: u32 = 11;
+
+    /// Bits of a report's kind.
+    REPORT_CONTACT: u32 = 1;
+    REPORT_NEAR: u32 = 2;
+    REPORT_DORMANT: u32 = 4;
+    REPORT_SENSED: u32 = 8;
+    REPORT_EVENTS: u32 = 16;
+    /// It is for a contact's hit; that goes on in the present substep; it did so in the step's first.
+    REPORT_HIT: u32 = 32;
+    REPORT_HITTING: u32 = 64;
+    REPORT_EARLY: u32 = 128;
+
+    JOINT_BALL: u32 = 1;
+    JOINT_HINGE: u32 = 2;
+    JOINT_SLIDER: u32 = 3;
+    JOINT_FIXED: u32 = 4;
+    JOINT_DISTANCE: u32 = 5;
+    JOINT_WHEEL: u32 = 6;
+    /// Traits of a joint: a bit for each coordinate with a drive; it can break; in a tree, the body that hangs from it.
+    JOINT_DRIVEN: u32 = 7;
+    JOINT_BREAKABLE: u32 = 8;
+    JOINT_CARRIES_FIRST: u32 = 16;
+    JOINT_CARRIES_SECOND: u32 = 32;
+    /// That body's node lies above these.
+    JOINT_NODE_SHIFT: u32 = 6;
+    /// Above a node's free directions: its joint holds nothing; its body is that joint's second; that joint has a drive;
+    /// it holds a point and nothing else, which has a shorter way.
+    NODE_LOOSE: u32 = 64;
+    NODE_REVERSED: u32 = 128;
+    NODE_DRIVEN: u32 = 256;
+    NODE_PIVOTS: u32 = 512;
+    /// Threads in a workgroup, where each takes a mechanism.
+    MECHANISM_THREADS: u32 = 32;
+
+    /// The records at the start of a shape's geometry.
+    HEADER: u32 = 3;
+    /// Set in a manifold's feature if its normal was turned to a triangle's.
+    FLATTENED: u32 = 1 << 31;
+    /// The most nodes of trees that one pair of bodies visits.
+    NODE_LIMIT: u32 = 30_000;
+    /// Keeps a cell's number, and its negative, above zero.
+    EXTENT_BIAS: u32 = 1 << 30;
+
+    /// The grid's level for planes, above all others.
+    PLANE_LEVEL: u32 = 31;
+    /// A level with no more bodies than this, such as a floor or the walls of a bin, keeps them in one cell.
+    FEW_BODIES: u32 = 8;
+    /// The biased exponent of the widths on level 0, which begin at 0.12 mm. Smaller bodies share that level.
+    FINEST_EXPONENT: u32 = 114;
+    /// The most bodies that one search visits.
+    NEIGHBOUR_LIMIT: u32 = 60_000;
+
+    /// The pairs of floats among the wrenches that each of these takes.
+    WRENCH_RECORDS: u32 = 5;
+    NODE_RECORDS: u32 = 3;
+    SURFACE_RECORDS: u32 = 2;
+    ROLL_RECORDS: u32 = 2;
+    BOND_RECORDS: u32 = 3;
+    /// A contact is distant if its bodies' paths leave this share of the smaller one's size between them.
+    DISTANT_GAP: f64 = 0.001;
+    /// 2³² over the golden ratio, which scatters what it multiplies.
+    GOLDEN: u32 = 0x9e37_79b9;
+    /// One body's contacts are spread over 2 to this power of the history's heads.
+    HEAD_BITS: u32 = 11;
+    /// Marks the first record of a contact that is carried.
+    FIRST_RECORD: u32 = 1 << 31;
+
+    /// Traits of a contact. The second body is a support to the first; twice this is the reverse.
+    SUPPORTED: u32 = 1;
+    /// The first body's inertia differs from axis to axis; twice this is the second's.
+    UNEVEN: u32 = 4;
+    /// Its surfaces may move over their bodies.
+    CONVEYED: u32 = 16;
+    /// It has a ball, and so one point.
+    POINT_CONTACT: u32 = 32;
+    /// As `shaders/solver/graph/inactive.wesl` says.
+    DISTANT: u32 = 64;
+    /// Its first point touches, and does not hover. The next three bits are the same for the others.
+    POINT_TOUCHES: u32 = 128;
+    /// One of its bodies is part of a mechanism.
+    JOINTED: u32 = 2048;
+    RESISTS_ROLLING: u32 = 4096;
+    /// Of a pair of balls alone: they are too far apart to have one.
+    NO_CONTACT: u32 = 8192;
+    /// In a ball contact, where a manifold has the first three: the greatest part of its normal is y; is z; is negative.
+    NORMAL_ALONG_Y: u32 = 1;
+    NORMAL_ALONG_Z: u32 = 2;
+    NORMAL_NEGATIVE: u32 = 4;
+
+    /// Bits of a link: its body is the contact's second; its contact is a manifold.
+    LINK_SECOND: u32 = 1;
+    LINK_MANIFOLD: u32 = 2;
+    /// Added to the key of a distant contact's link.
+    DISTANT_KEY: u32 = 1 << 31;
+    /// Threads that share the links of a struck body.
+    MARK_LANES: u32 = 8;
+    /// A body with more links than this is a hub, and gets a workgroup to itself.
+    HUB_LINKS: u32 = 64;
+    /// One with this many gets a workgroup for each `PART_LINKS` of them.
+    LARGE_HUB_LINKS: u32 = 4096;
+    PART_LINKS: u32 = 2048;
+}

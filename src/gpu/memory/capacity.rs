@@ -1,0 +1,372 @@
+//! How many records each buffer has room for, and when that changes. No result depends on any of it.
+
+use super::features::Census;
+use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
+use crate::gpu::layout::constants::*;
+use crate::gpu::layout::records::Counters;
+use crate::model::{Error, Result};
+
+/// What a step shares with users' own passes, besides the poses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extras {
+    pub previous_poses: bool,
+    pub marks: bool,
+    pub loads: bool,
+    pub controls: bool,
+}
+
+/// The lists that a step fills, whose lengths only the GPU knows.
+const LISTS: [Unit; 8] = [
+    Unit::Balls,
+    Unit::Pairs,
+    Unit::Manifolds,
+    Unit::GeneralPairs,
+    Unit::PiecePairs,
+    Unit::Reports,
+    Unit::History,
+    Unit::Nodes,
+];
+type Lengths = [u32; LISTS.len()];
+/// A list gets this much more room than it needs.
+const HEADROOM: f64 = 1.3;
+/// A list this full grows before it overflows.
+const FULL: f64 = 0.9;
+/// Beyond this, a guess is one record a body: clearing room that is never used costs more than a step run again.
+const LARGE_GUESS: u32 = 400_000;
+/// Lists may shrink to fit the most that they held in this many steps.
+const WINDOW: u32 = 120;
+
+/// Where each run of `wrenches` begins, after those of the manifolds and the joints.
+pub struct WrenchRuns {
+    pub nodes: u32,
+    pub surfaces: u32,
+    pub rolls: u32,
+    pub bonds: u32,
+    end: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Capacity {
+    buffer_limit: u64,
+    slots: u32,
+    joints: u32,
+    geometry: u32,
+    materials: u32,
+    wall_sums: u32,
+    feeds: u32,
+    may_sleep: bool,
+    has_rolling: bool,
+    has_bonds: bool,
+    has_surfaces: bool,
+    has_impacts: bool,
+    pub extras: Extras,
+    /// By `LISTS`.
+    lists: Lengths,
+    /// No list is shorter: the user's starting size, or else a guess from the bodies.
+    floors: Lengths,
+    is_guessing: bool,
+    pub has_hub_passes: bool,
+    /// Whether the last step had a large hub.
+    pub has_hub_parts: bool,
+    pub has_whirl_passes: bool,
+    /// For mechanisms, and for swept joints.
+    pub joint_passes: [bool; 2],
+    /// Once the device has had no room for the mechanisms. This alone changes results.
+    sweeps_all_joints: bool,
+    used_joint_passes: [bool; 2],
+    peaks: Lengths,
+    was_near_hub: bool,
+    has_whirled: bool,
+    steps_in_window: u32,
+}
+
+fn with_headroom(count: u32) -> u32 {
+    (f64::from(count) * HEADROOM) as u32
+}
+
+/// Two heads of the history for each slot, in whole blocks.
+pub fn heads_for(slots: u32) -> u32 {
+    (2 * slots.max(1)).next_multiple_of(1 << HEAD_BITS)
+}
+
+impl Capacity {
+    pub fn new(buffer_limit: u64, starting_contacts: Option<u32>) -> Self {
+        Self {
+            buffer_limit,
+            slots: 1,
+            joints: 0,
+            geometry: 1,
+            materials: 1,
+            wall_sums: 1,
+            feeds: 1,
+            may_sleep: false,
+            has_rolling: false,
+            has_bonds: false,
+            has_surfaces: false,
+            has_impacts: false,
+            extras: Extras::default(),
+            lists: [1, 1, 1, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
+            floors: Lengths::default(),
+            is_guessing: starting_contacts.is_none(),
+            has_hub_passes: false,
+            has_hub_parts: false,
+            has_whirl_passes: false,
+            joint_passes: [true, false],
+            sweeps_all_joints: false,
+            used_joint_passes: [false; 2],
+            peaks: Lengths::default(),
+            was_near_hub: false,
+            has_whirled: false,
+            steps_in_window: 0,
+        }
+    }
+
+    /// A power of two, and enough for neighbouring rows of cells never to share a bucket.
+    pub fn buckets(&self) -> u32 {
+        (2 * self.slots).next_power_of_two().max(1024)
+    }
+
+    pub fn count(&self, unit: Unit) -> u32 {
+        let list = |index: usize| self.lists[index].max(self.floors[index]);
+        let only_if = |is_used: bool, count: u32| if is_used { count } else { 1 };
+        let wanted = match unit {
+            Unit::Fixed(count) => count,
+            Unit::Batch => 1,
+            Unit::Slots => self.slots,
+            Unit::Heads => heads_for(self.slots),
+            Unit::Cells => self.buckets() + 4,
+            Unit::ScanSums => self.buckets() / 32 + self.buckets() / 1024 + self.buckets() / 32768 + 1,
+            Unit::Balls => list(0),
+            Unit::Pairs => list(1),
+            Unit::Manifolds => list(2),
+            Unit::GeneralPairs => list(3),
+            Unit::PiecePairs => list(4),
+            Unit::Reports => list(5),
+            Unit::Geometry => self.geometry,
+            Unit::Materials => self.materials,
+            Unit::WallSums => self.wall_sums,
+            Unit::Joints => self.joints,
+            Unit::Nodes => list(7),
+            Unit::Feeds => self.feeds,
+            Unit::Impacts => MOST_SWEEPS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()),
+            Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
+            Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
+            Unit::Wrenches => self.wrench_runs().end,
+            Unit::Islands if self.joints > 0 => 3 * self.slots,
+            Unit::Islands => only_if(self.may_sleep, self.slots),
+            Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
+            Unit::Previous => only_if(self.extras.previous_poses, self.slots),
+            Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
+            Unit::Loads => only_if(self.extras.loads, self.slots),
+            Unit::Links => 2 * (self.contacts() + self.joints),
+            Unit::HubParts => self.count(Unit::Links) / PART_LINKS,
+            Unit::History => {
+                list(6).max(self.ball_records() * self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds))
+            }
+        };
+        wanted.clamp(1, self.most(unit))
+    }
+
+    /// Zero if no joints are to be taken as mechanisms.
+    pub fn node_capacity(&self) -> u32 {
+        if self.sweeps_all_joints { 0 } else { self.count(Unit::Nodes) }
+    }
+
+    /// The records of history that a ball contact takes.
+    fn ball_records(&self) -> u32 {
+        1 + u32::from(self.has_rolling)
+    }
+
+    pub fn wrench_runs(&self) -> WrenchRuns {
+        self.wrench_runs_for(self.count(Unit::Balls), self.count(Unit::Manifolds))
+    }
+
+    fn wrench_runs_for(&self, balls: u32, manifolds: u32) -> WrenchRuns {
+        let nodes = WRENCH_RECORDS * (manifolds + self.joints);
+        // A joint brings at most two bodies into a mechanism.
+        let surfaces = nodes + NODE_RECORDS * 2 * self.joints;
+        let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
+        let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
+        let end = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
+        WrenchRuns { nodes, surfaces, rolls, bonds, end }
+    }
+
+    fn contacts(&self) -> u32 {
+        self.count(Unit::Balls) + self.count(Unit::Manifolds)
+    }
+
+    pub fn bytes(&self, buffer: Buffer) -> u64 {
+        buffer.stride() * u64::from(self.count(buffer.unit()))
+    }
+
+    /// The buffer of this unit that reaches the device's limit first.
+    fn widest(unit: Unit) -> Buffer {
+        let alike = Buffer::ALL.iter().rev().filter(|buffer| buffer.unit() == unit);
+        alike.max_by_key(|buffer| buffer.stride()).copied().unwrap_or(Buffer::States)
+    }
+
+    pub fn most(&self, unit: Unit) -> u32 {
+        let most = (self.buffer_limit / self.cost(unit)) as u32;
+        if unit == Unit::Manifolds { most.min(self.most_wrenches()) } else { most }
+    }
+
+    /// The manifolds whose records fit among the wrenches, beside those of the joints and of the most ball contacts.
+    fn most_wrenches(&self) -> u32 {
+        let runs = |manifolds: u32| self.wrench_runs_for(self.most(Unit::Balls), manifolds).end;
+        self.most(Unit::Wrenches).saturating_sub(runs(0)).max(runs(1) - runs(0)) / (runs(1) - runs(0))
+    }
+
+    /// The bytes of the device's limit that a record uses up. Contacts and joints share the buffer of wrenches.
+    fn cost(&self, unit: Unit) -> u64 {
+        let runs = u64::from(self.has_rolling) + u64::from(self.has_bonds);
+        match unit {
+            Unit::Joints => 256,
+            Unit::Balls if runs > 0 => 48 * runs + 8 * u64::from(self.has_bonds),
+            Unit::Manifolds if runs > 0 => 96 + 64 * runs,
+            _ => Self::widest(unit).stride(),
+        }
+    }
+
+    pub fn check(&self, unit: Unit, needed: u64) -> Result<()> {
+        if needed <= self.most(unit).into() {
+            return Ok(());
+        }
+        let buffer = Self::widest(unit);
+        Err(Error::Capacity {
+            buffer: buffer.name(),
+            needed_bytes: (needed * self.cost(unit))
+                .max(needed * self.buffer_limit / u64::from(self.most(unit).max(1))),
+            limit_bytes: self.buffer_limit,
+        })
+    }
+
+    /// Makes room for so many slots, joints, materials, feeds, sums of walls or records of geometry.
+    pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
+        self.check(unit, needed)?;
+        let most = self.most(unit);
+        let held = match unit {
+            Unit::Slots => &mut self.slots,
+            Unit::Joints => &mut self.joints,
+            Unit::Materials => &mut self.materials,
+            Unit::WallSums => &mut self.wall_sums,
+            Unit::Feeds => &mut self.feeds,
+            _ => &mut self.geometry,
+        };
+        if needed > (*held).into() {
+            // A first large batch gets just what it asks for; single bodies must not copy the buffers every time.
+            *held = (needed as u32).max(*held + *held / 4 + 63).min(most);
+        }
+        Ok(())
+    }
+
+    /// Gives a list room for at least so many, for the time being.
+    pub fn expect(&mut self, unit: Unit, needed: u32) {
+        for index in (0..LISTS.len()).filter(|&index| LISTS[index] == unit) {
+            self.lists[index] = self.lists[index].max(needed);
+            self.peaks[index] = self.peaks[index].max(needed);
+        }
+    }
+
+    /// Takes note of what the next job uses, and spares most worlds an overflow in their first step.
+    pub fn suit(&mut self, census: &Census, may_sleep: bool) {
+        (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, census.has_rolling(), census.has_bonds);
+        (self.has_surfaces, self.has_impacts) = (census.has_surfaces(), census.has_impacts());
+        if self.is_guessing {
+            let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
+            let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
+            let general = room(census.general.min(census.balls + census.others), 4) + room(census.sensors.min(1), 1);
+            let others = room(census.others + u32::from(census.has_manifolds()), 3);
+            self.floors = [
+                room(census.balls, 3),
+                others / 3 * 4,
+                others,
+                general,
+                general,
+                room(census.reported + census.sensors, 2),
+                0,
+                0,
+            ];
+        }
+        if self.joint_passes[0] {
+            self.floors[7] = (census.joints + census.joints / 4).min(LARGE_GUESS / 10);
+        }
+    }
+
+    fn demand(&self, counters: &Counters) -> Lengths {
+        let (Counters { balls, general_pairs, piece_pairs, reports, .. }, manifolds) =
+            (*counters, counters.manifolds());
+        let history = counters
+            .carried
+            .saturating_add(balls.saturating_mul(self.ball_records()))
+            .saturating_add(manifolds.saturating_mul(2));
+        [
+            balls,
+            counters.box_pairs.saturating_add(counters.mixed_pairs),
+            manifolds,
+            general_pairs,
+            piece_pairs,
+            reports,
+            history,
+            counters.nodes,
+        ]
+    }
+
+    /// Makes room for a step that was halted, or says why there can be none.
+    pub fn grow(&mut self, counters: &Counters) -> Result<()> {
+        if counters.crowded != 0 {
+            return Err(Error::Crowded { slot: counters.crowded - 1 });
+        }
+        self.sweeps_all_joints |= counters.nodes > self.most(Unit::Nodes);
+        let counters = &Counters { nodes: if self.sweeps_all_joints { 0 } else { counters.nodes }, ..*counters };
+        for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
+            self.check(unit, needed.into())?;
+        }
+        self.check(Unit::Links, counters.links.into())?;
+
+        self.follow(counters);
+        Ok(())
+    }
+
+    /// Learns from a step: grows early, so that overflows are rare, and gives back room that has long gone unused.
+    pub fn follow(&mut self, counters: &Counters) {
+        for (index, needed) in self.demand(counters).into_iter().enumerate() {
+            if f64::from(needed) > FULL * f64::from(self.count(LISTS[index])) {
+                self.lists[index] = with_headroom(needed) + 16;
+            }
+            self.peaks[index] = self.peaks[index].max(needed);
+        }
+        if counters.carried != 0 {
+            // Sleepers will need their room again when they wake.
+            self.peaks = self.lists;
+        }
+        self.was_near_hub |= counters.near_hub != 0;
+        self.has_hub_passes |= self.was_near_hub;
+        self.has_hub_parts = counters.hub_parts != 0;
+        self.has_whirled |= counters.whirling != 0;
+        self.has_whirl_passes |= self.has_whirled;
+        for (kind, is_used) in [counters.has_mechanisms, counters.has_swept_joints].into_iter().enumerate() {
+            self.used_joint_passes[kind] |= is_used != 0;
+            self.joint_passes[kind] |= is_used != 0;
+        }
+        self.steps_in_window += 1;
+        if self.steps_in_window == WINDOW {
+            for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
+                if with_headroom(peak) + 256 < *list / 5 * 4 {
+                    *list = with_headroom(peak);
+                }
+            }
+            (self.has_hub_passes, self.has_whirl_passes) = (self.was_near_hub, self.has_whirled);
+            // Joints that all sleep will want the same passes when they wake.
+            if self.used_joint_passes != [false; 2] && counters.asleep == 0 {
+                self.joint_passes = self.used_joint_passes;
+            }
+            self.used_joint_passes = [false; 2];
+            (self.peaks, self.was_near_hub, self.has_whirled, self.steps_in_window) = Default::default();
+        }
+    }
+
+    /// Forgets what was asked for, after the device could not give it.
+    pub fn retreat(&mut self) {
+        (self.lists, self.floors, self.is_guessing) = Default::default();
+    }
+}

@@ -1,0 +1,282 @@
+//! The table of kernels. `build.rs` reads it too, and compiles each kernel's file with its imports.
+
+/// The lists whose lengths only the GPU knows.
+#[derive(Clone, Copy, Debug)]
+pub enum Listed {
+    Balls,
+    BoxPairs,
+    MixedPairs,
+    Manifolds,
+    WideManifolds,
+    Contacts,
+    Hubs,
+    HubParts,
+    GeneralPairs,
+    PiecePairs,
+    Reports,
+    Carried,
+    Gathered,
+    Mechanisms,
+    LinkedPlaces,
+    LinkedMechanisms,
+}
+
+/// What a kernel has a thread for.
+#[derive(Clone, Copy, Debug)]
+pub enum Over {
+    /// Slots, or places, of which there are never more.
+    Slots,
+    /// Chunks of 32 buckets.
+    Chunks,
+    Buckets,
+    /// The history's heads, so many to a thread.
+    Heads(u32),
+    /// The edits of one round of a batch of changes.
+    Edits,
+    /// The pushes, sums or offered bodies of the job.
+    Items,
+    /// The same, with a workgroup for each.
+    Probes,
+    Joints,
+    /// Sets of joined bodies, of which there are never more than joints.
+    JointSets,
+    Once,
+    /// As many items as the plan says.
+    Planned(Listed),
+    /// The second list in a substep's last sweep. The other sweeps have nothing to do unless some body has links.
+    Swept(Listed, Listed),
+    /// The bodies whose brace may change in this substep.
+    Squeezed,
+    /// One of the lists of an impact round.
+    Impacts(Struck),
+}
+
+/// What an impact round asks for. Contacts are of two kinds: 0 for ball contacts, and 1 for manifolds.
+#[derive(Clone, Copy, Debug)]
+pub enum Struck {
+    /// In a substep's first round this list, and then the contacts of the bodies that the round before has struck.
+    Marked(Listed),
+    Fired(u32),
+    /// As `Listed::Gathered`, if any contact fires.
+    Bodies,
+    /// As `Listed::Mechanisms`, likewise.
+    Trees,
+}
+
+/// Options: it is a substep's first sweep or impact round; the world has contacts that can pull.
+const FIRST: u8 = 1;
+const COHESIVE: u8 = 2;
+const OPTIONS: [(u8, &str); 2] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE")];
+
+/// A row has a kernel's file, its switches, in brackets its options, and what it runs over.
+macro_rules! kernels {
+    ($($kernel:ident: $file:literal $($switch:ident)* $([$($option:ident)*])?, $over:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Kernel { $($kernel),* }
+
+        impl Kernel {
+            pub const ALL: &[Self] = &[$(Self::$kernel),*];
+
+            /// Its file under `shaders`, and the switches that its `@if`s find on.
+            pub fn file(self) -> (&'static str, &'static [&'static str]) {
+                match self { $(Self::$kernel => ($file, &[$(stringify!($switch)),*])),* }
+            }
+
+            pub fn over(self) -> Over {
+                use {Listed::*, Over::*, Struck::*};
+                match self { $(Self::$kernel => $over),* }
+            }
+
+            /// The switches that each dispatch sets for itself.
+            fn options(self) -> u8 {
+                match self { $(Self::$kernel => 0 $($(| $option)*)?),* }
+            }
+        }
+    };
+}
+
+kernels! {
+    Edit: "edits/bodies", Edits;
+    JointEdit: "edits/joints", Edits;
+    Blast: "edits/blast", Slots;
+
+    Drain: "emitters/drain", Planned(Reports);
+    CutJoints: "emitters/cut_joints", Joints;
+    Vacancies: "emitters/vacancies", Buckets;
+    Bar: "emitters/bar", Planned(Reports);
+    Contest: "emitters/contest", Items;
+    Quota: "emitters/quota", Once;
+    Admit: "emitters/spawn", Items;
+
+    Bounds: "broadphase/aabbs", Slots;
+    Count: "broadphase/count", Slots;
+    ScanSums: "broadphase/scan_sums", Chunks;
+    Scan: "broadphase/scan", Chunks;
+    Scatter: "broadphase/scatter", Slots;
+    Pairs: "broadphase/pairs", Slots;
+    PairsAcross: "broadphase/pairs" ACROSS, Slots;
+    Plan: "common/plan", Once;
+
+    BallContacts: "narrowphase/spheres" PRIMITIVES BALLS, Planned(Balls);
+    BoxContacts: "narrowphase/boxes", Planned(BoxPairs);
+    MixedContacts: "narrowphase/sphere_manifolds" PRIMITIVES, Planned(MixedPairs);
+    Expand: "narrowphase/midphase", Planned(GeneralPairs);
+    PieceContacts: "narrowphase/convex", Planned(PiecePairs);
+    ClumpContacts: "narrowphase/clumps", Planned(PiecePairs);
+    BallSeams: "narrowphase/internal_edges" BALLS, Planned(Balls);
+    ManifoldSeams: "narrowphase/internal_edges", Planned(Manifolds);
+    ContactSummary: "narrowphase/contact_summary", Planned(Contacts);
+
+    Load: "solver/bodies", Slots;
+    Link: "solver/graph/connect", Planned(Contacts);
+    Order: "solver/graph/order", Slots;
+    MixMaterials: "solver/contacts/mix_materials", Planned(Contacts);
+    BallBond: "solver/bond" BALLS, Planned(Balls);
+    ManifoldBond: "solver/bond", Planned(Manifolds);
+    Convey: "solver/contacts/convey", Planned(Manifolds);
+    BallWarmStart: "solver/warm_start/recall" BALLS [COHESIVE], Planned(Balls);
+    ManifoldWarmStart: "solver/warm_start/recall" [COHESIVE], Planned(Manifolds);
+    BallRollStart: "solver/warm_start/recall_rolling" BALLS, Planned(Balls);
+    ManifoldRollStart: "solver/warm_start/recall_rolling" [COHESIVE], Planned(Manifolds);
+    Forget: "solver/warm_start/forget", Heads(4);
+    BallRemember: "solver/warm_start/remember" BALLS, Planned(Balls);
+    ManifoldRemember: "solver/warm_start/remember", Planned(Manifolds);
+
+    BallUntangle: "solver/depenetration/correct" BALLS, Planned(Balls);
+    ManifoldUntangle: "solver/depenetration/correct", Planned(Manifolds);
+    NudgeGather: "solver/gather" NUDGE, Planned(Gathered);
+    HubNudgeGather: "solver/hubs/gather" NUDGE, Planned(Hubs);
+
+    Brace: "solver/bracing/brace", Squeezed;
+    HubBrace: "solver/bracing/hub_brace", Planned(Hubs);
+    ApplyBrace: "solver/bracing/apply_brace", Squeezed;
+
+    BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
+    BallImpact: "solver/impacts/resolve" BALLS, Impacts(Fired(0));
+    ManifoldMark: "solver/impacts/mark" [FIRST], Impacts(Marked(Manifolds));
+    ManifoldImpact: "solver/impacts/resolve", Impacts(Fired(1));
+    ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
+    HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
+
+    BallSweep: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Planned(Balls);
+    RollingBallSweep: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Planned(Balls);
+    PointSweep: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Planned(Manifolds);
+    ManifoldSweep: "solver/contacts/iterate" [FIRST COHESIVE], Planned(WideManifolds);
+    RollingManifoldSweep: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Planned(Manifolds);
+    JointedSweep: "solver/contacts/iterate" IN_MECHANISMS [FIRST COHESIVE], Planned(Manifolds);
+    Gather: "solver/gather", Swept(LinkedPlaces, Gathered);
+    HubPart: "solver/hubs/gather_part", Planned(HubParts);
+    HubGather: "solver/hubs/gather", Planned(Hubs);
+    SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered);
+    HubSqueezeGather: "solver/hubs/gather" SQUEEZE, Planned(Hubs);
+    Rims: "solver/contacts/rims", Planned(Manifolds);
+    Push: "integrate/forces", Items;
+
+    JointList: "joints/list", Joints;
+    Reorient: "joints/reorient", Slots;
+    JointLink: "joints/connect", Joints;
+    JointPrepare: "joints/prepare", Joints;
+    JointSweep: "joints/iterate", Joints;
+    JointSettle: "joints/settle", Joints;
+    JointRead: "joints/read", Joints;
+    CountJoints: "articulations/count", Joints;
+    GrowTrees: "articulations/grow", JointSets;
+    Enlist: "articulations/enlist", Joints;
+    Respond: "articulations/mobility" YIELDING, Planned(LinkedMechanisms);
+    Solve: "articulations/solve", Swept(LinkedMechanisms, Mechanisms);
+    ImpactRespond: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
+    Strike: "articulations/strike" YIELDING, Impacts(Trees);
+
+    RouseBodies: "controls/wake_bodies", Slots;
+    RouseJoints: "controls/wake_joints", Joints;
+    Force: "controls/force", Slots;
+    Publish: "controls/publish", Slots;
+
+    KeepOut: "ccd/mesh_clamping", Slots;
+    HoldBack: "ccd/motion_clamping", Slots;
+    KeepHeldOut: "ccd/mesh_clamping" HELD, Slots;
+    Integrate: "integrate/finalize", Slots;
+    Wrap: "integrate/wrap", Slots;
+    Origins: "integrate/origins", Slots;
+
+    WakeNear: "sleep/wake_near", Slots;
+    WakeAcross: "sleep/wake_near" ACROSS, Slots;
+    WakeUnsupported: "sleep/wake_unsupported", Heads(1);
+    JointWake: "sleep/wake_joined", Joints;
+    WakeIslands: "sleep/wake_islands", Slots;
+    Carry: "sleep/carry", Heads(1);
+    Keep: "sleep/keep", Planned(Carried);
+    TieContacts: "sleep/tie_contacts", Planned(Contacts);
+    TieJoints: "sleep/tie_joints", Joints;
+    CountIslands: "sleep/count_islands", Slots;
+    SleepIslands: "sleep/sleep_islands", Slots;
+
+    Sense: "reports/sensors", Planned(PiecePairs);
+    BallWatch: "reports/contacts" BALLS, Planned(Balls);
+    ManifoldWatch: "reports/contacts", Planned(Manifolds);
+    DormantWatch: "reports/sleeping_contacts", Planned(Carried);
+    HitWatch: "reports/hits", Planned(Reports);
+    Total: "reports/total", Planned(Reports);
+    ImpactTotal: "reports/total" IMPACT, Planned(Reports);
+
+    Levers: "reports/levers", Planned(Reports);
+    WallMap: "reports/wall_map", Planned(Manifolds);
+    ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1));
+    DormantWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
+    Extents: "queries/extents", Slots;
+    Rays: "queries/rays", Probes;
+    Casts: "queries/rays" SHAPES, Probes;
+    Overlaps: "queries/overlaps", Probes;
+    Sums: "queries/totals", Items;
+
+    BallMarks: "overlay/marks" BALLS, Planned(Balls);
+    ManifoldMarks: "overlay/marks", Planned(Manifolds);
+    Loads: "overlay/loads", Heads(1);
+    ShowLoads: "overlay/show_loads", Slots;
+}
+
+/// A kernel with a choice of its options, which is what is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub kernel: Kernel,
+    options: u8,
+}
+
+impl Kernel {
+    /// It ignores the options that it does not have.
+    pub fn variant(self, is_first: bool, is_cohesive: bool) -> Variant {
+        let wanted = (u8::from(is_first) * FIRST) | (u8::from(is_cohesive) * COHESIVE);
+        Variant { kernel: self, options: wanted & self.options() }
+    }
+
+    pub fn variants(self) -> impl Iterator<Item = Variant> {
+        let all = (0..=self.options()).filter(move |options| options & !self.options() == 0);
+        all.map(move |options| Variant { kernel: self, options })
+    }
+
+    /// The stage that its time counts towards, which is its top folder.
+    pub fn stage(self) -> &'static str {
+        self.file().0.split_once('/').map_or("", |(folder, _)| folder)
+    }
+}
+
+impl Variant {
+    /// The most that a kernel has.
+    pub const MOST: usize = 1 << OPTIONS.len();
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Kernel::ALL.iter().flat_map(|kernel| kernel.variants())
+    }
+
+    /// Among those of its kernel.
+    pub fn number(self) -> usize {
+        self.kernel.variants().take_while(|&other| other != self).count()
+    }
+
+    /// All that its `@if`s find on.
+    #[allow(dead_code, reason = "the build uses it")]
+    pub fn switches(self) -> impl Iterator<Item = &'static str> {
+        let options = OPTIONS.into_iter().filter(move |(bit, _)| self.options & bit != 0).map(|(_, name)| name);
+        self.kernel.file().1.iter().copied().chain(options)
+    }
+}

@@ -1,0 +1,57 @@
+//! A flat list of dispatches.
+
+use super::kernels::Kernel::*;
+use super::kernels::{Kernel, Variant};
+use crate::gpu::layout::records::Round;
+use crate::model::tuning::SWEEPS;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Dispatch {
+    pub variant: Variant,
+    /// The number of the sweep or the impact round in the step, or of the round in a batch of changes.
+    pub iteration: u32,
+    /// The edits in that round.
+    pub edits: u32,
+}
+
+#[derive(Default)]
+pub struct List {
+    pub dispatches: Vec<Dispatch>,
+    /// For the dispatches that are added next.
+    pub iteration: u32,
+    pub is_cohesive: bool,
+}
+
+impl List {
+    pub fn of(kernels: &[Kernel]) -> Self {
+        let mut list = Self::default();
+        list.run(kernels);
+        list
+    }
+
+    pub fn of_rounds(rounds: &[(Kernel, Round)]) -> Self {
+        let dispatch = |(&(kernel, round), iteration): (&(Kernel, Round), u32)| Dispatch {
+            variant: kernel.variant(false, false),
+            iteration,
+            edits: round.end - round.start,
+        };
+        Self { dispatches: rounds.iter().zip(0..).map(dispatch).collect(), ..Self::default() }
+    }
+
+    pub fn run(&mut self, kernels: &[Kernel]) {
+        let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(SWEEPS));
+        let dispatch =
+            |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, edits: 0 };
+        self.dispatches.extend(kernels.iter().map(dispatch));
+    }
+
+    pub fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
+        self.run(if is_needed { kernels } else { &[] });
+    }
+
+    /// Brings what users' own passes read up to date.
+    pub fn publish_if(&mut self, has_controls: bool, has_joints: bool) {
+        self.run_if(has_controls, &[Publish]);
+        self.run_if(has_controls && has_joints, &[JointRead]);
+    }
+}

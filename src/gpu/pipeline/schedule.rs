@@ -1,0 +1,62 @@
+//! A list of dispatches while the stages add to it, with the facts that decide which kernels they need.
+
+use super::kernels::Kernel;
+use super::list::List;
+use crate::gpu::jobs::work::Conditions;
+use crate::gpu::memory::capacity::Capacity;
+use crate::gpu::memory::features::Census;
+
+pub struct Schedule<'a> {
+    pub list: List,
+    pub conditions: &'a Conditions,
+    pub capacity: &'a Capacity,
+    pub features: Census,
+    pub has_joints: bool,
+    pub has_articulations: bool,
+    /// Joints that are in no articulation.
+    pub has_iterative_joints: bool,
+    pub may_sleep: bool,
+    pub is_periodic: bool,
+}
+
+impl<'a> Schedule<'a> {
+    pub fn new(conditions: &'a Conditions, capacity: &'a Capacity) -> Self {
+        Self {
+            list: List::default(),
+            conditions,
+            capacity,
+            features: conditions.census,
+            has_joints: conditions.census.joints > 0,
+            has_articulations: false,
+            has_iterative_joints: false,
+            may_sleep: conditions.settings.sleep(),
+            is_periodic: conditions.settings.periods().are_some(),
+        }
+    }
+
+    /// For a step, which solves the joints too.
+    pub fn of_step(conditions: &'a Conditions, capacity: &'a Capacity) -> Self {
+        let mut schedule = Self::new(conditions, capacity);
+        [schedule.has_articulations, schedule.has_iterative_joints] =
+            capacity.joint_passes.map(|has_passes| has_passes && schedule.has_joints);
+        if schedule.has_articulations {
+            schedule.features = schedule.features.with_mechanisms();
+        }
+        schedule.list.is_cohesive = schedule.features.has_bonds;
+        schedule
+    }
+
+    pub fn run(&mut self, kernels: &[Kernel]) {
+        self.list.run(kernels);
+    }
+
+    pub fn run_if(&mut self, is_needed: bool, kernels: &[Kernel]) {
+        self.list.run_if(is_needed, kernels);
+    }
+
+    /// Of a kernel for ball contacts and its like for manifolds, those whose kind the world can have.
+    pub fn run_on_contacts(&mut self, is_needed: bool, [of_balls, of_manifolds]: [Kernel; 2]) {
+        self.run_if(is_needed && self.features.has_ball_contacts(), &[of_balls]);
+        self.run_if(is_needed && self.features.has_manifolds(), &[of_manifolds]);
+    }
+}

@@ -1,0 +1,87 @@
+//! How many threads a dispatch has, or where the GPU has written that.
+
+use std::mem::offset_of;
+
+use super::kernels::{Listed, Over, Struck};
+use super::list::Dispatch;
+use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES};
+use crate::gpu::layout::constants::{MECHANISM_THREADS, MOST_SWEEPS, WORKGROUP};
+use crate::gpu::layout::records::{Parameters, Plan};
+use crate::model::tuning::SWEEPS;
+
+pub enum Size {
+    Threads(u32),
+    /// At this offset, bytes.
+    Indirect(Buffer, u64),
+}
+
+/// The bytes that an indirect dispatch takes in a table.
+const ENTRY: u64 = 16;
+/// With more slots than this, what an indirect dispatch adds is lost in its work.
+const SMALL_WORLD: u32 = 1 << 16;
+
+pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
+    // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
+    let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
+    let over = match variant.kernel.over() {
+        Over::Impacts(Struck::Marked(all)) if iteration % SWEEPS == 0 => Over::Planned(all),
+        Over::Swept(linked, _) if may_spare_gathers && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
+        Over::Swept(_, all) => Over::Planned(all),
+        over => over,
+    };
+    Size::Threads(match over {
+        Over::Slots => parameters.slots.max(1),
+        Over::Chunks => parameters.buckets / 32,
+        Over::Buckets => parameters.buckets,
+        Over::Heads(each) => (parameters.heads / each).max(1),
+        Over::Edits => edits,
+        Over::Items => parameters.items,
+        Over::Probes => parameters.items * WORKGROUP,
+        Over::Joints => parameters.joints.max(1),
+        // Its workgroups are smaller than those that the count is for.
+        Over::JointSets => parameters.joints.max(1).div_ceil(MECHANISM_THREADS) * WORKGROUP,
+        Over::Once => 1,
+        // A rehearsal, in which a driver is to compile every kernel.
+        _ if parameters.slots == 0 => 1,
+        // With no sleepers every place is gathered, and a direct dispatch costs less.
+        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 => parameters.slots,
+        Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / SWEEPS)),
+        Over::Planned(list) | Over::Swept(_, list) => return in_plan(list),
+        Over::Impacts(list) => return in_round(list, iteration),
+    })
+}
+
+fn in_round(list: Struck, round: u32) -> Size {
+    let entry = match list {
+        Struck::Fired(kind) => kind,
+        Struck::Bodies => 2,
+        Struck::Trees => 3,
+        Struck::Marked(_) => {
+            let stride = Buffer::NextMarks.stride() / u64::from(MOST_SWEEPS);
+            return Size::Indirect(Buffer::NextMarks, stride * u64::from(round - 1));
+        }
+    };
+    Size::Indirect(Buffer::Impacts, u64::from(IMPACT_ROUND_BYTES * round) + ENTRY * u64::from(entry))
+}
+
+fn in_plan(list: Listed) -> Size {
+    let offset = match list {
+        Listed::Balls => offset_of!(Plan, balls),
+        Listed::BoxPairs => offset_of!(Plan, box_pairs),
+        Listed::MixedPairs => offset_of!(Plan, mixed_pairs),
+        Listed::Manifolds => offset_of!(Plan, manifolds),
+        Listed::WideManifolds => offset_of!(Plan, wide_manifolds),
+        Listed::Contacts => offset_of!(Plan, contacts),
+        Listed::Hubs => offset_of!(Plan, hubs),
+        Listed::HubParts => offset_of!(Plan, hub_parts),
+        Listed::GeneralPairs => offset_of!(Plan, general_pairs),
+        Listed::PiecePairs => offset_of!(Plan, piece_pairs),
+        Listed::Reports => offset_of!(Plan, reports),
+        Listed::Carried => offset_of!(Plan, carried),
+        Listed::Gathered => offset_of!(Plan, gathered),
+        Listed::Mechanisms => offset_of!(Plan, mechanisms),
+        Listed::LinkedPlaces => offset_of!(Plan, linked_places),
+        Listed::LinkedMechanisms => offset_of!(Plan, linked_mechanisms),
+    };
+    Size::Indirect(Buffer::Plan, offset as u64)
+}

@@ -1,0 +1,3 @@
+//! Queries: rays, shape casts, overlaps and totals.
+
+pub mod ask;

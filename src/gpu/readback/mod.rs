@@ -1,0 +1,4 @@
+//! What comes back from the GPU.
+
+pub mod download;
+pub mod timing;

@@ -1,0 +1,82 @@
+//! The contact solver: the constraint graph, the warm start, impacts, and Jacobi iterations with their gathers.
+
+pub mod bytes;
+pub mod history;
+#[cfg(test)]
+mod warm_start_tests;
+
+use crate::gpu::pipeline::kernels::Kernel::*;
+use crate::gpu::pipeline::schedule::Schedule;
+use crate::gpu::reports;
+
+/// After its plan, nothing can fail to fit.
+pub fn build_graph(step: &mut Schedule<'_>) {
+    step.run(&[Load, Plan, Link]);
+    step.run_if(step.has_iterative_joints, &[JointLink]);
+    step.run(&[Order]);
+}
+
+pub fn mix_materials(step: &mut Schedule<'_>) {
+    step.run(&[MixMaterials]);
+    step.run_if(step.features.has_surfaces(), &[Convey]);
+}
+
+pub fn warm_start(step: &mut Schedule<'_>) {
+    let features = step.features;
+    step.run_on_contacts(features.has_bonds, [BallBond, ManifoldBond]);
+    step.run_on_contacts(true, [BallWarmStart, ManifoldWarmStart]);
+    step.run_on_contacts(features.has_rolling(), [BallRollStart, ManifoldRollStart]);
+}
+
+/// The gather that `starts_substep` also finds the bodies to brace.
+pub fn gather(step: &mut Schedule<'_>, starts_substep: bool) {
+    let [of_bodies, of_hubs] = if starts_substep { [SqueezeGather, HubSqueezeGather] } else { [Gather, HubGather] };
+    step.run(&[of_bodies]);
+    step.run_if(step.capacity.has_hub_parts, &[HubPart]);
+    step.run_if(step.capacity.has_hub_passes, &[of_hubs]);
+}
+
+pub fn brace(step: &mut Schedule<'_>) {
+    step.run(&[Brace]);
+    step.run_if(step.capacity.has_hub_passes, &[HubBrace]);
+    step.run(&[ApplyBrace]);
+}
+
+pub fn depenetrate(step: &mut Schedule<'_>) {
+    step.run_on_contacts(true, [BallUntangle, ManifoldUntangle]);
+    step.run(&[NudgeGather]);
+    step.run_if(step.capacity.has_hub_passes, &[HubNudgeGather]);
+}
+
+pub fn impact_round(step: &mut Schedule<'_>) {
+    step.run_on_contacts(true, [BallMark, ManifoldMark]);
+    step.run_if(step.has_articulations, &[ImpactRespond]);
+    step.run_on_contacts(true, [BallImpact, ManifoldImpact]);
+    reports::map_impacts(step);
+    step.run(&[ImpactGather]);
+    step.run_if(step.capacity.has_hub_passes, &[HubImpactGather]);
+    step.run_if(step.has_articulations, &[Strike]);
+    reports::map_impacts(step);
+    reports::add_impacts(step);
+}
+
+pub fn follow_rims(step: &mut Schedule<'_>) {
+    step.run_if(step.features.has_rims(), &[Rims]);
+}
+
+pub fn iterate(step: &mut Schedule<'_>) {
+    let features = step.features;
+    let (balls, manifolds, rolling) = (features.has_ball_contacts(), features.has_manifolds(), features.has_rolling());
+    step.run_if(balls, &[BallSweep]);
+    step.run_if(balls && rolling, &[RollingBallSweep]);
+    step.run_if(features.has_point_contacts(), &[PointSweep]);
+    step.run_if(features.has_wide_manifolds(), &[ManifoldSweep]);
+    step.run_if(manifolds && rolling, &[RollingManifoldSweep]);
+    step.run_if(manifolds && step.has_articulations, &[JointedSweep]);
+}
+
+/// Keeps the contacts' loads for the next step's warm start.
+pub fn remember(step: &mut Schedule<'_>) {
+    step.run(&[Forget]);
+    step.run_on_contacts(true, [BallRemember, ManifoldRemember]);
+}

@@ -1,0 +1,4 @@
+//! What the engine needs of the system that it runs on.
+
+pub mod atomic_file;
+pub mod waiting;

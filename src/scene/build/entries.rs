@@ -1,0 +1,58 @@
+//! Bodies, joints and settings for a world that is running, from JSON objects with the keys of a scene's file. It serves
+//! the Python package.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use super::shapes::Maker;
+use super::{expand, joints, settings};
+use crate::scene::error::KeyFault;
+use crate::scene::format::body_keys::BodyKeys;
+use crate::scene::format::file::{File, JointKeys};
+use crate::scene::format::syntax::Syntax;
+use crate::scene::{SceneError, Warning, WarningKind};
+use crate::{BodyDefinition, BodyId, JointDefinition, Settings, Up};
+
+const ONLY_IN_A_SCENE: &str = "works only in a scene, and not in a world that is running";
+
+fn read<T: DeserializeOwned>(json: &str) -> Result<T, SceneError> {
+    Syntax::Json.read(json).map_err(|error| SceneError { line: None, ..error })
+}
+
+fn error((key, cause): KeyFault) -> SceneError {
+    SceneError { key: Some(key.to_owned()).filter(|key| !key.is_empty()), ..SceneError::new(cause) }
+}
+
+/// The bodies of one entry of `bodies`, and what is doubtful in it. It can have no name, emitter, sink, time or wall map.
+/// The files that it names are sought in the current folder.
+pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<Warning>), SceneError> {
+    let keys: BodyKeys = read(json)?;
+    if let Some(key) = keys.given().find(|key| key.is_scripted) {
+        return Err(error((key.name, ONLY_IN_A_SCENE.into())));
+    }
+    let mut file = File { bodies: vec![keys], ..File::default() };
+    file.settings.up = (up == Up::Z).then(|| "z".into());
+    let locate = |fault: crate::scene::format::locate::Fault| {
+        let error = fault.locate("", Syntax::Json);
+        SceneError { line: None, key: error.key.map(|key| key.replacen("bodies[0].", "", 1)), ..error }
+    };
+    let (mut scene, idle_keys) = expand::scene(file, Maker::new(Path::new(""), Default::default())).map_err(locate)?;
+    scene.bodies.iter_mut().for_each(|body| body.entry.0 = None);
+    scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
+    Ok((scene.bodies, scene.warnings))
+}
+
+/// One entry of `joints`, between these bodies. Its own `bodies` must be there, and is not read. It can have no times.
+pub fn joint(json: &str, bodies: [BodyId; 2], up: Up) -> Result<JointDefinition, SceneError> {
+    let keys: JointKeys = read(json)?;
+    if let Some(key) = keys.start_at.map(|_| "start_at").or(keys.stop_at.map(|_| "stop_at")) {
+        return Err(error((key, ONLY_IN_A_SCENE.into())));
+    }
+    joints::definition(&keys, bodies, up).map_err(error)
+}
+
+/// The settings, with the keys of a `settings` table changed.
+pub fn settings(json: &str, settings: Settings) -> Result<Settings, SceneError> {
+    settings::with_keys(settings, &read(json)?).map_err(error)
+}

@@ -1,0 +1,234 @@
+//! From a file's keys to a checked scene.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use glam::Quat;
+
+use super::idle_keys::{Entry, IdleKeys};
+use super::joints::add_joint;
+use super::rows::Tables;
+use super::settings;
+use super::shapes::{Maker, form_of};
+use super::timing::{add_cues, phases_of};
+use crate::scene::error::{KeyFault, brief, choose, key_fault};
+use crate::scene::format::body_keys::BodyKeys;
+use crate::scene::format::file::{CameraKeys, File, VERSION};
+use crate::scene::format::form::Form;
+use crate::scene::format::locate::{Fault, Step};
+use crate::scene::format::names::Names;
+use crate::scene::format::times::times;
+use crate::scene::generate::blend::{Blend, Class};
+use crate::scene::generate::grid::{add_grid, count_grid};
+use crate::scene::generate::vessel::Vessel;
+use crate::scene::runtime::script::Tally;
+use crate::scene::{Scene, Viewpoint};
+use crate::{BodyDefinition, BodyKind, Settings, Shape, Up, World};
+
+/// The keys that make many bodies of one entry.
+const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
+
+/// What making one entry leaves for the next, and for the end.
+struct Work {
+    maker: Maker,
+    tables: Tables,
+    idle_keys: IdleKeys,
+}
+
+/// The scene, and the keys that do nothing in it.
+pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
+    let within = |table: &'static str| move |(key, cause): KeyFault| Fault::at([Step::Key(table)], key, cause);
+    let in_entry = |list: &'static str, index: usize, (key, cause): KeyFault| {
+        Fault::at([Step::Key(list), Step::Index(index)], key, cause)
+    };
+    if let Some(version) = file.version.filter(|version| !(1..=VERSION).contains(version)) {
+        let cause = format!("this release reads version {VERSION}, and the file is version {version}");
+        return Err(Fault { path: vec![Step::Key("version")], cause });
+    }
+    let mut settings = settings::with_keys(Settings::default(), &file.settings).map_err(within("settings"))?;
+    let materials = file.bodies.iter().filter_map(|own| own.material.as_ref().or(file.defaults.material.as_ref()));
+    let materials = materials.map(String::as_str).collect();
+    for (index, keys) in file.pairs.iter().enumerate() {
+        settings = settings::with_pair(settings, keys, &materials).map_err(|fault| in_entry("pairs", index, fault))?;
+    }
+    let viewpoint = file.camera.as_ref().map(viewpoint).transpose().map_err(within("camera"))?;
+
+    let blame = |index: usize, (key, cause): KeyFault| {
+        let outer = key.split('.').next().unwrap_or(key);
+        if file.defaults.has(outer) && !file.bodies[index].has(outer) {
+            return within("defaults")((key, cause));
+        }
+        let cause =
+            file.bodies[index].name.as_ref().map_or(cause.clone(), |name| format!("{cause} (in {:?})", brief(name)));
+        in_entry("bodies", index, (key, cause))
+    };
+    // Grids are counted before anything is made, so that a huge scene is refused at once.
+    let mut total = 0.0;
+    for (index, own) in file.bodies.iter().enumerate() {
+        let grid = own.grid.as_ref().or(file.defaults.grid.as_ref());
+        total += grid.map_or(Ok(1.0), count_grid).map_err(|fault| blame(index, fault))?;
+        check_total("grid", total).map_err(|fault| blame(index, fault))?;
+    }
+    let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
+    let mut work = Work { maker, tables: Tables::default(), idle_keys: IdleKeys::default() };
+    let mut names = Names::new();
+    for (index, own) in file.bodies.iter().enumerate() {
+        let made = add_entry(index, own, &file.defaults, &names, &mut work, &mut scene)
+            .map_err(|fault| blame(index, fault))?;
+        own.name
+            .iter()
+            .chain(&file.defaults.name)
+            .take(1)
+            .for_each(|name| names.entry(name).or_default().push(made.clone()));
+    }
+    settings::check_periods(&scene).map_err(within("settings"))?;
+    let mut joint_names = HashSet::new();
+    for (index, keys) in file.joints.iter().enumerate() {
+        if let Some(name) = keys.name.as_ref().filter(|&name| !joint_names.insert(name)) {
+            return Err(in_entry("joints", index, ("name", format!("{:?} is an earlier joint's too", brief(name)))));
+        }
+        add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
+        work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
+    }
+    let is_sink = |index: usize| scene.bodies[index].is_sensor();
+    let singles = |ranges: Vec<Range<usize>>| {
+        ranges.into_iter().filter(|range| range.len() == 1 && !is_sink(range.start)).map(|range| range.start as u64)
+    };
+    let mut named: Vec<(String, Vec<_>)> =
+        names.into_iter().map(|(name, ranges)| (name.to_owned(), singles(ranges).collect())).collect();
+    named.retain(|(_, bodies)| !bodies.is_empty());
+    named.sort_unstable_by_key(|(_, bodies)| bodies[0]);
+    for name in scene.script.arrivals.iter().filter_map(|arrival| arrival.name.as_ref()) {
+        named.extend(named.iter().all(|earlier| earlier.0 != *name).then(|| (name.clone(), Vec::new())));
+    }
+    (scene.script.names, scene.files) = (named, work.maker.files);
+    (scene.warnings, scene.states) = ([work.tables.warnings, work.maker.warnings].concat(), work.tables.states);
+    let has_round = scene
+        .bodies
+        .iter()
+        .chain(&scene.script.patterns)
+        .chain(scene.script.arriving())
+        .any(|body| body.shape().rolling_radius().is_finite());
+    Ok((scene, work.idle_keys.faults(has_round)))
+}
+
+fn check_total(key: &'static str, total: f64) -> Result<(), KeyFault> {
+    if total <= World::MAX_BODIES as f64 {
+        Ok(())
+    } else {
+        Err((key, format!("makes {total} bodies in all, and the limit is {}", World::MAX_BODIES)))
+    }
+}
+
+fn viewpoint(keys: &CameraKeys) -> Result<Viewpoint, KeyFault> {
+    let viewpoint = Viewpoint::new(keys.eye, keys.target);
+    viewpoint.validate().map_err(key_fault).map(|()| viewpoint)
+}
+
+fn definition(
+    own: &BodyKeys,
+    defaults: &BodyKeys,
+    keys: &BodyKeys,
+    shape: Shape,
+    up: Up,
+) -> Result<BodyDefinition, KeyFault> {
+    let kinds = [("dynamic", BodyKind::Dynamic), ("static", BodyKind::Static), ("kinematic", BodyKind::Kinematic)];
+    let is_sink = keys.sink == Some(true);
+    let kind =
+        if is_sink { own.kind.as_deref().unwrap_or("static") } else { keys.kind.as_deref().unwrap_or("dynamic") };
+    let amount = if own.density.is_some() || own.mass.is_some() { own } else { defaults };
+    if amount.density.is_some() && amount.mass.is_some() {
+        return Err(("mass", "cannot be given together with `density`".into()));
+    }
+    let kind = choose("kind", kind, &kinds)?;
+    // A default is meant for the bodies that can have it.
+    let balance = if kind == BodyKind::Dynamic { keys } else { own };
+    let BodyKeys { inertia, centre_of_mass, .. } = *balance;
+    let meant = BodyKeys { density: amount.density, mass: amount.mass, inertia, centre_of_mass, ..keys.clone() };
+    let mut body = meant.apply(BodyDefinition::new(kind, shape));
+    if own.motion.is_some() || body.kind() == BodyKind::Kinematic {
+        body = body.with_motion(phases_of(keys)?);
+    }
+    if *body.shape() == Shape::Plane && up != Up::Y {
+        body.rotation = (Quat::from_array(body.rotation) * Quat::from_array(up.rotation())).into();
+    }
+    let body = body
+        .with_sensor(is_sink)
+        .with_collision_groups(keys.groups.unwrap_or(1), keys.collides_with.unwrap_or(u32::MAX));
+    body.validate()
+        .map_err(key_fault)
+        .map_err(|(key, cause)| (if key == "sensor" { "sink" } else { key }, cause))
+        .map(|()| body)
+}
+
+/// Gives the indices of the bodies that it adds.
+fn add_entry(
+    index: usize,
+    own: &BodyKeys,
+    defaults: &BodyKeys,
+    names: &Names<'_>,
+    Work { maker, tables, idle_keys }: &mut Work,
+    scene: &mut Scene,
+) -> Result<Range<usize>, KeyFault> {
+    let (mut keys, first, up) = (own.or(defaults), scene.bodies.len(), scene.settings.up());
+    if let [one, other, ..] = COPIERS.into_iter().filter(|key| keys.has(key)).collect::<Vec<_>>()[..] {
+        return Err((other, format!("cannot be given together with `{one}`")));
+    }
+    let form = form_of(own, &keys)?;
+    // A sieve gives a ball its size.
+    let sieve = keys.fill.as_ref().or(keys.emit.as_ref()).and_then(|region| region.sieve.as_ref());
+    if form == Some(Form::Sphere) && keys.radius.is_none() && keys.mass.is_none() && sieve.is_some() {
+        keys.radius = Some(1.0);
+    }
+    // A table's rows may give the sizes.
+    let is_sized_later = keys.table.is_some() && form.is_none_or(Form::is_sized_by_numbers);
+    let mut body = definition(
+        own,
+        defaults,
+        &keys,
+        if is_sized_later { Shape::sphere(1.0) } else { maker.shape(form, &keys, 0)? },
+        up,
+    )?;
+    body.entry.0 = Some(index as u32);
+
+    let is_position_used = keys.table.is_none() || tables.add(&body, form, &keys, maker, &mut scene.bodies)?;
+    idle_keys.check_body(index, &Entry { own, keys: &keys, body: &body, form, is_position_used });
+    if let Some(grid) = &keys.grid {
+        add_grid(&body, grid, &mut scene.bodies)?;
+    } else if let Some(region) = &keys.fill {
+        let blend = Blend::from_keys("fill", region, &body, up)?;
+        check_total("fill", first as f64 + blend.most_in_a_fill())?;
+        let vessel = region.inside.as_ref().map(|name| Vessel::named(name, names, scene, &body)).transpose()?;
+        blend.fill(vessel, &mut scene.bodies).map_err(|error| ("fill", error.to_string()))?;
+    } else if let Some(region) = &keys.emit {
+        if own.remove_at.is_some() {
+            return Err((
+                "remove_at",
+                "does not apply to an emitter; `stop_at` stops it, and a sink removes bodies".into(),
+            ));
+        }
+        if own.insert_at.is_some() {
+            return Err(("insert_at", "does not apply to an emitter; `start_at` starts it".into()));
+        }
+        let (blend, times) = (Blend::from_keys("emit", region, &body, up)?, times(keys.start_at, keys.stop_at)?);
+        for Class { mut pour, body, .. } in blend.classes {
+            pour.times = times;
+            scene.script.emitters.push(pour);
+            scene.script.patterns.push(body);
+        }
+        return Ok(first..first);
+    } else if keys.table.is_none() {
+        scene.bodies.push(body);
+    }
+    check_total("shape", scene.bodies.len() as f64)?;
+    add_cues(own, &keys, first, scene)?;
+    if keys.sink == Some(true) {
+        let (name, bodies) =
+            (keys.name.unwrap_or_else(|| format!("bodies[{index}]")), first as u64..scene.bodies.len() as u64);
+        match scene.script.sinks.iter_mut().find(|sink| sink.name == name) {
+            Some(sink) => sink.bodies.extend(bodies),
+            None => scene.script.sinks.push(Tally::new(name, bodies.collect())),
+        }
+    }
+    Ok(first..scene.bodies.len())
+}

@@ -1,0 +1,182 @@
+//! From the keys of a shape to the shape.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+
+use crate::scene::error::{KeyFault, SceneError, choose, key_fault};
+use crate::scene::format::body_keys::BodyKeys;
+use crate::scene::format::file::apply;
+use crate::scene::format::files::Files;
+use crate::scene::format::form::{FORMS, Form};
+use crate::scene::format::mesh_file::triangles_from;
+use crate::scene::format::table::Row;
+use crate::scene::format::values::Scale;
+use crate::scene::format::{table, text};
+use crate::scene::warning::{Warning, WarningKind};
+use crate::{Compound, Part, Result, Shape};
+
+/// Compounds lie no deeper in each other than this.
+const NESTING_LIMIT: u32 = 8;
+
+/// Makes shapes, and each hull, mesh or compound only once.
+pub struct Maker {
+    pub folder: PathBuf,
+    pub source: Files,
+    made: HashMap<String, Shape>,
+    /// The files that were read.
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
+pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault> {
+    let Some(name) = keys.shape.as_deref() else { return Ok(None) };
+    let (form, _) = choose("shape", name, &FORMS)?;
+    match own.given().map(|key| key.name).find(|key| form.ignores(key)) {
+        Some(stray) => Err((stray, format!("does not apply to a {}", name.trim()))),
+        None => Ok(Some(form)),
+    }
+}
+
+impl Maker {
+    pub fn new(folder: &Path, source: Files) -> Self {
+        Self { folder: folder.to_owned(), source, made: HashMap::new(), files: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// A file beside the scene. A scene from Windows may have its slashes the other way.
+    pub fn file(&mut self, name: &str) -> PathBuf {
+        let path =
+            Some(self.folder.join(name)).filter(|path| self.source.stand_ins.contains_key(path) || path.exists());
+        let path = path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/")));
+        self.files.push(self.source.stand_ins.get(&path).cloned().unwrap_or(path));
+        self.files[self.files.len() - 1].clone()
+    }
+
+    pub fn shape(&mut self, form: Option<Form>, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
+        let names = || FORMS.map(|form| form.0).join(", ");
+        let form = form.ok_or_else(|| ("shape", format!("is missing: give one of {}", names())))?;
+        let missing =
+            |key: &'static str| (key, format!("is missing, and a {} needs it", format!("{form:?}").to_lowercase()));
+        let (radius, half_height) =
+            (keys.radius.ok_or_else(|| missing("radius")), keys.half_height.ok_or_else(|| missing("half_height")));
+        match form {
+            Form::Sphere => return Ok(Shape::sphere(radius?)),
+            Form::Box => return keys.half_extents.map(Shape::cuboid).ok_or_else(|| missing("half_extents")),
+            Form::Capsule => return Ok(Shape::capsule(radius?, half_height?)),
+            Form::Cylinder => return Ok(Shape::cylinder(radius?, half_height?)),
+            Form::Plane => return Ok(Shape::plane()),
+            Form::Hull if keys.points.is_some() && keys.file.is_some() => {
+                return Err(("file", "cannot be given together with `points`".into()));
+            }
+            Form::Hull if keys.points.is_none() && keys.file.is_none() => return Err(missing("points")),
+            Form::Clump if keys.balls.is_some() && keys.file.is_some() => {
+                return Err(("file", "cannot be given together with `balls`".into()));
+            }
+            Form::Clump if keys.balls.is_none() && keys.file.is_none() => return Err(missing("file")),
+            Form::Mesh if keys.file.is_none() => return Err(missing("file")),
+            Form::Compound if keys.parts.is_none() => return Err(missing("parts")),
+            _ => {}
+        }
+        let name = format!(
+            "{:?}",
+            (form, &keys.points, &keys.file, keys.scale, keys.simplify, &keys.parts, &keys.balls, keys.longest_edge)
+        );
+        if !self.made.contains_key(&name) {
+            let shape = match form {
+                Form::Compound => self.compound(keys, depth),
+                Form::Clump => self.clump(keys),
+                _ => self.hull_or_mesh(form, keys),
+            }?;
+            self.made.insert(name.clone(), shape);
+        }
+        Ok(self.made[&name].clone())
+    }
+
+    fn hull_or_mesh(&mut self, form: Form, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let scale = match keys.scale.unwrap_or(Scale::Even(1.0)) {
+            Scale::Even(factor) => Vec3::splat(factor),
+            Scale::ByAxis(factors) => Vec3::from_array(factors.into()),
+        };
+        if !scale.to_array().iter().all(|factor| factor.is_normal()) {
+            return Err(("scale", format!("must be finite and not zero, not {scale}")));
+        }
+        let path = keys.file.as_deref().map(|name| self.file(name));
+        let triangles = path
+            .as_ref()
+            .map(|path| triangles_from(&self.source, path))
+            .transpose()
+            .map_err(|error| ("file", error.to_string()))?
+            .unwrap_or_default();
+        let points = triangles.iter().flatten().copied().chain(keys.points.iter().flatten().map(|&point| point.into()));
+        let points = points.map(|point| Vec3::from_array(point) * scale);
+        let shape = match keys.simplify {
+            _ if form == Form::Mesh => {
+                let triangles = triangles.iter().map(|corners| corners.map(|corner| Vec3::from(corner) * scale));
+                match keys.longest_edge {
+                    Some(longest) => Shape::split_mesh(triangles, longest),
+                    None => Shape::mesh(triangles),
+                }
+            }
+            Some(vertices) => Shape::simplified_hull(points, vertices),
+            None => Shape::hull(points),
+        };
+        shape.map_err(key_fault).map_err(|(key, cause)| {
+            match path.filter(|_| !matches!(key, "simplify" | "longest_edge")) {
+                Some(path) => ("file", format!("{}: its {key} {cause}", path.display())),
+                None => (key, cause),
+            }
+        })
+    }
+
+    fn clump(&mut self, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let scale = match keys.scale.unwrap_or(Scale::Even(1.0)) {
+            Scale::Even(factor) if factor > 0.0 && factor.is_finite() => f64::from(factor),
+            _ => return Err(("scale", "must be one number above zero for a clump".into())),
+        };
+        let clump = |balls: &[[f64; 4]]| {
+            let scaled = balls.iter().map(|ball| ball.map(|part| (part * scale) as f32));
+            Shape::clump(scaled.map(|[x, y, z, radius]| ([x, y, z], radius)))
+        };
+        let Some(path) = keys.file.as_deref().map(|name| self.file(name)) else {
+            let balls: Vec<_> = keys.balls.iter().flatten().map(|ball| ball.0).collect();
+            return clump(&balls).map_err(|error| ("balls", error.to_string()));
+        };
+        let fault = |error: SceneError| ("file", error.in_file(&path).to_string());
+        let (bytes, mut balls) = (self.source.read(&path).map_err(fault)?, Vec::new());
+        let take = |row: &Row| {
+            let ball = row.over(["x", "y", "z", "radius"], [f64::NAN; 4]);
+            if ball.iter().any(|part| part.is_nan()) {
+                return Err("must have an `x`, a `y`, a `z` and an `r`".into());
+            }
+            Shape::sphere((ball[3] * scale) as f32).validate().map_err(|error| error.to_string())?;
+            balls.push(ball);
+            if balls.len() > Compound::MAX_PARTS {
+                Err(format!("is past the limit of {} balls", Compound::MAX_PARTS))
+            } else {
+                Ok(())
+            }
+        };
+        let doubts = table::read(&text::decode(&bytes).map_err(fault)?.0, take).map_err(fault)?;
+        self.warnings
+            .extend(doubts.into_iter().map(|doubt| doubt.in_file(&path).into_warning(WarningKind::DoubtfulTable)));
+        clump(&balls).map_err(|error| fault(SceneError::new(error.to_string())))
+    }
+
+    fn compound(&mut self, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
+        if depth == NESTING_LIMIT {
+            return Err(("parts", format!("may lie at most {NESTING_LIMIT} deep")));
+        }
+        let mut part = |keys: BodyKeys| {
+            let shape = self.shape(form_of(&keys, &keys)?, &keys, depth + 1)?;
+            let part = apply!(Part::new(shape), keys, position => with_position, rotation => with_rotation);
+            Shape::compound([part.clone()]).map_err(key_fault).map(|_| part)
+        };
+        let listed = keys.parts.iter().flatten().take(Compound::MAX_PARTS + 1).enumerate();
+        let parts = listed.map(|(index, keys)| {
+            part(keys.clone().into()).map_err(|(key, cause)| ("parts", format!("in part {index}, `{key}` {cause}")))
+        });
+        Shape::compound(parts.collect::<Result<Vec<_>, _>>()?).map_err(key_fault)
+    }
+}

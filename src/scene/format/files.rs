@@ -1,0 +1,76 @@
+//! Where a scene's files are read from: the disk, or memory.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::scene::error::SceneError;
+
+/// Room for about two million bodies written out one by one.
+const MOST_BYTES: u64 = 512 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    /// The copy to read in place of each file that is elsewhere.
+    pub stand_ins: HashMap<PathBuf, PathBuf>,
+    /// If there are any, the disk is left alone.
+    pub in_memory: Vec<(PathBuf, Arc<[u8]>)>,
+}
+
+fn too_large() -> SceneError {
+    SceneError::new(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20))
+}
+
+impl Files {
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, SceneError> {
+        if self.in_memory.is_empty() {
+            return from_disk(path);
+        }
+        let bytes = self.in_memory(path)?;
+        if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes.to_vec()) }
+    }
+
+    /// Files that are handed over one by one lose their folders. So the path that agrees furthest from its end is taken.
+    fn in_memory(&self, path: &Path) -> Result<&[u8], SceneError> {
+        let agreement = |other: &Path| {
+            let parts = path.iter().rev().zip(other.iter().rev());
+            (other == path, parts.take_while(|(one, other)| one.eq_ignore_ascii_case(other)).count())
+        };
+        let best = self.in_memory.iter().map(|file| agreement(&file.0)).max().filter(|best| best.1 > 0);
+        match self.in_memory.iter().filter(|file| Some(agreement(&file.0)) == best).collect::<Vec<_>>()[..] {
+            [] => Err(SceneError::new("is not among the files that were given: add it")),
+            [(_, bytes)] => Ok(bytes),
+            [(one, _), (other, _), ..] => {
+                Err(SceneError::new(format!("could be either of {} and {}", one.display(), other.display())))
+            }
+        }
+    }
+}
+
+fn from_disk(path: &Path) -> Result<Vec<u8>, SceneError> {
+    let unreadable = |error: std::io::Error| SceneError::new(format!("cannot be read: {error}"));
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > MOST_BYTES {
+        return Err(too_large());
+    }
+    // A pipe has no length to ask for.
+    let mut bytes = Vec::new();
+    if file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > MOST_BYTES {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+#[test]
+fn file_in_memory_is_found_by_the_end_of_its_path() {
+    let file = |name: &str| (name.into(), name.as_bytes().into());
+    let files = Files { in_memory: ["Bin.STL", "old/lid.stl", "new/lid.stl"].map(file).into(), ..Files::default() };
+    let found = |path: &str| {
+        files.read(path.as_ref()).map_or_else(|error| error.cause, |bytes| String::from_utf8(bytes).unwrap())
+    };
+    assert_eq!(found("../meshes/bin.stl"), "Bin.STL");
+    assert_eq!(found("plant/new/lid.stl"), "new/lid.stl");
+    assert_eq!(found("lid.stl"), "could be either of old/lid.stl and new/lid.stl");
+    assert!(found("Cargo.toml").starts_with("is not among"));
+}

@@ -1,0 +1,16 @@
+//! What a scene file, a table and a mesh file can say, and reading them.
+
+pub mod body_keys;
+pub mod file;
+pub mod files;
+pub mod form;
+pub mod inner_keys;
+pub mod locate;
+pub mod mesh_file;
+pub mod names;
+pub mod replace;
+pub mod syntax;
+pub mod table;
+pub mod text;
+pub mod times;
+pub mod values;

@@ -1,0 +1,9 @@
+//! Copies of a body: on a grid, in a fill, or from an emitter.
+
+pub mod blend;
+pub mod crowd;
+pub mod fill;
+pub mod grid;
+pub mod pour;
+pub mod scaled;
+pub mod vessel;

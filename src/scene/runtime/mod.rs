@@ -1,0 +1,6 @@
+//! A scene in progress.
+
+pub mod batch;
+pub mod run;
+pub mod script;
+pub mod summary;

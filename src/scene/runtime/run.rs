@@ -1,0 +1,313 @@
+use std::path::Path;
+
+use glam::DVec2;
+
+use super::script::{Action, Arrival, Script, Sink};
+use crate::platform::waiting::{IN_BROWSER, in_place, refuse_in_browser};
+use crate::saved::damaged;
+use crate::scene::error::SceneError;
+use crate::scene::generate::pour::Pour;
+use crate::scene::warning::{Warning, WarningKind};
+use crate::world::LoadMeter;
+use crate::{BodyDefinition, BodyId, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
+
+/// An emitter is starved if this share of its mass has been due for more than so many steps.
+const SHORTFALL: f64 = 0.02;
+const GRACE_STEPS: f64 = 3.0;
+
+/// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
+#[derive(Debug)]
+pub struct Run {
+    /// The world that it runs in. The ids of the scene's bodies are given by [`Scene::id`](crate::scene::Scene::id).
+    pub world: World,
+    script: Script,
+    events: Vec<Event>,
+    /// The scene's.
+    warnings: Vec<Warning>,
+}
+
+impl Run {
+    pub(in crate::scene) fn new(world: World, mut script: Script, warnings: Vec<Warning>) -> Result<Self> {
+        script.order_cues();
+        script.arrivals.sort_by(|one, other| one.time.total_cmp(&other.time));
+        script.arrivals.reverse();
+        script.listed = world.len() as u64;
+        let mut run = Self { world, script, events: Vec::new(), warnings };
+        run.follow_cues().map(|()| run)
+    }
+
+    /// Advances by one step. With a sink, or an emitter that is due, it waits for the GPU, so that the world's bodies
+    /// and the counts are exact when it returns.
+    pub fn step(&mut self) -> Result<()> {
+        self.advance(1)
+    }
+
+    /// Advances by many steps, with the same bits as [`step`](Self::step) would give. Sinks and emitters act on the GPU,
+    /// so it waits for them only at the end, and where the scene starts, stops or removes something.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.advance_while(steps, |_| true).map(drop)
+    }
+
+    /// As [`advance`](Self::advance), but it stops early once `goes_on` returns false. That is called after each step
+    /// with the number so far, which is also the result.
+    pub fn advance_while(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        self.world.backend.on_gpu(|_| refuse_in_browser())?;
+        in_place(self.advance_while_async(steps, goes_on))
+    }
+
+    /// As [`advance`](Self::advance), [for a browser](crate). Await it to its end: if it is dropped, the run loses count of
+    /// its sinks and emitters.
+    pub async fn advance_async(&mut self, steps: u64) -> Result<()> {
+        self.advance_while_async(steps, |_| true).await.map(drop)
+    }
+
+    pub(crate) async fn advance_while_async(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        self.begin_traffic().await?;
+        let (outcome, ending) = (self.step_in_traffic(steps, goes_on).await, self.end_traffic().await);
+        outcome.and_then(|done| ending.map(|()| done))
+    }
+
+    async fn step_in_traffic(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+        for done in 1..=steps {
+            self.world.step_async().await?;
+            if self.script.next_time() < self.cue_time() {
+                self.end_traffic().await?;
+                if IN_BROWSER {
+                    // A cue that starts a wall map would wait.
+                    self.world.wait_async().await?;
+                }
+                self.follow_cues()?;
+                self.begin_traffic().await?;
+            }
+            let Script { emitters, patterns, .. } = &mut self.script;
+            for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
+                emitter.emit(feed, pattern, &mut self.world).await?;
+            }
+            if !goes_on(done) {
+                return Ok(done);
+            }
+        }
+        Ok(steps)
+    }
+
+    async fn begin_traffic(&mut self) -> Result<()> {
+        let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
+        self.world.begin_traffic(sinks, self.script.emitters.len()).await
+    }
+
+    async fn end_traffic(&mut self) -> Result<()> {
+        let (traffic, outcome) = self.world.end_traffic().await;
+        let Script { sinks, emitters, .. } = &mut self.script;
+        emitters.iter_mut().zip(traffic.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
+        for drained in traffic.drained {
+            let sink = sinks.iter_mut().find(|sink| sink.has(drained.sink));
+            sink.into_iter().for_each(|sink| sink.add(drained.time, drained.mass));
+        }
+        outcome?;
+        if !sinks.is_empty() {
+            self.events.extend(self.world.take_events()?.into_iter().filter(|event| match event {
+                Event::SensorEntered { sensor, .. } | Event::SensorLeft { sensor, .. } => {
+                    !sinks.iter().any(|sink| sink.has(*sensor))
+                }
+                _ => true,
+            }));
+        }
+        Ok(())
+    }
+
+    /// Cues before this time are due.
+    fn cue_time(&self) -> f64 {
+        self.world.time() + 0.5 * self.world.settings().time_step()
+    }
+
+    /// Leaves the motors to whoever has taken them over.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn forget_motor_cues(&mut self) {
+        self.script.cues.retain(|cue| !matches!(cue.1, Action::Drive(..)));
+    }
+
+    /// Inserts the bodies that are due. If that fails, they stay due.
+    fn let_in(&mut self) -> Result<()> {
+        let (now, script) = (self.cue_time(), &mut self.script);
+        while let Some(arrival) = script.arrivals.last().filter(|arrival| arrival.time < now) {
+            let Arrival { remove_at, wall_map_from, .. } = *arrival;
+            let group = script.names.iter().position(|(name, _)| Some(name) == arrival.name.as_ref());
+            // A log that is already open must see its first step.
+            let measured =
+                |body: &BodyDefinition| body.clone().with_contact_force(body.has_contact_force() || group.is_some());
+            let ids = self.world.insert_batch(arrival.bodies.iter().map(measured))?;
+            script.arrivals.pop();
+            script.cues.reverse();
+            for id in ids {
+                script.add_fate(id.to_bits(), remove_at, wall_map_from);
+                if let Some(group) = group {
+                    script.names[group].1.push(id.to_bits());
+                    LoadMeter::include(&self.world, group, id);
+                }
+            }
+            script.order_cues();
+        }
+        Ok(())
+    }
+
+    /// Each cue is followed at the step nearest to its time.
+    fn follow_cues(&mut self) -> Result<()> {
+        self.let_in()?;
+        let (now, world) = (self.cue_time(), &mut self.world);
+        while let Some((_, action)) = self.script.cues.pop_if(|cue| cue.0 < now) {
+            let id = BodyId::from_bits;
+            let outcome = match action {
+                Action::Remove(body) => world.remove(id(body)),
+                Action::Move(body, linear, angular) => {
+                    world.set_linear_velocity(id(body), linear).and(world.set_angular_velocity(id(body), angular))
+                }
+                Action::Convey(body, velocity) => world.modify(id(body), |body| body.with_surface_velocity(velocity)),
+                Action::Drive(joint, speed, force) => {
+                    world.modify_joint(JointId::from_bits(joint), |joint| joint.with_motor(speed, force))
+                }
+                Action::Map(body) => world.start_wall_map(id(body)),
+                Action::Aim(joint, target) => world.set_joint_target(JointId::from_bits(joint), target),
+            };
+            // What a cue is for may have gone already.
+            outcome.or_else(|error| {
+                if let crate::Error::UnknownBody(_) | crate::Error::UnknownJoint(_) = error {
+                    Ok(())
+                } else {
+                    Err(error)
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// As [`World::take_events`], which a run with sinks has already called; the sinks' own events are left out.
+    pub fn take_events(&mut self) -> Result<Vec<Event>> {
+        self.events.extend(self.world.take_events()?);
+        Ok(std::mem::take(&mut self.events))
+    }
+
+    /// A body's number in the output: its index in [`Scene::bodies`](crate::scene::Scene::bodies), and for those that are emitted or
+    /// inserted later, the numbers after those. No other body ever has it. For one of those later bodies it is `u64::MAX`
+    /// once it has been removed and its slot has passed to another.
+    pub fn number(&self, id: BodyId) -> u64 {
+        let index = Some(id.to_bits()).filter(|&bits| bits < self.script.listed);
+        self.world.serial_number(id).or(index).unwrap_or(u64::MAX)
+    }
+
+    /// The [scene's warnings](crate::scene::Scene::warnings), unless the run was resumed, and those that the states call for
+    /// which were just read from its world.
+    pub fn warnings(&self, states: &Snapshot) -> Vec<Warning> {
+        let mut set_aside = states.iter().filter(|(_, state)| state.status == BodyStatus::SetAside);
+        let lost = set_aside.next().map(|(first, _)| {
+            let (count, first) = (1 + set_aside.count(), self.number(first));
+            let cause = format!(
+                "set aside for leaving the world or turning non-finite: {count} in all, the first being body {first}"
+            );
+            SceneError::new(cause).into_warning(WarningKind::SetAside)
+        });
+        let too_soft = self.world.excess_overlap().map(|share| {
+            let advice = match self.world.settings().overlap_limit() {
+                None => "set overlap_limit = 0.02, and the engine finds the effort that it takes".to_owned(),
+                Some(limit) => {
+                    format!("overlap_limit = {limit} could not be kept: raise substeps, or shorten time_step")
+                }
+            };
+            let percent = 100.0 * share;
+            let digits = (1.0 - percent.log10()).ceil() as usize;
+            let cause = format!(
+                "contacts are too soft: lasting overlaps reached {percent:.digits$}% of a body's width; {advice}"
+            );
+            SceneError::new(cause).into_warning(WarningKind::TooSoft)
+        });
+        self.warnings.iter().cloned().chain(lost).chain(too_soft).chain(self.starved_emitters()).collect()
+    }
+
+    /// One warning for all the classes of an entry.
+    fn starved_emitters(&self) -> Vec<Warning> {
+        let feeds: Vec<_> = self.script.emitters.iter().zip(&self.script.patterns).collect();
+        let (time, time_step) = (self.world.time(), self.world.settings().time_step());
+        let starved = |classes: &[(&Pour, &BodyDefinition)]| {
+            let total = |count: &dyn Fn(&Pour) -> u64| {
+                let each =
+                    classes.iter().map(|(pour, body)| DVec2::new(1.0, pour.mean_mass(body)) * count(pour) as f64);
+                each.sum::<DVec2>()
+            };
+            let (made, due) = (total(&|pour| pour.made), total(&|pour| pour.due_by(time)));
+            let overdue = total(&|pour| pour.due_by(time - GRACE_STEPS * time_step).saturating_sub(pour.made));
+            let cause = format!(
+                "an emitter has delivered {} of the {} bodies that were due, about {:.3e} of {:.3e} kg: the rest found no room; \
+                 widen its region, or give the bodies a `linear_velocity` that carries them out of it",
+                made.x, due.x, made.y, due.y
+            );
+            let key = classes[0].1.entry.0.map(|entry| format!("bodies[{entry}].emit"));
+            (overdue.y > SHORTFALL * due.y)
+                .then(|| SceneError { key, ..SceneError::new(cause) }.into_warning(WarningKind::StarvedEmitter))
+        };
+        feeds
+            .chunk_by(|one, next| one.1.entry.0.is_some() && one.1.entry.0 == next.1.entry.0)
+            .filter_map(starved)
+            .collect()
+    }
+
+    /// The index of the scene file's entry that made a body, if one did.
+    pub fn entry(&self, id: BodyId) -> Option<usize> {
+        Some(self.world.definition(id).ok()?.entry.0? as usize)
+    }
+
+    /// The number of bodies emitted so far.
+    pub fn emitted(&self) -> u64 {
+        self.script.emitters.iter().map(|emitter| emitter.made).sum()
+    }
+
+    /// The sinks, in the scene's order.
+    pub fn sinks(&self) -> impl Iterator<Item = Sink> {
+        self.script.sinks.iter().cloned().map(Sink)
+    }
+
+    /// Each name that the scene gives to single bodies, and those bodies. Some may have been removed.
+    pub fn names(&self) -> impl Iterator<Item = (&str, Vec<BodyId>)> {
+        self.script
+            .names
+            .iter()
+            .map(|(name, bodies)| (name.as_str(), bodies.iter().copied().map(BodyId::from_bits).collect()))
+    }
+
+    /// [Saves](World::save) the world, with what the scene has still to do.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.world.run = Some(self.script.saved());
+        self.world.save(path)
+    }
+
+    /// What [`save`](Self::save) would write. It waits for the GPU.
+    pub fn to_bytes(&mut self) -> Result<Vec<u8>> {
+        in_place(self.to_bytes_async())
+    }
+
+    /// As [`to_bytes`](Self::to_bytes), [for a browser](crate).
+    pub async fn to_bytes_async(&mut self) -> Result<Vec<u8>> {
+        self.world.run = Some(self.script.saved());
+        self.world.to_bytes_async().await
+    }
+
+    /// [Resumes](World::resume) a saved run, or any saved world.
+    pub fn resume(gpu: Option<&Gpu>, path: impl AsRef<Path>) -> Result<Self> {
+        Self::going_on(World::resume(gpu, path)?)
+    }
+
+    /// As [`resume`](Self::resume), from memory.
+    pub fn from_bytes(gpu: Option<&Gpu>, bytes: &[u8]) -> Result<Self> {
+        Self::going_on(World::from_bytes(gpu, bytes)?)
+    }
+
+    fn going_on(world: World) -> Result<Self> {
+        // A world that no run saved has nothing more to do.
+        let script = world
+            .run
+            .clone()
+            .map(|run| Script::from_saved(run, world.settings().up()))
+            .transpose()
+            .map_err(damaged)?
+            .unwrap_or_default();
+        Ok(Self { script, world, events: Vec::new(), warnings: Vec::new() })
+    }
+}
