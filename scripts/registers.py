@@ -29,10 +29,10 @@ def main() -> None:
     kernels = re.split(r"^kernel ", done.stderr, flags=re.MULTILINE)[1:]
     if done.returncode != 0 or not kernels:
         sys.exit(f"RADV did not compile the kernels:\n{done.stderr[-2000:]}")
-    print(f"{'kernel':30}", *(f"{column:>14}" for column in COLUMNS))
+    print(f"{'kernel':52}", *(f"{column:>14}" for column in COLUMNS))
     for text in kernels:
         figures = dict(re.findall(r"^([\w ]+): (\d+)$", text, flags=re.MULTILINE))
-        print(f"{text.split()[0]:30}", *(f"{figures[column]:>14}" for column in COLUMNS))
+        print(f"{text.split()[0]:52}", *(f"{figures[column]:>14}" for column in COLUMNS))
 
 
 main()

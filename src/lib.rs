@@ -7,7 +7,8 @@
 //!
 //! Every read gives a [`Pending`] answer, to wait for, to poll or to await. In a browser, waiting gives
 //! [`Error::WouldBlock`], so await it there. The calls that keep the world until the GPU has caught up, such as
-//! [`World::wait`], have a twin for that, whose name ends in `_async`. Anywhere but in a browser, awaiting waits in place.
+//! [`World::wait`], have a twin for that, whose name ends in `_async`. Anywhere but in a browser, awaiting waits in
+//! place.
 
 #![warn(missing_docs)]
 

@@ -45,7 +45,7 @@ def ramp(tmp_path):
 def program():
     """The summary that cargo's build of the program prints."""
     def run(*arguments):
-        return json.loads(subprocess.check_output([ROOT / "target/release/jostle", "run", *map(str, arguments), "--json"]))
+        return json.loads(subprocess.check_output([ROOT / "target/ci/jostle", "run", *map(str, arguments), "--json"]))
     return run
 
 

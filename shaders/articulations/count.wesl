@@ -2,8 +2,8 @@
 
 import package::articulations::sets::{count_joint, offer_grounding, set_of};
 import package::buffers::atomics::counters;
-import package::buffers::read::{joint_links, placements};
-import package::buffers::write::{joint_rows, mechanisms};
+import package::buffers::read::{joint_lists, placements};
+import package::buffers::write::{articulations, joint_rows};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
 import package::joints::joint::takes_part;
@@ -14,7 +14,7 @@ fn main(thread: Thread) {
     if !takes_part(index) {
         return;
     }
-    let slots = joint_links[index].xy;
+    let slots = joint_lists[index].xy;
     let is_dynamic = vec2(placements[slots.x].joints, placements[slots.y].joints) != vec2(0u);
     joint_rows[index].joint_counts = vec2(f32(placements[slots.x].joint_count), f32(placements[slots.y].joint_count));
     let root = set_of(select(slots.y, slots.x, is_dynamic.x));
@@ -22,6 +22,6 @@ fn main(thread: Thread) {
         offer_grounding(root, index);
     }
     if count_joint(root) {
-        mechanisms[atomicAdd(&counters.joint_sets, 1u)].root = root;
+        articulations[atomicAdd(&counters.joint_sets, 1u)].root = root;
     }
 }

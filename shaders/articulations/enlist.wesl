@@ -1,11 +1,11 @@
 // For each joint that takes part: marks it and its bodies if it is in a tree, and otherwise counts it for its bodies,
 // as a support.
 
-import package::buffers::atomics::{counters, ranges};
-import package::buffers::read::{joint_links, nodes, placements};
-import package::buffers::write::{entries, joint_rows};
+import package::buffers::atomics::{adjacencies, counters};
+import package::buffers::read::{joint_lists, links, placements};
+import package::buffers::write::{joint_rows, proxies};
 import package::common::threads::{Thread, item};
-import package::constants::{HAS_JOINTS, IN_MECHANISM, LIGHT, WORKGROUP};
+import package::constants::{HAS_JOINTS, IN_ARTICULATION, MAKES_BALL_CONTACTS, WORKGROUP};
 import package::joints::joint::{takes_part, tree_traits};
 
 // Whether the body hangs from this joint. Every thread that marks one body writes the same.
@@ -14,19 +14,19 @@ fn mark(slot: u32, index: u32) -> bool {
     if placement.joints == 0u {
         return false;
     }
-    let flags = entries[placement.place].bounds.flags | HAS_JOINTS;
-    entries[placement.place].bounds.flags = select((flags & ~LIGHT) | IN_MECHANISM, flags, placement.node == 0u);
-    if placement.node == 0u {
+    let flags = proxies[placement.sorted_index].aabb.flags | HAS_JOINTS;
+    proxies[placement.sorted_index].aabb.flags = select((flags & ~MAKES_BALL_CONTACTS) | IN_ARTICULATION, flags, placement.link == 0u);
+    if placement.link == 0u {
         return false;
     }
-    ranges[placement.place].node = placement.node;
-    return nodes[placement.node - 1u].joint == index;
+    adjacencies[placement.sorted_index].link = placement.link;
+    return links[placement.link - 1u].joint == index;
 }
 
 fn count_for(slot: u32) {
     if placements[slot].joints != 0u {
-        atomicAdd(&ranges[placements[slot].place].degree, 1u);
-        atomicAdd(&ranges[placements[slot].place].supports, 1u);
+        atomicAdd(&adjacencies[placements[slot].sorted_index].degree, 1u);
+        atomicAdd(&adjacencies[placements[slot].sorted_index].supports, 1u);
     }
 }
 
@@ -36,16 +36,16 @@ fn main(thread: Thread) {
     if !takes_part(index) {
         return;
     }
-    let slots = joint_links[index].xy;
+    let slots = joint_lists[index].xy;
     let hangs = vec2(mark(slots.x, index), mark(slots.y, index));
     if any(hangs) {
-        let node = placements[select(slots.y, slots.x, hangs.x)].node - 1u;
-        joint_rows[index].traits |= tree_traits(hangs.x, node);
+        let link = placements[select(slots.y, slots.x, hangs.x)].link - 1u;
+        joint_rows[index].traits |= tree_traits(hangs.x, link);
         return;
     }
     count_for(slots.x);
     count_for(slots.y);
-    if atomicLoad(&counters.has_swept_joints) == 0u {
-        atomicStore(&counters.has_swept_joints, 1u);
+    if atomicLoad(&counters.has_iterative_joints) == 0u {
+        atomicStore(&counters.has_iterative_joints, 1u);
     }
 }

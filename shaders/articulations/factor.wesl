@@ -1,21 +1,21 @@
-// Factors a mechanism's equations in linear time, by Featherstone's articulated inertias. `src/cpu/tree.rs` is its twin.
+// Factors an articulation's equations in linear time, by Featherstone's articulated inertias.
 //
 // From the tips inwards, each body takes on what hangs from it, and its joint's free directions are eliminated one by
 // one. With `YIELDING`, whatever could give way is free: limits, motors, capped servos, and joints that can break.
 
 import package::articulations::passes::{
-    Pivot, lacking_in, node_axes, pass_on, pass_pivot, pivot_of, set_pivot, through_freedom,
+    Pivot, lacking_in, link_axes, pass_on, pass_pivot, pivot_of, set_pivot, through_freedom,
 };
 import package::articulations::records::Freedom;
 import package::buffers::read::{joint_rows, motions, parameters};
-import package::buffers::write::{factors, nodes};
+import package::buffers::write::{factors, links};
 import package::common::maths::{axes_of, greatest, has, locks_of};
 import package::common::spatial::{
     Blocks, added, blocks_of, diagonal, half_of, inertia_from, kept_of, less, motion_at, outer, times, whole_of,
 };
 import package::constants::{
-    JOINT_BALL, JOINT_BREAKABLE, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, NODE_DRIVEN, NODE_LOOSE,
-    NODE_PIVOTS, NODE_REVERSED, NONE,
+    JOINT_BALL, JOINT_BREAKABLE, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, LINK_DRIVEN, LINK_LOOSE,
+    LINK_PIVOTS, LINK_REVERSED, NONE,
 };
 import package::joints::drives::{free_terms, held_rate, is_held, mode_at};
 import package::joints::joint::{ALL_DIRECTIONS, direction_of, locked_bits, mask_of, masked, product};
@@ -31,8 +31,8 @@ struct Terms {
     drags: mat2x3<f32>,
 }
 
-fn free_motion(place: u32, arm: vec3<f32>) -> mat2x3<f32> {
-    return motion_at(mat2x3(motions[place].free_linear, motions[place].free_angular), arm);
+fn free_motion(sorted_index: u32, arm: vec3<f32>) -> mat2x3<f32> {
+    return motion_at(mat2x3(motions[sorted_index].free_linear, motions[sorted_index].free_angular), arm);
 }
 
 fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
@@ -41,18 +41,18 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
     terms.drags = mask_of(select(0x10u, 0x03u, kind == JOINT_DISTANCE)) * joint_rows[joint].side_drag;
     for (var bits = joint_rows[joint].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
-        let rule = joint_rows[joint].rules[coordinate];
+        let drive_row = joint_rows[joint].drive_rows[coordinate];
         let bit = 1u << direction_of(kind, coordinate);
         let row = mask_of(bit);
         @if(YIELDING) {
-            terms.free &= ~select(0u, bit, rule.least == rule.most);
-            terms.drags += row * select(0.0, rule.drag, rule.cap > 0.5 * UNCAPPED * parameters.substep);
+            terms.free &= ~select(0u, bit, drive_row.least == drive_row.most);
+            terms.drags += row * select(0.0, drive_row.drag, drive_row.cap > 0.5 * UNCAPPED * parameters.substep);
         } @else {
             let mode = mode_at(joint_rows[joint].modes, coordinate);
-            let holds = is_held(rule, mode);
-            let free = select(free_terms(rule, mode), vec2(0.0), holds);
+            let holds = is_held(drive_row, mode);
+            let free = select(free_terms(drive_row, mode), vec2(0.0), holds);
             terms.free &= ~select(0u, bit, holds);
-            terms.rates += row * select(0.0, held_rate(rule, mode) - product(row, present), holds);
+            terms.rates += row * select(0.0, held_rate(drive_row, mode) - product(row, present), holds);
             terms.pushes += row * free.x;
             terms.drags += row * free.y;
         }
@@ -61,24 +61,24 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
     return terms;
 }
 
-fn terms_of(node: u32, arms: mat2x3<f32>) -> Terms {
-    let joint = nodes[node].joint;
+fn terms_of(link: u32, arms: mat2x3<f32>) -> Terms {
+    let joint = links[link].joint;
     var is_whole = joint != NONE && joint_rows[joint].first != NONE;
     @if(YIELDING) is_whole = is_whole && !has(joint_rows[joint].traits, JOINT_BREAKABLE);
     if !is_whole {
-        return Terms(ALL_DIRECTIONS | NODE_LOOSE, mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
+        return Terms(ALL_DIRECTIONS | LINK_LOOSE, mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
     }
     let traits = joint_rows[joint].traits;
     let kind = joint_rows[joint].kind;
     let is_second = has(traits, JOINT_CARRIES_SECOND);
     let locked = locked_bits(kind);
-    var terms = Terms((ALL_DIRECTIONS & ~locked) | select(0u, NODE_REVERSED, is_second), mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
+    var terms = Terms((ALL_DIRECTIONS & ~locked) | select(0u, LINK_REVERSED, is_second), mat2x3<f32>(), mat2x3<f32>(), mat2x3<f32>());
     var present = mat2x3<f32>();
     @if(!YIELDING) {
         let pair = vec2(joint_rows[joint].first, joint_rows[joint].second);
-        let places = select(pair, pair.yx, is_second);
-        let to_own = transpose(node_axes(node, terms.free));
-        present = to_own * (free_motion(places.x, arms[0]) - free_motion(places.y, arms[1]));
+        let sorted_indices = select(pair, pair.yx, is_second);
+        let to_own = transpose(link_axes(link, terms.free));
+        present = to_own * (free_motion(sorted_indices.x, arms[0]) - free_motion(sorted_indices.y, arms[1]));
         var bias = mat2x3(joint_rows[joint].linear_bias, vec3(0.0));
         if kind != JOINT_BALL {
             bias[1] = joint_rows[joint].angular_bias;
@@ -87,32 +87,32 @@ fn terms_of(node: u32, arms: mat2x3<f32>) -> Terms {
     }
     if has(traits, JOINT_DRIVEN) {
         terms = with_drives(terms, joint, present);
-        terms.free |= NODE_DRIVEN;
-        nodes[node].rates = vec3(product(mask_of(1u << direction_of(kind, 0u)), present), present[1].x, present[0].x);
+        terms.free |= LINK_DRIVEN;
+        links[link].rates = vec3(product(mask_of(1u << direction_of(kind, 0u)), present), present[1].x, present[0].x);
     }
     let is_idle = product(terms.drags, terms.drags) + product(terms.pushes, terms.pushes) == 0.0;
     // Rounding would leave a little inertia in a joint that holds nothing, such as a slack rope.
-    terms.free |= select(0u, NODE_LOOSE, is_idle && (terms.free & ALL_DIRECTIONS) == ALL_DIRECTIONS);
+    terms.free |= select(0u, LINK_LOOSE, is_idle && (terms.free & ALL_DIRECTIONS) == ALL_DIRECTIONS);
     @if(!YIELDING) {
-        terms.free |= select(0u, NODE_PIVOTS, is_idle && (terms.free & ALL_DIRECTIONS) == 0x38u);
+        terms.free |= select(0u, LINK_PIVOTS, is_idle && (terms.free & ALL_DIRECTIONS) == 0x38u);
     }
     return terms;
 }
 
-fn own_inertia(node: u32) -> Blocks {
-    let axes = axes_of(nodes[node].rotation);
-    let moments = nodes[node].moments;
-    let locks = diagonal(vec3<f32>(locks_of(nodes[node].flags)) * (LOCKED_INERTIA * greatest(moments)));
+fn own_inertia(link: u32) -> Blocks {
+    let axes = axes_of(links[link].rotation);
+    let moments = links[link].moments;
+    let locks = diagonal(vec3<f32>(locks_of(links[link].flags)) * (LOCKED_INERTIA * greatest(moments)));
     let turning = mat3x3(axes[0] * moments.x, axes[1] * moments.y, axes[2] * moments.z) * transpose(axes) + locks;
-    return Blocks(diagonal(vec3(nodes[node].mass)), mat3x3<f32>(), turning);
+    return Blocks(diagonal(vec3(links[link].mass)), mat3x3<f32>(), turning);
 }
 
-// What is felt through a node's joint, about its anchor.
-fn felt_inertia(node: u32, free: u32) -> Blocks {
-    if has(free, NODE_PIVOTS) {
-        return Blocks(pivot_of(node).linear, mat3x3<f32>(), mat3x3<f32>());
+// What is felt through a link's joint, about its anchor.
+fn felt_inertia(link: u32, free: u32) -> Blocks {
+    if has(free, LINK_PIVOTS) {
+        return Blocks(pivot_of(link).linear, mat3x3<f32>(), mat3x3<f32>());
     }
-    return blocks_of(factors[node].inertia);
+    return blocks_of(factors[link].inertia);
 }
 
 // Of a symmetric matrix, one pivot at a time, none of which is less than `floor`.
@@ -127,43 +127,43 @@ fn inverse_of(matrix: mat3x3<f32>, floor: f32) -> mat3x3<f32> {
     return diagonal(vec3(first, 0.0, 0.0)) + outer(middle * second, middle) + outer(last * third, last);
 }
 
-// Unless `YIELDING`, it also makes the node's inward pass, while all that this needs is at hand. It gives what is felt
-// through the joint. `next` is that of the node after it, which in a chain hangs from it.
-fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
-    let lineage = nodes[node].lineage;
-    let arms = nodes[node].arms;
-    let terms = terms_of(node, arms);
-    let axes = node_axes(node, terms.free);
-    var inertia = inertia_from(own_inertia(node), -arms[0]);
+// Unless `YIELDING`, it also makes the link's inward pass, while all that this needs is at hand. It gives what is felt
+// through the joint. `next` is that of the link after it, which in a chain hangs from it.
+fn factor_link(link: u32, next: Blocks, is_touched: bool) -> Blocks {
+    let lineage = links[link].lineage;
+    let arms = links[link].arms;
+    let terms = terms_of(link, arms);
+    let axes = link_axes(link, terms.free);
+    var inertia = inertia_from(own_inertia(link), -arms[0]);
     for (var child = lineage.children.x; child < lineage.children.y; child++) {
-        let free = nodes[child].free;
-        if !has(free, NODE_LOOSE) {
+        let free = links[child].free;
+        if !has(free, LINK_LOOSE) {
             var felt = next;
-            if child != node + 1u {
+            if child != link + 1u {
                 felt = felt_inertia(child, free);
             }
-            inertia = added(inertia, inertia_from(felt, nodes[child].arms[1] - arms[0]));
+            inertia = added(inertia, inertia_from(felt, links[child].arms[1] - arms[0]));
         }
     }
-    nodes[node].free = terms.free;
+    links[link].free = terms.free;
     var lacking = mat2x3<f32>();
     @if(!YIELDING) {
         let offset_impulse = times(inertia, axes * terms.rates);
-        nodes[node].offset = axes * terms.rates;
+        links[link].offset = axes * terms.rates;
         if is_touched {
-            nodes[node].offset_impulse = offset_impulse;
+            links[link].offset_impulse = offset_impulse;
         }
-        lacking = lacking_in(node, lineage, arms[0]) + offset_impulse;
+        lacking = lacking_in(link, lineage, arms[0]) + offset_impulse;
     }
 
     // No inertia is less than rounding could make it.
     let kept = kept_of(inertia);
     let floors = 1e-6 * vec2(greatest(kept.linear[0]), greatest(kept.angular[0]));
-    @if(!YIELDING) if has(terms.free, NODE_PIVOTS) {
+    @if(!YIELDING) if has(terms.free, LINK_PIVOTS) {
         let inverse = whole_of(half_of(inverse_of(inertia.angular, floors.y)));
         let pivot = Pivot(inertia.linear - inertia.mixed * inverse * transpose(inertia.mixed), inertia.mixed * inverse, inverse);
-        set_pivot(node, pivot);
-        pass_pivot(node, pivot, lacking, arms[1]);
+        set_pivot(link, pivot);
+        pass_pivot(link, pivot, lacking, arms[1]);
         return Blocks(whole_of(half_of(pivot.linear)), mat3x3<f32>(), mat3x3<f32>());
     }
     for (var bits = terms.free & ALL_DIRECTIONS; bits != 0u; bits &= bits - 1u) {
@@ -172,25 +172,25 @@ fn factor_node(node: u32, next: Blocks, is_touched: bool) -> Blocks {
         let momentum = times(inertia, axes * row);
         let ease = 1.0 / (max(product(axes * row, momentum), select(floors.y, floors.x, number < 3u)) + product(row, terms.drags));
         let freedom = Freedom(momentum[0], ease, momentum[1], product(row, terms.pushes));
-        factors[node].freedoms[number] = freedom;
+        factors[link].freedoms[number] = freedom;
         inertia = less(inertia, momentum * ease, momentum);
         @if(!YIELDING) {
-            lacking = through_freedom(node, number, freedom, axes * row, lacking);
+            lacking = through_freedom(link, number, freedom, axes * row, lacking);
         }
     }
-    @if(YIELDING) let is_read = lineage.carrier != NONE && lineage.carrier != node - 1u;
+    @if(YIELDING) let is_read = lineage.carrier != NONE && lineage.carrier != link - 1u;
     @else let is_read = lineage.carrier != NONE;
-    if is_read && !has(terms.free, NODE_LOOSE) {
-        factors[node].inertia = kept_of(inertia);
+    if is_read && !has(terms.free, LINK_LOOSE) {
+        factors[link].inertia = kept_of(inertia);
     }
-    @if(!YIELDING) pass_on(node, terms.free, lacking, arms[1]);
+    @if(!YIELDING) pass_on(link, terms.free, lacking, arms[1]);
     return inertia;
 }
 
-// Only a mechanism that `is_touched` can make another inward pass with these factors.
+// Only an articulation that `is_touched` can make another inward pass with these factors.
 fn factor(span: vec2<u32>, is_touched: bool) {
     var next = Blocks();
-    for (var node = span.y; node > span.x; node--) {
-        next = factor_node(node - 1u, next, is_touched);
+    for (var link = span.y; link > span.x; link--) {
+        next = factor_link(link - 1u, next, is_touched);
     }
 }

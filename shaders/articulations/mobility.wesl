@@ -1,33 +1,33 @@
-// For each mechanism, at the start of a substep: the mobility that each of its bodies offers to contacts. With `IMPACT`
-// that is for the contacts that fire in a round.
+// For each articulation, at the start of a substep: the mobility that each of its bodies shows to contacts. With
+// `IMPACT` that is for the contacts that fire in a round.
 //
-// The true mobility W of one body is that of the whole mechanism, felt there. With N bodies pushed at once, N W is
+// The true mobility W of one body is that of the whole articulation, felt there. With N bodies pushed at once, N W is
 // sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
 
 import package::articulations::factor::factor;
-import package::articulations::passes::node_axes;
-import package::articulations::threads::{mechanism_of, nodes_in};
-import package::buffers::read::{factors, nodes, solver_bodies};
-import package::buffers::write::{mechanisms, mobilities, ranges};
+import package::articulations::passes::link_axes;
+import package::articulations::threads::{articulation_of, nodes_in};
+import package::buffers::read::{factors, links, solver_bodies};
+import package::buffers::write::{adjacencies, articulations, mobilities};
 import package::common::maths::{axes_of, has, inverse_inertia_of};
 import package::common::spatial::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
 import package::common::threads::Thread;
-import package::constants::{MECHANISM_THREADS, NODE_LOOSE, NONE};
+import package::constants::{ARTICULATION_THREADS, LINK_LOOSE, NONE};
 import package::joints::joint::{ALL_DIRECTIONS, mask_of, product};
-import package::tuning::{LEAST_RESPONSE, OWN_MASS_PARTS};
+import package::tuning::{LEAST_MOBILITY, OWN_MASS_PARTS};
 
 // From its carrier's, which is known by now.
-fn true_mobility(node: u32) -> Blocks {
-    let free = nodes[node].free;
-    let carrier = nodes[node].lineage.carrier;
-    let arms = nodes[node].arms;
+fn true_mobility(link: u32) -> Blocks {
+    let free = links[link].free;
+    let carrier = links[link].lineage.carrier;
+    let arms = links[link].arms;
     var mobility = Blocks();
-    if carrier != NONE && !has(free, NODE_LOOSE) {
+    if carrier != NONE && !has(free, LINK_LOOSE) {
         mobility = mobility_at(blocks_of(mobilities[carrier].whole), arms[1]);
     }
-    let axes = node_axes(node, free);
+    let axes = link_axes(link, free);
     for (var bits = free & ALL_DIRECTIONS; bits != 0u; bits ^= 1u << firstLeadingBit(bits)) {
-        let freedom = factors[node].freedoms[firstLeadingBit(bits)];
+        let freedom = factors[link].freedoms[firstLeadingBit(bits)];
         let direction = axes * mask_of(1u << firstLeadingBit(bits));
         let lever = mat2x3(freedom.linear, freedom.angular) * freedom.ease;
         let reaction = times(mobility, lever);
@@ -38,9 +38,9 @@ fn true_mobility(node: u32) -> Blocks {
 }
 
 // With a share of the body's own inertia added, one direction at a time.
-fn with_own_inertia(before: Blocks, node: u32, share: f32) -> Blocks {
-    let axes = axes_of(nodes[node].rotation);
-    let inertias = mat2x3(vec3(nodes[node].mass), nodes[node].moments) * share;
+fn with_own_inertia(before: Blocks, link: u32, share: f32) -> Blocks {
+    let axes = axes_of(links[link].rotation);
+    let inertias = mat2x3(vec3(links[link].mass), links[link].moments) * share;
     var mobility = before;
     for (var bit = 1u; bit < select(0u, 64u, share > 0.0); bit *= 2u) {
         let motion = times(mobility, axes * mask_of(bit));
@@ -54,39 +54,39 @@ fn with_own_inertia(before: Blocks, node: u32, share: f32) -> Blocks {
 fn is_worth_it(span: vec2<u32>, touched: f32) -> bool {
     var mass = 0.0;
     var lightest = 1e38;
-    for (var node = span.x; node < span.y; node++) {
-        mass += nodes[node].mass;
-        lightest = min(lightest, select(1e38, nodes[node].mass, ranges[nodes[node].lineage.place].degree > 0u));
+    for (var link = span.x; link < span.y; link++) {
+        mass += links[link].mass;
+        lightest = min(lightest, select(1e38, links[link].mass, adjacencies[links[link].lineage.sorted_index].degree > 0u));
     }
-    return touched <= 2.0 || nodes[span.x].joint != NONE || mass > 1.001 * touched * (touched + OWN_MASS_PARTS) * lightest;
+    return touched <= 2.0 || links[span.x].joint != NONE || mass > 1.001 * touched * (touched + OWN_MASS_PARTS) * lightest;
 }
 
-fn pushes_on(place: u32) -> u32 {
-    @if(IMPACT) return ranges[place].kicks;
-    @else return u32(ranges[place].degree > 0u);
+fn pushes_on(sorted_index: u32) -> u32 {
+    @if(IMPACT) return adjacencies[sorted_index].kicks;
+    @else return u32(adjacencies[sorted_index].degree > 0u);
 }
 
-@compute @workgroup_size(MECHANISM_THREADS)
+@compute @workgroup_size(ARTICULATION_THREADS)
 fn main(thread: Thread) {
-    let index = mechanism_of(thread);
+    let index = articulation_of(thread);
     let span = nodes_in(index);
     if span.x == span.y {
         return;
     }
     var pushes = 0u;
-    for (var node = span.x; node < span.y; node++) {
-        let place = nodes[node].lineage.place;
-        pushes += pushes_on(place);
+    for (var link = span.x; link < span.y; link++) {
+        let sorted_index = links[link].lineage.sorted_index;
+        pushes += pushes_on(sorted_index);
         @if(!IMPACT) {
-            ranges[place].has_mobility = 0u;
+            adjacencies[sorted_index].has_mobility = 0u;
         }
     }
     let count = f32(pushes);
     @if(IMPACT) {
-        mechanisms[index].is_struck = pushes;
+        articulations[index].is_struck = pushes;
     } @else {
-        mechanisms[index].touched = pushes;
-        mechanisms[index].is_stale = 1u;
+        articulations[index].touched = pushes;
+        articulations[index].is_stale = 1u;
     }
     @if(IMPACT) let own_share = 0.0;
     @else let own_share = (count - 1.0) / (count + OWN_MASS_PARTS);
@@ -98,19 +98,19 @@ fn main(thread: Thread) {
     }
 
     factor(span, true);
-    for (var node = span.x; node < span.y; node++) {
-        let mobility = true_mobility(node);
-        mobilities[node].whole = kept_of(mobility);
-        let place = nodes[node].lineage.place;
-        if pushes_on(place) > 0u {
-            let mass = solver_bodies[place].mass;
-            let least = scaled(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), LEAST_RESPONSE);
-            let offered = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), node, own_share), least);
+    for (var link = span.x; link < span.y; link++) {
+        let mobility = true_mobility(link);
+        mobilities[link].whole = kept_of(mobility);
+        let sorted_index = links[link].lineage.sorted_index;
+        if pushes_on(sorted_index) > 0u {
+            let mass = solver_bodies[sorted_index].mass;
+            let least = scaled(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), LEAST_MOBILITY);
+            let split = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), link, own_share), least);
             @if(IMPACT) {
-                mobilities[node].impact = kept_of(offered);
+                mobilities[link].impact = kept_of(split);
             } @else {
-                mobilities[node].lasting = kept_of(offered);
-                ranges[place].has_mobility = 1u;
+                mobilities[link].lasting = kept_of(split);
+                adjacencies[sorted_index].has_mobility = 1u;
             }
         }
     }

@@ -1,14 +1,14 @@
-// The records of mechanisms, which only the GPU knows. They last for one step.
+// The records of articulations, which only the GPU knows. They last for one step.
 
 import package::common::spatial::KeptBlocks;
 
-struct Mechanism {
-    // Its run of nodes, each after the one that it hangs from. It has none if the sweeps take all its joints.
+struct Articulation {
+    // Its run of links, each after the one that it hangs from. It has none if the iterations take all its joints.
     start: u32,
     count: u32,
     // The lowest slot of its bodies.
     root: u32,
-    // How many of those have links.
+    // How many of those have edges.
     touched: u32,
     // Not zero if a joint of its tree has a drive; if its factors are not those of its joints' modes; if an impact
     // round has struck it.
@@ -17,18 +17,19 @@ struct Mechanism {
     is_struck: u32,
 }
 
-// A body of a mechanism, and the joint that it hangs from. Vectors are in world axes.
-struct Node {
-    // What the joint must add to the free velocities in the directions that are not free, and the impulse that this takes.
+// A body of an articulation, and the joint that it hangs from. Vectors are in world axes.
+struct Link {
+    // What the joint must add to the free velocities in the directions that are not free, and the impulse that this
+    // takes.
     offset: mat2x3<f32>,
     offset_impulse: mat2x3<f32>,
     // The impulse that it would take through the joint if its carrier's velocity did not change, about that body.
     passed: mat2x3<f32>,
     // What it gains, beyond its free velocities.
     change: mat2x3<f32>,
-    // With `NODE_PIVOTS`, the spin that it would gain if its carrier's velocity did not change.
+    // With `LINK_PIVOTS`, the spin that it would gain if its carrier's velocity did not change.
     spin: vec3<f32>,
-    // A bit for each direction that is free, and `NODE_LOOSE` and those that follow it.
+    // A bit for each direction that is free, and `LINK_LOOSE` and those that follow it.
     free: u32,
     // The joint's coordinates' rates, by the free velocities.
     rates: vec3<f32>,
@@ -38,7 +39,7 @@ struct Node {
     rotation: vec4<f32>,
     moments: vec3<f32>,
     mass: f32,
-    // To the joint's anchor: from the node's centre of mass, and from its carrier's.
+    // To the joint's anchor: from the link's centre of mass, and from its carrier's.
     arms: mat2x3<f32>,
     // These two are as in `JointRows`.
     axis: vec3<f32>,
@@ -48,20 +49,20 @@ struct Node {
     lineage: Lineage,
 }
 
-// Where a node lies in its tree.
+// Where a link lies in its tree.
 struct Lineage {
-    place: u32,
-    // The node that it hangs from, or `NONE` for the ground or for nothing.
+    sorted_index: u32,
+    // The link that it hangs from, or `NONE` for the ground or for nothing.
     carrier: u32,
-    // The nodes that hang from it.
+    // The links that hang from it.
     children: vec2<u32>,
 }
 
-// How a node's body answers an impulse about its centre of mass.
+// How a link's body answers an impulse about its centre of mass.
 struct Mobility {
-    // That of the whole mechanism, felt there.
+    // That of the whole articulation, felt there.
     whole: KeptBlocks,
-    // What it offers to lasting contacts, and to impacts.
+    // What it shows to lasting contacts, and to impacts.
     lasting: KeptBlocks,
     impact: KeptBlocks,
 }
@@ -78,7 +79,7 @@ struct Freedom {
 }
 
 struct Factor {
-    // Of all that hangs from the joint, as felt through it, about its anchor. With `NODE_PIVOTS` it is packed as
+    // Of all that hangs from the joint, as felt through it, about its anchor. With `LINK_PIVOTS` it is packed as
     // `pivot_of` reads it.
     inertia: KeptBlocks,
     freedoms: array<Freedom, 6>,

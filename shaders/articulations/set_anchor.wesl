@@ -1,10 +1,10 @@
-// Says where a node's joint is.
+// Says where a link's joint is.
 
-import package::buffers::write::nodes;
+import package::buffers::write::links;
 
 // `axis` and `side` are as in `JointRows`.
-fn set_anchor(node: u32, arms: mat2x3<f32>, axis: vec3<f32>, side: vec3<f32>) {
-    nodes[node].arms = arms;
-    nodes[node].axis = axis;
-    nodes[node].side = side;
+fn set_anchor(link: u32, arms: mat2x3<f32>, axis: vec3<f32>, side: vec3<f32>) {
+    links[link].arms = arms;
+    links[link].axis = axis;
+    links[link].side = side;
 }

@@ -3,7 +3,7 @@
 import package::buffers::atomics::islands;
 import package::buffers::read::parameters;
 import package::sleep::islands::{root_of, unite};
-import package::tuning::MECHANISM_JOINTS;
+import package::tuning::ARTICULATION_JOINTS;
 
 fn join_sets(slots: vec2<u32>) {
     unite(slots + parameters.slots);
@@ -14,14 +14,14 @@ fn set_of(slot: u32) -> u32 {
     return root_of(slot + parameters.slots) - parameters.slots;
 }
 
-// Counting stops soon after `MECHANISM_JOINTS`.
+// Counting stops soon after `ARTICULATION_JOINTS`.
 fn joints_in(root: u32) -> u32 {
     return atomicLoad(&islands[parameters.slots + root].flags);
 }
 
 // True for the first that is counted.
 fn count_joint(root: u32) -> bool {
-    return joints_in(root) <= MECHANISM_JOINTS && atomicAdd(&islands[parameters.slots + root].flags, 1u) == 0u;
+    return joints_in(root) <= ARTICULATION_JOINTS && atomicAdd(&islands[parameters.slots + root].flags, 1u) == 0u;
 }
 
 // The set's lowest joint to a body that cannot move, or `NONE`.

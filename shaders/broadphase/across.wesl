@@ -1,19 +1,20 @@
-// As `search.wesl`, for the neighbours that a body has only across periodic sides. Each of its images near a side searches
-// the coarser levels, and its own. There the pair is left to the body that moves up its first axis, unless that sleeps.
+// As `search.wesl`, for the neighbours that a body has only across periodic sides. Each of its images near a side
+// searches the coarser levels, and its own. There the pair is left to the body that moves up its first axis, unless
+// that sleeps.
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{Block, block_around, may_collide, overlaps, run_at, runs_in};
-import package::broadphase::records::{Bounds, Entry};
+import package::broadphase::records::{Aabb, Proxy};
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, entries, grid, parameters};
+import package::buffers::read::{cells, grid, parameters, proxies};
 import package::common::maths::has;
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::threads::were_loops_cut_short;
-import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE};
+import package::constants::{NEIGHBOUR_LIMIT, NONE, SLEEPING};
 
 struct ImageSearch {
-    own: Entry,
-    places: u32,
+    own: Proxy,
+    sorted_count: u32,
     // A bit for each level that is still to come.
     levels: u32,
     level: u32,
@@ -34,28 +35,28 @@ struct ImageSearch {
 
 var<private> search: ImageSearch;
 
-fn begin_search(place: u32, own: Entry, levels: u32) {
-    let searched = select(~0u, ~1u, has(own.bounds.flags, DORMANT)) << level_of(own.bounds.flags);
+fn begin_search(sorted_index: u32, own: Proxy, levels: u32) {
+    let searched = select(~0u, ~1u, has(own.aabb.flags, SLEEPING)) << level_of(own.aabb.flags);
     search.own = own;
-    search.places = cells[parameters.buckets];
-    search.levels = select(0u, levels & grid.repeating_levels & searched, is_repeating(own.bounds.flags));
+    search.sorted_count = cells[parameters.buckets];
+    search.levels = select(0u, levels & grid.repeating_levels & searched, is_repeating(own.aabb.flags));
 }
 
 // Each image on each level counts as a level.
 fn next_level() -> bool {
-    let bounds = search.own.bounds;
+    let aabb = search.own.aabb;
     while search.axes == 0u {
         if search.levels == 0u || search.visited > NEIGHBOUR_LIMIT {
             return false;
         }
         search.level = firstTrailingBit(search.levels);
         search.levels &= search.levels - 1u;
-        search.near = sides_near(bounds.centre, bounds.half + cell_size(search.level));
+        search.near = sides_near(aabb.centre, aabb.half + cell_size(search.level));
         search.axes = search.near;
     }
-    search.shift = shift_to_image(bounds.centre, search.axes);
+    search.shift = shift_to_image(aabb.centre, search.axes);
     search.axes = (search.axes - 1u) & search.near;
-    search.block = block_around(bounds.centre + search.shift, bounds.half, search.level, search.own.world);
+    search.block = block_around(aabb.centre + search.shift, aabb.half, search.level, search.own.world);
     search.row = 0u;
     search.run = vec2(0u);
     return true;
@@ -80,20 +81,20 @@ fn take_candidate() -> u32 {
         return NONE;
     }
     search.run.x++;
-    let other = select(index, index - search.places, index >= search.places);
-    let own = search.own.bounds;
+    let other = select(index, index - search.sorted_count, index >= search.sorted_count);
+    let own = search.own.aabb;
     // The last term covers the rounding of the image.
     let rounding = 2.4e-7 * abs(search.shift);
-    let image = Bounds(own.centre + search.shift, own.radius + length(rounding), own.half + rounding, 0u);
+    let image = Aabb(own.centre + search.shift, own.radius + length(rounding), own.half + rounding, 0u);
     if !overlaps(image, other, search.level) || overlaps(own, other, search.level) {
         return NONE;
     }
-    let entry = entries[other];
-    search.slot = entry.slot;
-    search.flags = entry.bounds.flags;
-    let is_nearest = all(round((image.centre - entry.bounds.centre) * parameters.inverse_periods) == vec3(0.0));
-    let is_mine = search.level != level_of(own.flags) || has(search.flags, DORMANT) || dot(sign(search.shift), vec3(4.0, 2.0, 1.0)) > 0.0;
-    return select(NONE, other, is_nearest && is_mine && is_repeating(search.flags) && level_of(search.flags) == search.level && may_collide(search.own, entry));
+    let proxy = proxies[other];
+    search.slot = proxy.slot;
+    search.flags = proxy.aabb.flags;
+    let is_nearest = all(round((image.centre - proxy.aabb.centre) * parameters.inverse_periods) == vec3(0.0));
+    let is_mine = search.level != level_of(own.flags) || has(search.flags, SLEEPING) || dot(sign(search.shift), vec3(4.0, 2.0, 1.0)) > 0.0;
+    return select(NONE, other, is_nearest && is_mine && is_repeating(search.flags) && level_of(search.flags) == search.level && may_collide(search.own, proxy));
 }
 
 fn end_search() {

@@ -2,7 +2,7 @@
 
 import package::broadphase::grid::{filed_cell_of, level_of, offset_of, origin_of, packed_cell};
 import package::buffers::atomics::cells;
-import package::buffers::read::{bodies, bounds, parameters};
+import package::buffers::read::{aabbs, bodies, parameters};
 import package::buffers::write::placements;
 import package::common::records::Placement;
 import package::common::threads::{Thread, item};
@@ -14,13 +14,13 @@ fn main(thread: Thread) {
     if slot >= parameters.slots {
         return;
     }
-    let flags = bounds[slot].flags;
+    let flags = aabbs[slot].flags;
     if flags == 0u {
         placements[slot] = Placement(0u, 0u, NONE, 0u, 1.0, 0u, 0u, 0u);
         return;
     }
     let level = level_of(flags);
-    let cell = filed_cell_of(bounds[slot].centre, level);
+    let cell = filed_cell_of(aabbs[slot].centre, level);
     let bucket = (origin_of(level, bodies[slot].world) + offset_of(cell)) & (parameters.buckets - 1u);
     placements[slot] = Placement(bucket, atomicAdd(&cells[bucket], 1u), 0u, packed_cell(cell), 1.0, 0u, 0u, 0u);
 }

@@ -1,4 +1,4 @@
-// The hashed grid. A body is filed under the cell of its bounds' centre, at the level that suits its width.
+// The hashed grid. A body is filed under the cell of its AABB's centre, at the level that suits its width.
 
 import package::buffers::read::{grid, parameters};
 import package::constants::{EXTENT_BIAS, FEW_BODIES, GOLDEN, LEVEL_SHIFT, PLANE_LEVEL};
@@ -40,7 +40,7 @@ fn cell_like(packed: u32) -> vec3<u32> {
     return ((vec3(packed) >> vec3(0u, 8u, 16u)) & vec3(255u)) + 256u;
 }
 
-// Where a level of a world begins in the table. `src/gpu/grid.rs` has the layout from there on.
+// Where a level of a world begins in the table. `src/gpu/broadphase/grid.rs` has the layout from there on.
 fn origin_of(level: u32, world: u32) -> u32 {
     return (world * GOLDEN + level * 0x6a09e667u) >> (32u - firstLeadingBit(parameters.buckets));
 }

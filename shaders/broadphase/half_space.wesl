@@ -1,7 +1,7 @@
-// A plane's bounds, packed into a `Bounds`.
+// A plane's AABB, packed into an `Aabb`.
 
-import package::broadphase::records::Bounds;
-import package::constants::{IN_MECHANISM, TILT_BITS};
+import package::broadphase::records::Aabb;
+import package::constants::{IN_ARTICULATION, TILT_BITS};
 
 struct HalfSpace {
     point: vec3<f32>,
@@ -11,13 +11,13 @@ struct HalfSpace {
     tilt: f32,
 }
 
-fn packed_half_space(space: HalfSpace, flags: u32) -> Bounds {
-    let tilt = (bitcast<u32>(space.tilt) + ~(TILT_BITS | IN_MECHANISM)) & TILT_BITS;
-    return Bounds(space.point, space.margin, space.normal, flags | tilt);
+fn packed_half_space(space: HalfSpace, flags: u32) -> Aabb {
+    let tilt = (bitcast<u32>(space.tilt) + ~(TILT_BITS | IN_ARTICULATION)) & TILT_BITS;
+    return Aabb(space.point, space.margin, space.normal, flags | tilt);
 }
 
-fn half_space_in(bounds: Bounds) -> HalfSpace {
-    return HalfSpace(bounds.centre, bounds.half, bounds.radius, bitcast<f32>(bounds.flags & TILT_BITS));
+fn half_space_in(aabb: Aabb) -> HalfSpace {
+    return HalfSpace(aabb.centre, aabb.half, aabb.radius, bitcast<f32>(aabb.flags & TILT_BITS));
 }
 
 fn without_tilt(flags: u32) -> u32 {

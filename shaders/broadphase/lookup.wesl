@@ -2,12 +2,13 @@
 
 import package::broadphase::grid::{cell_size, filed_cell_of, offset_of, origin_of};
 import package::broadphase::half_space::half_space_in;
-import package::broadphase::records::{Bounds, Entry};
-import package::buffers::read::{cells, entries, parameters};
+import package::broadphase::records::{Aabb, Proxy};
+import package::buffers::read::{cells, parameters, proxies};
 import package::common::maths::has;
 import package::constants::PLANE_LEVEL;
 
-// The places of `count` buckets in a row. If the run wraps round the table, its end is past the number of places.
+// The sorted indices of `count` buckets in a row. If the run wraps round the table, its end is past the number of
+// sorted indices.
 fn run_of(bucket: u32, count: u32) -> vec2<u32> {
     let first = bucket & (parameters.buckets - 1u);
     let last = (bucket + count) & (parameters.buckets - 1u);
@@ -47,7 +48,7 @@ fn parts_in(block: Block) -> u32 {
     return part_at(block, block.low.x + block.size.x - 1u) + 1u;
 }
 
-// The places of one part of the row that is `across` from the block's first.
+// The sorted indices of one part of the row that is `across` from the block's first.
 fn part_of(block: Block, across: vec2<u32>, part: u32) -> vec2<u32> {
     let shift = parameters.tile_shifts.x;
     let tile = (block.low.x >> shift) + part;
@@ -66,28 +67,29 @@ fn run_at(block: Block, number: u32) -> vec2<u32> {
     return part_of(block, vec2(row % block.size.y, row / block.size.y), number % parts_in(block));
 }
 
-// False if finite bounds are clear of the ball of those at a place, which are of `level`. It reads a third of the entry.
-fn is_near(bounds: Bounds, place: u32, level: u32) -> bool {
-    let apart = bounds.centre - entries[place].bounds.centre;
-    let reach = bounds.radius + entries[place].bounds.radius;
+// False if a finite AABB is clear of the ball of that at a sorted index, which is of `level`. It reads a third of the
+// proxy.
+fn is_near(aabb: Aabb, sorted_index: u32, level: u32) -> bool {
+    let apart = aabb.centre - proxies[sorted_index].aabb.centre;
+    let reach = aabb.radius + proxies[sorted_index].aabb.radius;
     return (level == PLANE_LEVEL) | !(dot(apart, apart) > reach * reach);
 }
 
-// Whether bounds that are near overlap.
-fn meets(bounds: Bounds, other: Bounds, level: u32) -> bool {
+// Whether AABBs that are near overlap.
+fn meets(aabb: Aabb, other: Aabb, level: u32) -> bool {
     let plane = half_space_in(other);
-    let apart = bounds.centre - other.centre;
+    let apart = aabb.centre - other.centre;
     // The last term covers rounding, where a plane's origin is far away.
-    let margin = plane.margin + plane.tilt * (length(apart) + bounds.radius) + 3e-7 * dot(abs(plane.normal), abs(apart));
-    let meets_plane = dot(plane.normal, apart) <= min(bounds.radius, dot(bounds.half, abs(plane.normal))) + margin;
-    return select(all(abs(apart) <= bounds.half + other.half), meets_plane, level == PLANE_LEVEL);
+    let margin = plane.margin + plane.tilt * (length(apart) + aabb.radius) + 3e-7 * dot(abs(plane.normal), abs(apart));
+    let meets_plane = dot(plane.normal, apart) <= min(aabb.radius, dot(aabb.half, abs(plane.normal))) + margin;
+    return select(all(abs(apart) <= aabb.half + other.half), meets_plane, level == PLANE_LEVEL);
 }
 
 // Both.
-fn overlaps(bounds: Bounds, place: u32, level: u32) -> bool {
-    return is_near(bounds, place, level) && meets(bounds, entries[place].bounds, level);
+fn overlaps(aabb: Aabb, sorted_index: u32, level: u32) -> bool {
+    return is_near(aabb, sorted_index, level) && meets(aabb, proxies[sorted_index].aabb, level);
 }
 
-fn may_collide(one: Entry, other: Entry) -> bool {
+fn may_collide(one: Proxy, other: Proxy) -> bool {
     return (one.world == other.world) & has(one.groups, other.collides_with) & has(other.groups, one.collides_with);
 }

@@ -1,7 +1,7 @@
 // The records of the grid and its bodies.
 
 // What lies in both an axis-aligned box and a ball about one centre. `half_space.wesl` packs a plane's.
-struct Bounds {
+struct Aabb {
     centre: vec3<f32>,
     radius: f32,
     half: vec3<f32>,
@@ -10,8 +10,8 @@ struct Bounds {
 }
 
 // A body as the grid has it.
-struct Entry {
-    bounds: Bounds,
+struct Proxy {
+    aabb: Aabb,
     slot: u32,
     world: u32,
     groups: u32,

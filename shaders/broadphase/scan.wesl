@@ -1,4 +1,4 @@
-// The second half of the scan. For each chunk of 32 buckets: turns counts into first places.
+// The second half of the scan. For each chunk of 32 buckets: turns counts into first sorted indices.
 
 import package::buffers::read::{parameters, scan_sums};
 import package::common::threads::{Thread, item};

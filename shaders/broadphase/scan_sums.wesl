@@ -1,5 +1,5 @@
-// The first half of the scan. For each chunk of 32 buckets: its sum, added also into the sums of 32 and of 1,024 chunks.
-// The three tiers follow each other in one buffer. There is no barrier, and no workgroup waits for another.
+// The first half of the scan. For each chunk of 32 buckets: its sum, added also into the sums of 32 and of 1,024
+// chunks. The three tiers follow each other in one buffer. There is no barrier, and no workgroup waits for another.
 
 import package::buffers::atomics::scan_sums;
 import package::buffers::read::parameters;

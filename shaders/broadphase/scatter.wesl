@@ -1,20 +1,21 @@
-// For each slot: files the body at its place. Neighbours in space become neighbours in memory for the rest of the step.
+// For each slot: files the body at its sorted index. Neighbours in space become neighbours in memory for the rest of
+// the step.
 
-import package::broadphase::records::Entry;
-import package::buffers::read::{bodies, bounds, cells, parameters};
-import package::buffers::write::{entries, placements, ranges};
+import package::broadphase::records::Proxy;
+import package::buffers::read::{aabbs, bodies, cells, parameters};
+import package::buffers::write::{adjacencies, placements, proxies};
 import package::common::threads::{Thread, item};
 import package::constants::{NONE, WORKGROUP};
-import package::solver::records::Range;
+import package::solver::records::Adjacency;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let slot = item(thread);
-    if slot >= parameters.slots || placements[slot].place == NONE {
+    if slot >= parameters.slots || placements[slot].sorted_index == NONE {
         return;
     }
-    let place = cells[placements[slot].bucket] + placements[slot].rank;
-    placements[slot].place = place;
-    entries[place] = Entry(bounds[slot], slot, bodies[slot].world, bodies[slot].groups, bodies[slot].collides_with);
-    ranges[place] = Range();
+    let sorted_index = cells[placements[slot].bucket] + placements[slot].rank;
+    placements[slot].sorted_index = sorted_index;
+    proxies[sorted_index] = Proxy(aabbs[slot], slot, bodies[slot].world, bodies[slot].groups, bodies[slot].collides_with);
+    adjacencies[sorted_index] = Adjacency();
 }

@@ -5,17 +5,17 @@
 
 import package::broadphase::grid::{cell_like, level_of, offset_of};
 import package::broadphase::lookup::{Block, block_around, is_near, may_collide, meets, part_at, part_of, parts_in};
-import package::broadphase::records::Entry;
+import package::broadphase::records::Proxy;
 import package::buffers::atomics::counters;
-import package::buffers::read::{cells, entries, grid, parameters, placements};
+import package::buffers::read::{cells, grid, parameters, placements, proxies};
 import package::common::maths::has;
 import package::common::threads::were_loops_cut_short;
-import package::constants::{DORMANT, NEIGHBOUR_LIMIT, NONE, PLANE_LEVEL};
+import package::constants::{NEIGHBOUR_LIMIT, NONE, PLANE_LEVEL, SLEEPING};
 
 struct GridSearch {
-    place: u32,
-    own: Entry,
-    places: u32,
+    sorted_index: u32,
+    own: Proxy,
+    sorted_count: u32,
     // A bit for each level that is still to come.
     levels: u32,
     level: u32,
@@ -36,12 +36,12 @@ struct GridSearch {
 var<private> search: GridSearch;
 
 // `levels` has a bit for each level worth searching.
-fn begin_search(place: u32, own: Entry, levels: u32) {
-    let own_level = level_of(own.bounds.flags);
-    search.place = place;
+fn begin_search(sorted_index: u32, own: Proxy, levels: u32) {
+    let own_level = level_of(own.aabb.flags);
+    search.sorted_index = sorted_index;
     search.own = own;
-    search.places = cells[parameters.buckets];
-    search.levels = select(levels & (select(~0u, ~1u, has(own.bounds.flags, DORMANT)) << own_level), 0u, own_level == PLANE_LEVEL);
+    search.sorted_count = cells[parameters.buckets];
+    search.levels = select(levels & (select(~0u, ~1u, has(own.aabb.flags, SLEEPING)) << own_level), 0u, own_level == PLANE_LEVEL);
 }
 
 fn next_level() -> bool {
@@ -54,7 +54,7 @@ fn next_level() -> bool {
     search.across = vec2(0u);
     search.part = 0u;
     search.run = vec2(0u);
-    if search.level == level_of(own.bounds.flags) {
+    if search.level == level_of(own.aabb.flags) {
         // Any cell that lies as this one does in its tile will serve. Working it out again might round another way.
         let cell = cell_like(placements[own.slot].cell);
         search.block = Block(placements[own.slot].bucket - offset_of(cell), cell - 1u, vec3(3u));
@@ -63,7 +63,7 @@ fn next_level() -> bool {
             search.part = part_at(search.block, cell.x);
         }
     } else {
-        search.block = block_around(own.bounds.centre, own.bounds.half, search.level, own.world);
+        search.block = block_around(own.aabb.centre, own.aabb.half, search.level, own.world);
     }
     return true;
 }
@@ -71,11 +71,11 @@ fn next_level() -> bool {
 fn next_row() {
     let block = search.block;
     search.run = part_of(block, search.across, search.part);
-    let is_own_level = search.level == level_of(search.own.bounds.flags);
+    let is_own_level = search.level == level_of(search.own.aabb.flags);
     let number = 2u * (3u * search.across.y + search.across.x) + search.part;
     let own_number = 8u + part_at(block, block.low.x + 1u);
     let is_own_run = is_own_level & (number == own_number);
-    let after_own = search.place + 1u + select(0u, search.places, search.place < search.run.x);
+    let after_own = search.sorted_index + 1u + select(0u, search.sorted_count, search.sorted_index < search.run.x);
     search.after = select(select(0u, NONE, is_own_level & (number < own_number)), after_own, is_own_run);
     search.run.x = select(search.run.x, after_own, is_own_run & !has(grid.sleeping_levels, 1u << search.level));
     let ends_row = search.part + 1u == parts_in(block);
@@ -85,28 +85,29 @@ fn next_row() {
     search.visited += search.run.y - search.run.x;
 }
 
-// False at the end of the level. One loop takes rows and bodies, so that threads do not wait for each other at each row.
+// False at the end of the level. One loop takes rows and bodies, so that threads do not wait for each other at each
+// row.
 fn has_candidate() -> bool {
     return ((search.run.x < search.run.y) | (search.across.y < search.block.size.z)) & (search.visited <= NEIGHBOUR_LIMIT);
 }
 
-// The next body's place, or `NONE` unless its bounds overlap and the pair is this search's to meet.
+// The next body's sorted index, or `NONE` unless its AABB overlaps and the pair is this search's to meet.
 fn take_candidate() -> u32 {
     if search.run.x >= search.run.y {
         next_row();
     }
     let index = search.run.x;
     search.run.x++;
-    let other = select(index, index - search.places, index >= search.places);
+    let other = select(index, index - search.sorted_count, index >= search.sorted_count);
     var found = NONE;
-    if (index < search.run.y) & is_near(search.own.bounds, other, search.level) {
-        let entry = entries[other];
-        search.slot = entry.slot;
-        search.flags = entry.bounds.flags;
-        let is_mine = (index >= search.after) | has(entry.bounds.flags, DORMANT);
+    if (index < search.run.y) & is_near(search.own.aabb, other, search.level) {
+        let proxy = proxies[other];
+        search.slot = proxy.slot;
+        search.flags = proxy.aabb.flags;
+        let is_mine = (index >= search.after) | has(proxy.aabb.flags, SLEEPING);
         // Buckets are shared by chance, so the level and the world must be checked too.
-        let is_met = (level_of(entry.bounds.flags) == search.level) & may_collide(search.own, entry);
-        found = select(NONE, other, is_mine & is_met & meets(search.own.bounds, entry.bounds, search.level));
+        let is_met = (level_of(proxy.aabb.flags) == search.level) & may_collide(search.own, proxy);
+        found = select(NONE, other, is_mine & is_met & meets(search.own.aabb, proxy.aabb, search.level));
     }
     return found;
 }

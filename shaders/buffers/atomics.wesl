@@ -1,17 +1,18 @@
-// The buffers that threads share, with atomic fields. In a kernel that takes one from here, it has this type throughout.
+// The buffers that threads share, with atomic fields. In a kernel that takes one from here, it has this type
+// throughout.
 
 import package::broadphase::records::AtomicGrid;
 import package::common::records::{AtomicDispatch, AtomicPlacement, Counters};
-import package::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
+import package::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
 import package::sleep::records::Island;
 import package::solver::impacts::records::{AtomicImpacts, AtomicNextMarks};
-import package::solver::records::AtomicRange;
+import package::solver::records::AtomicAdjacency;
 
 var<storage, read_write> counters: Counters;
 var<storage, read_write> grid: AtomicGrid;
 var<storage, read_write> islands: array<Island>;
 var<storage, read_write> placements: array<AtomicPlacement>;
-var<storage, read_write> ranges: array<AtomicRange>;
+var<storage, read_write> adjacencies: array<AtomicAdjacency>;
 var<storage, read_write> cells: array<atomic<u32>>;
 var<storage, read_write> scan_sums: array<atomic<u32>>;
 var<storage, read_write> extents: array<atomic<u32>>;
@@ -21,4 +22,4 @@ var<storage, read_write> load_sums: array<atomic<u32>>;
 var<storage, read_write> wall_sums: array<array<atomic<u32>, 4>>;
 var<storage, read_write> squeezes: array<AtomicDispatch, MOST_SUBSTEPS>;
 var<storage, read_write> impacts: AtomicImpacts;
-var<storage, read_write> next_marks: array<AtomicNextMarks, MOST_SWEEPS>;
+var<storage, read_write> next_marks: array<AtomicNextMarks, MOST_ITERATIONS>;

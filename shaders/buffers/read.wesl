@@ -1,19 +1,19 @@
-// The buffers, to be read. The host binds each by its name, and `src/gpu/buffer_table.rs` gives their sizes.
+// The buffers, to be read. The host binds each by its name, and `src/gpu/layout/buffers.rs` gives their sizes.
 //
 // A kernel may import a buffer from here in one file and from `write.wesl` in another: it is then bound once, for both.
 // It may use at most 8 storage buffers, which the build checks.
 
-import package::articulations::records::{Factor, Mechanism, Mobility, Node};
-import package::broadphase::records::{Bounds, Entry, Grid};
+import package::articulations::records::{Articulation, Factor, Link, Mobility};
+import package::broadphase::records::{Aabb, Grid, Proxy};
 import package::common::records::{Body, Dispatch, Material, Packed, PairLaw, Parameters, Placement, Plan, State};
-import package::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
+import package::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
 import package::edits::records::{Edit, Push, Round};
 import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
-import package::queries::records::{Probe, QueryHit};
+import package::queries::records::{Query, QueryHit};
 import package::reports::records::Report;
 import package::solver::impacts::records::{Impacts, NextMarks};
-import package::solver::records::{BallImpulse, HistoryRecord, HubPart, Iteration, Motion, Range, SolverBody};
+import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Iteration, Motion, SolverBody};
 import package::tuning::MOST_PAIRS;
 
 var<uniform> parameters: Parameters;
@@ -25,13 +25,13 @@ var<uniform> plan: Plan;
 var<uniform> grid: Grid;
 // For each substep, over the squeezed bodies.
 var<uniform> squeezes: array<Dispatch, MOST_SUBSTEPS>;
-var<uniform> next_marks: array<NextMarks, MOST_SWEEPS>;
+var<uniform> next_marks: array<NextMarks, MOST_ITERATIONS>;
 
 // What a job brings.
 var<storage, read> edits: array<Edit>;
 var<storage, read> joint_edits: array<JointEdit>;
 var<storage, read> pushes: array<Push>;
-var<storage, read> probes: array<Probe>;
+var<storage, read> queries: array<Query>;
 // Their slots, in order.
 var<storage, read> sinks: array<u32>;
 // As `rivals_of` reads it.
@@ -42,16 +42,16 @@ var<storage, read> bodies: array<Body>;
 var<storage, read> states: array<State>;
 var<storage, read> joints: array<Joint>;
 
-// Lasting lists. `src/gpu/geometry.rs` says how the records of geometry are laid out.
+// Lasting lists. `src/gpu/memory/geometry.rs` says how the records of geometry are laid out.
 var<storage, read> geometry: array<vec4<u32>>;
 var<storage, read> materials: array<Material>;
 var<storage, read> history_heads: array<u32>;
 var<storage, read> history: array<HistoryRecord>;
 
 // The grid.
-var<storage, read> bounds: array<Bounds>;
+var<storage, read> aabbs: array<Aabb>;
 var<storage, read> placements: array<Placement>;
-// The first place of each bucket, and then the number of places.
+// The first sorted index of each bucket, and then the number of sorted indices.
 var<storage, read> cells: array<u32>;
 var<storage, read> scan_sums: array<u32>;
 // `ranks.wesl` reads this, in the memory of the cells.
@@ -59,15 +59,15 @@ var<storage, read> ranks: array<u32>;
 // For each level, the greatest cell along each axis and then the least, negated, all plus `EXTENT_BIAS`.
 var<storage, read> extents: array<u32>;
 
-// By place.
-var<storage, read> entries: array<Entry>;
-var<storage, read> ranges: array<Range>;
+// By sorted index.
+var<storage, read> proxies: array<Proxy>;
+var<storage, read> adjacencies: array<Adjacency>;
 var<storage, read> solver_bodies: array<SolverBody>;
 var<storage, read> motions: array<Motion>;
 
-// By link. The key is what it is sorted by.
-var<storage, read> links: array<u32>;
-var<storage, read> link_keys: array<u32>;
+// By edge. The key is what it is sorted by.
+var<storage, read> edges: array<u32>;
+var<storage, read> edge_keys: array<u32>;
 // By part of a large hub.
 var<storage, read> hub_parts: array<HubPart>;
 var<storage, read> impacts: Impacts;
@@ -91,11 +91,11 @@ var<storage, read> wrenches: array<vec2<f32>>;
 // By joint.
 var<storage, read> joint_rows: array<JointRows>;
 // The two slots, and the next joint in the list of each.
-var<storage, read> joint_links: array<vec4<u32>>;
-var<storage, read> mechanisms: array<Mechanism>;
+var<storage, read> joint_lists: array<vec4<u32>>;
+var<storage, read> articulations: array<Articulation>;
 
-// By node.
-var<storage, read> nodes: array<Node>;
+// By link.
+var<storage, read> links: array<Link>;
 var<storage, read> factors: array<Factor>;
 var<storage, read> mobilities: array<Mobility>;
 

@@ -1,13 +1,13 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
-import package::articulations::records::{Factor, Mechanism, Mobility, Node};
-import package::broadphase::records::{Bounds, Entry};
+import package::articulations::records::{Articulation, Factor, Link, Mobility};
+import package::broadphase::records::{Aabb, Proxy};
 import package::common::records::{Body, Material, Packed, Placement, Plan, Pose, State};
 import package::joints::records::{Joint, JointReading, JointRows, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{QueryHit, Sums};
 import package::reports::records::Report;
-import package::solver::records::{BallImpulse, HistoryRecord, HubPart, Motion, Range, SolverBody};
+import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Motion, SolverBody};
 
 var<storage, read_write> plan: Plan;
 var<storage, read_write> bodies: array<Body>;
@@ -15,21 +15,21 @@ var<storage, read_write> states: array<State>;
 var<storage, read_write> poses: array<Pose>;
 var<storage, read_write> previous_poses: array<Pose>;
 var<storage, read_write> joints: array<Joint>;
-// By feed: the bodies that it has let in.
-var<storage, read_write> feeds: array<u32>;
+// By emitter: the bodies that it has let in.
+var<storage, read_write> emitters: array<u32>;
 var<storage, read_write> rivals: array<u32>;
 var<storage, read_write> materials: array<Material>;
 var<storage, read_write> history: array<HistoryRecord>;
-var<storage, read_write> bounds: array<Bounds>;
+var<storage, read_write> aabbs: array<Aabb>;
 var<storage, read_write> placements: array<Placement>;
 var<storage, read_write> ranks: array<u32>;
 var<storage, read_write> scan_sums: array<u32>;
-var<storage, read_write> entries: array<Entry>;
-var<storage, read_write> ranges: array<Range>;
+var<storage, read_write> proxies: array<Proxy>;
+var<storage, read_write> adjacencies: array<Adjacency>;
 var<storage, read_write> solver_bodies: array<SolverBody>;
 var<storage, read_write> motions: array<Motion>;
-var<storage, read_write> links: array<u32>;
-var<storage, read_write> link_keys: array<u32>;
+var<storage, read_write> edges: array<u32>;
+var<storage, read_write> edge_keys: array<u32>;
 var<storage, read_write> hub_parts: array<HubPart>;
 var<storage, read_write> ball_pairs: array<vec4<u32>>;
 var<storage, read_write> ball_gaps: array<BallGap>;
@@ -43,9 +43,9 @@ var<storage, read_write> points: array<vec4<f32>>;
 var<storage, read_write> impulses: array<vec4<f32>>;
 var<storage, read_write> wrenches: array<vec2<f32>>;
 var<storage, read_write> joint_rows: array<JointRows>;
-var<storage, read_write> joint_links: array<vec4<u32>>;
-var<storage, read_write> mechanisms: array<Mechanism>;
-var<storage, read_write> nodes: array<Node>;
+var<storage, read_write> joint_lists: array<vec4<u32>>;
+var<storage, read_write> articulations: array<Articulation>;
+var<storage, read_write> links: array<Link>;
 var<storage, read_write> factors: array<Factor>;
 var<storage, read_write> mobilities: array<Mobility>;
 var<storage, read_write> joint_readings: array<JointReading>;

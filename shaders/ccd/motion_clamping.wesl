@@ -1,13 +1,13 @@
-// For each place: keeps a fast body from passing through what it had no contact with.
+// CCD by motion clamping. For each sorted body: keeps a fast body from passing through what it had no contact with.
 //
-// Contacts are found along the path that a body was on when the step began. One that is struck or bounces takes
-// another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
-// next step has the contact.
+// Speculative contacts are found along the path that a body was on when the step began. One that is struck or bounces
+// takes another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity,
+// and the next step has the contact.
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
-import package::broadphase::records::Bounds;
-import package::buffers::read::{bodies, entries, grid, motions, parameters, plan, states};
+import package::broadphase::records::Aabb;
+import package::buffers::read::{bodies, grid, motions, parameters, plan, proxies, states};
 import package::buffers::write::placements;
 import package::common::maths::{
     between, compose, greatest, has, is_sound, position_of, quaternion_of, rotate, unrotate,
@@ -15,7 +15,7 @@ import package::common::maths::{
 import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::records::State;
 import package::common::threads::{Thread, item};
-import package::constants::{COMPOUND, DORMANT, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SPHERE, WORKGROUP};
+import package::constants::{COMPOUND, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SLEEPING, SPHERE, WORKGROUP};
 import package::joints::are_joined::are_joined;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
@@ -23,14 +23,14 @@ import package::shapes::time_of_impact::meeting;
 import package::solver::records::Progress;
 import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
 
-fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_place: u32) -> f32 {
-    let slot = entries[other_place].slot;
+fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_index: u32) -> f32 {
+    let slot = proxies[other_index].slot;
     let solid = solid_of(bodies[slot]);
     let other = states[slot];
     let apart = between(state, other) + core_offset;
     var progress = Progress();
-    if !has(entries[other_place].bounds.flags, DORMANT) {
-        progress = motions[other_place].progress;
+    if !has(proxies[other_index].aabb.flags, SLEEPING) {
+        progress = motions[other_index].progress;
     }
     let turn = quaternion_of(select(progress.turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
@@ -44,8 +44,8 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
         let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
         let own_start = unrotate(piece.rotation, start - piece.position);
         let own_chord = unrotate(piece.rotation, chord);
-        // Three searches share one copy of the code: for the distance, which a boundless ball has at once; for whether the
-        // core runs into the piece; and for where the whole body would stop.
+        // Three searches share one copy of the code: for the distance, which a boundless ball has at once; for whether
+        // the core runs into the piece; and for where the whole body would stop.
         var radius = NO_POINT;
         var distance = NO_POINT;
         for (var search = 0u; distance > 0.0; search++) {
@@ -68,12 +68,12 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let place = item(thread);
-    if place >= plan.places || !has(entries[place].bounds.flags, DYNAMIC) {
+    let sorted_index = item(thread);
+    if sorted_index >= plan.sorted_count || !has(proxies[sorted_index].aabb.flags, DYNAMIC) {
         return;
     }
-    let own = entries[place];
-    let path = motions[place].progress.translation;
+    let own = proxies[sorted_index];
+    let path = motions[sorted_index].progress.translation;
     let size = bodies[own.slot].size;
     if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
         return;
@@ -97,9 +97,9 @@ fn main(thread: Thread) {
         }
         // The path is taken in pieces no longer than a cell, or than the body.
         var pieces = max(1.0, ceil(greatest(abs(path)) / max(cell, size)));
-        // Among much smaller bodies, all the places may be fewer than the cells.
+        // Among much smaller bodies, all the bodies may be fewer than the cells.
         let width = 3.0 * size / cell;
-        let takes_all = cell < size && pieces * width * width * width > f32(plan.places);
+        let takes_all = cell < size && pieces * width * width * width > f32(plan.sorted_count);
         pieces = select(pieces, 1.0, takes_all);
         let stride = path / pieces;
         // Near periodic sides, each image of the path is taken too.
@@ -107,19 +107,19 @@ fn main(thread: Thread) {
         var axes = near;
         for (var piece = 0.5; piece < pieces; piece += 1.0) {
             let shift = shift_to_image(start, axes);
-            let swept = Bounds(start + shift + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
+            let swept = Aabb(start + shift + piece * stride, 0.5 * length(stride) + padding, 0.5 * abs(stride) + padding, 0u);
             let block = wide_block_around(swept.centre, swept.half, level, own.world, select(256u, 1u, takes_all));
             for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
-                let run = select(run_at(block, row), vec2(0u, plan.places), takes_all);
+                let run = select(run_at(block, row), vec2(0u, plan.sorted_count), takes_all);
                 for (var index = run.x; index < run.y; index++) {
-                    let other = select(index, index - plan.places, index >= plan.places);
-                    if other == place || !overlaps(swept, other, level) {
+                    let other = select(index, index - plan.sorted_count, index >= plan.sorted_count);
+                    if other == sorted_index || !overlaps(swept, other, level) {
                         continue;
                     }
-                    let entry = entries[other];
-                    let is_large = level == PLANE_LEVEL || 2.0 * greatest(entry.bounds.half) >= least_extent;
-                    let is_solid = !has(entry.bounds.flags, SENSOR) && may_collide(own, entry) && (axes == 0u || is_repeating(entry.bounds.flags));
-                    if is_large && level_of(entry.bounds.flags) == level && is_solid && !are_joined(own.slot, entry.slot) {
+                    let proxy = proxies[other];
+                    let is_large = level == PLANE_LEVEL || 2.0 * greatest(proxy.aabb.half) >= least_extent;
+                    let is_solid = !has(proxy.aabb.flags, SENSOR) && may_collide(own, proxy) && (axes == 0u || is_repeating(proxy.aabb.flags));
+                    if is_large && level_of(proxy.aabb.flags) == level && is_solid && !are_joined(own.slot, proxy.slot) {
                         share = min(share, share_against(state, core_offset + shift, size, path, other));
                     }
                 }

@@ -1,8 +1,8 @@
 // A `BallPair` in four words: its ends, and the two smaller parts of the normal. The axis and the sign of the greatest
-// part ride among the traits. `src/gpu/inspect.rs` reads them too.
+// part ride among the traits. `src/gpu/narrowphase/inspect.rs` reads them too.
 
 import package::buffers::read::ball_pairs;
-import package::common::ends::{packed_ends, places_in, traits_in};
+import package::common::ends::{indices_in, packed_ends, traits_in};
 import package::common::maths::{greatest_axis, has};
 import package::constants::{NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE};
 import package::narrowphase::records::BallPair;
@@ -13,11 +13,11 @@ fn ball_pair_at(index: u32) -> BallPair {
     let small = bitcast<vec2<f32>>(words.zw);
     let turned = vec3(select(1.0, -1.0, has(traits, NORMAL_NEGATIVE)) * sqrt(1.0 - dot(small, small)), small);
     let normal = select(select(turned, turned.zxy, has(traits, NORMAL_ALONG_Y)), turned.yzx, has(traits, NORMAL_ALONG_Z));
-    return BallPair(places_in(words.xy), normal, traits);
+    return BallPair(indices_in(words.xy), normal, traits);
 }
 
-fn ball_places(index: u32) -> vec2<u32> {
-    return ball_pair_at(index).places;
+fn ball_bodies(index: u32) -> vec2<u32> {
+    return ball_pair_at(index).sorted_indices;
 }
 
 fn ball_normal(index: u32) -> vec3<f32> {
@@ -28,5 +28,5 @@ fn packed_ball_pair(pair: BallPair) -> vec4<u32> {
     let axis = greatest_axis(abs(pair.normal)) > vec3(0.0);
     let turned = select(select(pair.normal, pair.normal.yzx, axis.y), pair.normal.zxy, axis.z);
     let marks = dot(vec3<u32>(vec3(axis.yz, turned.x < 0.0)), vec3(NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE));
-    return vec4(packed_ends(pair.places, pair.traits | marks), bitcast<vec2<u32>>(turned.yz));
+    return vec4(packed_ends(pair.sorted_indices, pair.traits | marks), bitcast<vec2<u32>>(turned.yz));
 }

@@ -2,15 +2,15 @@
 
 import package::buffers::read::plan;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::manifolds::{manifold_index, manifold_places, traits_at};
+import package::common::manifolds::{manifold_bodies, manifold_index, traits_at};
 import package::common::maths::has;
 import package::constants::{NONE, NO_CONTACT};
-import package::solver::graph::edges::{ball_link, manifold_link};
+import package::solver::graph::edges::{ball_edge, manifold_edge};
 
 struct Contact {
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     // As for its first body.
-    link: u32,
+    edge: u32,
     // `NO_CONTACT` where there is none.
     traits: u32,
 }
@@ -19,11 +19,11 @@ struct Contact {
 fn contact_at(number: u32) -> Contact {
     if number < plan.balls.count {
         let pair = ball_pair_at(number);
-        return Contact(pair.places, ball_link(number), pair.traits);
+        return Contact(pair.sorted_indices, ball_edge(number), pair.traits);
     }
     let index = manifold_index(number - plan.balls.count);
     if index != NONE {
-        return Contact(manifold_places(index), manifold_link(index), traits_at(index));
+        return Contact(manifold_bodies(index), manifold_edge(index), traits_at(index));
     }
     return Contact(vec2(0u), 0u, NO_CONTACT);
 }

@@ -1,9 +1,10 @@
-// Reads manifolds. `src/gpu/inspect.rs` reads them too.
+// Reads manifolds. `src/gpu/narrowphase/inspect.rs` reads them too.
 //
-// Their list is filled from both ends, with the distant ones at the back, so that threads which run together have like work.
+// Their list is filled from both ends, with the inactive ones at the back, so that threads which run together have like
+// work.
 
 import package::buffers::read::{impulses, manifolds, parameters, plan, points};
-import package::common::ends::{places_in, traits_in};
+import package::common::ends::{indices_in, traits_in};
 import package::constants::{NONE, POINT_TOUCHES};
 import package::narrowphase::records::{Manifold, Points};
 
@@ -20,9 +21,9 @@ fn in_plane(plane: u32, index: u32) -> u32 {
     return plane * parameters.manifold_capacity + index;
 }
 
-// The index of the manifold that has this rank among the near ones, or among the distant.
-fn index_from_end(rank: u32, is_distant: bool) -> u32 {
-    return select(rank, parameters.manifold_capacity - 1u - rank, is_distant);
+// The index of the manifold that has this rank among the near ones, or among the inactive.
+fn index_from_end(rank: u32, is_inactive: bool) -> u32 {
+    return select(rank, parameters.manifold_capacity - 1u - rank, is_inactive);
 }
 
 fn index_among(number: u32, near: u32, count: u32) -> u32 {
@@ -31,20 +32,20 @@ fn index_among(number: u32, near: u32, count: u32) -> u32 {
 
 // The index of the manifold that is this one in the count, or `NONE`.
 fn manifold_index(number: u32) -> u32 {
-    return index_among(number, plan.near_manifolds, plan.manifolds.count);
+    return index_among(number, plan.active_manifolds, plan.manifolds.count);
 }
 
 // The same among the plan's `wide_manifolds`.
 fn wide_manifold_index(number: u32) -> u32 {
-    return index_among(number, plan.near_wide_manifolds, plan.wide_manifolds.count);
+    return index_among(number, plan.active_wide_manifolds, plan.wide_manifolds.count);
 }
 
 fn ends_of(index: u32) -> vec2<u32> {
     return vec2(manifolds[index].first_end, manifolds[index].second_end);
 }
 
-fn manifold_places(index: u32) -> vec2<u32> {
-    return places_in(ends_of(index));
+fn manifold_bodies(index: u32) -> vec2<u32> {
+    return indices_in(ends_of(index));
 }
 
 fn traits_at(index: u32) -> u32 {
@@ -54,7 +55,7 @@ fn traits_at(index: u32) -> u32 {
 fn manifold_at(index: u32) -> Manifold {
     let stored = manifolds[index];
     let ends = vec2(stored.first_end, stored.second_end);
-    return Manifold(stored.normal, traits_in(ends), stored.first_arm, places_in(ends).x, stored.second_arm, places_in(ends).y);
+    return Manifold(stored.normal, traits_in(ends), stored.first_arm, indices_in(ends).x, stored.second_arm, indices_in(ends).y);
 }
 
 fn feature_of(index: u32) -> u32 {

@@ -56,8 +56,8 @@ fn greatest_axis(value: vec3<f32>) -> vec3<f32> {
     return select(y_or_z, vec3(1.0, 0.0, 0.0), value.x >= max(value.y, value.z));
 }
 
-// Whether each part is a number, and smaller than `limit`. Drivers may assume that no sum gives a NaN, and drop a test of
-// one. So this looks at bits, and is to be trusted only with values straight from memory.
+// Whether each part is a number, and smaller than `limit`. Drivers may assume that no sum gives a NaN, and drop a test
+// of one. So this looks at bits, and is to be trusted only with values straight from memory.
 fn is_below(value: vec3<f32>, limit: f32) -> bool {
     return all((bitcast<vec3<u32>>(value) & vec3(0x7fffffffu)) < vec3(bitcast<u32>(limit)));
 }

@@ -1,4 +1,5 @@
-// Where space repeats. `src/model/space.rs` has the same rules. Along an axis that does not, the period's inverse is zero.
+// Where space repeats. `src/model/space.rs` has the same rules. Along an axis that does not, the period's inverse is
+// zero.
 
 import package::buffers::read::parameters;
 import package::common::maths::{has, sides, towards};
@@ -9,7 +10,7 @@ fn repeats(body: Body) -> bool {
     return body.outer_radius <= parameters.repeating_radius && !has(body.flags, PLANE);
 }
 
-// The same, from the flags of a body's bounds or of a pair.
+// The same, from the flags of a body's AABB or of a pair.
 fn is_repeating(flags: u32) -> bool {
     return (flags & (REPEATING | PLANE)) == REPEATING;
 }

@@ -6,7 +6,7 @@ import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
-import package::constants::{MECHANISM_THREADS, WORKGROUP};
+import package::constants::{ARTICULATION_THREADS, WORKGROUP};
 import package::solver::hubs::parts::MOST_HUB_PARTS;
 import package::solver::warm_start::history_format::ball_records;
 
@@ -15,7 +15,7 @@ fn main() {
     let balls = atomicLoad(&counters.balls);
     let box_pairs = atomicLoad(&counters.box_pairs);
     let mixed_pairs = atomicLoad(&counters.mixed_pairs);
-    let by_end = vec2(atomicLoad(&counters.near_manifolds), atomicLoad(&counters.distant_manifolds));
+    let by_end = vec2(atomicLoad(&counters.active_manifolds), atomicLoad(&counters.inactive_manifolds));
     let manifolds = by_end.x + by_end.y;
     let hubs = atomicLoad(&counters.hubs);
     let general_pairs = atomicLoad(&counters.general_pairs);
@@ -26,14 +26,14 @@ fn main() {
         && balls <= parameters.ball_capacity
         && box_pairs + mixed_pairs <= parameters.pair_capacity
         && manifolds <= parameters.manifold_capacity
-        && atomicLoad(&counters.links) <= parameters.link_capacity
+        && atomicLoad(&counters.edges) <= parameters.edge_capacity
         && general_pairs <= parameters.general_capacity
         && piece_pairs <= parameters.piece_capacity
         && reports <= parameters.report_capacity
         && carried + ball_records() * balls + 2u * manifolds <= parameters.history_capacity
-        && (atomicLoad(&counters.nodes) <= parameters.node_capacity)
-        && (atomicLoad(&counters.has_mechanisms) == 0u || parameters.has_mechanism_passes != 0u)
-        && (atomicLoad(&counters.has_swept_joints) == 0u || parameters.has_swept_passes != 0u)
+        && (atomicLoad(&counters.links) <= parameters.link_capacity)
+        && (atomicLoad(&counters.has_articulations) == 0u || parameters.has_articulation_passes != 0u)
+        && (atomicLoad(&counters.has_iterative_joints) == 0u || parameters.has_iterative_passes != 0u)
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
@@ -45,10 +45,10 @@ fn main() {
     plan.box_pairs = dispatch_of(box_pairs, WORKGROUP);
     plan.mixed_pairs = dispatch_of(mixed_pairs, WORKGROUP);
     plan.manifolds = dispatch_of(manifolds, WORKGROUP);
-    plan.near_manifolds = by_end.x;
+    plan.active_manifolds = by_end.x;
     // Pairs of boxes make theirs first, and a mixed pair has a ball.
     let wide = select(min(by_end, vec2(box_pairs)), by_end, piece_pairs != 0u);
-    plan.near_wide_manifolds = wide.x;
+    plan.active_wide_manifolds = wide.x;
     plan.wide_manifolds = dispatch_of(wide.x + wide.y, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
@@ -58,10 +58,10 @@ fn main() {
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);
     plan.carried = dispatch_of(carried, WORKGROUP);
-    plan.mechanisms = dispatch_of(atomicLoad(&counters.joint_sets), MECHANISM_THREADS);
-    plan.places = cells[parameters.buckets];
-    plan.gathered = dispatch_of(select(plan.places, atomicLoad(&counters.awake), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
-    let has_links = u32(atomicLoad(&counters.links) != 0u);
-    plan.linked_places = dispatch_of(has_links * plan.gathered.count, WORKGROUP);
-    plan.linked_mechanisms = dispatch_of(has_links * plan.mechanisms.count, MECHANISM_THREADS);
+    plan.articulations = dispatch_of(atomicLoad(&counters.joint_sets), ARTICULATION_THREADS);
+    plan.sorted_count = cells[parameters.buckets];
+    plan.gathered = dispatch_of(select(plan.sorted_count, atomicLoad(&counters.awake), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
+    let has_edges = u32(atomicLoad(&counters.edges) != 0u);
+    plan.connected_bodies = dispatch_of(has_edges * plan.gathered.count, WORKGROUP);
+    plan.connected_articulations = dispatch_of(has_edges * plan.articulations.count, ARTICULATION_THREADS);
 }

@@ -1,7 +1,8 @@
 // The records that all stages share. Each stage has its own in a `records.wesl` too. A test holds the offsets of those
 // that the host uses against its Rust twins.
 //
-// Lasting records are indexed by slot. Those of one step are indexed by place: the body's position in grid order.
+// Lasting records are indexed by slot. Those of one step are indexed by sorted index: the body's position in grid
+// order.
 
 struct Parameters {
     gravity: vec3<f32>,
@@ -20,14 +21,14 @@ struct Parameters {
     ball_capacity: u32,
     pair_capacity: u32,
     manifold_capacity: u32,
-    link_capacity: u32,
+    edge_capacity: u32,
     history_capacity: u32,
     // No buffer on this device could hold more pairs, so counting stops here.
     pair_limit: u32,
     general_capacity: u32,
     piece_capacity: u32,
     report_capacity: u32,
-    // The number of pushes or probes that the job brings.
+    // The number of pushes or queries that the job brings.
     items: u32,
     joints: u32,
     // Zero if every sleeper is to be taken as awake.
@@ -35,7 +36,7 @@ struct Parameters {
     // Not zero if anything has rolling friction.
     has_rolling: u32,
     has_previous_poses: u32,
-    // This, `bonds`, `surfaces` and `node_wrenches` are where those runs of `wrenches` begin.
+    // This, `bonds`, `surfaces` and `link_wrenches` are where those runs of `wrenches` begin.
     rolls: u32,
     // `REST_SPEED` times the root of gravity's strength.
     rest_speed: f32,
@@ -47,7 +48,8 @@ struct Parameters {
     least_overlap: f32,
     // Zero if the step has no passes for the pairs of a box that whirls.
     has_whirl_passes: u32,
-    // The buckets from one cell to the next along each axis; the further ones from tile to tile; a tile's sides as shifts.
+    // The buckets from one cell to the next along each axis; the further ones from tile to tile; a tile's sides as
+    // shifts.
     cell_strides: vec3<u32>,
     // The heads of the history that the slots in use can have.
     heads: u32,
@@ -55,14 +57,14 @@ struct Parameters {
     // The number of them.
     sinks: u32,
     tile_shifts: vec3<u32>,
-    // The most bodies that the feed may have let in.
+    // The most bodies that the emitter may have let in.
     quota: u32,
     // Zero if the step has no passes for the parts of large hubs.
     has_hub_parts: u32,
-    // Zero if every joint is to be swept.
-    node_capacity: u32,
-    // Zero if the step has no passes for mechanisms.
-    has_mechanism_passes: u32,
+    // Zero if every joint is to be iterative.
+    link_capacity: u32,
+    // Zero if the step has no passes for articulations.
+    has_articulation_passes: u32,
     // The joints that users' own passes may give targets to; zero if they do not.
     controlled_joints: u32,
     // The periods of space, as a position is kept; zero along an axis that does not repeat.
@@ -79,12 +81,12 @@ struct Parameters {
     // The number of them.
     pair_laws: u32,
     low_offset: vec3<f32>,
-    // Zero if the step has no passes for swept joints.
-    has_swept_passes: u32,
+    // Zero if the step has no passes for iterative joints.
+    has_iterative_passes: u32,
     surfaces: u32,
-    node_wrenches: u32,
-    // The number of the one that makes an offer.
-    feed: u32,
+    link_wrenches: u32,
+    // The number of the one that makes a spawn.
+    emitter: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -141,7 +143,7 @@ struct State {
     ticks: vec3<i32>,
     status: u32,
     offset: vec3<f32>,
-    // `PLACED` and `STIRRED`, from an edit until the next step.
+    // `PLACED` and `DISTURBED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
     // This, the activity and the contacts are as in the model's `Rest`, and the island is as in `RawState`.
@@ -167,7 +169,7 @@ struct Placement {
     // Among the bodies of that bucket.
     rank: u32,
     // `NONE` if it takes no part.
-    place: u32,
+    sorted_index: u32,
     // As `packed_cell` gives it.
     cell: u32,
     // The share of its translation that it may keep.
@@ -175,30 +177,30 @@ struct Placement {
     // One more than the index of its first joint; zero if it has none.
     joints: u32,
     joint_count: u32,
-    // One more than its node; zero if it is part of no mechanism.
-    node: u32,
+    // One more than its link; zero if it is part of no articulation.
+    link: u32,
 }
 
 struct AtomicPlacement {
     bucket: u32,
     rank: u32,
-    place: u32,
+    sorted_index: u32,
     cell: u32,
     share: f32,
     joints: atomic<u32>,
     joint_count: atomic<u32>,
-    node: u32,
+    link: u32,
 }
 
 struct Counters {
     balls: atomic<u32>,
     box_pairs: atomic<u32>,
     mixed_pairs: atomic<u32>,
-    near_manifolds: atomic<u32>,
-    distant_manifolds: atomic<u32>,
-    links: atomic<u32>,
+    active_manifolds: atomic<u32>,
+    inactive_manifolds: atomic<u32>,
+    edges: atomic<u32>,
     hubs: atomic<u32>,
-    // Not zero if a body has nearly the links that make a hub.
+    // Not zero if a body has nearly the edges that make a hub.
     near_hub: atomic<u32>,
     // The parts that large hubs call for, and those that have been given out.
     hub_parts: atomic<u32>,
@@ -222,11 +224,12 @@ struct Counters {
     whirling: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
     lasting_overlap: atomic<u32>,
-    // Sets of joined bodies, and the nodes that they call for. Not zero if one is a mechanism; if a joint is in no tree.
+    // Sets of joined bodies, and the links that they call for. Not zero if one is an articulation; if a joint is in no
+    // tree.
     joint_sets: atomic<u32>,
-    nodes: atomic<u32>,
-    has_mechanisms: atomic<u32>,
-    has_swept_joints: atomic<u32>,
+    links: atomic<u32>,
+    has_articulations: atomic<u32>,
+    has_iterative_joints: atomic<u32>,
 }
 
 // An indirect dispatch, and the number of items that it is for.
@@ -255,17 +258,17 @@ struct Plan {
     piece_pairs: Dispatch,
     reports: Dispatch,
     carried: Dispatch,
-    // All places, or those of the awake bodies.
+    // All sorted bodies, or those of the awake bodies.
     gathered: Dispatch,
-    mechanisms: Dispatch,
-    // The same two, but empty if no body has links.
-    linked_places: Dispatch,
-    linked_mechanisms: Dispatch,
-    // How many of `manifolds`, and of `wide_manifolds`, are not distant.
-    near_manifolds: u32,
-    near_wide_manifolds: u32,
+    articulations: Dispatch,
+    // The same two, but empty if no body has edges.
+    connected_bodies: Dispatch,
+    connected_articulations: Dispatch,
+    // How many of `manifolds`, and of `wide_manifolds`, are active.
+    active_manifolds: u32,
+    active_wide_manifolds: u32,
     // The number of bodies in the grid; zero once halted.
-    places: u32,
+    sorted_count: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
 }

@@ -1,7 +1,7 @@
 // Writes what `wrenches.wesl` reads.
 
 import package::buffers::write::wrenches;
-import package::common::wrenches::{Roll, node_record, roll_record, surface_record};
+import package::common::wrenches::{Roll, link_record, roll_record, surface_record};
 import package::constants::WRENCH_RECORDS;
 
 fn set_first_side(start: u32, impulse: vec3<f32>, angular: vec3<f32>) {
@@ -18,8 +18,8 @@ fn set_wrench(index: u32, impulse: vec3<f32>, first: vec3<f32>, second: vec3<f32
     wrenches[start + 4u] = vec2(second.z, impulse.z);
 }
 
-fn set_gathered(node: u32, impulse: mat2x3<f32>) {
-    set_first_side(node_record(node), impulse[0], impulse[1]);
+fn set_gathered(link: u32, impulse: mat2x3<f32>) {
+    set_first_side(link_record(link), impulse[0], impulse[1]);
 }
 
 fn set_surface_velocity(index: u32, velocity: vec3<f32>) {

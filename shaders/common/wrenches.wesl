@@ -1,10 +1,10 @@
-// Reads `wrenches`. It holds several runs of records in pairs of floats, as the kernels that need them have no binding to
-// spare: the manifolds' wrenches, the joints' and the nodes'; and in a world that has them, surface velocities, rolling
-// torques and bonds, which `cohesion.wesl` reads.
+// Reads `wrenches`. It holds several runs of records in pairs of floats, as the kernels that need them have no binding
+// to spare: the manifolds' wrenches, the joints' and the links'; and in a world that has them, surface velocities,
+// rolling torques and bonds, which `cohesion.wesl` reads.
 
 import package::buffers::read::{parameters, wrenches};
 import package::common::maths::has;
-import package::constants::{CONVEYED, NODE_RECORDS, ROLL_RECORDS, SURFACE_RECORDS, WRENCH_RECORDS};
+import package::constants::{CONVEYED, LINK_RECORDS, ROLL_RECORDS, SURFACE_RECORDS, WRENCH_RECORDS};
 
 // A wrench is what a manifold or a joint hands to the gathers, in world axes. Of its five pairs a body needs three: the
 // impulse's x and y; and for each body, the x and y of its angular impulse, and then the z of that and of the impulse.
@@ -28,13 +28,13 @@ fn wrench_of_joint(index: u32) -> u32 {
     return parameters.manifold_capacity + index;
 }
 
-fn node_record(node: u32) -> u32 {
-    return parameters.node_wrenches + NODE_RECORDS * node;
+fn link_record(link: u32) -> u32 {
+    return parameters.link_wrenches + LINK_RECORDS * link;
 }
 
-// The impulse that the last gather summed for a mechanism's body.
-fn gathered_of(node: u32) -> mat2x3<f32> {
-    return wrench_from(node_record(node), 0u);
+// The impulse that the last gather summed for an articulation's body.
+fn gathered_of(link: u32) -> mat2x3<f32> {
+    return wrench_from(link_record(link), 0u);
 }
 
 fn surface_record(index: u32) -> u32 {

@@ -1,6 +1,6 @@
 // For each slot, at the start of a substep: adds what the force from a user's own pass gives in that substep.
 
-import package::buffers::read::{entries, forces, parameters, placements, plan};
+import package::buffers::read::{forces, parameters, placements, plan, proxies};
 import package::common::maths::{has, is_zero};
 import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, NONE, WORKGROUP};
@@ -13,8 +13,8 @@ fn main(thread: Thread) {
         return;
     }
     let force = forces[slot];
-    let place = placements[slot].place;
-    if !(is_zero(force.linear) && is_zero(force.angular)) && place != NONE && has(entries[place].bounds.flags, DYNAMIC) {
-        accelerate(place, force.linear, force.angular);
+    let sorted_index = placements[slot].sorted_index;
+    if !(is_zero(force.linear) && is_zero(force.angular)) && sorted_index != NONE && has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+        accelerate(sorted_index, force.linear, force.angular);
     }
 }

@@ -4,7 +4,7 @@ import package::buffers::read::{bodies, forces, parameters, plan};
 import package::common::maths::{has, is_zero};
 import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, WORKGROUP};
-import package::sleep::wake_body::stir;
+import package::sleep::wake_body::wake_body;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -13,6 +13,6 @@ fn main(thread: Thread) {
         return;
     }
     if !(is_zero(forces[slot].linear) && is_zero(forces[slot].angular)) {
-        stir(slot);
+        wake_body(slot);
     }
 }

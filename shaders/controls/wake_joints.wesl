@@ -3,13 +3,13 @@
 import package::buffers::read::{joint_targets, joints, parameters, plan};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::sleep::wake_body::stir;
+import package::sleep::wake_body::wake_body;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
     if index < parameters.joints && plan.halted == 0u && joints[index].kind != 0u && joint_targets[index].used != 0u {
-        stir(joints[index].slots.x);
-        stir(joints[index].slots.y);
+        wake_body(joints[index].slots.x);
+        wake_body(joints[index].slots.y);
     }
 }

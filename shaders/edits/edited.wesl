@@ -9,8 +9,8 @@ import package::common::origin::pose_of;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::{Body, State};
 import package::constants::{
-    ASLEEP, AWAKE, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY, EDIT_PLACE,
-    EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE, STIRRED,
+    ASLEEP, AWAKE, DISTURBED, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY,
+    EDIT_PLACE, EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE,
 };
 import package::edits::records::Edit;
 import package::integrate::rotation::mass_of;
@@ -74,7 +74,7 @@ fn edited(before: State, edit: Edit) -> State {
     }
     state.angular = select(state.angular, vec3(0.0), locks_of(body.flags));
     state.status = select(state.status, AWAKE, state.status == ASLEEP);
-    state.marks |= STIRRED;
+    state.marks |= DISTURBED;
     state.activity = MOVING;
     state.rest_time = 0.0;
     state.brace = 1.0;

@@ -7,7 +7,7 @@ import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
 import package::common::threads::{Thread, item};
 import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
-import package::sleep::wake_body::stir;
+import package::sleep::wake_body::wake_body;
 
 // A drive that is taken away leaves no load.
 fn kept(loads: Packed, is_driven: u32) -> Packed {
@@ -43,8 +43,8 @@ fn main(thread: Thread) {
         }
         joints[slot] = joint;
         if edit.operation != EDIT_RESTORE {
-            stir(joint.slots.x);
-            stir(joint.slots.y);
+            wake_body(joint.slots.x);
+            wake_body(joint.slots.y);
         }
     }
 }

@@ -1,4 +1,4 @@
-// For each body that is in the way of one of an offer's: bars that.
+// For each body that is in the way of one of a spawn's: bars that.
 
 import package::buffers::read::{plan, query_hits};
 import package::buffers::write::rivals;
@@ -8,6 +8,6 @@ import package::constants::WORKGROUP;
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     if item(thread) < plan.reports.count {
-        rivals[query_hits[item(thread)].probe] = 1u;
+        rivals[query_hits[item(thread)].query] = 1u;
     }
 }

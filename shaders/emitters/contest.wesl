@@ -1,4 +1,4 @@
-// For each body of an offer: counts it if it is not barred, and all of its rivals are.
+// For each body of a spawn: counts it if it is not barred, and all of its rivals are.
 
 import package::buffers::read::{parameters, rivals};
 import package::buffers::write::ranks;

@@ -4,7 +4,7 @@ import package::buffers::read::{parameters, plan, states};
 import package::buffers::write::joints;
 import package::common::threads::{Thread, item};
 import package::constants::{EMPTY, WORKGROUP};
-import package::sleep::wake_body::stir;
+import package::sleep::wake_body::wake_body;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -15,7 +15,7 @@ fn main(thread: Thread) {
     let slots = joints[index].slots;
     if states[slots.x].status == EMPTY || states[slots.y].status == EMPTY {
         joints[index].kind = 0u;
-        stir(slots.x);
-        stir(slots.y);
+        wake_body(slots.x);
+        wake_body(slots.y);
     }
 }

@@ -1,5 +1,5 @@
-// For each report, at the end of a step: removes the body if it is dynamic and was seen in a sink. The host does the same
-// in its own books when the reports reach it.
+// For each report, at the end of a step: removes the body if it is dynamic and was seen in a sink. The host does the
+// same in its own books when the reports reach it.
 
 import package::buffers::read::{parameters, plan, reports, sinks, states};
 import package::buffers::write::bodies;

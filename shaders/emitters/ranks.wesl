@@ -1,6 +1,6 @@
-// Where things lie in the two tables of an offer.
+// Where things lie in the two tables of a spawn.
 //
-// `ranks` has a 1 for each free slot, and after the slots one for each body of the offer that has room. The grid's scan
+// `ranks` has a 1 for each free slot, and after the slots one for each body of the spawn that has room. The grid's scan
 // then turns each into the number before it, and leaves their sum after the table.
 
 import package::buffers::read::{parameters, ranks, rivals};
@@ -9,7 +9,7 @@ fn rank_of_body(index: u32) -> u32 {
     return parameters.slots + index;
 }
 
-// The number of the offer's bodies with room that come before the one that has this entry.
+// The number of the spawn's bodies with room that come before the one that has this entry.
 fn with_room_before(entry: u32) -> u32 {
     return ranks[entry] - ranks[parameters.slots];
 }

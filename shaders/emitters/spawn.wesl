@@ -1,4 +1,4 @@
-// For each body of an offer: inserts it if it has room and its turn has come. The first takes the lowest free slot, and
+// For each body of a spawn: inserts it if it has room and its turn has come. The first takes the lowest free slot, and
 // so on, as on the host.
 
 import package::buffers::read::{bodies, edits, parameters, ranks, states};

@@ -1,4 +1,4 @@
-// For each bucket, once the grid has told what is in the way of an offer's bodies: starts the table of `ranks.wesl`
+// For each bucket, once the grid has told what is in the way of a spawn's bodies: starts the table of `ranks.wesl`
 // in its memory.
 
 import package::buffers::read::{bodies, parameters, states};

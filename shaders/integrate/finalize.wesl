@@ -1,13 +1,13 @@
 // For each slot: moves the body, or sets it aside if the result is not usable, and notes how far it is from rest.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, entries, motions, parameters, placements, plan, solver_bodies};
+import package::buffers::read::{bodies, motions, parameters, placements, plan, proxies, solver_bodies};
 import package::buffers::write::{poses, states};
 import package::common::maths::{greatest, has, is_sound, position_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
-    ASLEEP, AWAKE, DORMANT, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SPHERE, STATIC, TICK, WORKGROUP,
+    ASLEEP, AWAKE, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SET_ASIDE, SLEEPING, SPHERE, STATIC, TICK, WORKGROUP,
 };
 import package::integrate::rotation::turn_body;
 import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME, WORLD_LIMIT};
@@ -27,12 +27,12 @@ fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
         return MOVING;
     }
     // Under a load, the substeps can swing a little to and fro, and the body go nowhere.
-    let progress = motions[placement.place].progress;
+    let progress = motions[placement.sorted_index].progress;
     let moved = max(length(progress.translation), length(progress.turn) * body.outer_radius);
     let pace = select(moved / parameters.time_step, surface_speed, placement.joints != 0u);
     // A body that touches nothing is at rest only if it is all but still.
-    var contacts = solver_bodies[placement.place].mass.contacts;
-    if placement.node != 0u {
+    var contacts = solver_bodies[placement.sorted_index].mass.contacts;
+    if placement.link != 0u {
         contacts += f32(placement.joint_count);
     }
     let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
@@ -41,12 +41,12 @@ fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
 
 // False if the body is to be set aside.
 fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> bool {
-    if placement.place == NONE {
+    if placement.sorted_index == NONE {
         return false;
     }
-    let progress = motions[placement.place].progress;
-    (*state).linear = solver_bodies[placement.place].velocity.linear;
-    (*state).angular = solver_bodies[placement.place].velocity.angular;
+    let progress = motions[placement.sorted_index].progress;
+    (*state).linear = solver_bodies[placement.sorted_index].velocity.linear;
+    (*state).angular = solver_bodies[placement.sorted_index].velocity.angular;
     if !is_sound(progress.translation) || !is_sound(progress.turn) || !is_sound((*state).linear) || !is_sound((*state).angular) {
         return false;
     }
@@ -70,7 +70,7 @@ fn main(thread: Thread) {
         return;
     }
     let placement = placements[slot];
-    if states[slot].status == ASLEEP && placement.place != NONE && has(entries[placement.place].bounds.flags, DORMANT) {
+    if states[slot].status == ASLEEP && placement.sorted_index != NONE && has(proxies[placement.sorted_index].aabb.flags, SLEEPING) {
         return;
     }
     let body = bodies[slot];
@@ -81,7 +81,7 @@ fn main(thread: Thread) {
         return;
     }
     if advance(&state, body, placement) {
-        let inverse_mass = solver_bodies[placement.place].mass.inverse_mass;
+        let inverse_mass = solver_bodies[placement.sorted_index].mass.inverse_mass;
         // Rounding must not leave a body braced.
         state.brace = select(1.0, body.inverse_mass / inverse_mass, body.inverse_mass > 1.001 * inverse_mass);
         let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + parameters.time_step;

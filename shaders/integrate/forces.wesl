@@ -9,11 +9,11 @@ import package::solver::set_body::accelerate;
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= parameters.items || plan.halted != 0u || placements[pushes[index].slot].place == NONE {
+    if index >= parameters.items || plan.halted != 0u || placements[pushes[index].slot].sorted_index == NONE {
         return;
     }
     let push = pushes[index];
-    let place = placements[push.slot].place;
+    let sorted_index = placements[push.slot].sorted_index;
     let torque = push.torque.xyz + cross(towards(states[push.slot], push.ticks, push.offset.xyz), push.levered.xyz);
-    accelerate(place, push.force.xyz + push.levered.xyz, torque);
+    accelerate(sorted_index, push.force.xyz + push.levered.xyz, torque);
 }

@@ -1,11 +1,11 @@
-// How a joint stands, given where its bodies are.
+// A joint's frame, given where its bodies are.
 
 import package::common::maths::{across, angle_of, basis_of, compose, conjugate, rotate, side, unit_or};
 import package::common::periods::shortest;
 import package::constants::{JOINT_BALL, JOINT_DISTANCE, JOINT_HINGE, JOINT_SLIDER, JOINT_WHEEL};
 import package::joints::records::Joint;
 
-struct Stance {
+struct Frame {
     // As in `JointRows`.
     axis: vec3<f32>,
     side: vec3<f32>,
@@ -26,13 +26,13 @@ fn counted_on(last: f32, angle: f32) -> f32 {
 }
 
 // For a joint that has no use for its axes.
-fn pivot_stance(joint: Joint, first_rotation: vec4<f32>, second_rotation: vec4<f32>, between: vec3<f32>) -> Stance {
+fn pivot_frame(joint: Joint, first_rotation: vec4<f32>, second_rotation: vec4<f32>, between: vec3<f32>) -> Frame {
     let arms = mat2x3(rotate(first_rotation, joint.first_anchor), rotate(second_rotation, joint.second_anchor));
-    return Stance(vec3(0.0, 0.0, 1.0), vec3(1.0, 0.0, 0.0), arms, shortest(between + arms[0] - arms[1]), vec3(0.0), vec3(0.0), 1.0);
+    return Frame(vec3(0.0, 0.0, 1.0), vec3(1.0, 0.0, 0.0), arms, shortest(between + arms[0] - arms[1]), vec3(0.0), vec3(0.0), 1.0);
 }
 
 // `between` leads from the second centre of mass to the first.
-fn stance_of(joint: Joint, first_rotation: vec4<f32>, second_rotation: vec4<f32>, between: vec3<f32>) -> Stance {
+fn frame_of(joint: Joint, first_rotation: vec4<f32>, second_rotation: vec4<f32>, between: vec3<f32>) -> Frame {
     let first_axes = compose(first_rotation, joint.first_axes);
     let second_axes = compose(second_rotation, joint.second_axes);
     let turned = compose(conjugate(second_axes), first_axes);
@@ -40,33 +40,33 @@ fn stance_of(joint: Joint, first_rotation: vec4<f32>, second_rotation: vec4<f32>
     let axis = rotate(second_axes, vec3(1.0, 0.0, 0.0));
     let up = rotate(second_axes, vec3(0.0, 1.0, 0.0));
     let swing = cross(axis, first_axis);
-    let pivot = pivot_stance(joint, first_rotation, second_rotation, between);
+    let pivot = pivot_frame(joint, first_rotation, second_rotation, between);
     let apart = pivot.apart;
 
-    var stance = Stance(axis, up, pivot.arms, apart, rotate(second_axes, 2.0 * side(turned.w) * turned.xyz), vec3(0.0), 1.0);
+    var frame = Frame(axis, up, pivot.arms, apart, rotate(second_axes, 2.0 * side(turned.w) * turned.xyz), vec3(0.0), 1.0);
     if joint.kind == JOINT_HINGE {
-        stance.coordinates.x = counted_on(joint.angle, 2.0 * angle_of(turned.w, turned.x));
-        stance.twisted = swing;
+        frame.coordinates.x = counted_on(joint.angle, 2.0 * angle_of(turned.w, turned.x));
+        frame.twisted = swing;
     } else if joint.kind == JOINT_BALL {
-        stance.coordinates = vec3(angle_of(dot(axis, first_axis), length(swing)), 2.0 * angle_of(abs(turned.w), side(turned.w) * turned.x), 0.0);
-        stance.twist_lever = 0.5 * length(axis + first_axis);
-        stance.side = select(up, (axis + first_axis) * (0.5 / max(stance.twist_lever, 1e-4)), stance.twist_lever > 1e-4);
+        frame.coordinates = vec3(angle_of(dot(axis, first_axis), length(swing)), 2.0 * angle_of(abs(turned.w), side(turned.w) * turned.x), 0.0);
+        frame.twist_lever = 0.5 * length(axis + first_axis);
+        frame.side = select(up, (axis + first_axis) * (0.5 / max(frame.twist_lever, 1e-4)), frame.twist_lever > 1e-4);
         // So slight a swing has no direction but that of rounding.
-        let square = across(swing, stance.side);
-        stance.axis = select(basis_of(stance.side)[0], unit_or(square, axis), length(square) > 1e-6);
+        let square = across(swing, frame.side);
+        frame.axis = select(basis_of(frame.side)[0], unit_or(square, axis), length(square) > 1e-6);
     } else if joint.kind == JOINT_DISTANCE {
-        stance.coordinates.x = length(apart) - joint.length;
-        stance.axis = unit_or(apart, axis);
-        stance.side = basis_of(stance.axis)[0];
+        frame.coordinates.x = length(apart) - joint.length;
+        frame.axis = unit_or(apart, axis);
+        frame.side = basis_of(frame.axis)[0];
     } else if joint.kind == JOINT_SLIDER {
-        stance.coordinates.x = dot(apart, axis);
+        frame.coordinates.x = dot(apart, axis);
     } else if joint.kind == JOINT_WHEEL {
-        stance.axis = unit_or(across(first_axis, up), axis);
-        stance.twisted = cross(stance.axis, first_axis);
+        frame.axis = unit_or(across(first_axis, up), axis);
+        frame.twisted = cross(frame.axis, first_axis);
         let spoke = rotate(first_axes, vec3(0.0, 1.0, 0.0));
-        let spin = angle_of(dot(up, spoke), dot(cross(up, spoke), stance.axis));
-        let steering = angle_of(dot(axis, stance.axis), dot(cross(axis, stance.axis), up));
-        stance.coordinates = vec3(counted_on(joint.angle, spin), steering, dot(apart, up));
+        let spin = angle_of(dot(up, spoke), dot(cross(up, spoke), frame.axis));
+        let steering = angle_of(dot(axis, frame.axis), dot(cross(axis, frame.axis), up));
+        frame.coordinates = vec3(counted_on(joint.angle, spin), steering, dot(apart, up));
     }
-    return stance;
+    return frame;
 }

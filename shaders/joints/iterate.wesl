@@ -1,23 +1,24 @@
 // For each joint that is in no tree: one Jacobi update of its impulses. The locked directions are solved
-// together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's axes.
+// together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's
+// axes.
 
-import package::buffers::read::{iteration, mobilities, parameters, ranges, solver_bodies};
+import package::buffers::read::{adjacencies, iteration, mobilities, parameters, solver_bodies};
 import package::buffers::write::joint_rows;
 import package::common::maths::{inverse_inertia_of, packed, unpacked};
 import package::common::spatial::{Blocks, added, blocks_of, diagonal, in_axes, mobility_at, motion_at, scaled, times};
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_DRIVEN, WORKGROUP};
 import package::joints::joint::{
-    direction_of, is_pivot, is_swept, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
+    direction_of, is_iterative, is_pivot, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
 };
-import package::joints::records::Rule;
+import package::joints::records::DriveRow;
 import package::solver::records::SolverBody;
 
 // What one body adds to K.
-fn blocks_at(place: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
+fn blocks_at(sorted_index: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
     var mobility: Blocks;
-    if ranges[place].has_mobility != 0u {
-        mobility = blocks_of(mobilities[ranges[place].node - 1u].lasting);
+    if adjacencies[sorted_index].has_mobility != 0u {
+        mobility = blocks_of(mobilities[adjacencies[sorted_index].link - 1u].lasting);
     } else {
         mobility = Blocks(diagonal(vec3(body.mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(body.mass));
     }
@@ -39,18 +40,18 @@ fn solve(inverse: Blocks, rates: mat2x3<f32>) -> mat2x3<f32> {
     return mat2x3(force, inverse.angular * (rates[1] - force * inverse.mixed));
 }
 
-// The impulses of the limits, the motor and the spring. `rate` has the sweep's weight, and `response` is K.
-fn solve_axial(rule: Rule, rate: f32, response: f32) -> vec3<f32> {
+// The impulses of the limits, the motor and the spring. `rate` has the iteration's weight, and `k` is K.
+fn solve_axial(drive_row: DriveRow, rate: f32, k: f32) -> vec3<f32> {
     let weight = iteration.weight;
-    let before = unpacked(rule.impulses);
-    let spring = clamp(before.z - (weight * (before.z - rule.push) + rule.drag * rate) / (1.0 + rule.drag * response), -rule.cap, rule.cap);
-    var remaining = rate + response * (spring - before.z);
+    let before = unpacked(drive_row.impulses);
+    let spring = clamp(before.z - (weight * (before.z - drive_row.push) + drive_row.drag * rate) / (1.0 + drive_row.drag * k), -drive_row.cap, drive_row.cap);
+    var remaining = rate + k * (spring - before.z);
 
-    let motor = clamp(before.y - (remaining - weight * rule.speed) / response, -rule.strength, rule.strength);
-    remaining += response * (motor - before.y);
+    let motor = clamp(before.y - (remaining - weight * drive_row.speed) / k, -drive_row.strength, drive_row.strength);
+    remaining += k * (motor - before.y);
 
-    let soft = remaining + weight * parameters.compliance * response * before.x;
-    let wanted = before.x - (soft - weight * vec2(rule.least, rule.most)) / (response * (1.0 + parameters.compliance));
+    let soft = remaining + weight * parameters.compliance * k * before.x;
+    let wanted = before.x - (soft - weight * vec2(drive_row.least, drive_row.most)) / (k * (1.0 + parameters.compliance));
     return vec3(max(wanted.x, 0.0) + min(wanted.y, 0.0), motor, spring);
 }
 
@@ -60,7 +61,7 @@ fn softened(stopping: vec3<f32>, held: vec3<f32>) -> vec3<f32> {
 }
 
 // Gives the whole impulse on the first body.
-fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32> {
+fn iterate_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32> {
     let rows = joint_rows[index];
     let axes = own_axes(rows.axis, rows.side);
     let k = in_axes(in_world, axes);
@@ -79,17 +80,17 @@ fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32>
     var axial = mat2x3<f32>();
     for (var bits = rows.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
-        let rule = joint_rows[index].rules[coordinate];
+        let drive_row = joint_rows[index].drive_rows[coordinate];
         let row = mask_of(1u << direction_of(rows.kind, coordinate));
         let column = times(k, row);
         let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
-        let response = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
-        let impulses = solve_axial(rule, iteration.weight * product(row, rates) + product(column, change + driven), response);
-        let gain = dot(impulses - unpacked(rule.impulses), vec3(1.0));
+        let k = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
+        let impulses = solve_axial(drive_row, iteration.weight * product(row, rates) + product(column, change + driven), k);
+        let gain = dot(impulses - unpacked(drive_row.impulses), vec3(1.0));
         change -= reaction * gain;
         driven += row * gain;
         axial += row * dot(impulses, vec3(1.0));
-        joint_rows[index].rules[coordinate].impulses = packed(impulses);
+        joint_rows[index].drive_rows[coordinate].impulses = packed(impulses);
     }
     let locked = mat2x3(rows.linear, rows.angular) + axes * change;
     joint_rows[index].linear = locked[0];
@@ -100,14 +101,14 @@ fn sweep_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f32>
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if !takes_part(index) || !is_swept(joint_rows[index].traits) {
+    if !takes_part(index) || !is_iterative(joint_rows[index].traits) {
         return;
     }
-    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
     let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
-    let first = solver_bodies[places.x];
-    let second = solver_bodies[places.y];
-    let k = added(blocks_at(places.x, first, arms[0]), blocks_at(places.y, second, arms[1]));
+    let first = solver_bodies[sorted_indices.x];
+    let second = solver_bodies[sorted_indices.y];
+    let k = added(blocks_at(sorted_indices.x, first, arms[0]), blocks_at(sorted_indices.y, second, arms[1]));
     let motion = motion_at(mat2x3(first.velocity.linear, first.velocity.angular), arms[0]) - motion_at(mat2x3(second.velocity.linear, second.velocity.angular), arms[1]);
     if is_pivot(joint_rows[index].kind, joint_rows[index].traits) {
         let held = joint_rows[index].linear;
@@ -115,6 +116,6 @@ fn main(thread: Thread) {
         joint_rows[index].linear = linear;
         write_joint_wrench(index, arms, mat2x3(linear, vec3(0.0)));
     } else {
-        write_joint_wrench(index, arms, sweep_joint(index, k, motion));
+        write_joint_wrench(index, arms, iterate_joint(index, k, motion));
     }
 }

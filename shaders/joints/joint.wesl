@@ -9,25 +9,25 @@ import package::common::set_wrenches::set_wrench;
 import package::common::wrenches::wrench_of_joint;
 import package::constants::{
     JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
-    JOINT_NODE_SHIFT, JOINT_SLIDER, JOINT_WHEEL, NONE,
+    JOINT_LINK_SHIFT, JOINT_SLIDER, JOINT_WHEEL, NONE,
 };
 
 fn takes_part(index: u32) -> bool {
     return index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE;
 }
 
-// Whether the sweeps solve it, and not a mechanism's tree.
-fn is_swept(traits: u32) -> bool {
+// Whether the iterations solve it, and not an articulation's tree.
+fn is_iterative(traits: u32) -> bool {
     return !has(traits, JOINT_CARRIES_FIRST | JOINT_CARRIES_SECOND);
 }
 
-// For a joint in a tree: which of its bodies hangs from it, and that body's node.
-fn tree_traits(carries_first: bool, node: u32) -> u32 {
-    return select(JOINT_CARRIES_SECOND, JOINT_CARRIES_FIRST, carries_first) | (node << JOINT_NODE_SHIFT);
+// For a joint in a tree: which of its bodies hangs from it, and that body's link.
+fn tree_traits(carries_first: bool, link: u32) -> u32 {
+    return select(JOINT_CARRIES_SECOND, JOINT_CARRIES_FIRST, carries_first) | (link << JOINT_LINK_SHIFT);
 }
 
-fn node_in(traits: u32) -> u32 {
-    return traits >> JOINT_NODE_SHIFT;
+fn link_in(traits: u32) -> u32 {
+    return traits >> JOINT_LINK_SHIFT;
 }
 
 // Whether it holds a point and does nothing else. It then needs no axes.
@@ -75,7 +75,7 @@ fn axial_impulse(index: u32) -> mat2x3<f32> {
     var axial = mat2x3<f32>();
     for (var bits = joint_rows[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
-        let impulse = dot(unpacked(joint_rows[index].rules[coordinate].impulses), vec3(1.0));
+        let impulse = dot(unpacked(joint_rows[index].drive_rows[coordinate].impulses), vec3(1.0));
         axial += own_axes(joint_rows[index].axis, joint_rows[index].side) * mask_of(1u << direction_of(joint_rows[index].kind, coordinate)) * impulse;
     }
     return axial;

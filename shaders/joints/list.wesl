@@ -2,8 +2,8 @@
 
 import package::articulations::sets::join_sets;
 import package::buffers::atomics::placements;
-import package::buffers::read::{entries, joints, parameters, plan};
-import package::buffers::write::{joint_links, joint_rows};
+import package::buffers::read::{joints, parameters, plan, proxies};
+import package::buffers::write::{joint_lists, joint_rows};
 import package::common::maths::{has, packed, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
@@ -24,11 +24,11 @@ fn main(thread: Thread) {
     }
     joint_rows[index].first = NONE;
     let joint = joints[index];
-    let places = vec2(placements[joint.slots.x].place, placements[joint.slots.y].place);
-    if joint.kind == 0u || joint.is_broken != 0u || any(places == vec2(NONE)) {
+    let sorted_indices = vec2(placements[joint.slots.x].sorted_index, placements[joint.slots.y].sorted_index);
+    if joint.kind == 0u || joint.is_broken != 0u || any(sorted_indices == vec2(NONE)) {
         return;
     }
-    let is_dynamic = vec2(has(entries[places.x].bounds.flags, DYNAMIC), has(entries[places.y].bounds.flags, DYNAMIC));
+    let is_dynamic = vec2(has(proxies[sorted_indices.x].aabb.flags, DYNAMIC), has(proxies[sorted_indices.y].aabb.flags, DYNAMIC));
     if !any(is_dynamic) {
         return;
     }
@@ -36,9 +36,9 @@ fn main(thread: Thread) {
         join_sets(joint.slots);
     }
     let h = parameters.substep;
-    joint_links[index] = vec4(joint.slots, add_to(joint.slots.x, index, is_dynamic.x), add_to(joint.slots.y, index, is_dynamic.y));
-    joint_rows[index].first = places.x;
-    joint_rows[index].second = places.y;
+    joint_lists[index] = vec4(joint.slots, add_to(joint.slots.x, index, is_dynamic.x), add_to(joint.slots.y, index, is_dynamic.y));
+    joint_rows[index].first = sorted_indices.x;
+    joint_rows[index].second = sorted_indices.y;
     joint_rows[index].first_leverage = joint.tension * h * length(joint.first_anchor);
     joint_rows[index].second_leverage = joint.tension * h * length(joint.second_anchor);
     joint_rows[index].kind = joint.kind;
@@ -46,6 +46,6 @@ fn main(thread: Thread) {
     joint_rows[index].linear = joint.force * h;
     joint_rows[index].angular = joint.torque * h;
     for (var bits = joint.traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
-        joint_rows[index].rules[firstTrailingBit(bits)].impulses = packed(unpacked(joints[index].axial[firstTrailingBit(bits)]) * h);
+        joint_rows[index].drive_rows[firstTrailingBit(bits)].impulses = packed(unpacked(joints[index].axial[firstTrailingBit(bits)]) * h);
     }
 }

@@ -1,4 +1,4 @@
-// For each joint, at the start of a substep: its arms, axes, errors and rules, from where its bodies now are.
+// For each joint, at the start of a substep: its arms, axes, errors and drives, from where its bodies now are.
 
 import package::articulations::set_anchor::set_anchor;
 import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
@@ -10,20 +10,20 @@ import package::constants::{
     JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, WORKGROUP,
 };
 import package::joints::drives::{code_of, mode_from};
-import package::joints::frame::{pivot_stance, stance_of};
+import package::joints::frame::{frame_of, pivot_frame};
 import package::joints::joint::{
-    axial_impulse, direction_of, is_pivot, is_swept, locked_bits, mask_of, masked, node_in, own_axes, takes_part,
+    axial_impulse, direction_of, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked, own_axes, takes_part,
     write_joint_wrench,
 };
-import package::joints::records::{Drive, Rule};
-import package::tuning::{MECHANISM_RECOVERY, UNCAPPED};
+import package::joints::records::{Drive, DriveRow};
+import package::tuning::{ARTICULATION_RECOVERY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
-fn rotation_now(slot: u32, place: u32) -> vec4<f32> {
-    if solver_bodies[place].mass.inverse_mass > 0.0 {
+fn rotation_now(slot: u32, sorted_index: u32) -> vec4<f32> {
+    if solver_bodies[sorted_index].mass.inverse_mass > 0.0 {
         return states[slot].rotation;
     }
-    return compose(quaternion_of(motions[place].progress.turn), states[slot].rotation);
+    return compose(quaternion_of(motions[sorted_index].progress.turn), states[slot].rotation);
 }
 
 // How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
@@ -32,10 +32,10 @@ fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
     return 0.5 * cross(turn, cross(spin, arm)) / (1.0 + dot(turn, turn));
 }
 
-// No less than what one body adds to a direction's response, times the number of its joints. `other` is the other body's
+// No less than what one body adds to a direction's K, times the number of its joints. `other` is the other body's
 // place: a hinge cannot turn a body without moving one of the two.
-fn share_of_response(place: u32, other: u32, joints: f32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
-    let mass = solver_bodies[place].mass;
+fn share_of_k(sorted_index: u32, other: u32, joints: f32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let mass = solver_bodies[sorted_index].mass;
     if mass.inverse_mass == 0.0 {
         return 0.0;
     }
@@ -47,16 +47,16 @@ fn share_of_response(place: u32, other: u32, joints: f32, arms: mat2x3<f32>, dir
     return joints * own / (1.0 + own * dot(lever, lever) / giving);
 }
 
-fn response_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
-    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+fn k_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
+    let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
     let counts = joint_rows[index].joint_counts;
-    return share_of_response(places.x, places.y, counts.x, arms, direction, is_hinge) + share_of_response(places.y, places.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
+    return share_of_k(sorted_indices.x, sorted_indices.y, counts.x, arms, direction, is_hinge) + share_of_k(sorted_indices.y, sorted_indices.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
 }
 
 // A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
-fn drag_of(stiffness: f32, response: f32) -> f32 {
+fn drag_of(stiffness: f32, k: f32) -> f32 {
     let whole = parameters.substep * parameters.substep * stiffness;
-    return whole * min(1.0, whole * response);
+    return whole * min(1.0, whole * k);
 }
 
 // With what a user's own pass asks of it.
@@ -86,81 +86,82 @@ fn main(thread: Thread) {
     }
     let h = parameters.substep;
     let joint = joints[index];
-    let places = vec2(joint_rows[index].first, joint_rows[index].second);
+    let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
     let traits = joint_rows[index].traits;
-    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (motions[places.x].progress.translation - motions[places.y].progress.translation);
-    let rotations = mat2x4(rotation_now(joint.slots.x, places.x), rotation_now(joint.slots.y, places.y));
-    var stance = pivot_stance(joint, rotations[0], rotations[1], centres);
+    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (motions[sorted_indices.x].progress.translation - motions[sorted_indices.y].progress.translation);
+    let rotations = mat2x4(rotation_now(joint.slots.x, sorted_indices.x), rotation_now(joint.slots.y, sorted_indices.y));
+    var frame = pivot_frame(joint, rotations[0], rotations[1], centres);
     if !is_pivot(joint.kind, traits) {
-        stance = stance_of(joints[index], rotations[0], rotations[1], centres);
+        frame = frame_of(joints[index], rotations[0], rotations[1], centres);
     }
-    centres -= whole_periods_in(centres + stance.arms[0] - stance.arms[1]);
-    let axes = own_axes(stance.axis, stance.side);
+    centres -= whole_periods_in(centres + frame.arms[0] - frame.arms[1]);
+    let axes = own_axes(frame.axis, frame.side);
     // Both impulses act at one anchor, so that they keep the angular momentum. A rod's may act at either, and a tree is
     // more precise with that of the body which hangs from it.
-    var arms = mat2x3(stance.arms[0], centres + stance.arms[0]);
+    var arms = mat2x3(frame.arms[0], centres + frame.arms[0]);
     if joint.kind == JOINT_DISTANCE && has(traits, JOINT_CARRIES_SECOND) {
-        arms = mat2x3(stance.arms[1] - centres, stance.arms[1]);
+        arms = mat2x3(frame.arms[1] - centres, frame.arms[1]);
     }
 
-    let spins = mat2x3(motions[places.x].free_angular, motions[places.y].free_angular);
-    let recovery = select(MECHANISM_RECOVERY / h, parameters.recovery, is_swept(traits));
-    // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does no work.
+    let spins = mat2x3(motions[sorted_indices.x].free_angular, motions[sorted_indices.y].free_angular);
+    let recovery = select(ARTICULATION_RECOVERY / h, parameters.recovery, is_iterative(traits));
+    // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does
+    // no work.
     let foreseen = 1.0 - h * recovery;
-    let curving = foreseen * (curving_of(spins[0], stance.arms[0]) - curving_of(spins[1], stance.arms[1]));
+    let curving = foreseen * (curving_of(spins[0], frame.arms[0]) - curving_of(spins[1], frame.arms[1]));
     // What curved paths add to the coordinate's rate.
     var drift = 0.0;
     var side_drag = 0.0;
     if joint.kind == JOINT_DISTANCE {
-        let rate = motions[places.x].free_linear + cross(spins[0], stance.arms[0]) - motions[places.y].free_linear - cross(spins[1], stance.arms[1]);
-        let sideways = h * across(rate, stance.axis);
-        let stretch = dot(sideways, sideways) / max(length(stance.apart) + length(stance.apart + sideways), 1e-20);
-        drift = dot(curving, stance.axis) + foreseen * stretch / h;
+        let rate = motions[sorted_indices.x].free_linear + cross(spins[0], frame.arms[0]) - motions[sorted_indices.y].free_linear - cross(spins[1], frame.arms[1]);
+        let sideways = h * across(rate, frame.axis);
+        let stretch = dot(sideways, sideways) / max(length(frame.apart) + length(frame.apart + sideways), 1e-20);
+        drift = dot(curving, frame.axis) + foreseen * stretch / h;
         // Tension swings a rod into line like a spring.
-        let responses = vec2(response_along(index, stance.arms, mat2x3(axes[0], vec3(0.0)), false), response_along(index, stance.arms, mat2x3(axes[1], vec3(0.0)), false));
-        side_drag = drag_of(joints[index].tension / max(length(stance.apart), 1e-6), responses.x + responses.y);
+        let ks = vec2(k_along(index, frame.arms, mat2x3(axes[0], vec3(0.0)), false), k_along(index, frame.arms, mat2x3(axes[1], vec3(0.0)), false));
+        side_drag = drag_of(joints[index].tension / max(length(frame.apart), 1e-6), ks.x + ks.y);
     }
 
     var modes = 0u;
     for (var bits = traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
         let drive = drive_of(index, coordinate);
-        let value = dot(stance.coordinates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u)));
-        let rooms = vec2(value - drive.limits.x, drive.limits.y - value) * select(1.0, stance.twist_lever, coordinate == 1u);
+        let value = dot(frame.coordinates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u)));
+        let rooms = vec2(value - drive.limits.x, drive.limits.y - value) * select(1.0, frame.twist_lever, coordinate == 1u);
         let rates = rates_within(rooms, recovery, drive.limits.x == drive.limits.y) - drift;
         var drag = 0.0;
         if drive.spring.x > 0.0 {
             let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));
-            drag = drag_of(drive.spring.x, response_along(index, arms, direction, joint.kind == JOINT_HINGE));
+            drag = drag_of(drive.spring.x, k_along(index, arms, direction, joint.kind == JOINT_HINGE));
             // A ball joint's spring is as stiff whichever way it swings.
             if joint.kind == JOINT_BALL {
-                side_drag = select(drag_of(drive.spring.x, response_along(index, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
+                side_drag = select(drag_of(drive.spring.x, k_along(index, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
             }
         }
         let push = h * (drive.spring.x * (drive.goal - value) + select(0.0, drive.spring.y * drive.motor.x, drive.motor.y == 0.0));
-        let rule = Rule(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].rules[coordinate].impulses);
-        joint_rows[index].rules[coordinate] = rule;
-        modes |= code_of(mode_from(rule), coordinate);
+        let drive_row = DriveRow(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].drive_rows[coordinate].impulses);
+        joint_rows[index].drive_rows[coordinate] = drive_row;
+        modes |= code_of(mode_from(drive_row), coordinate);
     }
 
-    if (joint.kind == JOINT_HINGE || joint.kind == JOINT_WHEEL) && is_sound(stance.coordinates) {
-        joints[index].angle = stance.coordinates.x;
+    if (joint.kind == JOINT_HINGE || joint.kind == JOINT_WHEEL) && is_sound(frame.coordinates) {
+        joints[index].angle = frame.coordinates.x;
     }
-    joint_rows[index].linear_bias = recovery * stance.apart + curving;
+    joint_rows[index].linear_bias = recovery * frame.apart + curving;
     if joint.kind != JOINT_BALL {
-        joint_rows[index].angular_bias = recovery * stance.twisted;
+        joint_rows[index].angular_bias = recovery * frame.twisted;
     }
     if has(traits, JOINT_DRIVEN) {
         joint_rows[index].side_drag = side_drag;
         joint_rows[index].modes = modes;
     }
-    if has(traits, JOINT_DRIVEN) || (is_swept(traits) && !is_pivot(joint.kind, traits)) {
-        joint_rows[index].axis = stance.axis;
-        joint_rows[index].side = stance.side;
+    if has(traits, JOINT_DRIVEN) || (is_iterative(traits) && !is_pivot(joint.kind, traits)) {
+        joint_rows[index].axis = frame.axis;
+        joint_rows[index].side = frame.side;
     }
-    if !is_swept(traits) {
+    if !is_iterative(traits) {
         let is_second = has(traits, JOINT_CARRIES_SECOND);
-        set_anchor(node_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), stance.axis, stance.side);
+        set_anchor(link_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), frame.axis, frame.side);
         return;
     }
     joint_rows[index].first_arm = arms[0];

@@ -5,7 +5,7 @@ import package::buffers::write::joint_readings;
 import package::common::maths::{between, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
-import package::joints::frame::stance_of;
+import package::joints::frame::frame_of;
 import package::joints::joint::{direction_of, mask_of, own_axes, product};
 import package::joints::records::JointReading;
 
@@ -22,14 +22,14 @@ fn main(thread: Thread) {
     }
     let first = states[joint.slots.x];
     let second = states[joint.slots.y];
-    let stance = stance_of(joint, first.rotation, second.rotation, between(first, second));
-    let axes = own_axes(stance.axis, stance.side);
-    let sliding = first.linear + cross(first.angular, stance.arms[0]) - second.linear - cross(second.angular, stance.arms[1] + stance.apart);
+    let frame = frame_of(joint, first.rotation, second.rotation, between(first, second));
+    let axes = own_axes(frame.axis, frame.side);
+    let sliding = first.linear + cross(first.angular, frame.arms[0]) - second.linear - cross(second.angular, frame.arms[1] + frame.apart);
     let speed = product(axes * mask_of(1u << direction_of(joint.kind, 0u)), mat2x3(sliding, first.angular - second.angular));
     var load = mat2x3(joint.force, joint.torque);
     for (var coordinate = 0u; coordinate < 3u; coordinate++) {
         load += axes * mask_of(1u << direction_of(joint.kind, coordinate)) * dot(unpacked(joints[index].axial[coordinate]), vec3(1.0));
     }
     let whole = f32(joint.is_broken == 0u);
-    joint_readings[index] = JointReading(stance.coordinates, speed, whole * load[0], whole * (joint.axial[0].y + joint.axial[0].z), whole * load[1], joint.kind);
+    joint_readings[index] = JointReading(frame.coordinates, speed, whole * load[0], whole * (joint.axial[0].y + joint.axial[0].z), whole * load[1], joint.kind);
 }

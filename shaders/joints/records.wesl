@@ -1,4 +1,4 @@
-// The records of joints. A test holds the offsets of those that the host uses against `src/gpu/records.rs`.
+// The records of joints. A test holds the offsets of those that the host uses against `src/gpu/layout/records.rs`.
 
 import package::common::records::Packed;
 
@@ -48,7 +48,7 @@ struct JointEdit {
 }
 
 // A drive in one substep, as impulses and the coordinate's rate.
-struct Rule {
+struct DriveRow {
     // What the limits allow.
     least: f32,
     most: f32,
@@ -63,11 +63,11 @@ struct Rule {
     impulses: Packed,
 }
 
-// A joint in one substep. Vectors are in world axes. In a tree its arms are in its node instead.
+// A joint in one substep. Vectors are in world axes. In a tree its arms are in its link instead.
 struct JointRows {
     // The third and the first of the joint's own axes.
     axis: vec3<f32>,
-    // Places. The first is `NONE` if the joint takes no part.
+    // Sorted indices. The first is `NONE` if the joint takes no part.
     first: u32,
     side: vec3<f32>,
     second: u32,
@@ -79,16 +79,16 @@ struct JointRows {
     linear_bias: vec3<f32>,
     kind: u32,
     angular_bias: vec3<f32>,
-    // The joint's own, and in a mechanism's tree what `tree_traits` gives.
+    // The joint's own, and in an articulation's tree what `tree_traits` gives.
     traits: u32,
     // Impulses along the locked directions.
     linear: vec3<f32>,
-    // As a rule's `drag`, across a rod or a ball joint's swing.
+    // As a drive row's `drag`, across a rod or a ball joint's swing.
     side_drag: f32,
     angular: vec3<f32>,
     // A byte for each coordinate, as in `drives.wesl`.
     modes: u32,
-    rules: array<Rule, 3>,
+    drive_rows: array<DriveRow, 3>,
     // How many joints each body has.
     joint_counts: vec2<f32>,
 }

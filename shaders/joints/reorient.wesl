@@ -1,8 +1,8 @@
-// For each body with a joint, around every substep: turns it, and its inertia with it. Were a thin link's inertia to lag
-// behind its anchors, the pull of its joints would set it spinning about its length.
+// For each body with a joint, around every substep: turns it, and its inertia with it. Were a thin link's inertia to
+// lag behind its anchors, the pull of its joints would set it spinning about its length.
 
-import package::buffers::read::{bodies, iteration, joint_links, joint_rows, parameters, placements, plan};
-import package::buffers::write::{motions, nodes, solver_bodies, states};
+import package::buffers::read::{bodies, iteration, joint_lists, joint_rows, parameters, placements, plan};
+import package::buffers::write::{links, motions, solver_bodies, states};
 import package::common::maths::{is_sound, rotate, unrotate};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
@@ -16,57 +16,58 @@ fn main(thread: Thread) {
     if slot >= parameters.slots || plan.halted != 0u || placements[slot].joints == 0u {
         return;
     }
-    let place = placements[slot].place;
+    let sorted_index = placements[slot].sorted_index;
     let body = bodies[slot];
     var state = states[slot];
-    let is_step_over = iteration.sweep != 0u;
+    let is_step_over = iteration.in_substep != 0u;
     if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
-        let decay = select(max(motions[place].progress.angular_decay, 1e-20), 1.0, is_step_over);
-        let before = select(motions[place].free_angular, solver_bodies[place].velocity.angular, is_step_over);
+        let decay = select(max(motions[sorted_index].progress.angular_decay, 1e-20), 1.0, is_step_over);
+        let before = select(motions[sorted_index].free_angular, solver_bodies[sorted_index].velocity.angular, is_step_over);
         let can_turn = is_sound(before);
         state.angular = before;
         turn_body(&state, body, before * (parameters.substep / decay), 1u);
-        motions[place].free_angular = state.angular;
-        // What the warm start adds to a mechanism's velocities stays, as no gather puts it back.
-        solver_bodies[place].velocity.angular = state.angular + (solver_bodies[place].velocity.angular - before);
+        motions[sorted_index].free_angular = state.angular;
+        // What the warm start adds to an articulation's velocities stays, as no gather puts it back.
+        solver_bodies[sorted_index].velocity.angular = state.angular + (solver_bodies[sorted_index].velocity.angular - before);
         if can_turn && is_sound(state.rotation.xyz) {
             states[slot].rotation = state.rotation;
         }
     }
     if is_step_over {
-        motions[place].progress.turn = vec3(0.0);
+        motions[sorted_index].progress.turn = vec3(0.0);
         return;
     }
 
-    // Tension swings a link into line like a spring. Where that would outrun a substep, the link is made slower to turn.
+    // Tension swings a link into line like a spring. Where that would outrun a substep, the link is made slower to
+    // turn.
     var most = 0.0;
     for (var next = placements[slot].joints; next != 0u; ) {
-        let link = joint_links[next - 1u];
-        let leverage = select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, link.x == slot);
+        let edge = joint_lists[next - 1u];
+        let leverage = select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, edge.x == slot);
         most = max(most, leverage);
-        next = select(link.w, link.z, link.x == slot);
+        next = select(edge.w, edge.z, edge.x == slot);
     }
-    let contacts = solver_bodies[place].mass.contacts;
-    let node = placements[slot].node;
-    let quickest = 1.0 / max(most * parameters.substep * select(contacts, f32(placements[slot].joint_count), node != 0u), 1e-35);
+    let contacts = solver_bodies[sorted_index].mass.contacts;
+    let link = placements[slot].link;
+    let quickest = 1.0 / max(most * parameters.substep * select(contacts, f32(placements[slot].joint_count), link != 0u), 1e-35);
     let inverse_inertia = min(body.inverse_inertia, vec3(quickest));
     if any(inverse_inertia < body.inverse_inertia) {
         // The added inertia spins with energy that came from nowhere, and a whip would feed on that.
-        let spin = unrotate(state.rotation, motions[place].free_angular);
+        let spin = unrotate(state.rotation, motions[sorted_index].free_angular);
         let turn = spin * (parameters.substep / WHIP_TURN);
         let lost = rotate(state.rotation, spin * (1.0 - inverse_inertia / body.inverse_inertia) * min(dot(turn, turn), 1.0));
-        motions[place].free_angular = motions[place].free_angular - lost;
-        solver_bodies[place].velocity.angular = solver_bodies[place].velocity.angular - lost;
+        motions[sorted_index].free_angular = motions[sorted_index].free_angular - lost;
+        solver_bodies[sorted_index].velocity.angular = solver_bodies[sorted_index].velocity.angular - lost;
     }
     let mass = mass_of(inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
-    solver_bodies[place].mass = Mass(mass.diagonal, solver_bodies[place].mass.inverse_mass, mass.products, contacts);
-    if node != 0u {
-        nodes[node - 1u].rotation = state.rotation;
-        nodes[node - 1u].moments = 1.0 / inverse_inertia;
+    solver_bodies[sorted_index].mass = Mass(mass.diagonal, solver_bodies[sorted_index].mass.inverse_mass, mass.products, contacts);
+    if link != 0u {
+        links[link - 1u].rotation = state.rotation;
+        links[link - 1u].moments = 1.0 / inverse_inertia;
     }
-    if node != 0u && iteration.index == 0u {
-        nodes[node - 1u].mass = 1.0 / body.inverse_mass;
-        nodes[node - 1u].flags = body.flags;
+    if link != 0u && iteration.index == 0u {
+        links[link - 1u].mass = 1.0 / body.inverse_mass;
+        links[link - 1u].flags = body.flags;
     }
 }

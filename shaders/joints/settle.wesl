@@ -7,7 +7,7 @@ import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpack
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
 import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
-import package::tuning::SWEEPS;
+import package::tuning::ITERATIONS;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -29,7 +29,7 @@ fn main(thread: Thread) {
     }
     var is_usable = is_sound_impulse(linear) && is_sound_impulse(angular);
     for (var bits = joint_rows[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
-        let impulses = unpacked(joint_rows[index].rules[firstTrailingBit(bits)].impulses);
+        let impulses = unpacked(joint_rows[index].drive_rows[firstTrailingBit(bits)].impulses);
         is_usable = is_usable && is_sound_impulse(impulses);
         if is_usable {
             joints[index].axial[firstTrailingBit(bits)] = packed(impulses / h);
@@ -39,7 +39,7 @@ fn main(thread: Thread) {
         return;
     }
     joints[index].tension = loads.x;
-    if iteration.index + 1u == SWEEPS * parameters.substeps {
+    if iteration.index + 1u == ITERATIONS * parameters.substeps {
         joints[index].force = linear / h;
         joints[index].torque = angular / h;
     } else {

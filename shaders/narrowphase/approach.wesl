@@ -1,17 +1,18 @@
 // What the kernels of the narrow phase share: the two bodies of a pair, and how they will move against each other.
+// Contacts are speculative: they are made wherever a gap may close within the step.
 
 import package::broadphase::travel::travel_of;
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{has, rotate, unrotate};
 import package::common::periods::between_nearest;
-import package::constants::{DISTANT_GAP, DORMANT, DYNAMIC, IN_MECHANISM, PLANE, REPEATING, SPHERE, STATIC};
+import package::constants::{DYNAMIC, INACTIVE_GAP, IN_ARTICULATION, PLANE, REPEATING, SLEEPING, SPHERE, STATIC};
 import package::narrowphase::records::PiecePair;
 import package::shapes::solid::{Solid, solid_of};
-import package::shapes::time_of_impact::{Meeting, meeting};
+import package::shapes::time_of_impact::{PairKind, meeting};
 import package::tuning::{AHEAD, SKIN, WHIP};
 
 struct Approach {
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     slots: vec2<u32>,
     first: Solid,
     second: Solid,
@@ -28,17 +29,17 @@ struct Approach {
     turning: f32,
     feature: u32,
     is_second_dynamic: bool,
-    is_jointed: bool,
+    is_articulated: bool,
 }
 
 // Everything is worked out in the pair's own order, so that it cannot depend on which body found the other.
 fn approach_in_order(pair: PiecePair) -> Approach {
     var approach: Approach;
-    approach.places = pair.places;
+    approach.sorted_indices = pair.sorted_indices;
     approach.slots = pair.slots;
     approach.feature = pair.feature;
-    approach.is_second_dynamic = has(pair.flags, DYNAMIC | DORMANT);
-    approach.is_jointed = has(pair.flags, IN_MECHANISM);
+    approach.is_second_dynamic = has(pair.flags, DYNAMIC | SLEEPING);
+    approach.is_articulated = has(pair.flags, IN_ARTICULATION);
     let first = bodies[pair.slots.x];
     let second = bodies[pair.slots.y];
     let first_state = states[approach.slots.x];
@@ -68,7 +69,7 @@ fn reach_along(approach: Approach, normal: vec3<f32>) -> f32 {
 
 // Whether a gap would stay open through the step, if nothing turned the bodies aside.
 fn stays_apart(approach: Approach, normal: vec3<f32>, gap: f32) -> bool {
-    return gap + min(dot(normal, approach.drift), 0.0) - approach.turning > DISTANT_GAP * approach.size;
+    return gap + min(dot(normal, approach.drift), 0.0) - approach.turning > INACTIVE_GAP * approach.size;
 }
 
 // How much wider the gaps of a manifold's other points may be. A blow at the first can swing them round.
@@ -79,7 +80,7 @@ fn whip_along(approach: Approach, normal: vec3<f32>) -> f32 {
 // A ball against the body in `slot`. A contact is a plane that the ball may not cross during the step. That of the
 // present nearest points would deflect a fast ball that was going to miss, so it is taken where they meet or pass.
 // Gives the normal, towards the ball, and the gap at that time.
-fn ball_touch(radius: f32, solid: Solid, slot: u32, start: vec3<f32>, path: vec3<f32>, seed: u32) -> Meeting {
+fn ball_touch(radius: f32, solid: Solid, slot: u32, start: vec3<f32>, path: vec3<f32>, seed: u32) -> PairKind {
     var rotation = vec4(0.0, 0.0, 0.0, 1.0);
     if !has(solid.flags, SPHERE) {
         rotation = states[slot].rotation;
@@ -90,7 +91,7 @@ fn ball_touch(radius: f32, solid: Solid, slot: u32, start: vec3<f32>, path: vec3
         // Directions differ from seed to seed, so that a crowd at one point spreads in three dimensions.
         normal = normalize(vec3<f32>((vec3(seed * 0x9e3779b9u) >> vec3(22u, 12u, 2u)) & vec3(1023u)) - 511.5);
     }
-    return Meeting(vec4(normal, found.surface.w - radius), found.time);
+    return PairKind(vec4(normal, found.surface.w - radius), found.time);
 }
 
 // A difference of slots is the same wherever a group of bodies sits among others.

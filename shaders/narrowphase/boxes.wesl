@@ -1,4 +1,4 @@
-// For each pair of a box with a box or a plane: separating axes over the step's motion, then clipping.
+// For each pair of a box with a box or a plane: the separating axis test (SAT) over the step's motion, then clipping.
 // The work is done in the second body's axes.
 
 import package::buffers::read::{bodies, pairs, plan, states};

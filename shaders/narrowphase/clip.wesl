@@ -145,6 +145,7 @@ fn clip(half_sides: mat3x3<f32>, facing: vec3<f32>, low: vec2<f32>, high: vec2<f
     let slope = vec2(one.z * other.y - other.z * one.y, other.z * one.x - one.z * other.x) * per_area;
     let gap = middle.z - dot(slope, middle.xy) - face_height;
     let pressure = size * centre_of_pressure(half_sides * (1.0 / size), reference, gap / size, slope);
-    // Rounding leaves no sense in it for a box thousands of times as long as it is thick, which must not cost the contact.
+    // Rounding leaves no sense in it for a box thousands of times as long as it is thick, which must not cost the
+    // contact.
     return reduce(select(vec2(0.0), pressure, all(abs(pressure) < vec2(WORLD_LIMIT))), size);
 }

@@ -1,5 +1,5 @@
-// For each pair of pieces that `midphase.wesl` found to be a ball and a ball or a still surface, one of them a clump's: a
-// manifold of one point. The ball goes straight on, at the speed that its body's motion and spin give it.
+// For each pair of pieces that `midphase.wesl` found to be a ball and a ball or a still surface, one of them a clump's:
+// a manifold of one point. The ball goes straight on, at the speed that its body's motion and spin give it.
 
 import package::buffers::read::{parameters, piece_pairs, plan, states};
 import package::common::feature::nodes_of;

@@ -1,4 +1,4 @@
-// When two pieces meet, if their bodies may turn.
+// When two pieces meet, if their bodies may turn, by conservative advancement.
 
 import package::broadphase::travel::swing_of;
 import package::buffers::read::{bodies, parameters, states};

@@ -7,7 +7,8 @@ import package::narrowphase::piece_pair::Pieces;
 import package::shapes::pieces::{corners_of_triangle, normal_of_triangle};
 import package::tuning::ON_FACE;
 
-// The normal of a triangle's face, if `normal` leans over no other edges that the first piece can reach. Otherwise zero.
+// The normal of a triangle's face, if `normal` leans over no other edges that the first piece can reach. Otherwise
+// zero.
 fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec3<f32> {
     let triangle = pieces.second;
     if !has(triangle.solid.flags, MESH) {

@@ -1,29 +1,30 @@
-// For each contact with a tile, a piece of a body that is not dynamic: switches it off if another tile hides it.
+// Internal edges. For each contact with a tile, a piece of a body that is not dynamic: switches it off if another tile
+// hides it.
 //
 // While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
 // with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
 // manifolds: a contact is hidden only by one of its own kind.
 
-import package::buffers::read::{bodies, entries, links, parameters, plan, ranges, states};
+import package::buffers::read::{adjacencies, bodies, edges, parameters, plan, proxies, states};
 import package::buffers::write::ball_gaps;
-import package::common::ball_pairs::{ball_normal, ball_pair_at, ball_places};
+import package::common::ball_pairs::{ball_bodies, ball_normal, ball_pair_at};
 import package::common::feature::nodes_of;
-import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
+import package::common::manifolds::{feature_of, manifold_at, manifold_bodies, manifold_index};
 import package::common::maths::has;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::State;
 import package::common::set_manifolds::set_separations;
 import package::common::threads::{Thread, item};
 import package::constants::{
-    CAPSULE, CYLINDER, DORMANT, DYNAMIC, FLATTENED, LINK_MANIFOLD, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
+    CAPSULE, CYLINDER, DYNAMIC, EDGE_MANIFOLD, FLATTENED, NONE, NO_CONTACT, PLANE, SLEEPING, SPHERE, STILL, WORKGROUP,
 };
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
 import package::solver::graph::edges::{contact_of, leads};
-import package::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+import package::tuning::{AHEAD, INTERNAL_EDGE_CONTACTS, INTERNAL_EDGE_TURN, NO_POINT, ON_FACE, SLOP};
 
-@if(BALLS) const OWN_LINKS = 0u;
-@else const OWN_LINKS = LINK_MANIFOLD;
+@if(BALLS) const OWN_EDGES = 0u;
+@else const OWN_EDGES = EDGE_MANIFOLD;
 
 // The index of the contact that is this one in the count, or `NONE`.
 fn index_of(number: u32) -> u32 {
@@ -31,9 +32,9 @@ fn index_of(number: u32) -> u32 {
     @else return manifold_index(number);
 }
 
-fn places_of(contact: u32) -> vec2<u32> {
-    @if(BALLS) return ball_places(contact);
-    @else return manifold_places(contact);
+fn indices_of(contact: u32) -> vec2<u32> {
+    @if(BALLS) return ball_bodies(contact);
+    @else return manifold_bodies(contact);
 }
 
 fn normal_of(contact: u32) -> vec3<f32> {
@@ -62,13 +63,13 @@ struct Tile {
     is_on_face: bool,
 }
 
-fn is_tile(place: u32) -> bool {
-    return !has(entries[place].bounds.flags, DYNAMIC | DORMANT | SPHERE);
+fn is_tile(sorted_index: u32) -> bool {
+    return !has(proxies[sorted_index].aabb.flags, DYNAMIC | SLEEPING | SPHERE);
 }
 
 // From the centre of the body that touches it.
 fn tile_of(contact: u32, toucher: State) -> Tile {
-    let slot = entries[places_of(contact).y].slot;
+    let slot = proxies[indices_of(contact).y].slot;
     let feature = contact_feature(contact);
     let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
     let normal = normal_of(contact);
@@ -88,18 +89,18 @@ fn main(thread: Thread) {
     if contact == NONE {
         return;
     }
-    let pair = places_of(contact);
-    if !is_tile(pair.y) || ranges[pair.x].degree > SEAM_CONTACTS {
+    let pair = indices_of(contact);
+    if !is_tile(pair.y) || adjacencies[pair.x].degree > INTERNAL_EDGE_CONTACTS {
         return;
     }
-    let slot = entries[pair.x].slot;
-    let range = ranges[pair.x];
+    let slot = proxies[pair.x].slot;
+    let adjacency = adjacencies[pair.x];
     // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
-    let least_turn = SEAM_TURN + length(states[entries[pair.y].slot].angular) * AHEAD * parameters.time_step;
-    for (var index = range.start; index < range.start + range.degree; index++) {
-        let link = links[index];
-        let other = contact_of(link);
-        if !leads(link, OWN_LINKS) || other == contact || !is_tile(places_of(other).y) {
+    let least_turn = INTERNAL_EDGE_TURN + length(states[proxies[pair.y].slot].angular) * AHEAD * parameters.time_step;
+    for (var index = adjacency.start; index < adjacency.start + adjacency.degree; index++) {
+        let edge = edges[index];
+        let other = contact_of(edge);
+        if !leads(edge, OWN_EDGES) || other == contact || !is_tile(indices_of(other).y) {
             continue;
         }
         let turn = normal_of(other) - normal_of(contact);

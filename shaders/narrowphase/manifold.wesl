@@ -7,7 +7,7 @@ import package::common::maths::{basis_of, has, least_of_four, sum};
 import package::common::records::Body;
 import package::common::set_manifolds::{set_manifold, set_separations};
 import package::constants::{
-    CLUMP, CONVEYED, CONVEYOR, CYLINDER, DISTANT, JOINTED, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
+    ARTICULATED, CLUMP, CONVEYED, CONVEYOR, CYLINDER, INACTIVE, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
     UNEVEN,
 };
 import package::narrowphase::approach::{Approach, stays_apart};
@@ -29,11 +29,11 @@ fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
 }
 
 // Counting goes on past the list's end, so that the host learns the size needed.
-fn claim_rank(is_distant: bool) -> u32 {
-    if is_distant {
-        return atomicAdd(&counters.distant_manifolds, 1u);
+fn claim_rank(is_inactive: bool) -> u32 {
+    if is_inactive {
+        return atomicAdd(&counters.inactive_manifolds, 1u);
     }
-    return atomicAdd(&counters.near_manifolds, 1u);
+    return atomicAdd(&counters.active_manifolds, 1u);
 }
 
 // `arms` lead from the first body's centre to its surface, and `gaps` are `NO_POINT` for those not in use. Both hold at
@@ -54,17 +54,17 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let offsets = mat4x3(arms[0] - centre, arms[1] - centre, arms[2] - centre, arms[3] - centre);
     let separation = select(gaps, gaps - dot(normal, drifted) - swung, used);
     let deepest = least_of_four(separation);
-    let is_distant = stays_apart(approach, normal, deepest);
+    let is_inactive = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
-    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, DISTANT, is_distant) + select(0u, JOINTED, approach.is_jointed) + touching;
+    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching;
 
-    let rank = claim_rank(is_distant);
+    let rank = claim_rank(is_inactive);
     if rank >= parameters.manifold_capacity {
         return;
     }
-    let index = index_from_end(rank, is_distant);
+    let index = index_from_end(rank, is_inactive);
     let at = Points(select(vec4(0.0), basis[0] * offsets, used), select(vec4(0.0), basis[1] * offsets, used));
-    set_manifold(index, Manifold(normal, traits, centre * basis, approach.places.x, second_arm * basis, approach.places.y), at, approach.feature);
+    set_manifold(index, Manifold(normal, traits, centre * basis, approach.sorted_indices.x, second_arm * basis, approach.sorted_indices.y), at, approach.feature);
     set_separations(index, separation);
 }

@@ -1,4 +1,5 @@
-// For each pair with a sensor, a general shape or a box that whirls: lists the pairs of their convex pieces that may touch.
+// For each pair with a sensor, a general shape or a box that whirls: lists the pairs of their convex pieces that may
+// touch. It walks the BVH of a mesh or a compound.
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, general_pairs, parameters, plan, states};

@@ -1,11 +1,11 @@
 // The records of contacts.
 
 // A ball against a ball or a still surface is small records in separate tables: these three, and a kick, which is the
-// impulse of an impact or a nudge. `ball_pairs.wesl` packs this one into four words.
+// impulse of an impact or a correction. `ball_pairs.wesl` packs this one into four words.
 struct BallPair {
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     normal: vec3<f32>,
-    // `NO_CONTACT`, `DISTANT` and `RESISTS_ROLLING`.
+    // `NO_CONTACT`, `INACTIVE` and `RESISTS_ROLLING`.
     traits: u32,
 }
 
@@ -16,10 +16,10 @@ struct BallGap {
 
 // Two convex pieces that may touch, the bodies in the order of a contact.
 struct PiecePair {
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     slots: vec2<u32>,
     feature: u32,
-    // Those of the second body's bounds; `IN_MECHANISM` if either is, `REPEATING` if both are, and `ROUND`.
+    // Those of the second body's AABB; `IN_ARTICULATION` if either is, `REPEATING` if both are, and `ROUND`.
     flags: u32,
 }
 
@@ -35,7 +35,7 @@ struct Manifold {
     second: u32,
 }
 
-// The same in 48 bytes, with the feature. `ends.wesl` packs the places and the traits.
+// The same in 48 bytes, with the feature. `ends.wesl` packs the sorted indices and the traits.
 struct StoredManifold {
     normal: vec3<f32>,
     feature: u32,

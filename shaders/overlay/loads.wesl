@@ -1,4 +1,5 @@
-// For each head of the history: adds its contacts' forces to their bodies' loads, in sixteenths of a body's weight on Earth.
+// For each head of the history: adds its contacts' forces to their bodies' loads, in sixteenths of a body's weight on
+// Earth.
 
 import package::buffers::atomics::load_sums;
 import package::buffers::read::{bodies, history, history_heads, parameters};

@@ -1,7 +1,7 @@
 // For each ball contact with `BALLS`, and otherwise for each point of a manifold, after those: what the viewer draws.
 // A mark is the point, and the normal times the smaller body's size; zero for none.
 
-import package::buffers::read::{ball_gaps, bodies, entries, plan, states};
+import package::buffers::read::{ball_gaps, bodies, plan, proxies, states};
 import package::buffers::write::marks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::manifolds::{manifold_at, manifold_index, points_of, separations_of};
@@ -10,11 +10,11 @@ import package::common::threads::{Thread, item};
 import package::constants::{NONE, NO_CONTACT, WORKGROUP};
 import package::tuning::{NO_POINT, SKIN};
 
-fn write_mark(index: u32, place: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f32) {
+fn write_mark(index: u32, sorted_index: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f32) {
     if index >= arrayLength(&marks) {
         return;
     }
-    let slot = entries[place].slot;
+    let slot = proxies[sorted_index].slot;
     let size = bodies[slot].size;
     marks[index] = array(packed(position_of(states[slot]) + arm), packed(normal * select(0.0, size, gap < 0.5 * SKIN * size)));
 }
@@ -22,9 +22,9 @@ fn write_mark(index: u32, place: u32, arm: vec3<f32>, normal: vec3<f32>, gap: f3
 @if(BALLS) fn mark(index: u32) {
     if index < plan.balls.count {
         let pair = ball_pair_at(index);
-        let place = pair.places.x;
+        let sorted_index = pair.sorted_indices.x;
         let gap = select(ball_gaps[index].separation, NO_POINT, has(pair.traits, NO_CONTACT));
-        write_mark(index, place, -bodies[entries[place].slot].size * pair.normal, pair.normal, gap);
+        write_mark(index, sorted_index, -bodies[proxies[sorted_index].slot].size * pair.normal, pair.normal, gap);
     }
 }
 

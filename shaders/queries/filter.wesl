@@ -2,8 +2,8 @@
 
 import package::common::maths::has;
 import package::constants::{NONE, SENSOR};
-import package::queries::records::Probe;
+import package::queries::records::Query;
 
-fn admits(probe: Probe, world: u32, groups: u32, flags: u32) -> bool {
-    return world == probe.world && (has(groups, probe.groups) || probe.groups == NONE) && !has(flags, SENSOR);
+fn admits(query: Query, world: u32, groups: u32, flags: u32) -> bool {
+    return world == query.world && (has(groups, query.groups) || query.groups == NONE) && !has(flags, SENSOR);
 }

@@ -3,21 +3,21 @@
 
 import package::broadphase::grid::level_of;
 import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
-import package::broadphase::records::Bounds;
+import package::broadphase::records::Aabb;
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, cells, entries, grid, parameters, probes, states};
+import package::buffers::read::{bodies, cells, grid, parameters, proxies, queries, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{axes_of, compose, conjugate, greatest, has, least, towards, unrotate};
 import package::common::threads::{item_of_group, were_loops_cut_short};
-import package::constants::{COMPOUND, MESH, NONE, PROBE_THREADS, TICK};
+import package::constants::{COMPOUND, MESH, NONE, QUERY_THREADS, TICK};
 import package::queries::filter::admits;
-import package::queries::records::{Probe, QueryHit};
+import package::queries::records::{Query, QueryHit};
 import package::shapes::gjk::separation;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
 import package::shapes::solid::{Solid, solid_of};
 
-fn is_in(region: Probe, slot: u32) -> bool {
+fn is_in(region: Query, slot: u32) -> bool {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
     // The work is done in the body's axes.
@@ -40,34 +40,34 @@ fn is_in(region: Probe, slot: u32) -> bool {
     return false;
 }
 
-@compute @workgroup_size(PROBE_THREADS)
+@compute @workgroup_size(QUERY_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let number = item_of_group(group);
     if number >= parameters.items {
         return;
     }
-    let region = probes[number];
-    let places = cells[parameters.buckets];
+    let region = queries[number];
+    let sorted_count = cells[parameters.buckets];
     let centre = vec3<f32>(region.ticks) * TICK + region.offset;
     let axes = axes_of(region.rotation);
     let padding = 5e-7 * (greatest(abs(centre)) + region.reach);
     let half = min(mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * region.half_extents, vec3(region.reach)) + padding;
-    let bounds = Bounds(centre, region.reach + padding, half, 0u);
+    let aabb = Aabb(centre, region.reach + padding, half, 0u);
     for (var levels = grid.levels; levels != 0u; levels &= levels - 1u) {
         let level = firstTrailingBit(levels);
         let block = wide_block_around(centre, half, level, region.world, NONE);
         // Where the region has more cells than there are bodies, the threads share the bodies out instead.
-        let takes_all = f32(block.size.x) * f32(block.size.y) * f32(block.size.z) > f32(places);
-        for (var task = lane; task < select(runs_in(block), (places + 63u) / 64u, takes_all); task += PROBE_THREADS) {
-            let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
+        let takes_all = f32(block.size.x) * f32(block.size.y) * f32(block.size.z) > f32(sorted_count);
+        for (var task = lane; task < select(runs_in(block), (sorted_count + 63u) / 64u, takes_all); task += QUERY_THREADS) {
+            let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(sorted_count)), takes_all);
             for (var index = run.x; index < run.y; index++) {
-                let place = select(index, index - places, index >= places);
-                let entry = entries[place];
-                let is_near = level_of(entry.bounds.flags) == level && overlaps(bounds, place, level);
-                if is_near && admits(region, entry.world, entry.groups, entry.bounds.flags) && is_in(region, entry.slot) {
+                let sorted_index = select(index, index - sorted_count, index >= sorted_count);
+                let proxy = proxies[sorted_index];
+                let is_near = level_of(proxy.aabb.flags) == level && overlaps(aabb, sorted_index, level);
+                if is_near && admits(region, proxy.world, proxy.groups, proxy.aabb.flags) && is_in(region, proxy.slot) {
                     let at = atomicAdd(&counters.reports, 1u);
                     if at < parameters.report_capacity {
-                        query_hits[at] = QueryHit(entry.slot, bodies[entry.slot].generation, number, 0u, vec3(0.0), 0.0, vec3(0.0), 0.0);
+                        query_hits[at] = QueryHit(proxy.slot, bodies[proxy.slot].generation, number, 0u, vec3(0.0), 0.0, vec3(0.0), 0.0);
                     } else if at > parameters.pair_limit {
                         return;
                     }
@@ -76,6 +76,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         }
     }
     if were_loops_cut_short() {
-        atomicMax(&counters.crowded, entries[0].slot + 1u);
+        atomicMax(&counters.crowded, proxies[0].slot + 1u);
     }
 }

@@ -3,13 +3,13 @@
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
-import package::buffers::read::{bodies, cells, entries, extents, grid, parameters, probes, states};
+import package::buffers::read::{bodies, cells, extents, grid, parameters, proxies, queries, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
 import package::common::threads::{item_of_group, were_loops_cut_short};
-import package::constants::{EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, PROBE_THREADS, TICK};
+import package::constants::{EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, QUERY_THREADS, TICK};
 import package::queries::filter::admits;
-import package::queries::records::{Probe, QueryHit};
+import package::queries::records::{Query, QueryHit};
 import package::queries::shape_cast::cast_shape_at;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
@@ -65,7 +65,7 @@ fn take_hit(found: vec4<f32>, slot: u32) -> bool {
 }
 
 @if(SHAPES)
-fn cast_at(ray: Probe, slot: u32) {
+fn cast_at(ray: Query, slot: u32) {
     if slot != ray.ignored && bodies[slot].inverse_mass <= ray.inverse_mass {
         let found = cast_shape_at(ray, slot, hit.w);
         if found.distance < NO_POINT && take_hit(vec4(found.separation.normal, found.distance), slot) {
@@ -75,7 +75,7 @@ fn cast_at(ray: Probe, slot: u32) {
 }
 
 @if(!SHAPES)
-fn cast_at(ray: Probe, slot: u32) {
+fn cast_at(ray: Query, slot: u32) {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
     let start = unrotate(rotation, towards(states[slot], ray.ticks, ray.offset));
@@ -104,8 +104,8 @@ fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>, width: f32) -> v
     return select(vec2(max(greatest(min(one, other)), 0.0), least(max(one, other))), vec2(0.0), level == PLANE_LEVEL);
 }
 
-fn cast_through(ray: Probe, level: u32, lane: u32) {
-    let places = cells[parameters.buckets];
+fn cast_through(ray: Query, level: u32, lane: u32) {
+    let sorted_count = cells[parameters.buckets];
     let origin = vec3<f32>(ray.ticks) * TICK + ray.offset;
     let width = length(ray.half_extents);
     let span = min(span_in(level, origin, ray.direction, width), vec2(NO_POINT, hit.w));
@@ -113,9 +113,9 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
     let lengths = floor((span.y - span.x) / stride) + 1.0;
     // Where the ray is longer than the list of bodies, the threads share the list out instead.
     let wide = 1.0 + width / max(cell_size(level), 1e-6 * width + 1e-20);
-    let takes_all = 16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(places, 16u));
-    let tasks = select(u32(max(lengths, 0.0)), (places + 63u) / 64u, takes_all);
-    for (var task = lane; task < tasks; task += PROBE_THREADS) {
+    let takes_all = 16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(sorted_count, 16u));
+    let tasks = select(u32(max(lengths, 0.0)), (sorted_count + 63u) / 64u, takes_all);
+    for (var task = lane; task < tasks; task += QUERY_THREADS) {
         let begin = span.x + f32(task) * stride;
         if !takes_all && ~bitcast<u32>(begin) < atomicLoad(&least_distance) {
             break;
@@ -124,25 +124,25 @@ fn cast_through(ray: Probe, level: u32, lane: u32) {
         let padding = 5e-7 * (greatest(abs(origin)) + select(begin, span.y, takes_all));
         let block = wide_block_around(centre, 0.5 * stride * abs(ray.direction) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
         for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
-            let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(places)), takes_all);
+            let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(sorted_count)), takes_all);
             for (var index = run.x; index < run.y; index++) {
-                let entry = entries[select(index, index - places, index >= places)];
-                let is_near = level == PLANE_LEVEL || length(cross(entry.bounds.centre - origin, ray.direction)) <= entry.bounds.radius + width + 2.0 * padding;
-                if is_near && level_of(entry.bounds.flags) == level && admits(ray, entry.world, entry.groups, entry.bounds.flags) {
-                    cast_at(ray, entry.slot);
+                let proxy = proxies[select(index, index - sorted_count, index >= sorted_count)];
+                let is_near = level == PLANE_LEVEL || length(cross(proxy.aabb.centre - origin, ray.direction)) <= proxy.aabb.radius + width + 2.0 * padding;
+                if is_near && level_of(proxy.aabb.flags) == level && admits(ray, proxy.world, proxy.groups, proxy.aabb.flags) {
+                    cast_at(ray, proxy.slot);
                 }
             }
         }
     }
 }
 
-@compute @workgroup_size(PROBE_THREADS)
+@compute @workgroup_size(QUERY_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let index = item_of_group(group);
     if index >= parameters.items {
         return;
     }
-    let ray = probes[index];
+    let ray = queries[index];
     hit = vec4(0.0, 0.0, 0.0, ray.reach);
     hit_slot = NONE;
     // Large bodies come first, as they cut the ray short at the least cost.
@@ -155,7 +155,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     atomicMax(&least_slot, select(0u, ~hit_slot, is_nearest));
     workgroupBarrier();
     let is_winner = ~hit_slot == atomicLoad(&least_slot) && (is_nearest || hit_slot == NONE);
-    let claim = lane + select(select(0u, PROBE_THREADS, is_winner), 2u * PROBE_THREADS, is_cut_short);
+    let claim = lane + select(select(0u, QUERY_THREADS, is_winner), 2u * QUERY_THREADS, is_cut_short);
     atomicMax(&top_claim, claim);
     workgroupBarrier();
     if atomicLoad(&top_claim) == claim {

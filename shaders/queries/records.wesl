@@ -1,7 +1,7 @@
 // The records of queries and their answers.
 
 // A ray, a cast, a region or a blast, from a point.
-struct Probe {
+struct Query {
     ticks: vec3<i32>,
     world: u32,
     offset: vec3<f32>,
@@ -25,8 +25,8 @@ struct QueryHit {
     // `NONE` for a miss.
     slot: u32,
     generation: u32,
-    // The number of the probe.
-    probe: u32,
+    // The number of the query.
+    query: u32,
     // Not zero if the driver ended the search early.
     is_cut_short: u32,
     normal: vec3<f32>,

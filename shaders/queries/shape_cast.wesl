@@ -3,7 +3,7 @@
 import package::buffers::read::{bodies, states};
 import package::common::maths::{axes_of, compose, conjugate, least, rotate, towards, unrotate};
 import package::constants::NONE;
-import package::queries::records::Probe;
+import package::queries::records::Query;
 import package::shapes::gjk::{Separation, separation};
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
 import package::shapes::solid::{Solid, solid_of};
@@ -36,14 +36,14 @@ fn stop_at(own: Piece, piece: Piece, direction: vec3<f32>, reach: f32, is_still:
 }
 
 // Within `reach`. The result is in world axes, from the cast's start.
-fn cast_shape_at(probe: Probe, slot: u32, reach: f32) -> Stop {
+fn cast_shape_at(query: Query, slot: u32, reach: f32) -> Stop {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
-    let start = unrotate(rotation, towards(states[slot], probe.ticks, probe.offset));
-    let direction = unrotate(rotation, probe.direction);
-    let own = Piece(Solid(probe.half_extents, probe.flags, 0u), vec3(0.0), compose(conjugate(rotation), probe.rotation));
+    let start = unrotate(rotation, towards(states[slot], query.ticks, query.offset));
+    let direction = unrotate(rotation, query.direction);
+    let own = Piece(Solid(query.half_extents, query.flags, 0u), vec3(0.0), compose(conjugate(rotation), query.rotation));
     let axes = axes_of(own.rotation);
-    let half = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * probe.half_extents * (1.0 + 2.0 * CAST_GAP);
+    let half = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * query.half_extents * (1.0 + 2.0 * CAST_GAP);
     var nearest = Stop(NO_POINT, Separation());
     for (var node = 0u; ; node++) {
         let furthest = min(reach, nearest.distance);
@@ -51,11 +51,11 @@ fn cast_shape_at(probe: Probe, slot: u32, reach: f32) -> Stop {
         if node == NONE {
             break;
         }
-        let found = stop_at(own, piece_of(solid, node, -start, vec4(0.0, 0.0, 0.0, 1.0)), direction, furthest, probe.reach == 0.0);
+        let found = stop_at(own, piece_of(solid, node, -start, vec4(0.0, 0.0, 0.0, 1.0)), direction, furthest, query.reach == 0.0);
         if found.distance < nearest.distance {
             nearest = found;
         }
     }
-    let point = rotate(rotation, nearest.separation.point) + nearest.distance * probe.direction;
+    let point = rotate(rotation, nearest.separation.point) + nearest.distance * query.direction;
     return Stop(nearest.distance, Separation(rotate(rotation, nearest.separation.normal), nearest.separation.gap, point));
 }

@@ -1,4 +1,5 @@
-// For each run of slots: the sums of its dynamic bodies' energy and momentum. The host adds the runs in double precision.
+// For each run of slots: the sums of its dynamic bodies' energy and momentum. The host adds the runs in double
+// precision.
 
 import package::buffers::read::{bodies, parameters, states};
 import package::buffers::write::sums;

@@ -11,7 +11,7 @@ struct Report {
     kind: u32,
     // On the first body. A hit's leaves out the impacts.
     impulse: vec3<f32>,
-    link: u32,
+    edge: u32,
     // The angular impulses on the two bodies, as `levers.wesl` says.
     first_torque: vec3<f32>,
     // Of a hit: what impacts have given along the normal, and the speed that gravity has added since the bodies met.

@@ -4,7 +4,7 @@ import package::buffers::read::{bodies, carried, parameters, plan, states};
 import package::common::maths::{has, position_of, rotate, unpacked, unrotate};
 import package::common::periods::{between_nearest, repeats};
 import package::common::threads::{Thread, item};
-import package::constants::{REPORTED, REPORT_DORMANT, WORKGROUP};
+import package::constants::{REPORTED, REPORT_SLEEPING, WORKGROUP};
 import package::reports::append::append;
 import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::solid::solid_of;
@@ -27,7 +27,7 @@ fn report(slot: u32, partner: u32, first: HistoryRecord, last: HistoryRecord) {
     // A manifold's second record has the first body's whole torque, and a ball contact's only that of rolling.
     let arm = select(-body.size * normal, vec3(0.0), has_normal(first, last));
     let torque = select(vec3(0.0), unpacked(last.load) * parameters.time_step, has_second(first)) + cross(arm, impulse);
-    append(vec2(slot, partner), REPORT_DORMANT, position_of(state) - reach * normal, normal, impulse, torque, 0u);
+    append(vec2(slot, partner), REPORT_SLEEPING, position_of(state) - reach * normal, normal, impulse, torque, 0u);
 }
 
 @compute @workgroup_size(WORKGROUP)

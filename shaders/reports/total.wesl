@@ -6,7 +6,7 @@ import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{has, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{roll_of, wrench_at};
-import package::constants::{LINK_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, RESISTS_ROLLING, WORKGROUP};
+import package::constants::{EDGE_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, RESISTS_ROLLING, WORKGROUP};
 import package::solver::graph::edges::contact_of;
 
 @compute @workgroup_size(WORKGROUP)
@@ -15,22 +15,22 @@ fn main(thread: Thread) {
     if index >= plan.reports.count || !has(reports[index].kind, REPORT_CONTACT | REPORT_HITTING) {
         return;
     }
-    let link = reports[index].link;
+    let edge = reports[index].edge;
     var impulse: vec3<f32>;
-    if has(link, LINK_MANIFOLD) {
-        let wrench = wrench_at(contact_of(link), 0u);
+    if has(edge, EDGE_MANIFOLD) {
+        let wrench = wrench_at(contact_of(edge), 0u);
         impulse = wrench[0];
         // A contact that does not fire has no torques.
         if any(impulse != vec3(0.0)) {
             reports[index].first_torque += wrench[1];
-            reports[index].second_torque += wrench_at(contact_of(link), 1u)[1];
+            reports[index].second_torque += wrench_at(contact_of(edge), 1u)[1];
         }
     } else {
-        @if(IMPACT) let found = unpacked(ball_kicks[contact_of(link)]);
-        @else let found = ball_impulses[contact_of(link)].impulse;
+        @if(IMPACT) let found = unpacked(ball_kicks[contact_of(edge)]);
+        @else let found = ball_impulses[contact_of(edge)].impulse;
         impulse = found;
-        @if(!IMPACT) if has(ball_pair_at(contact_of(link)).traits, RESISTS_ROLLING) {
-            reports[index].first_torque += roll_of(contact_of(link)).torque;
+        @if(!IMPACT) if has(ball_pair_at(contact_of(edge)).traits, RESISTS_ROLLING) {
+            reports[index].first_torque += roll_of(contact_of(edge)).torque;
         }
     }
     @if(IMPACT) if has(reports[index].kind, REPORT_HIT) {

@@ -1,12 +1,12 @@
-// For each manifold on a mesh that has a map: adds a substep's impulses to the sums of its triangle's node. With `IMPACT` it takes those
-// that fire, and adds half, as it runs both before and after they act. With `SLEEPERS` it takes a step's carried contacts.
+// For each manifold on a mesh that has a map: adds a substep's impulses to the sums of its triangle's node. With
+// `IMPACT` it takes those that fire, and adds half, as it runs both before and after they act. With `SLEEPERS` it takes a step's carried contacts.
 //
 // A sum is an integer of four words, as in `src/model/wall_map.rs`.
 
 import package::buffers::atomics::wall_sums;
-import package::buffers::read::{bodies, carried, entries, impacts, iteration, parameters, plan, solver_bodies};
+import package::buffers::read::{bodies, carried, impacts, iteration, parameters, plan, proxies, solver_bodies};
 import package::common::feature::nodes_of;
-import package::common::manifolds::{feature_of, manifold_at, manifold_index, manifold_places};
+import package::common::manifolds::{feature_of, manifold_at, manifold_bodies, manifold_index};
 import package::common::maths::{across, has, magnitude, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, surface_velocity_of};
@@ -41,8 +41,8 @@ fn add_load(slot: u32, feature: u32, push: f32, rub: f32, speed: f32) {
 }
 
 fn add_contact(index: u32) {
-    let wall = entries[manifold_places(index).y];
-    if !has(wall.bounds.flags, MESH) || bodies[wall.slot].wall_map == 0u {
+    let wall = proxies[manifold_bodies(index).y];
+    if !has(wall.aabb.flags, MESH) || bodies[wall.slot].wall_map == 0u {
         return;
     }
     let manifold = manifold_at(index);

@@ -1,8 +1,8 @@
 // The direction in which two convex pieces are furthest apart, or overlap least.
 //
-// The nearest points of pieces that are apart come from Gilbert, Johnson and Keerthi's search. Pieces that overlap are
-// first lifted apart along the best direction so far, and their nearest points then give a better one. That needs no
-// growing polytope, so it fits in a thread's registers.
+// The nearest points of pieces that are apart come from GJK, Gilbert, Johnson and Keerthi's search. Pieces that overlap
+// are first lifted apart along the best direction so far, and their nearest points then give a better one. That needs
+// no growing polytope (EPA), so it fits in a thread's registers.
 
 import package::common::maths::{across, greatest, has, least, magnitude, rotate, side, unit_or, unrotate};
 import package::constants::{BOX, HULL, MESH, PLANE, SPHERE};
@@ -135,7 +135,7 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
     let outer = length(first.solid.half_extents);
     var near = cropped(second, first.position, 3.0 * outer + enough);
     var best = Separation(vec3(0.0), -NO_POINT, vec3(0.0));
-    // One loop takes all the guesses, as compilers copy `support` for each place that calls it.
+    // One loop takes all the guesses, as compilers copy `support` For each sorted body that calls it.
     var is_buried = false;
     for (var index = 0u; index < select(7u, 10u, is_buried) && best.gap < enough; index++) {
         let tried = separation_along(first, near, select(first_guess(first, second, index % 7u), rotate(second.rotation, vec3(0.0, 1.0, 0.0)), is_plane));

@@ -1,5 +1,5 @@
 // Every shape as convex pieces: a mesh's triangles, a compound's parts, or the shape itself.
-// `src/gpu/geometry.rs` says how the records are laid out.
+// `src/gpu/memory/geometry.rs` says how the records are laid out.
 
 import package::buffers::read::geometry;
 import package::common::maths::{
@@ -16,7 +16,7 @@ struct Piece {
     rotation: vec4<f32>,
 }
 
-// The nodes of trees that this thread has looked at.
+// The nodes of BVHs that this thread has looked at.
 var<private> nodes_visited: u32;
 
 fn real(record: u32) -> vec4<f32> {

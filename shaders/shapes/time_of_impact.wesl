@@ -1,10 +1,10 @@
-// When a moving ball, or another convex shape, meets a shape.
+// The time of impact: when a moving ball, or another convex shape, meets a shape.
 
 import package::shapes::nearest::nearest;
 import package::shapes::solid::Solid;
 import package::tuning::SEARCH_STEPS;
 
-struct Meeting {
+struct PairKind {
     // As `nearest` gives it for the ball's centre at that time.
     surface: vec4<f32>,
     time: f32,
@@ -30,7 +30,7 @@ fn narrowed(search: Search, gap: f32, rate: f32) -> Search {
     return Search(select(0.5 * (low + high), search.time - gap / min(rate, -1e-30), gap < -rate * (high - search.time)), low, high);
 }
 
-fn meeting(solid: Solid, start: vec3<f32>, path: vec3<f32>, radius: f32) -> Meeting {
+fn meeting(solid: Solid, start: vec3<f32>, path: vec3<f32>, radius: f32) -> PairKind {
     var search = Search(0.0, 0.0, 1.0);
     var surface: vec4<f32>;
     for (var attempt = 0u; ; attempt++) {
@@ -40,5 +40,5 @@ fn meeting(solid: Solid, start: vec3<f32>, path: vec3<f32>, radius: f32) -> Meet
         }
         search = narrowed(search, surface.w - radius, dot(surface.xyz, path));
     }
-    return Meeting(surface, search.time);
+    return PairKind(surface, search.time);
 }

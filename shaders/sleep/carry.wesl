@@ -1,28 +1,28 @@
-// For each head of the history: copies aside the records of the bodies that stay asleep, so that they wake with the loads
-// that they had.
+// For each head of the history: copies aside the records of the bodies that stay asleep, so that they wake with the
+// loads that they had.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{entries, grid, history, history_heads, parameters, placements, plan};
+import package::buffers::read::{grid, history, history_heads, parameters, placements, plan, proxies};
 import package::buffers::write::carried;
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{DORMANT, DYNAMIC, FRESH, NONE, WORKGROUP};
+import package::constants::{DYNAMIC, FRESH, NONE, SLEEPING, WORKGROUP};
 import package::solver::warm_start::history::recorded_slots;
 import package::solver::warm_start::history_format::{as_carried, has_second, next_in};
 
 fn flags_of(slot: u32) -> u32 {
-    let place = placements[slot].place;
-    if place == NONE {
+    let sorted_index = placements[slot].sorted_index;
+    if sorted_index == NONE {
         return 0u;
     }
-    return entries[place].bounds.flags;
+    return proxies[sorted_index].aabb.flags;
 }
 
 // A contact with a body that is awake is solved, and gets a new record. One that is gone or placed has left.
 fn is_carried(head: u32, record: u32) -> bool {
     let slots = recorded_slots(head, record);
     let partner = flags_of(slots.y);
-    return has(flags_of(slots.x), DORMANT) && partner != 0u && !has(partner, DYNAMIC | FRESH);
+    return has(flags_of(slots.x), SLEEPING) && partner != 0u && !has(partner, DYNAMIC | FRESH);
 }
 
 @compute @workgroup_size(WORKGROUP)

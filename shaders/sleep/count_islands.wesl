@@ -5,7 +5,7 @@ import package::buffers::read::{parameters, plan};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
 import package::constants::{BLOCKED, UNSETTLED, WORKGROUP};
-import package::sleep::islands::{count_member, is_moving, is_pile, is_ready, node_of, root_of};
+import package::sleep::islands::{count_member, is_moving, is_pile, is_ready, representative_of, root_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -13,7 +13,7 @@ fn main(thread: Thread) {
     if slot >= parameters.slots || plan.halted != 0u {
         return;
     }
-    let root = root_of(node_of(slot));
+    let root = root_of(representative_of(slot));
     let known = atomicLoad(&islands[root].flags);
     let is_blocked = is_moving(slot) || has(atomicLoad(&islands[slot].flags), BLOCKED);
     let learnt = (select(0u, BLOCKED, is_blocked) | select(UNSETTLED, 0u, is_ready(slot))) & ~known;

@@ -3,7 +3,7 @@
 import package::buffers::atomics::islands;
 import package::buffers::read::states;
 import package::common::maths::has;
-import package::constants::{ASLEEP, BLOCKED, DORMANT, DYNAMIC, HELD, MOVING, RESTLESS};
+import package::constants::{ASLEEP, BLOCKED, DYNAMIC, HELD, MOVING, RESTLESS, SLEEPING};
 import package::tuning::{PILE_BODIES, REST_TIME};
 
 fn is_ready(slot: u32) -> bool {
@@ -16,7 +16,7 @@ fn is_moving(slot: u32) -> bool {
 }
 
 // The slot that stands for a body: sleepers have no contacts with each other, and stay in the set that they were in.
-fn node_of(slot: u32) -> u32 {
+fn representative_of(slot: u32) -> u32 {
     return select(slot, states[slot].island - 1u, states[slot].status == ASLEEP);
 }
 
@@ -65,7 +65,7 @@ fn flag_slot(slot: u32, flag: u32) {
 // A contact or a joint between a dynamic body and one with these flags. One that moves keeps all that it touches awake,
 // and so needs no island.
 fn tie(slots: vec2<u32>, second_flags: u32) {
-    if !has(second_flags, DYNAMIC | DORMANT) {
+    if !has(second_flags, DYNAMIC | SLEEPING) {
         if has(second_flags, RESTLESS) {
             flag_slot(slots.x, BLOCKED);
         }
@@ -73,7 +73,7 @@ fn tie(slots: vec2<u32>, second_flags: u32) {
     }
     let moves = vec2(is_moving(slots.x), is_moving(slots.y));
     if !any(moves) {
-        unite(vec2(node_of(slots.x), node_of(slots.y)));
+        unite(vec2(representative_of(slots.x), representative_of(slots.y)));
         if is_ready(slots.x) != is_ready(slots.y) {
             flag_slot(select(slots.y, slots.x, is_ready(slots.x)), HELD);
         }

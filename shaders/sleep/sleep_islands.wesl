@@ -9,7 +9,7 @@ import package::buffers::write::{poses, states};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
 import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, UNSETTLED, WORKGROUP};
-import package::sleep::islands::{is_moving, is_pile, is_ready, node_of, root_of};
+import package::sleep::islands::{is_moving, is_pile, is_ready, representative_of, root_of};
 import package::tuning::REST_TIME;
 
 @compute @workgroup_size(WORKGROUP)
@@ -18,7 +18,7 @@ fn main(thread: Thread) {
     if slot >= parameters.slots || plan.halted != 0u || is_moving(slot) {
         return;
     }
-    let root = root_of(node_of(slot));
+    let root = root_of(representative_of(slot));
     let flags = atomicLoad(&islands[root].flags);
     let is_settled = !has(flags, UNSETTLED);
     let may_sleep = !has(flags, BLOCKED) && (is_settled || is_pile(flags));
@@ -30,7 +30,7 @@ fn main(thread: Thread) {
     }
     if sleeps && !was_asleep {
         states[slot].status = ASLEEP;
-        states[slot].contacts = max(u32(solver_bodies[placements[slot].place].mass.contacts), 1u);
+        states[slot].contacts = max(u32(solver_bodies[placements[slot].sorted_index].mass.contacts), 1u);
         states[slot].linear = vec3(0.0);
         states[slot].angular = vec3(0.0);
         poses[slot].status = ASLEEP;

@@ -1,6 +1,6 @@
 // For each contact, after the bodies have moved: ties its bodies into an island.
 
-import package::buffers::read::entries;
+import package::buffers::read::proxies;
 import package::common::contacts::contact_at;
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
@@ -10,8 +10,8 @@ import package::sleep::islands::tie;
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let contact = contact_at(item(thread));
-    let pair = contact.places;
+    let pair = contact.sorted_indices;
     if !has(contact.traits, NO_CONTACT) {
-        tie(vec2(entries[pair.x].slot, entries[pair.y].slot), entries[pair.y].bounds.flags);
+        tie(vec2(proxies[pair.x].slot, proxies[pair.y].slot), proxies[pair.y].aabb.flags);
     }
 }

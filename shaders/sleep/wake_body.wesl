@@ -3,7 +3,7 @@
 import package::buffers::write::states;
 import package::constants::{ASLEEP, AWAKE, MOVING};
 
-fn stir(slot: u32) {
+fn wake_body(slot: u32) {
     if states[slot].status == ASLEEP {
         states[slot].status = AWAKE;
     }

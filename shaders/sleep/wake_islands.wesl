@@ -3,25 +3,25 @@
 import package::broadphase::grid::level_of;
 import package::buffers::atomics::{counters, grid, islands};
 import package::buffers::read::{cells, parameters, plan, states};
-import package::buffers::write::entries;
+import package::buffers::write::proxies;
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{DORMANT, DYNAMIC, WORKGROUP};
+import package::constants::{DYNAMIC, SLEEPING, WORKGROUP};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let place = item(thread);
-    if plan.halted != 0u || place >= cells[parameters.buckets] {
+    let sorted_index = item(thread);
+    if plan.halted != 0u || sorted_index >= cells[parameters.buckets] {
         return;
     }
-    let flags = entries[place].bounds.flags;
-    if !has(flags, DORMANT) {
+    let flags = proxies[sorted_index].aabb.flags;
+    if !has(flags, SLEEPING) {
         return;
     }
-    if atomicLoad(&islands[states[entries[place].slot].island - 1u].flags) == 0u {
+    if atomicLoad(&islands[states[proxies[sorted_index].slot].island - 1u].flags) == 0u {
         atomicAdd(&counters.asleep, 1u);
     } else {
-        entries[place].bounds.flags = flags ^ (DYNAMIC | DORMANT);
+        proxies[sorted_index].aabb.flags = flags ^ (DYNAMIC | SLEEPING);
         let level = 1u << level_of(flags);
         if !has(atomicLoad(&grid.moving_levels), level) {
             atomicOr(&grid.moving_levels, level);

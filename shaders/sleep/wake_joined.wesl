@@ -1,9 +1,9 @@
 // For each joint with one end asleep: wakes that end if the other is awake or moves.
 
-import package::buffers::read::{bounds, joints, parameters, plan};
+import package::buffers::read::{aabbs, joints, parameters, plan};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{DORMANT, DYNAMIC, FRESH, RESTLESS, WORKGROUP};
+import package::constants::{DYNAMIC, FRESH, RESTLESS, SLEEPING, WORKGROUP};
 import package::sleep::wake::wake;
 
 @compute @workgroup_size(WORKGROUP)
@@ -12,9 +12,9 @@ fn main(thread: Thread) {
     if index >= parameters.joints || plan.halted != 0u || joints[index].kind == 0u || joints[index].is_broken != 0u {
         return;
     }
-    let slots = select(joints[index].slots.yx, joints[index].slots, has(bounds[joints[index].slots.x].flags, DORMANT));
-    let other = bounds[slots.y].flags;
-    if has(bounds[slots.x].flags, DORMANT) && has(other, RESTLESS | DYNAMIC | FRESH) {
+    let slots = select(joints[index].slots.yx, joints[index].slots, has(aabbs[joints[index].slots.x].flags, SLEEPING));
+    let other = aabbs[slots.y].flags;
+    if has(aabbs[slots.x].flags, SLEEPING) && has(other, RESTLESS | DYNAMIC | FRESH) {
         wake(slots.x);
     }
 }

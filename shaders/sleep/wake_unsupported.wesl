@@ -1,4 +1,5 @@
-// For each head of the history, after edits: wakes the sleepers that lean on a body which was moved, changed or removed.
+// For each head of the history, after edits: wakes the sleepers that lean on a body which was moved, changed or
+// removed.
 
 import package::buffers::read::{grid, history, history_heads, parameters, plan, states};
 import package::common::maths::unpacked;

@@ -1,12 +1,12 @@
-// For each place: the body as the solver sees it, at the start of the first substep, and room for its links.
+// For each sorted body: the body as the solver sees it, at the start of the first substep, and room for its edges.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, entries, materials, parameters, plan, states};
-import package::buffers::write::{motions, ranges, solver_bodies};
+import package::buffers::read::{bodies, materials, parameters, plan, proxies, states};
+import package::buffers::write::{adjacencies, motions, solver_bodies};
 import package::common::maths::has;
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
-import package::constants::{DORMANT, HUB_LINKS, IN_MECHANISM, NONE, STATIC, WORKGROUP};
+import package::constants::{HUB_DEGREE, IN_ARTICULATION, NONE, SLEEPING, STATIC, WORKGROUP};
 import package::integrate::rotation::mass_of;
 import package::solver::graph::supports::parts_of;
 import package::solver::hubs::parts::parts_for;
@@ -31,53 +31,53 @@ fn braced(slot: u32, brace: f32) -> Body {
 
 // A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
 // that the body which leans on it feels no change.
-fn pin(place: u32, body: Body, state: State) {
+fn pin(sorted_index: u32, body: Body, state: State) {
     let contacts = f32(state.contacts);
-    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
-    solver_bodies[place].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
-    motions[place] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material, Progress());
+    solver_bodies[sorted_index].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
+    solver_bodies[sorted_index].velocity = Velocity(vec3(0.0), contacts * body.inverse_mass, vec3(0.0), body.size);
+    motions[sorted_index] = Motion(vec3(0.0), 0.0, vec3(0.0), body.material, Progress());
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let place = item(thread);
-    if place >= plan.places {
+    let sorted_index = item(thread);
+    if sorted_index >= plan.sorted_count {
         return;
     }
-    let slot = entries[place].slot;
-    if has(entries[place].bounds.flags, DORMANT) {
-        if ranges[place].degree > 0u {
-            pin(place, braced(slot, states[slot].brace), states[slot]);
+    let slot = proxies[sorted_index].slot;
+    if has(proxies[sorted_index].aabb.flags, SLEEPING) {
+        if adjacencies[sorted_index].degree > 0u {
+            pin(sorted_index, braced(slot, states[slot].brace), states[slot]);
         }
-        ranges[place].degree = NONE;
+        adjacencies[sorted_index].degree = NONE;
         return;
     }
     let state = states[slot];
-    let brace = select(max(state.brace, 1.0), 1.0, has(entries[place].bounds.flags, IN_MECHANISM));
+    let brace = select(max(state.brace, 1.0), 1.0, has(proxies[sorted_index].aabb.flags, IN_ARTICULATION));
     let body = braced(slot, brace);
-    let count = ranges[place].degree;
-    let parts = parts_of(f32(count), f32(ranges[place].supports));
-    ranges[place].brace = brace;
+    let count = adjacencies[sorted_index].degree;
+    let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
+    adjacencies[sorted_index].brace = brace;
     if count > 0u {
-        ranges[place].start = atomicAdd(&counters.links, count);
+        adjacencies[sorted_index].start = atomicAdd(&counters.edges, count);
     }
-    if count > 3u * HUB_LINKS / 4u {
+    if count > 3u * HUB_DEGREE / 4u {
         atomicStore(&counters.near_hub, 1u);
     }
-    if count > HUB_LINKS {
-        ranges[atomicAdd(&counters.hubs, 1u)].lists.hubs = place;
+    if count > HUB_DEGREE {
+        adjacencies[atomicAdd(&counters.hubs, 1u)].lists.hubs = sorted_index;
         atomicAdd(&counters.hub_parts, parts_for(count));
     }
     if has(body.flags, STATIC) {
-        ranges[place].degree = NONE;
+        adjacencies[sorted_index].degree = NONE;
     } else if atomicLoad(&counters.asleep) != 0u {
-        ranges[atomicAdd(&counters.awake, 1u)].lists.awake = place;
+        adjacencies[atomicAdd(&counters.awake, 1u)].lists.awake = sorted_index;
     }
 
-    solver_bodies[place].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags);
+    solver_bodies[sorted_index].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags);
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
     let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
     let angular = state.angular * decay.y;
-    solver_bodies[place].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
-    motions[place] = Motion(linear, body.gravity_scale, angular, body.material, Progress(vec3(0.0), decay.x, vec3(0.0), decay.y));
+    solver_bodies[sorted_index].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
+    motions[sorted_index] = Motion(linear, body.gravity_scale, angular, body.material, Progress(vec3(0.0), decay.x, vec3(0.0), decay.y));
 }

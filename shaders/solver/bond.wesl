@@ -1,11 +1,11 @@
-// For each manifold, or with `BALLS` for each ball contact: fills in the records of `cohesion.wesl`, with the most that it
-// could hold, for the warm start.
+// For each manifold, or with `BALLS` for each ball contact: fills in the records of `cohesion.wesl`, with the most that
+// it could hold, for the warm start.
 
-import package::buffers::read::{ball_gaps, bodies, entries, pair_laws, parameters};
-import package::common::ball_pairs::ball_places;
+import package::buffers::read::{ball_gaps, bodies, pair_laws, parameters, proxies};
+import package::common::ball_pairs::ball_bodies;
 import package::common::contacts::contact_index;
 import package::common::feature::nodes_of;
-import package::common::manifolds::{feature_of, manifold_places, separations_of};
+import package::common::manifolds::{feature_of, manifold_bodies, separations_of};
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::number_of_manifold;
@@ -18,7 +18,7 @@ import package::solver::contact_law::pair_of;
 struct Touch {
     // As for `roll_of`.
     number: u32,
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     nodes: vec2<u32>,
     gap: f32,
 }
@@ -34,9 +34,9 @@ fn main(thread: Thread) {
     if index == NONE {
         return;
     }
-    @if(BALLS) let touch = Touch(index, ball_places(index), vec2(0u), ball_gaps[index].separation);
-    @else let touch = Touch(number_of_manifold(index), manifold_places(index), nodes_of(feature_of(index)), least_of_four(separations_of(index)));
-    let slots = vec2(entries[touch.places.x].slot, entries[touch.places.y].slot);
+    @if(BALLS) let touch = Touch(index, ball_bodies(index), vec2(0u), ball_gaps[index].separation);
+    @else let touch = Touch(number_of_manifold(index), manifold_bodies(index), nodes_of(feature_of(index)), least_of_four(separations_of(index)));
+    let slots = vec2(proxies[touch.sorted_indices.x].slot, proxies[touch.sorted_indices.y].slot);
     let pair = pair_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
     if pair == NONE {
         set_bond(touch.number, Bond());

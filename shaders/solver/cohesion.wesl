@@ -1,7 +1,7 @@
-// How hard a contact can pull. `src/cpu/cohesion.rs` is its twin.
+// How hard a contact can pull.
 //
-// Each contact has its present hold, and then its `Bond`, among the wrenches. Holds and pulls are impulses over a substep.
-// Contacts are numbered as for `roll_of`.
+// Each contact has its present hold, and then its `Bond`, among the wrenches. Holds and pulls are impulses over a
+// substep. Contacts are numbered as for `roll_of`.
 
 import package::buffers::read::parameters;
 import package::buffers::write::wrenches;

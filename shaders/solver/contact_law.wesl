@@ -1,11 +1,11 @@
-// How two materials mix, and what a contact's rows may then do. `src/cpu/contact_law.rs` is its twin.
+// How two materials mix, and what a contact's rows may then do.
 
 import package::buffers::read::{iteration, materials, pair_laws, parameters};
 import package::common::maths::has;
 import package::common::records::Body;
 import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE};
 import package::solver::contacts::normal_rows::PerPoint;
-import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH, SWEEPS};
+import package::tuning::{GLANCE, ITERATIONS, SPRING_DEPTH, SPRING_REACH};
 
 struct Law {
     friction: f32,
@@ -64,7 +64,7 @@ fn biases_of(gaps: PerPoint, size: f32, loads: PerPoint) -> PerPoint {
 // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round
 // would find another normal. So there it is stopped at once: the gaps that would close are taken as closed.
 fn glancing_gaps(gaps: PerPoint, rates: PerPoint, passing: vec3<f32>, size: f32) -> PerPoint {
-    let glances = iteration.index + SWEEPS >= SWEEPS * parameters.substeps && length(passing) * parameters.substep > GLANCE * size;
+    let glances = iteration.index + ITERATIONS >= ITERATIONS * parameters.substeps && length(passing) * parameters.substep > GLANCE * size;
     return select(gaps, select(gaps, min(gaps, PerPoint()), gaps + parameters.substep * rates < PerPoint()), glances);
 }
 
@@ -92,6 +92,6 @@ fn bounces(restitution: f32, rate: f32) -> bool {
 }
 
 // j = -(1 + e) c / K.
-fn impact_push(restitution: f32, rate: f32, response: f32) -> f32 {
-    return -(1.0 + restitution) * rate / response;
+fn impact_push(restitution: f32, rate: f32, k: f32) -> f32 {
+    return -(1.0 + restitution) * rate / k;
 }

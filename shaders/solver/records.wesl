@@ -2,11 +2,11 @@
 
 import package::common::records::Packed;
 
-// What differs between the sweeps of a step, or between its impact rounds.
+// What differs between the iterations of a step, or between its impact rounds.
 struct Iteration {
     weight: f32,
     // From 0 in each substep.
-    sweep: u32,
+    in_substep: u32,
     // From 0 in each step.
     index: u32,
     padding: u32,
@@ -14,8 +14,8 @@ struct Iteration {
 
 struct Velocity {
     linear: vec3<f32>,
-    // The inverse of the part of the mass that a contact is offered, unless that is with a support.
-    shared_inverse_mass: f32,
+    // The inverse of the part of the mass that a contact meets, unless that is with a support.
+    split_inverse_mass: f32,
     angular: vec3<f32>,
     // The least half-size.
     size: f32,
@@ -27,11 +27,11 @@ struct Mass {
     inverse_mass: f32,
     // yz, zx, xy.
     products: vec3<f32>,
-    // A support or a joint is offered one part of the mass in this many.
+    // A support or a joint meets one part of the mass in this many.
     contacts: f32,
 }
 
-// What a sweep reads of a body, in one cache line.
+// What an iteration reads of a body, in one cache line.
 struct SolverBody {
     velocity: Velocity,
     mass: Mass,
@@ -63,22 +63,22 @@ struct BallImpulse {
 }
 
 // A body in the constraint graph. Most gathers read only the first half.
-struct Range {
-    // Its run in the list of links. The degree is `NONE` for a body that cannot move in this step.
+struct Adjacency {
+    // Its run in the list of edges. The degree is `NONE` for a body that cannot move in this step.
     start: u32,
     degree: u32,
-    // How many of its first links the sweeps' gathers sum.
+    // How many of its first edges the iterations' gathers sum.
     gathered: u32,
-    // The impacts or nudges that wait for its next gather.
+    // The impacts or corrections that wait for its next gather.
     kicks: u32,
-    // One more than its node; zero if it is part of no mechanism.
-    node: u32,
-    // Not zero while contacts meet its node's mobility, and not its own mass.
+    // One more than its link; zero if it is part of no articulation.
+    link: u32,
+    // Not zero while contacts meet its link's mobility, and not its own mass.
     has_mobility: u32,
     // How many times its own inertia the body has now, and is to have in the coming substep.
     brace: f32,
     next_brace: f32,
-    // How many of its links are to supports, and how many have been written.
+    // How many of its edges are to supports, and how many have been written.
     supports: u32,
     filled: u32,
     // Where it was last listed as struck. That holds only if the list has it there.
@@ -88,7 +88,7 @@ struct Range {
     lists: BodyLists,
 }
 
-// Entry n of four lists of places. It rides in the nth body's record, as a gather has no binding to spare.
+// Entry n of four lists of sorted indices. It rides in the nth body's record, as a gather has no binding to spare.
 struct BodyLists {
     hubs: u32,
     // Filled only in a step that has sleepers.
@@ -99,12 +99,12 @@ struct BodyLists {
     struck: u32,
 }
 
-struct AtomicRange {
+struct AtomicAdjacency {
     start: u32,
     degree: atomic<u32>,
     gathered: atomic<u32>,
     kicks: atomic<u32>,
-    node: u32,
+    link: u32,
     has_mobility: u32,
     brace: f32,
     next_brace: f32,
@@ -125,7 +125,7 @@ struct HubSums {
 struct HubPart {
     sums: HubSums,
     // Its hub's.
-    place: u32,
+    sorted_index: u32,
 }
 
 // What a contact carried. Only `history_format.wesl` looks inside its words.

@@ -26,8 +26,8 @@ pub struct CharacterDefinition {
 }
 
 impl CharacterDefinition {
-    /// In m. It stands at the origin, steps up a fifth of its height, climbs 45 degrees, and pushes aside what weighs less
-    /// than 20 kg.
+    /// In m. It stands at the origin, steps up a fifth of its height, climbs 45 degrees, and pushes aside what weighs
+    /// less than 20 kg.
     pub fn new(radius: f32, height: f32) -> Self {
         Self {
             radius,
@@ -149,8 +149,8 @@ impl Character {
         validate::number("speed", speed, RATE).map(|()| (self.rise, self.footing) = (speed.into(), None))
     }
 
-    /// Walks for the coming step, at `velocity` (m/s) over the ground. Any part of that along up is ignored. Call it once
-    /// before each step, after moving the platforms. It waits for the GPU, once for each of a few casts.
+    /// Walks for the coming step, at `velocity` (m/s) over the ground. Any part of that along up is ignored. Call it
+    /// once before each step, after moving the platforms. It waits for the GPU, once for each of a few casts.
     pub fn walk(&mut self, world: &mut World, velocity: impl Into<[f32; 3]>) -> Result<()> {
         Self::walk_all(std::slice::from_mut(self), world, &[velocity.into()])
     }

@@ -79,7 +79,8 @@ impl<'a> Stride<'a> {
         centre
     }
 
-    /// Along a level path: up the slopes that it can stand on, and along all else. True if any of that stood in its way.
+    /// Along a level path: up the slopes that it can stand on, and along all else. True if any of that stood in its
+    /// way.
     async fn slide(&self, mut centre: DVec3, wanted: DVec3) -> (DVec3, bool) {
         let (mut path, mut is_blocked) = (wanted, false);
         for _ in 0..TURNS {

@@ -10,7 +10,7 @@ use crate::platform::waiting::in_place;
 use crate::{BodyId, ContactPoint, Result, World};
 
 const MISSING_PAIRS: Measure = Measure { stage: "pairs", quantity: "missing or repeated", bound: Mismatches(0.0) };
-/// The GPU widens its bounds a little against rounding.
+/// The GPU widens its AABBs a little against rounding.
 const EXTRA_PAIRS: Measure = Measure { stage: "pairs", quantity: "extra", bound: Mismatches(0.001) };
 const LONE: Measure = Measure { stage: "contacts", quantity: "on one side only", bound: Mismatches(0.002) };
 

@@ -13,7 +13,7 @@ fn ball(position: [f32; 3]) -> BodyDefinition {
     BodyDefinition::dynamic(Shape::sphere(0.2)).with_position(position)
 }
 
-/// A row of balls runs into a sink, a few in each step, and some tow another. Those offered take their slots.
+/// A row of balls runs into a sink, a few in each step, and some tow another. Those spawned take their slots.
 async fn play(mut world: World, count: u32) -> Result<World> {
     let start = |index: u32| [index as f32, 1.25 + 0.1 * (index * 7 % 23) as f32, 0.0];
     let falling = |position: [f32; 3]| ball(position).with_linear_velocity([0.0, -6.0, 0.0]);
@@ -25,19 +25,19 @@ async fn play(mut world: World, count: u32) -> Result<World> {
     }
     let sink = world.insert(BodyDefinition::fixed(Shape::cuboid([count as f32 + 1.0, 1.0, 1.0])).with_sensor(true))?;
 
-    world.begin_traffic(vec![sink], 1).await?;
+    world.begin_flow(vec![sink], 1).await?;
     for step in 1..=STEPS {
         world.step_async().await?;
-        // Each offer begins among the bodies of the last. Its second row overlaps its first.
+        // Each spawn begins among the bodies of the last. Its second row overlaps its first.
         let candidate = |index: u32| {
             let (along, row) = (index % 40, index / 40);
             let place = [(along + 15 * step) as f32, 0.3 * row as f32, 10.0];
             let rivals = (0..row).map(|_| along).collect();
             Candidate { body: ball(place), region: Region::new(Shape::sphere(0.05), place), rivals }
         };
-        world.offer(0, 31 * u64::from(step), (0..80).map(candidate).collect()).await?;
+        world.spawn(0, 31 * u64::from(step), (0..80).map(candidate).collect()).await?;
     }
-    world.end_traffic().await.1?;
+    world.end_flow().await.1?;
     world.wait_async().await.map(|()| world)
 }
 
@@ -52,5 +52,5 @@ pub async fn compare(gpu: &Gpu, bodies: u32) -> Result<Vec<Finding>> {
     ledger.add(SLOTS, [!device.bodies().map(|body| body.0).eq(reference.bodies().map(|body| body.0))]);
     let live = states().filter(|(_, state)| state.status != status::EMPTY);
     ledger.add(PLACES, live.map(|(one, other)| distance(one.pose().position.into(), other.pose().position.to_array())));
-    Ok(ledger.findings("sinks, feeds"))
+    Ok(ledger.findings("sinks, emitters"))
 }

@@ -1,4 +1,4 @@
-//! Mechanisms that move and strike, a net whose joints are swept, and the buffers that drive them.
+//! Articulations that move and strike, a net whose joints are iterative, and the buffers that drive them.
 
 use glam::{Quat, Vec3, vec3};
 
@@ -12,7 +12,7 @@ use crate::{BodyDefinition, BodyId, BodyStatus, Gpu, JointDefinition, Result, Se
 
 const READINGS: Measure = Measure { stage: "joints", quantity: "reading, as a share", bound: Within(&[(1.0, 1e-3)]) };
 const CONTROLS: Measure = Measure { stage: "controls", quantity: "velocity, m/s", bound: Within(&[(1.0, 2e-3)]) };
-/// The side of a net with too many loops for a mechanism.
+/// The side of a net with too many loops for an articulation.
 const NET: usize = 8;
 
 fn brick(half: [f32; 3], place: Vec3) -> BodyDefinition {
@@ -108,7 +108,8 @@ pub async fn in_a_workshop(gpu: &Gpu, seed: u64) -> Result<Vec<Finding>> {
     Ok(ledger.findings("machines"))
 }
 
-/// A sleeping body is pushed, and a sleeping servo is aimed: on the GPU through its buffers, and on the reference by calls.
+/// A sleeping body is pushed, and a sleeping servo is aimed: on the GPU through its buffers, and on the reference by
+/// calls.
 async fn compare_controls(gpu: &Gpu, ledger: &mut Ledger) -> Result<()> {
     let (force, torque, target) = ([300.0, 0.0, -200.0], [0.0, 40.0, 0.0], 0.3f32);
     let mut device = World::new(gpu, Settings::default().with_gravity([0.0; 3]))?;

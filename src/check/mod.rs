@@ -21,15 +21,15 @@ use crate::{Gpu, Result};
 #[cfg(feature = "scene")]
 pub(crate) const BODIES: u32 = 3000;
 
-/// Compares the stages in three seeded trials: a jumble of `bodies` balls and boxes of all kinds, moving, overlapping
-/// and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A fourth
-/// has thousands of balls on one tray, a fifth has mechanisms, a sixth has sticky grains in space that repeats,
-/// and a seventh has bodies leave through a sink and enter from a feed.
+/// Compares the stages in three seeded trials: a random mix of `bodies` balls and boxes of all kinds, moving,
+/// overlapping and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A
+/// fourth has thousands of balls on one tray, a fifth has articulations, a sixth has sticky grains in space that
+/// repeats, and a seventh has bodies leave through a sink and enter from an emitter.
 ///
 /// The reference starts each step from the GPU's own states and contacts, so that one stage's rounding does not reach
 /// the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
-/// cases. A case may pass the first only if it is a near tie, which the reference shows by jumping as far when its input
-/// is shaken. A number that is not finite fails.
+/// cases. A case may pass the first only if it is a near tie, which the reference shows by jumping as far when its
+/// input is shaken. A number that is not finite fails.
 pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
     refuse_in_browser()?;
     in_place(compare_async(gpu, bodies, seed, |_, _| ()))
@@ -47,8 +47,8 @@ pub async fn compare_async(
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
         findings.extend(match trial {
-            0 => trials::in_a_jumble(gpu, bodies.max(1), seed, false).await,
-            1 => trials::in_a_jumble(gpu, bodies.max(300), seed, true).await,
+            0 => trials::among_random_bodies(gpu, bodies.max(1), seed, false).await,
+            1 => trials::among_random_bodies(gpu, bodies.max(300), seed, true).await,
             2 => trials::in_a_yard(gpu, bodies, seed).await,
             3 => trials::on_a_tray(gpu, bodies).await,
             4 => machines::in_a_workshop(gpu, seed).await,

@@ -7,7 +7,7 @@ use super::findings::{Ledger, Measure, distance, greatest};
 use crate::model::random::Random;
 use crate::{Cast, CastHit, Ray, RayHit, Region, Result, Shape, World};
 
-/// The reference tries each probe on every body, so their number is fixed.
+/// The reference tries each query on every body, so their number is fixed.
 const PROBES: usize = 200;
 const ANSWERS: Measure = Measure { stage: "queries", quantity: "bodies found wrongly", bound: Mismatches(0.0) };
 const SUMS: Measure = Measure { stage: "queries", quantity: "totals, as a share", bound: Within(&[(1.0, 0.01)]) };
@@ -59,7 +59,7 @@ pub async fn compare(
     let stops =
         device.cast_shapes(&casts).await?.into_iter().zip(reference.cast_shapes(&casts).wait()?).map(is_same_stop);
     let wrong = hits.chain(stops).chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
-    // One probe may graze a body, or run into two where they cross.
+    // One query may graze a body, or run into two where they cross.
     ledger.add(ANSWERS, (0..places.len().max(wrong)).map(|index| index + 1 < wrong));
 
     let (one, other) = (device.read_totals().await?, reference.read_totals().wait()?);

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::trials::{in_a_jumble, in_a_yard, on_a_tray};
+use super::trials::{among_random_bodies, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::*;
 use crate::gpu::Variant;
 use crate::platform::waiting::in_place;
@@ -24,8 +24,8 @@ fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
         &|| in_place(crate::check::emitters::compare(gpu, 200)),
         &|| in_place(super::plant::in_a_plant(gpu, 1)),
         &|| in_place(super::machines::in_a_workshop(gpu, 1)),
-        &|| in_place(in_a_jumble(gpu, 300, 1, false)),
-        &|| in_place(in_a_jumble(gpu, 300, 1, true)),
+        &|| in_place(among_random_bodies(gpu, 300, 1, false)),
+        &|| in_place(among_random_bodies(gpu, 300, 1, true)),
         &|| in_place(in_a_yard(gpu, 0, 1)),
         &|| in_place(on_a_tray(gpu, 0)),
     ];
@@ -50,8 +50,8 @@ fn is_noticed(kernel: Variant, text: &str) -> bool {
 fn kernel_that_does_nothing_is_noticed() {
     // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
     // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
-    // `KeepHeldOut` acts only on a body that is held back beside a moving mesh, which a test of its own sets up.
-    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, KeepHeldOut];
+    // `ReclampToMeshes` acts only on a body that is clamped beside a moving mesh, which a test of its own sets up.
+    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, ReclampToMeshes];
     let is_missed = |kernel: &Variant| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(*kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
@@ -94,7 +94,7 @@ fn slight_or_rare_fault_is_noticed() {
             format!("to_world * touch.arms * select(1.0, {not_a_number}, approach.slots.x % 50u == 3u)"),
         ),
         (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
-        (BallSweep, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
+        (IterateBalls, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
         (SleepIslands, "root + 1u", "slot + 1u".to_owned()),
         (Keep, "[index] = record;", "[index] = record; package_buffers_write_history[index].load.y *= 0.5;".to_owned()),
         (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),

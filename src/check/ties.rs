@@ -1,7 +1,8 @@
 //! Tells a fault from a near tie.
 //!
 //! Rounding can tip a choice, such as that between two separating axes, and the results then differ by far more than
-//! rounding. The reference shows the same jump when its own input is shaken a little, and a fault of the GPU's does not.
+//! rounding. The reference shows the same jump when its own input is shaken a little, and a fault of the GPU's does
+//! not.
 
 use std::collections::BTreeMap;
 

@@ -5,13 +5,13 @@ use glam::{DVec3, Quat};
 use super::findings::{Finding, Ledger};
 use super::steps::{compare_edits, compare_repeat, compare_step, reference_from};
 use super::{contacts, queries};
-use crate::gpu::LARGE_HUB_LINKS;
+use crate::gpu::LARGE_HUB_DEGREE;
 use crate::model::random::Random;
-use crate::model::random_bodies::jumble;
+use crate::model::random_bodies::random_bodies;
 use crate::{Blast, BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, JointKind, Result, Settings, Shape, World};
 
-pub async fn in_a_jumble(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<Finding>> {
-    let (definitions, mut ledger) = (jumble(bodies, seed, has_all_shapes)?, Ledger::default());
+pub async fn among_random_bodies(gpu: &Gpu, bodies: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<Finding>> {
+    let (definitions, mut ledger) = (random_bodies(bodies, seed, has_all_shapes)?, Ledger::default());
     let fill = |mut world: World| -> Result<World> {
         let ids = world.insert_batch(definitions.iter().cloned().enumerate().map(with_extras))?;
         // The last of a row is far from the next body. On so long an arm, `f32` leaves a joint's loads rough.
@@ -147,7 +147,8 @@ fn disturb(world: &mut World, stacks: &[[BodyId; 3]]) -> Result<()> {
     world.insert(ball(0.2, aim - DVec3::Z * 0.9).with_linear_velocity([0.0, 0.0, 8.0])).map(drop)
 }
 
-/// What a jumble has too little of: a hub, seams, balls that only rolling friction holds, and a body that is struck towards a thin wall.
+/// What random bodies have too little of: a hub, internal edges, balls that only rolling friction holds, and a body
+/// that is struck towards a thin wall.
 fn add_busy_corner(world: &mut World) -> Result<()> {
     let at = |x: f64, y: f64, z: f64| DVec3::new(x - 20.0, y, z);
     let slab =
@@ -202,7 +203,7 @@ fn add_loads(world: &mut World, foot: DVec3) -> Result<()> {
 
 /// So many balls on one tray that its sums take several workgroups, from the second step on.
 pub async fn on_a_tray(gpu: &Gpu, bodies: usize) -> Result<Vec<Finding>> {
-    let side = (bodies as u32).max(LARGE_HUB_LINKS).isqrt() + 1;
+    let side = (bodies as u32).max(LARGE_HUB_DEGREE).isqrt() + 1;
     let (mut device, mut ledger) = (World::new(gpu, Settings::default())?, Ledger::default());
     let tray =
         BodyDefinition::dynamic(Shape::cuboid([0.6 * side as f32, 0.5, 0.6 * side as f32])).with_gravity_scale(0.0);

@@ -24,9 +24,9 @@ pub struct Body {
     pub island: u32,
     pub brace: f64,
     /// Whether it sleeps through the present step, and so does not move.
-    pub is_dormant: bool,
+    pub is_sleeping: bool,
     /// In the present step.
-    pub is_in_mechanism: bool,
+    pub is_articulated: bool,
     pub space: Space,
 }
 
@@ -56,8 +56,8 @@ impl Body {
             rest: Rest::default(),
             island: 0,
             brace: 1.0,
-            is_dormant: false,
-            is_in_mechanism: false,
+            is_sleeping: false,
+            is_articulated: false,
             space,
         }
     }
@@ -153,7 +153,7 @@ impl Body {
 
     /// Whether contacts can move it in this step.
     pub fn is_dynamic(&self) -> bool {
-        self.has_mass() && !self.is_dormant
+        self.has_mass() && !self.is_sleeping
     }
 
     /// Static, with a surface that stands still too.

@@ -26,7 +26,7 @@ use crate::cpu::body::{Body, Space};
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::joints::frame::Joint;
 use crate::model::trace::{Trace, TracedContact};
-use crate::model::{ContactSummary, RawState, RawWorld, Result, Settings, StepReport, Tidings, tuning};
+use crate::model::{ContactSummary, Outcome, RawState, RawWorld, Result, Settings, StepReport, tuning};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuWorld {
@@ -40,11 +40,11 @@ pub(crate) struct CpuWorld {
     pub given_contacts: Option<Vec<TracedContact>>,
     pub steps: u64,
     pub report: StepReport,
-    pub news: Vec<Tidings>,
+    pub outcomes: Vec<Outcome>,
     /// The slots of the sensors that remove what they sense, in order.
     pub sinks: Vec<u32>,
-    /// By feed: the bodies that it has let in.
-    feeds: Vec<u32>,
+    /// By emitter: the bodies that it has let in.
+    emitters: Vec<u32>,
 }
 
 impl CpuWorld {

@@ -7,8 +7,8 @@ use crate::scene::Run;
 use crate::world::LoadMeter;
 use crate::{BodyKind, Error, JointId, Result};
 
-/// A CSV file of a run over time: energy, counts, the flow into each sink, the force and torque on each named body, and how each
-/// named joint stands.
+/// A CSV file of a run over time: energy, counts, the flow into each sink, the force and torque on each named body, and
+/// how each named joint stands.
 ///
 /// Flows and bodies' loads are means over the steps since the row before. A joint's figures are those of the moment.
 #[derive(Debug)]

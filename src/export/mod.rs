@@ -59,8 +59,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// The extension chooses the format: `csv`, `npz`, `pvd` or `vtu`, `usda` or `usd`. Any other is an error of the kind
-    /// [`InvalidInput`](io::ErrorKind::InvalidInput).
+    /// The extension chooses the format: `csv`, `npz`, `pvd` or `vtu`, `usda` or `usd`. Any other is an error of the
+    /// kind [`InvalidInput`](io::ErrorKind::InvalidInput).
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
         let format: Box<dyn Format> = match &*extension_of(path) {

@@ -1,4 +1,4 @@
-//! The GPU back end. `step.rs` lists a step's dispatches, and `jobs.rs` sees that each step is run whole or not at all.
+//! The GPU back end. `step.rs` lists a step's dispatches, and `jobs` sees that each step is run whole or not at all.
 
 mod articulations;
 mod broadphase;
@@ -29,7 +29,7 @@ use std::sync::Arc;
 pub use device::context::{AdapterInfo, Gpu, GpuOptions};
 pub use jobs::pending::Pending;
 pub(crate) use layout::buffers::Buffer;
-pub use layout::constants::LARGE_HUB_LINKS;
+pub use layout::constants::LARGE_HUB_DEGREE;
 pub(crate) use memory::capacity::Extras;
 #[cfg(test)]
 pub(crate) use pipeline::kernels::Kernel;
@@ -43,10 +43,11 @@ use crate::gpu::layout::buffers::Unit;
 use crate::gpu::layout::records;
 use crate::gpu::memory::buffers::Bound;
 use crate::gpu::memory::capacity::Capacity;
-use crate::gpu::memory::features::Census;
+use crate::gpu::memory::features::FeaturesInUse;
 use crate::gpu::memory::{convert, geometry, materials};
 use crate::model::{
-    Blast, Edit, Edited, EditedJoint, JointEdit, Periods, Push, Result, Settings, Shape, StepPart, StepReport, Tidings,
+    Blast, CollisionStep, Edit, Edited, EditedJoint, JointEdit, Outcome, Periods, Push, Result, Settings, Shape,
+    StepReport,
 };
 use crate::platform::waiting::IN_BROWSER;
 
@@ -64,7 +65,7 @@ pub(crate) struct GpuWorld {
     /// Those that users bind, which change only when the world is given more room.
     pub poses: Bound<2>,
     pub controls: Bound<4>,
-    census: Census,
+    features: FeaturesInUse,
     geometry: geometry::Pool,
     materials: materials::Table,
     /// From the settings.
@@ -99,7 +100,7 @@ impl GpuWorld {
             periods: settings.periods(),
             wall_maps: BTreeMap::new(),
             jobs: Queue::new(Jobs::new(encoder)),
-            census: Census::default(),
+            features: FeaturesInUse::default(),
             geometry: Default::default(),
             materials,
             slots: 0,
@@ -166,7 +167,7 @@ impl GpuWorld {
     /// Counts a body in, or with -1 out, so that steps run the kernels that it needs.
     pub fn count(&mut self, edited: Edited<'_>, change: i32) {
         let material = self.materials.material_of(edited.definition);
-        self.census.count(convert::body_flags(edited.definition), &material, change);
+        self.features.count(convert::body_flags(edited.definition), &material, change);
         self.materials.count(material, change);
         // Two batches of edits may still be waiting.
         self.geometry.count(&edited.definition.shape, change, self.jobs.lock().pushed + 2);
@@ -216,8 +217,8 @@ impl GpuWorld {
     pub fn count_joint(&mut self, (slot, definition): EditedJoint<'_>, change: i32) {
         self.joint_slots = self.joint_slots.max(slot + 1);
         self.joints = self.joints.saturating_add_signed(change);
-        self.census.joints = if self.joints == 0 { 0 } else { self.joint_slots };
-        let breakable = &mut self.census.breakable_joints;
+        self.features.joints = if self.joints == 0 { 0 } else { self.joint_slots };
+        let breakable = &mut self.features.breakable_joints;
         *breakable = breakable.saturating_add_signed(if definition.is_breakable() { change } else { 0 });
     }
 
@@ -228,7 +229,7 @@ impl GpuWorld {
     /// With `None`, wakes every body.
     pub fn blast(&mut self, blast: Option<&Blast>) {
         let Some(&Blast { centre, radius, speed, filter }) = blast else { return self.changes().wake_all() };
-        self.changes().blast(records::Probe { speed, ..records::Probe::new(centre, filter, radius) });
+        self.changes().blast(records::Query { speed, ..records::Query::new(centre, filter, radius) });
     }
 
     fn seal_edits(&mut self) {
@@ -249,11 +250,11 @@ impl GpuWorld {
         let follows_edits = self.jobs.lock().completed_steps <= self.edited_at;
         Conditions {
             settings: settings.clone(),
-            census: self.census.with_pairs(settings.pairs()),
+            features: self.features.with_pairs(settings.pairs()),
             laws: Arc::clone(&self.laws),
             slots: self.slots,
             follows_edits,
-            part: StepPart::default(),
+            part: CollisionStep::default(),
             sinks: self.sinks.clone(),
         }
     }
@@ -263,7 +264,7 @@ impl GpuWorld {
         self.jobs.lock().poll()
     }
 
-    pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: StepPart) {
+    pub fn queue_step(&mut self, settings: &Settings, pushes: &BTreeMap<u32, Push>, part: CollisionStep) {
         let pushes = pushes.iter().map(|(&slot, push)| records::Push::new(slot, push)).collect();
         self.push(Work::Step(Conditions { part, ..self.conditions(settings) }, pushes));
         if !self.sinks.is_empty() {
@@ -289,7 +290,7 @@ impl GpuWorld {
     /// Those that the next step would run, if nothing overflows.
     pub fn kernels(&self, settings: &Settings) -> Vec<Variant> {
         let (conditions, mut capacity) = (self.conditions(settings), self.jobs.lock().encoder.capacity.clone());
-        capacity.suit(&conditions.census, settings.sleep());
+        capacity.suit(&conditions.features, settings.sleep());
         let list = step::step(&conditions, settings.substeps(), false, &capacity);
         list.dispatches.iter().map(|dispatch| dispatch.variant).collect()
     }
@@ -320,13 +321,13 @@ impl GpuWorld {
         self.jobs.await_until(|_| false).await
     }
 
-    pub fn take_news(&mut self) -> Vec<Tidings> {
-        std::mem::take(&mut self.jobs.lock().news)
+    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
+        std::mem::take(&mut self.jobs.lock().outcomes)
     }
 
-    /// Shows what `take_news` would give.
-    pub fn peek_at_news(&self, look: impl FnMut(&Tidings)) {
-        self.jobs.lock().news.iter().for_each(look);
+    /// Shows what `take_outcomes` would give.
+    pub fn peek_at_outcomes(&self, look: impl FnMut(&Outcome)) {
+        self.jobs.lock().outcomes.iter().for_each(look);
     }
 
     pub fn steps(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::pipeline::kernels::Kernel;
 use super::pipeline::list::List;
 use super::pipeline::schedule::Schedule;
 use super::{articulations, broadphase, ccd, emitters, integrate, joints, narrowphase, reports, sleep, solver};
-use crate::model::tuning::SWEEPS;
+use crate::model::tuning::ITERATIONS;
 
 pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
     let mut schedule = Schedule::of_step(conditions, capacity);
@@ -49,7 +49,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
 }
 
 fn substep(step: &mut Schedule<'_>, number: u32, is_last: bool, has_pushes: bool) {
-    let iterations = number * SWEEPS..(number + 1) * SWEEPS;
+    let iterations = number * ITERATIONS..(number + 1) * ITERATIONS;
     step.list.iteration = iterations.start;
     if number > 0 {
         // The joints have turned, and their impulses with them.

@@ -1,4 +1,5 @@
-//! What the project's own Python package and `scripts/probe.rs` use. It is no part of the API, and changes with the engine.
+//! What the project's own Python package and `scripts/probe.rs` use. It is no part of the API, and changes with the
+//! engine.
 
 use crate::gpu::Variant;
 use crate::model::validate::invalid;

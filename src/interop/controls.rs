@@ -16,22 +16,24 @@ pub fn keep_controls(world: &mut World, is_kept: bool) -> Result<()> {
 ///
 /// All can be bound as storage, and copied to and from. A body's record is at its [slot](crate::BodyId::slot), and a
 /// joint's at [its](crate::JointId::slot). Each step, and each batch of changes, brings those that you read up to date.
-/// What you write holds until you write it again, also for the next body or joint in that slot, and is not saved with the
-/// world. [`CONTROLS_WGSL`] declares the records.
+/// What you write holds until you write it again, also for the next body or joint in that slot, and is not saved with
+/// the world. [`CONTROLS_WGSL`] declares the records.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ControlBuffers<'a> {
-    /// To read, 32 bytes a body: the velocity of the centre of mass (m/s) and the spin (rad/s), in world axes, each as three
+    /// To read, 32 bytes a body: the velocity of the centre of mass (m/s) and the spin (rad/s), in world axes, each as
+    /// three
     /// `f32` and four spare bytes.
     pub velocities: &'a wgpu::Buffer,
     /// To read, 48 bytes a joint, as in a [`JointReading`](crate::JointReading): the coordinate, the twist or the
-    /// steering, the suspension and the speed; the force and the effort; the torque, and a `u32` that is 0 for an empty slot.
+    /// steering, the suspension and the speed; the force and the effort; the torque, and a `u32` that is 0 for an empty
+    /// slot.
     pub joints: &'a wgpu::Buffer,
-    /// To write, 32 bytes a body: a force through the centre of mass (N) and a torque (N m), laid out as the velocities are.
-    /// A body that has either stays awake. One that is not finite sets the body aside.
+    /// To write, 32 bytes a body: a force through the centre of mass (N) and a torque (N m), laid out as the velocities
+    /// are. A body that has either stays awake. One that is not finite sets the body aside.
     pub forces: &'a wgpu::Buffer,
-    /// To write, 16 bytes a joint: its spring's target, its motor's speed and a wheel's steering angle as `f32`, and a `u32`
-    /// with the bits 1, 2 and 4 for those that are to replace the definition's. A joint with any bit stays awake, and a
+    /// To write, 16 bytes a joint: its spring's target, its motor's speed and a wheel's steering angle as `f32`, and a
+    /// `u32` with the bits 1, 2 and 4 for those that are to replace the definition's. A joint with any bit stays awake, and a
     /// record that is not finite is ignored.
     pub targets: &'a wgpu::Buffer,
     /// Changes when the buffers are replaced by larger ones, which must then be bound again. Their contents follow with

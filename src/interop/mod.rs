@@ -46,8 +46,8 @@ pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
 /// Records one step, and the changes before it, into your encoder. It submits nothing and never waits. What you record
 /// after it sees the new poses.
 ///
-/// Submit encoders in the order that they were recorded in, and before any call that waits. If you drop one instead, its
-/// steps are recorded again next time. With an [overlap limit](crate::Settings::with_overlap_limit) this is such a call
+/// Submit encoders in the order that they were recorded in, and before any call that waits. If you drop one instead,
+/// its steps are recorded again next time. With an [overlap limit](crate::Settings::with_overlap_limit) this is such a call
 /// after all: it waits for the step before, so each step needs an encoder of its own.
 ///
 /// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer, so the poses stood

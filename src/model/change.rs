@@ -9,10 +9,11 @@ use super::{BodyId, BodyKind, Result, validate};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Change {
-    /// Puts its origin at a position (m) and turns it to a rotation, at once and through anything. It keeps its velocities.
+    /// Puts its origin at a position (m) and turns it to a rotation, at once and through anything. It keeps its
+    /// velocities.
     Pose([f64; 3], [f32; 4]),
-    /// Moves a kinematic body smoothly to such a pose during the next step. It pushes what is in its way, and stops there
-    /// unless it gets another target.
+    /// Moves a kinematic body smoothly to such a pose during the next step. It pushes what is in its way, and stops
+    /// there unless it gets another target.
     Target([f64; 3], [f32; 4]),
     /// Sets the velocity of a dynamic or kinematic body's centre of mass, m/s.
     LinearVelocity([f32; 3]),

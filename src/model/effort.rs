@@ -2,7 +2,7 @@
 //!
 //! Both follow from the overlaps of the steps before, and so from the state alone.
 
-use super::{News, Settings};
+use super::{Settings, StepEvents};
 
 /// With no limit set, an overlap is too deep at this share of the smaller body's width.
 const DEEP: f32 = 0.05;
@@ -14,24 +14,24 @@ const AIM: f32 = 0.5;
 const FALL_BELOW: f32 = 0.25;
 /// The most that the parts grow by from step to step. A bed that stiffened at once would spring up out of its sag.
 const STEEPEST: f32 = 1.25;
-/// A step has at most so many times the parts that its smallest body asks for, but may always have the second number, and
-/// never more than the third.
+/// A step has at most so many times the parts that its smallest body asks for, but may always have the second number,
+/// and never more than the third.
 const MOST_PARTS: [u32; 3] = [16, 64, 4096];
 
 /// One of the equal parts of a step, each with its own contacts and substeps. Without an overlap limit there is one.
 #[derive(Clone, Copy, Debug)]
-pub struct StepPart {
+pub struct CollisionStep {
     pub index: u32,
     pub count: u32,
 }
 
-impl Default for StepPart {
+impl Default for CollisionStep {
     fn default() -> Self {
         Self { index: 0, count: 1 }
     }
 }
 
-impl StepPart {
+impl CollisionStep {
     pub fn is_last(self) -> bool {
         self.index + 1 == self.count
     }
@@ -59,7 +59,8 @@ impl Effort {
     /// `width` is the least of any dynamic body, m.
     pub fn parts(&self, settings: &Settings, width: Option<f32>) -> u32 {
         let Some(width) = width.filter(|_| settings.overlap_limit().is_some()) else { return 1 };
-        // The suggestion is for the default substeps. The margin keeps rounding from splitting a step that is just right.
+        // The suggestion is for the default substeps. The margin keeps rounding from splitting a step that is just
+        // right.
         let shortfall = (f64::from(Settings::default().substeps()) / f64::from(settings.substeps())).max(1.0);
         let least =
             (shortfall * settings.time_step() / settings.suggested_time_step(width) - 1e-3).ceil().max(1.0) as u32;
@@ -68,7 +69,7 @@ impl Effort {
     }
 
     /// Learns from each part of a step in turn.
-    pub(crate) fn follow(&mut self, &News { part, overlap, overlap_limit, .. }: &News) {
+    pub(crate) fn follow(&mut self, &StepEvents { part, overlap, overlap_limit, .. }: &StepEvents) {
         self.deepest = if part.index == 0 { overlap } else { self.deepest.max(overlap) };
         if part.is_last() {
             self.follow_step(overlap_limit, part.count, self.deepest);

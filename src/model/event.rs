@@ -98,22 +98,23 @@ pub struct ContactForce {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Meeting {
+pub(crate) enum PairKind {
     /// Whether the two are near enough to go on touching with no load.
     Contact { is_near: bool },
     /// A contact that is asleep, with the load that it fell asleep with. Its point and normal are rough.
-    Dormant,
+    Sleeping,
     /// The second body is a sensor.
     Sensed,
-    /// A blow at a contact, of which the sighting has the whole impulse. It may have begun before the step, or go on after.
+    /// A blow at a contact, of which the sighting has the whole impulse. It may have begun before the step, or go on
+    /// after.
     Hit { speed: f32, is_early: bool, is_late: bool },
 }
 
 /// One contact of a body that is reported on, or one overlap with a sensor.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sighting {
+pub(crate) struct PairReport {
     pub bodies: [BodyId; 2],
-    pub meeting: Meeting,
+    pub kind: PairKind,
     pub has_events: bool,
     pub point: Vec3,
     pub normal: Vec3,
@@ -125,42 +126,45 @@ pub(crate) struct Sighting {
 
 /// What a back end has to tell, in the order that it happened.
 #[derive(Clone, Debug)]
-pub(crate) enum Tidings {
-    Step(News),
-    /// Which bodies of an offer had room.
+pub(crate) enum Outcome {
+    Step(StepEvents),
+    /// Which bodies of a spawn had room.
     Room(Vec<bool>),
 }
 
 /// What a back end has to tell of a completed step, or part of one, in any order.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct News {
+pub(crate) struct StepEvents {
     pub step: u64,
     /// That of this part of it.
     pub time_step: f64,
-    pub part: super::StepPart,
-    /// The deepest lasting overlap, as a share of the smaller body's width. Below `effort::least_of_note` it may be zero.
+    pub part: super::CollisionStep,
+    /// The deepest lasting overlap, as a share of the smaller body's width. Below `effort::least_of_note` it may be
+    /// zero.
     pub overlap: f32,
     /// The one that the step had.
     pub overlap_limit: Option<f32>,
-    pub sightings: Vec<Sighting>,
+    pub pair_reports: Vec<PairReport>,
     /// Each broken joint, with its force and its torque.
     pub breaks: Vec<(JointId, [f32; 2])>,
 }
 
-impl News {
-    /// Takes in the next part of a step. A first part starts afresh, but for the joints that broke in a step that failed.
+impl StepEvents {
+    /// Takes in the next part of a step. A first part starts afresh, but for the joints that broke in a step that
+    /// failed.
     pub fn add(&mut self, mut next: Self) {
         next.breaks.append(&mut self.breaks);
         if next.part.index > 0 {
-            self.sightings.append(&mut next.sightings);
-            next.sightings = std::mem::take(&mut self.sightings);
+            self.pair_reports.append(&mut next.pair_reports);
+            next.pair_reports = std::mem::take(&mut self.pair_reports);
             next.time_step += self.time_step;
         }
         *self = next;
     }
 }
 
-/// The impulse of a hit at `speed`. That of the sweeps is corrected for the speed which gravity added after the meeting.
-pub(crate) fn whole_blow(speed: f32, [impacts, sweeps, fallen]: [f32; 3]) -> f32 {
-    if speed > 0.0 { impacts + sweeps * speed / (speed + fallen).max(0.5 * speed) } else { 0.0 }
+/// The impulse of a hit at `speed`. That of the iterations is corrected for the speed which gravity added after the
+/// meeting.
+pub(crate) fn whole_blow(speed: f32, [impacts, iterations, fallen]: [f32; 3]) -> f32 {
+    if speed > 0.0 { impacts + iterations * speed / (speed + fallen).max(0.5 * speed) } else { 0.0 }
 }

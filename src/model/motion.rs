@@ -54,7 +54,8 @@ impl Phase {
         Self { pivot: Some(pivot.into()), ..self }
     }
 
-    /// Shifts the body by `amplitude` (m) × sin 2π `frequency` t, with t from the phase's start and the frequency in Hz.
+    /// Shifts the body by `amplitude` (m) × sin 2π `frequency` t, with t from the phase's start and the frequency in
+    /// Hz.
     pub fn with_vibration(self, amplitude: impl Into<[f32; 3]>, frequency: f32) -> Self {
         Self { amplitude: amplitude.into(), frequency, ..self }
     }

@@ -8,8 +8,8 @@ use super::{Result, validate};
 /// The law for the contacts between two [named materials](crate::BodyDefinition::with_material). What it does not give is
 /// mixed from the two bodies' own values. It goes in the [settings](crate::Settings::with_pair).
 ///
-/// Below, 1/R is the sum of 1/radius over the round pieces that touch. If neither is round, R is the smaller body's least
-/// half-size.
+/// Below, 1/R is the sum of 1/radius over the round pieces that touch. If neither is round, R is the smaller body's
+/// least half-size.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct MaterialPair {
@@ -62,9 +62,9 @@ impl MaterialPair {
         Self { adhesion, ..self }
     }
 
-    /// A liquid bridge forms where two bodies touch: its surface tension γ (N/m), contact angle θ (rad) and volume V (m³).
-    /// It pulls with 4 π γ R cos θ, less as it is drawn out, and breaks at a gap of (1 + θ/2) ∛V, or of the smaller body's
-    /// least half-size if that is less.
+    /// A liquid bridge forms where two bodies touch: its surface tension γ (N/m), contact angle θ (rad) and volume V
+    /// (m³). It pulls with 4 π γ R cos θ, less as it is drawn out, and breaks at a gap of (1 + θ/2) ∛V, or of the
+    /// smaller body's least half-size if that is less.
     pub fn with_bridge(self, surface_tension: f32, contact_angle: f32, volume: f32) -> Self {
         Self { bridge: Some([surface_tension, contact_angle, volume]), ..self }
     }

@@ -6,7 +6,7 @@ use super::random::Random;
 use super::{BodyDefinition, BodyKind, Part, Result, Shape};
 
 /// A tilted floor, with all shapes a mesh of hills, and the rest of `count` bodies in a rough block above them.
-pub fn jumble(count: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<BodyDefinition>> {
+pub fn random_bodies(count: usize, seed: u64, has_all_shapes: bool) -> Result<Vec<BodyDefinition>> {
     let mut random = Random(seed);
     let mut corner = |_| (random.rotation() * DVec3::X * 0.55).as_vec3();
     let rock = Shape::hull((0..16).map(&mut corner).collect::<Vec<_>>())?;

@@ -15,7 +15,7 @@ pub struct StepReport {
     pub substeps: u32,
     /// Compute dispatches in the step; zero on the reference.
     pub dispatches: u32,
-    /// The bytes that the sweeps and gathers read and wrote, counted from the sizes of their records with no cache.
+    /// The bytes that the iterations and gathers read and wrote, counted from the sizes of their records with no cache.
     pub solver_bytes: u64,
     /// How many times, since the world was made, a buffer overflowed and the work was run again.
     pub replays: u64,

@@ -55,8 +55,8 @@ impl Settings {
         Self { substeps, ..self }
     }
 
-    /// The lasting overlap that is allowed, as a share of the smaller body's width, or `None` for a fixed effort. With a
-    /// limit, each step is taken in as many parts as the smallest body and the loads call for, each of
+    /// The lasting overlap that is allowed, as a share of the smaller body's width, or `None` for a fixed effort. With
+    /// a limit, each step is taken in as many parts as the smallest body and the loads call for, each of
     /// [`substeps`](Self::substeps). A step then waits for the one before, and numbered worlds share the effort, which
     /// ties their bits together.
     pub fn with_overlap_limit(self, share: impl Into<Option<f32>>) -> Self {
@@ -69,8 +69,8 @@ impl Settings {
     }
 
     /// Makes space repeat along x, y or z, between a lower and a higher side (m). A body that leaves by one comes in by
-    /// the other, and bodies touch across them. A period is at least 2.5 times the width of every dynamic body. A larger
-    /// body, such as a wall, does not repeat, and should reach from side to side.
+    /// the other, and bodies touch across them. A period is at least 2.5 times the width of every dynamic body. A
+    /// larger body, such as a wall, does not repeat, and should reach from side to side.
     pub fn with_periodic(self, sides: [Option<[f64; 2]>; 3]) -> Self {
         Self { periodic: sides, ..self }
     }

@@ -3,28 +3,28 @@
 use std::f64::consts::PI;
 
 use super::Settings;
-use super::tuning::{AHEAD, REST_SPEED, SWEEPS};
+use super::tuning::{AHEAD, ITERATIONS, REST_SPEED};
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
-    (PI / f64::from(4 * SWEEPS + 2)).cos()
+    (PI / f64::from(4 * ITERATIONS + 2)).cos()
 }
 
-/// The weight on the residual in sweep `index` of a substep.
+/// The weight on the residual in iteration `index` of a substep.
 ///
 /// The weights are the inverse roots of Chebyshev's polynomial of the fourth kind. The first is 1, which solves a lone
-/// contact outright. The boldest comes next, so that two gentler sweeps follow it.
-pub fn sweep_weight(index: u32) -> f64 {
-    let root = if index == 0 { SWEEPS } else { index };
-    (chebyshev_scale() / (f64::from(root) * PI / f64::from(2 * SWEEPS + 1)).sin()).powi(2)
+/// contact outright. The boldest comes next, so that two gentler iterations follow it.
+pub fn iteration_weight(index: u32) -> f64 {
+    let root = if index == 0 { ITERATIONS } else { index };
+    (chebyshev_scale() / (f64::from(root) * PI / f64::from(2 * ITERATIONS + 1)).sin()).powi(2)
 }
 
-/// Contacts are heavily damped springs, as stiff as the sweeps of one substep can converge on.
+/// Contacts are heavily damped springs, as stiff as the iterations of one substep can converge on.
 #[derive(Clone, Copy, Debug)]
 pub struct Softness {
     /// The length of a substep, s.
     pub substep: f64,
-    /// The share of a contact's own response that its impulse gives way by.
+    /// The share of a contact's own mobility that its impulse gives way by.
     pub compliance: f64,
     /// The rate at which overlap is removed, 1/s.
     pub recovery: f64,
@@ -34,10 +34,10 @@ pub struct Softness {
 
 impl Softness {
     pub fn new(settings: &Settings) -> Self {
-        let sweeps = f64::from(SWEEPS);
+        let iterations = f64::from(ITERATIONS);
         let substep = settings.time_step() / f64::from(settings.substeps());
         // Radians of the spring's swing in a substep. A tenth more makes a 1000:1 stack jitter.
-        let swing = 0.89 * (2.0 * sweeps * (sweeps + 1.0) / 3.0).sqrt() * chebyshev_scale();
+        let swing = 0.89 * (2.0 * iterations * (iterations + 1.0) / 3.0).sqrt() * chebyshev_scale();
         let frequency = swing / substep;
         let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
         Self {

@@ -34,7 +34,8 @@ pub struct BodyState {
 }
 
 impl BodyState {
-    /// The position (m) and the rotation at `fraction` of the way from this state to a later one, for drawing between steps.
+    /// The position (m) and the rotation at `fraction` of the way from this state to a later one, for drawing between
+    /// steps.
     pub fn interpolate(&self, later: &Self, fraction: f32) -> ([f32; 3], [f32; 4]) {
         let rotation = glam::Quat::from_array(self.rotation).lerp(glam::Quat::from_array(later.rotation), fraction);
         (glam::Vec3::from(self.position).lerp(later.position.into(), fraction).into(), rotation.into())

@@ -6,7 +6,7 @@ pub const ASLEEP: u32 = 2;
 pub const SET_ASIDE: u32 = 3;
 /// Marks, which last until the next step: the history of the slot is not this body's; the body was edited.
 pub const PLACED: u32 = 1;
-pub const STIRRED: u32 = 2;
+pub const DISTURBED: u32 = 2;
 /// Activities. All that is not dynamic, or was just edited, is moving. An idle body is slow, but not yet at rest.
 pub const MOVING: u32 = 0;
 pub const IDLE: u32 = 1;

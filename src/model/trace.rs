@@ -17,7 +17,7 @@ pub(crate) struct TracedContact {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trace {
-    /// Slots whose bounds overlap, the lower first.
+    /// Slots whose AABBs overlap, the lower first.
     pub pairs: Vec<[u32; 2]>,
     pub contacts: Vec<TracedContact>,
 }

@@ -24,7 +24,8 @@ super::shared::shared_constants! {
     /// A cylinder is on its rim while the cosine between its axis and the normal lies between these.
     ON_RIM_FROM: f64 = 0.05;
     ON_RIM_UNTIL: f64 = 0.999;
-    /// A rim is followed while it touches within this share of its radius from its contact, and not at all beyond twice that.
+    /// A rim is followed while it touches within this share of its radius from its contact, and not at all beyond twice
+    /// that.
     RIM_STRAY: f64 = 0.25;
     /// An overlap this shallow still counts as apart when a normal is chosen.
     SLOP: f64 = 0.005;
@@ -40,32 +41,33 @@ super::shared::shared_constants! {
     TOUCHING: f64 = 0.002;
     /// An overlap this much deeper than its load explains is removed by velocity, and any more by nudging.
     SPRING_DEPTH: f64 = 0.03;
-    /// A point that its manifold's tilt has lifted stays on the spring up to this many times the gap that the load explains.
+    /// A point that its manifold's tilt has lifted stays on the spring up to this many times the gap that the load
+    /// explains.
     SPRING_REACH: f64 = 2.0;
-    /// The share of that excess which a step's nudge takes out of a lone pair.
-    NUDGE_SHARE: f64 = 0.8;
+    /// The share of that excess which a step's correction takes out of a lone pair.
+    CORRECTION_SHARE: f64 = 0.8;
     /// The furthest that a body is nudged in a step.
-    NUDGE_LIMIT: f64 = 0.1;
+    CORRECTION_LIMIT: f64 = 0.1;
     /// No point ends a step deeper than this in a mesh, unless it began so.
     MESH_DEPTH: f64 = 0.5;
     /// A body is a support to another if it is immovable, or at least this share as long.
     SUPPORT_LENGTH: f64 = 0.25;
-    /// Each of a body's supports is offered one part of its mass in twice their number plus this, or more.
+    /// Each of a body's supports meets one part of its mass in twice their number plus this, or more.
     SPARE_PARTS: f64 = 8.0;
-    /// A braced body gets the mass that its load would bring to a certain speed in a substep. That speed covers this much
-    /// in a substep, and is at least what gravity gives in this many.
+    /// A braced body gets the mass that its load would bring to a certain speed in a substep. That speed covers this
+    /// much in a substep, and is at least what gravity gives in this many.
     BRACE_TRAVEL: f64 = 0.005;
     BRACE_WEIGHTS: f64 = 12.0;
-    /// To that are added these shares of its speed against its support, and of what it gently gains sideways in a substep.
-    /// So the mass that it is lent never holds much momentum, nor takes much force.
+    /// To that are added these shares of its speed against its support, and of what it gently gains sideways in a
+    /// substep. So the mass that it is lent never holds much momentum, nor takes much force.
     BRACE_SPEED: f64 = 0.25;
     BRACE_SWERVE: f64 = 600.0;
     /// Gently is below this many times gravity.
     GENTLE: f64 = 2.0;
     /// Bracing begins when the mass needed is this many times the body's own.
     BRACE_ONSET: f64 = 3.0;
-    /// A body that needs more gets this many times its need, and keeps up to that many. A mass that followed every swing
-    /// of its load would feed the swings.
+    /// A body that needs more gets this many times its need, and keeps up to that many. A mass that followed every
+    /// swing of its load would feed the swings.
     BRACE_RISE: f64 = 2.0;
     BRACE_SLACK: f64 = 3.0;
     /// The least share of its mass that it keeps from one substep to the next.
@@ -82,26 +84,28 @@ super::shared::shared_constants! {
     /// A contact is on a face if the cosine between their normals is within this of 1.
     ON_FACE: f64 = 1e-6;
     /// One tile hides another only if their contacts' normals are further apart than this, rad.
-    SEAM_TURN: f64 = 1e-3;
+    INTERNAL_EDGE_TURN: f64 = 1e-3;
     /// A body that moves further than this in a step has its path checked.
     FAST: f64 = 0.8;
     /// The radius of the core that must pass through nothing.
     CORE: f64 = 0.75;
-    /// A path is checked against bodies at least 1/this of its length across, and no smaller than the body that takes it.
+    /// A path is checked against bodies at least 1/this of its length across, and no smaller than the body that takes
+    /// it.
     PATH_DETAIL: f64 = 256.0;
     /// One that left its foreseen path by `SIDEWAYS_REACH` is checked against smaller ones too: down to the root of its
     /// size times the path's length, over this.
     STRUCK_DETAIL: f64 = 48.0;
     /// The separation given to a point that must not act, m.
     NO_POINT: f64 = 1e12;
-    /// Sequential passes over a manifold's points in a sweep.
-    SWEEP_PASSES: u32 = 2;
+    /// Sequential passes over a manifold's points in an iteration.
+    ROW_PASSES: u32 = 2;
     /// The same in an impact. Fewer leave a flat cube spinning.
     IMPACT_PASSES: u32 = 8;
     /// Steps of the search for the time at which a ball meets a shape.
     SEARCH_STEPS: u32 = 16;
-    /// Seams are smoothed for bodies with at most this many contacts and joints, as the work grows with the square.
-    SEAM_CONTACTS: u32 = 4096;
+    /// Internal edges are smoothed for bodies with at most this many contacts and joints, as the work grows with the
+    /// square.
+    INTERNAL_EDGE_CONTACTS: u32 = 4096;
     /// The most corners of a face that are clipped. A cylinder's end has as many.
     FACE_CORNERS: u32 = 8;
     /// Overlapping convex shapes are drawn this far apart to find their normal, at most `LIFTS` times over.
@@ -111,7 +115,8 @@ super::shared::shared_constants! {
     SIMPLEX_STEPS: u32 = 20;
     /// Steps of the search for the point at which a ray meets a shape.
     RAY_STEPS: u32 = 32;
-    /// A cast shape has met what it is this close to. One that starts so stops only if it closes by this share of its motion.
+    /// A cast shape has met what it is this close to. One that starts so stops only if it closes by this share of its
+    /// motion.
     CAST_GAP: f64 = 1e-4;
     CAST_GRAZE: f64 = 1e-4;
     /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
@@ -121,28 +126,29 @@ super::shared::shared_constants! {
     /// Below this many times that speed a body is idle. A large pile of balls always has a few that roll or spin.
     IDLE_SPEED: f64 = 20.0;
     /// Once a pile sleeps, those of its bodies that are awake may be this many times faster, and still be idle. Without
-    /// that, each ball that rolls off its perch would wake all the rest. Whatever is poured is several times faster yet.
+    /// that, each ball that rolls off its perch would wake all the rest. Whatever is poured is several times faster
+    /// yet.
     PILE_TOLERANCE: f64 = 15.0;
     /// An island of this many bodies sleeps around its idle ones, whose momentum could not bring it to the rest speed.
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.
     REST_TIME: f64 = 0.5;
-    /// Joined bodies are a mechanism, and solved exactly, if they have at most so many joints, and of those so many close
-    /// loops. One thread takes a mechanism, and lavapipe would cut a longer one's loops short.
-    MECHANISM_JOINTS: u32 = 1024;
-    MECHANISM_LOOPS: u32 = 32;
-    /// A mechanism is solved again, up to this many times in all, while a limit or a cap begins or ceases to act.
+    /// Joined bodies are an articulation, and solved exactly, if they have at most so many joints, and of those so many
+    /// close loops. One thread takes an articulation, and lavapipe would cut a longer one's loops short.
+    ARTICULATION_JOINTS: u32 = 1024;
+    ARTICULATION_LOOPS: u32 = 32;
+    /// An articulation is solved again, up to this many times in all, while a limit or a cap begins or ceases to act.
     MODE_ROUNDS: u32 = 8;
     /// After this many, what holds goes on holding, so that the rounds end.
     FREE_ROUNDS: u32 = 4;
-    /// The share of a mechanism's errors that is removed in a substep.
-    MECHANISM_RECOVERY: f64 = 0.2;
-    /// A link whose inertia was raised against its tension loses the spin of what was added, once it turns by this much in
-    /// a substep, rad. Below that it loses a share that goes with the square.
+    /// The share of an articulation's errors that is removed in a substep.
+    ARTICULATION_RECOVERY: f64 = 0.2;
+    /// A link whose inertia was raised against its tension loses the spin of what was added, once it turns by this much
+    /// in a substep, rad. Below that it loses a share that goes with the square.
     WHIP_TURN: f64 = 0.1;
-    /// A contact meets at least this share of its body's own response, however rigidly the joints hold that.
-    LEAST_RESPONSE: f64 = 1.0 / 512.0;
-    /// With N bodies touched, a mechanism's contacts take their bodies' own mass for (N - 1) parts in N plus this.
+    /// A contact meets at least this share of its body's own mobility, however rigidly the joints hold that.
+    LEAST_MOBILITY: f64 = 1.0 / 512.0;
+    /// With N bodies touched, an articulation's contacts take their bodies' own mass for (N - 1) parts in N plus this.
     OWN_MASS_PARTS: f64 = 3.0;
     /// A coordinate with no limit has this one, and a force with no cap has that.
     NO_LIMIT: f64 = 1e12;
@@ -151,8 +157,8 @@ super::shared::shared_constants! {
     STEERING_LAG: f64 = 0.03;
     /// A locked axis has this many times the body's greatest moment of inertia, and what spin that leaves is dropped.
     LOCKED_INERTIA: f64 = 1e4;
-    /// A contact may be a hit if it closes at this share of the speed that gravity gives in a substep. The hit goes on while
-    /// it closes at this share of the speed that it began with.
+    /// A contact may be a hit if it closes at this share of the speed that gravity gives in a substep. The hit goes on
+    /// while it closes at this share of the speed that it began with.
     HIT_ONSET: f64 = 0.25;
     HIT_TAIL: f64 = 0.005;
     /// Adhesion takes hold across this gap, and once it pulls it holds up to that one.
@@ -164,8 +170,8 @@ super::shared::shared_constants! {
     PERIOD_RADII: f64 = 5.0;
     /// The sums of a wall map have this many bits after the point.
     WALL_UNIT_BITS: u32 = 80;
-    /// Jacobi sweeps in a substep, and as many impact rounds. A push crosses one contact in each.
-    SWEEPS: u32 = 4;
+    /// Jacobi iterations in a substep, and as many impact rounds. A push crosses one contact in each.
+    ITERATIONS: u32 = 4;
     /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
     FIRST_NODE_SHIFT: u32 = 22;
 }

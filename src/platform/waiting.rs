@@ -1,5 +1,5 @@
-//! A browser's thread may not wait for the GPU. So what has to wait is written once, as a future, which waits in place on
-//! any other machine and yields in a browser.
+//! A browser's thread may not wait for the GPU. So what has to wait is written once, as a future, which waits in place
+//! on any other machine and yields in a browser.
 
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};

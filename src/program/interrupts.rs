@@ -11,7 +11,8 @@ const ECHO: Duration = Duration::from_millis(100);
 
 static INTERRUPTED: OnceLock<Instant> = OnceLock::new();
 
-/// From now on, a signal asks for a clean stop. A second one ends the program at once, and leaves `outputs` as they were.
+/// From now on, a signal asks for a clean stop. A second one ends the program at once, and leaves `outputs` as they
+/// were.
 pub fn catch_interrupts(outputs: Vec<PathBuf>) {
     let handler = move || {
         if INTERRUPTED.get_or_init(Instant::now).elapsed() > ECHO {

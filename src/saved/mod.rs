@@ -1,7 +1,7 @@
 //! The file that a world is saved in. `docs/saved-worlds.md` gives the layout, and says how to change it.
 //!
-//! Each version is structures of its own. A file is read as its version, migrated to the newest, and only then converted
-//! to the engine's types, which are therefore free to change.
+//! Each version is structures of its own. A file is read as its version, migrated to the newest, and only then
+//! converted to the engine's types, which are therefore free to change.
 
 mod definitions;
 mod states;

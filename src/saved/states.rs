@@ -11,7 +11,7 @@ twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque)
 // The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
 const _: () = assert!(
     matches!([status::EMPTY, status::AWAKE, status::ASLEEP, status::SET_ASIDE], [0, 1, 2, 3])
-        && matches!([status::PLACED, status::STIRRED], [1, 2])
+        && matches!([status::PLACED, status::DISTURBED], [1, 2])
         && status::TICK == 1.0 / 64.0
 );
 

@@ -18,7 +18,7 @@ pub struct World {
     pub states: Vec<State>,
     pub joint_states: Vec<JointState>,
     pub contacts: Vec<Contact>,
-    pub orders: Orders,
+    pub orders: StepInputs,
     pub touches: Vec<Touch>,
     pub note: Vec<u8>,
 }
@@ -178,7 +178,7 @@ pub struct Contact {
 
 /// What waits for the next step.
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
-pub struct Orders {
+pub struct StepInputs {
     /// By slot: the force, the torque, the force at a point, and that point.
     pub pushes: Vec<(u32, [[f64; 3]; 4])>,
     /// The bodies that have a target, and those that had one in the last step.

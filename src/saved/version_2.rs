@@ -4,8 +4,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::version_1 as old;
 pub use super::version_1::{
-    Amount, Body, BodyKind, Contact, Definitions, Joint, JointKind, JointState, Motion, Orders, Patterns, Script,
-    Settings, Shape, SharedShape, Touch,
+    Amount, Body, BodyKind, Contact, Definitions, Joint, JointKind, JointState, Motion, Patterns, Script, Settings,
+    Shape, SharedShape, StepInputs, Touch,
 };
 #[cfg(feature = "scene")]
 pub use super::version_1::{Emitter, Sink};
@@ -18,7 +18,7 @@ pub struct World {
     pub states: Vec<State>,
     pub joint_states: Vec<JointState>,
     pub contacts: Vec<Contact>,
-    pub orders: Orders,
+    pub orders: StepInputs,
     pub touches: Vec<Touch>,
     /// The user's own.
     pub note: Vec<u8>,

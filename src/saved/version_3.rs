@@ -5,8 +5,8 @@
 use borsh::{BorshDeserialize, BorshSerialize};
 
 pub use super::version_2::{
-    Activity, Amount, Body, BodyKind, Contact, Definitions, Effort, Joint, JointKind, JointState, Motion, Orders,
-    Patterns, Settings, Shape, SharedShape, State, Touch,
+    Activity, Amount, Body, BodyKind, Contact, Definitions, Effort, Joint, JointKind, JointState, Motion, Patterns,
+    Settings, Shape, SharedShape, State, StepInputs, Touch,
 };
 #[cfg(feature = "scene")]
 pub use super::version_2::{Emitter, Sink};
@@ -23,7 +23,7 @@ pub struct World {
     pub states: Vec<State>,
     pub joint_states: Vec<JointState>,
     pub contacts: Vec<Contact>,
-    pub orders: Orders,
+    pub orders: StepInputs,
     pub touches: Vec<Touch>,
     /// The user's own.
     pub note: Vec<u8>,
@@ -84,7 +84,8 @@ pub struct Clump {
 pub struct WallMap {
     pub body: u64,
     pub start: f64,
-    /// By triangle: the impulse along the normals and across them, and the first times the speed of sliding, all times 2⁸⁰.
+    /// By triangle: the impulse along the normals and across them, and the first times the speed of sliding, all times
+    /// 2⁸⁰.
     pub sums: Vec<[u128; 3]>,
 }
 

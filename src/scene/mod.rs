@@ -98,7 +98,8 @@ impl Scene {
     /// The time step that suits the scene's small bodies, in s, if the scene's own is more than three times as long
     /// and it has no overlap limit.
     ///
-    /// The smallest tenth of the dynamic bodies that collide may be smaller still, so that one pebble does not set the pace.
+    /// The smallest tenth of the dynamic bodies that collide may be smaller still, so that one pebble does not set the
+    /// pace.
     pub fn advised_time_step(&self) -> Option<f64> {
         // An emitter stands for many bodies.
         let emitted =

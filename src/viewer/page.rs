@@ -67,8 +67,8 @@ struct Canvas {
 }
 
 impl Page {
-    /// Starts a scene, and returns at once. The page's styles set the canvas's size. Only one can be opened in a page, but
-    /// after an error in the scene it may be tried again.
+    /// Starts a scene, and returns at once. The page's styles set the canvas's size. Only one can be opened in a page,
+    /// but after an error in the scene it may be tried again.
     pub fn open(
         gpu: &Gpu,
         canvas: HtmlCanvasElement,

@@ -73,8 +73,8 @@ impl Painter {
         in_place(self.paint_drawable(&drawable, &Camera::new(viewpoint, world.settings().up())))
     }
 
-    /// If the last picture showed wall maps: the value that red stands for, and its unit. One in a hundred of the triangles
-    /// that were touched lie above it.
+    /// If the last picture showed wall maps: the value that red stands for, and its unit. One in a hundred of the
+    /// triangles that were touched lie above it.
     pub fn top_of_scale(&self) -> Option<(f32, &'static str)> {
         self.top_of_scale.zip(self.style.colouring.wall_unit())
     }

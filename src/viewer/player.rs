@@ -319,7 +319,8 @@ impl Player {
         }
     }
 
-    /// What is not shown is kept ready for a pause, except in a page on a software adapter, which cannot spare the time.
+    /// What is not shown is kept ready for a pause, except in a page on a software adapter, which cannot spare the
+    /// time.
     fn ask_for_what_may_be_shown(&mut self) -> Result<()> {
         let (world, looks_ahead) = (&mut self.run.world, !(IN_BROWSER && self.gpu.info().is_software));
         let readings = looks_ahead || matches!(self.colouring, Colouring::Speed | Colouring::Load);

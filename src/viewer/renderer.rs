@@ -57,7 +57,8 @@ impl Model {
     fn new(gpu: &Gpu, shape: &Shape, up: Vec3) -> Self {
         let facets = shape.facets();
         let middle = facets.iter().map(|facet| facet[0][0]).sum::<Vec3>() / facets.len() as f32;
-        // 1 for a facet that is upright or slopes steeply towards the middle, and 0 for one that is level or slopes away.
+        // 1 for a facet that is upright or slopes steeply towards the middle, and 0 for one that is level or slopes
+        // away.
         let holding = |&[point, normal]: &[Vec3; 2]| {
             if normal.dot(up).abs() < 0.3 {
                 1.0

@@ -56,7 +56,8 @@ impl Source {
         if let Self::BuiltIn(_, bodies) = self { *bodies } else { None }
     }
 
-    /// A browser tells of too little memory only when the device is past saving, so a size is refused before it is tried.
+    /// A browser tells of too little memory only when the device is past saving, so a size is refused before it is
+    /// tried.
     pub(super) fn check_size(&self, gpu: &Gpu) -> crate::Result<()> {
         let most = most_bodies(gpu);
         match self.bodies().filter(|&bodies| bodies > most) {

@@ -10,7 +10,8 @@ use crate::interop::wgpu::BufferUsages;
 use crate::model::validate;
 use crate::{Gpu, Result, Shape, World};
 
-/// This share of the triangles that were touched lie beyond the top of the ramp, so that one sliver does not set the scale.
+/// This share of the triangles that were touched lie beyond the top of the ramp, so that one sliver does not set the
+/// scale.
 const BEYOND: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

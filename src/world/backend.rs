@@ -2,7 +2,7 @@
 
 use crate::cpu::CpuWorld;
 use crate::gpu::{GpuWorld, Pending};
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Offer, RawWorld, Result, Settings, Tidings};
+use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Outcome, RawWorld, Result, Settings, Spawn};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -66,7 +66,8 @@ impl Backend {
         }
     }
 
-    /// From the next step on, the sensors in these slots, which are in order, remove the dynamic bodies that they sense.
+    /// From the next step on, the sensors in these slots, which are in order, remove the dynamic bodies that they
+    /// sense.
     pub fn set_sinks(&mut self, sinks: Vec<u32>) {
         match self {
             Self::Gpu(world) => world.set_sinks(sinks),
@@ -74,27 +75,28 @@ impl Backend {
         }
     }
 
-    /// Inserts those of an offer that have room, which may bring the slots in use up to `slots`. The news tell which.
-    pub fn offer(&mut self, settings: &Settings, offer: &Offer, slots: u64) -> Result<()> {
+    /// Inserts those of a spawn that have room, which may bring the slots in use up to `slots`. The outcomes tell
+    /// which.
+    pub fn spawn(&mut self, settings: &Settings, spawn: &Spawn, slots: u64) -> Result<()> {
         match self {
-            Self::Gpu(world) => world.offer(settings, offer, slots)?,
-            Self::Cpu(world) => world.admit(offer),
+            Self::Gpu(world) => world.spawn(settings, spawn, slots)?,
+            Self::Cpu(world) => world.admit(spawn),
         }
         Ok(())
     }
 
-    /// Shows what `take_news` would give.
-    pub fn peek_at_news(&self, look: impl FnMut(&Tidings)) {
+    /// Shows what `take_outcomes` would give.
+    pub fn peek_at_outcomes(&self, look: impl FnMut(&Outcome)) {
         match self {
-            Self::Gpu(world) => world.peek_at_news(look),
-            Self::Cpu(world) => world.news.iter().for_each(look),
+            Self::Gpu(world) => world.peek_at_outcomes(look),
+            Self::Cpu(world) => world.outcomes.iter().for_each(look),
         }
     }
 
-    pub fn take_news(&mut self) -> Vec<Tidings> {
+    pub fn take_outcomes(&mut self) -> Vec<Outcome> {
         match self {
-            Self::Gpu(world) => world.take_news(),
-            Self::Cpu(world) => std::mem::take(&mut world.news),
+            Self::Gpu(world) => world.take_outcomes(),
+            Self::Cpu(world) => std::mem::take(&mut world.outcomes),
         }
     }
 }

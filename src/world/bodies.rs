@@ -102,7 +102,7 @@ impl World {
             self.backend.edit(Edited { id, definition }, &Edit::Remove);
         }
         self.backend.count(Edited { id, definition }, -1);
-        self.forget_orders(id);
+        self.forget_inputs(id);
         self.forget_wall_map(id);
         self.movers.remove(&id);
         self.members
@@ -120,8 +120,8 @@ impl World {
         ids.into_iter().try_for_each(|id| self.remove(id))
     }
 
-    /// Changes a body's definition while it runs: its material, mass, locks, damping, surface velocity, collision groups,
-    /// tag, or what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the
+    /// Changes a body's definition while it runs: its material, mass, locks, damping, surface velocity, collision
+    /// groups, tag, or what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the
     /// centre of mass, the motion and the world cannot change, and the kind has [a call of its own](Self::set_kind). The body wakes,
     /// unless all that changes is the tag or what is reported.
     ///
@@ -180,7 +180,7 @@ impl World {
         self.edit(id, &Edit::Insert)?;
         let now = self.time();
         self.movers.entry(id).and_modify(|start| *start = now);
-        self.forget_orders(id);
+        self.forget_inputs(id);
         Ok(())
     }
 

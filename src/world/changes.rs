@@ -47,8 +47,8 @@ impl World {
                 self.edit(id, &Edit::Place(pose))
             }
             Change::Target(position, rotation) => {
-                self.orders.arrived.remove(&id);
-                self.orders.aiming.insert(id);
+                self.inputs.arrived.remove(&id);
+                self.inputs.aiming.insert(id);
                 self.edit(id, &Edit::Target(self.solver_pose(id, position, rotation)?, self.settings.time_step()))
             }
             Change::LinearVelocity(velocity) => self.set_velocity(id, &Edit::LinearVelocity(widened(velocity))),
@@ -70,7 +70,7 @@ impl World {
     }
 
     fn set_velocity(&mut self, id: BodyId, edit: &Edit) -> Result<()> {
-        if self.orders.arrived.contains(&id) {
+        if self.inputs.arrived.contains(&id) {
             self.edit(id, &Edit::Stop)?;
         }
         self.forget_target(id);
@@ -78,10 +78,10 @@ impl World {
     }
 
     fn push(&mut self, id: BodyId, push: Push) -> Result<()> {
-        if !self.orders.pushes.contains_key(&id.slot) {
+        if !self.inputs.pushes.contains_key(&id.slot) {
             self.edit(id, &Edit::Wake)?;
         }
-        self.orders.pushes.entry(id.slot).or_default().add(push);
+        self.inputs.pushes.entry(id.slot).or_default().add(push);
         Ok(())
     }
 

@@ -26,8 +26,8 @@ impl Default for StepClock {
 }
 
 impl StepClock {
-    /// Gives at most this many steps a frame. Time beyond that is dropped, so that slow steps slow the motion and do not
-    /// make each frame longer than the last.
+    /// Gives at most this many steps a frame. Time beyond that is dropped, so that slow steps slow the motion and do
+    /// not make each frame longer than the last.
     #[must_use]
     pub fn with_most_steps(self, most_steps: u32) -> Self {
         Self { most_steps, ..self }

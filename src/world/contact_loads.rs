@@ -9,8 +9,8 @@ use crate::model::tuning::TOUCHING;
 use crate::model::{BodyDefinition, BodyId, ContactLoad, RawContact, RawWorld, least_gap};
 
 impl World {
-    /// Each contact that touches now or carries a force, sleepers' too, in the order of their bodies. A mesh or a compound
-    /// has one for each triangle or part. It copies all of the GPU's lists.
+    /// Each contact that touches now or carries a force, sleepers' too, in the order of their bodies. A mesh or a
+    /// compound has one for each triangle or part. It copies all of the GPU's lists.
     pub fn read_contact_loads(&mut self) -> Pending<Vec<ContactLoad>> {
         let size_of =
             |(_, body): &(u32, Option<BodyDefinition>)| body.as_ref().map_or(0.0, |body| body.shape.measures().size);

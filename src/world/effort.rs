@@ -1,7 +1,7 @@
-//! With an overlap limit, a step is taken in as many parts as it needs. `src/model/effort.rs` has the rule.
+//! With an overlap limit, a step is taken in as many collision steps as it needs. `src/model/effort.rs` has the rule.
 
 use super::World;
-use crate::model::{BodyKind, Result, Tidings};
+use crate::model::{BodyKind, Outcome, Result};
 
 impl World {
     /// The deepest overlap between bodies that has lasted although it was beyond the
@@ -11,9 +11,9 @@ impl World {
     /// `Some` means that the contacts have been too soft for their loads.
     pub fn excess_overlap(&self) -> Option<f32> {
         let mut effort = self.effort;
-        self.backend.peek_at_news(|tidings| {
-            if let Tidings::Step(news) = tidings {
-                effort.follow(news);
+        self.backend.peek_at_outcomes(|outcome| {
+            if let Outcome::Step(events) = outcome {
+                effort.follow(events);
             }
         });
         Some(effort.worst).filter(|&worst| worst > 0.0)
@@ -25,7 +25,7 @@ impl World {
             return Ok(1);
         }
         // Bodies that are on their way in may be narrower.
-        if self.on_gpu().is_some_and(|world| world.completed_steps() < world.steps()) || self.has_open_offers() {
+        if self.on_gpu().is_some_and(|world| world.completed_steps() < world.steps()) || self.has_open_spawns() {
             self.wait()?;
         }
         if self.least_width.is_none_or(|(revision, _)| revision != self.revision()) {

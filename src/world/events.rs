@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::World;
 use super::hits::Hits;
 use crate::gpu::GpuWorld;
-use crate::model::{BodyId, ContactForce, Event, JointId, Meeting, News, Result, Sighting, Tidings, validate};
+use crate::model::{BodyId, ContactForce, Event, JointId, Outcome, PairKind, PairReport, Result, StepEvents, validate};
 
 /// Two bodies that touch, or a body and the sensor that it is in. Vectors are of the first body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,7 @@ pub(super) struct Touch {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Journal {
+pub(super) struct EventLog {
     /// A contact has the lower id first, and a sensor comes second.
     pub touches: BTreeMap<[BodyId; 2], Touch>,
     /// The sums over `touches`, once they have been asked for.
@@ -33,10 +33,10 @@ pub(super) struct Journal {
     pub hits: Hits,
     events: Vec<Event>,
     /// What the parts so far of the present step have told.
-    parts: News,
+    parts: StepEvents,
 }
 
-impl Journal {
+impl EventLog {
     /// Steps that are still in flight may yet tell of a break that this undoes.
     pub fn mend(&mut self, joint: JointId, step: u64) {
         self.joints.insert(joint, (false, step));
@@ -60,26 +60,26 @@ impl Journal {
     /// `hit_speed` gives the least that a body asks to be told of, m/s.
     fn take_in(
         &mut self,
-        News { step, time_step, mut sightings, mut breaks, .. }: News,
+        StepEvents { step, time_step, mut pair_reports, mut breaks, .. }: StepEvents,
         hit_speed: impl Fn(BodyId) -> f32,
     ) {
-        for sighting in sightings
+        for report in pair_reports
             .iter_mut()
-            .filter(|sighting| sighting.meeting != Meeting::Sensed && sighting.bodies[0] > sighting.bodies[1])
+            .filter(|report| report.kind != PairKind::Sensed && report.bodies[0] > report.bodies[1])
         {
-            sighting.bodies.reverse();
-            sighting.torques.reverse();
-            (sighting.normal, sighting.impulse) = (-sighting.normal, -sighting.impulse);
+            report.bodies.reverse();
+            report.torques.reverse();
+            (report.normal, report.impulse) = (-report.normal, -report.impulse);
         }
         // Sums in this order are the same in every run.
-        sightings.sort_unstable_by_key(|one| {
+        pair_reports.sort_unstable_by_key(|one| {
             (one.bodies, [one.point, one.normal, one.impulse].map(|vector| vector.to_array().map(f32::to_bits)))
         });
-        let hits = self.hits.take_in(step, &sightings, hit_speed);
-        sightings.retain(|sighting| !matches!(sighting.meeting, Meeting::Hit { .. }));
+        let hits = self.hits.take_in(step, &pair_reports, hit_speed);
+        pair_reports.retain(|report| !matches!(report.kind, PairKind::Hit { .. }));
         let mut before = std::mem::take(&mut self.touches);
         let mut began = Vec::new();
-        for pair in sightings.chunk_by(|one, other| one.bodies == other.bodies) {
+        for pair in pair_reports.chunk_by(|one, other| one.bodies == other.bodies) {
             let bodies = pair[0].bodies;
             let Some(touch) = touch_of(pair, before.get(&bodies), time_step as f32) else { continue };
             if before.remove(&bodies).is_none() {
@@ -114,49 +114,49 @@ impl Journal {
 }
 
 /// Bodies begin to touch when they push or pull each other, and go on until they are clearly apart.
-fn touch_of(pair: &[Sighting], before: Option<&Touch>, time_step: f32) -> Option<Touch> {
-    match (pair[0].meeting, before) {
-        (Meeting::Sensed, _) => return Some(Touch { is_sensed: true, ..Touch::default() }),
-        (Meeting::Dormant, Some(before)) => return Some(Touch { has_events: pair[0].has_events, ..*before }),
+fn touch_of(pair: &[PairReport], before: Option<&Touch>, time_step: f32) -> Option<Touch> {
+    match (pair[0].kind, before) {
+        (PairKind::Sensed, _) => return Some(Touch { is_sensed: true, ..Touch::default() }),
+        (PairKind::Sleeping, Some(before)) => return Some(Touch { has_events: pair[0].has_events, ..*before }),
         _ => {}
     }
-    let load = |sighting: &Sighting| sighting.impulse.dot(sighting.normal);
+    let load = |report: &PairReport| report.impulse.dot(report.normal);
     let strongest = pair.iter().max_by(|one, other| load(one).abs().total_cmp(&load(other).abs()))?;
-    let is_near = pair.iter().any(|sighting| sighting.meeting == Meeting::Contact { is_near: true });
-    let normal_force = pair.iter().map(|sighting| sighting.normal * load(sighting)).sum::<Vec3>() / time_step;
-    let forces = [normal_force, pair.iter().map(|sighting| sighting.impulse).sum::<Vec3>() / time_step - normal_force];
-    let Sighting { has_events, point, normal, .. } = *strongest;
+    let is_near = pair.iter().any(|report| report.kind == PairKind::Contact { is_near: true });
+    let normal_force = pair.iter().map(|report| report.normal * load(report)).sum::<Vec3>() / time_step;
+    let forces = [normal_force, pair.iter().map(|report| report.impulse).sum::<Vec3>() / time_step - normal_force];
+    let PairReport { has_events, point, normal, .. } = *strongest;
     (load(strongest) != 0.0 || (is_near && before.is_some())).then_some(Touch {
         is_sensed: false,
         has_events,
         point,
         normal,
         forces,
-        torques: [0, 1].map(|side| pair.iter().map(|sighting| sighting.torques[side]).sum::<Vec3>() / time_step),
+        torques: [0, 1].map(|side| pair.iter().map(|report| report.torques[side]).sum::<Vec3>() / time_step),
     })
 }
 
 impl World {
-    pub(super) fn take_in_news(&mut self) {
-        for tidings in self.backend.take_news() {
-            match tidings {
-                Tidings::Step(news) => self.take_in_part(news),
-                Tidings::Room(has_room) => self.take_in_room(has_room),
+    pub(super) fn take_in_outcomes(&mut self) {
+        for outcome in self.backend.take_outcomes() {
+            match outcome {
+                Outcome::Step(events) => self.take_in_part(events),
+                Outcome::Room(has_room) => self.take_in_room(has_room),
             }
         }
     }
 
-    fn take_in_part(&mut self, news: News) {
-        let (step, part) = (news.step, news.part);
-        self.effort.follow(&news);
-        let sensed = news.sightings.iter().filter(|sighting| sighting.meeting == Meeting::Sensed);
-        let sensed = sensed.map(|sighting| sighting.bodies).collect();
-        self.journal.parts.add(news);
+    fn take_in_part(&mut self, events: StepEvents) {
+        let (step, part) = (events.step, events.part);
+        self.effort.follow(&events);
+        let sensed = events.pair_reports.iter().filter(|report| report.kind == PairKind::Sensed);
+        let sensed = sensed.map(|report| report.bodies).collect();
+        self.event_log.parts.add(events);
         if part.is_last() {
-            let whole = std::mem::take(&mut self.journal.parts);
+            let whole = std::mem::take(&mut self.event_log.parts);
             let hit_speed =
                 |id: BodyId| self.bodies.get(id.slot, id.generation).map_or(f32::INFINITY, |body| body.hit_speed);
-            self.journal.take_in(whole, hit_speed);
+            self.event_log.take_in(whole, hit_speed);
         }
         self.drain(step, sensed);
         if part.is_last() {
@@ -166,14 +166,14 @@ impl World {
 
     fn catch_up(&mut self) -> Result<()> {
         self.backend.on_gpu(GpuWorld::poll)?;
-        self.take_in_news();
+        self.take_in_outcomes();
         Ok(())
     }
 
     /// The events of the steps that have completed since this was last called, in order. They are kept until then, and
     /// none is lost. It does not wait for the GPU: call [`wait`](Self::wait) first to get those of every step so far.
     pub fn take_events(&mut self) -> Result<Vec<Event>> {
-        self.catch_up().map(|()| std::mem::take(&mut self.journal.events))
+        self.catch_up().map(|()| std::mem::take(&mut self.event_log.events))
     }
 
     /// The force of a body's contacts in the last completed step; for a sleeper, that with which it fell asleep. The
@@ -186,13 +186,13 @@ impl World {
             ));
         }
         self.catch_up()?;
-        let [normal, friction, torque] = self.journal.force_on(id).map(Into::into);
+        let [normal, friction, torque] = self.event_log.force_on(id).map(Into::into);
         Ok(ContactForce { normal, friction, torque })
     }
 
     /// Whether a joint had broken by the last completed step. It does not wait for the GPU.
     pub fn is_broken(&mut self, id: JointId) -> Result<bool> {
         self.joint_definition(id)?;
-        self.catch_up().map(|()| self.journal.joints.get(&id).is_some_and(|state| state.0))
+        self.catch_up().map(|()| self.event_log.joints.get(&id).is_some_and(|state| state.0))
     }
 }

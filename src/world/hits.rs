@@ -1,10 +1,11 @@
-//! Makes one event of all that the back end saw of a blow: at each of the pair's contacts, and on both sides of a step's end.
+//! Makes one event of all that the back end saw of a blow: at each of the pair's contacts, and on both sides of a
+//! step's end.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::model::{BodyId, Event, Meeting, Sighting};
+use crate::model::{BodyId, Event, PairKind, PairReport};
 use crate::saved::newest as saved;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +28,17 @@ impl Hit {
 pub(super) struct Hits(BTreeMap<[BodyId; 2], Hit>);
 
 impl Hits {
-    /// The events of a step. Its `sightings` are in order, and `least_speed` gives a body's, m/s.
-    pub fn take_in(&mut self, step: u64, sightings: &[Sighting], least_speed: impl Fn(BodyId) -> f32) -> Vec<Event> {
+    /// The events of a step. Its `pair_reports` are in order, and `least_speed` gives a body's, m/s.
+    pub fn take_in(
+        &mut self,
+        step: u64,
+        pair_reports: &[PairReport],
+        least_speed: impl Fn(BodyId) -> f32,
+    ) -> Vec<Event> {
         let (mut before, mut over) = (std::mem::take(&mut self.0), Vec::new());
-        for pair in sightings.chunk_by(|one, other| one.bodies == other.bodies) {
-            let parts = pair.iter().filter_map(|&Sighting { meeting, point, normal, impulse, .. }| {
-                let Meeting::Hit { speed, is_early, is_late } = meeting else { return None };
+        for pair in pair_reports.chunk_by(|one, other| one.bodies == other.bodies) {
+            let parts = pair.iter().filter_map(|&PairReport { kind, point, normal, impulse, .. }| {
+                let PairKind::Hit { speed, is_early, is_late } = kind else { return None };
                 Some((Hit { point, normal, speed, impulse: impulse.dot(normal) }, is_early, is_late))
             });
             let whole = parts.reduce(|one, other| (one.0.and(other.0), one.1 || other.1, one.2 || other.2));

@@ -1,14 +1,15 @@
-//! Forces and targets, which last for one step. They are kept until that step is complete, as the GPU may yet refuse it.
+//! Forces and targets, which last for one step. They are kept until that step is complete, as the GPU may yet refuse
+//! it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::World;
 use super::backend::Backend;
 use crate::gpu::GpuWorld;
-use crate::model::{BodyId, Edit, Edited, Push, Result, StepPart};
+use crate::model::{BodyId, CollisionStep, Edit, Edited, Push, Result};
 
 #[derive(Debug, Default)]
-pub(super) struct Orders {
+pub(super) struct StepInputs {
     /// By slot.
     pub pushes: BTreeMap<u32, Push>,
     /// The kinematic bodies that have a target for the step, and those that had one for the step before and now stop.
@@ -21,25 +22,25 @@ pub(super) struct Orders {
 pub(super) struct Sent {
     /// The number of steps before it, and the time that they cover, s.
     pub start: (u64, f64),
-    orders: Orders,
+    inputs: StepInputs,
 }
 
 impl World {
-    /// Takes a step, or on the GPU queues it, with the orders so far.
-    pub(super) fn step_with_orders(
+    /// Takes a step, or on the GPU queues it, with the inputs so far.
+    pub(super) fn step_with_inputs(
         &mut self,
         count: u32,
         between_parts: fn(&mut GpuWorld) -> Result<()>,
     ) -> Result<()> {
-        self.take_back_orders();
+        self.take_back_inputs();
         let start = (self.steps(), self.time());
         let moving = self.movers_in_next_step();
         let edited = |&id: &BodyId| Some(Edited { id, definition: self.bodies.get(id.slot, id.generation)? });
-        let arrived = self.orders.arrived.iter().filter_map(&edited);
+        let arrived = self.inputs.arrived.iter().filter_map(&edited);
         let settings = self.settings.clone().with_time_step(self.settings.time_step() / f64::from(count));
-        let parts = (0..count).map(|index| StepPart { index, count });
+        let parts = (0..count).map(|index| CollisionStep { index, count });
         // A motion gives its body a target for each part.
-        let targets = |part: StepPart| {
+        let targets = |part: CollisionStep| {
             let (time_step, edited) = (settings.time_step(), &edited);
             moving.iter().filter_map(move |(id, since)| {
                 let (edited, time) = (edited(id)?, since + f64::from(part.index + 1) * time_step);
@@ -54,19 +55,19 @@ impl World {
                         between_parts(world)?;
                     }
                     targets(part).for_each(|(edited, target)| world.edit(edited, &target));
-                    world.queue_step(&settings, &self.orders.pushes, part);
+                    world.queue_step(&settings, &self.inputs.pushes, part);
                 }
             }
             Backend::Cpu(world) => {
                 arrived.for_each(|edited| world.edit(edited, &Edit::Stop));
                 for part in parts {
                     targets(part).for_each(|(edited, target)| world.edit(edited, &target));
-                    world.step(&settings, &self.orders.pushes, part)?;
+                    world.step(&settings, &self.inputs.pushes, part)?;
                 }
             }
         }
-        let next = Orders { arrived: self.orders.aiming.clone(), ..Orders::default() };
-        self.sent.push_back(Sent { start, orders: std::mem::replace(&mut self.orders, next) });
+        let next = StepInputs { arrived: self.inputs.aiming.clone(), ..StepInputs::default() };
+        self.sent.push_back(Sent { start, inputs: std::mem::replace(&mut self.inputs, next) });
         Ok(())
     }
 
@@ -79,41 +80,41 @@ impl World {
         };
         let moving: Vec<_> = self.movers.iter().map(|(&id, start)| (id, now - start)).filter(acts).collect();
         for (id, _) in &moving {
-            self.orders.arrived.remove(id);
-            self.orders.aiming.insert(*id);
+            self.inputs.arrived.remove(id);
+            self.inputs.aiming.insert(*id);
         }
         moving
     }
 
-    /// Forgets the orders of steps that are complete. Those of steps that an error took back go to the next.
-    pub(super) fn take_back_orders(&mut self) {
+    /// Forgets the inputs of steps that are complete. Those of steps that an error took back go to the next.
+    pub(super) fn take_back_inputs(&mut self) {
         let steps = self.steps();
         if self.epoch.1 > steps {
             self.epoch = (self.time(), steps);
         }
         let completed = self.on_gpu().map_or(steps, |world| world.completed_steps());
         while self.sent.pop_front_if(|sent| sent.start.0 < completed).is_some() {}
-        while let Some(Sent { orders: lost, .. }) = self.sent.pop_back_if(|sent| sent.start.0 >= steps) {
-            lost.pushes.into_iter().for_each(|(slot, push)| self.orders.pushes.entry(slot).or_default().add(push));
-            self.orders.aiming.extend(lost.aiming);
-            self.orders.arrived = &lost.arrived - &self.orders.aiming;
+        while let Some(Sent { inputs: lost, .. }) = self.sent.pop_back_if(|sent| sent.start.0 >= steps) {
+            lost.pushes.into_iter().for_each(|(slot, push)| self.inputs.pushes.entry(slot).or_default().add(push));
+            self.inputs.aiming.extend(lost.aiming);
+            self.inputs.arrived = &lost.arrived - &self.inputs.aiming;
         }
     }
 
-    fn all_orders(&mut self) -> impl Iterator<Item = &mut Orders> {
-        self.sent.iter_mut().map(|sent| &mut sent.orders).chain([&mut self.orders])
+    fn all_inputs(&mut self) -> impl Iterator<Item = &mut StepInputs> {
+        self.sent.iter_mut().map(|sent| &mut sent.inputs).chain([&mut self.inputs])
     }
 
     pub(super) fn forget_target(&mut self, id: BodyId) {
-        for orders in self.all_orders() {
-            orders.aiming.remove(&id);
-            orders.arrived.remove(&id);
+        for inputs in self.all_inputs() {
+            inputs.aiming.remove(&id);
+            inputs.arrived.remove(&id);
         }
     }
 
     /// Forgets the forces and the target of a body that is removed or reset.
-    pub(super) fn forget_orders(&mut self, id: BodyId) {
-        self.all_orders().for_each(|orders| _ = orders.pushes.remove(&id.slot));
+    pub(super) fn forget_inputs(&mut self, id: BodyId) {
+        self.all_inputs().for_each(|inputs| _ = inputs.pushes.remove(&id.slot));
         self.forget_target(id);
     }
 }

@@ -34,7 +34,7 @@ impl World {
     }
 
     pub(super) fn anchor_joint(&mut self, id: JointId) -> Result<()> {
-        self.journal.mend(id, self.steps());
+        self.event_log.mend(id, self.steps());
         self.edit_joint(id, &JointEdit::Insert)
     }
 
@@ -59,10 +59,11 @@ impl World {
         }
         self.backend.count_joint((id.slot, definition), -1);
         definition.bodies.iter().for_each(|body| _ = self.attached.remove(&(body.slot, id)));
-        self.journal.joints.remove(&id);
+        self.event_log.joints.remove(&id);
     }
 
-    /// Changes a joint while it runs, and wakes its bodies. Its kind, its bodies, its anchors and its axes cannot change.
+    /// Changes a joint while it runs, and wakes its bodies. Its kind, its bodies, its anchors and its axes cannot
+    /// change.
     pub fn modify_joint(&mut self, id: JointId, change: impl FnOnce(JointDefinition) -> JointDefinition) -> Result<()> {
         let old = self.joint_definition(id)?.clone();
         let new = JointDefinition { generation: id.generation, ..change(old.clone()) };

@@ -48,7 +48,7 @@ impl LoadMeter {
 }
 
 impl World {
-    /// Adds the step that the journal has just taken in.
+    /// Adds the step that the event log has just taken in.
     pub(super) fn feed_meters(&mut self) {
         self.meters.retain(|meter| meter.strong_count() > 0);
         for meter in self.meters.iter().filter_map(|meter| meter.upgrade()) {
@@ -56,7 +56,7 @@ impl World {
             *steps += 1;
             for (group, sums) in groups {
                 for &id in group.iter().filter(|id| self.bodies.get(id.slot, id.generation).is_some()) {
-                    let [normal, friction, torque] = self.journal.force_on(id).map(|load| load.as_dvec3());
+                    let [normal, friction, torque] = self.event_log.force_on(id).map(|load| load.as_dvec3());
                     *sums = [sums[0] + (normal + friction), sums[1] + torque];
                 }
             }

@@ -38,8 +38,8 @@ use crate::platform::waiting::{in_place, refuse_in_browser};
 ///
 /// On the GPU, steps and changes are queued and take effect in the order given. Only the calls that say so wait for
 /// them. An error in queued work is returned once, by whichever call first learns of it. The world is then at its last
-/// complete step, with every change that was asked for. The forces and targets of the steps that were not done all go to
-/// the next.
+/// complete step, with every change that was asked for. The forces and targets of the steps that were not done all go
+/// to the next.
 #[derive(Debug)]
 pub struct World {
     pub(crate) backend: Backend,
@@ -52,15 +52,15 @@ pub struct World {
     serials: Vec<u64>,
     next_serial: u64,
     /// For the next step, and for those that may be unfinished.
-    orders: inputs::Orders,
+    inputs: inputs::StepInputs,
     sent: VecDeque<inputs::Sent>,
     /// The bodies that have a motion, and those that have a wall map, each with the time that it counts from, s.
     movers: BTreeMap<BodyId, f64>,
     wall_maps: BTreeMap<BodyId, f64>,
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<HashMap<u32, BTreeSet<BodyId>>>,
-    journal: events::Journal,
-    traffic: emitters::Traffic,
+    event_log: events::EventLog,
+    emission: emitters::Emission,
     /// Those that are still held by somebody.
     meters: Vec<Weak<loads::LoadMeter>>,
     effort: Effort,
@@ -98,13 +98,13 @@ impl World {
             attached: BTreeSet::new(),
             serials: Vec::new(),
             next_serial: 0,
-            orders: Default::default(),
+            inputs: Default::default(),
             sent: VecDeque::new(),
             movers: BTreeMap::new(),
             wall_maps: BTreeMap::new(),
             members: None,
-            journal: Default::default(),
-            traffic: Default::default(),
+            event_log: Default::default(),
+            emission: Default::default(),
             meters: Vec::new(),
             effort: Effort::default(),
             least_width: None,
@@ -128,8 +128,8 @@ impl World {
         &self.settings
     }
 
-    /// Changes the settings from the next step on. A change of gravity, of pairs of materials or of periodic sides wakes
-    /// every body.
+    /// Changes the settings from the next step on. A change of gravity, of pairs of materials or of periodic sides
+    /// wakes every body.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.validate()?;
         let (old, periods) = (&self.settings, settings.periods());
@@ -183,15 +183,15 @@ impl World {
     /// On the GPU, it calls `between_parts`, and leaves the last part to be submitted.
     pub(crate) fn queue_step(&mut self, between_parts: fn(&mut GpuWorld) -> Result<()>) -> Result<()> {
         self.backend.on_gpu(GpuWorld::collect)?;
-        self.take_in_news();
+        self.take_in_outcomes();
         let parts = self.parts_of_next_step()?;
-        self.step_with_orders(parts, between_parts)
+        self.step_with_inputs(parts, between_parts)
     }
 
     /// Waits until every change and step so far is complete.
     pub fn wait(&mut self) -> Result<()> {
         self.backend.on_gpu(GpuWorld::wait)?;
-        self.take_in_news();
+        self.take_in_outcomes();
         Ok(())
     }
 
@@ -200,7 +200,7 @@ impl World {
         if let Backend::Gpu(world) = &mut self.backend {
             world.wait_async().await?;
         }
-        self.take_in_news();
+        self.take_in_outcomes();
         Ok(())
     }
 

@@ -19,7 +19,7 @@ impl World {
             Ok(match &mut self.backend {
                 _ if is_trivial => Pending::ready(Ok(vec![T::default(); queries.len()])),
                 Backend::Gpu(world) => {
-                    world.check_probes(queries.len()).map(|()| on_gpu(world, &self.settings, queries))?
+                    world.check_queries(queries.len()).map(|()| on_gpu(world, &self.settings, queries))?
                 }
                 Backend::Cpu(world) => Pending::ready(Ok(queries.iter().map(|query| on_cpu(world, query)).collect())),
             })

@@ -49,8 +49,8 @@ impl World {
         self.read_each(ids, |id, state| (id, state)).and_then(move |states| Ok(Snapshot { step, time, states }))
     }
 
-    /// Something of the states of some bodies, in the order of `ids`, at a cost in proportion to their number. With many
-    /// it is far faster than a [`Snapshot`], as the result is the only copy on the host.
+    /// Something of the states of some bodies, in the order of `ids`, at a cost in proportion to their number. With
+    /// many it is far faster than a [`Snapshot`], as the result is the only copy on the host.
     ///
     /// ```
     /// # use jostle::*;
@@ -110,8 +110,8 @@ impl World {
         }
     }
 
-    /// Every pair that touches, or is within 2% of the smaller body's size of it; a mesh or a compound has a contact for
-    /// each triangle or part. It copies all of the GPU's lists: [events](Self::take_events) cost far less.
+    /// Every pair that touches, or is within 2% of the smaller body's size of it; a mesh or a compound has a contact
+    /// for each triangle or part. It copies all of the GPU's lists: [events](Self::take_events) cost far less.
     pub fn read_contacts(&mut self) -> Pending<Vec<Contact>> {
         let contact = |TracedContact { bodies, normal, points, .. }| Contact { bodies, normal, points };
         self.read_trace(false).and_then(move |trace| Ok(trace.contacts.into_iter().map(contact).collect()))

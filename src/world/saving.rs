@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 use super::World;
 use super::backend::Backend;
 use super::events::Touch;
-use super::inputs::Orders;
+use super::inputs::StepInputs;
 use super::slots::Slots;
 use crate::gpu::Gpu;
 use crate::model::tuning::{BRACE_LIMIT, WORLD_LIMIT};
@@ -51,8 +51,8 @@ impl World {
     /// As [`to_bytes`](Self::to_bytes), [for a browser](crate).
     pub async fn to_bytes_async(&mut self) -> Result<Vec<u8>> {
         let raw = self.backend.raw().await?;
-        self.take_in_news();
-        self.take_back_orders();
+        self.take_in_outcomes();
+        self.take_back_inputs();
         let wall_maps = self.saved_wall_maps().await?;
         saved::encode(&self.saved(raw, wall_maps)).map_err(failure("encode the world"))
     }
@@ -103,13 +103,13 @@ impl World {
             body_extras: sparse(self.bodies.iter().map(|(slot, _, body)| (slot, body.into()))),
             joint_extras: sparse(self.joints.iter().map(|(slot, _, joint)| (slot, joint.into()))),
             joint_loads: sparse((0..).zip(raw.joints.iter().map(|joint| [joint.axial[1], joint.axial[2]]))),
-            hits: self.journal.hits.saved(),
+            hits: self.event_log.hits.saved(),
             steps: raw.steps,
             states: converted(raw.states),
             joint_states: converted(raw.joints),
             contacts: converted(raw.contacts),
-            orders: (&self.orders).into(),
-            touches: self.journal.touches.iter().map(touch).collect(),
+            orders: (&self.inputs).into(),
+            touches: self.event_log.touches.iter().map(touch).collect(),
             note: self.note.clone(),
             serials: self.serials.clone(),
             next_serial: self.next_serial,
@@ -121,7 +121,9 @@ impl World {
             entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
             movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
             wall_maps,
-            touch_torques: sparse((0..).zip(self.journal.touches.values().map(|touch| touch.torques.map(Into::into)))),
+            touch_torques: sparse(
+                (0..).zip(self.event_log.touches.values().map(|touch| touch.torques.map(Into::into))),
+            ),
         }
     }
 
@@ -160,7 +162,7 @@ impl World {
             let torques = value_at(&saved.touch_torques, index).map(Vec3::from);
             let (point, normal, forces) = (point.into(), normal.into(), forces.map(Vec3::from));
             world
-                .journal
+                .event_log
                 .touches
                 .insert(bodies.map(BodyId::from_bits), Touch { is_sensed, has_events, point, normal, forces, torques });
         }
@@ -168,8 +170,8 @@ impl World {
             world.put_wall_map(BodyId::from_bits(body), start, sums)?;
         }
         world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
-        world.journal.hits = saved.hits.into();
-        (world.orders, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
+        world.event_log.hits = saved.hits.into();
+        (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
         (world.serials, world.next_serial, world.effort) = (saved.serials, saved.next_serial, saved.effort.into());
         Ok(world)
     }
@@ -189,7 +191,7 @@ impl World {
         for (slot, generation, joint) in self.joints.iter() {
             let (id, state) = (JointId { slot, generation }, raw.joints[slot as usize]);
             self.attached.extend(joint.bodies.map(|body| (body.slot, id)));
-            self.journal.joints.insert(id, (state.is_broken, raw.steps));
+            self.event_log.joints.insert(id, (state.is_broken, raw.steps));
             self.backend.count_joint((slot, joint), 1);
             self.backend.edit_joint((slot, joint), &JointEdit::Restore(Box::new(state)));
         }
@@ -201,8 +203,8 @@ impl World {
     }
 }
 
-impl From<&Orders> for newest::Orders {
-    fn from(Orders { pushes, aiming, arrived }: &Orders) -> Self {
+impl From<&StepInputs> for newest::StepInputs {
+    fn from(StepInputs { pushes, aiming, arrived }: &StepInputs) -> Self {
         let push =
             |(&slot, &Push { force, torque, levered, point })| (slot, [force, torque, levered, point].map(Into::into));
         let [aiming, arrived] = [aiming, arrived].map(|ids| ids.iter().map(|id| id.to_bits()).collect());
@@ -210,8 +212,8 @@ impl From<&Orders> for newest::Orders {
     }
 }
 
-impl From<newest::Orders> for Orders {
-    fn from(newest::Orders { pushes, aiming, arrived }: newest::Orders) -> Self {
+impl From<newest::StepInputs> for StepInputs {
+    fn from(newest::StepInputs { pushes, aiming, arrived }: newest::StepInputs) -> Self {
         let push = |[force, torque, levered, point]: [DVec3; 4]| Push { force, torque, levered, point };
         let [aiming, arrived] = [aiming, arrived].map(|ids| ids.into_iter().map(BodyId::from_bits).collect());
         Self {

@@ -1,9 +1,9 @@
 // For each squeezed body but the hubs, at the start of a substep: the brace that it is to have.
 
-import package::buffers::read::{links, squeezes};
-import package::buffers::write::ranges;
+import package::buffers::read::{edges, squeezes};
+import package::buffers::write::adjacencies;
 import package::common::threads::{Thread, item};
-import package::constants::{HUB_LINKS, WORKGROUP};
+import package::constants::{HUB_DEGREE, WORKGROUP};
 import package::solver::bracing::need::{coming_substep, need_of, next_brace, squeezed_at};
 
 @compute @workgroup_size(WORKGROUP)
@@ -11,16 +11,16 @@ fn main(thread: Thread) {
     if item(thread) >= squeezes[coming_substep()].count {
         return;
     }
-    let place = ranges[item(thread)].lists.squeezed;
-    let start = ranges[place].start;
-    let count = ranges[place].degree;
-    if count > HUB_LINKS {
+    let sorted_index = adjacencies[item(thread)].lists.squeezed;
+    let start = adjacencies[sorted_index].start;
+    let count = adjacencies[sorted_index].degree;
+    if count > HUB_DEGREE {
         return;
     }
-    let own = squeezed_at(place);
+    let own = squeezed_at(sorted_index);
     var need = vec3(0.0);
     for (var index = start; index < start + count; index++) {
-        need = max(need, need_of(own, links[index]));
+        need = max(need, need_of(own, edges[index]));
     }
-    ranges[place].next_brace = next_brace(ranges[place].brace, need);
+    adjacencies[sorted_index].next_brace = next_brace(adjacencies[sorted_index].brace, need);
 }

@@ -1,7 +1,7 @@
 // For each squeezed hub, at the start of a substep: a workgroup finds the brace that it is to have.
 
-import package::buffers::read::{links, plan};
-import package::buffers::write::ranges;
+import package::buffers::read::{edges, plan};
+import package::buffers::write::adjacencies;
 import package::common::threads::item_of_group;
 import package::constants::WORKGROUP;
 import package::solver::bracing::need::{need_of, next_brace, squeezed_at};
@@ -16,12 +16,12 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if hub >= plan.hubs.count {
         return;
     }
-    let place = ranges[hub].lists.hubs;
-    let own = squeezed_at(place);
+    let sorted_index = adjacencies[hub].lists.hubs;
+    let own = squeezed_at(sorted_index);
     var need = vec3(0.0);
-    let count = select(0u, ranges[place].degree, hub_in(ranges[place].hub).is_squeezed);
+    let count = select(0u, adjacencies[sorted_index].degree, hub_in(adjacencies[sorted_index].hub).is_squeezed);
     for (var index = lane; index < count; index += WORKGROUP) {
-        need = max(need, need_of(own, links[ranges[place].start + index]));
+        need = max(need, need_of(own, edges[adjacencies[sorted_index].start + index]));
     }
     let bits = bitcast<vec3<u32>>(abs(need));
     atomicMax(&needs[0], bits.x);
@@ -31,6 +31,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     if lane == 0u {
         need = bitcast<vec3<f32>>(vec3(atomicLoad(&needs[0]), atomicLoad(&needs[1]), atomicLoad(&needs[2])));
-        ranges[place].next_brace = select(ranges[place].brace, next_brace(ranges[place].brace, need), count > 0u);
+        adjacencies[sorted_index].next_brace = select(adjacencies[sorted_index].brace, next_brace(adjacencies[sorted_index].brace, need), count > 0u);
     }
 }

@@ -14,7 +14,7 @@ import package::solver::contact_law::{allowed_push, friction_limit, rolling_limi
 import package::solver::contacts::effective_mass::ball_gap_of;
 import package::solver::contacts::normal_rows::{NormalRows, TAKEN_ROLLING};
 import package::solver::records::{BallImpulse, Velocity};
-import package::tuning::SWEEP_PASSES;
+import package::tuning::ROW_PASSES;
 
 struct BallRows {
     normal: NormalRows,
@@ -30,17 +30,17 @@ fn index_of(number: u32) -> u32 {
 
 fn rows_of(index: u32) -> BallRows {
     let pair = ball_pair_at(index);
-    let first = solver_bodies[pair.places.x].velocity;
-    let second = solver_bodies[pair.places.y].velocity;
+    let first = solver_bodies[pair.sorted_indices.x].velocity;
+    let second = solver_bodies[pair.sorted_indices.y].velocity;
     let impulse = ball_impulses[index].impulse;
     let relative = first.linear - second.linear;
     let rate = dot(relative, pair.normal);
-    let normal = NormalRows(index, pair.places, pair.traits, first.size, across(relative, pair.normal), rate, rate, 0.0, dot(impulse, pair.normal), any(impulse != vec3(0.0)));
+    let normal = NormalRows(index, pair.sorted_indices, pair.traits, first.size, across(relative, pair.normal), rate, rate, 0.0, dot(impulse, pair.normal), any(impulse != vec3(0.0)));
     return BallRows(normal, pair.normal, first, second, impulse);
 }
 
 fn gaps_now(index: u32, rows: BallRows) -> f32 {
-    return ball_gap_of(index, rows.normal.places, rows.direction);
+    return ball_gap_of(index, rows.normal.sorted_indices, rows.direction);
 }
 
 fn kept_biases(index: u32) -> f32 {
@@ -51,27 +51,27 @@ fn leave_idle(index: u32, bias: f32) {
     ball_impulses[index].bias = bias;
 }
 
-fn response_of(rows: BallRows) -> f32 {
-    return rows.first.shared_inverse_mass + rows.second.shared_inverse_mass;
+fn k_of(rows: BallRows) -> f32 {
+    return rows.first.split_inverse_mass + rows.second.split_inverse_mass;
 }
 
-fn loads_of(rows: BallRows, response: f32) -> f32 {
-    return parameters.compliance * response * rows.normal.push;
+fn loads_of(rows: BallRows, k: f32) -> f32 {
+    return parameters.compliance * k * rows.normal.push;
 }
 
-// Friction and the rolling torque, which do couple, one after the other. `sliding` has the sweep's weight.
+// Friction and the rolling torque, which do couple, one after the other. `sliding` has the iteration's weight.
 fn solve_rolling(index: u32, rows: BallRows, sliding: vec3<f32>, push: f32, friction: f32) -> vec3<f32> {
     let roll = roll_of(index);
     let normal = rows.direction;
     let before = across(rows.impulse, normal);
-    let shares = vec2(rows.first.shared_inverse_mass, rows.second.shared_inverse_mass);
+    let shares = vec2(rows.first.split_inverse_mass, rows.second.split_inverse_mass);
     let sizes = vec2(rows.first.size, rows.second.size);
     let spins = 2.5 * shares / sizes;
     let coupling = spins.x - spins.y;
     let rolling = iteration.weight * (rows.first.angular - rows.second.angular);
     var tangent = before;
     var torque = roll.torque;
-    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+    for (var repeat = 0u; repeat < ROW_PASSES; repeat++) {
         tangent = limited(before - (sliding - coupling * cross(torque - roll.torque, normal)) / (3.5 * (shares.x + shares.y)), friction_limit(friction, push));
         torque = limited(roll.torque - (rolling - coupling * cross(normal, tangent - before)) / (spins.x / sizes.x + spins.y / sizes.y), rolling_limit(roll.lever, push));
     }
@@ -79,17 +79,17 @@ fn solve_rolling(index: u32, rows: BallRows, sliding: vec3<f32>, push: f32, fric
     return tangent;
 }
 
-fn solve(index: u32, rows: BallRows, response: f32, bias: f32, hold: f32) {
+fn solve(index: u32, rows: BallRows, k: f32, bias: f32, hold: f32) {
     let first = rows.first;
     let second = rows.second;
     let normal = rows.direction;
     let friction = ball_gaps[index].friction;
-    let residual = rows.normal.rate + bias + loads_of(rows, response);
-    let step = iteration.weight / response;
+    let residual = rows.normal.rate + bias + loads_of(rows, k);
+    let step = iteration.weight / k;
     let push = allowed_push(rows.normal.push - residual * (step * (1.0 / (1.0 + parameters.compliance))), hold);
     let sliding = first.linear - second.linear - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) let tangent = solve_rolling(index, rows, iteration.weight * across(sliding, normal), push + hold, friction);
     @if(!ROLLING) let sticking = across(rows.impulse - sliding * (step * (1.0 / 3.5)), normal);
-    @if(!ROLLING) let tangent = within(sticking, sticking * response, friction_limit(friction, push + hold) * response);
+    @if(!ROLLING) let tangent = within(sticking, sticking * k, friction_limit(friction, push + hold) * k);
     ball_impulses[index] = BallImpulse(normal * push + tangent, bias);
 }

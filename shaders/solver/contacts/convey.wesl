@@ -1,7 +1,7 @@
 // For each manifold whose surfaces may move over their bodies: how conveyors move them. A rim starts from nothing.
 
-import package::buffers::read::{bodies, entries, materials, states};
-import package::common::manifolds::{manifold_at, manifold_index, manifold_places, traits_at};
+import package::buffers::read::{bodies, materials, proxies, states};
+import package::common::manifolds::{manifold_at, manifold_bodies, manifold_index, traits_at};
 import package::common::maths::{basis_of, has, rotate, unpacked};
 import package::common::set_wrenches::set_surface_velocity;
 import package::common::threads::{Thread, item};
@@ -17,7 +17,7 @@ fn main(thread: Thread) {
     if index == NONE || !has(traits_at(index), CONVEYED) {
         return;
     }
-    let pair = manifold_places(index);
-    let surface = belt_velocity_of(entries[pair.x].slot) - belt_velocity_of(entries[pair.y].slot);
+    let pair = manifold_bodies(index);
+    let surface = belt_velocity_of(proxies[pair.x].slot) - belt_velocity_of(proxies[pair.y].slot);
     set_surface_velocity(index, vec3((surface * basis_of(manifold_at(index).normal)).xy, 0.0));
 }

@@ -1,20 +1,20 @@
 // For each contact of one kind: one Jacobi update of its impulses.
 //
-// `BALLS` takes the ball contacts, `POINTS` the other contacts of balls, `IN_MECHANISMS` those of mechanisms, and otherwise
-// it takes the rest. Of the first and the last, with `ROLLING` it takes those that resist rolling, and otherwise those that
-// do not. With `FIRST`, in a substep's first sweep, it also finds what each gap asks.
+// `BALLS` takes the ball contacts, `POINTS` the other contacts of balls, `IN_ARTICULATIONS` those of articulations, and otherwise
+// it takes the rest. Of the first and the last, with `ROLLING` it takes those that resist rolling, and otherwise those
+// that do not. With `FIRST`, in a substep's first iteration, it also finds what each gap asks.
 
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
-import package::constants::{DISTANT, NONE, WORKGROUP};
+import package::constants::{INACTIVE, NONE, WORKGROUP};
 import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds_of};
 import package::solver::contact_law::{biases_of, glancing_gaps};
 import package::solver::contacts::normal_rows::PerPoint;
-import package::solver::graph::inactive::engage;
-@if(BALLS) import package::solver::contacts::ball_rows::{gaps_now, index_of, kept_biases, leave_idle, loads_of, response_of, rows_of, solve};
+import package::solver::graph::inactive::activate;
+@if(BALLS) import package::solver::contacts::ball_rows::{gaps_now, index_of, kept_biases, leave_idle, loads_of, k_of, rows_of, solve};
 @if(!BALLS) import package::solver::contacts::rows::{gaps_now, kept_biases, leave_idle, rows_of};
-@if(POINTS) import package::solver::contacts::point_rows::{index_of, loads_of, response_of, solve};
-@if(!BALLS && !POINTS) import package::solver::contacts::manifold_rows::{index_of, loads_of, response_of, solve};
+@if(POINTS) import package::solver::contacts::point_rows::{index_of, loads_of, k_of, solve};
+@if(!BALLS && !POINTS) import package::solver::contacts::manifold_rows::{index_of, loads_of, k_of, solve};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -32,17 +32,17 @@ fn main(thread: Thread) {
 
     @if(FIRST) var biases = biases_of(gaps, normal.size, PerPoint()) + normal.slip;
     @else let biases = kept_biases(index);
-    if has(normal.traits, DISTANT) && !normal.is_loaded {
+    if has(normal.traits, INACTIVE) && !normal.is_loaded {
         if all(normal.rates + biases >= PerPoint()) && hold == 0.0 {
             @if(FIRST) leave_idle(index, biases);
             return;
         }
-        engage(normal.places);
+        activate(normal.sorted_indices);
     }
 
-    let response = response_of(rows);
+    let k = k_of(rows);
     @if(FIRST) {
-        biases = held_biases(biases_of(gaps, normal.size, loads_of(rows, response)), gaps, holds, normal.size, normal.push) + normal.slip;
+        biases = held_biases(biases_of(gaps, normal.size, loads_of(rows, k)), gaps, holds, normal.size, normal.push) + normal.slip;
     }
-    solve(index, rows, response, biases, holds);
+    solve(index, rows, k, biases, holds);
 }

@@ -4,20 +4,20 @@ import package::buffers::read::{iteration, parameters};
 import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
 import package::common::maths::{has, sum, within};
 import package::common::wrenches::{Roll, roll_of};
-import package::constants::{JOINTED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
 import package::narrowphase::records::Points;
 import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{
-    Rates, Response, jointed_response, lasting_response, point_rows, stiffest_of,
+    InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
 import package::solver::contacts::rows::{Rows, keep};
 import package::solver::contacts::wrench::{add_roll, total_of};
-import package::tuning::SWEEP_PASSES;
+import package::tuning::ROW_PASSES;
 
 // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
-// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness of
-// the first two, and of the third. `unit` is as in `Problem`.
+// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness
+// of the first two, and of the third. `unit` is as in `Problem`.
 fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
     let as_speed = vec3(unit, unit, unit * per_lever);
     var next = before - rates * steps.xxy;
@@ -29,10 +29,10 @@ fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32
     return vec3(next.xy, select(0.0, next.z, lever > 0.0));
 }
 
-// What stays the same through a sweep's passes.
+// What stays the same through an iteration's passes.
 struct Problem {
     // K with the contact's softness.
-    stiffness: Response,
+    stiffness: InverseEffectiveMass,
     at: Points,
     bias: vec4<f32>,
     // The points' inverse stiffnesses, and those of sliding and twisting.
@@ -45,7 +45,7 @@ struct Problem {
     least_lever: f32,
     // The tilting rates that the load explains.
     yielding: vec2<f32>,
-    // The push and the tilting torques of the points before the sweep.
+    // The push and the tilting torques of the points before the iteration.
     start: vec3<f32>,
     // The most that each point can pull with.
     holds: vec4<f32>,
@@ -58,22 +58,22 @@ struct Solution {
 }
 
 var<private> solution: Solution;
-// What is left to remove from each rate, but for what the points have changed in this sweep.
+// What is left to remove from each rate, but for what the points have changed in this iteration.
 var<private> remaining: Rates;
 // The change in their push and tilting torques.
 var<private> pushed: vec3<f32>;
 var<private> roll: Roll;
 
-fn apply_friction(stiffness: Response, change: vec3<f32>) {
+fn apply_friction(stiffness: InverseEffectiveMass, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
     remaining.friction += stiffness.friction * change;
 }
 
-fn normal_rates(stiffness: Response) -> vec3<f32> {
+fn normal_rates(stiffness: InverseEffectiveMass) -> vec3<f32> {
     return remaining.normal + stiffness.normal * pushed;
 }
 
-fn friction_rates(stiffness: Response) -> vec3<f32> {
+fn friction_rates(stiffness: InverseEffectiveMass) -> vec3<f32> {
     return remaining.friction + pushed * stiffness.mixed;
 }
 
@@ -106,7 +106,7 @@ fn solve_rows(problem: Problem) {
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
-    @if(ROLLING || IN_MECHANISMS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
+    @if(ROLLING || IN_ARTICULATIONS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
         let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
@@ -120,34 +120,34 @@ fn solve_rows(problem: Problem) {
 }
 
 fn index_of(number: u32) -> u32 {
-    @if(IN_MECHANISMS || ROLLING) let index = manifold_index(number);
+    @if(IN_ARTICULATIONS || ROLLING) let index = manifold_index(number);
     @else let index = wide_manifold_index(number);
-    @if(IN_MECHANISMS) let telling = vec2(JOINTED);
-    @elif(ROLLING) let telling = vec2(JOINTED | RESISTS_ROLLING, RESISTS_ROLLING);
-    @else let telling = vec2(JOINTED | RESISTS_ROLLING | POINT_CONTACT, 0u);
+    @if(IN_ARTICULATIONS) let telling = vec2(ARTICULATED);
+    @elif(ROLLING) let telling = vec2(ARTICULATED | RESISTS_ROLLING, RESISTS_ROLLING);
+    @else let telling = vec2(ARTICULATED | RESISTS_ROLLING | POINT_CONTACT, 0u);
     return select(NONE, index, index != NONE && (traits_at(index) & telling.x) == telling.y);
 }
 
-fn response_of(rows: Rows) -> Response {
-    @if(IN_MECHANISMS) return jointed_response(rows.manifold, rows.first, rows.second);
-    @else return lasting_response(rows.manifold, rows.first, rows.second);
+fn k_of(rows: Rows) -> InverseEffectiveMass {
+    @if(IN_ARTICULATIONS) return articulated_k(rows.manifold, rows.first, rows.second);
+    @else return lasting_k(rows.manifold, rows.first, rows.second);
 }
 
 // The normal rate and the tilting rates by which the contact gives under its load.
-fn yield_of(rows: Rows, response: Response) -> vec3<f32> {
-    return parameters.compliance * (response.normal * total_of(rows.at, rows.pushes));
+fn yield_of(rows: Rows, k: InverseEffectiveMass) -> vec3<f32> {
+    return parameters.compliance * (k.normal * total_of(rows.at, rows.pushes));
 }
 
-fn loads_of(rows: Rows, response: Response) -> vec4<f32> {
-    return yield_of(rows, response) * point_rows(rows.at);
+fn loads_of(rows: Rows, k: InverseEffectiveMass) -> vec4<f32> {
+    return yield_of(rows, k) * point_rows(rows.at);
 }
 
-fn solve(index: u32, contact: Rows, response: Response, biases: vec4<f32>, holds: vec4<f32>) {
+fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, holds: vec4<f32>) {
     let at = contact.at;
     let rows = point_rows(at);
     let start = total_of(at, contact.pushes);
-    let load = yield_of(contact, response);
-    let stiffness = Response(response.normal * (1.0 + parameters.compliance), response.friction, response.mixed);
+    let load = yield_of(contact, k);
+    let stiffness = InverseEffectiveMass(k.normal * (1.0 + parameters.compliance), k.friction, k.mixed);
     let bias = biases * iteration.weight;
     solution = Solution(contact.pushes, contact.friction.impulses);
     remaining = Rates(iteration.weight * (contact.rates.normal + load), iteration.weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
@@ -159,7 +159,7 @@ fn solve(index: u32, contact: Rows, response: Response, biases: vec4<f32>, holds
     solution.normal = allowed_pushes(solution.normal - pushing * (dot(pushing, residuals) / max(dot(together, stiffness.normal * together), 1e-37)), holds);
     pushed = total_of(at, solution.normal) - start;
 
-    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+    @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         roll = roll_of(contact.normal.number);
     }
     let columns = stiffness.normal * rows;
@@ -169,11 +169,11 @@ fn solve(index: u32, contact: Rows, response: Response, biases: vec4<f32>, holds
     let least_lever = 1e-4 * contact.normal.size;
     let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, iteration.weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
-    const_assert SWEEP_PASSES == 2u;
+    const_assert ROW_PASSES == 2u;
     solve_rows(problem);
     solve_rows(problem);
     keep(index, contact, biases, solution.normal, solution.friction);
-    @if(ROLLING || IN_MECHANISMS) if has(contact.manifold.traits, RESISTS_ROLLING) {
+    @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);
     }
 }

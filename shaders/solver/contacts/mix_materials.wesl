@@ -1,6 +1,6 @@
 // For each contact: keeps what the solver needs of its two materials.
 
-import package::buffers::read::{bodies, entries, parameters};
+import package::buffers::read::{bodies, parameters, proxies};
 import package::buffers::write::{ball_gaps, ball_pairs};
 import package::common::contacts::contact_at;
 import package::common::ends::packed_ends;
@@ -10,7 +10,7 @@ import package::common::set_manifolds::{add_traits, set_friction};
 import package::common::set_wrenches::set_roll;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{Roll, number_of_manifold};
-import package::constants::{LINK_MANIFOLD, NO_CONTACT, RESISTS_ROLLING, WORKGROUP};
+import package::constants::{EDGE_MANIFOLD, NO_CONTACT, RESISTS_ROLLING, WORKGROUP};
 import package::solver::contact_law::{law_of, rolling_lever};
 import package::solver::graph::edges::contact_of;
 
@@ -20,10 +20,10 @@ fn main(thread: Thread) {
     if has(contact.traits, NO_CONTACT) {
         return;
     }
-    let slots = vec2(entries[contact.places.x].slot, entries[contact.places.y].slot);
+    let slots = vec2(proxies[contact.sorted_indices.x].slot, proxies[contact.sorted_indices.y].slot);
     let law = law_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
-    let index = contact_of(contact.link);
-    let is_manifold = has(contact.link, LINK_MANIFOLD);
+    let index = contact_of(contact.edge);
+    let is_manifold = has(contact.edge, EDGE_MANIFOLD);
     if is_manifold {
         set_friction(index, Friction(vec3(0.0), law.friction));
     } else {

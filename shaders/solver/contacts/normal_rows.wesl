@@ -1,4 +1,4 @@
-// What the sweeps need of any contact before they solve it.
+// What the iterations need of any contact before they solve it.
 
 import package::constants::RESISTS_ROLLING;
 
@@ -12,7 +12,7 @@ import package::constants::RESISTS_ROLLING;
 struct NormalRows {
     // As for `roll_of`.
     number: u32,
-    places: vec2<u32>,
+    sorted_indices: vec2<u32>,
     traits: u32,
     // The first body's.
     size: f32,

@@ -3,36 +3,36 @@
 import package::buffers::read::{iteration, parameters};
 import package::common::manifolds::{manifold_index, traits_at};
 import package::common::maths::within;
-import package::constants::{JOINTED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
 import package::solver::contact_law::{allowed_push, friction_limit};
-import package::solver::contacts::effective_mass::{Response, point_response, stiffest_of};
+import package::solver::contacts::effective_mass::{InverseEffectiveMass, point_k, stiffest_of};
 import package::solver::contacts::rows::{Rows, keep};
-import package::tuning::SWEEP_PASSES;
+import package::tuning::ROW_PASSES;
 
 fn index_of(number: u32) -> u32 {
     let index = manifold_index(number);
-    return select(NONE, index, index != NONE && (traits_at(index) & (POINT_CONTACT | JOINTED | RESISTS_ROLLING)) == POINT_CONTACT);
+    return select(NONE, index, index != NONE && (traits_at(index) & (POINT_CONTACT | ARTICULATED | RESISTS_ROLLING)) == POINT_CONTACT);
 }
 
-fn response_of(rows: Rows) -> Response {
-    return point_response(rows.manifold, rows.first, rows.second);
+fn k_of(rows: Rows) -> InverseEffectiveMass {
+    return point_k(rows.manifold, rows.first, rows.second);
 }
 
-fn loads_of(rows: Rows, response: Response) -> f32 {
-    return parameters.compliance * response.normal[0].x * rows.pushes.x;
+fn loads_of(rows: Rows, k: InverseEffectiveMass) -> f32 {
+    return parameters.compliance * k.normal[0].x * rows.pushes.x;
 }
 
-fn solve(index: u32, rows: Rows, response: Response, bias: f32, hold: f32) {
-    let closing = iteration.weight * (rows.normal.rate + loads_of(rows, response) + bias);
+fn solve(index: u32, rows: Rows, k: InverseEffectiveMass, bias: f32, hold: f32) {
+    let closing = iteration.weight * (rows.normal.rate + loads_of(rows, k) + bias);
     let sliding = iteration.weight * (rows.rates.friction.xy + rows.conveying);
-    let step = 1.0 / (response.normal[0].x * (1.0 + parameters.compliance));
-    let coupling = vec2(response.mixed[0].x, response.mixed[1].x);
-    let block = mat2x2(response.friction[0].xy, response.friction[1].xy);
+    let step = 1.0 / (k.normal[0].x * (1.0 + parameters.compliance));
+    let coupling = vec2(k.mixed[0].x, k.mixed[1].x);
+    let block = mat2x2(k.friction[0].xy, k.friction[1].xy);
     let friction_step = 1.0 / stiffest_of(block[0].x, block[1].y, block[0].y);
 
     let old = vec3(rows.friction.impulses.xy, rows.pushes.x);
     var next = old;
-    for (var repeat = 0u; repeat < SWEEP_PASSES; repeat++) {
+    for (var repeat = 0u; repeat < ROW_PASSES; repeat++) {
         next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) * step, hold);
         let left = sliding + coupling * (next.z - old.z) + block * (next.xy - old.xy);
         let sticking = vec3(next.xy - left * friction_step, 0.0);

@@ -1,10 +1,11 @@
-// For each manifold on a cylinder's rim, before a substep's sweeps: follows the point that touches as it runs round.
+// For each manifold on a cylinder's rim, before a substep's iterations: follows the point that touches as it runs
+// round.
 //
 // A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
 // contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
 
-import package::buffers::read::{bodies, entries, motions, parameters, solver_bodies, states};
-import package::common::manifolds::{manifold_at, manifold_index, manifold_places, points_of, separations_of};
+import package::buffers::read::{bodies, motions, parameters, proxies, solver_bodies, states};
+import package::common::manifolds::{manifold_at, manifold_bodies, manifold_index, points_of, separations_of};
 import package::common::maths::{basis_of, has, rotate, unrotate};
 import package::common::set_manifolds::set_separations;
 import package::common::set_wrenches::set_surface_velocity;
@@ -18,17 +19,17 @@ import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = manifold_index(item(thread));
-    if index == NONE || !has(bodies[entries[manifold_places(index).x].slot].flags, CYLINDER) {
+    if index == NONE || !has(bodies[proxies[manifold_bodies(index).x].slot].flags, CYLINDER) {
         return;
     }
     let manifold = manifold_at(index);
-    let slot = entries[manifold.first].slot;
+    let slot = proxies[manifold.first].slot;
     let body = bodies[slot];
     var state = states[slot];
     // On its side or on its end, it touches at more than a point.
     let upright = abs(unrotate(state.rotation, manifold.normal).y);
-    let is_conveyed = has(body.flags | entries[manifold.second].bounds.flags, CONVEYOR);
-    if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || has(entries[manifold.first].bounds.flags, HAS_JOINTS) || has(body.flags, 7u * LOCKED) {
+    let is_conveyed = has(body.flags | proxies[manifold.second].aabb.flags, CONVEYOR);
+    if upright < ON_RIM_FROM || upright >= ON_RIM_UNTIL || is_conveyed || has(proxies[manifold.first].aabb.flags, HAS_JOINTS) || has(body.flags, 7u * LOCKED) {
         return;
     }
     let basis = basis_of(manifold.normal);

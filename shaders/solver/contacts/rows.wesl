@@ -68,7 +68,7 @@ fn leave_idle(index: u32, biases: PerPoint) {
     clear_wrench(index);
 }
 
-// Keeps what a sweep has found, and hands it to the gathers.
+// Keeps what an iteration has found, and hands it to the gathers.
 fn keep(index: u32, rows: Rows, biases: PerPoint, pushes: vec4<f32>, friction: vec3<f32>) {
     @if(FIRST) set_biases(index, vec4(biases));
     set_pushes(index, pushes);

@@ -20,7 +20,7 @@ fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, f
     set_wrench(index, basis * push, basis * first, basis * -(cross(manifold.second_arm, push) + twist));
 }
 
-// Impacts and nudges leave theirs there too.
+// Impacts and corrections leave theirs there too.
 fn clear_wrench(index: u32) {
     set_wrench(index, vec3(0.0), vec3(0.0), vec3(0.0));
 }

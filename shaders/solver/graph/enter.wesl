@@ -1,15 +1,15 @@
-// Enters a contact or a joint in a body's links, if it can move the body.
+// Enters a contact or a joint in a body's edges, if it can move the body.
 
-import package::buffers::atomics::ranges;
-import package::buffers::read::entries;
-import package::buffers::write::{link_keys, links};
+import package::buffers::atomics::adjacencies;
+import package::buffers::read::proxies;
+import package::buffers::write::{edge_keys, edges};
 import package::common::maths::has;
-import package::constants::{DISTANT_KEY, DYNAMIC};
+import package::constants::{DYNAMIC, INACTIVE_KEY};
 
-fn enter(place: u32, link: u32, other: u32, is_distant: bool) {
-    if has(entries[place].bounds.flags, DYNAMIC) {
-        let index = ranges[place].start + atomicAdd(&ranges[place].filled, 1u);
-        links[index] = link;
-        link_keys[index] = entries[other].slot + select(0u, DISTANT_KEY, is_distant);
+fn enter(sorted_index: u32, edge: u32, other: u32, is_inactive: bool) {
+    if has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+        let index = adjacencies[sorted_index].start + atomicAdd(&adjacencies[sorted_index].filled, 1u);
+        edges[index] = edge;
+        edge_keys[index] = proxies[other].slot + select(0u, INACTIVE_KEY, is_inactive);
     }
 }

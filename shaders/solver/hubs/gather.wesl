@@ -1,18 +1,19 @@
-// For each hub, a body with more links than one thread should sum: a workgroup sums them, as `solver/hubs/sums.wesl` says.
+// For each hub, a body with more edges than one thread should sum: a workgroup sums them, as `solver/hubs/sums.wesl`
+// says.
 
 import package::buffers::read::{hub_parts, plan, solver_bodies};
-import package::buffers::write::ranges;
+import package::buffers::write::adjacencies;
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::item_of_group;
 import package::constants::WORKGROUP;
-import package::solver::accumulate::{TAKES_KICKS, apply, is_left_for_mechanism};
+import package::solver::accumulate::{TAKES_KICKS, apply, is_left_for_articulation};
 import package::solver::bracing::list::is_squeezed;
 import package::solver::hubs::parts::{first_part_of, hub_in, packed_hub, parts_of_hub};
 import package::solver::hubs::sums::{
     base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
 };
 import package::solver::impacts::list_struck::list_struck;
-import package::solver::records::{HubSums, Range};
+import package::solver::records::{Adjacency, HubSums};
 
 // The exponents of the powers of 4 above two floats.
 fn exponents_above(values: vec2<f32>) -> vec2<u32> {
@@ -20,10 +21,10 @@ fn exponents_above(values: vec2<f32>) -> vec2<u32> {
 }
 
 // Of the parts that one thread takes.
-fn own_parts(range: Range, lane: u32) -> HubSums {
+fn own_parts(adjacency: Adjacency, lane: u32) -> HubSums {
     var own: HubSums;
-    for (var part = lane; part < parts_of_hub(range); part += WORKGROUP) {
-        let found = hub_parts[first_part_of(range) + part].sums;
+    for (var part = lane; part < parts_of_hub(adjacency); part += WORKGROUP) {
+        let found = hub_parts[first_part_of(adjacency) + part].sums;
         own.coarse = array(own.coarse[0] + found.coarse[0], own.coarse[1] + found.coarse[1]);
         own.fine = array(own.fine[0] + found.fine[0], own.fine[1] + found.fine[1]);
         own.most = max(own.most, found.most);
@@ -37,14 +38,14 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     if hub >= plan.hubs.count {
         return;
     }
-    let place = ranges[hub].lists.hubs;
-    let range = ranges[place];
-    let count = select(range.degree, 0u, TAKES_KICKS && range.kicks == 0u);
-    let guess = guessed_exponents(range);
-    let has_parts = !TAKES_KICKS && parts_of_hub(range) > 0u;
-    var own = own_sums(place, range, lane, select(count, 0u, has_parts), guess);
-    @if(!IMPACT && !NUDGE) if has_parts {
-        own = own_parts(range, lane);
+    let sorted_index = adjacencies[hub].lists.hubs;
+    let adjacency = adjacencies[sorted_index];
+    let count = select(adjacency.degree, 0u, TAKES_KICKS && adjacency.kicks == 0u);
+    let guess = guessed_exponents(adjacency);
+    let has_parts = !TAKES_KICKS && parts_of_hub(adjacency) > 0u;
+    var own = own_sums(sorted_index, adjacency, lane, select(count, 0u, has_parts), guess);
+    @if(!IMPACT && !CORRECTION) if has_parts {
+        own = own_parts(adjacency, lane);
     }
     share_largest(own);
     workgroupBarrier();
@@ -53,7 +54,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     // Any scale will do for terms that are all zero.
     let exponents = select(exponents_above(most), guess, bitcast<vec2<u32>>(most) == vec2(0u));
     if any(exponents != guess) {
-        own = own_sums(place, range, lane, count, exponents);
+        own = own_sums(sorted_index, adjacency, lane, count, exponents);
     }
     share_sums(own);
     storageBarrier();
@@ -61,26 +62,26 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
 
     if lane == 0u && count > 0u {
         let whole = shared_sums();
-        let units = units_of(exponents, range);
-        let linear = (vec3<f32>(whole.coarse[0]) + vec3<f32>(whole.fine[0]) / base_of(range)) * units.x;
-        let angular = (vec3<f32>(whole.coarse[1]) + vec3<f32>(whole.fine[1]) / base_of(range)) * units.y;
-        let size = solver_bodies[place].velocity.size;
-        let is_own = !is_left_for_mechanism(place);
+        let units = units_of(exponents, adjacency);
+        let linear = (vec3<f32>(whole.coarse[0]) + vec3<f32>(whole.fine[0]) / base_of(adjacency)) * units.x;
+        let angular = (vec3<f32>(whole.coarse[1]) + vec3<f32>(whole.fine[1]) / base_of(adjacency)) * units.y;
+        let size = solver_bodies[sorted_index].velocity.size;
+        let is_own = !is_left_for_articulation(sorted_index);
         if is_own {
-            apply(place, size, mat2x3(linear, angular));
-            @if(IMPACT) list_struck(place, true);
+            apply(sorted_index, size, mat2x3(linear, angular));
+            @if(IMPACT) list_struck(sorted_index, true);
         } else {
-            set_gathered(range.node - 1u, mat2x3(linear, angular));
+            set_gathered(adjacency.link - 1u, mat2x3(linear, angular));
         }
-        // Impacts and nudges are of other sizes, and would only spoil the next guess.
+        // Impacts and corrections are of other sizes, and would only spoil the next guess.
         if !TAKES_KICKS {
-            var noted = hub_in(range.hub);
+            var noted = hub_in(adjacency.hub);
             noted.exponents = exponents;
             @if(SQUEEZE) {
                 // No impulse is twice as long as its greatest part.
-                noted.is_squeezed = is_own && is_squeezed(range.brace, 2.0 * most.x * solver_bodies[place].mass.inverse_mass, size);
+                noted.is_squeezed = is_own && is_squeezed(adjacency.brace, 2.0 * most.x * solver_bodies[sorted_index].mass.inverse_mass, size);
             }
-            ranges[place].hub = packed_hub(noted);
+            adjacencies[sorted_index].hub = packed_hub(noted);
         }
     }
 }

@@ -1,9 +1,9 @@
-// For each part of a large hub: a workgroup sums its links, at the scale that is guessed.
+// For each part of a large hub: a workgroup sums its edges, at the scale that is guessed.
 
-import package::buffers::read::{plan, ranges};
+import package::buffers::read::{adjacencies, plan};
 import package::buffers::write::hub_parts;
 import package::common::threads::item_of_group;
-import package::constants::{PART_LINKS, WORKGROUP};
+import package::constants::{PART_EDGES, WORKGROUP};
 import package::solver::hubs::parts::{first_part_of, parts_of_hub};
 import package::solver::hubs::sums::{guessed_exponents, own_sums, share_largest, share_sums, shared_sums};
 
@@ -12,11 +12,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     let part = item_of_group(group);
     let is_used = part < plan.hub_parts.count;
     if is_used {
-        let place = hub_parts[part].place;
-        let range = ranges[place];
-        let number = part - first_part_of(range);
-        let end = select((number + 1u) * PART_LINKS, range.degree, number + 1u == parts_of_hub(range));
-        let own = own_sums(place, range, number * PART_LINKS + lane, end, guessed_exponents(range));
+        let sorted_index = hub_parts[part].sorted_index;
+        let adjacency = adjacencies[sorted_index];
+        let number = part - first_part_of(adjacency);
+        let end = select((number + 1u) * PART_EDGES, adjacency.degree, number + 1u == parts_of_hub(adjacency));
+        let own = own_sums(sorted_index, adjacency, number * PART_EDGES + lane, end, guessed_exponents(adjacency));
         share_sums(own);
         share_largest(own);
     }

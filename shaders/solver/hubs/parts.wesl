@@ -1,18 +1,19 @@
-// A large hub's links are summed in parts, each by a workgroup, where the step has a pass for that. The sums are the same.
+// A large hub's edges are summed in parts, each by a workgroup, where the step has a pass for that. The sums are the
+// same.
 
 import package::buffers::read::plan;
 import package::common::maths::has;
-import package::constants::{LARGE_HUB_LINKS, PART_LINKS};
-import package::solver::records::Range;
+import package::constants::{LARGE_HUB_DEGREE, PART_EDGES};
+import package::solver::records::Adjacency;
 
-// Those that so many links call for. The last takes the links that are left over.
-fn parts_for(links: u32) -> u32 {
-    return select(0u, links / PART_LINKS, links >= LARGE_HUB_LINKS);
+// Those that so many edges call for. The last takes the edges that are left over.
+fn parts_for(edges: u32) -> u32 {
+    return select(0u, edges / PART_EDGES, edges >= LARGE_HUB_DEGREE);
 }
 
 // Those that a hub has in this step.
-fn parts_of_hub(range: Range) -> u32 {
-    return select(0u, parts_for(range.degree), plan.hub_parts.count != 0u);
+fn parts_of_hub(adjacency: Adjacency) -> u32 {
+    return select(0u, parts_for(adjacency.degree), plan.hub_parts.count != 0u);
 }
 
 // What is known of a hub.
@@ -34,6 +35,6 @@ fn hub_in(word: u32) -> Hub {
     return Hub(vec2(word, word >> 8u) & vec2(255u), has(word, 1u << 16u), word >> 17u);
 }
 
-fn first_part_of(range: Range) -> u32 {
-    return hub_in(range.hub).first_part;
+fn first_part_of(adjacency: Adjacency) -> u32 {
+    return hub_in(adjacency.hub).first_part;
 }

@@ -1,14 +1,14 @@
-// How a workgroup sums a hub's links.
+// How a workgroup sums a hub's edges.
 //
-// The sums are of integers, scaled by the largest term, so they are the same in any order and the links need no sorting.
-// The scale is guessed to be the last one, and the sums are taken again only if that was wrong.
+// The sums are of integers, scaled by the largest term, so they are the same in any order and the edges need no
+// sorting. The scale is guessed to be the last one, and the sums are taken again only if that was wrong.
 
-import package::buffers::read::{links, solver_bodies};
+import package::buffers::read::{edges, solver_bodies};
 import package::common::maths::greatest;
 import package::constants::WORKGROUP;
 import package::solver::accumulate::impulse_of;
 import package::solver::hubs::parts::hub_in;
-import package::solver::records::{HubSums, Range};
+import package::solver::records::{Adjacency, HubSums};
 
 var<workgroup> largest: array<atomic<u32>, 2>;
 // As `HubSums` has them.
@@ -54,8 +54,8 @@ fn shared_sums() -> HubSums {
 }
 
 // Of the digits. It is as large as the number of terms and `digit_of` allow.
-fn base_of(range: Range) -> f32 {
-    return f32(1u << min(29u - firstLeadingBit(range.degree), 22u));
+fn base_of(adjacency: Adjacency) -> f32 {
+    return f32(1u << min(29u - firstLeadingBit(adjacency.degree), 22u));
 }
 
 // The nearest integer, up to 2^22: it is what the sum leaves in the last bits. That costs less than a conversion.
@@ -64,22 +64,22 @@ fn digit_of(value: vec3<f32>) -> vec3<i32> {
     return bitcast<vec3<i32>>(value + SHIFT) - vec3(0x4b400000);
 }
 
-fn guessed_exponents(range: Range) -> vec2<u32> {
-    return clamp(hub_in(range.hub).exponents, vec2(34u), vec2(252u));
+fn guessed_exponents(adjacency: Adjacency) -> vec2<u32> {
+    return clamp(hub_in(adjacency.hub).exponents, vec2(34u), vec2(252u));
 }
 
-fn units_of(exponents: vec2<u32>, range: Range) -> vec2<f32> {
-    return bitcast<vec2<f32>>(exponents << vec2(23u)) / base_of(range);
+fn units_of(exponents: vec2<u32>, adjacency: Adjacency) -> vec2<f32> {
+    return bitcast<vec2<f32>>(exponents << vec2(23u)) / base_of(adjacency);
 }
 
-// Of the links from `first` up to `end`, that one thread of a workgroup takes.
-fn own_sums(place: u32, range: Range, first: u32, end: u32, exponents: vec2<u32>) -> HubSums {
-    let size = solver_bodies[place].velocity.size;
-    let per_unit = 1.0 / units_of(exponents, range);
-    let base = base_of(range);
+// Of the edges from `first` up to `end`, that one thread of a workgroup takes.
+fn own_sums(sorted_index: u32, adjacency: Adjacency, first: u32, end: u32, exponents: vec2<u32>) -> HubSums {
+    let size = solver_bodies[sorted_index].velocity.size;
+    let per_unit = 1.0 / units_of(exponents, adjacency);
+    let base = base_of(adjacency);
     var own: HubSums;
     for (var index = first; index < end; index += WORKGROUP) {
-        let term = impulse_of(links[range.start + index], size);
+        let term = impulse_of(edges[adjacency.start + index], size);
         own.most = max(own.most, vec2(greatest(abs(term[0])), greatest(abs(term[1]))));
         let linear = term[0] * per_unit.x;
         let angular = term[1] * per_unit.y;

@@ -2,7 +2,7 @@
 
 import package::buffers::atomics::next_marks;
 import package::buffers::read::{iteration, plan};
-import package::buffers::write::ranges;
+import package::buffers::write::adjacencies;
 import package::common::threads::dispatch_of;
 import package::constants::{MARK_LANES, WORKGROUP};
 
@@ -12,12 +12,12 @@ fn ask_for_marks(threads: u32) {
     }
 }
 
-// Where a hub is struck, or many bodies, it is quicker to go through all the contacts than through their links.
-fn list_struck(place: u32, is_hub: bool) {
+// Where a hub is struck, or many bodies, it is quicker to go through all the contacts than through their edges.
+fn list_struck(sorted_index: u32, is_hub: bool) {
     let rank = atomicAdd(&next_marks[iteration.index].marks.count, 1u);
-    ranges[rank].lists.struck = place;
-    ranges[place].struck_rank = rank;
-    let most = plan.places / MARK_LANES;
+    adjacencies[rank].lists.struck = sorted_index;
+    adjacencies[sorted_index].struck_rank = rank;
+    let most = plan.sorted_count / MARK_LANES;
     if is_hub || rank == most {
         atomicStore(&next_marks[iteration.index].takes_all, 1u);
         ask_for_marks(max(max(plan.balls.count, plan.manifolds.count), 1u));

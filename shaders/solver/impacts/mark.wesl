@@ -4,12 +4,12 @@ import package::buffers::atomics::impacts;
 import package::buffers::read::{iteration, motions, parameters, plan};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::manifolds::{manifold_at, manifold_places, points_of};
+import package::common::manifolds::{manifold_at, manifold_bodies, points_of};
 import package::common::maths::{has, least_of_four};
 import package::common::records::Dispatch;
 import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, dispatch_of, item};
-import package::constants::{LINK_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::constants::{EDGE_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
 import package::solver::graph::kicks::count_kick;
@@ -39,14 +39,14 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     }
     if rank == 0u {
         ask_for(2u, plan.gathered);
-        ask_for(3u, plan.mechanisms);
+        ask_for(3u, plan.articulations);
     }
 }
 
 @if(BALLS) fn mark(candidate: Candidate) {
     let index = candidate.contact;
     let contact = ball_pair_at(index);
-    let pair = contact.places;
+    let pair = contact.sorted_indices;
     if has(contact.traits, NO_CONTACT) || !is_taken(candidate, pair) {
         return;
     }
@@ -66,7 +66,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
 
 @if(!BALLS) fn mark(candidate: Candidate) {
     let index = candidate.contact;
-    let pair = manifold_places(index);
+    let pair = manifold_bodies(index);
     if !is_taken(candidate, pair) {
         return;
     }
@@ -90,7 +90,7 @@ fn main(thread: Thread) {
     let candidates = candidates_of(item(thread));
     for (var number = candidates.start; number < candidates.end; number += MARK_LANES) {
         @if(BALLS) let candidate = candidate_at(candidates, number, 0u);
-        @else let candidate = candidate_at(candidates, number, LINK_MANIFOLD);
+        @else let candidate = candidate_at(candidates, number, EDGE_MANIFOLD);
         if candidate.contact != NONE {
             mark(candidate);
         }

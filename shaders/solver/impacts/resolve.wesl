@@ -1,6 +1,6 @@
 // For each manifold that fires, or with `BALLS` for each such ball contact: the impulse law.
 
-import package::buffers::read::{impacts, iteration, mobilities, ranges, solver_bodies};
+import package::buffers::read::{adjacencies, impacts, iteration, mobilities, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::manifolds::{manifold_at, points_of};
@@ -10,9 +10,7 @@ import package::common::threads::{Thread, item};
 import package::common::wrenches::{surface_velocity_of, wrench_at};
 import package::constants::WORKGROUP;
 import package::solver::contact_law::{friction_limit, impact_push};
-import package::solver::contacts::effective_mass::{
-    Response, both, point_rows, rates_of, response_from, response_of_body,
-};
+import package::solver::contacts::effective_mass::{InverseEffectiveMass, both, k_from, k_of_body, point_rows, rates_of};
 import package::solver::contacts::wrench::write_wrench;
 import package::solver::impacts::round::{closing_in_kick, closing_in_wrench, fired_at, impact_shares, impact_velocity};
 import package::tuning::IMPACT_PASSES;
@@ -22,29 +20,29 @@ fn stop_point(rate: f32, couplings: vec4<f32>, own: f32, impulses: vec4<f32>, im
     return select(0.0, max(0.0, impulse - (rate + dot(couplings, impulses)) / own), rate < 0.0);
 }
 
-// What one body adds to K. A mechanism has shared itself among its impacts already.
-fn impact_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> Response {
-    let node = ranges[place].node;
-    if node != 0u {
-        return response_from(blocks_of(mobilities[node - 1u].impact), basis, arm);
+// What one body adds to K. An articulation has shared itself among its impacts already.
+fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> InverseEffectiveMass {
+    let link = adjacencies[sorted_index].link;
+    if link != 0u {
+        return k_from(blocks_of(mobilities[link - 1u].impact), basis, arm);
     }
-    return response_of_body(place, share, basis, arm);
+    return k_of_body(sorted_index, share, basis, arm);
 }
 
 @if(BALLS) fn resolve(index: u32) {
     let contact = ball_pair_at(index);
-    let pair = contact.places;
+    let pair = contact.sorted_indices;
     let closing = closing_in_kick(ball_kicks[index]);
     let first = impact_velocity(pair.x);
     let second = impact_velocity(pair.y);
     let normal = contact.normal;
-    let response = dot(impact_shares(pair), vec2(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass));
-    let push = impact_push(closing.restitution, closing.rates.x, response);
+    let k = dot(impact_shares(pair), vec2(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass));
+    let push = impact_push(closing.restitution, closing.rates.x, k);
 
     let rim = solver_bodies[pair.x].velocity.size * first[1] + solver_bodies[pair.y].velocity.size * second[1];
     let relative = first[0] - second[0] - cross(rim, normal);
     let sliding = relative - normal * dot(relative, normal);
-    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * response), friction_limit(closing.friction, push)));
+    ball_kicks[index] = packed(normal * push - limited(sliding / (3.5 * k), friction_limit(closing.friction, push)));
 }
 
 // Up to four points at once.
@@ -56,28 +54,28 @@ fn impact_share(place: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> R
     let rows = point_rows(at);
     let shares = impact_shares(vec2(manifold.first, manifold.second));
     let basis = basis_of(manifold.normal);
-    let response = both(impact_share(manifold.first, shares.x, basis, manifold.first_arm), impact_share(manifold.second, shares.y, basis, manifold.second_arm));
-    let k = transpose(rows) * response.normal * rows;
+    let k = both(impact_share(manifold.first, shares.x, basis, manifold.first_arm), impact_share(manifold.second, shares.y, basis, manifold.second_arm));
+    let couplings = transpose(rows) * k.normal * rows;
 
     var p = vec4(0.0);
     for (var repeat = 0u; repeat < IMPACT_PASSES; repeat++) {
-        p.x = stop_point(rates.x, k[0], k[0].x, p, p.x);
-        p.y = stop_point(rates.y, k[1], k[1].y, p, p.y);
-        p.z = stop_point(rates.z, k[2], k[2].z, p, p.z);
-        p.w = stop_point(rates.w, k[3], k[3].w, p, p.w);
+        p.x = stop_point(rates.x, couplings[0], couplings[0].x, p, p.x);
+        p.y = stop_point(rates.y, couplings[1], couplings[1].y, p, p.y);
+        p.z = stop_point(rates.z, couplings[2], couplings[2].z, p, p.z);
+        p.w = stop_point(rates.w, couplings[3], couplings[3].w, p, p.w);
     }
     // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
     let along = p / max(sum(p), 1e-37);
-    let pushes = along * impact_push(closing.restitution, dot(along, rates), max(dot(along, k * along), 1e-37));
+    let pushes = along * impact_push(closing.restitution, dot(along, rates), max(dot(along, couplings * along), 1e-37));
 
     // Friction follows, from the new velocities, against the sliding direction.
     let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
-    let sliding = (before.friction + (rows * pushes) * response.mixed).xy + surface_velocity_of(index, manifold.traits).xy;
+    let sliding = (before.friction + (rows * pushes) * k.mixed).xy + surface_velocity_of(index, manifold.traits).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {
         let direction = vec3(sliding / speed, 0.0);
-        friction = -direction * min(speed / dot(direction, response.friction * direction), friction_limit(closing.friction, sum(pushes)));
+        friction = -direction * min(speed / dot(direction, k.friction * direction), friction_limit(closing.friction, sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);
 }

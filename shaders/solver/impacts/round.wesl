@@ -1,14 +1,14 @@
 // What the kernels of an impact round share. A round marks the contacts that fire, counting them for each body; works
 // out each one's impulse from the same velocities; and gathers.
 
-import package::buffers::read::{motions, parameters, ranges};
+import package::buffers::read::{adjacencies, motions, parameters};
 import package::common::records::Packed;
 import package::common::wrenches::number_of_manifold;
 
 // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
-fn impact_velocity(place: u32) -> mat2x3<f32> {
-    let fall = parameters.gravity * (0.5 * parameters.substep * motions[place].gravity_scale);
-    return mat2x3(motions[place].free_linear - fall, motions[place].free_angular);
+fn impact_velocity(sorted_index: u32) -> mat2x3<f32> {
+    let fall = parameters.gravity * (0.5 * parameters.substep * motions[sorted_index].gravity_scale);
+    return mat2x3(motions[sorted_index].free_linear - fall, motions[sorted_index].free_angular);
 }
 
 // Where a contact is in the list of those that fire: a `kind` of 0 is for ball contacts, and 1 for manifolds.
@@ -18,11 +18,12 @@ fn fired_at(kind: u32, rank: u32) -> u32 {
 
 // The number of impacts that each body's mass is divided among.
 fn impact_shares(pair: vec2<u32>) -> vec2<f32> {
-    return vec2(f32(ranges[pair.x].kicks), f32(ranges[pair.y].kicks));
+    return vec2(f32(adjacencies[pair.x].kicks), f32(adjacencies[pair.y].kicks));
 }
 
 // What a mark has found of a contact that fires. Until its impulse is worked out, this waits where that will go: for a
-// ball contact in its kick, and for a manifold in its wrench. One that does not fire has zeros there, and so no impulse.
+// ball contact in its kick, and for a manifold in its wrench. One that does not fire has zeros there, and so no
+// impulse.
 struct Closing {
     rates: vec4<f32>,
     restitution: f32,

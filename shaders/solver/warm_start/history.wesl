@@ -1,6 +1,6 @@
 // Looks up what a contact carried at the end of the last step.
 
-import package::buffers::read::{entries, history, history_heads, parameters};
+import package::buffers::read::{history, history_heads, parameters, proxies};
 import package::common::maths::{has, unpacked};
 import package::constants::{FRESH, NONE};
 import package::solver::records::HistoryRecord;
@@ -13,10 +13,10 @@ fn last_record(first: u32) -> HistoryRecord {
 
 // The index of the pair's record, or `NONE`. A ball contact has the feature 0.
 fn find_record(pair: vec2<u32>, feature: u32) -> u32 {
-    if has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, FRESH) {
+    if has(proxies[pair.x].aabb.flags | proxies[pair.y].aabb.flags, FRESH) {
         return NONE;
     }
-    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    let slots = vec2(proxies[pair.x].slot, proxies[pair.y].slot);
     var next = history_heads[head_of(slots, feature)];
     while next != 0u && (partner_in(history[next - 1u]) != slots.y || feature_in(history[next - 1u], last_record(next - 1u)) != feature) {
         next = next_in(history[next - 1u]);

@@ -1,8 +1,9 @@
-// How the history is packed. `src/gpu/persist.rs` has the same rules.
+// How the history is packed. `src/gpu/solver/history.rs` has the same rules.
 //
-// A contact's first record has its second body, whether another record follows, and the next in its list. That other has
-// the torque, and for a manifold the normal and the feature. The lists of one body's contacts are spread over a block of
-// heads, so that none is long however many it has. The first body is not stored, as it follows from the head and the rest.
+// A contact's first record has its second body, whether another record follows, and the next in its list. That other
+// has the torque, and for a manifold the normal and the feature. The lists of one body's contacts are spread over a
+// block of heads, so that none is long however many it has. The first body is not stored, as it follows from the head
+// and the rest.
 
 import package::buffers::read::parameters;
 import package::common::maths::{has, packed};

@@ -12,10 +12,10 @@ import package::common::maths::{basis_of, has};
 import package::common::set_manifolds::{set_friction, set_pushes};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::number_of_manifold;
-import package::constants::{DISTANT, NONE, WORKGROUP};
+import package::constants::{INACTIVE, NONE, WORKGROUP};
 import package::solver::cohesion::{hold_of, holds_of};
 import package::solver::contacts::wrench::write_wrench;
-import package::solver::graph::inactive::engage;
+import package::solver::graph::inactive::activate;
 import package::solver::records::BallImpulse;
 import package::solver::warm_start::history::{find_record, recorded_impulse};
 import package::solver::warm_start::history_format::{has_second, normal_in};
@@ -25,7 +25,7 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
 @if(BALLS) fn recall(index: u32) {
     let pair = ball_pair_at(index);
     var impulse = vec3(0.0);
-    let record = find_record(pair.places, 0u);
+    let record = find_record(pair.sorted_indices, 0u);
     if record != NONE {
         let recorded = recorded_impulse(record);
         let push = dot(recorded, pair.normal);
@@ -34,8 +34,8 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
         @if(COHESIVE) {
             impulse += pair.normal * select(0.0, max(-hold - push, 0.0), hold > 0.0);
         }
-        if has(pair.traits, DISTANT) && any(impulse != vec3(0.0)) {
-            engage(pair.places);
+        if has(pair.traits, INACTIVE) && any(impulse != vec3(0.0)) {
+            activate(pair.sorted_indices);
         }
     }
     ball_impulses[index] = BallImpulse(impulse, 0.0);
@@ -61,8 +61,8 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
             let touches = touching_points(manifold.traits);
             normal = pressed * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / pressed) - holds_of(hold, manifold.traits);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
-            if has(manifold.traits, DISTANT) {
-                engage(vec2(manifold.first, manifold.second));
+            if has(manifold.traits, INACTIVE) {
+                activate(vec2(manifold.first, manifold.second));
             }
         }
     }

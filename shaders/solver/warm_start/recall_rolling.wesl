@@ -1,7 +1,8 @@
-// For each manifold that resists rolling, or with `BALLS` for each such ball contact: starts from the last step's torque.
+// For each manifold that resists rolling, or with `BALLS` for each such ball contact: starts from the last step's
+// torque.
 
 import package::buffers::read::{ball_impulses, history};
-import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::common::ball_pairs::{ball_bodies, ball_pair_at};
 import package::common::contacts::contact_index;
 import package::common::feature::lasting_feature;
 import package::common::manifolds::{feature_of, manifold_at, traits_at};
@@ -21,7 +22,7 @@ import package::solver::warm_start::history_format::{has_normal, has_second};
     if !has(ball_pair_at(index).traits, RESISTS_ROLLING) || all(ball_impulses[index].impulse == vec3(0.0)) {
         return;
     }
-    let record = find_record(ball_places(index), 0u);
+    let record = find_record(ball_bodies(index), 0u);
     if record != NONE && has_second(history[record]) && !has_normal(history[record], last_record(record)) {
         set_roll(index, Roll(recorded_impulse(record + 1u), roll_of(index).lever));
     }

@@ -2,12 +2,12 @@
 // The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_impulses, entries, parameters, plan};
+import package::buffers::read::{ball_impulses, parameters, plan, proxies};
 import package::buffers::write::history;
-import package::common::ball_pairs::{ball_pair_at, ball_places};
+import package::common::ball_pairs::{ball_bodies, ball_pair_at};
 import package::common::contacts::contact_index;
 import package::common::feature::lasting_feature;
-import package::common::manifolds::{feature_of, manifold_at, manifold_places};
+import package::common::manifolds::{feature_of, manifold_at, manifold_bodies};
 import package::common::maths::{has, is_sound_impulse};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, roll_of, wrench_at};
@@ -19,21 +19,21 @@ fn as_force(impulse: vec3<f32>) -> vec3<f32> {
 }
 
 fn remember(record: u32, pair: vec2<u32>, feature: u32, has_torque: bool, impulse: vec3<f32>) {
-    let slots = vec2(entries[pair.x].slot, entries[pair.y].slot);
+    let slots = vec2(proxies[pair.x].slot, proxies[pair.y].slot);
     let next = atomicExchange(&history_heads[head_of(slots, feature)], record + 1u);
     history[record] = first_record(slots.y, has_torque, next, as_force(impulse));
 }
 
 // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.
 fn is_kept(pair: vec2<u32>, impulse: vec3<f32>) -> bool {
-    return any(impulse != vec3(0.0)) || has(entries[pair.x].bounds.flags | entries[pair.y].bounds.flags, REPORTED);
+    return any(impulse != vec3(0.0)) || has(proxies[pair.x].aabb.flags | proxies[pair.y].aabb.flags, REPORTED);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = contact_index(item(thread));
     @if(BALLS) if index != NONE {
-        let pair = ball_places(index);
+        let pair = ball_bodies(index);
         let traits = ball_pair_at(index).traits;
         let impulse = ball_impulses[index].impulse;
         if is_kept(pair, impulse) {
@@ -47,7 +47,7 @@ fn main(thread: Thread) {
     }
     @if(!BALLS) if index != NONE {
         let impulse = impulse_at(index);
-        let pair = manifold_places(index);
+        let pair = manifold_bodies(index);
         if is_kept(pair, impulse) {
             let record = plan.carried.count + ball_records() * plan.balls.count + 2u * item(thread);
             let feature = lasting_feature(feature_of(index));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::solve::{Mechanism, Node};
+use super::solve::{Articulation, Link};
 use crate::cpu::body::Body;
 use crate::model::tuning::*;
 
@@ -13,18 +13,18 @@ pub type Tie = (usize, [usize; 2]);
 type Neighbours = BTreeMap<usize, BTreeMap<std::cmp::Reverse<usize>, usize>>;
 
 /// Breadth first.
-fn grow(root: Node, neighbours: &Neighbours) -> Vec<Node> {
-    let (mut nodes, mut seen, mut next) = (vec![root], std::collections::HashSet::from([root.slot]), 0);
-    while let Some(&Node { slot, .. }) = nodes.get(next) {
+fn grow(root: Link, neighbours: &Neighbours) -> Vec<Link> {
+    let (mut links, mut seen, mut next) = (vec![root], std::collections::HashSet::from([root.slot]), 0);
+    while let Some(&Link { slot, .. }) = links.get(next) {
         let new = neighbours[&slot].iter().filter(|(other, _)| seen.insert(other.0));
-        nodes.extend(new.map(|(other, &joint)| Node { slot: other.0, joint: Some(joint), carrier: Some(next) }));
+        links.extend(new.map(|(other, &joint)| Link { slot: other.0, joint: Some(joint), carrier: Some(next) }));
         next += 1;
     }
-    nodes
+    links
 }
 
 /// `ties` are in the order of their numbers.
-pub fn find(ties: &[Tie], bodies: &[Body]) -> Vec<Mechanism> {
+pub fn find(ties: &[Tie], bodies: &[Body]) -> Vec<Articulation> {
     let (mut neighbours, mut owned) = (Neighbours::new(), BTreeMap::<usize, Vec<Tie>>::new());
     let is_dynamic = |slot: &usize| bodies[*slot].is_dynamic();
     for &tie @ (joint, [first, second]) in ties {
@@ -34,22 +34,22 @@ pub fn find(ties: &[Tie], bodies: &[Body]) -> Vec<Mechanism> {
             is_dynamic(&other).then(|| list.entry(std::cmp::Reverse(other)).or_insert(joint));
         }
     }
-    let (mut mechanisms, mut is_seen) = (Vec::new(), vec![false; bodies.len()]);
+    let (mut articulations, mut is_seen) = (Vec::new(), vec![false; bodies.len()]);
     for &slot in neighbours.keys() {
         if is_seen[slot] {
             continue;
         }
-        let mut nodes = grow(Node { slot, joint: None, carrier: None }, &neighbours);
-        nodes.iter().for_each(|node| is_seen[node.slot] = true);
-        let joints: Vec<_> = nodes.iter().filter_map(|node| owned.get(&node.slot)).flatten().collect();
+        let mut links = grow(Link { slot, joint: None, carrier: None }, &neighbours);
+        links.iter().for_each(|link| is_seen[link.slot] = true);
+        let joints: Vec<_> = links.iter().filter_map(|link| owned.get(&link.slot)).flatten().collect();
         if let Some(&&(joint, [first, second])) = joints.iter().filter(|tie| !tie.1.iter().all(is_dynamic)).min() {
             let slot = if is_dynamic(&first) { first } else { second };
-            nodes = grow(Node { slot, joint: Some(joint), carrier: None }, &neighbours);
+            links = grow(Link { slot, joint: Some(joint), carrier: None }, &neighbours);
         }
-        let loops = joints.len() - nodes.iter().filter(|node| node.joint.is_some()).count();
-        if joints.len() <= MECHANISM_JOINTS as usize && loops <= MECHANISM_LOOPS as usize {
-            mechanisms.push(Mechanism(nodes));
+        let loops = joints.len() - links.iter().filter(|link| link.joint.is_some()).count();
+        if joints.len() <= ARTICULATION_JOINTS as usize && loops <= ARTICULATION_LOOPS as usize {
+            articulations.push(Articulation(links));
         }
     }
-    mechanisms
+    articulations
 }

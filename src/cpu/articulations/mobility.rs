@@ -1,23 +1,23 @@
-//! The mobility that each of a mechanism's bodies has for contacts and impacts.
+//! The mobility that each of an articulation's bodies has for contacts and impacts.
 
 use glam::DVec3;
 
 use super::factor::Tree;
-use super::solve::{Mechanism, Node};
+use super::solve::{Articulation, Link};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
-use crate::cpu::joints::prepare::Linkages;
+use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::tuning::*;
 
-impl Mechanism {
-    /// What each body offers to its contacts, where `count` pushes come at once, of which a share meets its own inertia.
+impl Articulation {
+    /// What each body shows to its contacts, where `count` pushes come at once, of which a share meets its own inertia.
     ///
-    /// The true mobility W of one body is that of the whole mechanism, felt there. With N bodies pushed at once, N W is
-    /// sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
-    fn offers(&self, tree: &Tree, motions: &[Motion], count: f64, own_share: f64) -> Vec<Spatial> {
-        let offer = |(node, mobility): (&Node, Spatial)| {
-            let motion = &motions[node.slot];
+    /// The true mobility W of one body is that of the whole articulation, felt there. With N bodies pushed at once, N W
+    /// is sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
+    fn mobilities(&self, tree: &Tree, motions: &[Motion], count: f64, own_share: f64) -> Vec<Spatial> {
+        let offer = |(link, mobility): (&Link, Spatial)| {
+            let motion = &motions[link.slot];
             let (rotation, mass) = (motion.rotation.unwrap_or_default(), motion.inverse_mass.recip());
             let mut mean = Spatial::of(|impulse| mobility * impulse * (count / (1.0 - own_share)));
             for (axis, moment) in DVec3::AXES.map(|axis| rotation * axis).into_iter().zip(motion.moments.to_array()) {
@@ -27,34 +27,34 @@ impl Mechanism {
                     mean = mean.less(mean * direction, inertia / (1.0 + inertia * direction.dot(mean * direction)));
                 }
             }
-            Spatial::of(|impulse| mean * impulse + motion.response(impulse) * LEAST_RESPONSE)
+            Spatial::of(|impulse| mean * impulse + motion.mobility(impulse) * LEAST_MOBILITY)
         };
         self.0.iter().zip(tree.mobilities()).map(offer).collect()
     }
 
-    /// At the start of a substep: what each body offers to lasting contacts, unless its own mass would do as well.
-    pub fn respond(&self, bodies: &[Body], linkages: &Linkages, motions: &mut [Motion]) {
-        let (count, mass) = (self.touched(motions) as f64, |node: &Node| motions[node.slot].inverse_mass.recip());
-        let touched = self.0.iter().filter(|node| motions[node.slot].contacts > 0);
+    /// At the start of a substep: what each body shows to lasting contacts, unless its own mass would do as well.
+    pub fn find_mobility(&self, bodies: &[Body], joint_constraints: &JointConstraints, motions: &mut [Motion]) {
+        let (count, mass) = (self.touched(motions) as f64, |link: &Link| motions[link.slot].inverse_mass.recip());
+        let touched = self.0.iter().filter(|link| motions[link.slot].contacts > 0);
         let lightest = touched.map(mass).fold(f64::INFINITY, f64::min);
         let is_heavy = self.0.iter().map(mass).sum::<f64>() > 1.001 * count * (count + OWN_MASS_PARTS) * lightest;
         if count > 0.0 && (count <= 2.0 || self.0[0].joint.is_some() || is_heavy) {
-            let tree = self.tree(bodies, linkages, motions, true);
-            let offers = self.offers(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
-            self.0.iter().zip(offers).for_each(|(node, offer)| motions[node.slot].offer = Some(Box::new(offer)));
+            let tree = self.tree(bodies, joint_constraints, motions, true);
+            let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
+            self.0.iter().zip(mobilities).for_each(|(link, offer)| motions[link.slot].offer = Some(Box::new(offer)));
         }
     }
 
-    /// For a round of `impacts` in all: the tree that passes them on, and what each body offers to them.
+    /// For a round of `impacts` in all: the tree that passes them on, and what each body shows to them.
     pub fn meet_impacts(
         &self,
         impacts: u32,
         bodies: &[Body],
-        linkages: &Linkages,
+        joint_constraints: &JointConstraints,
         motions: &[Motion],
     ) -> (Tree, Vec<Spatial>) {
-        let tree = self.tree(bodies, linkages, motions, true);
-        let offers = self.offers(&tree, motions, impacts.into(), 0.0);
-        (tree, offers)
+        let tree = self.tree(bodies, joint_constraints, motions, true);
+        let mobilities = self.mobilities(&tree, motions, impacts.into(), 0.0);
+        (tree, mobilities)
     }
 }

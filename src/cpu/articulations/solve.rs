@@ -1,5 +1,5 @@
 //! Sets of joined bodies whose joints are solved exactly. A tree is grown through each, and the joints that close loops
-//! are swept with the contacts.
+//! are iterated with the contacts.
 
 use glam::{DMat3, DVec3};
 
@@ -7,25 +7,25 @@ use super::factor::{Branch, Tree};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
 use crate::cpu::joints::drives::Term;
-use crate::cpu::joints::prepare::{Linkage, Linkages};
+use crate::cpu::joints::prepare::{JointConstraint, JointConstraints};
 use crate::cpu::solver::bodies::Motion;
 use crate::model::tuning::*;
 
-/// A body, with the joint that it hangs from and the earlier node at that joint's other end.
+/// A body, with the joint that it hangs from and the earlier link at that joint's other end.
 #[derive(Clone, Copy)]
-pub struct Node {
+pub struct Link {
     pub slot: usize,
     pub joint: Option<usize>,
     pub carrier: Option<usize>,
 }
 
-pub struct Mechanism(pub Vec<Node>);
+pub struct Articulation(pub Vec<Link>);
 
 /// The first body's free motion against the second's, with what each has `gained`.
-fn motion_of(linkage: &Linkage, motions: &[Motion], gained: impl Fn(&Motion) -> Twist) -> Twist {
+fn motion_of(joint_constraint: &JointConstraint, motions: &[Motion], gained: impl Fn(&Motion) -> Twist) -> Twist {
     let [first, second] = [0, 1].map(|side| {
-        let motion = &motions[linkage.bodies[side]];
-        (motion.free + gained(motion)).at(linkage.arms[side])
+        let motion = &motions[joint_constraint.bodies[side]];
+        (motion.free + gained(motion)).at(joint_constraint.arms[side])
     });
     first - second
 }
@@ -39,55 +39,73 @@ fn own_inertia(motion: &Motion, free_axes: DVec3) -> Spatial {
     )
 }
 
-impl Mechanism {
+impl Articulation {
     /// If it `yields`, whatever could give way is free: limits, motors, capped servos, and joints that can break.
-    pub(super) fn tree(&self, bodies: &[Body], linkages: &Linkages, motions: &[Motion], yields: bool) -> Tree {
-        let branch = |node: &Node| {
-            let inertia = own_inertia(&motions[node.slot], bodies[node.slot].definition.free_axes());
-            let linkage =
-                node.joint.and_then(|joint| linkages.get(&joint)).filter(|joint| !(yields && joint.is_breakable));
-            let Some(linkage) = linkage else {
+    pub(super) fn tree(
+        &self,
+        bodies: &[Body],
+        joint_constraints: &JointConstraints,
+        motions: &[Motion],
+        yields: bool,
+    ) -> Tree {
+        let branch = |link: &Link| {
+            let inertia = own_inertia(&motions[link.slot], bodies[link.slot].definition.free_axes());
+            let joint_constraint = link
+                .joint
+                .and_then(|joint| joint_constraints.get(&joint))
+                .filter(|joint| !(yields && joint.is_breakable));
+            let Some(joint_constraint) = joint_constraint else {
                 let terms = Twist::UNITS.map(|unit| (unit, Term::Free { push: 0.0, drag: 0.0 }));
                 return Branch { inertia, carrier: None, terms };
             };
-            let side = linkage.hanging.unwrap_or(0);
-            let present = if yields { Twist::default() } else { motion_of(linkage, motions, |_| Twist::default()) };
-            let terms = linkage.terms(yields);
+            let side = joint_constraint.hanging.unwrap_or(0);
+            let present =
+                if yields { Twist::default() } else { motion_of(joint_constraint, motions, |_| Twist::default()) };
+            let terms = joint_constraint.terms(yields);
             let term = |number: usize| {
-                let (direction, rate) = (linkage.directions[number], linkage.directions[number].dot(present));
+                let (direction, rate) =
+                    (joint_constraint.directions[number], joint_constraint.directions[number].dot(present));
                 let change = match terms[number] {
                     Term::Held(wanted) => Term::Held(wanted - rate),
                     Term::Free { push, drag } => Term::Free { push: push - drag * rate, drag },
                 };
-                ((direction * [1.0, -1.0][side]).at(-linkage.arms[side]), change)
+                ((direction * [1.0, -1.0][side]).at(-joint_constraint.arms[side]), change)
             };
-            let carrier = node.carrier.map(|carrier| (carrier, linkage.arms[1 - side] - linkage.arms[side]));
+            let carrier =
+                link.carrier.map(|carrier| (carrier, joint_constraint.arms[1 - side] - joint_constraint.arms[side]));
             Branch { inertia, carrier, terms: std::array::from_fn(term) }
         };
         Tree::new(&self.0.iter().map(branch).collect::<Vec<_>>())
     }
 
     pub(super) fn touched(&self, motions: &[Motion]) -> usize {
-        self.0.iter().filter(|node| motions[node.slot].contacts > 0).count()
+        self.0.iter().filter(|link| motions[link.slot].contacts > 0).count()
     }
 
     /// Gives its bodies the velocities that its joints and the gathered impulses call for. One that nothing touches is
-    /// solved only after a substep's last sweep.
-    pub fn solve(&self, bodies: &[Body], linkages: &mut Linkages, motions: &mut [Motion], is_last: bool) {
+    /// solved only after a substep's last iteration.
+    pub fn solve(
+        &self,
+        bodies: &[Body],
+        joint_constraints: &mut JointConstraints,
+        motions: &mut [Motion],
+        is_last: bool,
+    ) {
         if !is_last && self.touched(motions) == 0 {
             return;
         }
-        let impulses: Vec<_> = self.0.iter().map(|node| motions[node.slot].gathered).collect();
-        for round in 0..(MECHANISM_JOINTS / self.0.len() as u32).clamp(1, MODE_ROUNDS) {
-            let (solved, mut has_changed) = (self.tree(bodies, linkages, motions, false).solve(&impulses), false);
-            for (node, [change, impulse]) in self.0.iter().zip(solved) {
-                let motion = &mut motions[node.slot];
+        let impulses: Vec<_> = self.0.iter().map(|link| motions[link.slot].gathered).collect();
+        for round in 0..(ARTICULATION_JOINTS / self.0.len() as u32).clamp(1, MODE_ROUNDS) {
+            let (solved, mut has_changed) =
+                (self.tree(bodies, joint_constraints, motions, false).solve(&impulses), false);
+            for (link, [change, impulse]) in self.0.iter().zip(solved) {
+                let motion = &mut motions[link.slot];
                 (motion.carried, motion.velocity) = (change, motion.free + change);
-                if let Some(linkage) = node.joint.and_then(|joint| linkages.get_mut(&joint)) {
-                    let side = linkage.hanging.unwrap_or(0);
-                    let impulse = impulse.levered(-linkage.arms[side]) * [1.0, -1.0][side];
-                    has_changed |= linkage.follow(
-                        motion_of(linkage, motions, |motion| motion.carried),
+                if let Some(joint_constraint) = link.joint.and_then(|joint| joint_constraints.get_mut(&joint)) {
+                    let side = joint_constraint.hanging.unwrap_or(0);
+                    let impulse = impulse.levered(-joint_constraint.arms[side]) * [1.0, -1.0][side];
+                    has_changed |= joint_constraint.follow(
+                        motion_of(joint_constraint, motions, |motion| motion.carried),
                         impulse,
                         round < FREE_ROUNDS,
                     );

@@ -1,4 +1,4 @@
-//! The space that a body may touch during a step.
+//! The AABB of the space that a body may touch during a step.
 
 use glam::DVec3;
 
@@ -8,14 +8,14 @@ use crate::model::tuning::{SKIN, WORLD_LIMIT};
 use crate::model::{BodyKind, Periods, Shape};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Bounds {
+pub enum Aabb {
     /// What lies in both a ball and an axis-aligned box about one centre.
     Finite { centre: DVec3, radius: f64, half: DVec3 },
     /// What lies behind a plane. `tilt` is how far it turns in the step, rad.
     HalfSpace { point: DVec3, normal: DVec3, margin: f64, tilt: f64 },
 }
 
-impl Bounds {
+impl Aabb {
     /// `None` if the body takes no part in the step: it is set aside, or about to leave the world.
     pub fn new(body: &Body, horizon: &Horizon) -> Option<Self> {
         let end = body.position + body.velocity.linear * horizon.time;

@@ -1,6 +1,6 @@
 //! The broad phase: sort along one axis and sweep.
 
-use super::aabbs::Bounds;
+use super::aabbs::Aabb;
 use crate::cpu::body::Body;
 use crate::model::{BodyDefinition, BodyKind, Error, Result};
 
@@ -28,12 +28,12 @@ pub fn may_sense(sensor: &Body, visitor: &Body) -> bool {
         && is_admitted(one, other)
 }
 
-/// Every pair of slots whose bounds overlap, in order, the lower slot first.
-pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]>> {
+/// Every pair of slots whose AABBs overlap, in order, the lower slot first.
+pub fn find(bodies: &[Body], aabbs: &[Option<Aabb>]) -> Result<Vec<[usize; 2]>> {
     let axis = widest_axis(bodies);
-    let mut sorted: Vec<_> = (bounds.iter().enumerate())
-        .filter_map(|(slot, bounds)| {
-            bounds.map(|bounds| (bodies[slot].definition.world, bounds.interval(axis), slot, bounds))
+    let mut sorted: Vec<_> = (aabbs.iter().enumerate())
+        .filter_map(|(slot, aabbs)| {
+            aabbs.map(|aabbs| (bodies[slot].definition.world, aabbs.interval(axis), slot, aabbs))
         })
         .collect();
     // Where the axis repeats, so does the list.
@@ -41,18 +41,18 @@ pub fn find(bodies: &[Body], bounds: &[Option<Bounds>]) -> Result<Vec<[usize; 2]
     let period = periods.lengths[axis];
     let repeating = sorted.iter().filter(|entry| period > 0.0 && bodies[entry.2].repeats());
     let images: Vec<_> = repeating
-        .map(|&(world, (low, high), slot, bounds)| (world, (low + period, high + period), slot, bounds))
+        .map(|&(world, (low, high), slot, aabbs)| (world, (low + period, high + period), slot, aabbs))
         .collect();
     sorted.extend(images);
     sorted.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.0.total_cmp(&other.1.0)));
 
     let mut pairs = Vec::new();
-    for (index, &(world, (_, high), slot, bounds)) in sorted.iter().enumerate() {
+    for (index, &(world, (_, high), slot, aabbs)) in sorted.iter().enumerate() {
         let ahead = sorted[index + 1..].iter().take_while(|other| other.0 == world && other.1.0 <= high);
-        for &(_, _, other, other_bounds) in ahead {
+        for &(_, _, other, other_aabb) in ahead {
             let [one, two] = [&bodies[slot], &bodies[other]];
-            let meet = bounds.overlaps(&other_bounds)
-                || (one.repeats() && two.repeats() && bounds.overlaps_image(&other_bounds, &periods));
+            let meet = aabbs.overlaps(&other_aabb)
+                || (one.repeats() && two.repeats() && aabbs.overlaps_image(&other_aabb, &periods));
             if meet && slot != other && (may_collide(one, two) || may_sense(one, two) || may_sense(two, one)) {
                 pairs.push([slot.min(other), slot.max(other)]);
             }
@@ -72,12 +72,12 @@ fn widest_axis(bodies: &[Body]) -> usize {
     bodies.iter().map(|body| (body.position - mean).abs()).sum::<glam::DVec3>().max_position()
 }
 
-/// Each slot's bounds, or `None` if it takes no part, and the pairs whose bounds overlap.
-pub type Candidates = (Vec<Option<Bounds>>, Vec<[usize; 2]>);
+/// Each slot's AABB, or `None` if it takes no part, and the pairs whose AABBs overlap.
+pub type Candidates = (Vec<Option<Aabb>>, Vec<[usize; 2]>);
 
 impl crate::cpu::CpuWorld {
     pub(in crate::cpu) fn find_pairs(&self, horizon: &super::travel::Horizon) -> Result<Candidates> {
-        let bounds: Vec<_> = self.bodies.iter().map(|body| Bounds::new(body, horizon)).collect();
-        find(&self.bodies, &bounds).map(|pairs| (bounds, pairs))
+        let aabbs: Vec<_> = self.bodies.iter().map(|body| Aabb::new(body, horizon)).collect();
+        find(&self.bodies, &aabbs).map(|pairs| (aabbs, pairs))
     }
 }

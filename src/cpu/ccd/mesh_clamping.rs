@@ -16,7 +16,7 @@ pub fn lift(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion])
 }
 
 /// Cuts each translation down to its share, and lifts the bodies that a moving mesh has then run over.
-pub fn lift_held(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], shares: &[f64]) {
+pub fn lift_again(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], shares: &[f64]) {
     let held: Vec<_> = (0..motions.len()).filter(|&slot| shares[slot] < 1.0).collect();
     // As on the GPU, their turns do not count.
     let turns: Vec<_> = held.iter().map(|&slot| std::mem::take(&mut motions[slot].moved.angular)).collect();

@@ -1,18 +1,18 @@
 //! Keeps a fast body from passing through what it had no contact with.
 //!
-//! Contacts are found along the path that a body was on when the step began. One that is struck or bounces takes
-//! another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity, and the
-//! next step has the contact.
+//! Speculative contacts are found along the path that a body was on when the step began. One that is struck or bounces
+//! takes another, so its path is checked afterwards, and it stops where it would have gone in. It keeps its velocity,
+//! and the next step has the contact.
 
 use std::borrow::Cow;
 
 use glam::{DQuat, DVec3};
 
 use crate::cpu::body::Body;
-use crate::cpu::broadphase::aabbs::Bounds;
+use crate::cpu::broadphase::aabbs::Aabb;
 use crate::cpu::broadphase::pairs::may_collide;
 use crate::cpu::shapes::pieces::Piece;
-use crate::cpu::shapes::time_of_impact::ball_meeting_time;
+use crate::cpu::shapes::time_of_impact::ball_time_of_impact;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::Shape;
 use crate::model::tuning::{CORE, FAST, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL};
@@ -20,7 +20,7 @@ use crate::model::tuning::{CORE, FAST, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAI
 /// For each slot, the share of its translation that the body may keep.
 pub fn shares(
     bodies: &[Body],
-    bounds: &[Option<Bounds>],
+    aabbs: &[Option<Aabb>],
     motions: &[Motion],
     are_joined: impl Fn(usize, usize) -> bool,
     time_step: f64,
@@ -32,7 +32,7 @@ pub fn shares(
     };
     let share = |slot: usize| {
         let (body, path) = (&*turned(slot), motions[slot].moved.linear);
-        if !body.is_dynamic() || bounds[slot].is_none() || path.length() <= FAST * body.size() {
+        if !body.is_dynamic() || aabbs[slot].is_none() || path.length() <= FAST * body.size() {
             return 1.0;
         }
         let is_struck = path.distance(body.velocity.linear * time_step) > SIDEWAYS_REACH * body.size();
@@ -42,7 +42,7 @@ pub fn shares(
             Shape::Compound(compound) => body.position + body.rotation * compound.0.core,
             _ => body.position,
         };
-        let swept = |shift: DVec3| Bounds::Finite {
+        let swept = |shift: DVec3| Aabb::Finite {
             centre: start + shift + 0.5 * path,
             radius: 0.5 * path.length() + body.size(),
             half: 0.5 * path.abs() + body.size(),
@@ -52,14 +52,14 @@ pub fn shares(
             let way = start + 0.5 * path - other.position;
             other.shortest(way) - way
         };
-        let is_in_reach = |bounds: Bounds, other: &Body| {
-            let is_small = matches!(bounds, Bounds::Finite { half, .. } if 2.0 * half.max_element() < least_extent);
-            !is_small && swept(shift_for(other)).overlaps(&bounds)
+        let is_in_reach = |aabbs: Aabb, other: &Body| {
+            let is_small = matches!(aabbs, Aabb::Finite { half, .. } if 2.0 * half.max_element() < least_extent);
+            !is_small && swept(shift_for(other)).overlaps(&aabbs)
         };
         (0..bodies.len())
             .filter(|&other| {
                 other != slot
-                    && bounds[other].is_some_and(|bounds| is_in_reach(bounds, &bodies[other]))
+                    && aabbs[other].is_some_and(|aabbs| is_in_reach(aabbs, &bodies[other]))
                     && may_collide(body, &bodies[other])
                     && !are_joined(slot, other)
             })
@@ -80,12 +80,12 @@ fn share_against(start: DVec3, size: f64, path: DVec3, other: &Body, other_motio
     let share = |piece: Piece<'_>| {
         let distance = piece.nearest(DVec3::ZERO).1;
         let core = CORE * size.min(distance);
-        let (normal, closest) = piece.nearest(chord * ball_meeting_time(&piece, DVec3::ZERO, chord, core));
+        let (normal, closest) = piece.nearest(chord * ball_time_of_impact(&piece, DVec3::ZERO, chord, core));
         // Stopping helps only the body that is doing the running into.
         if distance <= 0.0 || closest > 1.01 * core || normal.dot(path) >= 0.0 {
             return 1.0;
         }
-        ball_meeting_time(&piece, DVec3::ZERO, chord, size.min(0.99 * distance))
+        ball_time_of_impact(&piece, DVec3::ZERO, chord, size.min(0.99 * distance))
     };
     other.pieces_along(start, chord, size).into_iter().map(share).fold(1.0, f64::min)
 }

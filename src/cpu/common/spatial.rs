@@ -1,4 +1,4 @@
-//! Matrices of 6 by 6 between twists, for mechanisms.
+//! Matrices of 6 by 6 between twists, for articulations.
 
 use std::ops::{Add, Mul};
 

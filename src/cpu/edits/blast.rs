@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::bodies::stir;
+use super::bodies::wake_body;
 use crate::cpu::CpuWorld;
 use crate::model::Blast;
 
@@ -18,7 +18,7 @@ impl CpuWorld {
                 }
                 body.velocity.linear += away.normalize_or(DVec3::Y) * f64::from(blast.speed) * share;
             }
-            stir(body);
+            wake_body(body);
         }
     }
 }

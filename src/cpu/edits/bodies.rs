@@ -8,7 +8,7 @@ use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::{Edit, Edited, Rest, status};
 
-pub fn stir(body: &mut Body) {
+pub fn wake_body(body: &mut Body) {
     (body.rest, body.brace) = (Rest::default(), 1.0);
     if body.status == status::ASLEEP {
         body.status = status::AWAKE;
@@ -47,7 +47,7 @@ impl CpuWorld {
             Edit::Impulse { linear, point, angular } => {
                 let angular = angular + point.map_or(DVec3::ZERO, |point| (point - body.position).cross(linear));
                 body.brace = 1.0;
-                body.velocity += Motion::new(body, DVec3::ZERO).response(Twist { linear, angular });
+                body.velocity += Motion::new(body, DVec3::ZERO).mobility(Twist { linear, angular });
             }
             Edit::Target(pose, time) => {
                 let turn = pose.rotation * body.rotation.inverse();
@@ -60,7 +60,7 @@ impl CpuWorld {
             (body.velocity, body.status) = (before, status::SET_ASIDE);
         }
         body.velocity.angular *= body.definition.free_axes();
-        body.marks |= status::STIRRED;
-        stir(body);
+        body.marks |= status::DISTURBED;
+        wake_body(body);
     }
 }

@@ -1,6 +1,6 @@
 //! Changes to joints between steps.
 
-use super::bodies::stir;
+use super::bodies::wake_body;
 use crate::cpu::CpuWorld;
 use crate::cpu::joints::frame::Joint;
 use crate::model::{EditedJoint, JointEdit};
@@ -22,6 +22,6 @@ impl CpuWorld {
                 undriven.for_each(|(loads, _)| *loads = [0.0; 3]);
             }),
         }
-        definition.bodies.iter().for_each(|id| stir(&mut self.bodies[id.slot as usize]));
+        definition.bodies.iter().for_each(|id| wake_body(&mut self.bodies[id.slot as usize]));
     }
 }

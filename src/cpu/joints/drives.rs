@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::model::Drive;
 use crate::model::tuning::UNCAPPED;
 
-/// Which parts of a rule are acting. In each mode the coordinate is either held to a rate, or is free under an impulse
+/// Which parts of a drive are acting. In each mode the coordinate is either held to a rate, or is free under an impulse
 /// that is linear in its rate, and a tree can solve both exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mode {
@@ -25,7 +25,7 @@ pub enum Term {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Rule {
+pub struct DriveRow {
     /// The rates that the limits allow.
     least: f64,
     most: f64,
@@ -57,36 +57,38 @@ fn sense(value: f64) -> f64 {
     if value < 0.0 { -1.0 } else { 1.0 }
 }
 
-/// A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
-pub fn drag_of(stiffness: f64, response: f64, substep: f64) -> f64 {
+/// A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is
+/// stable.
+pub fn drag_of(stiffness: f64, k: f64, substep: f64) -> f64 {
     let whole = substep * substep * stiffness;
-    whole * (whole * response).min(1.0)
+    whole * (whole * k).min(1.0)
 }
 
-impl Rule {
-    /// `loads` are those that the last substep ended with, and `response` is no less than the row's own.
-    pub fn new(drive: &Drive, standing: &Standing, response: f64, loads: [f64; 3], h: f64) -> Self {
+impl DriveRow {
+    /// `loads` are those that the last substep ended with, and `k` is no less than the row's own.
+    pub fn new(drive: &Drive, standing: &Standing, k: f64, loads: [f64; 3], h: f64) -> Self {
         let [[lower, upper], [speed, force], [stiffness, damping], [goal, cap]] =
             [drive.limits, drive.motor, drive.spring, [drive.goal, drive.cap]].map(|pair| pair.map(f64::from));
         // A limit may be reached within the substep and no more, and is got back to a fraction at a time.
         let pace =
             |room: f64| standing.lever * room * if room > 0.0 && lower < upper { 1.0 / h } else { standing.recovery };
-        let mut rule = Self {
+        let mut drive_row = Self {
             least: -pace(standing.value - lower) - standing.drift,
             most: pace(upper - standing.value) - standing.drift,
             speed,
             strength: h * force,
             push: h * (stiffness * (goal - standing.value) + if force == 0.0 { damping * speed } else { 0.0 }),
-            drag: drag_of(stiffness, response, h) + h * damping,
+            drag: drag_of(stiffness, k, h) + h * damping,
             cap: h * cap,
             is_capped: cap < 0.5 * UNCAPPED,
             impulses: DVec3::from(loads) * h,
             mode: Mode::default(),
         };
-        let ([own, most], is_at_limit) = (rule.effort(), rule.impulses.x != 0.0 || rule.is_rigid());
-        rule.mode.limit = if is_at_limit { sense(if rule.is_rigid() { 1.0 } else { rule.impulses.x }) } else { 0.0 };
-        rule.mode.spent = if own.abs() >= 0.999 * most { sense(own) } else { 0.0 };
-        rule
+        let ([own, most], is_at_limit) = (drive_row.effort(), drive_row.impulses.x != 0.0 || drive_row.is_rigid());
+        drive_row.mode.limit =
+            if is_at_limit { sense(if drive_row.is_rigid() { 1.0 } else { drive_row.impulses.x }) } else { 0.0 };
+        drive_row.mode.spent = if own.abs() >= 0.999 * most { sense(own) } else { 0.0 };
+        drive_row
     }
 
     fn is_rigid(&self) -> bool {
@@ -150,18 +152,18 @@ impl Rule {
         self.mode != before
     }
 
-    /// One sweep's update. `rate` has the sweep's weight, and `response` is K. Gives the change in the whole impulse.
-    pub fn sweep(&mut self, mut rate: f64, response: f64, weight: f64, compliance: f64) -> f64 {
+    /// One iteration's update. `rate` has the iteration's weight, and `k` is K. Gives the change in the whole impulse.
+    pub fn iterate(&mut self, mut rate: f64, k: f64, weight: f64, compliance: f64) -> f64 {
         let before = self.impulses;
-        let spring = before.z - (weight * (before.z - self.push) + self.drag * rate) / (1.0 + self.drag * response);
+        let spring = before.z - (weight * (before.z - self.push) + self.drag * rate) / (1.0 + self.drag * k);
         let spring = spring.clamp(-self.cap, self.cap);
-        rate += response * (spring - before.z);
+        rate += k * (spring - before.z);
 
-        let motor = (before.y - (rate - weight * self.speed) / response).clamp(-self.strength, self.strength);
-        rate += response * (motor - before.y);
+        let motor = (before.y - (rate - weight * self.speed) / k).clamp(-self.strength, self.strength);
+        rate += k * (motor - before.y);
 
-        let soft = rate + weight * compliance * response * before.x;
-        let wanted = |bound: f64| before.x - (soft - weight * bound) / (response * (1.0 + compliance));
+        let soft = rate + weight * compliance * k * before.x;
+        let wanted = |bound: f64| before.x - (soft - weight * bound) / (k * (1.0 + compliance));
         self.impulses = DVec3::new(wanted(self.least).max(0.0) + wanted(self.most).min(0.0), motor, spring);
         (self.impulses - before).element_sum()
     }

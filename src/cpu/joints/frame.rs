@@ -9,7 +9,7 @@ use crate::cpu::common::spatial::Twist;
 use crate::model::{JointDefinition, JointKind, JointState, Periods, Pose};
 
 /// How a joint stands. Its bodies are in the order of `Joint::slots`.
-pub struct Stance {
+pub struct Frame {
     /// Along the joint's own three axes, and then about them. The third is its axis.
     pub directions: [Twist; 6],
     /// From each centre of mass to the body's own anchor.
@@ -67,7 +67,7 @@ impl Joint {
     }
 
     /// `between` leads from the second centre of mass to the first.
-    pub fn stance(&self, rotations: [DQuat; 2], between: DVec3, periods: &Periods) -> Stance {
+    pub fn frame(&self, rotations: [DQuat; 2], between: DVec3, periods: &Periods) -> Frame {
         let arms = [0, 1].map(|side| rotations[side] * DVec3::from(self.state.anchors[1 - side]));
         let bases = [0, 1].map(|side| rotations[side] * DQuat::from_array(self.state.axes[1 - side]));
         let ([first_axis, second_axis], [spoke, up]) =
@@ -101,7 +101,7 @@ impl Joint {
             }
         };
         let axes = DMat3::from_cols(side, axis.cross(side), axis);
-        Stance {
+        Frame {
             directions: Twist::UNITS.map(|unit| Twist { linear: axes * unit.linear, angular: axes * unit.angular }),
             arms,
             error: Twist { linear: apart, angular: twisted },

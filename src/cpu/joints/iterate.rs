@@ -1,8 +1,8 @@
 //! One Jacobi update of a joint that is in no tree.
 
-use super::prepare::Linkage;
+use super::prepare::JointConstraint;
 use crate::cpu::solver::bodies::Motion;
-use crate::model::softness::{Softness, sweep_weight};
+use crate::model::softness::{Softness, iteration_weight};
 
 /// Gauss and Jordan's elimination, of a positive definite matrix with right-hand sides beside it.
 fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
@@ -17,12 +17,13 @@ fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     rows
 }
 
-impl Linkage {
+impl JointConstraint {
     /// The locked directions are solved together and exactly, and then each coordinate, with those giving way only by
     /// their softness.
-    pub fn sweep(&mut self, motions: &[Motion], softness: &Softness, index: u32) {
-        let (bodies, weight, count) = (self.bodies.map(|slot| &motions[slot]), sweep_weight(index), self.locked.len());
-        let numbers = self.locks.iter().map(|lock| lock.0).chain(self.rules.iter().map(|rule| rule.1));
+    pub fn iterate(&mut self, motions: &[Motion], softness: &Softness, index: u32) {
+        let (bodies, weight, count) =
+            (self.bodies.map(|slot| &motions[slot]), iteration_weight(index), self.locked.len());
+        let numbers = self.locks.iter().map(|lock| lock.0).chain(self.drive_rows.iter().map(|drive_row| drive_row.1));
         let rows: Vec<_> = numbers.map(|number| self.row_of(self.directions[number])).collect();
         let coupling =
             |row: usize, other: usize| rows[row].coupling(&rows[other], bodies, bodies.map(|body| body.parts(true)));
@@ -34,11 +35,11 @@ impl Linkage {
         let stopping = |row: usize| -weight * (solved[row][rows.len()] + soft * self.locked[row]) / (1.0 + soft);
         let mut changes: Vec<_> = (0..count).map(stopping).collect();
 
-        for (own, (.., rule)) in (count..).zip(&mut self.rules) {
+        for (own, (.., drive_row)) in (count..).zip(&mut self.drive_rows) {
             let reaction = |row: usize| solved[row][own] / (1.0 + soft);
-            let response = coupling(own, own) - (0..count).map(|row| coupling(own, row) * reaction(row)).sum::<f64>();
+            let k = coupling(own, own) - (0..count).map(|row| coupling(own, row) * reaction(row)).sum::<f64>();
             let remaining = weight * rate(own) + (0..own).map(|row| coupling(own, row) * changes[row]).sum::<f64>();
-            let gain = rule.sweep(remaining, response.max(1e-12 * coupling(own, own)), weight, soft);
+            let gain = drive_row.iterate(remaining, k.max(1e-12 * coupling(own, own)), weight, soft);
             (0..count).for_each(|row| changes[row] -= reaction(row) * gain);
             changes.push(gain);
         }

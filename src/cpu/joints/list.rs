@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use super::frame::Joint;
 use crate::cpu::CpuWorld;
 use crate::cpu::articulations::grow;
-use crate::cpu::articulations::solve::Mechanism;
-use crate::cpu::broadphase::aabbs::Bounds;
+use crate::cpu::articulations::solve::Articulation;
+use crate::cpu::broadphase::aabbs::Aabb;
 
 pub struct Joined {
     /// Each one's number, and in a tree the side whose body hangs from it.
     pub joints: Vec<(usize, Option<usize>)>,
-    pub mechanisms: Vec<Mechanism>,
+    pub articulations: Vec<Articulation>,
 }
 
 impl CpuWorld {
@@ -28,22 +28,22 @@ impl CpuWorld {
         move |one, other| pairs.contains(&[one, other]) || pairs.contains(&[other, one])
     }
 
-    /// Also marks the bodies of the mechanisms.
-    pub(in crate::cpu) fn find_joined(&mut self, bounds: &[Option<Bounds>]) -> Joined {
+    /// Also marks the bodies of the articulations.
+    pub(in crate::cpu) fn find_joined(&mut self, aabbs: &[Option<Aabb>]) -> Joined {
         let takes_part = |slots: [usize; 2]| {
-            slots.iter().all(|&slot| bounds[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
+            slots.iter().all(|&slot| aabbs[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
         };
         let ties: Vec<_> =
             self.whole_joints().map(|(index, joint)| (index, joint.slots())).filter(|tie| takes_part(tie.1)).collect();
-        let mechanisms = grow::find(&ties, &self.bodies);
+        let articulations = grow::find(&ties, &self.bodies);
         let mut hung_from = vec![None; self.bodies.len()];
-        self.bodies.iter_mut().for_each(|body| body.is_in_mechanism = false);
-        for node in mechanisms.iter().flat_map(|mechanism| &mechanism.0) {
-            (self.bodies[node.slot].is_in_mechanism, hung_from[node.slot]) = (true, node.joint);
+        self.bodies.iter_mut().for_each(|body| body.is_articulated = false);
+        for link in articulations.iter().flat_map(|articulation| &articulation.0) {
+            (self.bodies[link.slot].is_articulated, hung_from[link.slot]) = (true, link.joint);
         }
         let role = |(index, slots): (usize, [usize; 2])| {
             (index, slots.iter().position(|&slot| hung_from[slot] == Some(index)))
         };
-        Joined { joints: ties.into_iter().map(role).collect(), mechanisms }
+        Joined { joints: ties.into_iter().map(role).collect(), articulations }
     }
 }

@@ -1,11 +1,11 @@
 //! A joint in one substep. One that is in no tree is a block of rows like a manifold: it shares its bodies' mass, is as
-//! soft, and is swept with them.
+//! soft, and is iterated with them.
 
 use std::collections::BTreeMap;
 
 use glam::{DQuat, DVec3};
 
-use super::drives::{Rule, Standing, Term, drag_of};
+use super::drives::{DriveRow, Standing, Term, drag_of};
 use super::frame::Joint;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
@@ -13,10 +13,10 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Row, total};
 use crate::model::JointKind;
 use crate::model::softness::Softness;
-use crate::model::tuning::MECHANISM_RECOVERY;
+use crate::model::tuning::ARTICULATION_RECOVERY;
 
 #[derive(Clone, Debug)]
-pub struct Linkage {
+pub struct JointConstraint {
     pub joint: usize,
     pub bodies: [usize; 2],
     /// In a tree: the side whose body hangs from it.
@@ -24,24 +24,24 @@ pub struct Linkage {
     pub is_breakable: bool,
     /// From each centre of mass to the one point at which both impulses act, so that they keep the angular momentum.
     pub arms: [DVec3; 2],
-    /// As in `Stance`.
+    /// As in `Frame`.
     pub directions: [Twist; 6],
     /// Each locked direction's number, and the rate that it is to have.
     pub locks: Vec<(usize, f64)>,
     /// The impulses along those.
     pub locked: Vec<f64>,
-    /// Each driven coordinate's number, that of its direction, and its rule.
-    pub rules: Vec<(usize, usize, Rule)>,
-    /// As a rule's drag, in the directions across a rod or a ball joint's swing.
+    /// Each driven coordinate's number, that of its direction, and its drive row.
+    pub drive_rows: Vec<(usize, usize, DriveRow)>,
+    /// As a drive row's drag, in the directions across a rod or a ball joint's swing.
     side_drags: [f64; 6],
     pub angle: f64,
 }
 
-/// No less than a direction's response, with each body's share taken as many times as it has joints.
-fn response_along(direction: Twist, bodies: [&Motion; 2], arms: [DVec3; 2], is_hinge: bool) -> f64 {
+/// No less than a direction's K, with each body's share taken as many times as it has joints.
+fn k_along(direction: Twist, bodies: [&Motion; 2], arms: [DVec3; 2], is_hinge: bool) -> f64 {
     let share = |side: usize| {
         let (body, partner, impulse) = (bodies[side], bodies[1 - side], direction.levered(arms[side]));
-        let own = impulse.dot(body.response(impulse));
+        let own = impulse.dot(body.mobility(impulse));
         // A hinge cannot turn a body without moving one of the two.
         let turning = partner.inverse_inertia.diagonal().element_sum() * arms[1 - side].length_squared();
         let lever = if is_hinge { arms[side].reject_from_normalized(direction.angular) } else { DVec3::ZERO };
@@ -51,7 +51,7 @@ fn response_along(direction: Twist, bodies: [&Motion; 2], arms: [DVec3; 2], is_h
     share(0) + share(1)
 }
 
-impl Linkage {
+impl JointConstraint {
     /// From where the bodies now are, warm started by the joint's last loads.
     pub fn new(
         (index, hanging): (usize, Option<usize>),
@@ -64,50 +64,50 @@ impl Linkage {
         let pair = slots.map(|slot| &motions[slot]);
         let turned = |slot: usize| DQuat::from_scaled_axis(motions[slot].moved.angular) * bodies[slot].rotation;
         let [first, second] = slots.map(|slot| bodies[slot].position + motions[slot].moved.linear);
-        let stance = joint.stance(
+        let frame = joint.frame(
             slots.map(|slot| motions[slot].rotation.unwrap_or(turned(slot))),
             first - second,
             &bodies[slots[0]].space.periods,
         );
-        let (apart, axis, directions) = (stance.error.linear, stance.directions[2].linear, stance.directions);
+        let (apart, axis, directions) = (frame.error.linear, frame.directions[2].linear, frame.directions);
         let arms = match (kind, hanging) {
-            (JointKind::Distance, Some(1)) => [stance.arms[0] - apart, stance.arms[1]],
-            _ => [stance.arms[0], stance.arms[1] + apart],
+            (JointKind::Distance, Some(1)) => [frame.arms[0] - apart, frame.arms[1]],
+            _ => [frame.arms[0], frame.arms[1] + apart],
         };
 
-        let recovery = if hanging.is_some() { MECHANISM_RECOVERY / h } else { softness.recovery };
+        let recovery = if hanging.is_some() { ARTICULATION_RECOVERY / h } else { softness.recovery };
         // The anchors move on curves, which part them further in a substep than their velocities say.
-        // That is reckoned from the last substep's spin. With the share left out that recovery makes up, the lag does no work.
+        // That is reckoned from the last substep's spin. With the share left out that recovery makes up, the lag does
+        // no work.
         let foreseen = 1.0 - h * recovery;
         let [one, other] = [0, 1].map(|side| {
             let spin = pair[side].free.angular;
-            0.5 * foreseen * (h * spin).cross(spin.cross(stance.arms[side])) / (1.0 + (h * spin).length_squared())
+            0.5 * foreseen * (h * spin).cross(spin.cross(frame.arms[side])) / (1.0 + (h * spin).length_squared())
         });
 
-        let bias = stance.error * recovery + Twist::along(one - other);
+        let bias = frame.error * recovery + Twist::along(one - other);
         let (mut drift, mut side_drags, drives) = (0.0, [0.0; 6], joint.definition.drives());
         if kind == JointKind::Distance {
-            let rate = (pair[0].free.at(stance.arms[0]) - pair[1].free.at(stance.arms[1])).linear;
+            let rate = (pair[0].free.at(frame.arms[0]) - pair[1].free.at(frame.arms[1])).linear;
             drift = (one - other).dot(axis)
                 + foreseen * ((apart + h * rate.reject_from_normalized(axis)).length() - apart.length()) / h;
             // Tension swings a rod into line like a spring.
-            let response =
-                [0, 1].map(|number| response_along(directions[number], pair, stance.arms, false)).iter().sum();
-            side_drags[..2].fill(drag_of(state.tension / apart.length().max(1e-6), response, h));
+            let k = [0, 1].map(|number| k_along(directions[number], pair, frame.arms, false)).iter().sum();
+            side_drags[..2].fill(drag_of(state.tension / apart.length().max(1e-6), k, h));
         }
 
-        let mut rules = Vec::new();
+        let mut drive_rows = Vec::new();
         for (coordinate, (number, drive)) in joint.coordinates().into_iter().zip(drives).enumerate() {
             let Some(drive) = drive else { continue };
-            let lever = if coordinate == 1 { stance.twist_lever } else { 1.0 };
-            let standing = Standing { value: stance.coordinates[coordinate], lever, drift, recovery };
-            let response = response_along(directions[number], pair, arms, kind == JointKind::Hinge);
-            let rule = Rule::new(&drive, &standing, response, state.axial[coordinate], h);
+            let lever = if coordinate == 1 { frame.twist_lever } else { 1.0 };
+            let standing = Standing { value: frame.coordinates[coordinate], lever, drift, recovery };
+            let k = k_along(directions[number], pair, arms, kind == JointKind::Hinge);
+            let drive_row = DriveRow::new(&drive, &standing, k, state.axial[coordinate], h);
             // A ball joint's spring is as stiff whichever way it swings.
-            if kind == JointKind::Ball && coordinate == 0 && !rule.is_capped {
-                side_drags[4] = drag_of(drive.spring[0].into(), response_along(directions[4], pair, arms, false), h);
+            if kind == JointKind::Ball && coordinate == 0 && !drive_row.is_capped {
+                side_drags[4] = drag_of(drive.spring[0].into(), k_along(directions[4], pair, arms, false), h);
             }
-            rules.push((coordinate, number, rule));
+            drive_rows.push((coordinate, number, drive_row));
         }
         let load = Twist { linear: state.force.into(), angular: state.torque.into() };
         Self {
@@ -119,9 +119,9 @@ impl Linkage {
             directions,
             locks: joint.locks().iter().map(|&number| (number, -directions[number].dot(bias))).collect(),
             locked: joint.locks().iter().map(|&number| h * directions[number].dot(load)).collect(),
-            rules,
+            drive_rows,
             side_drags,
-            angle: stance.coordinates.x,
+            angle: frame.coordinates.x,
         }
     }
 
@@ -129,8 +129,8 @@ impl Linkage {
     pub fn terms(&self, yields: bool) -> [Term; 6] {
         let mut terms = self.side_drags.map(|drag| Term::Free { push: 0.0, drag });
         self.locks.iter().for_each(|&(number, rate)| terms[number] = Term::Held(if yields { 0.0 } else { rate }));
-        for (_, number, rule) in &self.rules {
-            terms[*number] = if yields { rule.yielding_term() } else { rule.term() };
+        for (_, number, drive_row) in &self.drive_rows {
+            terms[*number] = if yields { drive_row.yielding_term() } else { drive_row.term() };
         }
         terms
     }
@@ -139,10 +139,10 @@ impl Linkage {
     /// coordinate goes on to another mode.
     pub fn follow(&mut self, motion: Twist, impulse: Twist, may_yield: bool) -> bool {
         self.locked = self.locks.iter().map(|&(number, _)| self.directions[number].dot(impulse)).collect();
-        let follow = |(_, number, rule): &mut (usize, usize, Rule)| {
-            rule.follow(self.directions[*number].dot(motion), self.directions[*number].dot(impulse), may_yield)
+        let follow = |(_, number, drive_row): &mut (usize, usize, DriveRow)| {
+            drive_row.follow(self.directions[*number].dot(motion), self.directions[*number].dot(impulse), may_yield)
         };
-        self.rules.iter_mut().map(follow).filter(|&has_changed| has_changed).count() > 0
+        self.drive_rows.iter_mut().map(follow).filter(|&has_changed| has_changed).count() > 0
     }
 
     pub(super) fn row_of(&self, direction: Twist) -> Row {
@@ -157,7 +157,10 @@ impl Linkage {
 
     /// On the first body, at the joint.
     pub(super) fn impulse(&self) -> Twist {
-        let parts = self.rules.iter().map(|(_, number, rule)| self.directions[*number] * rule.impulses.element_sum());
+        let parts = self
+            .drive_rows
+            .iter()
+            .map(|(_, number, drive_row)| self.directions[*number] * drive_row.impulses.element_sum());
         parts.fold(self.locked_impulse(), |sum, part| sum + part)
     }
 
@@ -167,4 +170,4 @@ impl Linkage {
 }
 
 /// The joints that take part in a substep, by number.
-pub type Linkages = BTreeMap<usize, Linkage>;
+pub type JointConstraints = BTreeMap<usize, JointConstraint>;

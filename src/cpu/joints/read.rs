@@ -8,15 +8,15 @@ impl CpuWorld {
     pub fn joint_reading(&self, slot: u32) -> JointReading {
         let Some(joint) = &self.joints[slot as usize] else { return JointReading::default() };
         let ([first, second], state) = (joint.slots().map(|slot| &self.bodies[slot]), &joint.state);
-        let stance =
-            joint.stance([first.rotation, second.rotation], first.position - second.position, &self.space.periods);
-        let motion = first.velocity.at(stance.arms[0]) - second.velocity.at(stance.arms[1] + stance.error.linear);
-        let rows = joint.coordinates().map(|number| stance.directions[number]);
+        let frame =
+            joint.frame([first.rotation, second.rotation], first.position - second.position, &self.space.periods);
+        let motion = first.velocity.at(frame.arms[0]) - second.velocity.at(frame.arms[1] + frame.error.linear);
+        let rows = joint.coordinates().map(|number| frame.directions[number]);
         let locked = Twist { linear: state.force.into(), angular: state.torque.into() };
         let load = rows.iter().zip(state.axial).fold(locked, |sum, (&row, loads)| sum + row * loads.iter().sum());
         let whole = f64::from(!state.is_broken);
         let rates = [rows[0].dot(motion), whole * (state.axial[0][1] + state.axial[0][2])];
         let is_wheel = joint.definition.kind == JointKind::Wheel;
-        JointReading::new(is_wheel, stance.coordinates, rates, [whole * load.linear, whole * load.angular])
+        JointReading::new(is_wheel, frame.coordinates, rates, [whole * load.linear, whole * load.angular])
     }
 }

@@ -29,7 +29,7 @@ pub fn update_inertia<'a>(
     }
     for (slot, (leverage, count)) in leverages {
         let (body, motion) = (&bodies[slot], &mut motions[slot]);
-        let parts = if body.is_in_mechanism { count.into() } else { motion.parts(true) };
+        let parts = if body.is_articulated { count.into() } else { motion.parts(true) };
         let quickest = (leverage * substep * substep * parts).recip();
         let rotation = *motion.rotation.get_or_insert(body.rotation);
         (motion.joints, motion.moments) =

@@ -1,9 +1,9 @@
 //! Keeps a joint's loads at the end of a substep, or breaks it.
 
 use super::frame::Joint;
-use super::prepare::Linkage;
+use super::prepare::JointConstraint;
 
-impl Linkage {
+impl JointConstraint {
     /// Ends the substep: keeps the loads, or breaks the joint and gives the force and the torque that did so.
     pub fn settle(&self, joint: &mut Joint, substep: f64) -> Option<[f64; 2]> {
         let (whole, locked, state) =
@@ -14,9 +14,9 @@ impl Linkage {
         if (loads[0] + loads[1]).is_finite() {
             (state.force, state.torque) = (locked.linear.into(), locked.angular.into());
             (state.angle, state.tension) = (self.angle, loads[0]);
-            self.rules
-                .iter()
-                .for_each(|(coordinate, _, rule)| state.axial[*coordinate] = (rule.impulses / substep).into());
+            self.drive_rows.iter().for_each(|(coordinate, _, drive_row)| {
+                state.axial[*coordinate] = (drive_row.impulses / substep).into()
+            });
         }
         state.is_broken.then_some(loads)
     }

@@ -1,9 +1,9 @@
-//! A box against a box or a plane: separating axes over the step's motion, then clipping.
+//! A box against a box or a plane: the separating axis test (SAT) over the step's motion, then clipping.
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 
 use super::approach::{Approach, Point, Touch};
-use super::clip::clip;
+use super::clip::{axes, clip};
 use crate::cpu::body::Body;
 use crate::cpu::shapes::pieces::side;
 use crate::model::Shape;
@@ -19,11 +19,6 @@ struct Axis {
     merit: f64,
     /// The share of the step after which its gap is closed; zero unless its rank is 1.
     time: f64,
-}
-
-pub fn axes(body: &Body) -> [DVec3; 3] {
-    let matrix = DMat3::from_quat(body.rotation);
-    [matrix.x_axis, matrix.y_axis, matrix.z_axis]
 }
 
 pub fn touch(approach: &Approach<'_>) -> Option<Touch> {
@@ -84,11 +79,4 @@ fn best_axis(approach: &Approach<'_>) -> Option<Axis> {
         }
     }
     best.filter(|best| best.rank != 1 || best.time <= parting_time)
-}
-
-/// The middle of the face that looks most along `direction`, and the indices of the two axes that lie in it.
-pub fn face_towards(body: &Body, direction: DVec3) -> (DVec3, [usize; 2]) {
-    let facing = body.rotation.inverse() * direction;
-    let index = facing.abs().max_position();
-    (axes(body)[index] * body.half_extents()[index] * side(facing[index]), [1, 2].map(|next| (index + next) % 3))
 }

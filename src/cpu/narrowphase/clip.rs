@@ -3,7 +3,6 @@
 use glam::{DMat2, DMat3, DVec2, DVec3};
 
 use super::approach::Point;
-use super::boxes::{axes, face_towards};
 use super::pressure::centre_of_pressure;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::pieces::side;
@@ -59,8 +58,9 @@ pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec
     kept
 }
 
-/// Keeps four points, each widening the manifold the most, deep ones first: leaving out one that carries load would make a
-/// pile chatter. With a centre of `pressure`, the first two are the nearest to that, and the one most in line beyond it.
+/// Keeps four points, each widening the manifold the most, deep ones first: leaving out one that carries load would
+/// make a pile chatter. With a centre of `pressure`, the first two are the nearest to that, and the one most in line
+/// beyond it.
 pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option<DVec2>, size: f64) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
@@ -105,4 +105,16 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option
         kept.push(next);
     }
     kept
+}
+
+pub fn axes(body: &Body) -> [DVec3; 3] {
+    let matrix = DMat3::from_quat(body.rotation);
+    [matrix.x_axis, matrix.y_axis, matrix.z_axis]
+}
+
+/// The middle of the face that looks most along `direction`, and the indices of the two axes that lie in it.
+fn face_towards(body: &Body, direction: DVec3) -> (DVec3, [usize; 2]) {
+    let facing = body.rotation.inverse() * direction;
+    let index = facing.abs().max_position();
+    (axes(body)[index] * body.half_extents()[index] * side(facing[index]), [1, 2].map(|next| (index + next) % 3))
 }

@@ -4,7 +4,7 @@ use super::approach::{Approach, Point, Touch};
 use super::spheres::scattered_direction;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::pieces::Piece;
-use crate::cpu::shapes::time_of_impact::ball_meeting_time;
+use crate::cpu::shapes::time_of_impact::ball_time_of_impact;
 use crate::model::Shape;
 use crate::model::tuning::AHEAD;
 
@@ -15,7 +15,8 @@ pub fn are_round(first: &Body, second: &Body) -> bool {
     has_balls(first) && (has_balls(second) || is_surface) && (first.shape().is_clump() || second.shape().is_clump())
 }
 
-/// The ball goes straight on, at the speed that its body's motion and spin give it. The approach that comes back has that path.
+/// The ball goes straight on, at the speed that its body's motion and spin give it. The approach that comes back has
+/// that path.
 pub fn touch<'a>(approach: &Approach<'a>, [ball, other]: &[Piece<'_>; 2], seed: u32) -> Option<(Approach<'a>, Touch)> {
     let (centre, radius) = (ball.pose.position, ball.half_extents().x);
     if other.nearest(centre).1 - radius > approach.margin + approach.along.length() {
@@ -24,7 +25,7 @@ pub fn touch<'a>(approach: &Approach<'a>, [ball, other]: &[Piece<'_>; 2], seed: 
     let swing = approach.first.velocity.angular.cross(centre)
         - approach.second.velocity.angular.cross(other.pose.position + approach.between);
     let drift = approach.drift + swing * approach.horizon.time * AHEAD;
-    let time = ball_meeting_time(other, centre, drift, radius);
+    let time = ball_time_of_impact(other, centre, drift, radius);
     let (normal, distance) = other.nearest(centre + time * drift);
     let coincide = other.is_ball() && centre.distance(other.pose.position) < 1e-6 * radius;
     let normal = if coincide { scattered_direction(seed) } else { normal };

@@ -78,7 +78,8 @@ impl<'a> Turning<'a> {
             let found = separation(&first, &second, size);
             let motion = drift + self.motion_at(found.point, time);
             if found.gap <= SKIN * size {
-                // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it lagged.
+                // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it
+                // lagged.
                 let is_blow =
                     flat_face(&first, &second, found.normal).unwrap_or(found.normal).dot(motion) < -BLOW * size;
                 return Some(if is_blow { time } else { time.max(horizon.middle) });

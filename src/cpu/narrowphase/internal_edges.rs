@@ -1,15 +1,15 @@
 //! Switches off contacts with the hidden edges and sides of a tiled floor.
 //!
 //! While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
-//! with such a tile, at another angle, could only trip it. A ball contact is hidden only by a ball contact, and a manifold
-//! by a manifold.
+//! with such a tile, at another angle, could only trip it. A ball contact is hidden only by a ball contact, and a
+//! manifold by a manifold.
 
 use super::manifold::Manifold;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::pieces::{Piece, piece};
 use crate::cpu::solver::bodies::Motion;
 use crate::model::Shape;
-use crate::model::tuning::{AHEAD, NO_POINT, ON_FACE, SEAM_CONTACTS, SEAM_TURN, SLOP};
+use crate::model::tuning::{AHEAD, INTERNAL_EDGE_CONTACTS, INTERNAL_EDGE_TURN, NO_POINT, ON_FACE, SLOP};
 
 pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], time_step: f64) {
     let mut tiles = vec![Vec::new(); bodies.len()];
@@ -19,7 +19,7 @@ pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], t
             tiles[manifold.bodies[0]].push(index);
         }
     }
-    for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= SEAM_CONTACTS) {
+    for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= INTERNAL_EDGE_CONTACTS) {
         for &index in own {
             if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index], time_step)) {
                 manifolds[index].points.iter_mut().for_each(|point| point.separation = NO_POINT);
@@ -45,7 +45,7 @@ fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold, time_step: f64) -
             && normal.dot(back.support(normal) - front.support(normal)) + back.skin() <= SLOP * cover.size
     };
     // Two faces of a ridge each lie behind the other, and both must stay.
-    cover.normal.distance(hidden.normal) > SEAM_TURN + turn
+    cover.normal.distance(hidden.normal) > INTERNAL_EDGE_TURN + turn
         && cover.nodes[0] == hidden.nodes[0]
         && cover.is_ball_contact(bodies) == hidden.is_ball_contact(bodies)
         && bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()

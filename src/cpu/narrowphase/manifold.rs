@@ -1,4 +1,4 @@
-//! The narrow phase: from a pair of bodies to their manifold.
+//! From a pair of bodies to their manifolds of speculative contacts.
 
 use glam::{DVec3, Vec3};
 
@@ -115,13 +115,16 @@ impl Manifold {
     pub fn follow_pair(&mut self, bodies: &[Body], settings: &Settings) {
         let definitions = self.bodies.map(|slot| &bodies[slot].definition);
         if let Some(pair) = settings.pair_for(definitions) {
-            (self.law, self.bond) = (Law::new(definitions, Some(pair)), Bond::new(pair, self, bodies));
+            (self.law, self.bond) = (
+                Law::new(definitions, Some(pair)),
+                Bond::new(pair, self.bodies.map(|slot| &bodies[slot]), self.nodes, self.size),
+            );
         }
     }
 
-    /// Whether the GPU takes it on the light path.
+    /// Whether the GPU takes it on the path for ball contacts.
     pub fn is_ball_contact(&self, bodies: &[Body]) -> bool {
-        self.bodies.iter().all(|&slot| bodies[slot].definition.is_light() && !bodies[slot].is_in_mechanism)
+        self.bodies.iter().all(|&slot| bodies[slot].definition.makes_ball_contacts() && !bodies[slot].is_articulated)
     }
 
     /// For each of its bodies, whether the other is a support: one that is immovable, or not much narrower.
@@ -180,8 +183,8 @@ impl Manifold {
 }
 
 impl Manifold {
-    /// Whether each point touches, and does not hover. A load's tilt can lift one that bears it, by up to the depth of the
-    /// deepest.
+    /// Whether each point touches, and does not hover. A load's tilt can lift one that bears it, by up to the depth of
+    /// the deepest.
     pub fn touching(&self) -> impl Iterator<Item = bool> {
         let highest = self.least_gap().abs() + TOUCHING * self.size;
         self.points.iter().map(move |point| point.separation <= highest)

@@ -1,4 +1,4 @@
-//! The narrow phase: where they touch.
+//! The narrow phase: where bodies may touch in a step.
 
 pub mod approach;
 pub mod boxes;

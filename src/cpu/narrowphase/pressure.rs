@@ -5,10 +5,11 @@ use glam::{DMat2, DMat3, DVec2, DVec3};
 use crate::cpu::body::Body;
 use crate::model::tuning::PRESSURE_REACH;
 
-/// Contacts are springs, so the load shows in how two faces lie: this is where one push would give them this gap, at the
-/// origin, and this slope. For faces that are apart it lies far out, on the side where they are nearest.
+/// Contacts are springs, so the load shows in how two faces lie: this is where one push would give them this gap, at
+/// the origin, and this slope. For faces that are apart it lies far out, on the side where they are nearest.
 ///
-/// Each box comes with its centre along the tangents, and with a matrix that takes world axes to the tangents and normal.
+/// Each box comes with its centre along the tangents, and with a matrix that takes world axes to the tangents and
+/// normal.
 pub fn centre_of_pressure(boxes: [(&Body, DVec2); 2], bases: [DMat3; 2], gap: f64, slope: DVec2, size: f64) -> DVec2 {
     let inverse_masses = boxes.map(|(body, _)| body.definition.mass().recip());
     // How each tilts under a push, for each unit of the push's arm and of the pair's yielding.

@@ -7,13 +7,13 @@ use glam::DVec3;
 
 use super::approach::{Approach, Point, Touch};
 use crate::cpu::shapes::pieces::piece;
-use crate::cpu::shapes::time_of_impact::ball_meeting_time;
+use crate::cpu::shapes::time_of_impact::ball_time_of_impact;
 
 /// The first body of `approach` is the ball. `seed` picks a direction for balls that share their centre.
 pub fn touch(approach: &Approach<'_>, seed: u32) -> Option<Touch> {
     let (other, radius) =
         (piece(approach.second.shape(), approach.second.pose_from(approach.second.position), 0), approach.first.size());
-    let time = ball_meeting_time(&other, approach.between, approach.drift, radius);
+    let time = ball_time_of_impact(&other, approach.between, approach.drift, radius);
     let (normal, distance) = other.nearest(approach.between + time * approach.drift);
     let normal =
         if other.is_ball() && approach.between.length() < 1e-6 * radius { scattered_direction(seed) } else { normal };

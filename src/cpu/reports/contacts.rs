@@ -11,17 +11,17 @@ use crate::cpu::narrowphase::midphase::candidates;
 use crate::cpu::shapes::time_of_impact::encounter;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
-use crate::cpu::solver::warm_start::history::is_dormant;
+use crate::cpu::solver::warm_start::history::is_sleeping;
 use crate::model::tuning::{AHEAD, SKIN};
-use crate::model::{Meeting, RawContact, Sighting, whole_blow};
+use crate::model::{PairKind, PairReport, RawContact, whole_blow};
 
 impl CpuWorld {
-    fn sighting(&self, slots: [usize; 2], meeting: Meeting) -> Sighting {
+    fn report(&self, slots: [usize; 2], kind: PairKind) -> PairReport {
         let bodies = slots.map(|slot| &self.bodies[slot]);
         let has_events = bodies.iter().any(|body| body.definition.has_contact_events);
-        Sighting {
+        PairReport {
             bodies: bodies.map(|body| body.id),
-            meeting,
+            kind,
             has_events,
             point: Vec3::ZERO,
             normal: Vec3::ZERO,
@@ -31,7 +31,7 @@ impl CpuWorld {
     }
 
     /// The history has no point, so that of the body's bounding box is taken.
-    fn dormant_sighting(&self, contact: &RawContact, motions: &[Motion], time_step: f64) -> Sighting {
+    fn sleeping_report(&self, contact: &RawContact, motions: &[Motion], time_step: f64) -> PairReport {
         let (slots, force) = (contact.slots.map(|slot| slot as usize), DVec3::from(contact.force));
         let (body, normal) =
             (&self.bodies[slots[0]], DVec3::from(contact.normal).normalize_or(force.normalize_or_zero()));
@@ -42,12 +42,12 @@ impl CpuWorld {
         let first = Twist { linear: force, angular: DVec3::from(contact.torque) + lever.cross(force) } * time_step;
         let between = body.way_from(&self.bodies[slots[1]]);
         let second = Twist { angular: first.angular + between.cross(first.linear), ..first } * -1.0;
-        Sighting {
+        PairReport {
             point,
             normal,
             impulse,
             torques: self.about_origins(slots, [first, second], motions),
-            ..self.sighting(slots, Meeting::Dormant)
+            ..self.report(slots, PairKind::Sleeping)
         }
     }
 
@@ -61,13 +61,13 @@ impl CpuWorld {
     }
 
     /// Taken before the bodies move.
-    pub fn sightings(
+    pub fn pair_reports(
         &self,
         pairs: &[[usize; 2]],
         constraints: &[Constraint],
         motions: &[Motion],
         horizon: &Horizon,
-    ) -> Vec<Sighting> {
+    ) -> Vec<PairReport> {
         let is_reported = |slots: &[usize; 2]| slots.iter().any(|&slot| self.bodies[slot].definition.is_reported());
         let contacts =
             constraints.iter().filter(|constraint| is_reported(&constraint.manifold.bodies)).map(|constraint| {
@@ -77,24 +77,24 @@ impl CpuWorld {
                     self.bodies[manifold.bodies[0]].position + manifold.arms[0] - gap.max(0.0) * manifold.normal;
                 let [point, normal, impulse] =
                     [point, manifold.normal, constraint.delivered[0].linear].map(DVec3::as_vec3);
-                Sighting {
+                PairReport {
                     point,
                     normal,
                     impulse,
                     torques: self.about_origins(manifold.bodies, constraint.delivered, motions),
-                    ..self.sighting(manifold.bodies, Meeting::Contact { is_near: gap < 0.5 * SKIN * manifold.size })
+                    ..self.report(manifold.bodies, PairKind::Contact { is_near: gap < 0.5 * SKIN * manifold.size })
                 }
             });
         let hits = constraints.iter().filter(|constraint| constraint.blow.speed > 0.0).map(
             |Constraint { manifold, blow, .. }| {
                 let (speed, normal) = (blow.speed as f32, manifold.normal.as_vec3());
                 let impulse = normal * whole_blow(speed, blow.parts.map(|part| part as f32));
-                let meeting = Meeting::Hit { speed, is_early: blow.is_early, is_late: blow.is_going_on };
-                Sighting { point: blow.point.as_vec3(), normal, impulse, ..self.sighting(manifold.bodies, meeting) }
+                let kind = PairKind::Hit { speed, is_early: blow.is_early, is_late: blow.is_going_on };
+                PairReport { point: blow.point.as_vec3(), normal, impulse, ..self.report(manifold.bodies, kind) }
             },
         );
-        let remembered = self.history.values().filter(|contact| is_dormant(contact, &self.bodies));
-        let dormant = remembered.filter(|contact| is_reported(&contact.slots.map(|slot| slot as usize)));
+        let remembered = self.history.values().filter(|contact| is_sleeping(contact, &self.bodies));
+        let sleeping = remembered.filter(|contact| is_reported(&contact.slots.map(|slot| slot as usize)));
         let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
             may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
                 let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);
@@ -105,7 +105,7 @@ impl CpuWorld {
             }
         };
         let sensed = pairs.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).filter(is_sensed);
-        let others = dormant.map(|contact| self.dormant_sighting(contact, motions, horizon.time));
-        contacts.chain(hits).chain(others).chain(sensed.map(|slots| self.sighting(slots, Meeting::Sensed))).collect()
+        let others = sleeping.map(|contact| self.sleeping_report(contact, motions, horizon.time));
+        contacts.chain(hits).chain(others).chain(sensed.map(|slots| self.report(slots, PairKind::Sensed))).collect()
     }
 }

@@ -20,10 +20,11 @@ pub fn watch(constraint: &mut Constraint, bodies: &[Body], motions: &[Motion], s
     let slowest = if before.is_going_on { HIT_TAIL * before.speed } else { HIT_ONSET * softness.fall };
     let hit = |point: usize| {
         let (gap, closing) = (constraint.separation(point, motions).max(0.0), -constraint.rows[point].rate(last));
-        // At the start of the substep a falling body is half a substep faster, and it still has its gap to fall through.
-        let meeting = ((closing + 0.5 * pull).powi(2) + 2.0 * gap * pull / h).max(0.0).sqrt();
+        // At the start of the substep a falling body is half a substep faster, and it still has its gap to fall
+        // through.
+        let kind = ((closing + 0.5 * pull).powi(2) + 2.0 * gap * pull / h).max(0.0).sqrt();
         let arm = manifold.points[point].arm - gap * manifold.normal;
-        (gap < h * (closing + pull) && closing > slowest).then_some((closing, meeting, arm))
+        (gap < h * (closing + pull) && closing > slowest).then_some((closing, kind, arm))
     };
     let hits: Vec<_> = constraint.points().filter_map(hit).collect();
     let [closing, speed] = hits.iter().fold([0.0f64; 2], |most, hit| [most[0].max(hit.0), most[1].max(hit.1)]);

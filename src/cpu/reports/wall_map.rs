@@ -18,7 +18,7 @@ pub struct WallMaps(pub BTreeMap<u32, Vec<WallSums>>);
 impl WallMaps {
     fn add_load(&mut self, wall: &Body, node: u32, normal: DVec3, impulse: DVec3, speed: f64) {
         let (Some(triangles), Shape::Mesh(mesh)) = (self.0.get_mut(&wall.id.slot), wall.shape()) else { return };
-        let Some(triangle) = mesh.0.tree.get(node as usize).and_then(|node| node.item) else { return };
+        let Some(triangle) = mesh.0.bvh.get(node as usize).and_then(|node| node.item) else { return };
         let loads = [impulse.dot(normal), impulse.reject_from_normalized(normal).length(), impulse.dot(normal) * speed];
         (triangles[triangle as usize].iter_mut().zip(loads))
             .for_each(|(sum, load)| *sum = sum.wrapping_add(wall_units(load)));
@@ -32,7 +32,7 @@ impl WallMaps {
         self.add_load(&bodies[manifold.bodies[1]], manifold.nodes[1], manifold.normal, impulse, along.hypot(across));
     }
 
-    /// What the sweeps have come to.
+    /// What the iterations have come to.
     pub fn add_substep(&mut self, bodies: &[Body], constraints: &[Constraint], motions: &[Motion]) {
         for constraint in constraints {
             let slots = constraint.manifold.bodies;
@@ -48,7 +48,7 @@ impl WallMaps {
     }
 
     /// A contact that sleeps through a step.
-    pub fn add_dormant(&mut self, bodies: &[Body], contact: &RawContact, time_step: f64) {
+    pub fn add_sleeping(&mut self, bodies: &[Body], contact: &RawContact, time_step: f64) {
         let (node, normal) =
             (contact.feature % (1 << FIRST_NODE_SHIFT), DVec3::from(contact.normal).normalize_or(DVec3::Y));
         self.add_load(&bodies[contact.slots[1] as usize], node, normal, DVec3::from(contact.force) * time_step, 0.0);

@@ -1,7 +1,7 @@
 //! The direction in which two convex pieces are furthest apart, or overlap least.
 //!
-//! The nearest points of pieces that are apart come from Gilbert, Johnson and Keerthi's search. Pieces that overlap are
-//! first lifted apart along the best direction so far, and their nearest points then give a better one.
+//! The nearest points of pieces that are apart come from GJK, Gilbert, Johnson and Keerthi's search. Pieces that
+//! overlap are first lifted apart along the best direction so far, and their nearest points then give a better one.
 
 use glam::DVec3;
 

@@ -17,7 +17,7 @@ pub enum Solid<'a> {
 pub struct Piece<'a> {
     pub solid: Solid<'a>,
     pub pose: Pose,
-    /// Its node in its shape's tree.
+    /// Its node in its shape's BVH.
     pub node: u32,
 }
 
@@ -25,16 +25,17 @@ pub fn side(value: f64) -> f64 {
     if value < 0.0 { -1.0 } else { 1.0 }
 }
 
-/// The pieces of a shape at `pose` that a box may touch as its centre goes along a path. The box is in the shape's axes.
+/// The pieces of a shape at `pose` that a box may touch as its centre goes along a path. The box is in the shape's
+/// axes.
 pub fn pieces_near(shape: &Shape, pose: Pose, start: DVec3, path: DVec3, half: DVec3) -> Vec<Piece<'_>> {
-    let tree: &[Node] = match shape {
-        Shape::Mesh(mesh) => &mesh.0.tree,
-        Shape::Compound(compound) => &compound.0.tree,
+    let bvh: &[Node] = match shape {
+        Shape::Mesh(mesh) => &mesh.0.bvh,
+        Shape::Compound(compound) => &compound.0.bvh,
         _ => return vec![Piece { solid: Solid::Convex(shape), pose, node: 0 }],
     };
     let pace = path.map(|part| side(part) / part.abs().max(1e-200));
     let (mut at, mut found) = (0, Vec::new());
-    while let Some(node) = tree.get(at as usize) {
+    while let Some(node) = bvh.get(at as usize) {
         let [one, other] =
             [node.low.as_dvec3() - half, node.high.as_dvec3() + half].map(|corner| (corner - start) * pace);
         let is_touched = one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(1.0);
@@ -48,14 +49,14 @@ pub fn pieces_near(shape: &Shape, pose: Pose, start: DVec3, path: DVec3, half: D
 
 /// A leaf of a shape that is at `pose`.
 pub fn piece(shape: &Shape, pose: Pose, node: u32) -> Piece<'_> {
-    let item = |tree: &[Node]| tree[node as usize].item.unwrap_or(0) as usize;
+    let item = |bvh: &[Node]| bvh[node as usize].item.unwrap_or(0) as usize;
     let (solid, inner) = match shape {
         Shape::Mesh(mesh) => {
-            let triangle = &mesh.0.triangles[item(&mesh.0.tree)];
+            let triangle = &mesh.0.triangles[item(&mesh.0.bvh)];
             (Solid::Triangle(triangle), Pose { position: triangle.wide()[0], ..Pose::default() })
         }
         Shape::Compound(compound) => {
-            let part = item(&compound.0.tree);
+            let part = item(&compound.0.bvh);
             (Solid::Convex(compound.0.parts[part].shape()), compound.0.poses[part])
         }
         _ => (Solid::Convex(shape), Pose::default()),
@@ -220,10 +221,10 @@ impl<'a> Piece<'a> {
 
 /// Whether `piece` has anything to give for this node.
 pub fn has_piece(shape: &Shape, node: u32) -> bool {
-    let tree = match shape {
-        Shape::Mesh(mesh) => &mesh.0.tree,
-        Shape::Compound(compound) => &compound.0.tree,
+    let bvh = match shape {
+        Shape::Mesh(mesh) => &mesh.0.bvh,
+        Shape::Compound(compound) => &compound.0.bvh,
         _ => return node == 0,
     };
-    tree.get(node as usize).is_some_and(|node| node.item.is_some())
+    bvh.get(node as usize).is_some_and(|node| node.item.is_some())
 }

@@ -8,7 +8,7 @@ use crate::model::tuning::SEARCH_STEPS;
 
 /// The share of `path` after which two convex things meet, or, if they never do, at which the plane between their
 /// nearest points clears the whole path. `nearest` gives the normal and the gap at a time.
-pub fn meeting_time(path: DVec3, size: f64, nearest: impl Fn(f64) -> (DVec3, f64)) -> f64 {
+pub fn time_of_impact(path: DVec3, size: f64, nearest: impl Fn(f64) -> (DVec3, f64)) -> f64 {
     let (mut time, mut low, mut high) = (0.0, 0.0, 1.0);
     for _ in 0..SEARCH_STEPS {
         let (normal, gap) = nearest(time);
@@ -28,9 +28,9 @@ pub fn meeting_time(path: DVec3, size: f64, nearest: impl Fn(f64) -> (DVec3, f64
     time
 }
 
-/// As `meeting_time`, for a ball against a piece.
-pub fn ball_meeting_time(piece: &Piece<'_>, start: DVec3, path: DVec3, radius: f64) -> f64 {
-    meeting_time(path, radius, |time| {
+/// As `time_of_impact`, for a ball against a piece.
+pub fn ball_time_of_impact(piece: &Piece<'_>, start: DVec3, path: DVec3, radius: f64) -> f64 {
+    time_of_impact(path, radius, |time| {
         let (normal, distance) = piece.nearest(start + time * path);
         (normal, distance - radius)
     })
@@ -39,7 +39,7 @@ pub fn ball_meeting_time(piece: &Piece<'_>, start: DVec3, path: DVec3, radius: f
 /// When, and how, the pieces meet or pass as the first drifts. The first is taken to stay where it is.
 pub fn encounter(first: &Piece<'_>, second: &Piece<'_>, drift: DVec3, size: f64) -> (f64, Separation) {
     let at = |time: f64| separation(first, &second.shifted(-time * drift), size);
-    let time = meeting_time(drift, size, |time| {
+    let time = time_of_impact(drift, size, |time| {
         let found = at(time);
         (found.normal, found.gap)
     });

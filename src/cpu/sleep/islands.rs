@@ -31,7 +31,7 @@ pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     let pace = if motion.rotation.is_some() { surface_speed } else { moved / settings.time_step() };
     // A body that touches nothing is at rest only if it is all but still.
     let share = [0.01, LONE_SHARE]
-        .get((motion.contacts + motion.joints * u32::from(body.is_in_mechanism)) as usize)
+        .get((motion.contacts + motion.joints * u32::from(body.is_articulated)) as usize)
         .unwrap_or(&1.0);
     if pace > share * slow {
         return Rest { activity: status::IDLE, ..Rest::default() };

@@ -28,8 +28,8 @@ fn flood(start: usize, neighbours: &[Vec<usize>], is_seen: &mut [bool]) -> Vec<u
 }
 
 impl CpuWorld {
-    /// An island sleeps when all of it is ready to. A pile in which nothing moves need not wait for its last idle bodies:
-    /// only they, and those that touch them, stay awake. `restless` says who was so when the step began.
+    /// An island sleeps when all of it is ready to. A pile in which nothing moves need not wait for its last idle
+    /// bodies: only they, and those that touch them, stay awake. `restless` says who was so when the step began.
     pub fn sleep_islands(&mut self, ties: &Ties, restless: &[bool], motions: &[Motion], time_step: f64) {
         let count = self.bodies.len();
         let mut is_blocked: Vec<_> = self.bodies.iter().map(is_moving).collect();
@@ -48,7 +48,7 @@ impl CpuWorld {
             }
         }
         // Sleepers have no contacts with each other, and stay in the island that they were in.
-        for (slot, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.is_dormant) {
+        for (slot, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.is_sleeping) {
             neighbours[slot].push(body.island as usize - 1);
             neighbours[body.island as usize - 1].push(slot);
         }
@@ -63,10 +63,10 @@ impl CpuWorld {
                 let body = &mut self.bodies[slot];
                 let sleeps = may_sleep && is_ready(body) && (is_settled || !is_held[slot]);
                 body.island = if may_sleep { lowest as u32 + 1 } else { 0 };
-                if sleeps && !body.is_dormant {
+                if sleeps && !body.is_sleeping {
                     (body.status, body.velocity) = (status::ASLEEP, Twist::default());
                     body.rest.contacts = (motions[slot].parts(true) as u32).max(1);
-                } else if body.is_dormant && !sleeps {
+                } else if body.is_sleeping && !sleeps {
                     // One that is only held stays ready, or else it would hold its own neighbours, and so on.
                     (body.status, body.rest.time) = (status::AWAKE, if may_sleep { REST_TIME } else { time_step });
                 }

@@ -6,7 +6,8 @@ use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
 use crate::model::tuning::SPARE_PARTS;
 
-/// A body as the solver sees it. Unless it has a joint, its inertia and its pose stay as they were at the start of the step.
+/// A body as the solver sees it. Unless it has a joint, its inertia and its pose stay as they were at the start of the
+/// step.
 #[derive(Clone, Debug)]
 pub struct Motion {
     pub inverse_mass: f64,
@@ -21,18 +22,18 @@ pub struct Motion {
     pub velocity: Twist,
     /// Translation and rotation vector so far in this step.
     pub moved: Twist,
-    /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors, the
-    /// pull of its joints would set it spinning about its length.
+    /// A dynamic body with a joint is turned in every substep: were a thin edge's inertia to lag behind its anchors,
+    /// the pull of its joints would set it spinning about its length.
     pub rotation: Option<DQuat>,
     /// For such a body: the number of its joints, and its principal moments as those have left them.
     pub joints: u32,
     pub moments: DVec3,
-    /// For a body of a mechanism: the impulse that its links give it; what the last solve added to `free`; and how it
-    /// answers lasting contacts, unless that is by its own mass.
+    /// For a body of an articulation: the impulse that its edges give it; what the last solve added to `free`; and how
+    /// it answers lasting contacts, unless that is by its own mass.
     pub gathered: Twist,
     pub carried: Twist,
     pub offer: Option<Box<Spatial>>,
-    /// The number of its manifolds, and of its joints that are swept; zero unless it is dynamic.
+    /// The number of its manifolds, and of its joints that are iterative; zero unless it is dynamic.
     pub contacts: u32,
     /// How many of those are joints, or manifolds with a support.
     pub supports: u32,
@@ -45,11 +46,11 @@ pub struct Motion {
 
 impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let brace = if body.is_in_mechanism { 1.0 } else { body.brace };
+        let brace = if body.is_articulated { 1.0 } else { body.brace };
         Self {
             inverse_mass: 1.0 / (body.definition.mass() * brace),
             inverse_inertia: body.inverse_inertia_at(body.rotation, body.definition.inverse_inertia() / brace),
-            gravity: if body.is_dormant { DVec3::ZERO } else { body.gravity(gravity) / brace },
+            gravity: if body.is_sleeping { DVec3::ZERO } else { body.gravity(gravity) / brace },
             push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
@@ -60,14 +61,14 @@ impl Motion {
             gathered: Twist::default(),
             carried: Twist::default(),
             offer: None,
-            contacts: if body.is_dormant { body.rest.contacts } else { 0 },
-            supports: if body.is_dormant { body.rest.contacts } else { 0 },
+            contacts: if body.is_sleeping { body.rest.contacts } else { 0 },
+            supports: if body.is_sleeping { body.rest.contacts } else { 0 },
             brace,
-            is_pinned: body.is_dormant,
+            is_pinned: body.is_sleeping,
         }
     }
 
-    /// A contact is offered one part in this many of the body's mass, and all the parts add up to the whole. They are
+    /// A contact meets one part in this many of the body's mass, and all the parts add up to the whole. They are
     /// equal, unless a few supports carry many small bodies, and then get up to half.
     pub fn parts(&self, is_support: bool) -> f64 {
         let (all, supports) = (f64::from(self.contacts), f64::from(self.supports));
@@ -85,17 +86,17 @@ impl Motion {
     }
 
     /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.
-    pub fn response(&self, impulse: Twist) -> Twist {
+    pub fn mobility(&self, impulse: Twist) -> Twist {
         Twist { linear: impulse.linear * self.inverse_mass, angular: self.inverse_inertia * impulse.angular }
     }
 
-    /// The response that lasting contacts and swept joints reckon with.
-    pub fn offered(&self, impulse: Twist) -> Twist {
-        self.offer.as_ref().map_or_else(|| self.response(impulse), |offer| **offer * impulse)
+    /// The mobility that lasting contacts and iterative joints reckon with.
+    pub fn split_mobility(&self, impulse: Twist) -> Twist {
+        self.offer.as_ref().map_or_else(|| self.mobility(impulse), |offer| **offer * impulse)
     }
 
-    /// The response, unless the body is pinned.
+    /// The mobility, unless the body is pinned.
     pub fn change_from(&self, impulse: Twist) -> Twist {
-        if self.is_pinned { Twist::default() } else { self.response(impulse) }
+        if self.is_pinned { Twist::default() } else { self.mobility(impulse) }
     }
 }

@@ -1,7 +1,6 @@
-//! How hard a contact can pull. `shaders/solver/cohesion.wesl` is its twin.
+//! How hard a contact can pull.
 
 use crate::cpu::body::Body;
-use crate::cpu::narrowphase::manifold::Manifold;
 use crate::cpu::shapes::pieces::piece;
 use crate::model::tuning::{BOND_REACH, BOND_STRETCH};
 use crate::model::{Bridge, MaterialPair, Pose, Shape};
@@ -22,18 +21,20 @@ pub fn reach(size: f64, is_pulled: bool) -> f64 {
 }
 
 impl Bond {
-    pub fn new(pair: &MaterialPair, manifold: &Manifold, bodies: &[Body]) -> Self {
+    /// Between a piece of each body, by its node. `size` is L.
+    pub fn new(pair: &MaterialPair, bodies: [&Body; 2], nodes: [u32; 2], size: f64) -> Self {
         let curvature = |side: usize| {
-            let piece = piece(bodies[manifold.bodies[side]].shape(), Pose::default(), manifold.nodes[side]);
+            let piece = piece(bodies[side].shape(), Pose::default(), nodes[side]);
             piece.shape().map_or(f64::INFINITY, Shape::rolling_radius).recip()
         };
         let radius = Some((curvature(0) + curvature(1)).recip()).filter(|radius| radius.is_finite());
-        let (radius, Bridge { pull, volume, rupture }) = (radius.unwrap_or(manifold.size), pair.solver_bridge());
-        let (length, rupture) = ((volume / (2.0 * radius)).sqrt(), rupture.min(manifold.size));
+        let (radius, Bridge { pull, volume, rupture }) = (radius.unwrap_or(size), pair.solver_bridge());
+        let (length, rupture) = ((volume / (2.0 * radius)).sqrt(), rupture.min(size));
         Self { dry: pair.pull_off() * radius, wet: pull * radius, length, rupture }
     }
 
-    /// The most that it pulls with across a gap, N. A bridge forms when the bodies touch, or `is_bridged` says that they have.
+    /// The most that it pulls with across a gap, N. A bridge forms when the bodies touch, or `is_bridged` says that
+    /// they have.
     pub fn hold(&self, gap: f64, reach: f64, is_bridged: bool) -> f64 {
         let dry = if gap <= reach { self.dry } else { 0.0 };
         if self.wet == 0.0 || gap >= self.rupture || (gap > reach && !is_bridged) {

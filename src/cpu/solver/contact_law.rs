@@ -1,4 +1,4 @@
-//! How two materials mix, and what a contact's rows may then do. `shaders/solver/contact_law.wesl` is its twin.
+//! How two materials mix, and what a contact's rows may then do.
 
 use crate::model::softness::Softness;
 use crate::model::tuning::{SPRING_DEPTH, SPRING_REACH};
@@ -59,7 +59,7 @@ impl Law {
     }
 
     /// j = -(1 + e) c / K.
-    pub fn impact_push(&self, rate: f64, response: f64) -> f64 {
-        -(1.0 + self.restitution) * rate / response
+    pub fn impact_push(&self, rate: f64, k: f64) -> f64 {
+        -(1.0 + self.restitution) * rate / k
     }
 }

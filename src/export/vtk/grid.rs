@@ -77,8 +77,8 @@ pub fn write_grid(
         file,
         r#"<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{order}" header_type="UInt64"><UnstructuredGrid>"#
     )?;
-    // The data lie in the opposite order to their tags. meshio renumbers the offsets one by one, and takes the first tag
-    // that has the next, which must not be one that it has renumbered.
+    // The data lie in the opposite order to their tags. meshio renumbers the offsets one by one, and takes the first
+    // tag that has the next, which must not be one that it has renumbered.
     let all = || sections.iter().flat_map(|section| &section.1);
     let mut offset: usize = all().map(|array| 8 + array.bytes.len()).sum();
     for (section, arrays) in &sections {

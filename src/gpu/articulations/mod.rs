@@ -8,7 +8,7 @@ pub fn grow(step: &mut Schedule<'_>) {
 }
 
 pub fn find_mobilities(step: &mut Schedule<'_>) {
-    step.run_if(step.has_articulations, &[Respond]);
+    step.run_if(step.has_articulations, &[FindMobility]);
 }
 
 pub fn solve(step: &mut Schedule<'_>) {

@@ -1,10 +1,10 @@
 //! How the grid's cells are laid out in its table, which decides the order of the bodies and contacts in memory.
 //!
-//! The hash is linear, so that neighbouring cells never share a bucket. A small table takes rows of cells whole. A large
-//! one takes them in tiles, so that a contact's two bodies are nearly always in the cache together.
+//! The hash is linear, so that neighbouring cells never share a bucket. A small table takes rows of cells whole. A
+//! large one takes them in tiles, so that a contact's two bodies are nearly always in the cache together.
 
-/// The sides of a tile as shifts, for a table of `TILED_BUCKETS`, for one twice that, and so on. A tile takes at most 1/32
-/// of the table. The shares below then keep any eight tiles that meet from overlapping. Searches and cache lines
+/// The sides of a tile as shifts, for a table of `TILED_BUCKETS`, for one twice that, and so on. A tile takes at most
+/// 1/32 of the table. The shares below then keep any eight tiles that meet from overlapping. Searches and cache lines
 /// run along x, so that side is the longest.
 const TILE_SHIFTS: [[u32; 3]; 8] =
     [[4, 3, 2], [5, 3, 2], [5, 3, 3], [5, 3, 4], [5, 4, 4], [6, 4, 4], [6, 4, 5], [6, 5, 5]];

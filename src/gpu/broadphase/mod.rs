@@ -5,7 +5,7 @@ pub mod grid;
 use crate::gpu::pipeline::kernels::Kernel::{self, *};
 use crate::gpu::pipeline::schedule::Schedule;
 
-pub const BUILD_GRID: [Kernel; 5] = [Bounds, Count, ScanSums, Scan, Scatter];
+pub const BUILD_GRID: [Kernel; 5] = [Aabbs, Count, ScanSums, Scan, Scatter];
 
 pub fn find_pairs(step: &mut Schedule<'_>) {
     step.run(&[Pairs]);

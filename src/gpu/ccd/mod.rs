@@ -4,10 +4,10 @@ use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 
 pub fn clamp_to_meshes(step: &mut Schedule<'_>) {
-    step.run_if(step.features.has_meshes(), &[KeepOut]);
+    step.run_if(step.features.has_meshes(), &[ClampToMeshes]);
 }
 
 pub fn clamp_motion(step: &mut Schedule<'_>) {
-    step.run(&[HoldBack]);
-    step.run_if(step.features.has_meshes(), &[KeepHeldOut]);
+    step.run(&[ClampMotion]);
+    step.run_if(step.features.has_meshes(), &[ReclampToMeshes]);
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::gpu::layout::buffers::Buffer;
-use crate::gpu::layout::records::{Edit, JointEdit, Probe, Round};
+use crate::gpu::layout::records::{Edit, JointEdit, Query, Round};
 use crate::gpu::pipeline::kernels::Kernel;
 use crate::model::Periods;
 
@@ -19,7 +19,7 @@ pub struct Changes {
     pub geometry: Vec<(u64, Vec<u8>)>,
     pub edits: Vec<Edit>,
     pub joint_edits: Vec<JointEdit>,
-    pub blasts: Vec<Probe>,
+    pub blasts: Vec<Query>,
     /// Each is a dispatch over a range of one of the three lists. Edits are sorted by slot within it.
     pub rounds: Vec<(Kernel, Round)>,
     pub periods: Periods,
@@ -44,7 +44,7 @@ impl Changes {
             |buffer: Buffer, count: usize, most: u64| count as u64 >= most.min(buffer_limit / buffer.stride());
         has_most(Buffer::Edits, self.edits.len(), MOST_EDITS)
             || has_most(Buffer::JointEdits, self.joint_edits.len(), MOST_EDITS)
-            || has_most(Buffer::Probes, self.blasts.len(), MOST_EDITS)
+            || has_most(Buffer::Queries, self.blasts.len(), MOST_EDITS)
             || has_most(Buffer::EditRound, self.rounds.len() + 8, MOST_ROUNDS)
     }
 
@@ -74,7 +74,7 @@ impl Changes {
         self.joint_edits.push(edit);
     }
 
-    pub fn blast(&mut self, blast: Probe) {
+    pub fn blast(&mut self, blast: Query) {
         if self.blasts.len() - self.open[2] == BLASTS_IN_A_ROUND {
             self.close_rounds();
         }

@@ -1,13 +1,13 @@
-//! Bodies that the GPU removes and inserts by itself. `src/world/traffic.rs` follows it in the host's books.
+//! Bodies that the GPU removes and inserts by itself. `src/world/emitters.rs` follows it in the host's books.
 
 use crate::gpu::GpuWorld;
-use crate::gpu::jobs::work::{Offer, Work};
+use crate::gpu::jobs::work::{Spawn, Work};
 use crate::gpu::layout::buffers::Unit;
-use crate::gpu::layout::records::Probe;
+use crate::gpu::layout::records::Query;
 use crate::model;
 use crate::model::{BodyDefinition, BodyId, Candidate, Edit, Edited, Result, Settings};
 
-/// A body of an offer, which has no slot yet.
+/// A body of a spawn, which has no slot yet.
 fn unplaced(definition: &BodyDefinition) -> Edited<'_> {
     Edited { id: BodyId::from_bits(0), definition }
 }
@@ -29,28 +29,29 @@ impl GpuWorld {
         self.sinks = sinks;
     }
 
-    /// Once every offer is answered: `slots` is the number that have come into use.
+    /// Once every spawn is answered: `slots` is the number that have come into use.
     pub fn settle_slots(&mut self, slots: u32) {
         self.slots = slots;
     }
 
-    /// Queues an offer, which may bring the slots in use up to `slots`. Its bodies count until they are withdrawn.
-    pub fn offer(
+    /// Queues a spawn, which may bring the slots in use up to `slots`. Its bodies count until they are withdrawn.
+    pub fn spawn(
         &mut self,
         settings: &Settings,
-        &model::Offer { feed, quota, ref bodies }: &model::Offer,
+        &model::Spawn { emitter, quota, ref bodies }: &model::Spawn,
         slots: u64,
     ) -> Result<()> {
-        // An edit takes less than three times the room of a state. The ranks of slots and bodies share the grid's table.
+        // An edit takes less than three times the room of a state. The ranks of slots and bodies share the grid's
+        // table.
         self.jobs.lock().encoder.capacity.check(Unit::Slots, 3 * bodies.len() as u64)?;
-        self.resize(|capacity| capacity.reserve(Unit::Feeds, u64::from(feed) + 1))?;
+        self.resize(|capacity| capacity.reserve(Unit::Emitters, u64::from(emitter) + 1))?;
         self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| &candidate.body.shape))?;
         self.slots = self.slots.max(slots as u32);
         bodies.iter().for_each(|candidate| self.count(unplaced(&candidate.body), 1));
-        let regions = bodies.iter().map(|candidate| Probe::of_region(&candidate.region)).collect();
+        let regions = bodies.iter().map(|candidate| Query::of_region(&candidate.region)).collect();
         let rivals = table_of_rivals(bodies);
         let bodies = bodies.iter().map(|candidate| self.record_of(unplaced(&candidate.body), &Edit::Insert)).collect();
-        self.push(Work::Offer(self.conditions(settings), Offer { feed, quota, bodies, regions, rivals }));
+        self.push(Work::Spawn(self.conditions(settings), Spawn { emitter, quota, bodies, regions, rivals }));
         Ok(())
     }
 
@@ -58,7 +59,7 @@ impl GpuWorld {
         self.count(unplaced(body), -1);
     }
 
-    /// Whether a step or a question is unfinished.
+    /// Whether a step or a query is unfinished.
     pub fn is_busy(&self) -> bool {
         self.jobs.lock().is_busy()
     }

@@ -1,14 +1,14 @@
 //! Records one piece of work into a command encoder.
 
 use super::reads;
-use super::work::{Conditions, Offer, Work};
+use super::work::{Conditions, Spawn, Work};
 use crate::gpu::broadphase::BUILD_GRID;
 use crate::gpu::broadphase::grid::Layout;
 use crate::gpu::device::context::Gpu;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::emitters::SPAWN;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, OFFSET_STRIDE, Unit};
-use crate::gpu::layout::constants::{MOST_SWEEPS, ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
+use crate::gpu::layout::constants::{MOST_ITERATIONS, ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
 use crate::gpu::layout::records::{Edit, Parameters};
 use crate::gpu::memory::buffers::{Buffers, offset_table};
 use crate::gpu::memory::capacity::{Capacity, heads_for};
@@ -133,7 +133,7 @@ impl Encoder {
                 (Parameters { slots, joints, ..in_space(&changes.periods) }, list)
             }
             Work::Joints(conditions, _) => (
-                Parameters { joints: conditions.census.joints, ..in_space(&conditions.settings.periods()) },
+                Parameters { joints: conditions.features.joints, ..in_space(&conditions.settings.periods()) },
                 List::of(&[Kernel::JointRead]),
             ),
             Work::Stop(changes) => (plain, self.upload_changes(changes)?),
@@ -143,14 +143,14 @@ impl Encoder {
                 let parameters = Parameters { items, sinks, ..self.prepare(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
-            Work::Offer(conditions, Offer { feed, quota, bodies, regions, rivals }) => {
+            Work::Spawn(conditions, Spawn { emitter, quota, bodies, regions, rivals }) => {
                 self.upload(Buffer::Rivals, rivals)?;
                 self.capacity.expect(Unit::Reports, regions.len() as u32);
                 self.upload_edits(bodies)?;
-                let (items, feed, quota) = (self.upload(Buffer::Probes, regions)?, *feed, *quota);
+                let (items, emitter, quota) = (self.upload(Buffer::Queries, regions)?, *emitter, *quota);
                 let parameters = self.prepare(encoder, conditions)?;
                 (
-                    Parameters { items, feed, quota, time_step: 0.0, may_sleep: 0, ..parameters },
+                    Parameters { items, emitter, quota, time_step: 0.0, may_sleep: 0, ..parameters },
                     List::of(&[BUILD_GRID.as_slice(), &SPAWN].concat()),
                 )
             }
@@ -169,9 +169,11 @@ impl Encoder {
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
                 (Parameters { time_step, may_sleep: 0, ..parameters }, step::contacts_alone(conditions, &self.capacity))
             }
-            Work::Rays(conditions, probes) | Work::Casts(conditions, probes) | Work::Overlaps(conditions, probes) => {
-                self.capacity.expect(Unit::Reports, probes.len() as u32);
-                let items = self.upload(Buffer::Probes, probes)?;
+            Work::Rays(conditions, queries)
+            | Work::Casts(conditions, queries)
+            | Work::Overlaps(conditions, queries) => {
+                self.capacity.expect(Unit::Reports, queries.len() as u32);
+                let items = self.upload(Buffer::Queries, queries)?;
                 let parameters =
                     Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, conditions)? };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
@@ -205,7 +207,7 @@ impl Encoder {
     fn upload_changes(&mut self, changes: &Changes) -> Result<List> {
         self.upload_edits(&changes.edits)?;
         self.upload(Buffer::JointEdits, &changes.joint_edits)?;
-        self.upload(Buffer::Probes, &changes.blasts)?;
+        self.upload(Buffer::Queries, &changes.blasts)?;
         self.upload(Buffer::EditRound, &offset_table(changes.rounds.iter().map(|round| round.1)))?;
         Ok(List::of_rounds(&changes.rounds))
     }
@@ -244,15 +246,19 @@ impl Encoder {
 
     /// Sizes and clears the buffers for collision detection.
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
-        self.capacity.suit(&conditions.census, conditions.settings.sleep());
+        self.capacity.suit(&conditions.features, conditions.settings.sleep());
         self.buffers.resize(&self.capacity, |_| true).inspect_err(|_| self.capacity.retreat())?;
         for buffer in
             [Buffer::Counters, Buffer::Grid, Buffer::Cells, Buffer::ScanSums, Buffer::Islands, Buffer::Squeezes]
         {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
-        if conditions.census.has_impacts() {
-            encoder.clear_buffer(self.buffers.get(Buffer::Impacts), 0, Some((MOST_SWEEPS * IMPACT_ROUND_BYTES).into()));
+        if conditions.features.has_impacts() {
+            encoder.clear_buffer(
+                self.buffers.get(Buffer::Impacts),
+                0,
+                Some((MOST_ITERATIONS * IMPACT_ROUND_BYTES).into()),
+            );
             encoder.clear_buffer(self.buffers.get(Buffer::NextMarks), 0, None);
         }
         let runs = self.capacity.wrench_runs();
@@ -273,35 +279,35 @@ impl Encoder {
             ball_capacity: capacity.count(Unit::Balls),
             pair_capacity: capacity.count(Unit::Pairs),
             manifold_capacity: capacity.count(Unit::Manifolds),
-            link_capacity: capacity.count(Unit::Links),
+            edge_capacity: capacity.count(Unit::Edges),
             history_capacity: capacity.count(Unit::History),
             pair_limit: capacity.most(Unit::Pairs),
             general_capacity: capacity.count(Unit::GeneralPairs),
             piece_capacity: capacity.count(Unit::PiecePairs),
             report_capacity: capacity.count(Unit::Reports),
-            joints: conditions.census.joints,
+            joints: conditions.features.joints,
             may_sleep: settings.sleep().into(),
-            has_rolling: conditions.census.has_rolling().into(),
+            has_rolling: conditions.features.has_rolling().into(),
             has_previous_poses: capacity.extras.previous_poses.into(),
             rolls: runs.rolls,
             rest_speed: rest_speed(settings) as f32,
             fall: softness.fall as f32,
             middle: middle(settings) as f32,
             least_overlap: least_of_note(settings),
-            has_whirl_passes: (conditions.census.general > 0 || capacity.has_whirl_passes).into(),
+            has_whirl_passes: (conditions.features.general > 0 || capacity.has_whirl_passes).into(),
             cell_strides,
             heads: heads_for(conditions.slots),
             tile_jumps,
             tile_shifts,
             has_hub_parts: capacity.has_hub_parts.into(),
-            node_capacity: capacity.node_capacity(),
-            has_mechanism_passes: capacity.joint_passes[0].into(),
-            has_swept_passes: capacity.joint_passes[1].into(),
-            controlled_joints: if capacity.extras.controls { conditions.census.joints } else { 0 },
+            link_capacity: capacity.link_capacity(),
+            has_articulation_passes: capacity.joint_passes[0].into(),
+            has_iterative_passes: capacity.joint_passes[1].into(),
+            controlled_joints: if capacity.extras.controls { conditions.features.joints } else { 0 },
             bridge_reach: settings.bridge_reach() as f32,
             bonds: runs.bonds,
             surfaces: runs.surfaces,
-            node_wrenches: runs.nodes,
+            link_wrenches: runs.links,
             pair_laws: conditions.laws.len() as u32,
             ..Parameters::of_space(&settings.periods())
         })

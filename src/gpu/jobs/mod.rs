@@ -1,8 +1,8 @@
 //! The queue of work that the GPU has not yet confirmed, which is what makes an overflow harmless.
 //!
-//! Edits, steps and reads are jobs, run in order. When a step does not fit, the GPU halts before it has written anything
-//! lasting, and every later job does nothing. Each job's status comes back on its own. On seeing a halt the host makes
-//! room and records that job and all after it again.
+//! Edits, steps and reads are jobs, run in order. When a step does not fit, the GPU halts before it has written
+//! anything lasting, and every later job does nothing. Each job's status comes back on its own. On seeing a halt the
+//! host makes room and records that job and all after it again.
 
 pub mod encode;
 pub mod pending;
@@ -22,7 +22,7 @@ use super::layout::records::{Counters, Plan, Report};
 use super::readback::download::{Bytes, Download, Fate, records};
 use super::readback::timing::Timing;
 use super::solver::bytes::solver_bytes;
-use crate::model::{Error, JointId, News, Result, StepReport, Tidings};
+use crate::model::{Error, JointId, Outcome, Result, StepEvents, StepReport};
 
 /// No more jobs than this are with the GPU at once. Metal loses the device if thousands of command buffers are.
 const MOST_SUBMITTED: usize = 32;
@@ -70,7 +70,7 @@ pub struct Jobs {
     loss: Option<Error>,
     /// How many jobs have ever been pushed.
     pub pushed: u64,
-    pub news: Vec<Tidings>,
+    pub outcomes: Vec<Outcome>,
     pub completed_steps: u64,
     pub report: StepReport,
     /// The times that the report still waits for.
@@ -94,7 +94,7 @@ impl Jobs {
             lent: Vec::new(),
             loss: None,
             pushed: 0,
-            news: Vec::new(),
+            outcomes: Vec::new(),
             completed_steps: 0,
             report: StepReport::default(),
             timing: None,
@@ -289,9 +289,9 @@ impl Jobs {
         for (list, buffer) in reads::LISTS.into_iter().zip(recording.lists) {
             buffer.into_iter().for_each(|buffer| self.encoder.buffers.hand_back(list, buffer));
         }
-        if let Work::Offer(..) = work {
+        if let Work::Spawn(..) = work {
             let ranks: Vec<u32> = records(&reads[0]).collect();
-            self.news.push(Tidings::Room(ranks.windows(2).map(|pair| pair[1] > pair[0]).collect()));
+            self.outcomes.push(Outcome::Room(ranks.windows(2).map(|pair| pair[1] > pair[0]).collect()));
         } else if let Work::Step(conditions, _) = work {
             self.encoder.list_lengths = reads::lengths(&counters);
             self.encoder.capacity.follow(&counters);
@@ -309,13 +309,13 @@ impl Jobs {
             self.timing = recording.timing;
             let broken =
                 |[slot, generation, loads @ ..]: [u32; 4]| (JointId { slot, generation }, loads.map(f32::from_bits));
-            self.news.push(Tidings::Step(News {
+            self.outcomes.push(Outcome::Step(StepEvents {
                 step: self.completed_steps + 1,
                 part: conditions.part,
                 overlap: counters.lasting_overlap,
                 overlap_limit: conditions.settings.overlap_limit(),
                 time_step: conditions.settings.time_step(),
-                sightings: records(&reads[0]).take(counters.reports as usize).map(Report::sighting).collect(),
+                pair_reports: records(&reads[0]).take(counters.reports as usize).map(Report::report).collect(),
                 breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),
             }));
             self.completed_steps += u64::from(conditions.part.is_last());

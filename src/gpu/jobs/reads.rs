@@ -1,7 +1,7 @@
 //! What each job brings back, besides its status.
 //!
-//! Only the GPU knows how long a step's lists for the host are. So a little more is read than the last step used, and the
-//! list's buffer is set aside in case that proves too little.
+//! Only the GPU knows how long a step's lists for the host are. So a little more is read than the last step used, and
+//! the list's buffer is set aside in case that proves too little.
 
 use std::ops::Range;
 
@@ -20,8 +20,8 @@ pub fn lengths(counters: &Counters) -> [u32; 2] {
 
 /// The most that each list of a job can hold.
 pub fn bounds(work: &Work, parameters: &Parameters) -> [u32; 2] {
-    let Work::Step(Conditions { census, .. }, _) = work else { return [0; 2] };
-    [if census.reported + census.sensors > 0 { parameters.report_capacity } else { 0 }, census.breakable_joints]
+    let Work::Step(Conditions { features, .. }, _) = work else { return [0; 2] };
+    [if features.reported + features.sensors > 0 { parameters.report_capacity } else { 0 }, features.breakable_joints]
 }
 
 /// How much to read of each, after a step whose lists were so long.
@@ -37,7 +37,7 @@ pub fn reads(work: &Work, parameters: &Parameters, guesses: [u32; 2], buffers: &
     let Parameters { slots, items, .. } = *parameters;
     match work {
         Work::Step(..) => LISTS.into_iter().zip(guesses).map(|(list, guess)| first(list, guess)).collect(),
-        Work::Offer(..) => vec![part(Buffer::Ranks, slots..slots + items + 1)],
+        Work::Spawn(..) => vec![part(Buffer::Ranks, slots..slots + items + 1)],
         Work::Contacts { reads_lists: true, .. } => vec![
             first(Buffer::Placements, slots),
             first(Buffer::Bodies, slots),

@@ -66,8 +66,8 @@ impl Queue {
 }
 
 impl Jobs {
-    /// Submits, and waits until enough is done, or all. A browser refuses to, unless all that is left are changes, which
-    /// nobody can tell from finished ones.
+    /// Submits, and waits until enough is done, or all. A browser refuses to, unless all that is left are changes,
+    /// which nobody can tell from finished ones.
     pub fn wait_until(&mut self, is_enough: impl Fn(&Self) -> bool) -> Result<()> {
         if IN_BROWSER {
             self.progress()?;

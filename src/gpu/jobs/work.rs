@@ -5,31 +5,31 @@ use std::sync::Arc;
 
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::layout::buffers::Buffer;
-use crate::gpu::layout::records::{Edit, PairLaw, Probe, Push};
-use crate::gpu::memory::features::Census;
-use crate::model::{Settings, StepPart};
+use crate::gpu::layout::records::{Edit, PairLaw, Push, Query};
+use crate::gpu::memory::features::FeaturesInUse;
+use crate::model::{CollisionStep, Settings};
 
 /// The world as it was when a job was asked for.
 #[derive(Clone, Debug)]
 pub struct Conditions {
     pub settings: Settings,
-    pub census: Census,
+    pub features: FeaturesInUse,
     pub laws: Arc<Vec<PairLaw>>,
     pub slots: u32,
     /// False only if no body can have been edited since the last step.
     pub follows_edits: bool,
-    pub part: StepPart,
+    pub part: CollisionStep,
     /// The slots, in order, of the sensors that remove what they sense.
     pub sinks: Vec<u32>,
 }
 
-/// Bodies that enter, in order, if they have room, until the count of their feed, which wraps, reaches the quota.
+/// Bodies that enter, in order, if they have room, until the count of their emitter, which wraps, reaches the quota.
 #[derive(Debug)]
-pub struct Offer {
-    pub feed: u32,
+pub struct Spawn {
+    pub emitter: u32,
     pub quota: u32,
     pub bodies: Vec<Edit>,
-    pub regions: Vec<Probe>,
+    pub regions: Vec<Query>,
     pub rivals: Vec<u32>,
 }
 
@@ -41,7 +41,7 @@ pub enum Work {
     Stop(Changes),
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
-    Offer(Conditions, Offer),
+    Spawn(Conditions, Spawn),
     Step(Conditions, Vec<Push>),
     /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
     Rehearse(Conditions),
@@ -52,11 +52,11 @@ pub enum Work {
         /// Whether it brings back the lists, and not just their counts.
         reads_lists: bool,
     },
-    Rays(Conditions, Vec<Probe>),
-    Casts(Conditions, Vec<Probe>),
+    Rays(Conditions, Vec<Query>),
+    Casts(Conditions, Vec<Query>),
     /// Reads these joints.
     Joints(Conditions, Range<u32>),
-    Overlaps(Conditions, Vec<Probe>),
+    Overlaps(Conditions, Vec<Query>),
     Sums(Conditions),
     /// Copies ranges of bytes.
     Read(Vec<(Buffer, Range<u64>)>),

@@ -15,7 +15,7 @@ pub fn prepare(step: &mut Schedule<'_>) {
 }
 
 pub fn iterate(step: &mut Schedule<'_>) {
-    step.run_if(step.has_iterative_joints, &[JointSweep]);
+    step.run_if(step.has_iterative_joints, &[IterateJoints]);
 }
 
 pub fn settle(step: &mut Schedule<'_>) {

@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages;
 
-use super::constants::{MOST_SUBSTEPS, MOST_SWEEPS};
+use super::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
 use super::records;
 use crate::model::{Material, tuning};
 
@@ -19,7 +19,7 @@ pub enum Unit {
     Balls,
     Pairs,
     Manifolds,
-    Links,
+    Edges,
     HubParts,
     History,
     GeneralPairs,
@@ -30,8 +30,8 @@ pub enum Unit {
     /// Three for each node in the BVH of a mesh that has a map.
     WallSums,
     Joints,
-    Nodes,
-    Feeds,
+    Links,
+    Emitters,
     /// Words: those of the rounds, and one for each contact where any can bounce.
     Impacts,
     Wrenches,
@@ -84,18 +84,18 @@ macro_rules! buffers {
 
 buffers! {
     Parameters "parameters" size_of::<records::Parameters>(), Unit::Fixed(1), true;
-    Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(MOST_SWEEPS), true;
+    Iteration "iteration" OFFSET_STRIDE, Unit::Fixed(MOST_ITERATIONS), true;
     PairLaws "pair_laws" size_of::<records::PairLaw>(), Unit::Fixed(tuning::MOST_PAIRS), true;
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
-    Feeds "feeds" 4, Unit::Feeds, true;
+    Emitters "emitters" 4, Unit::Emitters, true;
     EditRound "edit_round" OFFSET_STRIDE, Unit::Batch, false;
     Sinks "sinks" 4, Unit::Batch, false;
     Rivals "rivals" 4, Unit::Batch, false;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
     JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
     Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;
-    Probes "probes" size_of::<records::Probe>(), Unit::Batch, false;
+    Queries "queries" size_of::<records::Query>(), Unit::Batch, false;
     Sums "sums" size_of::<records::Sums>(), Unit::Batch, false;
 
     Bodies "bodies" size_of::<records::Body>(), Unit::Slots, true;
@@ -116,18 +116,18 @@ buffers! {
     Grid "grid" 288, Unit::Fixed(1), false;
     Squeezes "squeezes" 16 * MOST_SUBSTEPS, Unit::Fixed(1), false;
     Impacts "impacts" 4, Unit::Impacts, false;
-    NextMarks "next_marks" 32 * MOST_SWEEPS, Unit::Fixed(1), false;
-    Bounds "bounds" 32, Unit::Slots, false;
+    NextMarks "next_marks" 32 * MOST_ITERATIONS, Unit::Fixed(1), false;
+    Aabbs "aabbs" 32, Unit::Slots, false;
     Placements "placements" size_of::<records::Placement>(), Unit::Slots, false;
     Cells "cells" 4, Unit::Cells, false;
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
     Ranks "ranks" 4, Unit::Cells, false;
-    Entries "entries" 48, Unit::Slots, false;
-    Ranges "ranges" 64, Unit::Slots, false;
+    Proxies "proxies" 48, Unit::Slots, false;
+    Adjacencies "adjacencies" 64, Unit::Slots, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
-    Links "links" 4, Unit::Links, false;
-    LinkKeys "link_keys" 4, Unit::Links, false;
+    Edges "edges" 4, Unit::Edges, false;
+    EdgeKeys "edge_keys" 4, Unit::Edges, false;
     HubParts "hub_parts" 96, Unit::HubParts, false;
 
     BallPairs "ball_pairs" 16, Unit::Balls, false;
@@ -144,11 +144,11 @@ buffers! {
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 
     JointRows "joint_rows" 256, Unit::Joints, false;
-    JointLinks "joint_links" 16, Unit::Joints, false;
-    Mechanisms "mechanisms" 28, Unit::Joints, false;
-    Nodes "nodes" 272, Unit::Nodes, false;
-    Factors "factors" 336, Unit::Nodes, false;
-    Mobilities "mobilities" 336, Unit::Nodes, false;
+    JointLists "joint_lists" 16, Unit::Joints, false;
+    Articulations "articulations" 28, Unit::Joints, false;
+    Links "links" 272, Unit::Links, false;
+    Factors "factors" 336, Unit::Links, false;
+    Mobilities "mobilities" 336, Unit::Links, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
     Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;
@@ -164,7 +164,7 @@ impl Buffer {
     /// The buffer whose memory it uses. Some are done with before a later stage needs theirs.
     pub fn home(self) -> Self {
         match self {
-            Self::Bounds => Self::Motions,
+            Self::Aabbs => Self::Motions,
             Self::Ranks => Self::Cells,
             Self::QueryHits => Self::Reports,
             other => other,

@@ -8,15 +8,15 @@ crate::model::shared::shared_constants! {
     /// Workgroups in one row of a dispatch.
     ROW_WORKGROUPS: u32 = 32768;
     /// Threads that share a ray or a region.
-    PROBE_THREADS: u32 = 64;
+    QUERY_THREADS: u32 = 64;
     SLOTS_IN_A_SUM: u32 = 64;
     /// No index.
     NONE: u32 = u32::MAX;
-    /// A place fits in so many bits.
-    PLACE_BITS: u32 = 24;
-    /// The most substeps in a step, and so the most sweeps.
+    /// A sorted index fits in so many bits.
+    SORTED_INDEX_BITS: u32 = 24;
+    /// The most substeps in a step, and so the most iterations.
     MOST_SUBSTEPS: u32 = 64;
-    MOST_SWEEPS: u32 = MOST_SUBSTEPS * tuning::SWEEPS;
+    MOST_ITERATIONS: u32 = MOST_SUBSTEPS * tuning::ITERATIONS;
     /// Positions are counted in these, plus an `f32` remainder, m.
     TICK: f64 = status::TICK;
 
@@ -30,33 +30,33 @@ crate::model::shared::shared_constants! {
     /// Static, and no conveyor.
     STILL: u32 = 64;
     /// A ball, or a still box or plane, that is no conveyor and no sensor. Two such bodies make a ball contact.
-    LIGHT: u32 = 128;
-    /// In bounds only: the body was placed since the last step.
+    MAKES_BALL_CONTACTS: u32 = 128;
+    /// In AABBs only: the body was placed since the last step.
     FRESH: u32 = 256;
     /// Any shape but a ball, a box or a plane.
     GENERAL: u32 = 512;
-    /// In bounds only: asleep, and so not `DYNAMIC` in this step.
-    DORMANT: u32 = 1024;
+    /// In AABBs only: asleep, and so not `DYNAMIC` in this step.
+    SLEEPING: u32 = 1024;
     SENSOR: u32 = 2048;
     /// Its contacts are reported to the host.
     REPORTED: u32 = 4096;
-    /// In bounds only: it moves or was edited, and wakes the sleepers near it.
+    /// In AABBs only: it moves or was edited, and wakes the sleepers near it.
     RESTLESS: u32 = 8192;
     MESH: u32 = 16384;
-    /// In bounds only: a box that turns so fast that its pairs go with those of general shapes.
+    /// In AABBs only: a box that turns so fast that its pairs go with those of general shapes.
     WHIRLING: u32 = 32768;
-    /// Bounds keep these flags, then five bits of the level, then a plane's tilt.
-    BOUNDS_FLAGS: u32 = 0xffff;
+    /// AABBs keep these flags, then five bits of the level, then a plane's tilt.
+    AABB_FLAGS: u32 = 0xffff;
     LEVEL_SHIFT: u32 = 16;
     TILT_BITS: u32 = 0x7fe0_0000;
-    /// In bounds and pairs of pieces, but for a plane's: it has an image in every period of space.
+    /// In AABBs and pairs of pieces, but for a plane's: it has an image in every period of space.
     REPEATING: u32 = 1 << 21;
     /// In pairs of pieces only: as `clumps.wesl` takes them.
     ROUND: u32 = 1 << 22;
-    /// In the grid's entries only: it is dynamic, and has a joint that takes part in this step.
+    /// In the grid's proxies only: it is dynamic, and has a joint that takes part in this step.
     HAS_JOINTS: u32 = 1 << 23;
-    /// Likewise: it is part of a mechanism in this step, and so not `LIGHT`.
-    IN_MECHANISM: u32 = 1 << 31;
+    /// Likewise: it is part of an articulation in this step, and so not `MAKES_BALL_CONTACTS`.
+    IN_ARTICULATION: u32 = 1 << 31;
     /// In bodies and pieces only.
     CAPSULE: u32 = 1 << 16;
     CYLINDER: u32 = 1 << 17;
@@ -75,7 +75,7 @@ crate::model::shared::shared_constants! {
     ASLEEP: u32 = status::ASLEEP;
     SET_ASIDE: u32 = status::SET_ASIDE;
     PLACED: u32 = status::PLACED;
-    STIRRED: u32 = status::STIRRED;
+    DISTURBED: u32 = status::DISTURBED;
     /// Activities.
     MOVING: u32 = status::MOVING;
     IDLE: u32 = status::IDLE;
@@ -104,7 +104,7 @@ crate::model::shared::shared_constants! {
     /// Bits of a report's kind.
     REPORT_CONTACT: u32 = 1;
     REPORT_NEAR: u32 = 2;
-    REPORT_DORMANT: u32 = 4;
+    REPORT_SLEEPING: u32 = 4;
     REPORT_SENSED: u32 = 8;
     REPORT_EVENTS: u32 = 16;
     /// It is for a contact's hit; that goes on in the present substep; it did so in the step's first.
@@ -123,16 +123,16 @@ crate::model::shared::shared_constants! {
     JOINT_BREAKABLE: u32 = 8;
     JOINT_CARRIES_FIRST: u32 = 16;
     JOINT_CARRIES_SECOND: u32 = 32;
-    /// That body's node lies above these.
-    JOINT_NODE_SHIFT: u32 = 6;
-    /// Above a node's free directions: its joint holds nothing; its body is that joint's second; that joint has a drive;
-    /// it holds a point and nothing else, which has a shorter way.
-    NODE_LOOSE: u32 = 64;
-    NODE_REVERSED: u32 = 128;
-    NODE_DRIVEN: u32 = 256;
-    NODE_PIVOTS: u32 = 512;
-    /// Threads in a workgroup, where each takes a mechanism.
-    MECHANISM_THREADS: u32 = 32;
+    /// That body's link lies above these.
+    JOINT_LINK_SHIFT: u32 = 6;
+    /// Above a link's free directions: its joint holds nothing; its body is that joint's second; that joint has a
+    /// drive; it holds a point and nothing else, which has a shorter way.
+    LINK_LOOSE: u32 = 64;
+    LINK_REVERSED: u32 = 128;
+    LINK_DRIVEN: u32 = 256;
+    LINK_PIVOTS: u32 = 512;
+    /// Threads in a workgroup, where each takes an articulation.
+    ARTICULATION_THREADS: u32 = 32;
 
     /// The records at the start of a shape's geometry.
     HEADER: u32 = 3;
@@ -154,12 +154,12 @@ crate::model::shared::shared_constants! {
 
     /// The pairs of floats among the wrenches that each of these takes.
     WRENCH_RECORDS: u32 = 5;
-    NODE_RECORDS: u32 = 3;
+    LINK_RECORDS: u32 = 3;
     SURFACE_RECORDS: u32 = 2;
     ROLL_RECORDS: u32 = 2;
     BOND_RECORDS: u32 = 3;
-    /// A contact is distant if its bodies' paths leave this share of the smaller one's size between them.
-    DISTANT_GAP: f64 = 0.001;
+    /// A contact is inactive if its bodies' paths leave this share of the smaller one's size between them.
+    INACTIVE_GAP: f64 = 0.001;
     /// 2³² over the golden ratio, which scatters what it multiplies.
     GOLDEN: u32 = 0x9e37_79b9;
     /// One body's contacts are spread over 2 to this power of the history's heads.
@@ -176,29 +176,30 @@ crate::model::shared::shared_constants! {
     /// It has a ball, and so one point.
     POINT_CONTACT: u32 = 32;
     /// As `shaders/solver/graph/inactive.wesl` says.
-    DISTANT: u32 = 64;
+    INACTIVE: u32 = 64;
     /// Its first point touches, and does not hover. The next three bits are the same for the others.
     POINT_TOUCHES: u32 = 128;
-    /// One of its bodies is part of a mechanism.
-    JOINTED: u32 = 2048;
+    /// One of its bodies is part of an articulation.
+    ARTICULATED: u32 = 2048;
     RESISTS_ROLLING: u32 = 4096;
     /// Of a pair of balls alone: they are too far apart to have one.
     NO_CONTACT: u32 = 8192;
-    /// In a ball contact, where a manifold has the first three: the greatest part of its normal is y; is z; is negative.
+    /// In a ball contact, where a manifold has the first three: the greatest part of its normal is y; is z; is
+    /// negative.
     NORMAL_ALONG_Y: u32 = 1;
     NORMAL_ALONG_Z: u32 = 2;
     NORMAL_NEGATIVE: u32 = 4;
 
-    /// Bits of a link: its body is the contact's second; its contact is a manifold.
-    LINK_SECOND: u32 = 1;
-    LINK_MANIFOLD: u32 = 2;
-    /// Added to the key of a distant contact's link.
-    DISTANT_KEY: u32 = 1 << 31;
-    /// Threads that share the links of a struck body.
+    /// Bits of an edge: its body is the contact's second; its contact is a manifold.
+    EDGE_SECOND: u32 = 1;
+    EDGE_MANIFOLD: u32 = 2;
+    /// Added to the key of an inactive contact's edge.
+    INACTIVE_KEY: u32 = 1 << 31;
+    /// Threads that share the edges of a struck body.
     MARK_LANES: u32 = 8;
-    /// A body with more links than this is a hub, and gets a workgroup to itself.
-    HUB_LINKS: u32 = 64;
-    /// One with this many gets a workgroup for each `PART_LINKS` of them.
-    LARGE_HUB_LINKS: u32 = 4096;
-    PART_LINKS: u32 = 2048;
+    /// A body with more edges than this is a hub, and gets a workgroup to itself.
+    HUB_DEGREE: u32 = 64;
+    /// One with this many gets a workgroup for each `PART_EDGES` of them.
+    LARGE_HUB_DEGREE: u32 = 4096;
+    PART_EDGES: u32 = 2048;
 }

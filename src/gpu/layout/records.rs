@@ -35,7 +35,7 @@ records! {
         ball_capacity: u32,
         pair_capacity: u32,
         manifold_capacity: u32,
-        link_capacity: u32,
+        edge_capacity: u32,
         history_capacity: u32,
         pair_limit: u32,
         general_capacity: u32,
@@ -59,8 +59,8 @@ records! {
         tile_shifts: [u32; 3],
         quota: u32,
         has_hub_parts: u32,
-        node_capacity: u32,
-        has_mechanism_passes: u32,
+        link_capacity: u32,
+        has_articulation_passes: u32,
         controlled_joints: u32,
         period_ticks: [i32; 3],
         repeating_radius: f32,
@@ -71,10 +71,10 @@ records! {
         low_ticks: [i32; 3],
         pair_laws: u32,
         low_offset: [f32; 3],
-        has_swept_passes: u32,
+        has_iterative_passes: u32,
         surfaces: u32,
-        node_wrenches: u32,
-        feed: u32,
+        link_wrenches: u32,
+        emitter: u32,
         padding: u32,
     }
     PairLaw {
@@ -90,7 +90,7 @@ records! {
     }
     Iteration {
         weight: f32,
-        sweep: u32,
+        in_substep: u32,
         index: u32,
         padding: u32,
     }
@@ -152,7 +152,7 @@ records! {
         force: [f32; 4],
         torque: [f32; 4],
     }
-    Probe {
+    Query {
         ticks: [i32; 3],
         world: u32,
         offset: [f32; 3],
@@ -175,7 +175,7 @@ records! {
         normal: [f32; 3],
         kind: u32,
         impulse: [f32; 3],
-        link: u32,
+        edge: u32,
         first_torque: [f32; 3],
         impact_impulse: f32,
         second_torque: [f32; 3],
@@ -184,7 +184,7 @@ records! {
     QueryHit {
         slot: u32,
         generation: u32,
-        probe: u32,
+        query: u32,
         is_cut_short: u32,
         normal: [f32; 3],
         distance: f32,
@@ -241,20 +241,20 @@ records! {
     Placement {
         bucket: u32,
         rank: u32,
-        place: u32,
+        sorted_index: u32,
         cell: u32,
         share: f32,
         joints: u32,
         joint_count: u32,
-        node: u32,
+        link: u32,
     }
     Counters {
         balls: u32,
         box_pairs: u32,
         mixed_pairs: u32,
-        near_manifolds: u32,
-        distant_manifolds: u32,
-        links: u32,
+        active_manifolds: u32,
+        inactive_manifolds: u32,
+        edges: u32,
         hubs: u32,
         near_hub: u32,
         hub_parts: u32,
@@ -273,9 +273,9 @@ records! {
         whirling: u32,
         lasting_overlap: f32,
         joint_sets: u32,
-        nodes: u32,
-        has_mechanisms: u32,
-        has_swept_joints: u32,
+        links: u32,
+        has_articulations: u32,
+        has_iterative_joints: u32,
     }
     Plan {
         balls: [u32; 4],
@@ -291,12 +291,12 @@ records! {
         reports: [u32; 4],
         carried: [u32; 4],
         gathered: [u32; 4],
-        mechanisms: [u32; 4],
-        linked_places: [u32; 4],
-        linked_mechanisms: [u32; 4],
-        near_manifolds: u32,
-        near_wide_manifolds: u32,
-        places: u32,
+        articulations: [u32; 4],
+        connected_bodies: [u32; 4],
+        connected_articulations: [u32; 4],
+        active_manifolds: u32,
+        active_wide_manifolds: u32,
+        sorted_count: u32,
         halted: u32,
     }
     StoredManifold {
@@ -315,6 +315,6 @@ records! {
 
 impl Counters {
     pub fn manifolds(&self) -> u32 {
-        self.near_manifolds.saturating_add(self.distant_manifolds)
+        self.active_manifolds.saturating_add(self.inactive_manifolds)
     }
 }

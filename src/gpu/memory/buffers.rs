@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::capacity::Capacity;
 use crate::gpu::device::context::Gpu;
 use crate::gpu::layout::buffers::{Buffer, OFFSET_STRIDE, Unit};
-use crate::gpu::layout::constants::MOST_SWEEPS;
+use crate::gpu::layout::constants::MOST_ITERATIONS;
 use crate::gpu::layout::records::Iteration;
 use crate::gpu::pipeline::kernels::Variant;
-use crate::model::softness::sweep_weight;
+use crate::model::softness::iteration_weight;
 use crate::model::{Result, tuning};
 
 #[derive(Debug)]
@@ -19,7 +19,8 @@ pub struct Buffers {
     /// By kernel and iteration; dropped when one of its buffers is replaced. A group for each iteration costs
     /// some drivers less than one with a dynamic offset.
     groups: HashMap<(Variant, u32), wgpu::BindGroup>,
-    /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an encoder.
+    /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an
+    /// encoder.
     pub moves: Vec<[wgpu::Buffer; 2]>,
     /// Buffers that finished steps have handed back, for others to write in.
     spares: Vec<(Buffer, wgpu::Buffer)>,
@@ -39,9 +40,9 @@ impl Buffers {
         let smallest = Capacity::new(gpu.0.buffer_limit, None);
         let create = |&buffer: &Buffer| gpu.buffer(buffer.name(), smallest.bytes(buffer), buffer.usage());
         let held: Vec<_> = Buffer::ALL.iter().map(create).collect::<Result<_>>()?;
-        let table = offset_table((0..MOST_SWEEPS).map(|index| {
-            let sweep = index % tuning::SWEEPS;
-            Iteration { weight: sweep_weight(sweep) as f32, sweep, index, padding: 0 }
+        let table = offset_table((0..MOST_ITERATIONS).map(|index| {
+            let in_substep = index % tuning::ITERATIONS;
+            Iteration { weight: iteration_weight(in_substep) as f32, in_substep, index, padding: 0 }
         }));
         gpu.guarded(|| gpu.0.queue.write_buffer(&held[Buffer::Iteration as usize], 0, &table))?;
         Ok(Self { gpu: gpu.clone(), held, groups: HashMap::new(), moves: Vec::new(), spares: Vec::new() })

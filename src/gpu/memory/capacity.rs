@@ -1,6 +1,6 @@
 //! How many records each buffer has room for, and when that changes. No result depends on any of it.
 
-use super::features::Census;
+use super::features::FeaturesInUse;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records::Counters;
@@ -24,7 +24,7 @@ const LISTS: [Unit; 8] = [
     Unit::PiecePairs,
     Unit::Reports,
     Unit::History,
-    Unit::Nodes,
+    Unit::Links,
 ];
 type Lengths = [u32; LISTS.len()];
 /// A list gets this much more room than it needs.
@@ -38,7 +38,7 @@ const WINDOW: u32 = 120;
 
 /// Where each run of `wrenches` begins, after those of the manifolds and the joints.
 pub struct WrenchRuns {
-    pub nodes: u32,
+    pub links: u32,
     pub surfaces: u32,
     pub rolls: u32,
     pub bonds: u32,
@@ -53,7 +53,7 @@ pub struct Capacity {
     geometry: u32,
     materials: u32,
     wall_sums: u32,
-    feeds: u32,
+    emitters: u32,
     may_sleep: bool,
     has_rolling: bool,
     has_bonds: bool,
@@ -69,10 +69,10 @@ pub struct Capacity {
     /// Whether the last step had a large hub.
     pub has_hub_parts: bool,
     pub has_whirl_passes: bool,
-    /// For mechanisms, and for swept joints.
+    /// For articulations, and for iterative joints.
     pub joint_passes: [bool; 2],
-    /// Once the device has had no room for the mechanisms. This alone changes results.
-    sweeps_all_joints: bool,
+    /// Once the device has had no room for the articulations. This alone changes results.
+    iterates_all_joints: bool,
     used_joint_passes: [bool; 2],
     peaks: Lengths,
     was_near_hub: bool,
@@ -98,7 +98,7 @@ impl Capacity {
             geometry: 1,
             materials: 1,
             wall_sums: 1,
-            feeds: 1,
+            emitters: 1,
             may_sleep: false,
             has_rolling: false,
             has_bonds: false,
@@ -112,7 +112,7 @@ impl Capacity {
             has_hub_parts: false,
             has_whirl_passes: false,
             joint_passes: [true, false],
-            sweeps_all_joints: false,
+            iterates_all_joints: false,
             used_joint_passes: [false; 2],
             peaks: Lengths::default(),
             was_near_hub: false,
@@ -146,9 +146,9 @@ impl Capacity {
             Unit::Materials => self.materials,
             Unit::WallSums => self.wall_sums,
             Unit::Joints => self.joints,
-            Unit::Nodes => list(7),
-            Unit::Feeds => self.feeds,
-            Unit::Impacts => MOST_SWEEPS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()),
+            Unit::Links => list(7),
+            Unit::Emitters => self.emitters,
+            Unit::Impacts => MOST_ITERATIONS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()),
             Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
             Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
             Unit::Wrenches => self.wrench_runs().end,
@@ -158,8 +158,8 @@ impl Capacity {
             Unit::Previous => only_if(self.extras.previous_poses, self.slots),
             Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
             Unit::Loads => only_if(self.extras.loads, self.slots),
-            Unit::Links => 2 * (self.contacts() + self.joints),
-            Unit::HubParts => self.count(Unit::Links) / PART_LINKS,
+            Unit::Edges => 2 * (self.contacts() + self.joints),
+            Unit::HubParts => self.count(Unit::Edges) / PART_EDGES,
             Unit::History => {
                 list(6).max(self.ball_records() * self.count(Unit::Balls) + 2 * self.count(Unit::Manifolds))
             }
@@ -167,9 +167,9 @@ impl Capacity {
         wanted.clamp(1, self.most(unit))
     }
 
-    /// Zero if no joints are to be taken as mechanisms.
-    pub fn node_capacity(&self) -> u32 {
-        if self.sweeps_all_joints { 0 } else { self.count(Unit::Nodes) }
+    /// Zero if no joints are to be taken as articulations.
+    pub fn link_capacity(&self) -> u32 {
+        if self.iterates_all_joints { 0 } else { self.count(Unit::Links) }
     }
 
     /// The records of history that a ball contact takes.
@@ -182,13 +182,13 @@ impl Capacity {
     }
 
     fn wrench_runs_for(&self, balls: u32, manifolds: u32) -> WrenchRuns {
-        let nodes = WRENCH_RECORDS * (manifolds + self.joints);
-        // A joint brings at most two bodies into a mechanism.
-        let surfaces = nodes + NODE_RECORDS * 2 * self.joints;
+        let links = WRENCH_RECORDS * (manifolds + self.joints);
+        // A joint brings at most two bodies into an articulation.
+        let surfaces = links + LINK_RECORDS * 2 * self.joints;
         let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
         let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
         let end = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
-        WrenchRuns { nodes, surfaces, rolls, bonds, end }
+        WrenchRuns { links, surfaces, rolls, bonds, end }
     }
 
     fn contacts(&self) -> u32 {
@@ -240,7 +240,7 @@ impl Capacity {
         })
     }
 
-    /// Makes room for so many slots, joints, materials, feeds, sums of walls or records of geometry.
+    /// Makes room for so many slots, joints, materials, emitters, sums of walls or records of geometry.
     pub fn reserve(&mut self, unit: Unit, needed: u64) -> Result<()> {
         self.check(unit, needed)?;
         let most = self.most(unit);
@@ -249,7 +249,7 @@ impl Capacity {
             Unit::Joints => &mut self.joints,
             Unit::Materials => &mut self.materials,
             Unit::WallSums => &mut self.wall_sums,
-            Unit::Feeds => &mut self.feeds,
+            Unit::Emitters => &mut self.emitters,
             _ => &mut self.geometry,
         };
         if needed > (*held).into() {
@@ -268,27 +268,28 @@ impl Capacity {
     }
 
     /// Takes note of what the next job uses, and spares most worlds an overflow in their first step.
-    pub fn suit(&mut self, census: &Census, may_sleep: bool) {
-        (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, census.has_rolling(), census.has_bonds);
-        (self.has_surfaces, self.has_impacts) = (census.has_surfaces(), census.has_impacts());
+    pub fn suit(&mut self, features: &FeaturesInUse, may_sleep: bool) {
+        (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, features.has_rolling(), features.has_bonds);
+        (self.has_surfaces, self.has_impacts) = (features.has_surfaces(), features.has_impacts());
         if self.is_guessing {
             let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
-            let general = room(census.general.min(census.balls + census.others), 4) + room(census.sensors.min(1), 1);
-            let others = room(census.others + u32::from(census.has_manifolds()), 3);
+            let general =
+                room(features.general.min(features.balls + features.others), 4) + room(features.sensors.min(1), 1);
+            let others = room(features.others + u32::from(features.has_manifolds()), 3);
             self.floors = [
-                room(census.balls, 3),
+                room(features.balls, 3),
                 others / 3 * 4,
                 others,
                 general,
                 general,
-                room(census.reported + census.sensors, 2),
+                room(features.reported + features.sensors, 2),
                 0,
                 0,
             ];
         }
         if self.joint_passes[0] {
-            self.floors[7] = (census.joints + census.joints / 4).min(LARGE_GUESS / 10);
+            self.floors[7] = (features.joints + features.joints / 4).min(LARGE_GUESS / 10);
         }
     }
 
@@ -307,7 +308,7 @@ impl Capacity {
             piece_pairs,
             reports,
             history,
-            counters.nodes,
+            counters.links,
         ]
     }
 
@@ -316,12 +317,12 @@ impl Capacity {
         if counters.crowded != 0 {
             return Err(Error::Crowded { slot: counters.crowded - 1 });
         }
-        self.sweeps_all_joints |= counters.nodes > self.most(Unit::Nodes);
-        let counters = &Counters { nodes: if self.sweeps_all_joints { 0 } else { counters.nodes }, ..*counters };
+        self.iterates_all_joints |= counters.links > self.most(Unit::Links);
+        let counters = &Counters { links: if self.iterates_all_joints { 0 } else { counters.links }, ..*counters };
         for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
             self.check(unit, needed.into())?;
         }
-        self.check(Unit::Links, counters.links.into())?;
+        self.check(Unit::Edges, counters.edges.into())?;
 
         self.follow(counters);
         Ok(())
@@ -344,7 +345,7 @@ impl Capacity {
         self.has_hub_parts = counters.hub_parts != 0;
         self.has_whirled |= counters.whirling != 0;
         self.has_whirl_passes |= self.has_whirled;
-        for (kind, is_used) in [counters.has_mechanisms, counters.has_swept_joints].into_iter().enumerate() {
+        for (kind, is_used) in [counters.has_articulations, counters.has_iterative_joints].into_iter().enumerate() {
             self.used_joint_passes[kind] |= is_used != 0;
             self.joint_passes[kind] |= is_used != 0;
         }

@@ -4,11 +4,11 @@ use glam::{DVec3, Vec3};
 
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
-use crate::gpu::layout::records::{Body, Parameters, Probe, QueryHit, Report, State};
+use crate::gpu::layout::records::{Body, Parameters, Query, QueryHit, Report, State};
 use crate::model::tuning::NO_POINT;
 use crate::model::{
-    BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Error, Filter, Material, Meeting, Periods, Pose, Push,
-    RawState, Region, Rest, Result, Shape, Sighting, whole_blow,
+    BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Error, Filter, Material, PairKind, PairReport, Periods, Pose,
+    Push, RawState, Region, Rest, Result, Shape, whole_blow,
 };
 
 pub fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
@@ -45,7 +45,7 @@ pub fn body_flags(definition: &BodyDefinition) -> u32 {
         (is_static, STATIC),
         (is_conveyor, CONVEYOR),
         (is_static && !is_conveyor, STILL),
-        (definition.is_light(), LIGHT),
+        (definition.makes_ball_contacts(), MAKES_BALL_CONTACTS),
         (definition.is_sensor, SENSOR),
         (definition.is_reported(), REPORTED),
         (definition.has_contact_events, EVENTS),
@@ -196,7 +196,7 @@ impl records::Push {
     }
 }
 
-impl Probe {
+impl Query {
     pub fn new(position: DVec3, Filter { world, groups }: Filter, reach: f32) -> Self {
         let (ticks, offset) = split(position);
         Self { ticks, world, offset, groups, reach, ..Self::default() }
@@ -224,22 +224,22 @@ impl Report {
         BodyId { slot: self.slots[side], generation: self.generations[side] }
     }
 
-    pub fn sighting(self) -> Sighting {
+    pub fn report(self) -> PairReport {
         let has = |bit: u32| self.kind & bit != 0;
-        let meeting = match () {
-            () if has(REPORT_SENSED) => Meeting::Sensed,
-            () if has(REPORT_DORMANT) => Meeting::Dormant,
+        let kind = match () {
+            () if has(REPORT_SENSED) => PairKind::Sensed,
+            () if has(REPORT_SLEEPING) => PairKind::Sleeping,
             () if has(REPORT_HIT) => {
-                Meeting::Hit { speed: self.speed, is_early: has(REPORT_EARLY), is_late: has(REPORT_HITTING) }
+                PairKind::Hit { speed: self.speed, is_early: has(REPORT_EARLY), is_late: has(REPORT_HITTING) }
             }
-            () => Meeting::Contact { is_near: has(REPORT_NEAR) },
+            () => PairKind::Contact { is_near: has(REPORT_NEAR) },
         };
         let [point, normal, impulse] = [self.point, self.normal, self.impulse].map(Vec3::from);
         let blow = [self.impact_impulse, impulse.dot(normal), self.fallen];
         let impulse = if has(REPORT_HIT) { normal * whole_blow(self.speed, blow) } else { impulse };
-        Sighting {
+        PairReport {
             bodies: [self.body(0), self.body(1)],
-            meeting,
+            kind,
             has_events: has(REPORT_EVENTS),
             point,
             normal,

@@ -4,7 +4,7 @@ use crate::gpu::layout::constants::*;
 use crate::model::{Material, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Census {
+pub struct FeaturesInUse {
     /// Dynamic balls that make ball contacts.
     pub balls: u32,
     /// All other dynamic bodies.
@@ -37,14 +37,14 @@ pub struct Census {
     off_centre: u32,
 }
 
-impl Census {
+impl FeaturesInUse {
     /// Adds a body with these flags, or with a `change` of -1 takes it away.
     pub fn count(&mut self, flags: u32, material: &Material, change: i32) {
         let has = |bits: u32| flags & bits != 0;
         let is_tile = !has(DYNAMIC | SPHERE | SENSOR);
         let add = |tally: &mut u32, counts: bool| *tally = tally.saturating_add_signed(change * i32::from(counts));
-        add(&mut self.balls, has(DYNAMIC) && has(LIGHT));
-        add(&mut self.others, has(DYNAMIC) && !has(LIGHT));
+        add(&mut self.balls, has(DYNAMIC) && has(MAKES_BALL_CONTACTS));
+        add(&mut self.others, has(DYNAMIC) && !has(MAKES_BALL_CONTACTS));
         add(&mut self.general, has(GENERAL) && !has(SENSOR));
         add(&mut self.sensors, has(SENSOR));
         add(&mut self.reported, has(REPORTED));
@@ -57,17 +57,17 @@ impl Census {
         add(&mut self.dynamic_cylinders, has(DYNAMIC) && has(CYLINDER));
         add(&mut self.meshes, has(MESH) && !has(SENSOR));
         add(&mut self.spheres, has(SPHERE));
-        add(&mut self.heavy, !has(LIGHT | GENERAL | SENSOR));
+        add(&mut self.heavy, !has(MAKES_BALL_CONTACTS | GENERAL | SENSOR));
         add(&mut self.tiles, is_tile);
         add(&mut self.bouncy, material.restitution > 0.0);
         add(&mut self.rolling, material.rolling_friction > 0.0);
         add(&mut self.off_centre, has(HULL | COMPOUND));
-        // A mesh or a compound has seams of its own.
+        // A mesh or a compound has internal edges of its own.
         add(&mut self.tiles, is_tile && has(MESH | COMPOUND));
     }
 
-    /// As a step with mechanisms needs it: the balls in those make manifolds.
-    pub fn with_mechanisms(self) -> Self {
+    /// As a step with articulations needs it: the balls in those make manifolds.
+    pub fn with_articulations(self) -> Self {
         Self { heavy: self.heavy + self.balls.min(1), ..self }
     }
 
@@ -123,7 +123,7 @@ impl Census {
         self.meshes > 0
     }
 
-    pub fn has_seams(&self) -> bool {
+    pub fn has_internal_edges(&self) -> bool {
         self.tiles > 1
     }
 

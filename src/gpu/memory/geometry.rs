@@ -4,7 +4,7 @@
 //!
 //! | Records | Hold |
 //! |---|---|
-//! | 0 | The body's origin in the solver's axes; the number of a hull's groups of vertices, or of a tree's nodes |
+//! | 0 | The body's origin in the solver's axes; the number of a hull's groups of vertices, or of a BVH's nodes |
 //! | 1 | The body's rotation in the solver's axes |
 //! | 2 | A compound's core; the number of a hull's faces |
 //! | A hull's group | The x, the y and the z of four vertices |
@@ -33,9 +33,9 @@ fn rotation_record(rotation: DQuat) -> Record {
     rotation.as_quat().to_array().map(f32::to_bits)
 }
 
-fn tree_records(tree: &[Node]) -> impl Iterator<Item = Record> {
-    let leaves = HEADER + 2 * tree.len() as u32;
-    tree.iter().flat_map(move |node| {
+fn bvh_records(bvh: &[Node]) -> impl Iterator<Item = Record> {
+    let leaves = HEADER + 2 * bvh.len() as u32;
+    bvh.iter().flat_map(move |node| {
         [record(node.low, node.skip), record(node.high, node.item.map_or(0, |item| leaves + 3 * item))]
     })
 }
@@ -65,8 +65,8 @@ fn records(shape: &Shape) -> Vec<Record> {
             all
         }
         Shape::Mesh(mesh) => {
-            let mut all = header(mesh.0.tree.len(), DVec3::ZERO, 0);
-            all.extend(tree_records(&mesh.0.tree));
+            let mut all = header(mesh.0.bvh.len(), DVec3::ZERO, 0);
+            all.extend(bvh_records(&mesh.0.bvh));
             for triangle in &mesh.0.triangles {
                 let [a, b, c] = triangle.corners;
                 all.extend([record(a, triangle.flat_edges), record(b - a, 0), record(c - a, 0)]);
@@ -74,8 +74,8 @@ fn records(shape: &Shape) -> Vec<Record> {
             all
         }
         Shape::Compound(compound) => {
-            let mut all = header(compound.0.tree.len(), compound.0.core, 0);
-            all.extend(tree_records(&compound.0.tree));
+            let mut all = header(compound.0.bvh.len(), compound.0.core, 0);
+            all.extend(bvh_records(&compound.0.bvh));
             let (first_hull, mut hulls) = (all.len() + 3 * compound.0.parts.len(), Vec::new());
             for (part, pose) in compound.0.parts.iter().zip(&compound.0.poses) {
                 all.push(record(pose.position.as_vec3(), shape_flags(part.shape())));
@@ -99,7 +99,8 @@ struct Held {
 #[derive(Debug, Default)]
 pub struct Pool {
     held: HashMap<usize, Held>,
-    /// In order. Each may be written again once so many jobs are done, as a replay of an earlier one would still read it.
+    /// In order. Each may be written again once so many jobs are done, as a replay of an earlier one would still read
+    /// it.
     free: Vec<(Range<u64>, u64)>,
     /// One more than the last record that is held or free.
     pub end: u64,
@@ -129,7 +130,8 @@ impl Pool {
         shape.address().and_then(|key| self.held.get(&key)).map_or(0, |held| held.range.start as u32)
     }
 
-    /// Counts a body that takes up the shape or, with -1, gives it up. With no body left, its room is free after `jobs`.
+    /// Counts a body that takes up the shape or, with -1, gives it up. With no body left, its room is free after
+    /// `jobs`.
     pub fn count(&mut self, shape: &Shape, change: i32, jobs: u64) {
         let Some((key, held)) = shape.address().and_then(|key| Some((key, self.held.get_mut(&key)?))) else { return };
         held.users = held.users.saturating_add_signed(change);

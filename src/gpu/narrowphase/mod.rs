@@ -18,5 +18,5 @@ pub fn find_contacts(step: &mut Schedule<'_>) {
 
 /// It looks for a contact's neighbours in the constraint graph.
 pub fn drop_internal_edges(step: &mut Schedule<'_>) {
-    step.run_on_contacts(step.features.has_seams(), [BallSeams, ManifoldSeams]);
+    step.run_on_contacts(step.features.has_internal_edges(), [BallInternalEdges, ManifoldInternalEdges]);
 }

@@ -16,15 +16,15 @@ pub enum Listed {
     Reports,
     Carried,
     Gathered,
-    Mechanisms,
-    LinkedPlaces,
-    LinkedMechanisms,
+    Articulations,
+    ConnectedBodies,
+    ConnectedArticulations,
 }
 
 /// What a kernel has a thread for.
 #[derive(Clone, Copy, Debug)]
 pub enum Over {
-    /// Slots, or places, of which there are never more.
+    /// Slots, or sorted indices, of which there are never more.
     Slots,
     /// Chunks of 32 buckets.
     Chunks,
@@ -33,18 +33,19 @@ pub enum Over {
     Heads(u32),
     /// The edits of one round of a batch of changes.
     Edits,
-    /// The pushes, sums or offered bodies of the job.
+    /// The pushes, sums or candidates of the job.
     Items,
     /// The same, with a workgroup for each.
-    Probes,
+    Queries,
     Joints,
     /// Sets of joined bodies, of which there are never more than joints.
     JointSets,
     Once,
     /// As many items as the plan says.
     Planned(Listed),
-    /// The second list in a substep's last sweep. The other sweeps have nothing to do unless some body has links.
-    Swept(Listed, Listed),
+    /// The second list in a substep's last iteration. The other iterations have nothing to do unless some body has
+    /// edges.
+    Iterated(Listed, Listed),
     /// The bodies whose brace may change in this substep.
     Squeezed,
     /// One of the lists of an impact round.
@@ -59,11 +60,11 @@ pub enum Struck {
     Fired(u32),
     /// As `Listed::Gathered`, if any contact fires.
     Bodies,
-    /// As `Listed::Mechanisms`, likewise.
+    /// As `Listed::Articulations`, likewise.
     Trees,
 }
 
-/// Options: it is a substep's first sweep or impact round; the world has contacts that can pull.
+/// Options: it is a substep's first iteration or impact round; the world has contacts that can pull.
 const FIRST: u8 = 1;
 const COHESIVE: u8 = 2;
 const OPTIONS: [(u8, &str); 2] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE")];
@@ -108,7 +109,7 @@ kernels! {
     Quota: "emitters/quota", Once;
     Admit: "emitters/spawn", Items;
 
-    Bounds: "broadphase/aabbs", Slots;
+    Aabbs: "broadphase/aabbs", Slots;
     Count: "broadphase/count", Slots;
     ScanSums: "broadphase/scan_sums", Chunks;
     Scan: "broadphase/scan", Chunks;
@@ -123,12 +124,12 @@ kernels! {
     Expand: "narrowphase/midphase", Planned(GeneralPairs);
     PieceContacts: "narrowphase/convex", Planned(PiecePairs);
     ClumpContacts: "narrowphase/clumps", Planned(PiecePairs);
-    BallSeams: "narrowphase/internal_edges" BALLS, Planned(Balls);
-    ManifoldSeams: "narrowphase/internal_edges", Planned(Manifolds);
+    BallInternalEdges: "narrowphase/internal_edges" BALLS, Planned(Balls);
+    ManifoldInternalEdges: "narrowphase/internal_edges", Planned(Manifolds);
     ContactSummary: "narrowphase/contact_summary", Planned(Contacts);
 
     Load: "solver/bodies", Slots;
-    Link: "solver/graph/connect", Planned(Contacts);
+    Connect: "solver/graph/connect", Planned(Contacts);
     Order: "solver/graph/order", Slots;
     MixMaterials: "solver/contacts/mix_materials", Planned(Contacts);
     BallBond: "solver/bond" BALLS, Planned(Balls);
@@ -142,10 +143,10 @@ kernels! {
     BallRemember: "solver/warm_start/remember" BALLS, Planned(Balls);
     ManifoldRemember: "solver/warm_start/remember", Planned(Manifolds);
 
-    BallUntangle: "solver/depenetration/correct" BALLS, Planned(Balls);
-    ManifoldUntangle: "solver/depenetration/correct", Planned(Manifolds);
-    NudgeGather: "solver/gather" NUDGE, Planned(Gathered);
-    HubNudgeGather: "solver/hubs/gather" NUDGE, Planned(Hubs);
+    CorrectBalls: "solver/depenetration/correct" BALLS, Planned(Balls);
+    CorrectManifolds: "solver/depenetration/correct", Planned(Manifolds);
+    CorrectionGather: "solver/gather" CORRECTION, Planned(Gathered);
+    HubCorrectionGather: "solver/hubs/gather" CORRECTION, Planned(Hubs);
 
     Brace: "solver/bracing/brace", Squeezed;
     HubBrace: "solver/bracing/hub_brace", Planned(Hubs);
@@ -158,13 +159,13 @@ kernels! {
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
     HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
 
-    BallSweep: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Planned(Balls);
-    RollingBallSweep: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Planned(Balls);
-    PointSweep: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Planned(Manifolds);
-    ManifoldSweep: "solver/contacts/iterate" [FIRST COHESIVE], Planned(WideManifolds);
-    RollingManifoldSweep: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Planned(Manifolds);
-    JointedSweep: "solver/contacts/iterate" IN_MECHANISMS [FIRST COHESIVE], Planned(Manifolds);
-    Gather: "solver/gather", Swept(LinkedPlaces, Gathered);
+    IterateBalls: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Planned(Balls);
+    IterateRollingBalls: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Planned(Balls);
+    IteratePoints: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Planned(Manifolds);
+    IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE], Planned(WideManifolds);
+    IterateRollingManifolds: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Planned(Manifolds);
+    IterateArticulated: "solver/contacts/iterate" IN_ARTICULATIONS [FIRST COHESIVE], Planned(Manifolds);
+    Gather: "solver/gather", Iterated(ConnectedBodies, Gathered);
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
     SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered);
@@ -174,27 +175,27 @@ kernels! {
 
     JointList: "joints/list", Joints;
     Reorient: "joints/reorient", Slots;
-    JointLink: "joints/connect", Joints;
+    ConnectJoints: "joints/connect", Joints;
     JointPrepare: "joints/prepare", Joints;
-    JointSweep: "joints/iterate", Joints;
+    IterateJoints: "joints/iterate", Joints;
     JointSettle: "joints/settle", Joints;
     JointRead: "joints/read", Joints;
     CountJoints: "articulations/count", Joints;
     GrowTrees: "articulations/grow", JointSets;
     Enlist: "articulations/enlist", Joints;
-    Respond: "articulations/mobility" YIELDING, Planned(LinkedMechanisms);
-    Solve: "articulations/solve", Swept(LinkedMechanisms, Mechanisms);
-    ImpactRespond: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
+    FindMobility: "articulations/mobility" YIELDING, Planned(ConnectedArticulations);
+    Solve: "articulations/solve", Iterated(ConnectedArticulations, Articulations);
+    ImpactMobility: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
     Strike: "articulations/strike" YIELDING, Impacts(Trees);
 
-    RouseBodies: "controls/wake_bodies", Slots;
-    RouseJoints: "controls/wake_joints", Joints;
+    WakeControlledBodies: "controls/wake_bodies", Slots;
+    WakeControlledJoints: "controls/wake_joints", Joints;
     Force: "controls/force", Slots;
     Publish: "controls/publish", Slots;
 
-    KeepOut: "ccd/mesh_clamping", Slots;
-    HoldBack: "ccd/motion_clamping", Slots;
-    KeepHeldOut: "ccd/mesh_clamping" HELD, Slots;
+    ClampToMeshes: "ccd/mesh_clamping", Slots;
+    ClampMotion: "ccd/motion_clamping", Slots;
+    ReclampToMeshes: "ccd/mesh_clamping" AGAIN, Slots;
     Integrate: "integrate/finalize", Slots;
     Wrap: "integrate/wrap", Slots;
     Origins: "integrate/origins", Slots;
@@ -214,7 +215,7 @@ kernels! {
     Sense: "reports/sensors", Planned(PiecePairs);
     BallWatch: "reports/contacts" BALLS, Planned(Balls);
     ManifoldWatch: "reports/contacts", Planned(Manifolds);
-    DormantWatch: "reports/sleeping_contacts", Planned(Carried);
+    SleepingWatch: "reports/sleeping_contacts", Planned(Carried);
     HitWatch: "reports/hits", Planned(Reports);
     Total: "reports/total", Planned(Reports);
     ImpactTotal: "reports/total" IMPACT, Planned(Reports);
@@ -222,11 +223,11 @@ kernels! {
     Levers: "reports/levers", Planned(Reports);
     WallMap: "reports/wall_map", Planned(Manifolds);
     ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1));
-    DormantWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
+    SleepingWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
     Extents: "queries/extents", Slots;
-    Rays: "queries/rays", Probes;
-    Casts: "queries/rays" SHAPES, Probes;
-    Overlaps: "queries/overlaps", Probes;
+    Rays: "queries/rays", Queries;
+    Casts: "queries/rays" SHAPES, Queries;
+    Overlaps: "queries/overlaps", Queries;
     Sums: "queries/totals", Items;
 
     BallMarks: "overlay/marks" BALLS, Planned(Balls);

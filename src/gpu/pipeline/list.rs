@@ -3,12 +3,12 @@
 use super::kernels::Kernel::*;
 use super::kernels::{Kernel, Variant};
 use crate::gpu::layout::records::Round;
-use crate::model::tuning::SWEEPS;
+use crate::model::tuning::ITERATIONS;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
     pub variant: Variant,
-    /// The number of the sweep or the impact round in the step, or of the round in a batch of changes.
+    /// The number of the iteration or the impact round in the step, or of the round in a batch of changes.
     pub iteration: u32,
     /// The edits in that round.
     pub edits: u32,
@@ -39,7 +39,7 @@ impl List {
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {
-        let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(SWEEPS));
+        let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(ITERATIONS));
         let dispatch =
             |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, edits: 0 };
         self.dispatches.extend(kernels.iter().map(dispatch));

@@ -4,13 +4,13 @@ use super::kernels::Kernel;
 use super::list::List;
 use crate::gpu::jobs::work::Conditions;
 use crate::gpu::memory::capacity::Capacity;
-use crate::gpu::memory::features::Census;
+use crate::gpu::memory::features::FeaturesInUse;
 
 pub struct Schedule<'a> {
     pub list: List,
     pub conditions: &'a Conditions,
     pub capacity: &'a Capacity,
-    pub features: Census,
+    pub features: FeaturesInUse,
     pub has_joints: bool,
     pub has_articulations: bool,
     /// Joints that are in no articulation.
@@ -25,8 +25,8 @@ impl<'a> Schedule<'a> {
             list: List::default(),
             conditions,
             capacity,
-            features: conditions.census,
-            has_joints: conditions.census.joints > 0,
+            features: conditions.features,
+            has_joints: conditions.features.joints > 0,
             has_articulations: false,
             has_iterative_joints: false,
             may_sleep: conditions.settings.sleep(),
@@ -40,7 +40,7 @@ impl<'a> Schedule<'a> {
         [schedule.has_articulations, schedule.has_iterative_joints] =
             capacity.joint_passes.map(|has_passes| has_passes && schedule.has_joints);
         if schedule.has_articulations {
-            schedule.features = schedule.features.with_mechanisms();
+            schedule.features = schedule.features.with_articulations();
         }
         schedule.list.is_cohesive = schedule.features.has_bonds;
         schedule

@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use super::kernels::{Listed, Over, Struck};
 use super::list::Dispatch;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES};
-use crate::gpu::layout::constants::{MECHANISM_THREADS, MOST_SWEEPS, WORKGROUP};
+use crate::gpu::layout::constants::{ARTICULATION_THREADS, MOST_ITERATIONS, WORKGROUP};
 use crate::gpu::layout::records::{Parameters, Plan};
-use crate::model::tuning::SWEEPS;
+use crate::model::tuning::ITERATIONS;
 
 pub enum Size {
     Threads(u32),
@@ -24,9 +24,11 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, para
     // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
     let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
     let over = match variant.kernel.over() {
-        Over::Impacts(Struck::Marked(all)) if iteration % SWEEPS == 0 => Over::Planned(all),
-        Over::Swept(linked, _) if may_spare_gathers && iteration % SWEEPS < SWEEPS - 1 => Over::Planned(linked),
-        Over::Swept(_, all) => Over::Planned(all),
+        Over::Impacts(Struck::Marked(all)) if iteration % ITERATIONS == 0 => Over::Planned(all),
+        Over::Iterated(connected, _) if may_spare_gathers && iteration % ITERATIONS < ITERATIONS - 1 => {
+            Over::Planned(connected)
+        }
+        Over::Iterated(_, all) => Over::Planned(all),
         over => over,
     };
     Size::Threads(match over {
@@ -36,17 +38,17 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, para
         Over::Heads(each) => (parameters.heads / each).max(1),
         Over::Edits => edits,
         Over::Items => parameters.items,
-        Over::Probes => parameters.items * WORKGROUP,
+        Over::Queries => parameters.items * WORKGROUP,
         Over::Joints => parameters.joints.max(1),
         // Its workgroups are smaller than those that the count is for.
-        Over::JointSets => parameters.joints.max(1).div_ceil(MECHANISM_THREADS) * WORKGROUP,
+        Over::JointSets => parameters.joints.max(1).div_ceil(ARTICULATION_THREADS) * WORKGROUP,
         Over::Once => 1,
         // A rehearsal, in which a driver is to compile every kernel.
         _ if parameters.slots == 0 => 1,
-        // With no sleepers every place is gathered, and a direct dispatch costs less.
+        // With no sleepers every body is gathered, and a direct dispatch costs less.
         Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 => parameters.slots,
-        Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / SWEEPS)),
-        Over::Planned(list) | Over::Swept(_, list) => return in_plan(list),
+        Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / ITERATIONS)),
+        Over::Planned(list) | Over::Iterated(_, list) => return in_plan(list),
         Over::Impacts(list) => return in_round(list, iteration),
     })
 }
@@ -57,7 +59,7 @@ fn in_round(list: Struck, round: u32) -> Size {
         Struck::Bodies => 2,
         Struck::Trees => 3,
         Struck::Marked(_) => {
-            let stride = Buffer::NextMarks.stride() / u64::from(MOST_SWEEPS);
+            let stride = Buffer::NextMarks.stride() / u64::from(MOST_ITERATIONS);
             return Size::Indirect(Buffer::NextMarks, stride * u64::from(round - 1));
         }
     };
@@ -79,9 +81,9 @@ fn in_plan(list: Listed) -> Size {
         Listed::Reports => offset_of!(Plan, reports),
         Listed::Carried => offset_of!(Plan, carried),
         Listed::Gathered => offset_of!(Plan, gathered),
-        Listed::Mechanisms => offset_of!(Plan, mechanisms),
-        Listed::LinkedPlaces => offset_of!(Plan, linked_places),
-        Listed::LinkedMechanisms => offset_of!(Plan, linked_mechanisms),
+        Listed::Articulations => offset_of!(Plan, articulations),
+        Listed::ConnectedBodies => offset_of!(Plan, connected_bodies),
+        Listed::ConnectedArticulations => offset_of!(Plan, connected_articulations),
     };
     Size::Indirect(Buffer::Plan, offset as u64)
 }

@@ -10,7 +10,7 @@ use crate::gpu::jobs::pending::Pending;
 use crate::gpu::jobs::work::Work;
 use crate::gpu::layout::buffers::{Buffer, Unit};
 use crate::gpu::layout::records;
-use crate::gpu::layout::records::{Probe, QueryHit, State, Sums};
+use crate::gpu::layout::records::{Query, QueryHit, State, Sums};
 use crate::gpu::readback::download::records;
 use crate::model::{
     BodyId, Cast, CastHit, ContactSummary, JointReading, RawState, Ray, RayHit, Region, Result, Settings, Totals,
@@ -68,12 +68,12 @@ impl GpuWorld {
 
     /// There is at least one ray and one body.
     pub fn rays(&mut self, settings: &Settings, rays: Vec<Ray>) -> Pending<Vec<Option<RayHit>>> {
-        let probe = |ray: &Ray| Probe { direction: ray.direction, ..Probe::new(ray.origin, ray.filter, ray.length) };
-        let probes = rays.iter().map(probe).collect();
+        let query = |ray: &Ray| Query { direction: ray.direction, ..Query::new(ray.origin, ray.filter, ray.length) };
+        let queries = rays.iter().map(query).collect();
         let hit = |(found, ray): (QueryHit, Ray)| {
             Ok(found.body()?.map(|body| ray.hit(body, found.distance.into(), found.normal)))
         };
-        self.ask(Work::Rays(self.conditions(settings), probes), move |answer| {
+        self.ask(Work::Rays(self.conditions(settings), queries), move |answer| {
             records(&answer.parts[0]).zip(rays).map(hit).collect()
         })
     }
@@ -84,7 +84,7 @@ impl GpuWorld {
             let (distance, point) = (found.distance.into(), Vec3::from(found.point).as_dvec3());
             Ok(found.body()?.map(|body| cast.hit(body, distance, point, found.normal, found.gap.into())))
         };
-        self.ask(Work::Casts(self.conditions(settings), casts.iter().map(Probe::of_cast).collect()), move |answer| {
+        self.ask(Work::Casts(self.conditions(settings), casts.iter().map(Query::of_cast).collect()), move |answer| {
             records(&answer.parts[0]).zip(casts).map(hit).collect()
         })
     }
@@ -102,10 +102,10 @@ impl GpuWorld {
     pub fn overlaps(&mut self, settings: &Settings, regions: Vec<Region>) -> Pending<Vec<Vec<BodyId>>> {
         let mut found = vec![Vec::new(); regions.len()];
         self.ask(
-            Work::Overlaps(self.conditions(settings), regions.iter().map(Probe::of_region).collect()),
+            Work::Overlaps(self.conditions(settings), regions.iter().map(Query::of_region).collect()),
             move |answer| {
                 for hit in records::<QueryHit>(&answer.parts[0]).take(answer.counters.reports as usize) {
-                    found[hit.probe as usize].extend(hit.body()?);
+                    found[hit.query as usize].extend(hit.body()?);
                 }
                 for bodies in &mut found {
                     bodies.sort_unstable();
@@ -116,8 +116,8 @@ impl GpuWorld {
         )
     }
 
-    /// A probe is no larger than a body's state, and larger than its answer.
-    pub fn check_probes(&self, count: usize) -> Result<()> {
+    /// A query is no larger than a body's state, and larger than its answer.
+    pub fn check_queries(&self, count: usize) -> Result<()> {
         self.jobs.lock().encoder.capacity.check(Unit::Slots, count as u64)
     }
 }

@@ -6,8 +6,8 @@ use crate::gpu::pipeline::schedule::Schedule;
 /// Before the grid is built: wakes what users' own passes push or drive.
 pub fn wake_controlled(step: &mut Schedule<'_>) {
     let is_needed = step.may_sleep && step.capacity.extras.controls;
-    step.run_if(is_needed, &[RouseBodies]);
-    step.run_if(is_needed && step.has_joints, &[RouseJoints]);
+    step.run_if(is_needed, &[WakeControlledBodies]);
+    step.run_if(is_needed && step.has_joints, &[WakeControlledJoints]);
 }
 
 pub fn wake_islands(step: &mut Schedule<'_>) {

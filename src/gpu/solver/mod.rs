@@ -11,8 +11,8 @@ use crate::gpu::reports;
 
 /// After its plan, nothing can fail to fit.
 pub fn build_graph(step: &mut Schedule<'_>) {
-    step.run(&[Load, Plan, Link]);
-    step.run_if(step.has_iterative_joints, &[JointLink]);
+    step.run(&[Load, Plan, Connect]);
+    step.run_if(step.has_iterative_joints, &[ConnectJoints]);
     step.run(&[Order]);
 }
 
@@ -43,14 +43,14 @@ pub fn brace(step: &mut Schedule<'_>) {
 }
 
 pub fn depenetrate(step: &mut Schedule<'_>) {
-    step.run_on_contacts(true, [BallUntangle, ManifoldUntangle]);
-    step.run(&[NudgeGather]);
-    step.run_if(step.capacity.has_hub_passes, &[HubNudgeGather]);
+    step.run_on_contacts(true, [CorrectBalls, CorrectManifolds]);
+    step.run(&[CorrectionGather]);
+    step.run_if(step.capacity.has_hub_passes, &[HubCorrectionGather]);
 }
 
 pub fn impact_round(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallMark, ManifoldMark]);
-    step.run_if(step.has_articulations, &[ImpactRespond]);
+    step.run_if(step.has_articulations, &[ImpactMobility]);
     step.run_on_contacts(true, [BallImpact, ManifoldImpact]);
     reports::map_impacts(step);
     step.run(&[ImpactGather]);
@@ -67,12 +67,12 @@ pub fn follow_rims(step: &mut Schedule<'_>) {
 pub fn iterate(step: &mut Schedule<'_>) {
     let features = step.features;
     let (balls, manifolds, rolling) = (features.has_ball_contacts(), features.has_manifolds(), features.has_rolling());
-    step.run_if(balls, &[BallSweep]);
-    step.run_if(balls && rolling, &[RollingBallSweep]);
-    step.run_if(features.has_point_contacts(), &[PointSweep]);
-    step.run_if(features.has_wide_manifolds(), &[ManifoldSweep]);
-    step.run_if(manifolds && rolling, &[RollingManifoldSweep]);
-    step.run_if(manifolds && step.has_articulations, &[JointedSweep]);
+    step.run_if(balls, &[IterateBalls]);
+    step.run_if(balls && rolling, &[IterateRollingBalls]);
+    step.run_if(features.has_point_contacts(), &[IteratePoints]);
+    step.run_if(features.has_wide_manifolds(), &[IterateManifolds]);
+    step.run_if(manifolds && rolling, &[IterateRollingManifolds]);
+    step.run_if(manifolds && step.has_articulations, &[IterateArticulated]);
 }
 
 /// Keeps the contacts' loads for the next step's warm start.

@@ -58,8 +58,8 @@ impl BodyDefinition {
         self.balance.as_ref()?.centre
     }
 
-    /// The solver keeps a shape about its centre of mass and along its principal axes. A shape that has to lie otherwise
-    /// than it would becomes a compound.
+    /// The solver keeps a shape about its centre of mass and along its principal axes. A shape that has to lie
+    /// otherwise than it would becomes a compound.
     pub(crate) fn balanced(self, shape: Shape, inertia: Option<[f32; 3]>, centre: Option<[f32; 3]>) -> Self {
         if inertia.is_none() && centre.is_none() {
             return Self { shape, balance: None, ..self };

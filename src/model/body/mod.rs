@@ -380,7 +380,7 @@ impl BodyDefinition {
     }
 
     /// Whether its contacts with others of its kind are ball contacts, which have a lighter path than manifolds.
-    pub(crate) fn is_light(&self) -> bool {
+    pub(crate) fn makes_ball_contacts(&self) -> bool {
         let is_still_surface = self.kind == BodyKind::Static && !self.shape.is_general();
         let turns_as_a_ball = self.kind != BodyKind::Dynamic || (self.balance.is_none() && self.locks == [false; 3]);
         (is_still_surface || (matches!(self.shape, Shape::Sphere { .. }) && turns_as_a_ball))

@@ -1,6 +1,7 @@
 //! What acts along a joint's coordinates.
 //!
-//! A joint has up to three: the one that its kind names; a ball's twist, or a wheel's steering; and a wheel's suspension.
+//! A joint has up to three: the one that its kind names; a ball's twist, or a wheel's steering; and a wheel's
+//! suspension.
 
 use bytemuck::{Pod, Zeroable};
 

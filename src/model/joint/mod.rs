@@ -47,7 +47,8 @@ pub struct JointDefinition {
     pub(crate) spring: [f32; 2],
     pub(crate) target: Option<f32>,
     pub(crate) twist_limits: Option<[f32; 2]>,
-    /// A wheel's: the axis that it steers about and rises along; its spring and its travel; its angle and greatest torque.
+    /// A wheel's: the axis that it steers about and rises along; its spring and its travel; its angle and greatest
+    /// torque.
     pub(crate) up: [f32; 3],
     pub(crate) suspension: Option<[[f32; 2]; 2]>,
     pub(crate) steering: Option<[f32; 2]>,

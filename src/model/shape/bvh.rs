@@ -1,4 +1,4 @@
-//! A tree of boxes over a mesh's triangles or a compound's parts. It is walked with no stack.
+//! A BVH of boxes over a mesh's triangles or a compound's parts. It is walked with no stack.
 
 use glam::Vec3;
 

@@ -78,9 +78,9 @@ pub struct Compound(pub(crate) Arc<Assembly>);
 #[derive(Debug, PartialEq)]
 pub(crate) struct Assembly {
     pub parts: Vec<Part>,
-    /// Each part's centre of mass and principal axes, along the compound's, as the tree is.
+    /// Each part's centre of mass and principal axes, along the compound's, as the BVH is.
     pub poses: Vec<Pose>,
-    pub tree: Vec<Node>,
+    pub bvh: Vec<Node>,
     pub measures: Measures,
     /// The centre of the largest part. The centre of mass may lie in empty space.
     pub core: DVec3,
@@ -127,14 +127,14 @@ impl Compound {
         measures.principal.position =
             balance.map_or(measures.principal.position + inside, |given| given.principal.position);
 
-        let tree = bvh::build(own.iter().zip(&poses).map(|(own, pose)| {
+        let bvh = bvh::build(own.iter().zip(&poses).map(|(own, pose)| {
             let half = (DMat3::from_quat(pose.rotation).abs() * own.half_extents).min(DVec3::splat(own.outer));
             [pose.position - half, pose.position + half].map(DVec3::as_vec3)
         }));
-        measures.half_extents = tree[0].high.max(-tree[0].low).as_dvec3();
+        measures.half_extents = bvh[0].high.max(-bvh[0].low).as_dvec3();
         measures.outer =
             own.iter().zip(&poses).map(|(own, pose)| pose.position.length() + own.outer).fold(0.0, f64::max);
         measures.size = own.iter().map(|own| own.size).fold(f64::INFINITY, f64::min);
-        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, tree, measures, is_clump })))
+        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, bvh, measures, is_clump })))
     }
 }

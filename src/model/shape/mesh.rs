@@ -14,7 +14,7 @@ pub struct Mesh(pub(crate) Arc<Surface>);
 #[derive(PartialEq)]
 pub(crate) struct Surface {
     pub triangles: Vec<Triangle>,
-    pub tree: Vec<Node>,
+    pub bvh: Vec<Node>,
     pub measures: Measures,
 }
 
@@ -95,11 +95,11 @@ impl Mesh {
             return Err(validate::invalid("triangles", "must include one that has an area"));
         }
         mark_flat_edges(&mut triangles);
-        let tree =
+        let bvh =
             bvh::build(triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]));
-        let half_extents = tree[0].high.max(-tree[0].low).as_dvec3();
+        let half_extents = bvh[0].high.max(-bvh[0].low).as_dvec3();
         let outer = triangles.iter().flat_map(Triangle::wide).map(DVec3::length).fold(0.0, f64::max);
-        Ok(Self(Arc::new(Surface { triangles, tree, measures: Measures::surface(half_extents, outer) })))
+        Ok(Self(Arc::new(Surface { triangles, bvh, measures: Measures::surface(half_extents, outer) })))
     }
 }
 

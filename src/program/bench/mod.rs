@@ -41,7 +41,8 @@ pub struct Arguments {
     /// Time loads that could be slow out of all proportion, each against its plain twin, and no scenes
     #[arg(long, conflicts_with_all = ["scenes", "bodies", "kernels", "report"])]
     cliffs: bool,
-    /// Time clumps, adhesion, periodic sides and wall maps, likewise. The usual size is 300000 balls, or 30000 with no GPU
+    /// Time clumps, adhesion, periodic sides and wall maps, likewise. The usual size is 300000 balls, or 30000 with no
+    /// GPU
     #[arg(long, conflicts_with_all = ["scenes", "cliffs", "kernels", "report"])]
     bulk: bool,
     /// Write a .json file to send in: the adapter, the check, and the stages at each size that five minutes allow

@@ -1,5 +1,5 @@
-//! Bodies, joints and settings for a world that is running, from JSON objects with the keys of a scene's file. It serves
-//! the Python package.
+//! Bodies, joints and settings for a world that is running, from JSON objects with the keys of a scene's file. It
+//! serves the Python package.
 
 use std::path::Path;
 
@@ -24,8 +24,8 @@ fn error((key, cause): KeyFault) -> SceneError {
     SceneError { key: Some(key.to_owned()).filter(|key| !key.is_empty()), ..SceneError::new(cause) }
 }
 
-/// The bodies of one entry of `bodies`, and what is doubtful in it. It can have no name, emitter, sink, time or wall map.
-/// The files that it names are sought in the current folder.
+/// The bodies of one entry of `bodies`, and what is doubtful in it. It can have no name, emitter, sink, time or wall
+/// map. The files that it names are sought in the current folder.
 pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<Warning>), SceneError> {
     let keys: BodyKeys = read(json)?;
     if let Some(key) = keys.given().find(|key| key.is_scripted) {

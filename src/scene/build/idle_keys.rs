@@ -60,7 +60,8 @@ impl Entry<'_> {
 
 #[derive(Default)]
 pub struct IdleKeys {
-    /// By list, key and reason: the first entry, and the number of entries. Each fault's line costs a pass over the file.
+    /// By list, key and reason: the first entry, and the number of entries. Each fault's line costs a pass over the
+    /// file.
     entries: BTreeMap<[&'static str; 3], (usize, usize)>,
     /// A default is meant for the entries that it suits, and is idle only if there are none.
     defaults: BTreeMap<&'static str, &'static str>,

@@ -31,8 +31,9 @@ impl Reader {
         self
     }
 
-    /// Takes these bytes for the file at `path`, in place of any given for it before. A reader that has such files reads
-    /// none from the disk. One that a scene names is matched by the end of its path, in any case, so bare names will do.
+    /// Takes these bytes for the file at `path`, in place of any given for it before. A reader that has such files
+    /// reads none from the disk. One that a scene names is matched by the end of its path, in any case, so bare names
+    /// will do.
     pub fn with_file(mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
         let path = path.into();
         self.files.in_memory.retain(|file| file.0 != path);

@@ -31,7 +31,8 @@ impl Class {
     }
 }
 
-/// What is in the region already. Small bodies are kept clear of by their bounding balls, and large ones by their true shapes.
+/// What is in the region already. Small bodies are kept clear of by their bounding balls, and large ones by their true
+/// shapes.
 struct Obstacles {
     small: Crowd,
     large: World,

@@ -192,7 +192,7 @@ impl Pour {
         // These overlap other copies, and get their chance where those turn out to have no room.
         copies.extend(reserves.into_iter().map(|copy| crowd.enter(copy)));
         self.random = randoms[0].0;
-        world.offer(feed, quota, copies).await
+        world.spawn(feed, quota, copies).await
     }
 }
 

@@ -35,8 +35,8 @@ impl Scene {
         self.obstacle().is_none() && self.settings.overlap_limit().is_none()
     }
 
-    /// One scene that has these as its worlds 0, 1, 2 and so on. Their bodies and joints follow each other in that order, and
-    /// a name stands for its bodies in every world.
+    /// One scene that has these as its worlds 0, 1, 2 and so on. Their bodies and joints follow each other in that
+    /// order, and a name stands for its bodies in every world.
     ///
     /// They must have the same settings, and no emitter, sink, body that enters later, or numbered world.
     pub fn as_worlds(scenes: &[&Self]) -> Result<Self, SceneError> {

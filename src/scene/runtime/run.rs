@@ -62,22 +62,22 @@ impl Run {
     }
 
     pub(crate) async fn advance_while_async(&mut self, steps: u64, goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
-        self.begin_traffic().await?;
-        let (outcome, ending) = (self.step_in_traffic(steps, goes_on).await, self.end_traffic().await);
+        self.begin_flow().await?;
+        let (outcome, ending) = (self.step_in_flow(steps, goes_on).await, self.end_flow().await);
         outcome.and_then(|done| ending.map(|()| done))
     }
 
-    async fn step_in_traffic(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
+    async fn step_in_flow(&mut self, steps: u64, mut goes_on: impl FnMut(u64) -> bool) -> Result<u64> {
         for done in 1..=steps {
             self.world.step_async().await?;
             if self.script.next_time() < self.cue_time() {
-                self.end_traffic().await?;
+                self.end_flow().await?;
                 if IN_BROWSER {
                     // A cue that starts a wall map would wait.
                     self.world.wait_async().await?;
                 }
                 self.follow_cues()?;
-                self.begin_traffic().await?;
+                self.begin_flow().await?;
             }
             let Script { emitters, patterns, .. } = &mut self.script;
             for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
@@ -90,13 +90,13 @@ impl Run {
         Ok(steps)
     }
 
-    async fn begin_traffic(&mut self) -> Result<()> {
+    async fn begin_flow(&mut self) -> Result<()> {
         let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
-        self.world.begin_traffic(sinks, self.script.emitters.len()).await
+        self.world.begin_flow(sinks, self.script.emitters.len()).await
     }
 
-    async fn end_traffic(&mut self) -> Result<()> {
-        let (traffic, outcome) = self.world.end_traffic().await;
+    async fn end_flow(&mut self) -> Result<()> {
+        let (traffic, outcome) = self.world.end_flow().await;
         let Script { sinks, emitters, .. } = &mut self.script;
         emitters.iter_mut().zip(traffic.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
         for drained in traffic.drained {
@@ -187,8 +187,8 @@ impl Run {
     }
 
     /// A body's number in the output: its index in [`Scene::bodies`](crate::scene::Scene::bodies), and for those that are emitted or
-    /// inserted later, the numbers after those. No other body ever has it. For one of those later bodies it is `u64::MAX`
-    /// once it has been removed and its slot has passed to another.
+    /// inserted later, the numbers after those. No other body ever has it. For one of those later bodies it is
+    /// `u64::MAX` once it has been removed and its slot has passed to another.
     pub fn number(&self, id: BodyId) -> u64 {
         let index = Some(id.to_bits()).filter(|&bits| bits < self.script.listed);
         self.world.serial_number(id).or(index).unwrap_or(u64::MAX)

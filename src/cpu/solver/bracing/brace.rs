@@ -1,8 +1,8 @@
 //! Makes a body that is squeezed against something immovable harder to move.
 //!
-//! A sweep passes little more momentum through a body than that body's own. So a grain would give way under a lump, and
-//! then throw it back. But a jammed body goes nowhere, and its inertia has no bearing on what happens. It is lent as
-//! much as its load needs, and keeps its weight.
+//! An iteration passes little more momentum through a body than that body's own. So a grain would give way under a
+//! lump, and then throw it back. But a jammed body goes nowhere, and its inertia has no bearing on what happens. It is
+//! lent as much as its load needs, and keeps its weight.
 
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
@@ -84,7 +84,7 @@ fn next_brace(brace: f64, need: Need, mass: f64) -> f64 {
     if brace == 1.0 && carried <= BRACE_ONSET {
         return 1.0;
     }
-    // With more than that at first, the sweeps would overshoot, and throw back what is running into it.
+    // With more than that at first, the iterations would overshoot, and throw back what is running into it.
     if brace == 1.0 && oncoming > 1.0 {
         return oncoming.min(BRACE_LIMIT);
     }

@@ -1,12 +1,13 @@
-//! Lasting contacts: Jacobi sweeps. Every manifold is solved from the same velocities, and then each body sums its own.
+//! Lasting contacts: Jacobi iterations. Every manifold is solved from the same velocities, and then each body sums its
+//! own.
 
 use glam::DVec3;
 
 use super::rows::{Constraint, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::cohesion;
-use crate::model::softness::{Softness, sweep_weight};
-use crate::model::tuning::{GLANCE, SWEEP_PASSES};
+use crate::model::softness::{Softness, iteration_weight};
+use crate::model::tuning::{GLANCE, ROW_PASSES};
 
 pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, is_last: bool) {
     for constraint in constraints {
@@ -45,8 +46,8 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
     }
 }
 
-pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, index: u32) {
-    let weight = sweep_weight(index);
+pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, index: u32) {
+    let weight = iteration_weight(index);
     for constraint in constraints {
         let (manifold, law) = (&constraint.manifold, constraint.manifold.law);
         let velocities = manifold.bodies.map(|slot| motions[slot].velocity);
@@ -90,7 +91,7 @@ pub fn sweep(constraints: &mut [Constraint], motions: &[Motion], softness: &Soft
             let after = if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) };
             [impulse[u], impulse[v], impulse[third]] = (levers * after).into();
         };
-        for _ in 0..SWEEP_PASSES {
+        for _ in 0..ROW_PASSES {
             for point in constraint.points() {
                 impulse[point] = law
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);

@@ -1,7 +1,8 @@
 //! Follows the point at which a cylinder's rim touches, as it runs round within a step.
 //!
 //! A contact's arms and its bodies' inertia hold for the whole step. A coin that rolls on its rim would then meet a new
-//! contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the contact.
+//! contact in each step with a jolt. So what the true point slips by, beyond the contact's own, is added to the
+//! contact.
 
 use glam::DVec3;
 
@@ -13,7 +14,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::model::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 use crate::model::{Pose, Shape};
 
-/// Before each substep's sweeps.
+/// Before each substep's iterations.
 pub fn follow(bodies: &[Body], constraints: &mut [Constraint], motions: &[Motion], substep: f64) {
     for Constraint { manifold, .. } in constraints {
         let (body, motion, normal) = (&bodies[manifold.bodies[0]], &motions[manifold.bodies[0]], manifold.normal);

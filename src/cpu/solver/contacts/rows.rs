@@ -41,9 +41,9 @@ impl Row {
     /// How much a unit impulse along `other` changes this row's rate. For a row with itself and no sharing, this is
     /// `K(n) = 1/m1 + 1/m2 + n · ((I1⁻¹ (r1 × n)) × r1) + n · ((I2⁻¹ (r2 × n)) × r2)`.
     ///
-    /// A body that `shares` contacts push at once offers each only that part of its mass, so their sum cannot overshoot.
+    /// A body that `shares` contacts push at once gives each only that part of its mass, so their sum cannot overshoot.
     pub fn coupling(&self, other: &Self, bodies: [&Motion; 2], shares: [f64; 2]) -> f64 {
-        (0..2).map(|side| shares[side] * self.0[side].dot(bodies[side].offered(other.0[side]))).sum()
+        (0..2).map(|side| shares[side] * self.0[side].dot(bodies[side].split_mobility(other.0[side]))).sum()
     }
 
     pub fn scaled(&self, impulse: f64) -> [Twist; 2] {
@@ -106,7 +106,7 @@ impl Constraint {
         self.coupling = self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, parts)));
     }
 
-    /// Takes note of the impulses on the two bodies, from an impact or else from a substep's sweeps.
+    /// Takes note of the impulses on the two bodies, from an impact or else from a substep's iterations.
     pub fn deliver(&mut self, impulses: [Twist; 2], is_impact: bool) {
         self.delivered = [0, 1].map(|side| self.delivered[side] + impulses[side]);
         if self.blow.is_going_on {

@@ -1,7 +1,7 @@
 //! Moves deeply overlapping bodies apart without giving them any velocity.
 //!
-//! Speeds of parting add up along a chain of overlaps, and would blow a crowd apart. So the sweeps remove only a thin
-//! overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
+//! Speeds of parting add up along a chain of overlaps, and would blow a crowd apart. So the iterations remove only a
+//! thin overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 
 use glam::DVec3;
 
@@ -9,10 +9,10 @@ use crate::cpu::body::Body;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::softness::Softness;
-use crate::model::tuning::{NUDGE_LIMIT, NUDGE_SHARE, SPRING_DEPTH};
+use crate::model::tuning::{CORRECTION_LIMIT, CORRECTION_SHARE, SPRING_DEPTH};
 
-pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], softness: &Softness) {
-    let mut nudges = vec![DVec3::ZERO; motions.len()];
+pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], softness: &Softness) {
+    let mut corrections = vec![DVec3::ZERO; motions.len()];
     for constraint in constraints {
         let manifold = &constraint.manifold;
         let unexplained = |point: usize| {
@@ -23,14 +23,16 @@ pub fn nudge(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion]
             let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
             // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
             let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
-            let response = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
-            let push = manifold.normal * NUDGE_SHARE * excess / response;
-            nudges[manifold.bodies[0]] += push * first.inverse_mass;
-            nudges[manifold.bodies[1]] -= push * second.inverse_mass;
+            let k = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
+            let push = manifold.normal * CORRECTION_SHARE * excess / k;
+            corrections[manifold.bodies[0]] += push * first.inverse_mass;
+            corrections[manifold.bodies[1]] -= push * second.inverse_mass;
         }
     }
-    for ((body, motion), nudge) in bodies.iter().zip(motions).zip(nudges).filter(|((body, _), _)| !body.is_dormant) {
-        motion.moved.linear = nudge.clamp_length_max(NUDGE_LIMIT * body.size());
+    for ((body, motion), correction) in
+        bodies.iter().zip(motions).zip(corrections).filter(|((body, _), _)| !body.is_sleeping)
+    {
+        motion.moved.linear = correction.clamp_length_max(CORRECTION_LIMIT * body.size());
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use glam::DMat3;
 
 use super::mark::hitting_rates;
-use crate::cpu::articulations::solve::Mechanism;
+use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
-use crate::cpu::joints::prepare::Linkages;
+use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::reports::wall_map::WallMaps;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Constraint, ROWS, Row, Vector, product};
@@ -18,7 +18,7 @@ use crate::model::tuning::IMPACT_PASSES;
 pub fn round(
     bodies: &[Body],
     constraints: &mut [Constraint],
-    (mechanisms, linkages): (&[Mechanism], &Linkages),
+    (articulations, joint_constraints): (&[Articulation], &JointConstraints),
     motions: &mut [Motion],
     wall_maps: &mut WallMaps,
     substep: f64,
@@ -44,14 +44,14 @@ pub fn round(
         .iter()
         .flat_map(|(_, constraint)| constraint.manifold.bodies)
         .for_each(|slot| shares[slot] += u32::from(!motions[slot].is_pinned));
-    // A mechanism shares itself among all its impacts.
-    let (mut offers, mut struck) = (HashMap::new(), Vec::new());
-    for mechanism in mechanisms {
-        let impacts: u32 = mechanism.0.iter().map(|node| std::mem::replace(&mut shares[node.slot], 1)).sum();
+    // An articulation shares itself among all its impacts.
+    let (mut mobilities, mut struck) = (HashMap::new(), Vec::new());
+    for articulation in articulations {
+        let impacts: u32 = articulation.0.iter().map(|link| std::mem::replace(&mut shares[link.slot], 1)).sum();
         if impacts > 0 {
-            let (tree, offered) = mechanism.meet_impacts(impacts, bodies, linkages, motions);
-            offers.extend(mechanism.0.iter().map(|node| node.slot).zip(offered));
-            struck.push((mechanism, tree));
+            let (tree, split_mobility) = articulation.meet_impacts(impacts, bodies, joint_constraints, motions);
+            mobilities.extend(articulation.0.iter().map(|link| link.slot).zip(split_mobility));
+            struck.push((articulation, tree));
         }
     }
 
@@ -59,8 +59,8 @@ pub fn round(
     for (rates, constraint) in firing {
         let slots = constraint.manifold.bodies;
         let sides = slots.map(|slot| {
-            let mut motion = Motion { offer: offers.get(&slot).copied().map(Box::new), ..motions[slot].clone() };
-            // As in the sweeps, a ball contact keeps the K of plain balls, however a joint slows their turning.
+            let mut motion = Motion { offer: mobilities.get(&slot).copied().map(Box::new), ..motions[slot].clone() };
+            // As in the iterations, a ball contact keeps the K of plain balls, however a joint slows their turning.
             if motion.rotation.is_some() && constraint.manifold.is_ball_contact(bodies) {
                 motion.inverse_inertia = DMat3::from_diagonal(bodies[slot].definition.inverse_inertia());
             }
@@ -74,9 +74,13 @@ pub fn round(
         blows.push((&*constraint, 0.5 * impulses[0].linear));
         slots.into_iter().zip(impulses).for_each(|(slot, impulse)| sums[slot] += impulse);
     }
-    for (mechanism, tree) in struck {
-        let impulses: Vec<_> = mechanism.0.iter().map(|node| std::mem::take(&mut sums[node.slot])).collect();
-        mechanism.0.iter().zip(tree.solve(&impulses)).for_each(|(node, [change, _])| motions[node.slot].free += change);
+    for (articulation, tree) in struck {
+        let impulses: Vec<_> = articulation.0.iter().map(|link| std::mem::take(&mut sums[link.slot])).collect();
+        articulation
+            .0
+            .iter()
+            .zip(tree.solve(&impulses))
+            .for_each(|(link, [change, _])| motions[link.slot].free += change);
     }
     for (motion, impulse) in motions.iter_mut().zip(sums) {
         // v += j n / m, and w += I⁻¹ (r × j n).
@@ -105,14 +109,14 @@ fn impact(
         }
     }
     // c and K are taken along p, so that e = 1 keeps the energy however rough p is.
-    let response = product(&p, &k.map(|row| product(&row, &p, points.clone())), points.clone());
-    let along_p = manifold.law.impact_push(product(&p, c, points), response);
+    let k_along_p = product(&p, &k.map(|row| product(&row, &p, points.clone())), points.clone());
+    let along_p = manifold.law.impact_push(product(&p, c, points), k_along_p);
     let j = p.map(|p| along_p * p);
     let mut total = constraint.total(&j);
 
     // Friction follows, from the new velocities, against the sliding direction t.
     for side in 0..2 {
-        velocities[side] += bodies[side].offered(total[side]) * shares[side];
+        velocities[side] += bodies[side].split_mobility(total[side]) * shares[side];
     }
     let [first, second] =
         [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(manifold.arms[side]));

@@ -9,7 +9,7 @@ use crate::model::RawContact;
 pub type History = BTreeMap<([u32; 2], u32), RawContact>;
 
 /// Whether a contact sleeps through the step, and so is not solved.
-pub fn is_dormant(contact: &RawContact, bodies: &[Body]) -> bool {
+pub fn is_sleeping(contact: &RawContact, bodies: &[Body]) -> bool {
     let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
-    first.is_dormant && !(second.is_dynamic() && second.takes_part())
+    first.is_sleeping && !(second.is_dynamic() && second.takes_part())
 }
