@@ -25,8 +25,8 @@ pub async fn report(gpu: &Gpu, time: Duration, mut progress: impl FnMut(&str, f6
     report.check(gpu, &mut progress).await;
     let subjects: Vec<_> = SCENES.into_iter().flat_map(BuiltIn::named).map(Subject::BuiltIn).collect();
     let runs = REPORTED_SIZES.into_iter().flat_map(|size| (0..subjects.len()).map(move |index| (Some(size), index)));
-    let listen = |news: News<'_>| {
-        if let News::Step(label, done) = news {
+    let listen = |update: Progress<'_>| {
+        if let Progress::Step(label, done) = update {
             progress(&format!("Timing {label}"), done as f64 / Method::USUAL.all_steps() as f64);
         }
         Ok::<_, Box<dyn std::error::Error>>(())
@@ -65,7 +65,7 @@ pub(crate) enum Subject {
 }
 
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program prints as it goes"))]
-pub(crate) enum News<'a> {
+pub(crate) enum Progress<'a> {
     /// What is being timed, and its steps so far.
     Step(&'a str, u64),
     Timed(&'a Measurement),
@@ -115,7 +115,7 @@ impl Report {
         mut runs: Vec<(Option<usize>, usize)>,
         method: Method,
         deadline: Option<Instant>,
-        mut listen: impl FnMut(News<'_>) -> Result<(), E>,
+        mut listen: impl FnMut(Progress<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         if deadline.is_some() {
             runs.sort_unstable();
@@ -137,15 +137,15 @@ impl Report {
                 Subject::BuiltIn(scene) => scene.build(size)?,
                 Subject::File(_, scene) => Scene::clone(scene),
             };
-            match measure::measure(gpu, scene, name, method, |done| _ = listen(News::Step(&label, done))).await {
+            match measure::measure(gpu, scene, name, method, |done| _ = listen(Progress::Step(&label, done))).await {
                 Ok(run) => {
                     seconds_a_body[index] = 1e-3 * run.ms_per_step * method.all_steps() as f64 / bodies;
-                    listen(News::Timed(&run))?;
+                    listen(Progress::Timed(&run))?;
                     self.runs.push(run);
                 }
                 Err(error @ (Error::Capacity { .. } | Error::OutOfMemory { .. })) => {
                     let excuse = format!("{label} does not fit: {error}");
-                    listen(News::DoesNotFit(&excuse))?;
+                    listen(Progress::DoesNotFit(&excuse))?;
                     self.left_out.push(excuse);
                 }
                 Err(error) if deadline.is_some() => self.failures.push(format!("{label}: {error}")),

@@ -5,8 +5,8 @@ use super::findings::{Finding, Ledger, Measure, distance};
 use crate::model::{Candidate, status};
 use crate::{BodyDefinition, Gpu, JointDefinition, Region, Result, Settings, Shape, World};
 
-const SLOTS: Measure = Measure { stage: "traffic", quantity: "slots with others", bound: Mismatches(0.0) };
-const PLACES: Measure = Measure { stage: "traffic", quantity: "position, m", bound: Within(&[(1.0, 1e-4)]) };
+const SLOTS: Measure = Measure { stage: "emitters", quantity: "slots with others", bound: Mismatches(0.0) };
+const PLACES: Measure = Measure { stage: "emitters", quantity: "position, m", bound: Within(&[(1.0, 1e-4)]) };
 const STEPS: u32 = 8;
 
 fn ball(position: [f32; 3]) -> BodyDefinition {

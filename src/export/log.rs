@@ -69,11 +69,6 @@ impl Log {
         })
     }
 
-    /// Does nothing, as every step's loads are taken in by themselves. It need not be called.
-    pub fn measure(&mut self, _run: &mut Run) -> Result<()> {
-        Ok(())
-    }
-
     /// Writes a row. It waits for the GPU.
     pub fn write(&mut self, run: &mut Run) -> Result<()> {
         let (totals, time) = (run.world.read_totals().wait()?, run.world.time());

@@ -37,7 +37,7 @@ pub struct ControlBuffers<'a> {
     /// record that is not finite is ignored.
     pub targets: &'a wgpu::Buffer,
     /// Changes when the buffers are replaced by larger ones, which must then be bound again. Their contents follow with
-    /// the next step or [`record_changes`], so record that before you write to them.
+    /// the next step or [`record_changes`](super::record_changes), so record that before you write to them.
     pub epoch: u64,
 }
 

@@ -140,13 +140,13 @@ impl World {
     pub(super) fn take_in_outcomes(&mut self) {
         for outcome in self.backend.take_outcomes() {
             match outcome {
-                Outcome::Step(events) => self.take_in_part(events),
+                Outcome::Step(events) => self.take_in_collision_step(events),
                 Outcome::Room(has_room) => self.take_in_room(has_room),
             }
         }
     }
 
-    fn take_in_part(&mut self, events: StepEvents) {
+    fn take_in_collision_step(&mut self, events: StepEvents) {
         let (step, part) = (events.step, events.part);
         self.effort.follow(&events);
         let sensed = events.pair_reports.iter().filter(|report| report.kind == PairKind::Sensed);

@@ -31,7 +31,7 @@ fn bodies_come_and_go_at_the_same_steps_however_the_steps_are_grouped() {
     let one_by_one = outcome(1, 10_000);
     assert!(one_by_one.2 > 100 && one_by_one.3 > 20, "{} came and {} went", one_by_one.2, one_by_one.3);
     assert!(one_by_one == outcome(105, 10_000));
-    // With no room, steps are run again after offers have been made.
+    // With no room, steps are run again after spawns have been queued.
     assert!(one_by_one == outcome(7, 1));
 }
 

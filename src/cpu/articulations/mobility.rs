@@ -16,7 +16,7 @@ impl Articulation {
     /// The true mobility W of one body is that of the whole articulation, felt there. With N bodies pushed at once, N W
     /// is sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
     fn mobilities(&self, tree: &Tree, motions: &[Motion], count: f64, own_share: f64) -> Vec<Spatial> {
-        let offer = |(link, mobility): (&Link, Spatial)| {
+        let link_mobility = |(link, mobility): (&Link, Spatial)| {
             let motion = &motions[link.slot];
             let (rotation, mass) = (motion.rotation.unwrap_or_default(), motion.inverse_mass.recip());
             let mut mean = Spatial::of(|impulse| mobility * impulse * (count / (1.0 - own_share)));
@@ -29,7 +29,7 @@ impl Articulation {
             }
             Spatial::of(|impulse| mean * impulse + motion.mobility(impulse) * LEAST_MOBILITY)
         };
-        self.0.iter().zip(tree.mobilities()).map(offer).collect()
+        self.0.iter().zip(tree.mobilities()).map(link_mobility).collect()
     }
 
     /// At the start of a substep: what each body shows to lasting contacts, unless its own mass would do as well.
@@ -41,7 +41,10 @@ impl Articulation {
         if count > 0.0 && (count <= 2.0 || self.0[0].joint.is_some() || is_heavy) {
             let tree = self.tree(bodies, joint_constraints, motions, true);
             let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
-            self.0.iter().zip(mobilities).for_each(|(link, offer)| motions[link.slot].offer = Some(Box::new(offer)));
+            self.0
+                .iter()
+                .zip(mobilities)
+                .for_each(|(link, link_mobility)| motions[link.slot].link_mobility = Some(Box::new(link_mobility)));
         }
     }
 

@@ -32,7 +32,7 @@ pub struct Motion {
     /// it answers lasting contacts, unless that is by its own mass.
     pub gathered: Twist,
     pub carried: Twist,
-    pub offer: Option<Box<Spatial>>,
+    pub link_mobility: Option<Box<Spatial>>,
     /// The number of its manifolds, and of its joints that are iterative; zero unless it is dynamic.
     pub contacts: u32,
     /// How many of those are joints, or manifolds with a support.
@@ -60,7 +60,7 @@ impl Motion {
             moments: DVec3::ZERO,
             gathered: Twist::default(),
             carried: Twist::default(),
-            offer: None,
+            link_mobility: None,
             contacts: if body.is_sleeping { body.rest.contacts } else { 0 },
             supports: if body.is_sleeping { body.rest.contacts } else { 0 },
             brace,
@@ -92,7 +92,7 @@ impl Motion {
 
     /// The mobility that lasting contacts and iterative joints reckon with.
     pub fn split_mobility(&self, impulse: Twist) -> Twist {
-        self.offer.as_ref().map_or_else(|| self.mobility(impulse), |offer| **offer * impulse)
+        self.link_mobility.as_ref().map_or_else(|| self.mobility(impulse), |link_mobility| **link_mobility * impulse)
     }
 
     /// The mobility, unless the body is pinned.

@@ -148,7 +148,10 @@ impl Capacity {
             Unit::Joints => self.joints,
             Unit::Links => list(7),
             Unit::Emitters => self.emitters,
-            Unit::Impacts => MOST_ITERATIONS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()),
+            // A binding holds at least its struct with one element, rounded up to 16 bytes.
+            Unit::Impacts => {
+                MOST_ITERATIONS * IMPACT_ROUND_BYTES / 4 + only_if(self.has_impacts, self.contacts()).max(4)
+            }
             Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
             Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
             Unit::Wrenches => self.wrench_runs().end,

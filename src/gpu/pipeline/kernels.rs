@@ -255,9 +255,16 @@ impl Kernel {
         all.map(move |options| Variant { kernel: self, options })
     }
 
-    /// The stage that its time counts towards, which is its top folder.
+    /// The stage that its time counts towards, which is its folder. `solver` is the iterations with their gathers, and
+    /// the solver's other folders count by themselves.
     pub fn stage(self) -> &'static str {
-        self.file().0.split_once('/').map_or("", |(folder, _)| folder)
+        let (file, switches) = self.file();
+        match (file.rsplit('/').nth(1).unwrap_or(file), switches) {
+            ("solver" | "hubs", ["IMPACT"]) => "impacts",
+            ("solver" | "hubs", ["CORRECTION"]) => "depenetration",
+            ("contacts" | "hubs", _) => "solver",
+            (folder, _) => folder,
+        }
     }
 }
 

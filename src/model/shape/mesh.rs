@@ -103,7 +103,7 @@ impl Mesh {
     }
 }
 
-/// Only edges with the very same ends are matched. The filter for seams deals with the rest.
+/// Only edges with the very same ends are matched. The filter for internal edges deals with the rest.
 fn mark_flat_edges(triangles: &mut [Triangle]) {
     let key = |index: u32| {
         let (corners, edge) = (triangles[index as usize / 3].corners, index as usize % 3);

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::common::{AdapterChoice, built_in, has_extension, load_scene, progress_bar};
 use super::failure::{Failure, Outcome, say, tell};
 use crate::Gpu;
-use crate::bench::{Method, News, REPORTED_SIZES, Report, SCENES, Subject};
+use crate::bench::{Method, Progress, REPORTED_SIZES, Report, SCENES, Subject};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::waiting::in_place;
 
@@ -140,13 +140,13 @@ fn time_scenes(
     let runs = |index: usize| sizes(&subjects[index], arguments, gpu).into_iter().map(move |size| (size, index));
     let (method, mut bar) =
         (Method { warmup: arguments.warmup, steps: arguments.steps, kernels: arguments.kernels }, None);
-    let listen = |news: News<'_>| {
-        bar.take_if(|_| !matches!(news, News::Step(..)));
-        match news {
-            News::Step(_, done) => bar.get_or_insert_with(|| progress_bar(method.all_steps())).set_position(done),
-            News::Timed(_) if arguments.json => {}
-            News::Timed(run) => table::print(run)?,
-            News::DoesNotFit(excuse) => tell(excuse),
+    let listen = |progress: Progress<'_>| {
+        bar.take_if(|_| !matches!(progress, Progress::Step(..)));
+        match progress {
+            Progress::Step(_, done) => bar.get_or_insert_with(|| progress_bar(method.all_steps())).set_position(done),
+            Progress::Timed(_) if arguments.json => {}
+            Progress::Timed(run) => table::print(run)?,
+            Progress::DoesNotFit(excuse) => tell(excuse),
         }
         Ok(())
     };

@@ -169,11 +169,11 @@ impl Pour {
     /// Offers the world the copies that are due by now. Those that have no room stay due until the stop.
     ///
     /// The places that are tried follow from the time alone, as the GPU may not yet have told how many are still due.
-    pub async fn emit(&mut self, feed: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
+    pub async fn emit(&mut self, emitter: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
         let (time, time_step, stop) = (world.time(), world.settings().time_step(), self.times[1]);
         let (quota, new) =
             (self.due_by(time).saturating_sub(self.made), self.due_by(time) - self.due_by(time - time_step));
-        if time > stop + time_step || (new == 0 && quota <= world.admitted(feed)) {
+        if time > stop + time_step || (new == 0 && quota <= world.admitted(emitter)) {
             return Ok(());
         }
         let most = (2.0 * self.lattice(body).0.element_product() + 8.0).min(MOST_TRIES);
@@ -192,7 +192,7 @@ impl Pour {
         // These overlap other copies, and get their chance where those turn out to have no room.
         copies.extend(reserves.into_iter().map(|copy| crowd.enter(copy)));
         self.random = randoms[0].0;
-        world.spawn(feed, quota, copies).await
+        world.spawn(emitter, quota, copies).await
     }
 }
 

@@ -80,8 +80,8 @@ impl Run {
                 self.begin_flow().await?;
             }
             let Script { emitters, patterns, .. } = &mut self.script;
-            for (feed, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
-                emitter.emit(feed, pattern, &mut self.world).await?;
+            for (number, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
+                emitter.emit(number, pattern, &mut self.world).await?;
             }
             if !goes_on(done) {
                 return Ok(done);
@@ -96,10 +96,10 @@ impl Run {
     }
 
     async fn end_flow(&mut self) -> Result<()> {
-        let (traffic, outcome) = self.world.end_flow().await;
+        let (flow, outcome) = self.world.end_flow().await;
         let Script { sinks, emitters, .. } = &mut self.script;
-        emitters.iter_mut().zip(traffic.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
-        for drained in traffic.drained {
+        emitters.iter_mut().zip(flow.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
+        for drained in flow.drained {
             let sink = sinks.iter_mut().find(|sink| sink.has(drained.sink));
             sink.into_iter().for_each(|sink| sink.add(drained.time, drained.mass));
         }
@@ -224,7 +224,7 @@ impl Run {
 
     /// One warning for all the classes of an entry.
     fn starved_emitters(&self) -> Vec<Warning> {
-        let feeds: Vec<_> = self.script.emitters.iter().zip(&self.script.patterns).collect();
+        let emitters: Vec<_> = self.script.emitters.iter().zip(&self.script.patterns).collect();
         let (time, time_step) = (self.world.time(), self.world.settings().time_step());
         let starved = |classes: &[(&Pour, &BodyDefinition)]| {
             let total = |count: &dyn Fn(&Pour) -> u64| {
@@ -243,7 +243,7 @@ impl Run {
             (overdue.y > SHORTFALL * due.y)
                 .then(|| SceneError { key, ..SceneError::new(cause) }.into_warning(WarningKind::StarvedEmitter))
         };
-        feeds
+        emitters
             .chunk_by(|one, next| one.1.entry.0.is_some() && one.1.entry.0 == next.1.entry.0)
             .filter_map(starved)
             .collect()

@@ -59,7 +59,8 @@ pub fn round(
     for (rates, constraint) in firing {
         let slots = constraint.manifold.bodies;
         let sides = slots.map(|slot| {
-            let mut motion = Motion { offer: mobilities.get(&slot).copied().map(Box::new), ..motions[slot].clone() };
+            let mut motion =
+                Motion { link_mobility: mobilities.get(&slot).copied().map(Box::new), ..motions[slot].clone() };
             // As in the iterations, a ball contact keeps the K of plain balls, however a joint slows their turning.
             if motion.rotation.is_some() && constraint.manifold.is_ball_contact(bodies) {
                 motion.inverse_inertia = DMat3::from_diagonal(bodies[slot].definition.inverse_inertia());
