@@ -135,7 +135,7 @@ fn separation(first: Piece, second: Piece, size: f32, enough: f32) -> Separation
     let outer = length(first.solid.half_extents);
     var near = cropped(second, first.position, 3.0 * outer + enough);
     var best = Separation(vec3(0.0), -NO_POINT, vec3(0.0));
-    // One loop takes all the guesses, as compilers copy `support` For each sorted body that calls it.
+    // One loop takes all the guesses, as compilers copy `support` for each place that calls it.
     var is_buried = false;
     for (var index = 0u; index < select(7u, 10u, is_buried) && best.gap < enough; index++) {
         let tried = separation_along(first, near, select(first_guess(first, second, index % 7u), rotate(second.rotation, vec3(0.0, 1.0, 0.0)), is_plane));

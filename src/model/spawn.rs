@@ -1,4 +1,4 @@
-//! What an emitter spawns to a world.
+//! The bodies that an emitter would insert.
 
 use super::{BodyDefinition, Region};
 

@@ -22,7 +22,7 @@ pub struct Motion {
     pub velocity: Twist,
     /// Translation and rotation vector so far in this step.
     pub moved: Twist,
-    /// A dynamic body with a joint is turned in every substep: were a thin edge's inertia to lag behind its anchors,
+    /// A dynamic body with a joint is turned in every substep: were a thin link's inertia to lag behind its anchors,
     /// the pull of its joints would set it spinning about its length.
     pub rotation: Option<DQuat>,
     /// For such a body: the number of its joints, and its principal moments as those have left them.

@@ -62,8 +62,7 @@ impl GpuOptions {
         Self { adapter: Some(index_or_name.into()), ..self }
     }
 
-    /// Keeps to WebGPU's default limits, such as buffers of 128 MiB, and to its plain WGSL, even where the adapter
-    /// spawns more.
+    /// Keeps to WebGPU's default limits, such as buffers of 128 MiB, even where the adapter offers more.
     pub fn with_portable_limits(self, portable_limits: bool) -> Self {
         Self { portable_limits, ..self }
     }
@@ -173,7 +172,7 @@ impl Gpu {
         }))
     }
 
-    /// The adapters on this machine, the best first. A browser lists none, and spawns one to [`request`](Self::request).
+    /// The adapters on this machine, the best first. A browser lists none, and offers one to [`request`](Self::request).
     pub fn adapters() -> Vec<AdapterInfo> {
         if IN_BROWSER {
             return Vec::new();
@@ -233,7 +232,7 @@ fn has_address_space(bytes: u64) -> bool {
 
 fn choose(mut adapters: Vec<wgpu::Adapter>, wish: Option<&str>) -> Result<wgpu::Adapter> {
     if adapters.is_empty() {
-        let advice = if IN_BROWSER { "this browser spawns none through WebGPU" } else { HOW_TO_GET_AN_ADAPTER };
+        let advice = if IN_BROWSER { "this browser offers none through WebGPU" } else { HOW_TO_GET_AN_ADAPTER };
         return Err(Error::NoAdapter(advice.to_owned()));
     }
     let names: Vec<_> = adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info()).to_string()).collect();

@@ -12,7 +12,7 @@ use crate::platform::waiting::IN_BROWSER;
 impl Gpu {
     /// Runs wgpu calls, whose errors would otherwise be panics.
     pub(crate) fn guarded<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
-        // A lost device shows only as invalid objects, which a query tells from a mistake.
+        // A lost device shows only as invalid objects, which a probe tells from a mistake.
         self.scoped(calls).map_err(|error| if self.is_alive() { error } else { Error::DeviceLost })
     }
 
@@ -49,9 +49,9 @@ impl Gpu {
     /// A lost device reports no errors of its own, but nothing made on it can be mapped.
     pub(crate) fn is_alive(&self) -> bool {
         let usage = wgpu::BufferUsages::COPY_SRC;
-        let descriptor = wgpu::BufferDescriptor { label: Some("query"), size: 4, usage, mapped_at_creation: true };
-        let query = self.scoped(|| self.0.device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok());
-        matches!(query, Ok(true) | Err(Error::OutOfMemory { .. }))
+        let descriptor = wgpu::BufferDescriptor { label: Some("probe"), size: 4, usage, mapped_at_creation: true };
+        let probe = self.scoped(|| self.0.device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok());
+        matches!(probe, Ok(true) | Err(Error::OutOfMemory { .. }))
     }
 
     /// In a browser it never waits.

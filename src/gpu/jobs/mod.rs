@@ -340,7 +340,6 @@ impl Jobs {
     /// Nothing more can be known of the world.
     fn lose(&mut self, error: Error) -> Error {
         self.loss = Some(error.clone());
-
         self.queue.drain(..).for_each(|job| drop(job.reply.set(Err(error.clone()))));
         error
     }
