@@ -28,7 +28,7 @@ pub struct Motion {
     /// For such a body: the number of its joints, and its principal moments as those have left them.
     pub joints: u32,
     pub moments: DVec3,
-    /// For a body of an articulation: the impulse that its edges give it; what the last solve added to `free`; and how
+    /// For a link of an articulation: the impulse that its edges give it; what the last solve added to `free`; and how
     /// it answers lasting contacts, unless that is by its own mass.
     pub gathered: Twist,
     pub carried: Twist,

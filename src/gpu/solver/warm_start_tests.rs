@@ -16,7 +16,8 @@ const CALLER: &str = "
         let line = vec2(cos(number), sin(number));
         let along = vec4(-0.4, 0.4, 0.1, 0.3) * pow(0.3, f32(thread.x % 5u)) + 0.3 * sin(3.0 * number);
         let goal = vec2(-line.y, line.x) * pow(10.0, f32(thread.x % 7u));
-        found[thread.x] = spread(along * line.x, along * line.y, vec4(0u, 1u, 2u, 3u) < vec4(2u + thread.x % 3u), goal);
+        let in_use = vec4(0u, 1u, 2u, 3u) < vec4(2u + thread.x % 3u);
+        found[thread.x] = package_solver__1warm_start_spread_spread(along * line.x, along * line.y, in_use, goal);
     }";
 
 #[test]
