@@ -120,6 +120,7 @@ impl ContactRecorder {
     }
 
     /// The files that it will replace or remove besides the one that was named.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program asks"))]
     pub(crate) fn other_files(&self) -> Vec<PathBuf> {
         if let Files::Vtk(series) = &self.files { series.other_files() } else { Vec::new() }
     }

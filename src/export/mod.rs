@@ -118,6 +118,7 @@ impl Recorder {
     }
 
     /// The files that it will replace or remove besides the one that was named, such as the notes beside a CSV file.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program asks"))]
     pub(crate) fn other_files(&self) -> Vec<PathBuf> {
         self.format.other_files()
     }

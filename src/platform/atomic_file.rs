@@ -31,7 +31,7 @@ pub(crate) fn temporary_prefix() -> String {
 
 /// Removes the unfinished files that this process has beside `path`. Dropping their writers does that too: this is for
 /// a program that is about to exit without.
-#[cfg(feature = "scene")]
+#[cfg(feature = "cli")]
 pub fn remove_unfinished_beside(path: impl AsRef<Path>) {
     let paths = [path.as_ref(), &destination(path.as_ref())];
     let entries = paths.into_iter().filter_map(|path| folder_of(path).read_dir().ok()).flatten().flatten();

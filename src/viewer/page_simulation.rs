@@ -15,7 +15,7 @@ use web_time::Duration;
 use super::player::{Command, Moment, Player};
 use super::schedule::Schedule;
 use crate::scene::Run;
-use crate::{Error, Result, World};
+use crate::{Error, Result};
 
 /// How often a hidden page looks whether it is shown again.
 const HIDDEN_PERIOD: Duration = Duration::from_millis(200);

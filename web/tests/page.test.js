@@ -66,8 +66,8 @@ describe("on a desktop", () => {
     assert.ok(rows.length === 15 && Math.abs(top(rows) - 4.5) < 0.02, `${rows.length} up to ${top(rows)}`);
     assert.match(page.url(), /\?scene=pyramid&bodies=15$/);
     const compiled = await page.evaluate(() => window.compiled);
-    assert.deepEqual(compiled.filter(({ kernel }) => /joint|piece|mechanism|ball|rays/.test(kernel)), []);
-    assert.equal(compiled.find(({ kernel }) => kernel === "box_contacts").task, "Compiling kernels");
+    assert.deepEqual(compiled.filter(({ kernel }) => /joint|convex|articulation|spheres|BALLS|rays/.test(kernel)), []);
+    assert.equal(compiled.find(({ kernel }) => kernel === "narrowphase/boxes").task, "Compiling kernels");
     await screenshot(page, "pyramid");
   });
 
