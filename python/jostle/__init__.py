@@ -6,8 +6,9 @@ z, and quaternions are `[x, y, z, w]`.
 
 from importlib.util import find_spec
 
+from ._adapters import Adapter
 from ._character import Character
-from ._devices import Adapter, adapters
+from ._devices import adapters
 from ._engine import VERSION as __version__
 from ._recorder import Recorder
 from ._records import (
@@ -24,14 +25,16 @@ from ._records import (
 from ._simulation import Simulation
 from ._source import built_in_scenes
 from ._sweep import FinishedRun, sweep
-from .errors import AdapterError, SceneError, SimulationWarning, UnknownIdError
+from .errors import AdapterError, AdapterWarning, DeviceLostError, SceneError, SimulationWarning, UnknownIdError
 
 __all__ = [
     "Adapter",
     "AdapterError",
+    "AdapterWarning",
     "Character",
     "ContactForces",
     "Contacts",
+    "DeviceLostError",
     "Event",
     "FinishedRun",
     "Hits",

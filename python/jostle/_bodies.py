@@ -62,10 +62,10 @@ class Bodies:
         return self._engine.ids(static)
 
     def named(self, name: str) -> Ids:
-        """The ids of the single bodies that the scene gives this name: in a batch, one for each world."""
+        """The ids of the bodies that the scene gives this name, in every world. Sinks, fills and emitters have none."""
         names = dict(self._engine.names())
         if name not in names:
-            raise UnknownIdError(f"no single body has the name {name!r}; {advice(name, names)}")
+            raise UnknownIdError(f"no body has the name {name!r}; {advice(name, names)}")
         return names[name]
 
     def positions(self, ids: ArrayLike | None = None) -> Doubles:

@@ -1,25 +1,18 @@
-"""The machine's adapters, each of which is opened once in a process."""
+"""The machine's adapters, each of which is opened once in a process, unless it is lost."""
 
 import os
-from dataclasses import dataclass
+import warnings
 from functools import cache
 from typing import Literal
 
 from . import _engine
+from ._adapters import Adapter, visible_adapter
 from ._checks import choice
+from .errors import AdapterWarning
 
 Backend = Literal["gpu", "cpu"]
 
-
-@dataclass(frozen=True)
-class Adapter:
-    """A GPU, or a driver that stands in for one on the CPU."""
-
-    name: str
-    driver: str
-    api: str
-    is_software: bool
-    pci_address: str | None
+OPENED: dict[str | None, _engine.Device] = {}
 
 
 def quieten_mesa() -> None:
@@ -35,9 +28,26 @@ def adapters() -> list[Adapter]:
 
 
 @cache
+def default_adapter(visible: str | None) -> str | None:
+    index = None if visible is None else visible_adapter(visible, adapters())
+    return None if index is None else str(index)
+
+
+@cache
+def tell_of_software(name: str) -> None:
+    advice = 'it is far slower. Install the GPU\'s Vulkan driver, or choose this one with `adapter=`'
+    warnings.warn(f"no GPU is in use, but the software adapter {name}: {advice}", AdapterWarning, stacklevel=5)
+
+
 def opened(adapter: str | None) -> _engine.Device:
+    """A device that has been lost is opened again."""
     quieten_mesa()
-    return _engine.Device(adapter)
+    wish = default_adapter(os.environ.get("CUDA_VISIBLE_DEVICES")) if adapter is None else adapter
+    if wish not in OPENED or OPENED[wish].is_lost():
+        OPENED[wish] = _engine.Device(wish)
+    if adapter is None and (found := Adapter(*OPENED[wish].adapter())).is_software:
+        tell_of_software(found.name)
+    return OPENED[wish]
 
 
 def device(backend: Backend, adapter: int | str | None) -> _engine.Device | None:

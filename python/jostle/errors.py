@@ -15,3 +15,11 @@ class AdapterError(RuntimeError):
 
 class SimulationWarning(UserWarning):
     """Something that does not stop a run, but may make it other than what was meant."""
+
+
+class DeviceLostError(RuntimeError):
+    """The driver has given up the device, and its simulations are gone. A new simulation opens it again."""
+
+
+class AdapterWarning(UserWarning):
+    """No GPU was found, and a software driver on the CPU stands in for one."""

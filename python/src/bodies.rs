@@ -83,7 +83,7 @@ impl Engine {
         })
     }
 
-    /// Each name of single bodies, and those of them that are left.
+    /// Each name, and those of its bodies that are left.
     fn names(&self, py: Python<'_>) -> Outcome<Vec<(String, Column)>> {
         self.0.with(py, |state| {
             let left = |(name, mut ids): (&str, Vec<BodyId>)| {

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::sync::{Mutex, OnceLock, TryLockError};
 
-use jostle::{Gpu, GpuOptions};
+use jostle::{AdapterInfo, Gpu, GpuOptions};
 use pyo3::prelude::*;
 
 use crate::errors::{Failure, Outcome};
@@ -75,6 +75,14 @@ impl Device {
         let options = adapter.into_iter().fold(GpuOptions::default(), GpuOptions::with_adapter);
         Ok(Self(ManuallyDrop::new(py.detach(|| Gpu::with_options(&options))?)))
     }
+
+    fn adapter(&self) -> Outcome<Adapter> {
+        Ok(fields_of(self.gpu()?.info()))
+    }
+
+    fn is_lost(&self) -> Outcome<bool> {
+        Ok(self.gpu()?.is_lost())
+    }
 }
 
 impl Device {
@@ -83,12 +91,15 @@ impl Device {
     }
 }
 
-/// The name, driver, API, whether it is software, and the PCI address.
-type Adapter = (String, String, String, bool, Option<String>);
+/// The fields of Python's `Adapter`, in order.
+type Adapter = (String, String, String, bool, Option<String>, bool, u32);
+
+fn fields_of(info: AdapterInfo) -> Adapter {
+    (info.name, info.driver, info.api, info.is_software, info.pci_address, info.is_integrated, info.vendor)
+}
 
 #[pyfunction]
 pub fn adapters(py: Python<'_>) -> Outcome<Vec<Adapter>> {
     claim_driver()?;
-    let adapters = py.detach(Gpu::adapters).into_iter();
-    Ok(adapters.map(|info| (info.name, info.driver, info.api, info.is_software, info.pci_address)).collect())
+    Ok(py.detach(Gpu::adapters).into_iter().map(fields_of).collect())
 }

@@ -6,6 +6,7 @@ use pyo3::PyErr;
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
 
 pyo3::import_exception!(jostle.errors, AdapterError);
+pyo3::import_exception!(jostle.errors, DeviceLostError);
 pyo3::import_exception!(jostle.errors, SceneError);
 pyo3::import_exception!(jostle.errors, UnknownIdError);
 
@@ -61,6 +62,7 @@ impl From<Error> for Failure {
             Error::UnknownJoint(id) => UnknownIdError::new_err(format!("id {}: {message}", id.to_bits() as i64)),
             Error::Io { kind, .. } => std::io::Error::new(kind, message).into(),
             Error::NoAdapter(_) => AdapterError::new_err(format!("{message}. `backend=\"cpu\"` needs none")),
+            Error::DeviceLost => DeviceLostError::new_err(message),
             Error::Capacity { .. } | Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
             _ => PyRuntimeError::new_err(message),
         })

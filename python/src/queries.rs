@@ -120,9 +120,12 @@ impl Engine {
     }
 
     fn wall_map(&self, py: Python<'_>, id: i64) -> Outcome<(f64, Table)> {
-        self.with_world(py, |world| {
-            let id = BodyId::from_bits(id as u64);
-            let (map, triangles) = (world.read_wall_map(id).wait()?, world.definition(id)?.shape().triangles());
+        self.0.with(py, |state| {
+            let (id, run) = (BodyId::from_bits(id as u64), &mut state.run);
+            let (map, triangles) = match run.removed_wall_map(id) {
+                Some((body, map)) => (map.clone(), body.shape().triangles()),
+                None => (run.world.read_wall_map(id).wait()?, run.world.definition(id)?.shape().triangles()),
+            };
             let shape = vec![triangles.len(), 3, 3];
             let triangles = Column::shaped(triangles.into_flattened().into_flattened(), shape);
             let columns = [("pressure", map.pressure.into()), ("shear", map.shear.into()), ("wear", map.wear.into())];

@@ -1,7 +1,9 @@
 //! Scenes that are read, and not yet started.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use jostle::scene::{self, BuiltIn, Reader, Replacement, SceneError};
 use pyo3::prelude::*;
@@ -18,8 +20,29 @@ fn replacements(changes: Changes) -> Vec<Replacement> {
     changes.into_iter().map(|(key, value)| Replacement::new(key, value)).collect()
 }
 
+thread_local! {
+    /// When signals were last looked at, and what a handler of one has raised.
+    static SIGNALS: RefCell<(Instant, Option<PyErr>)> = RefCell::new((Instant::now(), None));
+}
+
+/// To take the interpreter's lock can cost milliseconds, so it is done seldom.
+fn is_interrupted() -> bool {
+    if SIGNALS.with_borrow(|signals| signals.0.elapsed()) < Duration::from_millis(100) {
+        return false;
+    }
+    let raised = Python::attach(|py| py.check_signals()).err();
+    let is_raised = raised.is_some();
+    SIGNALS.set((Instant::now(), raised));
+    is_raised
+}
+
+fn loaded(scene: Result<scene::Scene, SceneError>) -> Outcome<Scene> {
+    SIGNALS.with_borrow_mut(|signals| signals.1.take()).map_or(Ok(()), Err)?;
+    Ok(Scene(scene?))
+}
+
 fn reader(changes: Changes, stand_ins: HashMap<PathBuf, PathBuf>) -> Reader {
-    let reader = Reader::default().with_replacements(replacements(changes));
+    let reader = Reader::default().with_replacements(replacements(changes)).with_interruption(is_interrupted);
     stand_ins.into_iter().fold(reader, |reader, (original, copy)| reader.with_stand_in(original, copy))
 }
 
@@ -32,7 +55,7 @@ impl Scene {
         changes: Changes,
         stand_ins: HashMap<PathBuf, PathBuf>,
     ) -> Outcome<Self> {
-        Ok(Self(py.detach(|| reader(changes, stand_ins).load(path))?))
+        loaded(py.detach(|| reader(changes, stand_ins).load(path)))
     }
 
     #[staticmethod]
@@ -48,7 +71,7 @@ impl Scene {
             error.line = error.line.filter(|_| error.file.is_some());
             error
         };
-        Ok(Self(py.detach(|| reader(changes, stand_ins).read_json(text, folder)).map_err(without_line)?))
+        loaded(py.detach(|| reader(changes, stand_ins).read_json(text, folder)).map_err(without_line))
     }
 
     #[staticmethod]

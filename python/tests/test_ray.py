@@ -6,7 +6,6 @@ import socket
 import jostle
 import pytest
 import ray
-from jostle._sweep.assigned_gpu import adapter_for
 from ray.cluster_utils import Cluster
 
 GRID = {"bodies.balls.friction": [0.1, 0.3, 0.5], "bodies.balls.restitution": [0, 0.5]}
@@ -61,13 +60,14 @@ def test_run_that_always_kills_its_worker_is_a_failed_row(cluster, slide, tmp_pa
     assert len(list(tmp_path.glob("*.json"))) == 3
 
 
-def test_task_finds_the_card_that_ray_gave_it(tmp_path, monkeypatch):
-    addresses = ["0000:af:00.0", "0000:00:02.0", "0000:3b:00.0", None]
-    adapters = [jostle.Adapter("card", "", "vulkan", address is None, address) for address in addresses]
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assert [adapter_for(gpu, adapters) for gpu in "012"] == [1, 2, 0]
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho '0, GPU-aa, 00000000:3B:00.0'\necho '1, GPU-bb, 00000000:AF:00.0'\n")
-    (tmp_path / "nvidia-smi").chmod(0o755)
-    assert [adapter_for(gpu, adapters) for gpu in ("0", "1", "GPU-bb")] == [2, 0, 0]
-    with pytest.raises(jostle.AdapterError, match="Ray gave this task GPU 1"):
-        adapter_for("1", adapters[1:])
+def test_worker_that_lost_its_device_is_replaced(cluster, slide, tmp_path):
+    driver = os.getpid()
+
+    def measure(run):
+        if os.getpid() != driver and not (tmp_path / "lost").exists():
+            (tmp_path / "lost").write_text(str(os.getpid()))
+            raise jostle.DeviceLostError("the device was lost")
+        return os.getpid()
+
+    [row] = jostle.sweep(slide, {"bodies.crate.friction": [0.1]}, steps=1, measure=measure, backend="cpu", engine="ray")
+    assert row["error"] is None and row["measure"] != int((tmp_path / "lost").read_text())

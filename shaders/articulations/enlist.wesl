@@ -8,19 +8,15 @@ import package::common::threads::{Thread, item};
 import package::constants::{HAS_JOINTS, IN_ARTICULATION, MAKES_BALL_CONTACTS, WORKGROUP};
 import package::joints::joint::{takes_part, tree_traits};
 
-// Whether the body hangs from this joint. Every thread that marks one body writes the same.
+// Whether the body hangs from this joint. Only the thread of its first joint marks it.
 fn mark(slot: u32, index: u32) -> bool {
     let placement = placements[slot];
-    if placement.joints == 0u {
-        return false;
+    if placement.joints == index + 1u {
+        let flags = proxies[placement.sorted_index].aabb.flags | HAS_JOINTS;
+        proxies[placement.sorted_index].aabb.flags = select((flags & ~MAKES_BALL_CONTACTS) | IN_ARTICULATION, flags, placement.link == 0u);
+        adjacencies[placement.sorted_index].link = placement.link;
     }
-    let flags = proxies[placement.sorted_index].aabb.flags | HAS_JOINTS;
-    proxies[placement.sorted_index].aabb.flags = select((flags & ~MAKES_BALL_CONTACTS) | IN_ARTICULATION, flags, placement.link == 0u);
-    if placement.link == 0u {
-        return false;
-    }
-    adjacencies[placement.sorted_index].link = placement.link;
-    return links[placement.link - 1u].joint == index;
+    return placement.joints != 0u && placement.link != 0u && links[placement.link - 1u].joint == index;
 }
 
 fn count_for(slot: u32) {

@@ -20,7 +20,7 @@ var<uniform> parameters: Parameters;
 // In the order of their names.
 var<uniform> pair_laws: array<PairLaw, MOST_PAIRS>;
 var<uniform> iteration: Iteration;
-var<uniform> edit_round: Round;
+var<uniform> batch_round: Round;
 var<uniform> plan: Plan;
 var<uniform> grid: Grid;
 // For each substep, over the squeezed bodies.

@@ -3,6 +3,7 @@
 import package::articulations::records::{Articulation, Factor, Link, Mobility};
 import package::broadphase::records::{Aabb, Proxy};
 import package::common::records::{Body, Material, Packed, Placement, Plan, Pose, State};
+import package::edits::records::Edit;
 import package::joints::records::{Joint, JointReading, JointRows, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{QueryHit, Sums};
@@ -10,6 +11,8 @@ import package::reports::records::Report;
 import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Motion, SolverBody};
 
 var<storage, read_write> plan: Plan;
+var<storage, read_write> confirmed: u32;
+var<storage, read_write> edits: array<Edit>;
 var<storage, read_write> bodies: array<Body>;
 var<storage, read_write> states: array<State>;
 var<storage, read_write> poses: array<Pose>;

@@ -18,6 +18,7 @@ fn main() {
     let by_end = vec2(atomicLoad(&counters.active_manifolds), atomicLoad(&counters.inactive_manifolds));
     let manifolds = by_end.x + by_end.y;
     let hubs = atomicLoad(&counters.hubs);
+    let parts = atomicLoad(&counters.hub_parts);
     let general_pairs = atomicLoad(&counters.general_pairs);
     let piece_pairs = atomicLoad(&counters.piece_pairs);
     let reports = atomicLoad(&counters.reports);
@@ -35,6 +36,7 @@ fn main() {
         && (atomicLoad(&counters.has_articulations) == 0u || parameters.has_articulation_passes != 0u)
         && (atomicLoad(&counters.has_iterative_joints) == 0u || parameters.has_iterative_passes != 0u)
         && (hubs == 0u || parameters.has_hub_passes != 0u)
+        && (parts == 0u || parameters.has_hub_parts != 0u)
         && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
         plan = Plan();
@@ -52,8 +54,7 @@ fn main() {
     plan.wide_manifolds = dispatch_of(wide.x + wide.y, WORKGROUP);
     plan.contacts = dispatch_of(balls + manifolds, WORKGROUP);
     plan.hubs = dispatch_of(hubs, 1u);
-    let parts = atomicLoad(&counters.hub_parts);
-    plan.hub_parts = dispatch_of(select(0u, parts, parameters.has_hub_parts != 0u && parts < MOST_HUB_PARTS), 1u);
+    plan.hub_parts = dispatch_of(select(0u, parts, parts < MOST_HUB_PARTS), 1u);
     plan.general_pairs = dispatch_of(general_pairs, WORKGROUP);
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);

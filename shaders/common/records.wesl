@@ -57,8 +57,8 @@ struct Parameters {
     // The number of them.
     sinks: u32,
     tile_shifts: vec3<u32>,
-    // The most bodies that the emitter may have let in.
-    quota: u32,
+    // The number of them in a spawn.
+    quotas: u32,
     // Zero if the step has no passes for the parts of large hubs.
     has_hub_parts: u32,
     // Zero if every joint is to be iterative.
@@ -85,8 +85,6 @@ struct Parameters {
     has_iterative_passes: u32,
     surfaces: u32,
     link_wrenches: u32,
-    // The number of the one that makes a spawn.
-    emitter: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.

@@ -1,6 +1,6 @@
 // For each slot: adds the blasts that reach it, in order. With no blast, wakes it.
 
-import package::buffers::read::{bodies, edit_round, parameters, plan, queries};
+import package::buffers::read::{batch_round, bodies, parameters, plan, queries};
 import package::buffers::write::states;
 import package::common::maths::{has, towards, unit_or};
 import package::common::threads::{Thread, item};
@@ -16,8 +16,8 @@ fn main(thread: Thread) {
     }
     let body = bodies[slot];
     var state = states[slot];
-    var is_reached = edit_round.end == 0u;
-    for (var index = edit_round.start; index < edit_round.end; index++) {
+    var is_reached = batch_round.end == 0u;
+    for (var index = batch_round.start; index < batch_round.end; index++) {
         let blast = queries[index];
         let away = -towards(state, blast.ticks, blast.offset);
         if length(away) < blast.reach && admits(blast, body.world, body.groups, body.flags) {

@@ -1,23 +1,23 @@
 // For each slot that is edited: applies its edits in order. The host sorts them by slot.
 
-import package::buffers::read::{edit_round, edits, plan, states};
+import package::buffers::read::{batch_round, edits, plan, states};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
 import package::edits::edited::{edited, put_body};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let first = edit_round.start + item(thread);
-    if first >= edit_round.end || plan.halted != 0u {
+    let first = batch_round.start + item(thread);
+    if first >= batch_round.end || plan.halted != 0u {
         return;
     }
     let slot = edits[first].slot;
-    if first > edit_round.start && edits[first - 1u].slot == slot {
+    if first > batch_round.start && edits[first - 1u].slot == slot {
         return;
     }
     var state = states[slot];
     var last = first;
-    for (var index = first; index < edit_round.end && edits[index].slot == slot; index++) {
+    for (var index = first; index < batch_round.end && edits[index].slot == slot; index++) {
         state = edited(state, edits[index]);
         last = index;
     }

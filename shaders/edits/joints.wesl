@@ -1,6 +1,6 @@
 // For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
 
-import package::buffers::read::{bodies, edit_round, joint_edits, plan, states};
+import package::buffers::read::{batch_round, bodies, joint_edits, plan, states};
 import package::buffers::write::joints;
 import package::common::maths::{compose, conjugate, packed, unpacked, unrotate};
 import package::common::periods::{repeats, towards_nearest};
@@ -16,15 +16,15 @@ fn kept(loads: Packed, is_driven: u32) -> Packed {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let start = edit_round.start + item(thread);
-    if start >= edit_round.end || plan.halted != 0u {
+    let start = batch_round.start + item(thread);
+    if start >= batch_round.end || plan.halted != 0u {
         return;
     }
     let slot = joint_edits[start].slot;
-    if start > edit_round.start && joint_edits[start - 1u].slot == slot {
+    if start > batch_round.start && joint_edits[start - 1u].slot == slot {
         return;
     }
-    for (var index = start; index < edit_round.end && joint_edits[index].slot == slot; index++) {
+    for (var index = start; index < batch_round.end && joint_edits[index].slot == slot; index++) {
         let edit = joint_edits[index];
         var joint = edit.joint;
         if edit.operation == EDIT_INSERT {

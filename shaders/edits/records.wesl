@@ -2,7 +2,7 @@
 
 import package::common::records::{Body, Material, State};
 
-// The edits or blasts that one dispatch of a batch of changes takes.
+// The edits, blasts or queries that one dispatch takes.
 struct Round {
     start: u32,
     end: u32,

@@ -5,7 +5,7 @@ import package::broadphase::grid::level_of;
 import package::broadphase::lookup::{overlaps, run_at, runs_in, wide_block_around};
 import package::broadphase::records::Aabb;
 import package::buffers::atomics::counters;
-import package::buffers::read::{bodies, cells, grid, parameters, proxies, queries, states};
+import package::buffers::read::{batch_round, bodies, cells, grid, parameters, proxies, queries, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{axes_of, compose, conjugate, greatest, has, least, towards, unrotate};
 import package::common::threads::{item_of_group, were_loops_cut_short};
@@ -42,8 +42,8 @@ fn is_in(region: Query, slot: u32) -> bool {
 
 @compute @workgroup_size(QUERY_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let number = item_of_group(group);
-    if number >= parameters.items {
+    let number = batch_round.start + item_of_group(group);
+    if number >= batch_round.end {
         return;
     }
     let region = queries[number];

@@ -3,7 +3,7 @@
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
-import package::buffers::read::{bodies, cells, extents, grid, parameters, proxies, queries, states};
+import package::buffers::read::{batch_round, bodies, cells, extents, grid, parameters, proxies, queries, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
 import package::common::threads::{item_of_group, were_loops_cut_short};
@@ -138,8 +138,8 @@ fn cast_through(ray: Query, level: u32, lane: u32) {
 
 @compute @workgroup_size(QUERY_THREADS)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = item_of_group(group);
-    if index >= parameters.items {
+    let index = batch_round.start + item_of_group(group);
+    if index >= batch_round.end {
         return;
     }
     let ray = queries[index];

@@ -6,12 +6,11 @@ import package::common::ball_pairs::ball_bodies;
 import package::common::contacts::contact_index;
 import package::common::feature::nodes_of;
 import package::common::manifolds::{feature_of, manifold_bodies, separations_of};
-import package::common::maths::{has, least_of_four};
+import package::common::maths::least_of_four;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::number_of_manifold;
-import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE, WORKGROUP};
-import package::shapes::pieces::piece_of;
-import package::shapes::solid::solid_of;
+import package::constants::{NONE, WORKGROUP};
+import package::shapes::curvature::curvature_of;
 import package::solver::cohesion::{Bond, bond_reach, renew_hold, set_bond};
 import package::solver::contact_law::pair_of;
 
@@ -21,11 +20,6 @@ struct Touch {
     sorted_indices: vec2<u32>,
     nodes: vec2<u32>,
     gap: f32,
-}
-
-fn piece_curvature(slot: u32, node: u32) -> f32 {
-    let solid = piece_of(solid_of(bodies[slot]), node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0)).solid;
-    return select(0.0, 1.0 / max(solid.half_extents.x, 1e-20), has(solid.flags, SPHERE | CAPSULE | CYLINDER));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -45,7 +39,7 @@ fn main(thread: Thread) {
     }
     let law = pair_laws[pair];
     let size = bodies[slots.x].size;
-    let curvature = piece_curvature(slots.x, touch.nodes.x) + piece_curvature(slots.y, touch.nodes.y);
+    let curvature = curvature_of(slots, touch.nodes);
     let radius = select(size, 1.0 / max(curvature, 1e-20), curvature > 0.0);
     let pulls = vec2(law.pull_off, law.bridge_pull) * (radius * parameters.substep);
     set_bond(touch.number, Bond(pulls.x, pulls.y, sqrt(2.0 * radius / select(1.0, law.volume, law.bridge_pull > 0.0)), min(law.rupture, size)));

@@ -1,9 +1,7 @@
 // How two materials mix, and what a contact's rows may then do.
 
 import package::buffers::read::{iteration, materials, pair_laws, parameters};
-import package::common::maths::has;
-import package::common::records::Body;
-import package::constants::{CAPSULE, CYLINDER, NONE, SPHERE};
+import package::constants::NONE;
 import package::solver::contacts::normal_rows::PerPoint;
 import package::tuning::{GLANCE, ITERATIONS, SPRING_DEPTH, SPRING_REACH};
 
@@ -41,13 +39,8 @@ fn law_of(rows: vec2<u32>) -> Law {
     return Law(law.x, law.y, law.z);
 }
 
-fn curvature_of(body: Body) -> f32 {
-    return select(0.0, 1.0 / max(body.half_extents.x, 1e-20), has(body.flags, SPHERE | CAPSULE | CYLINDER));
-}
-
 // The greatest rolling torque for each unit of normal force, m.
-fn rolling_lever(law: Law, first: Body, second: Body) -> f32 {
-    let curvature = curvature_of(first) + curvature_of(second);
+fn rolling_lever(law: Law, curvature: f32) -> f32 {
     return select(0.0, law.rolling_friction / max(curvature, 1e-20), curvature > 0.0);
 }
 

@@ -2,7 +2,7 @@
 
 use super::findings::Bound::{Mismatches, Within};
 use super::findings::{Finding, Ledger, Measure, distance};
-use crate::model::{Candidate, status};
+use crate::model::{Candidate, Spawn, status};
 use crate::{BodyDefinition, Gpu, JointDefinition, Region, Result, Settings, Shape, World};
 
 const SLOTS: Measure = Measure { stage: "emitters", quantity: "slots with others", bound: Mismatches(0.0) };
@@ -35,7 +35,9 @@ async fn play(mut world: World, count: u32) -> Result<World> {
             let rivals = (0..row).map(|_| along).collect();
             Candidate { body: ball(place), region: Region::new(Shape::sphere(0.05), place), rivals }
         };
-        world.spawn(0, 31 * u64::from(step), (0..80).map(candidate).collect()).await?;
+        let mut spawn = Spawn::default();
+        spawn.add(0, 31 * u64::from(step), (0..80).map(candidate).collect());
+        world.spawn(spawn).await?;
     }
     world.end_flow().await.1?;
     world.wait_async().await.map(|()| world)

@@ -6,7 +6,7 @@ use super::trials::{among_random_bodies, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::*;
 use crate::gpu::Variant;
 use crate::platform::waiting::in_place;
-use crate::{Gpu, Result};
+use crate::{BodyDefinition, Error, Gpu, Result, Settings, Shape, World};
 
 /// A trial's failures. An error is one too.
 fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
@@ -105,4 +105,38 @@ fn slight_or_rare_fault_is_noticed() {
         assert!(text.contains(sound), "{kernel:?} no longer has {sound}");
         assert!(is_noticed(kernel, &text.replacen(sound, &broken, 1)), "{kernel:?} with {broken}");
     }
+}
+
+/// As Metal's watchdog does, this leaves a job unfinished and reports no error.
+#[test]
+fn work_that_is_cut_short_does_not_count_as_done() {
+    let confirm = Confirm.variant(false, false);
+    let third_is_lost = confirm.source().text.replace("+= u32(", "+= u32(package_buffers_write_confirmed != 2u && ");
+    let gpu = Gpu::new().unwrap().with_kernel(confirm, &third_is_lost).unwrap();
+    let mut world = World::new(&gpu, Settings::default()).unwrap();
+    world.insert(BodyDefinition::dynamic(Shape::sphere(1.0))).unwrap();
+    assert_eq!(world.step().and_then(|()| world.wait()), Ok(()));
+    assert_eq!(world.step().and_then(|()| world.wait()), Err(Error::DeviceLost));
+    assert!(gpu.is_lost() && world.steps() == 1);
+}
+
+/// Here the kernel for a large hub's parts sums otherwise than the gather, as another compiler's rounding might.
+#[test]
+fn hub_is_summed_by_the_same_kernel_after_resuming() {
+    let part = HubPart.variant(false, false);
+    let other = part.source().text.replace("let linear = term[0]", "let linear = 0.99 * term[0]");
+    assert_ne!(other, part.source().text);
+    let gpu = sound().with_kernel(part, &other).unwrap();
+    let mut world = World::new(&gpu, Settings::default()).unwrap();
+    let ball = |index: u32| {
+        let place = [(index % 66) as f32 - 33.0, 1.4, (index / 66) as f32 - 33.0];
+        BodyDefinition::dynamic(Shape::sphere(0.4)).with_position(place).with_linear_velocity([0.0, -1.0, 0.0])
+    };
+    world.insert(BodyDefinition::dynamic(Shape::cuboid([40.0, 1.0, 40.0])).with_gravity_scale(0.0)).unwrap();
+    world.insert_batch((0..66 * 66).map(ball)).unwrap();
+    world.step().unwrap();
+    let resumed = World::from_bytes(Some(&gpu), &world.to_bytes().unwrap()).unwrap();
+    let [one, other] =
+        [world, resumed].map(|mut world| world.step().and_then(|()| world.read_states().wait()).unwrap().hash());
+    assert_eq!(one, other);
 }

@@ -39,7 +39,7 @@ impl CpuWorld {
         let iterative = joined.joints.iter().filter(|joint| joint.1.is_none()).flat_map(|joint| &self.joints[joint.0]);
         graph::count_edges(&self.bodies, &manifolds, iterative.map(|joint| joint.slots()), &mut motions);
         internal_edges::smooth(&self.bodies, &motions, &mut manifolds, settings.time_step());
-        manifolds.iter_mut().for_each(|manifold| manifold.follow_pair(&self.bodies, settings));
+        manifolds.iter_mut().for_each(|manifold| manifold.mix_materials(&self.bodies, settings));
         for (&slot, push) in pushes {
             let angular = push.torque + (push.point - self.bodies[slot as usize].position).cross(push.levered);
             motions[slot as usize].push = Twist { linear: push.force + push.levered, angular };

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::earlier::{Moment, copy_rows};
 use super::extension_of;
 use super::log::failure;
 use super::vtk::{Grid, Series, array};
 use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::{BodyId, BodyKind, ContactLoad, Result, World};
+
+const HEADER: &[u8] = b"step,time,first,second,x,y,z,nx,ny,nz,overlap,fx,fy,fz\n";
 
 #[derive(Debug)]
 enum Files {
@@ -60,7 +63,7 @@ impl ContactRecorder {
         let files = match &*extension_of(path) {
             "csv" => {
                 let mut file = AtomicFile::create(path)?;
-                writeln!(file, "step,time,first,second,x,y,z,nx,ny,nz,overlap,fx,fy,fz")?;
+                file.write_all(HEADER)?;
                 Files::Csv(file)
             }
             "pvd" | "vtu" => Files::Vtk(Box::new(Series::create(path, &["contacts"])?)),
@@ -104,6 +107,15 @@ impl ContactRecorder {
             }
         };
         outcome.map_err(|error| failure(&self.path, error))
+    }
+
+    /// As `Recorder::go_on_from`.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program asks"))]
+    pub(crate) fn go_on_from(&mut self, moment: Moment) -> io::Result<bool> {
+        match &mut self.files {
+            Files::Csv(file) => Ok(copy_rows(&self.path, HEADER, moment.step, moment.step, file)?.is_some()),
+            Files::Vtk(series) => series.go_on_from(moment),
+        }
     }
 
     /// Completes the files, and puts them in their places.

@@ -3,12 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+
+use super::earlier::{Moment, copy_rows};
 use super::frame::{ENTRY, SHAPES};
 use super::{Format, Frame, conventions};
 use crate::Up;
 use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
+use crate::scene::format::notes::{LastSteps, path_beside};
 
-const COLUMNS: [(&str, &str); 11] = [
+const COLUMNS: [(&str, &str); 12] = [
     ("step", "The number of steps taken"),
     ("time", "s"),
     ("body", "The body's number in the scene, from 0"),
@@ -20,18 +24,25 @@ const COLUMNS: [(&str, &str); 11] = [
     ("shape", SHAPES),
     ("entry", ENTRY),
     ("world", "The number of its world"),
+    ("volume", "m³, which gives the size of a hull, a compound or a clump; 0 for a plane or a mesh"),
 ];
+
+/// All but what RFC 3986 leaves unreserved.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 #[derive(Debug)]
 pub struct Csv {
     file: AtomicFile,
     path: PathBuf,
+    /// A pipe has none.
+    notes: Option<AtomicFile>,
+    steps: LastSteps,
     time_step: f64,
     up: Up,
 }
 
-pub fn write_header(file: &mut impl Write) -> io::Result<()> {
-    writeln!(file, "{}", COLUMNS.map(|columns| columns.0).join(","))
+pub fn header() -> String {
+    COLUMNS.map(|columns| columns.0).join(",") + "\n"
 }
 
 pub fn write_rows(file: &mut impl Write, frame: &Frame<'_>) -> io::Result<()> {
@@ -46,7 +57,15 @@ pub fn write_rows(file: &mut impl Write, frame: &Frame<'_>) -> io::Result<()> {
         {
             write!(file, ",{value:?}")?;
         }
-        writeln!(file, ",{:?},{},{},{}", row.mass() as f32, row.shape_number(), row.entry(), row.body.world())?;
+        let volume = Some(row.body.shape().volume() as f32).filter(|volume| volume.is_finite()).unwrap_or(0.0);
+        writeln!(
+            file,
+            ",{:?},{},{},{},{volume:?}",
+            row.mass() as f32,
+            row.shape_number(),
+            row.entry(),
+            row.body.world()
+        )?;
     }
     Ok(())
 }
@@ -54,22 +73,36 @@ pub fn write_rows(file: &mut impl Write, frame: &Frame<'_>) -> io::Result<()> {
 impl Csv {
     pub fn create(path: &Path) -> io::Result<Self> {
         let mut file = AtomicFile::create(path)?;
-        write_header(&mut file)?;
-        Ok(Self { file, path: path.to_owned(), time_step: 0.0, up: Up::Y })
+        file.write_all(header().as_bytes())?;
+        let is_pipe = path.metadata().is_ok_and(|existing| !existing.is_file());
+        let beside =
+            |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path_beside(path).display()));
+        let notes = (!is_pipe).then(|| AtomicFile::create(path_beside(path)).map_err(beside)).transpose()?;
+        Ok(Self { file, notes, steps: LastSteps::default(), path: path.to_owned(), time_step: 0.0, up: Up::Y })
     }
 }
 
 impl Format for Csv {
     fn write(&mut self, frame: &Frame<'_>) -> io::Result<()> {
         (self.time_step, self.up) = (frame.time_step(), frame.up());
+        self.steps.last_step = frame.states.step();
+        if frame.moving().next().is_some() {
+            self.steps.last_step_with_rows = frame.states.step();
+        }
         write_rows(&mut self.file, frame)
+    }
+
+    fn go_on_from(&mut self, Moment { step, .. }: Moment) -> io::Result<bool> {
+        let copied = copy_rows(&self.path, header().as_bytes(), step, step, &mut self.file)?;
+        self.steps.last_step_with_rows = copied.flatten().unwrap_or(0);
+        Ok(copied.is_some())
     }
 
     /// A CSV file has no room for notes, so they go beside it, where the W3C's model for tables looks for them.
     fn complete(self: Box<Self>) -> io::Result<CompleteFiles> {
-        let (mut others, mut files) = (self.other_files(), self.file.complete()?);
-        let Some(beside) = others.pop() else { return Ok(files) };
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let mut files = self.file.complete()?;
+        let Some(mut beside) = self.notes else { return Ok(files) };
+        let name = percent_encode(self.path.file_name().unwrap_or_default().as_encoded_bytes(), RESERVED).to_string();
         let column =
             |name: &str, about: &str| serde_json::json!({ "name": name, "titles": name, "dc:description": about });
         let columns: Vec<_> =
@@ -78,18 +111,15 @@ impl Format for Csv {
             "@context": "http://www.w3.org/ns/csvw",
             "url": name,
             "dc:description": format!("{} The time step is {:?} s.", conventions(self.up), self.time_step),
+            "notes": [self.steps],
             "tableSchema": { "columns": columns },
         });
-        let mut beside = AtomicFile::create(beside)?;
         writeln!(beside, "{notes:#}")?;
         files.add(beside.complete()?);
         Ok(files)
     }
 
-    /// A pipe has no notes.
     fn other_files(&self) -> Vec<PathBuf> {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let is_pipe = self.path.metadata().is_ok_and(|existing| !existing.is_file());
-        if is_pipe { Vec::new() } else { vec![self.path.with_file_name(format!("{name}-metadata.json"))] }
+        self.notes.iter().map(|_| path_beside(&self.path)).collect()
     }
 }

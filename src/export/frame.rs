@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::scene::runtime::removed_walls::RemovedWall;
 use crate::{BodyDefinition, BodyId, BodyKind, BodyState, Shape, Snapshot, Up, WallMap, World};
 
 pub struct Frame<'a> {
@@ -10,6 +11,7 @@ pub struct Frame<'a> {
     pub number: &'a dyn Fn(BodyId) -> u64,
     pub states: &'a Snapshot,
     pub wall_maps: &'a BTreeMap<BodyId, WallMap>,
+    pub removed_walls: &'a [RemovedWall],
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::earlier::{Moment, copy_rows};
 use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::scene::Run;
 use crate::world::LoadMeter;
@@ -13,7 +14,8 @@ use crate::{BodyKind, Error, JointId, Result};
 /// Flows and bodies' loads are means over the steps since the row before. A joint's figures are those of the moment.
 #[derive(Debug)]
 pub struct Log {
-    writer: csv::Writer<AtomicFile>,
+    file: AtomicFile,
+    header: Vec<u8>,
     path: PathBuf,
     /// By name.
     loads: Arc<LoadMeter>,
@@ -35,7 +37,7 @@ impl Log {
     /// Begins the file, and has the run measure the forces on its named bodies.
     pub fn create(path: impl AsRef<Path>, run: &mut Run) -> Result<Self> {
         let path = path.as_ref();
-        let mut writer = csv::Writer::from_writer(AtomicFile::create(path).map_err(|error| failure(path, error))?);
+        let mut file = AtomicFile::create(path).map_err(|error| failure(path, error))?;
         // A name never begins a cell, where a spreadsheet might take it for a formula.
         let mut header: Vec<_> = "step time_s bodies awake emitted kinetic_energy_J potential_energy_J"
             .split(' ')
@@ -51,7 +53,10 @@ impl Log {
         let (joints, names): (Vec<_>, Vec<_>) =
             run.world.joints().filter_map(|(id, joint)| Some((id, joint.name()?))).unzip();
         header.extend(names.into_iter().flat_map(|name| JOINT_COLUMNS.map(|what| format!("{what}[{name}]"))));
+        let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(header).map_err(|error| failure(path, error))?;
+        let header = writer.into_inner().map_err(|error| failure(path, error.into_error()))?;
+        file.write_all(&header).map_err(|error| failure(path, error))?;
 
         let groups: Vec<_> = run.names().map(|(_, bodies)| bodies).collect();
         for &id in groups.iter().flatten() {
@@ -60,13 +65,20 @@ impl Log {
             }
         }
         Ok(Self {
-            writer,
+            file,
+            header,
             joints,
             path: path.to_owned(),
             loads: LoadMeter::attach(&mut run.world, groups)?,
             time: run.world.time(),
             masses: run.sinks().map(|sink| sink.mass()).collect(),
         })
+    }
+
+    /// As `Recorder::go_on_from`. The row of this step is taken over too, as it has the means before it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program asks"))]
+    pub(crate) fn go_on_from(&mut self, Moment { step, .. }: Moment) -> io::Result<bool> {
+        Ok(copy_rows(&self.path, &self.header, step, step + 1, &mut self.file)?.is_some())
     }
 
     /// Writes a row. It waits for the GPU.
@@ -91,7 +103,7 @@ impl Log {
         let cells =
             row.into_iter().map(|value| if value.fract() == 0.0 { format!("{value}") } else { format!("{value:?}") });
         let cells: Vec<_> = cells.chain(self.joint_cells(run)?).collect();
-        self.writer.write_record(cells).map_err(|error| failure(&self.path, error))
+        writeln!(self.file, "{}", cells.join(",")).map_err(|error| failure(&self.path, error))
     }
 
     /// Empty for a joint that has been removed.
@@ -116,7 +128,6 @@ impl Log {
 
     /// Completes the file, and leaves it to be put in its place together with others.
     pub(crate) fn complete(self) -> Result<CompleteFiles> {
-        let file = self.writer.into_inner().map_err(|error| error.into_error());
-        file.and_then(AtomicFile::complete).map_err(|error| failure(&self.path, error))
+        self.file.complete().map_err(|error| failure(&self.path, error))
     }
 }

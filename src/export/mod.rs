@@ -2,6 +2,7 @@
 
 mod contacts;
 mod csv;
+mod earlier;
 mod frame;
 mod log;
 mod npz;
@@ -14,6 +15,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use contacts::ContactRecorder;
+pub(crate) use earlier::Moment;
 use frame::Frame;
 pub use log::Log;
 
@@ -32,13 +34,24 @@ fn extension_of(path: &Path) -> String {
 
 /// Writes the states that were just read from a run's world, as a [`Recorder`] would in a CSV file of one step.
 pub fn write_csv(mut writer: impl io::Write, run: &Run, states: &Snapshot) -> io::Result<()> {
-    let frame = Frame { world: &run.world, number: &|id| run.number(id), states, wall_maps: &BTreeMap::new() };
-    csv::write_header(&mut writer).and_then(|()| csv::write_rows(&mut writer, &frame))
+    let frame = Frame {
+        world: &run.world,
+        number: &|id| run.number(id),
+        states,
+        wall_maps: &BTreeMap::new(),
+        removed_walls: &[],
+    };
+    writer.write_all(csv::header().as_bytes()).and_then(|()| csv::write_rows(&mut writer, &frame))
 }
 
 trait Format: std::fmt::Debug + Send {
     fn write(&mut self, frame: &Frame<'_>) -> io::Result<()>;
     fn complete(self: Box<Self>) -> io::Result<CompleteFiles>;
+
+    /// As `Recorder::go_on_from`.
+    fn go_on_from(&mut self, _: Moment) -> io::Result<bool> {
+        Ok(false)
+    }
 
     fn has_wall_maps(&self) -> bool {
         false
@@ -93,6 +106,7 @@ impl Recorder {
             world: &run.world,
             number: &|id| run.number(id),
             states,
+            removed_walls: &run.removed_walls.walls,
             wall_maps: &self.wall_maps,
         })
     }
@@ -103,8 +117,16 @@ impl Recorder {
             world,
             number: &|id| world.serial_number(id).unwrap_or(u64::MAX),
             states,
+            removed_walls: &[],
             wall_maps: &self.wall_maps,
         })
+    }
+
+    /// For a resumed run, before anything is written: takes over the steps before this one from the file that is there.
+    /// False if that cannot be done, as the file is not of this run or the format cannot be added to.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the program asks"))]
+    pub(crate) fn go_on_from(&mut self, moment: Moment) -> io::Result<bool> {
+        self.format.go_on_from(moment)
     }
 
     /// Completes the files, and puts them in their places.

@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use glam::DVec3;
+
 use super::frame::Row;
 use super::spool::Spool;
 use super::{Format, Frame, conventions};
@@ -12,14 +14,17 @@ use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
 use crate::{BodyKind, Shape, Up};
 
 /// `orientationsf` has the full precision, and readers that do not know it fall back on `orientations`.
-const ATTRIBUTES: [&str; 6] = [
+const ATTRIBUTES: [&str; 7] = [
     "int64[] ids",
     "int[] protoIndices",
     "point3f[] positions",
     "quatf[] orientationsf",
     "quath[] orientations",
     "float3[] scales",
+    "double3 xformOp:translate",
 ];
+/// Positions are in single precision, so they count from the nearest multiple of this to their median, m.
+const ORIGIN_STEP: f64 = 256.0;
 /// A plane is shown as a square that reaches this far, m.
 const PLANE_REACH: f32 = 100.0;
 
@@ -54,6 +59,16 @@ fn tuple<const N: usize>(parts: [f32; N]) -> String {
     format!("({})", parts.map(|part| format!("{part:?}")).join(", "))
 }
 
+fn origin_of(rows: &[Row<'_>]) -> DVec3 {
+    let median = |axis: usize| {
+        let finite = rows.iter().filter(|row| *row.body.shape() != Shape::Plane);
+        let mut values: Vec<_> = finite.map(|row| row.state.precise_position[axis]).collect();
+        let middle = values.len() / 2;
+        if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+    };
+    (DVec3::from([0, 1, 2].map(median)) / ORIGIN_STEP).round() * ORIGIN_STEP + 0.0
+}
+
 impl Instancer {
     fn new(path: &Path) -> io::Result<Self> {
         Ok(Self {
@@ -83,11 +98,13 @@ impl Instancer {
 
     fn write(&mut self, step: u64, rows: &[Row<'_>]) -> io::Result<()> {
         let prototypes: Vec<_> = rows.iter().map(|row| self.prototype(row)).collect();
-        for (attribute, Spool(spool)) in self.spools.iter_mut().enumerate() {
+        let (origin, (arrays, last)) = (origin_of(rows), self.spools.split_at_mut(ATTRIBUTES.len() - 1));
+        writeln!(last[0].0, "            {step}: ({}, {}, {}),", origin.x, origin.y, origin.z)?;
+        for (attribute, Spool(spool)) in arrays.iter_mut().enumerate() {
             let value = |(row, (prototype, scale)): (&Row<'_>, &(usize, [f32; 3]))| match attribute {
                 0 => row.number.to_string(),
                 1 => prototype.to_string(),
-                2 => tuple(row.state.position),
+                2 => tuple((DVec3::from(row.state.precise_position) - origin).as_vec3().into()),
                 3 | 4 => tuple([3, 0, 1, 2].map(|part| row.state.rotation[part])),
                 _ => tuple(*scale),
             };
@@ -104,6 +121,7 @@ impl Instancer {
         }
         write!(file, "    def PointInstancer \"{name}\"\n    {{\n        rel prototypes = ")?;
         list(file, (0..self.prototypes.len()).map(|index| format!("</Jostle/{name}/Shape{index}>")))?;
+        write!(file, "\n        uniform token[] xformOpOrder = [\"xformOp:translate\"]")?;
         for (attribute, spool) in ATTRIBUTES.into_iter().zip(self.spools) {
             writeln!(file, "\n        {attribute}.timeSamples = {{")?;
             spool.pour_into(file)?;

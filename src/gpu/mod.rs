@@ -26,7 +26,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use device::context::{AdapterInfo, Gpu, GpuOptions};
+pub use device::adapters::AdapterInfo;
+pub(crate) use device::adapters::lack_in;
+pub use device::context::{Gpu, GpuOptions};
+pub(crate) use device::owned::Owned;
+#[cfg(feature = "viewer")]
+pub(crate) use jobs::HELD_IN_A_TURN;
 pub use jobs::pending::Pending;
 pub(crate) use layout::buffers::Buffer;
 pub use layout::constants::LARGE_HUB_DEGREE;
@@ -292,7 +297,11 @@ impl GpuWorld {
         let (conditions, mut capacity) = (self.conditions(settings), self.jobs.lock().encoder.capacity.clone());
         capacity.suit(&conditions.features, settings.sleep());
         let list = step::step(&conditions, settings.substeps(), false, &capacity);
-        list.dispatches.iter().map(|dispatch| dispatch.variant).collect()
+        list.dispatches
+            .iter()
+            .map(|dispatch| dispatch.variant)
+            .chain([pipeline::kernels::Kernel::Confirm.variant(false, false)])
+            .collect()
     }
 
     /// Gives the number of steps that it recorded.
@@ -368,7 +377,7 @@ impl GpuWorld {
     }
 
     #[cfg(feature = "viewer")]
-    pub fn buffer(&self, buffer: Buffer) -> wgpu::Buffer {
+    pub fn buffer(&self, buffer: Buffer) -> Owned {
         self.jobs.lock().encoder.buffers.get(buffer).clone()
     }
 

@@ -47,9 +47,9 @@ fn every_kernel_translates_and_fits_the_default_limits() {
                 ref whole => whole.size(module.to_ctx()),
             };
             // These are read in pieces of another size than their records.
-            use Buffer::{Cells, EditRound, HistoryHeads, Impacts, Impulses, Iteration, Points};
+            use Buffer::{BatchRound, Cells, HistoryHeads, Impacts, Impulses, Iteration, Points};
             let is_in_pieces =
-                matches!(buffer, Iteration | EditRound | Cells | HistoryHeads | Impacts | Impulses | Points);
+                matches!(buffer, Iteration | BatchRound | Cells | HistoryHeads | Impacts | Impulses | Points);
             assert!(
                 is_in_pieces || u64::from(size) == buffer.stride(),
                 "{name}: {buffer:?} has records of {size} bytes"

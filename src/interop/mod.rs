@@ -30,15 +30,8 @@ pub fn instance_flags(yours: wgpu::InstanceFlags) -> wgpu::InstanceFlags {
 /// Runs Jostle on a device of your own. WebGPU's default limits are enough, and no feature is needed. With
 /// `TIMESTAMP_QUERY`, steps can be [profiled](World::set_profiling). For speed, make its instance with [`instance_flags`].
 pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
-    let limits = device.limits();
-    let is_enough = limits.max_storage_buffers_per_shader_stage >= 8
-        && limits.max_compute_invocations_per_workgroup >= 128
-        && limits.max_compute_workgroups_per_dimension >= 32768;
-    if !is_enough {
-        return Err(invalid(
-            "device",
-            "must offer compute shaders and 8 storage buffers, as `wgpu::Limits::default()` does",
-        ));
+    if let Some(lack) = crate::gpu::lack_in(&device.limits()) {
+        return Err(invalid("device", format!("must offer {lack}, as `wgpu::Limits::default()` does")));
     }
     Ok(Gpu::from_parts(device.clone(), queue.clone(), None, None))
 }

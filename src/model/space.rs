@@ -102,6 +102,14 @@ impl Periods {
         Err(validate::invalid("periodic", problem))
     }
 
+    /// From a point to itself and to each of its nearest images.
+    #[cfg(feature = "scene")]
+    pub fn shifts(self) -> impl Iterator<Item = DVec3> {
+        let along = move |axis: usize| [0.0, -1.0, 1.0].into_iter().take(if self.lengths[axis] > 0.0 { 3 } else { 1 });
+        along(0)
+            .flat_map(move |x| along(1).flat_map(move |y| along(2).map(move |z| DVec3::new(x, y, z) * self.lengths)))
+    }
+
     /// The shortest of the ways that differ from this one by whole periods.
     pub fn shortest(&self, way: DVec3) -> DVec3 {
         way - (way * self.inverses()).round() * self.lengths

@@ -24,6 +24,18 @@ fn destination(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
+/// Such as `log.partial.csv` for `log.csv`, or `log.partial-2.csv` if that is taken.
+#[cfg(feature = "cli")]
+pub fn free_name(path: &Path, word: &str) -> PathBuf {
+    let numbered = |number: u64| {
+        let mut extension =
+            std::ffi::OsString::from(if number == 1 { word.to_owned() } else { format!("{word}-{number}") });
+        path.extension().into_iter().for_each(|own| extension.extend([".".as_ref(), own]));
+        path.with_extension(extension)
+    };
+    (1..).map(numbered).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}
+
 /// Begins the name of each of this process's temporary files and folders.
 pub(crate) fn temporary_prefix() -> String {
     format!(".jostle-{}-", std::process::id())
@@ -101,13 +113,35 @@ impl CompleteFiles {
         self.folders.extend(other.folders);
     }
 
+    /// For one writer's files, after a failure: moves their places aside if they would replace or remove anything. The
+    /// result is where the first will be, or the folder that has a series.
+    #[cfg(feature = "cli")]
+    pub fn spare_earlier(&mut self, named: &Path) -> PathBuf {
+        if self.outdated.is_empty() && !self.moves.iter().any(|[_, place]| place.exists()) {
+            return named.to_owned();
+        }
+        self.outdated.clear();
+        if self.folders.is_empty() {
+            // Notes would name the earlier file.
+            self.moves.truncate(1);
+            self.moves[0][1] = free_name(named, "partial");
+            return self.moves[0][1].clone();
+        }
+        let folder = free_name(&named.with_extension(""), "partial");
+        for [from, place] in &mut self.moves {
+            let depth = if self.folders.iter().any(|staging| from.starts_with(staging.path())) { 2 } else { 1 };
+            *place = folder.join(place.iter().skip(place.iter().count() - depth).collect::<PathBuf>());
+        }
+        folder
+    }
+
     /// Puts every file in its place. If the disk has no room even for their names, none is.
     pub fn commit(self) -> io::Result<()> {
         // Only a new name can need room, so those go first, while they can still be taken back.
         let (replacing, new): (Vec<_>, Vec<_>) = self.moves.iter().partition(|[_, place]| place.is_file());
         for (done, [from, place]) in new.iter().enumerate() {
             if let Err(error) = std::fs::create_dir_all(folder_of(place)).and_then(|()| std::fs::rename(from, place)) {
-                new[..done].iter().for_each(|[_, place]| _ = std::fs::remove_file(place));
+                new[..done].iter().for_each(|[from, place]| _ = std::fs::rename(place, from));
                 return Err(io::Error::new(error.kind(), format!("{}: {error}", place.display())));
             }
         }

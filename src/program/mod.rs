@@ -5,6 +5,7 @@ mod common;
 mod failure;
 mod inspect;
 mod interrupts;
+mod outputs;
 mod paths;
 mod render;
 mod run;

@@ -1,6 +1,8 @@
 //! Refuses to write one file over another, before any time is spent.
 
 use std::collections::HashSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, Outcome};
@@ -32,4 +34,29 @@ pub fn spare_inputs<'a>(written: impl IntoIterator<Item = &'a PathBuf>, name: &P
         ))),
         None => Ok(()),
     }
+}
+
+/// A saved world does not know the files that its scene was made from. So a resumed run replaces only what a run wrote.
+pub fn spare_what_no_run_wrote(written: &[PathBuf]) -> Outcome {
+    const BEGINNINGS: [&str; 9] = [
+        "JOSTLE\r\n",
+        "step,time,body,",
+        "step,time,first,",
+        "step,time_s,",
+        "{\n  \"@context\"",
+        "PK\x03\x04",
+        "<?xml",
+        "<VTKFile",
+        "#usda",
+    ];
+    for path in written.iter().filter(|path| path.is_file()) {
+        let mut first = Vec::new();
+        File::open(path).and_then(|file| file.take(32).read_to_end(&mut first)).map_err(Failure::writing(path))?;
+        if !first.is_empty() && !BEGINNINGS.iter().any(|own| first.starts_with(own.as_bytes())) {
+            let cause =
+                "was not written by a run, and may be one of the scene's own files, which would be written over";
+            return Err(Failure::input(format!("{} {cause}; move it, or choose another name", path.display())));
+        }
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use super::common::{Backend, Setup, has_extension, load_scene, progress_bar};
 use super::failure::{Failure, Outcome, say, warn};
 use super::interrupts::{catch_interrupts, is_interrupted};
 use super::paths::spare_inputs;
-use crate::platform::atomic_file::{AtomicFile, CompleteFiles};
+use crate::platform::atomic_file::{AtomicFile, CompleteFiles, free_name};
 use crate::scene::Viewpoint;
 use crate::viewer::{Animation, Colouring, Painter, Picture};
 
@@ -100,12 +100,13 @@ pub fn render(arguments: &Arguments) -> Outcome {
     let numbered = |number: u64| path.with_file_name(format!("{stem}_{number:04}.png"));
     // A sequence that replaces an earlier one does so whole, at the end. A new one appears as it is drawn.
     let (is_replacing, mut pictures) = (numbered(0).exists(), CompleteFiles::default());
-    let (progress, mut done) = (progress_bar(*steps), 0u64);
-    loop {
+    let (progress, mut done, mut drawn) = (progress_bar(*steps), 0u64, 0);
+    let mut draw = || loop {
         let number = every
             .and_then(|every| done.checked_sub(*from).filter(|since| since % every == 0).map(|since| since / every));
         if number.is_some() || (every.is_none() && done == *steps) {
             let picture = painter.paint(&mut run.world, viewpoint)?;
+            drawn += 1;
             match (&mut animation, number) {
                 (Some(animation), _) => {
                     animation.add(&picture, every.unwrap_or(1) as f64 * time_step).map_err(Failure::writing(path))?
@@ -117,17 +118,30 @@ pub fn render(arguments: &Arguments) -> Outcome {
             }
         }
         if done == *steps || (is_interrupted() && done >= *from && every.is_some()) {
-            break;
+            break Ok(());
         } else if is_interrupted() {
             return Err(Failure::other("interrupted before anything was drawn"));
         }
         run.step()?;
         done += 1;
         progress.set_position(done);
+    };
+    let outcome = draw();
+    if let Some(animation) = animation.filter(|_| drawn > 0) {
+        pictures = animation.finish().and_then(AtomicFile::complete).map_err(Failure::writing(path))?;
     }
-    animation
-        .map_or_else(|| pictures.commit(), |animation| animation.finish()?.commit())
-        .map_err(Failure::writing(path))?;
+    if outcome.is_err() {
+        // What was drawn is kept, and so is an earlier film.
+        pictures
+            .moves
+            .iter_mut()
+            .filter(|_| path.exists() || is_replacing)
+            .for_each(|[_, place]| *place = free_name(place, "partial"));
+    } else if every.is_some() && !is_gif {
+        pictures.outdated = (drawn..).map(numbered).take_while(|later| later.is_file()).collect();
+    }
+    let committed = pictures.commit().map_err(Failure::writing(path));
+    outcome.and(committed)?;
     if let Some((top, unit)) = painter.top_of_scale() {
         say(format_args!("blue is the least, red is {top:.3e} {unit} or more, and grey is untouched"))?;
     }

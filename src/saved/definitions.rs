@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::DQuat;
 
-use super::damaged;
 use super::newest::{self as saved, SharedShape};
 use super::twins::twins;
+use super::{damaged, sparse, value_at};
 use crate::model::shape::Measures;
 use crate::model::{
-    Amount, BodyDefinition, BodyId, BodyKind, Entry, Hull, JointDefinition, JointKind, Material, MaterialPair, Part,
-    Phase, Pose, Result, Settings, Shape, Up,
+    Amount, BodyDefinition, BodyId, BodyKind, Compound, Entry, Hull, JointDefinition, JointKind, Material,
+    MaterialPair, Part, Phase, Pose, Result, Settings, Shape, Up,
 };
 
 twins!(enum BodyKind, saved::BodyKind: Dynamic, Static, Kinematic);
@@ -84,7 +84,7 @@ impl saved::Settings {
 #[derive(Default)]
 pub struct ShapeTable {
     pub shapes: Vec<SharedShape>,
-    pub clumps: saved::Sparse<saved::Clump>,
+    pub solids: saved::Sparse<saved::Solid>,
     /// By the address of the shape's data.
     known: HashMap<Option<usize>, u32>,
 }
@@ -121,15 +121,9 @@ impl ShapeTable {
         if !self.known.contains_key(&address) {
             let stored = make(self);
             self.known.insert(address, self.shapes.len() as u32);
-            if shape.is_clump() {
-                let Measures { volume, principal: Pose { position, rotation }, moments, .. } = shape.measures();
-                let clump = saved::Clump {
-                    volume,
-                    centre_of_mass: position.into(),
-                    principal_axes: rotation.into(),
-                    moments: moments.into(),
-                };
-                self.clumps.push((self.shapes.len() as u32, clump));
+            if let Shape::Compound(compound) = shape {
+                let solid = saved::Solid { is_clump: compound.is_clump(), union: compound.weighed().map(Into::into) };
+                self.solids.extend(sparse(std::iter::once((self.shapes.len() as u32, solid))));
             }
             self.shapes.push(stored);
         }
@@ -137,7 +131,7 @@ impl ShapeTable {
     }
 
     /// The shapes of a saved table.
-    pub fn restore(table: Vec<SharedShape>, clumps: &saved::Sparse<saved::Clump>) -> Result<Vec<Shape>> {
+    pub fn restore(table: Vec<SharedShape>, solids: &saved::Sparse<saved::Solid>) -> Result<Vec<Shape>> {
         let mut shapes = Vec::new();
         for shared in table {
             let part = |(shape, position, rotation): (saved::Shape, [f32; 3], [f32; 4])| {
@@ -148,10 +142,8 @@ impl ShapeTable {
                 SharedShape::Mesh(triangles) => Shape::mesh(triangles)?,
                 SharedShape::Compound(parts) => {
                     let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
-                    match clumps.binary_search_by_key(&(shapes.len() as u32), |clump| clump.0) {
-                        Ok(index) => Shape::weighed_clump(parts, clumps[index].1.into())?,
-                        Err(_) => Shape::compound(parts)?,
-                    }
+                    let saved::Solid { is_clump, union } = value_at(solids, shapes.len() as u32);
+                    Shape::Compound(Compound::as_weighed(parts, union.map(Into::into), is_clump)?)
                 }
             };
             shapes.push(shape);
@@ -160,8 +152,14 @@ impl ShapeTable {
     }
 }
 
-impl From<saved::Clump> for Measures {
-    fn from(saved::Clump { volume, centre_of_mass, principal_axes, moments }: saved::Clump) -> Self {
+impl From<Measures> for saved::Measures {
+    fn from(Measures { volume, principal: Pose { position, rotation }, moments, .. }: Measures) -> Self {
+        Self { volume, centre_of_mass: position.into(), principal_axes: rotation.into(), moments: moments.into() }
+    }
+}
+
+impl From<saved::Measures> for Measures {
+    fn from(saved::Measures { volume, centre_of_mass, principal_axes, moments }: saved::Measures) -> Self {
         let principal = Pose { position: centre_of_mass.into(), rotation: DQuat::from_array(principal_axes) };
         Self { volume, principal, moments: moments.into(), ..Shape::Plane.measures() }
     }
@@ -240,6 +238,7 @@ impl saved::Body {
             material_name: material.map(Arc::new),
             motion: None,
             entry: Entry(entry),
+            given: Default::default(),
             position: self.position,
             rotation: self.rotation,
             linear_velocity: self.linear_velocity,

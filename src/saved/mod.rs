@@ -8,17 +8,18 @@ mod states;
 pub mod twins;
 mod version_1;
 mod version_2;
-pub mod version_3;
+mod version_3;
+pub mod version_4;
 
 use std::io::{self, Read};
 
 pub use definitions::ShapeTable;
-pub use version_3 as newest;
+pub use version_4 as newest;
 
 use crate::model::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"JOSTLE\r\n";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const HEADER_BYTES: usize = 24;
 
 pub fn damaged(what: impl std::fmt::Display) -> Error {
@@ -48,9 +49,13 @@ pub fn decode(bytes: &[u8]) -> Result<newest::World> {
     if contents.len() as u64 > length || crc32fast::hash(contents) != checksum {
         return Err(damaged("its checksum does not match"));
     }
+    let from_third = |world: version_3::World| newest::World::from(world);
+    let from_second = |world: version_2::World| from_third(world.into());
+    let from_first = |world: version_1::World| from_second(world.into());
     match version {
-        1 => borsh::from_slice::<version_1::World>(contents).map(version_2::World::from).map(Into::into),
-        2 => borsh::from_slice::<version_2::World>(contents).map(Into::into),
+        1 => borsh::from_slice(contents).map(from_first),
+        2 => borsh::from_slice(contents).map(from_second),
+        3 => borsh::from_slice(contents).map(from_third),
         _ => borsh::from_slice(contents),
     }
     .map_err(damaged)

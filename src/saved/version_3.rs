@@ -71,7 +71,7 @@ pub struct MaterialPair {
 }
 
 /// The union of its balls. States are kept in these axes, so they are not worked out again.
-#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, BorshSerialize, BorshDeserialize)]
 pub struct Clump {
     pub volume: f64,
     pub centre_of_mass: [f64; 3],

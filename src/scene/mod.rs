@@ -2,10 +2,10 @@
 
 pub(crate) mod build;
 mod error;
-mod format;
+pub(crate) mod format;
 mod gallery;
 mod generate;
-mod runtime;
+pub(crate) mod runtime;
 mod viewpoint;
 mod warning;
 

@@ -9,8 +9,6 @@ use super::error::SceneError;
 pub enum WarningKind {
     /// A key or a table's column was given where it cannot act.
     IdleKey,
-    /// A table could be read in another way.
-    DoubtfulTable,
     /// The time step is too long for the bodies' size.
     LongTimeStep,
     /// Bodies are [set aside](crate::BodyStatus::SetAside).

@@ -7,19 +7,18 @@ use glam::{DVec3, Vec3};
 use super::instances::Instances;
 use super::upload::filled_buffer;
 use super::wall_colours::WallColours;
-use crate::gpu::{Buffer, Extras};
-use crate::interop::wgpu;
+use crate::gpu::{Buffer, Extras, Owned};
 use crate::interop::wgpu::BufferUsages;
 use crate::world::Backend;
 use crate::{BodyStatus, Gpu, Result, World};
 
 #[derive(Clone, Debug)]
 pub struct Drawable {
-    pub poses: wgpu::Buffer,
+    pub poses: Owned,
     /// By slot: the load and the speed.
-    pub readings: wgpu::Buffer,
+    pub readings: Owned,
     /// The contact points, and their number.
-    pub marks: (wgpu::Buffer, u32),
+    pub marks: (Owned, u32),
     pub instances: Arc<Instances>,
     /// If this is there, it is drawn in place of the bodies.
     pub wall_colours: Option<WallColours>,
@@ -32,9 +31,8 @@ pub fn ask_for(world: &mut World, readings: bool, marks: bool) -> Result<()> {
 }
 
 impl Drawable {
-    /// `earlier` is of the same world, and spares listing its bodies again. It waits for the steps so far.
+    /// `earlier` is of the same world, and spares listing its bodies again.
     pub fn of(gpu: &Gpu, world: &mut World, earlier: Option<&Self>, shows_contacts: bool) -> Result<Self> {
-        world.wait()?;
         let revision = world.revision();
         let kept = earlier.filter(|earlier| earlier.revision == revision).map(|earlier| Arc::clone(&earlier.instances));
         let instances = kept.unwrap_or_else(|| Arc::new(Instances::of(world)));
@@ -50,7 +48,7 @@ impl Drawable {
 }
 
 /// The reference's poses and readings, in the layout of the GPU's.
-fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[wgpu::Buffer; 2]> {
+fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[Owned; 2]> {
     let states = world.read_states().wait()?;
     let slots = states.iter().last().map_or(1, |(id, _)| id.slot() as usize + 1);
     let (mut poses, mut readings) = (vec![[[0.0; 4]; 2]; slots], vec![[0.0f32; 2]; slots]);
@@ -75,7 +73,7 @@ fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[wgpu::Buffer; 2]> {
     })
 }
 
-fn upload_marks(gpu: &Gpu, world: &mut World, shows_contacts: bool) -> Result<(wgpu::Buffer, u32)> {
+fn upload_marks(gpu: &Gpu, world: &mut World, shows_contacts: bool) -> Result<(Owned, u32)> {
     let mut marks = vec![[Vec3::ZERO; 2]];
     for contact in if shows_contacts { world.read_contacts().wait()? } else { Vec::new() } {
         let state = world.read_state(contact.bodies[0]).wait()?;

@@ -10,6 +10,7 @@ mod fingers;
 mod hands;
 mod instances;
 mod interface;
+mod pacing;
 #[cfg(target_arch = "wasm32")]
 mod page;
 mod painter;

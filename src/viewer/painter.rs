@@ -67,6 +67,7 @@ impl Painter {
         if world.gpu().is_some_and(|own| interop::device(own) != interop::device(&self.gpu)) {
             return Err(validate::invalid("world", "must be on the painter's device, or on the reference"));
         }
+        world.wait()?;
         let mut drawable = Drawable::of(&self.gpu, world, None, self.style.shows_contacts)?;
         drawable.wall_colours = in_place(WallColours::of(&self.gpu, world, self.style.colouring))?;
         self.top_of_scale = drawable.wall_colours.as_ref().map(|colours| colours.top);

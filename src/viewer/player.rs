@@ -11,16 +11,15 @@ use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
 use super::driver::Pedals;
 use super::hands::{Aim, Grip};
+use super::pacing::{Pace, Pacing};
 use super::wall_colours::{WallColours, ask_for_maps};
 use super::{Colouring, Source, ViewerError, driver};
 use crate::platform::waiting::IN_BROWSER;
 use crate::scene::{Run, Scene, Viewpoint};
-use crate::{BodyId, BodyKind, ContactSummary, Gpu, Result, StepReport};
+use crate::{BodyId, BodyKind, ContactSummary, Gpu, Pending, Result, StepReport, Totals};
 
 /// How often wall maps are read while they are shown.
 const WALL_PERIOD: Duration = Duration::from_millis(400);
-/// Frames get on the queue between the kernels of a step that is slower than this. A browser pays more for each turn.
-const SLOW_STEP: Duration = Duration::from_millis(if IN_BROWSER { 400 } else { 60 });
 /// The plot keeps this many steps.
 const ENERGY_STEPS: usize = 600;
 /// Contacts are always marked in a world of no more bodies, so that they can be shown while it is paused.
@@ -117,6 +116,10 @@ pub struct Player {
     /// When the last step began, unless it has been paused since.
     last_step: Option<Instant>,
     chassis: Option<BodyId>,
+    pacing: Pacing,
+    /// The figures that are on their way, and when the step before the totals began.
+    totals: Option<(Instant, Pending<Totals>)>,
+    contacts: Option<Pending<ContactSummary>>,
     /// Each file that the scene came from, with its time and length then.
     files: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
 }
@@ -133,6 +136,7 @@ impl Player {
         let scene = source.load(is_reference || gpu.info().is_software)?;
         files.extend(scene.files.iter().cloned().map(stamp));
         let mut run = scene.start((!is_reference).then_some(gpu))?;
+        run.world.wait()?;
         let moment = Moment {
             source,
             is_reference,
@@ -154,6 +158,9 @@ impl Player {
             gpu: gpu.clone(),
             chassis: driver::chassis(&run.world),
             last_step: None,
+            pacing: Pacing::FIRST,
+            totals: None,
+            contacts: None,
             scene,
             run,
             moment,
@@ -197,7 +204,7 @@ impl Player {
         let is_step = matches!(command, Command::Step);
         let outcome = async {
             self.try_to(command).await?;
-            Ok::<_, ViewerError>(self.refresh().await?)
+            Ok::<_, ViewerError>(self.refresh(is_step && self.runs_ahead()).await?)
         }
         .await;
         if let Err(error) = outcome {
@@ -241,9 +248,15 @@ impl Player {
         Ok(())
     }
 
-    async fn refresh(&mut self) -> Result<()> {
+    fn runs_ahead(&self) -> bool {
+        self.pacing.pace == Pace::Ahead && !self.is_paused
+    }
+
+    async fn refresh(&mut self, runs_ahead: bool) -> Result<()> {
         let (world, moment) = (&mut self.run.world, &mut self.moment);
-        world.wait_async().await?;
+        if !runs_ahead {
+            world.wait_async().await?;
+        }
         let drawable = Drawable::of(&self.gpu, world, Some(&moment.drawable), self.shows_contacts)?;
         moment.drawable.wall_colours = std::mem::replace(&mut moment.drawable, drawable).wall_colours;
         if self.colouring.wall_unit().is_some() {
@@ -281,8 +294,9 @@ impl Player {
 
     fn reset(&mut self) -> Result<()> {
         self.run = self.scene.start((!self.moment.is_reference).then_some(&self.gpu))?;
+        self.run.world.wait()?;
         self.moment.drawable = Drawable::of(&self.gpu, &mut self.run.world, None, self.shows_contacts)?;
-        (self.grip, self.moment.figures) = (None, Figures::default());
+        (self.grip, self.totals, self.contacts, self.moment.figures) = (None, None, None, Figures::default());
         self.moment.problem.take_if(|(_, has_stopped)| *has_stopped);
         self.tweak(Tweaks::default(), self.tweaks)
     }
@@ -329,40 +343,64 @@ impl Player {
 
     async fn step(&mut self) -> Result<()> {
         self.ask_for_what_may_be_shown()?;
-        let (world, figures) = (&mut self.run.world, &mut self.moment.figures);
+        self.pacing.measure(&self.gpu).await?;
+        let world = &mut self.run.world;
         if let Some(grip) = self.grip {
             grip.pull(world).await?;
         }
-        let (start, is_slow) = (Instant::now(), figures.step_time > SLOW_STEP);
+        let start = Instant::now();
         let surveys = start >= self.next_figures;
-
         world.set_profiling(surveys);
-        // A first step's time is not known.
-        let yields = is_slow || world.steps() == 0;
         world.backend.on_gpu(|world| {
-            world.set_yielding(yields);
+            world.set_yielding(self.pacing.pace == Pace::Yielding);
             Ok(())
         })?;
         self.run.advance_async(1).await?;
         self.run.take_events()?;
 
-        let world = &mut self.run.world;
-        let totals = world.read_totals().await?;
-        (figures.step_time, figures.awake) = (start.elapsed(), totals.awake);
         if let Some(last) = self.last_step.replace(start) {
-            let pace = world.settings().time_step() / (start - last).as_secs_f64().max(1e-9);
+            let (figures, period) = (&mut self.moment.figures, (start - last).as_secs_f64().max(1e-9));
+            let pace = self.run.world.settings().time_step() / period;
             // The mean of the intervals, not of their inverses.
             figures.pace = if figures.pace > 0.0 { 1.0 / (0.9 / figures.pace + 0.1 / pace) } else { pace };
         }
+        self.take_figures(start, surveys).await
+    }
+
+    /// Of the step that began at `start`, or while steps run ahead of an earlier one.
+    async fn take_figures(&mut self, start: Instant, surveys: bool) -> Result<()> {
+        let waits = !self.runs_ahead();
+        let (world, figures) = (&mut self.run.world, &mut self.moment.figures);
+        let (start, mut asked) = self.totals.take().filter(|_| !waits).unwrap_or_else(|| (start, world.read_totals()));
+        if waits {
+            world.wait_async().await?;
+        }
+        match asked.poll()? {
+            Some(totals) => {
+                figures.step_time = self.pacing.follow(start.elapsed(), world.report().dispatches);
+                figures.awake = totals.awake;
+                figures.energies.push_back([totals.kinetic_energy as f32, totals.potential_energy as f32]);
+                figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
+            }
+            None => self.totals = Some((start, asked)),
+        }
         figures.is_too_soft = world.excess_overlap().is_some();
-        figures.energies.push_back([totals.kinetic_energy as f32, totals.potential_energy as f32]);
-        figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
+        if (surveys && waits) || !world.report().kernel_times.is_empty() {
+            (figures.report, figures.profiled_time) = (world.report(), figures.step_time);
+        }
         if surveys {
-            figures.report = world.report().clone();
-            figures.contacts = world.read_contact_summary().await?;
-            figures.profiled_time = figures.step_time;
-            self.next_figures =
-                Instant::now() + (8 * figures.step_time).clamp(Duration::from_millis(400), Duration::from_secs(3));
+            self.contacts = Some(world.read_contact_summary());
+            if waits {
+                world.wait_async().await?;
+            }
+            let period = (8 * figures.step_time).clamp(Duration::from_millis(400), Duration::from_secs(3));
+            self.next_figures = Instant::now() + period;
+        }
+        if let Some(mut asked) = self.contacts.take() {
+            match asked.poll()? {
+                Some(contacts) => figures.contacts = contacts,
+                None => self.contacts = Some(asked),
+            }
         }
         Ok(())
     }

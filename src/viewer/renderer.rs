@@ -16,6 +16,7 @@ use super::pipelines::{DEPTH_FORMAT, Pipelines};
 use super::style::{COLOURS, Style, top_speed};
 use super::upload::filled_buffer;
 use super::wall_colours::WallColours;
+use crate::gpu::Owned;
 use crate::interop::wgpu;
 use crate::{Gpu, Shape, interop};
 
@@ -47,7 +48,7 @@ const BOX_INDICES: [u16; 18] = [0, 1, 3, 0, 3, 2, 0, 2, 6, 0, 6, 4, 0, 4, 5, 0, 
 struct Model {
     /// Keeps its address from passing to another shape.
     _shape: Shape,
-    corners: wgpu::Buffer,
+    corners: Owned,
     count: u32,
     /// Whether, as scenery, it would hide what it holds: a hopper does, and hills do not.
     is_container: bool,
@@ -89,14 +90,14 @@ pub struct Renderer {
     pipelines: Pipelines,
     format: TextureFormat,
     samples: u32,
-    view: wgpu::Buffer,
-    box_indices: wgpu::Buffer,
+    view: Owned,
+    box_indices: Owned,
     shadow_map: TextureView,
     shadow_group: wgpu::BindGroup,
     /// The colour samples and the depth, of the size last drawn.
     attachments: Option<[TextureView; 2]>,
-    lists: Vec<(Look, wgpu::Buffer, u32)>,
-    rods: Option<wgpu::Buffer>,
+    lists: Vec<(Look, Owned, u32)>,
+    rods: Option<Owned>,
     /// By the name in their `Look`.
     models: HashMap<usize, Model>,
     /// What the lists were made from.
@@ -319,7 +320,7 @@ impl Renderer {
     }
 }
 
-fn draw_lines(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, lines: &wgpu::Buffer, count: u32) {
+fn draw_lines(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, lines: &Owned, count: u32) {
     pass.set_pipeline(pipeline);
     pass.set_vertex_buffer(0, lines.slice(..));
     pass.draw(0..4, 0..count);

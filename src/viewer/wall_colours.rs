@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::Colouring;
 use super::upload::filled_buffer;
-use crate::interop::wgpu;
+use crate::gpu::Owned;
 use crate::interop::wgpu::BufferUsages;
 use crate::model::validate;
 use crate::{Gpu, Result, Shape, World};
@@ -26,7 +26,7 @@ pub struct MappedCorner {
 #[derive(Clone, Debug)]
 pub struct WallColours {
     /// For each mesh, with their number.
-    pub corners: Vec<(wgpu::Buffer, u32)>,
+    pub corners: Vec<(Owned, u32)>,
     /// The value at the top of the ramp.
     pub top: f32,
 }

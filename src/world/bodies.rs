@@ -5,12 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use glam::DVec3;
 
 use super::World;
-use crate::model::{BodyDefinition, BodyId, BodyKind, Edit, Edited, Error, Periods, Result, validate};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Change, Edit, Edited, Error, Periods, Result, validate};
 
-/// Checks a body, and moves it in between the periodic sides. The result is the way that it was moved.
+/// Checks a body, and brings it in between the periodic sides. The result is the way that it was moved.
 pub(super) fn admit(body: &mut BodyDefinition, periods: &Periods) -> Result<DVec3> {
     body.validate()?;
     periods.admit(body)?;
+    periods.add_images(body)?;
     let way = periods.way_in(body);
     if way != DVec3::ZERO {
         body.position = (DVec3::from(body.position) + way).into();
@@ -102,6 +103,7 @@ impl World {
             self.backend.edit(Edited { id, definition }, &Edit::Remove);
         }
         self.backend.count(Edited { id, definition }, -1);
+        self.event_log.depart(id, definition.hit_speed(), self.steps());
         self.forget_inputs(id);
         self.forget_wall_map(id);
         self.movers.remove(&id);
@@ -121,9 +123,12 @@ impl World {
     }
 
     /// Changes a body's definition while it runs: its material, mass, locks, damping, surface velocity, collision
-    /// groups, tag, or what is reported of it. A new pose or velocity takes effect only on a [reset](Self::reset). The shape, the
-    /// centre of mass, the motion and the world cannot change, and the kind has [a call of its own](Self::set_kind). The body wakes,
-    /// unless all that changes is the tag or what is reported.
+    /// groups, tag, or what is reported of it. The shape, the centre of mass, the motion and the world cannot change,
+    /// and the kind has [a call of its own](Self::set_kind). The body wakes, unless all that changes is the tag or what
+    /// is reported.
+    ///
+    /// A position or a rotation puts the body at the pose that the definition then has, and a velocity is taken up, at
+    /// once and in each later [reset](Self::reset).
     ///
     /// ```
     /// # use jostle::*;
@@ -134,7 +139,7 @@ impl World {
     /// ```
     pub fn modify(&mut self, id: BodyId, change: impl FnOnce(BodyDefinition) -> BodyDefinition) -> Result<()> {
         let old = self.definition(id)?.clone();
-        let new = change(old.clone());
+        let new = change(BodyDefinition { given: Default::default(), ..old.clone() });
         let fixed = [
             ("shape", old.shape() == new.shape()),
             ("kind", old.kind == new.kind),
@@ -147,7 +152,20 @@ impl World {
         if let Some((name, _)) = fixed.into_iter().find(|(_, is_same)| !is_same) {
             return Err(validate::invalid(name, "cannot change: remove the body and insert another"));
         }
-        self.redefine(id, old, new)
+        // Zero is all that a static body can be given, and it has that.
+        let is_asked =
+            |is_given: bool, [was, is]: [[f32; 3]; 2]| was != is || (is_given && new.kind != BodyKind::Static);
+        let changes = [
+            (new.given.pose || (old.position, old.rotation) != (new.position, new.rotation))
+                .then_some(Change::Pose(new.position, new.rotation)),
+            is_asked(new.given.linear_velocity, [old.linear_velocity, new.linear_velocity])
+                .then_some(Change::LinearVelocity(new.linear_velocity)),
+            is_asked(new.given.angular_velocity, [old.angular_velocity, new.angular_velocity])
+                .then_some(Change::AngularVelocity(new.angular_velocity)),
+        ];
+        changes.iter().flatten().try_for_each(|change| change.validate(id, new.kind))?;
+        self.redefine(id, old, new)?;
+        self.change_batch(changes.into_iter().flatten().map(|change| (id, change)))
     }
 
     /// Makes a body dynamic, kinematic or static from now on. It keeps its pose, its joints and, unless it becomes

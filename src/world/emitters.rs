@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::{Backend, World};
-use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Result, Spawn, validate};
+use crate::model::{BodyDefinition, BodyId, BodyKind, Candidate, Quota, Result, Spawn, validate};
 
 /// A body that a sink removed.
 #[derive(Debug)]
@@ -30,8 +30,8 @@ pub(crate) struct Flow {
 /// A spawn that the back end has not yet answered.
 #[derive(Debug)]
 struct Open {
-    emitter: usize,
-    quota: u64,
+    /// Their counts are from when the flow began.
+    quotas: Vec<Quota>,
     bodies: Vec<BodyDefinition>,
     /// No more than this can enter.
     most: usize,
@@ -69,22 +69,25 @@ impl World {
         self.emission.flow.admitted[emitter]
     }
 
-    /// Inserts the first bodies that have room, until the emitter has let in `quota` since the flow began.
-    pub(crate) async fn spawn(&mut self, emitter: usize, quota: u64, mut bodies: Vec<Candidate>) -> Result<()> {
+    /// Inserts the first bodies that have room, until each emitter has let in its quota since the flow began.
+    pub(crate) async fn spawn(&mut self, mut spawn: Spawn) -> Result<()> {
         let periods = self.settings.periods();
-        for Candidate { body, region, .. } in &mut bodies {
+        for Candidate { body, region, .. } in &mut spawn.bodies {
             region.position += crate::world::bodies::admit(body, &periods)?;
             region.validate()?;
         }
-        let whole_quota = self.emission.earlier[emitter] + quota.min(self.admitted(emitter) + u64::from(u32::MAX));
-        let spawn = Spawn { emitter: emitter as u32, quota: whole_quota as u32, bodies };
-        let most = match self.send(&spawn, quota) {
+        let quotas = spawn.quotas.clone();
+        for Quota { emitter, count, .. } in &mut spawn.quotas {
+            let most = self.admitted(*emitter as usize) + u64::from(u32::MAX);
+            *count = self.emission.earlier[*emitter as usize] + most.min(*count);
+        }
+        let most = match self.send(&spawn, &quotas) {
             Ok(most) => most,
             // Once it is known what came and went before, there may be room after all.
-            Err(_) => self.wait_async().await.and_then(|()| self.send(&spawn, quota))?,
+            Err(_) => self.wait_async().await.and_then(|()| self.send(&spawn, &quotas))?,
         };
         let bodies = spawn.bodies.into_iter().map(|candidate| candidate.body).collect();
-        self.emission.spawns.extend((most > 0).then_some(Open { emitter, quota, bodies, most }));
+        self.emission.spawns.extend((most > 0).then_some(Open { quotas, bodies, most }));
         Ok(())
     }
 
@@ -93,8 +96,9 @@ impl World {
     }
 
     /// Gives the most that can enter. If that is none, the back end does not hear of it.
-    fn send(&mut self, spawn: &Spawn, quota: u64) -> Result<usize> {
-        let most = quota.saturating_sub(self.admitted(spawn.emitter as usize)).min(spawn.bodies.len() as u64) as usize;
+    fn send(&mut self, spawn: &Spawn, quotas: &[Quota]) -> Result<usize> {
+        let due = |quota: &Quota| quota.count.saturating_sub(self.admitted(quota.emitter as usize));
+        let most: usize = quotas.iter().map(|quota| due(quota).min(quota.bodies.len() as u64) as usize).sum();
         if most > 0 {
             let slots = self.bodies.end_after(most + self.emission.spawns.iter().map(|open| open.most).sum::<usize>());
             validate::number("bodies", slots as f64, 0.0..=Self::MAX_BODIES as f64)?;
@@ -139,8 +143,10 @@ impl World {
 
     /// Enters in the books the bodies that the back end has inserted from the oldest spawn.
     pub(super) fn take_in_room(&mut self, has_room: Vec<bool>) {
-        let Some(Open { emitter, quota, bodies, .. }) = self.emission.spawns.pop_front() else { return };
-        for (body, has_room) in bodies.into_iter().zip(has_room) {
+        let Some(Open { quotas, bodies, .. }) = self.emission.spawns.pop_front() else { return };
+        let quotas =
+            quotas.iter().flat_map(|quota| quota.bodies.clone().map(|_| (quota.emitter as usize, quota.count)));
+        for ((body, has_room), (emitter, quota)) in bodies.into_iter().zip(has_room).zip(quotas) {
             if has_room && self.admitted(emitter) < quota {
                 self.emission.flow.admitted[emitter] += 1;
                 self.enrol(body);

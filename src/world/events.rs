@@ -31,6 +31,8 @@ pub(super) struct EventLog {
     /// Whether each joint is broken, and the number of steps before it was last anchored.
     pub joints: BTreeMap<JointId, (bool, u64)>,
     pub hits: Hits,
+    /// Removed bodies that asked for hits: the least speed, and the last step that each was in.
+    departed: HashMap<BodyId, (f32, u64)>,
     events: Vec<Event>,
     /// What the parts so far of the present step have told.
     parts: StepEvents,
@@ -40,6 +42,11 @@ impl EventLog {
     /// Steps that are still in flight may yet tell of a break that this undoes.
     pub fn mend(&mut self, joint: JointId, step: u64) {
         self.joints.insert(joint, (false, step));
+    }
+
+    /// Steps that are still in flight may yet tell of its hits.
+    pub fn depart(&mut self, body: BodyId, hit_speed: Option<f32>, step: u64) {
+        self.departed.extend(hit_speed.map(|speed| (body, (speed, step))));
     }
 
     /// The force along the normals and that across them, N, and the torque, N m.
@@ -154,9 +161,15 @@ impl World {
         self.event_log.parts.add(events);
         if part.is_last() {
             let whole = std::mem::take(&mut self.event_log.parts);
-            let hit_speed =
-                |id: BodyId| self.bodies.get(id.slot, id.generation).map_or(f32::INFINITY, |body| body.hit_speed);
+            let mut departed = std::mem::take(&mut self.event_log.departed);
+            let hit_speed = |id: BodyId| {
+                let present = self.bodies.get(id.slot, id.generation).map(|body| body.hit_speed);
+                present.or_else(|| Some(departed.get(&id)?.0)).unwrap_or(f32::INFINITY)
+            };
             self.event_log.take_in(whole, hit_speed);
+            // A hit that a step leaves unfinished is told in the next.
+            departed.retain(|_, &mut (_, last)| last >= step);
+            self.event_log.departed = departed;
         }
         self.drain(step, sensed);
         if part.is_last() {

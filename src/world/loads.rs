@@ -39,6 +39,10 @@ impl LoadMeter {
         groups.iter_mut().map(|(_, sums)| std::mem::take(sums).map(|sum| sum / steps)).collect()
     }
 
+    pub fn is_any_in(world: &World) -> bool {
+        world.meters.iter().any(|meter| meter.strong_count() > 0)
+    }
+
     /// Adds a body to a group of each of the world's meters.
     pub fn include(world: &World, group: usize, id: BodyId) {
         for meter in world.meters.iter().filter_map(|meter| meter.upgrade()) {
@@ -55,7 +59,8 @@ impl World {
             let Sums { steps, groups } = &mut *meter.sums();
             *steps += 1;
             for (group, sums) in groups {
-                for &id in group.iter().filter(|id| self.bodies.get(id.slot, id.generation).is_some()) {
+                // Word of a step may come after its body has been removed.
+                for &id in &*group {
                     let [normal, friction, torque] = self.event_log.force_on(id).map(|load| load.as_dvec3());
                     *sums = [sums[0] + (normal + friction), sums[1] + torque];
                 }

@@ -117,7 +117,7 @@ impl World {
             overlap_limit: self.settings.overlap_limit(),
             effort: self.effort.into(),
             more_settings: (&self.settings).into(),
-            clumps: shapes.clumps,
+            solids: shapes.solids,
             entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
             movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
             wall_maps,
@@ -132,7 +132,7 @@ impl World {
         let newest::Definitions { settings, epoch, shapes, bodies, joints } = saved.definitions;
         let (mut world, shapes) = (
             Self::new(gpu, settings.with(saved.overlap_limit, saved.more_settings))?,
-            ShapeTable::restore(shapes, &saved.clumps)?,
+            ShapeTable::restore(shapes, &saved.solids)?,
         );
         let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {
             let entry = saved.entries.get(slot as usize).copied().flatten();

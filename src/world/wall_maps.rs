@@ -25,6 +25,11 @@ impl World {
         self.wall_maps.keys().copied()
     }
 
+    #[cfg(feature = "scene")]
+    pub(crate) fn has_wall_map(&self, id: BodyId) -> bool {
+        self.wall_maps.contains_key(&id)
+    }
+
     /// A body's [map](Self::start_wall_map).
     pub fn read_wall_map(&mut self, id: BodyId) -> Pending<WallMap> {
         Pending::asking(|| {

@@ -1,7 +1,7 @@
 //! Tables and meshes as people save them, and regions of grains.
 
 use glam::DVec3;
-use jostle::scene::{Scene, WarningKind, read_triangles};
+use jostle::scene::{Scene, read_triangles};
 use jostle::{BodyDefinition, Shape};
 
 use crate::support::*;
@@ -35,6 +35,10 @@ fn tables_as_saved_give_the_same_bodies() {
         "x,y,radius,density,note\n0,1.5,0.25,2500,\n-2.5,3,0.5,900,\"hides nothing\n".into(),
         "shape,x,y,radius,density\nSphere,0,1.5,0.25,2500\n0,-2.5,3,0.5,900".into(),
         "sep=;\nID;Radius (mm);X [m];Y;density (kg/m³)\na;250;0;\"1,5\";2,5E3\nb;500;−2,5;3;900".into(),
+        "x_m,y_m,radius_mm,density_kg_m3\n0,1.5,250,2500\n-2.5,3,500,900".into(),
+        "X / m,y m,Radius_(mm),density kg per m^3\n0,1.5,250,2500\n-2.5,3,500,900".into(),
+        "Balls for x and y\n#  x (m)  y\t radius density\n 0.0 1.5   0.25\t2500 \n\n# none\n-2.5   3 0.5 900".into(),
+        ",Unnamed: 0,x,y,radius,density,\n4,0,0,1.5,0.25,2500,\n9,1,-2.5,3,0.5,900,".into(),
     ] {
         assert_eq!(from_table(&form).unwrap(), clean, "{}", String::from_utf8_lossy(&form));
     }
@@ -67,29 +71,39 @@ fn doubtful_tables_name_the_line_and_the_cause() {
 }
 
 #[test]
-fn tables_that_could_be_read_in_another_way_get_a_warning() {
-    let cases: [(&[u8], usize, usize, &str); 8] = [
-        (b"x,radius,density\n0,1,\"2,500\"\n3,1,\"7,800\"", 2, 2, "\"2,500\" is read as 2.5;"),
-        (b"x\tradius\n1,250\t1", 1, 2, "if it means 1250"),
-        (b"x;radius\n1.250;1", 1, 2, "\"1.250\" is read as 1.25;"),
-        (b"x,radius,note\n0,1,\"6 inch\n3,1,8\"\n6,1,", 2, 2, "look like rows"),
-        (b"0,1\nx,radius\n3,1", 1, 1, "above the header"),
-        (b"name,x,radius\na,0,1\nb,3,1\n#4 left,6,1", 2, 4, "label begins"),
-        (b"x,radius\n3\xa0,1", 1, 2, "taken for a space"),
-        (b"step,x,radius\n0,0,1\n9,1,1\n0,4,1\n9,5,1\n,8,1", 3, 4, "greatest step, 9"),
+fn tables_that_could_be_read_in_another_way_are_refused() {
+    let cases: [(&[u8], usize, &str); 18] = [
+        (b"x,radius,density\n0,1,\"2,500\"\n3,1,\"7,800\"", 2, "\"2,500\" could mean 2.5 or 2500"),
+        (b"x\tradius\n1,250\t1", 2, "1.25 or 1250"),
+        (b"x;radius\n1.250;1", 2, "1.25 or 1250"),
+        (b"x,radius,note\n0,1,\"6 inch\n3,1,8\"\n6,1,", 2, "look like rows"),
+        (b"x,radius,note\n1,1,glass\n3,2,\"\n5,3,\"\n7,4,\n", 3, "ditto"),
+        (b"name,x,radius\nglass,1,1\n\",3,2\n\",5,3\n", 3, "ditto"),
+        (b"0,1\nx,radius\n3,1", 1, "above the header"),
+        (b"name,x,radius\na,0,1\nb,3,1\n#4 left,6,1", 4, "label begins"),
+        (b"x,radius\n\x963,1", 2, "not UTF-8"),
+        (b"step,x,radius\n0,0,1\n9,1,1\n0,4,1", 4, "step 0 after step 9"),
+        (b"x,radius\n0,1\n#NV,#NV\n4,1", 3, "#NV"),
+        (b"x;radius\n0;1\n#####;#####\n4;1", 3, "#####"),
+        (b"name,x,radius\na,0,1\nb,2,1\nGrand Total:,2,2", 4, "Grand Total"),
+        (b"x,radius,mass\n0,1,1\n3,1,2\n6,1,2\n9,3,5", 5, "totals"),
+        (b"x,,radius\n0,1,1", 2, "column 2"),
+        (b"x,radius,\n0,1,1", 2, "3 cells"),
+        (b",y,radius\n4,1,1\n9,1,1", 2, "column 1"),
+        (b"x,radius,volume\n0,1,4", 2, "`volume`"),
     ];
-    for (content, bodies, line, words) in cases {
-        let scene = load_table(content).unwrap();
-        let [warning] = &scene.warnings()[..] else { panic!("{words}: {:?}", scene.warnings()) };
-        assert_eq!(
-            (scene.bodies.len(), warning.kind, warning.line),
-            (bodies, WarningKind::DoubtfulTable, Some(line)),
-            "{warning}"
-        );
-        assert!(warning.cause.contains(words), "{warning}");
+    for (content, line, words) in cases {
+        let message = from_table(content).expect_err(words);
+        assert!(message.contains(&format!("balls.csv, line {line}:")) && message.contains(words), "{message}");
     }
     // One number shows that the comma is a decimal mark.
     assert_eq!(from_table("x,radius\n\"2,500\",\"0,500\"").unwrap()[0].position()[0], 2.5);
+}
+
+#[test]
+fn table_past_the_limit_is_refused_before_any_body_is_made() {
+    // The rows have no shape, which making a body would be the first to find.
+    assert!(from_table(format!("x\n{}", "1\n".repeat((1 << 24) + 1))).unwrap_err().contains("limit of 16777216"));
 }
 
 #[test]
@@ -118,7 +132,14 @@ fn mesh_files_as_exported_and_as_damaged() {
             .concat();
     let text = "SOLID my vertex part\r\nfacet normal nan 0 0\r\nouter loop\r\nVERTEX 0 0 0\r\nvertex 2.0E+0 0 0\r\nvertex 0 0 -1,5\r\nendloop\r\nendfacet\r\nendsolid";
     let obj = "mtllib gone.mtl\no \u{e4}\nv 0 0 0 1 1 1\nv 2 0 0\nv 0 0 -1.5 # last\nvn 0 1 0\nusemtl none\ns off\nf -3//1 -2//1 \\\n-1//1\nl 1 2";
-    for (name, content) in [("a.stl", &binary[..]), ("B.STL", text.as_bytes()), ("c.obj", obj.as_bytes())] {
+    let (padded, commented) = ([&binary[..], &[0; 378]].concat(), obj.replace("s off", "o C:\\\n# from C:\\parts\\"));
+    for (name, content) in [
+        ("a.stl", &binary[..]),
+        ("B.STL", text.as_bytes()),
+        ("c.obj", obj.as_bytes()),
+        ("d.stl", &padded),
+        ("e.obj", commented.as_bytes()),
+    ] {
         folder.write(name, content);
         assert_eq!(read_triangles(folder.path(name)).unwrap(), [corners], "{name}");
     }
@@ -146,6 +167,11 @@ fn mesh_files_as_exported_and_as_damaged() {
         ("open.stl", &text.as_bytes()[..text.len() - 9], "endsolid"),
         ("word.stl", text.replace("2.0E+0", "two").as_bytes(), "line 5"),
         ("index.obj", b"v 0 0 0\nf 1 2 3", "damaged"),
+        ("more.stl", &[&binary[..], &binary[84..]].concat(), "holds 2"),
+        ("cut.obj", format!("{obj}\nf 1 2").as_bytes(), "cut short"),
+        ("free.obj", format!("{obj}\nsurf 0 1 0 1 1 2 3").as_bytes(), "free-form"),
+        ("bow.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 1\nv 1 0 1\nf 1 2 3 4", "crosses itself"),
+        ("tie.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 1\nv 3 0 1\nf 1 2 3 4", "crosses itself"),
         ("empty.obj", b"", "no triangles"),
     ] {
         folder.write(name, content);

@@ -24,12 +24,11 @@ fn states_come_back_with_their_shapes() {
     assert!(first.bodies.iter().map(BodyDefinition::shape).eq(second.bodies.iter().map(BodyDefinition::shape)));
     assert_eq!(second.warnings(), []);
 
-    // The first release's states do not say the shape.
+    // The oldest states do not say the shape.
     let without: Vec<_> =
-        folder.read("states.csv").lines().map(|line| line.rsplitn(4, ',').last().unwrap().to_owned()).collect();
+        folder.read("states.csv").lines().map(|line| line.rsplitn(5, ',').last().unwrap().to_owned()).collect();
     folder.write("states.csv", without.join("\n"));
-    let doubled = Scene::load(folder.path("second.toml")).unwrap();
-    assert!(doubled.bodies.len() == 8 && doubled.warnings()[0].cause.contains("two entries"));
+    assert!(Scene::load(folder.path("second.toml")).unwrap_err().cause.contains("two entries"));
 }
 
 #[test]
@@ -187,11 +186,11 @@ fn saved_run_keeps_the_note_and_the_script_apart() {
 fn runs_that_each_version_saved_on_a_gpu_open_whole() {
     let (folder, fixtures) =
         (Folder::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/plant"));
-    for name in ["version-1.jostle", "version-2.jostle", "version-3.jostle", "states.csv"] {
+    for name in ["version-1.jostle", "version-2.jostle", "version-3.jostle", "version-4.jostle", "states.csv"] {
         std::fs::copy(fixtures.join(name), folder.path(name)).unwrap();
     }
     let expected = folder.rows("states.csv");
-    for (version, backend) in (1..=3).flat_map(|version| [(version, "gpu"), (version, "cpu")]) {
+    for (version, backend) in (1..=4).flat_map(|version| [(version, "gpu"), (version, "cpu")]) {
         let resume = format!("run --resume version-{version}.jostle --backend {backend}");
         let start = folder.summary(&format!("{resume} --steps 1"));
         assert_eq!(start["bodies"].as_u64().unwrap() - start["awake_bodies"].as_u64().unwrap(), 5, "{start}");

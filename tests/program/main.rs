@@ -1,11 +1,13 @@
 //! The `jostle` program, run as a user would run it.
 
 mod commands;
+mod fills;
 mod inputs;
 mod keeping;
 mod machines;
 mod outputs;
 mod plant;
+mod runs;
 mod scene_files;
 mod support;
 #[cfg(target_os = "linux")]

@@ -140,7 +140,13 @@ mod linux {
         let with_trial = contents(&folder);
         let line = format!("trap '' XFSZ; ulimit -f {limit}; exec '{}' {run}", env!("CARGO_BIN_EXE_jostle"));
         failed(&Command::new("sh").args(["-c", &line]).current_dir(folder.path("")).output().unwrap(), 1, &["a.npz"]);
-        assert!(contents(&folder) == with_trial && earlier.iter().all(|file| with_trial.contains(file)));
+        let now = contents(&folder);
+        assert!(earlier.iter().chain(&with_trial).all(|file| now.contains(file)) && now.len() == with_trial.len() + 3);
+        assert_eq!(
+            [folder.read("a.partial.csv"), folder.read("log.partial.csv")],
+            [folder.read("b.csv"), folder.read("b-log.csv")]
+        );
+        assert_eq!(folder.summary("run --resume world.partial --steps 0 --backend cpu")["steps"], 7);
     }
 
     /// Every file in the folder and in its folders, with its bytes.

@@ -68,7 +68,8 @@ instancer = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Jostle/Bodies"))
 assert all(stage.GetPrimAtPath(path) for path in instancer.GetPrototypesRel().GetTargets())
 for step, frame in zip(steps, frames):
     assert_array_equal(instancer.GetIdsAttr().Get(step), frame[:, 2])
-    matrices = numpy.array(instancer.ComputeInstanceTransformsAtTime(step, step))
+    assert [operation.GetOpName() for operation in instancer.GetOrderedXformOps()] == ["xformOp:translate"]
+    matrices = numpy.array(instancer.ComputeInstanceTransformsAtTime(step, step)) @ numpy.array(instancer.GetLocalTransformation(step))
     assert_allclose(matrices[:, 3, :3], frame[:, 3:6], atol=1e-5)
     x, y, z, w = frame[:, 6:10].T
     along_x = numpy.column_stack([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)])

@@ -155,6 +155,57 @@ describe("on a desktop", () => {
   });
 });
 
+describe("with a browser's limits", () => {
+  test("query sets and buffers are destroyed, and not left to the collector", async () => {
+    const count = () => {
+      window.alive = { createQuerySet: new Set(), createBuffer: new Set() };
+      for (const [method, kind] of [["createQuerySet", GPUQuerySet], ["createBuffer", GPUBuffer]]) {
+        const [create, destroy] = [GPUDevice.prototype[method], kind.prototype.destroy];
+        GPUDevice.prototype[method] = function (descriptor) {
+          const made = create.call(this, descriptor);
+          window.alive[method].add(made);
+          return made;
+        };
+        kind.prototype.destroy = function () {
+          window.alive[method].delete(this);
+          destroy.call(this);
+        };
+      }
+    };
+    const alive = () => [window.alive.createQuerySet.size, [...window.alive.createBuffer].filter(({ label }) => label === "states").length];
+    await open("?scene=pyramid&bodies=15", { before: count });
+    for (let resets = 0; resets < 4; resets++) {
+      await advance(page, 25);
+      await page.mouse.move(450, 100);
+      await page.keyboard.press("r");
+      await page.waitForFunction(() => document.querySelector("#status").dataset.step < 20, null, { polling: 10 });
+    }
+    await advance(page, 5);
+    const [querySets, states] = await page.evaluate(alive);
+    assert.ok(querySets <= 8 && states === 1, `${querySets} query sets, ${states} buffers of states`);
+  });
+
+  test("where waits are slow, steps do not take one each", async () => {
+    const slowly = () => {
+      window.waits = 0;
+      for (const [kind, method] of [[GPUQueue, "onSubmittedWorkDone"], [GPUBuffer, "mapAsync"]]) {
+        const own = kind.prototype[method];
+        kind.prototype[method] = async function (...words) {
+          window.waits += Number(kind === GPUQueue);
+          await own.apply(this, words);
+          await new Promise((resolve) => setTimeout(resolve, 300));
+        };
+      }
+    };
+    await open("?scene=pyramid&bodies=3", { before: slowly });
+    await advance(page, 10);
+    const before = await page.evaluate(() => window.waits);
+    await advance(page, 30);
+    const waits = (await page.evaluate(() => window.waits)) - before;
+    assert.ok(waits < 30, `${waits} waits`);
+  });
+});
+
 describe("on a phone", () => {
   test("a size that cannot be held is refused, with the largest that can", async () => {
     await open("?scene=ball-pile&bodies=90,000,000", { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });

@@ -1,14 +1,16 @@
 """Batches as tasks of Ray, which places them, and runs them again if their worker is lost."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from .._adapters import adapter_for
 from .._devices import adapters
-from .assigned_gpu import adapter_for
+from ..errors import DeviceLostError
 from .parameters import Values
 from .plan import Member, batches
 from .runner import Recipe, Row, failed, run_batch
@@ -22,12 +24,15 @@ except ModuleNotFoundError as error:
 def run_task(recipe: Recipe, table: list[Values], paths: list[Path], *contents: bytes) -> list[Row]:
     """On a worker, which need not have the scene's files."""
     if recipe.backend == "gpu" and recipe.adapter is None and (gpus := ray.get_gpu_ids()):
-        recipe = replace(recipe, adapter=adapter_for(str(gpus[0]), adapters()))
+        recipe = replace(recipe, adapter=adapter_for(str(gpus[0]), adapters(), "Ray gave this task"))
     with TemporaryDirectory() as folder:
         copies = {path: Path(folder, f"{index}_{path.name}") for index, path in enumerate(paths)}
         for copy, content in zip(copies.values(), contents, strict=True):
             copy.write_bytes(content)
         rows = list(run_batch(replace(recipe, stand_ins=copies), table))
+    if any((row["error"] or "").startswith(DeviceLostError.__name__) for row in rows):
+        # A driver may stay broken for its process. Ray runs the task again in a new worker.
+        os._exit(1)
     for row in rows:
         for path, copy in copies.items():
             if "warnings" in row:

@@ -24,7 +24,7 @@ Row = dict[str, Any]
 @dataclass(frozen=True, kw_only=True, eq=False)
 class FinishedRun:
     """One run of a sweep after its last step, as it would be alone. `states` and `properties` have a row for each body that
-    is not static, by number, and `joints` for each joint. `names` has the ids of the single bodies that have each name.
+    is not static, by number, and `joints` for each joint. `names` has the ids of the bodies that have each name.
     """
 
     parameters: dict[str, Any]

@@ -1,5 +1,5 @@
-// A large hub's edges are summed in parts, each by a workgroup, where the step has a pass for that. The sums are the
-// same.
+// A large hub's edges are summed in parts, each by a workgroup. That kernel may round a term otherwise than the gather
+// does, so a step without it is halted, and the hub's degree alone decides which sums it.
 
 import package::buffers::read::plan;
 import package::common::maths::has;

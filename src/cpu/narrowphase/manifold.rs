@@ -7,6 +7,7 @@ use super::conservative_advancement::{Turning, whirls};
 use super::{boxes, clumps, convex, midphase, spheres};
 use crate::cpu::body::Body;
 use crate::cpu::broadphase::travel::Horizon;
+use crate::cpu::shapes::curvature::curvature_of;
 use crate::cpu::shapes::pieces::has_piece;
 use crate::cpu::solver::cohesion::Bond;
 use crate::cpu::solver::contact_law::Law;
@@ -94,7 +95,7 @@ fn manifold(approach: &Approach<'_>, touch: &Touch, turning: Option<&Turning<'_>
         normal,
         arms: [centre, centre + between + drifted - normal * gap],
         points: touch.points.iter().map(at_start).collect(),
-        law: Law::new([&first.definition, &second.definition], None),
+        law: Law::default(),
         bond: Bond::default(),
         size,
         surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from_normalized(normal),
@@ -111,15 +112,13 @@ impl Manifold {
         self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
     }
 
-    /// Takes up the law that the settings have for its two materials, if they have one.
-    pub fn follow_pair(&mut self, bodies: &[Body], settings: &Settings) {
+    /// Takes up the law of its two materials.
+    pub fn mix_materials(&mut self, bodies: &[Body], settings: &Settings) {
         let definitions = self.bodies.map(|slot| &bodies[slot].definition);
-        if let Some(pair) = settings.pair_for(definitions) {
-            (self.law, self.bond) = (
-                Law::new(definitions, Some(pair)),
-                Bond::new(pair, self.bodies.map(|slot| &bodies[slot]), self.nodes, self.size),
-            );
-        }
+        let (pair, curvature) =
+            (settings.pair_for(definitions), curvature_of(self.bodies.map(|slot| &bodies[slot]), self.nodes));
+        self.law = Law::new(definitions, curvature, pair);
+        self.bond = pair.map(|pair| Bond::new(pair, curvature, self.size)).unwrap_or_default();
     }
 
     /// Whether the GPU takes it on the path for ball contacts.
@@ -161,7 +160,7 @@ impl Manifold {
             normal: wide(contact.normal).normalize_or(DVec3::Y),
             arms: contact.arms.map(wide),
             points,
-            law: Law::new([&first.definition, &second.definition], None),
+            law: Law::default(),
             bond: Bond::default(),
             size: first.size(),
             surface_velocity: (first.surface_velocity() - second.surface_velocity()).reject_from(wide(contact.normal)),

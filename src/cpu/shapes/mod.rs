@@ -3,3 +3,5 @@
 pub mod gjk;
 pub mod pieces;
 pub mod time_of_impact;
+
+pub mod curvature;

@@ -1,9 +1,7 @@
 //! How hard a contact can pull.
 
-use crate::cpu::body::Body;
-use crate::cpu::shapes::pieces::piece;
 use crate::model::tuning::{BOND_REACH, BOND_STRETCH};
-use crate::model::{Bridge, MaterialPair, Pose, Shape};
+use crate::model::{Bridge, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bond {
@@ -21,13 +19,9 @@ pub fn reach(size: f64, is_pulled: bool) -> f64 {
 }
 
 impl Bond {
-    /// Between a piece of each body, by its node. `size` is L.
-    pub fn new(pair: &MaterialPair, bodies: [&Body; 2], nodes: [u32; 2], size: f64) -> Self {
-        let curvature = |side: usize| {
-            let piece = piece(bodies[side].shape(), Pose::default(), nodes[side]);
-            piece.shape().map_or(f64::INFINITY, Shape::rolling_radius).recip()
-        };
-        let radius = Some((curvature(0) + curvature(1)).recip()).filter(|radius| radius.is_finite());
+    /// `size` is L.
+    pub fn new(pair: &MaterialPair, curvature: f64, size: f64) -> Self {
+        let radius = Some(curvature.recip()).filter(|radius| radius.is_finite());
         let (radius, Bridge { pull, volume, rupture }) = (radius.unwrap_or(size), pair.solver_bridge());
         let (length, rupture) = ((volume / (2.0 * radius)).sqrt(), rupture.min(size));
         Self { dry: pair.pull_off() * radius, wet: pull * radius, length, rupture }

@@ -4,7 +4,7 @@ use crate::model::softness::Softness;
 use crate::model::tuning::{SPRING_DEPTH, SPRING_REACH};
 use crate::model::{BodyDefinition, MaterialPair};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Law {
     friction: f64,
     restitution: f64,
@@ -13,9 +13,8 @@ pub struct Law {
 }
 
 impl Law {
-    pub fn new(bodies: [&BodyDefinition; 2], pair: Option<&MaterialPair>) -> Self {
+    pub fn new(bodies: [&BodyDefinition; 2], curvature: f64, pair: Option<&MaterialPair>) -> Self {
         let [first, second] = bodies.map(|body| &body.material);
-        let curvature: f64 = bodies.iter().map(|body| body.shape.rolling_radius().recip()).sum();
         let given = |value: fn(&MaterialPair) -> Option<f32>, mixed: f64| pair.and_then(value).map_or(mixed, f64::from);
         let rolling_friction =
             given(MaterialPair::rolling_friction, first.rolling_friction.max(second.rolling_friction).into());

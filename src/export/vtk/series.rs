@@ -1,11 +1,13 @@
 //! A `.pvd` file, and the folder of the `.vtu` files that it lists.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::grid::{Grid, write_grid};
 use crate::export::conventions;
+use crate::export::earlier::{Moment, lines_after};
 use crate::platform::atomic_file::{AtomicFile, CompleteFiles, folder_of, temporary_prefix};
 use crate::{Settings, Up};
 
@@ -21,12 +23,15 @@ pub struct Series {
     /// Each part's name, and its latest file.
     parts: Vec<(&'static str, String)>,
     up: Up,
+    /// The files of a resumed run's earlier steps.
+    kept: HashSet<String>,
 }
 
+const HEADER: &[u8] =
+    b"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<VTKFile type=\"Collection\" version=\"1.0\"><Collection>\n";
+
 fn escaped(text: &str) -> String {
-    text.chars()
-        .map(|c| if "&<>\"'".contains(c) || c.is_control() { format!("&#{};", u32::from(c)) } else { c.into() })
-        .collect()
+    text.chars().map(|c| if "&<>\"'".contains(c) { format!("&#{};", u32::from(c)) } else { c.into() }).collect()
 }
 
 impl Series {
@@ -34,16 +39,24 @@ impl Series {
         let is_single = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vtu"));
         let list_path = if is_single { path.with_extension("pvd") } else { path.to_owned() };
         let mut list = AtomicFile::create(&list_path)?;
-        writeln!(list, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(list, r#"<VTKFile type="Collection" version="1.0"><Collection>"#)?;
+        list.write_all(HEADER)?;
+        // XML has no way to write some letters, and the list must name the folder.
+        let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace(is_barred, "_");
+        let folder = path.with_file_name(format!("{stem}_steps"));
+        if folder.symlink_metadata().is_ok() {
+            let in_folder = |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", folder.display()));
+            tempfile::tempfile_in(&folder).map_err(in_folder)?;
+        }
         Ok(Self {
             list,
             list_path,
             single: is_single.then(|| AtomicFile::create(path)).transpose()?,
-            folder: path.with_file_name(format!("{}_steps", path.file_stem().unwrap_or_default().to_string_lossy())),
+            folder,
             staging: tempfile::Builder::new().prefix(&temporary_prefix()).tempdir_in(folder_of(path))?,
             parts: parts.iter().map(|&name| (name, String::new())).collect(),
             up: Up::Y,
+            kept: HashSet::new(),
         })
     }
 
@@ -61,6 +74,22 @@ impl Series {
         entries.filter(|entry| entry.file_name().to_str().is_some_and(is_step)).map(|entry| entry.path()).collect()
     }
 
+    /// Lists the earlier steps that the list which is there has, and leaves their files.
+    pub fn go_on_from(&mut self, moment: Moment) -> io::Result<bool> {
+        let Some(lines) = lines_after(&self.list_path, HEADER)? else { return Ok(false) };
+        for line in lines {
+            let line = String::from_utf8(line?).unwrap_or_default();
+            // The values of a line as `end_step` writes it.
+            if let [time, _, _, file] = line.split('"').skip(1).step_by(2).collect::<Vec<_>>()[..]
+                && time.parse().is_ok_and(|time: f64| time < moment.time)
+            {
+                self.kept.extend(file.rsplit('/').next().map(str::to_owned));
+                writeln!(self.list, "{line}")?;
+            }
+        }
+        Ok(true)
+    }
+
     pub fn write(&mut self, part: usize, step: u64, settings: &Settings, grid: Grid) -> io::Result<()> {
         let (name, file) = &mut self.parts[part];
         (*file, self.up) = (format!("{name}_{step:08}.vtu"), settings.up());
@@ -70,7 +99,7 @@ impl Series {
     /// Lists each part's latest file for this time, s.
     pub fn end_step(&mut self, time: f64) -> io::Result<()> {
         let folder = escaped(&self.folder.file_name().unwrap_or_default().to_string_lossy());
-        self.parts.iter().enumerate().try_for_each(|(part, (name, file))| {
+        self.parts.iter().enumerate().filter(|(_, part)| !part.1.is_empty()).try_for_each(|(part, (name, file))| {
             writeln!(self.list, r#"<DataSet timestep="{time:?}" part="{part}" name="{name}" file="{folder}/{file}"/>"#)
         })
     }
@@ -82,8 +111,8 @@ impl Series {
             let entry = entry?;
             files.moves.push([entry.path(), self.folder.join(entry.file_name())]);
         }
-        let is_rewritten =
-            |step: &PathBuf| step.file_name().is_some_and(|name| self.staging.path().join(name).exists());
+        let stays = |name: &str| self.kept.contains(name) || self.staging.path().join(name).exists();
+        let is_rewritten = |step: &PathBuf| step.file_name().and_then(|name| name.to_str()).is_some_and(stays);
         files.outdated = self.earlier_steps().into_iter().filter(|step| !is_rewritten(step)).collect();
         files.add(self.list.complete()?);
         if let Some(mut single) = self.single {

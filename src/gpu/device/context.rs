@@ -1,50 +1,13 @@
-//! Finding an adapter, and opening a device.
+//! Opening a device.
 
 use std::sync::{Arc, OnceLock};
 
+use super::adapters::{AdapterInfo, adapters_by_preference, instance, lack_in, limits_within, open_one};
+use super::owned::Owned;
 use crate::gpu::pipeline::kernels::{Kernel, Variant};
 use crate::gpu::pipeline::source::Pipeline;
 use crate::model::{Error, Result};
 use crate::platform::waiting::{IN_BROWSER, refuse_in_browser};
-
-const HOW_TO_GET_AN_ADAPTER: &str = "install a Vulkan, Metal or Direct3D 12 driver (on Debian or Ubuntu without a GPU: \
-                                     `apt install mesa-vulkan-drivers libvulkan1`)";
-
-/// Describes a GPU, or a driver that stands in for one on the CPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AdapterInfo {
-    /// The device's name.
-    pub name: String,
-    /// The driver's name and version.
-    pub driver: String,
-    /// The graphics API, such as `vulkan`.
-    pub api: String,
-    /// Whether it runs on the CPU.
-    pub is_software: bool,
-    /// Where it sits on the PCI bus, such as `0000:01:00.0`, if the driver says.
-    pub pci_address: Option<String>,
-}
-
-impl AdapterInfo {
-    fn new(info: wgpu::AdapterInfo) -> Self {
-        Self {
-            name: info.name,
-            pci_address: Some(info.device_pci_bus_id).filter(|address| !address.is_empty()),
-            driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-            api: info.backend.to_str().to_owned(),
-            is_software: info.device_type == wgpu::DeviceType::Cpu,
-        }
-    }
-}
-
-impl std::fmt::Display for AdapterInfo {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        // A browser keeps the names to itself.
-        let parts = [&*self.name, &self.driver, &self.api].into_iter().filter(|part| !part.is_empty());
-        formatter.write_str(&parts.collect::<Vec<_>>().join(", "))
-    }
-}
 
 /// Which device to open, and how much of it to use.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +20,7 @@ pub struct GpuOptions {
 
 impl GpuOptions {
     /// Chooses an adapter by its index in [`Gpu::adapters`], or by a part of its description in any case.
-    /// Without this, the first is taken.
+    /// Without this, the first that can be opened is taken.
     pub fn with_adapter(self, index_or_name: impl Into<String>) -> Self {
         Self { adapter: Some(index_or_name.into()), ..self }
     }
@@ -85,35 +48,11 @@ pub(crate) struct Shared {
     pub origin: Option<(wgpu::Instance, wgpu::Adapter)>,
     /// Bytes.
     pub buffer_limit: u64,
-    /// The first that a browser has told of.
+    /// The first that a browser has told of, or that of work which the driver cut short.
     pub late_error: OnceLock<Error>,
     is_software: bool,
     /// By kernel.
     pub pipelines: Vec<[OnceLock<Result<Pipeline>>; Variant::MOST]>,
-}
-
-fn instance() -> wgpu::Instance {
-    // Indirect dispatches are sized by the kernels to fit; wgpu's own check would add a dispatch to each.
-    let descriptor = wgpu::InstanceDescriptor {
-        flags: wgpu::InstanceFlags::empty(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
-    };
-    wgpu::Instance::new(descriptor.with_env())
-}
-
-async fn adapters_by_preference(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
-    if IN_BROWSER {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::HighPerformance,
-            ..Default::default()
-        };
-        return instance.request_adapter(&options).await.into_iter().collect();
-    }
-    let mut adapters = instance.enumerate_adapters(wgpu::Backends::PRIMARY).await;
-    let order = [DiscreteGpu, IntegratedGpu, VirtualGpu, Other, Cpu];
-    adapters.sort_by_key(|adapter| order.iter().position(|&kind| kind == adapter.get_info().device_type));
-    adapters
 }
 
 impl Gpu {
@@ -131,21 +70,22 @@ impl Gpu {
     /// As [`with_options`](Self::with_options), without blocking.
     pub async fn request(options: &GpuOptions) -> Result<Self> {
         let instance = instance();
-        let adapter = choose(adapters_by_preference(&instance).await, options.adapter.as_deref())?;
-        let (offered, mut limits) = (adapter.limits(), wgpu::Limits::default());
-        if !options.portable_limits {
-            limits.max_buffer_size = offered.max_buffer_size;
-            limits.max_storage_buffer_binding_size = offered.max_storage_buffer_binding_size;
-        }
-        let descriptor = wgpu::DeviceDescriptor {
-            label: Some("jostle"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: limits,
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
-            ..Default::default()
+        let adapters = adapters_by_preference(&instance).await;
+        let names: Vec<_> = adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info()).to_string()).collect();
+        let open = async |index: usize| {
+            let adapter = adapters[index].clone();
+            lack_in(&adapter.limits()).map_or(Ok(()), |lack| Err(format!("it does not offer {lack}")))?;
+            let descriptor = wgpu::DeviceDescriptor {
+                label: Some("jostle"),
+                required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+                required_limits: limits_within(&adapter.limits(), options.portable_limits),
+                memory_hints: wgpu::MemoryHints::MemoryUsage,
+                ..Default::default()
+            };
+            let opened = adapter.request_device(&descriptor).await;
+            opened.map(|(device, queue)| (device, queue, adapter)).map_err(|error| error.to_string())
         };
-        let (device, queue) = (adapter.request_device(&descriptor).await)
-            .map_err(|error| Error::NoAdapter(format!("{} could not be opened: {error}", adapter.get_info().name)))?;
+        let (device, queue, adapter) = open_one(&names, options.adapter.as_deref(), open).await?;
         Ok(Self::from_parts(device, queue, Some((instance, adapter)), options.buffer_limit))
     }
 
@@ -181,6 +121,11 @@ impl Gpu {
         adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info())).collect()
     }
 
+    /// Whether the device has been lost. A `Gpu` that is opened anew may then work again.
+    pub fn is_lost(&self) -> bool {
+        self.0.late_error.get().is_some() || !self.is_alive()
+    }
+
     /// The adapter in use.
     pub fn info(&self) -> AdapterInfo {
         AdapterInfo::new(self.0.device.adapter_info())
@@ -208,12 +153,12 @@ impl Gpu {
         })
     }
 
-    pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    pub(crate) fn buffer(&self, name: &'static str, size: u64, usage: wgpu::BufferUsages) -> Result<Owned> {
         let descriptor = wgpu::BufferDescriptor { label: Some(name), size, usage, mapped_at_creation: false };
         if self.0.is_software && !IN_BROWSER && !has_address_space(size) {
             return Err(Error::OutOfMemory { buffer: name, needed_bytes: size });
         }
-        self.guarded(|| self.0.device.create_buffer(&descriptor)).map_err(|error| match error {
+        self.guarded(|| Owned::new(self.0.device.create_buffer(&descriptor))).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { buffer: name, needed_bytes: size },
             other => other,
         })
@@ -228,22 +173,4 @@ fn has_address_space(bytes: u64) -> bool {
     let has_room = bytes < 1 << 20 || room.try_reserve_exact(bytes as usize + SPARE).is_ok();
     std::hint::black_box(room);
     has_room
-}
-
-fn choose(mut adapters: Vec<wgpu::Adapter>, wish: Option<&str>) -> Result<wgpu::Adapter> {
-    if adapters.is_empty() {
-        let advice = if IN_BROWSER { "this browser offers none through WebGPU" } else { HOW_TO_GET_AN_ADAPTER };
-        return Err(Error::NoAdapter(advice.to_owned()));
-    }
-    let names: Vec<_> = adapters.iter().map(|adapter| AdapterInfo::new(adapter.get_info()).to_string()).collect();
-    let wish = wish.unwrap_or("0");
-    let by_name = || names.iter().position(|name| name.to_lowercase().contains(&wish.to_lowercase()));
-    let index = wish.parse::<usize>().ok().filter(|&index| index < names.len() || wish.len() < 3).or_else(by_name);
-    match index.filter(|&index| index < names.len()) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => {
-            let listed: Vec<_> = names.iter().enumerate().map(|(index, name)| format!("{index}: {name}")).collect();
-            Err(crate::model::validate::invalid("adapter", format!("{wish:?} matches none of: {}", listed.join("; "))))
-        }
-    }
 }

@@ -3,3 +3,6 @@
 pub mod compile;
 pub mod context;
 pub mod faults;
+
+pub mod adapters;
+pub mod owned;

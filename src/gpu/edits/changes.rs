@@ -45,7 +45,7 @@ impl Changes {
         has_most(Buffer::Edits, self.edits.len(), MOST_EDITS)
             || has_most(Buffer::JointEdits, self.joint_edits.len(), MOST_EDITS)
             || has_most(Buffer::Queries, self.blasts.len(), MOST_EDITS)
-            || has_most(Buffer::EditRound, self.rounds.len() + 8, MOST_ROUNDS)
+            || has_most(Buffer::BatchRound, self.rounds.len() + 8, MOST_ROUNDS)
     }
 
     fn lengths(&self) -> [usize; 3] {

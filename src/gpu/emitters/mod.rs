@@ -5,8 +5,8 @@ pub mod spawn;
 use crate::gpu::pipeline::kernels::Kernel::{self, *};
 use crate::gpu::pipeline::schedule::Schedule;
 
-/// After the grid is built, they insert those of an emitter's candidates that have room.
-pub const SPAWN: [Kernel; 9] = [Overlaps, Plan, Vacancies, Bar, Contest, ScanSums, Scan, Quota, Admit];
+/// After a query for their overlaps, they insert those of an emitter's candidates that have room.
+pub const SPAWN: [Kernel; 9] = [Plan, Vacancies, Bar, Contest, ScanSums, Scan, Quota, Assign, Admit];
 
 pub fn drain(step: &mut Schedule<'_>) {
     let has_sinks = !step.conditions.sinks.is_empty();

@@ -1,39 +1,49 @@
 //! Records one piece of work into a command encoder.
 
 use super::reads;
+use super::submissions::QUERIES_IN_A_ROUND;
 use super::work::{Conditions, Spawn, Work};
 use crate::gpu::broadphase::BUILD_GRID;
 use crate::gpu::broadphase::grid::Layout;
 use crate::gpu::device::context::Gpu;
+use crate::gpu::device::owned::Owned;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::emitters::SPAWN;
-use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, OFFSET_STRIDE, Unit};
-use crate::gpu::layout::constants::{MOST_ITERATIONS, ROW_WORKGROUPS, SLOTS_IN_A_SUM, WORKGROUP};
-use crate::gpu::layout::records::{Edit, Parameters};
+use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
+use crate::gpu::layout::constants::{MOST_ITERATIONS, SLOTS_IN_A_SUM};
+use crate::gpu::layout::records::{Edit, Parameters, Query, Round};
 use crate::gpu::memory::buffers::{Buffers, offset_table};
 use crate::gpu::memory::capacity::{Capacity, heads_for};
 use crate::gpu::pipeline::kernels::Kernel;
-use crate::gpu::pipeline::list::{Dispatch, List};
-use crate::gpu::pipeline::sizes::{Size, size_of_dispatch};
+use crate::gpu::pipeline::list::List;
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
 use crate::gpu::step;
 use crate::model::effort::least_of_note;
 use crate::model::softness::{Softness, middle, rest_speed};
 use crate::model::{Periods, Result, Settings};
-use crate::platform::waiting::IN_BROWSER;
 
 /// What a job left in an encoder.
 #[derive(Debug)]
 pub struct Recording {
-    /// The plan, the counters, and then whatever the job reads.
+    /// The plan, the counters, the count of confirmed jobs, and then whatever the job reads.
     pub download: Download,
     pub dispatches: u32,
     pub timing: Option<Timing>,
     /// The copies of outgrown buffers that came before it.
-    pub moves: Vec<[wgpu::Buffer; 2]>,
+    pub moves: Vec<[Owned; 2]>,
+    /// The buffers that it uses.
+    pub used: Vec<Owned>,
     /// By `reads::LISTS`: the buffer of a list that may be longer than what is read of it.
-    pub lists: [Option<wgpu::Buffer>; 2],
+    pub lists: [Option<Owned>; 2],
+}
+
+impl Recording {
+    /// Leaves all that it uses to be freed by wgpu, or by the browser.
+    pub fn give_away(mut self) {
+        self.used.iter().chain(self.download.stagings()).for_each(|buffer| _ = buffer.give_away());
+        self.timing.iter_mut().for_each(Timing::give_away);
+    }
 }
 
 #[derive(Debug)]
@@ -42,8 +52,12 @@ pub struct Encoder {
     pub buffers: Buffers,
     pub capacity: Capacity,
     pub is_profiling: bool,
-    /// Whether each dispatch is submitted and awaited alone, so that other work on the queue can run in between.
+    /// Whether each dispatch of a step is submitted and awaited alone, so that other work on the queue can run in between.
     pub is_yielding: bool,
+    /// Whether it records into an encoder of the caller's, which it can neither split nor submit.
+    pub is_lent: bool,
+    /// The buffers that the present job uses.
+    sources: Vec<Owned>,
     /// A browser cannot wait there, so it keeps the pieces, and all that follows them, to be submitted in turn.
     pub held: Vec<wgpu::CommandBuffer>,
     /// What the parameter buffer holds, once all that is recorded has run.
@@ -62,6 +76,8 @@ impl Encoder {
             capacity,
             is_profiling: false,
             is_yielding: false,
+            is_lent: false,
+            sources: Vec::new(),
             held: Vec::new(),
             parameters: None,
             ring: Ring::default(),
@@ -77,17 +93,22 @@ impl Encoder {
 
     /// If this fails, nothing that changes the world has been recorded.
     pub fn record(&mut self, encoder: &mut wgpu::CommandEncoder, work: &Work) -> Result<Recording> {
-        let (parameters, List { dispatches, .. }) = self.plan(encoder, work)?;
+        self.sources = self.buffers.all().to_vec();
+        let (parameters, mut list) = self.plan(encoder, work)?;
+        let needs_parameters = !list.dispatches.is_empty();
+        list.run(&[Kernel::Confirm]);
+        let dispatches = list.dispatches;
+        self.sources.extend_from_slice(self.buffers.all());
         let groups: Vec<_> = dispatches
             .iter()
             .map(|dispatch| self.buffers.group(dispatch.variant, dispatch.iteration))
             .collect::<Result<_>>()?;
         let is_timed = self.is_profiling && matches!(work, Work::Step(..));
-        let mut timing = if is_timed { Timing::new(&self.gpu, &dispatches)? } else { None };
+        let mut timing = if is_timed { Timing::new(&self.gpu)? } else { None };
 
         let bounds = reads::bounds(work, &parameters);
         let guesses = reads::guesses(bounds, self.list_lengths);
-        let status = [Buffer::Plan, Buffer::Counters].map(|buffer| (buffer, 0..buffer.stride()));
+        let status = [Buffer::Plan, Buffer::Counters, Buffer::Confirmed].map(|buffer| (buffer, 0..buffer.stride()));
         let reads = status.into_iter().chain(reads::reads(work, &parameters, guesses, &self.buffers));
         let sources = reads.map(|(buffer, range)| (self.buffers.get(buffer).clone(), range)).collect();
         let download = Download::new(&self.gpu, &mut self.ring, sources)?;
@@ -114,11 +135,26 @@ impl Encoder {
             // With each step, as one that is run again must find its own.
             self.write(encoder, Buffer::PairLaws, 0, bytemuck::cast_slice(laws))?;
         }
-        if !dispatches.is_empty() {
+        if needs_parameters {
             self.set_parameters(encoder, parameters)?;
-            self.dispatch(encoder, &dispatches, &groups, &parameters, timing.as_mut())?;
         }
-        Ok(Recording { download: download.record(encoder), dispatches: dispatches.len() as u32, timing, moves, lists })
+        self.dispatch(
+            encoder,
+            &dispatches,
+            &groups,
+            &parameters,
+            timing.as_mut(),
+            self.is_yielding && matches!(work, Work::Step(..)),
+        )?;
+        let used = self.sources.drain(..).chain(moves.iter().flatten().cloned()).collect();
+        Ok(Recording {
+            download: download.record(encoder),
+            dispatches: dispatches.len() as u32,
+            timing,
+            moves,
+            used,
+            lists,
+        })
     }
 
     /// Sizes, fills and clears the buffers that a job uses, and says what it runs.
@@ -143,16 +179,15 @@ impl Encoder {
                 let parameters = Parameters { items, sinks, ..self.prepare(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
             }
-            Work::Spawn(conditions, Spawn { emitter, quota, bodies, regions, rivals }) => {
+            Work::Spawn(conditions, Spawn { quotas, bodies, regions, rivals }) => {
                 self.upload(Buffer::Rivals, rivals)?;
                 self.capacity.expect(Unit::Reports, regions.len() as u32);
                 self.upload_edits(bodies)?;
-                let (items, emitter, quota) = (self.upload(Buffer::Queries, regions)?, *emitter, *quota);
+                let (items, quotas, mut list) = (regions.len() as u32, *quotas, List::of(&BUILD_GRID));
+                self.upload_queries(regions, Kernel::Overlaps, &mut list)?;
+                list.run(&SPAWN);
                 let parameters = self.prepare(encoder, conditions)?;
-                (
-                    Parameters { items, emitter, quota, time_step: 0.0, may_sleep: 0, ..parameters },
-                    List::of(&[BUILD_GRID.as_slice(), &SPAWN].concat()),
-                )
+                (Parameters { items, quotas, time_step: 0.0, may_sleep: 0, ..parameters }, list)
             }
             Work::Rehearse(conditions) => (
                 Parameters {
@@ -173,16 +208,19 @@ impl Encoder {
             | Work::Casts(conditions, queries)
             | Work::Overlaps(conditions, queries) => {
                 self.capacity.expect(Unit::Reports, queries.len() as u32);
-                let items = self.upload(Buffer::Queries, queries)?;
+                let items = queries.len() as u32;
                 let parameters =
                     Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, conditions)? };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
                 let mut list = List::of(&BUILD_GRID);
-                list.run(match work {
-                    Work::Rays(..) => &[Kernel::Extents, Kernel::Rays],
-                    Work::Casts(..) => &[Kernel::Extents, Kernel::Casts],
-                    _ => &[Kernel::Overlaps, Kernel::Plan],
-                });
+                let kernel = match work {
+                    Work::Rays(..) => Kernel::Rays,
+                    Work::Casts(..) => Kernel::Casts,
+                    _ => Kernel::Overlaps,
+                };
+                list.run_if(kernel != Kernel::Overlaps, &[Kernel::Extents]);
+                self.upload_queries(queries, kernel, &mut list)?;
+                list.run_if(kernel == Kernel::Overlaps, &[Kernel::Plan]);
                 (parameters, list)
             }
             Work::Sums(conditions) => {
@@ -208,8 +246,20 @@ impl Encoder {
         self.upload_edits(&changes.edits)?;
         self.upload(Buffer::JointEdits, &changes.joint_edits)?;
         self.upload(Buffer::Queries, &changes.blasts)?;
-        self.upload(Buffer::EditRound, &offset_table(changes.rounds.iter().map(|round| round.1)))?;
-        Ok(List::of_rounds(&changes.rounds))
+        self.upload(Buffer::BatchRound, &offset_table(changes.rounds.iter().map(|round| round.1)))?;
+        let mut list = List::default();
+        list.run_rounds(changes.rounds.iter().copied());
+        Ok(list)
+    }
+
+    /// Adds a dispatch for each round of them.
+    fn upload_queries(&mut self, queries: &[Query], kernel: Kernel, list: &mut List) -> Result<()> {
+        let count = self.upload(Buffer::Queries, queries)?;
+        let round = |start: u32| Round { start, end: count.min(start + QUERIES_IN_A_ROUND), padding: [0; 2] };
+        let rounds = (0..count).step_by(QUERIES_IN_A_ROUND as usize).map(round);
+        self.upload(Buffer::BatchRound, &offset_table(rounds.clone()))?;
+        list.run_rounds(rounds.map(|round| (kernel, round)));
+        Ok(())
     }
 
     fn keep_poses(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -228,11 +278,12 @@ impl Encoder {
     }
 
     /// Writes in its turn among what is recorded.
-    fn write(&self, encoder: &mut wgpu::CommandEncoder, buffer: Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+    fn write(&mut self, encoder: &mut wgpu::CommandEncoder, buffer: Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         let usage = wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
         let source = self.gpu.buffer(buffer.name(), bytes.len() as u64, usage)?;
         self.gpu.guarded(|| self.gpu.0.queue.write_buffer(&source, 0, bytes))?;
         encoder.copy_buffer_to_buffer(&source, 0, self.buffers.get(buffer), offset, source.size());
+        self.sources.push(source);
         Ok(())
     }
 
@@ -311,59 +362,5 @@ impl Encoder {
             pair_laws: conditions.laws.len() as u32,
             ..Parameters::of_space(&settings.periods())
         })
-    }
-
-    fn dispatch(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        dispatches: &[Dispatch],
-        groups: &[wgpu::BindGroup],
-        parameters: &Parameters,
-        timing: Option<&mut Timing>,
-    ) -> Result<()> {
-        // Timestamps are written at the ends of a pass, so each timed dispatch has its own.
-        let pass_length = if timing.is_some() || self.is_yielding { 1 } else { dispatches.len() };
-        for (dispatches, groups) in dispatches.chunks(pass_length).zip(groups.chunks(pass_length)) {
-            if self.is_yielding {
-                let done = std::mem::replace(encoder, self.gpu.0.device.create_command_encoder(&Default::default()));
-                if IN_BROWSER {
-                    self.held.push(done.finish());
-                } else {
-                    let submission_index = Some(self.gpu.0.queue.submit([done.finish()]));
-                    self.gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
-                }
-            }
-            let profiler = timing.as_ref().map(|timing| &timing.profiler);
-            let query =
-                profiler.map(|profiler| profiler.begin_pass_query(dispatches[0].variant.source().name, encoder));
-            let timestamp_writes = query.as_ref().and_then(|query| query.compute_pass_timestamp_writes());
-            let mut pass =
-                encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("jostle"), timestamp_writes });
-            for (dispatch, group) in dispatches.iter().zip(groups) {
-                let pipeline = self.gpu.pipeline(dispatch.variant)?;
-                let has_offset = pipeline.bindings.iter().any(|binding| binding.buffer == Buffer::EditRound);
-                pass.set_pipeline(&pipeline.pipeline);
-                pass.set_bind_group(0, group, &[dispatch.iteration * OFFSET_STRIDE][..has_offset.into()]);
-                match size_of_dispatch(dispatch, parameters) {
-                    Size::Indirect(buffer, offset) => {
-                        pass.dispatch_workgroups_indirect(self.buffers.get(buffer), offset)
-                    }
-                    Size::Threads(threads) => {
-                        let workgroups = threads.div_ceil(WORKGROUP);
-                        pass.dispatch_workgroups(
-                            workgroups.min(ROW_WORKGROUPS),
-                            workgroups.div_ceil(ROW_WORKGROUPS),
-                            1,
-                        );
-                    }
-                }
-            }
-            drop(pass);
-            profiler.zip(query).into_iter().for_each(|(profiler, query)| profiler.end_query(encoder, query));
-        }
-        if let Some(timing) = timing {
-            timing.profiler.resolve_queries(encoder);
-        }
-        Ok(())
     }
 }

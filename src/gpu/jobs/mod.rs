@@ -4,9 +4,11 @@
 //! anything lasting, and every later job does nothing. Each job's status comes back on its own. On seeing a halt the
 //! host makes room and records that job and all after it again.
 
+mod dispatch;
 pub mod encode;
 pub mod pending;
 pub mod reads;
+mod submissions;
 mod wait;
 pub mod work;
 
@@ -14,6 +16,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "viewer")]
+pub use wait::HELD_IN_A_TURN;
 pub use wait::Queue;
 
 use super::jobs::encode::{Encoder, Recording};
@@ -22,6 +26,7 @@ use super::layout::records::{Counters, Plan, Report};
 use super::readback::download::{Bytes, Download, Fate, records};
 use super::readback::timing::Timing;
 use super::solver::bytes::solver_bytes;
+use crate::gpu::device::owned::Owned;
 use crate::model::{Error, JointId, Outcome, Result, StepEvents, StepReport};
 
 /// No more jobs than this are with the GPU at once. Metal loses the device if thousands of command buffers are.
@@ -55,7 +60,7 @@ struct Job {
 struct Lent {
     fate: Arc<OnceLock<Fate>>,
     /// The copies of outgrown buffers that are in it.
-    moves: Vec<[wgpu::Buffer; 2]>,
+    moves: Vec<[Owned; 2]>,
 }
 
 #[derive(Debug)]
@@ -63,6 +68,10 @@ pub struct Jobs {
     pub encoder: Encoder,
     queue: VecDeque<Job>,
     lent: Vec<Lent>,
+    /// Those of jobs that were taken back, until they have been submitted after all, or dropped.
+    void: Vec<Recording>,
+    /// The count that the GPU has for the jobs so far, which wraps.
+    confirmed: u32,
     is_halted: bool,
     /// From a halt until every job has been recorded again.
     is_behind: bool,
@@ -77,11 +86,19 @@ pub struct Jobs {
     timing: Option<Timing>,
 }
 
-/// A download begins with the plan and the counters.
-const STATUS_PARTS: usize = 2;
+/// A download begins with the plan, the counters and the count of confirmed jobs.
+const STATUS_PARTS: usize = 3;
 
 fn status(parts: &[Bytes]) -> (Plan, Counters) {
     (bytemuck::pod_read_unaligned(&parts[0]), bytemuck::pod_read_unaligned(&parts[1]))
+}
+
+impl Drop for Jobs {
+    /// The caller may yet submit an encoder.
+    fn drop(&mut self) {
+        let recordings = self.queue.drain(..).filter_map(|job| job.recording).chain(self.void.drain(..));
+        recordings.filter(|_| !self.lent.is_empty()).for_each(Recording::give_away);
+    }
 }
 
 impl Jobs {
@@ -92,6 +109,8 @@ impl Jobs {
             is_halted: false,
             is_behind: false,
             lent: Vec::new(),
+            void: Vec::new(),
+            confirmed: 0,
             loss: None,
             pushed: 0,
             outcomes: Vec::new(),
@@ -149,9 +168,9 @@ impl Jobs {
             fits
         };
         let end = first + self.queue.iter().skip(first).take_while(fits).count();
-        let (gpu, is_yielding) = (self.encoder.gpu.clone(), std::mem::take(&mut self.encoder.is_yielding));
-        let outcome = gpu.guarded(|| self.record(encoder, first..end));
-        self.encoder.is_yielding = is_yielding;
+        self.encoder.is_lent = true;
+        let outcome = self.encoder.gpu.clone().guarded(|| self.record(encoder, first..end));
+        self.encoder.is_lent = false;
         let recordings = self.queue.iter_mut().skip(first).filter_map(|job| job.recording.as_mut());
         self.lent.extend(
             recordings
@@ -232,6 +251,9 @@ impl Jobs {
         self.loss.clone().map_or(Ok(()), Err)?;
         self.encoder.gpu.poll(how).and_then(|()| self.take_back_dropped()).map_err(|error| self.lose(error))?;
         self.lent.retain(|lent| lent.fate.get().is_none_or(|&fate| fate == Fate::Dropped));
+        if self.lent.is_empty() && self.encoder.held.is_empty() {
+            self.void.clear();
+        }
         while let Some(parts) = self.arrived().map_err(|error| self.lose(error))? {
             self.retire(parts)?;
         }
@@ -258,7 +280,10 @@ impl Jobs {
             return Ok(Some(parts));
         }
         let (plan, counters) = status(&parts);
-        let end_of = |(list, buffer): (usize, &Option<wgpu::Buffer>)| {
+        if bytemuck::pod_read_unaligned::<u32>(&parts[2]) != self.confirmed.wrapping_add((plan.halted == 0).into()) {
+            return Err(self.encoder.gpu.0.late_error.get_or_init(|| Error::DeviceLost).clone());
+        }
+        let end_of = |(list, buffer): (usize, &Option<Owned>)| {
             let (buffer, length) = (buffer.clone()?, reads::lengths(&counters)[list]);
             let read = parts[STATUS_PARTS + list].len() as u64;
             Some((buffer, read..read.max(u64::from(length) * reads::LISTS[list].stride())))
@@ -280,10 +305,12 @@ impl Jobs {
         if plan.halted != 0 {
             (self.is_halted, self.is_behind) = (true, true);
             self.report.replays += 1;
-            self.queue.iter_mut().for_each(|job| (job.recording, job.submission) = (None, None));
+            self.queue.iter_mut().for_each(|job| job.submission = None);
+            self.void.extend(self.queue.iter_mut().filter_map(|job| job.recording.take()));
             return self.encoder.capacity.grow(&counters).map_err(|error| self.abandon(0, error));
         }
         let Some(Job { work, reply, recording: Some(recording), .. }) = self.queue.pop_front() else { return Ok(()) };
+        self.confirmed = self.confirmed.wrapping_add(1);
         let mut reads = parts.split_off(STATUS_PARTS);
         self.encoder.ring.put_back(&self.encoder.gpu, recording.download);
         for (list, buffer) in reads::LISTS.into_iter().zip(recording.lists) {

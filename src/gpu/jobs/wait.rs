@@ -14,7 +14,7 @@ use crate::platform::waiting::IN_BROWSER;
 /// How long a callback may be in another thread's hands.
 const CALLBACK_GRACE: Duration = Duration::from_millis(250);
 /// A browser takes milliseconds to say that work is done, so a step that yields does so after this many dispatches.
-const HELD_IN_A_TURN: usize = 4;
+pub const HELD_IN_A_TURN: usize = 4;
 
 /// A world's jobs, which it shares with the handles of its reads.
 #[derive(Clone, Debug)]
@@ -79,6 +79,9 @@ impl Jobs {
             let submission_index = oldest.submission.clone();
             self.poll_device(wgpu::PollType::Wait { submission_index, timeout: None })?;
             self.submit()?;
+        }
+        if self.timing.is_some() && self.queue.is_empty() {
+            self.poll_device(wgpu::PollType::wait_indefinitely())?;
         }
         Ok(())
     }

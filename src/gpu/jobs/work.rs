@@ -26,8 +26,8 @@ pub struct Conditions {
 /// Bodies that enter, in order, if they have room, until the count of their emitter, which wraps, reaches the quota.
 #[derive(Debug)]
 pub struct Spawn {
-    pub emitter: u32,
-    pub quota: u32,
+    /// The number of them.
+    pub quotas: u32,
     pub bodies: Vec<Edit>,
     pub regions: Vec<Query>,
     pub rivals: Vec<u32>,

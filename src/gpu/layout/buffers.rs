@@ -88,8 +88,9 @@ buffers! {
     PairLaws "pair_laws" size_of::<records::PairLaw>(), Unit::Fixed(tuning::MOST_PAIRS), true;
     Plan "plan" size_of::<records::Plan>(), Unit::Fixed(1), true;
     Counters "counters" size_of::<records::Counters>(), Unit::Fixed(1), true;
+    Confirmed "confirmed" 4, Unit::Fixed(1), true;
     Emitters "emitters" 4, Unit::Emitters, true;
-    EditRound "edit_round" OFFSET_STRIDE, Unit::Batch, false;
+    BatchRound "batch_round" OFFSET_STRIDE, Unit::Batch, false;
     Sinks "sinks" 4, Unit::Batch, false;
     Rivals "rivals" 4, Unit::Batch, false;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
@@ -173,13 +174,13 @@ impl Buffer {
 
     /// For a table of which each dispatch is given its own record: the size of that.
     pub fn offset_record(self) -> Option<wgpu::BufferSize> {
-        wgpu::BufferSize::new(OFFSET_RECORD).filter(|_| matches!(self, Self::Iteration | Self::EditRound))
+        wgpu::BufferSize::new(OFFSET_RECORD).filter(|_| matches!(self, Self::Iteration | Self::BatchRound))
     }
 
     pub fn usage(self) -> BufferUsages {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
-            Self::Parameters | Self::PairLaws | Self::Iteration | Self::EditRound => copies | BufferUsages::UNIFORM,
+            Self::Parameters | Self::PairLaws | Self::Iteration | Self::BatchRound => copies | BufferUsages::UNIFORM,
             Self::Plan | Self::Squeezes | Self::Impacts | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }

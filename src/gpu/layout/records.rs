@@ -57,7 +57,7 @@ records! {
         tile_jumps: [u32; 3],
         sinks: u32,
         tile_shifts: [u32; 3],
-        quota: u32,
+        quotas: u32,
         has_hub_parts: u32,
         link_capacity: u32,
         has_articulation_passes: u32,
@@ -74,8 +74,7 @@ records! {
         has_iterative_passes: u32,
         surfaces: u32,
         link_wrenches: u32,
-        emitter: u32,
-        padding: u32,
+        padding: [u32; 2],
     }
     PairLaw {
         names: [u32; 2],

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::capacity::Capacity;
 use crate::gpu::device::context::Gpu;
+use crate::gpu::device::owned::Owned;
 use crate::gpu::layout::buffers::{Buffer, OFFSET_STRIDE, Unit};
 use crate::gpu::layout::constants::MOST_ITERATIONS;
 use crate::gpu::layout::records::Iteration;
@@ -15,15 +16,15 @@ use crate::model::{Result, tuning};
 pub struct Buffers {
     gpu: Gpu,
     /// By `Buffer`.
-    held: Vec<wgpu::Buffer>,
+    held: Vec<Owned>,
     /// By kernel and iteration; dropped when one of its buffers is replaced. A group for each iteration costs
     /// some drivers less than one with a dynamic offset.
     groups: HashMap<(Variant, u32), wgpu::BindGroup>,
     /// Outgrown buffers and their heirs. The copy must come after all that is already recorded, so it waits for an
     /// encoder.
-    pub moves: Vec<[wgpu::Buffer; 2]>,
+    pub moves: Vec<[Owned; 2]>,
     /// Buffers that finished steps have handed back, for others to write in.
-    spares: Vec<(Buffer, wgpu::Buffer)>,
+    spares: Vec<(Buffer, Owned)>,
 }
 
 /// The bytes of a table whose records are bound at an offset.
@@ -48,12 +49,16 @@ impl Buffers {
         Ok(Self { gpu: gpu.clone(), held, groups: HashMap::new(), moves: Vec::new(), spares: Vec::new() })
     }
 
-    pub fn get(&self, buffer: Buffer) -> &wgpu::Buffer {
+    pub fn get(&self, buffer: Buffer) -> &Owned {
         &self.held[buffer.home() as usize]
     }
 
+    pub fn all(&self) -> &[Owned] {
+        &self.held
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.held.iter().map(wgpu::Buffer::size).sum()
+        self.held.iter().map(|buffer| buffer.size()).sum()
     }
 
     /// Gives the chosen buffers the sizes of `capacity`. Lasting ones keep their contents and never shrink.
@@ -82,13 +87,13 @@ impl Buffers {
         Ok(())
     }
 
-    fn install(&mut self, buffer: Buffer, heir: wgpu::Buffer) -> wgpu::Buffer {
+    fn install(&mut self, buffer: Buffer, heir: Owned) -> Owned {
         self.groups.retain(|(variant, _), _| variant.source().bindings.iter().all(|used| used.buffer.home() != buffer));
         std::mem::replace(&mut self.held[buffer as usize], heir)
     }
 
     /// Takes a buffer out of use with what it holds, and puts another of its size in its place.
-    pub fn set_aside(&mut self, buffer: Buffer) -> Result<wgpu::Buffer> {
+    pub fn set_aside(&mut self, buffer: Buffer) -> Result<Owned> {
         let heir = match self.spares.iter().position(|spare| spare.0 == buffer) {
             Some(index) => self.spares.swap_remove(index).1,
             None => self.gpu.buffer(buffer.name(), self.get(buffer).size(), buffer.usage())?,
@@ -96,13 +101,13 @@ impl Buffers {
         Ok(self.install(buffer, heir))
     }
 
-    pub fn hand_back(&mut self, buffer: Buffer, spare: wgpu::Buffer) {
+    pub fn hand_back(&mut self, buffer: Buffer, spare: Owned) {
         if spare.size() == self.get(buffer).size() {
             self.spares.push((buffer, spare));
         }
     }
 
-    pub fn record_moves(&mut self, encoder: &mut wgpu::CommandEncoder) -> Vec<[wgpu::Buffer; 2]> {
+    pub fn record_moves(&mut self, encoder: &mut wgpu::CommandEncoder) -> Vec<[Owned; 2]> {
         for [old, heir] in &self.moves {
             encoder.copy_buffer_to_buffer(old, 0, heir, 0, old.size());
         }
@@ -139,7 +144,7 @@ impl Buffers {
 #[derive(Debug)]
 pub struct Bound<const N: usize> {
     names: [Buffer; N],
-    pub buffers: [wgpu::Buffer; N],
+    pub buffers: [Owned; N],
     pub epoch: u64,
 }
 

@@ -66,8 +66,8 @@ pub struct Capacity {
     floors: Lengths,
     is_guessing: bool,
     pub has_hub_passes: bool,
-    /// Whether the last step had a large hub.
     pub has_hub_parts: bool,
+    had_large_hub: bool,
     pub has_whirl_passes: bool,
     /// For articulations, and for iterative joints.
     pub joint_passes: [bool; 2],
@@ -110,6 +110,7 @@ impl Capacity {
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
             has_hub_parts: false,
+            had_large_hub: false,
             has_whirl_passes: false,
             joint_passes: [true, false],
             iterates_all_joints: false,
@@ -345,7 +346,8 @@ impl Capacity {
         }
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
-        self.has_hub_parts = counters.hub_parts != 0;
+        self.had_large_hub |= counters.hub_parts != 0;
+        self.has_hub_parts |= self.had_large_hub;
         self.has_whirled |= counters.whirling != 0;
         self.has_whirl_passes |= self.has_whirled;
         for (kind, is_used) in [counters.has_articulations, counters.has_iterative_joints].into_iter().enumerate() {
@@ -359,6 +361,7 @@ impl Capacity {
                     *list = with_headroom(peak);
                 }
             }
+            self.has_hub_parts = std::mem::take(&mut self.had_large_hub);
             (self.has_hub_passes, self.has_whirl_passes) = (self.was_near_hub, self.has_whirled);
             // Joints that all sleep will want the same passes when they wake.
             if self.used_joint_passes != [false; 2] && counters.asleep == 0 {

@@ -35,7 +35,7 @@ pub enum Over {
     Edits,
     /// The pushes, sums or candidates of the job.
     Items,
-    /// The same, with a workgroup for each.
+    /// The queries of one round, with a workgroup for each.
     Queries,
     Joints,
     /// Sets of joined bodies, of which there are never more than joints.
@@ -107,6 +107,7 @@ kernels! {
     Bar: "emitters/bar", Planned(Reports);
     Contest: "emitters/contest", Items;
     Quota: "emitters/quota", Once;
+    Assign: "emitters/assign", Items;
     Admit: "emitters/spawn", Items;
 
     Aabbs: "broadphase/aabbs", Slots;
@@ -117,6 +118,7 @@ kernels! {
     Pairs: "broadphase/pairs", Slots;
     PairsAcross: "broadphase/pairs" ACROSS, Slots;
     Plan: "common/plan", Once;
+    Confirm: "common/confirm", Once;
 
     BallContacts: "narrowphase/spheres" PRIMITIVES BALLS, Planned(Balls);
     BoxContacts: "narrowphase/boxes", Planned(BoxPairs);
@@ -132,6 +134,7 @@ kernels! {
     Connect: "solver/graph/connect", Planned(Contacts);
     Order: "solver/graph/order", Slots;
     MixMaterials: "solver/contacts/mix_materials", Planned(Contacts);
+    RollingLevers: "solver/contacts/rolling_levers", Planned(Contacts);
     BallBond: "solver/bond" BALLS, Planned(Balls);
     ManifoldBond: "solver/bond", Planned(Manifolds);
     Convey: "solver/contacts/convey", Planned(Manifolds);

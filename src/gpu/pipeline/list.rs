@@ -8,10 +8,10 @@ use crate::model::tuning::ITERATIONS;
 #[derive(Clone, Copy, Debug)]
 pub struct Dispatch {
     pub variant: Variant,
-    /// The number of the iteration or the impact round in the step, or of the round in a batch of changes.
+    /// The number of the iteration or the impact round in the step, or of the round in a batch of changes or queries.
     pub iteration: u32,
-    /// The edits in that round.
-    pub edits: u32,
+    /// The edits or queries in that round.
+    pub items: u32,
 }
 
 #[derive(Default)]
@@ -29,19 +29,20 @@ impl List {
         list
     }
 
-    pub fn of_rounds(rounds: &[(Kernel, Round)]) -> Self {
-        let dispatch = |(&(kernel, round), iteration): (&(Kernel, Round), u32)| Dispatch {
+    /// They are numbered from 0, as in their buffer.
+    pub fn run_rounds(&mut self, rounds: impl Iterator<Item = (Kernel, Round)>) {
+        let dispatch = |((kernel, round), iteration): ((Kernel, Round), u32)| Dispatch {
             variant: kernel.variant(false, false),
             iteration,
-            edits: round.end - round.start,
+            items: round.end - round.start,
         };
-        Self { dispatches: rounds.iter().zip(0..).map(dispatch).collect(), ..Self::default() }
+        self.dispatches.extend(rounds.zip(0..).map(dispatch));
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {
         let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(ITERATIONS));
         let dispatch =
-            |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, edits: 0 };
+            |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, items: 0 };
         self.dispatches.extend(kernels.iter().map(dispatch));
     }
 

@@ -20,7 +20,7 @@ const ENTRY: u64 = 16;
 /// With more slots than this, what an indirect dispatch adds is lost in its work.
 const SMALL_WORLD: u32 = 1 << 16;
 
-pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, parameters: &Parameters) -> Size {
+pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, parameters: &Parameters) -> Size {
     // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
     let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
     let over = match variant.kernel.over() {
@@ -36,9 +36,9 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, edits }: &Dispatch, para
         Over::Chunks => parameters.buckets / 32,
         Over::Buckets => parameters.buckets,
         Over::Heads(each) => (parameters.heads / each).max(1),
-        Over::Edits => edits,
+        Over::Edits => items,
         Over::Items => parameters.items,
-        Over::Queries => parameters.items * WORKGROUP,
+        Over::Queries => items * WORKGROUP,
         Over::Joints => parameters.joints.max(1),
         // Its workgroups are smaller than those that the count is for.
         Over::JointSets => parameters.joints.max(1).div_ceil(ARTICULATION_THREADS) * WORKGROUP,

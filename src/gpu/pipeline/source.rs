@@ -14,7 +14,7 @@ impl Binding {
         let min_binding_size = self.buffer.offset_record();
         wgpu::BindingType::Buffer {
             ty: self.kind,
-            has_dynamic_offset: self.buffer == Buffer::EditRound,
+            has_dynamic_offset: self.buffer == Buffer::BatchRound,
             min_binding_size,
         }
     }

@@ -9,6 +9,7 @@ use futures_channel::oneshot;
 use futures_util::future::{FutureExt, Shared};
 
 use crate::gpu::device::context::Gpu;
+use crate::gpu::device::owned::Owned;
 use crate::model::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +45,7 @@ impl Drop for Messenger {
 
 /// Staging buffers that have been read, for later jobs to use again. Their sizes are powers of two.
 #[derive(Debug, Default)]
-pub struct Ring(VecDeque<wgpu::Buffer>);
+pub struct Ring(VecDeque<Owned>);
 
 impl Ring {
     /// More than there are jobs in flight.
@@ -52,7 +53,7 @@ impl Ring {
     /// A larger read is so slow that a new buffer adds little, bytes.
     const LARGEST: u64 = 16 << 20;
 
-    fn take(&mut self, gpu: &Gpu, size: u64) -> Result<wgpu::Buffer> {
+    fn take(&mut self, gpu: &Gpu, size: u64) -> Result<Owned> {
         let rounded = size.next_power_of_two().max(4096);
         let size = if rounded <= Self::LARGEST.min(gpu.0.buffer_limit) { rounded } else { size };
         let kept = self.0.iter().position(|buffer| buffer.size() == size).and_then(|index| self.0.remove(index));
@@ -74,7 +75,7 @@ impl Ring {
 pub enum Bytes {
     Copied(Arc<Vec<u8>>),
     /// A part of a staging buffer that is too large to be used again, and so need not be copied out of.
-    Mapped(Arc<wgpu::BufferView>, Range<usize>),
+    Mapped(Arc<(wgpu::BufferView, Owned)>, Range<usize>),
 }
 
 impl From<Vec<u8>> for Bytes {
@@ -89,7 +90,7 @@ impl std::ops::Deref for Bytes {
     fn deref(&self) -> &[u8] {
         match self {
             Self::Copied(bytes) => bytes,
-            Self::Mapped(view, range) => &view[range.clone()],
+            Self::Mapped(view, range) => &view.0[range.clone()],
         }
     }
 }
@@ -100,8 +101,8 @@ pub type Bell = Shared<oneshot::Receiver<()>>;
 #[derive(Debug)]
 pub struct Download {
     /// As few as the device's limit on a buffer's size allows.
-    stagings: Vec<wgpu::Buffer>,
-    sources: Vec<(wgpu::Buffer, Range<u64>)>,
+    stagings: Vec<Owned>,
+    sources: Vec<(Owned, Range<u64>)>,
     /// For each source: its staging buffer, and where its bytes lie in that.
     parts: Vec<(usize, Range<u64>)>,
     pub fate: Arc<OnceLock<Fate>>,
@@ -110,7 +111,7 @@ pub struct Download {
 
 impl Download {
     /// Makes room for a range of bytes of each source.
-    pub fn new(gpu: &Gpu, ring: &mut Ring, sources: Vec<(wgpu::Buffer, Range<u64>)>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, ring: &mut Ring, sources: Vec<(Owned, Range<u64>)>) -> Result<Self> {
         let mut sizes = vec![0];
         let mut take = |length: u64| {
             if sizes.last().is_some_and(|&size| size > 0 && size + length > gpu.0.buffer_limit) {
@@ -126,10 +127,10 @@ impl Download {
     }
 
     pub fn record(mut self, encoder: &mut wgpu::CommandEncoder) -> Self {
-        for ((source, range), (index, part)) in self.sources.drain(..).zip(&self.parts) {
+        for ((source, range), (index, part)) in self.sources.iter().zip(&self.parts) {
             if !part.is_empty() {
                 let staging = &self.stagings[*index];
-                encoder.copy_buffer_to_buffer(&source, range.start, staging, part.start, part.end - part.start);
+                encoder.copy_buffer_to_buffer(source, range.start, staging, part.start, part.end - part.start);
             }
         }
         let ((ringer, bell), awaited) = (oneshot::channel(), AtomicUsize::new(self.stagings.len()));
@@ -142,18 +143,25 @@ impl Download {
         self
     }
 
+    pub fn stagings(&self) -> &[Owned] {
+        &self.stagings
+    }
+
     /// The bytes of each source, once they have arrived.
     pub fn parts(&self) -> Result<Option<Vec<Bytes>>> {
         match self.fate.get() {
             None => Ok(None),
             Some(Fate::Failed | Fate::Dropped) => Err(Error::DeviceLost),
             Some(Fate::Arrived) => {
-                let views = self.stagings.iter().map(|staging| staging.get_mapped_range(..).map(Arc::new));
+                let views = self
+                    .stagings
+                    .iter()
+                    .map(|staging| staging.get_mapped_range(..).map(|view| Arc::new((view, staging.clone()))));
                 let views: Vec<_> = views.collect::<Result<_, _>>().map_err(|_| Error::DeviceLost)?;
                 let bytes = |(index, part): &(usize, Range<u64>)| {
                     let (view, range) = (&views[*index], part.start as usize..part.end as usize);
                     let is_kept = self.stagings[*index].size() > Ring::LARGEST;
-                    if is_kept { Bytes::Mapped(Arc::clone(view), range) } else { view[range].to_vec().into() }
+                    if is_kept { Bytes::Mapped(Arc::clone(view), range) } else { view.0[range].to_vec().into() }
                 };
                 Ok(Some(self.parts.iter().map(bytes).collect()))
             }

@@ -18,6 +18,7 @@ pub fn build_graph(step: &mut Schedule<'_>) {
 
 pub fn mix_materials(step: &mut Schedule<'_>) {
     step.run(&[MixMaterials]);
+    step.run_if(step.features.has_rolling(), &[RollingLevers]);
     step.run_if(step.features.has_surfaces(), &[Convey]);
 }
 

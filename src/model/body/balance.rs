@@ -28,7 +28,7 @@ impl BodyDefinition {
     }
 
     /// Puts the centre of mass at a point in the body's axes, m. The inertia about it is the shape's about its own,
-    /// unless that is [given](Self::with_inertia) too. The body then collides as a compound does, with no rolling friction.
+    /// unless that is [given](Self::with_inertia) too. The body then collides as a compound does.
     pub fn with_centre_of_mass(self, centre: impl Into<[f32; 3]>) -> Self {
         let (shape, inertia) = (self.shape().clone(), self.given_inertia());
         self.balanced(shape, inertia, Some(centre.into()))

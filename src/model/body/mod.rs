@@ -37,6 +37,21 @@ impl PartialEq for Entry {
     }
 }
 
+/// Which parts of the starting state a builder has given, so that `World::modify` can tell even if the value is the old
+/// one. All are equal, as entries are.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Given {
+    pub pose: bool,
+    pub linear_velocity: bool,
+    pub angular_velocity: bool,
+}
+
+impl PartialEq for Given {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// Everything needed to create a body. Values are checked when it is inserted.
 ///
 /// ```
@@ -62,6 +77,7 @@ pub struct BodyDefinition {
     /// In the order of their starts.
     pub(crate) motion: Option<Arc<Vec<Phase>>>,
     pub(crate) entry: Entry,
+    pub(crate) given: Given,
     pub(crate) gravity_scale: f32,
     pub(crate) world: u32,
     pub(crate) groups: u32,
@@ -91,6 +107,7 @@ impl BodyDefinition {
             material_name: None,
             motion: None,
             entry: Entry::default(),
+            given: Given::default(),
             gravity_scale: 1.0,
             world: 0,
             groups: 1,
@@ -125,22 +142,22 @@ impl BodyDefinition {
 
     /// As [`with_position`](Self::with_position), for places far from the origin, where `f32` is too coarse.
     pub fn with_precise_position(self, position: impl Into<[f64; 3]>) -> Self {
-        Self { position: position.into(), ..self }
+        Self { position: position.into(), given: Given { pose: true, ..self.given }, ..self }
     }
 
     /// Turns the body by a quaternion `[x, y, z, w]`, which need not have unit length.
     pub fn with_rotation(self, rotation: impl Into<[f32; 4]>) -> Self {
-        Self { rotation: rotation.into(), ..self }
+        Self { rotation: rotation.into(), given: Given { pose: true, ..self.given }, ..self }
     }
 
     /// The velocity of the centre of mass, m/s. A static body ignores it.
     pub fn with_linear_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { linear_velocity: velocity.into(), ..self }
+        Self { linear_velocity: velocity.into(), given: Given { linear_velocity: true, ..self.given }, ..self }
     }
 
     /// The spin in world axes, rad/s. A static body ignores it.
     pub fn with_angular_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { angular_velocity: velocity.into(), ..self }
+        Self { angular_velocity: velocity.into(), given: Given { angular_velocity: true, ..self.given }, ..self }
     }
 
     /// Sets the mass from a density in kg/m³, in place of any earlier mass.

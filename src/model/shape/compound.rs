@@ -85,6 +85,8 @@ pub(crate) struct Assembly {
     /// The centre of the largest part. The centre of mass may lie in empty space.
     pub core: DVec3,
     pub is_clump: bool,
+    /// Whether its measures are other than the sums of its parts'.
+    pub is_weighed: bool,
 }
 
 impl Compound {
@@ -99,6 +101,32 @@ impl Compound {
     /// Whether it was made by [`Shape::clump`].
     pub fn is_clump(&self) -> bool {
         self.0.is_clump
+    }
+
+    pub(super) fn of_union(parts: impl Iterator<Item = Part>, is_clump: bool) -> Result<Self> {
+        let summed = Self::new(parts, None, is_clump)?;
+        let Some(union) = super::union::union_of(summed.parts()) else { return Ok(summed) };
+        Self::new(summed.parts().iter().cloned(), Some(union), is_clump)
+    }
+
+    /// Its measures, unless they are the sums of its parts'.
+    pub(crate) fn weighed(&self) -> Option<Measures> {
+        self.0.is_weighed.then_some(self.0.measures)
+    }
+
+    /// From parts that were [weighed](Self::weighed) before.
+    pub(crate) fn as_weighed(parts: Vec<Part>, weighed: Option<Measures>, is_clump: bool) -> Result<Self> {
+        let is_solid = |Measures { volume, principal, moments, .. }| {
+            (moments * volume).to_array().iter().all(|moment| moment.is_normal() && *moment > 0.0)
+                && volume > 0.0
+                && principal.position.is_finite()
+                && principal.rotation.is_normalized()
+        };
+        let are_balls = parts.iter().all(|part| matches!(part.shape, Shape::Sphere { .. }));
+        if !weighed.is_none_or(is_solid) || (is_clump && !are_balls) {
+            return Err(validate::invalid("parts", "must make a solid"));
+        }
+        Self::new(parts.into_iter(), weighed, is_clump)
     }
 
     /// `balance` replaces the volume, the principal pose and the moments that the parts would give.
@@ -135,6 +163,14 @@ impl Compound {
         measures.outer =
             own.iter().zip(&poses).map(|(own, pose)| pose.position.length() + own.outer).fold(0.0, f64::max);
         measures.size = own.iter().map(|own| own.size).fold(f64::INFINITY, f64::min);
-        Ok(Self(Arc::new(Assembly { core: poses[largest].position, parts, poses, bvh, measures, is_clump })))
+        Ok(Self(Arc::new(Assembly {
+            core: poses[largest].position,
+            parts,
+            poses,
+            bvh,
+            measures,
+            is_clump,
+            is_weighed: balance.is_some(),
+        })))
     }
 }

@@ -8,6 +8,7 @@ mod mass;
 mod mesh;
 mod quickhull;
 mod surface;
+mod union;
 
 pub(crate) use bvh::Node;
 pub use compound::{Compound, Part};
@@ -120,9 +121,9 @@ impl Shape {
         Mesh::split(triangles.into_iter().map(|corners| corners.map(Into::into)), longest_edge).map(Self::Mesh)
     }
 
-    /// Up to [`Compound::MAX_PARTS`] parts of one density. Where parts overlap, the mass of each counts.
+    /// Up to [`Compound::MAX_PARTS`] parts of one density. They may overlap: the mass and inertia are those of their union.
     pub fn compound(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
-        Compound::new(parts.into_iter(), None, false).map(Self::Compound)
+        Compound::of_union(parts.into_iter(), false).map(Self::Compound)
     }
 
     /// Volume in m³; infinite for a plane, and zero for a mesh.
@@ -151,6 +152,15 @@ impl Shape {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } | Self::Cylinder { radius, .. } => radius.into(),
             _ => f64::INFINITY,
+        }
+    }
+
+    /// Whether it, or a part of it, is round.
+    #[cfg(feature = "scene")]
+    pub(crate) fn can_roll(&self) -> bool {
+        match self {
+            Self::Compound(compound) => compound.parts().iter().any(|part| part.shape().can_roll()),
+            _ => self.rolling_radius().is_finite(),
         }
     }
 

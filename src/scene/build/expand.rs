@@ -1,12 +1,13 @@
 //! From a file's keys to a checked scene.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use glam::Quat;
 
 use super::idle_keys::{Entry, IdleKeys};
 use super::joints::add_joint;
+use super::logged::Logged;
 use super::rows::Tables;
 use super::settings;
 use super::shapes::{Maker, form_of};
@@ -20,6 +21,7 @@ use crate::scene::format::names::Names;
 use crate::scene::format::times::times;
 use crate::scene::generate::blend::{Blend, Class};
 use crate::scene::generate::grid::{add_grid, count_grid};
+use crate::scene::generate::obstacles::Occupied;
 use crate::scene::generate::vessel::Vessel;
 use crate::scene::runtime::script::Tally;
 use crate::scene::{Scene, Viewpoint};
@@ -33,6 +35,9 @@ struct Work {
     maker: Maker,
     tables: Tables,
     idle_keys: IdleKeys,
+    occupied: Occupied,
+    /// By name: its index among the sinks.
+    sinks: HashMap<String, usize>,
 }
 
 /// The scene, and the keys that do nothing in it.
@@ -70,16 +75,27 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
         check_total("grid", total).map_err(|fault| blame(index, fault))?;
     }
     let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
-    let mut work = Work { maker, tables: Tables::default(), idle_keys: IdleKeys::default() };
+    let has_table = |own: &BodyKeys| own.table.is_some() || file.defaults.table.is_some();
+    let tables = Tables::new(
+        file.bodies
+            .iter()
+            .enumerate()
+            .filter(|(_, own)| has_table(own))
+            .map(|(index, own)| (index, own.or(&file.defaults))),
+    );
+    let mut work =
+        Work { maker, tables, idle_keys: IdleKeys::default(), occupied: Occupied::default(), sinks: HashMap::new() };
     let mut names = Names::new();
+    let mut logged = Logged::default();
     for (index, own) in file.bodies.iter().enumerate() {
         let made = add_entry(index, own, &file.defaults, &names, &mut work, &mut scene)
             .map_err(|fault| blame(index, fault))?;
-        own.name
-            .iter()
-            .chain(&file.defaults.name)
-            .take(1)
-            .for_each(|name| names.entry(name).or_default().push(made.clone()));
+        if let Some(name) = own.name.as_ref().or(file.defaults.name.as_ref()) {
+            let is_filled = own.fill.is_some() || file.defaults.fill.is_some();
+            let solid = made.clone().filter(|&body| !is_filled && !scene.bodies[body].is_sensor());
+            logged.add(name, solid.map(|body| body as u64));
+            names.entry(name).or_default().push(made);
+        }
     }
     settings::check_periods(&scene).map_err(within("settings"))?;
     let mut joint_names = HashSet::new();
@@ -90,25 +106,14 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
         add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
         work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
     }
-    let is_sink = |index: usize| scene.bodies[index].is_sensor();
-    let singles = |ranges: Vec<Range<usize>>| {
-        ranges.into_iter().filter(|range| range.len() == 1 && !is_sink(range.start)).map(|range| range.start as u64)
-    };
-    let mut named: Vec<(String, Vec<_>)> =
-        names.into_iter().map(|(name, ranges)| (name.to_owned(), singles(ranges).collect())).collect();
-    named.retain(|(_, bodies)| !bodies.is_empty());
-    named.sort_unstable_by_key(|(_, bodies)| bodies[0]);
-    for name in scene.script.arrivals.iter().filter_map(|arrival| arrival.name.as_ref()) {
-        named.extend(named.iter().all(|earlier| earlier.0 != *name).then(|| (name.clone(), Vec::new())));
-    }
-    (scene.script.names, scene.files) = (named, work.maker.files);
-    (scene.warnings, scene.states) = ([work.tables.warnings, work.maker.warnings].concat(), work.tables.states);
+    (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), work.maker.files);
+    (scene.warnings, scene.states) = (work.tables.warnings, work.tables.states);
     let has_round = scene
         .bodies
         .iter()
         .chain(&scene.script.patterns)
         .chain(scene.script.arriving())
-        .any(|body| body.shape().rolling_radius().is_finite());
+        .any(|body| body.shape().can_roll());
     Ok((scene, work.idle_keys.faults(has_round)))
 }
 
@@ -167,7 +172,7 @@ fn add_entry(
     own: &BodyKeys,
     defaults: &BodyKeys,
     names: &Names<'_>,
-    Work { maker, tables, idle_keys }: &mut Work,
+    Work { maker, tables, idle_keys, occupied, sinks }: &mut Work,
     scene: &mut Scene,
 ) -> Result<Range<usize>, KeyFault> {
     let (mut keys, first, up) = (own.or(defaults), scene.bodies.len(), scene.settings.up());
@@ -196,10 +201,12 @@ fn add_entry(
     if let Some(grid) = &keys.grid {
         add_grid(&body, grid, &mut scene.bodies)?;
     } else if let Some(region) = &keys.fill {
-        let blend = Blend::from_keys("fill", region, &body, up)?;
+        let blend = Blend::from_keys("fill", region, &body, &scene.settings)?;
         check_total("fill", first as f64 + blend.most_in_a_fill())?;
         let vessel = region.inside.as_ref().map(|name| Vessel::named(name, names, scene, &body)).transpose()?;
-        blend.fill(vessel, &mut scene.bodies).map_err(|error| ("fill", error.to_string()))?;
+        blend
+            .fill(vessel, &mut scene.bodies, occupied, &|| maker.interruption.goes_on())
+            .map_err(|error| ("fill", error.to_string()))?;
     } else if let Some(region) = &keys.emit {
         if own.remove_at.is_some() {
             return Err((
@@ -210,7 +217,8 @@ fn add_entry(
         if own.insert_at.is_some() {
             return Err(("insert_at", "does not apply to an emitter; `start_at` starts it".into()));
         }
-        let (blend, times) = (Blend::from_keys("emit", region, &body, up)?, times(keys.start_at, keys.stop_at)?);
+        let (blend, times) =
+            (Blend::from_keys("emit", region, &body, &scene.settings)?, times(keys.start_at, keys.stop_at)?);
         for Class { mut pour, body, .. } in blend.classes {
             pour.times = times;
             scene.script.emitters.push(pour);
@@ -225,10 +233,10 @@ fn add_entry(
     if keys.sink == Some(true) {
         let (name, bodies) =
             (keys.name.unwrap_or_else(|| format!("bodies[{index}]")), first as u64..scene.bodies.len() as u64);
-        match scene.script.sinks.iter_mut().find(|sink| sink.name == name) {
-            Some(sink) => sink.bodies.extend(bodies),
-            None => scene.script.sinks.push(Tally::new(name, bodies.collect())),
-        }
+        let tallies = &mut scene.script.sinks;
+        let sink = *sinks.entry(name.clone()).or_insert(tallies.len());
+        tallies.extend((sink == tallies.len()).then(|| Tally::new(name, Vec::new())));
+        tallies[sink].bodies.extend(bodies);
     }
     Ok(first..scene.bodies.len())
 }

@@ -8,7 +8,7 @@ use crate::scene::format::form::Form;
 use crate::scene::format::locate::{Fault, Step};
 use crate::{BodyDefinition, BodyKind, JointKind};
 
-const NOTHING_ROUND: &str = "the scene has no sphere, capsule or cylinder to roll";
+const NOTHING_ROUND: &str = "the scene has nothing round to roll";
 
 /// Why a key, or a table's columns for it, can do nothing to such a body.
 pub fn why_idle(key: &Key, body: &BodyDefinition, form: Option<Form>) -> Option<&'static str> {

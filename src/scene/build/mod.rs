@@ -9,3 +9,5 @@ pub mod rows;
 pub mod settings;
 pub mod shapes;
 pub mod timing;
+
+mod logged;

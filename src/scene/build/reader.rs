@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::expand;
-use super::shapes::Maker;
+use super::shapes::{Interruption, Maker};
 use crate::scene::format::files::Files;
 use crate::scene::format::syntax::Syntax;
 use crate::scene::format::{file, locate, replace, syntax, text};
@@ -15,6 +15,7 @@ use crate::scene::{Replacement, Scene, SceneError, WarningKind};
 pub struct Reader {
     replacements: Vec<Replacement>,
     files: Files,
+    interruption: Interruption,
 }
 
 impl Reader {
@@ -39,6 +40,11 @@ impl Reader {
         self.files.in_memory.retain(|file| file.0 != path);
         self.files.in_memory.push((path, bytes.into().into()));
         self
+    }
+
+    /// Asks this often while it makes a fill, which can take long, and gives up with an error once it says so.
+    pub fn with_interruption(self, is_interrupted: fn() -> bool) -> Self {
+        Self { interruption: Interruption(Some(is_interrupted)), ..self }
     }
 
     /// Reads a `.toml` or `.json` file.
@@ -70,7 +76,9 @@ impl Reader {
         let (file, paths) =
             if is_replaced { replace::replaced(text, syntax, &self.replacements)? } else { (own, Vec::new()) };
         let locate = |fault: locate::Fault| replace::blame(fault.locate(text, syntax), &paths);
-        let (mut scene, idle_keys) = expand::scene(file, Maker::new(folder, self.files.clone())).map_err(locate)?;
+        let mut maker = Maker::new(folder, self.files.clone());
+        maker.interruption = self.interruption;
+        let (mut scene, idle_keys) = expand::scene(file, maker).map_err(locate)?;
         scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
         Ok(scene)
     }

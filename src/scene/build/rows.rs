@@ -1,18 +1,22 @@
 //! The many bodies of an entry with a `table`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::idle_keys::why_idle;
 use super::shapes::Maker;
+use crate::model::validate;
 use crate::scene::error::{KeyFault, SceneError};
 use crate::scene::format::body_keys::{BodyKeys, KEYS};
 use crate::scene::format::form::Form;
 use crate::scene::format::table::Row;
 use crate::scene::format::values::Numbers;
-use crate::scene::format::{table, text};
+use crate::scene::format::{notes, table, text};
+use crate::scene::generate::scaled::scaled_body;
 use crate::scene::warning::{Warning, WarningKind};
 use crate::{BodyDefinition, Shape, World};
+
+const TWICE: &str = "could make a body for each of two entries";
 
 /// What a scene's tables have given so far.
 #[derive(Default)]
@@ -20,8 +24,10 @@ pub struct Tables {
     pub warnings: Vec<Warning>,
     /// Those that are the states of an earlier run.
     pub states: Vec<PathBuf>,
-    /// For each entry that took states: the file, its first line, and the world.
-    taken: HashSet<(PathBuf, usize, u32)>,
+    /// By the file's name, the shape's name and the world: the entries that read it so.
+    readers: HashMap<(String, Option<String>, Option<u32>), Vec<usize>>,
+    /// By file and world: the lines of states that have made a body.
+    taken: HashMap<(PathBuf, u32), HashSet<usize>>,
 }
 
 /// One entry, as it reads its rows.
@@ -31,14 +37,35 @@ struct Entry<'a> {
     /// `None` leaves it to each row.
     form: Option<Form>,
     keys: &'a BodyKeys,
-    /// The greatest step so far, its first line, and its bodies.
-    last: Option<(f64, usize, Vec<BodyDefinition>)>,
-    /// The first line whose step is less than an earlier one's.
-    disorder: Option<usize>,
+    /// The entries that would take the same rows of states, itself included, in order.
+    peers: &'a [usize],
+    /// The step of the last row that had one, and the lines and bodies of that step.
+    step: Option<f64>,
+    last: Vec<(usize, BodyDefinition)>,
+    /// The body at each volume that a row has asked for.
+    sizes: HashMap<u64, BodyDefinition>,
+    /// The first mass of a row of states that needs a volume and has none.
+    only_mass: Option<f64>,
     /// The forms whose first row has been looked at for columns that cannot act, and what that found.
     forms: Vec<Option<Form>>,
     idle: Vec<SceneError>,
     is_position_used: bool,
+}
+
+fn way_of_reading(keys: &BodyKeys) -> Option<(String, Option<String>, Option<u32>)> {
+    Some((keys.table.clone()?, keys.shape.as_ref().map(|name| name.trim().to_lowercase()), keys.world))
+}
+
+/// Counts the rows before any body is made, if there are lines enough to pass the limit.
+fn check_count(text: &str, room: usize) -> Result<(), SceneError> {
+    if text.matches(text::line_end(text)).nth(room).is_none() {
+        return Ok(());
+    }
+    let (mut count, mut step) = (0, None);
+    table::read(text, |row| {
+        count = if std::mem::replace(&mut step, row.get("step")) == step { count + 1 } else { 1 };
+        if count > room { Err(format!("makes more than the limit of {} bodies", World::MAX_BODIES)) } else { Ok(()) }
+    })
 }
 
 /// The shape that a row's sizes speak of. A capsule has those of a cylinder, and a compound those of a hull: none.
@@ -76,8 +103,45 @@ impl Entry<'_> {
         row.get("mass") != Some(0.0) && self.form.is_none_or(is_alike)
     }
 
+    /// A hull, a compound or a clump is scaled to the row's volume. Other shapes have columns for their sizes.
+    fn sized_base(&mut self, row: &Row, form: Option<Form>) -> Result<BodyDefinition, String> {
+        let is_state = row.get("step").is_some();
+        match (row.get("volume"), matches!(form, Some(Form::Hull | Form::Compound | Form::Clump))) {
+            (Some(volume), true) => {
+                if !self.sizes.contains_key(&volume.to_bits()) {
+                    validate::number("volume", volume, 1e-18..=1e18).map_err(|error| error.to_string())?;
+                    // A run writes it in single precision.
+                    let factor = Some((volume / self.base.shape().volume()).cbrt() as f32);
+                    let factor = factor.filter(|factor| (factor - 1.0).abs() > 1e-6).unwrap_or(1.0);
+                    let body = scaled_body(self.base, factor).map_err(|error| error.to_string())?;
+                    self.sizes.insert(volume.to_bits(), body);
+                }
+                Ok(self.sizes[&volume.to_bits()].clone())
+            }
+            (Some(_), false) if !is_state => {
+                Err("has a `volume`, which sizes only a hull, a compound or a clump".into())
+            }
+            (None, true)
+                if is_state && row.get("mass").is_some_and(|mass| *self.only_mass.get_or_insert(mass) != mass) =>
+            {
+                Err("has another mass than the rows before it, and no `volume` to say whether its size differs".into())
+            }
+            _ => Ok(self.base.clone()),
+        }
+    }
+
+    /// Entries of one shape tell their rows apart by the `entry` that made each.
+    fn owns(&self, row: &Row) -> Result<bool, String> {
+        match row.entry {
+            _ if self.peers.len() < 2 => Ok(true),
+            Some(entry) if self.peers.binary_search(&entry).is_ok() => Ok(self.base.entry.0 == Some(entry as u32)),
+            _ => Err(format!("{TWICE}, as its `entry` is the index of neither")),
+        }
+    }
+
     fn body(&mut self, row: &Row, maker: &mut Maker) -> Result<BodyDefinition, String> {
-        let (mut body, form) = (body_of_row(row, self.base.clone(), self.keys)?, row.form.or(self.form));
+        let form = row.form.or(self.form);
+        let mut body = body_of_row(row, self.sized_base(row, form)?, self.keys)?;
         if form.is_none_or(Form::is_sized_by_numbers) {
             let shape = shape_of_row(row, form, self.keys, maker).map_err(|(key, cause)| format!("`{key}` {cause}"))?;
             body = body.with_shape(shape);
@@ -103,28 +167,35 @@ impl Entry<'_> {
     }
 
     fn take(&mut self, row: &Row, maker: &mut Maker, bodies: &mut Vec<BodyDefinition>) -> Result<(), String> {
-        if bodies.len() + self.last.as_ref().map_or(0, |last| last.2.len()) > World::MAX_BODIES {
-            return Err(format!("makes more than the limit of {} bodies", World::MAX_BODIES));
-        }
         let Some(step) = row.get("step") else {
             self.check_columns(row);
             return self.body(row, maker).map(|body| bodies.push(body));
         };
-        self.last.take_if(|last| last.0 < step);
-        if self.last.get_or_insert_with(|| (step, 0, Vec::new())).0 > step {
-            self.disorder.get_or_insert(row.line);
-        } else if self.wants(row) {
-            let body = self.body(row, maker)?;
-            if let Some((_, line, bodies)) = &mut self.last {
-                *line = if bodies.is_empty() { row.line } else { *line };
-                bodies.push(body);
+        match self.step.replace(step) {
+            Some(before) if before > step => {
+                return Err(format!("has step {step} after step {before}; sort the rows by step"));
             }
+            Some(before) if before < step => self.last.clear(),
+            _ => {}
+        }
+        if self.wants(row) && self.owns(row)? {
+            let body = self.body(row, maker)?;
+            self.last.push((row.line, body));
         }
         Ok(())
     }
 }
 
 impl Tables {
+    /// `entries` have the defaults.
+    pub fn new(entries: impl Iterator<Item = (usize, BodyKeys)>) -> Self {
+        let mut tables = Self::default();
+        for (index, way) in entries.filter_map(|(index, keys)| Some((index, way_of_reading(&keys)?))) {
+            tables.readers.entry(way).or_default().push(index);
+        }
+        tables
+    }
+
     /// Adds an entry's bodies. The result is whether any row left a part of its position to the entry.
     pub fn add(
         &mut self,
@@ -143,32 +214,32 @@ impl Tables {
             base,
             form,
             keys,
-            last: None,
-            disorder: None,
+            peers: way_of_reading(keys).and_then(|way| self.readers.get(&way)).map_or(&[], Vec::as_slice),
+            step: None,
+            last: Vec::new(),
+            sizes: HashMap::new(),
+            only_mass: None,
             forms: Vec::new(),
             idle: Vec::new(),
             is_position_used: false,
         };
-        let mut doubts = table::read(&text, |row| entry.take(row, maker, bodies)).map_err(fault)?;
+        check_count(&text, World::MAX_BODIES.saturating_sub(first)).map_err(fault)?;
+        table::read(&text, |row| entry.take(row, maker, bodies)).map_err(fault)?;
 
-        if let Some((step, line, last)) = entry.last.filter(|last| !last.2.is_empty()) {
-            bodies.extend(last);
-            let cause = format!("is out of the order of steps; all rows of the greatest step, {step}, are taken");
-            doubts.extend(entry.disorder.map(|line| SceneError::at_line(line, cause)));
-            if !self.taken.insert((path.clone(), line, base.world())) {
-                doubts.push(SceneError::at_line(
-                    line,
-                    "makes a body for each of two entries, whose shapes it cannot tell apart",
-                ));
+        if let Some(step) = entry.step {
+            notes::check_last_step(&maker.source, &path, step).map_err(fault)?;
+            let taken = self.taken.entry((path.clone(), base.world())).or_default();
+            if let Some(&(line, _)) = entry.last.iter().find(|(line, _)| !taken.insert(*line)) {
+                return Err(fault(SceneError::at_line(line, format!("{TWICE}, whose shapes it cannot tell apart"))));
             }
+            bodies.extend(entry.last.into_iter().map(|(_, body)| body));
         }
-        if bodies.len() == first {
+        // Among several, one entry's bodies may all have gone.
+        if bodies.len() == first && (entry.step.is_none() || entry.peers.len() < 2) {
             return Err(fault(SceneError::new("has no rows for this entry")));
         }
-        for (found, kind) in [(doubts, WarningKind::DoubtfulTable), (entry.idle, WarningKind::IdleKey)] {
-            for warning in found.into_iter().map(|error| error.in_file(&path).into_warning(kind)) {
-                self.warnings.extend(Some(warning).filter(|warning| !self.warnings.contains(warning)));
-            }
+        for warning in entry.idle.into_iter().map(|error| error.in_file(&path).into_warning(WarningKind::IdleKey)) {
+            self.warnings.extend(Some(warning).filter(|warning| !self.warnings.contains(warning)));
         }
         Ok(entry.is_position_used)
     }

@@ -67,6 +67,7 @@ pub fn check_periods(scene: &Scene) -> Result<(), KeyFault> {
         let place = |entry: u32| format!(" (in bodies[{entry}])");
         periods
             .admit(body)
+            .and_then(|()| periods.add_images(&mut body.clone()))
             .map_err(key_fault)
             .map_err(|(key, cause)| (key, cause + &body.entry.0.map(place).unwrap_or_default()))
     })

@@ -14,20 +14,29 @@ use crate::scene::format::mesh_file::triangles_from;
 use crate::scene::format::table::Row;
 use crate::scene::format::values::Scale;
 use crate::scene::format::{table, text};
-use crate::scene::warning::{Warning, WarningKind};
 use crate::{Compound, Part, Result, Shape};
 
 /// Compounds lie no deeper in each other than this.
 const NESTING_LIMIT: u32 = 8;
 
+/// Asked from time to time while a fill is made.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Interruption(pub Option<fn() -> bool>);
+
+impl Interruption {
+    pub fn goes_on(self) -> bool {
+        !self.0.is_some_and(|is_interrupted| is_interrupted())
+    }
+}
+
 /// Makes shapes, and each hull, mesh or compound only once.
 pub struct Maker {
     pub folder: PathBuf,
     pub source: Files,
+    pub interruption: Interruption,
     made: HashMap<String, Shape>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
-    pub warnings: Vec<Warning>,
 }
 
 /// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
@@ -42,7 +51,13 @@ pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault
 
 impl Maker {
     pub fn new(folder: &Path, source: Files) -> Self {
-        Self { folder: folder.to_owned(), source, made: HashMap::new(), files: Vec::new(), warnings: Vec::new() }
+        Self {
+            folder: folder.to_owned(),
+            source,
+            interruption: Interruption::default(),
+            made: HashMap::new(),
+            files: Vec::new(),
+        }
     }
 
     /// A file beside the scene. A scene from Windows may have its slashes the other way.
@@ -158,9 +173,7 @@ impl Maker {
                 Ok(())
             }
         };
-        let doubts = table::read(&text::decode(&bytes).map_err(fault)?.0, take).map_err(fault)?;
-        self.warnings
-            .extend(doubts.into_iter().map(|doubt| doubt.in_file(&path).into_warning(WarningKind::DoubtfulTable)));
+        table::read(&text::decode(&bytes).map_err(fault)?.0, take).map_err(fault)?;
         clump(&balls).map_err(|error| fault(SceneError::new(error.to_string())))
     }
 

@@ -61,7 +61,7 @@ pub fn add_cues(own: &BodyKeys, keys: &BodyKeys, first: usize, scene: &mut Scene
             return Err((key, "cannot be given together with `insert_at`".into()));
         }
         let bodies = scene.bodies.split_off(first);
-        let name = keys.name.clone().filter(|_| bodies.len() == 1);
+        let name = keys.name.clone().filter(|_| keys.fill.is_none());
         scene.script.arrivals.push(Arrival { time: entry, bodies, name, remove_at, wall_map_from });
         return Ok(());
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::files::Files;
-use super::text;
-use crate::scene::error::{SceneError, brief};
+use super::{obj_file, text};
+use crate::scene::error::SceneError;
 
 pub type Triangles = Vec<[[f32; 3]; 3]>;
 
@@ -20,7 +20,7 @@ pub fn triangles_from(files: &Files, path: &Path) -> Result<Triangles, SceneErro
     let read = || {
         let triangles = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "stl" => stl(files.read(path)?)?,
-            Some(extension) if extension == "obj" => obj(&text::decode(&files.read(path)?)?.0)?,
+            Some(extension) if extension == "obj" => obj_file::triangles(&text::decode(&files.read(path)?)?.0)?,
             _ => return Err(SceneError::new("a mesh file's name must end in .stl or .obj")),
         };
         if let Some(index) =
@@ -41,17 +41,19 @@ fn stl(mut bytes: Vec<u8>) -> Result<Triangles, SceneError> {
     let held = bytes.len().saturating_sub(84) / 50;
     // Text has a byte order mark or no zero bytes, and a count of triangles that fits in a file has one.
     let is_binary = |count: &usize| *count == held || (bytes[..84].contains(&0) && Encoding::for_bom(&bytes).is_none());
+    let is_padded =
+        |count: usize| count < held && bytes[84 + 50 * count..].iter().all(|byte| b"\0 \r\n\x1a\xff".contains(byte));
     match promised.filter(is_binary) {
         // The reader would take what there is in silence.
-        Some(count) if count != held => {
+        Some(count) if count != held && !is_padded(count) => {
             return Err(SceneError::new(format!(
                 "is cut short or damaged: its header promises {count} triangles, and it holds {held}; \
                  if it is UTF-16 text with no byte order mark, save it as UTF-8"
             )));
         }
-        Some(_) => {
+        Some(count) => {
             bytes[..80].fill(0);
-            bytes.truncate(84 + 50 * held);
+            bytes.truncate(84 + 50 * count);
         }
         None => bytes = standard_stl(&text::decode(&bytes)?.0)?.into_bytes(),
     }
@@ -85,46 +87,4 @@ fn standard_stl(text: &str) -> Result<String, SceneError> {
     // The reader takes a carriage return for a line break, and does not count it.
     let standard = IN_A_FACET.iter().fold(standard, |text, word| text.replace(word, &format!("\r{word}")));
     Ok(standard.replace("endfacet", "endfacet\r"))
-}
-
-fn obj(text: &str) -> Result<Triangles, SceneError> {
-    // Only vertices and faces matter, and the rest of a file cannot then be a reason to refuse it.
-    let is_wanted = |line: &&str| line.strip_prefix(['v', 'f']).is_some_and(|rest| rest.starts_with([' ', '\t']));
-    let joined = text.replace("\\\r\n", " ").replace("\\\n", " ");
-    let lines = joined.split(['\n', '\r']).filter_map(|line| line.trim_start().split('#').next());
-    let wanted: Vec<_> = lines.filter(is_wanted).collect();
-    let data = obj::ObjData::load_buf(wanted.join("\n").as_bytes()).map_err(|error| {
-        use obj::ObjError::{ArgumentListFailure, MalformedFaceGroup, ZeroVertexNumber};
-        SceneError::new(match error {
-            ArgumentListFailure { line_number, .. }
-            | MalformedFaceGroup { line_number, .. }
-            | ZeroVertexNumber { line_number } => format!("is damaged at {:?}", brief(wanted[line_number])),
-            other => format!("is damaged: {other}"),
-        })
-    })?;
-
-    let (mut triangles, mut cutter) = (Vec::new(), earcut::Earcut::new());
-    let faces = data.objects.iter().flat_map(|object| &object.groups).flat_map(|group| &group.polys);
-    for face in faces.filter(|face| face.0.len() >= 3) {
-        let corners: Option<Vec<_>> = face.0.iter().map(|corner| data.position.get(corner.0).copied()).collect();
-        let corners = corners.ok_or_else(|| SceneError::new("is damaged: a face names a vertex that is not there"))?;
-        add_face(&corners, &mut cutter, &mut triangles);
-    }
-    Ok(triangles)
-}
-
-/// A face of more than three corners may be concave.
-fn add_face(corners: &[[f32; 3]], cutter: &mut earcut::Earcut<f64>, triangles: &mut Triangles) {
-    if let [a, b, c] = *corners {
-        return triangles.push([a, b, c]);
-    }
-    if !corners.as_flattened().iter().all(|part| part.is_finite()) {
-        return triangles.push([[f32::NAN; 3]; 3]);
-    }
-    let wide: Vec<_> = corners.iter().map(|corner| corner.map(f64::from)).collect();
-    let (mut flat, mut cut) = (Vec::new(), Vec::<u32>::new());
-    if earcut::utils3d::project3d_to_2d(&wide, wide.len(), &mut flat) {
-        cutter.earcut(flat, &[], &mut cut);
-        triangles.extend(cut.as_chunks().0.iter().map(|three: &[u32; 3]| three.map(|corner| corners[corner as usize])));
-    }
 }

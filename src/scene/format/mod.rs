@@ -14,3 +14,7 @@ pub mod table;
 pub mod text;
 pub mod times;
 pub mod values;
+
+mod obj_file;
+
+pub mod notes;

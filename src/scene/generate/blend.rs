@@ -4,13 +4,13 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
-use super::pour::{Pour, density_of};
-use super::scaled::scaled;
+use super::pour::Pour;
+use super::scaled::scaled_body;
 use crate::model::validate;
 use crate::scene::error::KeyFault;
 use crate::scene::format::inner_keys::RegionKeys;
 use crate::scene::format::values::Numbers;
-use crate::{BodyDefinition, Result, Shape, Up};
+use crate::{BodyDefinition, Result, Settings, Shape};
 
 const MOST_CLASSES: usize = 64;
 /// Shares that were rounded to whole percent may add up to this much more or less than 1.
@@ -46,11 +46,10 @@ fn sieved(sieve: &[Numbers<2>], body: &BodyDefinition) -> Result<Vec<(BodyDefini
     sieve.retain(|class| class[1] > 0.0);
     sieve.sort_by(|one, other| other[0].total_cmp(&one[0]));
     let class = |[diameter, share]: [f64; 2]| {
-        let shape = match body.shape() {
-            Shape::Sphere { .. } => Shape::sphere((0.5 * diameter) as f32),
-            other => scaled(other, (diameter / (6.0 / PI * other.volume()).cbrt()) as f32)?,
-        };
-        Ok((body.clone().with_density(density_of(body)).with_shape(shape), share))
+        let sized = scaled_body(body, (diameter / (6.0 / PI * body.shape().volume()).cbrt()) as f32)?;
+        // A ball has the very diameter.
+        let is_ball = matches!(body.shape(), Shape::Sphere { .. });
+        Ok((if is_ball { sized.with_shape(Shape::sphere((0.5 * diameter) as f32)) } else { sized }, share))
     };
     sieve.into_iter().map(class).collect()
 }
@@ -84,8 +83,9 @@ impl Blend {
         key: &'static str,
         keys: &RegionKeys,
         body: &BodyDefinition,
-        up: Up,
+        settings: &Settings,
     ) -> std::result::Result<Self, KeyFault> {
+        let up = settings.up();
         let half_extents = match (keys.half_extents, keys.radius, keys.half_height) {
             (Some(half), None, None) => half.0.into(),
             (None, Some(radius), Some(half_height)) => {
@@ -96,7 +96,7 @@ impl Blend {
         check_amounts(key, keys)?;
         let (sizes, seed) = (keys.sizes.map_or([1.0; 2], |sizes| sizes.0), keys.seed.unwrap_or(0));
         let mut whole = Pour::new(half_extents, keys.radius.is_some(), sizes, seed);
-        (whole.up, whole.rate) = (up, keys.rate.unwrap_or(0.0));
+        (whole.up, whole.periods, whole.rate) = (up, settings.periods(), keys.rate.unwrap_or(0.0));
 
         let sieve_key = if key == "emit" { "emit.sieve" } else { "fill.sieve" };
         let bodies = match keys.sieve.as_deref().filter(|_| body.mass().is_finite()) {
@@ -109,6 +109,10 @@ impl Blend {
         let (all, total_share) = (numbers.iter().sum::<f64>(), bodies.iter().map(|class| class.1).sum::<f64>());
         let rate = keys.mass_rate.map_or(whole.rate, |rate| rate * all / total_share);
         let count = keys.count.or(keys.mass.map(|mass| (mass * all / total_share).round() as u64));
+        if let Some(mass) = keys.mass.filter(|&mass| mass > 0.0 && count == Some(0)) {
+            let one = total_share / all;
+            return Err((key, format!("has a `mass` of {mass} kg, which makes no body: one weighs {one:.3e} kg")));
+        }
 
         let (mut classes, mut earlier, last) = (Vec::new(), 0.0, bodies.len() - 1);
         for (index, ((body, _), number)) in bodies.into_iter().zip(numbers).enumerate() {

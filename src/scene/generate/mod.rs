@@ -7,3 +7,5 @@ pub mod grid;
 pub mod pour;
 pub mod scaled;
 pub mod vessel;
+
+pub mod obstacles;

@@ -1,13 +1,14 @@
-//! Random copies of a body in a region, and the emitter that offers them to a world at a rate.
+//! Random copies of a body in a region, and the emitter that makes them at a rate.
 
 use std::collections::HashMap;
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::crowd::{Crowd, ball_of};
-use super::scaled::scaled;
+use super::crowd::Crowd;
+use super::obstacles::{aabb_in, ball_of};
+use super::scaled::scaled_body;
 use crate::model::random::Random;
-use crate::model::validate;
+use crate::model::{Candidate, Periods, validate};
 use crate::saved::newest::Emitter;
 use crate::{BodyDefinition, BodyKind, Result, Shape, Up, World};
 
@@ -22,8 +23,9 @@ const OVERDUE_TRIES: f64 = 48.0;
 pub struct Pour {
     /// Of the region, about the body's position.
     half_extents: [f64; 3],
-    is_round: bool,
+    pub is_round: bool,
     pub up: Up,
+    pub periods: Periods,
     sizes: [f64; 2],
     pub random: u64,
     pub count: Option<u64>,
@@ -31,20 +33,31 @@ pub struct Pour {
     pub rate: f64,
     pub times: [f64; 2],
     pub made: u64,
-    shapes: HashMap<usize, Shape>,
+    /// The body at each step of size.
+    sized: HashMap<usize, BodyDefinition>,
 }
 
 impl From<&Pour> for Emitter {
-    fn from(
-        &Pour { half_extents, is_round, sizes, random, count, rate, times, made, shapes: _, up: _ }: &Pour,
-    ) -> Self {
+    fn from(&Pour { half_extents, is_round, sizes, random, count, rate, times, made, .. }: &Pour) -> Self {
         Self { half_extents, is_round, sizes, random, count, rate, times, made }
     }
 }
 
 impl From<Emitter> for Pour {
     fn from(Emitter { half_extents, is_round, sizes, random, count, rate, times, made }: Emitter) -> Self {
-        Self { half_extents, is_round, sizes, random, count, rate, times, made, shapes: HashMap::new(), up: Up::Y }
+        Self {
+            half_extents,
+            is_round,
+            sizes,
+            random,
+            count,
+            rate,
+            times,
+            made,
+            sized: HashMap::new(),
+            up: Up::Y,
+            periods: Periods::default(),
+        }
     }
 }
 
@@ -61,7 +74,8 @@ impl Pour {
             times,
             made: 0,
             up: Up::Y,
-            shapes: HashMap::new(),
+            periods: Periods::default(),
+            sized: HashMap::new(),
         }
     }
 
@@ -70,18 +84,14 @@ impl Pour {
         if self.up == Up::Y { vector } else { vector.xzy() }
     }
 
-    fn sized(body: &BodyDefinition, factor: f64) -> Result<BodyDefinition> {
-        Ok(body.clone().with_shape(scaled(body.shape(), factor as f32)?).with_density(density_of(body)))
-    }
-
     pub fn largest(&self, body: &BodyDefinition) -> Result<BodyDefinition> {
-        Self::sized(body, self.sizes[1])
+        scaled_body(body, self.sizes[1] as f32)
     }
 
     /// Of the copies, kg.
     pub fn mean_mass(&self, body: &BodyDefinition) -> f64 {
         let [least, most] = self.sizes;
-        let mean_cube = match body.shape() {
+        let mean_cube = match body.shape {
             Shape::Hull(_) | Shape::Compound(_) => {
                 (0..SIZE_STEPS).map(|step| self.factor_at(step).powi(3)).sum::<f64>() / SIZE_STEPS as f64
             }
@@ -108,7 +118,7 @@ impl Pour {
         validate::number("sizes", self.sizes[0], 1e-3..=1e3)?;
         validate::number("sizes", self.sizes[1], self.sizes[0]..=1e3)?;
         for factor in self.sizes {
-            Self::sized(body, factor)?.validate()?;
+            scaled_body(body, factor as f32)?.validate()?;
         }
         if self.room(body).min_element() < 0.0 {
             return Err(validate::invalid(
@@ -124,9 +134,18 @@ impl Pour {
         f64::from(body.shape.outer_radius()) * self.sizes[1]
     }
 
+    pub fn least_radius(&self, body: &BodyDefinition) -> f64 {
+        f64::from(body.shape.outer_radius()) * self.sizes[0]
+    }
+
     /// The half extents of the space that the copies' centres may be in. Rounding must not make an exact fit none.
     pub fn room(&self, body: &BodyDefinition) -> DVec3 {
         DVec3::from(self.half_extents) - (1.0 - 1e-6) * self.reach(body)
+    }
+
+    /// All that its copies can reach.
+    pub fn space(&self, body: &BodyDefinition) -> rstar::AABB<[f64; 4]> {
+        aabb_in(body.world(), body.position().into(), DVec3::from(self.half_extents) * 1.00001, &self.periods)
     }
 
     /// A copy of random size and rotation with its centre of mass at `offset`, if that is in the region.
@@ -140,41 +159,44 @@ impl Pour {
             return Ok(None);
         }
         let (share, [least, most]) = (random.between(0.0, 1.0), self.sizes);
-        let shape = if let Shape::Hull(_) | Shape::Compound(_) = body.shape() {
+        let copy = if let Shape::Hull(_) | Shape::Compound(_) = body.shape {
             let step = (share * SIZE_STEPS as f64) as usize;
-            if !self.shapes.contains_key(&step) {
-                self.shapes.insert(step, scaled(body.shape(), self.factor_at(step) as f32)?);
+            if !self.sized.contains_key(&step) {
+                self.sized.insert(step, scaled_body(body, self.factor_at(step) as f32)?);
             }
-            self.shapes[&step].clone()
+            self.sized[&step].clone()
         } else {
-            scaled(body.shape(), (least + (most - least) * share) as f32)?
+            scaled_body(body, (least + (most - least) * share) as f32)?
         };
         let rotation = random.rotation();
-        let position = DVec3::from(body.position()) + offset - rotation * Vec3::from(shape.centre_of_mass()).as_dvec3();
-        Ok(Some(
-            body.clone()
-                .with_density(density_of(body))
-                .with_shape(shape)
-                .with_rotation(rotation.as_quat())
-                .with_precise_position(position),
-        ))
+        let position = DVec3::from(body.position()) + offset - rotation * Vec3::from(copy.centre_of_mass()).as_dvec3();
+        Ok(Some(copy.with_rotation(rotation.as_quat()).with_precise_position(position)))
     }
 
     /// The cells along each axis of the lattice that `fill` uses, and their width.
     pub fn lattice(&self, body: &BodyDefinition) -> (DVec3, f64) {
         let pitch = 2.1 * self.reach(body);
-        ((2.0 * self.room(body) / pitch).floor() + 1.0, pitch)
+        // More than a period holds would overlap their own images.
+        let most =
+            self.periods.lengths.map(|length| if length > 0.0 { (length / pitch).floor().max(1.0) } else { f64::MAX });
+        (((2.0 * self.room(body) / pitch).floor() + 1.0).min(most), pitch)
     }
 
-    /// Offers the world the copies that are due by now. Those that have no room stay due until the stop.
+    /// The candidates for the copies that are due by now, and how many may have entered since the flow began.
+    /// Those that have no room stay due until the stop.
     ///
     /// The places that are tried follow from the time alone, as the GPU may not yet have told how many are still due.
-    pub async fn emit(&mut self, emitter: usize, body: &BodyDefinition, world: &mut World) -> Result<()> {
+    pub fn emit(
+        &mut self,
+        emitter: usize,
+        body: &BodyDefinition,
+        world: &World,
+    ) -> Result<Option<(u64, Vec<Candidate>)>> {
         let (time, time_step, stop) = (world.time(), world.settings().time_step(), self.times[1]);
         let (quota, new) =
             (self.due_by(time).saturating_sub(self.made), self.due_by(time) - self.due_by(time - time_step));
         if time > stop + time_step || (new == 0 && quota <= world.admitted(emitter)) {
-            return Ok(());
+            return Ok(None);
         }
         let most = (2.0 * self.lattice(body).0.element_product() + 8.0).min(MOST_TRIES);
         let tries = if new == 0 { 0.0 } else { (4.0 * new as f64 + 8.0).min(most) };
@@ -182,7 +204,8 @@ impl Pour {
         let further = (4.0 * self.rate * time_step + OVERDUE_TRIES).min(most - tries);
         let mut randoms =
             [Random(self.random), Random(self.random ^ world.steps().wrapping_mul(0xd1b5_4a32_d192_ed03))];
-        let (mut copies, mut reserves, mut crowd) = (Vec::new(), Vec::new(), Crowd::new(2.0 * self.reach(body)));
+        let (mut copies, mut reserves, mut crowd) =
+            (Vec::new(), Vec::new(), Crowd::new(2.0 * self.reach(body), self.periods));
         for (random, tries) in randoms.iter_mut().zip([tries, further]) {
             for _ in 0..tries as u32 {
                 let Some(copy) = self.copy(body, random.offset(1.0) * self.room(body), random)? else { continue };
@@ -192,10 +215,6 @@ impl Pour {
         // These overlap other copies, and get their chance where those turn out to have no room.
         copies.extend(reserves.into_iter().map(|copy| crowd.enter(copy)));
         self.random = randoms[0].0;
-        world.spawn(emitter, quota, copies).await
+        Ok(Some((quota, copies)))
     }
-}
-
-pub fn density_of(body: &BodyDefinition) -> f32 {
-    (body.mass() / body.shape().volume()) as f32
 }

@@ -1,5 +1,7 @@
 //! Many scenes in one, each as a numbered world.
 
+use std::collections::HashMap;
+
 use super::script::Action;
 use crate::scene::{Scene, SceneError};
 use crate::{JointDefinition, World};
@@ -47,18 +49,20 @@ impl Scene {
             return Err(SceneError::new(format!("the worlds have {bodies} bodies in all, and the limit is {limit}")));
         }
         let mut all = Self { settings: first.settings.clone(), viewpoint: first.viewpoint, ..Self::default() };
+        let mut indices = HashMap::new();
         for (world, scene) in (0..).zip(scenes) {
             if let Some(obstacle) = scene.obstacle() {
                 return Err(SceneError::new(format!("a scene with {obstacle} cannot be one of many worlds")));
             } else if scene.settings != all.settings {
                 return Err(SceneError::new(format!("world {world} has other settings or pairs than world 0")));
             }
-            all.append(world, scene);
+            all.append(world, scene, &mut indices);
         }
         Ok(all)
     }
 
-    fn append(&mut self, world: u32, scene: &Self) {
+    /// `indices` has each name's among the script's.
+    fn append<'a>(&mut self, world: u32, scene: &'a Self, indices: &mut HashMap<&'a str, usize>) {
         let (bodies, joints) = (self.bodies.len() as u64, self.joints.len() as u64);
         self.bodies.extend(scene.bodies.iter().map(|body| body.clone().with_world(world)));
         self.joints.extend(scene.joints.iter().map(|joint| JointDefinition {
@@ -68,7 +72,7 @@ impl Scene {
         self.script.cues.extend(scene.script.cues.iter().map(|&(time, action)| (time, action.after(bodies, joints))));
         let names = &mut self.script.names;
         for (name, own) in &scene.script.names {
-            let index = names.iter().position(|known| known.0 == *name).unwrap_or(names.len());
+            let index = *indices.entry(name).or_insert(names.len());
             names.extend((index == names.len()).then(|| (name.clone(), Vec::new())));
             names[index].1.extend(own.iter().map(|body| body + bodies));
         }

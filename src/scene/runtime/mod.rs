@@ -4,3 +4,6 @@ pub mod batch;
 pub mod run;
 pub mod script;
 pub mod summary;
+
+pub mod removed_walls;
+mod warnings;

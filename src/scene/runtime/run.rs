@@ -1,38 +1,55 @@
+use std::collections::HashMap;
 use std::path::Path;
 
-use glam::DVec2;
-
+use super::removed_walls::RemovedWalls;
 use super::script::{Action, Arrival, Script, Sink};
+use crate::model::Spawn;
 use crate::platform::waiting::{IN_BROWSER, in_place, refuse_in_browser};
 use crate::saved::damaged;
-use crate::scene::error::SceneError;
-use crate::scene::generate::pour::Pour;
-use crate::scene::warning::{Warning, WarningKind};
+use crate::scene::warning::Warning;
 use crate::world::LoadMeter;
-use crate::{BodyDefinition, BodyId, BodyStatus, Event, Gpu, JointId, Result, Snapshot, World};
-
-/// An emitter is starved if this share of its mass has been due for more than so many steps.
-const SHORTFALL: f64 = 0.02;
-const GRACE_STEPS: f64 = 3.0;
+use crate::{BodyDefinition, BodyId, Event, Gpu, JointId, Result, WallMap, World};
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
 #[derive(Debug)]
 pub struct Run {
     /// The world that it runs in. The ids of the scene's bodies are given by [`Scene::id`](crate::scene::Scene::id).
     pub world: World,
-    script: Script,
+    pub(super) script: Script,
     events: Vec<Event>,
     /// The scene's.
-    warnings: Vec<Warning>,
+    pub(super) warnings: Vec<Warning>,
+    /// As `Script::rounds_of_emitters` gives them.
+    rounds: Vec<Vec<usize>>,
+    /// The index of each sink's body among the sinks, and of each name among the names.
+    sinks: HashMap<BodyId, usize>,
+    names: HashMap<String, usize>,
+    pub(crate) removed_walls: RemovedWalls,
 }
 
 impl Run {
+    fn of(world: World, script: Script, warnings: Vec<Warning>) -> Self {
+        let sinks = (0..)
+            .zip(&script.sinks)
+            .flat_map(|(index, sink)| sink.bodies.iter().map(move |&id| (BodyId::from_bits(id), index)));
+        Self {
+            rounds: script.rounds_of_emitters(),
+            sinks: sinks.collect(),
+            names: script.names.iter().map(|(name, _)| name.clone()).zip(0..).collect(),
+            removed_walls: RemovedWalls::default(),
+            events: Vec::new(),
+            world,
+            script,
+            warnings,
+        }
+    }
+
     pub(in crate::scene) fn new(world: World, mut script: Script, warnings: Vec<Warning>) -> Result<Self> {
         script.order_cues();
         script.arrivals.sort_by(|one, other| one.time.total_cmp(&other.time));
         script.arrivals.reverse();
         script.listed = world.len() as u64;
-        let mut run = Self { world, script, events: Vec::new(), warnings };
+        let mut run = Self::of(world, script, warnings);
         run.follow_cues().map(|()| run)
     }
 
@@ -77,12 +94,10 @@ impl Run {
                     self.world.wait_async().await?;
                 }
                 self.follow_cues()?;
+                self.removed_walls.collect().await?;
                 self.begin_flow().await?;
             }
-            let Script { emitters, patterns, .. } = &mut self.script;
-            for (number, (emitter, pattern)) in emitters.iter_mut().zip(patterns).enumerate() {
-                emitter.emit(number, pattern, &mut self.world).await?;
-            }
+            self.emit().await?;
             if !goes_on(done) {
                 return Ok(done);
             }
@@ -90,9 +105,25 @@ impl Run {
         Ok(steps)
     }
 
+    async fn emit(&mut self) -> Result<()> {
+        let Script { emitters, patterns, .. } = &mut self.script;
+        for round in &self.rounds {
+            let mut spawn = Spawn::default();
+            for &index in round {
+                if let Some((quota, bodies)) = emitters[index].emit(index, &patterns[index], &self.world)? {
+                    spawn.add(index as u32, quota, bodies);
+                }
+                if spawn.is_full() {
+                    self.world.spawn(std::mem::take(&mut spawn)).await?;
+                }
+            }
+            self.world.spawn(spawn).await?;
+        }
+        Ok(())
+    }
+
     async fn begin_flow(&mut self) -> Result<()> {
-        let sinks = self.script.sinks.iter().flat_map(|sink| &sink.bodies).copied().map(BodyId::from_bits).collect();
-        self.world.begin_flow(sinks, self.script.emitters.len()).await
+        self.world.begin_flow(self.sinks.keys().copied().collect(), self.script.emitters.len()).await
     }
 
     async fn end_flow(&mut self) -> Result<()> {
@@ -100,14 +131,13 @@ impl Run {
         let Script { sinks, emitters, .. } = &mut self.script;
         emitters.iter_mut().zip(flow.admitted).for_each(|(emitter, admitted)| emitter.made += admitted);
         for drained in flow.drained {
-            let sink = sinks.iter_mut().find(|sink| sink.has(drained.sink));
-            sink.into_iter().for_each(|sink| sink.add(drained.time, drained.mass));
+            sinks[self.sinks[&drained.sink]].add(drained.time, drained.mass);
         }
         outcome?;
         if !sinks.is_empty() {
             self.events.extend(self.world.take_events()?.into_iter().filter(|event| match event {
                 Event::SensorEntered { sensor, .. } | Event::SensorLeft { sensor, .. } => {
-                    !sinks.iter().any(|sink| sink.has(*sensor))
+                    !self.sinks.contains_key(sensor)
                 }
                 _ => true,
             }));
@@ -128,24 +158,30 @@ impl Run {
 
     /// Inserts the bodies that are due. If that fails, they stay due.
     fn let_in(&mut self) -> Result<()> {
-        let (now, script) = (self.cue_time(), &mut self.script);
-        while let Some(arrival) = script.arrivals.last().filter(|arrival| arrival.time < now) {
-            let Arrival { remove_at, wall_map_from, .. } = *arrival;
-            let group = script.names.iter().position(|(name, _)| Some(name) == arrival.name.as_ref());
-            // A log that is already open must see its first step.
-            let measured =
-                |body: &BodyDefinition| body.clone().with_contact_force(body.has_contact_force() || group.is_some());
-            let ids = self.world.insert_batch(arrival.bodies.iter().map(measured))?;
-            script.arrivals.pop();
-            script.cues.reverse();
-            for id in ids {
-                script.add_fate(id.to_bits(), remove_at, wall_map_from);
-                if let Some(group) = group {
-                    script.names[group].1.push(id.to_bits());
-                    LoadMeter::include(&self.world, group, id);
-                }
+        self.script.cues.reverse();
+        let mut outcome = Ok(());
+        while outcome.is_ok() && self.script.arrivals.last().is_some_and(|arrival| arrival.time < self.cue_time()) {
+            outcome = self.let_in_next();
+        }
+        self.script.order_cues();
+        outcome
+    }
+
+    fn let_in_next(&mut self) -> Result<()> {
+        let script = &mut self.script;
+        let Some(arrival @ &Arrival { remove_at, wall_map_from, .. }) = script.arrivals.last() else { return Ok(()) };
+        let group = arrival.name.as_ref().and_then(|name| self.names.get(name)).copied();
+        // A log that is already open must see its first step.
+        let is_logged = group.is_some() && LoadMeter::is_any_in(&self.world);
+        let measured = |body: &BodyDefinition| body.clone().with_contact_force(body.has_contact_force() || is_logged);
+        let ids = self.world.insert_batch(arrival.bodies.iter().map(measured))?;
+        script.arrivals.pop();
+        for id in ids {
+            script.add_fate(id.to_bits(), remove_at, wall_map_from);
+            if let Some(group) = group {
+                script.names[group].1.push(id.to_bits());
+                LoadMeter::include(&self.world, group, id);
             }
-            script.order_cues();
         }
         Ok(())
     }
@@ -157,7 +193,7 @@ impl Run {
         while let Some((_, action)) = self.script.cues.pop_if(|cue| cue.0 < now) {
             let id = BodyId::from_bits;
             let outcome = match action {
-                Action::Remove(body) => world.remove(id(body)),
+                Action::Remove(body) => self.removed_walls.keep(world, id(body)).and_then(|()| world.remove(id(body))),
                 Action::Move(body, linear, angular) => {
                     world.set_linear_velocity(id(body), linear).and(world.set_angular_velocity(id(body), angular))
                 }
@@ -194,64 +230,15 @@ impl Run {
         self.world.serial_number(id).or(index).unwrap_or(u64::MAX)
     }
 
-    /// The [scene's warnings](crate::scene::Scene::warnings), unless the run was resumed, and those that the states call for
-    /// which were just read from its world.
-    pub fn warnings(&self, states: &Snapshot) -> Vec<Warning> {
-        let mut set_aside = states.iter().filter(|(_, state)| state.status == BodyStatus::SetAside);
-        let lost = set_aside.next().map(|(first, _)| {
-            let (count, first) = (1 + set_aside.count(), self.number(first));
-            let cause = format!(
-                "set aside for leaving the world or turning non-finite: {count} in all, the first being body {first}"
-            );
-            SceneError::new(cause).into_warning(WarningKind::SetAside)
-        });
-        let too_soft = self.world.excess_overlap().map(|share| {
-            let advice = match self.world.settings().overlap_limit() {
-                None => "set overlap_limit = 0.02, and the engine finds the effort that it takes".to_owned(),
-                Some(limit) => {
-                    format!("overlap_limit = {limit} could not be kept: raise substeps, or shorten time_step")
-                }
-            };
-            let percent = 100.0 * share;
-            let digits = (1.0 - percent.log10()).ceil() as usize;
-            let cause = format!(
-                "contacts are too soft: lasting overlaps reached {percent:.digits$}% of a body's width; {advice}"
-            );
-            SceneError::new(cause).into_warning(WarningKind::TooSoft)
-        });
-        self.warnings.iter().cloned().chain(lost).chain(too_soft).chain(self.starved_emitters()).collect()
-    }
-
-    /// One warning for all the classes of an entry.
-    fn starved_emitters(&self) -> Vec<Warning> {
-        let emitters: Vec<_> = self.script.emitters.iter().zip(&self.script.patterns).collect();
-        let (time, time_step) = (self.world.time(), self.world.settings().time_step());
-        let starved = |classes: &[(&Pour, &BodyDefinition)]| {
-            let total = |count: &dyn Fn(&Pour) -> u64| {
-                let each =
-                    classes.iter().map(|(pour, body)| DVec2::new(1.0, pour.mean_mass(body)) * count(pour) as f64);
-                each.sum::<DVec2>()
-            };
-            let (made, due) = (total(&|pour| pour.made), total(&|pour| pour.due_by(time)));
-            let overdue = total(&|pour| pour.due_by(time - GRACE_STEPS * time_step).saturating_sub(pour.made));
-            let cause = format!(
-                "an emitter has delivered {} of the {} bodies that were due, about {:.3e} of {:.3e} kg: the rest found no room; \
-                 widen its region, or give the bodies a `linear_velocity` that carries them out of it",
-                made.x, due.x, made.y, due.y
-            );
-            let key = classes[0].1.entry.0.map(|entry| format!("bodies[{entry}].emit"));
-            (overdue.y > SHORTFALL * due.y)
-                .then(|| SceneError { key, ..SceneError::new(cause) }.into_warning(WarningKind::StarvedEmitter))
-        };
-        emitters
-            .chunk_by(|one, next| one.1.entry.0.is_some() && one.1.entry.0 == next.1.entry.0)
-            .filter_map(starved)
-            .collect()
-    }
-
     /// The index of the scene file's entry that made a body, if one did.
     pub fn entry(&self, id: BodyId) -> Option<usize> {
         Some(self.world.definition(id).ok()?.entry.0? as usize)
+    }
+
+    /// A mesh and its [wall map](World::start_wall_map) as they were when the scene's `remove_at` took it out. They are
+    /// not saved with the run.
+    pub fn removed_wall_map(&self, id: BodyId) -> Option<(&BodyDefinition, &WallMap)> {
+        self.removed_walls.walls.iter().find(|wall| wall.id == id).map(|wall| (&wall.body, &wall.map))
     }
 
     /// The number of bodies emitted so far.
@@ -264,7 +251,7 @@ impl Run {
         self.script.sinks.iter().cloned().map(Sink)
     }
 
-    /// Each name that the scene gives to single bodies, and those bodies. Some may have been removed.
+    /// Each name in the scene, and its bodies, but for those of sinks, fills and emitters. Some may have been removed.
     pub fn names(&self) -> impl Iterator<Item = (&str, Vec<BodyId>)> {
         self.script
             .names
@@ -304,10 +291,10 @@ impl Run {
         let script = world
             .run
             .clone()
-            .map(|run| Script::from_saved(run, world.settings().up()))
+            .map(|run| Script::from_saved(run, world.settings()))
             .transpose()
             .map_err(damaged)?
             .unwrap_or_default();
-        Ok(Self { script, world, events: Vec::new(), warnings: Vec::new() })
+        Ok(Self::of(world, script, Vec::new()))
     }
 }

@@ -1,9 +1,12 @@
 //! What a scene does as time goes on, and what it has counted.
 
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Rectangle};
+
 use crate::saved::twins::twins;
 use crate::saved::{ShapeTable, newest as saved, sparse, value_at};
 use crate::scene::generate::pour::Pour;
-use crate::{BodyDefinition, BodyId, Result, Up};
+use crate::{BodyDefinition, Result, Settings};
 
 /// A sink keeps no more of its history than this many points.
 const MOST_SAMPLES: usize = 2048;
@@ -29,7 +32,7 @@ pub struct Arrival {
     /// s, as the other times are.
     pub time: f64,
     pub bodies: Vec<BodyDefinition>,
-    /// If it is a single body.
+    /// Unless it is a fill.
     pub name: Option<String>,
     pub remove_at: Option<f64>,
     pub wall_map_from: Option<f64>,
@@ -53,10 +56,6 @@ pub struct Tally {
 impl Tally {
     pub fn new(name: String, bodies: Vec<u64>) -> Self {
         Self { name, bodies, ..Self::default() }
-    }
-
-    pub fn has(&self, sensor: BodyId) -> bool {
-        self.bodies.binary_search(&sensor.to_bits()).is_ok()
     }
 
     pub fn add(&mut self, time: f64, mass: f64) {
@@ -112,7 +111,7 @@ pub struct Script {
     /// The last first.
     pub arrivals: Vec<Arrival>,
     pub sinks: Vec<Tally>,
-    /// Each name, and the single bodies that have it.
+    /// Each name, and the bodies that have it, but for those of sinks, fills and emitters.
     pub names: Vec<(String, Vec<u64>)>,
     /// The number of bodies that the scene started with.
     pub listed: u64,
@@ -137,6 +136,20 @@ impl Script {
     pub fn order_cues(&mut self) {
         self.cues.sort_by(|one, other| one.0.total_cmp(&other.0));
         self.cues.reverse();
+    }
+
+    /// The emitters in rounds. Those of one round have regions apart, so they need not see each other's bodies, and
+    /// share one search for room. Of two that overlap, the later is in a later round.
+    pub fn rounds_of_emitters(&self) -> Vec<Vec<usize>> {
+        let (mut earlier, mut rounds) = (RTree::<GeomWithData<Rectangle<_>, usize>>::new(), Vec::new());
+        for (index, (emitter, body)) in self.emitters.iter().zip(&self.patterns).enumerate() {
+            let space = emitter.space(body);
+            let round = earlier.locate_in_envelope_intersecting(space).map(|other| other.data + 1).max().unwrap_or(0);
+            earlier.insert(GeomWithData::new(space.into(), round));
+            rounds.resize(rounds.len().max(round + 1), Vec::new());
+            rounds[round].push(index);
+        }
+        rounds
     }
 
     /// When the next thing is to be done, s.
@@ -168,15 +181,15 @@ impl Script {
             patterns: saved::Patterns { shapes: shapes.shapes, bodies },
             listed: self.listed,
             pattern_extras,
-            clumps: shapes.clumps,
+            solids: shapes.solids,
             entries: all.map(|body| body.entry.0).collect(),
             arrivals: self.arrivals.iter().map(arrival).collect(),
         }
     }
 
-    pub fn from_saved(run: saved::Run, up: Up) -> Result<Self> {
-        let saved::Run { script, patterns, listed, pattern_extras, clumps, entries, arrivals } = run;
-        let shapes = ShapeTable::restore(patterns.shapes, &clumps)?;
+    pub fn from_saved(run: saved::Run, settings: &Settings) -> Result<Self> {
+        let saved::Run { script, patterns, listed, pattern_extras, solids, entries, arrivals } = run;
+        let shapes = ShapeTable::restore(patterns.shapes, &solids)?;
         let mut bodies = (0..).zip(patterns.bodies).map(|(index, body): (u32, saved::Body)| {
             body.definition(value_at(&pattern_extras, index), entries.get(index as usize).copied().flatten(), &shapes)
         });
@@ -199,7 +212,10 @@ impl Script {
             names: script.names,
             listed,
         };
-        script.emitters.iter_mut().for_each(|emitter| emitter.up = up);
+        script
+            .emitters
+            .iter_mut()
+            .for_each(|emitter| (emitter.up, emitter.periods) = (settings.up(), settings.periods()));
         script.emitters.iter().zip(&script.patterns).try_for_each(|(emitter, body)| emitter.validate(body))?;
         Ok(script)
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::model::least_gap;
 use crate::model::tuning::TOUCHING;
 use crate::scene::{Run, Sink};
-use crate::{BodyKind, BodyStatus, ContactSummary, Result, Snapshot};
+use crate::{BodyKind, BodyStatus, ContactSummary, Error, Result, Snapshot};
 
 #[derive(Clone, Debug, Serialize)]
 struct SinkSummary {
@@ -31,8 +31,9 @@ struct Fields {
     awake_bodies: usize,
     /// The numbers of the bodies that are set aside.
     set_aside: Vec<u64>,
-    contacts: u64,
-    max_penetration: f32,
+    /// `None` where there are too many to list.
+    contacts: Option<u64>,
+    max_penetration: Option<f32>,
     kinetic_energy: f64,
     state_hash: String,
     gpu_bytes: u64,
@@ -54,8 +55,15 @@ impl Summary {
         // The GPU finds the contacts while the host goes through the states.
         let contacts = run.world.read_contact_summary();
         let broken_joints = broken_joints(run).len();
-        let fields = Fields { gpu_bytes, broken_joints, ..Fields::of_bodies(run, states) };
-        Ok(fields.with_contacts(contacts.wait()?))
+        let mut fields = Fields { gpu_bytes, broken_joints, ..Fields::of_bodies(run, states) };
+        match contacts.wait() {
+            // The world is sound, though its next step would fail.
+            Err(error @ (Error::Crowded { .. } | Error::Capacity { .. })) => {
+                fields.warnings.push(format!("the contacts could not be counted: {error}"));
+                Ok(Self(fields))
+            }
+            contacts => Ok(fields.with_contacts(contacts?)),
+        }
     }
 
     /// For a run of [scenes as worlds](crate::scene::Scene::as_worlds): each scene's summary as if it had run alone, in the order of
@@ -132,8 +140,8 @@ impl Fields {
             bodies,
             awake_bodies,
             set_aside,
-            contacts: 0,
-            max_penetration: 0.0,
+            contacts: None,
+            max_penetration: None,
             kinetic_energy,
             state_hash: format!("{:016x}", states.hash()),
             gpu_bytes: 0,
@@ -146,7 +154,7 @@ impl Fields {
     }
 
     fn with_contacts(self, contacts: ContactSummary) -> Summary {
-        Summary(Self { contacts: contacts.touching, max_penetration: contacts.deepest_overlap, ..self })
+        Summary(Self { contacts: Some(contacts.touching), max_penetration: Some(contacts.deepest_overlap), ..self })
     }
 }
 
@@ -160,10 +168,11 @@ impl fmt::Display for Summary {
             self.0.ms_per_step,
             self.0.gpu_bytes as f64 / 1e6
         )?;
-        writeln!(
-            formatter,
-            "{contacts} contacts, deepest overlap {max_penetration:.3e} m, kinetic energy {kinetic_energy:.6e} J"
-        )?;
+        match contacts.zip(*max_penetration) {
+            Some((contacts, deepest)) => write!(formatter, "{contacts} contacts, deepest overlap {deepest:.3e} m")?,
+            None => write!(formatter, "too many contacts to count")?,
+        }
+        writeln!(formatter, ", kinetic energy {kinetic_energy:.6e} J")?;
         if self.0.broken_joints > 0 {
             writeln!(formatter, "{} joints are broken", self.0.broken_joints)?;
         }

@@ -4,14 +4,14 @@ use crate::scene::error::{SceneError, brief, suggestion};
 
 /// Each column's name and unit.
 #[rustfmt::skip]
-pub const COLUMNS: [(&str, &str); 26] = [
+pub const COLUMNS: [(&str, &str); 27] = [
     ("x", "m"), ("y", "m"), ("z", "m"),
     ("qx", ""), ("qy", ""), ("qz", ""), ("qw", ""),
     ("vx", "m/s"), ("vy", "m/s"), ("vz", "m/s"),
     ("wx", "rad/s"), ("wy", "rad/s"), ("wz", "rad/s"),
     ("radius", "m"), ("hx", "m"), ("hy", "m"), ("hz", "m"),
     ("density", "kg/m3"), ("mass", "kg"), ("friction", ""), ("restitution", ""), ("rolling_friction", ""),
-    ("half_height", "m"), ("step", ""), ("shape", ""), ("world", ""),
+    ("half_height", "m"), ("step", ""), ("shape", ""), ("world", ""), ("volume", "m3"),
 ];
 /// Columns that hold labels, and are not read.
 const LABELS: &[&str] =
@@ -25,13 +25,37 @@ pub fn is_blank(letter: char) -> bool {
     letter.is_whitespace() || letter == char::REPLACEMENT_CHARACTER
 }
 
-/// A heading such as `Radius (mm)`, as its name and its unit.
+/// Those that may follow a name with no brackets, as in `x_m` or `vx m/s`.
+const UNITS: [&str; 13] = ["m", "cm", "mm", "um", "µm", "μm", "kg", "g", "s", "m3", "m/s", "rad/s", "kg/m3"];
+
+/// A heading such as `Radius (mm)` or `radius_mm`, as its name and its unit.
 fn heading(cell: &str) -> (String, String) {
     let cell = cell.trim_matches(is_blank).trim_matches(['"', '#', ' ']).to_lowercase();
-    let (name, unit) = cell.split_once(['(', '[']).unwrap_or((&cell, ""));
     // The only letters in a unit that an older encoding garbles are the µ of µm and the ³ of m³.
-    let unit = unit.replace("\u{fffd}m", "µm").replace("m\u{fffd}", "m3").replace('³', "3").replace('^', "");
-    (name.trim_matches(is_blank).replace([' ', '-'], "_"), unit.trim_matches([')', ']', ' ']).to_owned())
+    let cell = cell.replace("\u{fffd}m", "µm").replace("m\u{fffd}", "m3").replace('³', "3").replace('^', "");
+    let unit_of = |text: &str| text.trim_matches([')', ']', ' ']).replace([' ', '_'], "/").replace("/per/", "/");
+    let cuts = cell.match_indices(['_', ' ', '/']).take(8).map(|(at, _)| (&cell[..at], &cell[at + 1..]));
+    let bare = || cuts.into_iter().find(|(_, rest)| UNITS.contains(&&*unit_of(rest)));
+    let (name, unit) = cell.split_once(['(', '[']).or_else(bare).unwrap_or((&cell, ""));
+    let name = name.trim_matches(|letter| is_blank(letter) || letter == '_');
+    (name.replace([' ', '-'], "_"), unit_of(unit))
+}
+
+/// pandas calls a column with no heading `Unnamed: 0`.
+fn is_nameless(cell: &str) -> bool {
+    cell.trim_matches(is_blank).is_empty() || cell.starts_with("Unnamed: ")
+}
+
+/// The cells of a header that spaces part. A unit in brackets goes with the word before it, and NumPy begins with `#`.
+pub fn spaced_headings<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut headings = Vec::<String>::new();
+    for word in words.filter(|word| !matches!(*word, "" | "#")).take(2 * MOST_COLUMNS) {
+        match headings.last_mut().filter(|_| word.starts_with(['(', '['])) {
+            Some(last) => last.push_str(word),
+            None => headings.push(word.to_owned()),
+        }
+    }
+    headings
 }
 
 /// The column's index, and how many times its value a cell of this name holds.
@@ -56,7 +80,7 @@ fn column(cell: &str) -> Result<Option<(usize, f64)>, String> {
     let Some((index, times)) = column_named(&name) else {
         let advice = || suggestion(&name, COLUMNS.iter().map(|column| column.0).chain(["diameter"]));
         let unknown = || format!("unknown column {:?}; {} (call it `note` to have it ignored)", brief(cell), advice());
-        return if LABELS.contains(&&*name) { Ok(None) } else { Err(unknown()) };
+        return if LABELS.contains(&&*name) || is_nameless(cell) { Ok(None) } else { Err(unknown()) };
     };
     let factor = match (COLUMNS[index].1, &*unit) {
         (_, "" | "-") => 1.0,
@@ -81,6 +105,12 @@ pub struct Place {
 
 /// How many of a line's cells are the names of columns.
 pub fn known_names(line: &str, delimiter: u8) -> usize {
+    if delimiter == b' ' {
+        // Any title has spaces, so here every word must be a heading.
+        let headings = spaced_headings(line.split_whitespace());
+        let is_header = headings.iter().all(|cell| cell.len() < 64 && column(cell).is_ok());
+        return if is_header { headings.iter().filter(|cell| is_known(cell)).count() } else { 0 };
+    }
     line.split(char::from(delimiter)).take(MOST_COLUMNS).filter(|cell| is_known(cell)).count()
 }
 
@@ -88,7 +118,7 @@ pub fn known_names(line: &str, delimiter: u8) -> usize {
 pub fn find(text: &str, line_end: char) -> Result<Place, SceneError> {
     let (mut best, mut most, mut start) = (None, 0, 0);
     for (lines, line) in text.split_inclusive(line_end).take(TITLE_LINES).enumerate() {
-        for delimiter in *b",;\t|" {
+        for delimiter in *b",;\t| " {
             let known = known_names(line, delimiter);
             if known > most {
                 (best, most) = (Some(Place { lines, start, delimiter }), known);
@@ -98,19 +128,27 @@ pub fn find(text: &str, line_end: char) -> Result<Place, SceneError> {
     }
     best.ok_or_else(|| {
         let names = COLUMNS.map(|column| column.0).join(", ");
-        SceneError::new(format!("has no header: a line of names from {names}, parted by commas, semicolons or tabs"))
+        SceneError::new(format!(
+            "has no header: a line of names from {names}, parted by commas, semicolons, tabs or spaces"
+        ))
     })
 }
 
 pub struct Header {
     /// By cell: its index in `COLUMNS` and its factor to SI, or `None` if it is not read.
     pub columns: Vec<Option<(usize, f64)>>,
+    /// The cells that have no heading.
+    pub nameless: Vec<usize>,
     /// The cells that a row must have, and those that it may fill.
     pub needed: usize,
     pub width: usize,
 }
 
 impl Header {
+    pub fn has(&self, name: &str) -> bool {
+        self.columns.iter().flatten().any(|column| COLUMNS[column.0].0 == name)
+    }
+
     pub fn new(headings: &[&str]) -> Result<Self, String> {
         if headings.len() > MOST_COLUMNS {
             return Err(format!("has {} columns, and the limit is {MOST_COLUMNS}", headings.len()));
@@ -123,6 +161,7 @@ impl Header {
         let needed = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let width =
             headings.iter().rposition(|cell| !cell.trim_matches(is_blank).is_empty()).map_or(0, |last| last + 1);
-        Ok(Self { columns, needed, width })
+        let nameless = (0..headings.len()).filter(|&place| is_nameless(headings[place])).collect();
+        Ok(Self { columns, nameless, needed, width })
     }
 }

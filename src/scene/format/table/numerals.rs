@@ -38,15 +38,17 @@ impl Numerals {
         parse(cell).ok_or_else(|| format!("{:?} is not a finite number", brief(cell)))
     }
 
-    /// Says so if every mark could have been grouping thousands, and is what files with this delimiter use for that.
-    pub fn doubt(self, delimiter: u8) -> Option<SceneError> {
+    /// Refuses the file if every mark could have been grouping thousands, and is what files with this delimiter use for that.
+    pub fn ambiguity(self, delimiter: u8) -> Option<SceneError> {
         let (mark, line, cell) = self.first?;
         let (grouping, number) = (if delimiter == b';' { '.' } else { ',' }, parse(&cell)?);
         let whole = cell.replace(mark, "");
         (mark == grouping && !self.is_decimal).then(|| {
             SceneError::at_line(
                 line,
-                format!("{cell:?} is read as {number}; if it means {whole}, leave out the thousands separators"),
+                format!(
+                    "{cell:?} could mean {number} or {whole}: leave out the thousands separators, or add a decimal"
+                ),
             )
         })
     }

@@ -1,0 +1,118 @@
+//! Version 4 of a saved world, frozen as version 1 is, and the migration from version 3.
+
+use borsh::{BorshDeserialize, BorshSerialize};
+
+use super::version_3 as old;
+#[cfg(feature = "scene")]
+pub use super::version_3::{Action, Emitter, Sink};
+pub use super::version_3::{
+    Activity, Amount, Arrival, Body, BodyExtras, BodyKind, Clump as Measures, Contact, Definitions, Effort, Hit, Joint,
+    JointExtras, JointKind, JointState, MaterialPair, MoreSettings, Motion, Patterns, Phase, Script, Settings, Shape,
+    SharedShape, Sparse, State, StepInputs, Touch, WallMap,
+};
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct World {
+    pub definitions: Definitions,
+    pub steps: u64,
+    /// By slot, as the joints' are.
+    pub states: Vec<State>,
+    pub joint_states: Vec<JointState>,
+    pub contacts: Vec<Contact>,
+    pub orders: StepInputs,
+    pub touches: Vec<Touch>,
+    /// The user's own.
+    pub note: Vec<u8>,
+    /// By slot: the serial number of the last body to have it, or `u64::MAX` if that is not known.
+    pub serials: Vec<u64>,
+    pub next_serial: u64,
+    pub run: Option<Run>,
+    /// The rest of the settings.
+    pub overlap_limit: Option<f32>,
+    pub effort: Effort,
+    pub body_extras: Sparse<BodyExtras>,
+    pub joint_extras: Sparse<JointExtras>,
+    /// Along a joint's second and third coordinate, as `JointState::axial` is along its first.
+    pub joint_loads: Sparse<[[f64; 3]; 2]>,
+    /// Those that the last step left unfinished.
+    pub hits: Vec<Hit>,
+    pub more_settings: MoreSettings,
+    /// By index among the shared shapes: the compounds that are more than the sums of their parts.
+    pub solids: Sparse<Solid>,
+    /// By slot, as `BodyDefinition::entry`.
+    pub entries: Vec<Option<u32>>,
+    /// Each body that has a motion, and the time that this counts from.
+    pub movers: Vec<(u64, f64)>,
+    pub wall_maps: Vec<WallMap>,
+    /// By touch: the torque on each body.
+    pub touch_torques: Sparse<[[f32; 3]; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub struct Solid {
+    pub is_clump: bool,
+    /// Those of the union of its parts. With none, each part counts whole.
+    pub union: Option<Measures>,
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Run {
+    pub script: Script,
+    pub patterns: Patterns,
+    /// The number of bodies that the scene started with.
+    pub listed: u64,
+    pub pattern_extras: Sparse<BodyExtras>,
+    /// These two are as the world's.
+    pub solids: Sparse<Solid>,
+    pub entries: Vec<Option<u32>>,
+    /// The last first. Their bodies follow the emitters' among the patterns, in this order.
+    pub arrivals: Vec<Arrival>,
+}
+
+fn solids(clumps: Sparse<old::Clump>) -> Sparse<Solid> {
+    clumps.into_iter().map(|(index, union)| (index, Solid { is_clump: true, union: Some(union) })).collect()
+}
+
+impl From<old::Run> for Run {
+    fn from(run: old::Run) -> Self {
+        Self {
+            script: run.script,
+            patterns: run.patterns,
+            listed: run.listed,
+            pattern_extras: run.pattern_extras,
+            solids: solids(run.clumps),
+            entries: run.entries,
+            arrivals: run.arrivals,
+        }
+    }
+}
+
+impl From<old::World> for World {
+    fn from(world: old::World) -> Self {
+        Self {
+            definitions: world.definitions,
+            steps: world.steps,
+            states: world.states,
+            joint_states: world.joint_states,
+            contacts: world.contacts,
+            orders: world.orders,
+            touches: world.touches,
+            note: world.note,
+            serials: world.serials,
+            next_serial: world.next_serial,
+            run: world.run.map(Run::from),
+            overlap_limit: world.overlap_limit,
+            effort: world.effort,
+            body_extras: world.body_extras,
+            joint_extras: world.joint_extras,
+            joint_loads: world.joint_loads,
+            hits: world.hits,
+            more_settings: world.more_settings,
+            solids: solids(world.clumps),
+            entries: world.entries,
+            movers: world.movers,
+            wall_maps: world.wall_maps,
+            touch_torques: world.touch_torques,
+        }
+    }
+}
