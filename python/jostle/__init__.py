@@ -25,7 +25,14 @@ from ._records import (
 from ._simulation import Simulation
 from ._source import built_in_scenes
 from ._sweep import FinishedRun, sweep
-from .errors import AdapterError, AdapterWarning, DeviceLostError, SceneError, SimulationWarning, UnknownIdError
+from .errors import (
+    AdapterError,
+    AdapterWarning,
+    DeviceLostError,
+    SceneError,
+    SimulationWarning,
+    UnknownIdError,
+)
 
 __all__ = [
     "Adapter",

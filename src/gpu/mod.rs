@@ -29,6 +29,7 @@ use std::sync::Arc;
 pub use device::adapters::AdapterInfo;
 pub(crate) use device::adapters::lack_in;
 pub use device::context::{Gpu, GpuOptions};
+#[cfg(feature = "viewer")]
 pub(crate) use device::owned::Owned;
 #[cfg(feature = "viewer")]
 pub(crate) use jobs::HELD_IN_A_TURN;

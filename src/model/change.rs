@@ -1,11 +1,12 @@
 //! The ways to move and to push a body while the world runs.
 
 use super::validate::{LOAD, POSITION, RATE};
-use super::{BodyId, BodyKind, Result, validate};
+use super::{BodyDefinition, BodyId, BodyKind, Result, validate};
 
 /// One change to one body, for [`World::change_batch`](crate::World::change_batch). Vectors are in world axes.
 ///
-/// Each wakes the body. Impulses and forces do nothing else to a body that is not dynamic.
+/// Each wakes the body. Impulses and forces do nothing else to a body that is not dynamic. One that has a motion
+/// takes no pose, target or velocity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Change {
@@ -34,7 +35,7 @@ pub enum Change {
 }
 
 impl Change {
-    pub(crate) fn validate(&self, id: BodyId, kind: BodyKind) -> Result<()> {
+    pub(crate) fn validate(&self, id: BodyId, body: &BodyDefinition) -> Result<()> {
         let at = |point: [f32; 3]| validate::vector("point", point, POSITION);
         match *self {
             Self::Pose(position, rotation) | Self::Target(position, rotation) => {
@@ -48,7 +49,15 @@ impl Change {
             Self::ForceAt(force, point) => validate::vector("force", force, LOAD).and_then(|()| at(point)),
             Self::Torque(torque) => validate::vector("torque", torque, LOAD),
         }?;
-        match (self, kind) {
+        match (self, body.kind) {
+            (Self::Pose(..) | Self::Target(..) | Self::LinearVelocity(_) | Self::AngularVelocity(_), _)
+                if body.motion.is_some() =>
+            {
+                Err(validate::invalid(
+                    "motion",
+                    format!("decides where {id} goes, so it takes no pose, target or velocity"),
+                ))
+            }
             (Self::Target(..), BodyKind::Dynamic | BodyKind::Static) => {
                 Err(validate::invalid("kind", format!("must be kinematic for {id} to have a target")))
             }

@@ -116,8 +116,8 @@ impl Phase {
 }
 
 impl BodyDefinition {
-    /// Sets a kinematic body on a path of [phases](Phase), from its starting pose. It follows that exactly, whatever
-    /// pose or velocity it is given meanwhile.
+    /// Sets a kinematic body on a path of [phases](Phase), from its starting pose. It follows that exactly, and
+    /// refuses any other pose or velocity.
     pub fn with_motion(self, phases: impl IntoIterator<Item = Phase>) -> Self {
         let mut phases: Vec<_> = phases.into_iter().take(Phase::MAX_PHASES + 1).collect();
         phases.sort_by(|one, other| one.times[0].total_cmp(&other.times[0]));

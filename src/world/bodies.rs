@@ -139,7 +139,10 @@ impl World {
     /// ```
     pub fn modify(&mut self, id: BodyId, change: impl FnOnce(BodyDefinition) -> BodyDefinition) -> Result<()> {
         let old = self.definition(id)?.clone();
-        let new = change(BodyDefinition { given: Default::default(), ..old.clone() });
+        let mut new = old.clone();
+        new.given.0 = Some([false; 3]);
+        let mut new = change(new);
+        let [pose, linear_velocity, angular_velocity] = new.given.0.take().unwrap_or_default();
         let fixed = [
             ("shape", old.shape() == new.shape()),
             ("kind", old.kind == new.kind),
@@ -156,14 +159,14 @@ impl World {
         let is_asked =
             |is_given: bool, [was, is]: [[f32; 3]; 2]| was != is || (is_given && new.kind != BodyKind::Static);
         let changes = [
-            (new.given.pose || (old.position, old.rotation) != (new.position, new.rotation))
+            (pose || (old.position, old.rotation) != (new.position, new.rotation))
                 .then_some(Change::Pose(new.position, new.rotation)),
-            is_asked(new.given.linear_velocity, [old.linear_velocity, new.linear_velocity])
+            is_asked(linear_velocity, [old.linear_velocity, new.linear_velocity])
                 .then_some(Change::LinearVelocity(new.linear_velocity)),
-            is_asked(new.given.angular_velocity, [old.angular_velocity, new.angular_velocity])
+            is_asked(angular_velocity, [old.angular_velocity, new.angular_velocity])
                 .then_some(Change::AngularVelocity(new.angular_velocity)),
         ];
-        changes.iter().flatten().try_for_each(|change| change.validate(id, new.kind))?;
+        changes.iter().flatten().try_for_each(|change| change.validate(id, &new))?;
         self.redefine(id, old, new)?;
         self.change_batch(changes.into_iter().flatten().map(|change| (id, change)))
     }

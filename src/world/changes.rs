@@ -22,12 +22,12 @@ impl World {
     /// ```
     pub fn change_batch(&mut self, changes: impl IntoIterator<Item = (BodyId, Change)>) -> Result<()> {
         let changes: Vec<_> = changes.into_iter().collect();
-        changes.iter().try_for_each(|&(id, change)| change.validate(id, self.definition(id)?.kind))?;
+        changes.iter().try_for_each(|&(id, change)| change.validate(id, self.definition(id)?))?;
         changes.into_iter().try_for_each(|(id, change)| self.make(id, change))
     }
 
     fn change(&mut self, id: BodyId, change: Change) -> Result<()> {
-        change.validate(id, self.definition(id)?.kind)?;
+        change.validate(id, self.definition(id)?)?;
         self.make(id, change)
     }
 

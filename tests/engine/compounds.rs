@@ -17,13 +17,15 @@ fn inertia(body: &BodyDefinition) -> DMat3 {
     DMat3::from_cols_array_2d(&body.inertia())
 }
 
-/// Each centre, and half extents.
-const LOPSIDED: [([f32; 3], [f32; 3]); 2] = [([0.0; 3], [0.5, 0.1, 0.2]), ([0.3, 0.2, 0.05], [0.15, 0.4, 0.1])];
-const SHARED: ([f32; 3], [f32; 3]) = ([0.3, 0.0, 0.05], [0.15, 0.1, 0.1]);
+/// The centre, and the half extents.
+type Block = ([f32; 3], [f32; 3]);
+
+const LOPSIDED: [Block; 2] = [([0.0; 3], [0.5, 0.1, 0.2]), ([0.3, 0.2, 0.05], [0.15, 0.4, 0.1])];
+const SHARED: Block = ([0.3, 0.0, 0.05], [0.15, 0.1, 0.1]);
 
 /// The mass and the inertia of boxes of water, each counted so many times.
-fn summed(boxes: &[(([f32; 3], [f32; 3]), f64)]) -> (f64, DMat3) {
-    let mass_of = |&((_, half), times): &(([f32; 3], [f32; 3]), f64)| 8000.0 * times * wide(half).element_product();
+fn summed(boxes: &[(Block, f64)]) -> (f64, DMat3) {
+    let mass_of = |&((_, half), times): &(Block, f64)| 8000.0 * times * wide(half).element_product();
     let mass: f64 = boxes.iter().map(mass_of).sum();
     let centre = boxes.iter().map(|one| wide(one.0.0) * mass_of(one)).sum::<DVec3>() / mass;
     let spreads = boxes.iter().map(|one @ &((place, half), _)| {

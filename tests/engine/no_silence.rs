@@ -1,7 +1,7 @@
 //! Calls do what they are asked, and what happened before a body was removed is still told.
 
 use glam::Vec3;
-use jostle::{BodyDefinition, Cast, Event, Ray, Region, Shape};
+use jostle::{BodyDefinition, Cast, Event, Phase, Ray, Region, Shape};
 
 use crate::support::*;
 
@@ -12,12 +12,13 @@ on_both!(
 );
 
 fn modify_moves_the_body_at_once(backend: Backend) {
-    let ball = BodyDefinition::dynamic(Shape::sphere(0.1)).with_linear_velocity(Vec3::X);
+    let ball = BodyDefinition::dynamic(Shape::sphere(0.1)).with_position([0.0; 3]).with_linear_velocity(Vec3::X);
     let mut trial =
-        backend.start(space(), [ball, BodyDefinition::fixed(Shape::cube(0.1)).with_position([0.0, -9.0, 0.0])]);
-    let [ball, post] = trial.ids[..] else { unreachable!() };
+        backend.start(space(), [ball.clone(), BodyDefinition::fixed(Shape::cube(0.1)).with_position([0.0, -9.0, 0.0])]);
+    let (own, [ball, post]) = (ball, [0, 1].map(|index| trial.ids[index]));
     trial.run(30);
     trial.world.modify(ball, |body| body.with_friction(0.1)).unwrap();
+    trial.world.modify(ball, |_| own.with_friction(0.2)).unwrap();
     near_vector(trial.run(0)[0].position, [0.5, 0.0, 0.0], 1e-5);
     // The value is the one that the definition has already.
     trial.world.modify(ball, |body| body.with_position([0.0; 3])).unwrap();
@@ -31,6 +32,11 @@ fn modify_moves_the_body_at_once(backend: Backend) {
         "kind"
     );
     assert_eq!(trial.world.definition(post).unwrap().friction(), 0.5);
+    let lift =
+        BodyDefinition::kinematic(Shape::cube(0.1)).with_motion([Phase::new(0.0, 1.0).with_linear_velocity(Vec3::Y)]);
+    let lift = trial.world.insert(lift).unwrap();
+    assert_eq!(refused(trial.world.set_pose(lift, [1.0f32; 3], [0.0, 0.0, 0.0, 1.0])), "motion");
+    assert_eq!(refused(trial.world.set_linear_velocity(lift, Vec3::X)), "motion");
 }
 
 fn hit_is_told_though_its_body_is_removed_at_once(backend: Backend) {

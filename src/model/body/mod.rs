@@ -37,13 +37,19 @@ impl PartialEq for Entry {
     }
 }
 
-/// Which parts of the starting state a builder has given, so that `World::modify` can tell even if the value is the old
-/// one. All are equal, as entries are.
+/// Which parts of the starting state a builder has given inside `World::modify`, which can so tell even if the value is
+/// the old one. Anywhere else there are none. All are equal, as entries are.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Given {
-    pub pose: bool,
-    pub linear_velocity: bool,
-    pub angular_velocity: bool,
+pub(crate) struct Given(pub Option<[bool; 3]>);
+
+impl Given {
+    const POSE: usize = 0;
+    const LINEAR_VELOCITY: usize = 1;
+    const ANGULAR_VELOCITY: usize = 2;
+
+    fn with(self, part: usize) -> Self {
+        Self(self.0.map(|parts| std::array::from_fn(|index| parts[index] || index == part)))
+    }
 }
 
 impl PartialEq for Given {
@@ -142,22 +148,22 @@ impl BodyDefinition {
 
     /// As [`with_position`](Self::with_position), for places far from the origin, where `f32` is too coarse.
     pub fn with_precise_position(self, position: impl Into<[f64; 3]>) -> Self {
-        Self { position: position.into(), given: Given { pose: true, ..self.given }, ..self }
+        Self { position: position.into(), given: self.given.with(Given::POSE), ..self }
     }
 
     /// Turns the body by a quaternion `[x, y, z, w]`, which need not have unit length.
     pub fn with_rotation(self, rotation: impl Into<[f32; 4]>) -> Self {
-        Self { rotation: rotation.into(), given: Given { pose: true, ..self.given }, ..self }
+        Self { rotation: rotation.into(), given: self.given.with(Given::POSE), ..self }
     }
 
     /// The velocity of the centre of mass, m/s. A static body ignores it.
     pub fn with_linear_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { linear_velocity: velocity.into(), given: Given { linear_velocity: true, ..self.given }, ..self }
+        Self { linear_velocity: velocity.into(), given: self.given.with(Given::LINEAR_VELOCITY), ..self }
     }
 
     /// The spin in world axes, rad/s. A static body ignores it.
     pub fn with_angular_velocity(self, velocity: impl Into<[f32; 3]>) -> Self {
-        Self { angular_velocity: velocity.into(), given: Given { angular_velocity: true, ..self.given }, ..self }
+        Self { angular_velocity: velocity.into(), given: self.given.with(Given::ANGULAR_VELOCITY), ..self }
     }
 
     /// Sets the mass from a density in kg/m³, in place of any earlier mass.
