@@ -1,7 +1,7 @@
 //! Looks into the engine for `cache_model.py` and `registers.py`.
 //!
 //! - `probe order BOXES` settles a pile, and writes 32-bit words: the numbers of slots and of manifolds, each slot's
-//!   sorted index, each slot's position as three floats, and each manifold's two sorted indices.
+//!   sorted index, and each manifold's two sorted indices.
 //! - `probe compile` compiles each kernel on the first Vulkan adapter, after writing its name to standard error.
 
 use std::error::Error;
@@ -24,9 +24,8 @@ fn write_order(gpu: &Gpu, boxes: usize) -> Result<(), Box<dyn Error>> {
     let mut run = scene.start(Some(gpu))?;
     run.advance(3)?;
     let (sorted_indices, manifolds) = internals::memory_order(&mut run.world)?;
-    let positions: Vec<_> = run.world.read_states().wait()?.iter().map(|(_, state)| state.position).collect();
     let counts = [sorted_indices.len() as u32, manifolds.len() as u32];
-    let words = [&counts[..], &sorted_indices, bytemuck::cast_slice(&positions), manifolds.as_flattened()].concat();
+    let words = [&counts[..], &sorted_indices, manifolds.as_flattened()].concat();
     Ok(std::io::stdout().write_all(bytemuck::cast_slice(&words))?)
 }
 
