@@ -118,7 +118,7 @@ class Bodies:
     def modify_bodies(self, ids: ArrayLike, **keys: ArrayLike) -> None:
         """Changes `mass`, `density`, `friction`, `restitution`, `rolling_friction`, the dampings, `gravity_scale`,
         `surface_velocity`, `lock_rotation`, `groups`, `collides_with`, `tag`, `sensor`, `contact_events`, `contact_force`
-        or `hit_speed`. A new `position`, `rotation` or velocity is what the next `reset` goes back to.
+        or `hit_speed`. A new `position`, `rotation` or velocity takes effect at once, and is what a `reset` goes back to.
         """
         ids = id_list(ids)
         for key in keys:

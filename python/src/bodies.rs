@@ -175,7 +175,10 @@ impl Engine {
         self.with_world(py, |world| {
             let changed = |(row, &id): (usize, &BodyId)| with_keys(world.definition(id)?, &keys, row);
             let bodies = ids.iter().enumerate().map(changed).collect::<Outcome<Vec<_>>>()?;
-            Ok(ids.iter().zip(bodies).try_for_each(|(&id, body)| world.modify(id, |_| body))?)
+            // The keys go on the definition that `modify` hands over, which so learns that a pose was given.
+            let modify =
+                |(row, (&id, checked))| world.modify(id, |body| with_keys(&body, &keys, row).unwrap_or(checked));
+            Ok(ids.iter().zip(bodies).enumerate().try_for_each(modify)?)
         })
     }
 

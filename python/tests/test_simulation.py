@@ -219,3 +219,13 @@ def test_settings_change_and_progress_adds_up(slide):
     simulation.step(50, progress=True)
     assert (sum(done), simulation.settings()["gravity"]) == (50, [0, 2, 0])
     assert simulation.linear_velocities()[0, 1] == pytest.approx(2, rel=1e-3)
+
+
+def test_modified_position_takes_effect_at_once(slide, backend):
+    simulation = jostle.Simulation(slide, backend=backend)
+    crate = simulation.named("crate")
+    simulation.step(10)
+    simulation.modify_bodies(crate, friction=0.1)
+    assert simulation.positions(crate)[0, 0] > 0.3
+    simulation.modify_bodies(crate, position=[0, 0.5, 0])
+    assert simulation.positions(crate).tolist() == [[0, 0.5, 0]]

@@ -140,3 +140,13 @@ fn hub_is_summed_by_the_same_kernel_after_resuming() {
         [world, resumed].map(|mut world| world.step().and_then(|()| world.read_states().wait()).unwrap().hash());
     assert_eq!(one, other);
 }
+
+/// Were the threads of all of a body's joints to mark it, they would race, and here add up to a wrong link.
+#[test]
+fn one_thread_marks_each_joined_body() {
+    let enlist = Enlist.variant(false, false);
+    let adding = enlist.source().text.replace(".link = placement.link;", ".link += placement.link;");
+    assert_ne!(adding, enlist.source().text);
+    let gpu = sound().with_kernel(enlist, &adding).unwrap();
+    assert_eq!(failures(in_place(super::machines::in_a_workshop(&gpu, 1))), [""; 0]);
+}

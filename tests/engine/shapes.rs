@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DVec3, Quat, Vec3, vec3};
 use jostle::{BodyDefinition, Error, Part, Shape};
+use parry3d::mass_properties::MassProperties;
 
 use crate::parry;
 use crate::support::*;
@@ -35,8 +36,23 @@ fn mass_properties_agree_with_parry() {
     for _ in 0..200 {
         let body = BodyDefinition::dynamic(any_shape(&mut random));
         // Parry merges faces that are within a degree of each other, which costs it some precision.
-        let expected: parry3d::mass_properties::MassProperties =
-            parry::pieces(&body).iter().map(|(at, shape)| shape.mass_properties(1000.0).transform_by(at)).sum();
+        let pieces = parry::pieces(&body);
+        let mut expected: MassProperties =
+            pieces.iter().map(|(at, shape)| shape.mass_properties(1000.0).transform_by(at)).sum();
+        if let [(at, one), (other_at, other)] = &pieces[..] {
+            // What two parts share is counted once. It is sampled on a lattice over the second.
+            let aabb = other.compute_local_aabb();
+            let cell = aabb.extents() / 40.0;
+            let points = (0..64_000).map(|index| [index % 40, index / 40 % 40, index / 1600]);
+            let points = points
+                .map(|index| aabb.mins + cell * (parry3d::math::Vector::from(index.map(|part| part as f32)) + 0.5));
+            let shared = points.filter(|&point| other.contains_local_point(point)).map(|point| other_at * point);
+            let speck = |point| MassProperties::new(point, 1000.0 * cell.element_product(), Default::default());
+            let specks: Vec<_> = shared.filter(|&point| one.contains_point(at, point)).map(speck).collect();
+            if !specks.is_empty() {
+                expected -= specks.into_iter().sum();
+            }
+        }
         near(body.mass() / f64::from(expected.mass()), 1.0, 5e-3);
         near_vector(wide(body.shape().centre_of_mass()), wide(expected.local_com.to_array()), 2e-3);
         let inertia = glam::Mat3::from_cols_array(&expected.reconstruct_inertia_matrix().to_cols_array()).as_dmat3();

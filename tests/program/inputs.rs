@@ -72,7 +72,7 @@ fn doubtful_tables_name_the_line_and_the_cause() {
 
 #[test]
 fn tables_that_could_be_read_in_another_way_are_refused() {
-    let cases: [(&[u8], usize, &str); 18] = [
+    let cases: [(&[u8], usize, &str); 20] = [
         (b"x,radius,density\n0,1,\"2,500\"\n3,1,\"7,800\"", 2, "\"2,500\" could mean 2.5 or 2500"),
         (b"x\tradius\n1,250\t1", 2, "1.25 or 1250"),
         (b"x;radius\n1.250;1", 2, "1.25 or 1250"),
@@ -87,6 +87,8 @@ fn tables_that_could_be_read_in_another_way_are_refused() {
         (b"x;radius\n0;1\n#####;#####\n4;1", 3, "#####"),
         (b"name,x,radius\na,0,1\nb,2,1\nGrand Total:,2,2", 4, "Grand Total"),
         (b"x,radius,mass\n0,1,1\n3,1,2\n6,1,2\n9,3,5", 5, "totals"),
+        (b"x,radius,mass\n1,1,1\n3,1,2\n,2,3", 4, "totals"),
+        (b"x,radius\n0,1\n#n/a,#n/a", 3, "#n/a"),
         (b"x,,radius\n0,1,1", 2, "column 2"),
         (b"x,radius,\n0,1,1", 2, "3 cells"),
         (b",y,radius\n4,1,1\n9,1,1", 2, "column 1"),

@@ -156,9 +156,20 @@ describe("on a desktop", () => {
 });
 
 describe("with a browser's limits", () => {
-  test("query sets and buffers are destroyed, and not left to the collector", async () => {
+  test("timestamps are resolved later, and query sets and buffers are destroyed", async () => {
     const count = () => {
       window.alive = { createQuerySet: new Set(), createBuffer: new Set() };
+      // For each resolving of timestamps: whether its encoder has passes, which may still be writing them.
+      window.resolves = [];
+      const { beginComputePass, resolveQuerySet } = GPUCommandEncoder.prototype;
+      GPUCommandEncoder.prototype.beginComputePass = function (descriptor) {
+        this.hasPasses = true;
+        return beginComputePass.call(this, descriptor);
+      };
+      GPUCommandEncoder.prototype.resolveQuerySet = function (...words) {
+        window.resolves.push(Boolean(this.hasPasses));
+        resolveQuerySet.apply(this, words);
+      };
       for (const [method, kind] of [["createQuerySet", GPUQuerySet], ["createBuffer", GPUBuffer]]) {
         const [create, destroy] = [GPUDevice.prototype[method], kind.prototype.destroy];
         GPUDevice.prototype[method] = function (descriptor) {
@@ -183,6 +194,7 @@ describe("with a browser's limits", () => {
     await advance(page, 5);
     const [querySets, states] = await page.evaluate(alive);
     assert.ok(querySets <= 8 && states === 1, `${querySets} query sets, ${states} buffers of states`);
+    assert.deepEqual(new Set(await page.evaluate(() => window.resolves)), new Set([false]));
   });
 
   test("where waits are slow, steps do not take one each", async () => {

@@ -76,7 +76,8 @@ fn is_comment(cells: &[&str], needed: usize) -> bool {
     let is_code = text.starts_with(|first: char| first == '#' || first.is_uppercase() || "¡¿".contains(first))
         && !text.contains(|letter: char| letter.is_lowercase() || letter == ' ');
     let has_numbers = cells[1..].iter().any(|cell| cell.contains(|letter: char| letter.is_ascii_digit()));
-    !(is_code && (has_numbers || cells.len() >= needed || text.ends_with(['!', '?']) || text == "N/A"))
+    let is_repeated = text.starts_with(char::is_alphabetic) && cells.get(1) == cells.first();
+    !(is_repeated || is_code && (has_numbers || cells.len() >= needed || text.ends_with(['!', '?']) || text == "N/A"))
 }
 
 /// Which of a record's lines, from 0, opens a quote that takes in later lines and is not closed as a cell's should be.

@@ -28,8 +28,9 @@ pub struct Totals {
 
 impl Totals {
     pub fn add(&mut self, row: &Row) {
-        // Fewer rows do that by chance, as 1, 2 and 3 do.
-        let mut is_total = self.rows >= 3;
+        // Two rows add up to a third by chance, as 1 and 2 do, but that third does not then leave their columns empty.
+        let has_gap = self.sums.iter().zip(&row.numbers).any(|(&sum, number)| sum != 0.0 && number.is_none());
+        let mut is_total = self.rows >= if has_gap { 2 } else { 3 };
         for (sum, number) in self.sums.iter_mut().zip(&row.numbers).filter_map(|(sum, number)| Some((sum, (*number)?)))
         {
             is_total &= (number - *sum).abs() <= 1e-3 * sum.abs();
