@@ -21,5 +21,5 @@ class DeviceLostError(RuntimeError):
     """The driver has given up the device, and its simulations are gone. A new simulation opens it again."""
 
 
-class AdapterWarning(UserWarning):
+class AdapterWarning(RuntimeWarning):
     """No GPU was found, and a software driver on the CPU stands in for one."""
