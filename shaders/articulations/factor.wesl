@@ -7,7 +7,7 @@ import package::articulations::passes::{
     Pivot, lacking_in, link_axes, pass_on, pass_pivot, pivot_of, set_pivot, through_freedom,
 };
 import package::articulations::records::Freedom;
-import package::buffers::read::{joint_rows, motions, parameters};
+import package::buffers::read::{joint_rows, motions};
 import package::buffers::write::{factors, links};
 import package::common::maths::{axes_of, greatest, has, locks_of};
 import package::common::spatial::{
@@ -17,6 +17,7 @@ import package::constants::{
     JOINT_BALL, JOINT_BREAKABLE, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, LINK_DRIVEN, LINK_LOOSE,
     LINK_PIVOTS, LINK_REVERSED, NONE,
 };
+import package::effort::pace::pace;
 import package::joints::drives::{free_terms, held_rate, is_held, mode_at};
 import package::joints::joint::{ALL_DIRECTIONS, direction_of, locked_bits, mask_of, masked, product};
 import package::tuning::{LOCKED_INERTIA, UNCAPPED};
@@ -46,7 +47,7 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
         let row = mask_of(bit);
         @if(YIELDING) {
             terms.free &= ~select(0u, bit, drive_row.least == drive_row.most);
-            terms.drags += row * select(0.0, drive_row.drag, drive_row.cap > 0.5 * UNCAPPED * parameters.substep);
+            terms.drags += row * select(0.0, drive_row.drag, drive_row.cap > 0.5 * UNCAPPED * pace.substep);
         } @else {
             let mode = mode_at(joint_rows[joint].modes, coordinate);
             let holds = is_held(drive_row, mode);

@@ -7,14 +7,16 @@
 import package::articulations::factor::factor;
 import package::articulations::passes::link_axes;
 import package::articulations::threads::{articulation_of, nodes_in};
-import package::buffers::read::{factors, links, solver_bodies};
+import package::buffers::read::{factors, iteration, joint_rows, links, solver_bodies};
 import package::buffers::write::{adjacencies, articulations, mobilities};
-import package::common::maths::{axes_of, has, inverse_inertia_of};
+import package::common::maths::{axes_of, greatest, has, inverse_inertia_of};
 import package::common::spatial::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, LINK_LOOSE, NONE};
-import package::joints::joint::{ALL_DIRECTIONS, mask_of, product};
-import package::tuning::{LEAST_MOBILITY, OWN_MASS_PARTS};
+import package::constants::{ARTICULATION_THREADS, HAS_MOBILITY, LINK_LOOSE, NONE, SQUEEZED};
+import package::effort::pace::pace;
+import package::joints::joint::{ALL_DIRECTIONS, is_sliding, mask_of, product};
+import package::solver::rescale::list::list_squeezed;
+import package::tuning::{HUB_DEGREE, LEAST_MOBILITY, OWN_MASS_PARTS};
 
 // From its carrier's, which is known by now.
 fn true_mobility(link: u32) -> Blocks {
@@ -58,7 +60,33 @@ fn is_worth_it(span: vec2<u32>, touched: f32) -> bool {
         mass += links[link].mass;
         lightest = min(lightest, select(1e38, links[link].mass, adjacencies[links[link].lineage.sorted_index].degree > 0u));
     }
-    return touched <= 2.0 || links[span.x].joint != NONE || mass > 1.001 * touched * (touched + OWN_MASS_PARTS) * lightest;
+    return touched <= 1.0 || links[span.x].joint != NONE || mass > 1.001 * touched * (touched + OWN_MASS_PARTS) * lightest;
+}
+
+// A hub stays out of every cluster, as its edges are too many for one thread.
+fn squeeze_links(span: vec2<u32>) {
+    for (var link = span.x; link < span.y; link++) {
+        let sorted_index = links[link].lineage.sorted_index;
+        if adjacencies[sorted_index].degree <= HUB_DEGREE {
+            adjacencies[sorted_index].flags |= SQUEEZED;
+            list_squeezed(sorted_index);
+        }
+    }
+}
+
+// A torque counts as a force at the link's radius of gyration.
+fn note_thrust(span: vec2<u32>, is_driven: bool) {
+    var thrust = 0.0;
+    for (var link = span.x; link < select(0u, span.y, is_driven); link++) {
+        let joint = links[link].joint;
+        if joint != NONE && has(joint_rows[joint].traits, 1u) {
+            let lever = select(sqrt(greatest(links[link].moments) / links[link].mass), 1.0, is_sliding(joint_rows[joint].kind));
+            thrust = max(thrust, joint_rows[joint].drive_rows[0].strength / (lever * pace.substep));
+        }
+    }
+    for (var link = span.x; link < span.y; link++) {
+        mobilities[link].thrust = thrust;
+    }
 }
 
 fn pushes_on(sorted_index: u32) -> u32 {
@@ -74,11 +102,13 @@ fn main(thread: Thread) {
         return;
     }
     var pushes = 0u;
+    var flags = 0u;
     for (var link = span.x; link < span.y; link++) {
         let sorted_index = links[link].lineage.sorted_index;
         pushes += pushes_on(sorted_index);
         @if(!IMPACT) {
-            adjacencies[sorted_index].has_mobility = 0u;
+            flags |= adjacencies[sorted_index].flags;
+            adjacencies[sorted_index].flags &= ~HAS_MOBILITY;
         }
     }
     let count = f32(pushes);
@@ -87,6 +117,12 @@ fn main(thread: Thread) {
     } @else {
         articulations[index].touched = pushes;
         articulations[index].is_stale = 1u;
+    }
+    @if(!IMPACT) if has(flags, SQUEEZED) {
+        squeeze_links(span);
+    }
+    @if(!IMPACT) if pushes > 0u && iteration.index == 0u {
+        note_thrust(span, articulations[index].is_driven != 0u);
     }
     @if(IMPACT) let own_share = 0.0;
     @else let own_share = (count - 1.0) / (count + OWN_MASS_PARTS);
@@ -110,7 +146,7 @@ fn main(thread: Thread) {
                 mobilities[link].impact = kept_of(split);
             } @else {
                 mobilities[link].lasting = kept_of(split);
-                adjacencies[sorted_index].has_mobility = 1u;
+                adjacencies[sorted_index].flags |= HAS_MOBILITY;
             }
         }
     }

@@ -7,7 +7,7 @@ import package::buffers::write::{factors, links};
 import package::common::maths::has;
 import package::common::spatial::{Blocks, blocks_of, impulse_from, kept_of, motion_at};
 import package::common::wrenches::gathered_of;
-import package::constants::{LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE};
+import package::constants::{LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE, SQUEEZED};
 import package::joints::joint::{ALL_DIRECTIONS, mask_of, own_axes, product};
 
 // The joint's own axes, reversed if need be so that they measure this link's motion against its carrier's.
@@ -36,7 +36,8 @@ fn set_pivot(link: u32, pivot: Pivot) {
 // its anchor.
 fn lacking_in(link: u32, lineage: Lineage, arm: vec3<f32>) -> mat2x3<f32> {
     var lacking = mat2x3<f32>();
-    @if(YIELDING) let has_sums = adjacencies[lineage.sorted_index].kicks != 0u;
+    @if(CLUSTERS) let has_sums = has(adjacencies[lineage.sorted_index].flags, SQUEEZED);
+    @elif(YIELDING) let has_sums = adjacencies[lineage.sorted_index].kicks != 0u;
     @else let has_sums = adjacencies[lineage.sorted_index].gathered != 0u;
     if has_sums {
         lacking -= gathered_of(link);

@@ -65,6 +65,8 @@ struct Mobility {
     // What it shows to lasting contacts, and to impacts.
     lasting: KeptBlocks,
     impact: KeptBlocks,
+    // The greatest force of the articulation's motors, N.
+    thrust: f32,
 }
 
 // A free direction of a joint, once those before it have been eliminated.

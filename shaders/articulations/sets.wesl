@@ -2,7 +2,7 @@
 
 import package::buffers::atomics::islands;
 import package::buffers::read::parameters;
-import package::sleep::islands::{root_of, unite};
+import package::common::sets::{root_of, unite};
 import package::tuning::ARTICULATION_JOINTS;
 
 fn join_sets(slots: vec2<u32>) {

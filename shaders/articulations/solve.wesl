@@ -1,12 +1,12 @@
 // For each articulation, after an iteration's gather: the velocities that its joints and the gathered impulses give it,
 // exactly. It also runs before a step's first iteration. One that nothing touches is solved once a substep, after the
-// last.
+// last. With `SCALED` it takes only those whose contacts have just been rescaled.
 
 import package::articulations::factor::factor;
 import package::articulations::passes::{Gains, link_axes, pass_inwards, pass_outwards, pivot_of};
 import package::articulations::threads::{articulation_of, nodes_in};
-import package::buffers::read::{adjacencies, factors, iteration, links, plan};
-import package::buffers::write::{articulations, joint_rows};
+import package::buffers::read::{factors, iteration, links, plan};
+import package::buffers::write::{adjacencies, articulations, joint_rows};
 import package::common::maths::{has, packed};
 import package::common::spatial::{blocks_of, impulse_from, times};
 import package::common::threads::Thread;
@@ -72,6 +72,15 @@ fn has_sums(span: vec2<u32>) -> bool {
     return link < span.y;
 }
 
+fn take_kicks(span: vec2<u32>) -> bool {
+    var kicks = 0u;
+    for (var link = span.x; link < span.y; link++) {
+        kicks += adjacencies[links[link].lineage.sorted_index].kicks;
+        adjacencies[links[link].lineage.sorted_index].kicks = 0u;
+    }
+    return kicks > 0u;
+}
+
 @compute @workgroup_size(ARTICULATION_THREADS)
 fn main(thread: Thread) {
     let index = articulation_of(thread);
@@ -79,6 +88,9 @@ fn main(thread: Thread) {
     let is_last = iteration.in_substep == ITERATIONS - 1u;
     let is_touched = span.x < span.y && plan.connected_articulations.count != 0u && articulations[index].touched != 0u;
     if span.x == span.y || !(is_touched || is_last) {
+        return;
+    }
+    @if(SCALED) if !take_kicks(span) {
         return;
     }
     var is_stale = iteration.in_substep == 0u || !is_touched || articulations[index].is_stale != 0u;

@@ -5,9 +5,10 @@ import package::articulations::threads::{articulation_of, nodes_in};
 import package::buffers::read::{articulations, links};
 import package::buffers::write::adjacencies;
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, HUB_DEGREE};
+import package::constants::ARTICULATION_THREADS;
 import package::solver::impacts::list_struck::list_struck;
 import package::solver::set_body::speed_up;
+import package::tuning::HUB_DEGREE;
 
 @compute @workgroup_size(ARTICULATION_THREADS)
 fn main(thread: Thread) {

@@ -4,6 +4,7 @@ import package::buffers::read::parameters;
 import package::common::maths::{across, has, rotate};
 import package::common::records::{Body, State};
 import package::constants::{BOX, CAPSULE, COMPOUND, CYLINDER, GENERAL, MESH, SPHERE};
+import package::effort::pace::pace;
 import package::tuning::{LEAST_TURN, SIDEWAYS_REACH, WHIRL};
 
 struct Travel {
@@ -15,8 +16,8 @@ struct Travel {
 
 fn travel_of(body: Body, state: State) -> Travel {
     let size = body.size;
-    let drift = state.linear * parameters.time_step;
-    let fall = parameters.gravity * (body.gravity_scale * parameters.time_step * parameters.time_step);
+    let drift = state.linear * pace.time_step;
+    let fall = parameters.gravity * (body.gravity_scale * pace.time_step * pace.time_step);
     let distance = length(drift) + length(fall);
     var travel = Travel(vec3(0.0), min(distance, SIDEWAYS_REACH * size), 0.0);
     if distance > travel.around {
@@ -25,14 +26,14 @@ fn travel_of(body: Body, state: State) -> Travel {
     // Of the bodies that make ball contacts, only balls can turn.
     @if(!BALLS) if has(body.flags, BOX | GENERAL) {
         let outer = body.outer_radius;
-        travel.turning = min(length(state.angular) * parameters.time_step * outer, select(outer - size, outer, has(body.flags, MESH | COMPOUND)));
+        travel.turning = min(length(state.angular) * pace.time_step * outer, select(outer - size, outer, has(body.flags, MESH | COMPOUND)));
     }
     return travel;
 }
 
 // The part of a body's rotation vector in a step that moves its outline, or zero if that is too little to matter.
 fn swing_of(body: Body, state: State) -> vec3<f32> {
-    var swing = state.angular * parameters.time_step;
+    var swing = state.angular * pace.time_step;
     if has(body.flags, CYLINDER | CAPSULE) {
         swing = across(swing, rotate(state.rotation, vec3(0.0, 1.0, 0.0)));
     }

@@ -5,15 +5,18 @@
 
 import package::articulations::records::{Articulation, Factor, Link, Mobility};
 import package::broadphase::records::{Aabb, Grid, Proxy};
-import package::common::records::{Body, Dispatch, Material, Packed, PairLaw, Parameters, Placement, Plan, State};
+import package::common::records::{Body, Material, Packed, PairLaw, Parameters, Placement, Plan, State};
 import package::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
 import package::edits::records::{Edit, Push, Round};
+import package::effort::records::ExtraSubstep;
 import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{Query, QueryHit};
 import package::reports::records::Report;
 import package::solver::impacts::records::{Impacts, NextMarks};
-import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Iteration, Motion, SolverBody};
+import package::solver::records::{
+    Adjacency, BallImpulse, HistoryRecord, HubPart, Iteration, Motion, SolverBody, Squeeze,
+};
 import package::tuning::MOST_PAIRS;
 
 var<uniform> parameters: Parameters;
@@ -23,8 +26,9 @@ var<uniform> iteration: Iteration;
 var<uniform> batch_round: Round;
 var<uniform> plan: Plan;
 var<uniform> grid: Grid;
-// For each substep, over the squeezed bodies.
-var<uniform> squeezes: array<Dispatch, MOST_SUBSTEPS>;
+// For each substep.
+var<uniform> squeezes: array<Squeeze, MOST_SUBSTEPS>;
+var<uniform> extra_substeps: array<ExtraSubstep, MOST_SUBSTEPS>;
 var<uniform> next_marks: array<NextMarks, MOST_ITERATIONS>;
 
 // What a job brings.
@@ -77,6 +81,8 @@ var<storage, read> ball_pairs: array<vec4<u32>>;
 var<storage, read> ball_gaps: array<BallGap>;
 var<storage, read> ball_impulses: array<BallImpulse>;
 var<storage, read> ball_kicks: array<Packed>;
+// As `effort/extra.wesl` says, in the memory of the edges' keys.
+var<storage, read> extra_balls: array<u32>;
 
 // Pairs of boxes and planes from the front, and pairs with a ball from the back.
 var<storage, read> pairs: array<vec2<u32>>;

@@ -9,6 +9,7 @@ import package::common::manifolds::{manifold_at, manifold_bodies, points_of, sep
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, EDGE_MANIFOLD, MESH, WORKGROUP};
+import package::effort::pace::{progress_of, take_pace};
 import package::solver::contacts::effective_mass::gaps_of;
 import package::solver::graph::edges::{contact_of, leads};
 import package::solver::records::Progress;
@@ -22,7 +23,7 @@ fn lift_of(edge: u32, own: Progress, size: f32) -> vec4<f32> {
     }
     let manifold = manifold_at(index);
     let separations = separations_of(index);
-    let gaps = gaps_of(index, manifold, points_of(index), own, motions[manifold.second].progress);
+    let gaps = gaps_of(index, manifold, points_of(index), own, progress_of(manifold.second));
     let allowed = min(least_of_four(separations), -MESH_DEPTH * size);
     return vec4(manifold.normal, allowed - least_of_four(gaps));
 }
@@ -34,6 +35,7 @@ fn main(thread: Thread) {
         return;
     }
     let adjacency = adjacencies[sorted_index];
+    take_pace(adjacency.effort);
     var own = motions[sorted_index].progress;
     @if(AGAIN) {
         let share = placements[proxies[sorted_index].slot].share;

@@ -7,7 +7,7 @@
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{may_collide, overlaps, run_at, runs_in, wide_block_around};
 import package::broadphase::records::Aabb;
-import package::buffers::read::{bodies, grid, motions, parameters, plan, proxies, states};
+import package::buffers::read::{bodies, grid, motions, plan, proxies, states};
 import package::buffers::write::placements;
 import package::common::maths::{
     between, compose, greatest, has, is_sound, position_of, quaternion_of, rotate, unrotate,
@@ -16,6 +16,8 @@ import package::common::periods::{is_repeating, shift_to_image, sides_near};
 import package::common::records::State;
 import package::common::threads::{Thread, item};
 import package::constants::{COMPOUND, DYNAMIC, NONE, PLANE_LEVEL, SENSOR, SLEEPING, SPHERE, WORKGROUP};
+import package::effort::needs::effort_of;
+import package::effort::pace::{pace, progress_of, take_pace};
 import package::joints::are_joined::are_joined;
 import package::shapes::pieces::{next_leaf, piece_of, real};
 import package::shapes::solid::solid_of;
@@ -30,7 +32,7 @@ fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32
     let apart = between(state, other) + core_offset;
     var progress = Progress();
     if !has(proxies[other_index].aabb.flags, SLEEPING) {
-        progress = motions[other_index].progress;
+        progress = progress_of(other_index);
     }
     let turn = quaternion_of(select(progress.turn, vec3(0.0), has(solid.flags, SPHERE)));
     let start = unrotate(other.rotation, apart);
@@ -79,12 +81,13 @@ fn main(thread: Thread) {
         return;
     }
     let state = states[own.slot];
+    take_pace(effort_of(state));
     var core_offset = vec3(0.0);
     if has(bodies[own.slot].flags, COMPOUND) {
         core_offset = rotate(state.rotation, real(bodies[own.slot].geometry + 2u).xyz);
     }
     let start = position_of(state) + core_offset;
-    let is_struck = distance(path, state.linear * parameters.time_step) > SIDEWAYS_REACH * size;
+    let is_struck = distance(path, state.linear * pace.time_step) > SIDEWAYS_REACH * size;
     let finest = select(size, min(size, sqrt(size * length(path)) / STRUCK_DETAIL), is_struck);
     let least_extent = max(finest, length(path) / PATH_DETAIL);
     let padding = size + 2.4e-7 * greatest(abs(start));

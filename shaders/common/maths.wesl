@@ -1,8 +1,8 @@
 // Small helpers for vectors and rotations.
 
-import package::buffers::read::parameters;
 import package::common::records::{Packed, State};
 import package::constants::{LOCKED, TICK};
+import package::effort::pace::pace;
 import package::solver::records::Mass;
 
 fn has(flags: u32, bits: u32) -> bool {
@@ -69,7 +69,7 @@ fn is_sound(value: vec3<f32>) -> bool {
 
 // As `is_below`, for an impulse over a substep: its force is then finite.
 fn is_sound_impulse(impulse: vec3<f32>) -> bool {
-    return is_below(impulse, 1e38 * min(parameters.substep, 1.0));
+    return is_below(impulse, 1e38 * min(pace.substep, 1.0));
 }
 
 // `length`, for impulses, whose squares can leave the range of f32.

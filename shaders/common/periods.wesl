@@ -53,3 +53,8 @@ fn shift_to_image(point: vec3<f32>, axes: u32) -> vec3<f32> {
     let has_bit = (vec3(axes) & vec3(1u, 2u, 4u)) != vec3(0u);
     return select(vec3(0.0), periods() * sides(0.5 * periods() - above_low_sides(point)), has_bit);
 }
+
+// The whole periods by which a body lies beyond the lower sides.
+fn periods_beyond(state: State) -> vec3<f32> {
+    return floor(-towards(state, parameters.low_ticks, parameters.low_offset) * parameters.inverse_periods);
+}

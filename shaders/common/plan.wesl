@@ -6,9 +6,18 @@ import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
-import package::constants::{ARTICULATION_THREADS, WORKGROUP};
+import package::constants::{ARTICULATION_THREADS, LEVELS, WORKGROUP};
 import package::solver::hubs::parts::MOST_HUB_PARTS;
 import package::solver::warm_start::history_format::ball_records;
+import package::tuning::CROWD;
+
+fn has_effort_fitted() -> bool {
+    var fits = parameters.has_effort_passes != 0u || (atomicLoad(&counters.asks_for_effort) == 0u && atomicLoad(&counters.fast) <= CROWD);
+    for (var level = 0u; level < LEVELS; level++) {
+        fits = fits && atomicLoad(&counters.substeps[level]) <= select(0u, parameters.scheduled_substeps, (1u << level) <= parameters.collision_steps);
+    }
+    return fits;
+}
 
 @compute @workgroup_size(1)
 fn main() {
@@ -37,6 +46,7 @@ fn main() {
         && (atomicLoad(&counters.has_iterative_joints) == 0u || parameters.has_iterative_passes != 0u)
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (parts == 0u || parameters.has_hub_parts != 0u)
+        && has_effort_fitted()
         && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
         plan = Plan();
@@ -61,6 +71,7 @@ fn main() {
     plan.carried = dispatch_of(carried, WORKGROUP);
     plan.articulations = dispatch_of(atomicLoad(&counters.joint_sets), ARTICULATION_THREADS);
     plan.sorted_count = cells[parameters.buckets];
+    plan.members = dispatch_of(plan.contacts.count + plan.sorted_count, WORKGROUP);
     plan.gathered = dispatch_of(select(plan.sorted_count, atomicLoad(&counters.awake), atomicLoad(&counters.asleep) != 0u), WORKGROUP);
     let has_edges = u32(atomicLoad(&counters.edges) != 0u);
     plan.connected_bodies = dispatch_of(has_edges * plan.gathered.count, WORKGROUP);

@@ -4,14 +4,19 @@
 // Lasting records are indexed by slot. Those of one step are indexed by sorted index: the body's position in grid
 // order.
 
+import package::constants::LEVELS;
+
 struct Parameters {
     gravity: vec3<f32>,
-    // Zero when contacts are sought for the present instant only.
+    // Of a whole step. Zero when contacts are sought for the present instant only.
     time_step: f32,
-    substep: f32,
-    compliance: f32,
-    recovery: f32,
+    gravity_strength: f32,
+    // The inverse square of the angle by which a contact's spring swings in a substep.
+    softness: f32,
+    overlap_limit: f32,
+    // Negative if it follows from gravity.
     restitution_threshold: f32,
+    // The least.
     substeps: u32,
     slots: u32,
     // The number of buckets in the grid's table, a power of two.
@@ -36,16 +41,16 @@ struct Parameters {
     // Not zero if anything has rolling friction.
     has_rolling: u32,
     has_previous_poses: u32,
-    // This, `bonds`, `surfaces` and `link_wrenches` are where those runs of `wrenches` begin.
+    // This, `bonds`, `surfaces`, `link_wrenches` and `extra_manifolds` are where those runs of `wrenches` begin.
     rolls: u32,
     // `REST_SPEED` times the root of gravity's strength.
     rest_speed: f32,
-    // The speed that gravity gives in a substep, m/s.
-    fall: f32,
+    // Zero if the step has no passes that grant effort, and every island has the least.
+    has_effort_passes: u32,
     // The share of a step's path at which its substeps' impulses act, on average.
     middle: f32,
-    // Lasting overlaps below this share of a body's width are not looked for.
-    least_overlap: f32,
+    // The most that the passes of this collision step allow for.
+    scheduled_substeps: u32,
     // Zero if the step has no passes for the pairs of a box that whirls.
     has_whirl_passes: u32,
     // The buckets from one cell to the next along each axis; the further ones from tile to tile; a tile's sides as
@@ -85,6 +90,14 @@ struct Parameters {
     has_iterative_passes: u32,
     surfaces: u32,
     link_wrenches: u32,
+    extra_manifolds: u32,
+    // Which of how many this is, and the least level that takes part in it.
+    collision_step: u32,
+    collision_steps: u32,
+    least_level: u32,
+    // The most that the settings allow in a step.
+    substep_cap: u32,
+    level_cap: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -151,8 +164,16 @@ struct State {
     rotation: vec4<f32>,
     activity: u32,
     contacts: u32,
-    // As in `RawState`.
-    brace: f32,
+    // As `effort/needs.wesl` packs them.
+    effort: u32,
+    loads: u32,
+}
+
+// By slot: where a kinematic body was when its present collision step began.
+struct Start {
+    ticks: vec3<i32>,
+    offset: vec3<f32>,
+    rotation: vec4<f32>,
 }
 
 struct Pose {
@@ -228,6 +249,12 @@ struct Counters {
     links: atomic<u32>,
     has_articulations: atomic<u32>,
     has_iterative_joints: atomic<u32>,
+    // The bodies that are fast, which are counted until they could be a crowd. Not zero if a body asks for more than the
+    // least effort.
+    fast: atomic<u32>,
+    asks_for_effort: atomic<u32>,
+    // By level: the most substeps of an island that has more than the least effort.
+    substeps: array<atomic<u32>, LEVELS>,
 }
 
 // An indirect dispatch, and the number of items that it is for.
@@ -250,6 +277,8 @@ struct Plan {
     // Those at the two ends of the list, among which are all that have no ball.
     wide_manifolds: Dispatch,
     contacts: Dispatch,
+    // The contacts, and then the sorted bodies.
+    members: Dispatch,
     hubs: Dispatch,
     hub_parts: Dispatch,
     general_pairs: Dispatch,

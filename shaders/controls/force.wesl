@@ -1,9 +1,10 @@
 // For each slot, at the start of a substep: adds what the force from a user's own pass gives in that substep.
 
-import package::buffers::read::{forces, parameters, placements, plan, proxies};
-import package::common::maths::{has, is_zero};
+import package::buffers::read::{adjacencies, forces, parameters, placements, plan};
+import package::common::maths::is_zero;
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, NONE, WORKGROUP};
+import package::constants::{NONE, WORKGROUP};
+import package::effort::pace::take_substep;
 import package::solver::set_body::accelerate;
 
 @compute @workgroup_size(WORKGROUP)
@@ -14,7 +15,7 @@ fn main(thread: Thread) {
     }
     let force = forces[slot];
     let sorted_index = placements[slot].sorted_index;
-    if !(is_zero(force.linear) && is_zero(force.angular)) && sorted_index != NONE && has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+    if !(is_zero(force.linear) && is_zero(force.angular)) && sorted_index != NONE && take_substep(adjacencies[sorted_index].effort) {
         accelerate(sorted_index, force.linear, force.angular);
     }
 }

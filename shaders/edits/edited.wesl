@@ -9,8 +9,9 @@ import package::common::origin::pose_of;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::{Body, State};
 import package::constants::{
-    ASLEEP, AWAKE, DISTURBED, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT, EDIT_LINEAR_VELOCITY,
-    EDIT_PLACE, EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING, PLACED, SET_ASIDE,
+    ASLEEP, AWAKE, DISTURBED, DYNAMIC, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT,
+    EDIT_LINEAR_VELOCITY, EDIT_PLACE, EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING,
+    PLACED, SET_ASIDE,
 };
 import package::edits::records::Edit;
 import package::integrate::rotation::mass_of;
@@ -77,7 +78,10 @@ fn edited(before: State, edit: Edit) -> State {
     state.marks |= DISTURBED;
     state.activity = MOVING;
     state.rest_time = 0.0;
-    state.brace = 1.0;
+    // One that is not dynamic asks only for the collision steps of its motion, which come with each target.
+    if !has(body.flags, DYNAMIC) {
+        state.effort = given.effort;
+    }
     return state;
 }
 

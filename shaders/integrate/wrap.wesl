@@ -2,9 +2,8 @@
 
 import package::buffers::read::{bodies, parameters, plan};
 import package::buffers::write::{poses, previous_poses, states};
-import package::common::maths::towards;
 import package::common::origin::pose_of;
-import package::common::periods::{periods, repeats};
+import package::common::periods::{periods, periods_beyond, repeats};
 import package::common::threads::{Thread, item};
 import package::constants::{EMPTY, SET_ASIDE, TICK, WORKGROUP};
 
@@ -15,7 +14,7 @@ fn main(thread: Thread) {
         return;
     }
     let state = states[slot];
-    let count = floor(-towards(state, parameters.low_ticks, parameters.low_offset) * parameters.inverse_periods);
+    let count = periods_beyond(state);
     if all(count == vec3(0.0)) || state.status == EMPTY || state.status == SET_ASIDE || !repeats(bodies[slot]) {
         return;
     }

@@ -2,12 +2,13 @@
 // together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's
 // axes.
 
-import package::buffers::read::{adjacencies, iteration, mobilities, parameters, solver_bodies};
+import package::buffers::read::{adjacencies, iteration, mobilities, solver_bodies};
 import package::buffers::write::joint_rows;
-import package::common::maths::{inverse_inertia_of, packed, unpacked};
+import package::common::maths::{has, inverse_inertia_of, packed, unpacked};
 import package::common::spatial::{Blocks, added, blocks_of, diagonal, in_axes, mobility_at, motion_at, scaled, times};
 import package::common::threads::{Thread, item};
-import package::constants::{JOINT_DRIVEN, WORKGROUP};
+import package::constants::{HAS_MOBILITY, JOINT_DRIVEN, WORKGROUP};
+import package::effort::pace::{effort_of_bodies, pace, take_substep};
 import package::joints::joint::{
     direction_of, is_iterative, is_pivot, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
 };
@@ -17,7 +18,7 @@ import package::solver::records::SolverBody;
 // What one body adds to K.
 fn blocks_at(sorted_index: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
     var mobility: Blocks;
-    if adjacencies[sorted_index].has_mobility != 0u {
+    if has(adjacencies[sorted_index].flags, HAS_MOBILITY) {
         mobility = blocks_of(mobilities[adjacencies[sorted_index].link - 1u].lasting);
     } else {
         mobility = Blocks(diagonal(vec3(body.mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(body.mass));
@@ -50,14 +51,14 @@ fn solve_axial(drive_row: DriveRow, rate: f32, k: f32) -> vec3<f32> {
     let motor = clamp(before.y - (remaining - weight * drive_row.speed) / k, -drive_row.strength, drive_row.strength);
     remaining += k * (motor - before.y);
 
-    let soft = remaining + weight * parameters.compliance * k * before.x;
-    let wanted = before.x - (soft - weight * vec2(drive_row.least, drive_row.most)) / (k * (1.0 + parameters.compliance));
+    let soft = remaining + weight * pace.compliance * k * before.x;
+    let wanted = before.x - (soft - weight * vec2(drive_row.least, drive_row.most)) / (k * (1.0 + pace.compliance));
     return vec3(max(wanted.x, 0.0) + min(wanted.y, 0.0), motor, spring);
 }
 
 // The change in an impulse that is `held` now, and that `stopping` would leave with no rate.
 fn softened(stopping: vec3<f32>, held: vec3<f32>) -> vec3<f32> {
-    return (stopping + held * parameters.compliance) * (-iteration.weight / (1.0 + parameters.compliance));
+    return (stopping + held * pace.compliance) * (-iteration.weight / (1.0 + pace.compliance));
 }
 
 // Gives the whole impulse on the first body.
@@ -83,7 +84,7 @@ fn iterate_joint(index: u32, in_world: Blocks, motion: mat2x3<f32>) -> mat2x3<f3
         let drive_row = joint_rows[index].drive_rows[coordinate];
         let row = mask_of(1u << direction_of(rows.kind, coordinate));
         let column = times(k, row);
-        let reaction = solve(inverse, column) * (1.0 / (1.0 + parameters.compliance));
+        let reaction = solve(inverse, column) * (1.0 / (1.0 + pace.compliance));
         let k = max(product(row, column) - product(column, reaction), 1e-6 * product(row, column));
         let impulses = solve_axial(drive_row, iteration.weight * product(row, rates) + product(column, change + driven), k);
         let gain = dot(impulses - unpacked(drive_row.impulses), vec3(1.0));
@@ -105,6 +106,9 @@ fn main(thread: Thread) {
         return;
     }
     let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
+    if !take_substep(effort_of_bodies(sorted_indices)) {
+        return;
+    }
     let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
     let first = solver_bodies[sorted_indices.x];
     let second = solver_bodies[sorted_indices.y];

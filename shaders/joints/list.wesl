@@ -7,6 +7,7 @@ import package::buffers::write::{joint_lists, joint_rows};
 import package::common::maths::{has, packed, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::effort::pace::{effort_of_slots, pace, take_pace};
 
 fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
     if is_dynamic {
@@ -35,7 +36,8 @@ fn main(thread: Thread) {
     if all(is_dynamic) {
         join_sets(joint.slots);
     }
-    let h = parameters.substep;
+    take_pace(effort_of_slots(joint.slots));
+    let h = pace.substep;
     joint_lists[index] = vec4(joint.slots, add_to(joint.slots.x, index, is_dynamic.x), add_to(joint.slots.y, index, is_dynamic.y));
     joint_rows[index].first = sorted_indices.x;
     joint_rows[index].second = sorted_indices.y;

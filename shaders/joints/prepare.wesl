@@ -9,6 +9,7 @@ import package::common::threads::{Thread, item};
 import package::constants::{
     JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, WORKGROUP,
 };
+import package::effort::pace::{effort_of_slots, pace, progress_of, take_substep};
 import package::joints::drives::{code_of, mode_from};
 import package::joints::frame::{frame_of, pivot_frame};
 import package::joints::joint::{
@@ -23,12 +24,12 @@ fn rotation_now(slot: u32, sorted_index: u32) -> vec4<f32> {
     if solver_bodies[sorted_index].mass.inverse_mass > 0.0 {
         return states[slot].rotation;
     }
-    return compose(quaternion_of(motions[sorted_index].progress.turn), states[slot].rotation);
+    return compose(quaternion_of(progress_of(sorted_index).turn), states[slot].rotation);
 }
 
 // How much further than its velocity says an anchor moves in a substep, as a rate. It moves on a curve.
 fn curving_of(spin: vec3<f32>, arm: vec3<f32>) -> vec3<f32> {
-    let turn = parameters.substep * spin;
+    let turn = pace.substep * spin;
     return 0.5 * cross(turn, cross(spin, arm)) / (1.0 + dot(turn, turn));
 }
 
@@ -55,7 +56,7 @@ fn k_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool
 
 // A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
 fn drag_of(stiffness: f32, k: f32) -> f32 {
-    let whole = parameters.substep * parameters.substep * stiffness;
+    let whole = pace.substep * pace.substep * stiffness;
     return whole * min(1.0, whole * k);
 }
 
@@ -75,20 +76,20 @@ fn drive_of(index: u32, coordinate: u32) -> Drive {
 // The least and the greatest rate. A limit may be reached within the substep and no more, and is got back to a fraction
 // at a time. `rooms` are the distances to the two.
 fn rates_within(rooms: vec2<f32>, recovery: f32, is_held: bool) -> vec2<f32> {
-    return vec2(-1.0, 1.0) * rooms * select(vec2(recovery), vec2(1.0 / parameters.substep), (rooms > vec2(0.0)) & vec2(!is_held));
+    return vec2(-1.0, 1.0) * rooms * select(vec2(recovery), vec2(1.0 / pace.substep), (rooms > vec2(0.0)) & vec2(!is_held));
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if !takes_part(index) {
+    if !takes_part(index) || !take_substep(effort_of_slots(joints[index].slots)) {
         return;
     }
-    let h = parameters.substep;
+    let h = pace.substep;
     let joint = joints[index];
     let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
     let traits = joint_rows[index].traits;
-    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (motions[sorted_indices.x].progress.translation - motions[sorted_indices.y].progress.translation);
+    var centres = between(states[joint.slots.x], states[joint.slots.y]) + (progress_of(sorted_indices.x).translation - progress_of(sorted_indices.y).translation);
     let rotations = mat2x4(rotation_now(joint.slots.x, sorted_indices.x), rotation_now(joint.slots.y, sorted_indices.y));
     var frame = pivot_frame(joint, rotations[0], rotations[1], centres);
     if !is_pivot(joint.kind, traits) {
@@ -104,7 +105,7 @@ fn main(thread: Thread) {
     }
 
     let spins = mat2x3(motions[sorted_indices.x].free_angular, motions[sorted_indices.y].free_angular);
-    let recovery = select(ARTICULATION_RECOVERY / h, parameters.recovery, is_iterative(traits));
+    let recovery = select(ARTICULATION_RECOVERY / h, pace.recovery, is_iterative(traits));
     // Curves are reckoned from the last substep's motion. With the share left out that recovery makes up, the lag does
     // no work.
     let foreseen = 1.0 - h * recovery;

@@ -6,6 +6,8 @@ import package::buffers::write::{links, motions, solver_bodies, states};
 import package::common::maths::{is_sound, rotate, unrotate};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
+import package::effort::needs::effort_of;
+import package::effort::pace::{pace, take_substep};
 import package::integrate::rotation::{mass_of, turn_body};
 import package::solver::records::Mass;
 import package::tuning::WHIP_TURN;
@@ -20,13 +22,16 @@ fn main(thread: Thread) {
     let body = bodies[slot];
     var state = states[slot];
     let is_step_over = iteration.in_substep != 0u;
+    if !take_substep(effort_of(state)) && !is_step_over {
+        return;
+    }
     if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
         let decay = select(max(motions[sorted_index].progress.angular_decay, 1e-20), 1.0, is_step_over);
         let before = select(motions[sorted_index].free_angular, solver_bodies[sorted_index].velocity.angular, is_step_over);
         let can_turn = is_sound(before);
         state.angular = before;
-        turn_body(&state, body, before * (parameters.substep / decay), 1u);
+        turn_body(&state, body, before * (pace.substep / decay), 1u);
         motions[sorted_index].free_angular = state.angular;
         // What the warm start adds to an articulation's velocities stays, as no gather puts it back.
         solver_bodies[sorted_index].velocity.angular = state.angular + (solver_bodies[sorted_index].velocity.angular - before);
@@ -50,12 +55,12 @@ fn main(thread: Thread) {
     }
     let contacts = solver_bodies[sorted_index].mass.contacts;
     let link = placements[slot].link;
-    let quickest = 1.0 / max(most * parameters.substep * select(contacts, f32(placements[slot].joint_count), link != 0u), 1e-35);
+    let quickest = 1.0 / max(most * pace.substep * select(contacts, f32(placements[slot].joint_count), link != 0u), 1e-35);
     let inverse_inertia = min(body.inverse_inertia, vec3(quickest));
     if any(inverse_inertia < body.inverse_inertia) {
         // The added inertia spins with energy that came from nowhere, and a whip would feed on that.
         let spin = unrotate(state.rotation, motions[sorted_index].free_angular);
-        let turn = spin * (parameters.substep / WHIP_TURN);
+        let turn = spin * (pace.substep / WHIP_TURN);
         let lost = rotate(state.rotation, spin * (1.0 - inverse_inertia / body.inverse_inertia) * min(dot(turn, turn), 1.0));
         motions[sorted_index].free_angular = motions[sorted_index].free_angular - lost;
         solver_bodies[sorted_index].velocity.angular = solver_bodies[sorted_index].velocity.angular - lost;

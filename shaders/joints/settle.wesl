@@ -1,21 +1,20 @@
 // For each joint, at the end of a substep: keeps its loads for the next step, or breaks it.
 
 import package::buffers::atomics::counters;
-import package::buffers::read::{iteration, parameters};
 import package::buffers::write::{breaks, joint_rows, joints};
 import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::effort::pace::{effort_of_slots, is_last_substep, pace, take_substep};
 import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
-import package::tuning::ITERATIONS;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if !takes_part(index) {
+    if !takes_part(index) || !take_substep(effort_of_slots(joints[index].slots)) {
         return;
     }
-    let h = parameters.substep;
+    let h = pace.substep;
     let linear = joint_rows[index].linear;
     let angular = joint_rows[index].angular;
     let whole = mat2x3(linear, angular) + axial_impulse(index);
@@ -39,7 +38,7 @@ fn main(thread: Thread) {
         return;
     }
     joints[index].tension = loads.x;
-    if iteration.index + 1u == ITERATIONS * parameters.substeps {
+    if is_last_substep() {
         joints[index].force = linear / h;
         joints[index].torque = angular / h;
     } else {

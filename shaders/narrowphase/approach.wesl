@@ -5,7 +5,11 @@ import package::broadphase::travel::travel_of;
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{has, rotate, unrotate};
 import package::common::periods::between_nearest;
-import package::constants::{DYNAMIC, INACTIVE_GAP, IN_ARTICULATION, PLANE, REPEATING, SLEEPING, SPHERE, STATIC};
+import package::constants::{
+    DYNAMIC, EXERTED, INACTIVE_GAP, IN_ARTICULATION, PLANE, REPEATING, SLEEPING, SPHERE, STATIC,
+};
+import package::effort::needs::effort_of;
+import package::effort::pace::{level_in, pace, take_level};
 import package::narrowphase::records::PiecePair;
 import package::shapes::solid::{Solid, solid_of};
 import package::shapes::time_of_impact::{PairKind, meeting};
@@ -28,6 +32,8 @@ struct Approach {
     // The part of the margin that is for turning.
     turning: f32,
     feature: u32,
+    // `EXERTED`, if its contacts are.
+    traits: u32,
     is_second_dynamic: bool,
     is_articulated: bool,
 }
@@ -44,19 +50,22 @@ fn approach_in_order(pair: PiecePair) -> Approach {
     let second = bodies[pair.slots.y];
     let first_state = states[approach.slots.x];
     let second_state = states[approach.slots.y];
+    let effort = max(effort_of(first_state), effort_of(second_state));
+    take_level(max(level_in(effort), parameters.least_level));
+    approach.traits = select(EXERTED, 0u, effort == parameters.substeps);
     let first_travel = travel_of(first, first_state);
     let second_travel = travel_of(second, second_state);
     approach.first = solid_of(first);
     approach.second = solid_of(second);
     approach.between = between_nearest(first_state, second_state, has(pair.flags, REPEATING));
     approach.size = first.size;
-    approach.drift = (first_state.linear - second_state.linear) * (parameters.time_step * AHEAD);
+    approach.drift = (first_state.linear - second_state.linear) * (pace.time_step * AHEAD);
     approach.turning = first_travel.turning + second_travel.turning;
     approach.margin = SKIN * approach.size + first_travel.around + second_travel.around + approach.turning + min(parameters.bridge_reach, approach.size);
     @if(!BALLS) if has(second.flags, PLANE) && !has(second.flags, STATIC) {
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let radius = length(approach.between) + first.outer_radius;
-        approach.margin += length(states[approach.slots.y].angular) * parameters.time_step * radius;
+        approach.margin += length(states[approach.slots.y].angular) * pace.time_step * radius;
     }
     approach.along = first_travel.along - second_travel.along;
     return approach;

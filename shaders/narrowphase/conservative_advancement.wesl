@@ -3,6 +3,7 @@
 import package::broadphase::travel::swing_of;
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{compose, conjugate, rotate};
+import package::effort::pace::pace;
 import package::integrate::rotation::tumbled;
 import package::narrowphase::approach::Approach;
 import package::narrowphase::flat_edges::flat_face;
@@ -22,7 +23,7 @@ struct Turning {
 
 fn turning_of(slot: u32) -> Turning {
     let swing = AHEAD * swing_of(bodies[slot], states[slot]);
-    return Turning(states[slot].angular * select(0.0, AHEAD * parameters.time_step, any(swing != vec3(0.0))), swing, slot);
+    return Turning(states[slot].angular * select(0.0, AHEAD * pace.time_step, any(swing != vec3(0.0))), swing, slot);
 }
 
 // A piece after its body has turned about `centre` for this share of the path.

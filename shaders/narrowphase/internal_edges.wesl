@@ -5,7 +5,7 @@
 // with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
 // manifolds: a contact is hidden only by one of its own kind.
 
-import package::buffers::read::{adjacencies, bodies, edges, parameters, plan, proxies, states};
+import package::buffers::read::{adjacencies, bodies, edges, plan, proxies, states};
 import package::buffers::write::ball_gaps;
 import package::common::ball_pairs::{ball_bodies, ball_normal, ball_pair_at};
 import package::common::feature::nodes_of;
@@ -18,6 +18,7 @@ import package::common::threads::{Thread, item};
 import package::constants::{
     CAPSULE, CYLINDER, DYNAMIC, EDGE_MANIFOLD, FLATTENED, NONE, NO_CONTACT, PLANE, SLEEPING, SPHERE, STILL, WORKGROUP,
 };
+import package::effort::pace::{level_in, pace, take_level};
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
 import package::shapes::solid::{skin_of, solid_of};
 import package::solver::graph::edges::{contact_of, leads};
@@ -95,8 +96,9 @@ fn main(thread: Thread) {
     }
     let slot = proxies[pair.x].slot;
     let adjacency = adjacencies[pair.x];
+    take_level(level_in(adjacency.effort));
     // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
-    let least_turn = INTERNAL_EDGE_TURN + length(states[proxies[pair.y].slot].angular) * AHEAD * parameters.time_step;
+    let least_turn = INTERNAL_EDGE_TURN + length(states[proxies[pair.y].slot].angular) * AHEAD * pace.time_step;
     for (var index = adjacency.start; index < adjacency.start + adjacency.degree; index++) {
         let edge = edges[index];
         let other = contact_of(edge);

@@ -57,7 +57,7 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let is_inactive = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
-    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching;
+    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching + approach.traits;
 
     let rank = claim_rank(is_inactive);
     if rank >= parameters.manifold_capacity {

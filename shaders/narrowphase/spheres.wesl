@@ -22,7 +22,7 @@ fn main(thread: Thread) {
     let normal = touch.surface.xyz;
     let separation = touch.surface.w - touch.time * dot(normal, approach.drift);
     let is_beyond = separation >= reach_along(approach, normal);
-    let traits = select(select(0u, INACTIVE, stays_apart(approach, normal, separation)), NO_CONTACT, is_beyond);
+    let traits = select(select(0u, INACTIVE, stays_apart(approach, normal, separation)) | approach.traits, NO_CONTACT, is_beyond);
     ball_pairs[index] = packed_ball_pair(BallPair(approach.sorted_indices, normal, traits));
     ball_gaps[index].separation = separation;
     if !is_beyond {

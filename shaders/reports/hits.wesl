@@ -1,5 +1,4 @@
 // For each report of a hit, at the start of a substep: whether its contact is closing, and how fast it will meet.
-//
 
 import package::buffers::read::{iteration, motions, parameters, plan, solver_bodies, states};
 import package::buffers::write::reports;
@@ -8,6 +7,7 @@ import package::common::manifolds::{manifold_at, points_of};
 import package::common::maths::{basis_of, greatest_of_four, has, position_of, sum};
 import package::common::threads::{Thread, item};
 import package::constants::{EDGE_MANIFOLD, REPORT_EARLY, REPORT_HIT, REPORT_HITTING, WORKGROUP};
+import package::effort::pace::{effort_of_slots, pace, progress_of, take_substep};
 import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
 import package::solver::graph::edges::contact_of;
 import package::tuning::{HIT_ONSET, HIT_TAIL, NO_POINT};
@@ -23,7 +23,7 @@ struct PairKind {
 }
 
 fn fall_of(sorted_index: u32) -> vec3<f32> {
-    return parameters.gravity * (parameters.substep * motions[sorted_index].gravity_scale);
+    return parameters.gravity * (pace.substep * motions[sorted_index].gravity_scale);
 }
 
 fn last_motion(sorted_index: u32) -> mat2x3<f32> {
@@ -32,7 +32,7 @@ fn last_motion(sorted_index: u32) -> mat2x3<f32> {
 
 // What gravity gives a body in a substep, unless it rests on something.
 fn gain_of(sorted_index: u32) -> vec3<f32> {
-    return select(vec3(0.0), fall_of(sorted_index), length(last_motion(sorted_index)[0]) > HIT_ONSET * parameters.fall);
+    return select(vec3(0.0), fall_of(sorted_index), length(last_motion(sorted_index)[0]) > HIT_ONSET * pace.fall);
 }
 
 fn closing_of(edge: u32, normal: vec3<f32>) -> PairKind {
@@ -40,7 +40,7 @@ fn closing_of(edge: u32, normal: vec3<f32>) -> PairKind {
     if has(edge, EDGE_MANIFOLD) {
         let manifold = manifold_at(index);
         let at = points_of(index);
-        let gaps = gaps_of(index, manifold, at, motions[manifold.first].progress, motions[manifold.second].progress);
+        let gaps = gaps_of(index, manifold, at, motions[manifold.first].progress, progress_of(manifold.second));
         let rates = rates_of(manifold, last_motion(manifold.first), last_motion(manifold.second)).normal * point_rows(at);
         let arms = transpose(mat3x4(at.u + manifold.first_arm.x, at.v + manifold.first_arm.y, vec4(manifold.first_arm.z)));
         return PairKind(vec2(manifold.first, manifold.second), gaps, -rates, basis_of(normal) * arms);
@@ -55,15 +55,15 @@ fn closing_of(edge: u32, normal: vec3<f32>) -> PairKind {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.reports.count || !has(reports[index].kind, REPORT_HIT) {
+    if index >= plan.reports.count || !has(reports[index].kind, REPORT_HIT) || !take_substep(effort_of_slots(reports[index].slots)) {
         return;
     }
-    let h = parameters.substep;
+    let h = pace.substep;
     let report = reports[index];
     let closing = closing_of(report.edge, report.normal);
     let pull = dot(report.normal, gain_of(closing.sorted_indices.y) - gain_of(closing.sorted_indices.x));
     let gaps = max(closing.gaps, vec4(0.0));
-    let slowest = select(HIT_ONSET * parameters.fall, HIT_TAIL * report.speed, has(report.kind, REPORT_HITTING));
+    let slowest = select(HIT_ONSET * pace.fall, HIT_TAIL * report.speed, has(report.kind, REPORT_HITTING));
     let hits = (gaps < h * (closing.speeds + pull)) & (closing.speeds > vec4(slowest));
     reports[index].kind = (report.kind & ~REPORT_HITTING) | select(0u, REPORT_HITTING | select(0u, REPORT_EARLY, iteration.index == 0u), any(hits));
     if !any(hits) {

@@ -1,9 +1,11 @@
 // For each pair of pieces of which the second is a sensor's: reports it if they overlap at any time in the step.
 
-import package::buffers::read::{piece_pairs, plan};
+import package::buffers::read::{bodies, parameters, piece_pairs, plan, states};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{REPORT_SENSED, SENSOR, WORKGROUP};
+import package::constants::{DYNAMIC, REPORT_SENSED, SENSOR, WORKGROUP};
+import package::effort::needs::{effort_of, own_level};
+import package::effort::pace::level_in;
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::piece_pair::pieces_of;
 import package::reports::append::append;
@@ -14,6 +16,10 @@ import package::tuning::{AHEAD, SLOP};
 fn main(thread: Thread) {
     let index = item(thread);
     if index >= plan.piece_pairs.count || !has(piece_pairs[index].flags, SENSOR) {
+        return;
+    }
+    let visitor = states[piece_pairs[index].slots.x];
+    if select(own_level(visitor), level_in(effort_of(visitor)), has(bodies[piece_pairs[index].slots.x].flags, DYNAMIC)) < parameters.least_level {
         return;
     }
     let approach = approach_in_order(piece_pairs[index]);

@@ -7,12 +7,13 @@ import package::common::maths::{has, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{EDGE_MANIFOLD, REPORT_CONTACT, REPORT_HIT, REPORT_HITTING, RESISTS_ROLLING, WORKGROUP};
+import package::effort::pace::{effort_of_slots, take_substep};
 import package::solver::graph::edges::contact_of;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if index >= plan.reports.count || !has(reports[index].kind, REPORT_CONTACT | REPORT_HITTING) {
+    if index >= plan.reports.count || !has(reports[index].kind, REPORT_CONTACT | REPORT_HITTING) || !take_substep(effort_of_slots(reports[index].slots)) {
         return;
     }
     let edge = reports[index].edge;

@@ -4,13 +4,16 @@
 // A sum is an integer of four words, as in `src/model/wall_map.rs`.
 
 import package::buffers::atomics::wall_sums;
-import package::buffers::read::{bodies, carried, impacts, iteration, parameters, plan, proxies, solver_bodies};
+import package::buffers::read::{
+    adjacencies, bodies, carried, impacts, iteration, parameters, plan, proxies, solver_bodies,
+};
 import package::common::feature::nodes_of;
 import package::common::manifolds::{feature_of, manifold_at, manifold_bodies, manifold_index};
 import package::common::maths::{across, has, magnitude, unpacked};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, surface_velocity_of};
 import package::constants::{MESH, NONE, WORKGROUP};
+import package::effort::pace::take_substep;
 import package::solver::contacts::effective_mass::{present_rates, rates_of};
 import package::solver::impacts::round::{fired_at, impact_velocity};
 import package::solver::warm_start::history_format::{feature_in, has_second, is_carried_first, normal_in, partner_in};
@@ -42,7 +45,7 @@ fn add_load(slot: u32, feature: u32, push: f32, rub: f32, speed: f32) {
 
 fn add_contact(index: u32) {
     let wall = proxies[manifold_bodies(index).y];
-    if !has(wall.aabb.flags, MESH) || bodies[wall.slot].wall_map == 0u {
+    if !has(wall.aabb.flags, MESH) || bodies[wall.slot].wall_map == 0u || !take_substep(adjacencies[manifold_bodies(index).x].effort) {
         return;
     }
     let manifold = manifold_at(index);

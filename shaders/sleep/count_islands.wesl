@@ -3,14 +3,15 @@
 import package::buffers::atomics::islands;
 import package::buffers::read::{parameters, plan};
 import package::common::maths::has;
+import package::common::sets::root_of;
 import package::common::threads::{Thread, item};
 import package::constants::{BLOCKED, UNSETTLED, WORKGROUP};
-import package::sleep::islands::{count_member, is_moving, is_pile, is_ready, representative_of, root_of};
+import package::sleep::islands::{count_member, is_absent, is_moving, is_pile, is_ready, representative_of};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let slot = item(thread);
-    if slot >= parameters.slots || plan.halted != 0u {
+    if slot >= parameters.slots || plan.halted != 0u || is_absent(slot) {
         return;
     }
     let root = root_of(representative_of(slot));

@@ -1,9 +1,11 @@
-// Sets of slots, joined without locks. A set's root is its lowest slot, in whatever order it was joined.
+// What the kernels that put islands to sleep share.
 
 import package::buffers::atomics::islands;
 import package::buffers::read::states;
 import package::common::maths::has;
+import package::common::sets::unite;
 import package::constants::{ASLEEP, BLOCKED, DYNAMIC, HELD, MOVING, RESTLESS, SLEEPING};
+import package::effort::pace::ends_step;
 import package::tuning::{PILE_BODIES, REST_TIME};
 
 fn is_ready(slot: u32) -> bool {
@@ -20,31 +22,9 @@ fn representative_of(slot: u32) -> u32 {
     return select(slot, states[slot].island - 1u, states[slot].status == ASLEEP);
 }
 
-fn root_of(slot: u32) -> u32 {
-    var at = slot;
-    for (var up = atomicLoad(&islands[at].up); up != 0u; up = atomicLoad(&islands[at].up)) {
-        let further = atomicLoad(&islands[at - up].up);
-        if further != 0u {
-            atomicMax(&islands[at].up, up + further);
-        }
-        at -= up + further;
-    }
-    return at;
-}
-
-fn unite(slots: vec2<u32>) {
-    var pair = slots;
-    loop {
-        pair = vec2(root_of(pair.x), root_of(pair.y));
-        let low = min(pair.x, pair.y);
-        let high = max(pair.x, pair.y);
-        if low == high {
-            break;
-        }
-        // If another thread gave `high` a parent first, that parent is joined instead.
-        let earlier = atomicMax(&islands[high].up, high - low);
-        pair = vec2(low, select(high - earlier, low, earlier == 0u));
-    }
+// Whether it is awake, and its step ends in another collision step. It counts for nothing in this one.
+fn is_absent(slot: u32) -> bool {
+    return states[slot].status != ASLEEP && !ends_step(states[slot]);
 }
 
 // An island's bodies are counted above its flags, and counting stops soon after it is a pile.
@@ -65,6 +45,9 @@ fn flag_slot(slot: u32, flag: u32) {
 // A contact or a joint between a dynamic body and one with these flags. One that moves keeps all that it touches awake,
 // and so needs no island.
 fn tie(slots: vec2<u32>, second_flags: u32) {
+    if is_absent(slots.x) || (has(second_flags, DYNAMIC | SLEEPING) && is_absent(slots.y)) {
+        return;
+    }
     if !has(second_flags, DYNAMIC | SLEEPING) {
         if has(second_flags, RESTLESS) {
             flag_slot(slots.x, BLOCKED);

@@ -7,15 +7,16 @@ import package::buffers::atomics::islands;
 import package::buffers::read::{parameters, placements, plan, solver_bodies};
 import package::buffers::write::{poses, states};
 import package::common::maths::has;
+import package::common::sets::root_of;
 import package::common::threads::{Thread, item};
 import package::constants::{ASLEEP, AWAKE, BLOCKED, HELD, UNSETTLED, WORKGROUP};
-import package::sleep::islands::{is_moving, is_pile, is_ready, representative_of, root_of};
+import package::sleep::islands::{is_absent, is_moving, is_pile, is_ready, representative_of};
 import package::tuning::REST_TIME;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let slot = item(thread);
-    if slot >= parameters.slots || plan.halted != 0u || is_moving(slot) {
+    if slot >= parameters.slots || plan.halted != 0u || is_moving(slot) || is_absent(slot) {
         return;
     }
     let root = root_of(representative_of(slot));

@@ -9,5 +9,4 @@ fn wake_body(slot: u32) {
     }
     states[slot].activity = MOVING;
     states[slot].rest_time = 0.0;
-    states[slot].brace = 1.0;
 }

@@ -1,5 +1,6 @@
 // What the two gathers share: reading one edge's impulse, and giving a body the sum. With `IMPACT` they sum the
 // impulses of an impact round, with `CORRECTION` the pushes against deep overlaps, and otherwise the lasting contacts'.
+// With `SCALED` they take only the bodies whose contacts have just been rescaled.
 
 import package::buffers::read::{ball_impulses, ball_kicks, iteration, parameters};
 import package::buffers::write::{adjacencies, motions, solver_bodies};
@@ -7,13 +8,16 @@ import package::common::ball_pairs::ball_normal;
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::wrenches::{roll_of, wrench_at};
 import package::constants::{EDGE_MANIFOLD, EDGE_SECOND};
+import package::effort::pace::{is_last_substep, pace};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::set_body::speed_up;
 import package::tuning::{CORRECTION_LIMIT, ITERATIONS};
 
-// Whether only the bodies with kicks have anything to sum.
+// Whether it is kicks that are summed, and whether only the bodies that count some are taken.
 @if(IMPACT || CORRECTION) const TAKES_KICKS = true;
 @else const TAKES_KICKS = false;
+@if(SCALED) const TAKES_KICKED = true;
+@else const TAKES_KICKED = TAKES_KICKS;
 
 fn ball_impulse_of(contact: u32) -> vec3<f32> {
     @if(IMPACT || CORRECTION) return unpacked(ball_kicks[contact]);
@@ -62,6 +66,9 @@ fn apply(sorted_index: u32, size: f32, total: mat2x3<f32>) {
         adjacencies[sorted_index].kicks = 0u;
         speed_up(sorted_index, linear, angular);
     } @else {
+        @if(SCALED) {
+            adjacencies[sorted_index].kicks = 0u;
+        }
         end_iteration(sorted_index, linear, angular);
     }
 }
@@ -73,11 +80,11 @@ fn end_iteration(sorted_index: u32, linear: vec3<f32>, angular: vec3<f32>) {
     if iteration.in_substep == ITERATIONS - 1u {
         // The substep ends. The next one begins here too, warm started by the same sums.
         var progress = motions[sorted_index].progress;
-        progress.translation += parameters.substep * (free_linear + linear);
-        progress.turn += parameters.substep * (free_angular + angular);
+        progress.translation += pace.substep * (free_linear + linear);
+        progress.turn += pace.substep * (free_angular + angular);
         motions[sorted_index].progress = progress;
-        if iteration.index + 1u < ITERATIONS * parameters.substeps {
-            let fall = parameters.gravity * (motions[sorted_index].gravity_scale * parameters.substep);
+        if !is_last_substep() {
+            let fall = parameters.gravity * (motions[sorted_index].gravity_scale * pace.substep);
             free_linear = (free_linear + linear) * progress.linear_decay + fall;
             free_angular = (free_angular + angular) * progress.angular_decay;
             motions[sorted_index].free_linear = free_linear;

@@ -6,27 +6,19 @@ import package::buffers::write::{adjacencies, motions, solver_bodies};
 import package::common::maths::has;
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
-import package::constants::{HUB_DEGREE, IN_ARTICULATION, NONE, SLEEPING, STATIC, WORKGROUP};
+import package::constants::{DYNAMIC, NONE, SLEEPING, WORKGROUP};
+import package::effort::needs::{effort_of, need_of};
+import package::effort::pace::{level_in, pace, take_pace};
 import package::integrate::rotation::mass_of;
 import package::solver::graph::supports::parts_of;
 import package::solver::hubs::parts::parts_for;
-import package::solver::records::{Motion, Progress, Velocity};
+import package::solver::records::{Mass, Motion, Progress, SolverBody, Velocity};
+import package::tuning::{HUB_DEGREE, SQUEEZE};
 
 // By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
 fn decay_of(rate: f32) -> f32 {
-    let x = rate * parameters.substep;
+    let x = rate * pace.substep;
     return select(exp(-x), 1.0 - x * (1.0 - x * (0.5 - x / 6.0)), x < 0.02);
-}
-
-// With the inertia that it has been lent, and its own weight.
-fn braced(slot: u32, brace: f32) -> Body {
-    var body = bodies[slot];
-    if brace > 1.0 {
-        body.inverse_mass /= brace;
-        body.inverse_inertia /= brace;
-        body.gravity_scale /= brace;
-    }
-    return body;
 }
 
 // A sleeper that something touches does not move. Its mass still sets the contact's stiffness, as when it was awake, so
@@ -47,17 +39,29 @@ fn main(thread: Thread) {
     let slot = proxies[sorted_index].slot;
     if has(proxies[sorted_index].aabb.flags, SLEEPING) {
         if adjacencies[sorted_index].degree > 0u {
-            pin(sorted_index, braced(slot, states[slot].brace), states[slot]);
+            pin(sorted_index, bodies[slot], states[slot]);
         }
         adjacencies[sorted_index].degree = NONE;
         return;
     }
     let state = states[slot];
-    let brace = select(max(state.brace, 1.0), 1.0, has(proxies[sorted_index].aabb.flags, IN_ARTICULATION));
-    let body = braced(slot, brace);
+    let body = bodies[slot];
+    if !has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+        adjacencies[sorted_index].degree = NONE;
+        solver_bodies[sorted_index] = SolverBody(Velocity(state.linear, 0.0, state.angular, body.size), Mass());
+        motions[sorted_index] = Motion(state.linear, 0.0, state.angular, body.material, Progress(state.linear, -1.0, state.angular, -1.0));
+        return;
+    }
+    let effort = effort_of(state);
+    take_pace(effort);
+    if effort != parameters.substeps && atomicLoad(&counters.substeps[level_in(effort)]) < pace.substeps {
+        atomicMax(&counters.substeps[level_in(effort)], pace.substeps);
+    }
     let count = adjacencies[sorted_index].degree;
     let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
-    adjacencies[sorted_index].brace = brace;
+    adjacencies[sorted_index].effort = effort;
+    adjacencies[sorted_index].slot = slot;
+    adjacencies[sorted_index].least_squeeze = SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);
     if count > 0u {
         adjacencies[sorted_index].start = atomicAdd(&counters.edges, count);
     }
@@ -68,15 +72,13 @@ fn main(thread: Thread) {
         adjacencies[atomicAdd(&counters.hubs, 1u)].lists.hubs = sorted_index;
         atomicAdd(&counters.hub_parts, parts_for(count));
     }
-    if has(body.flags, STATIC) {
-        adjacencies[sorted_index].degree = NONE;
-    } else if atomicLoad(&counters.asleep) != 0u {
+    if atomicLoad(&counters.asleep) != 0u {
         adjacencies[atomicAdd(&counters.awake, 1u)].lists.awake = sorted_index;
     }
 
     solver_bodies[sorted_index].mass = mass_of(body.inverse_inertia, state.rotation, body.inverse_mass, parts.x, body.flags);
     let decay = vec2(decay_of(materials[body.material].linear_damping), decay_of(materials[body.material].angular_damping));
-    let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * parameters.substep);
+    let linear = state.linear * decay.x + parameters.gravity * (body.gravity_scale * pace.substep);
     let angular = state.angular * decay.y;
     solver_bodies[sorted_index].velocity = Velocity(linear, parts.y * body.inverse_mass, angular, body.size);
     motions[sorted_index] = Motion(linear, body.gravity_scale, angular, body.material, Progress(vec3(0.0), decay.x, vec3(0.0), decay.y));

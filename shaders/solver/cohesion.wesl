@@ -8,6 +8,7 @@ import package::buffers::write::wrenches;
 import package::common::manifolds::touching_points;
 import package::common::maths::sum;
 import package::constants::BOND_RECORDS;
+import package::effort::pace::pace;
 import package::solver::contacts::normal_rows::PerPoint;
 import package::tuning::{BOND_REACH, BOND_STRETCH};
 
@@ -57,7 +58,7 @@ fn hold_of(contact: u32) -> f32 {
 
 // At the start of a substep. Bodies that have just bounced, or are about to meet, touch as well.
 fn hold_for_substep(contact: u32, gap: f32, rate: f32, size: f32, push: f32) -> f32 {
-    @if(COHESIVE) return renew_hold(contact, gap, bond_reach(size, push < 0.0), push != 0.0 || gap < parameters.substep * abs(rate));
+    @if(COHESIVE) return renew_hold(contact, gap, bond_reach(size, push < 0.0), push != 0.0 || gap < pace.substep * abs(rate));
     @else return 0.0;
 }
 
@@ -71,5 +72,5 @@ fn holds_of(hold: f32, traits: u32) -> vec4<f32> {
 // A point that is held stays on the contact's spring, on both sides of zero.
 fn held_biases(biases: PerPoint, gaps: PerPoint, holds: PerPoint, size: f32, push: f32) -> PerPoint {
     let is_held = (holds > PerPoint()) & (gaps > PerPoint()) & (gaps <= PerPoint(bond_reach(size, push < 0.0)));
-    return select(biases, parameters.recovery * gaps, is_held);
+    return select(biases, pace.recovery * gaps, is_held);
 }

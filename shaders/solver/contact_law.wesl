@@ -1,9 +1,10 @@
 // How two materials mix, and what a contact's rows may then do.
 
-import package::buffers::read::{iteration, materials, pair_laws, parameters};
+import package::buffers::read::{materials, pair_laws, parameters};
 import package::constants::NONE;
+import package::effort::pace::{is_last_substep, pace};
 import package::solver::contacts::normal_rows::PerPoint;
-import package::tuning::{GLANCE, ITERATIONS, SPRING_DEPTH, SPRING_REACH};
+import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH};
 
 struct Law {
     friction: f32,
@@ -48,17 +49,17 @@ fn rolling_lever(law: Law, curvature: f32) -> f32 {
 // as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry `loads`, the part of the bias that the
 // present impulse uses up.
 fn biases_of(gaps: PerPoint, size: f32, loads: PerPoint) -> PerPoint {
-    let deepest = -parameters.recovery * SPRING_DEPTH * size - max(loads, PerPoint());
+    let deepest = -pace.recovery * SPRING_DEPTH * size - max(loads, PerPoint());
     // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
-    let sprung = min(gaps, max(-loads, PerPoint()) * (SPRING_REACH / parameters.recovery));
-    return max(parameters.recovery * sprung, deepest) + (gaps - sprung) / parameters.substep;
+    let sprung = min(gaps, max(-loads, PerPoint()) * (SPRING_REACH / pace.recovery));
+    return max(pace.recovery * sprung, deepest) + (gaps - sprung) / pace.substep;
 }
 
 // Meeting takes two substeps: one to touch, and one to stop. After the last, a body that glances off something round
 // would find another normal. So there it is stopped at once: the gaps that would close are taken as closed.
 fn glancing_gaps(gaps: PerPoint, rates: PerPoint, passing: vec3<f32>, size: f32) -> PerPoint {
-    let glances = iteration.index + ITERATIONS >= ITERATIONS * parameters.substeps && length(passing) * parameters.substep > GLANCE * size;
-    return select(gaps, select(gaps, min(gaps, PerPoint()), gaps + parameters.substep * rates < PerPoint()), glances);
+    let glances = is_last_substep() && length(passing) * pace.substep > GLANCE * size;
+    return select(gaps, select(gaps, min(gaps, PerPoint()), gaps + pace.substep * rates < PerPoint()), glances);
 }
 
 // A contact pushes, and pulls with no more than its hold. Friction then goes with the push and the hold together.
@@ -81,7 +82,8 @@ fn rolling_limit(lever: f32, push: f32) -> f32 {
 
 // Whether a point that closes at this rate, which is negative, is an impact.
 fn bounces(restitution: f32, rate: f32) -> bool {
-    return restitution > 0.0 && rate < -parameters.restitution_threshold;
+    let threshold = select(parameters.restitution_threshold, max(3.0 * parameters.gravity_strength * pace.time_step, 1e-3), parameters.restitution_threshold < 0.0);
+    return restitution > 0.0 && rate < -threshold;
 }
 
 // j = -(1 + e) c / K.

@@ -1,6 +1,6 @@
 // The records of the solver. They last for one step, but for the history.
 
-import package::common::records::Packed;
+import package::common::records::{Dispatch, Packed};
 
 // What differs between the iterations of a step, or between its impact rounds.
 struct Iteration {
@@ -49,7 +49,7 @@ struct Motion {
 // How far a body has come in this step.
 struct Progress {
     translation: vec3<f32>,
-    // What is left of each velocity after a substep's damping.
+    // What is left of each velocity after a substep's damping. Negative where the others are rates, for `progress_of`.
     linear_decay: f32,
     turn: vec3<f32>,
     angular_decay: f32,
@@ -62,7 +62,7 @@ struct BallImpulse {
     bias: f32,
 }
 
-// A body in the constraint graph. Most gathers read only the first half.
+// A body in the constraint graph. Most gathers read only the first third.
 struct Adjacency {
     // Its run in the list of edges. The degree is `NONE` for a body that cannot move in this step.
     start: u32,
@@ -73,11 +73,12 @@ struct Adjacency {
     kicks: u32,
     // One more than its link; zero if it is part of no articulation.
     link: u32,
-    // Not zero while contacts meet its link's mobility, and not its own mass.
-    has_mobility: u32,
-    // How many times its own inertia the body has now, and is to have in the coming substep.
-    brace: f32,
-    next_brace: f32,
+    // `HAS_MOBILITY` and `SQUEEZED`.
+    flags: u32,
+    // Zero for a body that cannot move in this collision step.
+    effort: u32,
+    // It is not squeezed by an impulse below this.
+    least_squeeze: f32,
     // How many of its edges are to supports, and how many have been written.
     supports: u32,
     filled: u32,
@@ -85,15 +86,45 @@ struct Adjacency {
     struck_rank: u32,
     // As `packed_hub` gives it.
     hub: u32,
+    slot: u32,
+    bearing: Bearing,
+    strain: Strain,
     lists: BodyLists,
 }
 
-// Entry n of four lists of sorted indices. It rides in the nth body's record, as a gather has no binding to spare.
+// What a body's contacts give it in its last substep.
+struct Bearing {
+    // The greatest impulse, and the size of their sum. A hub has only the second.
+    strongest: f32,
+    net: f32,
+    // Zero unless all are upright. Two half floats: the sum of their sizes over the greatest, and how far from its centre
+    // they pass through it, over its size.
+    stack: u32,
+}
+
+// Of the contacts in which a body is the first, as shares of its width: the deepest overlap under a load; the deepest
+// that lasts; and the deepest that a motor is about to make.
+struct Strain {
+    depth: f32,
+    lasting: f32,
+    foreseen: f32,
+}
+
+// The bits of floats that are not negative order as those do.
+struct AtomicStrain {
+    depth: atomic<u32>,
+    lasting: atomic<u32>,
+    foreseen: atomic<u32>,
+}
+
+// Entry n of five lists of sorted indices. It rides in the nth body's record, as a gather has no binding to spare.
 struct BodyLists {
     hubs: u32,
     // Filled only in a step that has sleepers.
     awake: u32,
-    // Those whose brace may change in the coming substep.
+    // As `effort/extra.wesl` says.
+    extra: u32,
+    // Those that are squeezed in the coming substep.
     squeezed: u32,
     // Those that the last impact round has struck.
     struck: u32,
@@ -105,14 +136,38 @@ struct AtomicAdjacency {
     gathered: atomic<u32>,
     kicks: atomic<u32>,
     link: u32,
-    has_mobility: u32,
-    brace: f32,
-    next_brace: f32,
+    flags: u32,
+    effort: u32,
+    least_squeeze: f32,
     supports: atomic<u32>,
     filled: atomic<u32>,
     struck_rank: u32,
     hub: u32,
+    slot: u32,
+    bearing: Bearing,
+    strain: AtomicStrain,
     lists: BodyLists,
+}
+
+// What a substep's rescaling runs over. All are empty if no body is squeezed.
+struct Squeeze {
+    bodies: Dispatch,
+    gathered: Dispatch,
+    articulations: Dispatch,
+}
+
+// By slot, for a squeezed body.
+struct Cluster {
+    // As `common/sets.wesl` says.
+    up: atomic<u32>,
+    root: u32,
+    // A root's sets the scale of its cluster's sums, J.
+    unit: f32,
+    // The body's own terms of those.
+    work: f32,
+    growth: f32,
+    // For a root: the two sums, each as an integer of two words.
+    sums: array<atomic<u32>, 4>,
 }
 
 // Linear and angular impulses as integers of two digits, and the greatest part of any one.

@@ -1,8 +1,8 @@
 // Changes a body's velocities between the iterations.
 
-import package::buffers::read::parameters;
 import package::buffers::write::{motions, solver_bodies};
 import package::common::maths::inverse_inertia_of;
+import package::effort::pace::pace;
 
 // Adds to its velocities, and to its free ones.
 fn speed_up(sorted_index: u32, linear: vec3<f32>, angular: vec3<f32>) {
@@ -15,5 +15,5 @@ fn speed_up(sorted_index: u32, linear: vec3<f32>, angular: vec3<f32>) {
 // Adds what a force and a torque give in a substep.
 fn accelerate(sorted_index: u32, force: vec3<f32>, torque: vec3<f32>) {
     let mass = solver_bodies[sorted_index].mass;
-    speed_up(sorted_index, force * (mass.inverse_mass * parameters.substep), inverse_inertia_of(mass) * (torque * parameters.substep));
+    speed_up(sorted_index, force * (mass.inverse_mass * pace.substep), inverse_inertia_of(mass) * (torque * pace.substep));
 }

@@ -154,7 +154,7 @@ pub async fn compare_step(device: &mut World, reference: &mut World, ledger: &mu
         (VELOCITIES, |one, other| distance(one.linear, other.linear)),
         (SPINS, |one, other| distance(one.angular, other.angular)),
         (POSES, poses_apart),
-        (BRACES, |one, other| (one.brace / other.brace).ln().abs()),
+        (BRACES, |one, other| (one.need.load / other.need.load).ln().abs()),
     ];
     for (measure, apart) in measures {
         outcomes.enter(ledger, measure, |one, other| {
@@ -251,7 +251,7 @@ fn hits_apart(sides: [&Stepped; 2], reference: &World) -> Differences {
 fn loads_apart(worlds: [&RawWorld; 2], reference: &World) -> Differences {
     let mut inverse_masses = vec![0.0; worlds[1].states.len()];
     for (slot, body) in reference.bodies().map(|(id, body)| (id.slot() as usize, body)) {
-        inverse_masses[slot] = (body.mass() * worlds[1].states[slot].brace).recip();
+        inverse_masses[slot] = body.mass().recip();
     }
     let substep = reference.settings().time_step() / f64::from(reference.settings().substeps());
     let inverse_mass = |slot: u32| inverse_masses.get(slot as usize).copied().unwrap_or(f64::NAN);

@@ -4,6 +4,7 @@ use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::common::spatial::Twist;
 use super::shapes::pieces::{Piece, pieces_near};
+use crate::model::effort::{Effort, Need};
 use crate::model::shape::Measures;
 use crate::model::tuning::LOCKED_INERTIA;
 use crate::model::{BodyDefinition, BodyId, BodyKind, Edited, Periods, Pose, RawState, Rest, Shape, status};
@@ -22,9 +23,11 @@ pub struct Body {
     pub marks: u32,
     pub rest: Rest,
     pub island: u32,
-    pub brace: f64,
-    /// Whether it sleeps through the present step, and so does not move.
-    pub is_sleeping: bool,
+    pub need: Need,
+    /// What it has in the present step. A kinematic body has the collision steps that its motion needs.
+    pub effort: Effort,
+    /// Whether it stands still through the present collision step: it is asleep, or has none of its own now.
+    pub is_pinned: bool,
     /// In the present step.
     pub is_articulated: bool,
     pub space: Space,
@@ -55,15 +58,16 @@ impl Body {
             marks: status::PLACED,
             rest: Rest::default(),
             island: 0,
-            brace: 1.0,
-            is_sleeping: false,
+            need: Need::default(),
+            effort: Effort { collision_steps: 1, substeps: 1 },
+            is_pinned: false,
             is_articulated: false,
             space,
         }
     }
 
     pub fn raw(&self) -> RawState {
-        let Self { status, marks, rest, island, brace, velocity: Twist { linear, angular }, .. } = *self;
+        let Self { status, marks, rest, island, need, velocity: Twist { linear, angular }, .. } = *self;
         let (offset, rotation) = (self.position.into(), self.rotation.into());
         RawState {
             ticks: [0; 3],
@@ -75,7 +79,7 @@ impl Body {
             marks,
             rest,
             island,
-            brace,
+            need,
         }
     }
 
@@ -83,7 +87,7 @@ impl Body {
         Pose { position: self.position, rotation: self.rotation } = raw.pose();
         self.velocity = Twist { linear: raw.linear.into(), angular: raw.angular.into() };
         (self.status, self.marks, self.rest, self.island) = (raw.status, raw.marks, raw.rest, raw.island);
-        self.brace = raw.brace.max(1.0);
+        self.need = raw.need;
     }
 
     pub fn takes_part(&self) -> bool {
@@ -153,7 +157,7 @@ impl Body {
 
     /// Whether contacts can move it in this step.
     pub fn is_dynamic(&self) -> bool {
-        self.has_mass() && !self.is_sleeping
+        self.has_mass() && !self.is_pinned
     }
 
     /// Static, with a surface that stands still too.

@@ -9,6 +9,7 @@ mod broadphase;
 mod ccd;
 mod common;
 mod edits;
+mod effort;
 mod emitters;
 mod integrate;
 mod joints;
@@ -22,11 +23,13 @@ mod step;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use crate::cpu::body::{Body, Space};
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::joints::frame::Joint;
 use crate::model::trace::{Trace, TracedContact};
-use crate::model::{ContactSummary, Outcome, RawState, RawWorld, Result, Settings, StepReport, tuning};
+use crate::model::{ContactSummary, Outcome, Pose, RawState, RawWorld, Result, Settings, StepReport, tuning};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuWorld {
@@ -35,6 +38,8 @@ pub(crate) struct CpuWorld {
     joints: Vec<Option<Joint>>,
     history: solver::warm_start::history::History,
     space: Space,
+    /// By slot: each kinematic body's pose when its present collision step began.
+    starts: BTreeMap<usize, Pose>,
     pub wall_maps: reports::wall_map::WallMaps,
     /// The next step takes these in place of its own, so that `check` can compare the solvers alone.
     pub given_contacts: Option<Vec<TracedContact>>,

@@ -5,6 +5,7 @@ mod broadphase;
 mod ccd;
 mod device;
 mod edits;
+mod effort;
 mod emitters;
 mod integrate;
 mod jobs;
@@ -288,9 +289,9 @@ impl GpuWorld {
         if IN_BROWSER { self.jobs.lock().wait_until(has_room) } else { Ok(()) }
     }
 
-    /// Yields until a step would be admitted, and with `is_alone` until every job is done.
-    pub async fn await_turn(&mut self, is_alone: bool) -> Result<()> {
-        if IN_BROWSER { self.jobs.await_until(|jobs| !is_alone && has_room(jobs)).await } else { Ok(()) }
+    /// Yields until a step would be admitted.
+    pub async fn await_turn(&mut self) -> Result<()> {
+        if IN_BROWSER { self.jobs.await_until(has_room).await } else { Ok(()) }
     }
 
     /// Those that the next step would run, if nothing overflows.

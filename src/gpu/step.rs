@@ -5,15 +5,18 @@ use super::memory::capacity::Capacity;
 use super::pipeline::kernels::Kernel;
 use super::pipeline::list::List;
 use super::pipeline::schedule::Schedule;
-use super::{articulations, broadphase, ccd, emitters, integrate, joints, narrowphase, reports, sleep, solver};
+use super::{articulations, broadphase, ccd, effort, emitters, integrate, joints, narrowphase, reports, sleep, solver};
 use crate::model::tuning::ITERATIONS;
 
+/// One collision step, with passes for so many substeps.
 pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: &Capacity) -> List {
     let mut schedule = Schedule::of_step(conditions, capacity);
     let step = &mut schedule;
     sleep::wake_controlled(step);
+    effort::probe(step);
     step.run(&broadphase::BUILD_GRID);
     sleep::wake_islands(step);
+    effort::grant(step);
     joints::list(step);
     articulations::grow(step);
     broadphase::find_pairs(step);
@@ -21,6 +24,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     reports::start(step);
 
     solver::build_graph(step);
+    effort::list_extra(step, substeps);
     solver::mix_materials(step);
     narrowphase::drop_internal_edges(step);
     solver::warm_start(step);
@@ -29,9 +33,10 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     articulations::find_mobilities(step);
     articulations::solve(step);
     for number in 0..substeps {
-        substep(step, number, number + 1 == substeps, has_pushes);
+        substep(step, number, has_pushes);
     }
 
+    effort::ask(step);
     reports::map_sleepers(step);
     ccd::clamp_to_meshes(step);
     joints::finish_turns(step);
@@ -48,7 +53,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     schedule.list
 }
 
-fn substep(step: &mut Schedule<'_>, number: u32, is_last: bool, has_pushes: bool) {
+fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
     let iterations = number * ITERATIONS..(number + 1) * ITERATIONS;
     step.list.iteration = iterations.start;
     if number > 0 {
@@ -59,7 +64,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, is_last: bool, has_pushes: bool
         }
         articulations::find_mobilities(step);
     }
-    solver::brace(step);
+    solver::rescale(step);
     if number == 0 {
         solver::depenetrate(step);
     }
@@ -80,7 +85,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, is_last: bool, has_pushes: bool
         if ends_substep {
             reports::map_substep(step);
         }
-        solver::gather(step, ends_substep && !is_last);
+        solver::gather(step, ends_substep);
         articulations::solve(step);
     }
     joints::settle(step);

@@ -26,8 +26,8 @@ pub(crate) enum Edit {
         point: Option<DVec3>,
         angular: DVec3,
     },
-    /// Sets the velocities that reach the pose in this many seconds.
-    Target(Pose, f64),
+    /// Sets the velocities that reach the pose in this many seconds, which is one of so many collision steps.
+    Target(Pose, f64, u32),
     Wake,
 }
 

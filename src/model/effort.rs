@@ -1,27 +1,84 @@
-//! How many parts a step is taken in, and whether contacts are too soft.
-//!
-//! Both follow from the overlaps of the steps before, and so from the state alone.
+//! The effort that an island gets: how many collision steps a step is taken in, and how many substeps each of those has.
 
 use super::{Settings, StepEvents};
 
-/// With no limit set, an overlap is too deep at this share of the smaller body's width.
-const DEEP: f32 = 0.05;
-/// It is told of once there has been one in so many steps in a row.
+/// An overlap is told of once there has been one in so many steps in a row.
 const LASTING_STEPS: u32 = 20;
-/// Effort rises above the first share of the limit, to aim at the second, and falls below the third.
-const RISE_ABOVE: f32 = 0.7;
-const AIM: f32 = 0.5;
-const FALL_BELOW: f32 = 0.25;
-/// The most that the parts grow by from step to step. A bed that stiffened at once would spring up out of its sag.
-const STEEPEST: f32 = 1.25;
-/// A step has at most so many times the parts that its smallest body asks for, but may always have the second number,
-/// and never more than the third.
-const MOST_PARTS: [u32; 3] = [16, 64, 4096];
 
-/// One of the equal parts of a step, each with its own contacts and substeps. Without an overlap limit there is one.
+/// What a body has learnt of the effort that it needs. The default is that of one that needs no more than the least.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Need {
+    /// In a whole step. The first is a power of two, or zero.
+    pub collision_steps: u32,
+    pub substeps: u32,
+    /// The force of its strongest contact, as far as that has lasted, N.
+    pub load: f64,
+    /// The sum of its contacts' forces, which balances its weight, its joints, the caller's forces and its inertia, N.
+    pub drive: f64,
+    /// Its deepest overlap when that last made it ask for more, as a share of its width. Zero once that has gone.
+    pub mark: f64,
+}
+
+impl Need {
+    pub fn is_sound(&self) -> bool {
+        self.collision_steps.count_ones() <= 1
+            && self.collision_steps.max(self.substeps) <= Settings::MAX_SUBSTEPS
+            && self.load >= 0.0
+            && self.drive >= 0.0
+            && self.mark >= 0.0
+    }
+}
+
+/// What an island gets in a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Effort {
+    /// A power of two.
+    pub collision_steps: u32,
+    /// In each of those.
+    pub substeps: u32,
+}
+
+impl Effort {
+    pub fn least(settings: &Settings) -> Self {
+        Self { collision_steps: 1, substeps: settings.substeps() }
+    }
+
+    /// The least that has so many collision steps, and so many substeps in all, as far as the settings allow.
+    pub fn meeting(settings: &Settings, collision_steps: u32, substeps: u32) -> Self {
+        let substeps = substeps.min(settings.substep_cap());
+        let to_fit = substeps.div_ceil(Settings::MAX_SUBSTEPS_IN_COLLISION_STEP).next_power_of_two();
+        let collision_steps = collision_steps.min(settings.collision_step_cap()).max(to_fit);
+        let each = substeps.div_ceil(collision_steps).min(settings.substep_cap() / collision_steps);
+        Self { collision_steps, substeps: each.max(settings.substeps().min(settings.substep_cap() / collision_steps)) }
+    }
+
+    pub fn all_substeps(self) -> u32 {
+        self.collision_steps * self.substeps
+    }
+
+    /// Those of a world that takes one of its collision steps as a whole step.
+    pub fn settings(self, settings: &Settings) -> Settings {
+        settings.clone().with_time_step(settings.time_step() / f64::from(self.collision_steps)).with_substeps(self.substeps)
+    }
+}
+
+/// The numbers of substeps that are asked for have three binary digits, so that they do not follow every swing of a load.
+/// This counts those, up to the first that is no less than `substeps`.
+pub fn rung_above(substeps: u32) -> u32 {
+    let shift = (substeps | 4).ilog2() - 2;
+    4 * shift + substeps.div_ceil(1 << shift)
+}
+
+pub fn substeps_on(rung: u32) -> u32 {
+    if rung < 4 { rung } else { (4 + rung % 4) << (rung / 4 - 1) }
+}
+
+/// One of the equal parts of a step, as many as its most hurried island has. Each island takes part in those at which one
+/// of its own begins.
 #[derive(Clone, Copy, Debug)]
 pub struct CollisionStep {
     pub index: u32,
+    /// A power of two.
     pub count: u32,
 }
 
@@ -35,58 +92,40 @@ impl CollisionStep {
     pub fn is_last(self) -> bool {
         self.index + 1 == self.count
     }
+
+    /// The fewest collision steps of an island that takes part.
+    pub fn fewest(self) -> u32 {
+        self.count >> (self.index | self.count).trailing_zeros()
+    }
+
+    /// The parts that it has in a step of at least `count`.
+    pub fn split(self, count: u32) -> impl Iterator<Item = Self> {
+        let (each, count) = ((count / self.count).max(1), count.max(self.count));
+        (self.index * each..(self.index + 1) * each).map(move |index| Self { index, count })
+    }
 }
 
-/// The shallowest overlap that can make a difference.
-pub fn least_of_note(settings: &Settings) -> f32 {
-    settings.overlap_limit().map_or(DEEP, |limit| FALL_BELOW * limit)
-}
-
+/// Watches for overlaps that last although they are beyond the limit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
-    /// The parts that the last step's overlap asks for.
-    pub parts: u32,
-    /// The steps in a row that have had too deep an overlap, and the least of those overlaps.
+pub struct OverlapWatch {
+    /// The steps in a row that have had one, and the least of those overlaps.
     pub soft_steps: u32,
     pub soft_overlap: f32,
     /// The most that lasted for `LASTING_STEPS`, or zero.
     pub worst: f32,
-    /// The deepest overlap of the present step so far.
+    /// The deepest of the present step so far.
     pub deepest: f32,
 }
 
-impl Effort {
-    /// `width` is the least of any dynamic body, m.
-    pub fn parts(&self, settings: &Settings, width: Option<f32>) -> u32 {
-        let Some(width) = width.filter(|_| settings.overlap_limit().is_some()) else { return 1 };
-        // The suggestion is for the default substeps. The margin keeps rounding from splitting a step that is just
-        // right.
-        let shortfall = (f64::from(Settings::default().substeps()) / f64::from(settings.substeps())).max(1.0);
-        let least =
-            (shortfall * settings.time_step() / settings.suggested_time_step(width) - 1e-3).ceil().max(1.0) as u32;
-        let [factor, always, never] = MOST_PARTS;
-        self.parts.clamp(least, least.saturating_mul(factor).max(always).max(least)).min(never)
-    }
-
-    /// Learns from each part of a step in turn.
-    pub(crate) fn follow(&mut self, &StepEvents { part, overlap, overlap_limit, .. }: &StepEvents) {
+impl OverlapWatch {
+    /// Learns from each collision step in turn.
+    pub(crate) fn follow(&mut self, &StepEvents { part, overlap, .. }: &StepEvents) {
         self.deepest = if part.index == 0 { overlap } else { self.deepest.max(overlap) };
-        if part.is_last() {
-            self.follow_step(overlap_limit, part.count, self.deepest);
+        if !part.is_last() {
+            return;
         }
-    }
-
-    fn follow_step(&mut self, overlap_limit: Option<f32>, parts: u32, overlap: f32) {
-        let limit = overlap_limit.unwrap_or(DEEP);
-        self.parts = match overlap / limit {
-            _ if overlap_limit.is_none() => 1,
-            // Overlap goes with the square of the substep.
-            share if share > RISE_ABOVE => (parts as f32 * (share / AIM).sqrt().min(STEEPEST)).ceil() as u32,
-            share if share <= FALL_BELOW => parts - parts.div_ceil(8),
-            _ => parts,
-        };
-        self.soft_overlap = if self.soft_steps == 0 { overlap } else { self.soft_overlap.min(overlap) };
-        self.soft_steps = if overlap > limit { self.soft_steps.saturating_add(1) } else { 0 };
+        self.soft_overlap = if self.soft_steps == 0 { self.deepest } else { self.soft_overlap.min(self.deepest) };
+        self.soft_steps = if self.deepest > 0.0 { self.soft_steps.saturating_add(1) } else { 0 };
         if self.soft_steps >= LASTING_STEPS {
             (self.worst, self.soft_steps) = (self.worst.max(self.soft_overlap), 0);
         }

@@ -136,14 +136,12 @@ pub(crate) enum Outcome {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StepEvents {
     pub step: u64,
-    /// That of this part of it.
+    /// That of the whole step.
     pub time_step: f64,
     pub part: super::CollisionStep,
-    /// The deepest lasting overlap, as a share of the smaller body's width. Below `effort::least_of_note` it may be
-    /// zero.
+    /// The deepest lasting overlap beyond the limit, of the bodies that got fewer substeps than they asked for, as a share
+    /// of the smaller body's width.
     pub overlap: f32,
-    /// The one that the step had.
-    pub overlap_limit: Option<f32>,
     pub pair_reports: Vec<PairReport>,
     /// Each broken joint, with its force and its torque.
     pub breaks: Vec<(JointId, [f32; 2])>,
@@ -157,7 +155,6 @@ impl StepEvents {
         if next.part.index > 0 {
             self.pair_reports.append(&mut next.pair_reports);
             next.pair_reports = std::mem::take(&mut self.pair_reports);
-            next.time_step += self.time_step;
         }
         *self = next;
     }

@@ -3,9 +3,13 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
+use crate::model::tuning::MOST_TURN;
 use glam::{DQuat, DVec3, Vec3};
 
 use super::{BodyDefinition, BodyKind, Pose, Result, validate};
+
+/// A motion cuts a step into no more collision steps than this.
+const MOST_MOTION_PARTS: f64 = 256.0;
 
 /// One phase of a kinematic body's [motion](crate::BodyDefinition::with_motion): travel, turning and vibration, all in
 /// world axes. Phases may overlap. Each moves the body on from where those that start earlier have put it.
@@ -132,6 +136,16 @@ impl BodyDefinition {
     /// Where its motion has put its centre of mass and principal axes after so many seconds.
     pub(crate) fn pose_at(&self, time: f64) -> Pose {
         self.motion().iter().fold(self.starting_pose(), |pose, phase| phase.applied(pose, time))
+    }
+
+    /// The collision steps, a power of two, in which straight moves follow its motion between these times.
+    pub(crate) fn motion_parts(&self, times: [f64; 2]) -> u32 {
+        let rate = |phase: &Phase| {
+            let shaking = if phase.amplitude == [0.0; 3] { 0.0 } else { TAU * f64::from(phase.frequency) };
+            shaking.max(Vec3::from(phase.angular_velocity).length().into())
+        };
+        let fastest = self.motion().iter().filter(|phase| phase.acts_within(times)).map(rate).fold(0.0, f64::max);
+        ((fastest * (times[1] - times[0]) / (0.5 * MOST_TURN)).ceil().min(MOST_MOTION_PARTS) as u32).next_power_of_two()
     }
 
     pub(super) fn check_motion(&self) -> Result<()> {

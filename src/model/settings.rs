@@ -11,6 +11,7 @@ pub struct Settings {
     pub(crate) gravity: [f32; 3],
     pub(crate) time_step: f64,
     pub(crate) substeps: u32,
+    pub(crate) max_substeps: Option<u32>,
     pub(crate) sleep: bool,
     pub(crate) restitution_threshold: Option<f32>,
     pub(crate) contact_capacity: Option<u32>,
@@ -27,6 +28,7 @@ impl Default for Settings {
             gravity: [0.0, -9.81, 0.0],
             time_step: 1.0 / 60.0,
             substeps: 4,
+            max_substeps: None,
             sleep: true,
             restitution_threshold: None,
             contact_capacity: None,
@@ -39,26 +41,36 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The most substeps that any island gets in a step, whatever it needs.
+    pub const MAX_SUBSTEPS: u32 = 4096;
+    pub(crate) const MAX_SUBSTEPS_IN_COLLISION_STEP: u32 = 64;
+    const DEFAULT_OVERLAP_LIMIT: f32 = 0.05;
+
     /// The acceleration of free fall, m/s².
     pub fn with_gravity(self, gravity: impl Into<[f32; 3]>) -> Self {
         Self { gravity: gravity.into(), ..self }
     }
 
-    /// The time that one step covers, s. See [`suggested_time_step`](Self::suggested_time_step).
+    /// The time that one step covers, s.
     pub fn with_time_step(self, time_step: f64) -> Self {
         Self { time_step, ..self }
     }
 
-    /// The quality setting, from 1 to 64. Twice the substeps make contacts four times as stiff, for twice the
-    /// solver's time. The default of 4 holds a column of 20 one-metre cubes; 8 holds one of 40.
+    /// The least substeps that an island of bodies gets in a step, from 1 to 64. Each island takes more by itself, as its
+    /// loads, its height and its speed call for.
     pub fn with_substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
     }
 
-    /// The lasting overlap that is allowed, as a share of the smaller body's width, or `None` for a fixed effort. With
-    /// a limit, each step is taken in as many parts as the smallest body and the loads call for, each of
-    /// [`substeps`](Self::substeps). A step then waits for the one before, and numbered worlds share the effort, which
-    /// ties their bits together.
+    /// The most substeps that an island gets in a step, which bounds a step's cost. `None` allows
+    /// [`MAX_SUBSTEPS`](Self::MAX_SUBSTEPS). [`World::excess_overlap`](crate::World::excess_overlap) tells if it was too
+    /// few.
+    pub fn with_max_substeps(self, substeps: impl Into<Option<u32>>) -> Self {
+        Self { max_substeps: substeps.into(), ..self }
+    }
+
+    /// The lasting overlap that is allowed, as a share of the smaller body's width, or `None` for the default of 5%. An
+    /// island whose loads would press its bodies further together takes more substeps.
     pub fn with_overlap_limit(self, share: impl Into<Option<f32>>) -> Self {
         Self { overlap_limit: share.into(), ..self }
     }
@@ -126,9 +138,14 @@ impl Settings {
         self.time_step
     }
 
-    /// Substeps in each step.
+    /// The least substeps in a step.
     pub fn substeps(&self) -> u32 {
         self.substeps
+    }
+
+    /// The most substeps in a step, if that was set.
+    pub fn max_substeps(&self) -> Option<u32> {
+        self.max_substeps
     }
 
     /// As a share of the smaller body's width, if it was set.
@@ -166,12 +183,27 @@ impl Settings {
     pub fn validate(&self) -> Result<()> {
         validate::vector("gravity", self.gravity, validate::RATE)?;
         validate::number("time_step", self.time_step, 1e-9..=10.0)?;
-        validate::number("substeps", self.substeps, 1.0..=64.0)?;
+        validate::number("substeps", self.substeps, 1.0..=Self::MAX_SUBSTEPS_IN_COLLISION_STEP.into())?;
+        validate::number("max_substeps", self.substep_cap(), self.substeps.into()..=Self::MAX_SUBSTEPS.into())?;
         Periods::validate(self.periodic)?;
         validate::at_most("pairs", self.pairs.iter(), MaterialPair::MAX_PAIRS)?;
         self.pairs.iter().try_for_each(MaterialPair::validate)?;
         validate::number("overlap_limit", self.overlap_limit.unwrap_or(1.0), 1e-9..=1.0)?;
         validate::number("restitution_threshold", self.restitution_threshold.unwrap_or(0.0), validate::NOT_NEGATIVE)
+    }
+
+    /// As a share of the smaller body's width.
+    pub(crate) fn allowed_overlap(&self) -> f32 {
+        self.overlap_limit.unwrap_or(Self::DEFAULT_OVERLAP_LIMIT)
+    }
+
+    pub(crate) fn substep_cap(&self) -> u32 {
+        self.max_substeps.unwrap_or(Self::MAX_SUBSTEPS)
+    }
+
+    /// A power of two. Each collision step has the least substeps, or more.
+    pub(crate) fn collision_step_cap(&self) -> u32 {
+        1 << (self.substep_cap() / self.substeps).ilog2()
     }
 
     pub(crate) fn periods(&self) -> Periods {

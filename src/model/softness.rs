@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Settings;
-use super::tuning::{AHEAD, ITERATIONS, REST_SPEED};
+use super::tuning::{AHEAD, ITERATIONS, RECOVERY_STEPS, REST_SPEED};
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
@@ -32,20 +32,17 @@ pub struct Softness {
     pub fall: f64,
 }
 
+/// The angle by which a contact's spring swings in a substep, rad. A tenth more makes a 1000:1 stack jitter.
+pub fn swing() -> f64 {
+    let iterations = f64::from(ITERATIONS);
+    0.89 * (2.0 * iterations * (iterations + 1.0) / 3.0).sqrt() * chebyshev_scale()
+}
+
 impl Softness {
     pub fn new(settings: &Settings) -> Self {
-        let iterations = f64::from(ITERATIONS);
         let substep = settings.time_step() / f64::from(settings.substeps());
-        // Radians of the spring's swing in a substep. A tenth more makes a 1000:1 stack jitter.
-        let swing = 0.89 * (2.0 * iterations * (iterations + 1.0) / 3.0).sqrt() * chebyshev_scale();
-        let frequency = swing / substep;
-        let damping = 2.0 * (3.0 * frequency * settings.time_step()) + swing;
-        Self {
-            substep,
-            compliance: 1.0 / (swing * damping),
-            recovery: frequency / damping,
-            fall: settings.gravity_strength() * substep,
-        }
+        let share = (RECOVERY_STEPS * f64::from(settings.substeps()) + 1.0).recip();
+        Self { substep, compliance: share / swing().powi(2), recovery: share / substep, fall: settings.gravity_strength() * substep }
     }
 }
 

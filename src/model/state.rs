@@ -1,5 +1,6 @@
 use glam::{DQuat, DVec3};
 
+use super::effort::Need;
 use super::{JointState, Pose, status};
 
 /// Whether a body takes part in the simulation.
@@ -66,8 +67,7 @@ pub(crate) struct RawState {
     pub rest: Rest,
     /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
-    /// How many times its own inertia it has, while it is braced. Otherwise 1.
-    pub brace: f64,
+    pub need: Need,
 }
 
 impl RawState {

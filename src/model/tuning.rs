@@ -52,30 +52,35 @@ super::shared::shared_constants! {
     MESH_DEPTH: f64 = 0.5;
     /// A body is a support to another if it is immovable, or at least this share as long.
     SUPPORT_LENGTH: f64 = 0.25;
+    /// A body with more contacts than this is a hub. The GPU gives it a workgroup to itself.
+    HUB_DEGREE: u32 = 64;
     /// Each of a body's supports meets one part of its mass in twice their number plus this, or more.
     SPARE_PARTS: f64 = 8.0;
-    /// A braced body gets the mass that its load would bring to a certain speed in a substep. That speed covers this
-    /// much in a substep, and is at least what gravity gives in this many.
-    BRACE_TRAVEL: f64 = 0.005;
-    BRACE_WEIGHTS: f64 = 12.0;
-    /// To that are added these shares of its speed against its support, and of what it gently gains sideways in a
-    /// substep. So the mass that it is lent never holds much momentum, nor takes much force.
-    BRACE_SPEED: f64 = 0.25;
-    BRACE_SWERVE: f64 = 600.0;
-    /// Gently is below this many times gravity.
-    GENTLE: f64 = 2.0;
-    /// Bracing begins when the mass needed is this many times the body's own.
-    BRACE_ONSET: f64 = 3.0;
-    /// A body that needs more gets this many times its need, and keeps up to that many. A mass that followed every
-    /// swing of its load would feed the swings.
-    BRACE_RISE: f64 = 2.0;
-    BRACE_SLACK: f64 = 3.0;
-    /// The least share of its mass that it keeps from one substep to the next.
-    BRACE_DECAY: f64 = 0.7;
-    /// The most that it gets, as a multiple of its own mass; of its support's; and of one that runs into it.
-    BRACE_LIMIT: f64 = 16384.0;
-    BRACE_SUPPORT: f64 = 0.9;
-    BRACE_ONCOMING: f64 = 0.5;
+    /// An overlap is removed over about this many collision steps. Were it quicker, that of a landing would throw dead
+    /// bodies back.
+    RECOVERY_STEPS: f64 = 16.0;
+    /// A body is squeezed if one contact gives it this many times its net impulse, its weight and its lasting load.
+    SQUEEZE: f64 = 1.5;
+    /// A body's lasting load follows its strongest contact, and grows by at most this factor in a collision step.
+    LOAD_RISE: f64 = 1.2;
+    /// Effort is set to keep overlaps at this share of their limit, and in a stack, where they add up, at its square.
+    OVERLAP_AIM: f64 = 0.45;
+    /// A body asks for this many times the substeps that it needs. An overlap that stays within the square of this of
+    /// what it was then is a jam, which no effort cures.
+    EFFORT_MARGIN: f64 = 1.1;
+    /// An overlap may be this many times as deep as a force would press a lone body, by wedging and mass splitting.
+    LEVERAGE: f64 = 128.0;
+    /// The forces on an island are taken as the greatest on one of its bodies, times their number up to this.
+    COUNTED_BODIES: u32 = 4096;
+    /// A body is in a stack if its loads are upright within this, rad, and it nearly is. They lean if they pass ten times
+    /// this share of its half-width from its centre.
+    PLUMB: f64 = 0.01;
+    /// A column of N cubes of width w buckles at a substep h when N³ g h² / w reaches about twice this.
+    BUCKLING: f64 = 1.3;
+    /// A body that travels further than its length in a step is fast. Among this many fast ones it is in a crowd.
+    CROWD: u32 = 6;
+    /// A collision step is cut until a body that touches something turns by no more than this in it, rad.
+    MOST_TURN: f64 = 0.5;
     /// A warm start is dropped if the cosine of the normal's turn is below this.
     SAME_NORMAL: f64 = 0.9;
     /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,

@@ -51,6 +51,7 @@ impl saved::Settings {
     pub fn with(
         self,
         overlap_limit: Option<f32>,
+        max_substeps: Option<u32>,
         saved::MoreSettings { is_z_up, periodic, pairs }: saved::MoreSettings,
     ) -> Settings {
         let Self { gravity, time_step, substeps, sleep, restitution_threshold, contact_capacity } = self;
@@ -73,6 +74,7 @@ impl saved::Settings {
             restitution_threshold,
             contact_capacity,
             overlap_limit,
+            max_substeps,
             up,
             periodic,
             pairs,

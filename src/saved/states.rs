@@ -2,11 +2,12 @@
 
 use super::newest::{self as saved, Activity, Motion};
 use super::twins::twins;
-use crate::model::effort::Effort;
+use crate::model::effort::{Need, OverlapWatch};
 use crate::model::tuning::REST_TIME;
 use crate::model::{JointState, RawContact, RawState, Rest, status};
 
 twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
+twins!(struct Need, saved::Need: collision_steps, substeps, load, drive, mark);
 
 // The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
 const _: () = assert!(
@@ -17,19 +18,20 @@ const _: () = assert!(
 
 impl From<RawState> for saved::State {
     fn from(state: RawState) -> Self {
-        let RawState { ticks, offset, rotation, linear, angular, status, marks, rest, island, brace } = state;
+        let RawState { ticks, offset, rotation, linear, angular, status, marks, rest, island, need } = state;
         let activity = match rest.activity {
             _ if status == status::ASLEEP => Activity::Sleeping(rest.contacts),
             status::RESTING => Activity::Resting(rest.time),
             status::IDLE => Activity::Idle,
             _ => Activity::Moving,
         };
-        Self { motion: Motion { ticks, offset, rotation, linear, angular, status, marks }, activity, island, brace }
+        let motion = Motion { ticks, offset, rotation, linear, angular, status, marks };
+        Self { motion, activity, island, need: need.into() }
     }
 }
 
 impl From<saved::State> for RawState {
-    fn from(saved::State { motion, activity, island, brace }: saved::State) -> Self {
+    fn from(saved::State { motion, activity, island, need }: saved::State) -> Self {
         let Motion { ticks, offset, rotation, linear, angular, status, marks } = motion;
         let rest = match activity {
             Activity::Moving => Rest::default(),
@@ -37,7 +39,7 @@ impl From<saved::State> for RawState {
             Activity::Resting(time) => Rest { activity: status::RESTING, time, contacts: 0 },
             Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts },
         };
-        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island, brace }
+        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island, need: need.into() }
     }
 }
 
@@ -55,14 +57,14 @@ impl saved::JointState {
     }
 }
 
-impl From<Effort> for saved::Effort {
-    fn from(Effort { parts, soft_steps, soft_overlap, worst, deepest: _ }: Effort) -> Self {
-        Self { parts, soft_steps, soft_overlap, worst }
+impl From<OverlapWatch> for saved::OverlapWatch {
+    fn from(OverlapWatch { soft_steps, soft_overlap, worst, deepest: _ }: OverlapWatch) -> Self {
+        Self { soft_steps, soft_overlap, worst }
     }
 }
 
-impl From<saved::Effort> for Effort {
-    fn from(saved::Effort { parts, soft_steps, soft_overlap, worst }: saved::Effort) -> Self {
-        Self { parts, soft_steps, soft_overlap, worst, deepest: 0.0 }
+impl From<saved::OverlapWatch> for OverlapWatch {
+    fn from(saved::OverlapWatch { soft_steps, soft_overlap, worst }: saved::OverlapWatch) -> Self {
+        Self { soft_steps, soft_overlap, worst, deepest: 0.0 }
     }
 }

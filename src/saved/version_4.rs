@@ -6,9 +6,9 @@ use super::version_3 as old;
 #[cfg(feature = "scene")]
 pub use super::version_3::{Action, Emitter, Sink};
 pub use super::version_3::{
-    Activity, Amount, Arrival, Body, BodyExtras, BodyKind, Clump as Measures, Contact, Definitions, Effort, Hit, Joint,
+    Activity, Amount, Arrival, Body, BodyExtras, BodyKind, Clump as Measures, Contact, Definitions, Hit, Joint,
     JointExtras, JointKind, JointState, MaterialPair, MoreSettings, Motion, Patterns, Phase, Script, Settings, Shape,
-    SharedShape, Sparse, State, StepInputs, Touch, WallMap,
+    SharedShape, Sparse, StepInputs, Touch, WallMap,
 };
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
@@ -29,7 +29,8 @@ pub struct World {
     pub run: Option<Run>,
     /// The rest of the settings.
     pub overlap_limit: Option<f32>,
-    pub effort: Effort,
+    pub max_substeps: Option<u32>,
+    pub overlap_watch: OverlapWatch,
     pub body_extras: Sparse<BodyExtras>,
     pub joint_extras: Sparse<JointExtras>,
     /// Along a joint's second and third coordinate, as `JointState::axial` is along its first.
@@ -69,6 +70,43 @@ pub struct Run {
     pub arrivals: Vec<Arrival>,
 }
 
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+pub struct State {
+    pub motion: Motion,
+    pub activity: Activity,
+    /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
+    pub island: u32,
+    pub need: Need,
+}
+
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Need {
+    /// What it asks of the next step. The first is a power of two, or zero.
+    pub collision_steps: u32,
+    pub substeps: u32,
+    /// The lasting force of its strongest contact, and the sum of its contacts' forces, N.
+    pub load: f64,
+    pub drive: f64,
+    /// Its deepest overlap when that last made it ask for more, as a share of its width, or zero.
+    pub mark: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct OverlapWatch {
+    /// The steps in a row that have had too deep an overlap, and the least of those overlaps.
+    pub soft_steps: u32,
+    pub soft_overlap: f32,
+    /// The deepest that has lasted, or zero.
+    pub worst: f32,
+}
+
+/// A body asks for as much stiffness as it had: by the world's collision steps, and by the inertia that it was lent.
+fn state(old::State { motion, activity, island, brace }: old::State, parts: u32, substeps: u32) -> State {
+    let substeps = (f64::from(parts.max(1)) * f64::from(substeps) * brace.sqrt()).min(4096.0) as u32;
+    let collision_steps = parts.min(4096).next_power_of_two();
+    State { motion, activity, island, need: Need { collision_steps, substeps, load: 0.0, drive: 1e30, mark: 0.0 } }
+}
+
 fn solids(clumps: Sparse<old::Clump>) -> Sparse<Solid> {
     clumps.into_iter().map(|(index, union)| (index, Solid { is_clump: true, union: Some(union) })).collect()
 }
@@ -89,10 +127,12 @@ impl From<old::Run> for Run {
 
 impl From<old::World> for World {
     fn from(world: old::World) -> Self {
+        let old::Effort { parts, soft_steps, soft_overlap, worst } = world.effort;
+        let substeps = world.definitions.settings.substeps;
         Self {
             definitions: world.definitions,
             steps: world.steps,
-            states: world.states,
+            states: world.states.into_iter().map(|old| state(old, parts, substeps)).collect(),
             joint_states: world.joint_states,
             contacts: world.contacts,
             orders: world.orders,
@@ -102,7 +142,8 @@ impl From<old::World> for World {
             next_serial: world.next_serial,
             run: world.run.map(Run::from),
             overlap_limit: world.overlap_limit,
-            effort: world.effort,
+            max_substeps: None,
+            overlap_watch: OverlapWatch { soft_steps, soft_overlap, worst },
             body_extras: world.body_extras,
             joint_extras: world.joint_extras,
             joint_loads: world.joint_loads,

@@ -81,9 +81,9 @@ impl Scene {
     /// way, and a time step that is too long.
     pub fn warnings(&self) -> Vec<Warning> {
         let too_long = |advised: f64| {
-            let own = self.settings.time_step();
+            let (own, cap) = (self.settings.time_step(), self.settings.substep_cap());
             let cause = format!(
-                "time_step {own:.2e} s is far too long for bodies this small, which will sink into each other; try time_step = {advised:.1e}, or overlap_limit = 0.02"
+                "time_step {own:.2e} s is far too long for bodies this small at max_substeps = {cap}, and they will sink into each other; try time_step = {advised:.1e}"
             );
             SceneError::new(cause).into_warning(WarningKind::LongTimeStep)
         };
@@ -113,7 +113,8 @@ impl Scene {
         let mut sizes: Vec<_> = dynamic.map(|body| body.shape().least_half_size()).collect();
         let tenth = sizes.len().checked_sub(1)? / 10;
         let suggested = self.settings.suggested_time_step(2.0 * *sizes.select_nth_unstable_by(tenth, f32::total_cmp).1);
-        (self.settings.time_step() > 3.0 * suggested && self.settings.overlap_limit().is_none()).then_some(suggested)
+        let suggested = suggested * f64::from(self.settings.substep_cap()) / f64::from(Settings::default().substeps());
+        (self.settings.time_step() > 3.0 * suggested).then_some(suggested)
     }
 
     /// The scene's own viewpoint, or one that shows its moving bodies and the ground under them.

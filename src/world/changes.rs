@@ -49,7 +49,7 @@ impl World {
             Change::Target(position, rotation) => {
                 self.inputs.arrived.remove(&id);
                 self.inputs.aiming.insert(id);
-                self.edit(id, &Edit::Target(self.solver_pose(id, position, rotation)?, self.settings.time_step()))
+                self.edit(id, &Edit::Target(self.solver_pose(id, position, rotation)?, self.settings.time_step(), 1))
             }
             Change::LinearVelocity(velocity) => self.set_velocity(id, &Edit::LinearVelocity(widened(velocity))),
             Change::AngularVelocity(velocity) => self.set_velocity(id, &Edit::AngularVelocity(widened(velocity))),

@@ -91,10 +91,6 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn has_open_spawns(&self) -> bool {
-        !self.emission.spawns.is_empty()
-    }
-
     /// Gives the most that can enter. If that is none, the back end does not hear of it.
     fn send(&mut self, spawn: &Spawn, quotas: &[Quota]) -> Result<usize> {
         let due = |quota: &Quota| quota.count.saturating_sub(self.admitted(quota.emitter as usize));

@@ -155,7 +155,7 @@ impl World {
 
     fn take_in_collision_step(&mut self, events: StepEvents) {
         let (step, part) = (events.step, events.part);
-        self.effort.follow(&events);
+        self.overlap_watch.follow(&events);
         let sensed = events.pair_reports.iter().filter(|report| report.kind == PairKind::Sensed);
         let sensed = sensed.map(|report| report.bodies).collect();
         self.event_log.parts.add(events);

@@ -27,24 +27,26 @@ pub(super) struct Sent {
 
 impl World {
     /// Takes a step, or on the GPU queues it, with the inputs so far.
-    pub(super) fn step_with_inputs(
-        &mut self,
-        count: u32,
-        between_parts: fn(&mut GpuWorld) -> Result<()>,
-    ) -> Result<()> {
+    pub(super) fn step_with_inputs(&mut self, between_parts: fn(&mut GpuWorld) -> Result<()>) -> Result<()> {
         self.take_back_inputs();
         let start = (self.steps(), self.time());
         let moving = self.movers_in_next_step();
         let edited = |&id: &BodyId| Some(Edited { id, definition: self.bodies.get(id.slot, id.generation)? });
-        let arrived = self.inputs.arrived.iter().filter_map(&edited);
-        let settings = self.settings.clone().with_time_step(self.settings.time_step() / f64::from(count));
+        let (arrived, settings) = (self.inputs.arrived.iter().filter_map(&edited), &self.settings);
+        let with_count = |&(id, since): &(BodyId, f64)| {
+            let edited = edited(&id)?;
+            let count = edited.definition.motion_parts([since, since + settings.time_step()]);
+            Some((edited, since, count.min(settings.collision_step_cap())))
+        };
+        let moving: Vec<_> = moving.iter().filter_map(with_count).collect();
+        let count = moving.iter().map(|mover| mover.2).max().unwrap_or(1);
         let parts = (0..count).map(|index| CollisionStep { index, count });
-        // A motion gives its body a target for each part.
+        // A motion gives its body a target for each of its own collision steps.
         let targets = |part: CollisionStep| {
-            let (time_step, edited) = (settings.time_step(), &edited);
-            moving.iter().filter_map(move |(id, since)| {
-                let (edited, time) = (edited(id)?, since + f64::from(part.index + 1) * time_step);
-                Some((edited, Edit::Target(edited.definition.pose_at(time), time_step)))
+            moving.iter().filter(move |mover| mover.2 >= part.fewest()).map(move |&(edited, since, own)| {
+                let time_step = settings.time_step() / f64::from(own);
+                let time = since + f64::from(part.index * own / count + 1) * time_step;
+                (edited, Edit::Target(edited.definition.pose_at(time), time_step, own))
             })
         };
         match &mut self.backend {
@@ -55,14 +57,14 @@ impl World {
                         between_parts(world)?;
                     }
                     targets(part).for_each(|(edited, target)| world.edit(edited, &target));
-                    world.queue_step(&settings, &self.inputs.pushes, part);
+                    world.queue_step(settings, &self.inputs.pushes, part);
                 }
             }
             Backend::Cpu(world) => {
                 arrived.for_each(|edited| world.edit(edited, &Edit::Stop));
                 for part in parts {
                     targets(part).for_each(|(edited, target)| world.edit(edited, &target));
-                    world.step(&settings, &self.inputs.pushes, part)?;
+                    world.step(settings, &self.inputs.pushes, part)?;
                 }
             }
         }

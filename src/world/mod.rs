@@ -30,7 +30,7 @@ use slots::Slots;
 pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
-use crate::model::effort::Effort;
+use crate::model::effort::OverlapWatch;
 use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
 use crate::platform::waiting::{in_place, refuse_in_browser};
 
@@ -63,9 +63,7 @@ pub struct World {
     emission: emitters::Emission,
     /// Those that are still held by somebody.
     meters: Vec<Weak<loads::LoadMeter>>,
-    effort: Effort,
-    /// The least width of a dynamic body, m, and the revision that it was found at.
-    least_width: Option<(u64, Option<f32>)>,
+    overlap_watch: OverlapWatch,
     /// The time, and the number of steps, when the time step was last set.
     epoch: (f64, u64),
     note: Vec<u8>,
@@ -106,8 +104,7 @@ impl World {
             event_log: Default::default(),
             emission: Default::default(),
             meters: Vec::new(),
-            effort: Effort::default(),
-            least_width: None,
+            overlap_watch: OverlapWatch::default(),
             epoch: (0.0, 0),
             note: Vec::new(),
             run: None,
@@ -164,8 +161,7 @@ impl World {
     }
 
     /// Advances by one time step. It waits for the GPU only if that has more than eight jobs unfinished. A step is a
-    /// job, and so is a question or a batch of changes. With an [overlap limit](Settings::with_overlap_limit) it first
-    /// waits for the step before, and each part of the step is a job.
+    /// job, and so is a question or a batch of changes.
     pub fn step(&mut self) -> Result<()> {
         self.backend.on_gpu(GpuWorld::admit_step)?;
         self.queue_step(GpuWorld::keep_pace)?;
@@ -175,7 +171,7 @@ impl World {
     /// As [`step`](Self::step), [for a browser](crate).
     pub async fn step_async(&mut self) -> Result<()> {
         if let Backend::Gpu(world) = &mut self.backend {
-            world.await_turn(self.settings.overlap_limit().is_some()).await?;
+            world.await_turn().await?;
         }
         self.step()
     }
@@ -184,8 +180,7 @@ impl World {
     pub(crate) fn queue_step(&mut self, between_parts: fn(&mut GpuWorld) -> Result<()>) -> Result<()> {
         self.backend.on_gpu(GpuWorld::collect)?;
         self.take_in_outcomes();
-        let parts = self.parts_of_next_step()?;
-        self.step_with_inputs(parts, between_parts)
+        self.step_with_inputs(between_parts)
     }
 
     /// Waits until every change and step so far is complete.

@@ -11,7 +11,7 @@ use super::events::Touch;
 use super::inputs::StepInputs;
 use super::slots::Slots;
 use crate::gpu::Gpu;
-use crate::model::tuning::{BRACE_LIMIT, WORLD_LIMIT};
+use crate::model::tuning::WORLD_LIMIT;
 use crate::model::{
     BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape, status,
 };
@@ -115,7 +115,8 @@ impl World {
             next_serial: self.next_serial,
             run: self.run.clone(),
             overlap_limit: self.settings.overlap_limit(),
-            effort: self.effort.into(),
+            max_substeps: self.settings.max_substeps(),
+            overlap_watch: self.overlap_watch.into(),
             more_settings: (&self.settings).into(),
             solids: shapes.solids,
             entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
@@ -131,7 +132,7 @@ impl World {
         check_indices(&saved)?;
         let newest::Definitions { settings, epoch, shapes, bodies, joints } = saved.definitions;
         let (mut world, shapes) = (
-            Self::new(gpu, settings.with(saved.overlap_limit, saved.more_settings))?,
+            Self::new(gpu, settings.with(saved.overlap_limit, saved.max_substeps, saved.more_settings))?,
             ShapeTable::restore(shapes, &saved.solids)?,
         );
         let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {
@@ -172,7 +173,7 @@ impl World {
         world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
         world.event_log.hits = saved.hits.into();
         (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
-        (world.serials, world.next_serial, world.effort) = (saved.serials, saved.next_serial, saved.effort.into());
+        (world.serials, world.next_serial, world.overlap_watch) = (saved.serials, saved.next_serial, saved.overlap_watch.into());
         Ok(world)
     }
 
@@ -234,7 +235,7 @@ fn check_indices(saved: &newest::World) -> Result<()> {
         let is_whole = is_placed && (state.pose().rotation.length() - 1.0).abs() < 1e-3 && *generation < u32::MAX;
         let has_island = state.island as usize <= bodies.len() && (state.status != status::ASLEEP || state.island != 0);
         has_island
-            && (1.0..=2.0 * BRACE_LIMIT).contains(&state.brace)
+            && state.need.is_sound()
             && state.status <= status::SET_ASIDE
             && if body.is_some() { is_whole && state.status != status::EMPTY } else { state.status == status::EMPTY }
     };

@@ -3,13 +3,15 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{ball_gaps, iteration, parameters, plan, solver_bodies};
+import package::buffers::read::{ball_gaps, extra_balls, iteration, parameters, plan, solver_bodies};
 import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{across, limited, within};
 import package::common::set_wrenches::set_roll;
 import package::common::wrenches::{Roll, roll_of};
 import package::constants::{NONE, NO_CONTACT, RESISTS_ROLLING};
+import package::effort::extra::{extra_balls_now, number_among_all};
+import package::effort::pace::pace;
 import package::solver::contact_law::{allowed_push, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::ball_gap_of;
 import package::solver::contacts::normal_rows::{NormalRows, TAKEN_ROLLING};
@@ -25,7 +27,11 @@ struct BallRows {
 }
 
 fn index_of(number: u32) -> u32 {
-    return select(NONE, number, number < plan.balls.count && (ball_pair_at(number).traits & (NO_CONTACT | RESISTS_ROLLING)) == TAKEN_ROLLING);
+    var index = number_among_all(number);
+    if number < extra_balls_now() {
+        index = extra_balls[number];
+    }
+    return select(NONE, index, index < plan.balls.count && (ball_pair_at(min(index, parameters.ball_capacity - 1u)).traits & (NO_CONTACT | RESISTS_ROLLING)) == TAKEN_ROLLING);
 }
 
 fn rows_of(index: u32) -> BallRows {
@@ -56,7 +62,7 @@ fn k_of(rows: BallRows) -> f32 {
 }
 
 fn loads_of(rows: BallRows, k: f32) -> f32 {
-    return parameters.compliance * k * rows.normal.push;
+    return pace.compliance * k * rows.normal.push;
 }
 
 // Friction and the rolling torque, which do couple, one after the other. `sliding` has the iteration's weight.
@@ -86,7 +92,7 @@ fn solve(index: u32, rows: BallRows, k: f32, bias: f32, hold: f32) {
     let friction = ball_gaps[index].friction;
     let residual = rows.normal.rate + bias + loads_of(rows, k);
     let step = iteration.weight / k;
-    let push = allowed_push(rows.normal.push - residual * (step * (1.0 / (1.0 + parameters.compliance))), hold);
+    let push = allowed_push(rows.normal.push - residual * (step * (1.0 / (1.0 + pace.compliance))), hold);
     let sliding = first.linear - second.linear - cross(first.size * first.angular + second.size * second.angular, normal);
     @if(ROLLING) let tangent = solve_rolling(index, rows, iteration.weight * across(sliding, normal), push + hold, friction);
     @if(!ROLLING) let sticking = across(rows.impulse - sliding * (step * (1.0 / 3.5)), normal);

@@ -4,10 +4,11 @@
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
 import package::buffers::read::{adjacencies, ball_gaps, mobilities, motions, solver_bodies};
-import package::common::manifolds::separations_of;
+import package::common::manifolds::{points_of, pushes_of, separations_of};
 import package::common::maths::{basis_of, has, inverse_inertia_of};
 import package::common::spatial::{Blocks, blocks_of, in_axes, mobility_at, scaled};
-import package::constants::{SUPPORTED, UNEVEN};
+import package::constants::{ARTICULATED, HAS_MOBILITY, SUPPORTED, UNEVEN};
+import package::effort::pace::pace;
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::records::{Progress, SolverBody, Velocity};
 
@@ -99,7 +100,7 @@ fn k_from(mobility: Blocks, basis: mat3x3<f32>, arm: vec3<f32>) -> InverseEffect
 }
 
 fn lasting_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32>) -> InverseEffectiveMass {
-    if adjacencies[sorted_index].has_mobility != 0u {
+    if has(adjacencies[sorted_index].flags, HAS_MOBILITY) {
         return k_from(scaled(blocks_of(mobilities[adjacencies[sorted_index].link - 1u].lasting), share), basis, arm);
     }
     return k_of_body(sorted_index, share, basis, arm);
@@ -112,7 +113,19 @@ fn articulated_k(manifold: Manifold, first: SolverBody, second: SolverBody) -> I
     return both(lasting_share(manifold.first, shares.x, basis, manifold.first_arm), lasting_share(manifold.second, shares.y, basis, manifold.second_arm));
 }
 
-// The same where one body is likely to be even, as a ball is.
+// The overlap at each point that the manifold's load explains.
+fn explained_depths(index: u32, manifold: Manifold) -> vec4<f32> {
+    var k: InverseEffectiveMass;
+    if has(manifold.traits, ARTICULATED) {
+        k = articulated_k(manifold, solver_bodies[manifold.first], solver_bodies[manifold.second]);
+    } else {
+        k = lasting_k(manifold, solver_bodies[manifold.first], solver_bodies[manifold.second]);
+    }
+    let rows = point_rows(points_of(index));
+    return max(pace.compliance * (k.normal * (rows * pushes_of(index))) * rows, vec4(0.0)) / pace.recovery;
+}
+
+// As `lasting_k`, where one body is likely to be even, as a ball is.
 fn point_k(manifold: Manifold, first: SolverBody, second: SolverBody) -> InverseEffectiveMass {
     let masses = even_masses(first, second);
     let shares = shares_of(manifold, first, second);

@@ -7,6 +7,7 @@
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
 import package::constants::{INACTIVE, NONE, WORKGROUP};
+import package::effort::pace::{effort_of_contact, take_substep};
 import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds_of};
 import package::solver::contact_law::{biases_of, glancing_gaps};
 import package::solver::contacts::normal_rows::PerPoint;
@@ -24,6 +25,9 @@ fn main(thread: Thread) {
     }
     let rows = rows_of(index);
     let normal = rows.normal;
+    if !take_substep(effort_of_contact(normal.traits, normal.sorted_indices)) {
+        return;
+    }
     @if(FIRST) let gaps = glancing_gaps(gaps_now(index, rows), normal.rates, normal.passing, normal.size);
     @if(FIRST) let hold = hold_for_substep(normal.number, least_of_four(vec4(gaps)), normal.rate, normal.size, normal.push);
     @else let hold = hold_of(normal.number);

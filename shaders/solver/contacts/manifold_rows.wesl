@@ -1,17 +1,19 @@
 // A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
 
-import package::buffers::read::{iteration, parameters};
+import package::buffers::read::iteration;
 import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
-import package::common::maths::{has, sum, within};
+import package::common::maths::{has, limited, sum, within};
 import package::common::wrenches::{Roll, roll_of};
 import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::effort::extra::number_among_all;
+import package::effort::pace::pace;
 import package::narrowphase::records::Points;
 import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{
     InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
-import package::solver::contacts::rows::{Rows, keep};
+import package::solver::contacts::rows::{Rows, keep, manifold_in_substep};
 import package::solver::contacts::wrench::{add_roll, total_of};
 import package::tuning::ROW_PASSES;
 
@@ -93,14 +95,20 @@ fn solve_points(problem: Problem) {
     pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
+// The points' mean distance from the centre, and its inverse.
+fn levers_of(problem: Problem, pressed: vec4<f32>) -> vec2<f32> {
+    let push = sum(pressed);
+    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
+    return select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+}
+
 fn solve_rows(problem: Problem) {
     let stiffness = problem.stiffness;
     solve_points(problem);
 
     let pressed = solution.normal + problem.holds;
     let push = sum(pressed);
-    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
-    let levers = select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+    let levers = levers_of(problem, pressed);
     let limit = friction_limit(problem.friction, push);
     let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
     apply_friction(stiffness, next - solution.friction);
@@ -119,9 +127,23 @@ fn solve_rows(problem: Problem) {
     }
 }
 
+// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
+// residuals, a point that it lifts would raise the others' push, and pry a grip open.
+fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
+    let wanted = before.normal + weight * (solution.normal - before.normal) + problem.holds;
+    let push = max(sum(wanted), 0.0);
+    let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
+    let friction = before.friction + weight * (solution.friction - before.friction);
+    let as_speed = problem.unit * vec3(1.0, 1.0, levers_of(problem, pressed).y);
+    solution = Solution(pressed - problem.holds, within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit));
+    @if(ROLLING || IN_ARTICULATIONS) {
+        roll.torque = limited(torque + weight * (roll.torque - torque), rolling_limit(roll.lever, push));
+    }
+}
+
 fn index_of(number: u32) -> u32 {
-    @if(IN_ARTICULATIONS || ROLLING) let index = manifold_index(number);
-    @else let index = wide_manifold_index(number);
+    @if(IN_ARTICULATIONS || ROLLING) let index = manifold_in_substep(number, manifold_index(number_among_all(number)));
+    @else let index = manifold_in_substep(number, wide_manifold_index(number_among_all(number)));
     @if(IN_ARTICULATIONS) let telling = vec2(ARTICULATED);
     @elif(ROLLING) let telling = vec2(ARTICULATED | RESISTS_ROLLING, RESISTS_ROLLING);
     @else let telling = vec2(ARTICULATED | RESISTS_ROLLING | POINT_CONTACT, 0u);
@@ -135,7 +157,7 @@ fn k_of(rows: Rows) -> InverseEffectiveMass {
 
 // The normal rate and the tilting rates by which the contact gives under its load.
 fn yield_of(rows: Rows, k: InverseEffectiveMass) -> vec3<f32> {
-    return parameters.compliance * (k.normal * total_of(rows.at, rows.pushes));
+    return pace.compliance * (k.normal * total_of(rows.at, rows.pushes));
 }
 
 fn loads_of(rows: Rows, k: InverseEffectiveMass) -> vec4<f32> {
@@ -147,10 +169,13 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let rows = point_rows(at);
     let start = total_of(at, contact.pushes);
     let load = yield_of(contact, k);
-    let stiffness = InverseEffectiveMass(k.normal * (1.0 + parameters.compliance), k.friction, k.mixed);
-    let bias = biases * iteration.weight;
+    let stiffness = InverseEffectiveMass(k.normal * (1.0 + pace.compliance), k.friction, k.mixed);
+    // One point takes the iteration's weight on its residual, as a ball does.
+    let is_wide = any((at.u != vec4(0.0)) | (at.v != vec4(0.0)));
+    let weight = select(iteration.weight, 1.0, is_wide);
+    let bias = biases * weight;
     solution = Solution(contact.pushes, contact.friction.impulses);
-    remaining = Rates(iteration.weight * (contact.rates.normal + load), iteration.weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
+    remaining = Rates(weight * (contact.rates.normal + load), weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
 
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
     let residuals = remaining.normal * rows + bias;
@@ -162,16 +187,18 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         roll = roll_of(contact.normal.number);
     }
+    let torque = roll.torque;
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
     let least_lever = 1e-4 * contact.normal.size;
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, iteration.weight * load.yz, start, holds);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
     solve_rows(problem);
     solve_rows(problem);
+    @if(!FIRST) stride(problem, Solution(contact.pushes, contact.friction.impulses), torque, select(1.0, iteration.weight, is_wide));
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

@@ -1,16 +1,18 @@
 // A manifold of a ball, which has one point, as `solver/contacts/iterate.wesl` takes it.
 
-import package::buffers::read::{iteration, parameters};
+import package::buffers::read::iteration;
 import package::common::manifolds::{manifold_index, traits_at};
 import package::common::maths::within;
 import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::effort::extra::number_among_all;
+import package::effort::pace::pace;
 import package::solver::contact_law::{allowed_push, friction_limit};
 import package::solver::contacts::effective_mass::{InverseEffectiveMass, point_k, stiffest_of};
-import package::solver::contacts::rows::{Rows, keep};
+import package::solver::contacts::rows::{Rows, keep, manifold_in_substep};
 import package::tuning::ROW_PASSES;
 
 fn index_of(number: u32) -> u32 {
-    let index = manifold_index(number);
+    let index = manifold_in_substep(number, manifold_index(number_among_all(number)));
     return select(NONE, index, index != NONE && (traits_at(index) & (POINT_CONTACT | ARTICULATED | RESISTS_ROLLING)) == POINT_CONTACT);
 }
 
@@ -19,13 +21,13 @@ fn k_of(rows: Rows) -> InverseEffectiveMass {
 }
 
 fn loads_of(rows: Rows, k: InverseEffectiveMass) -> f32 {
-    return parameters.compliance * k.normal[0].x * rows.pushes.x;
+    return pace.compliance * k.normal[0].x * rows.pushes.x;
 }
 
 fn solve(index: u32, rows: Rows, k: InverseEffectiveMass, bias: f32, hold: f32) {
     let closing = iteration.weight * (rows.normal.rate + loads_of(rows, k) + bias);
     let sliding = iteration.weight * (rows.rates.friction.xy + rows.conveying);
-    let step = 1.0 / (k.normal[0].x * (1.0 + parameters.compliance));
+    let step = 1.0 / (k.normal[0].x * (1.0 + pace.compliance));
     let coupling = vec2(k.mixed[0].x, k.mixed[1].x);
     let block = mat2x2(k.friction[0].xy, k.friction[1].xy);
     let friction_step = 1.0 / stiffest_of(block[0].x, block[1].y, block[0].y);

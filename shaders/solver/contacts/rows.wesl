@@ -5,6 +5,8 @@ import package::common::manifolds::{Friction, biases_at, friction_of, manifold_a
 import package::common::maths::{across, sum};
 import package::common::set_manifolds::{set_biases, set_friction, set_pushes};
 import package::common::wrenches::{number_of_manifold, surface_velocity_of};
+import package::effort::extra::{extra_manifold, extra_manifolds_now};
+import package::effort::pace::progress_of;
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::contacts::effective_mass::{Rates, gaps_of, point_rows, present_rates};
 import package::solver::contacts::normal_rows::{NormalRows, PerPoint};
@@ -22,6 +24,14 @@ struct Rows {
     conveying: vec2<f32>,
     pushes: vec4<f32>,
     friction: Friction,
+}
+
+// The manifold that a thread takes in this substep, given the one that it would among all.
+fn manifold_in_substep(number: u32, among_all: u32) -> u32 {
+    if number < extra_manifolds_now() {
+        return extra_manifold(number);
+    }
+    return among_all;
 }
 
 fn per_point(values: vec4<f32>) -> PerPoint {
@@ -56,7 +66,7 @@ fn rows_of(index: u32) -> Rows {
 }
 
 fn gaps_now(index: u32, rows: Rows) -> PerPoint {
-    return per_point(gaps_of(index, rows.manifold, rows.at, motions[rows.manifold.first].progress, motions[rows.manifold.second].progress));
+    return per_point(gaps_of(index, rows.manifold, rows.at, motions[rows.manifold.first].progress, progress_of(rows.manifold.second)));
 }
 
 fn kept_biases(index: u32) -> PerPoint {

@@ -3,7 +3,7 @@
 // depends on that.
 
 import package::buffers::atomics::adjacencies;
-import package::constants::HUB_DEGREE;
+import package::tuning::HUB_DEGREE;
 
 fn gather_all_edges(sorted_index: u32) {
     let count = atomicLoad(&adjacencies[sorted_index].degree);

@@ -6,13 +6,14 @@ import package::buffers::atomics::counters;
 import package::buffers::read::plan;
 import package::buffers::write::{adjacencies, hub_parts};
 import package::common::threads::{Thread, item};
-import package::constants::{HUB_DEGREE, NONE, WORKGROUP};
+import package::constants::{NONE, WORKGROUP};
 import package::solver::graph::sort_edges::sort_edges;
 import package::solver::hubs::parts::{Hub, packed_hub, parts_for, parts_of_hub};
+import package::tuning::HUB_DEGREE;
 
 fn give_parts(sorted_index: u32, parts: u32) {
     let first = atomicAdd(&counters.parts_given, parts);
-    adjacencies[sorted_index].hub = packed_hub(Hub(vec2(0u), false, first));
+    adjacencies[sorted_index].hub = packed_hub(Hub(vec2(0u), first));
     for (var part = first; part < first + parts; part++) {
         hub_parts[part].sorted_index = sorted_index;
     }

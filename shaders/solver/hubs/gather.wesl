@@ -3,11 +3,12 @@
 
 import package::buffers::read::{hub_parts, plan, solver_bodies};
 import package::buffers::write::adjacencies;
+import package::common::maths::magnitude;
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::item_of_group;
 import package::constants::WORKGROUP;
-import package::solver::accumulate::{TAKES_KICKS, apply, is_left_for_articulation};
-import package::solver::bracing::list::is_squeezed;
+import package::effort::pace::take_substep;
+import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, is_left_for_articulation};
 import package::solver::hubs::parts::{first_part_of, hub_in, packed_hub, parts_of_hub};
 import package::solver::hubs::sums::{
     base_of, guessed_exponents, own_sums, share_largest, share_sums, shared_largest, shared_sums, units_of,
@@ -40,11 +41,11 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     }
     let sorted_index = adjacencies[hub].lists.hubs;
     let adjacency = adjacencies[sorted_index];
-    let count = select(adjacency.degree, 0u, TAKES_KICKS && adjacency.kicks == 0u);
+    let count = select(adjacency.degree, 0u, !take_substep(adjacency.effort) || (TAKES_KICKED && adjacency.kicks == 0u));
     let guess = guessed_exponents(adjacency);
-    let has_parts = !TAKES_KICKS && parts_of_hub(adjacency) > 0u;
+    let has_parts = !TAKES_KICKED && count > 0u && parts_of_hub(adjacency) > 0u;
     var own = own_sums(sorted_index, adjacency, lane, select(count, 0u, has_parts), guess);
-    @if(!IMPACT && !CORRECTION) if has_parts {
+    @if(!IMPACT && !CORRECTION && !SCALED) if has_parts {
         own = own_parts(adjacency, lane);
     }
     share_largest(own);
@@ -77,10 +78,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         if !TAKES_KICKS {
             var noted = hub_in(adjacency.hub);
             noted.exponents = exponents;
-            @if(SQUEEZE) {
-                // No impulse is twice as long as its greatest part.
-                noted.is_squeezed = is_own && is_squeezed(adjacency.brace, 2.0 * most.x * solver_bodies[sorted_index].mass.inverse_mass, size);
-            }
+            adjacencies[sorted_index].bearing.net = magnitude(linear);
             adjacencies[sorted_index].hub = packed_hub(noted);
         }
     }

@@ -4,13 +4,14 @@ import package::buffers::read::{adjacencies, plan};
 import package::buffers::write::hub_parts;
 import package::common::threads::item_of_group;
 import package::constants::{PART_EDGES, WORKGROUP};
+import package::effort::pace::take_substep;
 import package::solver::hubs::parts::{first_part_of, parts_of_hub};
 import package::solver::hubs::sums::{guessed_exponents, own_sums, share_largest, share_sums, shared_sums};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
     let part = item_of_group(group);
-    let is_used = part < plan.hub_parts.count;
+    let is_used = part < plan.hub_parts.count && take_substep(adjacencies[hub_parts[part].sorted_index].effort);
     if is_used {
         let sorted_index = hub_parts[part].sorted_index;
         let adjacency = adjacencies[sorted_index];

@@ -2,7 +2,6 @@
 // does, so a step without it is halted, and the hub's degree alone decides which sums it.
 
 import package::buffers::read::plan;
-import package::common::maths::has;
 import package::constants::{LARGE_HUB_DEGREE, PART_EDGES};
 import package::solver::records::Adjacency;
 
@@ -20,19 +19,17 @@ fn parts_of_hub(adjacency: Adjacency) -> u32 {
 struct Hub {
     // Those that its last sums were scaled by.
     exponents: vec2<u32>,
-    // Whether its brace may change in the coming substep.
-    is_squeezed: bool,
     first_part: u32,
 }
 
 const MOST_HUB_PARTS = 1u << 15u;
 
 fn packed_hub(hub: Hub) -> u32 {
-    return hub.exponents.x | (hub.exponents.y << 8u) | (u32(hub.is_squeezed) << 16u) | (hub.first_part << 17u);
+    return hub.exponents.x | (hub.exponents.y << 8u) | (hub.first_part << 17u);
 }
 
 fn hub_in(word: u32) -> Hub {
-    return Hub(vec2(word, word >> 8u) & vec2(255u), has(word, 1u << 16u), word >> 17u);
+    return Hub(vec2(word, word >> 8u) & vec2(255u), word >> 17u);
 }
 
 fn first_part_of(adjacency: Adjacency) -> u32 {

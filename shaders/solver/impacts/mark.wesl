@@ -1,15 +1,16 @@
 // For each manifold, or with `BALLS` for each ball contact: whether it fires in this impact round.
 
 import package::buffers::atomics::impacts;
-import package::buffers::read::{iteration, motions, parameters, plan};
+import package::buffers::read::{iteration, motions, plan};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
-import package::common::manifolds::{manifold_at, manifold_bodies, points_of};
+import package::common::manifolds::{manifold_at, manifold_bodies, points_of, traits_at};
 import package::common::maths::{has, least_of_four};
 import package::common::records::Dispatch;
 import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, dispatch_of, item};
 import package::constants::{EDGE_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::effort::pace::{effort_of_contact, pace, progress_of, take_substep};
 import package::solver::contact_law::{bounces, law_of};
 import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
 import package::solver::graph::kicks::count_kick;
@@ -18,11 +19,11 @@ import package::solver::impacts::round::{Closing, as_kick, as_wrench, fired_at, 
 
 // The rate at each point whose gap would close within the substep, and zero at the others.
 fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
-    return select(vec4(0.0), rates, max(gaps, vec4(0.0)) + parameters.substep * rates < vec4(0.0));
+    return select(vec4(0.0), rates, max(gaps, vec4(0.0)) + pace.substep * rates < vec4(0.0));
 }
 
 // `list` counts the dispatches of an `ImpactRound`.
-fn ask_for(list: u32, dispatch: Dispatch) {
+fn ask_in_round(list: u32, dispatch: Dispatch) {
     for (var axis = 0u; axis < 3u; axis++) {
         atomicMax(&impacts.rounds[iteration.index][list].workgroups[axis], dispatch.workgroups[axis]);
     }
@@ -35,11 +36,11 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     let rank = atomicAdd(&impacts.rounds[iteration.index][kind].count, 1u);
     impacts.fired[fired_at(kind, rank)] = contact;
     if rank % WORKGROUP == 0u {
-        ask_for(kind, dispatch_of(rank + 1u, WORKGROUP));
+        ask_in_round(kind, dispatch_of(rank + 1u, WORKGROUP));
     }
     if rank == 0u {
-        ask_for(2u, plan.gathered);
-        ask_for(3u, plan.articulations);
+        ask_in_round(2u, plan.gathered);
+        ask_in_round(3u, plan.articulations);
     }
 }
 
@@ -47,7 +48,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     let index = candidate.contact;
     let contact = ball_pair_at(index);
     let pair = contact.sorted_indices;
-    if has(contact.traits, NO_CONTACT) || !is_taken(candidate, pair) {
+    if has(contact.traits, NO_CONTACT) || !take_substep(effort_of_contact(contact.traits, pair)) || !is_taken(candidate, pair) {
         return;
     }
     let normal = contact.normal;
@@ -67,7 +68,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
 @if(!BALLS) fn mark(candidate: Candidate) {
     let index = candidate.contact;
     let pair = manifold_bodies(index);
-    if !is_taken(candidate, pair) {
+    if !take_substep(effort_of_contact(traits_at(index), pair)) || !is_taken(candidate, pair) {
         return;
     }
     var found = mat2x3<f32>();
@@ -76,7 +77,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
         let manifold = manifold_at(index);
         let at = points_of(index);
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
-        let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, motions[pair.y].progress), rates);
+        let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y)), rates);
         if bounces(law.restitution, least_of_four(closing)) {
             found = as_wrench(Closing(closing, law.restitution, law.friction));
             mark_impact(1u, index, pair);

@@ -9,6 +9,7 @@ import package::common::spatial::blocks_of;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{surface_velocity_of, wrench_at};
 import package::constants::WORKGROUP;
+import package::effort::pace::{effort_of_contact, take_pace};
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::contacts::effective_mass::{InverseEffectiveMass, both, k_from, k_of_body, point_rows, rates_of};
 import package::solver::contacts::wrench::write_wrench;
@@ -32,6 +33,7 @@ fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32
 @if(BALLS) fn resolve(index: u32) {
     let contact = ball_pair_at(index);
     let pair = contact.sorted_indices;
+    take_pace(effort_of_contact(contact.traits, pair));
     let closing = closing_in_kick(ball_kicks[index]);
     let first = impact_velocity(pair.x);
     let second = impact_velocity(pair.y);
@@ -50,6 +52,7 @@ fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32
     let closing = closing_in_wrench(wrench_at(index, 0u));
     let rates = closing.rates;
     let manifold = manifold_at(index);
+    take_pace(effort_of_contact(manifold.traits, vec2(manifold.first, manifold.second)));
     let at = points_of(index);
     let rows = point_rows(at);
     let shares = impact_shares(vec2(manifold.first, manifold.second));

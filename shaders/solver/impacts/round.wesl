@@ -4,10 +4,11 @@
 import package::buffers::read::{adjacencies, motions, parameters};
 import package::common::records::Packed;
 import package::common::wrenches::number_of_manifold;
+import package::effort::pace::pace;
 
 // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
 fn impact_velocity(sorted_index: u32) -> mat2x3<f32> {
-    let fall = parameters.gravity * (0.5 * parameters.substep * motions[sorted_index].gravity_scale);
+    let fall = parameters.gravity * (0.5 * pace.substep * motions[sorted_index].gravity_scale);
     return mat2x3(motions[sorted_index].free_linear - fall, motions[sorted_index].free_angular);
 }
 

@@ -1,8 +1,9 @@
 // Looks up what a contact carried at the end of the last step.
 
-import package::buffers::read::{history, history_heads, parameters, proxies};
+import package::buffers::read::{history, history_heads, proxies};
 import package::common::maths::{has, unpacked};
 import package::constants::{FRESH, NONE};
+import package::effort::pace::pace;
 import package::solver::records::HistoryRecord;
 import package::solver::warm_start::history_format::{feature_in, has_second, head_of, next_in, partner_in, slots_of};
 
@@ -31,5 +32,5 @@ fn recorded_slots(head: u32, record: u32) -> vec2<u32> {
 
 // As an impulse over one substep.
 fn recorded_impulse(record: u32) -> vec3<f32> {
-    return unpacked(history[record].load) * parameters.substep;
+    return unpacked(history[record].load) * pace.substep;
 }

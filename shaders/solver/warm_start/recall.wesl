@@ -13,6 +13,7 @@ import package::common::set_manifolds::{set_friction, set_pushes};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::number_of_manifold;
 import package::constants::{INACTIVE, NONE, WORKGROUP};
+import package::effort::pace::{effort_of_contact, pace, take_pace};
 import package::solver::cohesion::{hold_of, holds_of};
 import package::solver::contacts::wrench::write_wrench;
 import package::solver::graph::inactive::activate;
@@ -24,6 +25,7 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
 
 @if(BALLS) fn recall(index: u32) {
     let pair = ball_pair_at(index);
+    take_pace(effort_of_contact(pair.traits, pair.sorted_indices));
     var impulse = vec3(0.0);
     let record = find_record(pair.sorted_indices, 0u);
     if record != NONE {
@@ -38,12 +40,13 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
             activate(pair.sorted_indices);
         }
     }
-    ball_impulses[index] = BallImpulse(impulse, 0.0);
+    ball_impulses[index] = BallImpulse(impulse, pace.recovery * min(ball_gaps[index].separation, 0.0));
 }
 
 // The force and the torque are shared among its new points.
 @if(!BALLS) fn recall(index: u32) {
     let manifold = manifold_at(index);
+    take_pace(effort_of_contact(manifold.traits, vec2(manifold.first, manifold.second)));
     let at = points_of(index);
     var normal = vec4(0.0);
     var friction = vec3(0.0);

@@ -5,12 +5,13 @@ import package::buffers::read::{ball_impulses, history};
 import package::common::ball_pairs::{ball_bodies, ball_pair_at};
 import package::common::contacts::contact_index;
 import package::common::feature::lasting_feature;
-import package::common::manifolds::{feature_of, manifold_at, traits_at};
+import package::common::manifolds::{feature_of, manifold_at, manifold_bodies, traits_at};
 import package::common::maths::{basis_of, has, limited};
 import package::common::set_wrenches::set_roll;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{Roll, number_of_manifold, roll_of, wrench_at};
 import package::constants::{NONE, RESISTS_ROLLING, WORKGROUP};
+import package::effort::pace::{effort_of_bodies, take_pace};
 import package::solver::cohesion::hold_of;
 import package::solver::contact_law::rolling_limit;
 import package::solver::contacts::wrench::add_roll;
@@ -22,6 +23,7 @@ import package::solver::warm_start::history_format::{has_normal, has_second};
     if !has(ball_pair_at(index).traits, RESISTS_ROLLING) || all(ball_impulses[index].impulse == vec3(0.0)) {
         return;
     }
+    take_pace(effort_of_bodies(ball_bodies(index)));
     let record = find_record(ball_bodies(index), 0u);
     if record != NONE && has_second(history[record]) && !has_normal(history[record], last_record(record)) {
         set_roll(index, Roll(recorded_impulse(record + 1u), roll_of(index).lever));
@@ -34,6 +36,7 @@ import package::solver::warm_start::history_format::{has_normal, has_second};
         return;
     }
     let manifold = manifold_at(index);
+    take_pace(effort_of_bodies(manifold_bodies(index)));
     let lever = roll_of(number_of_manifold(index)).lever;
     let record = find_record(vec2(manifold.first, manifold.second), lasting_feature(feature_of(index)));
     let wrench = wrench_at(index, 0u);

@@ -2,20 +2,21 @@
 // The sleepers' records come first in the list. With `BALLS` it takes the ball contacts, and otherwise the manifolds.
 
 import package::buffers::atomics::history_heads;
-import package::buffers::read::{ball_impulses, parameters, plan, proxies};
+import package::buffers::read::{ball_impulses, plan, proxies};
 import package::buffers::write::history;
 import package::common::ball_pairs::{ball_bodies, ball_pair_at};
 import package::common::contacts::contact_index;
 import package::common::feature::lasting_feature;
-import package::common::manifolds::{feature_of, manifold_at, manifold_bodies};
+import package::common::manifolds::{feature_of, manifold_at, manifold_bodies, traits_at};
 import package::common::maths::{has, is_sound_impulse};
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{impulse_at, roll_of, wrench_at};
 import package::constants::{NONE, REPORTED, RESISTS_ROLLING, WORKGROUP};
+import package::effort::pace::{effort_of_contact, pace, take_pace};
 import package::solver::warm_start::history_format::{ball_records, first_record, head_of, second_record};
 
 fn as_force(impulse: vec3<f32>) -> vec3<f32> {
-    return select(vec3(0.0), impulse, is_sound_impulse(impulse)) / parameters.substep;
+    return select(vec3(0.0), impulse, is_sound_impulse(impulse)) / pace.substep;
 }
 
 fn remember(record: u32, pair: vec2<u32>, feature: u32, has_torque: bool, impulse: vec3<f32>) {
@@ -37,6 +38,7 @@ fn main(thread: Thread) {
         let traits = ball_pair_at(index).traits;
         let impulse = ball_impulses[index].impulse;
         if is_kept(pair, impulse) {
+            take_pace(effort_of_contact(traits, pair));
             let record = plan.carried.count + ball_records() * index;
             let rolls = has(traits, RESISTS_ROLLING);
             remember(record, pair, 0u, rolls, impulse);
@@ -50,6 +52,7 @@ fn main(thread: Thread) {
         let pair = manifold_bodies(index);
         if is_kept(pair, impulse) {
             let record = plan.carried.count + ball_records() * plan.balls.count + 2u * item(thread);
+            take_pace(effort_of_contact(traits_at(index), pair));
             let feature = lasting_feature(feature_of(index));
             remember(record, pair, feature, true, impulse);
             history[record + 1u] = second_record(manifold_at(index).normal, feature, as_force(wrench_at(index, 0u)[1]));

@@ -6,6 +6,8 @@ use super::factor::Tree;
 use super::solve::{Articulation, Link};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
+use crate::cpu::joints::frame::Joint;
+use crate::model::JointKind;
 use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::tuning::*;
@@ -38,7 +40,7 @@ impl Articulation {
         let touched = self.0.iter().filter(|link| motions[link.slot].contacts > 0);
         let lightest = touched.map(mass).fold(f64::INFINITY, f64::min);
         let is_heavy = self.0.iter().map(mass).sum::<f64>() > 1.001 * count * (count + OWN_MASS_PARTS) * lightest;
-        if count > 0.0 && (count <= 2.0 || self.0[0].joint.is_some() || is_heavy) {
+        if count > 0.0 && (count <= 1.0 || self.0[0].joint.is_some() || is_heavy) {
             let tree = self.tree(bodies, joint_constraints, motions, true);
             let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
             self.0
@@ -46,6 +48,23 @@ impl Articulation {
                 .zip(mobilities)
                 .for_each(|(link, link_mobility)| motions[link.slot].link_mobility = Some(Box::new(link_mobility)));
         }
+    }
+
+    /// Tells its links of its motors' greatest force. A torque counts as a force at the link's radius of gyration.
+    pub fn note_thrust(&self, joints: &[Option<Joint>], motions: &mut [Motion]) {
+        let of_link = |link: &Link| {
+            let (joint, motion) = (&joints[link.joint?].as_ref()?.definition, &motions[link.slot]);
+            let slides = matches!(joint.kind, JointKind::Slider | JointKind::Distance);
+            let lever = if slides { 1.0 } else { (motion.moments.max_element() * motion.inverse_mass).sqrt() };
+            Some(f64::from(joint.drives()[0]?.motor[1]) / lever)
+        };
+        let thrust = self.0.iter().filter_map(of_link).fold(0.0, f64::max);
+        self.0.iter().for_each(|link| motions[link.slot].thrust = thrust);
+    }
+
+    /// What these impulses on its links do to them, if whatever could give way is free.
+    pub fn respond(&self, impulses: &[Twist], bodies: &[Body], joints: &JointConstraints, motions: &[Motion]) -> Vec<Twist> {
+        self.tree(bodies, joints, motions, true).solve(impulses).into_iter().map(|[change, _]| change).collect()
     }
 
     /// For a round of `impacts` in all: the tree that passes them on, and what each body shows to them.

@@ -77,7 +77,7 @@ pub type Candidates = (Vec<Option<Aabb>>, Vec<[usize; 2]>);
 
 impl crate::cpu::CpuWorld {
     pub(in crate::cpu) fn find_pairs(&self, horizon: &super::travel::Horizon) -> Result<Candidates> {
-        let aabbs: Vec<_> = self.bodies.iter().map(|body| Aabb::new(body, horizon)).collect();
+        let aabbs: Vec<_> = self.bodies.iter().map(|body| Aabb::new(body, &horizon.of(body))).collect();
         find(&self.bodies, &aabbs).map(|pairs| (aabbs, pairs))
     }
 }

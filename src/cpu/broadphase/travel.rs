@@ -8,21 +8,37 @@ use crate::model::tuning::SIDEWAYS_REACH;
 use crate::model::{Settings, Shape};
 
 /// How far ahead contacts are sought.
+#[derive(Clone, Copy)]
 pub struct Horizon {
     pub time: f64,
     pub gravity: DVec3,
     /// As `softness::middle` gives it.
     pub middle: f64,
+    /// The time of the whole step, s, if this is for a collision step.
+    step: Option<f64>,
 }
 
 impl Horizon {
-    pub const NOW: Self = Self { time: 0.0, gravity: DVec3::ZERO, middle: 0.0 };
+    pub const NOW: Self = Self { time: 0.0, gravity: DVec3::ZERO, middle: 0.0, step: None };
 
+    /// As if every island had the least effort.
     pub fn of_step(settings: &Settings) -> Self {
-        Self {
-            time: settings.time_step(),
-            gravity: Vec3::from(settings.gravity()).as_dvec3(),
-            middle: middle(settings),
+        let (time, gravity) = (settings.time_step(), Vec3::from(settings.gravity()).as_dvec3());
+        Self { time, gravity, middle: middle(settings), step: None }
+    }
+
+    /// That of one in so many collision steps.
+    pub fn cut(self, collision_steps: u32) -> Self {
+        let step = self.step.unwrap_or(self.time);
+        Self { time: step / f64::from(collision_steps), step: Some(step), ..self }
+    }
+
+    /// That of a body's own collision steps. One with no mass has the longest that begins now.
+    pub fn of(self, body: &Body) -> Self {
+        match (self.step.is_some() && body.has_mass(), body.is_pinned) {
+            (false, _) => self,
+            (true, false) => self.cut(body.effort.collision_steps),
+            (true, true) => self.cut(body.need.collision_steps.max(1)),
         }
     }
 }

@@ -17,8 +17,9 @@ use crate::cpu::solver::bodies::Motion;
 use crate::model::Shape;
 use crate::model::tuning::{CORE, FAST, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL};
 
-/// For each slot, the share of its translation that the body may keep.
+/// For each of `slots`, the share of its translation that the body may keep.
 pub fn shares(
+    slots: &[usize],
     bodies: &[Body],
     aabbs: &[Option<Aabb>],
     motions: &[Motion],
@@ -68,7 +69,7 @@ pub fn shares(
             })
             .fold(1.0, f64::min)
     };
-    (0..bodies.len()).map(share).collect()
+    slots.iter().copied().map(share).collect()
 }
 
 fn share_against(start: DVec3, size: f64, path: DVec3, other: &Body, other_motion: &Motion) -> f64 {

@@ -6,10 +6,11 @@ use crate::cpu::CpuWorld;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
+use crate::model::effort::Need;
 use crate::model::{Edit, Edited, Rest, status};
 
 pub fn wake_body(body: &mut Body) {
-    (body.rest, body.brace) = (Rest::default(), 1.0);
+    body.rest = Rest::default();
     if body.status == status::ASLEEP {
         body.status = status::AWAKE;
     }
@@ -39,6 +40,7 @@ impl CpuWorld {
             Edit::Watch => return body.definition = edited.definition.clone(),
             Edit::Stop => body.velocity = Twist::default(),
             Edit::Place(pose) => {
+                body.need = Need::default();
                 (body.position, body.rotation, body.status, body.marks) =
                     (pose.position, pose.rotation, status::AWAKE, status::PLACED)
             }
@@ -46,10 +48,9 @@ impl CpuWorld {
             Edit::AngularVelocity(angular) => body.velocity.angular = angular,
             Edit::Impulse { linear, point, angular } => {
                 let angular = angular + point.map_or(DVec3::ZERO, |point| (point - body.position).cross(linear));
-                body.brace = 1.0;
                 body.velocity += Motion::new(body, DVec3::ZERO).mobility(Twist { linear, angular });
             }
-            Edit::Target(pose, time) => {
+            Edit::Target(pose, time, _) => {
                 let turn = pose.rotation * body.rotation.inverse();
                 let angular = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / time;
                 body.velocity = Twist { linear: body.shortest(pose.position - body.position) / time, angular };
@@ -60,6 +61,11 @@ impl CpuWorld {
             (body.velocity, body.status) = (before, status::SET_ASIDE);
         }
         body.velocity.angular *= body.definition.free_axes();
+        // One that is not dynamic asks only for the collision steps of its motion, which come with each target.
+        if !body.has_mass() {
+            let collision_steps = if let Edit::Target(.., count) = *edit { count } else { 0 };
+            body.need = Need { collision_steps, ..Need::default() };
+        }
         body.marks |= status::DISTURBED;
         wake_body(body);
     }

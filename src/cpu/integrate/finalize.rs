@@ -7,23 +7,28 @@ use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::tuning::WORLD_LIMIT;
-use crate::model::{BodyKind, status};
+use crate::model::{Pose, status};
 
-/// Ends the step: moves the body by its translation, or sets it aside if the result is not usable.
-pub fn commit(body: &mut Body, took_part: bool, motion: &Motion, substeps: u32) {
-    if body.definition.kind == BodyKind::Static || body.status == status::EMPTY {
-        return;
-    }
-    let position = body.position + motion.moved.linear;
-    let (rotation, angular) = if let Some(rotation) = motion.rotation {
-        (rotation, motion.velocity.angular)
-    } else if body.is_dynamic() {
-        tumble(body, body.rotation, motion.moved.angular, motion.velocity.angular, substeps)
-    } else {
-        (DQuat::from_scaled_axis(motion.moved.angular) * body.rotation, motion.velocity.angular)
+/// Ends a collision step of a dynamic body.
+pub fn commit(body: &mut Body, took_part: bool, motion: &Motion) {
+    let (rotation, angular) = match motion.rotation {
+        Some(rotation) => (rotation, motion.velocity.angular),
+        None => tumble(body, body.rotation, motion.moved.angular, motion.velocity.angular, body.effort.substeps),
     };
-    let velocity = Twist { linear: motion.velocity.linear, angular };
-    let is_finite = rotation.is_finite() && velocity.linear.as_vec3().is_finite() && angular.as_vec3().is_finite();
+    let pose = Pose { position: body.position + motion.moved.linear, rotation };
+    put(body, took_part, pose, Twist { linear: motion.velocity.linear, angular });
+}
+
+/// Moves a kinematic body to where it is so long after it had the pose `start`.
+pub fn drive(body: &mut Body, took_part: bool, start: Pose, time: f64) {
+    let Twist { linear, angular } = body.velocity * time;
+    let pose = Pose { position: start.position + linear, rotation: DQuat::from_scaled_axis(angular) * start.rotation };
+    put(body, took_part, pose, body.velocity);
+}
+
+/// Sets the body aside if the result is not usable.
+fn put(body: &mut Body, took_part: bool, Pose { position, rotation }: Pose, velocity: Twist) {
+    let is_finite = rotation.is_finite() && velocity.linear.as_vec3().is_finite() && velocity.angular.as_vec3().is_finite();
     if took_part && is_finite && position.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
         (body.position, body.rotation, body.velocity) = (position, rotation.normalize(), velocity);
     } else {

@@ -20,7 +20,7 @@ pub struct Point {
 pub struct Approach<'a> {
     pub first: &'a Body,
     pub second: &'a Body,
-    pub horizon: &'a Horizon,
+    pub horizon: Horizon,
     /// From the second body's centre to the first's, m.
     pub between: DVec3,
     /// The first body's path less the second's, in `AHEAD` steps, m.
@@ -34,8 +34,9 @@ pub struct Approach<'a> {
 }
 
 impl<'a> Approach<'a> {
-    pub fn new(first: &'a Body, second: &'a Body, horizon: &'a Horizon) -> Self {
-        let [one, other] = [first, second].map(|body| Travel::new(body, horizon));
+    pub fn new(first: &'a Body, second: &'a Body, horizon: &Horizon) -> Self {
+        let horizon = [first, second].into_iter().find(|body| body.is_dynamic()).map_or(*horizon, |body| horizon.of(body));
+        let [one, other] = [first, second].map(|body| Travel::new(body, &horizon));
         let (size, between) = (first.size(), first.way_from(second));
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.
         let tilt = match second.shape() {

@@ -11,9 +11,8 @@ use crate::cpu::shapes::pieces::Piece;
 use crate::model::tuning::{AHEAD, BLOW, LEAST_TURN, SEARCH_STEPS, SKIN, WHIRL};
 use crate::model::{Pose, Shape};
 
-/// The part of a body's rotation vector in this time that moves its outline, or zero if that is too little to matter.
-fn swing(body: &Body, time: f64) -> DVec3 {
-    let turn = body.velocity.angular * time;
+/// The part of a body's rotation vector that moves its outline, or zero if that is too little to matter.
+pub fn swing(body: &Body, turn: DVec3) -> DVec3 {
     let swing = match body.shape() {
         Shape::Sphere { .. } => DVec3::ZERO,
         Shape::Cylinder { .. } | Shape::Capsule { .. } => turn.reject_from_normalized(body.rotation * DVec3::Y),
@@ -25,7 +24,7 @@ fn swing(body: &Body, time: f64) -> DVec3 {
 /// Whether a box turns too fast for the routines that take it as it lies.
 pub fn whirls(body: &Body, time: f64) -> bool {
     matches!(body.shape(), Shape::Box { .. })
-        && swing(body, time).length() * (body.measures.outer - body.size()) > WHIRL * body.size()
+        && swing(body, body.velocity.angular * time).length() * (body.measures.outer - body.size()) > WHIRL * body.size()
 }
 
 /// How the bodies of an approach turn along their paths.
@@ -39,7 +38,7 @@ pub struct Turning<'a> {
 impl<'a> Turning<'a> {
     pub fn new(approach: &'a Approach<'a>) -> Self {
         let (bodies, time) = ([approach.first, approach.second], approach.horizon.time);
-        let swings = bodies.map(|body| AHEAD * swing(body, time));
+        let swings = bodies.map(|body| AHEAD * swing(body, body.velocity.angular * time));
         let turn = |side: usize| bodies[side].velocity.angular * if swings[side] == DVec3::ZERO { 0.0 } else { time };
         Self { approach, swings, turns: [0, 1].map(|side| AHEAD * turn(side)) }
     }

@@ -6,12 +6,13 @@
 
 use super::manifold::Manifold;
 use crate::cpu::body::Body;
+use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::shapes::pieces::{Piece, piece};
 use crate::cpu::solver::bodies::Motion;
 use crate::model::Shape;
 use crate::model::tuning::{AHEAD, INTERNAL_EDGE_CONTACTS, INTERNAL_EDGE_TURN, NO_POINT, ON_FACE, SLOP};
 
-pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], time_step: f64) {
+pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], horizon: &Horizon) {
     let mut tiles = vec![Vec::new(); bodies.len()];
     for (index, manifold) in manifolds.iter().enumerate() {
         let tile = &bodies[manifold.bodies[1]];
@@ -21,6 +22,7 @@ pub fn smooth(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold], t
     }
     for (own, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= INTERNAL_EDGE_CONTACTS) {
         for &index in own {
+            let time_step = horizon.of(&bodies[manifolds[index].bodies[0]]).time;
             if own.iter().any(|&cover| hides(bodies, &manifolds[cover], &manifolds[index], time_step)) {
                 manifolds[index].points.iter_mut().for_each(|point| point.separation = NO_POINT);
             }

@@ -51,7 +51,7 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
         };
         return midphase::candidates(&approach).into_iter().filter_map(of_pieces).collect();
     }
-    if [first, second].iter().any(|body| body.shape().is_general() || whirls(body, horizon.time)) {
+    if [first, second].iter().any(|body| body.shape().is_general() || whirls(body, approach.horizon.time)) {
         let turning = Turning::new(&approach);
         let of_pieces = |pieces: [crate::cpu::shapes::pieces::Piece<'_>; 2]| {
             let (touch, is_flattened) = convex::touch(&approach, &turning, &pieces)?;

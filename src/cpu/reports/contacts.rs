@@ -11,9 +11,9 @@ use crate::cpu::narrowphase::midphase::candidates;
 use crate::cpu::shapes::time_of_impact::encounter;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
-use crate::cpu::solver::warm_start::history::is_sleeping;
+use crate::cpu::solver::warm_start::history::is_carried;
 use crate::model::tuning::{AHEAD, SKIN};
-use crate::model::{PairKind, PairReport, RawContact, whole_blow};
+use crate::model::{CollisionStep, PairKind, PairReport, RawContact, whole_blow};
 
 impl CpuWorld {
     fn report(&self, slots: [usize; 2], kind: PairKind) -> PairReport {
@@ -67,6 +67,7 @@ impl CpuWorld {
         constraints: &[Constraint],
         motions: &[Motion],
         horizon: &Horizon,
+        part: CollisionStep,
     ) -> Vec<PairReport> {
         let is_reported = |slots: &[usize; 2]| slots.iter().any(|&slot| self.bodies[slot].definition.is_reported());
         let contacts =
@@ -93,10 +94,11 @@ impl CpuWorld {
                 PairReport { point: blow.point.as_vec3(), normal, impulse, ..self.report(manifold.bodies, kind) }
             },
         );
-        let remembered = self.history.values().filter(|contact| is_sleeping(contact, &self.bodies));
+        let remembered = self.history.values().filter(|contact| part.index == 0 && is_carried(contact, &self.bodies));
         let sleeping = remembered.filter(|contact| is_reported(&contact.slots.map(|slot| slot as usize)));
         let is_sensed = |&[visitor, sensor]: &[usize; 2]| {
-            may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
+            let has_turn = self.bodies[visitor].effort.collision_steps >= part.fewest();
+            has_turn && may_sense(&self.bodies[sensor], &self.bodies[visitor]) && {
                 let approach = Approach::new(&self.bodies[visitor], &self.bodies[sensor], horizon);
                 let meets = |[first, second]: &[_; 2]| {
                     encounter(first, second, approach.drift / AHEAD, approach.size).1.gap <= 1e-4 * approach.size

@@ -13,7 +13,7 @@ pub fn is_restless(body: &Body) -> bool {
     body.status == status::AWAKE && !body.definition.is_sensor && (body.marks != 0 || moves)
 }
 
-/// For a body that has just moved.
+/// For a body that has just moved. The settings are those of its collision step.
 pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     if !settings.sleep() || !body.is_dynamic() || !body.takes_part() || body.marks != 0 {
         return Rest::default();

@@ -13,10 +13,12 @@ pub struct Ties {
     pub joints: Vec<[usize; 2]>,
     /// Those that a motor turns, which however slow are not to be stopped.
     pub driven: Vec<usize>,
+    /// By slot: it is awake, and its step ends in another collision step. It counts for nothing in this one.
+    pub is_absent: Vec<bool>,
 }
 
 /// The slots that can be reached from `start` and have not been seen before.
-fn flood(start: usize, neighbours: &[Vec<usize>], is_seen: &mut [bool]) -> Vec<usize> {
+pub fn flood(start: usize, neighbours: &[Vec<usize>], is_seen: &mut [bool]) -> Vec<usize> {
     let (mut island, mut waiting) = (Vec::new(), vec![start]);
     while let Some(slot) = waiting.pop() {
         if !std::mem::replace(&mut is_seen[slot], true) {
@@ -40,6 +42,9 @@ impl CpuWorld {
         ties.joints.iter().flatten().for_each(|&slot| is_held[slot] = true);
         for [own, other] in ties.contacts.iter().chain(&ties.joints).flat_map(|&[one, two]| [[one, two], [two, one]]) {
             let partner = &self.bodies[other];
+            if ties.is_absent[own] || ties.is_absent[other] {
+                continue;
+            }
             if is_moving(partner) {
                 is_blocked[own] |= partner.has_mass() || restless[other];
             } else if !is_moving(&self.bodies[own]) {
@@ -48,14 +53,15 @@ impl CpuWorld {
             }
         }
         // Sleepers have no contacts with each other, and stay in the island that they were in.
-        for (slot, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.is_sleeping) {
+        for (slot, body) in self.bodies.iter().enumerate().filter(|(_, body)| body.status == status::ASLEEP) {
             neighbours[slot].push(body.island as usize - 1);
             neighbours[body.island as usize - 1].push(slot);
         }
 
         let mut is_seen = vec![false; count];
         for lowest in 0..count {
-            let island = flood(lowest, &neighbours, &mut is_seen);
+            let mut island = flood(lowest, &neighbours, &mut is_seen);
+            island.retain(|&slot| !ties.is_absent[slot]);
             let is_settled = island.iter().all(|&slot| is_ready(&self.bodies[slot]));
             let may_sleep =
                 !island.iter().any(|&slot| is_blocked[slot]) && (is_settled || island.len() >= PILE_BODIES as usize);
@@ -63,10 +69,10 @@ impl CpuWorld {
                 let body = &mut self.bodies[slot];
                 let sleeps = may_sleep && is_ready(body) && (is_settled || !is_held[slot]);
                 body.island = if may_sleep { lowest as u32 + 1 } else { 0 };
-                if sleeps && !body.is_sleeping {
+                if sleeps && body.status != status::ASLEEP {
                     (body.status, body.velocity) = (status::ASLEEP, Twist::default());
                     body.rest.contacts = (motions[slot].parts(true) as u32).max(1);
-                } else if body.is_sleeping && !sleeps {
+                } else if body.status == status::ASLEEP && !sleeps {
                     // One that is only held stays ready, or else it would hold its own neighbours, and so on.
                     (body.status, body.rest.time) = (status::AWAKE, if may_sleep { REST_TIME } else { time_step });
                 }

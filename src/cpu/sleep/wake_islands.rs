@@ -8,7 +8,7 @@ use crate::cpu::broadphase::pairs::may_collide;
 use crate::model::{Rest, status};
 
 impl CpuWorld {
-    /// Decides who sleeps through this step. `pairs` are all whose AABBs overlap.
+    /// Decides who sleeps through this step. `pairs` are all that may meet in it.
     pub fn wake_islands(&mut self, pairs: &[[usize; 2]], may_sleep: bool) {
         let bodies = &self.bodies;
         let both_ways =
@@ -28,8 +28,8 @@ impl CpuWorld {
         let woken_alone = bodies.iter().filter(|body| is_moving(body));
         let woken: BTreeSet<_> = disturbed.map(|[body, _]| body).chain(woken_alone).map(|body| body.island).collect();
         for body in self.bodies.iter_mut().filter(|body| body.status == status::ASLEEP) {
-            body.is_sleeping = may_sleep && !woken.contains(&body.island);
-            if !body.is_sleeping {
+            body.is_pinned = may_sleep && !woken.contains(&body.island);
+            if !body.is_pinned {
                 (body.status, body.rest) = (status::AWAKE, Rest::default());
             }
         }

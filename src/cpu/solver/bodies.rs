@@ -4,6 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
+use crate::cpu::effort::overlap::Strain;
 use crate::model::tuning::SPARE_PARTS;
 
 /// A body as the solver sees it. Unless it has a joint, its inertia and its pose stay as they were at the start of the
@@ -37,8 +38,9 @@ pub struct Motion {
     pub contacts: u32,
     /// How many of those are joints, or manifolds with a support.
     pub supports: u32,
-    /// How many times its own inertia it has been given. The inverse mass, inertia and gravity are divided by this.
-    pub brace: f64,
+    pub strain: Strain,
+    /// For a link: the greatest force of its articulation's motors, N.
+    pub thrust: f64,
     /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
     /// leans on it feels no change.
     pub is_pinned: bool,
@@ -46,11 +48,10 @@ pub struct Motion {
 
 impl Motion {
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let brace = if body.is_articulated { 1.0 } else { body.brace };
         Self {
-            inverse_mass: 1.0 / (body.definition.mass() * brace),
-            inverse_inertia: body.inverse_inertia_at(body.rotation, body.definition.inverse_inertia() / brace),
-            gravity: if body.is_sleeping { DVec3::ZERO } else { body.gravity(gravity) / brace },
+            inverse_mass: 1.0 / body.definition.mass(),
+            inverse_inertia: body.inverse_inertia_at(body.rotation, body.definition.inverse_inertia()),
+            gravity: if body.is_pinned { DVec3::ZERO } else { body.gravity(gravity) },
             push: Twist::default(),
             free: body.velocity,
             velocity: body.velocity,
@@ -61,10 +62,11 @@ impl Motion {
             gathered: Twist::default(),
             carried: Twist::default(),
             link_mobility: None,
-            contacts: if body.is_sleeping { body.rest.contacts } else { 0 },
-            supports: if body.is_sleeping { body.rest.contacts } else { 0 },
-            brace,
-            is_pinned: body.is_sleeping,
+            contacts: if body.is_pinned { body.rest.contacts } else { 0 },
+            supports: if body.is_pinned { body.rest.contacts } else { 0 },
+            strain: Strain::default(),
+            thrust: 0.0,
+            is_pinned: body.is_pinned,
         }
     }
 
@@ -78,11 +80,6 @@ impl Motion {
             (true, true) => few,
             (true, false) => (all - supports) * few / (few - supports),
         }
-    }
-
-    /// The speed at which the body would have the energy of this spin, m/s.
-    pub fn turning_speed(&self, spin: DVec3) -> f64 {
-        spin.dot((self.inverse_inertia / self.inverse_mass).inverse() * spin).max(0.0).sqrt()
     }
 
     /// The change of velocity that a linear and an angular impulse make: `j / m`, and `I⁻¹ (r × j)`.

@@ -1,13 +1,13 @@
 //! The solver: impulses for contacts.
 
+pub mod bearing;
 pub mod bodies;
-pub mod bracing;
 pub mod cohesion;
 pub mod contact_law;
 pub mod contacts;
 pub mod depenetration;
 pub mod gather;
 pub mod impacts;
-pub mod warm_start;
-
 pub mod graph;
+pub mod rescale;
+pub mod warm_start;

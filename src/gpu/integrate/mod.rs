@@ -10,6 +10,7 @@ pub fn apply_forces(step: &mut Schedule<'_>, has_pushes: bool) {
 
 pub fn finalize(step: &mut Schedule<'_>) {
     step.run(&[Integrate]);
+    step.run_if(step.features.kinematic > 0, &[Drive]);
 }
 
 pub fn place_origins(step: &mut Schedule<'_>) {

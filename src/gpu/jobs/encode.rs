@@ -19,8 +19,7 @@ use crate::gpu::pipeline::list::List;
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
 use crate::gpu::step;
-use crate::model::effort::least_of_note;
-use crate::model::softness::{Softness, middle, rest_speed};
+use crate::model::softness::{middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
 
 /// What a job left in an encoder.
@@ -176,8 +175,8 @@ impl Encoder {
             Work::Step(conditions, pushes) => {
                 let (items, sinks) =
                     (self.upload(Buffer::Pushes, pushes)?, self.upload(Buffer::Sinks, &conditions.sinks)?);
-                let parameters = Parameters { items, sinks, ..self.prepare(encoder, conditions)? };
-                (parameters, step::step(conditions, parameters.substeps, !pushes.is_empty(), &self.capacity))
+                let parameters = Parameters { items, sinks, ..self.prepare_step(encoder, conditions)? };
+                (parameters, step::step(conditions, parameters.scheduled_substeps, !pushes.is_empty(), &self.capacity))
             }
             Work::Spawn(conditions, Spawn { quotas, bodies, regions, rivals }) => {
                 self.upload(Buffer::Rivals, rivals)?;
@@ -295,6 +294,35 @@ impl Encoder {
         Ok(())
     }
 
+    /// As `prepare`, with what a collision step needs besides.
+    fn prepare_step(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
+        let (settings, part) = (&conditions.settings, conditions.part);
+        self.capacity.effort.expect(part);
+        let (parameters, provision) = (self.prepare(encoder, conditions)?, self.capacity.effort);
+        let cleared = [
+            (Buffer::ExtraSubsteps, true),
+            (Buffer::ExtraCounts, provision.has_passes()),
+            (Buffer::EffortIslands, provision.has_passes() && part.index == 0),
+        ];
+        for (buffer, _) in cleared.into_iter().filter(|&(_, is_used)| is_used) {
+            encoder.clear_buffer(self.buffers.get(buffer), 0, None);
+        }
+        if part.index == 0 && part.count > 1 {
+            let probes = (0..part.count).map(|start| Round { start, end: start + 1, padding: [0; 2] });
+            self.upload(Buffer::BatchRound, &offset_table(probes))?;
+        }
+        Ok(Parameters {
+            has_effort_passes: provision.has_passes().into(),
+            scheduled_substeps: provision.substeps(settings, part),
+            collision_step: part.index,
+            collision_steps: part.count,
+            least_level: part.fewest().ilog2(),
+            substep_cap: settings.substep_cap(),
+            level_cap: settings.collision_step_cap().ilog2(),
+            ..parameters
+        })
+    }
+
     /// Sizes and clears the buffers for collision detection.
     fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
         self.capacity.suit(&conditions.features, conditions.settings.sleep());
@@ -314,16 +342,17 @@ impl Encoder {
         }
         let runs = self.capacity.wrench_runs();
         let (settings, capacity) = (&conditions.settings, &self.capacity);
-        let softness = Softness::new(settings);
         let Layout { cell_strides, tile_jumps, tile_shifts } = Layout::new(capacity.buckets());
         Ok(Parameters {
             gravity: settings.gravity(),
             time_step: settings.time_step() as f32,
-            substep: softness.substep as f32,
-            compliance: softness.compliance as f32,
-            recovery: softness.recovery as f32,
-            restitution_threshold: settings.restitution_threshold(),
+            gravity_strength: settings.gravity_strength() as f32,
+            softness: swing().powi(-2) as f32,
+            overlap_limit: settings.allowed_overlap(),
+            restitution_threshold: settings.restitution_threshold.unwrap_or(-1.0),
             substeps: settings.substeps(),
+            substep_cap: settings.substeps(),
+            collision_steps: 1,
             slots: conditions.slots,
             buckets: capacity.buckets(),
             has_hub_passes: capacity.has_hub_passes.into(),
@@ -342,9 +371,7 @@ impl Encoder {
             has_previous_poses: capacity.extras.previous_poses.into(),
             rolls: runs.rolls,
             rest_speed: rest_speed(settings) as f32,
-            fall: softness.fall as f32,
             middle: middle(settings) as f32,
-            least_overlap: least_of_note(settings),
             has_whirl_passes: (conditions.features.general > 0 || capacity.has_whirl_passes).into(),
             cell_strides,
             heads: heads_for(conditions.slots),
@@ -359,6 +386,7 @@ impl Encoder {
             bonds: runs.bonds,
             surfaces: runs.surfaces,
             link_wrenches: runs.links,
+            extra_manifolds: runs.extra,
             pair_laws: conditions.laws.len() as u32,
             ..Parameters::of_space(&settings.periods())
         })

@@ -20,8 +20,9 @@ use std::sync::{Arc, OnceLock};
 pub use wait::HELD_IN_A_TURN;
 pub use wait::Queue;
 
+use super::effort::provision::most_substeps;
 use super::jobs::encode::{Encoder, Recording};
-use super::jobs::work::Work;
+use super::jobs::work::{Conditions, Work};
 use super::layout::records::{Counters, Plan, Report};
 use super::readback::download::{Bytes, Download, Fate, records};
 use super::readback::timing::Timing;
@@ -53,6 +54,12 @@ struct Job {
     submission: Option<wgpu::SubmissionIndex>,
     /// The ends of lists that proved longer than what was read of them.
     rest: Option<Download>,
+}
+
+impl Job {
+    fn new(number: u64, work: Work) -> Self {
+        Self { number, work, reply: Reply::default(), recording: None, submission: None, rest: None }
+    }
 }
 
 /// What was recorded into an encoder of the caller's, which may not have been submitted yet.
@@ -122,20 +129,32 @@ impl Jobs {
 
     pub fn push(&mut self, work: Work) -> Reply {
         self.pushed += 1;
-        let reply = Reply::default();
-        self.queue.push_back(Job {
-            number: self.pushed - 1,
-            work,
-            reply: Arc::clone(&reply),
-            recording: None,
-            submission: None,
-            rest: None,
-        });
+        let job = Job::new(self.pushed - 1, work);
+        let reply = Arc::clone(&job.reply);
+        self.queue.push_back(job);
         reply
     }
 
+    /// The collision steps that a job was split into count as one.
     pub fn len(&self) -> usize {
-        self.queue.len()
+        (self.pushed - self.done()) as usize
+    }
+
+    /// Splits the steps that are not yet recorded into as many collision steps as the islands have lately needed.
+    fn split_steps(&mut self) {
+        let count = self.encoder.capacity.effort.collision_steps();
+        let is_coarse = |job: &Job| matches!(&job.work, Work::Step(conditions, _) if conditions.part.count < count);
+        let Some(first) = (self.first_unrecorded()..self.queue.len()).find(|&index| is_coarse(&self.queue[index])) else {
+            return;
+        };
+        for job in self.queue.split_off(first) {
+            let Work::Step(conditions, pushes) = &job.work else {
+                self.queue.push_back(job);
+                continue;
+            };
+            let work = |part| Work::Step(Conditions { part, ..conditions.clone() }, Arc::clone(pushes));
+            self.queue.extend(conditions.part.split(count).map(|part| Job::new(job.number, work(part))));
+        }
     }
 
     /// Whether anything but changes is unfinished.
@@ -159,6 +178,7 @@ impl Jobs {
     /// Records the jobs that are not yet recorded into the caller's encoder. Gives the number of steps among them.
     pub fn record_for_caller(&mut self, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {
         self.loss.clone().map_or(Ok(()), Err)?;
+        self.split_steps();
         let (first, mut steps) = (self.first_unrecorded(), 0);
         let most = if self.is_behind { STEPS_TO_CATCH_UP } else { u32::MAX };
         let fits = |job: &&Job| {
@@ -198,6 +218,7 @@ impl Jobs {
     /// this does nothing, as nothing may overtake that.
     pub fn submit(&mut self) -> Result<()> {
         self.loss.clone().map_or(Ok(()), Err)?;
+        self.split_steps();
         loop {
             let (first, last) = (self.first_unrecorded(), self.queue.len().min(MOST_SUBMITTED));
             if !self.lent.is_empty() || first >= last {
@@ -322,17 +343,22 @@ impl Jobs {
         } else if let Work::Step(conditions, _) = work {
             self.encoder.list_lengths = reads::lengths(&counters);
             self.encoder.capacity.follow(&counters);
-            self.report = StepReport {
-                ball_contacts: counters.balls,
-                manifolds: counters.manifolds(),
-                asleep: counters.asleep,
-                set_aside: counters.set_aside,
-                substeps: conditions.part.count * conditions.settings.substeps(),
-                dispatches: recording.dispatches,
-                solver_bytes: solver_bytes(&counters, &conditions),
-                replays: self.report.replays,
-                kernel_times: Vec::new(),
-            };
+            if conditions.part.index == 0 {
+                self.report = StepReport {
+                    ball_contacts: counters.balls,
+                    manifolds: counters.manifolds(),
+                    asleep: counters.asleep,
+                    substeps: most_substeps(&counters, &conditions.settings),
+                    replays: self.report.replays,
+                    ..StepReport::default()
+                };
+            }
+            self.report.set_aside = counters.set_aside;
+            self.report.dispatches += recording.dispatches;
+            self.report.solver_bytes += solver_bytes(&counters, &conditions);
+            if conditions.part.is_last() {
+                self.encoder.capacity.effort.end_step();
+            }
             self.timing = recording.timing;
             let broken =
                 |[slot, generation, loads @ ..]: [u32; 4]| (JointId { slot, generation }, loads.map(f32::from_bits));
@@ -340,7 +366,6 @@ impl Jobs {
                 step: self.completed_steps + 1,
                 part: conditions.part,
                 overlap: counters.lasting_overlap,
-                overlap_limit: conditions.settings.overlap_limit(),
                 time_step: conditions.settings.time_step(),
                 pair_reports: records(&reads[0]).take(counters.reports as usize).map(Report::report).collect(),
                 breaks: records(&reads[1]).take(counters.breaks as usize).map(broken).collect(),

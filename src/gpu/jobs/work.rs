@@ -42,7 +42,7 @@ pub enum Work {
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
     Spawn(Conditions, Spawn),
-    Step(Conditions, Vec<Push>),
+    Step(Conditions, Arc<[Push]>),
     /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
     Rehearse(Conditions),
     /// Finds the contacts of the present instant, or those that the next step would use.

@@ -37,6 +37,8 @@ pub enum Unit {
     Wrenches,
     /// These have one record while their feature is not in use.
     Islands,
+    EffortIslands,
+    Starts,
     Carried,
     Previous,
     Marks,
@@ -102,6 +104,7 @@ buffers! {
     Bodies "bodies" size_of::<records::Body>(), Unit::Slots, true;
     States "states" size_of::<records::State>(), Unit::Slots, true;
     Poses "poses" size_of::<records::Pose>(), Unit::Slots, true;
+    Starts "starts" 48, Unit::Starts, true;
     PreviousPoses "previous_poses" size_of::<records::Pose>(), Unit::Previous, true;
     Geometry "geometry" 16, Unit::Geometry, true;
     Materials "materials" size_of::<Material>(), Unit::Materials, true;
@@ -115,7 +118,9 @@ buffers! {
     JointTargets "joint_targets" 16, Unit::ControlledJoints, true;
 
     Grid "grid" 288, Unit::Fixed(1), false;
-    Squeezes "squeezes" 16 * MOST_SUBSTEPS, Unit::Fixed(1), false;
+    Squeezes "squeezes" 48 * MOST_SUBSTEPS, Unit::Fixed(1), false;
+    ExtraSubsteps "extra_substeps" 48 * MOST_SUBSTEPS, Unit::Fixed(1), false;
+    ExtraCounts "extra_counts" 12 * MOST_SUBSTEPS, Unit::Fixed(1), false;
     Impacts "impacts" 4, Unit::Impacts, false;
     NextMarks "next_marks" 32 * MOST_ITERATIONS, Unit::Fixed(1), false;
     Aabbs "aabbs" 32, Unit::Slots, false;
@@ -124,11 +129,14 @@ buffers! {
     ScanSums "scan_sums" 4, Unit::ScanSums, false;
     Ranks "ranks" 4, Unit::Cells, false;
     Proxies "proxies" 48, Unit::Slots, false;
-    Adjacencies "adjacencies" 64, Unit::Slots, false;
+    Adjacencies "adjacencies" 96, Unit::Slots, false;
+    Clusters "clusters" 36, Unit::Slots, false;
+    EffortIslands "effort_islands" 24, Unit::EffortIslands, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
     Edges "edges" 4, Unit::Edges, false;
     EdgeKeys "edge_keys" 4, Unit::Edges, false;
+    ExtraBalls "extra_balls" 4, Unit::Edges, false;
     HubParts "hub_parts" 96, Unit::HubParts, false;
 
     BallPairs "ball_pairs" 16, Unit::Balls, false;
@@ -149,7 +157,7 @@ buffers! {
     Articulations "articulations" 28, Unit::Joints, false;
     Links "links" 272, Unit::Links, false;
     Factors "factors" 336, Unit::Links, false;
-    Mobilities "mobilities" 336, Unit::Links, false;
+    Mobilities "mobilities" 352, Unit::Links, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
     Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;
@@ -167,6 +175,7 @@ impl Buffer {
         match self {
             Self::Aabbs => Self::Motions,
             Self::Ranks => Self::Cells,
+            Self::ExtraBalls => Self::EdgeKeys,
             Self::QueryHits => Self::Reports,
             other => other,
         }
@@ -181,7 +190,7 @@ impl Buffer {
         let copies = BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         match self {
             Self::Parameters | Self::PairLaws | Self::Iteration | Self::BatchRound => copies | BufferUsages::UNIFORM,
-            Self::Plan | Self::Squeezes | Self::Impacts | Self::NextMarks => {
+            Self::Plan | Self::Squeezes | Self::ExtraSubsteps | Self::Impacts | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,

@@ -14,7 +14,11 @@ crate::model::shared::shared_constants! {
     NONE: u32 = u32::MAX;
     /// A sorted index fits in so many bits.
     SORTED_INDEX_BITS: u32 = 24;
-    /// The most substeps in a step, and so the most iterations.
+    /// The most substeps in a step, and the levels of effort that allows.
+    MOST_SUBSTEPS_IN_A_STEP: u32 = 4096;
+    LEVELS: u32 = MOST_SUBSTEPS_IN_A_STEP.ilog2() + 1;
+    EFFORT_LEVEL_SHIFT: u32 = 7;
+    /// The most substeps in a collision step, and so the most iterations.
     MOST_SUBSTEPS: u32 = 64;
     MOST_ITERATIONS: u32 = MOST_SUBSTEPS * tuning::ITERATIONS;
     /// Positions are counted in these, plus an `f32` remainder, m.
@@ -35,7 +39,7 @@ crate::model::shared::shared_constants! {
     FRESH: u32 = 256;
     /// Any shape but a ball, a box or a plane.
     GENERAL: u32 = 512;
-    /// In AABBs only: asleep, and so not `DYNAMIC` in this step.
+    /// In AABBs only: asleep, or with no collision step of its own now, and so not `DYNAMIC` in this one.
     SLEEPING: u32 = 1024;
     SENSOR: u32 = 2048;
     /// Its contacts are reported to the host.
@@ -184,6 +188,8 @@ crate::model::shared::shared_constants! {
     RESISTS_ROLLING: u32 = 4096;
     /// Of a pair of balls alone: they are too far apart to have one.
     NO_CONTACT: u32 = 8192;
+    /// Its island has more than the least effort.
+    EXERTED: u32 = 16384;
     /// In a ball contact, where a manifold has the first three: the greatest part of its normal is y; is z; is
     /// negative.
     NORMAL_ALONG_Y: u32 = 1;
@@ -193,13 +199,14 @@ crate::model::shared::shared_constants! {
     /// Bits of an edge: its body is the contact's second; its contact is a manifold.
     EDGE_SECOND: u32 = 1;
     EDGE_MANIFOLD: u32 = 2;
+    /// Flags of an adjacency: contacts meet its link's mobility, and not its own mass; it is in a cluster in this substep.
+    HAS_MOBILITY: u32 = 1;
+    SQUEEZED: u32 = 2;
     /// Added to the key of an inactive contact's edge.
     INACTIVE_KEY: u32 = 1 << 31;
     /// Threads that share the edges of a struck body.
     MARK_LANES: u32 = 8;
-    /// A body with more edges than this is a hub, and gets a workgroup to itself.
-    HUB_DEGREE: u32 = 64;
-    /// One with this many gets a workgroup for each `PART_EDGES` of them.
+    /// A hub with this many edges gets a workgroup for each `PART_EDGES` of them.
     LARGE_HUB_DEGREE: u32 = 4096;
     PART_EDGES: u32 = 2048;
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::constants::LEVELS;
 use crate::model::{Drive, Material};
 
 /// Declares each record, and lists its offsets for the test that holds them against the shaders'.
@@ -24,9 +25,9 @@ records! {
     Parameters {
         gravity: [f32; 3],
         time_step: f32,
-        substep: f32,
-        compliance: f32,
-        recovery: f32,
+        gravity_strength: f32,
+        softness: f32,
+        overlap_limit: f32,
         restitution_threshold: f32,
         substeps: u32,
         slots: u32,
@@ -48,9 +49,9 @@ records! {
         has_previous_poses: u32,
         rolls: u32,
         rest_speed: f32,
-        fall: f32,
+        has_effort_passes: u32,
         middle: f32,
-        least_overlap: f32,
+        scheduled_substeps: u32,
         has_whirl_passes: u32,
         cell_strides: [u32; 3],
         heads: u32,
@@ -74,7 +75,12 @@ records! {
         has_iterative_passes: u32,
         surfaces: u32,
         link_wrenches: u32,
-        padding: [u32; 2],
+        extra_manifolds: u32,
+        collision_step: u32,
+        collision_steps: u32,
+        least_level: u32,
+        substep_cap: u32,
+        level_cap: u32,
     }
     PairLaw {
         names: [u32; 2],
@@ -127,8 +133,8 @@ records! {
         rotation: [f32; 4],
         activity: u32,
         contacts: u32,
-        brace: f32,
-        padding: u32,
+        effort: u32,
+        loads: u32,
     }
     Pose {
         position: [f32; 3],
@@ -275,6 +281,9 @@ records! {
         links: u32,
         has_articulations: u32,
         has_iterative_joints: u32,
+        fast: u32,
+        asks_for_effort: u32,
+        substeps: [u32; LEVELS as usize],
     }
     Plan {
         balls: [u32; 4],
@@ -283,6 +292,7 @@ records! {
         manifolds: [u32; 4],
         wide_manifolds: [u32; 4],
         contacts: [u32; 4],
+        members: [u32; 4],
         hubs: [u32; 4],
         hub_parts: [u32; 4],
         general_pairs: [u32; 4],

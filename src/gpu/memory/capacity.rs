@@ -1,6 +1,7 @@
 //! How many records each buffer has room for, and when that changes. No result depends on any of it.
 
 use super::features::FeaturesInUse;
+use crate::gpu::effort::provision::Provision;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records::Counters;
@@ -42,6 +43,7 @@ pub struct WrenchRuns {
     pub surfaces: u32,
     pub rolls: u32,
     pub bonds: u32,
+    pub extra: u32,
     end: u32,
 }
 
@@ -59,6 +61,8 @@ pub struct Capacity {
     has_bonds: bool,
     has_surfaces: bool,
     has_impacts: bool,
+    has_kinematic: bool,
+    pub effort: Provision,
     pub extras: Extras,
     /// By `LISTS`.
     lists: Lengths,
@@ -104,6 +108,8 @@ impl Capacity {
             has_bonds: false,
             has_surfaces: false,
             has_impacts: false,
+            has_kinematic: false,
+            effort: Provision::default(),
             extras: Extras::default(),
             lists: [1, 1, 1, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
             floors: Lengths::default(),
@@ -158,7 +164,9 @@ impl Capacity {
             Unit::Wrenches => self.wrench_runs().end,
             Unit::Islands if self.joints > 0 => 3 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),
-            Unit::Carried => only_if(self.may_sleep, self.count(Unit::History)),
+            Unit::EffortIslands => only_if(self.effort.has_passes(), self.slots),
+            Unit::Starts => only_if(self.has_kinematic && self.effort.has_passes(), self.slots),
+            Unit::Carried => only_if(self.may_sleep || self.effort.has_passes(), self.count(Unit::History)),
             Unit::Previous => only_if(self.extras.previous_poses, self.slots),
             Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
             Unit::Loads => only_if(self.extras.loads, self.slots),
@@ -191,8 +199,8 @@ impl Capacity {
         let surfaces = links + LINK_RECORDS * 2 * self.joints;
         let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
         let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
-        let end = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
-        WrenchRuns { links, surfaces, rolls, bonds, end }
+        let extra = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
+        WrenchRuns { links, surfaces, rolls, bonds, extra, end: extra + u32::from(self.effort.has_passes()) * manifolds }
     }
 
     fn contacts(&self) -> u32 {
@@ -275,6 +283,7 @@ impl Capacity {
     pub fn suit(&mut self, features: &FeaturesInUse, may_sleep: bool) {
         (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, features.has_rolling(), features.has_bonds);
         (self.has_surfaces, self.has_impacts) = (features.has_surfaces(), features.has_impacts());
+        self.has_kinematic = features.kinematic > 0;
         if self.is_guessing {
             let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };
@@ -344,6 +353,7 @@ impl Capacity {
             // Sleepers will need their room again when they wake.
             self.peaks = self.lists;
         }
+        self.effort.meet(counters);
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
         self.had_large_hub |= counters.hub_parts != 0;

@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::gpu::effort::needs;
+use crate::model::effort::Need;
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
 use crate::gpu::layout::records::{Body, Parameters, Query, QueryHit, Report, State};
@@ -118,7 +120,7 @@ impl State {
         // The reference keeps the whole position in the remainder.
         let is_split = raw.offset.iter().all(|offset| offset.abs() <= TICK);
         let (ticks, offset) = if is_split { (raw.ticks, narrow(raw.offset)) } else { split(raw.pose().position) };
-        let RawState { status, marks, island, .. } = *raw;
+        let (RawState { status, marks, island, .. }, [effort, loads]) = (*raw, needs::pack(&raw.need));
         let state = Self {
             ticks,
             offset,
@@ -128,7 +130,8 @@ impl State {
             rest_time: raw.rest.time as f32,
             activity: raw.rest.activity,
             contacts: raw.rest.contacts,
-            brace: raw.brace as f32,
+            effort,
+            loads,
             rotation: narrow(raw.rotation),
             ..Self::default()
         };
@@ -148,7 +151,7 @@ impl State {
             marks,
             rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts },
             island,
-            brace: self.brace.max(1.0).into(),
+            need: needs::unpack(self.effort, self.loads),
         }
     }
 }
@@ -173,9 +176,12 @@ impl records::Edit {
             Edit::Impulse { linear, point: Some(position), angular } => {
                 (EDIT_IMPULSE_AT, State::at(Pose { position, ..Pose::default() }).moving(linear, angular))
             }
-            Edit::Target(pose, _) => (EDIT_TARGET, State::at(pose)),
+            Edit::Target(pose, _, collision_steps) => {
+                let [effort, _] = needs::pack(&Need { collision_steps, ..Need::default() });
+                (EDIT_TARGET, State { effort, ..State::at(pose) })
+            }
         };
-        let time = if let Edit::Target(_, time) = *edit { time as f32 } else { 0.0 };
+        let time = if let Edit::Target(_, time, _) = *edit { time as f32 } else { 0.0 };
         // An empty slot holds the generation of its next body, which the GPU may insert by itself.
         let body = Body { generation: body.generation + u32::from(operation == EDIT_REMOVE), ..body };
         Self { body, state, material, slot: edited.id.slot, operation, time }

@@ -21,6 +21,7 @@ pub struct FeaturesInUse {
     /// Whether a pair of materials can pull.
     pub has_bonds: bool,
     pub clumps: u32,
+    pub kinematic: u32,
     /// Bodies that are no balls, no clumps and no sensors: all of them, and the dynamic ones.
     angular: u32,
     dynamic_angular: u32,
@@ -50,6 +51,7 @@ impl FeaturesInUse {
         add(&mut self.reported, has(REPORTED));
         add(&mut self.hits, has(HITS));
         add(&mut self.angular, !has(SPHERE | CLUMP | SENSOR));
+        add(&mut self.kinematic, !has(DYNAMIC | STATIC));
         add(&mut self.clumps, has(CLUMP));
         add(&mut self.dynamic_angular, has(DYNAMIC) && !has(SPHERE | CLUMP));
         add(&mut self.conveyors, has(CONVEYOR));

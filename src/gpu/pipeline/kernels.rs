@@ -9,6 +9,7 @@ pub enum Listed {
     Manifolds,
     WideManifolds,
     Contacts,
+    Members,
     Hubs,
     HubParts,
     GeneralPairs,
@@ -46,8 +47,10 @@ pub enum Over {
     /// The second list in a substep's last iteration. The other iterations have nothing to do unless some body has
     /// edges.
     Iterated(Listed, Listed),
-    /// The bodies whose brace may change in this substep.
-    Squeezed,
+    /// This in a substep that all islands have, and then the dispatch of an `ExtraSubstep` with this number.
+    Substepped(&'static Over, u32),
+    /// The dispatch of this substep's `Squeeze` with this number.
+    Squeezed(u32),
     /// One of the lists of an impact round.
     Impacts(Struck),
 }
@@ -111,6 +114,8 @@ kernels! {
     Admit: "emitters/spawn", Items;
 
     Aabbs: "broadphase/aabbs", Slots;
+    ProbeAabbs: "broadphase/aabbs" PROBE, Slots;
+    ClearGrid: "broadphase/clear", Buckets;
     Count: "broadphase/count", Slots;
     ScanSums: "broadphase/scan_sums", Chunks;
     Scan: "broadphase/scan", Chunks;
@@ -119,6 +124,21 @@ kernels! {
     PairsAcross: "broadphase/pairs" ACROSS, Slots;
     Plan: "common/plan", Once;
     Confirm: "common/confirm", Once;
+
+    TieEffort: "effort/tie" EFFORT, Slots;
+    TieEffortAcross: "effort/tie" EFFORT ACROSS, Slots;
+    TieProbe: "effort/tie" EFFORT PROBE, Slots;
+    TieProbeAcross: "effort/tie" EFFORT PROBE ACROSS, Slots;
+    TieEffortJoints: "effort/tie_joints" EFFORT, Joints;
+    SumEffort: "effort/sum" EFFORT, Slots;
+    Justify: "effort/justify" EFFORT, Slots;
+    Grant: "effort/grant" EFFORT, Slots;
+    CountExtra: "effort/count", Planned(Members);
+    ScheduleExtra: "effort/schedule", Once;
+    ListExtra: "effort/count" LISTING, Planned(Members);
+    BallOverlap: "effort/overlap" BALLS, Planned(Balls);
+    ManifoldOverlap: "effort/overlap", Planned(Manifolds);
+    Ask: "effort/ask", Slots;
 
     BallContacts: "narrowphase/spheres" PRIMITIVES BALLS, Planned(Balls);
     BoxContacts: "narrowphase/boxes", Planned(BoxPairs);
@@ -151,9 +171,13 @@ kernels! {
     CorrectionGather: "solver/gather" CORRECTION, Planned(Gathered);
     HubCorrectionGather: "solver/hubs/gather" CORRECTION, Planned(Hubs);
 
-    Brace: "solver/bracing/brace", Squeezed;
-    HubBrace: "solver/bracing/hub_brace", Planned(Hubs);
-    ApplyBrace: "solver/bracing/apply_brace", Squeezed;
+    TieClusters: "solver/rescale/tie" CLUSTERS, Squeezed(0);
+    Respond: "solver/rescale/respond" CLUSTERS YIELDING, Squeezed(2);
+    SumClusters: "solver/rescale/sum" CLUSTERS, Squeezed(0);
+    Scale: "solver/rescale/scale" CLUSTERS, Squeezed(0);
+    ScaledGather: "solver/gather" SCALED, Squeezed(1);
+    HubScaledGather: "solver/hubs/gather" SCALED, Planned(Hubs);
+    ScaledSolve: "articulations/solve" SCALED, Squeezed(2);
 
     BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
     BallImpact: "solver/impacts/resolve" BALLS, Impacts(Fired(0));
@@ -162,17 +186,16 @@ kernels! {
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
     HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
 
-    IterateBalls: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Planned(Balls);
-    IterateRollingBalls: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Planned(Balls);
-    IteratePoints: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Planned(Manifolds);
-    IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE], Planned(WideManifolds);
-    IterateRollingManifolds: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Planned(Manifolds);
-    IterateArticulated: "solver/contacts/iterate" IN_ARTICULATIONS [FIRST COHESIVE], Planned(Manifolds);
-    Gather: "solver/gather", Iterated(ConnectedBodies, Gathered);
+    IterateBalls: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Substepped(&Planned(Balls), 0);
+    IterateRollingBalls: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Substepped(&Planned(Balls), 0);
+    IteratePoints: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
+    IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE], Substepped(&Planned(WideManifolds), 1);
+    IterateRollingManifolds: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
+    IterateArticulated: "solver/contacts/iterate" IN_ARTICULATIONS [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
+    Gather: "solver/gather", Substepped(&Iterated(ConnectedBodies, Gathered), 2);
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
-    SqueezeGather: "solver/gather" SQUEEZE, Planned(Gathered);
-    HubSqueezeGather: "solver/hubs/gather" SQUEEZE, Planned(Hubs);
+    BearingGather: "solver/gather" BEARING, Substepped(&Planned(Gathered), 2);
     Rims: "solver/contacts/rims", Planned(Manifolds);
     Push: "integrate/forces", Items;
 
@@ -200,6 +223,7 @@ kernels! {
     ClampMotion: "ccd/motion_clamping", Slots;
     ReclampToMeshes: "ccd/mesh_clamping" AGAIN, Slots;
     Integrate: "integrate/finalize", Slots;
+    Drive: "integrate/drive", Slots;
     Wrap: "integrate/wrap", Slots;
     Origins: "integrate/origins", Slots;
 
@@ -265,6 +289,7 @@ impl Kernel {
         match (file.rsplit('/').nth(1).unwrap_or(file), switches) {
             ("solver" | "hubs", ["IMPACT"]) => "impacts",
             ("solver" | "hubs", ["CORRECTION"]) => "depenetration",
+            (_, ["SCALED"]) => "rescale",
             ("contacts" | "hubs", _) => "solver",
             (folder, _) => folder,
         }

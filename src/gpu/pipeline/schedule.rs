@@ -17,6 +17,9 @@ pub struct Schedule<'a> {
     pub has_iterative_joints: bool,
     pub may_sleep: bool,
     pub is_periodic: bool,
+    /// Whether it is a step's first collision step, in which every island takes part.
+    pub is_first: bool,
+    pub has_effort_passes: bool,
 }
 
 impl<'a> Schedule<'a> {
@@ -31,6 +34,8 @@ impl<'a> Schedule<'a> {
             has_iterative_joints: false,
             may_sleep: conditions.settings.sleep(),
             is_periodic: conditions.settings.periods().are_some(),
+            is_first: conditions.part.index == 0,
+            has_effort_passes: false,
         }
     }
 
@@ -42,6 +47,7 @@ impl<'a> Schedule<'a> {
         if schedule.has_articulations {
             schedule.features = schedule.features.with_articulations();
         }
+        schedule.has_effort_passes = capacity.effort.has_passes();
         schedule.list.is_cohesive = schedule.features.has_bonds;
         schedule
     }

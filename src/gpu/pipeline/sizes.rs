@@ -23,7 +23,12 @@ const SMALL_WORLD: u32 = 1 << 16;
 pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, parameters: &Parameters) -> Size {
     // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
     let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
+    let substep = iteration / ITERATIONS;
     let over = match variant.kernel.over() {
+        Over::Substepped(all, _) if substep < parameters.substeps => *all,
+        over => over,
+    };
+    let over = match over {
         Over::Impacts(Struck::Marked(all)) if iteration % ITERATIONS == 0 => Over::Planned(all),
         Over::Iterated(connected, _) if may_spare_gathers && iteration % ITERATIONS < ITERATIONS - 1 => {
             Over::Planned(connected)
@@ -46,11 +51,17 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, para
         // A rehearsal, in which a driver is to compile every kernel.
         _ if parameters.slots == 0 => 1,
         // With no sleepers every body is gathered, and a direct dispatch costs less.
-        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 => parameters.slots,
-        Over::Squeezed => return Size::Indirect(Buffer::Squeezes, ENTRY * u64::from(iteration / ITERATIONS)),
+        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 && parameters.collision_step == 0 => parameters.slots,
+        Over::Squeezed(list) => return in_substep(Buffer::Squeezes, substep, list),
+        Over::Substepped(_, list) => return in_substep(Buffer::ExtraSubsteps, substep, list),
         Over::Planned(list) | Over::Iterated(_, list) => return in_plan(list),
         Over::Impacts(list) => return in_round(list, iteration),
     })
+}
+
+/// In a table with three dispatches for each substep.
+fn in_substep(table: Buffer, substep: u32, list: u32) -> Size {
+    Size::Indirect(table, ENTRY * u64::from(3 * substep + list))
 }
 
 fn in_round(list: Struck, round: u32) -> Size {
@@ -74,6 +85,7 @@ fn in_plan(list: Listed) -> Size {
         Listed::Manifolds => offset_of!(Plan, manifolds),
         Listed::WideManifolds => offset_of!(Plan, wide_manifolds),
         Listed::Contacts => offset_of!(Plan, contacts),
+        Listed::Members => offset_of!(Plan, members),
         Listed::Hubs => offset_of!(Plan, hubs),
         Listed::HubParts => offset_of!(Plan, hub_parts),
         Listed::GeneralPairs => offset_of!(Plan, general_pairs),

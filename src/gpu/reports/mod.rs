@@ -13,7 +13,7 @@ pub fn start(step: &mut Schedule<'_>) {
     let is_needed = step.features.reported > 0;
     step.run_if(step.features.sensors > 0, &[Sense]);
     step.run_if(is_needed, &[Plan, BallWatch, ManifoldWatch]);
-    step.run_if(is_needed && step.may_sleep, &[SleepingWatch]);
+    step.run_if(is_needed && step.may_sleep && step.is_first, &[SleepingWatch]);
 }
 
 pub fn watch_hits(step: &mut Schedule<'_>) {
@@ -38,7 +38,7 @@ pub fn add_substep(step: &mut Schedule<'_>) {
 }
 
 pub fn map_sleepers(step: &mut Schedule<'_>) {
-    step.run_if(has_wall_maps(step) && step.may_sleep, &[SleepingWallMap]);
+    step.run_if(has_wall_maps(step) && step.may_sleep && step.is_first, &[SleepingWallMap]);
 }
 
 pub fn finish(step: &mut Schedule<'_>) {

@@ -29,18 +29,19 @@ pub fn warm_start(step: &mut Schedule<'_>) {
     step.run_on_contacts(features.has_rolling(), [BallRollStart, ManifoldRollStart]);
 }
 
-/// The gather that `starts_substep` also finds the bodies to brace.
-pub fn gather(step: &mut Schedule<'_>, starts_substep: bool) {
-    let [of_bodies, of_hubs] = if starts_substep { [SqueezeGather, HubSqueezeGather] } else { [Gather, HubGather] };
-    step.run(&[of_bodies]);
+/// The gather between two substeps also sees how the contacts bear on each body.
+pub fn gather(step: &mut Schedule<'_>, is_between_substeps: bool) {
+    step.run(&[if is_between_substeps { BearingGather } else { Gather }]);
     step.run_if(step.capacity.has_hub_parts, &[HubPart]);
-    step.run_if(step.capacity.has_hub_passes, &[of_hubs]);
+    step.run_if(step.capacity.has_hub_passes, &[HubGather]);
 }
 
-pub fn brace(step: &mut Schedule<'_>) {
-    step.run(&[Brace]);
-    step.run_if(step.capacity.has_hub_passes, &[HubBrace]);
-    step.run(&[ApplyBrace]);
+pub fn rescale(step: &mut Schedule<'_>) {
+    step.run(&[TieClusters]);
+    step.run_if(step.has_articulations, &[Respond]);
+    step.run(&[SumClusters, Scale, ScaledGather]);
+    step.run_if(step.capacity.has_hub_passes, &[HubScaledGather]);
+    step.run_if(step.has_articulations, &[ScaledSolve]);
 }
 
 pub fn depenetrate(step: &mut Schedule<'_>) {

@@ -17,7 +17,7 @@ pub fn with_keys(mut settings: Settings, keys: &SettingsKeys) -> Result<Settings
     let settings = apply!(settings, keys,
         gravity => with_gravity, time_step => with_time_step, substeps => with_substeps, sleep => with_sleep,
         restitution_threshold => with_restitution_threshold, contact_capacity => with_contact_capacity,
-        overlap_limit => with_overlap_limit);
+        overlap_limit => with_overlap_limit, max_substeps => with_max_substeps);
     settings.validate().map_err(key_fault).map(|()| settings)
 }
 

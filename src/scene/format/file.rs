@@ -47,11 +47,13 @@ pub struct SettingsKeys {
     pub periodic: Option<PeriodicKeys>,
     /// m/s². Default 9.81 downwards.
     pub gravity: Option<Numbers<3>>,
-    /// s. Default 1/60. Small bodies need `overlap_limit`, or about sqrt(size in m) / 60.
+    /// s. Default 1/60.
     pub time_step: Option<f64>,
-    /// The quality, from 1 to 64. Default 4.
+    /// The least that an island of bodies gets in a step, from 1 to 64. Default 4. Each takes more as it needs.
     pub substeps: Option<u32>,
-    /// The lasting overlap allowed, as a share of the smaller body's width. The engine then splits each step as it needs.
+    /// The most that an island gets, which bounds a step's cost. Default 4,096.
+    pub max_substeps: Option<u32>,
+    /// The lasting overlap allowed, as a share of the smaller body's width. Default 0.05.
     pub overlap_limit: Option<f32>,
     /// Whether bodies at rest may sleep. Default true.
     pub sleep: Option<bool>,

@@ -31,10 +31,9 @@ impl Scene {
         obstacles.into_iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)
     }
 
-    /// Whether it can be one of [many worlds](Self::as_worlds), and there has the same bits as alone. An overlap limit
-    /// would tie its bits to the others'.
+    /// Whether it can be one of [many worlds](Self::as_worlds), and there has the same bits as alone.
     pub fn can_share_steps(&self) -> bool {
-        self.obstacle().is_none() && self.settings.overlap_limit().is_none()
+        self.obstacle().is_none()
     }
 
     /// One scene that has these as its worlds 0, 1, 2 and so on. Their bodies and joints follow each other in that

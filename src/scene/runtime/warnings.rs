@@ -6,7 +6,7 @@ use super::run::Run;
 use crate::scene::error::SceneError;
 use crate::scene::generate::pour::Pour;
 use crate::scene::warning::{Warning, WarningKind};
-use crate::{BodyDefinition, BodyStatus, Snapshot};
+use crate::{BodyDefinition, BodyStatus, Settings, Snapshot};
 
 /// An emitter is starved if this share of its mass has been due for more than so many steps.
 const SHORTFALL: f64 = 0.02;
@@ -25,11 +25,10 @@ impl Run {
             SceneError::new(cause).into_warning(WarningKind::SetAside)
         });
         let too_soft = self.world.excess_overlap().map(|share| {
-            let advice = match self.world.settings().overlap_limit() {
-                None => "set overlap_limit = 0.02, and the engine finds the effort that it takes".to_owned(),
-                Some(limit) => {
-                    format!("overlap_limit = {limit} could not be kept: raise substeps, or shorten time_step")
-                }
+            let cap = self.world.settings().substep_cap();
+            let advice = match cap < Settings::MAX_SUBSTEPS {
+                true => format!("max_substeps = {cap} is too few for the loads: raise it, or shorten time_step"),
+                false => format!("max_substeps is at its ceiling of {cap}: shorten time_step, or raise overlap_limit"),
             };
             let percent = 100.0 * share;
             let digits = (1.0 - percent.log10()).ceil() as usize;

@@ -46,9 +46,40 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
     }
 }
 
+/// The whole push, with the holds, and the points' mean distance from the centre.
+fn push_and_lever(constraint: &Constraint, impulse: &Vector) -> (f64, f64) {
+    let (manifold, pressed) = (&constraint.manifold, |point: usize| impulse[point] + constraint.holds[point]);
+    let push: f64 = constraint.points().map(pressed).sum();
+    let moment = |point: usize| pressed(point) * manifold.points[point].arm.distance(manifold.arms[0]);
+    let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
+    (push, if lever > 1e-4 * manifold.size { lever } else { 0.0 })
+}
+
+/// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
+/// residuals, a point that it lifts would raise the others' push, and pry a grip open.
+fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
+    let (start, holds, law) = (constraint.impulse, constraint.holds, constraint.manifold.law);
+    let mut impulse: Vector = std::array::from_fn(|row| start[row] + weight * (solved[row] - start[row]));
+    let wanted: Vec<_> = constraint.points().map(|point| impulse[point] + holds[point]).collect();
+    let share = wanted.iter().sum::<f64>().max(0.0) / wanted.iter().map(|push| push.max(0.0)).sum::<f64>().max(1e-300);
+    constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
+
+    let (push, lever) = push_and_lever(constraint, &impulse);
+    let twist = if lever > 0.0 { impulse[TWIST] / lever } else { 0.0 };
+    let force = DVec3::new(impulse[TANGENTS[0]], impulse[TANGENTS[1]], twist).length();
+    let share = (law.friction_limit(push) / force.max(1e-300)).min(1.0);
+    impulse[TANGENTS[0]..=TWIST].iter_mut().for_each(|part| *part *= share);
+    let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
+    impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
+    impulse
+}
+
 pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, index: u32) {
-    let weight = iteration_weight(index);
+    let bold = iteration_weight(index);
     for constraint in constraints {
+        // One point takes the iteration's weight on its residual.
+        let is_wide = constraint.points().len() > 1;
+        let weight = if is_wide { 1.0 } else { bold };
         let (manifold, law) = (&constraint.manifold, constraint.manifold.law);
         let velocities = manifold.bodies.map(|slot| motions[slot].velocity);
         let mut residual: Vector =
@@ -97,15 +128,14 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
-            let pressed = |point: usize| impulse[point] + holds[point];
-            let push: f64 = constraint.points().map(pressed).sum();
-            let moment = |point: usize| pressed(point) * manifold.points[point].arm.distance(manifold.arms[0]);
-            let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
-            let lever = if lever > 1e-4 * manifold.size { lever } else { 0.0 };
+            let (push, lever) = push_and_lever(constraint, &impulse);
             solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));
             if law.resists_rolling() {
                 solve_three(ROLLS, &mut impulse, 1.0, law.rolling_limit(push));
             }
+        }
+        if is_wide {
+            impulse = stride(constraint, &impulse, bold);
         }
         constraint.impulse = impulse;
     }

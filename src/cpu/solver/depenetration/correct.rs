@@ -30,23 +30,8 @@ pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motio
         }
     }
     for ((body, motion), correction) in
-        bodies.iter().zip(motions).zip(corrections).filter(|((body, _), _)| !body.is_sleeping)
+        bodies.iter().zip(motions).zip(corrections).filter(|((body, _), _)| !body.is_pinned)
     {
         motion.moved.linear = correction.clamp_length_max(CORRECTION_LIMIT * body.size());
     }
-}
-
-/// The deepest overlap that a load explains and that is not on the move, as a share of the smaller body's width.
-pub fn lasting_overlap(constraints: &[Constraint], motions: &[Motion], softness: &Softness) -> f64 {
-    let of_contact = |constraint: &Constraint| {
-        let manifold = &constraint.manifold;
-        let explained = |point: usize| {
-            (-manifold.points[point].separation).min(constraint.load(point, softness) / softness.recovery)
-        };
-        let depth = constraint.points().map(explained).fold(0.0, f64::max);
-        let [first, second] = manifold.bodies.map(|slot| motions[slot].velocity.linear);
-        let lasts = manifold.normal.dot(first - second).abs() < softness.recovery * depth;
-        if lasts { 0.5 * depth / manifold.size } else { 0.0 }
-    };
-    constraints.iter().map(of_contact).fold(0.0, f64::max)
 }

@@ -8,6 +8,6 @@ use crate::model::status;
 pub fn forget_departed(history: &mut History, bodies: &[Body]) {
     history.retain(|_, contact| {
         let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
-        !first.is_sleeping || (second.takes_part() && second.marks & status::PLACED == 0)
+        !first.is_pinned || (second.takes_part() && second.marks & status::PLACED == 0)
     });
 }

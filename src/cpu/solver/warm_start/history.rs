@@ -8,8 +8,8 @@ use crate::model::RawContact;
 /// By slots and feature.
 pub type History = BTreeMap<([u32; 2], u32), RawContact>;
 
-/// Whether a contact sleeps through the step, and so is not solved.
-pub fn is_sleeping(contact: &RawContact, bodies: &[Body]) -> bool {
+/// Whether a contact is carried through the collision step as it is, and not solved.
+pub fn is_carried(contact: &RawContact, bodies: &[Body]) -> bool {
     let [first, second] = contact.slots.map(|slot| &bodies[slot as usize]);
-    first.is_sleeping && !(second.is_dynamic() && second.takes_part())
+    first.is_pinned && !(second.is_dynamic() && second.takes_part())
 }

@@ -2,14 +2,12 @@
 
 use glam::DVec3;
 
-use super::history::{History, is_sleeping};
+use super::history::History;
 use crate::cpu::body::Body;
 use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::RawContact;
 
-/// Sleeping contacts keep their records, and all others are replaced.
 pub fn remember(history: &mut History, bodies: &[Body], constraints: &[Constraint], substep: f64) {
-    history.retain(|_, contact| is_sleeping(contact, bodies));
     for Constraint { manifold, rows, impulse, .. } in constraints {
         let [total, _] = crate::cpu::solver::contacts::rows::total(rows, impulse);
         // A contact that is reported on is kept with no load too, so that it is still known when it sleeps.

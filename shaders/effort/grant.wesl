@@ -1,0 +1,34 @@
+// For each sorted body with a mass: gives it the effort of its island, as the model's `Effort::meeting` does. A step that
+// is halted after this grants the same again.
+
+import package::buffers::atomics::effort_islands;
+import package::buffers::read::{cells, parameters, plan, proxies};
+import package::buffers::write::states;
+import package::common::maths::has;
+import package::common::sets::root_of;
+import package::common::threads::{Thread, item};
+import package::constants::{DYNAMIC, MOST_SUBSTEPS, WORKGROUP};
+import package::effort::needs::{level_above, with_granted};
+import package::effort::pace::effort_with;
+
+fn meeting_asks(asked_level: u32, asked_substeps: u32) -> u32 {
+    let substeps = min(asked_substeps, parameters.substep_cap);
+    let level = max(min(asked_level, parameters.level_cap), level_above(f32(substeps) / f32(MOST_SUBSTEPS)));
+    let each = max((substeps + (1u << level) - 1u) >> level, parameters.substeps);
+    return effort_with(level, min(each, parameters.substep_cap >> level));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let sorted_index = item(thread);
+    if plan.halted != 0u || sorted_index >= cells[parameters.buckets] {
+        return;
+    }
+    let slot = proxies[sorted_index].slot;
+    var effort = 0u;
+    if has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+        let root = root_of(slot);
+        effort = meeting_asks(atomicLoad(&effort_islands[root].level), atomicLoad(&effort_islands[root].substeps));
+    }
+    states[slot].effort = with_granted(states[slot].effort, effort);
+}

@@ -1,0 +1,83 @@
+// For each squeezed body: joins it into a cluster with those that it presses on, and finds its terms of the work that the
+// cluster's impulses do, and of how fast that grows with their scale.
+
+import package::buffers::atomics::clusters;
+import package::buffers::read::{adjacencies, edges, solver_bodies};
+import package::common::manifolds::{manifold_at, traits_at};
+import package::common::maths::{basis_of, has, inverse_inertia_of};
+import package::common::set_wrenches::set_gathered;
+import package::common::sets::unite;
+import package::common::threads::{Thread, item};
+import package::common::wrenches::{impulse_at, surface_velocity_of};
+import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, SUPPORTED, WORKGROUP};
+import package::effort::pace::pace;
+import package::solver::accumulate::impulse_of;
+import package::solver::graph::edges::{contact_of, is_joint};
+import package::solver::records::Mass;
+import package::solver::rescale::clusters::{is_squeezed, owns, partner_of, squeezed_body};
+
+// An impulse times the velocity that it gives a body.
+fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {
+    return dot(impulse[0], impulse[0] * mass.inverse_mass) + dot(impulse[1], inverse_inertia_of(mass) * impulse[1]);
+}
+
+// The work of an edge's impulse on its body, and the growth of that if the body were split among its contacts.
+fn terms_of(edge: u32, sorted_index: u32, impulse: mat2x3<f32>) -> vec2<f32> {
+    let body = solver_bodies[sorted_index];
+    var parts = body.velocity.split_inverse_mass / max(body.mass.inverse_mass, 1e-37);
+    if has(edge, EDGE_MANIFOLD) && has(traits_at(contact_of(edge)), select(SUPPORTED, 2u * SUPPORTED, has(edge, EDGE_SECOND))) {
+        parts = body.mass.contacts;
+    }
+    return vec2(dot(impulse[0], body.velocity.linear) + dot(impulse[1], body.velocity.angular), parts * vigour_of(body.mass, impulse));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let sorted_index = squeezed_body(item(thread));
+    if sorted_index == NONE {
+        return;
+    }
+    let slot = adjacencies[sorted_index].slot;
+    let start = adjacencies[sorted_index].start;
+    var net = mat2x3<f32>();
+    // The contacts' softness adds to both terms.
+    var work = 0.0;
+    var growth = 0.0;
+    var give = 0.0;
+    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        let edge = edges[index];
+        let impulse = impulse_of(edge, solver_bodies[sorted_index].velocity.size);
+        if is_joint(edge) || all(impulse[0] == vec3(0.0)) {
+            continue;
+        }
+        net += impulse;
+        let own = terms_of(edge, sorted_index, impulse);
+        work += own.x;
+        give += own.y;
+        if has(edge, EDGE_MANIFOLD) && owns(edge) {
+            let manifold = manifold_at(contact_of(edge));
+            work += dot(impulse_at(contact_of(edge)) * basis_of(manifold.normal), surface_velocity_of(contact_of(edge), manifold.traits));
+        }
+        let partner = partner_of(edge);
+        if is_squeezed(partner) {
+            unite(vec2(slot, adjacencies[partner].slot));
+            continue;
+        }
+        let other = terms_of(edge ^ EDGE_SECOND, partner, impulse_of(edge ^ EDGE_SECOND, solver_bodies[partner].velocity.size));
+        work += other.x;
+        give += other.y;
+        growth += select(other.y, 0.0, adjacencies[partner].degree == NONE);
+    }
+    let link = adjacencies[sorted_index].link;
+    if link != 0u {
+        set_gathered(link - 1u, net);
+    } else {
+        growth += vigour_of(solver_bodies[sorted_index].mass, net);
+    }
+    clusters[slot].work = work + pace.compliance * give;
+    clusters[slot].growth = growth + pace.compliance * give;
+    clusters[slot].unit = max(give, 1e-35);
+    for (var word = 0u; word < 4u; word++) {
+        atomicStore(&clusters[slot].sums[word], 0u);
+    }
+}

@@ -1,0 +1,74 @@
+//! Gives each island the most that any of its bodies asks for.
+
+use super::tie::own_collision_steps;
+use crate::cpu::CpuWorld;
+use crate::cpu::body::Body;
+use crate::cpu::broadphase::pairs::may_collide;
+use crate::cpu::broadphase::travel::Horizon;
+use crate::cpu::sleep::sleep_islands::flood;
+use crate::model::Settings;
+use crate::model::effort::Effort;
+use crate::model::softness::Softness;
+use crate::model::tuning::{COUNTED_BODIES, CROWD, LEVERAGE, OVERLAP_AIM};
+
+/// The collision steps in which it would travel no further than its length.
+fn to_be_slow(body: &Body, horizon: &Horizon) -> u32 {
+    let reach = 2.0 * body.measures.outer / horizon.time;
+    let fall = body.gravity(horizon.gravity).length() * horizon.time / reach;
+    let count = (body.velocity.linear.length() / reach).max(fall.sqrt()).min(Settings::MAX_SUBSTEPS.into());
+    if body.is_dynamic() { (count.ceil() as u32).next_power_of_two() } else { 1 }
+}
+
+/// Its ask, unless the `drive` of its whole island could not call for as many. A body that is jammed between two which
+/// cannot give way would otherwise ask for ever more.
+fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
+    let softness = Softness::new(settings);
+    let depth = LEVERAGE * drive / body.definition.mass() * softness.substep * softness.compliance / softness.recovery;
+    let most = f64::from(settings.substeps()) * (0.5 * depth / (body.size() * OVERLAP_AIM * f64::from(settings.allowed_overlap()))).sqrt();
+    if body.need.mark > 0.0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
+}
+
+impl CpuWorld {
+    /// An island is the bodies that are joined, or may meet. `pairs` are as `foreseen_pairs` gives them.
+    pub(in crate::cpu) fn grant(&mut self, pairs: &[Vec<[usize; 2]>], settings: &Settings) {
+        let (bodies, horizon) = (&self.bodies, Horizon::of_step(settings));
+        let meet = |&[one, other]: &[usize; 2]| may_collide(&bodies[one], &bodies[other]);
+        let both_ways = |[one, other]: [usize; 2]| [[one, other], [other, one]];
+        let joints = self.whole_joints().map(|(_, joint)| joint.slots());
+        let joints = joints.filter(|slots| slots.iter().all(|&slot| bodies[slot].takes_part()));
+        let mut neighbours = vec![Vec::new(); bodies.len()];
+        let mut collision_steps: Vec<_> = bodies.iter().map(|body| own_collision_steps(body, settings)).collect();
+        for [own, other] in pairs.iter().flatten().copied().filter(meet).chain(joints).flat_map(both_ways) {
+            match (bodies[own].has_mass(), bodies[other].has_mass()) {
+                (true, true) => neighbours[own].push(other),
+                (true, false) => collision_steps[own] = collision_steps[own].max(collision_steps[other]),
+                (false, _) => {}
+            }
+        }
+        let slow: Vec<_> = bodies.iter().map(|body| to_be_slow(body, &horizon)).collect();
+        let mut company = vec![0; bodies.len()];
+        for pair in pairs[0].iter().copied().filter(meet).filter(|pair| pair.iter().all(|&slot| slow[slot] > 1)) {
+            pair.into_iter().for_each(|slot| company[slot] += 1);
+        }
+
+        let mut is_seen = vec![false; self.bodies.len()];
+        for lowest in 0..self.bodies.len() {
+            let island = flood(lowest, &neighbours, &mut is_seen);
+            let members = || island.iter().map(|&slot| &self.bodies[slot]);
+            let drive = members().map(|body| body.need.drive).fold(0.0, f64::max) * island.len().min(COUNTED_BODIES as usize) as f64;
+            let substeps = members().map(|body| justified(body, drive, settings)).max().unwrap_or(0);
+            let most = island.iter().map(|&slot| collision_steps[slot]).max().unwrap_or(1);
+            for slot in island {
+                let body = &mut self.bodies[slot];
+                body.effort = match body.is_pinned {
+                    true => Effort::least(settings),
+                    false => Effort::meeting(settings, most, substeps),
+                };
+                if body.is_dynamic() {
+                    let kept = if company[slot] >= CROWD { u32::MAX } else { body.need.collision_steps / 2 };
+                    body.need.collision_steps = slow[slot].min(kept);
+                }
+            }
+        }
+    }
+}

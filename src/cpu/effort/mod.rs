@@ -1,0 +1,6 @@
+//! Gives each island the substeps and the collision steps that it needs.
+
+pub mod ask;
+pub mod grant;
+pub mod overlap;
+pub mod tie;

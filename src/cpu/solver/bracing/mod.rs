@@ -1,3 +1,0 @@
-//! Lends inertia to squeezed bodies.
-
-pub mod brace;

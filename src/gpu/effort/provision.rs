@@ -1,0 +1,64 @@
+//! The passes that steps are recorded with, for the effort that the GPU will grant. No result depends on them: a step that
+//! has too few is halted, and recorded again.
+
+use crate::gpu::layout::constants::LEVELS;
+use crate::gpu::layout::records::Counters;
+use crate::model::tuning::CROWD;
+use crate::model::{CollisionStep, Settings};
+
+/// Passes go once they have been idle for up to twice this many steps.
+const WINDOW: u32 = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Demand {
+    has_passes: bool,
+    /// As in `Counters`.
+    substeps: [u32; LEVELS as usize],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Provision {
+    held: Demand,
+    peak: Demand,
+    steps_in_window: u32,
+}
+
+impl Provision {
+    /// Whether steps have the passes that grant effort.
+    pub fn has_passes(&self) -> bool {
+        self.held.has_passes
+    }
+
+    pub fn collision_steps(&self) -> u32 {
+        1 << self.held.substeps.iter().rposition(|&substeps| substeps > 0).unwrap_or(0)
+    }
+
+    pub fn substeps(&self, settings: &Settings, part: CollisionStep) -> u32 {
+        self.held.substeps[part.fewest().ilog2() as usize..].iter().copied().fold(settings.substeps(), u32::max)
+    }
+
+    /// Takes note of what a collision step has called for.
+    pub fn meet(&mut self, counters: &Counters) {
+        for demand in [&mut self.held, &mut self.peak] {
+            demand.has_passes |= counters.asks_for_effort != 0 || counters.fast > CROWD;
+            demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
+        }
+    }
+
+    /// A step that is taken in parts has the passes, whatever was known when its first was recorded.
+    pub fn expect(&mut self, part: CollisionStep) {
+        self.held.has_passes |= part.count > 1;
+    }
+
+    pub fn end_step(&mut self) {
+        self.steps_in_window += 1;
+        if self.steps_in_window == WINDOW {
+            *self = Self { held: self.peak, ..Self::default() };
+        }
+    }
+}
+
+/// The most that any island has in the step whose first collision step left these counters.
+pub fn most_substeps(counters: &Counters, settings: &Settings) -> u32 {
+    (0..).zip(counters.substeps).map(|(level, substeps)| substeps << level).fold(settings.substeps(), u32::max)
+}
