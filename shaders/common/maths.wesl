@@ -199,3 +199,13 @@ fn line_through(start: vec2<f32>, end: vec2<f32>) -> vec3<f32> {
     let normal = vec2(start.y - end.y, end.x - start.x) / max(distance(start, end), 1e-20);
     return vec3(normal, -dot(normal, start));
 }
+
+// The upper halves of two floats that are not negative, which keep their range and 8 of their digits.
+fn packed_halves(values: vec2<f32>) -> u32 {
+    let halves = (min(bitcast<vec2<u32>>(values) & vec2(0x7fffffffu), vec2(0x7f000000u)) + 0x8000u) >> vec2(16u);
+    return halves.x | (halves.y << 16u);
+}
+
+fn halves_in(word: u32) -> vec2<f32> {
+    return bitcast<vec2<f32>>(vec2(word << 16u, word & 0xffff0000u));
+}

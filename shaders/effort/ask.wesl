@@ -1,35 +1,54 @@
 // For each sorted body that can move, after the substeps: what it asks of the next step, from how it has fared.
 
 import package::broadphase::travel::swing_of;
-import package::buffers::atomics::{counters, effort_islands};
-import package::buffers::read::{adjacencies, bodies, parameters, plan, proxies, solver_bodies};
+import package::buffers::atomics::counters;
+import package::buffers::read::{adjacencies, bodies, edges, parameters, plan, proxies, solver_bodies};
 import package::buffers::write::states;
-import package::common::maths::{greatest, has, least, unit_or, unrotate};
+import package::common::manifolds::manifold_at;
+import package::common::maths::{greatest, halves_in, has, least, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, HAS_JOINTS, MOST_SUBSTEPS_IN_A_STEP, NONE, SPHERE, WORKGROUP};
+import package::constants::{
+    DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS_IN_A_STEP, NONE, POINT_TOUCHES, SPHERE,
+    WORKGROUP,
+};
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
 import package::effort::pace::{level_in, pace, take_level, take_pace};
-import package::solver::records::Bearing;
-import package::tuning::{BUCKLING, CROWD, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB};
+import package::solver::bearing::downwards;
+import package::solver::graph::edges::{contact_of, is_joint};
+import package::tuning::{BUCKLING, EFFORT_MARGIN, HUB_DEGREE, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB};
 
-// The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. Only one whose load
-// leans asks for more.
-fn for_height(body: Body, down: vec3<f32>, bearing: Bearing, load: f32, weight: f32) -> f32 {
-    let stack = unpack2x16float(bearing.stack);
+// Its level faces that lie against other dynamic bodies: below, and above.
+fn level_faces(sorted_index: u32) -> vec2<u32> {
+    var faces = vec2(0u);
+    let start = adjacencies[sorted_index].start;
+    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        let edge = edges[index];
+        if has(edge, EDGE_MANIFOLD) && !is_joint(edge) {
+            let manifold = manifold_at(contact_of(edge));
+            let along = dot(manifold.normal, downwards()) * select(1.0, -1.0, has(edge, EDGE_SECOND));
+            let is_face = countOneBits(manifold.traits & (15u * POINT_TOUCHES)) > 2u && adjacencies[manifold.second].degree != NONE;
+            faces += vec2<u32>(vec2(-along, along) > vec2(1.0 - PLUMB)) * u32(is_face);
+        }
+    }
+    return faces;
+}
+
+// The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. One that is exactly
+// balanced stands until something else disturbs it. `down` is in its own axes.
+fn for_height(body: Body, down: vec3<f32>, stack: vec2<f32>, weight: f32, is_exerted: bool) -> f32 {
     let half_width = least(select(body.half_extents, vec3(NO_POINT), abs(down) > vec3(0.5)));
-    let storeys = min(0.5 * stack.x * bearing.strongest / pace.substep, 2.0 * load) / weight;
+    let storeys = 0.5 * stack.x / (pace.substep * weight);
     let gravity = weight * body.inverse_mass;
     let slenderness = storeys * storeys * storeys * gravity * 0.5 * dot(body.half_extents, abs(down)) / (half_width * half_width);
-    let need = pace.substep * sqrt(slenderness / BUCKLING);
-    return select(min(need, 1.0 / EFFORT_MARGIN), need, stack.y * body.size > 10.0 * PLUMB * half_width);
+    return select(0.0, pace.substep * sqrt(slenderness / BUCKLING), is_exerted || stack.y > 2.0 * PLUMB * half_width);
 }
 
 // The level at which its contacts are found often enough. `state` is that of the collision step's start.
-fn level_for(sorted_index: u32, slot: u32, body: Body, state: State) -> u32 {
+fn level_for(sorted_index: u32, body: Body, state: State) -> u32 {
     var level = need_of(state).level;
     if parameters.collision_step == 0u {
-        let is_crowded = parameters.has_effort_passes != 0u && atomicLoad(&effort_islands[slot].company) >= CROWD;
+        let is_crowded = has(adjacencies[sorted_index].flags, IN_CROWD);
         level = min(level_to_be_slow(body, state), select(max(level, 1u) - 1u, NONE, is_crowded));
     }
     // A body with a joint is turned in every substep.
@@ -58,28 +77,41 @@ fn main(thread: Thread) {
     let had = pace.substeps << level_in(effort);
     var need = need_of(state);
     let weight = abs(body.gravity_scale) * parameters.gravity_strength / body.inverse_mass;
-    let load = min(bearing.strongest / pace.substep, LOAD_RISE * max(need.load, weight));
-    let down = unrotate(state.rotation, unit_or(parameters.gravity, vec3(0.0)));
-    let is_in_stack = bearing.stack != 0u && weight > 0.0 && !has(body.flags, SPHERE) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
+    let forces = halves_in(bearing.impulses) / pace.substep;
+    need.load = min(forces.x, LOAD_RISE * max(need.load, weight));
+    need.drive = forces.y;
+    // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
+    let lasted = select(1.0, 2.0 * need.load / forces.x, 2.0 * need.load < forces.x);
 
-    // A load that has just come may be a blow's.
-    var overlap = strain.lasting * min(1.0, 2.0 * load * pace.substep / max(bearing.strongest, 1e-37) + f32(bearing.strongest == 0.0));
-    let aim = OVERLAP_AIM * parameters.overlap_limit * select(1.0, OVERLAP_AIM, is_in_stack);
+    let down = unrotate(state.rotation, downwards());
+    let is_upright = weight > 0.0 && !has(body.flags, SPHERE) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
+    let loose = OVERLAP_AIM * parameters.overlap_limit;
+    let aim = loose * select(1.0, OVERLAP_AIM, is_upright);
+    var height = 0.0;
+    if is_upright && lasted == 1.0 {
+        height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);
+    }
+    var faces = vec2(0u);
+    if is_upright && (strain.depth > aim || height > 0.5) && adjacencies[sorted_index].degree <= HUB_DEGREE {
+        faces = level_faces(sorted_index);
+    }
+    let is_in_stack = all(faces > vec2(0u));
+    let trigger = select(loose, aim, is_in_stack);
+
     let band = EFFORT_MARGIN * EFFORT_MARGIN;
-    if strain.depth < band * need.mark && need.mark < band * strain.depth {
-        overlap = select(min(overlap, aim), 0.0, OVERLAP_AIM * overlap > aim && band * overlap > need.mark);
-    }
-    need.mark = select(select(0.0, need.mark, strain.depth > aim), strain.depth, overlap > aim);
+    let is_marked = strain.depth < band * need.mark && need.mark < band * strain.depth;
+    let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > need.mark;
+    let rises = !is_marked && lasted * strain.lasting > trigger;
+    need.mark = select(select(0.0, need.mark, strain.depth > trigger), strain.depth, rises);
     // Overlap goes with the square of the substep.
-    var factor = sqrt(max(overlap, strain.foreseen) / aim);
-    if is_in_stack {
-        factor = max(factor, for_height(body, down, bearing, load, weight));
-    }
-    let wanted = u32(ceil(clamp(EFFORT_MARGIN * factor, 0.5, select(1.0, 4.0, factor > 1.0)) * f32(had) - 1e-3));
-    need.substeps = max(min(wanted, MOST_SUBSTEPS_IN_A_STEP), select(need.substeps, 0u, parameters.collision_step == 0u));
-    need.load = load;
-    need.drive = bearing.net / pace.substep;
-    need.level = level_for(sorted_index, slot, body, state);
+    let held = select(min(lasted * strain.explained / aim, 1.0), 0.0, is_jammed);
+    var factor = sqrt(max(max(held, select(0.0, strain.lasting / aim, rises)), strain.foreseen / loose));
+    // With more faces it is bonded both ways.
+    factor = max(factor, select(0.0, height, is_in_stack && all(faces <= vec2(2u))));
+    let wanted = min(EFFORT_MARGIN * factor, select(1.0, f32(MOST_SUBSTEPS_IN_A_STEP), factor > 1.0)) * f32(had);
+    let kept = select(f32(need.substeps), 0.75 * f32(min(had, need.substeps)), parameters.collision_step == 0u);
+    need.substeps = min(u32(ceil(max(max(wanted, kept) - 1e-3, 0.0))), MOST_SUBSTEPS_IN_A_STEP);
+    need.level = level_for(sorted_index, body, state);
     let packed_words = packed_need(need, effort);
     states[slot].effort = packed_words.x;
     states[slot].loads = packed_words.y;

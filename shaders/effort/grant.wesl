@@ -3,13 +3,14 @@
 
 import package::buffers::atomics::effort_islands;
 import package::buffers::read::{cells, parameters, plan, proxies};
-import package::buffers::write::states;
+import package::buffers::write::{adjacencies, states};
 import package::common::maths::has;
 import package::common::sets::root_of;
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, MOST_SUBSTEPS, WORKGROUP};
+import package::constants::{DYNAMIC, IN_CROWD, MOST_SUBSTEPS, WORKGROUP};
 import package::effort::needs::{level_above, with_granted};
 import package::effort::pace::effort_with;
+import package::tuning::CROWD;
 
 fn meeting_asks(asked_level: u32, asked_substeps: u32) -> u32 {
     let substeps = min(asked_substeps, parameters.substep_cap);
@@ -27,6 +28,7 @@ fn main(thread: Thread) {
     let slot = proxies[sorted_index].slot;
     var effort = 0u;
     if has(proxies[sorted_index].aabb.flags, DYNAMIC) {
+        adjacencies[sorted_index].flags = select(0u, IN_CROWD, atomicLoad(&effort_islands[slot].company) >= CROWD);
         let root = root_of(slot);
         effort = meeting_asks(atomicLoad(&effort_islands[root].level), atomicLoad(&effort_islands[root].substeps));
     }

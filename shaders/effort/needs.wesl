@@ -1,9 +1,10 @@
 // How a state's `effort` and `loads` are packed. `src/gpu/effort/needs.rs` has the same rules.
 //
 // From its lowest bits, `effort` has the effort that the body was granted, the level and the substeps that it asks for,
-// and its mark. `loads` has the upper halves of two floats.
+// and its mark. `loads` is as `packed_halves` gives it.
 
 import package::buffers::read::parameters;
+import package::common::maths::{halves_in, packed_halves};
 import package::common::records::{Body, State};
 import package::constants::MOST_SUBSTEPS_IN_A_STEP;
 
@@ -41,15 +42,14 @@ fn substeps_on(rung: u32) -> u32 {
 
 fn need_of(state: State) -> Need {
     let mark = state.effort >> 21u;
-    let loads = bitcast<vec2<f32>>(vec2(state.loads << 16u, state.loads & 0xffff0000u));
+    let loads = halves_in(state.loads);
     return Need((state.effort >> 11u) & 15u, substeps_on((state.effort >> 15u) & 63u), loads.x, loads.y, select(bitcast<f32>((mark + MARK_BIAS) << 17u), 0.0, mark == 0u));
 }
 
 // Gives `effort` and `loads`.
 fn packed_need(need: Need, granted: u32) -> vec2<u32> {
     let mark = clamp(bitcast<u32>(need.mark) >> 17u, MARK_BIAS, MARK_BIAS + 2047u) - MARK_BIAS;
-    let loads = min(bitcast<vec2<u32>>(vec2(need.load, need.drive)), vec2(0x7f000000u)) >> vec2(16u);
-    return vec2(granted | (need.level << 11u) | (rung_above(need.substeps) << 15u) | (mark << 21u), loads.x | (loads.y << 16u));
+    return vec2(granted | (need.level << 11u) | (rung_above(need.substeps) << 15u) | (mark << 21u), packed_halves(vec2(need.load, need.drive)));
 }
 
 // The level that it asks for, as far as the settings allow.

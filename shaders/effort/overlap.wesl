@@ -16,18 +16,19 @@ import package::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
 
 // Whether an overlap that asks for this bias could make a difference to what its body asks for.
 fn is_of_note(bias: f32, traits: u32, size: f32) -> bool {
-    let least = OVERLAP_AIM * OVERLAP_AIM * parameters.overlap_limit * select(0.5, 0.1, has(traits, EXERTED));
+    let least = OVERLAP_AIM * OVERLAP_AIM * parameters.overlap_limit * select(0.9, 0.4, has(traits, EXERTED));
     return -bias > pace.recovery * size * min(2.0 * least, 0.5 * SPRING_DEPTH);
 }
 
 fn share_of_width(pair: vec2<u32>, length: f32) -> u32 {
-    return bitcast<u32>(max(0.5 * length / solver_bodies[pair.x].velocity.size, 0.0) + 0.0) & 0x7fffffffu;
+    return bitcast<u32>(max(0.5 * length / solver_bodies[pair.x].velocity.size, 0.0)) & 0x7fffffffu;
 }
 
 fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32, explained: f32) {
     let rate = dot(normal, solver_bodies[pair.x].velocity.linear - solver_bodies[pair.y].velocity.linear);
     if explained > 0.0 {
         atomicMax(&adjacencies[pair.x].strain.depth, share_of_width(pair, depth));
+        atomicMax(&adjacencies[pair.x].strain.explained, share_of_width(pair, explained));
     }
     if abs(rate) < pace.recovery * explained {
         atomicMax(&adjacencies[pair.x].strain.lasting, share_of_width(pair, explained));
@@ -39,8 +40,9 @@ fn thrust_of(sorted_index: u32) -> f32 {
     return select(0.0, mobilities[max(link, 1u) - 1u].thrust, link != 0u);
 }
 
-// A motor gives its whole force as soon as it meets something, so that has to be foreseen.
-fn foresee(manifold: Manifold, depth: f32, thrust: f32) {
+// A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may have
+// to fit closely.
+fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     let first = solver_bodies[manifold.first];
     let second = solver_bodies[manifold.second];
     let rates = present_rates(manifold, first.velocity, second.velocity);
@@ -49,7 +51,8 @@ fn foresee(manifold: Manifold, depth: f32, thrust: f32) {
     let shortening = pace.substep * f32(parameters.substeps) / parameters.time_step;
     if depth + 2.0 * travel > 0.0 {
         let pair = vec2(manifold.first, manifold.second);
-        atomicMax(&adjacencies[pair.x].strain.foreseen, share_of_width(pair, LEVERAGE * min(pressed, travel * shortening * shortening)));
+        let foreseen = max(LEVERAGE * min(pressed, travel * shortening * shortening), min(pressed, explained) / (OVERLAP_AIM * OVERLAP_AIM));
+        atomicMax(&adjacencies[pair.x].strain.foreseen, share_of_width(pair, foreseen));
     }
 }
 
@@ -79,9 +82,10 @@ fn foresee(manifold: Manifold, depth: f32, thrust: f32) {
     let manifold = manifold_at(index);
     let at = points_of(index);
     let depths = -gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y));
-    note_overlap(pair, manifold.normal, greatest_of_four(depths), greatest_of_four(min(depths, explained_depths(index, manifold))));
+    let explained = greatest_of_four(min(depths, explained_depths(index, manifold)));
+    note_overlap(pair, manifold.normal, greatest_of_four(depths), explained);
     if thrust > 0.0 {
-        foresee(manifold, greatest_of_four(depths), thrust);
+        foresee(manifold, greatest_of_four(depths), explained, thrust);
     }
 }
 

@@ -2,6 +2,7 @@
 
 import package::buffers::read::{parameters, solver_bodies};
 import package::buffers::write::adjacencies;
+import package::common::maths::packed_halves;
 import package::constants::SQUEEZED;
 import package::effort::pace::pace;
 import package::solver::records::Bearing;
@@ -42,7 +43,7 @@ fn bear(borne: ptr<function, Borne>, impulse: mat2x3<f32>) {
 }
 
 // Before a substep, lists the body if it is squeezed. After its last, keeps what `effort/ask.wesl` needs.
-fn end_bearing(sorted_index: u32, borne: Borne, size: f32) {
+fn end_bearing(sorted_index: u32, borne: Borne) {
     let strongest = sqrt(borne.strongest);
     let is_over = coming_substep() == pace.substeps;
     let is_squeezed = !is_over && strongest > max(SQUEEZE * length(borne.net), adjacencies[sorted_index].least_squeeze * borne.inverse_mass);
@@ -52,8 +53,8 @@ fn end_bearing(sorted_index: u32, borne: Borne, size: f32) {
         list_squeezed(sorted_index);
     }
     if is_over {
-        let stack = vec2(borne.upright / max(strongest, 1e-30), length(cross(borne.bending, downwards())) / max(borne.upright * size, 1e-30));
-        let packed_stack = select(0u, pack2x16float(min(stack, vec2(6e4))), borne.sideways < PLUMB * borne.upright);
-        adjacencies[sorted_index].bearing = Bearing(strongest / borne.inverse_mass, length(borne.net) / borne.inverse_mass, packed_stack);
+        let lean = length(cross(borne.bending, downwards())) / max(borne.upright, 1e-30);
+        let stack = vec2(borne.upright / borne.inverse_mass, select(0.0, lean, borne.sideways < PLUMB * borne.upright));
+        adjacencies[sorted_index].bearing = Bearing(packed_halves(vec2(strongest, length(borne.net)) / borne.inverse_mass), packed_halves(stack));
     }
 }

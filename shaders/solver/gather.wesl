@@ -54,7 +54,7 @@ fn main(thread: Thread) {
         total += impulse;
         @if(BEARING) bear(&borne, impulse * f32(!is_joint(edges[index])));
     }
-    @if(BEARING) end_bearing(sorted_index, borne, size);
+    @if(BEARING) end_bearing(sorted_index, borne);
     if is_left_for_articulation(sorted_index) {
         set_gathered(adjacencies[sorted_index].link - 1u, total);
         return;

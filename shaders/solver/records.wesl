@@ -73,7 +73,7 @@ struct Adjacency {
     kicks: u32,
     // One more than its link; zero if it is part of no articulation.
     link: u32,
-    // `HAS_MOBILITY` and `SQUEEZED`.
+    // `HAS_MOBILITY` and those that follow it.
     flags: u32,
     // Zero for a body that cannot move in this collision step.
     effort: u32,
@@ -94,18 +94,16 @@ struct Adjacency {
 
 // What a body's contacts give it in its last substep.
 struct Bearing {
-    // The greatest impulse, and the size of their sum. A hub has only the second.
-    strongest: f32,
-    net: f32,
-    // Zero unless all are upright. Two half floats: the sum of their sizes over the greatest, and how far from its centre
-    // they pass through it, over its size.
+    // As `packed_halves` gives them: the greatest impulse, and the size of their sum. A hub has only the second.
+    impulses: u32,
+    // Likewise: the sum of their sizes along gravity, and if all are upright, how far from its centre they pass through it.
     stack: u32,
 }
 
-// Of the contacts in which a body is the first, as shares of its width: the deepest overlap under a load; the deepest
-// that lasts; and the deepest that a motor is about to make.
+// As `src/cpu/effort/overlap.rs` says.
 struct Strain {
     depth: f32,
+    explained: f32,
     lasting: f32,
     foreseen: f32,
 }
@@ -113,6 +111,7 @@ struct Strain {
 // The bits of floats that are not negative order as those do.
 struct AtomicStrain {
     depth: atomic<u32>,
+    explained: atomic<u32>,
     lasting: atomic<u32>,
     foreseen: atomic<u32>,
 }

@@ -116,7 +116,7 @@ impl CpuWorld {
                 if is_capped && motion.strain.lasting > settings.allowed_overlap().into() {
                     events.overlap = events.overlap.max(motion.strain.lasting as f32);
                 }
-                body.need = ask::ask(body, motion, &bearings[slot], settings, part.index == 0);
+                body.need = ask::ask(body, motion, &bearings[slot], [step, settings], part.index == 0);
                 finalize::commit(body, aabbs[slot].is_some(), motion);
                 body.wrap();
                 body.marks = if part.index == 0 { 0 } else { body.marks };

@@ -72,7 +72,7 @@ super::shared::shared_constants! {
     LEVERAGE: f64 = 128.0;
     /// The forces on an island are taken as the greatest on one of its bodies, times their number up to this.
     COUNTED_BODIES: u32 = 4096;
-    /// A body is in a stack if its loads are upright within this, rad, and it nearly is. They lean if they pass ten times
+    /// A body is in a stack if its loads are upright within this, rad, and it nearly is. They lean if they pass twice
     /// this share of its half-width from its centre.
     PLUMB: f64 = 0.01;
     /// A column of N cubes of width w buckles at a substep h when N³ g h² / w reaches about twice this.

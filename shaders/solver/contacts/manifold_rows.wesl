@@ -1,10 +1,10 @@
 // A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
 
-import package::buffers::read::iteration;
+import package::buffers::read::{adjacencies, iteration};
 import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
 import package::common::maths::{has, limited, sum, within};
 import package::common::wrenches::{Roll, roll_of};
-import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
+import package::constants::{ARTICULATED, HAS_MOBILITY, NONE, POINT_CONTACT, RESISTS_ROLLING};
 import package::effort::extra::number_among_all;
 import package::effort::pace::pace;
 import package::narrowphase::records::Points;
@@ -102,10 +102,8 @@ fn levers_of(problem: Problem, pressed: vec4<f32>) -> vec2<f32> {
     return select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
 }
 
-fn solve_rows(problem: Problem) {
+fn solve_friction(problem: Problem) {
     let stiffness = problem.stiffness;
-    solve_points(problem);
-
     let pressed = solution.normal + problem.holds;
     let push = sum(pressed);
     let levers = levers_of(problem, pressed);
@@ -196,8 +194,15 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
-    solve_rows(problem);
-    solve_rows(problem);
+    // Points that answered friction's torque would fight those on the far side of what a link grips.
+    @if(IN_ARTICULATIONS) let may_grip = is_wide && has(adjacencies[contact.manifold.first].flags | adjacencies[contact.manifold.second].flags, HAS_MOBILITY);
+    @else let may_grip = false;
+    solve_points(problem);
+    if !may_grip {
+        solve_friction(problem);
+    }
+    solve_points(problem);
+    solve_friction(problem);
     @if(!FIRST) stride(problem, Solution(contact.pushes, contact.friction.impulses), torque, select(1.0, iteration.weight, is_wide));
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {

@@ -3,7 +3,7 @@
 
 import package::buffers::read::{hub_parts, plan, solver_bodies};
 import package::buffers::write::adjacencies;
-import package::common::maths::magnitude;
+import package::common::maths::{magnitude, packed_halves};
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::item_of_group;
 import package::constants::WORKGROUP;
@@ -78,7 +78,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         if !TAKES_KICKS {
             var noted = hub_in(adjacency.hub);
             noted.exponents = exponents;
-            adjacencies[sorted_index].bearing.net = magnitude(linear);
+            adjacencies[sorted_index].bearing.impulses = packed_halves(vec2(0.0, magnitude(linear)));
             adjacencies[sorted_index].hub = packed_hub(noted);
         }
     }

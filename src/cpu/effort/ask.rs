@@ -11,16 +11,16 @@ use crate::model::softness::Softness;
 use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, OVERLAP_AIM, PLUMB};
 use crate::model::{Settings, Shape};
 
-/// The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. Only one whose load
-/// leans asks for more. `down` is in its own axes.
-fn for_height(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, load: f64, substep: f64) -> f64 {
+/// The longest substep at which the stack that it is in would not buckle, s, and whether its load leans. `down` is in its
+/// own axes.
+fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: f64) -> (f64, bool) {
     let half = body.half_extents();
     let half_width = DVec3::select(down.abs().cmpgt(DVec3::splat(0.5)), DVec3::INFINITY, half).min_element();
-    let storeys = (0.5 * bearing.upright / substep).min(2.0 * load) / (body.definition.mass() * gravity);
+    let storeys = 0.5 * bearing.upright / (substep * body.definition.mass() * gravity);
     let slenderness = storeys.powi(3) * gravity * 0.5 * half.dot(down.abs()) / (half_width * half_width);
-    let need = substep * (slenderness / BUCKLING).sqrt();
-    let leans = bearing.bending.length() > 10.0 * PLUMB * half_width * bearing.upright;
-    if leans { need } else { need.min(EFFORT_MARGIN.recip()) }
+    let leans = bearing.sideways < PLUMB * bearing.upright
+        && bearing.bending.length() > 2.0 * PLUMB * half_width * bearing.upright;
+    ((BUCKLING / slenderness).sqrt(), leans)
 }
 
 /// The collision steps in which a body that touches something turns little. One with a joint is turned in every substep.
@@ -30,36 +30,39 @@ fn for_turning(body: &Body, motion: &Motion, time_step: f64) -> u32 {
     (count.ceil() as u32).next_power_of_two()
 }
 
-/// After each of its collision steps, whose `settings` these are, and before it is moved.
-pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, settings: &Settings, is_first: bool) -> Need {
+/// After each of its collision steps, and before it is moved. The settings are those of the step, and of that.
+pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&Settings; 2], is_first: bool) -> Need {
     let (substep, strain, mark) = (Softness::new(settings).substep, motion.strain, body.need.mark);
     let (gravity, down) = (motion.gravity.length(), body.rotation.inverse() * motion.gravity.normalize_or_zero());
     let force = bearing.strongest / substep;
     let load = force.min(LOAD_RISE * body.need.load.max(body.definition.mass() * gravity));
-    let is_in_stack = bearing.sideways < PLUMB * bearing.upright
-        && !matches!(body.shape(), Shape::Sphere { .. })
-        && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
+    let is_upright = !matches!(body.shape(), Shape::Sphere { .. }) && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
+    let is_in_stack = is_upright && !bearing.level_faces.contains(&0);
+    let loose = OVERLAP_AIM * f64::from(settings.allowed_overlap());
+    let (aim, trigger) = (loose * if is_upright { OVERLAP_AIM } else { 1.0 }, loose * if is_in_stack { OVERLAP_AIM } else { 1.0 });
 
-    // A load that has just come may be a blow's.
-    let mut overlap = strain.lasting * if force > 0.0 { (2.0 * load / force).min(1.0) } else { 1.0 };
-    let aim = OVERLAP_AIM * f64::from(settings.allowed_overlap()) * if is_in_stack { OVERLAP_AIM } else { 1.0 };
+    // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
+    let lasted = if force > 0.0 { (2.0 * load / force).min(1.0) } else { 1.0 };
     let band = EFFORT_MARGIN * EFFORT_MARGIN;
-    if strain.depth < band * mark && mark < band * strain.depth {
-        let is_jammed = OVERLAP_AIM * overlap > aim && band * overlap > mark;
-        overlap = if is_jammed { 0.0 } else { overlap.min(aim) };
-    }
-    let mark = if overlap > aim { strain.depth } else { mark * f64::from(strain.depth > aim) };
+    let is_marked = strain.depth < band * mark && mark < band * strain.depth;
+    let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > mark;
+    let rises = !is_marked && lasted * strain.lasting > trigger;
+    let mark = if rises { strain.depth } else { mark * f64::from(strain.depth > trigger) };
     // Overlap goes with the square of the substep.
-    let mut factor = (overlap.max(strain.foreseen) / aim).sqrt();
-    if is_in_stack {
-        factor = factor.max(for_height(body, gravity, down, bearing, load, substep));
+    let held = if is_jammed { 0.0 } else { (lasted * strain.explained / aim).sqrt().min(1.0) };
+    let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
+    // With more faces it is bonded both ways. A stack that is exactly balanced stands until something else disturbs it.
+    if is_in_stack && lasted == 1.0 && bearing.level_faces.iter().all(|&faces| faces <= 2) {
+        let (longest, leans) = buckling(body, gravity, down, bearing, substep);
+        factor = factor.max(f64::from(leans || body.need.substeps > step.substeps()) * substep / longest);
     }
-    let factor = (EFFORT_MARGIN * factor).clamp(0.5, if factor > 1.0 { 4.0 } else { 1.0 });
-    let wanted = ((factor * f64::from(body.effort.all_substeps()) - 1e-3).ceil() as u32).min(Settings::MAX_SUBSTEPS);
-    let whole = settings.time_step() * f64::from(body.effort.collision_steps);
+    let had = f64::from(body.effort.all_substeps());
+    let wanted = (EFFORT_MARGIN * factor).min(if factor > 1.0 { f64::INFINITY } else { 1.0 }) * had;
+    let kept = if is_first { 0.75 * had.min(body.need.substeps.into()) } else { body.need.substeps.into() };
+    let wanted = ((wanted.max(kept) - 1e-3).ceil() as u32).min(Settings::MAX_SUBSTEPS);
     Need {
-        collision_steps: body.need.collision_steps.max(for_turning(body, motion, whole)),
-        substeps: substeps_on(rung_above(wanted)).max(if is_first { 0 } else { body.need.substeps }),
+        collision_steps: body.need.collision_steps.max(for_turning(body, motion, step.time_step())),
+        substeps: substeps_on(rung_above(wanted)),
         load,
         drive: bearing.net.length() / substep,
         mark,

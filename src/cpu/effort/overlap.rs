@@ -4,14 +4,15 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::Settings;
 use crate::model::softness::Softness;
-use crate::model::tuning::LEVERAGE;
+use crate::model::tuning::{LEVERAGE, OVERLAP_AIM};
 
 /// Of the contacts in which a body is the first, as shares of its width.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Strain {
     /// The deepest overlap under a load.
     pub depth: f64,
-    /// The deepest that *lasts*: its load explains it, and the bodies are neither closing nor parting.
+    /// The deepest that its load explains, and the deepest such that *lasts*: the bodies are neither closing nor parting.
+    pub explained: f64,
     pub lasting: f64,
     /// The deepest that a motor is about to make.
     pub foreseen: f64,
@@ -27,18 +28,20 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let explained = deepest(&|point| depth_at(point).min(constraint.load(point, softness) / softness.recovery));
         let rate = manifold.normal.dot(pair[0].velocity.linear - pair[1].velocity.linear);
 
-        // A motor gives its whole force as soon as it meets something, so that has to be foreseen.
+        // A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may
+        // have to fit closely.
         let push = pair[0].thrust.max(pair[1].thrust) * softness.substep;
         let pressed = push * (pair[0].inverse_mass + pair[1].inverse_mass) * softness.compliance / softness.recovery;
         let [first, second] = [0, 1].map(|side| pair[side].velocity.at(manifold.arms[side]).linear);
         let travel = first.distance(second) * step.time_step();
         let shortening = softness.substep * f64::from(step.substeps()) / step.time_step();
-        let foreseen = LEVERAGE * pressed.min(travel * shortening * shortening);
+        let foreseen = (LEVERAGE * pressed.min(travel * shortening * shortening)).max(pressed.min(explained) / OVERLAP_AIM.powi(2));
 
         let (strain, width) = (&mut motions[manifold.bodies[0]].strain, 2.0 * manifold.size);
         let note = |deepest: &mut f64, counts: bool, depth: f64| *deepest = deepest.max(f64::from(counts) * depth / width);
         note(&mut strain.depth, explained > 0.0, depth);
         note(&mut strain.lasting, rate.abs() < softness.recovery * explained, explained);
+        note(&mut strain.explained, true, explained);
         note(&mut strain.foreseen, depth + 2.0 * travel > 0.0, foreseen);
     }
 }

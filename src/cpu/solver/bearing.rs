@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::bodies::Motion;
 use super::contacts::rows::Constraint;
-use crate::model::tuning::HUB_DEGREE;
+use crate::model::tuning::{HUB_DEGREE, PLUMB};
 
 /// What its contacts give it in a substep.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +17,8 @@ pub struct Bearing {
     pub sideways: f64,
     /// The sum of their torques about level axes, those from above taken against those from below.
     pub bending: DVec3,
+    /// Its level faces that lie against other dynamic bodies: below, and above.
+    pub level_faces: [u32; 2],
 }
 
 /// By slot.
@@ -32,6 +34,10 @@ pub fn bearings(constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> 
                 bearing.upright += along.abs();
                 bearing.sideways += (impulse.linear - along * down).length();
                 bearing.bending += impulse.angular.cross(down) * along.signum();
+                let (manifold, other) = (&constraint.manifold, &motions[constraint.manifold.bodies[1]]);
+                let is_face = manifold.touching().filter(|&touches| touches).count() > 2;
+                let is_level = manifold.normal.dot(down).abs() > 1.0 - PLUMB;
+                bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] += u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);
             }
         }
     }

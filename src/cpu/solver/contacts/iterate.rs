@@ -122,12 +122,17 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             let after = if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) };
             [impulse[u], impulse[v], impulse[third]] = (levers * after).into();
         };
-        for _ in 0..ROW_PASSES {
+        // Points that answered friction's torque would fight those on the far side of what a link grips.
+        let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
+        for pass in 0..ROW_PASSES {
             for point in constraint.points() {
                 impulse[point] = law
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
+            if pass + 1 < ROW_PASSES && may_grip {
+                continue;
+            }
             let (push, lever) = push_and_lever(constraint, &impulse);
             solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));
             if law.resists_rolling() {
