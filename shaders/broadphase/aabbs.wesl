@@ -66,8 +66,18 @@ fn note_need(body: Body, state: State) {
     if (need_of(state).substeps > parameters.substeps || own_level(state) > 0u) && atomicLoad(&counters.asks_for_effort) == 0u {
         atomicStore(&counters.asks_for_effort, 1u);
     }
-    if has(body.flags, DYNAMIC) && level_to_be_slow(body, state) > 0u && atomicLoad(&counters.fast) <= CROWD {
+    if !has(body.flags, DYNAMIC) {
+        return;
+    }
+    if level_to_be_slow(body, state) > 0u && atomicLoad(&counters.fast) <= CROWD {
         atomicAdd(&counters.fast, 1u);
+    }
+    let measures = bitcast<vec2<u32>>(vec2(length(state.linear) / body.inverse_mass, body.inverse_mass / body.size));
+    if atomicLoad(&counters.momentum) < measures.x {
+        atomicMax(&counters.momentum, measures.x);
+    }
+    if atomicLoad(&counters.frailty) < measures.y {
+        atomicMax(&counters.frailty, measures.y);
     }
 }
 

@@ -12,7 +12,12 @@ import package::solver::warm_start::history_format::ball_records;
 import package::tuning::CROWD;
 
 fn has_effort_fitted() -> bool {
-    var fits = parameters.has_effort_passes != 0u || (atomicLoad(&counters.asks_for_effort) == 0u && atomicLoad(&counters.fast) <= CROWD);
+    // The margin covers rounding.
+    let may_crush = bitcast<f32>(atomicLoad(&counters.momentum)) * bitcast<f32>(atomicLoad(&counters.frailty)) * parameters.blow_scale > 0.99;
+    if may_crush || atomicLoad(&counters.fast) > CROWD {
+        atomicStore(&counters.asks_for_effort, 1u);
+    }
+    var fits = parameters.has_effort_passes != 0u || atomicLoad(&counters.asks_for_effort) == 0u;
     for (var level = 0u; level < LEVELS; level++) {
         fits = fits && atomicLoad(&counters.substeps[level]) <= select(0u, parameters.scheduled_substeps, (1u << level) <= parameters.collision_steps);
     }

@@ -98,6 +98,9 @@ struct Parameters {
     // The most that the settings allow in a step.
     substep_cap: u32,
     level_cap: u32,
+    // These two are as `Softness` and `softness::blow_scale` give them.
+    firmest: f32,
+    blow_scale: f32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -253,6 +256,9 @@ struct Counters {
     // least effort.
     fast: atomic<u32>,
     asks_for_effort: atomic<u32>,
+    // The bits of the greatest momentum of any body, and of the greatest inverse of a mass times a size.
+    momentum: atomic<u32>,
+    frailty: atomic<u32>,
     // By level: the most substeps of an island that has more than the least effort.
     substeps: array<atomic<u32>, LEVELS>,
 }

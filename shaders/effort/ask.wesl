@@ -16,10 +16,10 @@ import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_o
 import package::effort::pace::{level_in, pace, take_level, take_pace};
 import package::solver::bearing::downwards;
 import package::solver::graph::edges::{contact_of, is_joint};
-import package::tuning::{BUCKLING, EFFORT_MARGIN, HUB_DEGREE, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB};
+import package::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB};
 
-// Its level faces that lie against other dynamic bodies: below, and above.
-fn level_faces(sorted_index: u32) -> vec2<u32> {
+// Whether one or two level faces lie against other dynamic bodies, both below and above. With more it is bonded both ways.
+fn is_in_stack(sorted_index: u32) -> bool {
     var faces = vec2(0u);
     let start = adjacencies[sorted_index].start;
     for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
@@ -31,7 +31,7 @@ fn level_faces(sorted_index: u32) -> vec2<u32> {
             faces += vec2<u32>(vec2(-along, along) > vec2(1.0 - PLUMB)) * u32(is_face);
         }
     }
-    return faces;
+    return all((faces == vec2(1u)) | (faces == vec2(2u)));
 }
 
 // The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. One that is exactly
@@ -87,27 +87,20 @@ fn main(thread: Thread) {
     let is_upright = weight > 0.0 && !has(body.flags, SPHERE) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
     let loose = OVERLAP_AIM * parameters.overlap_limit;
     let aim = loose * select(1.0, OVERLAP_AIM, is_upright);
-    var height = 0.0;
-    if is_upright && lasted == 1.0 {
-        height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);
-    }
-    var faces = vec2(0u);
-    if is_upright && (strain.depth > aim || height > 0.5) && adjacencies[sorted_index].degree <= HUB_DEGREE {
-        faces = level_faces(sorted_index);
-    }
-    let is_in_stack = all(faces > vec2(0u));
-    let trigger = select(loose, aim, is_in_stack);
-
     let band = EFFORT_MARGIN * EFFORT_MARGIN;
     let is_marked = strain.depth < band * need.mark && need.mark < band * strain.depth;
     let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > need.mark;
-    let rises = !is_marked && lasted * strain.lasting > trigger;
-    need.mark = select(select(0.0, need.mark, strain.depth > trigger), strain.depth, rises);
+    let rises = !is_marked && lasted * strain.lasting > loose;
+    need.mark = select(select(0.0, need.mark, strain.depth > loose), strain.depth, rises);
     // Overlap goes with the square of the substep.
     let held = select(min(lasted * strain.explained / aim, 1.0), 0.0, is_jammed);
     var factor = sqrt(max(max(held, select(0.0, strain.lasting / aim, rises)), strain.foreseen / loose));
-    // With more faces it is bonded both ways.
-    factor = max(factor, select(0.0, height, is_in_stack && all(faces <= vec2(2u))));
+    if is_upright && lasted == 1.0 {
+        let height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);
+        if height > max(factor, 0.5) && is_in_stack(sorted_index) {
+            factor = height;
+        }
+    }
     let wanted = min(EFFORT_MARGIN * factor, select(1.0, f32(MOST_SUBSTEPS_IN_A_STEP), factor > 1.0)) * f32(had);
     let kept = select(f32(need.substeps), 0.75 * f32(min(had, need.substeps)), parameters.collision_step == 0u);
     need.substeps = min(u32(ceil(max(max(wanted, kept) - 1e-3, 0.0))), MOST_SUBSTEPS_IN_A_STEP);

@@ -16,8 +16,8 @@ import package::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
 
 // Whether an overlap that asks for this bias could make a difference to what its body asks for.
 fn is_of_note(bias: f32, traits: u32, size: f32) -> bool {
-    let least = OVERLAP_AIM * OVERLAP_AIM * parameters.overlap_limit * select(0.9, 0.4, has(traits, EXERTED));
-    return -bias > pace.recovery * size * min(2.0 * least, 0.5 * SPRING_DEPTH);
+    let least = OVERLAP_AIM * parameters.overlap_limit * select(0.9, 0.4 * OVERLAP_AIM, has(traits, EXERTED));
+    return -bias > pace.recovery * size * min(2.0 * least, 0.9 * SPRING_DEPTH);
 }
 
 fn share_of_width(pair: vec2<u32>, length: f32) -> u32 {
@@ -83,6 +83,11 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     let at = points_of(index);
     let depths = -gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y));
     let explained = greatest_of_four(min(depths, explained_depths(index, manifold)));
+    // No effort parts two links that their joints hold inside each other.
+    let are_links = has(traits, ARTICULATED) && adjacencies[pair.x].link != 0u && adjacencies[pair.y].link != 0u;
+    if are_links && greatest_of_four(depths) > explained + 2.0 * SPRING_DEPTH * solver_bodies[pair.x].velocity.size {
+        return;
+    }
     note_overlap(pair, manifold.normal, greatest_of_four(depths), explained);
     if thrust > 0.0 {
         foresee(manifold, greatest_of_four(depths), explained, thrust);

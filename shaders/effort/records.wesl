@@ -8,7 +8,7 @@ struct EffortIsland {
     up: atomic<u32>,
     // For a fast body: the fast ones that it is near.
     company: atomic<u32>,
-    // The most that is asked for. Until the root has them, a body's own level is that of the machines that it meets.
+    // The most that is asked for. Until the root has them, a body has those for the machines and the blows that it meets.
     level: atomic<u32>,
     substeps: atomic<u32>,
     // For a root: the bits of the greatest drive, and the bodies. Counting stops soon after `COUNTED_BODIES`.

@@ -1,4 +1,4 @@
-// For each slot with a mass: counts the body into its island, with its drive and the level that it asks for.
+// For each slot with a mass: counts the body into its island, with its drive and the level and the blows that it meets.
 
 import package::buffers::atomics::effort_islands;
 import package::buffers::read::{aabbs, parameters, plan, states};
@@ -21,6 +21,10 @@ fn main(thread: Thread) {
     // Looking first spares nearly every body of a pile a write to the same address.
     if atomicLoad(&effort_islands[root].level) < level {
         atomicMax(&effort_islands[root].level, level);
+    }
+    let substeps = atomicLoad(&effort_islands[slot].substeps);
+    if atomicLoad(&effort_islands[root].substeps) < substeps {
+        atomicMax(&effort_islands[root].substeps, substeps);
     }
     if atomicLoad(&effort_islands[root].drive) < drive {
         atomicMax(&effort_islands[root].drive, drive);

@@ -165,8 +165,9 @@ struct Cluster {
     // The body's own terms of those.
     work: f32,
     growth: f32,
-    // For a root: the two sums, each as an integer of two words.
-    sums: array<atomic<u32>, 4>,
+    give: f32,
+    // For a root: the three sums, each as an integer of two words.
+    sums: array<atomic<u32>, 6>,
 }
 
 // Linear and angular impulses as integers of two digits, and the greatest part of any one.

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Settings;
-use super::tuning::{AHEAD, ITERATIONS, RECOVERY_STEPS, REST_SPEED};
+use super::tuning::{AHEAD, EFFORT_MARGIN, ITERATIONS, OVERLAP_AIM, RECOVERY_STEPS, REST_SPEED};
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
@@ -30,6 +30,8 @@ pub struct Softness {
     pub recovery: f64,
     /// The speed that gravity gives in a substep, m/s.
     pub fall: f64,
+    /// An overlap that its load does not explain presses no harder than one of this share of the body's size that it does.
+    pub firmest: f64,
 }
 
 /// The angle by which a contact's spring swings in a substep, rad. A tenth more makes a 1000:1 stack jitter.
@@ -42,8 +44,19 @@ impl Softness {
     pub fn new(settings: &Settings) -> Self {
         let substep = settings.time_step() / f64::from(settings.substeps());
         let share = (RECOVERY_STEPS * f64::from(settings.substeps()) + 1.0).recip();
-        Self { substep, compliance: share / swing().powi(2), recovery: share / substep, fall: settings.gravity_strength() * substep }
+        let firmest = 2.0 * OVERLAP_AIM * f64::from(settings.allowed_overlap()) / EFFORT_MARGIN;
+        Self { substep, compliance: share / swing().powi(2), recovery: share / substep, fall: settings.gravity_strength() * substep, firmest }
     }
+}
+
+/// A body of momentum p that runs into one of mass m and size L, which cannot give way, is stopped within the depth that is
+/// allowed by the root of this times p / (m L) times the least substeps, s.
+///
+/// The blow is like a load of p times the rate of recovery, which the light body meets with an eighth of its mass. It may go
+/// twice as deep as the limit, as it does not last.
+pub fn blow_scale(settings: &Settings) -> f64 {
+    let Softness { substep, compliance, .. } = Softness::new(settings);
+    8.0 * substep * compliance / (4.0 * f64::from(settings.allowed_overlap()))
 }
 
 /// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.

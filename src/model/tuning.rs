@@ -56,14 +56,14 @@ super::shared::shared_constants! {
     HUB_DEGREE: u32 = 64;
     /// Each of a body's supports meets one part of its mass in twice their number plus this, or more.
     SPARE_PARTS: f64 = 8.0;
-    /// An overlap is removed over about this many collision steps. Were it quicker, that of a landing would throw dead
-    /// bodies back.
-    RECOVERY_STEPS: f64 = 16.0;
+    /// An overlap is removed over about this many collision steps.
+    RECOVERY_STEPS: f64 = 6.0;
     /// A body is squeezed if one contact gives it this many times its net impulse, its weight and its lasting load.
     SQUEEZE: f64 = 1.5;
     /// A body's lasting load follows its strongest contact, and grows by at most this factor in a collision step.
     LOAD_RISE: f64 = 1.2;
-    /// Effort is set to keep overlaps at this share of their limit, and in a stack, where they add up, at its square.
+    /// Effort rises when an overlap passes this share of its limit. For an upright body, whose overlaps add up in a stack,
+    /// it then aims at the square of that.
     OVERLAP_AIM: f64 = 0.45;
     /// A body asks for this many times the substeps that it needs. An overlap that stays within the square of this of
     /// what it was then is a jam, which no effort cures.

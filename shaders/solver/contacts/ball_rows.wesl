@@ -13,7 +13,7 @@ import package::constants::{NONE, NO_CONTACT, RESISTS_ROLLING};
 import package::effort::extra::{extra_balls_now, number_among_all};
 import package::effort::pace::pace;
 import package::solver::contact_law::{allowed_push, friction_limit, rolling_limit};
-import package::solver::contacts::effective_mass::ball_gap_of;
+import package::solver::contacts::effective_mass::{ball_gap_of, ball_sliding};
 import package::solver::contacts::normal_rows::{NormalRows, TAKEN_ROLLING};
 import package::solver::records::{BallImpulse, Velocity};
 import package::tuning::ROW_PASSES;
@@ -93,7 +93,7 @@ fn solve(index: u32, rows: BallRows, k: f32, bias: f32, hold: f32) {
     let residual = rows.normal.rate + bias + loads_of(rows, k);
     let step = iteration.weight / k;
     let push = allowed_push(rows.normal.push - residual * (step * (1.0 / (1.0 + pace.compliance))), hold);
-    let sliding = first.linear - second.linear - cross(first.size * first.angular + second.size * second.angular, normal);
+    let sliding = ball_sliding(first, second, normal);
     @if(ROLLING) let tangent = solve_rolling(index, rows, iteration.weight * across(sliding, normal), push + hold, friction);
     @if(!ROLLING) let sticking = across(rows.impulse - sliding * (step * (1.0 / 3.5)), normal);
     @if(!ROLLING) let tangent = within(sticking, sticking * k, friction_limit(friction, push + hold) * k);

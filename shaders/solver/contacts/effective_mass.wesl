@@ -172,6 +172,11 @@ fn ball_gap_of(index: u32, pair: vec2<u32>, normal: vec3<f32>) -> f32 {
     return ball_gaps[index].separation + dot(normal, motions[pair.x].progress.translation - motions[pair.y].progress.translation);
 }
 
+// The first ball's surface against the second's.
+fn ball_sliding(first: Velocity, second: Velocity, normal: vec3<f32>) -> vec3<f32> {
+    return first.linear - second.linear - cross(first.size * first.angular + second.size * second.angular, normal);
+}
+
 fn present_rates(manifold: Manifold, first: Velocity, second: Velocity) -> Rates {
     return rates_of(manifold, mat2x3(first.linear, first.angular), mat2x3(second.linear, second.angular));
 }

@@ -44,7 +44,7 @@ fn owns(edge: u32) -> bool {
     return !is_joint(edge) && !(has(edge, EDGE_SECOND) && is_squeezed(partner_of(edge)));
 }
 
-// `sum` is 0 for the work, and 1 for its growth.
+// `sum` counts the fields of the reference's `Sums`.
 fn add_to_cluster(root: u32, sum: u32, term: f32) {
     let scaled_term = clamp(term / clusters[root].unit, -1e9, 1e9) * f32(1u << POINT_BITS);
     let high = round(scaled_term * (1.0 / 4294967296.0));

@@ -55,7 +55,7 @@ fn main(thread: Thread) {
     let slot = adjacencies[sorted_index].slot;
     let root = clusters[slot].root;
     atomicStore(&clusters[slot].up, 0u);
-    let factor = clamp(1.0 - cluster_sum(root, 0u) / max(cluster_sum(root, 1u), 1.0), 0.0, LEVERAGE);
+    let factor = clamp(1.0 - (cluster_sum(root, 0u) + max(cluster_sum(root, 2u), 0.0)) / max(cluster_sum(root, 1u), 1.0), 0.0, LEVERAGE);
     let start = adjacencies[sorted_index].start;
     for (var index = start; index < start + atomicLoad(&adjacencies[sorted_index].gathered); index++) {
         let edge = edges[index];

@@ -30,14 +30,15 @@ fn main(thread: Thread) {
     }
     let slot = adjacencies[sorted_index].slot;
     let start = adjacencies[sorted_index].start;
-    var work = clusters[slot].work;
+    var surplus = clusters[slot].give;
     for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
         if owns(edges[index]) {
-            work += recovery_work(edges[index]);
+            surplus += recovery_work(edges[index]);
         }
     }
     let root = root_of(slot);
     clusters[slot].root = root;
-    add_to_cluster(root, 0u, work);
+    add_to_cluster(root, 0u, clusters[slot].work);
     add_to_cluster(root, 1u, clusters[slot].growth);
+    add_to_cluster(root, 2u, surplus);
 }

@@ -2,16 +2,18 @@
 // cluster's impulses do, and of how fast that grows with their scale.
 
 import package::buffers::atomics::clusters;
-import package::buffers::read::{adjacencies, edges, solver_bodies};
+import package::buffers::read::{adjacencies, ball_impulses, edges, solver_bodies};
+import package::common::ball_pairs::ball_pair_at;
 import package::common::manifolds::{manifold_at, traits_at};
-import package::common::maths::{basis_of, has, inverse_inertia_of};
+import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::set_wrenches::set_gathered;
 import package::common::sets::unite;
 import package::common::threads::{Thread, item};
-import package::common::wrenches::{impulse_at, surface_velocity_of};
+import package::common::wrenches::{surface_velocity_of, wrench_at};
 import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, SUPPORTED, WORKGROUP};
 import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
+import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::records::Mass;
 import package::solver::rescale::clusters::{is_squeezed, owns, partner_of, squeezed_body};
@@ -31,6 +33,23 @@ fn terms_of(edge: u32, sorted_index: u32, impulse: mat2x3<f32>) -> vec2<f32> {
     return vec2(dot(impulse[0], body.velocity.linear) + dot(impulse[1], body.velocity.angular), parts * vigour_of(body.mass, impulse));
 }
 
+// What a contact adds to the work on its bodies: that of moving surfaces, and that which friction takes away, as no scale
+// would stop a slide.
+fn rubbing_of(edge: u32) -> f32 {
+    let index = contact_of(edge);
+    if !has(edge, EDGE_MANIFOLD) {
+        let pair = ball_pair_at(index);
+        let sliding = ball_sliding(solver_bodies[pair.sorted_indices.x].velocity, solver_bodies[pair.sorted_indices.y].velocity, pair.normal);
+        return max(-dot(across(ball_impulses[index].impulse, pair.normal), sliding), 0.0);
+    }
+    let manifold = manifold_at(index);
+    let wrench = transpose(basis_of(manifold.normal)) * wrench_at(index, 0u);
+    let friction = vec3(wrench[0].xy, (wrench[1] - cross(manifold.first_arm, wrench[0])).z);
+    let surface = surface_velocity_of(index, manifold.traits);
+    let rates = present_rates(manifold, solver_bodies[manifold.first].velocity, solver_bodies[manifold.second].velocity);
+    return dot(wrench[0], surface) + max(-dot(friction, rates.friction + vec3(surface.xy, 0.0)), 0.0);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let sorted_index = squeezed_body(item(thread));
@@ -40,7 +59,6 @@ fn main(thread: Thread) {
     let slot = adjacencies[sorted_index].slot;
     let start = adjacencies[sorted_index].start;
     var net = mat2x3<f32>();
-    // The contacts' softness adds to both terms.
     var work = 0.0;
     var growth = 0.0;
     var give = 0.0;
@@ -54,9 +72,8 @@ fn main(thread: Thread) {
         let own = terms_of(edge, sorted_index, impulse);
         work += own.x;
         give += own.y;
-        if has(edge, EDGE_MANIFOLD) && owns(edge) {
-            let manifold = manifold_at(contact_of(edge));
-            work += dot(impulse_at(contact_of(edge)) * basis_of(manifold.normal), surface_velocity_of(contact_of(edge), manifold.traits));
+        if owns(edge) {
+            work += rubbing_of(edge);
         }
         let partner = partner_of(edge);
         if is_squeezed(partner) {
@@ -74,10 +91,11 @@ fn main(thread: Thread) {
     } else {
         growth += vigour_of(solver_bodies[sorted_index].mass, net);
     }
-    clusters[slot].work = work + pace.compliance * give;
-    clusters[slot].growth = growth + pace.compliance * give;
+    clusters[slot].work = work;
+    clusters[slot].give = pace.compliance * give;
     clusters[slot].unit = max(give, 1e-35);
-    for (var word = 0u; word < 4u; word++) {
+    clusters[slot].growth = growth + pace.compliance * give;
+    for (var word = 0u; word < 6u; word++) {
         atomicStore(&clusters[slot].sums[word], 0u);
     }
 }

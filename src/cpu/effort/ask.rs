@@ -37,22 +37,21 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let force = bearing.strongest / substep;
     let load = force.min(LOAD_RISE * body.need.load.max(body.definition.mass() * gravity));
     let is_upright = !matches!(body.shape(), Shape::Sphere { .. }) && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
-    let is_in_stack = is_upright && !bearing.level_faces.contains(&0);
     let loose = OVERLAP_AIM * f64::from(settings.allowed_overlap());
-    let (aim, trigger) = (loose * if is_upright { OVERLAP_AIM } else { 1.0 }, loose * if is_in_stack { OVERLAP_AIM } else { 1.0 });
+    let aim = loose * if is_upright { OVERLAP_AIM } else { 1.0 };
 
     // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
     let lasted = if force > 0.0 { (2.0 * load / force).min(1.0) } else { 1.0 };
     let band = EFFORT_MARGIN * EFFORT_MARGIN;
     let is_marked = strain.depth < band * mark && mark < band * strain.depth;
     let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > mark;
-    let rises = !is_marked && lasted * strain.lasting > trigger;
-    let mark = if rises { strain.depth } else { mark * f64::from(strain.depth > trigger) };
+    let rises = !is_marked && lasted * strain.lasting > loose;
+    let mark = if rises { strain.depth } else { mark * f64::from(strain.depth > loose) };
     // Overlap goes with the square of the substep.
     let held = if is_jammed { 0.0 } else { (lasted * strain.explained / aim).sqrt().min(1.0) };
     let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
     // With more faces it is bonded both ways. A stack that is exactly balanced stands until something else disturbs it.
-    if is_in_stack && lasted == 1.0 && bearing.level_faces.iter().all(|&faces| faces <= 2) {
+    if is_upright && lasted == 1.0 && bearing.level_faces.iter().all(|faces| (1..=2).contains(faces)) {
         let (longest, leans) = buckling(body, gravity, down, bearing, substep);
         factor = factor.max(f64::from(leans || body.need.substeps > step.substeps()) * substep / longest);
     }

@@ -7,8 +7,8 @@ use crate::cpu::broadphase::pairs::may_collide;
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::sleep::sleep_islands::flood;
 use crate::model::Settings;
-use crate::model::effort::Effort;
-use crate::model::softness::Softness;
+use crate::model::effort::{Effort, rung_above, substeps_on};
+use crate::model::softness::{Softness, blow_scale};
 use crate::model::tuning::{COUNTED_BODIES, CROWD, LEVERAGE, OVERLAP_AIM};
 
 /// The collision steps in which it would travel no further than its length.
@@ -28,6 +28,17 @@ fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
     if body.need.mark > 0.0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
 }
 
+/// The substeps in which the heavier of two bodies would not crush the lighter. One that is only run into is squeezed by
+/// nothing.
+fn for_blow(one: &Body, other: &Body, settings: &Settings) -> u32 {
+    let is_first_heavier = (one.definition.mass(), other.id.slot) > (other.definition.mass(), one.id.slot);
+    let [heavy, light] = if is_first_heavier { [one, other] } else { [other, one] };
+    let speed = heavy.velocity.linear.length().min(heavy.velocity.linear.distance(light.velocity.linear));
+    let excess = speed * heavy.definition.mass() / (light.definition.mass() * light.size()) * blow_scale(settings);
+    let substeps = (f64::from(settings.substeps()) * excess.sqrt()).ceil().min(Settings::MAX_SUBSTEPS.into());
+    if excess > 1.0 { substeps_on(rung_above(substeps as u32)) } else { 0 }
+}
+
 impl CpuWorld {
     /// An island is the bodies that are joined, or may meet. `pairs` are as `foreseen_pairs` gives them.
     pub(in crate::cpu) fn grant(&mut self, pairs: &[Vec<[usize; 2]>], settings: &Settings) {
@@ -45,6 +56,10 @@ impl CpuWorld {
                 (false, _) => {}
             }
         }
+        let mut for_blows = vec![0; bodies.len()];
+        for [one, other] in pairs.iter().flatten().copied().filter(meet).filter(|pair| bodies[pair[0]].has_mass() && bodies[pair[1]].has_mass()) {
+            for_blows[one] = for_blows[one].max(for_blow(&bodies[one], &bodies[other], settings));
+        }
         let slow: Vec<_> = bodies.iter().map(|body| to_be_slow(body, &horizon)).collect();
         let mut company = vec![0; bodies.len()];
         for pair in pairs[0].iter().copied().filter(meet).filter(|pair| pair.iter().all(|&slot| slow[slot] > 1)) {
@@ -56,7 +71,7 @@ impl CpuWorld {
             let island = flood(lowest, &neighbours, &mut is_seen);
             let members = || island.iter().map(|&slot| &self.bodies[slot]);
             let drive = members().map(|body| body.need.drive).fold(0.0, f64::max) * island.len().min(COUNTED_BODIES as usize) as f64;
-            let substeps = members().map(|body| justified(body, drive, settings)).max().unwrap_or(0);
+            let substeps = members().map(|body| justified(body, drive, settings)).chain(island.iter().map(|&slot| for_blows[slot])).max().unwrap_or(0);
             let most = island.iter().map(|&slot| collision_steps[slot]).max().unwrap_or(1);
             for slot in island {
                 let body = &mut self.bodies[slot];

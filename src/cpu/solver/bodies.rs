@@ -44,6 +44,7 @@ pub struct Motion {
     /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
     /// leans on it feels no change.
     pub is_pinned: bool,
+    pub is_articulated: bool,
 }
 
 impl Motion {
@@ -67,6 +68,7 @@ impl Motion {
             strain: Strain::default(),
             thrust: 0.0,
             is_pinned: body.is_pinned,
+            is_articulated: body.is_articulated,
         }
     }
 

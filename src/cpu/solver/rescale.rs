@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::bearing::bearings;
 use super::bodies::Motion;
-use super::contacts::rows::Constraint;
+use super::contacts::rows::{Constraint, Row, TANGENTS, TWIST};
 use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
@@ -22,6 +22,8 @@ use crate::model::tuning::{HUB_DEGREE, LEVERAGE, SQUEEZE};
 struct Sums {
     work: f64,
     growth: f64,
+    /// How far they exceed those that would just remove the overlaps. A lack of that is left to the iterations.
+    surplus: f64,
 }
 
 /// By slot: the lowest slot of its cluster, if it is squeezed. An articulation is squeezed whole, but for hubs.
@@ -78,15 +80,23 @@ pub fn rescale(
     for (constraint, cluster) in constraints.iter().filter_map(|one| Some((one, cluster_of(one)?))) {
         let (manifold, total, sums) = (&constraint.manifold, constraint.total(&constraint.impulse), &mut sums[cluster]);
         sums.work += total[0].linear.dot(manifold.surface_velocity);
+        // What friction takes away is left out, as no scale would stop a slide.
+        let velocities = manifold.bodies.map(|slot| motions[slot].velocity);
+        let rubbing = |row: usize| {
+            let Row([along, _]) = constraint.rows[row];
+            constraint.impulse[row] * (constraint.rows[row].rate(velocities) + along.linear.dot(manifold.surface_velocity))
+        };
+        sums.work -= (TANGENTS[0]..=TWIST).map(rubbing).sum::<f64>().min(0.0);
         for point in constraint.points() {
             let bias = if is_first { softness.recovery * manifold.points[point].separation } else { constraint.bias[point] };
-            sums.work += constraint.impulse[point] * bias.min(0.0);
+            sums.surplus += constraint.impulse[point] * bias.min(0.0);
         }
         for (side, slot) in manifold.bodies.into_iter().enumerate() {
             let (motion, impulse) = (&motions[slot], total[side]);
             // Were the body split among its contacts. That sets their softness, and is safe for one that other clusters touch.
             let split = motion.parts(constraint.supports[side]) * impulse.dot(motion.mobility(impulse));
-            sums.work += impulse.dot(motion.velocity) + softness.compliance * split;
+            sums.work += impulse.dot(motion.velocity);
+            sums.surplus += softness.compliance * split;
             sums.growth += softness.compliance * split;
             match clusters[slot] {
                 Some(_) => nets[slot] += impulse,
@@ -106,8 +116,8 @@ pub fn rescale(
 
     let mut is_scaled = vec![false; bodies.len()];
     for constraint in constraints {
-        let Some(Sums { work, growth }) = cluster_of(constraint).map(|cluster| sums[cluster]) else { continue };
-        let factor = (1.0 - work / growth.max(1e-300)).clamp(0.0, LEVERAGE);
+        let Some(Sums { work, growth, surplus }) = cluster_of(constraint).map(|cluster| sums[cluster]) else { continue };
+        let factor = (1.0 - (work + surplus.max(0.0)) / growth.max(1e-300)).clamp(0.0, LEVERAGE);
         constraint.impulse.iter_mut().for_each(|impulse| *impulse *= factor);
         constraint.manifold.bodies.into_iter().for_each(|slot| is_scaled[slot] = true);
     }

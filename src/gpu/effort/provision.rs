@@ -3,7 +3,6 @@
 
 use crate::gpu::layout::constants::LEVELS;
 use crate::gpu::layout::records::Counters;
-use crate::model::tuning::CROWD;
 use crate::model::{CollisionStep, Settings};
 
 /// Passes go once they have been idle for up to twice this many steps.
@@ -40,7 +39,7 @@ impl Provision {
     /// Takes note of what a collision step has called for.
     pub fn meet(&mut self, counters: &Counters) {
         for demand in [&mut self.held, &mut self.peak] {
-            demand.has_passes |= counters.asks_for_effort != 0 || counters.fast > CROWD;
+            demand.has_passes |= counters.asks_for_effort != 0;
             demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
         }
     }

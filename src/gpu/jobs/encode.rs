@@ -19,7 +19,7 @@ use crate::gpu::pipeline::list::List;
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
 use crate::gpu::step;
-use crate::model::softness::{middle, rest_speed, swing};
+use crate::model::softness::{Softness, blow_scale, middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
 
 /// What a job left in an encoder.
@@ -318,6 +318,8 @@ impl Encoder {
             collision_steps: part.count,
             least_level: part.fewest().ilog2(),
             substep_cap: settings.substep_cap(),
+            firmest: Softness::new(settings).firmest as f32,
+            blow_scale: blow_scale(settings) as f32,
             level_cap: settings.collision_step_cap().ilog2(),
             ..parameters
         })

@@ -130,7 +130,7 @@ buffers! {
     Ranks "ranks" 4, Unit::Cells, false;
     Proxies "proxies" 48, Unit::Slots, false;
     Adjacencies "adjacencies" 96, Unit::Slots, false;
-    Clusters "clusters" 36, Unit::Slots, false;
+    Clusters "clusters" 48, Unit::Slots, false;
     EffortIslands "effort_islands" 24, Unit::EffortIslands, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;

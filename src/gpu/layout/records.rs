@@ -81,6 +81,9 @@ records! {
         least_level: u32,
         substep_cap: u32,
         level_cap: u32,
+        firmest: f32,
+        blow_scale: f32,
+        padding: [u32; 2],
     }
     PairLaw {
         names: [u32; 2],
@@ -283,6 +286,8 @@ records! {
         has_iterative_joints: u32,
         fast: u32,
         asks_for_effort: u32,
+        momentum: f32,
+        frailty: f32,
         substeps: [u32; LEVELS as usize],
     }
     Plan {

@@ -30,13 +30,14 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
         // Bodies that have just bounced, or are about to meet, touch as well.
         let is_bridged =
             push != 0.0 || least < softness.substep * Row::push(manifold.normal, manifold.arms).rate(velocities).abs();
+        let is_articulated = manifold.bodies.iter().any(|&slot| motions[slot].is_articulated);
         let reach = cohesion::reach(manifold.size, push < 0.0);
         constraint.holds = manifold.shared(manifold.bond.hold(least, reach, is_bridged) * softness.substep);
         for (point, gap) in gaps.into_iter().enumerate() {
             // A point that is held stays on the contact's spring, on both sides of zero.
             let bias = match constraint.holds[point] > 0.0 && gap > 0.0 && gap <= reach {
                 true => softness.recovery * gap,
-                false => manifold.law.bias(gap, manifold.size, constraint.load(point, softness), softness),
+                false => manifold.law.bias(gap, manifold.size, constraint.load(point, softness), is_articulated, softness),
             };
             constraint.bias[point] = bias + manifold.surface_velocity.dot(manifold.normal);
         }
