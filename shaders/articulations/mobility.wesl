@@ -6,6 +6,7 @@
 
 import package::articulations::factor::factor;
 import package::articulations::passes::link_axes;
+import package::articulations::records::Drives;
 import package::articulations::threads::{articulation_of, nodes_in};
 import package::buffers::read::{factors, iteration, joint_rows, links, solver_bodies};
 import package::buffers::write::{adjacencies, articulations, mobilities};
@@ -75,17 +76,19 @@ fn squeeze_links(span: vec2<u32>) {
 }
 
 // A torque counts as a force at the link's radius of gyration.
-fn note_thrust(span: vec2<u32>, is_driven: bool) {
+fn note_drives(span: vec2<u32>, is_driven: bool) {
     var thrust = 0.0;
+    var is_slack = true;
     for (var link = span.x; link < select(0u, span.y, is_driven); link++) {
         let joint = links[link].joint;
         if joint != NONE && has(joint_rows[joint].traits, 1u) {
             let lever = select(sqrt(greatest(links[link].moments) / links[link].mass), 1.0, is_sliding(joint_rows[joint].kind));
             thrust = max(thrust, joint_rows[joint].drive_rows[0].strength / (lever * pace.substep));
+            is_slack = is_slack && thrust == 0.0 && joint_rows[joint].drive_rows[0].drag == 0.0;
         }
     }
     for (var link = span.x; link < span.y; link++) {
-        mobilities[link].thrust = thrust;
+        mobilities[link].drives = Drives(thrust, select(0u, span.x + 1u, is_slack));
     }
 }
 
@@ -122,7 +125,7 @@ fn main(thread: Thread) {
         squeeze_links(span);
     }
     @if(!IMPACT) if pushes > 0u && iteration.index == 0u {
-        note_thrust(span, articulations[index].is_driven != 0u);
+        note_drives(span, articulations[index].is_driven != 0u);
     }
     @if(IMPACT) let own_share = 0.0;
     @else let own_share = (count - 1.0) / (count + OWN_MASS_PARTS);

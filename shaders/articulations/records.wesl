@@ -65,8 +65,15 @@ struct Mobility {
     // What it shows to lasting contacts, and to impacts.
     lasting: KeptBlocks,
     impact: KeptBlocks,
-    // The greatest force of the articulation's motors, N.
+    drives: Drives,
+}
+
+// What drives a link's articulation.
+struct Drives {
+    // The greatest force of its motors, N.
     thrust: f32,
+    // One more than its first link, if it has neither motors nor springs; otherwise zero.
+    slack_root: u32,
 }
 
 // A free direction of a joint, once those before it have been eliminated.

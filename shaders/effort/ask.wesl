@@ -9,8 +9,8 @@ import package::common::maths::{greatest, halves_in, has, least, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
-    DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS_IN_A_STEP, NONE, POINT_TOUCHES, SPHERE,
-    WORKGROUP,
+    DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS, MOST_SUBSTEPS_IN_A_STEP, NONE,
+    POINT_TOUCHES, SPHERE, WORKGROUP,
 };
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
 import package::effort::pace::{level_in, pace, take_level, take_pace};
@@ -84,7 +84,7 @@ fn main(thread: Thread) {
     let lasted = select(1.0, 2.0 * need.load / forces.x, 2.0 * need.load < forces.x);
 
     let down = unrotate(state.rotation, downwards());
-    let is_upright = weight > 0.0 && !has(body.flags, SPHERE) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
+    let is_upright = weight > 0.0 && !has(proxies[sorted_index].aabb.flags, SPHERE | HAS_JOINTS) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
     let loose = OVERLAP_AIM * parameters.overlap_limit;
     let aim = loose * select(1.0, OVERLAP_AIM, is_upright);
     let band = EFFORT_MARGIN * EFFORT_MARGIN;
@@ -109,7 +109,7 @@ fn main(thread: Thread) {
     states[slot].effort = packed_words.x;
     states[slot].loads = packed_words.y;
 
-    let is_capped = had + (1u << level_in(effort)) > parameters.substep_cap;
+    let is_capped = had + (1u << level_in(effort)) > min(parameters.substep_cap, MOST_SUBSTEPS << parameters.level_cap);
     if is_capped && strain.lasting > parameters.overlap_limit && atomicLoad(&counters.lasting_overlap) < bitcast<u32>(strain.lasting) {
         atomicMax(&counters.lasting_overlap, bitcast<u32>(strain.lasting));
     }

@@ -14,9 +14,9 @@ import package::tuning::CROWD;
 
 fn meeting_asks(asked_level: u32, asked_substeps: u32) -> u32 {
     let substeps = min(asked_substeps, parameters.substep_cap);
-    let level = max(min(asked_level, parameters.level_cap), level_above(f32(substeps) / f32(MOST_SUBSTEPS)));
-    let each = max((substeps + (1u << level) - 1u) >> level, parameters.substeps);
-    return effort_with(level, min(each, parameters.substep_cap >> level));
+    let level = min(max(asked_level, level_above(f32(substeps) / f32(MOST_SUBSTEPS))), parameters.level_cap);
+    let most = min(parameters.substep_cap >> level, MOST_SUBSTEPS);
+    return effort_with(level, clamp((substeps + (1u << level) - 1u) >> level, parameters.substeps, most));
 }
 
 @compute @workgroup_size(WORKGROUP)

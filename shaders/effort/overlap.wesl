@@ -1,6 +1,7 @@
 // For each manifold, or with `BALLS` for each ball contact, after the substeps: notes how far its load presses its bodies
 // together. An overlap *lasts* if the load explains it, and the bodies are neither closing nor parting.
 
+import package::articulations::records::Drives;
 import package::buffers::atomics::adjacencies;
 import package::buffers::read::{ball_impulses, mobilities, motions, parameters, solver_bodies};
 import package::common::ball_pairs::ball_pair_at;
@@ -35,9 +36,11 @@ fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32, explained: f32) 
     }
 }
 
-fn thrust_of(sorted_index: u32) -> f32 {
-    let link = adjacencies[sorted_index].link;
-    return select(0.0, mobilities[max(link, 1u) - 1u].thrust, link != 0u);
+fn drives_of(sorted_index: u32) -> Drives {
+    if adjacencies[sorted_index].link == 0u {
+        return Drives();
+    }
+    return mobilities[adjacencies[sorted_index].link - 1u].drives;
 }
 
 // A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may have
@@ -74,7 +77,12 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     take_pace(effort_of_contact(traits, pair));
     var thrust = 0.0;
     if has(traits, ARTICULATED) {
-        thrust = max(thrust_of(pair.x), thrust_of(pair.y));
+        let drives = array(drives_of(pair.x), drives_of(pair.y));
+        thrust = max(drives[0].thrust, drives[1].thrust);
+        // No effort parts two links that nothing but their joints holds inside each other.
+        if drives[0].slack_root != 0u && drives[0].slack_root == drives[1].slack_root {
+            return;
+        }
     }
     if thrust == 0.0 && !is_of_note(least_of_four(biases_at(index)), traits, solver_bodies[pair.x].velocity.size) {
         return;
@@ -83,11 +91,6 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     let at = points_of(index);
     let depths = -gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y));
     let explained = greatest_of_four(min(depths, explained_depths(index, manifold)));
-    // No effort parts two links that their joints hold inside each other.
-    let are_links = has(traits, ARTICULATED) && adjacencies[pair.x].link != 0u && adjacencies[pair.y].link != 0u;
-    if are_links && greatest_of_four(depths) > explained + 2.0 * SPRING_DEPTH * solver_bodies[pair.x].velocity.size {
-        return;
-    }
     note_overlap(pair, manifold.normal, greatest_of_four(depths), explained);
     if thrust > 0.0 {
         foresee(manifold, greatest_of_four(depths), explained, thrust);

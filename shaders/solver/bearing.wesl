@@ -1,11 +1,12 @@
 // Sees how a body's contacts bear on it, as they are gathered.
 
-import package::buffers::read::{parameters, solver_bodies};
+import package::buffers::read::{edges, parameters, solver_bodies};
 import package::buffers::write::adjacencies;
-import package::common::maths::packed_halves;
-import package::constants::SQUEEZED;
+import package::common::maths::{has, packed_halves};
+import package::constants::{EDGE_MANIFOLD, SQUEEZED};
 import package::effort::pace::pace;
-import package::solver::records::Bearing;
+import package::solver::accumulate::impulse_of;
+import package::solver::graph::edges::is_joint;
 import package::solver::rescale::list::{coming_substep, list_squeezed};
 import package::tuning::{PLUMB, SQUEEZE};
 
@@ -15,11 +16,8 @@ struct Borne {
     // The square of the greatest, and their sum.
     strongest: f32,
     net: vec3<f32>,
-    // The sums of their sizes: along gravity, and across it.
-    upright: f32,
-    sideways: f32,
-    // The sum of their torques, those from above taken against those from below.
-    bending: vec3<f32>,
+    // Its edges, or-ed together.
+    edges: u32,
 }
 
 fn begin_bearing(sorted_index: u32) -> Borne {
@@ -32,14 +30,29 @@ fn downwards() -> vec3<f32> {
     return parameters.gravity / max(parameters.gravity_strength, 1e-30);
 }
 
-fn bear(borne: ptr<function, Borne>, impulse: mat2x3<f32>) {
-    let linear = impulse[0] * (*borne).inverse_mass;
-    let along = dot(linear, downwards());
+fn bear(borne: ptr<function, Borne>, edge: u32, impulse: vec3<f32>) {
+    let linear = impulse * select((*borne).inverse_mass, 0.0, is_joint(edge));
     (*borne).strongest = max((*borne).strongest, dot(linear, linear));
     (*borne).net += linear;
-    (*borne).upright += abs(along);
-    (*borne).sideways += length(linear - along * downwards());
-    (*borne).bending += impulse[1] * ((*borne).inverse_mass * sign(along));
+    (*borne).edges |= edge;
+}
+
+// As a `Bearing` has it.
+fn stack_of(sorted_index: u32, inverse_mass: f32) -> u32 {
+    // The sums of the impulses' sizes, along gravity and across it; and of their torques, those from above taken against
+    // those from below.
+    var sizes = vec2(0.0);
+    var bending = vec3(0.0);
+    let start = adjacencies[sorted_index].start;
+    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        let edge = edges[index];
+        let impulse = impulse_of(edge, 0.0) * select(inverse_mass, 0.0, is_joint(edge));
+        let along = dot(impulse[0], downwards());
+        sizes += vec2(abs(along), length(impulse[0] - along * downwards()));
+        bending += impulse[1] * sign(along);
+    }
+    let lean = length(cross(bending, downwards())) / max(sizes.x, 1e-30);
+    return packed_halves(vec2(sizes.x / inverse_mass, select(0.0, lean, sizes.y < PLUMB * sizes.x)));
 }
 
 // Before a substep, lists the body if it is squeezed. After its last, keeps what `effort/ask.wesl` needs.
@@ -53,8 +66,10 @@ fn end_bearing(sorted_index: u32, borne: Borne) {
         list_squeezed(sorted_index);
     }
     if is_over {
-        let lean = length(cross(borne.bending, downwards())) / max(borne.upright, 1e-30);
-        let stack = vec2(borne.upright / borne.inverse_mass, select(0.0, lean, borne.sideways < PLUMB * borne.upright));
-        adjacencies[sorted_index].bearing = Bearing(packed_halves(vec2(strongest, length(borne.net)) / borne.inverse_mass), packed_halves(stack));
+        adjacencies[sorted_index].bearing.impulses = packed_halves(vec2(strongest, length(borne.net)) / borne.inverse_mass);
+        // Only a body with a face, that bears more than twice its weight, can be in a stack that buckles.
+        if has(borne.edges, EDGE_MANIFOLD) && strongest > 2.0 * pace.fall {
+            adjacencies[sorted_index].bearing.stack = stack_of(sorted_index, borne.inverse_mass);
+        }
     }
 }

@@ -61,7 +61,7 @@ fn main(thread: Thread) {
     let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
     adjacencies[sorted_index].effort = effort;
     adjacencies[sorted_index].slot = slot;
-    adjacencies[sorted_index].least_squeeze = SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);
+    adjacencies[sorted_index].least_squeeze = SQUEEZE * SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);
     if count > 0u {
         adjacencies[sorted_index].start = atomicAdd(&counters.edges, count);
     }

@@ -11,7 +11,6 @@ import package::effort::extra::{extra_bodies_now, number_among_all};
 import package::effort::pace::take_substep;
 import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, impulse_of, is_left_for_articulation};
 import package::solver::bearing::{bear, begin_bearing, end_bearing};
-import package::solver::graph::edges::is_joint;
 import package::solver::impacts::list_struck::list_struck;
 import package::tuning::{HUB_DEGREE, ITERATIONS};
 
@@ -52,7 +51,7 @@ fn main(thread: Thread) {
     for (var index = start; index < start + select(gathered, degree, TAKES_KICKS); index++) {
         let impulse = impulse_of(edges[index], size);
         total += impulse;
-        @if(BEARING) bear(&borne, impulse * f32(!is_joint(edges[index])));
+        @if(BEARING) bear(&borne, edges[index], impulse[0]);
     }
     @if(BEARING) end_bearing(sorted_index, borne);
     if is_left_for_articulation(sorted_index) {

@@ -112,7 +112,7 @@ impl CpuWorld {
         for Level { settings, slots, constraints: range, .. } in &levels {
             for &slot in slots {
                 let (body, motion) = (&mut self.bodies[slot], &motions[slot]);
-                let is_capped = body.effort.all_substeps() + body.effort.collision_steps > settings.substep_cap();
+                let is_capped = body.effort.is_capped(step);
                 if is_capped && motion.strain.lasting > settings.allowed_overlap().into() {
                     events.overlap = events.overlap.max(motion.strain.lasting as f32);
                 }
@@ -197,7 +197,7 @@ impl CpuWorld {
             .iter()
             .for_each(|articulation| articulation.find_mobility(&self.bodies, &joint_constraints, motions));
         if number == 0 {
-            articulations.iter().for_each(|articulation| articulation.note_thrust(&self.joints, motions));
+            articulations.iter().for_each(|articulation| articulation.note_drives(&self.joints, motions));
         }
         // A ball contact keeps the K of plain balls, as on the GPU. It is never too small.
         constraints

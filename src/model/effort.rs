@@ -47,9 +47,15 @@ impl Effort {
     pub fn meeting(settings: &Settings, collision_steps: u32, substeps: u32) -> Self {
         let substeps = substeps.min(settings.substep_cap());
         let to_fit = substeps.div_ceil(Settings::MAX_SUBSTEPS_IN_COLLISION_STEP).next_power_of_two();
-        let collision_steps = collision_steps.min(settings.collision_step_cap()).max(to_fit);
-        let each = substeps.div_ceil(collision_steps).min(settings.substep_cap() / collision_steps);
-        Self { collision_steps, substeps: each.max(settings.substeps().min(settings.substep_cap() / collision_steps)) }
+        let collision_steps = collision_steps.max(to_fit).min(settings.collision_step_cap());
+        let most = (settings.substep_cap() / collision_steps).min(Settings::MAX_SUBSTEPS_IN_COLLISION_STEP);
+        Self { collision_steps, substeps: substeps.div_ceil(collision_steps).clamp(settings.substeps(), most) }
+    }
+
+    /// Whether the settings allow no more.
+    pub fn is_capped(self, settings: &Settings) -> bool {
+        let most = settings.substep_cap().min(settings.collision_step_cap() * Settings::MAX_SUBSTEPS_IN_COLLISION_STEP);
+        self.all_substeps() + self.collision_steps > most
     }
 
     pub fn all_substeps(self) -> u32 {

@@ -58,7 +58,8 @@ super::shared::shared_constants! {
     SPARE_PARTS: f64 = 8.0;
     /// An overlap is removed over about this many collision steps.
     RECOVERY_STEPS: f64 = 6.0;
-    /// A body is squeezed if one contact gives it this many times its net impulse, its weight and its lasting load.
+    /// A body is squeezed if one contact gives it this many times its net impulse, and the square of this times its
+    /// weight and its lasting load.
     SQUEEZE: f64 = 1.5;
     /// A body's lasting load follows its strongest contact, and grows by at most this factor in a collision step.
     LOAD_RISE: f64 = 1.2;

@@ -3,7 +3,7 @@
 // The normal passes through both centres, so K is the sum of the inverse masses along it, 3.5 times that across it
 // (1 + m r² / I for a solid ball), and the two do not couple.
 
-import package::buffers::read::{ball_gaps, extra_balls, iteration, parameters, plan, solver_bodies};
+import package::buffers::read::{ball_gaps, extra_balls, iteration, plan, solver_bodies};
 import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::maths::{across, limited, within};
@@ -31,7 +31,7 @@ fn index_of(number: u32) -> u32 {
     if number < extra_balls_now() {
         index = extra_balls[number];
     }
-    return select(NONE, index, index < plan.balls.count && (ball_pair_at(min(index, parameters.ball_capacity - 1u)).traits & (NO_CONTACT | RESISTS_ROLLING)) == TAKEN_ROLLING);
+    return select(NONE, index, index < plan.balls.count && (ball_pair_at(index).traits & (NO_CONTACT | RESISTS_ROLLING)) == TAKEN_ROLLING);
 }
 
 fn rows_of(index: u32) -> BallRows {

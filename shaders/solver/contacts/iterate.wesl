@@ -25,9 +25,7 @@ fn main(thread: Thread) {
     }
     let rows = rows_of(index);
     let normal = rows.normal;
-    if !take_substep(effort_of_contact(normal.traits, normal.sorted_indices)) {
-        return;
-    }
+    take_substep(effort_of_contact(normal.traits, normal.sorted_indices));
     @if(FIRST) let gaps = glancing_gaps(gaps_now(index, rows), normal.rates, normal.passing, normal.size);
     @if(FIRST) let hold = hold_for_substep(normal.number, least_of_four(vec4(gaps)), normal.rate, normal.size, normal.push);
     @else let hold = hold_of(normal.number);

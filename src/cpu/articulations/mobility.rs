@@ -50,8 +50,8 @@ impl Articulation {
         }
     }
 
-    /// Tells its links of its motors' greatest force. A torque counts as a force at the link's radius of gyration.
-    pub fn note_thrust(&self, joints: &[Option<Joint>], motions: &mut [Motion]) {
+    /// Tells its links what drives it. A torque counts as a force at the link's radius of gyration.
+    pub fn note_drives(&self, joints: &[Option<Joint>], motions: &mut [Motion]) {
         let of_link = |link: &Link| {
             let (joint, motion) = (&joints[link.joint?].as_ref()?.definition, &motions[link.slot]);
             let slides = matches!(joint.kind, JointKind::Slider | JointKind::Distance);
@@ -59,7 +59,9 @@ impl Articulation {
             Some(f64::from(joint.drives()[0]?.motor[1]) / lever)
         };
         let thrust = self.0.iter().filter_map(of_link).fold(0.0, f64::max);
-        self.0.iter().for_each(|link| motions[link.slot].thrust = thrust);
+        let mut drives = self.0.iter().filter_map(|link| joints[link.joint?].as_ref()?.definition.drives()[0]);
+        let slack_root = (thrust == 0.0 && drives.all(|drive| drive.spring == [0.0; 2])).then_some(self.0[0].slot);
+        self.0.iter().for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
     }
 
     /// What these impulses on its links do to them, if whatever could give way is free.

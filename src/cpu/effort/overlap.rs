@@ -4,7 +4,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::Settings;
 use crate::model::softness::Softness;
-use crate::model::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
+use crate::model::tuning::{LEVERAGE, OVERLAP_AIM};
 
 /// Of the contacts in which a body is the first, as shares of its width.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,8 +26,8 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let depth_at = |point: usize| -constraint.separation(point, motions);
         let depth = deepest(&depth_at);
         let explained = deepest(&|point| depth_at(point).min(constraint.load(point, softness) / softness.recovery));
-        // No effort parts two links that their joints hold inside each other.
-        if pair.iter().all(|motion| motion.is_articulated) && depth > explained + 2.0 * SPRING_DEPTH * manifold.size {
+        // No effort parts two links that nothing but their joints holds inside each other.
+        if pair[0].slack_root.is_some() && pair[0].slack_root == pair[1].slack_root {
             continue;
         }
         let rate = manifold.normal.dot(pair[0].velocity.linear - pair[1].velocity.linear);

@@ -41,6 +41,8 @@ pub struct Motion {
     pub strain: Strain,
     /// For a link: the greatest force of its articulation's motors, N.
     pub thrust: f64,
+    /// The slot of its articulation's first link, if that has neither motors nor springs.
+    pub slack_root: Option<usize>,
     /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
     /// leans on it feels no change.
     pub is_pinned: bool,
@@ -67,6 +69,7 @@ impl Motion {
             supports: if body.is_pinned { body.rest.contacts } else { 0 },
             strain: Strain::default(),
             thrust: 0.0,
+            slack_root: None,
             is_pinned: body.is_pinned,
             is_articulated: body.is_articulated,
         }

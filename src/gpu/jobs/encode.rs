@@ -73,7 +73,7 @@ impl Encoder {
             gpu: gpu.clone(),
             buffers: Buffers::new(gpu)?,
             capacity,
-            is_profiling: std::env::var("PROF").is_ok(),
+            is_profiling: false,
             is_yielding: false,
             is_lent: false,
             sources: Vec::new(),

@@ -279,7 +279,6 @@ impl Jobs {
             self.retire(parts)?;
         }
         if let Some(times) = self.timing.as_mut().and_then(|timing| timing.take(&self.encoder.gpu)) {
-            if std::env::var("PROF").is_ok() { eprintln!("PROF {} {:?}", self.completed_steps, times); }
             (self.report.kernel_times, self.timing) = (times, None);
         }
         Ok(())
@@ -345,7 +344,6 @@ impl Jobs {
             self.encoder.list_lengths = reads::lengths(&counters);
             self.encoder.capacity.follow(&counters);
             if conditions.part.index == 0 {
-                if std::env::var("TELL").is_ok() { eprintln!("TELL {} of {} {:?} {} replays {}", self.completed_steps, conditions.part.count, &counters.substeps[..8], counters.asks_for_effort, self.report.replays); }
                 self.report = StepReport {
                     ball_contacts: counters.balls,
                     manifolds: counters.manifolds(),

@@ -37,7 +37,6 @@ pub fn gather(step: &mut Schedule<'_>, is_between_substeps: bool) {
 }
 
 pub fn rescale(step: &mut Schedule<'_>) {
-    if std::env::var("NORESCALE").is_ok() { return; }
     step.run(&[TieClusters]);
     step.run_if(step.has_articulations, &[Respond]);
     step.run(&[SumClusters, Scale, ScaledGather]);
