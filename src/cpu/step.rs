@@ -77,7 +77,8 @@ impl CpuWorld {
         let mut constraints: Vec<_> =
             manifolds.into_iter().map(|manifold| Constraint::new(manifold, &self.bodies, &motions)).collect();
 
-        let mut events = StepEvents { step: self.steps + 1, time_step: settings.time_step(), part, ..Default::default() };
+        let mut events =
+            StepEvents { step: self.steps + 1, time_step: settings.time_step(), part, ..Default::default() };
         let (are_joined, start) = (self.joined(), motions.clone());
         let mut levels = self.levels(&mut constraints, joined, settings);
         let step = settings;
@@ -123,7 +124,12 @@ impl CpuWorld {
                 body.rest = islands::rest(body, motion, settings);
                 body.island = if ends_step(body, part) { 0 } else { body.island };
             }
-            remember::remember(&mut self.history, &self.bodies, &constraints[range.clone()], Softness::new(settings).substep);
+            remember::remember(
+                &mut self.history,
+                &self.bodies,
+                &constraints[range.clone()],
+                Softness::new(settings).substep,
+            );
         }
         self.move_the_rest(&aabbs, settings.time_step(), part);
         self.end_step(&constraints, &levels, &restless, &motions, settings.time_step(), part);
@@ -150,7 +156,10 @@ impl CpuWorld {
             let has_joint = |index: usize| self.joints[index].iter().any(|joint| effort_of(&joint.slots()) == own);
             let joined = Joined {
                 joints: joined.joints.extract_if(.., |joint| has_joint(joint.0)).collect(),
-                articulations: joined.articulations.extract_if(.., |tree| effort_of(&[tree.0[0].slot]) == own).collect(),
+                articulations: joined
+                    .articulations
+                    .extract_if(.., |tree| effort_of(&[tree.0[0].slot]) == own)
+                    .collect(),
             };
             Level { settings: effort.settings(settings), slots, constraints: start..end, joined }
         };
@@ -159,7 +168,9 @@ impl CpuWorld {
 
     /// Ends a collision step for all that is not dynamic.
     fn move_the_rest(&mut self, aabbs: &[Option<Aabb>], time_step: f64, part: CollisionStep) {
-        for (slot, body) in self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.has_mass() || !body.takes_part()) {
+        for (slot, body) in
+            self.bodies.iter_mut().enumerate().filter(|(_, body)| !body.has_mass() || !body.takes_part())
+        {
             if body.definition.kind == BodyKind::Kinematic && body.takes_part() {
                 let each = part.count / body.effort.collision_steps;
                 if part.index.is_multiple_of(each) {
@@ -279,10 +290,11 @@ impl CpuWorld {
         time_step: f64,
         part: CollisionStep,
     ) {
-        let is_absent = |body: &Body| {
-            body.has_mass() && body.status == status::AWAKE && (body.is_pinned || !ends_step(body, part))
+        let is_absent =
+            |body: &Body| body.has_mass() && body.status == status::AWAKE && (body.is_pinned || !ends_step(body, part));
+        let joints = || {
+            levels.iter().flat_map(|level| &level.joined.joints).filter_map(|&(index, _)| self.joints[index].as_ref())
         };
-        let joints = || levels.iter().flat_map(|level| &level.joined.joints).filter_map(|&(index, _)| self.joints[index].as_ref());
         let ties = sleep_islands::Ties {
             contacts: constraints.iter().map(|constraint| constraint.manifold.bodies).collect(),
             joints: joints().map(|joint| joint.slots()).collect(),

@@ -64,7 +64,10 @@ impl Effort {
 
     /// Those of a world that takes one of its collision steps as a whole step.
     pub fn settings(self, settings: &Settings) -> Settings {
-        settings.clone().with_time_step(settings.time_step() / f64::from(self.collision_steps)).with_substeps(self.substeps)
+        settings
+            .clone()
+            .with_time_step(settings.time_step() / f64::from(self.collision_steps))
+            .with_substeps(self.substeps)
     }
 }
 

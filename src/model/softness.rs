@@ -45,7 +45,13 @@ impl Softness {
         let substep = settings.time_step() / f64::from(settings.substeps());
         let share = (RECOVERY_STEPS * f64::from(settings.substeps()) + 1.0).recip();
         let firmest = 2.0 * OVERLAP_AIM * f64::from(settings.allowed_overlap()) / EFFORT_MARGIN;
-        Self { substep, compliance: share / swing().powi(2), recovery: share / substep, fall: settings.gravity_strength() * substep, firmest }
+        Self {
+            substep,
+            compliance: share / swing().powi(2),
+            recovery: share / substep,
+            fall: settings.gravity_strength() * substep,
+            firmest,
+        }
     }
 }
 

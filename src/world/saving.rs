@@ -173,7 +173,8 @@ impl World {
         world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
         world.event_log.hits = saved.hits.into();
         (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
-        (world.serials, world.next_serial, world.overlap_watch) = (saved.serials, saved.next_serial, saved.overlap_watch.into());
+        (world.serials, world.next_serial, world.overlap_watch) =
+            (saved.serials, saved.next_serial, saved.overlap_watch.into());
         Ok(world)
     }
 

@@ -7,9 +7,9 @@ use super::solve::{Articulation, Link};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
 use crate::cpu::joints::frame::Joint;
-use crate::model::JointKind;
 use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::solver::bodies::Motion;
+use crate::model::JointKind;
 use crate::model::tuning::*;
 
 impl Articulation {
@@ -61,11 +61,19 @@ impl Articulation {
         let thrust = self.0.iter().filter_map(of_link).fold(0.0, f64::max);
         let mut drives = self.0.iter().filter_map(|link| joints[link.joint?].as_ref()?.definition.drives()[0]);
         let slack_root = (thrust == 0.0 && drives.all(|drive| drive.spring == [0.0; 2])).then_some(self.0[0].slot);
-        self.0.iter().for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
+        self.0
+            .iter()
+            .for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
     }
 
     /// What these impulses on its links do to them, if whatever could give way is free.
-    pub fn respond(&self, impulses: &[Twist], bodies: &[Body], joints: &JointConstraints, motions: &[Motion]) -> Vec<Twist> {
+    pub fn respond(
+        &self,
+        impulses: &[Twist],
+        bodies: &[Body],
+        joints: &JointConstraints,
+        motions: &[Motion],
+    ) -> Vec<Twist> {
         self.tree(bodies, joints, motions, true).solve(impulses).into_iter().map(|[change, _]| change).collect()
     }
 

@@ -26,7 +26,8 @@ fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: 
 /// The collision steps in which a body that touches something turns little. One with a joint is turned in every substep.
 fn for_turning(body: &Body, motion: &Motion, time_step: f64) -> u32 {
     let turn = swing(body, motion.velocity.angular * time_step).length();
-    let count = if motion.contacts == 0 || motion.rotation.is_some() { 1.0 } else { (turn / MOST_TURN).clamp(1.0, 16.0) };
+    let count =
+        if motion.contacts == 0 || motion.rotation.is_some() { 1.0 } else { (turn / MOST_TURN).clamp(1.0, 16.0) };
     (count.ceil() as u32).next_power_of_two()
 }
 
@@ -36,7 +37,9 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let (gravity, down) = (motion.gravity.length(), body.rotation.inverse() * motion.gravity.normalize_or_zero());
     let force = bearing.strongest / substep;
     let load = force.min(LOAD_RISE * body.need.load.max(body.definition.mass() * gravity));
-    let is_upright = !matches!(body.shape(), Shape::Sphere { .. }) && motion.rotation.is_none() && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
+    let is_upright = !matches!(body.shape(), Shape::Sphere { .. })
+        && motion.rotation.is_none()
+        && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
     let loose = OVERLAP_AIM * f64::from(settings.allowed_overlap());
     let aim = loose * if is_upright { OVERLAP_AIM } else { 1.0 };
 
@@ -51,7 +54,11 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let held = if is_jammed { 0.0 } else { (lasted * strain.explained / aim).sqrt().min(1.0) };
     let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
     // With more faces it is bonded both ways. A stack that is exactly balanced stands until something else disturbs it.
-    if is_upright && lasted == 1.0 && force > 2.0 * body.definition.mass() * gravity && bearing.level_faces.iter().all(|faces| (1..=2).contains(faces)) {
+    if is_upright
+        && lasted == 1.0
+        && force > 2.0 * body.definition.mass() * gravity
+        && bearing.level_faces.iter().all(|faces| (1..=2).contains(faces))
+    {
         let (longest, leans) = buckling(body, gravity, down, bearing, substep);
         factor = factor.max(f64::from(leans || body.need.substeps > step.substeps()) * substep / longest);
     }

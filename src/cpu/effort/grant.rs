@@ -24,7 +24,8 @@ fn to_be_slow(body: &Body, horizon: &Horizon) -> u32 {
 fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
     let softness = Softness::new(settings);
     let depth = LEVERAGE * drive / body.definition.mass() * softness.substep * softness.compliance / softness.recovery;
-    let most = f64::from(settings.substeps()) * (0.5 * depth / (body.size() * OVERLAP_AIM * f64::from(settings.allowed_overlap()))).sqrt();
+    let most = f64::from(settings.substeps())
+        * (0.5 * depth / (body.size() * OVERLAP_AIM * f64::from(settings.allowed_overlap()))).sqrt();
     if body.need.mark > 0.0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
 }
 
@@ -57,7 +58,13 @@ impl CpuWorld {
             }
         }
         let mut for_blows = vec![0; bodies.len()];
-        for [one, other] in pairs.iter().flatten().copied().filter(meet).filter(|pair| bodies[pair[0]].has_mass() && bodies[pair[1]].has_mass()) {
+        for [one, other] in pairs
+            .iter()
+            .flatten()
+            .copied()
+            .filter(meet)
+            .filter(|pair| bodies[pair[0]].has_mass() && bodies[pair[1]].has_mass())
+        {
             for_blows[one] = for_blows[one].max(for_blow(&bodies[one], &bodies[other], settings));
         }
         let slow: Vec<_> = bodies.iter().map(|body| to_be_slow(body, &horizon)).collect();
@@ -70,8 +77,13 @@ impl CpuWorld {
         for lowest in 0..self.bodies.len() {
             let island = flood(lowest, &neighbours, &mut is_seen);
             let members = || island.iter().map(|&slot| &self.bodies[slot]);
-            let drive = members().map(|body| body.need.drive).fold(0.0, f64::max) * island.len().min(COUNTED_BODIES as usize) as f64;
-            let substeps = members().map(|body| justified(body, drive, settings)).chain(island.iter().map(|&slot| for_blows[slot])).max().unwrap_or(0);
+            let drive = members().map(|body| body.need.drive).fold(0.0, f64::max)
+                * island.len().min(COUNTED_BODIES as usize) as f64;
+            let substeps = members()
+                .map(|body| justified(body, drive, settings))
+                .chain(island.iter().map(|&slot| for_blows[slot]))
+                .max()
+                .unwrap_or(0);
             let most = island.iter().map(|&slot| collision_steps[slot]).max().unwrap_or(1);
             for slot in island {
                 let body = &mut self.bodies[slot];

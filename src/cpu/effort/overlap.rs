@@ -39,10 +39,12 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let [first, second] = [0, 1].map(|side| pair[side].velocity.at(manifold.arms[side]).linear);
         let travel = first.distance(second) * step.time_step();
         let shortening = softness.substep * f64::from(step.substeps()) / step.time_step();
-        let foreseen = (LEVERAGE * pressed.min(travel * shortening * shortening)).max(pressed.min(explained) / OVERLAP_AIM.powi(2));
+        let foreseen = (LEVERAGE * pressed.min(travel * shortening * shortening))
+            .max(pressed.min(explained) / OVERLAP_AIM.powi(2));
 
         let (strain, width) = (&mut motions[manifold.bodies[0]].strain, 2.0 * manifold.size);
-        let note = |deepest: &mut f64, counts: bool, depth: f64| *deepest = deepest.max(f64::from(counts) * depth / width);
+        let note =
+            |deepest: &mut f64, counts: bool, depth: f64| *deepest = deepest.max(f64::from(counts) * depth / width);
         note(&mut strain.depth, explained > 0.0, depth);
         note(&mut strain.lasting, rate.abs() < softness.recovery * explained, explained);
         note(&mut strain.explained, true, explained);

@@ -28,7 +28,8 @@ pub fn drive(body: &mut Body, took_part: bool, start: Pose, time: f64) {
 
 /// Sets the body aside if the result is not usable.
 fn put(body: &mut Body, took_part: bool, Pose { position, rotation }: Pose, velocity: Twist) {
-    let is_finite = rotation.is_finite() && velocity.linear.as_vec3().is_finite() && velocity.angular.as_vec3().is_finite();
+    let is_finite =
+        rotation.is_finite() && velocity.linear.as_vec3().is_finite() && velocity.angular.as_vec3().is_finite();
     if took_part && is_finite && position.abs().cmple(DVec3::splat(WORLD_LIMIT)).all() {
         (body.position, body.rotation, body.velocity) = (position, rotation.normalize(), velocity);
     } else {

@@ -35,7 +35,8 @@ pub struct Approach<'a> {
 
 impl<'a> Approach<'a> {
     pub fn new(first: &'a Body, second: &'a Body, horizon: &Horizon) -> Self {
-        let horizon = [first, second].into_iter().find(|body| body.is_dynamic()).map_or(*horizon, |body| horizon.of(body));
+        let horizon =
+            [first, second].into_iter().find(|body| body.is_dynamic()).map_or(*horizon, |body| horizon.of(body));
         let [one, other] = [first, second].map(|body| Travel::new(body, &horizon));
         let (size, between) = (first.size(), first.way_from(second));
         // A plane has no outer radius: how far its turning reaches depends on where it is touched.

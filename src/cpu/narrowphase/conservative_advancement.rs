@@ -24,7 +24,8 @@ pub fn swing(body: &Body, turn: DVec3) -> DVec3 {
 /// Whether a box turns too fast for the routines that take it as it lies.
 pub fn whirls(body: &Body, time: f64) -> bool {
     matches!(body.shape(), Shape::Box { .. })
-        && swing(body, body.velocity.angular * time).length() * (body.measures.outer - body.size()) > WHIRL * body.size()
+        && swing(body, body.velocity.angular * time).length() * (body.measures.outer - body.size())
+            > WHIRL * body.size()
 }
 
 /// How the bodies of an approach turn along their paths.

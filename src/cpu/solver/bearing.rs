@@ -37,7 +37,8 @@ pub fn bearings(constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> 
                 let (manifold, other) = (&constraint.manifold, &motions[constraint.manifold.bodies[1]]);
                 let is_face = manifold.touching().filter(|&touches| touches).count() > 2;
                 let is_level = manifold.normal.dot(down).abs() > 1.0 - PLUMB;
-                bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] += u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);
+                bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] +=
+                    u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);
             }
         }
     }

@@ -31,7 +31,8 @@ impl Law {
     pub fn bias(&self, gap: f64, size: f64, load: f64, is_articulated: bool, softness: &Softness) -> f64 {
         // Joints may hold links inside each other, and pass a nudge on.
         let firmest = if is_articulated { softness.firmest.min(SPRING_DEPTH) } else { softness.firmest };
-        let deepest = -load.max((load.max(0.0) + softness.recovery * SPRING_DEPTH * size).min(softness.recovery * firmest * size));
+        let deepest = -load
+            .max((load.max(0.0) + softness.recovery * SPRING_DEPTH * size).min(softness.recovery * firmest * size));
         // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
         let sprung = gap.min(SPRING_REACH * (-load).max(0.0) / softness.recovery);
         (softness.recovery * sprung).max(deepest) + (gap - sprung) / softness.substep

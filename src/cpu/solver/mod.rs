@@ -7,7 +7,7 @@ pub mod contact_law;
 pub mod contacts;
 pub mod depenetration;
 pub mod gather;
-pub mod impacts;
 pub mod graph;
+pub mod impacts;
 pub mod rescale;
 pub mod warm_start;

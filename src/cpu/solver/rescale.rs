@@ -84,11 +84,13 @@ pub fn rescale(
         let velocities = manifold.bodies.map(|slot| motions[slot].velocity);
         let rubbing = |row: usize| {
             let Row([along, _]) = constraint.rows[row];
-            constraint.impulse[row] * (constraint.rows[row].rate(velocities) + along.linear.dot(manifold.surface_velocity))
+            constraint.impulse[row]
+                * (constraint.rows[row].rate(velocities) + along.linear.dot(manifold.surface_velocity))
         };
         sums.work -= (TANGENTS[0]..=TWIST).map(rubbing).sum::<f64>().min(0.0);
         for point in constraint.points() {
-            let bias = if is_first { softness.recovery * manifold.points[point].separation } else { constraint.bias[point] };
+            let bias =
+                if is_first { softness.recovery * manifold.points[point].separation } else { constraint.bias[point] };
             sums.surplus += constraint.impulse[point] * bias.min(0.0);
         }
         for (side, slot) in manifold.bodies.into_iter().enumerate() {
@@ -116,7 +118,9 @@ pub fn rescale(
 
     let mut is_scaled = vec![false; bodies.len()];
     for constraint in constraints {
-        let Some(Sums { work, growth, surplus }) = cluster_of(constraint).map(|cluster| sums[cluster]) else { continue };
+        let Some(Sums { work, growth, surplus }) = cluster_of(constraint).map(|cluster| sums[cluster]) else {
+            continue;
+        };
         let factor = (1.0 - (work + surplus.max(0.0)) / growth.max(1e-300)).clamp(0.0, LEVERAGE);
         constraint.impulse.iter_mut().for_each(|impulse| *impulse *= factor);
         constraint.manifold.bodies.into_iter().for_each(|slot| is_scaled[slot] = true);

@@ -144,7 +144,8 @@ impl Jobs {
     fn split_steps(&mut self) {
         let count = self.encoder.capacity.effort.collision_steps();
         let is_coarse = |job: &Job| matches!(&job.work, Work::Step(conditions, _) if conditions.part.count < count);
-        let Some(first) = (self.first_unrecorded()..self.queue.len()).find(|&index| is_coarse(&self.queue[index])) else {
+        let Some(first) = (self.first_unrecorded()..self.queue.len()).find(|&index| is_coarse(&self.queue[index]))
+        else {
             return;
         };
         for job in self.queue.split_off(first) {

@@ -200,7 +200,14 @@ impl Capacity {
         let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
         let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
         let extra = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
-        WrenchRuns { links, surfaces, rolls, bonds, extra, end: extra + u32::from(self.effort.has_passes()) * manifolds }
+        WrenchRuns {
+            links,
+            surfaces,
+            rolls,
+            bonds,
+            extra,
+            end: extra + u32::from(self.effort.has_passes()) * manifolds,
+        }
     }
 
     fn contacts(&self) -> u32 {

@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use crate::gpu::effort::needs;
-use crate::model::effort::Need;
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
 use crate::gpu::layout::records::{Body, Parameters, Query, QueryHit, Report, State};
+use crate::model::effort::Need;
 use crate::model::tuning::NO_POINT;
 use crate::model::{
     BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Error, Filter, Material, PairKind, PairReport, Periods, Pose,

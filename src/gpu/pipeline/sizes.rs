@@ -51,7 +51,9 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, para
         // A rehearsal, in which a driver is to compile every kernel.
         _ if parameters.slots == 0 => 1,
         // With no sleepers every body is gathered, and a direct dispatch costs less.
-        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 && parameters.collision_step == 0 => parameters.slots,
+        Over::Planned(Listed::Gathered) if parameters.may_sleep == 0 && parameters.collision_step == 0 => {
+            parameters.slots
+        }
         Over::Squeezed(list) => return in_substep(Buffer::Squeezes, substep, list),
         Over::Substepped(_, list) => return in_substep(Buffer::ExtraSubsteps, substep, list),
         Over::Planned(list) | Over::Iterated(_, list) => return in_plan(list),

@@ -37,7 +37,9 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
             // A point that is held stays on the contact's spring, on both sides of zero.
             let bias = match constraint.holds[point] > 0.0 && gap > 0.0 && gap <= reach {
                 true => softness.recovery * gap,
-                false => manifold.law.bias(gap, manifold.size, constraint.load(point, softness), is_articulated, softness),
+                false => {
+                    manifold.law.bias(gap, manifold.size, constraint.load(point, softness), is_articulated, softness)
+                }
             };
             constraint.bias[point] = bias + manifold.surface_velocity.dot(manifold.normal);
         }
