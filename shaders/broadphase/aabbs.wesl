@@ -63,7 +63,9 @@ fn note_need(body: Body, state: State) {
     if has(body.flags, STATIC) || parameters.substep_cap == parameters.substeps || parameters.collision_step != 0u {
         return;
     }
-    if (need_of(state).substeps > parameters.substeps || own_level(state) > 0u) && atomicLoad(&counters.asks_for_effort) == 0u {
+    // The margin covers rounding.
+    let may_tear = 2.0 * body.inverse_mass * parameters.strongest_bond * parameters.bond_scale > 0.99;
+    if (need_of(state).substeps > parameters.substeps || own_level(state) > 0u || may_tear) && atomicLoad(&counters.asks_for_effort) == 0u {
         atomicStore(&counters.asks_for_effort, 1u);
     }
     if !has(body.flags, DYNAMIC) {

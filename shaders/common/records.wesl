@@ -98,9 +98,12 @@ struct Parameters {
     // The most that the settings allow in a step.
     substep_cap: u32,
     level_cap: u32,
-    // These two are as `Softness` and `softness::blow_scale` give them.
+    // These three are as `src/model/softness.rs` gives them.
     firmest: f32,
     blow_scale: f32,
+    bond_scale: f32,
+    // The greatest `pull_off` of any pair of materials.
+    strongest_bond: f32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.

@@ -3,9 +3,9 @@
 //
 // While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
 // with such a tile, at another angle, could only trip it. With `BALLS` it takes the ball contacts, and otherwise the
-// manifolds: a contact is hidden only by one of its own kind.
+// manifolds. Either kind may hide the other.
 
-import package::buffers::read::{adjacencies, bodies, edges, plan, proxies, states};
+import package::buffers::read::{adjacencies, bodies, edges, plan, states};
 import package::buffers::write::ball_gaps;
 import package::common::ball_pairs::{ball_bodies, ball_normal, ball_pair_at};
 import package::common::feature::nodes_of;
@@ -16,7 +16,7 @@ import package::common::records::State;
 import package::common::set_manifolds::set_separations;
 import package::common::threads::{Thread, item};
 import package::constants::{
-    CAPSULE, CYLINDER, DYNAMIC, EDGE_MANIFOLD, FLATTENED, NONE, NO_CONTACT, PLANE, SLEEPING, SPHERE, STILL, WORKGROUP,
+    CAPSULE, CYLINDER, DYNAMIC, EDGE_MANIFOLD, FLATTENED, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
 import package::effort::pace::{level_in, pace, take_level};
 import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
@@ -33,19 +33,17 @@ fn index_of(number: u32) -> u32 {
     @else return manifold_index(number);
 }
 
-fn indices_of(contact: u32) -> vec2<u32> {
-    @if(BALLS) return ball_bodies(contact);
-    @else return manifold_bodies(contact);
+struct Contact {
+    sorted_indices: vec2<u32>,
+    normal: vec3<f32>,
+    feature: u32,
 }
 
-fn normal_of(contact: u32) -> vec3<f32> {
-    @if(BALLS) return ball_normal(contact);
-    @else return manifold_at(contact).normal;
-}
-
-fn contact_feature(contact: u32) -> u32 {
-    @if(BALLS) return 0u;
-    @else return feature_of(contact);
+fn contact_at(index: u32, is_manifold: bool) -> Contact {
+    if is_manifold {
+        return Contact(manifold_bodies(index), manifold_at(index).normal, feature_of(index));
+    }
+    return Contact(ball_bodies(index), ball_normal(index), 0u);
 }
 
 fn switch_off(contact: u32) {
@@ -64,17 +62,17 @@ struct Tile {
     is_on_face: bool,
 }
 
-fn is_tile(sorted_index: u32) -> bool {
-    return !has(proxies[sorted_index].aabb.flags, DYNAMIC | SLEEPING | SPHERE);
+fn is_on_tile(contact: Contact) -> bool {
+    let sorted_index = contact.sorted_indices.y;
+    return adjacencies[sorted_index].degree == NONE && !has(bodies[adjacencies[sorted_index].slot].flags, DYNAMIC | SPHERE);
 }
 
 // From the centre of the body that touches it.
-fn tile_of(contact: u32, toucher: State) -> Tile {
-    let slot = proxies[indices_of(contact).y].slot;
-    let feature = contact_feature(contact);
-    let piece = piece_of(solid_of(bodies[slot]), nodes_of(feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
-    let normal = normal_of(contact);
-    let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(feature, FLATTENED);
+fn tile_of(contact: Contact, toucher: State) -> Tile {
+    let slot = adjacencies[contact.sorted_indices.y].slot;
+    let piece = piece_of(solid_of(bodies[slot]), nodes_of(contact.feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
+    let normal = contact.normal;
+    let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(contact.feature, FLATTENED);
     return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - ON_FACE);
 }
 
@@ -86,27 +84,28 @@ fn is_behind(back: Tile, front: Tile, slop: f32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
-    let contact = index_of(item(thread));
-    if contact == NONE {
+    let own = index_of(item(thread));
+    if own == NONE {
         return;
     }
-    let pair = indices_of(contact);
-    if !is_tile(pair.y) || adjacencies[pair.x].degree > INTERNAL_EDGE_CONTACTS {
+    let contact = contact_at(own, OWN_EDGES == EDGE_MANIFOLD);
+    let pair = contact.sorted_indices;
+    if !is_on_tile(contact) || adjacencies[pair.x].degree > INTERNAL_EDGE_CONTACTS {
         return;
     }
-    let slot = proxies[pair.x].slot;
     let adjacency = adjacencies[pair.x];
+    let slot = adjacency.slot;
     take_level(level_in(adjacency.effort));
     // A contact is taken when its bodies meet, by which time a tile in the same plane may have turned this far.
-    let least_turn = INTERNAL_EDGE_TURN + length(states[proxies[pair.y].slot].angular) * AHEAD * pace.time_step;
+    let least_turn = INTERNAL_EDGE_TURN + length(states[adjacencies[pair.y].slot].angular) * AHEAD * pace.time_step;
     for (var index = adjacency.start; index < adjacency.start + adjacency.degree; index++) {
         let edge = edges[index];
-        let other = contact_of(edge);
-        if !leads(edge, OWN_EDGES) || other == contact || !is_tile(indices_of(other).y) {
+        if !leads(edge, edge & EDGE_MANIFOLD) {
             continue;
         }
-        let turn = normal_of(other) - normal_of(contact);
-        if dot(turn, turn) <= least_turn * least_turn || nodes_of(contact_feature(other)).x != nodes_of(contact_feature(contact)).x {
+        let other = contact_at(contact_of(edge), has(edge, EDGE_MANIFOLD));
+        let turn = other.normal - contact.normal;
+        if dot(turn, turn) <= least_turn * least_turn || !is_on_tile(other) || nodes_of(other.feature).x != nodes_of(contact.feature).x {
             continue;
         }
         let hidden = tile_of(contact, states[slot]);
@@ -114,7 +113,7 @@ fn main(thread: Thread) {
         let slop = SLOP * bodies[slot].size;
         // Two faces of a ridge each lie behind the other, and both must stay.
         if !has(cover.flags ^ hidden.flags, STILL) && is_behind(hidden, cover, slop) && !is_behind(cover, hidden, slop) {
-            switch_off(contact);
+            switch_off(own);
             return;
         }
     }

@@ -37,6 +37,7 @@ fn main(thread: Thread) {
         return;
     }
     let slot = proxies[sorted_index].slot;
+    adjacencies[sorted_index].slot = slot;
     if has(proxies[sorted_index].aabb.flags, SLEEPING) {
         if adjacencies[sorted_index].degree > 0u {
             pin(sorted_index, bodies[slot], states[slot]);
@@ -60,7 +61,6 @@ fn main(thread: Thread) {
     let count = adjacencies[sorted_index].degree;
     let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
     adjacencies[sorted_index].effort = effort;
-    adjacencies[sorted_index].slot = slot;
     adjacencies[sorted_index].least_squeeze = SQUEEZE * SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);
     if count > 0u {
         adjacencies[sorted_index].start = atomicAdd(&counters.edges, count);

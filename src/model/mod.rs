@@ -11,6 +11,7 @@ mod event;
 mod id;
 mod images;
 mod joint;
+pub(crate) mod legs;
 mod motion;
 mod pair;
 mod query;

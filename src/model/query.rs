@@ -24,6 +24,8 @@ impl Filter {
 }
 
 /// A half line, to be [cast](crate::World::cast_rays). It passes through sensors, and out of a shape that it starts in.
+///
+/// In periodic space it crosses the sides, for up to 16 periods, and a hit's point is where the body is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Ray {

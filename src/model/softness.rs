@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::Settings;
-use super::tuning::{AHEAD, EFFORT_MARGIN, ITERATIONS, OVERLAP_AIM, RECOVERY_STEPS, REST_SPEED};
+use super::tuning::{AHEAD, BOND_STRETCH, EFFORT_MARGIN, ITERATIONS, OVERLAP_AIM, RECOVERY_STEPS, REST_SPEED};
 
 /// The part of Chebyshev's interval that is used, chosen so that a lone contact is solved exactly.
 fn chebyshev_scale() -> f64 {
@@ -63,6 +63,13 @@ impl Softness {
 pub fn blow_scale(settings: &Settings) -> f64 {
     let Softness { substep, compliance, .. } = Softness::new(settings);
     8.0 * substep * compliance / (4.0 * f64::from(settings.allowed_overlap()))
+}
+
+/// A bond of adhesion that holds with `pull_off` times L stays within `BOND_STRETCH` by the root of this times `pull_off`
+/// times the sum of its bodies' inverse masses, times the least substeps, s². It meets a quarter of each mass.
+pub fn bond_scale(settings: &Settings) -> f64 {
+    let Softness { substep, compliance, recovery, .. } = Softness::new(settings);
+    4.0 * substep * compliance / (recovery * BOND_STRETCH)
 }
 
 /// A body is at rest below this times the root of its size, m/s. With no gravity, it is as if there were a little.

@@ -29,7 +29,12 @@ impl Aim {
         let (mut travelled, mut last) = (0.0, None);
         for _ in 0..8 {
             let ray = Ray::new(self.eye + travelled * self.direction, self.direction);
-            let Some(mut hit) = world.cast_rays(&[ray]).await?[0] else {
+            // What it meets across periodic sides is drawn elsewhere.
+            let is_in_line = |hit: &RayHit| {
+                let wanted = self.eye + (travelled + hit.distance) * self.direction;
+                wanted.distance(hit.point.into()) < 1e-3 * (travelled + hit.distance)
+            };
+            let Some(mut hit) = world.cast_rays(&[ray]).await?[0].filter(is_in_line) else {
                 break;
             };
             hit.distance += travelled;

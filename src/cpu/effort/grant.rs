@@ -6,9 +6,9 @@ use crate::cpu::body::Body;
 use crate::cpu::broadphase::pairs::may_collide;
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::sleep::sleep_islands::flood;
-use crate::model::Settings;
+use crate::model::{Settings, Shape};
 use crate::model::effort::{Effort, rung_above, substeps_on};
-use crate::model::softness::{Softness, blow_scale};
+use crate::model::softness::{Softness, blow_scale, bond_scale};
 use crate::model::tuning::{COUNTED_BODIES, CROWD, LEVERAGE, OVERLAP_AIM};
 
 /// The collision steps in which it would travel no further than its length.
@@ -29,13 +29,29 @@ fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
     if body.need.mark > 0.0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
 }
 
-/// The substeps in which the heavier of two bodies would not crush the lighter. One that is only run into is squeezed by
-/// nothing.
-fn for_blow(one: &Body, other: &Body, settings: &Settings) -> u32 {
+/// How far a blow is beyond what the least substeps bear, if the heavier of two bodies would crush the lighter. One that is
+/// only run into is squeezed by nothing.
+fn blow_excess([one, other]: [&Body; 2], settings: &Settings) -> f64 {
     let is_first_heavier = (one.definition.mass(), other.id.slot) > (other.definition.mass(), one.id.slot);
     let [heavy, light] = if is_first_heavier { [one, other] } else { [other, one] };
     let speed = heavy.velocity.linear.length().min(heavy.velocity.linear.distance(light.velocity.linear));
-    let excess = speed * heavy.definition.mass() / (light.definition.mass() * light.size()) * blow_scale(settings);
+    let crush = speed * heavy.definition.mass() / (light.definition.mass() * light.size());
+    if heavy.has_mass() { crush * blow_scale(settings) } else { 0.0 }
+}
+
+/// The same for their bond, which must not stretch so far that it breaks before its time.
+fn bond_excess(pair: [&Body; 2], settings: &Settings) -> f64 {
+    let Some(law) = settings.pair_for(pair.map(|body| &body.definition)) else { return 0.0 };
+    let [one, other] = pair.map(Body::size);
+    let are_balls = pair.iter().all(|body| matches!(body.shape(), Shape::Sphere { .. }));
+    let radius_share = if are_balls { one.max(other) / (one + other) } else { 1.0 };
+    let inverse_masses: f64 = pair.iter().map(|body| body.definition.mass().recip()).sum();
+    law.pull_off() * radius_share * inverse_masses * bond_scale(settings)
+}
+
+/// The substeps that two bodies will need if they meet, before any overlap shows it.
+fn for_meeting(pair: [&Body; 2], settings: &Settings) -> u32 {
+    let excess = blow_excess(pair, settings).max(bond_excess(pair, settings));
     let substeps = (f64::from(settings.substeps()) * excess.sqrt()).ceil().min(Settings::MAX_SUBSTEPS.into());
     if excess > 1.0 { substeps_on(rung_above(substeps as u32)) } else { 0 }
 }
@@ -57,15 +73,12 @@ impl CpuWorld {
                 (false, _) => {}
             }
         }
-        let mut for_blows = vec![0; bodies.len()];
-        for [one, other] in pairs
-            .iter()
-            .flatten()
-            .copied()
-            .filter(meet)
-            .filter(|pair| bodies[pair[0]].has_mass() && bodies[pair[1]].has_mass())
-        {
-            for_blows[one] = for_blows[one].max(for_blow(&bodies[one], &bodies[other], settings));
+        let mut for_meetings = vec![0; bodies.len()];
+        for pair in pairs.iter().flatten().copied().filter(meet) {
+            let substeps = for_meeting(pair.map(|slot| &bodies[slot]), settings);
+            for slot in pair.into_iter().filter(|&slot| bodies[slot].has_mass()) {
+                for_meetings[slot] = for_meetings[slot].max(substeps);
+            }
         }
         let slow: Vec<_> = bodies.iter().map(|body| to_be_slow(body, &horizon)).collect();
         let mut company = vec![0; bodies.len()];
@@ -81,7 +94,7 @@ impl CpuWorld {
                 * island.len().min(COUNTED_BODIES as usize) as f64;
             let substeps = members()
                 .map(|body| justified(body, drive, settings))
-                .chain(island.iter().map(|&slot| for_blows[slot]))
+                .chain(island.iter().map(|&slot| for_meetings[slot]))
                 .max()
                 .unwrap_or(0);
             let most = island.iter().map(|&slot| collision_steps[slot]).max().unwrap_or(1);

@@ -1,8 +1,7 @@
 //! Switches off contacts with the hidden edges and sides of a tiled floor.
 //!
 //! While a body is kept above the face of one tile, it cannot reach a tile that lies wholly behind that face. A contact
-//! with such a tile, at another angle, could only trip it. A ball contact is hidden only by a ball contact, and a
-//! manifold by a manifold.
+//! with such a tile, at another angle, could only trip it.
 
 use super::manifold::Manifold;
 use crate::cpu::body::Body;
@@ -49,7 +48,6 @@ fn hides(bodies: &[Body], cover: &Manifold, hidden: &Manifold, time_step: f64) -
     // Two faces of a ridge each lie behind the other, and both must stay.
     cover.normal.distance(hidden.normal) > INTERNAL_EDGE_TURN + turn
         && cover.nodes[0] == hidden.nodes[0]
-        && cover.is_ball_contact(bodies) == hidden.is_ball_contact(bodies)
         && bodies[cover.bodies[1]].is_still() == bodies[hidden.bodies[1]].is_still()
         && is_behind(tile(hidden), cover)
         && !is_behind(tile(cover), hidden)

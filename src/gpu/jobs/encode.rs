@@ -19,7 +19,7 @@ use crate::gpu::pipeline::list::List;
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
 use crate::gpu::step;
-use crate::model::softness::{Softness, blow_scale, middle, rest_speed, swing};
+use crate::model::softness::{Softness, blow_scale, bond_scale, middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
 
 /// What a job left in an encoder.
@@ -320,6 +320,8 @@ impl Encoder {
             substep_cap: settings.substep_cap(),
             firmest: Softness::new(settings).firmest as f32,
             blow_scale: blow_scale(settings) as f32,
+            bond_scale: bond_scale(settings) as f32,
+            strongest_bond: settings.pairs().iter().map(|pair| pair.pull_off() as f32).fold(0.0, f32::max),
             level_cap: settings.collision_step_cap().ilog2(),
             ..parameters
         })

@@ -83,7 +83,8 @@ records! {
         level_cap: u32,
         firmest: f32,
         blow_scale: f32,
-        padding: [u32; 2],
+        bond_scale: f32,
+        strongest_bond: f32,
     }
     PairLaw {
         names: [u32; 2],
