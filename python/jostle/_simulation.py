@@ -19,10 +19,10 @@ from ._source import SceneLike, Source
 from ._stepping import Progress, Stepper, reporter
 from .errors import SimulationWarning
 
-Colour = Literal["body", "speed", "sleep", "load", "pressure", "shear", "wear"]
+Colour = Literal["body", "speed", "sleep", "load", "pressure", "shear", "wear", "effort"]
 
 MOST_WORLDS = 2**24
-SETTINGS = ("time_step", "gravity", "substeps", "up", "sleep", "overlap_limit", "restitution_threshold")
+SETTINGS = ("time_step", "gravity", "substeps", "up", "sleep", "overlap_limit", "restitution_threshold", "max_substeps")
 
 
 class Simulation(Bodies, Joints, Queries):

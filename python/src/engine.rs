@@ -57,8 +57,8 @@ impl Engine {
     }
 }
 
-/// The time step, gravity, substeps, up, sleep, overlap limit and restitution threshold.
-type Settings = (f64, [f32; 3], u32, &'static str, bool, Option<f32>, f32);
+/// The time step, gravity, substeps, up, sleep, overlap limit, restitution threshold and most substeps.
+type Settings = (f64, [f32; 3], u32, &'static str, bool, Option<f32>, f32, Option<u32>);
 
 #[pymethods]
 impl Engine {
@@ -143,6 +143,7 @@ impl Engine {
                 own.sleep(),
                 own.overlap_limit(),
                 own.restitution_threshold(),
+                own.max_substeps(),
             ))
         })
     }

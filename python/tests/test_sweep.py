@@ -62,7 +62,7 @@ def test_shared_runs_have_the_rows_that_they_have_alone(busy, backend, untimed, 
 def test_only_runs_whose_bits_cannot_change_share_steps(slide):
     table = [{}, {FRICTION: 0.1}, {"settings.substeps": 8}, {FRICTION: 0.2}, *[{"settings.overlap_limit": 0.02}] * 2, {FRICTION: 0.3}]
     planned = batches(survey(Source(slide), table)[0], 6, 100)
-    assert [[member.index for member in batch] for batch in planned] == [[0, 1, 3], [6], [2], [4], [5]]
+    assert [[member.index for member in batch] for batch in planned] == [[0, 1, 3], [6], [2], [4, 5]]
 
 
 def test_tables_of_every_kind_agree(slide, untimed):

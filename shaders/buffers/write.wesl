@@ -68,4 +68,4 @@ var<storage, read_write> sums: array<Sums>;
 var<storage, read_write> breaks: array<vec4<u32>>;
 var<storage, read_write> marks: array<array<Packed, 2>>;
 var<storage, read_write> load_sums: array<u32>;
-var<storage, read_write> loads: array<vec2<f32>>;
+var<storage, read_write> loads: array<vec3<f32>>;

@@ -9,7 +9,7 @@ import package::common::maths::{greatest, halves_in, has, least, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
-    DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS, MOST_SUBSTEPS_IN_A_STEP, NONE,
+    COMPOUND, DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS, MOST_SUBSTEPS_IN_A_STEP, NONE,
     POINT_TOUCHES, SPHERE, WORKGROUP,
 };
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
@@ -44,8 +44,23 @@ fn for_height(body: Body, down: vec3<f32>, stack: vec2<f32>, weight: f32, is_exe
     return select(0.0, pace.substep * sqrt(slenderness / BUCKLING), is_exerted || stack.y > 2.0 * PLUMB * half_width);
 }
 
+// The sum of the arms, along their normals, of the contacts that pull on it as on a hook.
+fn hooks_of(sorted_index: u32) -> f32 {
+    var hooks = 0.0;
+    let start = adjacencies[sorted_index].start;
+    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        let edge = edges[index];
+        if has(edge, EDGE_MANIFOLD) && !is_joint(edge) {
+            let manifold = manifold_at(contact_of(edge));
+            let outwards = dot(manifold.normal, select(manifold.first_arm, -manifold.second_arm, has(edge, EDGE_SECOND)));
+            hooks += select(0.0, max(outwards, 0.0), has(manifold.traits, 15u * POINT_TOUCHES));
+        }
+    }
+    return hooks;
+}
+
 // The level at which its contacts are found often enough. `state` is that of the collision step's start.
-fn level_for(sorted_index: u32, body: Body, state: State) -> u32 {
+fn level_for(sorted_index: u32, body: Body, state: State, load: f32) -> u32 {
     var level = need_of(state).level;
     if parameters.collision_step == 0u {
         let is_crowded = has(adjacencies[sorted_index].flags, IN_CROWD);
@@ -58,7 +73,12 @@ fn level_for(sorted_index: u32, body: Body, state: State) -> u32 {
     var turning = state;
     turning.angular = solver_bodies[sorted_index].velocity.angular;
     take_level(0u);
-    return max(level, level_above(min(length(swing_of(body, turning)) / MOST_TURN, 16.0)));
+    var turn = length(swing_of(body, turning));
+    // In tension, as a chain's ring is, it swings as on a spring, and that must be followed too.
+    if has(body.flags, COMPOUND) && load > 0.0 {
+        turn = max(turn, pace.time_step * sqrt(load * hooks_of(sorted_index) * greatest(body.inverse_inertia)));
+    }
+    return max(level, level_above(min(turn / MOST_TURN, 16.0)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -104,7 +124,7 @@ fn main(thread: Thread) {
     let wanted = min(EFFORT_MARGIN * factor, select(1.0, f32(MOST_SUBSTEPS_IN_A_STEP), factor > 1.0)) * f32(had);
     let kept = select(f32(need.substeps), 0.75 * f32(min(had, need.substeps)), parameters.collision_step == 0u);
     need.substeps = min(u32(ceil(max(max(wanted, kept) - 1e-3, 0.0))), MOST_SUBSTEPS_IN_A_STEP);
-    need.level = level_for(sorted_index, body, state);
+    need.level = level_for(sorted_index, body, state, need.load);
     let packed_words = packed_need(need, effort);
     states[slot].effort = packed_words.x;
     states[slot].loads = packed_words.y;

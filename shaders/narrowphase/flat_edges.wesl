@@ -1,7 +1,7 @@
-// An edge beyond which a mesh goes on flat is no part of its surface.
+// An edge beyond which a mesh goes on flat, or bends towards a body, is no part of its surface.
 
 import package::buffers::read::geometry;
-import package::common::maths::{greatest, has, magnitude, rotate, unrotate};
+import package::common::maths::{greatest, has, magnitude, rotate, side, unrotate};
 import package::constants::MESH;
 import package::narrowphase::piece_pair::Pieces;
 import package::shapes::pieces::{corners_of_triangle, normal_of_triangle};
@@ -20,10 +20,15 @@ fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec3<f32> {
     let area = cross(corners[1], corners[2]);
     let up = area / magnitude(area);
     let outward = mat3x3(normalize(cross(corners[1], up)), normalize(cross(corners[2] - corners[1], up)), normalize(cross(-corners[2], up)));
-    let is_in_reach = vec3(0.0, dot(outward[1], corners[1]), 0.0) - centre * outward < vec3(length(pieces.first.solid.half_extents));
+    let beyond = centre * outward - vec3(0.0, dot(outward[1], corners[1]), 0.0);
+    let is_in_reach = -beyond < vec3(length(pieces.first.solid.half_extents));
     let heights = local * corners;
     let is_highest = heights >= vec3(greatest(heights) - 1e-4 * (length(corners[1]) + length(corners[2])));
-    let is_sharp = (vec3(geometry[triangle.solid.data].w) & vec3(1u, 2u, 4u)) == vec3(0u);
+    let at = triangle.solid.data;
+    let bends = transpose(mat3x2(unpack2x16snorm(geometry[at].w), unpack2x16snorm(geometry[at + 1u].w), unpack2x16snorm(geometry[at + 2u].w)));
+    let rises = bends[1] * side(dot(centre, up));
+    // A ridge looks like a valley from beneath, so the first piece must be in front of both triangles.
+    let is_sharp = (rises < vec3(0.0)) | (bends[0] * abs(dot(centre, up)) - rises * beyond <= vec3(0.0));
     let leans = is_sharp & is_in_reach & (local * outward > vec3(0.0)) & (is_highest | is_highest.yzx);
     let face = rotate(triangle.rotation, normal_of_triangle(corners, centre));
     return select(vec3(0.0), face, !any(leans) && dot(face, normal) < 1.0 - ON_FACE);

@@ -15,7 +15,7 @@ struct View {
     shadow_texel: f32,
     // The spacing of the grid on the ground, m.
     grid: f32,
-    // By body, speed, sleep or load; any more are of walls.
+    // Its number in `Colouring::ALL`.
     colouring: u32,
     // The speed at the top of the colour ramp, m/s.
     ramp_top: f32,
@@ -29,6 +29,11 @@ struct View {
     colours: array<vec4<f32>, 7>,
 }
 
+const BY_SPEED = 1u;
+const BY_SLEEP = 2u;
+const BY_LOAD = 3u;
+const BY_EFFORT = 7u;
+
 struct Instance {
     @location(0) half_extents: vec3<f32>,
     @location(1) slot: u32,
@@ -38,8 +43,8 @@ struct Instance {
 
 @group(0) @binding(0) var<uniform> view: View;
 @group(0) @binding(1) var<storage, read> poses: array<Pose>;
-// By slot: the contact load in the body's own weights, and the speed.
-@group(0) @binding(2) var<storage, read> readings: array<vec2<f32>>;
+// By slot: the contact load in the body's own weights, the speed, and its substeps over the least.
+@group(0) @binding(2) var<storage, read> readings: array<vec3<f32>>;
 @group(1) @binding(0) var shadow_map: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
 
@@ -61,14 +66,19 @@ fn corner_of(vertex: u32) -> vec2<f32> {
 }
 
 fn colour_of(instance: Instance) -> vec3<f32> {
-    if view.colouring == 0u || view.colouring > 3u || instance.colour.a < 1.0 {
+    if instance.colour.a < 1.0 {
         return instance.colour.rgb;
     }
-    if view.colouring == 2u {
+    if view.colouring == BY_SLEEP {
         return view.colours[select(6, 5, poses[instance.slot].status == 2u)].rgb;
     }
     let reading = readings[min(instance.slot, arrayLength(&readings) - 1u)];
-    return ramp(select(log2(max(reading.x, 1.0)) / 8.0, reading.y / view.ramp_top, view.colouring == 1u));
+    switch view.colouring {
+        case BY_SPEED: { return ramp(reading.y / view.ramp_top); }
+        case BY_LOAD: { return ramp(log2(max(reading.x, 1.0)) / 8.0); }
+        case BY_EFFORT: { return ramp(log2(max(reading.z, 1.0)) / 6.0); }
+        default: { return instance.colour.rgb; }
+    }
 }
 
 fn ramp(level: f32) -> vec3<f32> {

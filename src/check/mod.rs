@@ -1,6 +1,7 @@
 //! Holds each stage on an adapter against the reference solver, on the same input.
 
 mod contacts;
+mod effort;
 mod emitters;
 mod findings;
 mod machines;
@@ -24,10 +25,10 @@ pub(crate) const BODIES: u32 = 3000;
 /// Compares the stages in three seeded trials: a random mix of `bodies` balls and boxes of all kinds, moving,
 /// overlapping and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A
 /// fourth has thousands of balls on one tray, a fifth has articulations, a sixth has sticky grains in space that
-/// repeats, and a seventh has bodies leave through a sink and enter from an emitter.
+/// repeats, a seventh has islands that need more effort, and an eighth has bodies leave through a sink and enter from an emitter.
 ///
-/// The reference starts each step from the GPU's own states and contacts, so that one stage's rounding does not reach
-/// the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
+/// The reference starts each step from the GPU's own states, and unless the step is split its contacts, so that one
+/// stage's rounding does not reach the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
 /// cases. A case may pass the first only if it is a near tie, which the reference shows by jumping as far when its
 /// input is shaken. A number that is not finite fails.
 pub fn compare(gpu: &Gpu, bodies: usize, seed: u64) -> Result<Vec<Finding>> {
@@ -42,7 +43,7 @@ pub async fn compare_async(
     seed: u64,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Finding>> {
-    const TRIALS: usize = 7;
+    const TRIALS: usize = 8;
     let mut findings = Vec::new();
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
@@ -53,6 +54,7 @@ pub async fn compare_async(
             3 => trials::on_a_tray(gpu, bodies).await,
             4 => machines::in_a_workshop(gpu, seed).await,
             5 => plant::in_a_plant(gpu, seed).await,
+            6 => effort::under_strain(gpu).await,
             _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }

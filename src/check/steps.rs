@@ -25,8 +25,12 @@ const SPINS: Measure = of_solver("spin, rad/s", &[(0.99, 8e-3), (1.0, 0.08)]);
 const POSES: Measure = of_solver("pose, m and rad", &[(0.99, 1e-4), (1.0, 1e-3)]);
 /// As the velocity that the difference would give the lighter body in a substep.
 const LOADS: Measure = of_solver("load kept, m/s", &[(0.99, 2e-3), (1.0, 0.02)]);
-/// As the logarithm of the ratio.
-const BRACES: Measure = of_solver("inertia lent", &[(0.99, 2e-3), (1.0, 0.05)]);
+/// As shares. The GPU keeps 8 bits of each.
+const NEEDS: Measure =
+    Measure { stage: "effort", quantity: "load and drive", bound: Within(&[(0.99, 0.02), (1.0, 0.2)]) };
+/// A need may lie within rounding of a rung.
+const ASKS: Measure =
+    Measure { stage: "effort", quantity: "substeps asked for", bound: Within(&[(0.99, 0.0), (1.0, 0.3)]) };
 const DRAWN: Measure = Measure { stage: "poses", quantity: "buffer, m and rad", bound: Within(&[(1.0, 1e-4)]) };
 /// A speed may lie within rounding of a threshold.
 const ACTIVITIES: Measure = Measure { stage: "sleep", quantity: "activity", bound: Mismatches(0.001) };
@@ -105,10 +109,10 @@ async fn wall_sums(world: &mut World) -> Result<Vec<DVec3>> {
     Ok(sums)
 }
 
-/// The reference uses the contacts that it is given.
-async fn step(world: &mut World, contacts: Vec<TracedContact>) -> Result<Stepped> {
+/// The reference uses the contacts that it is given, if any.
+async fn step(world: &mut World, contacts: Option<Vec<TracedContact>>) -> Result<Stepped> {
     if let Backend::Cpu(world) = &mut world.backend {
-        world.given_contacts = Some(contacts);
+        world.given_contacts = contacts;
     }
     let before = wall_sums(world).await?;
     world.take_events()?;
@@ -134,18 +138,21 @@ async fn step(world: &mut World, contacts: Vec<TracedContact>) -> Result<Stepped
     Ok(Stepped { raw, events: events.into_iter().filter_map(kind).collect(), hits, forces, walls })
 }
 
-/// Takes a step on both, from the GPU's contacts.
+/// Takes a step on both, from the GPU's contacts, unless it has several collision steps: then each finds its own.
 pub async fn compare_step(device: &mut World, reference: &mut World, ledger: &mut Ledger) -> Result<()> {
-    let (contacts, saved, before) = (trace(device, true).await?.contacts, reference.to_bytes()?, raw(reference).await?);
+    let (saved, before) = (reference.to_bytes()?, raw(reference).await?);
+    let cap = reference.settings().collision_step_cap();
+    let is_whole = before.states.iter().all(|state| state.need.collision_steps.min(cap) <= 1);
+    let contacts = if is_whole { Some(trace(device, true).await?.contacts) } else { None };
     let shake = |random: &mut Random| {
         let mut contacts = contacts.clone();
-        for point in contacts.iter_mut().flat_map(|contact| &mut contact.points) {
+        for point in contacts.iter_mut().flatten().flat_map(|contact| &mut contact.points) {
             point.separation += random.between(-0.1 * SHAKE, 0.1 * SHAKE) as f32;
             point.arm = (Vec3::from(point.arm) + random.offset(SHAKE).as_vec3()).into();
         }
         in_place(step(&mut shaken(&saved, SHAKE, random)?, contacts))
     };
-    let mut outcomes = Outcomes::new(step(device, Vec::new()).await?, step(reference, contacts.clone()).await?, shake);
+    let mut outcomes = Outcomes::new(step(device, None).await?, step(reference, contacts.clone()).await?, shake);
     let reference = &*reference;
     let of_bodies = |apart: &dyn Fn(usize, &BodyDefinition) -> f64| -> Differences {
         reference.bodies().map(|(id, body)| ([id.slot(), 0, 0], apart(id.slot() as usize, body))).collect()
@@ -154,13 +161,24 @@ pub async fn compare_step(device: &mut World, reference: &mut World, ledger: &mu
         (VELOCITIES, |one, other| distance(one.linear, other.linear)),
         (SPINS, |one, other| distance(one.angular, other.angular)),
         (POSES, poses_apart),
-        (BRACES, |one, other| (one.need.load / other.need.load).ln().abs()),
+        (ASKS, |one, other| {
+            let [one, other] = [one.need, other.need].map(|need| [need.substeps.max(4), need.collision_steps.max(1)]);
+            greatest([0, 1].map(|part| (f64::from(one[part]) / f64::from(other[part])).ln().abs()))
+        }),
     ];
     for (measure, apart) in measures {
         outcomes.enter(ledger, measure, |one, other| {
             of_bodies(&|slot, _| apart(&one.raw.states[slot], &other.raw.states[slot]))
         })?;
     }
+    outcomes.enter(ledger, NEEDS, |one, other| {
+        of_bodies(&|slot, body| {
+            let [one, other] = [one, other].map(|side| side.raw.states[slot].need);
+            let weight = body.mass() * reference.settings().gravity_strength();
+            let apart = |one: f64, other: f64| (one - other).abs() / (one.max(other) + weight);
+            greatest([apart(one.load, other.load), apart(one.drive, other.drive)])
+        })
+    })?;
     outcomes.enter(ledger, LOADS, |one, other| loads_apart([&one.raw, &other.raw], reference))?;
     compare_sleep(&before, [&outcomes.found.raw, &outcomes.expected.raw], ledger);
     compare_drawn(device, &outcomes.found.raw, ledger).await?;

@@ -20,10 +20,11 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 7] = [
+    let trials: [&dyn Fn() -> _; 8] = [
         &|| in_place(crate::check::emitters::compare(gpu, 200)),
         &|| in_place(super::plant::in_a_plant(gpu, 1)),
         &|| in_place(super::machines::in_a_workshop(gpu, 1)),
+        &|| in_place(super::effort::under_strain(gpu)),
         &|| in_place(among_random_bodies(gpu, 300, 1, false)),
         &|| in_place(among_random_bodies(gpu, 300, 1, true)),
         &|| in_place(in_a_yard(gpu, 0, 1)),

@@ -36,8 +36,9 @@ pub async fn among_random_bodies(gpu: &Gpu, bodies: usize, seed: u64, has_all_sh
         }
         world.apply_blast(Blast::new([2.0; 3], 3.0, 1.0)).map(|()| world)
     };
-    let (mut device, mut reference) =
-        (fill(World::new(gpu, Settings::default())?)?, fill(World::reference(Settings::default())?)?);
+    // The most that leaves each step whole, so that the reference can be given its contacts.
+    let settings = Settings::default().with_max_substeps(7);
+    let (mut device, mut reference) = (fill(World::new(gpu, settings.clone())?)?, fill(World::reference(settings)?)?);
     compare_edits(&mut device, &mut reference, &mut ledger).await?;
     let precision = if has_all_shapes { &contacts::SEARCHED } else { &contacts::CLOSED_FORMS };
     contacts::compare(&mut device, &mut reference, precision, &mut ledger).await?;

@@ -25,15 +25,19 @@ impl Periods {
         let within = |leg: Leg, axis: usize, period: f64| {
             let (mut shift, start) = (leg.shift, origin[axis] - self.low[axis] - period * self.lengths[axis]);
             shift[axis] = -period * self.lengths[axis];
-            let [one, other] = [-margin(axis), self.lengths[axis] + margin(axis)].map(|side| (side - start) / direction[axis]);
+            let [one, other] =
+                [-margin(axis), self.lengths[axis] + margin(axis)].map(|side| (side - start) / direction[axis]);
             Some(Leg { from: leg.from.max(one.min(other)), to: leg.to.min(one.max(other)), shift })
                 .filter(|leg| leg.from <= leg.to)
         };
-        let Some(Leg { from, .. }) = axes().try_fold(whole, |leg, axis| within(leg, axis, 0.0)) else { return vec![whole] };
+        let Some(Leg { from, .. }) = axes().try_fold(whole, |leg, axis| within(leg, axis, 0.0)) else {
+            return vec![whole];
+        };
         let to = length.min(from + MOST_PERIODS / (direction * self.inverses()).abs().max_element());
         let split = |legs: Vec<Leg>, axis: usize| {
             let of_leg = |leg: Leg| {
-                let [one, other] = [leg.from, leg.to].map(|distance| origin[axis] + distance * direction[axis] - self.low[axis]);
+                let [one, other] =
+                    [leg.from, leg.to].map(|distance| origin[axis] + distance * direction[axis] - self.low[axis]);
                 let [first, last] = [one.min(other) - margin(axis), one.max(other) + margin(axis)]
                     .map(|place| (place / self.lengths[axis]).floor() as i32);
                 (first..=last).filter_map(move |period| within(leg, axis, period.into()))

@@ -22,6 +22,7 @@ enum Colour {
     Pressure,
     Shear,
     Wear,
+    Effort,
 }
 
 #[derive(Debug, Args)]

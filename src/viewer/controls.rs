@@ -266,7 +266,8 @@ impl Controls {
             'b' => Command::Blast(self.aim()),
             'c' => {
                 let all = self.colourings();
-                return self.colour_by(all[(self.style.colouring as usize + 1) % all.len()]);
+                let next = all.into_iter().skip_while(|&one| one != self.style.colouring).nth(1);
+                return self.colour_by(next.unwrap_or_default());
             }
             'h' => return self.shows_panel = !self.shows_panel,
             'p' => return self.wants_screenshot = true,
@@ -276,10 +277,10 @@ impl Controls {
     }
 
     /// Those that the scene has something to show for.
-    pub fn colourings(&self) -> &'static [Colouring] {
+    pub fn colourings(&self) -> Vec<Colouring> {
         let has_meshes =
             self.moment.drawable.instances.lists.values().any(|(shape, _)| matches!(shape, crate::Shape::Mesh(_)));
-        &Colouring::ALL[..if has_meshes { Colouring::ALL.len() } else { Colouring::Pressure as usize }]
+        Colouring::ALL.iter().copied().filter(|colouring| has_meshes || colouring.wall_unit().is_none()).collect()
     }
 
     pub fn colour_by(&mut self, colouring: Colouring) {

@@ -51,8 +51,11 @@ impl Drawable {
 fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[Owned; 2]> {
     let states = world.read_states().wait()?;
     let slots = states.iter().last().map_or(1, |(id, _)| id.slot() as usize + 1);
-    let (mut poses, mut readings) = (vec![[[0.0; 4]; 2]; slots], vec![[0.0f32; 2]; slots]);
+    let (mut poses, mut readings) = (vec![[[0.0; 4]; 2]; slots], vec![[0.0f32; 4]; slots]);
     if let Backend::Cpu(reference) = &world.backend {
+        for (reading, substeps) in readings.iter_mut().zip(reference.substeps()) {
+            reading[2] = substeps as f32 / world.settings().substeps() as f32;
+        }
         for contact in reference.raw().contacts {
             for slot in contact.slots.into_iter().filter(|&slot| (slot as usize) < slots) {
                 readings[slot as usize][0] += DVec3::from(contact.force).length() as f32;
@@ -62,10 +65,8 @@ fn upload_bodies(gpu: &Gpu, world: &mut World) -> Result<[Owned; 2]> {
     for (id, state) in states.iter() {
         let (slot, status) = (id.slot() as usize, if state.status == BodyStatus::Asleep { 2 } else { 1 });
         poses[slot] = [Vec3::from(state.position).extend(f32::from_bits(status)).into(), state.rotation];
-        readings[slot] = [
-            readings[slot][0] / (9.81 * world.definition(id)?.mass()) as f32,
-            Vec3::from(state.linear_velocity).length(),
-        ];
+        readings[slot][0] /= (9.81 * world.definition(id)?.mass()) as f32;
+        readings[slot][1] = Vec3::from(state.linear_velocity).length();
     }
     gpu.guarded(|| {
         [bytemuck::cast_slice(&poses), bytemuck::cast_slice(&readings)]

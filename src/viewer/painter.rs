@@ -57,7 +57,7 @@ impl Painter {
         if self.style.colouring.wall_unit().is_some() {
             ask_for_maps(world)?;
         }
-        ask_for(world, matches!(self.style.colouring, Colouring::Speed | Colouring::Load), self.style.shows_contacts)
+        ask_for(world, self.style.colouring.has_readings(), self.style.shows_contacts)
     }
 
     /// Draws a world, on the painter's GPU or on the reference, after every step so far. It waits for the GPU.

@@ -9,6 +9,7 @@ use super::controls::{Controls, KEYS};
 use super::player::{Command, Figures, Moment, Tweaks};
 use super::source::most_bodies;
 use super::style::{COLOURS, Colouring, top_speed};
+use crate::Settings;
 use crate::platform::waiting::IN_BROWSER;
 use crate::scene::BuiltIn;
 
@@ -26,7 +27,7 @@ pub struct Panel {
     file: Option<Source>,
     /// While their sliders are held: the number of bodies, and the other values.
     bodies: Option<usize>,
-    values: Option<(f32, f32, f32, u32)>,
+    values: Option<(f32, f32, f32, [u32; 2])>,
 }
 
 fn colour(index: usize) -> Color32 {
@@ -176,8 +177,10 @@ impl Panel {
             ui.add(Slider::new(&mut values.0, 0.0..=30.0).clamping(edits).text("gravity, m/s²")),
             ui.add(Slider::new(&mut values.1, 0.0..=1.5).clamping(edits).text("friction")),
             ui.add(Slider::new(&mut values.2, 0.0..=1.0).clamping(edits).text("restitution")),
-            ui.add(Slider::new(&mut values.3, 1..=16).clamping(edits).text("quality"))
-                .on_hover_text("Substeps in a step"),
+            ui.add(Slider::new(&mut values.3[0], 1..=16).clamping(edits).text("substeps"))
+                .on_hover_text("The least that an island gets in a step"),
+            ui.add(Slider::new(&mut values.3[1], 1..=Settings::MAX_SUBSTEPS).logarithmic(true).text("max substeps"))
+                .on_hover_text("The most, which bounds a step's cost"),
         ];
         if let Some(values) = self
             .values
@@ -206,6 +209,7 @@ impl Panel {
             ("bodies", format!("{}, {} awake", figures.bodies, figures.awake)),
             ("contacts", figures.contacts.touching.to_string()),
             ("deepest overlap", format!("{:.2} mm", 1e3 * figures.contacts.deepest_overlap)),
+            ("most substeps", figures.report.substeps.to_string()),
             ("GPU memory", format!("{:.1} MB", figures.gpu_bytes as f64 / 1e6)),
             ("frame", milliseconds(self.frame_time.as_secs_f64())),
             ("step", milliseconds(figures.profiled_time.as_secs_f64())),
@@ -216,7 +220,7 @@ impl Panel {
         plot_energy(ui, figures);
         table(ui, "figures", rows.into_iter().map(|(name, value)| (RichText::new(name), value)).chain(stages));
         if figures.is_too_soft {
-            ui.label(RichText::new("Contacts were too soft: raise the quality, or set overlap_limit").color(colour(3)));
+            ui.label(RichText::new("Contacts were too soft: raise max substeps").color(colour(3)));
         }
         ui.label(RichText::new(&self.adapter).weak().small());
     }
@@ -243,7 +247,7 @@ fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (RichText, Stri
 fn colours(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal_wrapped(|ui| {
         ui.label("Colour");
-        for &one in controls.colourings() {
+        for one in controls.colourings() {
             if ui.selectable_label(controls.style.colouring == one, format!("{one:?}")).clicked() {
                 controls.colour_by(one);
             }
@@ -256,6 +260,10 @@ fn colours(ui: &mut Ui, controls: &mut Controls) {
         }
         Colouring::Sleep => (5..7, ["asleep".into(), "awake".into()]),
         Colouring::Load => (0..5, ["its weight".into(), "256 times that".into()]),
+        Colouring::Effort => {
+            let least = controls.moment.values.3[0];
+            (0..5, [format!("{least} substeps"), (64 * least).to_string()])
+        }
         of_walls => {
             let top = controls.moment.drawable.wall_colours.as_ref().map_or(0.0, |colours| colours.top);
             (0..5, ["0".into(), format!("{top:.2e} {}", of_walls.wall_unit().unwrap_or_default())])

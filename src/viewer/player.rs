@@ -16,7 +16,7 @@ use super::wall_colours::{WallColours, ask_for_maps};
 use super::{Colouring, Source, ViewerError, driver};
 use crate::platform::waiting::IN_BROWSER;
 use crate::scene::{Run, Scene, Viewpoint};
-use crate::{BodyId, BodyKind, ContactSummary, Gpu, Pending, Result, StepReport, Totals};
+use crate::{BodyId, BodyKind, ContactSummary, Gpu, Pending, Result, Settings, StepReport, Totals};
 
 /// How often wall maps are read while they are shown.
 const WALL_PERIOD: Duration = Duration::from_millis(400);
@@ -31,7 +31,8 @@ pub struct Tweaks {
     pub gravity: Option<f32>,
     pub friction: Option<f32>,
     pub restitution: Option<f32>,
-    pub substeps: Option<u32>,
+    /// The least and the most.
+    pub substeps: Option<[u32; 2]>,
 }
 
 #[derive(Debug)]
@@ -87,7 +88,7 @@ pub struct Moment {
     pub travel: Option<Vec3>,
     pub figures: Figures,
     /// The gravity, friction, restitution and substeps in force.
-    pub values: (f32, f32, f32, u32),
+    pub values: (f32, f32, f32, [u32; 2]),
     /// The body in the hand, and the number of grabs that have been tried.
     pub held: (Option<BodyId>, u64),
     pub is_loading: bool,
@@ -305,7 +306,14 @@ impl Player {
         let (world, own) = (&mut self.run.world, &self.scene.settings);
         let down = Vec3::from(own.gravity()).normalize_or(-Vec3::from(own.up().direction()));
         let gravity = new.gravity.map_or(own.gravity().into(), |strength| down * strength);
-        world.set_settings(own.clone().with_gravity(gravity).with_substeps(new.substeps.unwrap_or(own.substeps())))?;
+        let [least, most] = new.substeps.unwrap_or([own.substeps(), own.substep_cap()]);
+        let substeps = [least, most.max(least)];
+        let cap = if new.substeps.is_some() {
+            Some(substeps[1]).filter(|&most| most < Settings::MAX_SUBSTEPS)
+        } else {
+            own.max_substeps()
+        };
+        world.set_settings(own.clone().with_gravity(gravity).with_substeps(least).with_max_substeps(cap))?;
         if (new.friction, new.restitution) != (old.friction, old.restitution) {
             for id in world.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
                 world.modify(id, |body| {
@@ -317,8 +325,7 @@ impl Player {
         }
         let typical = world.bodies().map(|(_, body)| body).find(|body| body.kind() == BodyKind::Dynamic);
         let (friction, restitution) = typical.map_or((0.5, 0.0), |body| (body.friction(), body.restitution()));
-        (self.tweaks, self.moment.values) =
-            (new, (gravity.length(), friction, restitution, world.settings().substeps()));
+        (self.tweaks, self.moment.values) = (new, (gravity.length(), friction, restitution, substeps));
         Ok(())
     }
 
@@ -337,7 +344,7 @@ impl Player {
     /// time.
     fn ask_for_what_may_be_shown(&mut self) -> Result<()> {
         let (world, looks_ahead) = (&mut self.run.world, !(IN_BROWSER && self.gpu.info().is_software));
-        let readings = looks_ahead || matches!(self.colouring, Colouring::Speed | Colouring::Load);
+        let readings = looks_ahead || self.colouring.has_readings();
         ask_for(world, readings, self.shows_contacts || (looks_ahead && world.len() <= FEW_BODIES))
     }
 

@@ -13,18 +13,25 @@ pub enum Colouring {
     Sleep,
     /// The sum of its contact forces, from blue at its own weight on Earth to red at 256 times that.
     Load,
-    /// This and those that follow show the meshes' [wall maps](crate::WallMap), and leave all other bodies out.
+    /// This and the next two show the meshes' [wall maps](crate::WallMap), and leave all other bodies out.
     Pressure,
     /// As `Pressure`.
     Shear,
     /// As `Pressure`.
     Wear,
+    /// The substeps of its island, from blue at the least to red at 64 times that.
+    Effort,
 }
 
 impl Colouring {
     /// Every one, in this order. Later releases may add more at the end.
     pub const ALL: &[Self] =
-        &[Self::Body, Self::Speed, Self::Sleep, Self::Load, Self::Pressure, Self::Shear, Self::Wear];
+        &[Self::Body, Self::Speed, Self::Sleep, Self::Load, Self::Pressure, Self::Shear, Self::Wear, Self::Effort];
+
+    /// Whether steps must leave a reading of each body for it.
+    pub(super) fn has_readings(self) -> bool {
+        matches!(self, Self::Speed | Self::Load | Self::Effort)
+    }
 
     /// Of the part of a wall map that it shows, if it shows one.
     pub(super) fn wall_unit(self) -> Option<&'static str> {

@@ -10,6 +10,7 @@ use crate::support::*;
 on_both!(
     pair_replaces_only_what_it_gives,
     adhesion_holds_up_to_pull_off_for_every_kind_of_contact,
+    strong_bond_holds_up_to_pull_off_at_the_default_step,
     bridge_holds_up_to_its_force,
     bridge_forms_on_touching_and_takes_its_work_to_break,
     adhesion_adds_to_friction,
@@ -79,6 +80,17 @@ fn adhesion_holds_up_to_pull_off_for_every_kind_of_contact(backend: Backend) {
             };
             assert!(at(0.97).abs() < 1e-5 && at(1.03) > 0.003, "{shape:?} falls {} and {}", at(0.97), at(1.03));
         }
+    }
+}
+
+fn strong_bond_holds_up_to_pull_off_at_the_default_step(backend: Backend) {
+    let pull_off = 1.5 * PI * 0.05 * RADIUS;
+    for weights in [3.0, 100.0, 3000.0] {
+        let drop_at = |share: f64| {
+            let pulled = bead(pull_off / weights).with_gravity_scale((share * weights) as f32);
+            -backend.start(earth().with_pair(sticky().with_adhesion(0.05)), [ceiling(), pulled]).run(10)[1].position.y
+        };
+        assert!(drop_at(0.97) < 2e-5 && drop_at(1.03) > 0.003, "{weights}: {} and {}", drop_at(0.97), drop_at(1.03));
     }
 }
 

@@ -7,7 +7,11 @@ use jostle::{BodyDefinition, Part, Shape, World};
 
 use crate::support::*;
 
-on_both!(stored_compounds_keep_the_measures_that_they_were_saved_with, round_parts_resist_rolling);
+on_both!(
+    stored_compounds_keep_the_measures_that_they_were_saved_with,
+    loaded_chain_of_rings_stays_linked,
+    round_parts_resist_rolling
+);
 
 fn part(shape: Shape, position: [f32; 3]) -> Part {
     Part::new(shape).with_position(position)
@@ -88,6 +92,23 @@ fn stored_compounds_keep_the_measures_that_they_were_saved_with(backend: Backend
     }
     let newer = World::from_bytes(backend.gpu(), include_bytes!("../fixtures/lopsided-version-4.jostle")).unwrap();
     near(newer.bodies().next().unwrap().1.mass(), mass - summed(&[(SHARED, 1.0)]).0, 1e-4);
+}
+
+/// Six rings of 1 kg hang through each other. Tension would swing them faster than a step can follow.
+fn loaded_chain_of_rings_stays_linked(backend: Backend) {
+    let sides = [-0.06, 0.06].map(|x| part(Shape::capsule(0.02, 0.1), [x, 0.0, 0.0]));
+    let ends =
+        [-0.1, 0.1].map(|y| part(Shape::capsule(0.02, 0.06), [0.0, y, 0.0]).with_rotation(turn([0.0, 0.0, 1.0], 90.0)));
+    let shape = Shape::compound(sides.into_iter().chain(ends)).unwrap();
+    let ring = |number: u32| {
+        let ring =
+            if number == 0 { BodyDefinition::fixed(shape.clone()) } else { BodyDefinition::dynamic(shape.clone()) };
+        let ring =
+            ring.with_position([0.0, -0.16 * number as f32, 0.0]).with_mass(if number == 6 { 50.0 } else { 1.0 });
+        ring.with_rotation(turn([0.0, 1.0, 0.0], 90.0 * number as f32))
+    };
+    let track = backend.start(earth(), (0..7).map(ring)).track(6, 130);
+    at_most(greatest(track.iter().map(|state| state.position.length())), 1.04 * 0.96);
 }
 
 /// A ball of radius R slows by 5/7 of the coefficient times g.

@@ -1,4 +1,4 @@
-//! The engine knows when its contacts are too soft, and with an overlap limit finds the effort itself.
+//! Each island gets the effort that it needs, up to a cap.
 
 use glam::DVec3;
 use jostle::{BodyDefinition, Event, Settings, Shape, World};
@@ -6,71 +6,99 @@ use jostle::{BodyDefinition, Event, Settings, Shape, World};
 use crate::support::*;
 
 on_both!(
-    deep_bed_is_known_to_be_too_soft,
+    cap_that_is_too_low_is_told,
     landing_is_not_taken_for_softness,
     limit_is_kept_and_effort_falls_with_the_load,
-    limit_that_cannot_be_kept_is_told,
+    lone_pebble_needs_no_more_than_a_crate,
+    jam_asks_for_no_more_than_could_help,
+    islands_keep_their_bits_beside_one_that_needs_more,
     bits_repeat_however_steps_are_read_or_resumed,
     step_in_parts_is_one_step_to_the_caller,
+    stored_need_is_granted_in_the_next_step,
 );
 
 const WIDTH: f64 = 0.02;
 
-/// A hundred and fifty beads on each other, in a smooth tube.
+/// Sixty beads on each other, in a smooth tube.
 fn tube() -> Vec<BodyDefinition> {
     let wall = |[x, z]: [f64; 2]| block([0.1, 3.0, 0.1], [0.1105 * x, 3.0, 0.1105 * z]);
     let walls = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].map(wall);
-    let beads = (0..150).map(|level| ball(0.01, [0.0, WIDTH * (0.5 + f64::from(level)), 0.0]));
+    let beads = (0..60).map(|level| ball(0.01, [0.0, WIDTH * (0.5 + f64::from(level)), 0.0]));
     [floor()].into_iter().chain(walls).chain(beads).map(|body| body.with_friction(0.0)).collect()
 }
 
-fn limited(share: f32) -> Settings {
-    earth().with_overlap_limit(share)
+/// Too fast for one collision step, and enough to be a crowd.
+fn shower() -> impl Iterator<Item = BodyDefinition> {
+    lattice(3, 4, 0.011)
+        .map(|point| ball(0.005, point + DVec3::new(3.0, 0.2, 0.0)).with_linear_velocity([0.0, -2.0, 0.0]))
 }
 
-fn deep_bed_is_known_to_be_too_soft(backend: Backend) {
-    let mut trial = backend.start(earth().with_time_step(1.0 / 120.0), tube());
-    trial.run(150);
+fn cap_that_is_too_low_is_told(backend: Backend) {
+    assert_eq!(refused(World::reference(earth().with_substeps(8).with_max_substeps(6))), "max_substeps");
+    let mut trial = backend.start(earth().with_max_substeps(6), tube());
+    trial.run(90);
     let (told, found) = (f64::from(trial.world.excess_overlap().unwrap()), trial.overlap() / WIDTH);
     assert!(told > 0.05 && found > 0.05, "{told} {found}");
-}
-
-fn landing_is_not_taken_for_softness(backend: Backend) {
-    let lump = cube(0.5, [0.0, 9.0, 0.0]).with_density(2e4);
-    let mut trial = backend.start(earth(), [floor(), cube(0.5, [0.0, 0.5, 0.0]), lump]);
-    trial.run(150);
-    assert_eq!(trial.world.excess_overlap(), None);
-}
-
-fn limit_is_kept_and_effort_falls_with_the_load(backend: Backend) {
-    let mut trial = backend.start(limited(0.004), tube());
-    trial.run(50);
-    at_most(trial.overlap(), 0.004 * WIDTH);
-    assert_eq!(trial.world.excess_overlap(), None);
-    let loaded = trial.world.report().substeps;
-
-    trial.world.remove_batch(trial.ids[8..].iter().copied()).unwrap();
-    trial.run(20);
-    // What is left is what beads of this size need.
-    assert_eq!(trial.world.report().substeps, 4 * 8);
-    assert!(loaded > 4 * 8, "{loaded}");
-}
-
-fn limit_that_cannot_be_kept_is_told(backend: Backend) {
-    let mut trial = backend.start(limited(1e-8), column(12, 0.5));
-    // It settles for some 13 steps, and an overlap must then last for 20.
-    trial.run(45);
-    assert!(trial.world.excess_overlap().is_some());
+    assert_eq!(trial.world.report().substeps, 6);
     assert_eq!(
         World::from_bytes(None, &trial.world.to_bytes().unwrap()).unwrap().excess_overlap(),
         trial.world.excess_overlap()
     );
 }
 
+fn landing_is_not_taken_for_softness(backend: Backend) {
+    let lump = cube(0.5, [0.0, 9.0, 0.0]).with_density(2e4);
+    let mut trial = backend.start(earth().with_max_substeps(4), [floor(), cube(0.5, [0.0, 0.5, 0.0]), lump]);
+    trial.run(150);
+    assert_eq!(trial.world.excess_overlap(), None);
+}
+
+fn limit_is_kept_and_effort_falls_with_the_load(backend: Backend) {
+    for (settings, limit) in [(earth(), 0.05), (earth().with_overlap_limit(0.004), 0.004)] {
+        let mut trial = backend.start(settings, tube());
+        trial.run(60);
+        at_most(trial.overlap(), limit * WIDTH);
+        assert_eq!(trial.world.excess_overlap(), None);
+        let loaded = trial.world.report().substeps;
+
+        trial.world.remove_batch(trial.ids[6..].iter().copied()).unwrap();
+        trial.run(30);
+        assert!(loaded > 8 && trial.world.report().substeps == 4, "{loaded} {}", trial.world.report().substeps);
+    }
+}
+
+fn lone_pebble_needs_no_more_than_a_crate(backend: Backend) {
+    let mut trial = backend.start(earth(), [floor(), cube(0.5, [0.0, 0.5, 0.0]), ball(0.002, [2.0, 0.5, 0.0])]);
+    near(trial.run(60)[2].position.y, 0.002, 1e-4);
+    assert_eq!(trial.world.report().substeps, 4);
+}
+
+fn jam_asks_for_no_more_than_could_help(backend: Backend) {
+    let walls = [-0.9, 0.9].map(|x| block([0.5; 3], [x, 0.5, 0.0]));
+    let mut trial = backend.start(earth(), [floor(), cube(0.5, [0.0, 0.5, 0.0])].into_iter().chain(walls));
+    for _ in 0..90 {
+        trial.run(1);
+        at_most(trial.world.report().substeps.into(), 8.0);
+    }
+}
+
+fn islands_keep_their_bits_beside_one_that_needs_more(backend: Backend) {
+    let tumbling = |level: u32| {
+        cube(0.5, [20.0 + 0.3 * f64::from(level), 1.0 + 1.6 * f64::from(level), 0.0])
+            .with_rotation(turn([1.0, 2.0, 3.0], 25.0 * level as f32))
+    };
+    let crates = || (0..6).map(tumbling);
+    let alone = backend.start(earth(), crates().chain([floor()])).run(50);
+    let mut beside = backend.start(earth(), crates().chain(tube()).chain(shower()));
+    assert_eq!(beside.run(50)[..6], alone[..6]);
+    assert!(beside.world.report().substeps > 8);
+}
+
 fn bits_repeat_however_steps_are_read_or_resumed(backend: Backend) {
-    let straight = backend.start(limited(0.004), tube()).run(9);
-    let mut trial = backend.start(limited(0.004).with_contact_capacity(1), tube());
-    for steps in 2..5 {
+    let bodies = || tube().into_iter().chain(shower());
+    let straight = backend.start(earth(), bodies()).run(14);
+    let mut trial = backend.start(earth().with_contact_capacity(1), bodies());
+    for steps in 2..6 {
         trial.run(steps);
         trial.world = World::from_bytes(backend.gpu(), &trial.world.to_bytes().unwrap()).unwrap();
     }
@@ -80,15 +108,24 @@ fn bits_repeat_however_steps_are_read_or_resumed(backend: Backend) {
 fn step_in_parts_is_one_step_to_the_caller(backend: Backend) {
     let bead = ball(0.005, [0.0, 0.005, 0.0]).with_mass(0.001).with_contact_events(true);
     let paddle = BodyDefinition::kinematic(Shape::cube(0.1)).with_position([5.0, 1.0, 0.0]);
-    let mut trial = backend.start(limited(0.02), [floor().with_friction(0.0), bead, paddle]);
-    trial.run(4);
+    let mut trial = backend.start(earth(), [floor().with_friction(0.0), bead, paddle].into_iter().chain(shower()));
+    trial.run(2);
     trial.world.apply_force(trial.ids[1], [0.06, 0.0, 0.0]).unwrap();
     trial.world.set_target(trial.ids[2], [5.5, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]).unwrap();
     let states = trial.run(2);
-    assert_eq!((trial.world.steps(), trial.world.report().substeps), (6, 40));
-    near(trial.world.time(), 0.1, 1e-12);
+    assert!(trial.world.steps() == 4 && trial.world.report().substeps >= 16);
+    near(trial.world.time(), 4.0 / 60.0, 1e-12);
     near(states[1].velocity.x, 1.0, 1e-4);
     near_vector(states[2].position, DVec3::new(5.5, 1.0, 0.0), 1e-5);
     near(trial.world.contact_force(trial.ids[1]).unwrap().normal[1].into(), 0.001 * G, 1e-5);
     assert!(matches!(trial.world.take_events().unwrap()[..], [Event::ContactBegan { step: 1, .. }]));
+}
+
+/// Ten dice stood in a stack for a second, with a cap of 100 substeps.
+fn stored_need_is_granted_in_the_next_step(backend: Backend) {
+    let mut world = World::from_bytes(backend.gpu(), include_bytes!("../fixtures/dice-version-4.jostle")).unwrap();
+    assert_eq!(world.settings(), &Settings::default().with_sleep(false).with_max_substeps(100));
+    world.step().unwrap();
+    world.wait().unwrap();
+    assert!(world.report().substeps > 8, "{}", world.report().substeps);
 }

@@ -11,6 +11,7 @@ on_both!(
     near_misses_go_straight_on,
     struck_body_stays_behind_its_wall,
     tiled_floor_has_no_bumps,
+    ball_feels_no_seam_between_a_box_and_a_mesh,
     rebound_meets_something_small,
     near_miss_in_a_fall_deflects_nothing,
     kerb_throws_a_ball_as_the_law_says
@@ -63,6 +64,28 @@ fn tiled_floor_has_no_bumps(backend: Backend) {
         let slider = make(0.2, [-6.0, 0.2, -3.0]).with_linear_velocity([6.0, 0.0, 2.5]);
         let track = backend.start(earth(), [slider].into_iter().chain(tiles)).track(0, 110);
         track[10..].iter().for_each(|state| near_vector(state.velocity, [6.0, 0.0, 2.5], 0.03));
+    }
+}
+
+fn ball_feels_no_seam_between_a_box_and_a_mesh(backend: Backend) {
+    let tiles = [
+        block([2.0, 0.5, 9.0], [-2.0, -0.5, 0.0]),
+        mesh(sheet([1, 1], |x, z| glam::vec3(4.0 * x, 0.0, 18.0 * z - 9.0))),
+    ];
+    let speeds = [0.5, 2.0, 7.0, -0.5, -2.0, -7.0];
+    let slider = |(lane, speed): (usize, f32)| {
+        ball(0.2, [-0.21 * f64::from(speed), 0.2, lane as f64])
+            .with_linear_velocity([speed, 0.0, 0.0])
+            .with_friction(0.0)
+    };
+    let mut trial = backend.start(earth(), speeds.into_iter().enumerate().map(slider).chain(tiles));
+    trial.run(6);
+    for _ in 0..20 {
+        trial
+            .run(1)
+            .iter()
+            .zip(speeds)
+            .for_each(|(state, speed)| near_vector(state.velocity, [speed.into(), 0.0, 0.0], 2e-3));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Bodies of very unequal mass or size.
 
 use glam::{DVec3, Vec3};
-use jostle::{BodyDefinition, Shape};
+use jostle::{BodyDefinition, JointDefinition, Shape};
 
 use crate::support::*;
 
@@ -10,9 +10,11 @@ on_both!(
     dead_lump_stays_on_a_grain,
     elastic_ball_still_bounces_off_a_light_mat,
     column_that_lands_whole_hardly_rebounds,
+    dead_bodies_that_crush_a_light_one_in_flight_stop,
+    dead_crate_stays_on_a_hinged_plate,
     thin_tray_carries_many_balls,
     light_slab_under_a_load_slides_as_the_law_says,
-    body_that_is_unloaded_has_its_own_mass_again,
+    body_that_is_unloaded_is_struck_as_the_law_says,
     nothing_is_pressed_through_a_mesh,
     energy_never_comes_from_nowhere,
 );
@@ -48,10 +50,28 @@ fn elastic_ball_still_bounces_off_a_light_mat(backend: Backend) {
 }
 
 fn column_that_lands_whole_hardly_rebounds(backend: Backend) {
-    let cubes = (0..7).map(|level| cube(0.3, [0.0, 1.1 + 0.6 * f64::from(level), 0.0]));
-    let track = backend.start(earth(), [floor()].into_iter().chain(cubes)).track(7, 100);
-    at_most(rebound(&track), 0.3 * (2.0 * G * 0.8).sqrt());
-    near(track[99].position.y, 3.9, 0.01);
+    for (count, most) in [(4, 0.05), (7, 0.1), (12, 0.1), (24, 0.2)] {
+        let cubes = (0..count).map(|level| cube(0.3, [0.0, 1.1 + 0.6 * level as f64, 0.0]));
+        let track = backend.start(earth(), [floor()].into_iter().chain(cubes)).track(count, 100);
+        at_most(rebound(&track), most * (2.0 * G * 0.8).sqrt());
+        near(track[99].position.y, 0.6 * count as f64 - 0.3, 0.0015 * count as f64);
+    }
+}
+
+fn dead_bodies_that_crush_a_light_one_in_flight_stop(backend: Backend) {
+    let rams =
+        [-1.0, 1.0].map(|side| cube(0.5, [1.2 * side, 0.0, 0.0]).with_linear_velocity([-3.0 * side as f32, 0.0, 0.0]));
+    let end = backend.start(space(), rams.into_iter().chain([cube(0.5, [0.0; 3]).with_mass(8.0)])).run(50);
+    at_most(greatest(end.iter().map(|state| state.velocity.length())), 0.05 * 3.0);
+}
+
+fn dead_crate_stays_on_a_hinged_plate(backend: Backend) {
+    let parts =
+        [brick([1.0, 0.15, 1.0], [0.0, 0.15, 0.0]), cube(0.15, [1.2, 0.15, 0.0])].map(|body| body.with_mass(1.0));
+    let mut trial =
+        backend.start(earth(), parts.into_iter().chain([cube(0.5, [0.0, 1.3, 0.0]).with_mass(30.0), floor()]));
+    trial.world.insert_joint(JointDefinition::hinge([trial.ids[0], trial.ids[1]], [1.02, 0.15, 0.0], Vec3::Z)).unwrap();
+    at_most(rebound(&trial.track(2, 80)), 0.1 * G.sqrt());
 }
 
 fn thin_tray_carries_many_balls(backend: Backend) {
@@ -63,7 +83,6 @@ fn thin_tray_carries_many_balls(backend: Backend) {
     at_most(greatest(track.iter().map(|state| 0.41 - state.position.y)), 0.008);
 }
 
-/// The inertia that the slab is lent may hold it back by under a hundredth of the weight.
 fn light_slab_under_a_load_slides_as_the_law_says(backend: Backend) {
     let slab = brick([0.5, 0.1, 0.5], [0.0, 0.1, 0.0]).with_mass(1.0);
     let load = cube(0.3, [0.0, 0.5, 0.0]).with_mass(500.0).with_friction(2.0);
@@ -72,7 +91,7 @@ fn light_slab_under_a_load_slides_as_the_law_says(backend: Backend) {
     near(states[2].velocity.x, 2.0 * (0.3 - 0.1) * G, 2.0 * 0.01 * G);
 }
 
-fn body_that_is_unloaded_has_its_own_mass_again(backend: Backend) {
+fn body_that_is_unloaded_is_struck_as_the_law_says(backend: Backend) {
     let bodies = [floor().with_friction(0.0), cube(0.5, [0.0, 0.5, 0.0]).with_mass(1.0), cube(0.5, [0.0, 1.5, 0.0])];
     let mut trial = backend.start(earth(), bodies);
     trial.run(60);

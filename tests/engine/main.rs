@@ -17,6 +17,7 @@ mod events;
 mod fast_bodies;
 mod forces;
 mod friction;
+mod handling;
 mod hits;
 mod impulses;
 mod joints;

@@ -7,6 +7,7 @@ use jostle::{BodyDefinition, BodyId, BodyStatus, JointDefinition, JointId, Setti
 use crate::support::*;
 
 on_both!(
+    joint_reports_its_torque_about_a_locked_axis,
     no_stiffness_is_unstable,
     long_chain_carries_a_heavy_end,
     welded_post_carries_a_heavy_head,
@@ -52,6 +53,26 @@ pub fn arm(backend: Backend, count: u32, fit: impl Fn(JointDefinition) -> JointD
 /// Of a body's x axis, about z.
 pub fn slope(state: State) -> f64 {
     (state.rotation * DVec3::X).truncate().to_angle()
+}
+
+/// Two links of 3 kg swing about z, a quarter of a metre out along their hinges, and come to hang.
+fn joint_reports_its_torque_about_a_locked_axis(backend: Backend) {
+    for locks in [[true, true], [true, false], [false, true]] {
+        let link = |number: usize| {
+            let link = brick([0.25, 0.04, 0.06], [0.25 + 0.5 * number as f64, 0.0, 0.25]).with_mass(3.0);
+            link.with_rotation(turn([1.0, 2.0, 3.0], 20.0)).with_lock_rotation([locks[number], locks[number], false])
+        };
+        let (mut trial, joints) = chained(backend, earth(), (0..2).map(link), |number, ids| {
+            JointDefinition::hinge(ids, Vec3::X * 0.5 * number, Vec3::Z).with_spring(0.0, 1.5)
+        });
+        trial.run(900);
+        for _ in 0..10 {
+            trial.run(1);
+            for (reading, weights) in trial.world.read_joints(&joints).wait().unwrap().iter().zip([2.0, 1.0]) {
+                near_vector(wide(reading.torque).abs(), [weights * 3.0 * G * 0.25, 0.0, 0.0], 0.05);
+            }
+        }
+    }
 }
 
 fn no_stiffness_is_unstable(backend: Backend) {

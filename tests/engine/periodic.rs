@@ -1,7 +1,7 @@
 //! Space that repeats.
 
 use glam::DVec3;
-use jostle::{BodyDefinition, BodyStatus, JointDefinition, Settings, Shape};
+use jostle::{BodyDefinition, BodyStatus, Cast, JointDefinition, Ray, Region, Settings, Shape};
 
 use crate::support::*;
 
@@ -11,6 +11,7 @@ on_both!(
     sleeper_wakes_across_a_side,
     struck_ball_does_not_pass_through_one_beyond_a_side,
     joint_holds_across_a_side,
+    queries_cross_the_sides,
     period_must_suit_the_bodies,
 );
 
@@ -35,6 +36,30 @@ fn bodies_meet_across_sides_edges_and_corners(backend: Backend) {
             at_most(end[1].position.abs().max_element(), 5.0);
         }
     }
+}
+
+fn queries_cross_the_sides(backend: Backend) {
+    let mut trial = backend.start(space().with_periodic([SIDES, None, SIDES]), [ball(0.5, [-4.8, 1.0, 0.0]), floor()]);
+    let rays = [
+        Ray::new([3.0, 1.0, 0.0], [1.0, 0.0, 0.0]),
+        Ray::new([4.9, 5.0, 0.0], [0.0, -1.0, 0.0]),
+        Ray::new([0.0, 3.0, 3.0], [40.0, -3.0, 0.0]),
+        Ray::new([-30.0, 1.0, 0.0], [1.0, 0.0, 0.0]),
+        Ray::new([3.0, 1.0, 0.0], [1.0, 0.0, 0.0]).with_length(1.6),
+        Ray::new([0.0, 1.0, 2.0], [1.0, 0.0, 0.0]),
+    ];
+    let hits = trial.world.cast_rays(&rays).wait().unwrap();
+    for (hit, (body, distance)) in hits.iter().zip([(0, 1.7), (0, 3.6), (1, 40f64.hypot(3.0)), (0, 24.7)]) {
+        assert_eq!(hit.unwrap().body, trial.ids[body]);
+        near(hit.unwrap().distance.into(), distance, 1e-4);
+    }
+    near_vector(wide(hits[0].unwrap().point), [-5.3, 1.0, 0.0], 1e-4);
+    assert_eq!(hits[4..], [None, None]);
+
+    let cast = Cast::new(Shape::sphere(0.3), [3.0, 1.0, 0.0], [1.0, 0.0, 0.0]);
+    near(trial.world.cast_shapes(&[cast]).wait().unwrap()[0].unwrap().distance.into(), 1.4, 1e-3);
+    let regions = [4.5, 4.3].map(|x| Region::new(Shape::sphere(0.3), [x, 1.0, 0.0]));
+    assert_eq!(trial.world.find_overlaps(&regions).wait().unwrap(), [vec![trial.ids[0]], vec![]]);
 }
 
 fn shifting_a_heap_across_the_sides_changes_nothing(backend: Backend) {

@@ -1,10 +1,13 @@
-//! Small, large, far and crowded, with no setting but the time step.
+//! Small, large, far and crowded, at the default settings.
 
 use glam::DVec3;
+use jostle::BodyDefinition;
 
 use crate::support::*;
 
 on_both!(
+    small_stacks_and_tall_ones_stand,
+    poured_beads_keep_their_volume,
     cubes_touch_the_ridge_of_a_very_long_rail,
     small_column_is_the_large_one_in_proportion,
     floor_twenty_kilometres_wide,
@@ -13,6 +16,44 @@ on_both!(
     sizes_a_hundred_to_one,
     slab_on_thousands_of_balls,
 );
+
+fn small_stacks_and_tall_ones_stand(backend: Backend) {
+    let toy_block = |index: u32| {
+        let (across, y) = (0.025 * (f64::from(index % 3) - 1.0), 0.0075 + 0.015 * f64::from(index / 3));
+        match index / 3 % 2 {
+            0 => brick([0.0375, 0.0075, 0.012], [0.0, y, across]),
+            _ => brick([0.012, 0.0075, 0.0375], [across, y, 0.0]),
+        }
+    };
+    let house_brick = |index: u32| {
+        let along = 0.205 * (f64::from(index % 4) + 0.5 * f64::from(index / 4 % 2));
+        brick([0.1, 0.0325, 0.05], [along, 0.0325 + 0.065 * f64::from(index / 4), 0.0])
+    };
+    let on_floor = |bodies: Vec<BodyDefinition>| [vec![floor()], bodies].concat();
+    let tower = on_floor((0..54).map(toy_block).collect());
+    let wall = on_floor((0..80).filter(|index| index % 8 != 7).map(house_brick).collect());
+    for (bodies, height, steps) in
+        [(tower, 0.27, 120), (wall, 1.3, 150), (column(10, 0.008), 0.16, 120), (column(60, 0.5), 60.0, 600)]
+    {
+        let mut trial = backend.start(earth(), bodies);
+        let (start, end) = (trial.run(0), trial.run(steps));
+        at_most(
+            greatest(start.iter().zip(&end).map(|(one, other)| one.position.distance(other.position))),
+            0.01 * height,
+        );
+        assert_eq!(trial.world.excess_overlap(), None);
+    }
+}
+
+/// Beads of 3 mm pack at 0.5 to 0.64 of solid in a narrow bin.
+fn poured_beads_keep_their_volume(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(3);
+    let beads = lattice(4, 20, 0.0036).map(|point| ball(0.0015, point + offset(&mut random, 2e-4)));
+    let heights: Vec<_> =
+        backend.start(earth(), beads.chain(bin(0.008))).run(25)[..320].iter().map(|state| state.position.y).collect();
+    let depth = 2.0 * heights.iter().sum::<f64>() / 320.0;
+    near(320.0 * std::f64::consts::FRAC_PI_6 * 0.003f64.powi(3) / (0.016 * 0.016 * depth), 0.57, 0.07);
+}
 
 fn small_column_is_the_large_one_in_proportion(backend: Backend) {
     let height = |side: f64| {

@@ -130,7 +130,7 @@ fn removing_the_part_that_is_awake_wakes_the_pile(backend: Backend) {
 fn support_that_creeps_away_leaves_nothing_in_the_air(backend: Backend) {
     let slab = cube(0.5, [3.025, 0.5, 0.0]).with_friction(0.0).with_linear_velocity([0.0, 0.0, 0.03]);
     let perched = ball(0.4, [3.025, 1.4, -0.35]);
-    let cubes = lattice(5, 4, 1.005).map(|point| cube(0.5, point));
+    let cubes = lattice(5, 4, 1.0).map(|point| cube(0.5, point));
     let mut trial = backend.start(Settings::default(), [floor(), slab, perched].into_iter().chain(cubes));
     near(trial.run(270)[1].velocity.z, 0.03, 1e-3);
     at_most(awake(&mut trial).into(), 12.0);

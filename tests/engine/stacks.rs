@@ -110,8 +110,7 @@ fn heavy_cube_near_the_edge_of_a_brick_does_not_rock(backend: Backend) {
     at_most(trial.top_speed(20), 2e-4);
 }
 
-/// They are too few to count as a pile, which would sleep around its last idle bodies. About one heap in twenty
-/// has a piece that goes on rocking, and which heap that is depends on the last bits.
+/// They are too few to count as a pile, which would sleep around its last idle bodies.
 fn rubble_of_hulls_sleeps(backend: Backend) {
     let awake_in = |seed: u64| {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -124,8 +123,7 @@ fn rubble_of_hulls_sleeps(backend: Backend) {
         trial.run(720);
         trial.world.read_totals().wait().unwrap().awake
     };
-    let awake = [1, 2, 3, 4].map(awake_in);
-    assert!(awake.iter().filter(|&&count| count > 0).count() <= 1, "{awake:?}");
+    assert_eq!([1, 2, 3, 4].map(awake_in), [0; 4]);
 }
 
 fn strong_gravity_leaves_no_bounce(backend: Backend) {

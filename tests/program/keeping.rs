@@ -116,9 +116,8 @@ fn run_that_is_too_soft_names_the_setting_to_change() {
         folder.write("tower.toml", format!("[settings]\n{settings}\n{bodies}"));
         folder.summary(&format!("run tower.toml --backend cpu --steps {steps}"))["warnings"].to_string()
     };
-    assert!(warnings("", 200).contains("set overlap_limit"));
-    assert_eq!(warnings("overlap_limit = 0.02", 200), "[]");
-    assert!(warnings("overlap_limit = 1e-8", 30).contains("could not be kept: raise substeps"));
+    assert!(warnings("max_substeps = 4", 200).contains("max_substeps"));
+    assert_eq!(warnings("", 200), "[]");
 }
 
 #[test]

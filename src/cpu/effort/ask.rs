@@ -23,9 +23,12 @@ fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: 
     ((BUCKLING / slenderness).sqrt(), leans)
 }
 
-/// The collision steps in which a body that touches something turns little. One with a joint is turned in every substep.
-fn for_turning(body: &Body, motion: &Motion, time_step: f64) -> u32 {
-    let turn = swing(body, motion.velocity.angular * time_step).length();
+/// The collision steps in which a body that touches something turns little. That goes for the phase of its swing too, if it
+/// is in tension as a chain's ring is: `stiffness` is its load times its hooks, N m. One with a joint is turned in every
+/// substep.
+fn for_turning(body: &Body, motion: &Motion, stiffness: f64, time_step: f64) -> u32 {
+    let phase = time_step * (stiffness * body.definition.inverse_inertia().max_element()).sqrt();
+    let turn = swing(body, motion.velocity.angular * time_step).length().max(phase);
     let count =
         if motion.contacts == 0 || motion.rotation.is_some() { 1.0 } else { (turn / MOST_TURN).clamp(1.0, 16.0) };
     (count.ceil() as u32).next_power_of_two()
@@ -66,8 +69,9 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let wanted = (EFFORT_MARGIN * factor).min(if factor > 1.0 { f64::INFINITY } else { 1.0 }) * had;
     let kept = if is_first { 0.75 * had.min(body.need.substeps.into()) } else { body.need.substeps.into() };
     let wanted = ((wanted.max(kept) - 1e-3).ceil() as u32).min(Settings::MAX_SUBSTEPS);
+    let hooks = if matches!(body.shape(), Shape::Compound(_)) { bearing.hooks } else { 0.0 };
     Need {
-        collision_steps: body.need.collision_steps.max(for_turning(body, motion, step.time_step())),
+        collision_steps: body.need.collision_steps.max(for_turning(body, motion, load * hooks, step.time_step())),
         substeps: substeps_on(rung_above(wanted)),
         load,
         drive: bearing.net.length() / substep,

@@ -6,10 +6,10 @@ use crate::cpu::body::Body;
 use crate::cpu::broadphase::pairs::may_collide;
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::sleep::sleep_islands::flood;
-use crate::model::{Settings, Shape};
 use crate::model::effort::{Effort, rung_above, substeps_on};
 use crate::model::softness::{Softness, blow_scale, bond_scale};
 use crate::model::tuning::{COUNTED_BODIES, CROWD, LEVERAGE, OVERLAP_AIM};
+use crate::model::{Settings, Shape};
 
 /// The collision steps in which it would travel no further than its length.
 fn to_be_slow(body: &Body, horizon: &Horizon) -> u32 {
@@ -57,6 +57,12 @@ fn for_meeting(pair: [&Body; 2], settings: &Settings) -> u32 {
 }
 
 impl CpuWorld {
+    /// By slot, those of the last step.
+    #[cfg(feature = "viewer")]
+    pub fn substeps(&self) -> impl Iterator<Item = u32> {
+        self.bodies.iter().map(|body| body.effort.all_substeps())
+    }
+
     /// An island is the bodies that are joined, or may meet. `pairs` are as `foreseen_pairs` gives them.
     pub(in crate::cpu) fn grant(&mut self, pairs: &[Vec<[usize; 2]>], settings: &Settings) {
         let (bodies, horizon) = (&self.bodies, Horizon::of_step(settings));

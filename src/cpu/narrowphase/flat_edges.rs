@@ -1,12 +1,12 @@
-//! An edge beyond which a mesh goes on flat is no part of its surface.
+//! An edge beyond which a mesh goes on flat, or bends towards a body, is no part of its surface.
 
 use glam::DVec3;
 
 use crate::cpu::shapes::pieces::{Piece, Solid};
 use crate::model::tuning::ON_FACE;
 
-/// The normal of a triangle's face, if `normal` leans over its edges only where the surface goes on flat beyond them.
-/// Such an edge is no part of the surface. Nor does one count that the first piece cannot reach.
+/// The normal of a triangle's face, if `normal` leans over its edges only where they are hidden. Nor does one count that
+/// the first piece cannot reach.
 pub fn flat_face(first: &Piece<'_>, second: &Piece<'_>, normal: DVec3) -> Option<DVec3> {
     let Solid::Triangle(triangle) = second.solid else { return None };
     let (corners, between) = (triangle.wide(), first.pose.position - second.pose.position);
@@ -20,6 +20,13 @@ pub fn flat_face(first: &Piece<'_>, second: &Piece<'_>, normal: DVec3) -> Option
             && outward.dot(corners[edge] - corners[0] - centre) < first.half_extents().length()
     };
     let face = second.face_towards(between).0;
-    let is_flat = (0..3).all(|edge| triangle.flat_edges >> edge & 1 == 1 || !leans_over(edge));
+    let up = second.pose.rotation.inverse() * face;
+    // A ridge looks like a valley from beneath, so the first piece must be in front of both triangles.
+    let is_hidden = |edge: usize| {
+        let [cosine, sine] = triangle.bends[edge].map(f64::from);
+        let rise = sine * up.dot(triangle.area()).signum();
+        rise >= 0.0 && (centre + corners[0] - corners[edge]).dot(cosine * up - rise * triangle.outward(edge)) > 0.0
+    };
+    let is_flat = (0..3).all(|edge| is_hidden(edge) || !leans_over(edge));
     (is_flat && face.dot(normal) < 1.0 - ON_FACE).then_some(face)
 }

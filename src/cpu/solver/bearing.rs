@@ -19,6 +19,8 @@ pub struct Bearing {
     pub bending: DVec3,
     /// Its level faces that lie against other dynamic bodies: below, and above.
     pub level_faces: [u32; 2],
+    /// The sum of the arms, along their normals, of the contacts that pull on it as on a hook, m.
+    pub hooks: f64,
 }
 
 /// By slot.
@@ -36,6 +38,9 @@ pub fn bearings(constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> 
                 bearing.bending += impulse.angular.cross(down) * along.signum();
                 let (manifold, other) = (&constraint.manifold, &motions[constraint.manifold.bodies[1]]);
                 let is_face = manifold.touching().filter(|&touches| touches).count() > 2;
+                let side = usize::from(slot == manifold.bodies[1]);
+                let outwards = manifold.arms[side].dot(manifold.normal) * [1.0, -1.0][side];
+                bearing.hooks += outwards.max(0.0) * f64::from(manifold.touching().any(|touches| touches));
                 let is_level = manifold.normal.dot(down).abs() > 1.0 - PLUMB;
                 bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] +=
                     u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);

@@ -166,7 +166,7 @@ buffers! {
     Extents "extents" 4, Unit::Fixed(6 * 32), false;
     Marks "marks" 24, Unit::Marks, false;
     LoadSums "load_sums" 4, Unit::Loads, false;
-    Loads "loads" 8, Unit::Loads, false;
+    Loads "loads" 16, Unit::Loads, false;
 }
 
 impl Buffer {

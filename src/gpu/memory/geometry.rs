@@ -10,7 +10,7 @@
 //! | A hull's group | The x, the y and the z of four vertices |
 //! | A hull's face | The normal and distance; eight vertex numbers of a byte each, and their count |
 //! | A node | The low corner and the node to skip to; the high corner and the leaf's offset, or zero |
-//! | A triangle | The first corner and the flat edges; the way to each other corner |
+//! | A triangle | The first corner; the way to each other corner. Each has the bend of the edge that starts there |
 //! | A part | The position and flags; the rotation; the half extents and the offset of its hull |
 
 use std::collections::HashMap;
@@ -69,7 +69,12 @@ fn records(shape: &Shape) -> Vec<Record> {
             all.extend(bvh_records(&mesh.0.bvh));
             for triangle in &mesh.0.triangles {
                 let [a, b, c] = triangle.corners;
-                all.extend([record(a, triangle.flat_edges), record(b - a, 0), record(c - a, 0)]);
+                all.extend(
+                    [a, b - a, c - a]
+                        .into_iter()
+                        .zip(triangle.bends)
+                        .map(|(way, bend)| record(way, bytemuck::cast(bend))),
+                );
             }
             all
         }

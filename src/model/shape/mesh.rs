@@ -7,6 +7,9 @@ use super::bvh::Node;
 use super::mass::Measures;
 use crate::model::{Result, validate};
 
+/// A bend below this is rounding, rad.
+const FLAT: f64 = 1e-3;
+
 /// A surface of triangles, made by [`Shape::mesh`](super::Shape::mesh).
 #[derive(Clone, PartialEq)]
 pub struct Mesh(pub(crate) Arc<Surface>);
@@ -21,8 +24,9 @@ pub(crate) struct Surface {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Triangle {
     pub corners: [Vec3; 3],
-    /// Bit k is set if the surface goes on flat beyond the edge from corner k to the next.
-    pub flat_edges: u32,
+    /// For the edge from each corner to the next: the cosine and the sine of the angle by which the surface bends towards
+    /// the triangle's normal there, over `i16::MAX`. Both are zero where it ends.
+    pub bends: [[i16; 2]; 3],
 }
 
 impl std::fmt::Debug for Mesh {
@@ -89,12 +93,12 @@ impl Mesh {
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
             longest > 1e-7 && triangle.area().length() > 1e-6 * longest * longest
         };
-        let triangle = |corners: [[f32; 3]; 3]| Triangle { corners: corners.map(Vec3::from), flat_edges: 0 };
+        let triangle = |corners: [[f32; 3]; 3]| Triangle { corners: corners.map(Vec3::from), bends: [[0; 2]; 3] };
         let mut triangles: Vec<_> = given.into_iter().map(triangle).filter(has_area).collect();
         if triangles.is_empty() {
             return Err(validate::invalid("triangles", "must include one that has an area"));
         }
-        mark_flat_edges(&mut triangles);
+        mark_bends(&mut triangles);
         let bvh =
             bvh::build(triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]));
         let half_extents = bvh[0].high.max(-bvh[0].low).as_dvec3();
@@ -104,7 +108,7 @@ impl Mesh {
 }
 
 /// Only edges with the very same ends are matched. The filter for internal edges deals with the rest.
-fn mark_flat_edges(triangles: &mut [Triangle]) {
+fn mark_bends(triangles: &mut [Triangle]) {
     let key = |index: u32| {
         let (corners, edge) = (triangles[index as usize / 3].corners, index as usize % 3);
         let [from, to] = [edge, (edge + 1) % 3].map(|corner| (corners[corner] + 0.0).to_array().map(f32::to_bits));
@@ -116,9 +120,13 @@ fn mark_flat_edges(triangles: &mut [Triangle]) {
         let outward = |index: u32| triangles[index as usize / 3].outward(index as usize % 3);
         let outwards: Vec<_> = shared.iter().take(16).map(|edge| outward(edge.1)).collect();
         for (&(_, index), own) in shared.iter().zip(&outwards) {
-            if outwards.iter().any(|other| own.distance(-other) < 1e-3) {
-                triangles[index as usize / 3].flat_edges |= 1 << (index % 3);
-            }
+            let triangle = &mut triangles[index as usize / 3];
+            let up = triangle.area().normalize();
+            // Of several neighbours the flattest counts. The triangle itself, or a copy, is none.
+            let onwards = outwards.iter().filter(|other| own.distance(**other) >= FLAT).map(|&other| -other);
+            let Some(onward) = onwards.max_by(|one, other| one.dot(*own).total_cmp(&other.dot(*own))) else { continue };
+            let bend = if own.distance(onward) < FLAT { [1.0, 0.0] } else { [onward.dot(*own), onward.dot(up)] };
+            triangle.bends[index as usize % 3] = bend.map(|part| (part * f64::from(i16::MAX)).round() as i16);
         }
     }
 }
