@@ -6,7 +6,7 @@ import package::buffers::read::{edges, iteration, plan, solver_bodies};
 import package::buffers::write::adjacencies;
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::{Thread, item};
-import package::constants::{NONE, WORKGROUP};
+import package::constants::{NONE, SQUEEZED, WORKGROUP};
 import package::effort::extra::{extra_bodies_now, number_among_all};
 import package::effort::pace::take_substep;
 import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, impulse_of, is_left_for_articulation};
@@ -55,6 +55,10 @@ fn main(thread: Thread) {
     }
     @if(BEARING) end_bearing(sorted_index, borne);
     if is_left_for_articulation(sorted_index) {
+        // A link that nothing touches has no other gather to do this.
+        @if(SCALED) {
+            adjacencies[sorted_index].flags &= ~SQUEEZED;
+        }
         set_gathered(adjacencies[sorted_index].link - 1u, total);
         return;
     }

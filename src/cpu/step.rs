@@ -120,8 +120,8 @@ impl CpuWorld {
                 body.need = ask::ask(body, motion, &bearings[slot], [step, settings], part.index == 0);
                 finalize::commit(body, aabbs[slot].is_some(), motion);
                 body.wrap();
-                body.marks = if part.index == 0 { 0 } else { body.marks };
                 body.rest = islands::rest(body, motion, settings);
+                body.marks = if part.index == 0 { 0 } else { body.marks };
                 body.island = if ends_step(body, part) { 0 } else { body.island };
             }
             remember::remember(

@@ -8,7 +8,7 @@ import package::common::manifolds::{points_of, pushes_of, separations_of};
 import package::common::maths::{basis_of, has, inverse_inertia_of};
 import package::common::spatial::{Blocks, blocks_of, in_axes, mobility_at, scaled};
 import package::constants::{ARTICULATED, HAS_MOBILITY, SUPPORTED, UNEVEN};
-import package::effort::pace::pace;
+import package::effort::pace::{pace, progress_of};
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::records::{Progress, SolverBody, Velocity};
 
@@ -169,7 +169,7 @@ fn gaps_of(index: u32, manifold: Manifold, at: Points, first: Progress, second: 
 
 // The same for a ball contact.
 fn ball_gap_of(index: u32, pair: vec2<u32>, normal: vec3<f32>) -> f32 {
-    return ball_gaps[index].separation + dot(normal, motions[pair.x].progress.translation - motions[pair.y].progress.translation);
+    return ball_gaps[index].separation + dot(normal, motions[pair.x].progress.translation - progress_of(pair.y).translation);
 }
 
 // The first ball's surface against the second's.

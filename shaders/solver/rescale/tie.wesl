@@ -9,8 +9,8 @@ import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::set_wrenches::set_gathered;
 import package::common::sets::unite;
 import package::common::threads::{Thread, item};
-import package::common::wrenches::{surface_velocity_of, wrench_at};
-import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, SUPPORTED, WORKGROUP};
+import package::common::wrenches::{number_of_manifold, roll_of, surface_velocity_of, wrench_at};
+import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, RESISTS_ROLLING, SUPPORTED, WORKGROUP};
 import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
@@ -44,7 +44,10 @@ fn rubbing_of(edge: u32) -> f32 {
     }
     let manifold = manifold_at(index);
     let wrench = transpose(basis_of(manifold.normal)) * wrench_at(index, 0u);
-    let friction = vec3(wrench[0].xy, (wrench[1] - cross(manifold.first_arm, wrench[0])).z);
+    var friction = vec3(wrench[0].xy, (wrench[1] - cross(manifold.first_arm, wrench[0])).z);
+    if has(manifold.traits, RESISTS_ROLLING) {
+        friction.z -= roll_of(number_of_manifold(index)).torque.z;
+    }
     let surface = surface_velocity_of(index, manifold.traits);
     let rates = present_rates(manifold, solver_bodies[manifold.first].velocity, solver_bodies[manifold.second].velocity);
     return dot(wrench[0], surface) + max(-dot(friction, rates.friction + vec3(surface.xy, 0.0)), 0.0);
