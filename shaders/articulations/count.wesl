@@ -16,7 +16,7 @@ fn main(thread: Thread) {
     }
     let slots = joint_lists[index].xy;
     let is_dynamic = vec2(placements[slots.x].joints, placements[slots.y].joints) != vec2(0u);
-    joint_rows[index].joint_counts = vec2(f32(placements[slots.x].joint_count), f32(placements[slots.y].joint_count));
+    joint_rows[index].joint_counts = min(placements[slots.x].joint_count, 0xffffu) | (min(placements[slots.y].joint_count, 0xffffu) << 16u);
     let root = set_of(select(slots.y, slots.x, is_dynamic.x));
     if !all(is_dynamic) {
         offer_grounding(root, index);

@@ -4,6 +4,7 @@ import package::buffers::read::parameters;
 import package::common::maths::{across, has, rotate};
 import package::common::records::{Body, State};
 import package::constants::{BOX, CAPSULE, COMPOUND, CYLINDER, GENERAL, MESH, SPHERE};
+import package::effort::needs::need_of;
 import package::effort::pace::pace;
 import package::tuning::{LEAST_TURN, SIDEWAYS_REACH, WHIRL};
 
@@ -37,7 +38,9 @@ fn swing_of(body: Body, state: State) -> vec3<f32> {
     if has(body.flags, CYLINDER | CAPSULE) {
         swing = across(swing, rotate(state.rotation, vec3(0.0, 1.0, 0.0)));
     }
-    return select(swing, vec3(0.0), has(body.flags, SPHERE) || length(swing) < LEAST_TURN);
+    // The least lag would feed the swing of a ring in tension.
+    let may_be_taut = has(body.flags, COMPOUND) && need_of(state).level > 0u;
+    return select(swing, vec3(0.0), has(body.flags, SPHERE) || (length(swing) < LEAST_TURN && !may_be_taut));
 }
 
 // Whether a box turns too fast for the kernels that take it as it lies.

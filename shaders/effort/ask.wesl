@@ -52,7 +52,7 @@ fn hooks_of(sorted_index: u32) -> f32 {
         let edge = edges[index];
         if has(edge, EDGE_MANIFOLD) && !is_joint(edge) {
             let manifold = manifold_at(contact_of(edge));
-            let outwards = dot(manifold.normal, select(manifold.first_arm, -manifold.second_arm, has(edge, EDGE_SECOND)));
+            let outwards = select(manifold.first_arm.z, -manifold.second_arm.z, has(edge, EDGE_SECOND));
             hooks += select(0.0, max(outwards, 0.0), has(manifold.traits, 15u * POINT_TOUCHES));
         }
     }
@@ -101,19 +101,17 @@ fn main(thread: Thread) {
     need.load = min(forces.x, LOAD_RISE * max(need.load, weight));
     need.drive = forces.y;
     // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
-    let lasted = select(1.0, 2.0 * need.load / forces.x, 2.0 * need.load < forces.x);
+    let lasted = select(1.0, max(2.0 * need.load / forces.x, OVERLAP_AIM), 2.0 * need.load < forces.x);
 
     let down = unrotate(state.rotation, downwards());
     let is_upright = weight > 0.0 && !has(proxies[sorted_index].aabb.flags, SPHERE | HAS_JOINTS) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
     let loose = OVERLAP_AIM * parameters.overlap_limit;
-    let aim = loose * select(1.0, OVERLAP_AIM, is_upright);
-    let band = EFFORT_MARGIN * EFFORT_MARGIN;
-    let is_marked = strain.depth < band * need.mark && need.mark < band * strain.depth;
-    let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > need.mark;
-    let rises = !is_marked && lasted * strain.lasting > loose;
-    need.mark = select(select(0.0, need.mark, strain.depth > loose), strain.depth, rises);
+    // Overlaps add up in a stack. And one that is too deep already comes out only if its load leaves room.
+    let aim = loose * select(1.0, OVERLAP_AIM, is_upright || strain.depth > loose);
+    let rises = lasted * strain.lasting > loose;
+    need.is_sunk = rises || (need.is_sunk && strain.depth > loose);
     // Overlap goes with the square of the substep.
-    let held = select(min(lasted * strain.explained / aim, 1.0), 0.0, is_jammed);
+    let held = min(lasted * strain.explained / aim, 1.0);
     var factor = sqrt(max(max(held, select(0.0, strain.lasting / aim, rises)), strain.foreseen / loose));
     if is_upright && lasted == 1.0 {
         let height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);

@@ -26,7 +26,7 @@ fn main(thread: Thread) {
     take_pace(parameters.substeps);
     let depth = LEVERAGE * drive * bodies[slot].inverse_mass * pace.substep * pace.compliance / pace.recovery;
     let most = f32(pace.substeps) * sqrt(0.5 * depth / (bodies[slot].size * OVERLAP_AIM * parameters.overlap_limit));
-    let substeps = select(need.substeps, u32(ceil(min(most, f32(need.substeps)))), need.mark > 0.0);
+    let substeps = select(need.substeps, u32(ceil(min(most, f32(need.substeps)))), need.is_sunk);
     if atomicLoad(&effort_islands[root].substeps) < substeps {
         atomicMax(&effort_islands[root].substeps, substeps);
     }

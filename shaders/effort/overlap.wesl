@@ -1,5 +1,5 @@
 // For each manifold, or with `BALLS` for each ball contact, after the substeps: notes how far its load presses its bodies
-// together. An overlap *lasts* if the load explains it, and the bodies are neither closing nor parting.
+// together. A load *lasts* if the bodies are hardly closing or parting.
 
 import package::articulations::records::Drives;
 import package::buffers::atomics::adjacencies;
@@ -25,14 +25,14 @@ fn share_of_width(pair: vec2<u32>, length: f32) -> u32 {
     return bitcast<u32>(max(0.5 * length / solver_bodies[pair.x].velocity.size, 0.0)) & 0x7fffffffu;
 }
 
-fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32, explained: f32) {
+fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32, explained: f32, settled: f32) {
     let rate = dot(normal, solver_bodies[pair.x].velocity.linear - solver_bodies[pair.y].velocity.linear);
     if explained > 0.0 {
         atomicMax(&adjacencies[pair.x].strain.depth, share_of_width(pair, depth));
         atomicMax(&adjacencies[pair.x].strain.explained, share_of_width(pair, explained));
     }
     if abs(rate) < pace.recovery * explained {
-        atomicMax(&adjacencies[pair.x].strain.lasting, share_of_width(pair, explained));
+        atomicMax(&adjacencies[pair.x].strain.lasting, share_of_width(pair, min(settled, 2.0 * explained)));
     }
 }
 
@@ -67,7 +67,8 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     if kept.bias < 0.0 && is_of_note(kept.bias, contact.traits, solver_bodies[pair.x].velocity.size) {
         let k = solver_bodies[pair.x].velocity.split_inverse_mass + solver_bodies[pair.y].velocity.split_inverse_mass;
         let depth = -ball_gap_of(index, pair, contact.normal);
-        note_overlap(pair, contact.normal, depth, min(depth, pace.compliance * k * dot(kept.impulse, contact.normal) / pace.recovery));
+        let settled = pace.compliance * k * dot(kept.impulse, contact.normal) / pace.recovery;
+        note_overlap(pair, contact.normal, depth, min(depth, settled), settled);
     }
 }
 
@@ -90,8 +91,9 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
     let manifold = manifold_at(index);
     let at = points_of(index);
     let depths = -gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y));
-    let explained = greatest_of_four(min(depths, explained_depths(index, manifold)));
-    note_overlap(pair, manifold.normal, greatest_of_four(depths), explained);
+    let settled = explained_depths(index, manifold);
+    let explained = greatest_of_four(min(depths, settled));
+    note_overlap(pair, manifold.normal, greatest_of_four(depths), explained, greatest_of_four(settled));
     if thrust > 0.0 {
         foresee(manifold, greatest_of_four(depths), explained, thrust);
     }

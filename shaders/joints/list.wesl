@@ -2,11 +2,11 @@
 
 import package::articulations::sets::join_sets;
 import package::buffers::atomics::placements;
-import package::buffers::read::{joints, parameters, plan, proxies};
+import package::buffers::read::{bodies, joints, parameters, plan, proxies};
 import package::buffers::write::{joint_lists, joint_rows};
 import package::common::maths::{has, packed, unpacked};
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::constants::{DYNAMIC, JOINT_DRIVEN, LOCKED, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_slots, pace, take_pace};
 
 fn add_to(slot: u32, index: u32, is_dynamic: bool) -> u32 {
@@ -43,6 +43,9 @@ fn main(thread: Thread) {
     joint_rows[index].second = sorted_indices.y;
     joint_rows[index].first_leverage = joint.tension * h * length(joint.first_anchor);
     joint_rows[index].second_leverage = joint.tension * h * length(joint.second_anchor);
+    let flags = vec2(bodies[joint.slots.x].flags, bodies[joint.slots.y].flags);
+    let held = select(flags, vec2(NONE), (flags & vec2(DYNAMIC)) == vec2(0u));
+    joint_rows[index].locks = ((flags.x | flags.y) & (7u * LOCKED)) | ((held.x & held.y & (7u * LOCKED)) >> 3u);
     joint_rows[index].kind = joint.kind;
     joint_rows[index].traits = joint.traits;
     joint_rows[index].linear = joint.force * h;

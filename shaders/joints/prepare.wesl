@@ -3,7 +3,7 @@
 import package::articulations::set_anchor::set_anchor;
 import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
 import package::buffers::write::{joint_rows, joints};
-import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, quaternion_of};
+import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, locks_of, quaternion_of};
 import package::common::periods::whole_periods_in;
 import package::common::threads::{Thread, item};
 import package::constants::{
@@ -17,7 +17,7 @@ import package::joints::joint::{
     write_joint_wrench,
 };
 import package::joints::records::{Drive, DriveRow};
-import package::tuning::{ARTICULATION_RECOVERY, UNCAPPED};
+import package::tuning::{ARTICULATION_RECOVERY, LOCK_PLAY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, sorted_index: u32) -> vec4<f32> {
@@ -50,7 +50,7 @@ fn share_of_k(sorted_index: u32, other: u32, joints: f32, arms: mat2x3<f32>, dir
 
 fn k_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool) -> f32 {
     let sorted_indices = vec2(joint_rows[index].first, joint_rows[index].second);
-    let counts = joint_rows[index].joint_counts;
+    let counts = vec2(f32(joint_rows[index].joint_counts & 0xffffu), f32(joint_rows[index].joint_counts >> 16u));
     return share_of_k(sorted_indices.x, sorted_indices.y, counts.x, arms, direction, is_hinge) + share_of_k(sorted_indices.y, sorted_indices.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
 }
 
@@ -77,6 +77,12 @@ fn drive_of(index: u32, coordinate: u32) -> Drive {
 // at a time. `rooms` are the distances to the two.
 fn rates_within(rooms: vec2<f32>, recovery: f32, is_held: bool) -> vec2<f32> {
     return vec2(-1.0, 1.0) * rooms * select(vec2(recovery), vec2(1.0 / pace.substep), (rooms > vec2(0.0)) & vec2(!is_held));
+}
+
+// Rounding turns a body about a locked axis, and nothing can turn it back. Trying to would only load the joint.
+fn curable(error: vec3<f32>, locks: u32) -> vec3<f32> {
+    let play = select(vec3(0.0), vec3(LOCK_PLAY), locks_of(locks));
+    return select(error - clamp(error, -play, play), vec3(0.0), locks_of(locks << 3u));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -150,7 +156,7 @@ fn main(thread: Thread) {
     }
     joint_rows[index].linear_bias = recovery * frame.apart + curving;
     if joint.kind != JOINT_BALL {
-        joint_rows[index].angular_bias = recovery * frame.twisted;
+        joint_rows[index].angular_bias = recovery * curable(frame.twisted, joint_rows[index].locks);
     }
     if has(traits, JOINT_DRIVEN) {
         joint_rows[index].side_drag = side_drag;

@@ -89,8 +89,10 @@ struct JointRows {
     // A byte for each coordinate, as in `drives.wesl`.
     modes: u32,
     drive_rows: array<DriveRow, 3>,
-    // How many joints each body has.
-    joint_counts: vec2<f32>,
+    // How many joints each body has, in 16 bits.
+    joint_counts: u32,
+    // As a body's flags have them: the axes that either body has locked. Three bits lower, those that neither can turn about.
+    locks: u32,
 }
 
 // For the host, and for users' own passes. `interop::ControlBuffers` describes these three.

@@ -15,8 +15,8 @@ pub struct Need {
     pub load: f64,
     /// The sum of its contacts' forces, which balances its weight, its joints, the caller's forces and its inertia, N.
     pub drive: f64,
-    /// Its deepest overlap when that last made it ask for more, as a share of its width. Zero once that has gone.
-    pub mark: f64,
+    /// An overlap has made it ask for more, and is still there.
+    pub is_sunk: bool,
 }
 
 impl Need {
@@ -25,7 +25,6 @@ impl Need {
             && self.collision_steps.max(self.substeps) <= Settings::MAX_SUBSTEPS
             && self.load >= 0.0
             && self.drive >= 0.0
-            && self.mark >= 0.0
     }
 }
 

@@ -66,8 +66,7 @@ super::shared::shared_constants! {
     /// Effort rises when an overlap passes this share of its limit. For an upright body, whose overlaps add up in a stack,
     /// it then aims at the square of that.
     OVERLAP_AIM: f64 = 0.45;
-    /// A body asks for this many times the substeps that it needs. An overlap that stays within the square of this of
-    /// what it was then is a jam, which no effort cures.
+    /// A body asks for this many times the substeps that it needs.
     EFFORT_MARGIN: f64 = 1.1;
     /// An overlap may be this many times as deep as a force would press a lone body, by wedging and mass splitting.
     LEVERAGE: f64 = 128.0;
@@ -163,6 +162,8 @@ super::shared::shared_constants! {
     STEERING_LAG: f64 = 0.03;
     /// A locked axis has this many times the body's greatest moment of inertia, and what spin that leaves is dropped.
     LOCKED_INERTIA: f64 = 1e4;
+    /// A joint to a locked body leaves an error this small about that axis, rad.
+    LOCK_PLAY: f64 = 1e-3;
     /// A contact may be a hit if it closes at this share of the speed that gravity gives in a substep. The hit goes on
     /// while it closes at this share of the speed that it began with.
     HIT_ONSET: f64 = 0.25;

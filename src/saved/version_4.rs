@@ -87,8 +87,8 @@ pub struct Need {
     /// The lasting force of its strongest contact, and the sum of its contacts' forces, N.
     pub load: f64,
     pub drive: f64,
-    /// Its deepest overlap when that last made it ask for more, as a share of its width, or zero.
-    pub mark: f64,
+    /// An overlap has made it ask for more, and is still there.
+    pub is_sunk: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -104,7 +104,7 @@ pub struct OverlapWatch {
 fn state(old::State { motion, activity, island, brace }: old::State, parts: u32, substeps: u32) -> State {
     let substeps = (f64::from(parts.max(1)) * f64::from(substeps) * brace.sqrt()).min(4096.0) as u32;
     let collision_steps = parts.min(4096).next_power_of_two();
-    State { motion, activity, island, need: Need { collision_steps, substeps, load: 0.0, drive: 1e30, mark: 0.0 } }
+    State { motion, activity, island, need: Need { collision_steps, substeps, load: 0.0, drive: 1e30, is_sunk: false } }
 }
 
 fn solids(clumps: Sparse<old::Clump>) -> Sparse<Solid> {

@@ -24,7 +24,7 @@ fn tube() -> Vec<BodyDefinition> {
     let wall = |[x, z]: [f64; 2]| block([0.1, 3.0, 0.1], [0.1105 * x, 3.0, 0.1105 * z]);
     let walls = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]].map(wall);
     let beads = (0..60).map(|level| ball(0.01, [0.0, WIDTH * (0.5 + f64::from(level)), 0.0]));
-    [floor()].into_iter().chain(walls).chain(beads).map(|body| body.with_friction(0.0)).collect()
+    [floor()].into_iter().chain(walls.into_iter().chain(beads).map(|body| body.with_friction(0.0))).collect()
 }
 
 /// Too fast for one collision step, and enough to be a crowd.

@@ -24,11 +24,14 @@ fn rebound(track: &[State]) -> f64 {
 }
 
 fn dead_crate_stays_on_a_lighter_one(backend: Backend) {
-    for ratio in [3.0, 15.0, 40.0, 300.0, 3000.0] {
-        let crates = [cube(0.4, [0.0, 0.4, 0.0]).with_mass(2.0), cube(0.4, [0.0, 2.0, 0.0]).with_mass(2.0 * ratio)];
-        let track = backend.start(earth(), [floor()].into_iter().chain(crates)).track(2, 100);
-        at_most(rebound(&track), 0.07 * (2.0 * G * 0.8).sqrt());
-        near(track[99].position.y, 1.2, 0.005);
+    // Each of the two contacts gives way by less than half the limit.
+    for (settings, sag) in [(earth(), 0.05 * 0.8), (earth().with_overlap_limit(0.006), 0.005)] {
+        for ratio in [3.0, 15.0, 40.0, 300.0, 3000.0] {
+            let crates = [cube(0.4, [0.0, 0.4, 0.0]).with_mass(2.0), cube(0.4, [0.0, 2.0, 0.0]).with_mass(2.0 * ratio)];
+            let track = backend.start(settings.clone(), [floor()].into_iter().chain(crates)).track(2, 100);
+            at_most(rebound(&track), 0.07 * (2.0 * G * 0.8).sqrt());
+            near(track[99].position.y, 1.2, sag);
+        }
     }
 }
 

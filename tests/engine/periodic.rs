@@ -97,7 +97,11 @@ fn struck_ball_does_not_pass_through_one_beyond_a_side(backend: Backend) {
     let hammer = ball(0.5, [3.6, 0.0, 0.0]).with_density(1e6).with_linear_velocity([30.0, 0.0, 0.0]);
     let post = BodyDefinition::fixed(Shape::sphere(0.2)).with_position([-4.85, 0.0, 0.0]);
     let bodies = [hammer, ball(0.05, [4.3, 0.0, 0.0]).with_restitution(1.0), post];
-    near(backend.start(space().with_periodic([SIDES, None, None]), bodies).run(1)[1].position.x, 4.9, 0.02);
+    // With one collision step it is stopped at the post. With more, it has time to bounce back.
+    for (most, x) in [(Some(4), 4.9), (None, 4.8)] {
+        let settings = space().with_periodic([SIDES, None, None]).with_max_substeps(most);
+        near(backend.start(settings, bodies.clone()).run(1)[1].position.x, x, 0.02);
+    }
 }
 
 fn joint_holds_across_a_side(backend: Backend) {

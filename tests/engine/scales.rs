@@ -48,11 +48,11 @@ fn small_stacks_and_tall_ones_stand(backend: Backend) {
 /// Beads of 3 mm pack at 0.5 to 0.64 of solid in a narrow bin.
 fn poured_beads_keep_their_volume(backend: Backend) {
     let mut random = fastrand::Rng::with_seed(3);
-    let beads = lattice(4, 20, 0.0036).map(|point| ball(0.0015, point + offset(&mut random, 2e-4)));
+    let beads = lattice(5, 16, 0.0036).map(|point| ball(0.0015, point + offset(&mut random, 2e-4)));
     let heights: Vec<_> =
-        backend.start(earth(), beads.chain(bin(0.008))).run(25)[..320].iter().map(|state| state.position.y).collect();
-    let depth = 2.0 * heights.iter().sum::<f64>() / 320.0;
-    near(320.0 * std::f64::consts::FRAC_PI_6 * 0.003f64.powi(3) / (0.016 * 0.016 * depth), 0.57, 0.07);
+        backend.start(earth(), beads.chain(bin(0.0095))).run(25)[..400].iter().map(|state| state.position.y).collect();
+    let depth = 2.0 * heights.iter().sum::<f64>() / 400.0;
+    near(400.0 * std::f64::consts::FRAC_PI_6 * 0.003f64.powi(3) / (0.019 * 0.019 * depth), 0.57, 0.07);
 }
 
 fn small_column_is_the_large_one_in_proportion(backend: Backend) {

@@ -46,13 +46,10 @@ fn pyramid(backend: Backend) {
 }
 
 fn thousand_times_heavier_on_top(backend: Backend) {
-    stands(
-        backend,
-        earth(),
-        vec![floor(), cube(0.5, [0.0, 0.5, 0.0]), cube(0.5, [0.0, 1.5, 0.0]).with_density(1e6)],
-        8,
-        [0.005, 0.01],
-    );
+    let bodies = vec![floor(), cube(0.5, [0.0, 0.5, 0.0]), cube(0.5, [0.0, 1.5, 0.0]).with_density(1e6)];
+    // Each of the two contacts gives way by less than half the limit.
+    stands(backend, earth(), bodies.clone(), 8, [0.05, 0.01]);
+    stands(backend, earth().with_overlap_limit(0.005), bodies, 8, [0.005, 0.01]);
 }
 
 fn tower_of_planks(backend: Backend) {

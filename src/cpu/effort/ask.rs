@@ -36,7 +36,7 @@ fn for_turning(body: &Body, motion: &Motion, stiffness: f64, time_step: f64) -> 
 
 /// After each of its collision steps, and before it is moved. The settings are those of the step, and of that.
 pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&Settings; 2], is_first: bool) -> Need {
-    let (substep, strain, mark) = (Softness::new(settings).substep, motion.strain, body.need.mark);
+    let (substep, strain) = (Softness::new(settings).substep, motion.strain);
     let (gravity, down) = (motion.gravity.length(), body.rotation.inverse() * motion.gravity.normalize_or_zero());
     let force = bearing.strongest / substep;
     let load = force.min(LOAD_RISE * body.need.load.max(body.definition.mass() * gravity));
@@ -44,17 +44,14 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
         && motion.rotation.is_none()
         && down.abs().max_element() > 1.0 - 0.1 * PLUMB;
     let loose = OVERLAP_AIM * f64::from(settings.allowed_overlap());
-    let aim = loose * if is_upright { OVERLAP_AIM } else { 1.0 };
+    // Overlaps add up in a stack. And one that is too deep already comes out only if its load leaves room.
+    let aim = loose * if is_upright || strain.depth > loose { OVERLAP_AIM } else { 1.0 };
 
     // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
-    let lasted = if force > 0.0 { (2.0 * load / force).min(1.0) } else { 1.0 };
-    let band = EFFORT_MARGIN * EFFORT_MARGIN;
-    let is_marked = strain.depth < band * mark && mark < band * strain.depth;
-    let is_jammed = is_marked && OVERLAP_AIM * strain.lasting > loose && band * strain.lasting > mark;
-    let rises = !is_marked && lasted * strain.lasting > loose;
-    let mark = if rises { strain.depth } else { mark * f64::from(strain.depth > loose) };
+    let lasted = if force > 0.0 { (2.0 * load / force).clamp(OVERLAP_AIM, 1.0) } else { 1.0 };
+    let rises = lasted * strain.lasting > loose;
     // Overlap goes with the square of the substep.
-    let held = if is_jammed { 0.0 } else { (lasted * strain.explained / aim).sqrt().min(1.0) };
+    let held = (lasted * strain.explained / aim).sqrt().min(1.0);
     let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
     // With more faces it is bonded both ways. A stack that is exactly balanced stands until something else disturbs it.
     if is_upright
@@ -75,6 +72,6 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
         substeps: substeps_on(rung_above(wanted)),
         load,
         drive: bearing.net.length() / substep,
-        mark,
+        is_sunk: rises || (body.need.is_sunk && strain.depth > loose),
     }
 }

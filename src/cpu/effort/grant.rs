@@ -26,7 +26,7 @@ fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
     let depth = LEVERAGE * drive / body.definition.mass() * softness.substep * softness.compliance / softness.recovery;
     let most = f64::from(settings.substeps())
         * (0.5 * depth / (body.size() * OVERLAP_AIM * f64::from(settings.allowed_overlap()))).sqrt();
-    if body.need.mark > 0.0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
+    if body.need.is_sunk { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
 }
 
 /// How far a blow is beyond what the least substeps bear, if the heavier of two bodies would crush the lighter. One that is

@@ -11,8 +11,9 @@ use crate::model::tuning::{LEVERAGE, OVERLAP_AIM};
 pub struct Strain {
     /// The deepest overlap under a load.
     pub depth: f64,
-    /// The deepest that its load explains, and the deepest such that *lasts*: the bodies are neither closing nor parting.
+    /// The deepest that its load explains.
     pub explained: f64,
+    /// The deepest that a load which *lasts* is heading for: the bodies are hardly closing or parting.
     pub lasting: f64,
     /// The deepest that a motor is about to make.
     pub foreseen: f64,
@@ -26,6 +27,7 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let depth_at = |point: usize| -constraint.separation(point, motions);
         let depth = deepest(&depth_at);
         let explained = deepest(&|point| depth_at(point).min(constraint.load(point, softness) / softness.recovery));
+        let settled = deepest(&|point| constraint.load(point, softness) / softness.recovery);
         // No effort parts two links that nothing but their joints holds inside each other.
         if pair[0].slack_root.is_some() && pair[0].slack_root == pair[1].slack_root {
             continue;
@@ -46,7 +48,7 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let note =
             |deepest: &mut f64, counts: bool, depth: f64| *deepest = deepest.max(f64::from(counts) * depth / width);
         note(&mut strain.depth, explained > 0.0, depth);
-        note(&mut strain.lasting, rate.abs() < softness.recovery * explained, explained);
+        note(&mut strain.lasting, rate.abs() < softness.recovery * explained, settled.min(2.0 * explained));
         note(&mut strain.explained, true, explained);
         note(&mut strain.foreseen, depth + 2.0 * travel > 0.0, foreseen);
     }

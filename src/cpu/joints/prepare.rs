@@ -13,7 +13,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Row, total};
 use crate::model::JointKind;
 use crate::model::softness::Softness;
-use crate::model::tuning::ARTICULATION_RECOVERY;
+use crate::model::tuning::{ARTICULATION_RECOVERY, LOCK_PLAY};
 
 #[derive(Clone, Debug)]
 pub struct JointConstraint {
@@ -51,6 +51,14 @@ fn k_along(direction: Twist, bodies: [&Motion; 2], arms: [DVec3; 2], is_hinge: b
     share(0) + share(1)
 }
 
+/// Rounding turns a body about a locked axis, and nothing can turn it back. Trying to would only load the joint.
+fn curable(error: DVec3, pair: [&Body; 2]) -> DVec3 {
+    let [one, other] = pair.map(|body| body.definition.free_axes());
+    let play = (1.0 - one * other) * LOCK_PLAY;
+    let can_turn = (one * f64::from(pair[0].has_mass())).max(other * f64::from(pair[1].has_mass()));
+    (error - error.clamp(-play, play)) * can_turn
+}
+
 impl JointConstraint {
     /// From where the bodies now are, warm started by the joint's last loads.
     pub fn new(
@@ -85,7 +93,8 @@ impl JointConstraint {
             0.5 * foreseen * (h * spin).cross(spin.cross(frame.arms[side])) / (1.0 + (h * spin).length_squared())
         });
 
-        let bias = frame.error * recovery + Twist::along(one - other);
+        let error = Twist { angular: curable(frame.error.angular, slots.map(|slot| &bodies[slot])), ..frame.error };
+        let bias = error * recovery + Twist::along(one - other);
         let (mut drift, mut side_drags, drives) = (0.0, [0.0; 6], joint.definition.drives());
         if kind == JointKind::Distance {
             let rate = (pair[0].free.at(frame.arms[0]) - pair[1].free.at(frame.arms[1])).linear;

@@ -18,7 +18,9 @@ pub fn swing(body: &Body, turn: DVec3) -> DVec3 {
         Shape::Cylinder { .. } | Shape::Capsule { .. } => turn.reject_from_normalized(body.rotation * DVec3::Y),
         _ => turn,
     };
-    if swing.length() < LEAST_TURN { DVec3::ZERO } else { swing }
+    // The least lag would feed the swing of a ring in tension.
+    let may_be_taut = matches!(body.shape(), Shape::Compound(_)) && body.need.collision_steps > 1;
+    if swing.length() < LEAST_TURN && !may_be_taut { DVec3::ZERO } else { swing }
 }
 
 /// Whether a box turns too fast for the routines that take it as it lies.
