@@ -16,7 +16,7 @@ import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_o
 import package::effort::pace::{level_in, pace, take_level, take_pace};
 import package::solver::bearing::downwards;
 import package::solver::graph::edges::{contact_of, is_joint};
-import package::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB};
+import package::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB, SKIN};
 
 // Whether one or two level faces lie against other dynamic bodies, both below and above. With more it is bonded both ways.
 fn is_in_stack(sorted_index: u32) -> bool {
@@ -74,6 +74,10 @@ fn level_for(sorted_index: u32, body: Body, state: State, load: f32) -> u32 {
     turning.angular = solver_bodies[sorted_index].velocity.angular;
     take_level(0u);
     var turn = length(swing_of(body, turning));
+    // Moving among several contacts, it would catch on planes that it should fall past.
+    if adjacencies[sorted_index].degree > 2u && length(solver_bodies[sorted_index].velocity.linear) * pace.time_step > SKIN * body.size {
+        turn = max(turn, pace.time_step * sqrt(abs(body.gravity_scale) * parameters.gravity_strength / body.size));
+    }
     // In tension, as a chain's ring is, it swings as on a spring, and that must be followed too.
     if has(body.flags, COMPOUND) && load > 0.0 {
         turn = max(turn, pace.time_step * sqrt(load * hooks_of(sorted_index) * greatest(body.inverse_inertia)));

@@ -8,7 +8,7 @@ use crate::cpu::solver::bearing::Bearing;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::effort::{Need, rung_above, substeps_on};
 use crate::model::softness::Softness;
-use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, OVERLAP_AIM, PLUMB};
+use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, OVERLAP_AIM, PLUMB, SKIN};
 use crate::model::{Settings, Shape};
 
 /// The longest substep at which the stack that it is in would not buckle, s, and whether its load leans. `down` is in its
@@ -23,11 +23,14 @@ fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: 
     ((BUCKLING / slenderness).sqrt(), leans)
 }
 
-/// The collision steps in which a body that touches something turns little. That goes for the phase of its swing too, if it
-/// is in tension as a chain's ring is: `stiffness` is its load times its hooks, N m. One with a joint is turned in every
+/// The collision steps in which a body that touches something turns little, and so do the phases of its swings. It swings
+/// if it is in tension as a chain's ring is: `stiffness` is its load times its hooks, N m. And one that moves among several
+/// contacts swings in gravity, and would catch on planes that it should fall past. One with a joint is turned in every
 /// substep.
 fn for_turning(body: &Body, motion: &Motion, stiffness: f64, time_step: f64) -> u32 {
-    let phase = time_step * (stiffness * body.definition.inverse_inertia().max_element()).sqrt();
+    let rattles = motion.contacts > 2 && motion.velocity.linear.length() * time_step > SKIN * body.size();
+    let taut = stiffness * body.definition.inverse_inertia().max_element();
+    let phase = time_step * taut.max(f64::from(rattles) * motion.gravity.length() / body.size()).sqrt();
     let turn = swing(body, motion.velocity.angular * time_step).length().max(phase);
     let count =
         if motion.contacts == 0 || motion.rotation.is_some() { 1.0 } else { (turn / MOST_TURN).clamp(1.0, 16.0) };
