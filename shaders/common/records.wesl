@@ -173,6 +173,8 @@ struct State {
     // As `effort/needs.wesl` packs them.
     effort: u32,
     loads: u32,
+    // As in the model's `Rest`: along each axis, the two parts by `pack2x16snorm`.
+    drift: vec3<u32>,
 }
 
 // By slot: where a kinematic body was when its present collision step began.

@@ -5,38 +5,12 @@ import package::buffers::write::{poses, states};
 import package::common::maths::{has, is_sound, position_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::common::threads::{Thread, item};
-import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, IDLE, MOVING, NONE, RESTING, SLEEPING, SPHERE, WORKGROUP};
+import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, NONE, RESTING, SLEEPING, WORKGROUP};
 import package::effort::needs::effort_of;
 import package::effort::pace::{ends_step, pace, take_pace};
 import package::integrate::moving::{move_body, set_aside};
-import package::tuning::{IDLE_SPEED, LONE_SHARE, PILE_TOLERANCE, REST_TIME};
-
-// After a step that ends in `state`.
-fn activity_of(state: State, body: Body, placement: Placement) -> u32 {
-    if parameters.may_sleep == 0u || state.marks != 0u {
-        return MOVING;
-    }
-    let slow = parameters.rest_speed * sqrt(body.size);
-    let speed = length(state.linear);
-    let surface_speed = max(speed, length(state.angular) * body.outer_radius);
-    // A ball that only spins takes up no new room.
-    let stirring = select(surface_speed, speed, has(body.flags, SPHERE));
-    let tolerance = select(1.0, PILE_TOLERANCE, state.island != 0u && state.status == AWAKE && state.activity != MOVING);
-    if stirring >= tolerance * IDLE_SPEED * slow {
-        return MOVING;
-    }
-    // Under a load, the substeps can swing a little to and fro, and the body go nowhere.
-    let progress = motions[placement.sorted_index].progress;
-    let moved = max(length(progress.translation), length(progress.turn) * body.outer_radius);
-    let rate = select(moved / pace.time_step, surface_speed, placement.joints != 0u);
-    // A body that touches nothing is at rest only if it is all but still.
-    var contacts = solver_bodies[placement.sorted_index].mass.contacts;
-    if placement.link != 0u {
-        contacts += f32(placement.joint_count);
-    }
-    let share = select(select(1.0, LONE_SHARE, contacts < 1.5), 0.01, contacts < 0.5);
-    return select(RESTING, IDLE, rate > share * slow);
-}
+import package::sleep::activity::note_activity;
+import package::tuning::REST_TIME;
 
 // False if the body is to be set aside.
 fn advance(state: ptr<function, State>, body: Body, placement: Placement) -> bool {
@@ -75,7 +49,7 @@ fn main(thread: Thread) {
     take_pace(effort_of(state));
     if advance(&state, body, placement) {
         let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + pace.time_step;
-        state.activity = activity_of(state, body, placement);
+        note_activity(&state, body, placement);
         state.rest_time = select(0.0, min(rested, REST_TIME), state.activity == RESTING);
         state.status = AWAKE;
         state.marks = marks;

@@ -52,6 +52,9 @@ pub(crate) struct Rest {
     pub time: f64,
     /// The contacts and joints that it had when it last fell asleep, and at least 1. They set a sleeper's stiffness.
     pub contacts: u32,
+    /// Unless it moves: its translation, and its turn at its outer radius, that were too fast for rest. They are shares of
+    /// the most that it may tremble by.
+    pub drift: [[f64; 3]; 2],
 }
 
 /// Every bit of a slot's state on either back end: the centre of mass, and the principal axes.

@@ -126,6 +126,8 @@ super::shared::shared_constants! {
     CAST_GRAZE: f64 = 1e-4;
     /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
     REST_SPEED: f64 = 8e-4;
+    /// It may be faster if it only trembles, within the distance that this many collision steps take at that speed.
+    TREMOR_STEPS: f64 = 30.0;
     /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
     LONE_SHARE: f64 = 0.25;
     /// Below this many times that speed a body is idle. A large pile of balls always has a few that roll or spin.

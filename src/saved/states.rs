@@ -26,20 +26,20 @@ impl From<RawState> for saved::State {
             _ => Activity::Moving,
         };
         let motion = Motion { ticks, offset, rotation, linear, angular, status, marks };
-        Self { motion, activity, island, need: need.into() }
+        Self { motion, activity, island, need: need.into(), drift: rest.drift }
     }
 }
 
 impl From<saved::State> for RawState {
-    fn from(saved::State { motion, activity, island, need }: saved::State) -> Self {
+    fn from(saved::State { motion, activity, island, need, drift }: saved::State) -> Self {
         let Motion { ticks, offset, rotation, linear, angular, status, marks } = motion;
         let rest = match activity {
             Activity::Moving => Rest::default(),
             Activity::Idle => Rest { activity: status::IDLE, ..Rest::default() },
-            Activity::Resting(time) => Rest { activity: status::RESTING, time, contacts: 0 },
-            Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts },
+            Activity::Resting(time) => Rest { activity: status::RESTING, time, ..Rest::default() },
+            Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts, drift },
         };
-        Self { ticks, offset, rotation, linear, angular, status, marks, rest, island, need: need.into() }
+        Self { ticks, offset, rotation, linear, angular, status, marks, rest: Rest { drift, ..rest }, island, need: need.into() }
     }
 }
 

@@ -77,6 +77,8 @@ pub struct State {
     /// One more than the lowest slot of its island, if any of that may be asleep; otherwise zero.
     pub island: u32,
     pub need: Need,
+    /// For a body that does not move: how far it has shifted and turned, as shares of the most that it may tremble by.
+    pub drift: [[f64; 3]; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -104,7 +106,8 @@ pub struct OverlapWatch {
 fn state(old::State { motion, activity, island, brace }: old::State, parts: u32, substeps: u32) -> State {
     let substeps = (f64::from(parts.max(1)) * f64::from(substeps) * brace.sqrt()).min(4096.0) as u32;
     let collision_steps = parts.min(4096).next_power_of_two();
-    State { motion, activity, island, need: Need { collision_steps, substeps, load: 0.0, drive: 1e30, is_sunk: false } }
+    let need = Need { collision_steps, substeps, load: 0.0, drive: 1e30, is_sunk: false };
+    State { motion, activity, island, need, drift: Default::default() }
 }
 
 fn solids(clumps: Sparse<old::Clump>) -> Sparse<Solid> {

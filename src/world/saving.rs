@@ -237,6 +237,7 @@ fn check_indices(saved: &newest::World) -> Result<()> {
         let has_island = state.island as usize <= bodies.len() && (state.status != status::ASLEEP || state.island != 0);
         has_island
             && state.need.is_sound()
+            && state.rest.drift.as_flattened().iter().all(|part| part.abs() <= 1.001)
             && state.status <= status::SET_ASIDE
             && if body.is_some() { is_whole && state.status != status::EMPTY } else { state.status == status::EMPTY }
     };

@@ -132,6 +132,7 @@ impl State {
             contacts: raw.rest.contacts,
             effort,
             loads,
+            drift: [0, 1, 2].map(|axis| raw.rest.drift.map(|part| (part[axis] * f64::from(i16::MAX)).round() as i16)),
             rotation: narrow(raw.rotation),
             ..Self::default()
         };
@@ -141,6 +142,7 @@ impl State {
     pub fn raw(self) -> RawState {
         let Self { ticks, status, marks, island, .. } = self;
         let [offset, linear, angular] = [self.offset, self.linear, self.angular].map(|vector| vector.map(f64::from));
+        let drift = [0, 1].map(|part| self.drift.map(|along| f64::from(along[part]) / f64::from(i16::MAX)));
         RawState {
             ticks,
             offset,
@@ -149,7 +151,7 @@ impl State {
             angular,
             status,
             marks,
-            rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts },
+            rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts, drift },
             island,
             need: needs::unpack(self.effort, self.loads),
         }
