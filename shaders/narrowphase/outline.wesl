@@ -4,7 +4,7 @@
 import package::buffers::read::geometry;
 import package::common::maths::{greatest, greatest_axis, has, line_through, rotate, side, sides, unit_or, unrotate};
 import package::constants::{BOX, CAPSULE, CYLINDER, HEADER, HULL, MESH, PLANE};
-import package::shapes::pieces::{Piece, best_face, facing_normal, real, share_of_edge};
+import package::shapes::pieces::{Piece, facing_normal, real, share_of_edge, touching_face};
 import package::shapes::solid::skin_of;
 import package::tuning::{FACE_CORNERS, FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP};
 
@@ -23,19 +23,23 @@ var<private> candidate_count: u32;
 fn trace_outline(piece: Piece, direction: vec3<f32>, basis: mat3x3<f32>, start: u32) -> Outline {
     let solid = piece.solid;
     let half = solid.half_extents;
-    let normal = facing_normal(piece, direction);
-    let local = unrotate(piece.rotation, normal);
     let asked = unrotate(piece.rotation, direction);
+    var normal: vec3<f32>;
+    var face = vec4(0u);
+    if has(solid.flags, HULL) {
+        let record = touching_face(solid, asked);
+        normal = rotate(piece.rotation, real(record).xyz);
+        face = geometry[record + 1u];
+    } else {
+        normal = facing_normal(piece, direction);
+    }
+    let local = unrotate(piece.rotation, normal);
     let is_end = has(solid.flags, CYLINDER) && abs(local.y) > 0.5;
     let axis = greatest_axis(abs(local));
     // A cylinder's end starts from its deepest point, unless it lies flat.
     let rim = half.x * unit_or(vec3(asked.x, 0.0, asked.z) + vec3(1e-4, 0.0, 0.0), vec3(1.0, 0.0, 0.0));
-    var face = vec4(0u);
     var count = select(select(2u, FACE_CORNERS, is_end), 4u, has(solid.flags, BOX));
-    if has(solid.flags, HULL) {
-        face = geometry[best_face(solid, vec4(asked, 0.0)) + 1u];
-        count = face.z;
-    }
+    count = select(count, face.z, has(solid.flags, HULL));
     count = select(select(count, 3u, has(solid.flags, MESH)), 1u, has(solid.flags, PLANE));
     var spoke = rim;
     for (var index = 0u; index < count; index++) {

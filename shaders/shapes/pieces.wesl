@@ -7,7 +7,7 @@ import package::common::maths::{
 };
 import package::constants::{CAPSULE, COMPOUND, CYLINDER, HEADER, HULL, MESH, NONE, PLANE};
 import package::shapes::solid::{Solid, skin_of};
-import package::tuning::NO_POINT;
+import package::tuning::{HOVER_PENALTY, NO_POINT};
 
 // A triangle has the flag `MESH`, and its first corner as its origin.
 struct Piece {
@@ -141,6 +141,21 @@ fn support(piece: Piece, direction: vec3<f32>) -> vec3<f32> {
         point = rim_point(solid.half_extents, local);
     }
     return piece.position + rotate(piece.rotation, point);
+}
+
+// The record of the hull's face that would touch a plane in a direction, in its own axes: one beside the flattest edge from
+// the furthest corner. The face that looks most that way may be far from there.
+fn touching_face(solid: Solid, direction: vec3<f32>) -> u32 {
+    let top = support(Piece(solid, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0)), direction);
+    var flattest = vec4(0.0, 0.0, 0.0, -NO_POINT);
+    for (var group = solid.data + HEADER; group < first_face(solid); group += 3u) {
+        let ways = mat3x4(real(group) - top.x, real(group + 1u) - top.y, real(group + 2u) - top.z);
+        let lengths = sqrt(ways[0] * ways[0] + ways[1] * ways[1] + ways[2] * ways[2]);
+        let slopes = select(vec4(-2.0), ways * direction / max(lengths, vec4(1e-30)), lengths > vec4(1e-5 * length(top)));
+        let which = select(vec4(greatest_axis(slopes.xyz), 0.0), vec4(0.0, 0.0, 0.0, 1.0), slopes.w > greatest(slopes.xyz));
+        flattest = select(flattest, vec4(which * ways, dot(which, slopes)), dot(which, slopes) > flattest.w);
+    }
+    return best_face(solid, vec4(direction, 0.0) + vec4(top + 0.5 * flattest.xyz, -1.0) * (HOVER_PENALTY / least(solid.half_extents)));
 }
 
 // The normal of the face, or of the straight side, that looks most along a direction.

@@ -33,7 +33,7 @@ impl Outline {
 
 pub fn overlap(first: &Piece<'_>, second: &Piece<'_>, basis: DMat3) -> Vec<Point> {
     let [own, other] = [(first, -basis.z_axis), (second, basis.z_axis)].map(|(piece, direction)| {
-        let (normal, corners) = piece.face_towards(direction);
+        let (normal, corners) = piece.touching_face(direction);
         Outline {
             normal: basis.transpose() * normal,
             corners: corners.into_iter().map(|corner| basis.transpose() * corner).collect(),

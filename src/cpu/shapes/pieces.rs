@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::model::shape::{Node, Triangle};
-use crate::model::tuning::FACE_CORNERS;
+use crate::model::tuning::{FACE_CORNERS, HOVER_PENALTY};
 use crate::model::{Pose, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -216,6 +216,18 @@ impl<'a> Piece<'a> {
             }
         };
         (self.pose.rotation * normal, corners.into_iter().map(|corner| self.pose.point(corner)).collect())
+    }
+
+    /// As `face_towards`, for the face that would touch a plane in that direction. A hull's is beside the flattest edge from
+    /// its furthest corner: the one that looks most that way may be far from there.
+    pub fn touching_face(&self, direction: DVec3) -> (DVec3, Vec<DVec3>) {
+        let Solid::Convex(Shape::Hull(hull)) = self.solid else { return self.face_towards(direction) };
+        let (local, vertices) = (self.pose.rotation.inverse() * direction, || hull.0.vertices.iter().copied());
+        let top = best(vertices(), |corner| corner.dot(local)).unwrap_or_default();
+        let next = best(vertices().filter(|&corner| corner != top), |&corner| (corner - top).normalize().dot(local));
+        let (middle, weight) = (top.midpoint(next.unwrap_or(top)), HOVER_PENALTY / self.half_extents().min_element());
+        let face = best(&hull.0.faces, |face| face.normal.dot(local) + weight * (face.normal.dot(middle) - face.distance));
+        self.face_towards(face.map_or(direction, |face| self.pose.rotation * face.normal))
     }
 }
 
