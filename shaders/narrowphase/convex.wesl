@@ -2,9 +2,9 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{piece_pairs, plan};
-import package::common::maths::{basis_of, has};
+import package::common::maths::{basis_of, has, unrotate};
 import package::common::threads::{Thread, item, were_loops_cut_short};
-import package::constants::{FLATTENED, ROUND, SENSOR, SPHERE, WORKGROUP};
+import package::constants::{FLATTENED, MESH, ROUND, SENSOR, SPHERE, WORKGROUP};
 import package::narrowphase::approach::{Approach, approach_in_order, reach_along, whip_along};
 import package::narrowphase::conservative_advancement::{moment_of, swept_at};
 import package::narrowphase::flat_edges::flat_face;
@@ -12,11 +12,23 @@ import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::outline::{candidate_count, candidates, keep_four, on_first_side, overlap_outlines};
 import package::narrowphase::records::PiecePair;
 import package::shapes::gjk::{Separation, cropped};
-import package::tuning::{AHEAD, MISSED, NO_POINT, SKIN};
+import package::shapes::pieces::{Piece, corners_of_triangle, nearest_weights, normal_of_triangle};
+import package::tuning::{AHEAD, MISSED, NO_POINT, ON_FACE, SKIN, TOUCHING};
 
 // The widest gap at this moment that could close during the step.
 fn reach_at(approach: Approach, normal: vec3<f32>, time: f32) -> f32 {
     return max(reach_along(approach, normal) + time * dot(normal, approach.drift), SKIN * approach.size);
+}
+
+// A triangle's normal wins near ties, also for a point that is not over it.
+fn is_astray(piece: Piece, found: Separation, size: f32) -> bool {
+    if !has(piece.solid.flags, MESH) {
+        return false;
+    }
+    let corners = corners_of_triangle(piece.solid);
+    let foot = unrotate(piece.rotation, found.point - found.gap * found.normal - piece.position);
+    let is_on_face = abs(dot(normal_of_triangle(corners, foot), unrotate(piece.rotation, found.normal))) > 1.0 - ON_FACE;
+    return is_on_face && distance(foot, corners * nearest_weights(mat3x3(-foot, corners[1] - foot, corners[2] - foot))) > TOUCHING * size;
 }
 
 fn collide(pair: PiecePair) {
@@ -51,7 +63,7 @@ fn collide(pair: PiecePair) {
             deepest = min(deepest, candidates[candidate].w);
         }
         // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
-        if found.gap < deepest - MISSED * approach.size {
+        if found.gap < deepest - MISSED * approach.size && !is_astray(met.pieces.second, found, approach.size) {
             candidates[candidate_count] = vec4(select(kept[0].xyz, on_first_side(kept[0].xyz), corners == 2u), found.gap);
             candidate_count++;
         }

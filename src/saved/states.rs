@@ -39,7 +39,18 @@ impl From<saved::State> for RawState {
             Activity::Resting(time) => Rest { activity: status::RESTING, time, ..Rest::default() },
             Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts, drift },
         };
-        Self { ticks, offset, rotation, linear, angular, status, marks, rest: Rest { drift, ..rest }, island, need: need.into() }
+        Self {
+            ticks,
+            offset,
+            rotation,
+            linear,
+            angular,
+            status,
+            marks,
+            rest: Rest { drift, ..rest },
+            island,
+            need: need.into(),
+        }
     }
 }
 

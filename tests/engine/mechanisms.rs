@@ -60,7 +60,11 @@ fn joint_reports_its_torque_about_a_locked_axis(backend: Backend) {
     for locks in [[true, true], [true, false], [false, true]] {
         let link = |number: usize| {
             let link = brick([0.25, 0.04, 0.06], [0.25 + 0.5 * number as f64, 0.0, 0.25]).with_mass(3.0);
-            link.with_linear_damping(3.0).with_rotation(turn([1.0, 2.0, 3.0], 20.0)).with_lock_rotation([locks[number], locks[number], false])
+            link.with_linear_damping(3.0).with_rotation(turn([1.0, 2.0, 3.0], 20.0)).with_lock_rotation([
+                locks[number],
+                locks[number],
+                false,
+            ])
         };
         let (mut trial, joints) = chained(backend, earth(), (0..2).map(link), |number, ids| {
             JointDefinition::hinge(ids, Vec3::X * 0.5 * number, Vec3::Z)

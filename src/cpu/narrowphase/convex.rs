@@ -9,9 +9,9 @@ use super::conservative_advancement::Turning;
 use super::flat_edges::flat_face;
 use super::outline::overlap;
 use crate::cpu::shapes::gjk::separation;
-use crate::cpu::shapes::pieces::Piece;
+use crate::cpu::shapes::pieces::{Piece, Solid};
 use crate::cpu::shapes::time_of_impact::encounter;
-use crate::model::tuning::{MISSED, SKIN};
+use crate::model::tuning::{MISSED, ON_FACE, SKIN, TOUCHING};
 
 /// The touch, and whether its normal was turned to a triangle's.
 pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>; 2]) -> Option<(Touch, bool)> {
@@ -43,7 +43,11 @@ pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>
         }
         _ => point,
     };
-    let nearest = nearest.map(on_side);
+    // A triangle's normal wins near ties, also for a point that is not over it.
+    let is_astray = matches!(second.solid, Solid::Triangle(_))
+        && second.face_towards(normal).0.dot(normal) > 1.0 - ON_FACE
+        && second.nearest(found.point - found.gap * normal).1 > TOUCHING * approach.size;
+    let nearest = nearest.filter(|_| is_ball || !is_astray).map(on_side);
     // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
     let deepest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
     points.extend(nearest.filter(|point| point.separation < deepest - MISSED * approach.size));

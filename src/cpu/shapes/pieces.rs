@@ -226,7 +226,8 @@ impl<'a> Piece<'a> {
         let top = best(vertices(), |corner| corner.dot(local)).unwrap_or_default();
         let next = best(vertices().filter(|&corner| corner != top), |&corner| (corner - top).normalize().dot(local));
         let (middle, weight) = (top.midpoint(next.unwrap_or(top)), HOVER_PENALTY / self.half_extents().min_element());
-        let face = best(&hull.0.faces, |face| face.normal.dot(local) + weight * (face.normal.dot(middle) - face.distance));
+        let face =
+            best(&hull.0.faces, |face| face.normal.dot(local) + weight * (face.normal.dot(middle) - face.distance));
         self.face_towards(face.map_or(direction, |face| self.pose.rotation * face.normal))
     }
 }

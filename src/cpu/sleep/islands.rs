@@ -35,7 +35,8 @@ pub fn rest(body: &Body, motion: &Motion, settings: &Settings) -> Rest {
     let ways = [motion.moved.linear / unit, motion.moved.angular * body.measures.outer / unit];
     // A body that has just moved is taken to be going on, and so has no room to tremble in that direction.
     let [shift, turn] = [0, 1].map(|part| {
-        let drift = ways[part] + if is_moving(body) { ways[part].normalize_or_zero() } else { body.rest.drift[part].into() };
+        let drift =
+            ways[part] + if is_moving(body) { ways[part].normalize_or_zero() } else { body.rest.drift[part].into() };
         drift.move_towards(DVec3::ZERO, share / TREMOR_STEPS)
     });
     let drift = [shift, turn].map(|part| part.clamp_length_max(1.0).into());
