@@ -163,18 +163,17 @@ struct State {
     // `PLACED` and `DISTURBED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
-    // This, the activity and the contacts are as in the model's `Rest`, and the island is as in `RawState`.
+    // This is as in the model's `Rest`, and the island as in `RawState`.
     rest_time: f32,
     angular: vec3<f32>,
     island: u32,
     rotation: vec4<f32>,
+    // The others of `Rest`, as `sleep/activity.wesl` packs them.
     activity: u32,
     contacts: u32,
     // As `effort/needs.wesl` packs them.
     effort: u32,
     loads: u32,
-    // As in the model's `Rest`: along each axis, the two parts by `pack2x16snorm`.
-    drift: vec3<u32>,
 }
 
 // By slot: where a kinematic body was when its present collision step began.

@@ -5,7 +5,7 @@ import package::buffers::write::{poses, states};
 import package::common::maths::{has, is_sound, position_of};
 import package::common::records::{Body, Placement, Pose, State};
 import package::common::threads::{Thread, item};
-import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, NONE, RESTING, SLEEPING, WORKGROUP};
+import package::constants::{ASLEEP, AWAKE, DYNAMIC, EMPTY, NONE, SLEEPING, WORKGROUP};
 import package::effort::needs::effort_of;
 import package::effort::pace::{ends_step, pace, take_pace};
 import package::integrate::moving::{move_body, set_aside};
@@ -49,12 +49,11 @@ fn main(thread: Thread) {
     take_pace(effort_of(state));
     if advance(&state, body, placement) {
         let rested = select(state.rest_time, 0.0, state.status == ASLEEP) + pace.time_step;
-        note_activity(&state, body, placement);
-        state.rest_time = select(0.0, min(rested, REST_TIME), state.activity == RESTING);
+        let is_at_rest = note_activity(&state, body, placement);
+        state.rest_time = select(0.0, min(rested, REST_TIME), is_at_rest);
         state.status = AWAKE;
         state.marks = marks;
         state.island = island;
-        state.contacts = 0u;
         states[slot] = state;
         poses[slot] = Pose(position_of(state), AWAKE, state.rotation);
     } else {

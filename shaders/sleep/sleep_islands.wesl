@@ -38,6 +38,7 @@ fn main(thread: Thread) {
     } else if was_asleep && !sleeps {
         // One that is only held stays ready, or else it would hold its own neighbours, and so on through the pile.
         states[slot].status = AWAKE;
+        states[slot].contacts = 0u;
         states[slot].rest_time = select(parameters.time_step, REST_TIME, may_sleep);
         poses[slot].status = AWAKE;
     }

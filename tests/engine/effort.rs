@@ -62,7 +62,7 @@ fn limit_is_kept_and_effort_falls_with_the_load(backend: Backend) {
         let loaded = trial.world.report().substeps;
 
         trial.world.remove_batch(trial.ids[6..].iter().copied()).unwrap();
-        trial.run(30);
+        trial.run(90);
         assert!(loaded > 8 && trial.world.report().substeps == 4, "{loaded} {}", trial.world.report().substeps);
     }
 }

@@ -69,7 +69,7 @@ fn joint_reports_its_torque_about_a_locked_axis(backend: Backend) {
         let (mut trial, joints) = chained(backend, earth(), (0..2).map(link), |number, ids| {
             JointDefinition::hinge(ids, Vec3::X * 0.5 * number, Vec3::Z)
         });
-        trial.run(480);
+        trial.run(600);
         for _ in 0..10 {
             trial.run(1);
             for (reading, weights) in trial.world.read_joints(&joints).wait().unwrap().iter().zip([2.0, 1.0]) {

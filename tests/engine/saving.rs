@@ -61,6 +61,44 @@ fn version_1_opens_whole(backend: Backend) {
     );
     assert!(fresh.ids.iter().all(|&id| opened.world.serial_number(id) == Some(id.slot().into())));
     let hinge = fresh.world.joints().next().unwrap().0;
+    let [kept, wanted] =
+        [&mut opened, &mut fresh].map(|trial| wide(trial.world.read_joint(hinge).wait().unwrap().force));
+    near_vector(kept, wanted, 0.1 * wanted.length());
+    assert_eq!(opened.world.read_state(fresh.ids[2]).wait().unwrap().status, BodyStatus::Asleep);
+    for (one, other) in opened.run(20).into_iter().zip(fresh.run(20)) {
+        near_vector(one.position, other.position, 0.02);
+        at_most(one.rotation.angle_between(other.rotation), 0.05);
+    }
+    assert_eq!(opened.world.take_events().unwrap(), []);
+}
+
+/// What the third version's fixture was saved from, on the reference. It has all that the version added.
+fn machine(backend: Backend) -> Trial {
+    let chassis = brick([1.0, 0.2, 0.4], [0.0, 0.3, 0.0]).with_inertia([30.0, 200.0, 190.0]).with_tag(1 << 60);
+    let bodies = [
+        floor(),
+        chassis.with_centre_of_mass([0.1, 0.0, 0.0]).with_lock_rotation([true, false, false]),
+        ball(0.3, [0.5, 0.3, 0.8]),
+        cube(0.2, [0.0, 0.8, 0.0]),
+        // It is landing as the world is saved.
+        cube(0.2, [5.0, 0.75, 0.0]).with_hit_events(0.5),
+    ];
+    let mut trial = backend.start(Settings::default(), bodies);
+    let wheel = JointDefinition::wheel([trial.ids[1], trial.ids[2]], [0.5, 0.3, 0.8], [0.0, 0.0, 1.0], [0.0, 1.0, 0.0]);
+    let wheel = wheel.with_suspension(2e4, 2e3, [-0.1, 0.1]).with_steering(0.2, 900.0).with_name("wheel");
+    let neck = JointDefinition::ball([trial.ids[1], trial.ids[3]], [0.0, 0.55, 0.0]).with_twist_limits(-0.1, 0.2);
+    for joint in [wheel.with_spring(500.0, 50.0).with_target(1.0).with_motor(0.0, 80.0), neck.with_break_torque(1e5)] {
+        trial.world.insert_joint(joint).unwrap();
+    }
+    trial.run(20);
+    trial
+}
+
+fn version_3_opens_whole(backend: Backend) {
+    let world = World::from_bytes(backend.gpu(), include_bytes!("../fixtures/machine-version-3.jostle")).unwrap();
+    let (mut opened, mut fresh) = (Trial { world, ids: Vec::new() }, machine(Backend::Cpu));
+    assert!(opened.world.bodies().eq(fresh.world.bodies()) && opened.world.joints().eq(fresh.world.joints()));
+    let wheel = opened.world.joint_named("wheel").unwrap();
     // As the release that saved it reads it.
     near_vector(wide(opened.world.read_joint(wheel).wait().unwrap().force), [291.372, -1998.063, 100.738], 0.01);
     opened

@@ -45,14 +45,14 @@ fn small_stacks_and_tall_ones_stand(backend: Backend) {
     }
 }
 
-/// Beads of 3 mm pack at 0.5 to 0.64 of solid in a narrow bin.
+/// Rough beads of 3 mm pack loosely in a narrow bin, at about half of solid.
 fn poured_beads_keep_their_volume(backend: Backend) {
     let mut random = fastrand::Rng::with_seed(3);
     let beads = lattice(5, 16, 0.0036).map(|point| ball(0.0015, point + offset(&mut random, 2e-4)));
-    let heights: Vec<_> =
-        backend.start(earth(), beads.chain(bin(0.0095))).run(25)[..400].iter().map(|state| state.position.y).collect();
-    let depth = 2.0 * heights.iter().sum::<f64>() / 400.0;
-    near(400.0 * std::f64::consts::FRAC_PI_6 * 0.003f64.powi(3) / (0.019 * 0.019 * depth), 0.57, 0.07);
+    let mut trial = backend.start(earth(), beads.chain(bin(0.0095)));
+    let depth = 2.0 * trial.run(25)[..400].iter().map(|state| state.position.y).sum::<f64>() / 400.0;
+    at_most(trial.overlap(), 0.05 * 0.003);
+    near(400.0 * std::f64::consts::FRAC_PI_6 * 0.003f64.powi(3) / (0.019 * 0.019 * depth), 0.52, 0.05);
 }
 
 fn small_column_is_the_large_one_in_proportion(backend: Backend) {

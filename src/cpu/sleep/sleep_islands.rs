@@ -71,6 +71,7 @@ impl CpuWorld {
                 body.island = if may_sleep { lowest as u32 + 1 } else { 0 };
                 if sleeps && body.status != status::ASLEEP {
                     (body.status, body.velocity) = (status::ASLEEP, Twist::default());
+                    body.rest.drift[0] = [0.0; 3];
                     body.rest.contacts = (motions[slot].parts(true) as u32).max(1);
                 } else if body.status == status::ASLEEP && !sleeps {
                     // One that is only held stays ready, or else it would hold its own neighbours, and so on.

@@ -139,8 +139,6 @@ records! {
         contacts: u32,
         effort: u32,
         loads: u32,
-        drift: [[i16; 2]; 3],
-        padding: u32,
     }
     Pose {
         position: [f32; 3],

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::gpu::effort::needs;
+use crate::gpu::sleep::activity;
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
 use crate::gpu::layout::records::{Body, Parameters, Query, QueryHit, Report, State};
@@ -10,7 +11,7 @@ use crate::model::effort::Need;
 use crate::model::tuning::NO_POINT;
 use crate::model::{
     BodyDefinition, BodyId, BodyKind, Cast, Edit, Edited, Error, Filter, Material, PairKind, PairReport, Periods, Pose,
-    Push, RawState, Region, Rest, Result, Shape, whole_blow,
+    Push, RawState, Region, Result, Shape, whole_blow,
 };
 
 pub fn narrow<const N: usize>(values: [f64; N]) -> [f32; N] {
@@ -121,6 +122,7 @@ impl State {
         let is_split = raw.offset.iter().all(|offset| offset.abs() <= TICK);
         let (ticks, offset) = if is_split { (raw.ticks, narrow(raw.offset)) } else { split(raw.pose().position) };
         let (RawState { status, marks, island, .. }, [effort, loads]) = (*raw, needs::pack(&raw.need));
+        let [activity, contacts] = activity::pack(&raw.rest, status);
         let state = Self {
             ticks,
             offset,
@@ -128,11 +130,10 @@ impl State {
             marks,
             island,
             rest_time: raw.rest.time as f32,
-            activity: raw.rest.activity,
-            contacts: raw.rest.contacts,
+            activity,
+            contacts,
             effort,
             loads,
-            drift: [0, 1, 2].map(|axis| raw.rest.drift.map(|part| (part[axis] * f64::from(i16::MAX)).round() as i16)),
             rotation: narrow(raw.rotation),
             ..Self::default()
         };
@@ -142,7 +143,6 @@ impl State {
     pub fn raw(self) -> RawState {
         let Self { ticks, status, marks, island, .. } = self;
         let [offset, linear, angular] = [self.offset, self.linear, self.angular].map(|vector| vector.map(f64::from));
-        let drift = [0, 1].map(|part| self.drift.map(|along| f64::from(along[part]) / f64::from(i16::MAX)));
         RawState {
             ticks,
             offset,
@@ -151,7 +151,7 @@ impl State {
             angular,
             status,
             marks,
-            rest: Rest { activity: self.activity, time: self.rest_time.into(), contacts: self.contacts, drift },
+            rest: activity::unpack([self.activity, self.contacts], self.rest_time, status),
             island,
             need: needs::unpack(self.effort, self.loads),
         }

@@ -1,5 +1,7 @@
 //! Islands that fall asleep and wake whole.
 
+pub mod activity;
+
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 
