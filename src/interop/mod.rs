@@ -40,10 +40,9 @@ pub fn adopt(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Gpu> {
 /// after it sees the new poses.
 ///
 /// Submit encoders in the order that they were recorded in, and before any call that waits. If you drop one instead,
-/// its steps are recorded again next time. With an [overlap limit](crate::Settings::with_overlap_limit) this is such a call
-/// after all: it waits for the step before, so each step needs an encoder of its own.
+/// its steps are recorded again next time.
 ///
-/// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer, so the poses stood
+/// The result is the number of steps recorded. It is above 1 after a stall: a step outgrew a buffer or its passes, so the poses stood
 /// still until word of that came back, and the world now catches up with nothing lost: by two steps in each call, so
 /// that no submission holds the GPU for long.
 pub fn record_step(world: &mut World, encoder: &mut wgpu::CommandEncoder) -> Result<u32> {

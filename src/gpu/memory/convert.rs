@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use crate::gpu::effort::needs;
-use crate::gpu::sleep::activity;
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
 use crate::gpu::layout::records::{Body, Parameters, Query, QueryHit, Report, State};
+use crate::gpu::sleep::activity;
 use crate::model::effort::Need;
 use crate::model::tuning::NO_POINT;
 use crate::model::{

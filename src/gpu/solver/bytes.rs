@@ -6,7 +6,7 @@ use crate::gpu::layout::constants::WRENCH_RECORDS;
 use crate::gpu::layout::records::Counters;
 use crate::model::tuning::ITERATIONS;
 
-/// What the iterations and gathers of a step read and write, counting whole records and no cache.
+/// What the iterations and gathers of a step read and write at the least effort, counting whole records and no cache.
 pub fn solver_bytes(counters: &Counters, conditions: &Conditions) -> u64 {
     use Buffer::*;
     let bytes = |buffers: &[Buffer]| buffers.iter().map(|buffer| buffer.stride()).sum::<u64>();

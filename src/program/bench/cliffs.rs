@@ -43,7 +43,7 @@ pub const fn case(load: &'static str, twin: &'static str, scene: fn(bool, usize)
     Case { load, twin, scene, advance: Run::advance }
 }
 
-pub const CASES: [Case; 6] = [
+pub const CASES: [Case; 8] = [
     case("A dynamic tray under 3,600 balls", "A static tray", |moves, _| Ok(tray(60, moves, BodyKind::Static))),
     case("A dynamic tray under 14,400 balls", "A static tray", |moves, _| Ok(tray(120, moves, BodyKind::Static))),
     case("A dynamic tray under 14,400 balls", "A kinematic tray", |moves, _| Ok(tray(120, moves, BodyKind::Kinematic))),
@@ -53,6 +53,8 @@ pub const CASES: [Case; 6] = [
     },
     case("An emitter and a sink beside 4,096 balls", "The balls alone", |flows, _| stream(flows)),
     case("16,384 balls with events, and few contacts", "With no events", |has_events, _| watched(has_events)),
+    case("4,096 crates, a pebble and a toy tower", "The crates alone", |has_toys, _| Ok(yard(has_toys))),
+    case("4,096 worlds, one with a toy tower", "All with two crates", |has_tower, _| Ok(rooms(has_tower))),
 ];
 
 impl Case {
@@ -109,6 +111,40 @@ fn arms() -> Scene {
         }
     }
     scene
+}
+
+/// Eighteen layers of three wooden blocks, which need four times the least effort.
+fn toy_tower() -> impl Iterator<Item = BodyDefinition> {
+    (0..54u8).map(|index| {
+        let (across, y) = (0.025 * (f32::from(index % 3) - 1.0), 0.0075 + 0.015 * f32::from(index / 3));
+        let (half, place) = match index / 3 % 2 {
+            0 => ([0.0375, 0.0075, 0.012], [0.0, y, across]),
+            _ => ([0.012, 0.0075, 0.0375], [across, y, 0.0]),
+        };
+        BodyDefinition::dynamic(Shape::cuboid(half)).with_position(place)
+    })
+}
+
+fn crate_at(place: [f32; 3]) -> BodyDefinition {
+    BodyDefinition::dynamic(Shape::cube(0.5)).with_position(place)
+}
+
+/// The crates are in stacks of four.
+fn yard(has_toys: bool) -> Scene {
+    let place = |index: u16| {
+        [3.0 + 1.5 * f32::from(index % 32), 0.5 + f32::from(index / 1024), 1.5 * f32::from(index / 32 % 32)]
+    };
+    let pebble = BodyDefinition::dynamic(Shape::sphere(0.002)).with_position([-1.0, 0.002, 0.0]);
+    let toys = toy_tower().chain([pebble]).filter(|_| has_toys);
+    scene_of((0..4096).map(place).map(crate_at).chain(toys).chain([BodyDefinition::fixed(Shape::plane())]))
+}
+
+fn rooms(has_tower: bool) -> Scene {
+    scene_of((0..WORLDS).flat_map(|world| {
+        let crates = [0.5, 1.5].map(|y| crate_at([0.0, y, 0.0]));
+        let bodies = if has_tower && world == 0 { toy_tower().collect() } else { crates.to_vec() };
+        bodies.into_iter().chain([BodyDefinition::fixed(Shape::plane())]).map(move |body| body.with_world(world))
+    }))
 }
 
 fn reset_and_step(run: &mut Run, steps: u64) -> crate::Result<()> {

@@ -78,7 +78,7 @@ pub fn box_tumble(count: usize) -> Scene {
     in_bin(side * 0.9 + 0.5, 20.0, cells.map(body))
 }
 
-/// Above a base of 100, a pyramid would crush itself at the default quality, so more bodies make more pyramids.
+/// Above a base of 100, a pyramid would need more than the least effort, so more bodies make more pyramids.
 pub fn pyramid(count: usize) -> Scene {
     let base = (((8.0 * count as f64 + 1.0).sqrt() - 1.0) / 2.0).ceil().min(100.0) as usize;
     let one = move |z: f32| {
