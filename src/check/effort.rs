@@ -14,13 +14,14 @@ fn body(shape: Shape, place: DVec3) -> BodyDefinition {
     BodyDefinition::dynamic(shape).with_precise_position(place)
 }
 
-/// A volley of beads that reaches a plate in the middle of the second step.
-fn add_volley(world: &mut World, plate: DVec3) -> Result<()> {
+/// A volley of beads that reaches a ball in the middle of the second step. Only the inner ones, which are in a crowd and
+/// look no further than their first collision step, are aimed at it.
+fn add_volley(world: &mut World, target: DVec3) -> Result<()> {
     let bead = |index: u32| {
-        let place = DVec3::new(-0.2, 0.0, 0.0) + 0.045 * DVec3::new(0.0, f64::from(index % 4), f64::from(index / 4));
-        body(Shape::sphere(0.02), plate + place).with_linear_velocity([6.0, 0.0, 0.0])
+        let place = 0.045 * (DVec3::new(0.0, f64::from(index % 4), f64::from(index / 4)) - 1.5);
+        body(Shape::sphere(0.02), target + place.with_x(-0.2)).with_linear_velocity([6.0, 0.0, 0.0])
     };
-    world.insert_batch((0..16).map(bead).chain([body(Shape::cuboid([0.01, 0.3, 0.3]), plate)])).map(drop)
+    world.insert_batch((0..16).map(bead).chain([body(Shape::sphere(0.02), target)])).map(drop)
 }
 
 /// A lump that runs into a light ball, from which another hangs by a rod.

@@ -61,7 +61,8 @@ fn limit_is_kept_and_effort_falls_with_the_load(backend: Backend) {
         assert_eq!(trial.world.excess_overlap(), None);
         let loaded = trial.world.report().substeps;
 
-        trial.world.remove_batch(trial.ids[6..].iter().copied()).unwrap();
+        // The lowest bead is left alone on the floor.
+        trial.world.remove_batch(trial.ids[1..5].iter().chain(&trial.ids[6..]).copied()).unwrap();
         trial.run(90);
         assert!(loaded > 8 && trial.world.report().substeps == 4, "{loaded} {}", trial.world.report().substeps);
     }
