@@ -31,8 +31,6 @@ super::shared::shared_constants! {
     SLOP: f64 = 0.005;
     /// When a manifold's points are chosen, height above the deepest counts this many times as much as width.
     HOVER_PENALTY: f64 = 300.0;
-    /// The fourth point gains this many times the distance of the first two, if it is across their line from the third.
-    FAR_SIDE_BONUS: f64 = 4.0;
     /// Two shapes' nearest point joins their manifold if it is deeper by this much than all that their outlines give.
     MISSED: f64 = 1e-4;
     /// The furthest out that the centre of pressure of two boxes is taken to be.
@@ -44,8 +42,6 @@ super::shared::shared_constants! {
     /// A point that its manifold's tilt has lifted stays on the spring up to this many times the gap that the load
     /// explains.
     SPRING_REACH: f64 = 2.0;
-    /// The share of that excess which a step's correction takes out of a lone pair.
-    CORRECTION_SHARE: f64 = 0.8;
     /// The furthest that a body is nudged in a step.
     CORRECTION_LIMIT: f64 = 0.1;
     /// No point ends a step deeper than this in a mesh, unless it began so.
@@ -81,8 +77,6 @@ super::shared::shared_constants! {
     CROWD: u32 = 6;
     /// A collision step is cut until a body that touches something turns by no more than this in it, rad.
     MOST_TURN: f64 = 0.5;
-    /// A warm start is dropped if the cosine of the normal's turn is below this.
-    SAME_NORMAL: f64 = 0.9;
     /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
     /// which makes points on a line solvable.
     SPREAD_SLACK: f64 = 1e-4;

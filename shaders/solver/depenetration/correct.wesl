@@ -17,7 +17,7 @@ import package::constants::{NONE, WORKGROUP};
 import package::effort::pace::{effort_of_bodies, effort_of_contact, pace, take_pace};
 import package::solver::contacts::effective_mass::explained_depths;
 import package::solver::graph::kicks::count_kick;
-import package::tuning::{CORRECTION_SHARE, SPRING_DEPTH};
+import package::tuning::SPRING_DEPTH;
 
 // `excess` is the depth to be removed, if it is positive.
 fn correction_of(pair: vec2<u32>, excess: f32) -> f32 {
@@ -31,7 +31,7 @@ fn correction_of(pair: vec2<u32>, excess: f32) -> f32 {
         k = solver_bodies[pair.x].velocity.split_inverse_mass + solver_bodies[pair.y].velocity.split_inverse_mass;
         count_kick(pair.y);
     }
-    return CORRECTION_SHARE * excess / k;
+    return excess / k;
 }
 
 @if(BALLS) fn correct(index: u32) {

@@ -19,9 +19,9 @@ import package::solver::contacts::wrench::write_wrench;
 import package::solver::graph::inactive::activate;
 import package::solver::records::BallImpulse;
 import package::solver::warm_start::history::{find_record, recorded_impulse};
-import package::solver::warm_start::history_format::{has_second, normal_in};
+import package::solver::warm_start::history_format::has_second;
 import package::solver::warm_start::spread::spread;
-import package::tuning::{NO_POINT, SAME_NORMAL};
+import package::tuning::NO_POINT;
 
 @if(BALLS) fn recall(index: u32) {
     let pair = ball_pair_at(index);
@@ -54,11 +54,10 @@ import package::tuning::{NO_POINT, SAME_NORMAL};
     if record != NONE && has_second(history[record]) {
         let basis = basis_of(manifold.normal);
         let push = recorded_impulse(record) * basis;
-        let old_normal = normal_in(history[record + 1u]);
         let in_use = separations_of(index) < vec4(NO_POINT);
         let hold = hold_of(number_of_manifold(index));
         let pressed = max(push.z + hold, 1e-6 * hold);
-        if pressed > 1e-30 && push.z != 0.0 && in_use.x && dot(old_normal, manifold.normal) >= SAME_NORMAL {
+        if pressed > 1e-30 && push.z != 0.0 && in_use.x {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
             let touches = touching_points(manifold.traits);

@@ -9,7 +9,7 @@ use crate::cpu::body::Body;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::softness::Softness;
-use crate::model::tuning::{CORRECTION_LIMIT, CORRECTION_SHARE, SPRING_DEPTH};
+use crate::model::tuning::{CORRECTION_LIMIT, SPRING_DEPTH};
 
 pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], softness: &Softness) {
     let mut corrections = vec![DVec3::ZERO; motions.len()];
@@ -24,7 +24,7 @@ pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motio
             // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
             let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
             let k = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
-            let push = manifold.normal * CORRECTION_SHARE * excess / k;
+            let push = manifold.normal * excess / k;
             corrections[manifold.bodies[0]] += push * first.inverse_mass;
             corrections[manifold.bodies[1]] -= push * second.inverse_mass;
         }

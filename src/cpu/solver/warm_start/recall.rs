@@ -8,7 +8,7 @@ use crate::cpu::body::Body;
 use crate::cpu::solver::cohesion;
 use crate::cpu::solver::contacts::rows::{Constraint, ROLLS, TANGENTS, TWIST};
 use crate::model::status;
-use crate::model::tuning::{NO_POINT, SAME_NORMAL};
+use crate::model::tuning::NO_POINT;
 
 pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint], substep: f64) {
     for constraint in constraints {
@@ -19,11 +19,7 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let (normal, force) = (manifold.normal, DVec3::from(memory.force) * substep);
         let hold = manifold.bond.hold(manifold.least_gap(), cohesion::reach(manifold.size, true), true) * substep;
         let (load, is_whole) = ((force.dot(normal) + hold).max(1e-6 * hold), memory.normal != [0.0; 3]);
-        if (is_whole && normal.dot(DVec3::from(memory.normal).normalize()) < SAME_NORMAL)
-            || load <= 0.0
-            || force.dot(normal) == 0.0
-            || manifold.points[0].separation >= NO_POINT
-        {
+        if load <= 0.0 || force.dot(normal) == 0.0 || manifold.points[0].separation >= NO_POINT {
             continue;
         }
         let torque =
