@@ -60,7 +60,9 @@ fn end_bearing(sorted_index: u32, borne: Borne) {
     let strongest = sqrt(borne.strongest);
     let is_over = coming_substep() == pace.substeps;
     let is_squeezed = !is_over && strongest > max(SQUEEZE * length(borne.net), adjacencies[sorted_index].least_squeeze * borne.inverse_mass);
-    adjacencies[sorted_index].flags = (adjacencies[sorted_index].flags & ~SQUEEZED) | select(0u, SQUEEZED, is_squeezed);
+    if is_squeezed != has(adjacencies[sorted_index].flags, SQUEEZED) {
+        adjacencies[sorted_index].flags ^= SQUEEZED;
+    }
     // An articulation lists all its links, if any is squeezed.
     if is_squeezed && adjacencies[sorted_index].link == 0u {
         list_squeezed(sorted_index);

@@ -29,12 +29,12 @@ fn body_of(number: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let sorted_index = body_of(item(thread));
-    if sorted_index == NONE {
+    if sorted_index == NONE || (TAKES_KICKED && adjacencies[sorted_index].kicks == 0u) {
         return;
     }
     let degree = adjacencies[sorted_index].degree;
     let gathered = adjacencies[sorted_index].gathered;
-    if degree > HUB_DEGREE || (TAKES_KICKED && adjacencies[sorted_index].kicks == 0u) {
+    if degree > HUB_DEGREE {
         return;
     }
     // With nothing to sum, a body's velocities change only from one substep to the next.
