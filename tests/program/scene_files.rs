@@ -60,8 +60,11 @@ fn mistakes_are_named_with_their_line_and_spoil_no_output() {
 }
 
 #[test]
-fn small_bodies_with_a_long_step_get_a_warning() {
+fn small_bodies_need_no_warning() {
     let folder = Folder::new();
-    folder.write("sand.toml", "[[bodies]]\nshape = 'sphere'\nradius = 0.0005");
-    failed(&folder.command("run sand.toml --steps 1 --backend cpu").output().unwrap(), 0, &["try time_step = 5.3e-4"]);
+    let grain = "[[bodies]]\nshape = 'sphere'\nradius = 0.0005\nposition = [0, 0.0005, 0]";
+    folder.write("sand.toml", format!("{grain}\n[[bodies]]\nshape = 'plane'\nkind = 'static'"));
+    let summary = folder.summary("run sand.toml --steps 30 --backend cpu");
+    assert_eq!(summary["warnings"], serde_json::json!([]));
+    assert!(summary["max_penetration"].as_f64().unwrap() < 0.05 * 0.001, "{summary}");
 }

@@ -66,12 +66,12 @@ pub fn galton(count: usize) -> Result<Scene> {
         scene.add(smooth(block([0.0, 0.5 * top + 2.0, side * (depth + 0.2)], [half, 0.5 * top + 2.0, 0.2])));
     }
     // Drag makes a ball forget its last bounce, so that each peg is a fresh toss.
-    let pattern = ball(0.3, [0.0, top + 1.0, 0.0])
+    let pattern = ball(0.3, [0.0, top + 2.2, 0.0])
         .with_linear_damping(6.5)
         .with_restitution(0.2)
         .with_linear_velocity([0.0, -8.0, 0.0]);
-    let mut emitter = Pour::new(DVec3::new(0.7, 1.2, depth.into()), false, [1.0; 2], 2);
-    (emitter.rate, emitter.count) = (75.0 * f64::from(depth), Some(count as u64));
+    let mut emitter = Pour::new(DVec3::new(0.8, 1.6, depth.into()), false, [1.0; 2], 2);
+    (emitter.rate, emitter.count) = (60.0 * f64::from(depth), Some(count as u64));
     scene.script.emitters.push(emitter);
     scene.script.patterns.push(pattern);
     // The board is drawn large, and strong gravity gives it the pace of a small one.
