@@ -1,13 +1,35 @@
 // For each pair of a ball with a moving box, a moving plane or a conveyor: a manifold of one point.
 
-import package::buffers::read::{pairs, parameters, plan};
-import package::common::maths::has;
+import package::buffers::read::{pairs, parameters, plan, states};
+import package::common::maths::{compose, has, quaternion_of, rotate, unrotate};
 import package::common::threads::{Thread, item};
 import package::constants::{SPHERE, WORKGROUP};
-import package::narrowphase::approach::{ball_touch, reach_along, seed_of};
+import package::effort::pace::pace;
+import package::narrowphase::approach::{Approach, ball_touch, is_on_dome, reach_along, seed_of};
 import package::narrowphase::in_order::approach_of;
 import package::narrowphase::manifold::add_manifold;
-import package::tuning::NO_POINT;
+import package::shapes::nearest::nearest;
+import package::tuning::{AHEAD, BLOW, NO_POINT, SKIN};
+
+// A lasting contact of a box with a dome. It is taken in the middle of the step, as one that lagged would feed the box's
+// rocking. False if this is none.
+fn add_rocking(approach: Approach) -> bool {
+    let radius = approach.second.half_extents.x;
+    let state = states[approach.slots.x];
+    let now = nearest(approach.first, unrotate(state.rotation, -approach.between));
+    if now.w - radius > SKIN * approach.size || dot(rotate(state.rotation, now.xyz), approach.drift) > BLOW * approach.size {
+        return false;
+    }
+    let time = parameters.middle;
+    let turn = state.angular * (AHEAD * pace.time_step * time);
+    let rotation = compose(quaternion_of(turn), state.rotation);
+    let centre = -(approach.between + time * approach.drift);
+    let found = nearest(approach.first, unrotate(rotation, centre));
+    let normal = -rotate(rotation, found.xyz);
+    let arm = centre + found.w * normal;
+    add_manifold(approach, normal, time, mat4x3(arm, arm, arm, arm), vec4(found.w - radius, NO_POINT, NO_POINT, NO_POINT), vec4(dot(normal, cross(turn, arm))));
+    return true;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -16,6 +38,9 @@ fn main(thread: Thread) {
         return;
     }
     let approach = approach_of(pairs[parameters.pair_capacity - 1u - index]);
+    if !has(approach.first.flags, SPHERE) && is_on_dome(approach) && add_rocking(approach) {
+        return;
+    }
     var ball = approach.first;
     var other = approach.second;
     var other_slot = approach.slots.y;

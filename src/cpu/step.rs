@@ -19,7 +19,7 @@ use super::reports::hits;
 use super::sleep::{islands, sleep_islands};
 use super::solver::bodies::Motion;
 use super::solver::contacts::rows::Constraint;
-use super::solver::contacts::{iterate, rims};
+use super::solver::contacts::{follow, iterate};
 use super::solver::depenetration::correct;
 use super::solver::impacts::resolve;
 use super::solver::warm_start::{forget, history, recall, remember};
@@ -109,7 +109,7 @@ impl CpuWorld {
             mesh_clamping::lift_again(&self.bodies, &constraints[range.clone()], &mut clamped, &shares);
             slots.iter().for_each(|&slot| motions[slot].moved = clamped[slot].moved);
         }
-        let bearings = bearing::bearings(&constraints, &motions);
+        let bearings = bearing::bearings(&self.bodies, &constraints, &motions);
         for Level { settings, slots, constraints: range, .. } in &levels {
             for &slot in slots {
                 let (body, motion) = (&mut self.bodies[slot], &motions[slot]);
@@ -256,7 +256,7 @@ impl CpuWorld {
             );
         }
         gather::gather(&self.bodies, constraints, &joint_constraints, motions);
-        rims::follow(&self.bodies, constraints, motions, softness.substep);
+        follow::follow(&self.bodies, constraints, motions, softness.substep);
         iterate::set_biases(constraints, motions, &softness, number + 1 == settings.substeps());
         for index in 0..ITERATIONS {
             iterate::iterate(constraints, motions, &softness, index);
@@ -274,7 +274,7 @@ impl CpuWorld {
         constraints.iter_mut().for_each(|constraint| constraint.deliver(constraint.total(&constraint.impulse), false));
         let broken = |joint_constraint: &JointConstraint| {
             let joint = self.joints[joint_constraint.joint].as_mut()?;
-            let loads = joint_constraint.settle(joint, softness.substep)?.map(|load| load as f32);
+            let loads = joint_constraint.settle(joint, &self.bodies, softness.substep)?.map(|load| load as f32);
             Some((JointId { slot: joint_constraint.joint as u32, generation: joint.definition.generation }, loads))
         };
         events.breaks.extend(joint_constraints.values().filter_map(broken));
@@ -295,10 +295,14 @@ impl CpuWorld {
         let joints = || {
             levels.iter().flat_map(|level| &level.joined.joints).filter_map(|&(index, _)| self.joints[index].as_ref())
         };
+        let under_way = joints().filter(|joint| joint.definition.is_motorised() || joint.is_creeping);
+        let is_belt = |slot: &usize| self.bodies[*slot].definition.surface_velocity() != [0.0; 3];
+        let pairs = constraints.iter().map(|constraint| constraint.manifold.bodies);
+        let conveyed = pairs.filter(|slots| slots.iter().any(is_belt));
         let ties = sleep_islands::Ties {
             contacts: constraints.iter().map(|constraint| constraint.manifold.bodies).collect(),
             joints: joints().map(|joint| joint.slots()).collect(),
-            driven: joints().filter(|joint| joint.definition.is_motorised()).flat_map(|joint| joint.slots()).collect(),
+            driven: under_way.map(|joint| joint.slots()).chain(conveyed).flatten().collect(),
             is_absent: self.bodies.iter().map(is_absent).collect(),
         };
         self.sleep_islands(&ties, restless, motions, time_step);

@@ -76,7 +76,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
             solver::impact_round(step);
         }
     }
-    solver::follow_rims(step);
+    solver::follow_points(step);
     for iteration in iterations.clone() {
         let ends_substep = iteration + 1 == iterations.end;
         step.list.iteration = iteration;

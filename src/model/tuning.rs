@@ -77,6 +77,10 @@ super::shared::shared_constants! {
     CROWD: u32 = 6;
     /// A collision step is cut until a body that touches something turns by no more than this in it, rad.
     MOST_TURN: f64 = 0.5;
+    /// It is cut into no more than this many for that.
+    MOST_SWING_PARTS: f64 = 16.0;
+    /// A lopsided body tumbles in parts that turn it by no more than this, rad.
+    TUMBLE_TURN: f64 = 0.125;
     /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
     /// which makes points on a line solvable.
     SPREAD_SLACK: f64 = 1e-4;
@@ -134,6 +138,8 @@ super::shared::shared_constants! {
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.
     REST_TIME: f64 = 0.5;
+    /// A servo has arrived within this of where it will end, rad or as a share of its smaller body's size.
+    ARRIVED: f64 = 1e-4;
     /// Joined bodies are an articulation, and solved exactly, if they have at most so many joints, and of those so many
     /// close loops. One thread takes an articulation, and lavapipe would cut a longer one's loops short.
     ARTICULATION_JOINTS: u32 = 1024;

@@ -14,7 +14,7 @@ import package::solver::contacts::effective_mass::{
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
 import package::solver::contacts::rows::{Rows, keep, manifold_in_substep};
-import package::solver::contacts::wrench::{add_roll, total_of};
+import package::solver::contacts::wrench::{add_roll, offset_of, total_of};
 import package::tuning::ROW_PASSES;
 
 // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
@@ -37,9 +37,9 @@ struct Problem {
     stiffness: InverseEffectiveMass,
     at: Points,
     bias: vec4<f32>,
-    // The points' inverse stiffnesses, and those of sliding and twisting.
+    // The points' inverse stiffnesses, and that of twisting.
     steps: vec4<f32>,
-    friction_steps: vec2<f32>,
+    twist_step: f32,
     // Turns an impulse into a speed, whose square is sure to be in range.
     unit: f32,
     friction: f32,
@@ -95,29 +95,53 @@ fn solve_points(problem: Problem) {
     pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
-// The points' mean distance from the centre, and its inverse.
-fn levers_of(problem: Problem, pressed: vec4<f32>) -> vec2<f32> {
-    let push = sum(pressed);
-    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
-    return select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+// Where the points' impulses bear, and so where friction acts.
+struct Pressure {
+    // As `offset_of` gives it.
+    offset: vec2<f32>,
+    // The points' mean distance from there, and its inverse.
+    lever: f32,
+    per_lever: f32,
+}
+
+fn pressure_of(problem: Problem, pressed: vec4<f32>) -> Pressure {
+    let shares = pressed * (1.0 / max(sum(pressed), 1e-37));
+    let offset = offset_of(problem.at, shares);
+    let u = problem.at.u - offset.y;
+    let v = problem.at.v + offset.x;
+    let lever = dot(shares, sqrt(u * u + v * v));
+    let levers = select(vec2(0.0), vec2(lever, 1.0 / max(lever, 1e-37)), lever > problem.least_lever);
+    return Pressure(offset, levers.x, levers.y);
+}
+
+// Friction with its twist about another point.
+fn moved(friction: vec3<f32>, offset: vec2<f32>) -> vec3<f32> {
+    return vec3(friction.xy, friction.z + dot(offset, friction.xy));
 }
 
 fn solve_friction(problem: Problem) {
     let stiffness = problem.stiffness;
     let pressed = solution.normal + problem.holds;
     let push = sum(pressed);
-    let levers = levers_of(problem, pressed);
+    let pressure = pressure_of(problem, pressed);
+    let offset = pressure.offset;
+    let block = stiffness.friction;
+    let coupling = block[2].xy + offset * block[2].z;
+    let diagonal = vec2(block[0].x, block[1].y) + offset * (block[2].xy + coupling);
+    let shear = block[0].y + offset.x * block[2].y + offset.y * coupling.x;
+    let steps = vec2(1.0 / stiffest_of(diagonal.x, diagonal.y, shear), problem.twist_step);
+    let rates = friction_rates(stiffness);
     let limit = friction_limit(problem.friction, push);
-    let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
+    let next = moved(solve_three(moved(solution.friction, -offset), rates + vec3(offset * rates.z, 0.0), steps, pressure.lever, pressure.per_lever, limit, problem.unit), offset);
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
     @if(ROLLING || IN_ARTICULATIONS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
-        let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
+        let roll_steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.twist_step);
         let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
-        let torque = solve_three(roll.torque, spins, steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
+        let torque = solve_three(roll.torque, spins, roll_steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
         remaining.normal += tilts * vec3(0.0, torque.xy - roll.torque.xy);
         remaining.friction += vec3(0.0, torque.xy - roll.torque.xy) * stiffness.mixed;
         apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.torque.z));
@@ -131,9 +155,10 @@ fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
     let wanted = before.normal + weight * (solution.normal - before.normal) + problem.holds;
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
-    let friction = before.friction + weight * (solution.friction - before.friction);
-    let as_speed = problem.unit * vec3(1.0, 1.0, levers_of(problem, pressed).y);
-    solution = Solution(pressed - problem.holds, within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit));
+    let pressure = pressure_of(problem, pressed);
+    let friction = moved(before.friction + weight * (solution.friction - before.friction), -pressure.offset) * vec3(1.0, 1.0, f32(pressure.lever > 0.0));
+    let as_speed = problem.unit * vec3(1.0, 1.0, pressure.per_lever);
+    solution = Solution(pressed - problem.holds, moved(within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit), pressure.offset));
     @if(ROLLING || IN_ARTICULATIONS) {
         roll.torque = limited(torque + weight * (roll.torque - torque), rolling_limit(roll.lever, push));
     }
@@ -189,9 +214,8 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
-    let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
     let least_lever = 1e-4 * contact.normal.size;
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
+    let problem = Problem(stiffness, at, bias, steps, 1.0 / block[2].z, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
     // Points that answered friction's torque would fight those on the far side of what a link grips.

@@ -12,7 +12,7 @@ import package::constants::WORKGROUP;
 import package::effort::pace::{effort_of_contact, take_pace};
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::contacts::effective_mass::{InverseEffectiveMass, both, k_from, k_of_body, point_rows, rates_of};
-import package::solver::contacts::wrench::write_wrench;
+import package::solver::contacts::wrench::{offset_of, write_wrench};
 import package::solver::impacts::round::{closing_in_kick, closing_in_wrench, fired_at, impact_shares, impact_velocity};
 import package::tuning::IMPACT_PASSES;
 
@@ -71,13 +71,15 @@ fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32
     let along = p / max(sum(p), 1e-37);
     let pushes = along * impact_push(closing.restitution, dot(along, rates), max(dot(along, couplings * along), 1e-37));
 
-    // Friction follows, from the new velocities, against the sliding direction.
+    // Friction follows, from the new velocities, against the sliding direction. It acts where the pushes do.
     let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
-    let sliding = (before.friction + (rows * pushes) * k.mixed).xy + surface_velocity_of(index, manifold.traits).xy;
+    let after = before.friction + (rows * pushes) * k.mixed;
+    let offset = offset_of(at, along);
+    let sliding = after.xy + offset * after.z + surface_velocity_of(index, manifold.traits).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {
-        let direction = vec3(sliding / speed, 0.0);
+        let direction = vec3(sliding, dot(offset, sliding)) / speed;
         friction = -direction * min(speed / dot(direction, k.friction * direction), friction_limit(closing.friction, sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);

@@ -159,7 +159,7 @@ crate::model::shared::shared_constants! {
     /// The pairs of floats among the wrenches that each of these takes.
     WRENCH_RECORDS: u32 = 5;
     LINK_RECORDS: u32 = 3;
-    SURFACE_RECORDS: u32 = 2;
+    SURFACE_RECORDS: u32 = 3;
     ROLL_RECORDS: u32 = 2;
     BOND_RECORDS: u32 = 3;
     /// A contact is inactive if its bodies' paths leave this share of the smaller one's size between them.

@@ -130,6 +130,7 @@ kernels! {
     TieProbe: "effort/tie" EFFORT PROBE, Slots;
     TieProbeAcross: "effort/tie" EFFORT PROBE ACROSS, Slots;
     TieEffortJoints: "effort/tie_joints" EFFORT, Joints;
+    Springs: "effort/springs" EFFORT, Joints;
     SumEffort: "effort/sum" EFFORT, Slots;
     Justify: "effort/justify" EFFORT, Slots;
     Grant: "effort/grant" EFFORT, Slots;
@@ -196,7 +197,7 @@ kernels! {
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
     BearingGather: "solver/gather" BEARING, Substepped(&Planned(Gathered), 2);
-    Rims: "solver/contacts/rims", Planned(Manifolds);
+    Follow: "solver/contacts/follow", Planned(Manifolds);
     Push: "integrate/forces", Items;
 
     JointList: "joints/list", Joints;

@@ -62,8 +62,8 @@ pub fn impact_round(step: &mut Schedule<'_>) {
     reports::add_impacts(step);
 }
 
-pub fn follow_rims(step: &mut Schedule<'_>) {
-    step.run_if(step.features.has_rims(), &[Rims]);
+pub fn follow_points(step: &mut Schedule<'_>) {
+    step.run_if(step.features.has_moving_points(), &[Follow]);
 }
 
 pub fn iterate(step: &mut Schedule<'_>) {

@@ -1,9 +1,9 @@
 //! Lasting contacts: Jacobi iterations. Every manifold is solved from the same velocities, and then each body sums its
 //! own.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
-use super::rows::{Constraint, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
+use super::rows::{Constraint, FRICTION, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::cohesion;
 use crate::model::softness::{Softness, iteration_weight};
@@ -49,13 +49,49 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
     }
 }
 
-/// The whole push, with the holds, and the points' mean distance from the centre.
-fn push_and_lever(constraint: &Constraint, impulse: &Vector) -> (f64, f64) {
-    let (manifold, pressed) = (&constraint.manifold, |point: usize| impulse[point] + constraint.holds[point]);
-    let push: f64 = constraint.points().map(pressed).sum();
-    let moment = |point: usize| pressed(point) * manifold.points[point].arm.distance(manifold.arms[0]);
-    let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
-    (push, if lever > 1e-4 * manifold.size { lever } else { 0.0 })
+/// Where the points' impulses bear, and so where friction acts.
+struct Pressure {
+    /// The whole push, with the holds.
+    push: f64,
+    /// What a unit of friction along each tangent there adds to the twist about the manifold's centre, m.
+    offset: DVec2,
+    /// The points' mean distance from there, m.
+    lever: f64,
+}
+
+impl Pressure {
+    fn new(constraint: &Constraint, impulse: &Vector) -> Self {
+        let (manifold, pressed) = (&constraint.manifold, |point: usize| impulse[point] + constraint.holds[point]);
+        let push: f64 = constraint.points().map(pressed).sum();
+        let share = |point: usize| pressed(point) / push.max(1e-300);
+        let place = |point: usize| manifold.points[point].arm - manifold.arms[0];
+        let centre: DVec3 = constraint.points().map(|point| share(point) * place(point)).sum();
+        let lever: f64 = constraint.points().map(|point| share(point) * place(point).distance(centre)).sum();
+        let offset = TANGENTS.map(|row| centre.cross(constraint.rows[row].0[0].linear).dot(manifold.normal));
+        Self { push, offset: offset.into(), lever: if lever > 1e-4 * manifold.size { lever } else { 0.0 } }
+    }
+
+    /// The rows of friction there, each as so much of the manifold's own.
+    fn rows(&self) -> [Vector; 3] {
+        let mut rows = FRICTION.map(unit);
+        [rows[0][TWIST], rows[1][TWIST]] = self.offset.into();
+        rows
+    }
+
+    /// The impulses along those.
+    fn friction_in(&self, impulse: &Vector) -> DVec3 {
+        let sliding = DVec2::from(TANGENTS.map(|row| impulse[row]));
+        sliding.extend(impulse[TWIST] - self.offset.dot(sliding))
+    }
+
+    fn set_friction(&self, impulse: &mut Vector, friction: DVec3) {
+        [impulse[TANGENTS[0]], impulse[TANGENTS[1]]] = friction.truncate().into();
+        impulse[TWIST] = friction.z + self.offset.dot(friction.truncate());
+    }
+}
+
+fn unit(row: usize) -> Vector {
+    std::array::from_fn(|other| f64::from(other == row))
 }
 
 /// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
@@ -67,11 +103,10 @@ fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
     let share = wanted.iter().sum::<f64>().max(0.0) / wanted.iter().map(|push| push.max(0.0)).sum::<f64>().max(1e-300);
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
 
-    let (push, lever) = push_and_lever(constraint, &impulse);
-    let twist = if lever > 0.0 { impulse[TWIST] / lever } else { 0.0 };
-    let force = DVec3::new(impulse[TANGENTS[0]], impulse[TANGENTS[1]], twist).length();
-    let share = (law.friction_limit(push) / force.max(1e-300)).min(1.0);
-    impulse[TANGENTS[0]..=TWIST].iter_mut().for_each(|part| *part *= share);
+    let pressure @ Pressure { push, lever, .. } = Pressure::new(constraint, &impulse);
+    let friction = pressure.friction_in(&impulse);
+    let force = friction.with_z(if lever > 0.0 { friction.z / lever } else { 0.0 });
+    pressure.set_friction(&mut impulse, force.clamp_length_max(law.friction_limit(push)) * DVec3::ONE.with_z(lever));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
     impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
     impulse
@@ -112,18 +147,19 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
 
         // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one
         // step length serves them all, so that the impulse opposes the motion in every direction.
-        let solve_three = |rows @ [u, v, third]: [usize; 3], impulse: &mut Vector, lever: f64, limit: f64| {
-            let half_difference = 0.5 * (stiffness[u][u] - stiffness[v][v]);
-            let stiffest = stiffness[u][u] - half_difference + half_difference.hypot(stiffness[u][v]);
-            let (before, rates) = (DVec3::from(rows.map(|row| impulse[row])), rows.map(|row| remaining(row, impulse)));
+        let solve_three = |rows: [Vector; 3], before: DVec3, impulse: &Vector, lever: f64, limit: f64| {
+            let columns = rows.map(|row| stiffness.map(|entries| product(&entries, &row, TANGENTS[0]..ROWS)));
+            let k = |one: usize, other: usize| product(&rows[one], &columns[other], 0..ROWS);
+            let half_difference = 0.5 * (k(0, 0) - k(1, 1));
+            let stiffest = k(0, 0) - half_difference + half_difference.hypot(k(0, 1));
+            let rate =
+                |row: Vector| (0..ROWS).filter(|&at| row[at] != 0.0).map(|at| row[at] * remaining(at, impulse)).sum();
+            let rates = DVec3::from(rows.map(rate));
             let (levers, as_force) =
                 (DVec3::ONE.with_z(lever), DVec3::ONE.with_z(if lever > 0.0 { 1.0 / lever } else { 0.0 }));
-            let sticking =
-                as_force * (before - DVec3::from(rates) / DVec3::splat(stiffest).with_z(stiffness[third][third]));
-            let slipping =
-                as_force * before - levers * DVec3::from(rates) / stiffest.max(stiffness[third][third] * lever * lever);
-            let after = if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) };
-            [impulse[u], impulse[v], impulse[third]] = (levers * after).into();
+            let sticking = as_force * (before - rates / DVec3::splat(stiffest).with_z(k(2, 2)));
+            let slipping = as_force * before - levers * rates / stiffest.max(k(2, 2) * lever * lever);
+            levers * if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) }
         };
         // Points that answered friction's torque would fight those on the far side of what a link grips.
         let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
@@ -136,10 +172,14 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             if pass + 1 < ROW_PASSES && may_grip {
                 continue;
             }
-            let (push, lever) = push_and_lever(constraint, &impulse);
-            solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));
+            let pressure @ Pressure { push, lever, .. } = Pressure::new(constraint, &impulse);
+            let before = pressure.friction_in(&impulse);
+            let friction = solve_three(pressure.rows(), before, &impulse, lever, law.friction_limit(push));
+            pressure.set_friction(&mut impulse, friction);
             if law.resists_rolling() {
-                solve_three(ROLLS, &mut impulse, 1.0, law.rolling_limit(push));
+                let before = DVec3::from_slice(&impulse[ROLLS[0]..]);
+                let rolls = solve_three(ROLLS.map(unit), before, &impulse, 1.0, law.rolling_limit(push));
+                impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
             }
         }
         if is_wide {

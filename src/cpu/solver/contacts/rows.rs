@@ -13,6 +13,7 @@ use crate::model::softness::Softness;
 pub const ROWS: usize = 10;
 pub const TANGENTS: [usize; 2] = [4, 5];
 pub const TWIST: usize = 6;
+pub const FRICTION: [usize; 3] = [TANGENTS[0], TANGENTS[1], TWIST];
 pub const ROLLS: [usize; 3] = [7, 8, 9];
 
 pub type Vector = [f64; ROWS];

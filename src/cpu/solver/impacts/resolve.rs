@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 
 use super::mark::hitting_rates;
 use crate::cpu::articulations::solve::Articulation;
@@ -115,17 +115,19 @@ fn impact(
     let j = p.map(|p| along_p * p);
     let mut total = constraint.total(&j);
 
-    // Friction follows, from the new velocities, against the sliding direction t.
+    // Friction follows, from the new velocities, against the sliding direction t. It acts where the pushes do.
+    let pushes: f64 = j.iter().sum();
+    let place = |point: usize| (manifold.points[point].arm - manifold.arms[0]) * j[point] / pushes.max(1e-300);
+    let arms = manifold.arms.map(|arm| arm + constraint.points().map(place).sum::<DVec3>());
     for side in 0..2 {
         velocities[side] += bodies[side].split_mobility(total[side]) * shares[side];
     }
-    let [first, second] =
-        [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(manifold.arms[side]));
+    let [first, second] = [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(arms[side]));
     let sliding = (first - second + manifold.surface_velocity).reject_from_normalized(manifold.normal);
     if let Some(t) = sliding.try_normalize() {
-        let row = Row::push(-t, manifold.arms);
+        let row = Row::push(-t, arms);
         let sticks = sliding.length() / row.coupling(&row, bodies, shares);
-        let slides = manifold.law.friction_limit(j.iter().sum());
+        let slides = manifold.law.friction_limit(pushes);
         let [first, second] = row.scaled(sticks.min(slides));
         total[0] += first;
         total[1] += second;
