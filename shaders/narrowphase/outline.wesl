@@ -152,9 +152,9 @@ fn on_first_side(point: vec3<f32>) -> vec3<f32> {
     return mix(outlines[0], outlines[1], share_of_edge(outlines[0] - point, outlines[1] - point));
 }
 
-// The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those not in use have
-// the gap `NO_POINT`.
-fn keep_four(size: f32) -> mat4x4<f32> {
+// The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those within `band` of
+// the deepest count as equally deep. Those not in use have the gap `NO_POINT`.
+fn keep_four(size: f32, band: f32) -> mat4x4<f32> {
     let unused = vec4(0.0, 0.0, 0.0, NO_POINT);
     var kept = mat4x4(unused, unused, unused, unused);
     var lines: mat3x3<f32>;
@@ -165,7 +165,7 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             let point = candidates[index];
             let slope = dot(point.xy, vec2(8e-4, 5e-4));
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
-            let score = select(widening - HOVER_PENALTY * (point.w - kept[0].w) - slope, 0.1 * slope - point.w, count == 0u);
+            let score = select(widening - HOVER_PENALTY * max(point.w - kept[0].w - band, 0.0) - slope, 0.1 * slope - point.w, count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

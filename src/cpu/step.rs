@@ -23,11 +23,13 @@ use super::solver::contacts::{follow, iterate};
 use super::solver::depenetration::correct;
 use super::solver::impacts::resolve;
 use super::solver::warm_start::{forget, history, recall, remember};
-use super::solver::{bearing, gather, graph, rescale};
+use super::solver::{bearing, cohesion, gather, graph, rescale};
 use crate::model::effort::Effort;
 use crate::model::softness::Softness;
 use crate::model::tuning::ITERATIONS;
-use crate::model::{BodyKind, CollisionStep, JointId, Outcome, Push, Result, Settings, StepEvents, status};
+use crate::model::{
+    BodyKind, CollisionStep, JointId, MaterialPair, Outcome, Push, Result, Settings, StepEvents, status,
+};
 
 /// The islands that have one effort. They are solved together, as a world with that effort alone would be.
 struct Level {
@@ -70,6 +72,9 @@ impl CpuWorld {
         graph::count_edges(&self.bodies, &manifolds, iterative.map(|joint| joint.slots()), &mut motions);
         internal_edges::smooth(&self.bodies, &motions, &mut manifolds, &horizon);
         manifolds.iter_mut().for_each(|manifold| manifold.mix_materials(&self.bodies, settings));
+        if settings.pairs().iter().any(MaterialPair::is_cohesive) {
+            cohesion::share_bonds(&self.bodies, &motions, &mut manifolds);
+        }
         for (&slot, push) in pushes {
             let angular = push.torque + (push.point - self.bodies[slot as usize].position).cross(push.levered);
             motions[slot as usize].push = Twist { linear: push.force + push.levered, angular };

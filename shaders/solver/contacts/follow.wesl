@@ -8,6 +8,7 @@
 import package::buffers::read::{bodies, motions, proxies, solver_bodies, states};
 import package::common::manifolds::{manifold_at, manifold_index, points_of, separations_of, traits_at};
 import package::common::maths::{basis_of, has, rotate, unrotate};
+import package::common::periods::{between_nearest, repeats};
 import package::common::set_manifolds::set_separations;
 import package::common::set_wrenches::set_surface_velocity;
 import package::common::threads::{Thread, item};
@@ -24,9 +25,11 @@ import package::tuning::{ON_RIM_FROM, ON_RIM_UNTIL, RIM_STRAY};
 fn on_platform(manifold: Manifold, slots: vec2<u32>) -> vec3<f32> {
     let first = solver_bodies[manifold.first].velocity;
     let second = solver_bodies[manifold.second].velocity;
-    let way = progress_of(manifold.second).translation - progress_of(manifold.first).translation + 0.5 * pace.substep * (second.linear - first.linear);
+    let wraps = repeats(bodies[slots.x]) && repeats(bodies[slots.y]);
+    let moved = progress_of(manifold.first).translation - progress_of(manifold.second).translation + 0.5 * pace.substep * (first.linear - second.linear);
+    let way = between_nearest(states[slots.x], states[slots.y], wraps) + moved - basis_of(manifold.normal) * (manifold.second_arm - manifold.first_arm);
     let spin = select(first.angular, second.angular, bodies[slots.y].outer_radius >= bodies[slots.x].outer_radius);
-    return dot(spin, manifold.normal) * cross(manifold.normal, way);
+    return dot(spin, manifold.normal) * cross(way, manifold.normal);
 }
 
 // The point runs round the rim of a cylinder. On its side or on its end, that touches at more than a point.

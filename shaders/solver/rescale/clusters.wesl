@@ -5,12 +5,11 @@
 
 import package::buffers::atomics::clusters;
 import package::buffers::read::{adjacencies, squeezes};
-import package::common::ball_pairs::ball_bodies;
-import package::common::manifolds::manifold_bodies;
+import package::common::contacts::partner_of;
 import package::common::maths::has;
-import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, SQUEEZED};
+import package::constants::{EDGE_SECOND, NONE, SQUEEZED};
 import package::effort::pace::{substep_number, take_pace};
-import package::solver::graph::edges::{contact_of, is_joint};
+import package::solver::graph::edges::is_joint;
 
 const POINT_BITS = 24u;
 
@@ -26,17 +25,6 @@ fn squeezed_body(number: u32) -> u32 {
 
 fn is_squeezed(sorted_index: u32) -> bool {
     return has(adjacencies[sorted_index].flags, SQUEEZED);
-}
-
-// The body at the other end of a contact's edge.
-fn partner_of(edge: u32) -> u32 {
-    var pair: vec2<u32>;
-    if has(edge, EDGE_MANIFOLD) {
-        pair = manifold_bodies(contact_of(edge));
-    } else {
-        pair = ball_bodies(contact_of(edge));
-    }
-    return select(pair.y, pair.x, has(edge, EDGE_SECOND));
 }
 
 // Of two squeezed bodies, the first has the contact.

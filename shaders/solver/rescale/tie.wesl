@@ -4,6 +4,7 @@
 import package::buffers::atomics::clusters;
 import package::buffers::read::{adjacencies, ball_impulses, edges, solver_bodies};
 import package::common::ball_pairs::ball_pair_at;
+import package::common::contacts::partner_of;
 import package::common::manifolds::{manifold_at, traits_at};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::set_wrenches::set_gathered;
@@ -16,7 +17,7 @@ import package::solver::accumulate::impulse_of;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::records::Mass;
-import package::solver::rescale::clusters::{is_squeezed, owns, partner_of, squeezed_body};
+import package::solver::rescale::clusters::{is_squeezed, owns, squeezed_body};
 
 // An impulse times the velocity that it gives a body.
 fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {

@@ -87,8 +87,8 @@ impl<'a> Turning<'a> {
             if found.gap <= SKIN * size {
                 // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it
                 // lagged.
-                let is_blow =
-                    flat_face(&first, &second, found.normal).unwrap_or(found.normal).dot(motion) < -BLOW * size;
+                let is_blow = flat_face(&first, &second, found.normal).map_or(found.normal, |face| face.0).dot(motion)
+                    < -BLOW * size;
                 return Some(if is_blow { time } else { time.max(horizon.middle) });
             }
             // If they miss, the plane is the nearest of those that would deflect nothing.

@@ -158,6 +158,7 @@ kernels! {
     RollingLevers: "solver/contacts/rolling_levers", Planned(Contacts);
     BallBond: "solver/bond" BALLS, Planned(Balls);
     ManifoldBond: "solver/bond", Planned(Manifolds);
+    ShareBonds: "solver/share_bonds", Planned(Contacts);
     Convey: "solver/contacts/convey", Planned(Manifolds);
     BallWarmStart: "solver/warm_start/recall" BALLS [COHESIVE], Planned(Balls);
     ManifoldWarmStart: "solver/warm_start/recall" [COHESIVE], Planned(Manifolds);

@@ -25,6 +25,7 @@ pub fn mix_materials(step: &mut Schedule<'_>) {
 pub fn warm_start(step: &mut Schedule<'_>) {
     let features = step.features;
     step.run_on_contacts(features.has_bonds, [BallBond, ManifoldBond]);
+    step.run_if(features.has_bonds && features.has_internal_edges(), &[ShareBonds]);
     step.run_on_contacts(true, [BallWarmStart, ManifoldWarmStart]);
     step.run_on_contacts(features.has_rolling(), [BallRollStart, ManifoldRollStart]);
 }

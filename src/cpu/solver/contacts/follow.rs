@@ -22,14 +22,13 @@ pub fn follow(bodies: &[Body], constraints: &mut [Constraint], motions: &[Motion
         let risen = substep * manifold.surface_velocity.dot(manifold.normal);
         manifold.points.iter_mut().for_each(|point| point.separation += risen);
         let belts = (pair[0].surface_velocity() - pair[1].surface_velocity()).reject_from_normalized(manifold.normal);
-        manifold.surface_velocity = belts
-            + on_platform(pair, motions, manifold.normal, substep)
-            + on_rim(pair[0], motions[0], manifold, substep);
+        manifold.surface_velocity =
+            belts + on_platform(pair, motions, manifold, substep) + on_rim(pair[0], motions[0], manifold, substep);
     }
 }
 
 /// The point goes with the narrower body, while the wider turns beneath it. Only machines are followed.
-fn on_platform(pair: [&Body; 2], motions: [&Motion; 2], normal: DVec3, substep: f64) -> DVec3 {
+fn on_platform(pair: [&Body; 2], motions: [&Motion; 2], manifold: &Manifold, substep: f64) -> DVec3 {
     let [one, other] = pair.map(|body| body.measures.outer);
     let is_machine = match pair[1].definition.kind {
         BodyKind::Static => false,
@@ -37,8 +36,9 @@ fn on_platform(pair: [&Body; 2], motions: [&Motion; 2], normal: DVec3, substep: 
         BodyKind::Dynamic => pair.iter().any(|body| body.is_articulated) && one.max(other) > 2.0 * one.min(other),
     };
     let [first, second] = motions.map(|motion| motion.moved.linear + 0.5 * substep * motion.velocity.linear);
-    let spin = motions[usize::from(other >= one)].velocity.angular.project_onto_normalized(normal);
-    spin.cross(second - first) * f64::from(is_machine)
+    let spin = motions[usize::from(other >= one)].velocity.angular.project_onto_normalized(manifold.normal);
+    let way = pair[0].way_from(pair[1]) + first - second - (manifold.arms[1] - manifold.arms[0]);
+    way.cross(spin) * f64::from(is_machine)
 }
 
 /// The point runs round the rim of a cylinder. On its side or on its end, that touches at more than a point.
