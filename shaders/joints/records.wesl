@@ -38,6 +38,12 @@ struct Joint {
     strengths: vec2<f32>,
 }
 
+// A joint and its bodies' rotations, as the substeps found them.
+struct JointBackup {
+    joint: Joint,
+    rotations: mat2x4<f32>,
+}
+
 // To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
 struct JointEdit {
     joint: Joint,

@@ -21,12 +21,12 @@ use super::solver::bodies::Motion;
 use super::solver::contacts::rows::Constraint;
 use super::solver::contacts::{follow, iterate};
 use super::solver::depenetration::correct;
-use super::solver::impacts::resolve;
+use super::solver::impacts::{resolve, threshold};
 use super::solver::warm_start::{forget, history, recall, remember};
 use super::solver::{bearing, cohesion, gather, graph, rescale};
 use crate::model::effort::Effort;
 use crate::model::softness::Softness;
-use crate::model::tuning::ITERATIONS;
+use crate::model::tuning::{ITERATIONS, MOST_IMPACT_TURNS};
 use crate::model::{
     BodyKind, CollisionStep, JointId, MaterialPair, Outcome, Push, Result, Settings, StepEvents, status,
 };
@@ -248,17 +248,14 @@ impl CpuWorld {
         }
         forces::push(&self.bodies, motions, softness.substep);
 
-        for _ in 0..ITERATIONS {
-            let threshold = settings.restitution_threshold().into();
-            resolve::round(
-                &self.bodies,
-                constraints,
-                (articulations, &joint_constraints),
-                motions,
-                &mut self.wall_maps,
-                softness.substep,
-                threshold,
-            );
+        if number == 0 {
+            threshold::note_unrest(&self.bodies, motions, settings, softness.substep);
+        }
+        let joined = (&articulations[..], &joint_constraints);
+        for _ in 0..=MOST_IMPACT_TURNS * (ITERATIONS - 1) {
+            if !resolve::round(&self.bodies, constraints, joined, motions, &mut self.wall_maps, settings) {
+                break;
+            }
         }
         gather::gather(&self.bodies, constraints, &joint_constraints, motions);
         follow::follow(&self.bodies, constraints, motions, softness.substep);

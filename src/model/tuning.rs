@@ -50,6 +50,8 @@ super::shared::shared_constants! {
     SUPPORT_LENGTH: f64 = 0.25;
     /// A body with more contacts than this is a hub. The GPU gives it a workgroup to itself.
     HUB_DEGREE: u32 = 64;
+    /// A body's impacts are scaled together if it has at most this many contacts, as one thread goes through them.
+    MOST_SHARED: u32 = 512;
     /// Each of a body's supports meets one part of its mass in twice their number plus this, or more.
     SPARE_PARTS: f64 = 8.0;
     /// An overlap is removed over about this many collision steps.
@@ -179,8 +181,10 @@ super::shared::shared_constants! {
     PERIOD_RADII: f64 = 5.0;
     /// The sums of a wall map have this many bits after the point.
     WALL_UNIT_BITS: u32 = 80;
-    /// Jacobi iterations in a substep, and as many impact rounds. A push crosses one contact in each.
+    /// Jacobi iterations in a substep. A push crosses one contact in each.
     ITERATIONS: u32 = 4;
+    /// After a substep's first impact round, the others come `ITERATIONS - 1` at a time, up to this many times.
+    MOST_IMPACT_TURNS: u32 = 42;
     /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
     FIRST_NODE_SHIFT: u32 = 22;
 }

@@ -13,9 +13,10 @@ import package::common::set_wrenches::set_roll;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{Roll, impulse_at, number_of_manifold, roll_of};
 import package::constants::{EDGE_MANIFOLD, NONE, RESISTS_ROLLING, WORKGROUP, WRENCH_RECORDS};
+import package::solver::cluster_sums::cluster_sum;
 import package::solver::graph::edges::contact_of;
 import package::solver::graph::kicks::count_kick;
-import package::solver::rescale::clusters::{cluster_sum, owns, squeezed_body};
+import package::solver::rescale::clusters::{owns, squeezed_body};
 import package::tuning::LEVERAGE;
 
 // False if it has no load.

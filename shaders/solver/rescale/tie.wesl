@@ -14,6 +14,7 @@ import package::common::wrenches::{number_of_manifold, roll_of, surface_velocity
 import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, RESISTS_ROLLING, SUPPORTED, WORKGROUP};
 import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
+import package::solver::cluster_sums::begin_sums;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::records::Mass;
@@ -97,9 +98,6 @@ fn main(thread: Thread) {
     }
     clusters[slot].work = work;
     clusters[slot].give = pace.compliance * give;
-    clusters[slot].unit = max(give, 1e-35);
     clusters[slot].growth = growth + pace.compliance * give;
-    for (var word = 0u; word < 6u; word++) {
-        atomicStore(&clusters[slot].sums[word], 0u);
-    }
+    begin_sums(slot, give, 3u);
 }

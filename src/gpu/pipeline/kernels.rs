@@ -65,6 +65,8 @@ pub enum Struck {
     Bodies,
     /// As `Listed::Articulations`, likewise.
     Trees,
+    /// The bodies that share their impacts.
+    Clustered,
 }
 
 /// Options: it is a substep's first iteration or impact round; the world has contacts that can pull.
@@ -181,10 +183,18 @@ kernels! {
     HubScaledGather: "solver/hubs/gather" SCALED, Planned(Hubs);
     ScaledSolve: "articulations/solve" SCALED, Squeezed(2);
 
+    Unrest: "solver/impacts/unrest", Slots;
     BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
     BallImpact: "solver/impacts/resolve" BALLS, Impacts(Fired(0));
     ManifoldMark: "solver/impacts/mark" [FIRST], Impacts(Marked(Manifolds));
     ManifoldImpact: "solver/impacts/resolve", Impacts(Fired(1));
+    TieImpacts: "solver/impacts/tie" CLUSTERS, Impacts(Clustered);
+    RespondToImpacts: "solver/impacts/respond" CLUSTERS YIELDING IMPACT, Impacts(Trees);
+    SumImpacts: "solver/impacts/sum" CLUSTERS, Impacts(Clustered);
+    SumLinkImpacts: "solver/impacts/sum" CLUSTERS IN_ARTICULATIONS, Impacts(Clustered);
+    ScaleImpacts: "solver/impacts/scale" CLUSTERS, Impacts(Clustered);
+    Again: "solver/impacts/again", Once;
+    NotAgain: "solver/impacts/again" LAST, Once;
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
     HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
 
@@ -207,6 +217,8 @@ kernels! {
     JointPrepare: "joints/prepare", Joints;
     IterateJoints: "joints/iterate", Joints;
     JointSettle: "joints/settle", Joints;
+    BackUpJoints: "joints/backup", Joints;
+    RestoreJoints: "joints/backup" RESTORE, Joints;
     JointRead: "joints/read", Joints;
     CountJoints: "articulations/count", Joints;
     GrowTrees: "articulations/grow", JointSets;
@@ -253,6 +265,8 @@ kernels! {
     WallMap: "reports/wall_map", Planned(Manifolds);
     ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1));
     SleepingWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
+    BackUpWalls: "reports/wall_backup", Planned(Manifolds);
+    RestoreWalls: "reports/wall_backup" RESTORE, Planned(Manifolds);
     Extents: "queries/extents", Slots;
     Rays: "queries/rays", Queries;
     Casts: "queries/rays" SHAPES, Queries;

@@ -8,6 +8,7 @@ mod warm_start_tests;
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 use crate::gpu::reports;
+use crate::model::tuning::ITERATIONS;
 
 /// After its plan, nothing can fail to fit.
 pub fn build_graph(step: &mut Schedule<'_>) {
@@ -51,10 +52,38 @@ pub fn depenetrate(step: &mut Schedule<'_>) {
     step.run_if(step.capacity.has_hub_passes, &[HubCorrectionGather]);
 }
 
-pub fn impact_round(step: &mut Schedule<'_>) {
+/// The rounds of the substep that begins with this iteration. All but the first take as many turns as steps have lately needed.
+pub fn impacts(step: &mut Schedule<'_>, first: u32) {
+    step.run_if(first == 0, &[Unrest]);
+    impact_round(step);
+    for turns_left in (0..step.capacity.effort.impact_turns()).rev() {
+        for round in first + 1..first + ITERATIONS {
+            step.list.iteration = round;
+            impact_round(step);
+        }
+        step.run(&[if turns_left == 0 { NotAgain } else { Again }]);
+    }
+}
+
+/// Only the substeps show whether there were enough impact rounds. So what they change for good is kept first.
+pub fn back_up(step: &mut Schedule<'_>) {
+    step.run_if(step.has_joints, &[BackUpJoints]);
+    step.run_if(reports::has_wall_maps(step), &[BackUpWalls]);
+}
+
+pub fn halt_if_unfinished(step: &mut Schedule<'_>) {
+    step.run_if(step.has_joints, &[RestoreJoints]);
+    step.run_if(reports::has_wall_maps(step), &[RestoreWalls]);
+    step.run(&[Plan]);
+}
+
+fn impact_round(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallMark, ManifoldMark]);
     step.run_if(step.has_articulations, &[ImpactMobility]);
     step.run_on_contacts(true, [BallImpact, ManifoldImpact]);
+    step.run(&[TieImpacts]);
+    step.run_if(step.has_articulations, &[RespondToImpacts, SumLinkImpacts]);
+    step.run(&[SumImpacts, ScaleImpacts]);
     reports::map_impacts(step);
     step.run(&[ImpactGather]);
     step.run_if(step.capacity.has_hub_passes, &[HubImpactGather]);
