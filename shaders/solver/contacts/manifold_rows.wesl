@@ -149,6 +149,11 @@ fn solve_friction(problem: Problem) {
     }
 }
 
+fn own_friction(problem: Problem, found: Solution) -> vec3<f32> {
+    let pressed = found.normal + problem.holds;
+    return moved(found.friction, -offset_of(problem.at, pressed) / max(sum(pressed), 1e-37));
+}
+
 // Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
 // residuals, a point that it lifts would raise the others' push, and pry a grip open.
 fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
@@ -156,7 +161,9 @@ fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
     let pressure = pressure_of(problem, pressed);
-    let friction = moved(before.friction + weight * (solution.friction - before.friction), -pressure.offset) * vec3(1.0, 1.0, f32(pressure.lever > 0.0));
+    // Each twist is about its own centre of pressure, or a sliding body would be given one.
+    let start = own_friction(problem, before);
+    let friction = (start + weight * (own_friction(problem, solution) - start)) * vec3(1.0, 1.0, f32(pressure.lever > 0.0));
     let as_speed = problem.unit * vec3(1.0, 1.0, pressure.per_lever);
     solution = Solution(pressed - problem.holds, moved(within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit), pressure.offset));
     @if(ROLLING || IN_ARTICULATIONS) {

@@ -104,7 +104,9 @@ fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
 
     let pressure @ Pressure { push, lever, .. } = Pressure::new(constraint, &impulse);
-    let friction = pressure.friction_in(&impulse);
+    // Each twist is about its own centre of pressure, or a sliding body would be given one.
+    let [before, after] = [&start, solved].map(|impulse| Pressure::new(constraint, impulse).friction_in(impulse));
+    let friction = before.lerp(after, weight);
     let force = friction.with_z(if lever > 0.0 { friction.z / lever } else { 0.0 });
     pressure.set_friction(&mut impulse, force.clamp_length_max(law.friction_limit(push)) * DVec3::ONE.with_z(lever));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
