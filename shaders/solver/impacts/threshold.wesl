@@ -24,5 +24,5 @@ fn is_impact(rate: f32, normal: vec3<f32>, pair: vec2<u32>) -> bool {
         return false;
     }
     let unrest = f32(max(adjacencies[pair.x].flags, adjacencies[pair.y].flags) >> 16u) / 65535.0;
-    return !is_default || -rate > min(slope + unrest, 1.0) * whole_threshold();
+    return !is_default | (-rate > min(slope + unrest, 1.0) * whole_threshold());
 }
