@@ -73,8 +73,7 @@ fn collide(pair: PiecePair) {
             candidate_count++;
         }
         // Where points move by more than the skin in a step, any may come down next, so they must lie all round the face.
-        // Where all are kept, the deep ones still come first, as the iterations then converge sooner.
-        kept = keep_four(approach.size, max(reach - 2.0 * SKIN * approach.size, 0.0) * f32(candidate_count > 4u));
+        kept = keep_four(approach.size, max(reach - 2.0 * SKIN * approach.size, 0.0));
     }
     if kept[0].w < NO_POINT {
         let arms = basis * mat4x3(kept[0].xyz, kept[1].xyz, kept[2].xyz, kept[3].xyz);

@@ -82,7 +82,7 @@ super::shared::shared_constants! {
     /// It is cut into no more than this many for that.
     MOST_SWING_PARTS: f64 = 16.0;
     /// A lopsided body tumbles in parts that turn it by no more than this, rad.
-    TUMBLE_TURN: f64 = 0.125;
+    TUMBLE_TURN: f64 = 0.0625;
     /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
     /// which makes points on a line solvable.
     SPREAD_SLACK: f64 = 1e-4;

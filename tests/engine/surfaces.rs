@@ -47,8 +47,10 @@ fn crate_on_a_dome_gains_no_energy(backend: Backend) {
         let mut trial =
             backend.start(earth(), [cube(0.5, [0.1, 0.5, 0.0]), dome.with_rotation(turn([1.0, 0.0, 0.0], 90.0))]);
         let steps = (1000.0 / radius.sqrt()) as usize;
+        let first = trial.top_speed(30);
+        at_most(first, 0.25 / radius.sqrt() + 0.005);
         trial.run(steps);
-        at_most(trial.top_speed(30), 0.26 / radius.sqrt());
+        at_most(trial.top_speed(30), first);
     }
 }
 

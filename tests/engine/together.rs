@@ -24,7 +24,7 @@ fn pool_ball(x: f64, z: f64) -> BodyDefinition {
 }
 
 fn cushions() -> [BodyDefinition; 2] {
-    [block([0.05, 0.05, 2.0], [0.05, 0.0, 0.0]), block([2.0, 0.05, 0.05], [0.0, 0.0, 0.05])]
+    [block([0.05, 0.5, 2.0], [0.05, 0.0, 0.0]), block([2.0, 0.5, 0.05], [0.0, 0.0, 0.05])]
         .map(|cushion| cushion.with_restitution(0.8))
 }
 

@@ -16,13 +16,14 @@ fn whole_threshold() -> f32 {
     return max(3.0 * parameters.gravity_strength * pace.time_step, 1e-3);
 }
 
+// The setting, or if that is -1 this share of the default.
+fn threshold_at(share: f32) -> f32 {
+    let given = parameters.restitution_threshold;
+    return select(given, max(min(share, 1.0) * whole_threshold(), 1e-3), given < 0.0);
+}
+
 // Whether a point that closes at this rate, which is negative, is fast enough.
 fn is_impact(rate: f32, normal: vec3<f32>, pair: vec2<u32>) -> bool {
     let slope = abs(dot(normal, downwards()));
-    let is_default = parameters.restitution_threshold < 0.0;
-    if !(-rate > select(parameters.restitution_threshold, max(slope * whole_threshold(), 1e-3), is_default)) {
-        return false;
-    }
-    let unrest = f32(max(adjacencies[pair.x].flags, adjacencies[pair.y].flags) >> 16u) / 65535.0;
-    return !is_default | (-rate > min(slope + unrest, 1.0) * whole_threshold());
+    return -rate > threshold_at(slope) && -rate > threshold_at(slope + f32(max(adjacencies[pair.x].flags, adjacencies[pair.y].flags) >> 16u) / 65535.0);
 }

@@ -103,6 +103,10 @@ pub fn reduce(
         let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };
         kept.push(next);
     }
+    // The iterations converge sooner with the deep ones first.
+    if band > 0.0 {
+        kept.sort_by(|one, other| merit(other).total_cmp(&merit(one)));
+    }
     kept
 }
 

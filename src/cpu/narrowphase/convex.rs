@@ -59,8 +59,6 @@ pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>
     points.extend(nearest.filter(|point| point.separation < deepest - MISSED * approach.size));
     // Where points move by more than the skin in a step, any may come down next, so they must lie all round the face.
     let band = (reach(normal) + approach.whip(normal) - 2.0 * SKIN * approach.size).max(0.0);
-    // Where all are kept, the deep ones still come first, as the iterations then converge sooner.
-    let band = if points.len() > 4 { band } else { 0.0 };
     let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size, band);
     (!points.is_empty()).then_some((Touch { normal, time, points }, nearest.is_none()))
 }
