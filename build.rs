@@ -81,8 +81,8 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
         false
     });
     // Lavapipe 22 writes out of bounds if a branch tests a field of a kernel's fourth uniform buffer, or of a later one.
-    let is_tested = |name: &str| ["parameters", "plan", "grid"].contains(&name);
-    buffers.sort_by_key(|(name, access, _)| (!is_tested(name), name != "iteration", name.clone(), *access));
+    let is_tested = |name: &str| ["grid", "iteration", "parameters", "plan"].contains(&name);
+    buffers.sort_by_key(|(name, access, _)| (!is_tested(name), name.clone(), *access));
 
     let (mut bindings, mut storage) = (String::new(), 0);
     for (views, number) in buffers.chunk_by_mut(|one, other| one.0 == other.0).zip(0..) {

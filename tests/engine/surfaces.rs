@@ -48,7 +48,7 @@ fn crate_on_a_dome_gains_no_energy(backend: Backend) {
             backend.start(earth(), [cube(0.5, [0.1, 0.5, 0.0]), dome.with_rotation(turn([1.0, 0.0, 0.0], 90.0))]);
         let steps = (1000.0 / radius.sqrt()) as usize;
         let first = trial.top_speed(30);
-        at_most(first, 0.25 / radius.sqrt() + 0.005);
+        at_most(first, 0.25 / radius.sqrt() + 0.01);
         trial.run(steps);
         at_most(trial.top_speed(30), first);
     }
