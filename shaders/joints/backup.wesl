@@ -16,11 +16,19 @@ fn main(thread: Thread) {
     }
     let slots = joints[index].slots;
     @if(RESTORE) if atomicLoad(&counters.has_unfinished_impacts) != 0u {
-        joints[index] = joint_backups[index].joint;
-        states[slots.x].rotation = joint_backups[index].rotations[0];
-        states[slots.y].rotation = joint_backups[index].rotations[1];
+        let kept = joint_backups[index];
+        joints[index].force = kept.force;
+        joints[index].tension = kept.tension;
+        joints[index].torque = kept.torque;
+        joints[index].is_broken = kept.is_broken;
+        joints[index].axial = kept.axial;
+        joints[index].angle = kept.angle;
+        states[slots.x].rotation = kept.rotations[0];
+        states[slots.y].rotation = kept.rotations[1];
     }
     @if(!RESTORE) {
-        joint_backups[index] = JointBackup(joints[index], mat2x4(states[slots.x].rotation, states[slots.y].rotation));
+        let joint = joints[index];
+        let rotations = mat2x4(states[slots.x].rotation, states[slots.y].rotation);
+        joint_backups[index] = JointBackup(rotations, joint.force, joint.tension, joint.torque, joint.is_broken, joint.axial, joint.angle);
     }
 }

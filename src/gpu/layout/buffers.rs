@@ -38,6 +38,8 @@ pub enum Unit {
     /// These have one record while their feature is not in use.
     Islands,
     EffortIslands,
+    JointBackups,
+    WallBackups,
     Starts,
     Carried,
     Previous,
@@ -153,8 +155,8 @@ buffers! {
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 
     JointRows "joint_rows" 256, Unit::Joints, false;
-    JointBackups "joint_backups" size_of::<records::Joint>() + 32, Unit::Joints, false;
-    WallBackups "wall_backups" 16, Unit::WallSums, false;
+    JointBackups "joint_backups" 112, Unit::JointBackups, false;
+    WallBackups "wall_backups" 16, Unit::WallBackups, false;
     JointLists "joint_lists" 16, Unit::Joints, false;
     Articulations "articulations" 28, Unit::Joints, false;
     Links "links" 272, Unit::Links, false;
