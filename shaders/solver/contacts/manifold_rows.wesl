@@ -150,7 +150,7 @@ fn solve_friction(problem: Problem) {
 }
 
 fn own_friction(problem: Problem, found: Solution) -> vec3<f32> {
-    let pressed = found.normal + problem.holds;
+    let pressed = max(found.normal + problem.holds, vec4(0.0));
     return moved(found.friction, -offset_of(problem.at, pressed) / max(sum(pressed), 1e-37));
 }
 

@@ -61,7 +61,8 @@ struct Pressure {
 
 impl Pressure {
     fn new(constraint: &Constraint, impulse: &Vector) -> Self {
-        let (manifold, pressed) = (&constraint.manifold, |point: usize| impulse[point] + constraint.holds[point]);
+        let (manifold, pressed) =
+            (&constraint.manifold, |point: usize| (impulse[point] + constraint.holds[point]).max(0.0));
         let push: f64 = constraint.points().map(pressed).sum();
         let share = |point: usize| pressed(point) / push.max(1e-300);
         let place = |point: usize| manifold.points[point].arm - manifold.arms[0];
