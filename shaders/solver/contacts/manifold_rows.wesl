@@ -13,23 +13,10 @@ import package::solver::contacts::effective_mass::{
     InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
+import package::solver::contacts::pressure::{Pressure, carried_to, friction_at, friction_from, pressure_of};
 import package::solver::contacts::rows::{Rows, keep, manifold_in_substep};
-import package::solver::contacts::wrench::{add_roll, offset_of, total_of};
+import package::solver::contacts::wrench::{add_roll, total_of};
 import package::tuning::ROW_PASSES;
-
-// Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
-// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness
-// of the first two, and of the third. `unit` is as in `Problem`.
-fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
-    let as_speed = vec3(unit, unit, unit * per_lever);
-    var next = before - rates * steps.xxy;
-    if !(dot(next * as_speed, next * as_speed) <= (limit * unit) * (limit * unit)) {
-        let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
-        let slipping = before - rates * vec3(step, step, step * lever * lever);
-        next = within(slipping, slipping * as_speed, limit * unit);
-    }
-    return vec3(next.xy, select(0.0, next.z, lever > 0.0));
-}
 
 // What stays the same through an iteration's passes.
 struct Problem {
@@ -37,14 +24,12 @@ struct Problem {
     stiffness: InverseEffectiveMass,
     at: Points,
     bias: vec4<f32>,
-    // The points' inverse stiffnesses, and that of twisting.
+    // The points' inverse stiffnesses, and those of sliding and twisting.
     steps: vec4<f32>,
-    twist_step: f32,
+    friction_steps: vec2<f32>,
     // Turns an impulse into a speed, whose square is sure to be in range.
     unit: f32,
     friction: f32,
-    // A twist has no effect on a lever shorter than this.
-    least_lever: f32,
     // The tilting rates that the load explains.
     yielding: vec2<f32>,
     // The push and the tilting torques of the points before the iteration.
@@ -65,6 +50,8 @@ var<private> remaining: Rates;
 // The change in their push and tilting torques.
 var<private> pushed: vec3<f32>;
 var<private> roll: Roll;
+// Its friction, as forces at the centre of pressure, and then the lever there.
+var<private> forces: vec4<f32>;
 
 fn apply_friction(stiffness: InverseEffectiveMass, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
@@ -95,53 +82,48 @@ fn solve_points(problem: Problem) {
     pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
-// Where the points' impulses bear, and so where friction acts.
-struct Pressure {
-    // As `offset_of` gives it.
-    offset: vec2<f32>,
-    // The points' mean distance from there, and its inverse.
-    lever: f32,
-    per_lever: f32,
+fn is_within(impulse: vec3<f32>, limit: f32, unit: f32) -> bool {
+    return dot(impulse * unit, impulse * unit) <= (limit * unit) * (limit * unit);
 }
 
-fn pressure_of(problem: Problem, pressed: vec4<f32>) -> Pressure {
-    let shares = pressed * (1.0 / max(sum(pressed), 1e-37));
-    let offset = offset_of(problem.at, shares);
-    let u = problem.at.u - offset.y;
-    let v = problem.at.v + offset.x;
-    let lever = dot(shares, sqrt(u * u + v * v));
-    let levers = select(vec2(0.0), vec2(lever, 1.0 / max(lever, 1e-37)), lever > problem.least_lever);
-    return Pressure(offset, levers.x, levers.y);
-}
-
-// Friction with its twist about another point.
-fn moved(friction: vec3<f32>, offset: vec2<f32>) -> vec3<f32> {
-    return vec3(friction.xy, friction.z + dot(offset, friction.xy));
-}
-
-fn solve_friction(problem: Problem) {
+// Sliding and twisting share one limit. While they slip, friction moves with the centre of pressure, and one step length
+// serves all three rows, so that the impulse opposes the motion in every direction.
+fn solve_friction(problem: Problem, pressure: Pressure) {
     let stiffness = problem.stiffness;
-    let pressed = solution.normal + problem.holds;
-    let push = sum(pressed);
-    let pressure = pressure_of(problem, pressed);
-    let offset = pressure.offset;
-    let block = stiffness.friction;
-    let coupling = block[2].xy + offset * block[2].z;
-    let diagonal = vec2(block[0].x, block[1].y) + offset * (block[2].xy + coupling);
-    let shear = block[0].y + offset.x * block[2].y + offset.y * coupling.x;
-    let steps = vec2(1.0 / stiffest_of(diagonal.x, diagonal.y, shear), problem.twist_step);
-    let rates = friction_rates(stiffness);
+    let push = sum(solution.normal + problem.holds);
     let limit = friction_limit(problem.friction, push);
-    let next = moved(solve_three(moved(solution.friction, -offset), rates + vec3(offset * rates.z, 0.0), steps, pressure.lever, pressure.per_lever, limit, problem.unit), offset);
+    let rates = friction_rates(stiffness);
+    var next = solution.friction - rates * problem.friction_steps.xxy;
+    let sticking = friction_at(pressure, next);
+    if pressure.per_lever > 0.0 && is_within(sticking, limit, problem.unit) {
+        forces = vec4(sticking, pressure.arms.z);
+    } else {
+        let block = stiffness.friction;
+        let arms = pressure.arms;
+        let coupling = block[2].xy + arms.xy * block[2].z;
+        let diagonal = vec2(block[0].x, block[1].y) + arms.xy * (block[2].xy + coupling);
+        let shear = block[0].y + arms.x * block[2].y + arms.y * coupling.x;
+        let step = 1.0 / max(stiffest_of(diagonal.x, diagonal.y, shear), block[2].z * arms.z * arms.z);
+        let before = carried_to(pressure, forces);
+        let moved = rates + block[2] * (dot(arms, before) - solution.friction.z);
+        let slipping = before - step * (vec3(moved.xy, 0.0) + arms * moved.z);
+        forces = vec4(within(slipping, slipping * problem.unit, limit * problem.unit), arms.z);
+        next = friction_from(pressure, forces.xyz);
+    }
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
     @if(ROLLING || IN_ARTICULATIONS) if TAKEN_ROLLING != 0u || roll.lever > 0.0 {
         // The rolling torque tilts and twists as the others do, but does not give way.
         let tilts = stiffness.normal;
-        let roll_steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.twist_step);
+        let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
         let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
-        let torque = solve_three(roll.torque, spins, roll_steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
+        let most = rolling_limit(roll.lever, push);
+        var torque = roll.torque - spins * steps.xxy;
+        if !is_within(torque, most, tilts[1].y) {
+            let slipping = roll.torque - spins * min(steps.x, steps.y);
+            torque = within(slipping, slipping * tilts[1].y, most * tilts[1].y);
+        }
         remaining.normal += tilts * vec3(0.0, torque.xy - roll.torque.xy);
         remaining.friction += vec3(0.0, torque.xy - roll.torque.xy) * stiffness.mixed;
         apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.torque.z));
@@ -149,23 +131,18 @@ fn solve_friction(problem: Problem) {
     }
 }
 
-fn own_friction(problem: Problem, found: Solution) -> vec3<f32> {
-    let pressed = max(found.normal + problem.holds, vec4(0.0));
-    return moved(found.friction, -offset_of(problem.at, pressed) / max(sum(pressed), 1e-37));
-}
-
 // Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-// residuals, a point that it lifts would raise the others' push, and pry a grip open.
-fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
-    let wanted = before.normal + weight * (solution.normal - before.normal) + problem.holds;
+// residuals, a point that it lifts would raise the others' push, and pry a grip open. `pushes` and `start` are the impulses and
+// the `forces` before. Each twist is about its own centre of pressure, or a sliding body would be given one.
+fn stride(problem: Problem, pushes: vec4<f32>, start: vec4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
+    let wanted = pushes + weight * (solution.normal - pushes) + problem.holds;
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
-    let pressure = pressure_of(problem, pressed);
-    // Each twist is about its own centre of pressure, or a sliding body would be given one.
-    let start = own_friction(problem, before);
-    let friction = (start + weight * (own_friction(problem, solution) - start)) * vec3(1.0, 1.0, f32(pressure.lever > 0.0));
-    let as_speed = problem.unit * vec3(1.0, 1.0, pressure.per_lever);
-    solution = Solution(pressed - problem.holds, moved(within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit), pressure.offset));
+    let pressure = pressure_of(problem.at, pressed, size);
+    let before = carried_to(pressure, start);
+    let friction = before + weight * (carried_to(pressure, forces) - before);
+    let allowed = within(friction, friction * problem.unit, friction_limit(problem.friction, push) * problem.unit);
+    solution = Solution(pressed - problem.holds, friction_from(pressure, allowed));
     @if(ROLLING || IN_ARTICULATIONS) {
         roll.torque = limited(torque + weight * (roll.torque - torque), rolling_limit(roll.lever, push));
     }
@@ -221,20 +198,24 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let columns = stiffness.normal * rows;
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
-    let least_lever = 1e-4 * contact.normal.size;
-    let problem = Problem(stiffness, at, bias, steps, 1.0 / block[2].z, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
+    let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
     // Points that answered friction's torque would fight those on the far side of what a link grips.
     @if(IN_ARTICULATIONS) let may_grip = is_wide && has(adjacencies[contact.manifold.first].flags | adjacencies[contact.manifold.second].flags, HAS_MOBILITY);
     @else let may_grip = false;
+    let size = contact.normal.size;
+    let pressure = pressure_of(at, max(contact.pushes + holds, vec4(0.0)), size);
+    forces = vec4(friction_at(pressure, solution.friction), pressure.arms.z);
+    let before = forces;
     solve_points(problem);
     if !may_grip {
-        solve_friction(problem);
+        solve_friction(problem, pressure);
     }
     solve_points(problem);
-    solve_friction(problem);
-    @if(!FIRST) stride(problem, Solution(contact.pushes, contact.friction.impulses), torque, select(1.0, iteration.weight, is_wide));
+    solve_friction(problem, pressure_of(at, solution.normal + holds, size));
+    @if(!FIRST) stride(problem, contact.pushes, before, torque, select(1.0, iteration.weight, is_wide), size);
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

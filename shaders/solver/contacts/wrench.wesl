@@ -10,12 +10,6 @@ fn total_of(at: Points, normal: vec4<f32>) -> vec3<f32> {
     return vec3(sum(normal), dot(normal, at.v), -dot(normal, at.u));
 }
 
-// What a unit of friction along each tangent adds to the twist about the manifold's centre, if it acts where the points
-// bear these shares of the push.
-fn offset_of(at: Points, shares: vec4<f32>) -> vec2<f32> {
-    return vec2(-dot(shares, at.v), dot(shares, at.u));
-}
-
 // `normal` and `friction` are its impulses in its own axes.
 fn write_wrench(index: u32, manifold: Manifold, at: Points, normal: vec4<f32>, friction: vec3<f32>) {
     let basis = basis_of(manifold.normal);

@@ -17,7 +17,7 @@ use crate::model::{BodyKind, Pose, Shape};
 
 /// Before each substep's iterations.
 pub fn follow(bodies: &[Body], constraints: &mut [Constraint], motions: &[Motion], substep: f64) {
-    for Constraint { manifold, .. } in constraints {
+    for Constraint { manifold, .. } in constraints.iter_mut().filter(|one| !one.manifold.is_ball_contact(bodies)) {
         let (pair, motions) = (manifold.bodies.map(|slot| &bodies[slot]), manifold.bodies.map(|slot| &motions[slot]));
         let risen = substep * manifold.surface_velocity.dot(manifold.normal);
         manifold.points.iter_mut().for_each(|point| point.separation += risen);

@@ -1,9 +1,10 @@
 //! Lasting contacts: Jacobi iterations. Every manifold is solved from the same velocities, and then each body sums its
 //! own.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::rows::{Constraint, FRICTION, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
+use super::pressure::Pressure;
+use super::rows::{Constraint, FRICTION, ROLLS, ROWS, Row, TANGENTS, Vector, product, unit};
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::cohesion;
 use crate::model::softness::{Softness, iteration_weight};
@@ -49,52 +50,6 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
     }
 }
 
-/// Where the points' impulses bear, and so where friction acts.
-struct Pressure {
-    /// The whole push, with the holds.
-    push: f64,
-    /// What a unit of friction along each tangent there adds to the twist about the manifold's centre, m.
-    offset: DVec2,
-    /// The points' mean distance from there, m.
-    lever: f64,
-}
-
-impl Pressure {
-    fn new(constraint: &Constraint, impulse: &Vector) -> Self {
-        let (manifold, pressed) =
-            (&constraint.manifold, |point: usize| (impulse[point] + constraint.holds[point]).max(0.0));
-        let push: f64 = constraint.points().map(pressed).sum();
-        let share = |point: usize| pressed(point) / push.max(1e-300);
-        let place = |point: usize| manifold.points[point].arm - manifold.arms[0];
-        let centre: DVec3 = constraint.points().map(|point| share(point) * place(point)).sum();
-        let lever: f64 = constraint.points().map(|point| share(point) * place(point).distance(centre)).sum();
-        let offset = TANGENTS.map(|row| centre.cross(constraint.rows[row].0[0].linear).dot(manifold.normal));
-        Self { push, offset: offset.into(), lever: if lever > 1e-4 * manifold.size { lever } else { 0.0 } }
-    }
-
-    /// The rows of friction there, each as so much of the manifold's own.
-    fn rows(&self) -> [Vector; 3] {
-        let mut rows = FRICTION.map(unit);
-        [rows[0][TWIST], rows[1][TWIST]] = self.offset.into();
-        rows
-    }
-
-    /// The impulses along those.
-    fn friction_in(&self, impulse: &Vector) -> DVec3 {
-        let sliding = DVec2::from(TANGENTS.map(|row| impulse[row]));
-        sliding.extend(impulse[TWIST] - self.offset.dot(sliding))
-    }
-
-    fn set_friction(&self, impulse: &mut Vector, friction: DVec3) {
-        [impulse[TANGENTS[0]], impulse[TANGENTS[1]]] = friction.truncate().into();
-        impulse[TWIST] = friction.z + self.offset.dot(friction.truncate());
-    }
-}
-
-fn unit(row: usize) -> Vector {
-    std::array::from_fn(|other| f64::from(other == row))
-}
-
 /// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
 /// residuals, a point that it lifts would raise the others' push, and pry a grip open.
 fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
@@ -104,12 +59,11 @@ fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
     let share = wanted.iter().sum::<f64>().max(0.0) / wanted.iter().map(|push| push.max(0.0)).sum::<f64>().max(1e-300);
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
 
-    let pressure @ Pressure { push, lever, .. } = Pressure::new(constraint, &impulse);
+    let pressure @ Pressure { push, .. } = Pressure::new(constraint, &impulse);
     // Each twist is about its own centre of pressure, or a sliding body would be given one.
-    let [before, after] = [&start, solved].map(|impulse| Pressure::new(constraint, impulse).friction_in(impulse));
-    let friction = before.lerp(after, weight);
-    let force = friction.with_z(if lever > 0.0 { friction.z / lever } else { 0.0 });
-    pressure.set_friction(&mut impulse, force.clamp_length_max(law.friction_limit(push)) * DVec3::ONE.with_z(lever));
+    let [before, after] =
+        [&start, solved].map(|impulse| Pressure::new(constraint, impulse).carried(impulse, &pressure));
+    pressure.set_friction(&mut impulse, before.lerp(after, weight).clamp_length_max(law.friction_limit(push)));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
     impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
     impulse
@@ -148,22 +102,27 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             .points()
             .for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift, holds[point]));
 
-        // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one
-        // step length serves them all, so that the impulse opposes the motion in every direction.
-        let solve_three = |rows: [Vector; 3], before: DVec3, impulse: &Vector, lever: f64, limit: f64| {
+        // The rates of three rows, and their stiffnesses: the first two count as one.
+        let block = |rows: [Vector; 3], impulse: &Vector| {
             let columns = rows.map(|row| stiffness.map(|entries| product(&entries, &row, TANGENTS[0]..ROWS)));
-            let k = |one: usize, other: usize| product(&rows[one], &columns[other], 0..ROWS);
+            let k = |one: usize, other: usize| product(&rows[one], &columns[other], TANGENTS[0]..ROWS);
             let half_difference = 0.5 * (k(0, 0) - k(1, 1));
             let stiffest = k(0, 0) - half_difference + half_difference.hypot(k(0, 1));
             let rate =
                 |row: Vector| (0..ROWS).filter(|&at| row[at] != 0.0).map(|at| row[at] * remaining(at, impulse)).sum();
-            let rates = DVec3::from(rows.map(rate));
-            let (levers, as_force) =
-                (DVec3::ONE.with_z(lever), DVec3::ONE.with_z(if lever > 0.0 { 1.0 / lever } else { 0.0 }));
-            let sticking = as_force * (before - rates / DVec3::splat(stiffest).with_z(k(2, 2)));
-            let slipping = as_force * before - levers * rates / stiffest.max(k(2, 2) * lever * lever);
-            levers * if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) }
+            (DVec3::from(rows.map(rate)), DVec3::splat(stiffest).with_z(k(2, 2)))
         };
+        let stuck = |rows: [usize; 3], impulse: &Vector| {
+            let (mut stuck, (rates, stiffnesses)) = (*impulse, block(rows.map(unit), impulse));
+            (0..3).for_each(|part| stuck[rows[part]] -= rates[part] / stiffnesses[part]);
+            stuck
+        };
+        // While three rows slip, one step length serves them all, so that the impulse opposes the motion in every direction.
+        let slipped = |rows: [Vector; 3], before: DVec3, impulse: &Vector, limit: f64| {
+            let (rates, stiffnesses) = block(rows, impulse);
+            (before - rates / stiffnesses.max_element()).clamp_length_max(limit)
+        };
+        let mut pressure = Pressure::new(constraint, &start);
         // Points that answered friction's torque would fight those on the far side of what a link grips.
         let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
         for pass in 0..ROW_PASSES {
@@ -175,13 +134,27 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             if pass + 1 < ROW_PASSES && may_grip {
                 continue;
             }
-            let pressure @ Pressure { push, lever, .. } = Pressure::new(constraint, &impulse);
-            let before = pressure.friction_in(&impulse);
-            let friction = solve_three(pressure.rows(), before, &impulse, lever, law.friction_limit(push));
-            pressure.set_friction(&mut impulse, friction);
+            // Friction that slips moves with the centre of pressure, which is found anew for the last pass.
+            let (earlier, now) = (pressure, Pressure::new(constraint, &impulse));
+            if pass + 1 == ROW_PASSES {
+                pressure = now;
+            }
+            let (sticking, limit) = (stuck(FRICTION, &impulse), law.friction_limit(now.push));
+            if pressure.lever > 0.0 && pressure.friction_in(&sticking).length() <= limit {
+                impulse = sticking;
+            } else {
+                let before = earlier.carried(&impulse, &pressure);
+                pressure.set_friction(&mut impulse, before);
+                let friction = slipped(pressure.rows(), before, &impulse, limit);
+                pressure.set_friction(&mut impulse, friction);
+            }
             if law.resists_rolling() {
-                let before = DVec3::from_slice(&impulse[ROLLS[0]..]);
-                let rolls = solve_three(ROLLS.map(unit), before, &impulse, 1.0, law.rolling_limit(push));
+                let (rolls_in, limit) =
+                    (|impulse: &Vector| DVec3::from_slice(&impulse[ROLLS[0]..]), law.rolling_limit(now.push));
+                let mut rolls = rolls_in(&stuck(ROLLS, &impulse));
+                if rolls.length() > limit {
+                    rolls = slipped(ROLLS.map(unit), rolls_in(&impulse), &impulse, limit);
+                }
                 impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
             }
         }

@@ -147,6 +147,11 @@ pub fn total(rows: &[Row], impulses: &[f64]) -> [Twist; 2] {
     total
 }
 
+/// One along this row, and nothing along the others.
+pub fn unit(row: usize) -> Vector {
+    std::array::from_fn(|other| f64::from(other == row))
+}
+
 /// The sum of products over the given rows.
 pub fn product(one: &Vector, other: &Vector, rows: std::ops::Range<usize>) -> f64 {
     rows.map(|row| one[row] * other[row]).sum()
