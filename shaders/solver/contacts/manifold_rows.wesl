@@ -50,8 +50,8 @@ var<private> remaining: Rates;
 // The change in their push and tilting torques.
 var<private> pushed: vec3<f32>;
 var<private> roll: Roll;
-// Its friction, as forces at the centre of pressure, and then the lever there.
-var<private> forces: vec4<f32>;
+// Its friction, as forces at the centre of pressure.
+var<private> forces: vec3<f32>;
 
 fn apply_friction(stiffness: InverseEffectiveMass, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
@@ -96,7 +96,7 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
     var next = solution.friction - rates * problem.friction_steps.xxy;
     let sticking = friction_at(pressure, next);
     if pressure.per_lever > 0.0 && is_within(sticking, limit, problem.unit) {
-        forces = vec4(sticking, pressure.arms.z);
+        forces = sticking;
     } else {
         let block = stiffness.friction;
         let arms = pressure.arms;
@@ -104,11 +104,10 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
         let diagonal = vec2(block[0].x, block[1].y) + arms.xy * (block[2].xy + coupling);
         let shear = block[0].y + arms.x * block[2].y + arms.y * coupling.x;
         let step = 1.0 / max(stiffest_of(diagonal.x, diagonal.y, shear), block[2].z * arms.z * arms.z);
-        let before = carried_to(pressure, forces);
-        let moved = rates + block[2] * (dot(arms, before) - solution.friction.z);
-        let slipping = before - step * (vec3(moved.xy, 0.0) + arms * moved.z);
-        forces = vec4(within(slipping, slipping * problem.unit, limit * problem.unit), arms.z);
-        next = friction_from(pressure, forces.xyz);
+        let moved = rates + block[2] * (dot(arms, forces) - solution.friction.z);
+        let slipping = forces - step * (vec3(moved.xy, 0.0) + arms * moved.z);
+        forces = within(slipping, slipping * problem.unit, limit * problem.unit);
+        next = friction_from(pressure, forces);
     }
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
@@ -132,15 +131,15 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
 }
 
 // Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-// residuals, a point that it lifts would raise the others' push, and pry a grip open. `pushes` and `start` are the impulses and
-// the `forces` before. Each twist is about its own centre of pressure, or a sliding body would be given one.
-fn stride(problem: Problem, pushes: vec4<f32>, start: vec4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
+// residuals, a point that it lifts would raise the others' push, and pry a grip open. `pushes` are those before, and `ends` the
+// friction before and after, as `carried_to` takes it. Each twist is about its own centre of pressure, or a sliding body would be given one.
+fn stride(problem: Problem, pushes: vec4<f32>, ends: mat2x4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
     let wanted = pushes + weight * (solution.normal - pushes) + problem.holds;
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
     let pressure = pressure_of(problem.at, pressed, size);
-    let before = carried_to(pressure, start);
-    let friction = before + weight * (carried_to(pressure, forces) - before);
+    let before = carried_to(pressure, ends[0]);
+    let friction = before + weight * (carried_to(pressure, ends[1]) - before);
     let allowed = within(friction, friction * problem.unit, friction_limit(problem.friction, push) * problem.unit);
     solution = Solution(pressed - problem.holds, friction_from(pressure, allowed));
     @if(ROLLING || IN_ARTICULATIONS) {
@@ -206,16 +205,17 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     @if(IN_ARTICULATIONS) let may_grip = is_wide && has(adjacencies[contact.manifold.first].flags | adjacencies[contact.manifold.second].flags, HAS_MOBILITY);
     @else let may_grip = false;
     let size = contact.normal.size;
-    let pressure = pressure_of(at, max(contact.pushes + holds, vec4(0.0)), size);
-    forces = vec4(friction_at(pressure, solution.friction), pressure.arms.z);
-    let before = forces;
+    let earlier = pressure_of(at, max(contact.pushes + holds, vec4(0.0)), size);
+    let before = vec4(friction_at(earlier, solution.friction), earlier.arms.z);
     solve_points(problem);
+    let pressure = pressure_of(at, solution.normal + holds, size);
+    forces = carried_to(pressure, before);
     if !may_grip {
         solve_friction(problem, pressure);
     }
     solve_points(problem);
-    solve_friction(problem, pressure_of(at, solution.normal + holds, size));
-    @if(!FIRST) stride(problem, contact.pushes, before, torque, select(1.0, iteration.weight, is_wide), size);
+    solve_friction(problem, pressure);
+    stride(problem, contact.pushes, mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide), size);
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

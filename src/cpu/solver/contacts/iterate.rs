@@ -51,8 +51,9 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
 }
 
 /// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-/// residuals, a point that it lifts would raise the others' push, and pry a grip open.
-fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
+/// residuals, a point that it lifts would raise the others' push, and pry a grip open. `centres` are where friction acted
+/// before, and in `solved`.
+fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], weight: f64) -> Vector {
     let (start, holds, law) = (constraint.impulse, constraint.holds, constraint.manifold.law);
     let mut impulse: Vector = std::array::from_fn(|row| start[row] + weight * (solved[row] - start[row]));
     let wanted: Vec<_> = constraint.points().map(|point| impulse[point] + holds[point]).collect();
@@ -61,8 +62,7 @@ fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
 
     let pressure @ Pressure { push, .. } = Pressure::new(constraint, &impulse);
     // Each twist is about its own centre of pressure, or a sliding body would be given one.
-    let [before, after] =
-        [&start, solved].map(|impulse| Pressure::new(constraint, impulse).carried(impulse, &pressure));
+    let (before, after) = (centres[0].carried(&start, &pressure), centres[1].carried(solved, &pressure));
     pressure.set_friction(&mut impulse, before.lerp(after, weight).clamp_length_max(law.friction_limit(push)));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
     impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
@@ -122,7 +122,8 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             let (rates, stiffnesses) = block(rows, impulse);
             (before - rates / stiffnesses.max_element()).clamp_length_max(limit)
         };
-        let mut pressure = Pressure::new(constraint, &start);
+        let earlier = Pressure::new(constraint, &start);
+        let (mut pressure, mut forces) = (earlier, DVec3::ZERO);
         // Points that answered friction's torque would fight those on the far side of what a link grips.
         let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
         for pass in 0..ROW_PASSES {
@@ -131,26 +132,26 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
+            // Friction that slips moves with the centre of pressure, which the first pass finds.
+            if pass == 0 {
+                pressure = Pressure::new(constraint, &impulse);
+                forces = earlier.carried(&start, &pressure);
+            }
             if pass + 1 < ROW_PASSES && may_grip {
                 continue;
             }
-            // Friction that slips moves with the centre of pressure, which is found anew for the last pass.
-            let (earlier, now) = (pressure, Pressure::new(constraint, &impulse));
-            if pass + 1 == ROW_PASSES {
-                pressure = now;
-            }
-            let (sticking, limit) = (stuck(FRICTION, &impulse), law.friction_limit(now.push));
+            let push = constraint.points().map(|point| impulse[point] + holds[point]).sum();
+            let (sticking, limit) = (stuck(FRICTION, &impulse), law.friction_limit(push));
             if pressure.lever > 0.0 && pressure.friction_in(&sticking).length() <= limit {
-                impulse = sticking;
+                (impulse, forces) = (sticking, pressure.friction_in(&sticking));
             } else {
-                let before = earlier.carried(&impulse, &pressure);
-                pressure.set_friction(&mut impulse, before);
-                let friction = slipped(pressure.rows(), before, &impulse, limit);
-                pressure.set_friction(&mut impulse, friction);
+                pressure.set_friction(&mut impulse, forces);
+                forces = slipped(pressure.rows(), forces, &impulse, limit);
+                pressure.set_friction(&mut impulse, forces);
             }
             if law.resists_rolling() {
                 let (rolls_in, limit) =
-                    (|impulse: &Vector| DVec3::from_slice(&impulse[ROLLS[0]..]), law.rolling_limit(now.push));
+                    (|impulse: &Vector| DVec3::from_slice(&impulse[ROLLS[0]..]), law.rolling_limit(push));
                 let mut rolls = rolls_in(&stuck(ROLLS, &impulse));
                 if rolls.length() > limit {
                     rolls = slipped(ROLLS.map(unit), rolls_in(&impulse), &impulse, limit);
@@ -159,7 +160,7 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             }
         }
         if is_wide {
-            impulse = stride(constraint, &impulse, bold);
+            impulse = stride(constraint, &impulse, [earlier, pressure], bold);
         }
         constraint.impulse = impulse;
     }
