@@ -134,7 +134,7 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
 // residuals, a point that it lifts would raise the others' push, and pry a grip open. `pushes` are those before, and `ends` the
 // friction before and after, as `carried_to` takes it. Each twist is about its own centre of pressure, or a sliding body would be given one.
 fn stride(problem: Problem, pushes: vec4<f32>, ends: mat2x4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
-    let wanted = pushes + weight * (solution.normal - pushes) + problem.holds;
+    let wanted = (solution.normal + problem.holds) + (weight - 1.0) * (solution.normal - pushes);
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
     let pressure = pressure_of(problem.at, pressed, size);

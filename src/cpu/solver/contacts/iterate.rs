@@ -55,7 +55,7 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
 /// before, and in `solved`.
 fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], weight: f64) -> Vector {
     let (start, holds, law) = (constraint.impulse, constraint.holds, constraint.manifold.law);
-    let mut impulse: Vector = std::array::from_fn(|row| start[row] + weight * (solved[row] - start[row]));
+    let mut impulse: Vector = std::array::from_fn(|row| solved[row] + (weight - 1.0) * (solved[row] - start[row]));
     let wanted: Vec<_> = constraint.points().map(|point| impulse[point] + holds[point]).collect();
     let share = wanted.iter().sum::<f64>().max(0.0) / wanted.iter().map(|push| push.max(0.0)).sum::<f64>().max(1e-300);
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
