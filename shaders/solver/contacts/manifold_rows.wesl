@@ -93,11 +93,10 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
     let push = sum(solution.normal + problem.holds);
     let limit = friction_limit(problem.friction, push);
     let rates = friction_rates(stiffness);
-    var next = solution.friction - rates * problem.friction_steps.xxy;
-    let sticking = friction_at(pressure, next);
-    if pressure.per_lever > 0.0 && is_within(sticking, limit, problem.unit) {
-        forces = sticking;
-    } else {
+    var found = friction_at(pressure, solution.friction - rates * problem.friction_steps.xxy);
+    // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
+    let slips = select(1.0, 4.0 * length(found * problem.unit) / max(limit * problem.unit, 1e-20) - 3.0, pressure.per_lever > 0.0);
+    if slips > 0.0 {
         let block = stiffness.friction;
         let arms = pressure.arms;
         let coupling = block[2].xy + arms.xy * block[2].z;
@@ -106,9 +105,11 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
         let step = 1.0 / max(stiffest_of(diagonal.x, diagonal.y, shear), block[2].z * arms.z * arms.z);
         let moved = rates + block[2] * (dot(arms, forces) - solution.friction.z);
         let slipping = forces - step * (vec3(moved.xy, 0.0) + arms * moved.z);
-        forces = within(slipping, slipping * problem.unit, limit * problem.unit);
-        next = friction_from(pressure, forces);
+        let slipped = within(slipping, slipping * problem.unit, limit * problem.unit);
+        found = select(slipped, mix(found, slipped, slips), slips < 1.0);
     }
+    forces = found;
+    let next = friction_from(pressure, found);
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 

@@ -141,14 +141,13 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                 continue;
             }
             let push = constraint.points().map(|point| impulse[point] + holds[point]).sum();
-            let (sticking, limit) = (stuck(FRICTION, &impulse), law.friction_limit(push));
-            if pressure.lever > 0.0 && pressure.friction_in(&sticking).length() <= limit {
-                (impulse, forces) = (sticking, pressure.friction_in(&sticking));
-            } else {
-                pressure.set_friction(&mut impulse, forces);
-                forces = slipped(pressure.rows(), forces, &impulse, limit);
-                pressure.set_friction(&mut impulse, forces);
-            }
+            let (sticking, limit) = (pressure.friction_in(&stuck(FRICTION, &impulse)), law.friction_limit(push));
+            pressure.set_friction(&mut impulse, forces);
+            // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
+            let slips = if pressure.lever > 0.0 { 4.0 * sticking.length() / limit.max(1e-300) - 3.0 } else { 1.0 };
+            let slipping = slipped(pressure.rows(), forces, &impulse, limit);
+            forces = if slips < 1.0 { sticking.lerp(slipping, slips.max(0.0)) } else { slipping };
+            pressure.set_friction(&mut impulse, forces);
             if law.resists_rolling() {
                 let (rolls_in, limit) =
                     (|impulse: &Vector| DVec3::from_slice(&impulse[ROLLS[0]..]), law.rolling_limit(push));
