@@ -206,10 +206,12 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     @if(IN_ARTICULATIONS) let may_grip = is_wide && has(adjacencies[contact.manifold.first].flags | adjacencies[contact.manifold.second].flags, HAS_MOBILITY);
     @else let may_grip = false;
     let size = contact.normal.size;
-    let earlier = pressure_of(at, max(contact.pushes + holds, vec4(0.0)), size);
+    let pressed = max(contact.pushes + holds, vec4(0.0));
+    let earlier = pressure_of(at, pressed, size);
     let before = vec4(friction_at(earlier, solution.friction), earlier.arms.z);
     solve_points(problem);
-    let pressure = pressure_of(at, solution.normal + holds, size);
+    // A little of the earlier push keeps the centre from jumping as the push vanishes.
+    let pressure = pressure_of(at, solution.normal + holds + pressed / 16.0, size);
     forces = carried_to(pressure, before);
     if !may_grip {
         solve_friction(problem, pressure);

@@ -132,9 +132,12 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
-            // Friction that slips moves with the centre of pressure, which the first pass finds.
+            // Friction that slips moves with the centre of pressure, which the first pass finds. A little of the
+            // earlier push keeps that from jumping as the push vanishes.
             if pass == 0 {
-                pressure = Pressure::new(constraint, &impulse);
+                let mut blend = impulse;
+                constraint.points().for_each(|point| blend[point] += (start[point] + holds[point]).max(0.0) / 16.0);
+                pressure = Pressure::new(constraint, &blend);
                 forces = earlier.carried(&start, &pressure);
             }
             if pass + 1 < ROW_PASSES && may_grip {
