@@ -8,7 +8,7 @@ mod warm_start_tests;
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 use crate::gpu::reports;
-use crate::model::tuning::ITERATIONS;
+use crate::model::tuning::{ITERATIONS, MOST_IMPACT_TURNS};
 
 /// After its plan, nothing can fail to fit.
 pub fn build_graph(step: &mut Schedule<'_>) {
@@ -56,12 +56,13 @@ pub fn depenetrate(step: &mut Schedule<'_>) {
 pub fn impacts(step: &mut Schedule<'_>, first: u32) {
     step.run_if(first == 0, &[Unrest]);
     impact_round(step);
-    for turns_left in (0..step.capacity.effort.impact_turns()).rev() {
+    let turns = step.capacity.effort.impact_turns();
+    for turn in 1..=turns {
         for round in first + 1..first + ITERATIONS {
             step.list.iteration = round;
             impact_round(step);
         }
-        step.run(&[if turns_left == 0 { NotAgain } else { Again }]);
+        step.run(&[if turn == turns && turn < MOST_IMPACT_TURNS { NotAgain } else { Again }]);
     }
 }
 
