@@ -45,9 +45,10 @@ impl Provision {
 
     /// Takes note of what a collision step has called for.
     pub fn meet(&mut self, counters: &Counters) {
+        let had_too_few = if counters.has_unfinished_impacts != 0 { self.impact_turns() } else { 0 };
         for demand in [&mut self.held, &mut self.peak] {
             demand.has_passes |= counters.asks_for_effort != 0;
-            demand.impact_turns = demand.impact_turns.max(counters.impact_turns);
+            demand.impact_turns = demand.impact_turns.max(counters.impact_turns).max(had_too_few);
             demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
         }
     }
