@@ -12,11 +12,11 @@ fn body(shape: Shape, [x, y, z]: [f64; 3]) -> BodyDefinition {
     BodyDefinition::dynamic(shape).with_precise_position(DVec3::new(x, y, z))
 }
 
-/// A row of balls, a slow ball against a wall, and planks that land on two trestles: one whole, and one hinged.
+/// A row of balls that is struck in the second step, a slow ball against a wall, and planks that land on two trestles: one whole, and one hinged.
 fn add_blows(world: &mut World) -> Result<()> {
     let ball = |x: f64, z: f64| body(Shape::sphere(0.1), [x, 3.0, z]).with_restitution(0.9);
     let row = (0..12).map(|index| ball(0.2 * f64::from(index), 0.0));
-    world.insert_batch(row.chain([ball(-0.21, 0.0).with_linear_velocity([3.0, 0.0, 0.0])]))?;
+    world.insert_batch(row.chain([ball(-0.27, 0.0).with_linear_velocity([3.0, 0.0, 0.0])]))?;
     let wall = BodyDefinition::fixed(Shape::cuboid([0.1, 1.0, 0.5])).with_position([0.201, 3.0, 2.0]);
     let pushed = world.insert_batch([ball(0.0, 2.0).with_linear_velocity([0.2, 0.0, 0.0]), wall])?[0];
     world.apply_force(pushed, [40.0, 0.0, 0.0])?;

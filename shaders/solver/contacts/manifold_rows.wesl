@@ -52,6 +52,8 @@ var<private> pushed: vec3<f32>;
 var<private> roll: Roll;
 // Its friction, as forces at the centre of pressure.
 var<private> forces: vec3<f32>;
+// How far that slips, from 0 to 1.
+var<private> slips: f32;
 
 fn apply_friction(stiffness: InverseEffectiveMass, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
@@ -95,7 +97,7 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
     let rates = friction_rates(stiffness);
     var found = friction_at(pressure, solution.friction - rates * problem.friction_steps.xxy);
     // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
-    let slips = select(1.0, 4.0 * length(found * problem.unit) / max(limit * problem.unit, 1e-20) - 3.0, pressure.per_lever > 0.0);
+    slips = clamp(4.0 * length(found * problem.unit) / max(limit * problem.unit, 1e-20) - 3.0, 1.0 - pressure.breadth, 1.0);
     if slips > 0.0 {
         let block = stiffness.friction;
         let arms = pressure.arms;
@@ -132,15 +134,16 @@ fn solve_friction(problem: Problem, pressure: Pressure) {
 }
 
 // Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-// residuals, a point that it lifts would raise the others' push, and pry a grip open. `pushes` are those before, and `ends` the
-// friction before and after, as `carried_to` takes it. Each twist is about its own centre of pressure, or a sliding body would be given one.
-fn stride(problem: Problem, pushes: vec4<f32>, ends: mat2x4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
-    let wanted = (solution.normal + problem.holds) + (weight - 1.0) * (solution.normal - pushes);
+// residuals, a point that it lifts would raise the others' push, and pry a grip open. `ends` are the friction before and after, as
+// `carried_to` takes it: in slipping, each twist is about its own centre of pressure, or a sliding body would be given one.
+fn stride(problem: Problem, start: Solution, ends: mat2x4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
+    let wanted = (solution.normal + problem.holds) + (weight - 1.0) * (solution.normal - start.normal);
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
     let pressure = pressure_of(problem.at, pressed, size);
     let before = carried_to(pressure, ends[0]);
-    let friction = before + weight * (carried_to(pressure, ends[1]) - before);
+    let sticking = friction_at(pressure, start.friction + weight * (solution.friction - start.friction));
+    let friction = mix(sticking, before + weight * (carried_to(pressure, ends[1]) - before), max(slips, 1.0 - pressure.breadth));
     let allowed = within(friction, friction * problem.unit, friction_limit(problem.friction, push) * problem.unit);
     solution = Solution(pressed - problem.holds, friction_from(pressure, allowed));
     @if(ROLLING || IN_ARTICULATIONS) {
@@ -218,7 +221,7 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     }
     solve_points(problem);
     solve_friction(problem, pressure);
-    stride(problem, contact.pushes, mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide), size);
+    stride(problem, Solution(contact.pushes, contact.friction.impulses), mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide), size);
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

@@ -1,6 +1,6 @@
 // Where a manifold's impulses bear, and so where its friction acts.
 
-import package::common::maths::sum;
+import package::common::maths::{greatest_of_four, sum};
 import package::narrowphase::records::Points;
 
 struct Pressure {
@@ -9,6 +9,8 @@ struct Pressure {
     arms: vec3<f32>,
     // The inverse of that lever, or zero if it is too short to twist.
     per_lever: f32,
+    // From 1, down to 0 as the load gathers on one point, about which nothing can stick in twist.
+    breadth: f32,
 }
 
 // The first two of the `arms`, where the points bear these shares of the push.
@@ -23,7 +25,8 @@ fn pressure_of(at: Points, pressed: vec4<f32>, size: f32) -> Pressure {
     let v = at.v + offset.x;
     let lever = dot(shares, sqrt(u * u + v * v));
     let levers = select(vec2(0.0), vec2(lever, 1.0 / max(lever, 1e-37)), lever > 1e-3 * size);
-    return Pressure(vec3(offset, levers.x), levers.y);
+    let extent = max(sqrt(greatest_of_four(at.u * at.u + at.v * at.v)), 1e-3 * size);
+    return Pressure(vec3(offset, levers.x), levers.y, saturate(8.0 * lever / extent - 1.0));
 }
 
 // From a manifold's friction, the three forces there that share one limit.

@@ -52,8 +52,8 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
 
 /// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
 /// residuals, a point that it lifts would raise the others' push, and pry a grip open. `centres` are where friction acted
-/// before, and in `solved`.
-fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], weight: f64) -> Vector {
+/// before, and in `solved`, and `slips` is how far it does, from 0 to 1.
+fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], slips: f64, weight: f64) -> Vector {
     let (start, holds, law) = (constraint.impulse, constraint.holds, constraint.manifold.law);
     let mut impulse: Vector = std::array::from_fn(|row| solved[row] + (weight - 1.0) * (solved[row] - start[row]));
     let wanted: Vec<_> = constraint.points().map(|point| impulse[point] + holds[point]).collect();
@@ -61,9 +61,10 @@ fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], weig
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
 
     let pressure @ Pressure { push, .. } = Pressure::new(constraint, &impulse);
-    // Each twist is about its own centre of pressure, or a sliding body would be given one.
+    // In slipping, each twist is about its own centre of pressure, or a sliding body would be given one.
     let (before, after) = (centres[0].carried(&start, &pressure), centres[1].carried(solved, &pressure));
-    pressure.set_friction(&mut impulse, before.lerp(after, weight).clamp_length_max(law.friction_limit(push)));
+    let friction = pressure.friction_in(&impulse).lerp(before.lerp(after, weight), slips.max(1.0 - pressure.breadth));
+    pressure.set_friction(&mut impulse, friction.clamp_length_max(law.friction_limit(push)));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
     impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
     impulse
@@ -123,7 +124,7 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             (before - rates / stiffnesses.max_element()).clamp_length_max(limit)
         };
         let earlier = Pressure::new(constraint, &start);
-        let (mut pressure, mut forces) = (earlier, DVec3::ZERO);
+        let (mut pressure, mut forces, mut slips) = (earlier, DVec3::ZERO, 1.0);
         // Points that answered friction's torque would fight those on the far side of what a link grips.
         let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
         for pass in 0..ROW_PASSES {
@@ -147,9 +148,9 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             let (sticking, limit) = (pressure.friction_in(&stuck(FRICTION, &impulse)), law.friction_limit(push));
             pressure.set_friction(&mut impulse, forces);
             // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
-            let slips = if pressure.lever > 0.0 { 4.0 * sticking.length() / limit.max(1e-300) - 3.0 } else { 1.0 };
+            slips = (4.0 * sticking.length() / limit.max(1e-300) - 3.0).clamp(1.0 - pressure.breadth, 1.0);
             let slipping = slipped(pressure.rows(), forces, &impulse, limit);
-            forces = if slips < 1.0 { sticking.lerp(slipping, slips.max(0.0)) } else { slipping };
+            forces = if slips < 1.0 { sticking.lerp(slipping, slips) } else { slipping };
             pressure.set_friction(&mut impulse, forces);
             if law.resists_rolling() {
                 let (rolls_in, limit) =
@@ -162,7 +163,7 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             }
         }
         if is_wide {
-            impulse = stride(constraint, &impulse, [earlier, pressure], bold);
+            impulse = stride(constraint, &impulse, [earlier, pressure], slips, bold);
         }
         constraint.impulse = impulse;
     }

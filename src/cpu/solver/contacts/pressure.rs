@@ -11,7 +11,9 @@ pub struct Pressure {
     /// What a unit of friction along each tangent there adds to the twist about the manifold's centre, m.
     offset: DVec2,
     /// The points' mean distance from there, m.
-    pub lever: f64,
+    lever: f64,
+    /// From 1, down to 0 as the load gathers on one point, about which nothing can stick in twist.
+    pub breadth: f64,
 }
 
 impl Pressure {
@@ -24,7 +26,9 @@ impl Pressure {
         let centre: DVec3 = constraint.points().map(|point| share(point) * place(point)).sum();
         let lever: f64 = constraint.points().map(|point| share(point) * place(point).distance(centre)).sum();
         let offset = TANGENTS.map(|row| centre.cross(constraint.rows[row].0[0].linear).dot(manifold.normal));
-        Self { push, offset: offset.into(), lever: if lever > 1e-3 * manifold.size { lever } else { 0.0 } }
+        let extent = constraint.points().map(|point| place(point).length()).fold(1e-3 * manifold.size, f64::max);
+        let breadth = (8.0 * lever / extent - 1.0).clamp(0.0, 1.0);
+        Self { push, breadth, offset: offset.into(), lever: if lever > 1e-3 * manifold.size { lever } else { 0.0 } }
     }
 
     /// The rows of friction there, each as so much of the manifold's own. The twist's is for a force at the lever's end.
