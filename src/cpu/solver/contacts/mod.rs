@@ -2,5 +2,4 @@
 
 pub mod follow;
 pub mod iterate;
-pub mod pressure;
 pub mod rows;
