@@ -3,5 +3,4 @@
 pub mod ask;
 pub mod grant;
 pub mod overlap;
-pub mod springs;
 pub mod tie;

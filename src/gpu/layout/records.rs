@@ -289,8 +289,6 @@ records! {
         asks_for_effort: u32,
         momentum: f32,
         frailty: f32,
-        impact_turns: u32,
-        has_unfinished_impacts: u32,
         substeps: [u32; LEVELS as usize],
     }
     Plan {
