@@ -61,11 +61,9 @@ fn hooks_of(sorted_index: u32) -> f32 {
 
 // The level at which its contacts are found often enough. `state` is that of the collision step's start.
 fn level_for(sorted_index: u32, body: Body, state: State, load: f32) -> u32 {
-    var level = need_of(state).level;
-    if parameters.collision_step == 0u {
-        let is_crowded = has(adjacencies[sorted_index].flags, IN_CROWD);
-        level = min(level_to_be_slow(body, state), select(max(level, 1u) - 1u, NONE, is_crowded));
-    }
+    let asked = need_of(state).level;
+    let kept = select(max(asked, 1u) - 1u, NONE, has(adjacencies[sorted_index].flags, IN_CROWD));
+    let level = select(asked, min(level_to_be_slow(body, state), kept), parameters.collision_step == 0u);
     // A body with a joint is turned in every substep.
     if adjacencies[sorted_index].degree == 0u || has(proxies[sorted_index].aabb.flags, HAS_JOINTS) {
         return level;

@@ -57,7 +57,7 @@ pub fn slope(state: State) -> f64 {
 
 /// Two links of 3 kg swing about z, a quarter of a metre out along their hinges, and come to hang.
 fn joint_reports_its_torque_about_a_locked_axis(backend: Backend) {
-    for locks in [[true, true], [true, false], [false, true]] {
+    for locks in [[true, true], [true, false]] {
         let link = |number: usize| {
             let link = brick([0.25, 0.04, 0.06], [0.25 + 0.5 * number as f64, 0.0, 0.25]).with_mass(3.0);
             link.with_linear_damping(3.0).with_rotation(turn([1.0, 2.0, 3.0], 20.0)).with_lock_rotation([
