@@ -202,7 +202,7 @@ def test_recorder_writes_what_the_program_does(ramp, tmp_path, program):
 
 def test_warnings_are_pythons_and_come_once():
     with pytest.warns(jostle.SimulationWarning, match="time_step .* is far too long") as caught:
-        simulation = jostle.Simulation({"bodies": [{"shape": "sphere", "radius": 0.001}]})
+        simulation = jostle.Simulation({"settings": {"max_substeps": 4}, "bodies": [{"shape": "sphere", "radius": 0.001}]})
     assert caught[0].filename == __file__
     simulation.step(3)
     simulation = jostle.Simulation({"bodies": [{**BALL, "position": [9.9999e6, 0, 0], "linear_velocity": [200, 0, 0]}]})

@@ -6,7 +6,7 @@
 
 import package::common::maths::{greatest_axis, line_through, side, unit_or};
 import package::narrowphase::pressure::{Reference, centre_of_pressure};
-import package::tuning::{HOVER_PENALTY, NO_POINT, SLOP, WORLD_LIMIT};
+import package::tuning::{FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP, WORLD_LIMIT};
 
 struct Candidates {
     u: vec4<f32>,
@@ -57,6 +57,8 @@ struct Hull {
     aim: vec2<f32>,
     // With more: the lines round them, each as its outward normal and its distance.
     lines: mat3x3<f32>,
+    // What a point gains by lying beyond the first line. The load lies near that, and must have room on both sides.
+    bonus: f32,
     // The height of the first point.
     level: f32,
     size: f32,
@@ -74,7 +76,7 @@ fn widening_scores(among: Candidates, hull: Hull, has_lines: bool) -> vec4<f32> 
     if has_lines {
         let beyond = mat3x4(among.u, among.v, vec4(1.0)) * hull.lines;
         widening = max(max(beyond[0], beyond[1]), beyond[2]);
-        scores = widening - HOVER_PENALTY * (among.height - hull.level);
+        scores = widening + select(vec4(0.0), vec4(hull.bonus), beyond[0] > vec4(SLOP * hull.size)) - HOVER_PENALTY * (among.height - hull.level);
     } else {
         widening = distances(among, hull.origin);
         scores = hull.size * (mat2x4(among.u - hull.origin.x, among.v - hull.origin.y) * hull.aim) / max(widening, vec4(1e-20));
@@ -90,13 +92,14 @@ fn widest(hull: Hull, has_lines: bool) -> vec4<f32> {
 // manifold the most, deep ones first. Leaving out a corner that carries load would make a pile chatter.
 fn reduce(pressure: vec2<f32>, size: f32) -> Corners {
     let first = best(mat3x4(slope_of(starts) - distances(starts, pressure), slope_of(ends) - distances(ends, pressure), slope_of(outline) - distances(outline, pressure)));
-    var hull = Hull(first.xy, unit_or(vec3(pressure - first.xy, 0.0), vec3(0.0)).xy, mat3x3<f32>(), first.z, size);
+    var hull = Hull(first.xy, unit_or(vec3(pressure - first.xy, 0.0), vec3(0.0)).xy, mat3x3<f32>(), 0.0, first.z, size);
     let second = widest(hull, false);
     let line = line_through(first.xy, second.xy);
     hull.lines = mat3x3(line, -line, line);
     let third = widest(hull, true);
     let outward = -side(dot(line, vec3(third.xy, 1.0)));
     hull.lines = mat3x3(line, line_through(second.xy, third.xy), line_through(third.xy, first.xy)) * outward;
+    hull.bonus = FAR_SIDE_BONUS * distance(first.xy, second.xy);
     let fourth = widest(hull, true);
     let scores = vec4(first.w, second.w, min(second.w, third.w), min(min(second.w, third.w), fourth.w));
     return Corners(mat4x3(first.xyz, second.xyz, third.xyz, fourth.xyz), scores > vec4(-0.5 * NO_POINT));

@@ -6,7 +6,7 @@ import package::common::maths::{greatest, greatest_axis, has, line_through, rota
 import package::constants::{BOX, CAPSULE, CYLINDER, HEADER, HULL, MESH, PLANE};
 import package::shapes::pieces::{Piece, facing_normal, real, share_of_edge, touching_face};
 import package::shapes::solid::skin_of;
-import package::tuning::{FACE_CORNERS, HOVER_PENALTY, NO_POINT, SLOP};
+import package::tuning::{FACE_CORNERS, FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP};
 
 struct Outline {
     // 2 for a straight side, and 0 for a plane, which has no edges.
@@ -165,7 +165,10 @@ fn keep_four(size: f32) -> mat4x4<f32> {
             let point = candidates[index];
             let slope = dot(point.xy, vec2(8e-4, 5e-4));
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
-            let score = select(widening - HOVER_PENALTY * (point.w - kept[0].w) - slope, 0.1 * slope - point.w, count == 0u);
+            // The load lies near the line between the first two, and must have room on both sides of it.
+            let is_far_side = count == 3u && dot(vec3(point.xy, 1.0), lines[0]) > SLOP * size;
+            let bonus = select(0.0, FAR_SIDE_BONUS * distance(kept[0].xy, kept[1].xy), is_far_side);
+            let score = select(widening + bonus - HOVER_PENALTY * (point.w - kept[0].w) - slope, 0.1 * slope - point.w, count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

@@ -7,7 +7,7 @@ import package::queries::records::Query;
 import package::shapes::gjk::{Separation, separation};
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
 import package::shapes::solid::{Solid, solid_of};
-import package::tuning::{CAST_GAP, CAST_GRAZE, NO_POINT, RAY_STEPS};
+import package::tuning::{CAST_GAP, NO_POINT, RAY_STEPS};
 
 struct Stop {
     // `NO_POINT` for a miss.
@@ -24,7 +24,7 @@ fn stop_at(own: Piece, piece: Piece, direction: vec3<f32>, reach: f32, is_still:
         let found = separation(own, Piece(piece.solid, piece.position - distance * direction, piece.rotation), size, 4.0 * length(own.solid.half_extents));
         let rate = dot(found.normal, direction);
         let touches = found.gap <= CAST_GAP * size + 1e-6 * distance;
-        if select(touches && (rate < -CAST_GRAZE || attempt > 0u), found.gap < 0.0, is_still) {
+        if select(touches && (rate < -CAST_GAP || attempt > 0u), found.gap < 0.0, is_still) {
             return Stop(distance, found);
         }
         if touches || rate >= 0.0 || is_still {

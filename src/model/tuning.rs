@@ -31,6 +31,8 @@ super::shared::shared_constants! {
     SLOP: f64 = 0.005;
     /// When a manifold's points are chosen, height above the deepest counts this many times as much as width.
     HOVER_PENALTY: f64 = 300.0;
+    /// The fourth point gains this many times the distance of the first two, if it is across their line from the third.
+    FAR_SIDE_BONUS: f64 = 4.0;
     /// Two shapes' nearest point joins their manifold if it is deeper by this much than all that their outlines give.
     MISSED: f64 = 1e-4;
     /// The furthest out that the centre of pressure of two boxes is taken to be.
@@ -114,10 +116,9 @@ super::shared::shared_constants! {
     SIMPLEX_STEPS: u32 = 20;
     /// Steps of the search for the point at which a ray meets a shape.
     RAY_STEPS: u32 = 32;
-    /// A cast shape has met what it is this close to. One that starts so stops only if it closes by this share of its
+    /// A cast shape has met what it is this close to. One that starts so stops only if it closes by the same share of its
     /// motion.
     CAST_GAP: f64 = 1e-4;
-    CAST_GRAZE: f64 = 1e-4;
     /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
     REST_SPEED: f64 = 8e-4;
     /// It may be faster if it only trembles, within the distance that this many collision steps take at that speed.

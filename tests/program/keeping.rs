@@ -216,5 +216,5 @@ fn second_version_keeps_the_limit_and_the_effort() {
     // That limit would call for the most substeps by itself.
     world.set_settings(world.settings().clone().with_overlap_limit(1.0)).unwrap();
     world.step().unwrap();
-    assert_eq!(world.report().substeps, 256);
+    assert_eq!(world.report().substeps, 768);
 }

@@ -131,7 +131,8 @@ describe("on a desktop", () => {
   });
 
   test("a dropped scene's warnings are shown", async () => {
-    await drop(page, { "fine.toml": `bodies = [{ shape = "sphere", radius = 0.0001 }]` });
+    const bodies = `bodies = [{ shape = "sphere", radius = 0.0001 }]`;
+    await drop(page, { "fine.toml": `${bodies}\nsettings = { max_substeps = 4 }` });
     await shows(page, "#cause", "far too long for bodies this small");
   });
 

@@ -7,7 +7,7 @@ use super::pressure::centre_of_pressure;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::pieces::side;
 use crate::model::Shape;
-use crate::model::tuning::{HOVER_PENALTY, SLOP};
+use crate::model::tuning::{FAR_SIDE_BONUS, HOVER_PENALTY, SLOP};
 
 /// The overlap, seen along `outward`, of the two faces that look most along it: up to four corners with gaps below
 /// `reach`. `between` leads from the reference to the incident body, where arms start.
@@ -87,9 +87,18 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option
             [a, b] => beyond(a, b, point).abs(),
             _ => flat(point).distance(flat(&first)),
         };
+        // The load lies near the line between the first two, and must have room on both sides of it.
+        let bonus = |point: &Point| match &kept[..] {
+            [a, b, c] if -side(beyond(a, b, c)) * beyond(a, b, point) > SLOP * size => {
+                FAR_SIDE_BONUS * flat(a).distance(flat(b))
+            }
+            _ => 0.0,
+        };
         let score = |point: &Point| match pressure.filter(|_| kept.len() == 1) {
             Some(centre) => size * direction(flat(point)).dot(direction(centre)) - slope(point),
-            None => widening(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point),
+            None => {
+                widening(point) + bonus(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point)
+            }
         };
         let wider = points.iter().filter(|point| widening(point) > SLOP * size);
         let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };

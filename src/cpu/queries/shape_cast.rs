@@ -6,7 +6,7 @@ use crate::cpu::CpuWorld;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::gjk::{Separation, separation};
 use crate::cpu::shapes::pieces::{Piece, piece};
-use crate::model::tuning::{CAST_GAP, CAST_GRAZE, RAY_STEPS};
+use crate::model::tuning::{CAST_GAP, RAY_STEPS};
 use crate::model::{Cast, CastHit, Pose};
 
 /// How far a shape at zero goes before it meets a piece, and how they then lie.
@@ -15,7 +15,7 @@ fn stop_at(own: &Piece<'_>, size: f64, piece: &Piece<'_>, direction: DVec3, leng
     for attempt in 0..4 * RAY_STEPS {
         let found = separation(own, &piece.shifted(-distance * direction), size);
         let (rate, touches) = (found.normal.dot(direction), found.gap <= CAST_GAP * size);
-        if if length == 0.0 { found.gap < 0.0 } else { touches && (rate < -CAST_GRAZE || attempt > 0) } {
+        if if length == 0.0 { found.gap < 0.0 } else { touches && (rate < -CAST_GAP || attempt > 0) } {
             return Some((distance, found));
         }
         distance -= found.gap / rate;
