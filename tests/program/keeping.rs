@@ -213,7 +213,7 @@ fn runs_that_each_version_saved_on_a_gpu_open_whole() {
 fn second_version_keeps_the_limit_and_the_effort() {
     let mut world = jostle::World::from_bytes(None, include_bytes!("../fixtures/loaded-version-2.jostle")).unwrap();
     assert!(world.settings().overlap_limit() == Some(1e-8) && world.excess_overlap().is_some());
-    // That limit would call for the most substeps by itself.
+    // That limit would call for the most by itself. It had 256 substeps, and was lent nine times its inertia.
     world.set_settings(world.settings().clone().with_overlap_limit(1.0)).unwrap();
     world.step().unwrap();
     assert_eq!(world.report().substeps, 768);
