@@ -15,7 +15,7 @@ import package::narrowphase::records::Manifold;
 import package::solver::contacts::effective_mass::{ball_gap_of, explained_depths, gaps_of, present_rates};
 import package::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
 
-// Whether an overlap that asks for this bias could make a difference to what its body asks for.
+// Whether the overlap that asked for this bias, when the last substep began, could make a difference to what its body asks for.
 fn is_of_note(bias: f32, traits: u32, size: f32) -> bool {
     let least = OVERLAP_AIM * parameters.overlap_limit * select(0.9, 0.4 * OVERLAP_AIM, has(traits, EXERTED));
     return -bias > pace.recovery * size * min(2.0 * least, 0.9 * SPRING_DEPTH);

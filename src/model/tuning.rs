@@ -79,9 +79,6 @@ super::shared::shared_constants! {
     CROWD: u32 = 6;
     /// A collision step is cut until a body that touches something turns by no more than this in it, rad.
     MOST_TURN: f64 = 0.5;
-    /// A warm start is shared among a manifold's points by their scatter. This share of it is added in every direction,
-    /// which makes points on a line solvable.
-    SPREAD_SLACK: f64 = 1e-4;
     /// A contact is on a face if the cosine between their normals is within this of 1.
     ON_FACE: f64 = 1e-6;
     /// One tile hides another only if their contacts' normals are further apart than this, rad.

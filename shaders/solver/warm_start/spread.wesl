@@ -1,9 +1,9 @@
 // Shares a load among the points of a manifold.
 
-import package::common::maths::sum;
-import package::tuning::SPREAD_SLACK;
+import package::common::maths::{greatest_of_four, sum};
 
-// The most even shares, none negative, that put the centre of pressure at `goal` or as near as the points allow.
+// The most even shares, none negative, that put the centre of pressure at `goal` or as near as the points allow. That
+// must hold for the thinnest sliver too: a load that moved in every step would keep a heap trembling.
 fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> vec4<f32> {
     let scale = 1.0 / max(sum(abs(u) + abs(v)), 1e-20);
     var shares = vec4<f32>(in_use);
@@ -11,15 +11,20 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
         let used = vec4<f32>(shares > vec4(0.0));
         let even = used / sum(used);
         let mean = vec2(dot(even, u), dot(even, v));
-        let x = used * (u - mean.x) * scale;
-        let y = used * (v - mean.y) * scale;
-        let scatter = vec2(dot(x, x), dot(y, y));
-        let diagonal = scatter + (SPREAD_SLACK * (scatter.x + scatter.y) + 1e-12);
-        let shear = dot(x, y);
+        let offsets = mat2x4(used * (u - mean.x) * scale, used * (v - mean.y) * scale);
         let shift = clamp((goal - mean) * scale, vec2(-1e3), vec2(1e3));
-        let gradient = (diagonal.yx * shift - shear * shift.yx) / (diagonal.x * diagonal.y - shear * shear);
-        let tilted = max(even + gradient.x * x + gradient.y * y, vec4(0.0));
-        // They add up to 1 or more, unless the goal lies so far off a line of points that rounding swamps them.
+        let squares = offsets[0] * offsets[0] + offsets[1] * offsets[1];
+        let furthest = firstTrailingBit(dot(vec4<u32>(squares == vec4(greatest_of_four(squares))), vec4(1u, 2u, 4u, 8u)) | 8u);
+        let along = (vec4<f32>(vec4(furthest) == vec4(0u, 1u, 2u, 3u)) * offsets) * inverseSqrt(max(greatest_of_four(squares), 1e-20));
+        // Load moves along the points' length, and then across it in a way that leaves the first as it is.
+        let x = offsets * along;
+        let long = max(dot(x, x), 1e-20);
+        let aside = vec2(-along.y, along.x);
+        let across = aside - along * dot(x, offsets * aside) / long;
+        let y = offsets * across;
+        let tilt = x * dot(shift, along) / long + select(vec4(0.0), y * dot(shift, across) / max(dot(y, y), 1e-30), dot(y, y) > 1e-10 * long);
+        let tilted = max(even + tilt, vec4(0.0));
+        // They add up to 1 or more, unless the goal lies so far off that rounding swamps them.
         shares = select(even, tilted, sum(tilted) > 0.5);
         if all(vec4<f32>(shares > vec4(0.0)) == used) {
             break;

@@ -1,10 +1,12 @@
 //! Measures how far their loads press bodies together.
 
+use glam::DVec3;
+
 use crate::cpu::solver::bodies::Motion;
-use crate::cpu::solver::contacts::rows::Constraint;
+use crate::cpu::solver::contacts::rows::{Constraint, TANGENTS};
 use crate::model::Settings;
 use crate::model::softness::Softness;
-use crate::model::tuning::{LEVERAGE, OVERLAP_AIM};
+use crate::model::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
 
 /// Of the contacts in which a body is the first, as shares of its width.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,10 +21,22 @@ pub struct Strain {
     pub foreseen: f64,
 }
 
+/// Whether the last substep began with an overlap that could make a difference to what a body asks for.
+fn is_of_note(constraint: &Constraint, softness: &Softness, is_exerted: bool, step: &Settings) -> bool {
+    let least = OVERLAP_AIM * f64::from(step.allowed_overlap()) * if is_exerted { 0.4 * OVERLAP_AIM } else { 0.9 };
+    let depth = constraint.manifold.size * (2.0 * least).min(0.9 * SPRING_DEPTH);
+    constraint.points().any(|point| -constraint.bias[point] > softness.recovery * depth)
+}
+
 /// After the substeps. `step` has the settings of the whole step.
 pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &Softness, step: &Settings) {
+    let shortening = softness.substep * f64::from(step.substeps()) / step.time_step();
     for constraint in constraints {
         let (manifold, pair) = (&constraint.manifold, constraint.manifold.bodies.map(|slot| &motions[slot]));
+        let push = pair[0].thrust.max(pair[1].thrust) * softness.substep;
+        if push == 0.0 && !is_of_note(constraint, softness, shortening < 1.0 - 1e-9, step) {
+            continue;
+        }
         let deepest = |of: &dyn Fn(usize) -> f64| constraint.points().map(of).fold(f64::NEG_INFINITY, f64::max);
         let depth_at = |point: usize| -constraint.separation(point, motions);
         let depth = deepest(&depth_at);
@@ -36,11 +50,9 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
 
         // A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may
         // have to fit closely.
-        let push = pair[0].thrust.max(pair[1].thrust) * softness.substep;
         let pressed = push * (pair[0].inverse_mass + pair[1].inverse_mass) * softness.compliance / softness.recovery;
-        let [first, second] = [0, 1].map(|side| pair[side].velocity.at(manifold.arms[side]).linear);
-        let travel = first.distance(second) * step.time_step();
-        let shortening = softness.substep * f64::from(step.substeps()) / step.time_step();
+        let rates = [0, TANGENTS[0], TANGENTS[1]].map(|row| constraint.rows[row].rate(pair.map(|body| body.velocity)));
+        let travel = DVec3::from(rates).length() * step.time_step();
         let foreseen = (LEVERAGE * pressed.min(travel * shortening * shortening))
             .max(pressed.min(explained) / OVERLAP_AIM.powi(2));
 
