@@ -1,9 +1,7 @@
 //! Measures how far their loads press bodies together.
 
-use glam::DVec3;
-
 use crate::cpu::solver::bodies::Motion;
-use crate::cpu::solver::contacts::rows::{Constraint, TANGENTS};
+use crate::cpu::solver::contacts::rows::Constraint;
 use crate::model::Settings;
 use crate::model::softness::Softness;
 use crate::model::tuning::{LEVERAGE, OVERLAP_AIM, SPRING_DEPTH};
@@ -51,8 +49,8 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         // A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may
         // have to fit closely.
         let pressed = push * (pair[0].inverse_mass + pair[1].inverse_mass) * softness.compliance / softness.recovery;
-        let rates = [0, TANGENTS[0], TANGENTS[1]].map(|row| constraint.rows[row].rate(pair.map(|body| body.velocity)));
-        let travel = DVec3::from(rates).length() * step.time_step();
+        let [first, second] = [0, 1].map(|side| pair[side].velocity.at(manifold.arms[side]).linear);
+        let travel = first.distance(second) * step.time_step();
         let foreseen = (LEVERAGE * pressed.min(travel * shortening * shortening))
             .max(pressed.min(explained) / OVERLAP_AIM.powi(2));
 
