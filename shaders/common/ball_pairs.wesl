@@ -7,21 +7,24 @@ import package::common::maths::{greatest_axis, has};
 import package::constants::{NORMAL_ALONG_Y, NORMAL_ALONG_Z, NORMAL_NEGATIVE};
 import package::narrowphase::records::BallPair;
 
+fn normal_from(traits: u32, words: vec2<u32>) -> vec3<f32> {
+    let small = bitcast<vec2<f32>>(words);
+    let turned = vec3(select(1.0, -1.0, has(traits, NORMAL_NEGATIVE)) * sqrt(1.0 - dot(small, small)), small);
+    return select(select(turned, turned.zxy, has(traits, NORMAL_ALONG_Y)), turned.yzx, has(traits, NORMAL_ALONG_Z));
+}
+
 fn ball_pair_at(index: u32) -> BallPair {
     let words = ball_pairs[index];
-    let traits = traits_in(words.xy);
-    let small = bitcast<vec2<f32>>(words.zw);
-    let turned = vec3(select(1.0, -1.0, has(traits, NORMAL_NEGATIVE)) * sqrt(1.0 - dot(small, small)), small);
-    let normal = select(select(turned, turned.zxy, has(traits, NORMAL_ALONG_Y)), turned.yzx, has(traits, NORMAL_ALONG_Z));
-    return BallPair(indices_in(words.xy), normal, traits);
+    return BallPair(indices_in(words.xy), normal_from(traits_in(words.xy), words.zw), traits_in(words.xy));
 }
 
 fn ball_bodies(index: u32) -> vec2<u32> {
     return ball_pair_at(index).sorted_indices;
 }
 
+// Its traits all ride with the first end.
 fn ball_normal(index: u32) -> vec3<f32> {
-    return ball_pair_at(index).normal;
+    return normal_from(traits_in(vec2(ball_pairs[index].x, 0u)), vec2(ball_pairs[index].z, ball_pairs[index].w));
 }
 
 fn packed_ball_pair(pair: BallPair) -> vec4<u32> {

@@ -3,7 +3,7 @@
 import package::buffers::write::{impulses, manifolds, points};
 import package::common::ends::packed_ends;
 import package::common::manifolds::{
-    BIAS_PLANE, FRICTION_PLANE, Friction, PUSH_PLANE, SEPARATION_PLANE, U_PLANE, V_PLANE, ends_of, in_plane,
+    BIAS_PLANE, FRICTION_PLANE, PUSH_PLANE, SEPARATION_PLANE, U_PLANE, V_PLANE, ends_of, in_plane,
 };
 import package::narrowphase::records::{Manifold, Points, StoredManifold};
 
@@ -28,8 +28,14 @@ fn set_pushes(index: u32, normal: vec4<f32>) {
     impulses[in_plane(PUSH_PLANE, index)] = normal;
 }
 
-fn set_friction(index: u32, friction: Friction) {
-    impulses[in_plane(FRICTION_PLANE, index)] = vec4(friction.impulses, friction.coefficient);
+fn set_friction(index: u32, friction: vec3<f32>) {
+    impulses[in_plane(FRICTION_PLANE, index)].x = friction.x;
+    impulses[in_plane(FRICTION_PLANE, index)].y = friction.y;
+    impulses[in_plane(FRICTION_PLANE, index)].z = friction.z;
+}
+
+fn set_friction_coefficient(index: u32, coefficient: f32) {
+    impulses[in_plane(FRICTION_PLANE, index)].w = coefficient;
 }
 
 fn set_biases(index: u32, biases: vec4<f32>) {

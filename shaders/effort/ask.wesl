@@ -10,7 +10,7 @@ import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
     COMPOUND, DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS, MOST_SUBSTEPS_IN_A_STEP, NONE,
-    POINT_TOUCHES, SPHERE, WORKGROUP,
+    POINT_TOUCHES, UPRIGHT, WORKGROUP,
 };
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
 import package::effort::pace::{level_in, pace, take_level, take_pace};
@@ -105,8 +105,7 @@ fn main(thread: Thread) {
     // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
     let lasted = select(1.0, max(2.0 * need.load / forces.x, OVERLAP_AIM), 2.0 * need.load < forces.x);
 
-    let down = unrotate(state.rotation, downwards());
-    let is_upright = weight > 0.0 && !has(proxies[sorted_index].aabb.flags, SPHERE | HAS_JOINTS) && greatest(abs(down)) > 1.0 - 0.1 * PLUMB;
+    let is_upright = has(adjacencies[sorted_index].flags, UPRIGHT);
     let loose = OVERLAP_AIM * parameters.overlap_limit;
     // Overlaps add up in a stack. And one that is too deep already comes out only if its load leaves room.
     let aim = loose * select(1.0, OVERLAP_AIM, is_upright || strain.depth > loose);
@@ -116,6 +115,7 @@ fn main(thread: Thread) {
     let held = min(lasted * strain.explained / aim, 1.0);
     var factor = sqrt(max(max(held, select(0.0, strain.lasting / aim, rises)), strain.foreseen / loose));
     if is_upright && lasted == 1.0 {
+        let down = unrotate(states[slot].rotation, downwards());
         let height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);
         if height > max(factor, 0.5) && is_in_stack(sorted_index) {
             factor = height;

@@ -73,16 +73,22 @@ fn apply(sorted_index: u32, size: f32, total: mat2x3<f32>) {
     }
 }
 
+fn ends_substep() -> bool {
+    @if(MIDWAY) return false;
+    @else return iteration.in_substep == ITERATIONS - 1u;
+}
+
 // `linear` and `angular` are what the lasting contacts add to the body's velocities.
 fn end_iteration(sorted_index: u32, linear: vec3<f32>, angular: vec3<f32>) {
     var free_linear = motions[sorted_index].free_linear;
     var free_angular = motions[sorted_index].free_angular;
-    if iteration.in_substep == ITERATIONS - 1u {
+    if ends_substep() {
         // The substep ends. The next one begins here too, warm started by the same sums.
         var progress = motions[sorted_index].progress;
         progress.translation += pace.substep * (free_linear + linear);
         progress.turn += pace.substep * (free_angular + angular);
-        motions[sorted_index].progress = progress;
+        motions[sorted_index].progress.translation = progress.translation;
+        motions[sorted_index].progress.turn = progress.turn;
         if !is_last_substep() {
             let fall = parameters.gravity * (motions[sorted_index].gravity_scale * pace.substep);
             free_linear = (free_linear + linear) * progress.linear_decay + fall;

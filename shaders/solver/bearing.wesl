@@ -3,7 +3,7 @@
 import package::buffers::read::{edges, parameters, solver_bodies};
 import package::buffers::write::adjacencies;
 import package::common::maths::{has, packed_halves};
-import package::constants::{EDGE_MANIFOLD, SQUEEZED};
+import package::constants::{SQUEEZED, UPRIGHT};
 import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
 import package::solver::graph::edges::is_joint;
@@ -16,8 +16,6 @@ struct Borne {
     // The square of the greatest, and their sum.
     strongest: f32,
     net: vec3<f32>,
-    // Its edges, or-ed together.
-    edges: u32,
 }
 
 fn begin_bearing(sorted_index: u32) -> Borne {
@@ -34,7 +32,6 @@ fn bear(borne: ptr<function, Borne>, edge: u32, impulse: vec3<f32>) {
     let linear = impulse * select((*borne).inverse_mass, 0.0, is_joint(edge));
     (*borne).strongest = max((*borne).strongest, dot(linear, linear));
     (*borne).net += linear;
-    (*borne).edges |= edge;
 }
 
 // As a `Bearing` has it.
@@ -69,8 +66,8 @@ fn end_bearing(sorted_index: u32, borne: Borne) {
     }
     if is_over {
         adjacencies[sorted_index].bearing.impulses = packed_halves(vec2(strongest, length(borne.net)) / borne.inverse_mass);
-        // Only a body with a face, that bears more than twice its weight, can be in a stack that buckles.
-        if has(borne.edges, EDGE_MANIFOLD) && strongest > 2.0 * pace.fall {
+        // Only a body that bears more than twice its weight can be in a stack that buckles.
+        if has(adjacencies[sorted_index].flags, UPRIGHT) && strongest > 2.0 * pace.fall {
             adjacencies[sorted_index].bearing.stack = stack_of(sorted_index, borne.inverse_mass);
         }
     }

@@ -3,17 +3,17 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, materials, parameters, plan, proxies, states};
 import package::buffers::write::{adjacencies, motions, solver_bodies};
-import package::common::maths::has;
+import package::common::maths::{greatest, has, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, NONE, SLEEPING, WORKGROUP};
+import package::constants::{DYNAMIC, HAS_JOINTS, NONE, SLEEPING, SPHERE, UPRIGHT, WORKGROUP};
 import package::effort::needs::{effort_of, need_of};
 import package::effort::pace::{level_in, pace, take_pace};
 import package::integrate::rotation::mass_of;
 import package::solver::graph::supports::parts_of;
 import package::solver::hubs::parts::parts_for;
 import package::solver::records::{Mass, Motion, Progress, SolverBody, Velocity};
-import package::tuning::{HUB_DEGREE, SQUEEZE};
+import package::tuning::{HUB_DEGREE, PLUMB, SQUEEZE};
 
 // By its series where the rate is low, since a driver's `exp` may be some last bits away from 1 at zero.
 fn decay_of(rate: f32) -> f32 {
@@ -62,6 +62,10 @@ fn main(thread: Thread) {
     let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
     adjacencies[sorted_index].effort = effort;
     adjacencies[sorted_index].least_squeeze = SQUEEZE * SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);
+    let down = unrotate(state.rotation, parameters.gravity * sign(body.gravity_scale));
+    if !has(proxies[sorted_index].aabb.flags, SPHERE | HAS_JOINTS) && greatest(abs(down)) > (1.0 - 0.1 * PLUMB) * parameters.gravity_strength {
+        adjacencies[sorted_index].flags |= UPRIGHT;
+    }
     if count > 0u {
         adjacencies[sorted_index].start = atomicAdd(&counters.edges, count);
     }

@@ -1,18 +1,18 @@
 // For each sorted body, or where some sleep or have taken their last substep for each of the others: sums the body's
 // impulses in the order of its edges. Hubs are left to `solver/hubs/gather.wesl`. With `BEARING`, before each substep and
-// after the last, it also sees how the body's contacts bear on it.
+// after the last, it also sees how the body's contacts bear on it. With `MIDWAY`, within a substep, it needs no pace.
 
-import package::buffers::read::{edges, iteration, plan, solver_bodies};
+import package::buffers::read::{edges, plan, solver_bodies};
 import package::buffers::write::adjacencies;
 import package::common::set_wrenches::set_gathered;
 import package::common::threads::{Thread, item};
 import package::constants::{NONE, SQUEEZED, WORKGROUP};
 import package::effort::extra::{extra_bodies_now, number_among_all};
 import package::effort::pace::take_substep;
-import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, impulse_of, is_left_for_articulation};
+import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, ends_substep, impulse_of, is_left_for_articulation};
 import package::solver::bearing::{bear, begin_bearing, end_bearing};
 import package::solver::impacts::list_struck::list_struck;
-import package::tuning::{HUB_DEGREE, ITERATIONS};
+import package::tuning::HUB_DEGREE;
 
 fn body_of(number: u32) -> u32 {
     if number < extra_bodies_now() {
@@ -32,16 +32,15 @@ fn main(thread: Thread) {
     if sorted_index == NONE || (TAKES_KICKED && adjacencies[sorted_index].kicks == 0u) {
         return;
     }
-    let degree = adjacencies[sorted_index].degree;
     let gathered = adjacencies[sorted_index].gathered;
-    if degree > HUB_DEGREE {
-        return;
-    }
+    @if(MIDWAY) let degree = gathered;
+    @else let degree = adjacencies[sorted_index].degree;
     // With nothing to sum, a body's velocities change only from one substep to the next.
-    if !TAKES_KICKED && gathered == 0u && (iteration.in_substep != ITERATIONS - 1u || is_left_for_articulation(sorted_index)) {
+    let is_idle = !TAKES_KICKED && gathered == 0u && (!ends_substep() || is_left_for_articulation(sorted_index));
+    if degree > HUB_DEGREE || is_idle {
         return;
     }
-    if !take_substep(adjacencies[sorted_index].effort) {
+    @if(!MIDWAY) if !take_substep(adjacencies[sorted_index].effort) {
         return;
     }
     let size = solver_bodies[sorted_index].velocity.size;

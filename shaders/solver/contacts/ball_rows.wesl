@@ -15,7 +15,7 @@ import package::effort::pace::pace;
 import package::solver::contact_law::{allowed_push, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{ball_gap_of, ball_sliding};
 import package::solver::contacts::normal_rows::{NormalRows, TAKEN_ROLLING};
-import package::solver::records::{BallImpulse, Velocity};
+import package::solver::records::Velocity;
 import package::tuning::ROW_PASSES;
 
 struct BallRows {
@@ -97,5 +97,8 @@ fn solve(index: u32, rows: BallRows, k: f32, bias: f32, hold: f32) {
     @if(ROLLING) let tangent = solve_rolling(index, rows, iteration.weight * across(sliding, normal), push + hold, friction);
     @if(!ROLLING) let sticking = across(rows.impulse - sliding * (step * (1.0 / 3.5)), normal);
     @if(!ROLLING) let tangent = within(sticking, sticking * k, friction_limit(friction, push + hold) * k);
-    ball_impulses[index] = BallImpulse(normal * push + tangent, bias);
+    ball_impulses[index].impulse = normal * push + tangent;
+    @if(FIRST) {
+        ball_impulses[index].bias = bias;
+    }
 }

@@ -3,9 +3,8 @@
 import package::buffers::read::{bodies, proxies};
 import package::buffers::write::ball_gaps;
 import package::common::contacts::contact_at;
-import package::common::manifolds::Friction;
 import package::common::maths::has;
-import package::common::set_manifolds::set_friction;
+import package::common::set_manifolds::set_friction_coefficient;
 import package::common::threads::{Thread, item};
 import package::constants::{EDGE_MANIFOLD, NO_CONTACT, WORKGROUP};
 import package::solver::contact_law::law_of;
@@ -22,7 +21,7 @@ fn main(thread: Thread) {
     let index = contact_of(contact.edge);
     let is_manifold = has(contact.edge, EDGE_MANIFOLD);
     if is_manifold {
-        set_friction(index, Friction(vec3(0.0), law.friction));
+        set_friction_coefficient(index, law.friction);
     } else {
         ball_gaps[index].friction = law.friction;
     }

@@ -82,6 +82,6 @@ fn leave_idle(index: u32, biases: PerPoint) {
 fn keep(index: u32, rows: Rows, biases: PerPoint, pushes: vec4<f32>, friction: vec3<f32>) {
     @if(FIRST) set_biases(index, vec4(biases));
     set_pushes(index, pushes);
-    set_friction(index, Friction(friction, rows.friction.coefficient));
+    set_friction(index, friction);
     write_wrench(index, rows.manifold, rows.at, pushes, friction);
 }

@@ -5,7 +5,7 @@ import package::buffers::atomics::{adjacencies, clusters};
 import package::buffers::read::edges;
 import package::buffers::write::{ball_impulses, wrenches};
 import package::common::ball_pairs::ball_pair_at;
-import package::common::manifolds::{Friction, friction_of, pushes_of, traits_at};
+import package::common::manifolds::{friction_of, pushes_of, traits_at};
 import package::common::maths::has;
 import package::common::set_manifolds::{set_friction, set_pushes};
 import package::common::set_wrenches::set_roll;
@@ -29,7 +29,7 @@ fn scale_contact(edge: u32, factor: f32) -> bool {
         number = number_of_manifold(index);
         traits = traits_at(index);
         set_pushes(index, factor * pushes_of(index));
-        set_friction(index, Friction(factor * friction_of(index).impulses, friction_of(index).coefficient));
+        set_friction(index, factor * friction_of(index).impulses);
         for (var record = WRENCH_RECORDS * index; record < WRENCH_RECORDS * (index + 1u); record++) {
             wrenches[record] *= factor;
         }
@@ -56,16 +56,17 @@ fn main(thread: Thread) {
     let root = clusters[slot].root;
     atomicStore(&clusters[slot].up, 0u);
     let factor = clamp(1.0 - (cluster_sum(root, 0u) + max(cluster_sum(root, 2u), 0.0)) / max(cluster_sum(root, 1u), 1.0), 0.0, LEVERAGE);
+    // The sum that a link was left with has been written over.
+    var is_scaled = adjacencies[sorted_index].link != 0u;
     let start = adjacencies[sorted_index].start;
     for (var index = start; index < start + atomicLoad(&adjacencies[sorted_index].gathered); index++) {
         let edge = edges[index];
         if owns(edge) && scale_contact(edge, factor) {
             count_kick(partner_of(edge));
-            count_kick(sorted_index);
+            is_scaled = true;
         }
     }
-    // The sum that a link was left with has been written over.
-    if adjacencies[sorted_index].link != 0u {
+    if is_scaled {
         count_kick(sorted_index);
     }
 }

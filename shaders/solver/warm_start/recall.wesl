@@ -5,9 +5,7 @@ import package::buffers::write::ball_impulses;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::contacts::contact_index;
 import package::common::feature::lasting_feature;
-import package::common::manifolds::{
-    Friction, feature_of, friction_of, manifold_at, points_of, separations_of, touching_points,
-};
+import package::common::manifolds::{feature_of, manifold_at, points_of, separations_of, touching_points};
 import package::common::maths::{basis_of, has};
 import package::common::set_manifolds::{set_friction, set_pushes};
 import package::common::threads::{Thread, item};
@@ -69,7 +67,7 @@ import package::tuning::NO_POINT;
         }
     }
     set_pushes(index, normal);
-    set_friction(index, Friction(friction, friction_of(index).coefficient));
+    set_friction(index, friction);
     write_wrench(index, manifold, at, normal, friction);
 }
 

@@ -200,10 +200,11 @@ crate::model::shared::shared_constants! {
     EDGE_SECOND: u32 = 1;
     EDGE_MANIFOLD: u32 = 2;
     /// Flags of an adjacency: contacts meet its link's mobility, and not its own mass; it is in a cluster in this substep;
-    /// it is fast, and so are many around it.
+    /// it is fast, and so are many around it; it is no ball, has no joint, and stands upright, as in a stack.
     HAS_MOBILITY: u32 = 1;
     SQUEEZED: u32 = 2;
     IN_CROWD: u32 = 4;
+    UPRIGHT: u32 = 8;
     /// Added to the key of an inactive contact's edge.
     INACTIVE_KEY: u32 = 1 << 31;
     /// Threads that share the edges of a struck body.

@@ -192,7 +192,7 @@ kernels! {
     IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE], Substepped(&Planned(WideManifolds), 1);
     IterateRollingManifolds: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
     IterateArticulated: "solver/contacts/iterate" IN_ARTICULATIONS [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
-    Gather: "solver/gather", Substepped(&Iterated(ConnectedBodies, Gathered), 2);
+    Gather: "solver/gather" MIDWAY, Substepped(&Iterated(ConnectedBodies, Gathered), 2);
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
     BearingGather: "solver/gather" BEARING, Substepped(&Planned(Gathered), 2);
