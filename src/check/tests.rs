@@ -101,7 +101,7 @@ fn slight_or_rare_fault_is_noticed() {
         (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),
     ];
     for (kernel, sound, broken) in faults {
-        let kernel = kernel.variant(false, false);
+        let kernel = kernel.plain();
         let text = kernel.source().text;
         assert!(text.contains(sound), "{kernel:?} no longer has {sound}");
         assert!(is_noticed(kernel, &text.replacen(sound, &broken, 1)), "{kernel:?} with {broken}");
@@ -111,7 +111,7 @@ fn slight_or_rare_fault_is_noticed() {
 /// As Metal's watchdog does, this leaves a job unfinished and reports no error.
 #[test]
 fn work_that_is_cut_short_does_not_count_as_done() {
-    let confirm = Confirm.variant(false, false);
+    let confirm = Confirm.plain();
     let third_is_lost = confirm.source().text.replace("+= u32(", "+= u32(package_buffers_write_confirmed != 2u && ");
     let gpu = Gpu::new().unwrap().with_kernel(confirm, &third_is_lost).unwrap();
     let mut world = World::new(&gpu, Settings::default()).unwrap();
@@ -124,7 +124,7 @@ fn work_that_is_cut_short_does_not_count_as_done() {
 /// Here the kernel for a large hub's parts sums otherwise than the gather, as another compiler's rounding might.
 #[test]
 fn hub_is_summed_by_the_same_kernel_after_resuming() {
-    let part = HubPart.variant(false, false);
+    let part = HubPart.plain();
     let other = part.source().text.replace("let linear = term[0]", "let linear = 0.99 * term[0]");
     assert_ne!(other, part.source().text);
     let gpu = sound().with_kernel(part, &other).unwrap();
@@ -145,7 +145,7 @@ fn hub_is_summed_by_the_same_kernel_after_resuming() {
 /// Were the threads of all of a body's joints to mark it, they would race, and here add up to a wrong link.
 #[test]
 fn one_thread_marks_each_joined_body() {
-    let enlist = Enlist.variant(false, false);
+    let enlist = Enlist.plain();
     let adding = enlist.source().text.replace(".link = placement.link;", ".link += placement.link;");
     assert_ne!(adding, enlist.source().text);
     let gpu = sound().with_kernel(enlist, &adding).unwrap();

@@ -302,7 +302,7 @@ impl GpuWorld {
         list.dispatches
             .iter()
             .map(|dispatch| dispatch.variant)
-            .chain([pipeline::kernels::Kernel::Confirm.variant(false, false)])
+            .chain([pipeline::kernels::Kernel::Confirm.plain()])
             .collect()
     }
 

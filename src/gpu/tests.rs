@@ -83,7 +83,7 @@ fn materials_have_the_same_layout_in_rust_and_wgsl() {
     let name = std::mem::offset_of!(Material, name);
     offsets[name / 4] = f32::from_bits(name as u32);
     let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
-    let (module, _) = translate("edit", Kernel::Edit.variant(false, false).source().text);
+    let (module, _) = translate("edit", Kernel::Edit.plain().source().text);
     let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
     let found = module.types.iter().map(|(_, kind)| kind).find(is_material).unwrap();
     let TypeInner::Struct { members, span } = &found.inner else { panic!("Material is no struct") };

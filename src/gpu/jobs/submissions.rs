@@ -39,6 +39,6 @@ fn only_large_jobs_are_split() {
     assert_eq!(lengths(&step, 500_000), [21]);
     assert_eq!(lengths(&step, 4_000_000), [8, 8, 5]);
     assert_eq!(lengths(&step[17..], u64::from(u32::MAX)), [1, 1, 2]);
-    let casts = Dispatch { variant: Casts.variant(false, false), iteration: 0, items: QUERIES_IN_A_ROUND };
+    let casts = Dispatch { variant: Casts.plain(), iteration: 0, items: QUERIES_IN_A_ROUND };
     assert_eq!(lengths(&[casts; 3], 10), [1, 1, 1]);
 }

@@ -67,10 +67,12 @@ pub enum Struck {
     Trees,
 }
 
-/// Options: it is a substep's first iteration or impact round; the world has contacts that can pull.
-const FIRST: u8 = 1;
-const COHESIVE: u8 = 2;
-const OPTIONS: [(u8, &str); 2] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE")];
+/// Options: it is a substep's first iteration or impact round; the world has contacts that can pull; every island has this
+/// substep.
+pub const FIRST: u8 = 1;
+pub const COHESIVE: u8 = 2;
+pub const FOR_ALL: u8 = 4;
+const OPTIONS: [(u8, &str); 3] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE"), (FOR_ALL, "FOR_ALL")];
 
 /// A row has a kernel's file, its switches, in brackets its options, and what it runs over.
 macro_rules! kernels {
@@ -186,16 +188,16 @@ kernels! {
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
     HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
 
-    IterateBalls: "solver/contacts/iterate" BALLS [FIRST COHESIVE], Substepped(&Planned(Balls), 0);
+    IterateBalls: "solver/contacts/iterate" BALLS [FIRST COHESIVE FOR_ALL], Substepped(&Planned(Balls), 0);
     IterateRollingBalls: "solver/contacts/iterate" BALLS ROLLING [FIRST COHESIVE], Substepped(&Planned(Balls), 0);
     IteratePoints: "solver/contacts/iterate" POINTS [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
-    IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE], Substepped(&Planned(WideManifolds), 1);
+    IterateManifolds: "solver/contacts/iterate" [FIRST COHESIVE FOR_ALL], Substepped(&Planned(WideManifolds), 1);
     IterateRollingManifolds: "solver/contacts/iterate" ROLLING [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
     IterateArticulated: "solver/contacts/iterate" IN_ARTICULATIONS [FIRST COHESIVE], Substepped(&Planned(Manifolds), 1);
-    Gather: "solver/gather" MIDWAY, Substepped(&Iterated(ConnectedBodies, Gathered), 2);
+    Gather: "solver/gather" MIDWAY [FOR_ALL], Substepped(&Iterated(ConnectedBodies, Gathered), 2);
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
-    BearingGather: "solver/gather" BEARING, Substepped(&Planned(Gathered), 2);
+    BearingGather: "solver/gather" BEARING [FOR_ALL], Substepped(&Planned(Gathered), 2);
     Rims: "solver/contacts/rims", Planned(Manifolds);
     Push: "integrate/forces", Items;
 
@@ -272,9 +274,12 @@ pub struct Variant {
 
 impl Kernel {
     /// It ignores the options that it does not have.
-    pub fn variant(self, is_first: bool, is_cohesive: bool) -> Variant {
-        let wanted = (u8::from(is_first) * FIRST) | (u8::from(is_cohesive) * COHESIVE);
-        Variant { kernel: self, options: wanted & self.options() }
+    pub fn variant(self, options: u8) -> Variant {
+        Variant { kernel: self, options: options & self.options() }
+    }
+
+    pub fn plain(self) -> Variant {
+        self.variant(0)
     }
 
     pub fn variants(self) -> impl Iterator<Item = Variant> {

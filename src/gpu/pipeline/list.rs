@@ -1,7 +1,7 @@
 //! A flat list of dispatches.
 
 use super::kernels::Kernel::*;
-use super::kernels::{Kernel, Variant};
+use super::kernels::{COHESIVE, FIRST, FOR_ALL, Kernel, Variant};
 use crate::gpu::layout::records::Round;
 use crate::model::tuning::ITERATIONS;
 
@@ -20,6 +20,7 @@ pub struct List {
     /// For the dispatches that are added next.
     pub iteration: u32,
     pub is_cohesive: bool,
+    pub least_substeps: u32,
 }
 
 impl List {
@@ -32,7 +33,7 @@ impl List {
     /// They are numbered from 0, as in their buffer.
     pub fn run_rounds(&mut self, rounds: impl Iterator<Item = (Kernel, Round)>) {
         let dispatch = |((kernel, round), iteration): ((Kernel, Round), u32)| Dispatch {
-            variant: kernel.variant(false, false),
+            variant: kernel.plain(),
             iteration,
             items: round.end - round.start,
         };
@@ -40,9 +41,11 @@ impl List {
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {
-        let (iteration, is_first) = (self.iteration, self.iteration.is_multiple_of(ITERATIONS));
-        let dispatch =
-            |kernel: &Kernel| Dispatch { variant: kernel.variant(is_first, self.is_cohesive), iteration, items: 0 };
+        let iteration = self.iteration;
+        let options = (u8::from(iteration.is_multiple_of(ITERATIONS)) * FIRST)
+            | (u8::from(self.is_cohesive) * COHESIVE)
+            | (u8::from(iteration / ITERATIONS < self.least_substeps) * FOR_ALL);
+        let dispatch = |kernel: &Kernel| Dispatch { variant: kernel.variant(options), iteration, items: 0 };
         self.dispatches.extend(kernels.iter().map(dispatch));
     }
 

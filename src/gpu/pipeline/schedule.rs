@@ -49,6 +49,7 @@ impl<'a> Schedule<'a> {
         }
         schedule.has_effort_passes = capacity.effort.has_passes();
         schedule.list.is_cohesive = schedule.features.has_bonds;
+        schedule.list.least_substeps = conditions.settings.substeps();
         schedule
     }
 

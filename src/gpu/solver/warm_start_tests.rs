@@ -30,7 +30,7 @@ fn load_is_shared_out_whole_among_points_in_a_line() -> Result<()> {
         module: &module(
             device,
             "spread",
-            &[Kernel::ManifoldWarmStart.variant(false, false).source().text, CALLER].concat(),
+            &[Kernel::ManifoldWarmStart.plain().source().text, CALLER].concat(),
         ),
         entry_point: Some("spread_cases"),
         compilation_options: Default::default(),
