@@ -1,7 +1,7 @@
 // A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
 
-import package::buffers::read::{adjacencies, iteration};
-import package::common::manifolds::{manifold_index, traits_at, wide_manifold_index};
+import package::buffers::read::{adjacencies, iteration, solver_bodies};
+import package::common::manifolds::{friction_of, manifold_index, traits_at, wide_manifold_index};
 import package::common::maths::{has, limited, sum, within};
 import package::common::wrenches::{Roll, roll_of};
 import package::constants::{ARTICULATED, HAS_MOBILITY, NONE, POINT_CONTACT, RESISTS_ROLLING};
@@ -149,8 +149,8 @@ fn index_of(number: u32) -> u32 {
 }
 
 fn k_of(rows: Rows) -> InverseEffectiveMass {
-    @if(IN_ARTICULATIONS) return articulated_k(rows.manifold, rows.first, rows.second);
-    @else return lasting_k(rows.manifold, rows.first, rows.second);
+    @if(IN_ARTICULATIONS) return articulated_k(rows.manifold, solver_bodies[rows.manifold.first], solver_bodies[rows.manifold.second]);
+    @else return lasting_k(rows.manifold, solver_bodies[rows.manifold.first], solver_bodies[rows.manifold.second]);
 }
 
 // The normal rate and the tilting rates by which the contact gives under its load.
@@ -164,6 +164,7 @@ fn loads_of(rows: Rows, k: InverseEffectiveMass) -> vec4<f32> {
 
 fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, holds: vec4<f32>) {
     let at = contact.at;
+    let friction = friction_of(index);
     let rows = point_rows(at);
     let start = total_of(at, contact.pushes);
     let load = yield_of(contact, k);
@@ -172,7 +173,7 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let is_wide = any((at.u != vec4(0.0)) | (at.v != vec4(0.0)));
     let weight = select(iteration.weight, 1.0, is_wide);
     let bias = biases * weight;
-    solution = Solution(contact.pushes, contact.friction.impulses);
+    solution = Solution(contact.pushes, friction.impulses);
     remaining = Rates(weight * (contact.rates.normal + load), weight * (contact.rates.friction + vec3(contact.conveying, 0.0)));
 
     // The points that push are first moved together. Taken only in turn, they would tip a body that lands flat.
@@ -191,7 +192,7 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
     let least_lever = 1e-4 * contact.normal.size;
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, contact.friction.coefficient, least_lever, weight * load.yz, start, holds);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, friction.coefficient, least_lever, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
     // Points that answered friction's torque would fight those on the far side of what a link grips.
@@ -203,7 +204,7 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     }
     solve_points(problem);
     solve_friction(problem);
-    @if(!FIRST) stride(problem, Solution(contact.pushes, contact.friction.impulses), torque, select(1.0, iteration.weight, is_wide));
+    @if(!FIRST) stride(problem, Solution(contact.pushes, friction.impulses), torque, select(1.0, iteration.weight, is_wide));
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

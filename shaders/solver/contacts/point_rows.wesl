@@ -1,7 +1,7 @@
 // A manifold of a ball, which has one point, as `solver/contacts/iterate.wesl` takes it.
 
-import package::buffers::read::iteration;
-import package::common::manifolds::{manifold_index, traits_at};
+import package::buffers::read::{iteration, solver_bodies};
+import package::common::manifolds::{friction_of, manifold_index, traits_at};
 import package::common::maths::within;
 import package::constants::{ARTICULATED, NONE, POINT_CONTACT, RESISTS_ROLLING};
 import package::effort::extra::number_among_all;
@@ -17,7 +17,7 @@ fn index_of(number: u32) -> u32 {
 }
 
 fn k_of(rows: Rows) -> InverseEffectiveMass {
-    return point_k(rows.manifold, rows.first, rows.second);
+    return point_k(rows.manifold, solver_bodies[rows.manifold.first], solver_bodies[rows.manifold.second]);
 }
 
 fn loads_of(rows: Rows, k: InverseEffectiveMass) -> f32 {
@@ -32,13 +32,14 @@ fn solve(index: u32, rows: Rows, k: InverseEffectiveMass, bias: f32, hold: f32) 
     let block = mat2x2(k.friction[0].xy, k.friction[1].xy);
     let friction_step = 1.0 / stiffest_of(block[0].x, block[1].y, block[0].y);
 
-    let old = vec3(rows.friction.impulses.xy, rows.pushes.x);
+    let friction = friction_of(index);
+    let old = vec3(friction.impulses.xy, rows.pushes.x);
     var next = old;
     for (var repeat = 0u; repeat < ROW_PASSES; repeat++) {
         next.z = allowed_push(old.z - (closing + dot(coupling, next.xy - old.xy)) * step, hold);
         let left = sliding + coupling * (next.z - old.z) + block * (next.xy - old.xy);
         let sticking = vec3(next.xy - left * friction_step, 0.0);
-        let limit = friction_limit(rows.friction.coefficient, next.z + hold);
+        let limit = friction_limit(friction.coefficient, next.z + hold);
         next = vec3(within(sticking, sticking * block[0].x, limit * block[0].x).xy, next.z);
     }
     keep(index, rows, bias, vec4(next.z, 0.0, 0.0, 0.0), vec3(next.xy, 0.0));

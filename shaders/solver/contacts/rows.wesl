@@ -1,7 +1,7 @@
 // What the two ways of solving a manifold share: reading it, and its bodies.
 
 import package::buffers::read::{motions, solver_bodies};
-import package::common::manifolds::{Friction, biases_at, friction_of, manifold_at, points_of, pushes_of};
+import package::common::manifolds::{biases_at, manifold_at, points_of, pushes_of};
 import package::common::maths::{across, sum};
 import package::common::set_manifolds::{set_biases, set_friction, set_pushes};
 import package::common::wrenches::{number_of_manifold, surface_velocity_of};
@@ -11,19 +11,16 @@ import package::narrowphase::records::{Manifold, Points};
 import package::solver::contacts::effective_mass::{Rates, gaps_of, point_rows, present_rates};
 import package::solver::contacts::normal_rows::{NormalRows, PerPoint};
 import package::solver::contacts::wrench::{clear_wrench, write_wrench};
-import package::solver::records::SolverBody;
 
+// Masses and friction are left until they are needed, which for an inactive contact they are not.
 struct Rows {
     normal: NormalRows,
     manifold: Manifold,
     at: Points,
-    first: SolverBody,
-    second: SolverBody,
     rates: Rates,
     // The surfaces' velocity along the two tangents.
     conveying: vec2<f32>,
     pushes: vec4<f32>,
-    friction: Friction,
 }
 
 // The manifold that a thread takes in this substep, given the one that it would among all.
@@ -41,20 +38,20 @@ fn per_point(values: vec4<f32>) -> PerPoint {
 
 fn rows_of(index: u32) -> Rows {
     let manifold = manifold_at(index);
-    let first = solver_bodies[manifold.first];
-    let second = solver_bodies[manifold.second];
-    let rates = present_rates(manifold, first.velocity, second.velocity);
+    let first = solver_bodies[manifold.first].velocity;
+    let second = solver_bodies[manifold.second].velocity;
+    let rates = present_rates(manifold, first, second);
     let surface = surface_velocity_of(index, manifold.traits);
     @if(POINTS) let at = Points();
     @else let at = points_of(index);
     @if(POINTS) let pushes = vec4(pushes_of(index).x, 0.0, 0.0, 0.0);
     @else let pushes = pushes_of(index);
-    let passing = across(first.velocity.linear - second.velocity.linear, manifold.normal);
+    let passing = across(first.linear - second.linear, manifold.normal);
     let normal = NormalRows(
         number_of_manifold(index),
         vec2(manifold.first, manifold.second),
         manifold.traits,
-        first.velocity.size,
+        first.size,
         passing,
         rates.normal.x,
         per_point(rates.normal * point_rows(at)),
@@ -62,7 +59,7 @@ fn rows_of(index: u32) -> Rows {
         sum(pushes),
         any(pushes != vec4(0.0)),
     );
-    return Rows(normal, manifold, at, first, second, rates, surface.xy, pushes, friction_of(index));
+    return Rows(normal, manifold, at, rates, surface.xy, pushes);
 }
 
 fn gaps_now(index: u32, rows: Rows) -> PerPoint {

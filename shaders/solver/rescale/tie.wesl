@@ -15,8 +15,8 @@ import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
-import package::solver::records::Mass;
-import package::solver::rescale::clusters::{is_squeezed, owns, partner_of, squeezed_body};
+import package::solver::records::{Mass, SolverBody};
+import package::solver::rescale::clusters::{is_squeezed, partner_of, squeezed_body};
 
 // An impulse times the velocity that it gives a body.
 fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {
@@ -24,8 +24,7 @@ fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {
 }
 
 // The work of an edge's impulse on its body, and the growth of that if the body were split among its contacts.
-fn terms_of(edge: u32, sorted_index: u32, impulse: mat2x3<f32>) -> vec2<f32> {
-    let body = solver_bodies[sorted_index];
+fn terms_of(edge: u32, body: SolverBody, impulse: mat2x3<f32>) -> vec2<f32> {
     var parts = body.velocity.split_inverse_mass / max(body.mass.inverse_mass, 1e-37);
     if has(edge, EDGE_MANIFOLD) && has(traits_at(contact_of(edge)), select(SUPPORTED, 2u * SUPPORTED, has(edge, EDGE_SECOND))) {
         parts = body.mass.contacts;
@@ -61,29 +60,33 @@ fn main(thread: Thread) {
     }
     let slot = adjacencies[sorted_index].slot;
     let start = adjacencies[sorted_index].start;
+    let body = solver_bodies[sorted_index];
     var net = mat2x3<f32>();
     var work = 0.0;
     var growth = 0.0;
     var give = 0.0;
     for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
         let edge = edges[index];
-        let impulse = impulse_of(edge, solver_bodies[sorted_index].velocity.size);
+        let impulse = impulse_of(edge, body.velocity.size);
         if is_joint(edge) || all(impulse[0] == vec3(0.0)) {
             continue;
         }
         net += impulse;
-        let own = terms_of(edge, sorted_index, impulse);
+        let own = terms_of(edge, body, impulse);
         work += own.x;
         give += own.y;
-        if owns(edge) {
-            work += rubbing_of(edge);
-        }
         let partner = partner_of(edge);
-        if is_squeezed(partner) {
+        let is_inner = is_squeezed(partner);
+        // The first of two squeezed bodies speaks for their contact.
+        if is_inner && has(edge, EDGE_SECOND) {
+            continue;
+        }
+        work += rubbing_of(edge);
+        if is_inner {
             unite(vec2(slot, adjacencies[partner].slot));
             continue;
         }
-        let other = terms_of(edge ^ EDGE_SECOND, partner, impulse_of(edge ^ EDGE_SECOND, solver_bodies[partner].velocity.size));
+        let other = terms_of(edge ^ EDGE_SECOND, solver_bodies[partner], impulse_of(edge ^ EDGE_SECOND, solver_bodies[partner].velocity.size));
         work += other.x;
         give += other.y;
         growth += select(other.y, 0.0, adjacencies[partner].degree == NONE);
@@ -92,7 +95,7 @@ fn main(thread: Thread) {
     if link != 0u {
         set_gathered(link - 1u, net);
     } else {
-        growth += vigour_of(solver_bodies[sorted_index].mass, net);
+        growth += vigour_of(body.mass, net);
     }
     clusters[slot].work = work;
     clusters[slot].give = pace.compliance * give;
