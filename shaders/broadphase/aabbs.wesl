@@ -14,11 +14,12 @@ import package::common::periods::{is_repeating, periods, periods_beyond, repeats
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
-    AABB_FLAGS, ASLEEP, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, MESH, MOVING, PLACED, PLANE, PLANE_LEVEL,
-    REPEATING, RESTLESS, SENSOR, SET_ASIDE, SLEEPING, SPHERE, STATIC, WHIRLING, WOKEN, WORKGROUP,
+    AABB_FLAGS, ASLEEP, DYNAMIC, EMPTY, FEW_BODIES, FINEST_EXPONENT, FRESH, GRANTING, MESH, MOVING, PLACED, PLANE,
+    PLANE_LEVEL, REPEATING, RESTLESS, SENSOR, SET_ASIDE, SLEEPING, SPHERE, STATIC, WHIRLING, WOKEN, WORKGROUP,
 };
 import package::effort::needs::{effort_of, level_to_be_slow, need_of, own_level};
 import package::effort::pace::{level_in, pace, take_level};
+import package::effort::passes::call_for;
 import package::tuning::{CROWD, SKIN, WORLD_LIMIT};
 
 // What the body is to others in this step.
@@ -38,7 +39,7 @@ fn flags_of(body: Body, state: State) -> u32 {
 }
 
 fn level_of_path(body: Body, state: State) -> u32 {
-    if !has(body.flags, DYNAMIC) || parameters.has_effort_passes == 0u {
+    if !has(body.flags, DYNAMIC) || parameters.effort_passes == 0u {
         return parameters.least_level;
     }
     let granted = level_in(effort_of(state));
@@ -65,8 +66,8 @@ fn note_need(body: Body, state: State) {
     }
     // The margin covers rounding.
     let may_tear = 2.0 * body.inverse_mass * parameters.strongest_bond * parameters.bond_scale > 0.99;
-    if (need_of(state).substeps > parameters.substeps || own_level(state) > 0u || may_tear) && atomicLoad(&counters.asks_for_effort) == 0u {
-        atomicStore(&counters.asks_for_effort, 1u);
+    if need_of(state).substeps > parameters.substeps || own_level(state) > 0u || may_tear {
+        call_for(GRANTING);
     }
     if !has(body.flags, DYNAMIC) {
         return;

@@ -6,7 +6,8 @@ import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
-import package::constants::{ARTICULATION_THREADS, LEVELS, WORKGROUP};
+import package::constants::{ARTICULATION_THREADS, GRANTING, LEVELS, WORKGROUP};
+import package::effort::passes::call_for;
 import package::solver::hubs::parts::MOST_HUB_PARTS;
 import package::solver::warm_start::history_format::ball_records;
 import package::tuning::CROWD;
@@ -15,9 +16,9 @@ fn has_effort_fitted() -> bool {
     // The margin covers rounding.
     let may_crush = bitcast<f32>(atomicLoad(&counters.momentum)) * bitcast<f32>(atomicLoad(&counters.frailty)) * parameters.blow_scale > 0.99;
     if may_crush || atomicLoad(&counters.fast) > CROWD {
-        atomicStore(&counters.asks_for_effort, 1u);
+        call_for(GRANTING);
     }
-    var fits = parameters.has_effort_passes != 0u || atomicLoad(&counters.asks_for_effort) == 0u;
+    var fits = (atomicLoad(&counters.effort_passes) & ~parameters.effort_passes) == 0u;
     for (var level = 0u; level < LEVELS; level++) {
         fits = fits && atomicLoad(&counters.substeps[level]) <= select(0u, parameters.scheduled_substeps, (1u << level) <= parameters.collision_steps);
     }

@@ -45,8 +45,8 @@ struct Parameters {
     rolls: u32,
     // `REST_SPEED` times the root of gravity's strength.
     rest_speed: f32,
-    // Zero if the step has no passes that grant effort, and every island has the least.
-    has_effort_passes: u32,
+    // Those that the step has, of `GRANTING` and the rest. With none, every island has the least effort.
+    effort_passes: u32,
     // The share of a step's path at which its substeps' impulses act, on average.
     middle: f32,
     // The most that the passes of this collision step allow for.
@@ -256,10 +256,10 @@ struct Counters {
     links: atomic<u32>,
     has_articulations: atomic<u32>,
     has_iterative_joints: atomic<u32>,
-    // The bodies that are fast, which are counted until they could be a crowd. Not zero if a body asks for more than the
-    // least effort.
+    // The bodies that are fast, which are counted until they could be a crowd. The passes for effort that are
+    // called for.
     fast: atomic<u32>,
-    asks_for_effort: atomic<u32>,
+    effort_passes: atomic<u32>,
     // The bits of the greatest momentum of any body, and of the greatest inverse of a mass times a size.
     momentum: atomic<u32>,
     frailty: atomic<u32>,

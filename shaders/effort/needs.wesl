@@ -21,7 +21,7 @@ const GRANTED_BITS = 0x7ffu;
 
 // What it has in this step.
 fn effort_of(state: State) -> u32 {
-    let granted = state.effort & select(0u, GRANTED_BITS, parameters.has_effort_passes != 0u);
+    let granted = state.effort & select(0u, GRANTED_BITS, parameters.effort_passes != 0u);
     return select(granted, parameters.substeps, granted == 0u);
 }
 

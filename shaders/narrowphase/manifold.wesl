@@ -7,9 +7,10 @@ import package::common::maths::{basis_of, has, least_of_four, sum};
 import package::common::records::Body;
 import package::common::set_manifolds::{set_manifold, set_separations};
 import package::constants::{
-    ARTICULATED, CLUMP, CONVEYED, CONVEYOR, CYLINDER, INACTIVE, LOCKED, POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED,
-    UNEVEN,
+    ARTICULATED, CLUMP, CONVEYED, CONVEYOR, CYLINDER, EXERTED, EXTRA_POINTS, EXTRA_WIDE, INACTIVE, LOCKED,
+    POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED, UNEVEN,
 };
+import package::effort::passes::call_for;
 import package::narrowphase::approach::{Approach, stays_apart};
 import package::narrowphase::count_contact::{count_contact, count_supports};
 import package::narrowphase::records::{Manifold, Points};
@@ -59,6 +60,9 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
     let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching + approach.traits;
 
+    if has(traits, EXERTED) && !has(traits, ARTICULATED) {
+        call_for(select(EXTRA_WIDE, EXTRA_POINTS, has(traits, POINT_CONTACT)));
+    }
     let rank = claim_rank(is_inactive);
     if rank >= parameters.manifold_capacity {
         return;

@@ -6,9 +6,12 @@ import package::buffers::write::{adjacencies, motions, solver_bodies};
 import package::common::maths::{greatest, has, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, HAS_JOINTS, NONE, SLEEPING, SPHERE, UPRIGHT, WORKGROUP};
+import package::constants::{
+    DYNAMIC, EXTRA_BALLS, HAS_JOINTS, MAKES_BALL_CONTACTS, NONE, SLEEPING, SPHERE, UPRIGHT, WORKGROUP,
+};
 import package::effort::needs::{effort_of, need_of};
 import package::effort::pace::{level_in, pace, take_pace};
+import package::effort::passes::call_for;
 import package::integrate::rotation::mass_of;
 import package::solver::graph::supports::parts_of;
 import package::solver::hubs::parts::parts_for;
@@ -59,6 +62,9 @@ fn main(thread: Thread) {
         atomicMax(&counters.substeps[level_in(effort)], pace.substeps);
     }
     let count = adjacencies[sorted_index].degree;
+    if pace.substeps > parameters.substeps && count > 0u && has(body.flags, MAKES_BALL_CONTACTS) {
+        call_for(EXTRA_BALLS);
+    }
     let parts = parts_of(f32(count), f32(adjacencies[sorted_index].supports));
     adjacencies[sorted_index].effort = effort;
     adjacencies[sorted_index].least_squeeze = SQUEEZE * SQUEEZE * max(need_of(state).load * pace.substep, pace.fall / body.inverse_mass);

@@ -9,7 +9,9 @@ import package::common::threads::{Thread, item};
 import package::constants::{NONE, SQUEEZED, WORKGROUP};
 import package::effort::extra::{extra_bodies_now, number_among_all};
 import package::effort::pace::take_substep;
-import package::solver::accumulate::{TAKES_KICKED, TAKES_KICKS, apply, ends_substep, impulse_of, is_left_for_articulation};
+import package::solver::accumulate::{
+    TAKES_KICKED, TAKES_KICKS, apply, ends_substep, impulse_of, is_left_for_articulation,
+};
 import package::solver::bearing::{bear, begin_bearing, end_bearing};
 import package::solver::impacts::list_struck::list_struck;
 import package::tuning::HUB_DEGREE;

@@ -1,7 +1,7 @@
 //! The passes that steps are recorded with, for the effort that the GPU will grant. No result depends on them: a step that
 //! has too few is halted, and recorded again.
 
-use crate::gpu::layout::constants::LEVELS;
+use crate::gpu::layout::constants::{GRANTING, LEVELS};
 use crate::gpu::layout::records::Counters;
 use crate::model::{CollisionStep, Settings};
 
@@ -10,8 +10,8 @@ const WINDOW: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Demand {
-    has_passes: bool,
-    /// As in `Counters`.
+    /// These are as in `Counters`.
+    passes: u32,
     substeps: [u32; LEVELS as usize],
 }
 
@@ -25,7 +25,11 @@ pub struct Provision {
 impl Provision {
     /// Whether steps have the passes that grant effort.
     pub fn has_passes(&self) -> bool {
-        self.held.has_passes
+        self.passes() != 0
+    }
+
+    pub fn passes(&self) -> u32 {
+        self.held.passes
     }
 
     pub fn collision_steps(&self) -> u32 {
@@ -39,14 +43,14 @@ impl Provision {
     /// Takes note of what a collision step has called for.
     pub fn meet(&mut self, counters: &Counters) {
         for demand in [&mut self.held, &mut self.peak] {
-            demand.has_passes |= counters.asks_for_effort != 0;
+            demand.passes |= counters.effort_passes;
             demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
         }
     }
 
     /// A step that is taken in parts has the passes, whatever was known when its first was recorded.
     pub fn expect(&mut self, part: CollisionStep) {
-        self.held.has_passes |= part.count > 1;
+        self.held.passes |= u32::from(part.count > 1) * GRANTING;
     }
 
     pub fn end_step(&mut self) {

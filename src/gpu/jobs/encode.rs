@@ -312,7 +312,7 @@ impl Encoder {
             self.upload(Buffer::BatchRound, &offset_table(probes))?;
         }
         Ok(Parameters {
-            has_effort_passes: provision.has_passes().into(),
+            effort_passes: provision.passes(),
             scheduled_substeps: provision.substeps(settings, part),
             collision_step: part.index,
             collision_steps: part.count,

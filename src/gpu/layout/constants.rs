@@ -196,6 +196,13 @@ crate::model::shared::shared_constants! {
     NORMAL_ALONG_Z: u32 = 2;
     NORMAL_NEGATIVE: u32 = 4;
 
+    /// Passes for effort: those that grant it; and in the extra substeps, the iterations of ball contacts, of point contacts,
+    /// and of wider manifolds.
+    GRANTING: u32 = 1;
+    EXTRA_BALLS: u32 = 2;
+    EXTRA_POINTS: u32 = 4;
+    EXTRA_WIDE: u32 = 8;
+
     /// Bits of an edge: its body is the contact's second; its contact is a manifold.
     EDGE_SECOND: u32 = 1;
     EDGE_MANIFOLD: u32 = 2;

@@ -40,11 +40,16 @@ impl List {
         self.dispatches.extend(rounds.zip(0..).map(dispatch));
     }
 
+    /// Whether every island has the present substep.
+    pub fn is_for_all(&self) -> bool {
+        self.iteration / ITERATIONS < self.least_substeps
+    }
+
     pub fn run(&mut self, kernels: &[Kernel]) {
         let iteration = self.iteration;
         let options = (u8::from(iteration.is_multiple_of(ITERATIONS)) * FIRST)
             | (u8::from(self.is_cohesive) * COHESIVE)
-            | (u8::from(iteration / ITERATIONS < self.least_substeps) * FOR_ALL);
+            | (u8::from(self.is_for_all()) * FOR_ALL);
         let dispatch = |kernel: &Kernel| Dispatch { variant: kernel.variant(options), iteration, items: 0 };
         self.dispatches.extend(kernels.iter().map(dispatch));
     }

@@ -5,6 +5,7 @@ pub mod history;
 #[cfg(test)]
 mod warm_start_tests;
 
+use crate::gpu::layout::constants::{EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE};
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 use crate::gpu::reports;
@@ -68,11 +69,14 @@ pub fn follow_rims(step: &mut Schedule<'_>) {
 
 pub fn iterate(step: &mut Schedule<'_>) {
     let features = step.features;
-    let (balls, manifolds, rolling) = (features.has_ball_contacts(), features.has_manifolds(), features.has_rolling());
+    let passes = if step.list.is_for_all() { u32::MAX } else { step.capacity.effort.passes() };
+    let [balls, points, wide] = [EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE].map(|kind| passes & kind != 0);
+    let (balls, manifolds, rolling) =
+        (balls && features.has_ball_contacts(), features.has_manifolds(), features.has_rolling());
     step.run_if(balls, &[IterateBalls]);
     step.run_if(balls && rolling, &[IterateRollingBalls]);
-    step.run_if(features.has_point_contacts(), &[IteratePoints]);
-    step.run_if(features.has_wide_manifolds(), &[IterateManifolds]);
+    step.run_if(points && features.has_point_contacts(), &[IteratePoints]);
+    step.run_if(wide && features.has_wide_manifolds(), &[IterateManifolds]);
     step.run_if(manifolds && rolling, &[IterateRollingManifolds]);
     step.run_if(manifolds && step.has_articulations, &[IterateArticulated]);
 }

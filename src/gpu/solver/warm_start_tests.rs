@@ -27,11 +27,7 @@ fn load_is_shared_out_whole_among_points_in_a_line() -> Result<()> {
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
         layout: None,
-        module: &module(
-            device,
-            "spread",
-            &[Kernel::ManifoldWarmStart.plain().source().text, CALLER].concat(),
-        ),
+        module: &module(device, "spread", &[Kernel::ManifoldWarmStart.plain().source().text, CALLER].concat()),
         entry_point: Some("spread_cases"),
         compilation_options: Default::default(),
         cache: None,
