@@ -80,7 +80,9 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
         buffers.push((imported.map_or(mangled.clone(), |(_, name)| name.to_owned()), access, declaration.clone()));
         false
     });
-    buffers.sort_by(|one, other| (&one.0, one.1).cmp(&(&other.0, other.1)));
+    // Lavapipe 22 writes out of bounds if a branch tests a field of a kernel's fourth uniform buffer, or of a later one.
+    let is_tested = |name: &str| ["grid", "iteration", "parameters", "plan"].contains(&name);
+    buffers.sort_by_key(|(name, access, _)| (!is_tested(name), name.clone(), *access));
 
     let (mut bindings, mut storage) = (String::new(), 0);
     for (views, number) in buffers.chunk_by_mut(|one, other| one.0 == other.0).zip(0..) {

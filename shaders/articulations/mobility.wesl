@@ -13,7 +13,7 @@ import package::buffers::write::{adjacencies, articulations, mobilities};
 import package::common::maths::{axes_of, greatest, has, inverse_inertia_of};
 import package::common::spatial::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, HAS_MOBILITY, LINK_LOOSE, NONE, SQUEEZED};
+import package::constants::{ARTICULATION_THREADS, HAS_MOBILITY, LINK_LOOSE, NONE, SHARES_IMPACTS, SQUEEZED};
 import package::effort::pace::pace;
 import package::joints::joint::{ALL_DIRECTIONS, is_sliding, mask_of, product};
 import package::solver::rescale::list::list_squeezed;
@@ -84,7 +84,7 @@ fn note_drives(span: vec2<u32>, is_driven: bool) {
         if joint != NONE && has(joint_rows[joint].traits, 1u) {
             let lever = select(sqrt(greatest(links[link].moments) / links[link].mass), 1.0, is_sliding(joint_rows[joint].kind));
             thrust = max(thrust, joint_rows[joint].drive_rows[0].strength / (lever * pace.substep));
-            is_slack = is_slack && thrust == 0.0 && joint_rows[joint].drive_rows[0].drag == 0.0;
+            is_slack = is_slack && thrust == 0.0 && joint_rows[joint].drive_rows[0].drag == 0.0 && joint_rows[joint].drive_rows[0].push == 0.0;
         }
     }
     for (var link = span.x; link < span.y; link++) {
@@ -147,6 +147,7 @@ fn main(thread: Thread) {
             let split = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), link, own_share), least);
             @if(IMPACT) {
                 mobilities[link].impact = kept_of(split);
+                adjacencies[sorted_index].flags = (adjacencies[sorted_index].flags & ~SHARES_IMPACTS) | select(0u, SHARES_IMPACTS, pushes > 1u);
             } @else {
                 mobilities[link].lasting = kept_of(split);
                 adjacencies[sorted_index].flags |= HAS_MOBILITY;

@@ -36,7 +36,7 @@ fn set_pivot(link: u32, pivot: Pivot) {
 // its anchor.
 fn lacking_in(link: u32, lineage: Lineage, arm: vec3<f32>) -> mat2x3<f32> {
     var lacking = mat2x3<f32>();
-    @if(CLUSTERS) let has_sums = has(adjacencies[lineage.sorted_index].flags, SQUEEZED);
+    @if(CLUSTERS && !IMPACT) let has_sums = has(adjacencies[lineage.sorted_index].flags, SQUEEZED);
     @elif(YIELDING) let has_sums = adjacencies[lineage.sorted_index].kicks != 0u;
     @else let has_sums = adjacencies[lineage.sorted_index].gathered != 0u;
     if has_sums {

@@ -32,15 +32,21 @@ fn travel_of(body: Body, state: State) -> Travel {
     return travel;
 }
 
-// The part of a body's rotation vector in a step that moves its outline, or zero if that is too little to matter.
-fn swing_of(body: Body, state: State) -> vec3<f32> {
+// The part of a body's rotation vector in a step that moves its outline.
+fn whole_swing_of(body: Body, state: State) -> vec3<f32> {
     var swing = state.angular * pace.time_step;
     if has(body.flags, CYLINDER | CAPSULE) {
         swing = across(swing, rotate(state.rotation, vec3(0.0, 1.0, 0.0)));
     }
+    return select(swing, vec3(0.0), has(body.flags, SPHERE));
+}
+
+// The same, or zero if that is too little to matter.
+fn swing_of(body: Body, state: State) -> vec3<f32> {
+    let swing = whole_swing_of(body, state);
     // The least lag would feed the swing of a ring in tension.
     let may_be_taut = has(body.flags, COMPOUND) && need_of(state).level > 0u;
-    return select(swing, vec3(0.0), has(body.flags, SPHERE) || (length(swing) < LEAST_TURN && !may_be_taut));
+    return select(swing, vec3(0.0), length(swing) < LEAST_TURN && !may_be_taut);
 }
 
 // Whether a box turns too fast for the kernels that take it as it lies.

@@ -26,5 +26,6 @@ var<storage, read_write> load_sums: array<atomic<u32>>;
 // As `wall_map.wesl` says.
 var<storage, read_write> wall_sums: array<array<atomic<u32>, 4>>;
 var<storage, read_write> squeezes: array<array<AtomicDispatch, 3>, MOST_SUBSTEPS>;
+var<storage, read_write> wall_backups: array<array<atomic<u32>, 4>>;
 var<storage, read_write> impacts: AtomicImpacts;
 var<storage, read_write> next_marks: array<AtomicNextMarks, MOST_ITERATIONS>;

@@ -6,7 +6,7 @@ import package::common::records::{Body, Material, Packed, Placement, Plan, Pose,
 import package::constants::MOST_SUBSTEPS;
 import package::edits::records::Edit;
 import package::effort::records::ExtraSubstep;
-import package::joints::records::{Joint, JointReading, JointRows, Vectors};
+import package::joints::records::{Joint, JointBackup, JointReading, JointRows, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{QueryHit, Sums};
 import package::reports::records::Report;
@@ -52,6 +52,7 @@ var<storage, read_write> manifolds: array<StoredManifold>;
 var<storage, read_write> points: array<vec4<f32>>;
 var<storage, read_write> impulses: array<vec4<f32>>;
 var<storage, read_write> wrenches: array<vec2<f32>>;
+var<storage, read_write> joint_backups: array<JointBackup>;
 var<storage, read_write> joint_rows: array<JointRows>;
 var<storage, read_write> joint_lists: array<vec4<u32>>;
 var<storage, read_write> articulations: array<Articulation>;

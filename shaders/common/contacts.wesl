@@ -1,11 +1,11 @@
 // Reading contacts of either kind.
 
 import package::buffers::read::plan;
-import package::common::ball_pairs::ball_pair_at;
+import package::common::ball_pairs::{ball_bodies, ball_pair_at};
 import package::common::manifolds::{manifold_bodies, manifold_index, traits_at};
 import package::common::maths::has;
-import package::constants::{NONE, NO_CONTACT};
-import package::solver::graph::edges::{ball_edge, manifold_edge};
+import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, NO_CONTACT};
+import package::solver::graph::edges::{ball_edge, contact_of, manifold_edge};
 
 struct Contact {
     sorted_indices: vec2<u32>,
@@ -33,4 +33,15 @@ fn contact_at(number: u32) -> Contact {
 fn contact_index(number: u32) -> u32 {
     @if(BALLS) return select(NONE, number, number < plan.balls.count && !has(ball_pair_at(number).traits, NO_CONTACT));
     @else return manifold_index(number);
+}
+
+// The body at the other end of a contact's edge.
+fn partner_of(edge: u32) -> u32 {
+    var pair: vec2<u32>;
+    if has(edge, EDGE_MANIFOLD) {
+        pair = manifold_bodies(contact_of(edge));
+    } else {
+        pair = ball_bodies(contact_of(edge));
+    }
+    return select(pair.y, pair.x, has(edge, EDGE_SECOND));
 }

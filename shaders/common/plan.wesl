@@ -1,5 +1,6 @@
 // Turns the counts into the sizes of the indirect dispatches, or halts the step if something did not fit.
-// Runs whenever a list has been filled, and last of all before anything lasting is written.
+// Runs whenever a list has been filled, and last of all before anything lasting is written. With impacts it runs after the
+// substeps too, once what they wrote has been taken back.
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{cells, parameters};
@@ -53,6 +54,7 @@ fn main() {
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (parts == 0u || parameters.has_hub_parts != 0u)
         && has_effort_fitted()
+        && atomicLoad(&counters.has_unfinished_impacts) == 0u
         && (atomicLoad(&counters.whirling) == 0u || parameters.has_whirl_passes != 0u);
     if plan.halted != 0u || !fits {
         plan = Plan();

@@ -263,6 +263,9 @@ struct Counters {
     // The bits of the greatest momentum of any body, and of the greatest inverse of a mass times a size.
     momentum: atomic<u32>,
     frailty: atomic<u32>,
+    // The most turns that a substep's later impact rounds call for, if that is more than one. Not zero if they had too few.
+    impact_turns: atomic<u32>,
+    has_unfinished_impacts: atomic<u32>,
     // By level: the most substeps of an island that has more than the least effort.
     substeps: array<atomic<u32>, LEVELS>,
 }

@@ -27,6 +27,11 @@ fn set_surface_velocity(index: u32, velocity: vec3<f32>) {
     wrenches[surface_record(index) + 1u] = vec2(velocity.z, 0.0);
 }
 
+fn set_belts(index: u32, velocity: vec2<f32>) {
+    set_surface_velocity(index, vec3(velocity, 0.0));
+    wrenches[surface_record(index) + 2u] = velocity;
+}
+
 fn set_roll(contact: u32, roll: Roll) {
     wrenches[roll_record(contact)] = roll.torque.xy;
     wrenches[roll_record(contact) + 1u] = vec2(roll.torque.z, roll.lever);

@@ -49,6 +49,11 @@ fn surface_velocity_of(index: u32, traits: u32) -> vec3<f32> {
     return vec3(0.0);
 }
 
+// What conveyors alone give to that, along the tangents.
+fn belts_of(index: u32) -> vec2<f32> {
+    return wrenches[surface_record(index) + 2u];
+}
+
 // Records that both kinds of contact have go by a number, which for a ball contact is its index.
 fn number_of_manifold(index: u32) -> u32 {
     return parameters.ball_capacity + index;

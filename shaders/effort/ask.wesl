@@ -9,14 +9,16 @@ import package::common::maths::{greatest, halves_in, has, least, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
-    COMPOUND, DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS, MOST_SUBSTEPS_IN_A_STEP, NONE,
-    POINT_TOUCHES, UPRIGHT, WORKGROUP,
+    CAPSULE, COMPOUND, CYLINDER, DYNAMIC, EDGE_MANIFOLD, EDGE_SECOND, HAS_JOINTS, IN_CROWD, MOST_SUBSTEPS,
+    MOST_SUBSTEPS_IN_A_STEP, NONE, POINT_TOUCHES, SPHERE, UPRIGHT, WORKGROUP,
 };
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
 import package::effort::pace::{level_in, pace, take_level, take_pace};
 import package::solver::bearing::downwards;
 import package::solver::graph::edges::{contact_of, is_joint};
-import package::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB, SKIN};
+import package::tuning::{
+    BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB, SKIN,
+};
 
 // Whether one or two level faces lie against other dynamic bodies, both below and above. With more it is bonded both ways.
 fn is_in_stack(sorted_index: u32) -> bool {
@@ -59,6 +61,21 @@ fn hooks_of(sorted_index: u32) -> f32 {
     return hooks;
 }
 
+// The radius of the widest dome that it may rock on, or zero.
+fn dome_of(sorted_index: u32, body: Body) -> f32 {
+    var dome = 0.0;
+    let start = adjacencies[sorted_index].start;
+    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        let edge = edges[index];
+        if has(edge, EDGE_MANIFOLD) && !has(edge, EDGE_SECOND) && !is_joint(edge) {
+            let manifold = manifold_at(contact_of(edge));
+            let is_round = has(bodies[proxies[manifold.second].slot].flags, SPHERE | CAPSULE | CYLINDER);
+            dome = max(dome, select(0.0, manifold.second_arm.z, is_round && countOneBits(manifold.traits & (15u * POINT_TOUCHES)) <= 2u));
+        }
+    }
+    return select(0.0, dome, dome > body.outer_radius);
+}
+
 // The level at which its contacts are found often enough. `state` is that of the collision step's start.
 fn level_for(sorted_index: u32, body: Body, state: State, load: f32) -> u32 {
     let asked = need_of(state).level;
@@ -76,11 +93,16 @@ fn level_for(sorted_index: u32, body: Body, state: State, load: f32) -> u32 {
     if adjacencies[sorted_index].degree > 2u && length(solver_bodies[sorted_index].velocity.linear) * pace.time_step > SKIN * body.size {
         turn = max(turn, pace.time_step * sqrt(abs(body.gravity_scale) * parameters.gravity_strength / body.size));
     }
-    // In tension, as a chain's ring is, it swings as on a spring, and that must be followed too.
+    // In tension, as a chain's ring is, or on a dome, it swings as on a spring, and that must be followed too.
+    var lever = 0.0;
     if has(body.flags, COMPOUND) && load > 0.0 {
-        turn = max(turn, pace.time_step * sqrt(load * hooks_of(sorted_index) * greatest(body.inverse_inertia)));
+        lever = hooks_of(sorted_index);
     }
-    return max(level, level_above(min(turn / MOST_TURN, 16.0)));
+    if !has(body.flags, SPHERE) && adjacencies[sorted_index].degree <= 2u {
+        lever += dome_of(sorted_index, body);
+    }
+    turn = max(turn, pace.time_step * sqrt(load * lever * greatest(body.inverse_inertia)));
+    return max(level, level_above(min(turn / MOST_TURN, MOST_SWING_PARTS)));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -7,7 +7,7 @@ import package::common::maths::{
 import package::common::records::{Body, State};
 import package::constants::LOCKED;
 import package::solver::records::Mass;
-import package::tuning::LOCKED_INERTIA;
+import package::tuning::{LOCKED_INERTIA, TUMBLE_TURN};
 
 // The new rotation of a body whose angular momentum is constant in world axes.
 //
@@ -38,11 +38,13 @@ fn tumble(state: ptr<function, State>, inverse_inertia: vec3<f32>, turn: vec3<f3
     (*state).angular = rotate(rotation, ratios * unrotate(rotation, momentum));
 }
 
-// A body that is locked about some axes just keeps its spin about the others.
-fn turn_body(state: ptr<function, State>, body: Body, turn: vec3<f32>, parts: u32) {
+// It takes the turn in as many parts as keep its energy. A body that is locked about some axes just keeps its spin about
+// the others.
+fn turn_body(state: ptr<function, State>, body: Body, turn: vec3<f32>, least_parts: u32) {
     let locks = locks_of(body.flags);
     if least(body.inverse_inertia) < greatest(body.inverse_inertia) && !any(locks) {
-        tumble(state, body.inverse_inertia, turn, parts);
+        let parts = u32(ceil(clamp(length(turn) / TUMBLE_TURN, 1.0, 256.0)));
+        tumble(state, body.inverse_inertia, turn, max(1u << (32u - countLeadingZeros(parts - 1u)), least_parts));
     } else {
         (*state).rotation = normalize(compose(quaternion_of(select(turn, vec3(0.0), locks)), (*state).rotation));
         (*state).angular = select((*state).angular, vec3(0.0), locks);

@@ -54,10 +54,11 @@ fn k_along(index: u32, arms: mat2x3<f32>, direction: mat2x3<f32>, is_hinge: bool
     return share_of_k(sorted_indices.x, sorted_indices.y, counts.x, arms, direction, is_hinge) + share_of_k(sorted_indices.y, sorted_indices.x, counts.y, mat2x3(arms[1], arms[0]), direction, is_hinge);
 }
 
-// A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is stable.
+// A spring that the substeps can follow is taken at the present position, which keeps its energy, and a stiffer one at the
+// next, which is stable.
 fn drag_of(stiffness: f32, k: f32) -> f32 {
     let whole = pace.substep * pace.substep * stiffness;
-    return whole * min(1.0, whole * k);
+    return whole * saturate(whole * k - 1.0);
 }
 
 // With what a user's own pass asks of it.

@@ -38,6 +38,17 @@ struct Joint {
     strengths: vec2<f32>,
 }
 
+// What the substeps change of a joint, and its bodies' rotations.
+struct JointBackup {
+    rotations: mat2x4<f32>,
+    force: vec3<f32>,
+    tension: f32,
+    torque: vec3<f32>,
+    is_broken: u32,
+    axial: array<Packed, 3>,
+    angle: f32,
+}
+
 // To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
 struct JointEdit {
     joint: Joint,

@@ -6,7 +6,7 @@ import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{has, rotate, unrotate};
 import package::common::periods::between_nearest;
 import package::constants::{
-    DYNAMIC, EXERTED, INACTIVE_GAP, IN_ARTICULATION, PLANE, REPEATING, SLEEPING, SPHERE, STATIC,
+    CAPSULE, CYLINDER, DYNAMIC, EXERTED, INACTIVE_GAP, IN_ARTICULATION, PLANE, REPEATING, SLEEPING, SPHERE, STATIC,
 };
 import package::effort::needs::effort_of;
 import package::effort::pace::{level_in, pace, take_level};
@@ -84,6 +84,11 @@ fn stays_apart(approach: Approach, normal: vec3<f32>, gap: f32) -> bool {
 // How much wider the gaps of a manifold's other points may be. A blow at the first can swing them round.
 fn whip_along(approach: Approach, normal: vec3<f32>) -> f32 {
     return WHIP * max(0.0, -dot(normal, approach.drift));
+}
+
+// Whether the first body may rock on the second. The least turn then moves their contact far.
+fn is_on_dome(approach: Approach) -> bool {
+    return has(approach.second.flags, SPHERE | CAPSULE | CYLINDER) && approach.second.half_extents.x > bodies[approach.slots.x].outer_radius;
 }
 
 // A ball against the body in `slot`. A contact is a plane that the ball may not cross during the step. That of the

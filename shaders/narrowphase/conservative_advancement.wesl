@@ -1,11 +1,11 @@
 // When two pieces meet, if their bodies may turn, by conservative advancement.
 
-import package::broadphase::travel::swing_of;
+import package::broadphase::travel::{swing_of, whole_swing_of};
 import package::buffers::read::{bodies, parameters, states};
 import package::common::maths::{compose, conjugate, rotate};
 import package::effort::pace::pace;
 import package::integrate::rotation::tumbled;
-import package::narrowphase::approach::Approach;
+import package::narrowphase::approach::{Approach, is_on_dome};
 import package::narrowphase::flat_edges::flat_face;
 import package::narrowphase::piece_pair::{Pieces, pieces_of};
 import package::shapes::gjk::{Separation, separation};
@@ -21,8 +21,8 @@ struct Turning {
     slot: u32,
 }
 
-fn turning_of(slot: u32) -> Turning {
-    let swing = AHEAD * swing_of(bodies[slot], states[slot]);
+fn turning_of(slot: u32, is_whole: bool) -> Turning {
+    let swing = AHEAD * select(swing_of(bodies[slot], states[slot]), whole_swing_of(bodies[slot], states[slot]), is_whole);
     return Turning(states[slot].angular * select(0.0, AHEAD * pace.time_step, any(swing != vec3(0.0))), swing, slot);
 }
 
@@ -55,8 +55,8 @@ fn swept_at(approach: Approach, moment: Moment, arm: vec3<f32>) -> vec3<f32> {
 // Any direction with a gap of `enough` will do. All searches share one loop, so that `separation` is compiled once.
 fn moment_of(approach: Approach, enough: f32) -> Moment {
     let pieces = pieces_of(approach);
-    let first = turning_of(approach.slots.x);
-    let second = turning_of(approach.slots.y);
+    let first = turning_of(approach.slots.x, is_on_dome(approach));
+    let second = turning_of(approach.slots.y, is_on_dome(approach));
     let is_turning = any(abs(first.turn) + abs(second.turn) != vec3(0.0));
     var moment = Moment(pieces, Separation(), 0.0, mat2x3(first.turn, second.turn));
     var search = Search(0.0, 0.0, 1.0);
@@ -84,7 +84,7 @@ fn moment_of(approach: Approach, enough: f32) -> Moment {
         let motion = approach.drift + swept_at(approach, moment, found.point);
         if found.gap <= SKIN * approach.size {
             // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it lagged.
-            let face = flat_face(moment.pieces, found.normal);
+            let face = flat_face(moment.pieces, found.normal).xyz;
             let is_blow = dot(select(found.normal, face, any(face != vec3(0.0))), motion) < -BLOW * approach.size;
             search.time = select(max(time, parameters.middle), time, is_blow);
             is_chosen = true;

@@ -12,7 +12,7 @@ import package::narrowphase::manifold::add_manifold;
 import package::narrowphase::outline::{candidate_count, candidates, keep_four, on_first_side, overlap_outlines};
 import package::narrowphase::records::PiecePair;
 import package::shapes::gjk::{Separation, cropped};
-import package::shapes::pieces::{Piece, corners_of_triangle, nearest_weights, normal_of_triangle};
+import package::shapes::pieces::{Piece, corners_of_triangle, nearest_weights, normal_of_triangle, support};
 import package::tuning::{AHEAD, MISSED, NO_POINT, ON_FACE, SKIN, TOUCHING};
 
 // The widest gap at this moment that could close during the step.
@@ -43,21 +43,26 @@ fn collide(pair: PiecePair) {
 
     let is_ball = has(first.solid.flags | met.pieces.second.solid.flags, SPHERE);
     let face = flat_face(met.pieces, found.normal);
-    if any(face != vec3(0.0)) {
-        // A ball touches the triangle beyond the edge instead.
+    if any(face != vec4(0.0)) {
+        found = Separation(face.xyz, NO_POINT, vec3(0.0));
+        // A ball that is coming to a valley meets the plane beyond it, which lies under the surface until then. Otherwise
+        // it touches the triangle beyond the edge instead.
         if is_ball {
-            return;
+            if face.w == 0.0 {
+                return;
+            }
+            found.point = first.position - first.solid.half_extents.x * face.xyz;
+            found.gap = dot(face.xyz, found.point - support(met.pieces.second, face.xyz));
         }
-        found = Separation(face, NO_POINT, vec3(0.0));
         approach.feature |= FLATTENED;
     }
 
     let basis = basis_of(found.normal);
     var kept = mat4x4(vec4(found.point * basis, found.gap), vec4(0.0, 0.0, 0.0, NO_POINT), vec4(0.0, 0.0, 0.0, NO_POINT), vec4(0.0, 0.0, 0.0, NO_POINT));
     if !is_ball {
-        let whip = whip_along(approach, found.normal);
+        let reach = reach_at(approach, found.normal, met.time) + whip_along(approach, found.normal);
         let second = cropped(met.pieces.second, first.position, 3.0 * length(first.solid.half_extents) + enough);
-        let corners = overlap_outlines(first, second, basis, reach_at(approach, found.normal, met.time) + whip);
+        let corners = overlap_outlines(first, second, basis, reach);
         var deepest = NO_POINT;
         for (var candidate = 0u; candidate < candidate_count; candidate++) {
             deepest = min(deepest, candidates[candidate].w);
@@ -67,7 +72,8 @@ fn collide(pair: PiecePair) {
             candidates[candidate_count] = vec4(select(kept[0].xyz, on_first_side(kept[0].xyz), corners == 2u), found.gap);
             candidate_count++;
         }
-        kept = keep_four(approach.size);
+        // Where points move by more than the skin in a step, any may come down next, so they must lie all round the face.
+        kept = keep_four(approach.size, max(reach - 2.0 * SKIN * approach.size, 0.0));
     }
     if kept[0].w < NO_POINT {
         let arms = basis * mat4x3(kept[0].xyz, kept[1].xyz, kept[2].xyz, kept[3].xyz);

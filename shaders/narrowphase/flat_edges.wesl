@@ -8,11 +8,11 @@ import package::shapes::pieces::{corners_of_triangle, normal_of_triangle};
 import package::tuning::ON_FACE;
 
 // The normal of a triangle's face, if `normal` leans over no other edges that the first piece can reach. Otherwise
-// zero.
-fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec3<f32> {
+// zero. After it comes 1 if one of those that it leans over is a valley.
+fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec4<f32> {
     let triangle = pieces.second;
     if !has(triangle.solid.flags, MESH) {
-        return vec3(0.0);
+        return vec4(0.0);
     }
     let corners = corners_of_triangle(triangle.solid);
     let local = unrotate(triangle.rotation, normal);
@@ -29,7 +29,7 @@ fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec3<f32> {
     let rises = bends[1] * side(dot(centre, up));
     // A ridge looks like a valley from beneath, so the first piece must be in front of both triangles.
     let is_sharp = (rises < vec3(0.0)) | (bends[0] * abs(dot(centre, up)) - rises * beyond <= vec3(0.0));
-    let leans = is_sharp & is_in_reach & (local * outward > vec3(0.0)) & (is_highest | is_highest.yzx);
+    let leans = is_in_reach & (local * outward > vec3(0.0)) & (is_highest | is_highest.yzx);
     let face = rotate(triangle.rotation, normal_of_triangle(corners, centre));
-    return select(vec3(0.0), face, !any(leans) && dot(face, normal) < 1.0 - ON_FACE);
+    return select(vec4(0.0), vec4(face, f32(any(leans & (rises > vec3(0.0))))), !any(leans & is_sharp) && dot(face, normal) < 1.0 - ON_FACE);
 }

@@ -14,6 +14,7 @@ import package::effort::passes::call_for;
 import package::narrowphase::approach::{Approach, stays_apart};
 import package::narrowphase::count_contact::{count_contact, count_supports};
 import package::narrowphase::records::{Manifold, Points};
+import package::solver::contacts::platform::is_on_platform;
 import package::solver::graph::supports::supports_of;
 import package::tuning::{NO_POINT, SKIN, TOUCHING};
 
@@ -22,9 +23,9 @@ fn is_uneven_body(body: Body) -> bool {
 }
 
 // Those that follow from the two bodies.
-fn traits_of(first: Body, second: Body, supports: vec2<bool>) -> u32 {
+fn traits_of(first: Body, second: Body, supports: vec2<bool>, is_articulated: bool) -> u32 {
     let is_uneven = vec2(is_uneven_body(first), is_uneven_body(second));
-    let is_conveyed = has(first.flags, CONVEYOR | CYLINDER) || has(second.flags, CONVEYOR);
+    let is_conveyed = has(first.flags, CONVEYOR | CYLINDER) || has(second.flags, CONVEYOR) || is_on_platform(first, second, is_articulated);
     let is_point = has(first.flags | second.flags, SPHERE | CLUMP);
     return dot(vec4<u32>(vec4(supports, is_uneven)), vec4(SUPPORTED, 2u * SUPPORTED, UNEVEN, 2u * UNEVEN)) + select(0u, CONVEYED, is_conveyed) + select(0u, POINT_CONTACT, is_point);
 }
@@ -43,7 +44,7 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let supports = supports_of(bodies[approach.slots.x], bodies[approach.slots.y]);
     count_contact(approach);
     count_supports(approach, supports);
-    // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
+    // The centre is the middle of the points that touch; those that hover count for almost nothing.
     let used = gaps < vec4(NO_POINT);
     let closeness = select(vec4(0.0), clamp(2.0 - gaps / (SKIN * approach.size), vec4(1e-4), vec4(1.0)), used);
     let weights = closeness / sum(closeness);
@@ -58,7 +59,7 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
     let is_inactive = stays_apart(approach, normal, deepest);
     // A load's tilt can lift a point that bears it, by up to the depth of the deepest.
     let touching = dot(vec4<u32>(separation <= vec4(abs(deepest) + TOUCHING * approach.size)), POINT_TOUCHES * vec4(1u, 2u, 4u, 8u));
-    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching + approach.traits;
+    let traits = traits_of(bodies[approach.slots.x], bodies[approach.slots.y], supports, approach.is_articulated) + select(0u, INACTIVE, is_inactive) + select(0u, ARTICULATED, approach.is_articulated) + touching + approach.traits;
 
     if has(traits, EXERTED) && !has(traits, ARTICULATED) {
         call_for(select(EXTRA_WIDE, EXTRA_POINTS, has(traits, POINT_CONTACT)));

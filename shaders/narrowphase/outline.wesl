@@ -152,9 +152,19 @@ fn on_first_side(point: vec3<f32>) -> vec3<f32> {
     return mix(outlines[0], outlines[1], share_of_edge(outlines[0] - point, outlines[1] - point));
 }
 
-// The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those not in use have
-// the gap `NO_POINT`.
-fn keep_four(size: f32) -> mat4x4<f32> {
+// A slight slope settles ties between points of a flat face the same way at every step.
+fn slope_at(point: vec4<f32>) -> f32 {
+    return dot(point.xy, vec2(8e-4, 5e-4));
+}
+
+// The whole slope would hide which point a load has pressed deepest.
+fn merit_of(point: vec4<f32>) -> f32 {
+    return 0.1 * slope_at(point) - point.w;
+}
+
+// The deepest candidate, and then three that each widen the manifold the most, deep ones first. Those within `band` of
+// the deepest count as equally deep. Those not in use have the gap `NO_POINT`.
+fn keep_four(size: f32, band: f32) -> mat4x4<f32> {
     let unused = vec4(0.0, 0.0, 0.0, NO_POINT);
     var kept = mat4x4(unused, unused, unused, unused);
     var lines: mat3x3<f32>;
@@ -163,12 +173,12 @@ fn keep_four(size: f32) -> mat4x4<f32> {
         var most = -NO_POINT;
         for (var index = 0u; index < candidate_count; index++) {
             let point = candidates[index];
-            let slope = dot(point.xy, vec2(8e-4, 5e-4));
+            let slope = slope_at(point);
             let widening = select(greatest(vec3(point.xy, 1.0) * lines), distance(point.xy, kept[0].xy), count == 1u);
             // The load lies near the line between the first two, and must have room on both sides of it.
             let is_far_side = count == 3u && dot(vec3(point.xy, 1.0), lines[0]) > SLOP * size;
             let bonus = select(0.0, FAR_SIDE_BONUS * distance(kept[0].xy, kept[1].xy), is_far_side);
-            let score = select(widening + bonus - HOVER_PENALTY * (point.w - kept[0].w) - slope, 0.1 * slope - point.w, count == 0u);
+            let score = select(widening + bonus - HOVER_PENALTY * max(point.w - kept[0].w - band, 0.0) - slope, merit_of(point), count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;
@@ -182,6 +192,15 @@ fn keep_four(size: f32) -> mat4x4<f32> {
         lines = mat3x3(line, -line, line);
         if count == 2u {
             lines = mat3x3(line, line_through(kept[1].xy, best.xy), line_through(best.xy, kept[0].xy)) * -side(dot(line, vec3(best.xy, 1.0)));
+        }
+    }
+    // The iterations converge sooner with the deep ones first.
+    for (var swap = 0u; swap < 3u; swap++) {
+        let at = 1u + swap % 2u;
+        let pair = mat2x4(kept[at], kept[at + 1u]);
+        if band > 0.0 && merit_of(pair[1]) > merit_of(pair[0]) {
+            kept[at] = pair[1];
+            kept[at + 1u] = pair[0];
         }
     }
     return kept;

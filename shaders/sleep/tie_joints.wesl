@@ -1,10 +1,28 @@
 // For each joint that took part, after the bodies have moved: ties its bodies into an island.
 
-import package::buffers::read::{joint_rows, joints, parameters, plan, proxies};
+import package::buffers::read::{bodies, joint_rows, joints, parameters, plan, proxies};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{BLOCKED, DYNAMIC, HELD, NONE, WORKGROUP};
+import package::constants::{BLOCKED, DYNAMIC, HELD, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::joints::joint::direction_of;
 import package::sleep::islands::{flag_slot, tie};
+import package::tuning::{ARRIVED, REST_TIME};
+
+// Whether a drive is on its way: a motor that turns, however slowly, or a spring that its damper still holds back.
+fn is_under_way(index: u32) -> bool {
+    let slots = joints[index].slots;
+    var is_going = false;
+    for (var bits = joints[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let drive = joints[index].drives[coordinate];
+        let drive_row = joint_rows[index].drive_rows[coordinate];
+        let lag = select(0.0, drive.spring.y / drive.spring.x, drive.spring.x > 0.0);
+        let unit = select(1.0, min(bodies[slots.x].size, bodies[slots.y].size), direction_of(joints[index].kind, coordinate) < 3u);
+        let is_creeping = abs(drive_row.push - drive_row.impulses.z) * (lag - REST_TIME) > ARRIVED * unit * drive_row.drag;
+        is_going = is_going || is_creeping || (drive.motor.x != 0.0 && drive.motor.y + drive.spring.y > 0.0);
+    }
+    return is_going;
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -16,7 +34,7 @@ fn main(thread: Thread) {
     pair = select(pair.yx, pair, has(proxies[pair.x].aabb.flags, DYNAMIC));
     let slots = vec2(proxies[pair.x].slot, proxies[pair.y].slot);
     tie(slots, proxies[pair.y].aabb.flags);
-    // A joint cannot have one end asleep. A motor that turns, however slowly, is not to be stopped.
-    flag_slot(slots.x, HELD | select(0u, BLOCKED, has(joints[index].traits, 1u) && all(joints[index].drives[0].motor != vec2(0.0))));
+    // A joint cannot have one end asleep.
+    flag_slot(slots.x, HELD | select(0u, BLOCKED, is_under_way(index)));
     flag_slot(slots.y, HELD);
 }

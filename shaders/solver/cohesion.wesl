@@ -30,6 +30,16 @@ fn set_bond(contact: u32, bond: Bond) {
     wrenches[bond_record(contact) + 2u] = vec2(bond.per_length, bond.rupture);
 }
 
+// Once its hold has been set. Sharing does not change that.
+fn may_hold(contact: u32) -> bool {
+    return wrenches[bond_record(contact)].x > 0.0;
+}
+
+fn share_bond(contact: u32, share: f32) {
+    wrenches[bond_record(contact)].x *= share;
+    wrenches[bond_record(contact) + 1u] *= share;
+}
+
 // The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
 fn bond_reach(size: f32, is_pulled: bool) -> f32 {
     return size * select(BOND_REACH, BOND_STRETCH, is_pulled);

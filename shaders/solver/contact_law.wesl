@@ -83,12 +83,6 @@ fn rolling_limit(lever: f32, push: f32) -> f32 {
     return lever * push;
 }
 
-// Whether a point that closes at this rate, which is negative, is an impact.
-fn bounces(restitution: f32, rate: f32) -> bool {
-    let threshold = select(parameters.restitution_threshold, max(3.0 * parameters.gravity_strength * pace.time_step, 1e-3), parameters.restitution_threshold < 0.0);
-    return restitution > 0.0 && rate < -threshold;
-}
-
 // j = -(1 + e) c / K.
 fn impact_push(restitution: f32, rate: f32, k: f32) -> f32 {
     return -(1.0 + restitution) * rate / k;

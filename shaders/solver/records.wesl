@@ -73,7 +73,7 @@ struct Adjacency {
     kicks: u32,
     // One more than its link; zero if it is part of no articulation.
     link: u32,
-    // `HAS_MOBILITY` and those that follow it.
+    // `HAS_MOBILITY` and those that follow it, and above them what `impacts/threshold.wesl` says.
     flags: u32,
     // Zero for a body that cannot move in this collision step.
     effort: u32,
@@ -123,8 +123,8 @@ struct BodyLists {
     awake: u32,
     // As `effort/extra.wesl` says.
     extra: u32,
-    // Those that are squeezed in the coming substep.
-    squeezed: u32,
+    // Those of the clusters: that are squeezed in the coming substep, or share their impacts in this round.
+    clustered: u32,
     // Those that the last impact round has struck.
     struck: u32,
 }
@@ -155,19 +155,19 @@ struct Squeeze {
     articulations: Dispatch,
 }
 
-// By slot, for a squeezed body.
+// By slot, for a body that is squeezed, or shares its impacts.
 struct Cluster {
     // As `common/sets.wesl` says.
     up: atomic<u32>,
     root: u32,
     // A root's sets the scale of its cluster's sums, J.
     unit: f32,
-    // The body's own terms of those.
+    // A squeezed body's own terms of those.
     work: f32,
     growth: f32,
     give: f32,
-    // For a root: the three sums, each as an integer of two words.
-    sums: array<atomic<u32>, 6>,
+    // For a root: the sums, each as an integer of two words.
+    sums: array<atomic<u32>, 10>,
 }
 
 // Linear and angular impulses as integers of two digits, and the greatest part of any one.

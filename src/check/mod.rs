@@ -1,5 +1,6 @@
 //! Holds each stage on an adapter against the reference solver, on the same input.
 
+mod blows;
 mod contacts;
 mod effort;
 mod emitters;
@@ -25,7 +26,8 @@ pub(crate) const BODIES: u32 = 3000;
 /// Compares the stages in three seeded trials: a random mix of `bodies` balls and boxes of all kinds, moving,
 /// overlapping and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A
 /// fourth has thousands of balls on one tray, a fifth has articulations, a sixth has sticky grains in space that
-/// repeats, a seventh has islands that need more effort, and an eighth has bodies leave through a sink and enter from an emitter.
+/// repeats, a seventh has islands that need more effort, an eighth has blows that land together, and a ninth has
+/// bodies leave through a sink and enter from an emitter.
 ///
 /// The reference starts each step from the GPU's own states, and unless the step is split its contacts, so that one
 /// stage's rounding does not reach the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
@@ -43,7 +45,7 @@ pub async fn compare_async(
     seed: u64,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Finding>> {
-    const TRIALS: usize = 8;
+    const TRIALS: usize = 9;
     let mut findings = Vec::new();
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
@@ -55,6 +57,7 @@ pub async fn compare_async(
             4 => machines::in_a_workshop(gpu, seed).await,
             5 => plant::in_a_plant(gpu, seed).await,
             6 => effort::under_strain(gpu).await,
+            7 => blows::in_a_games_room(gpu).await,
             _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }

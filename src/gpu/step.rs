@@ -28,12 +28,18 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     solver::mix_materials(step);
     narrowphase::drop_internal_edges(step);
     solver::warm_start(step);
+    if step.features.has_impacts() {
+        solver::back_up(step);
+    }
     joints::prepare(step);
     solver::gather(step, true);
     articulations::find_mobilities(step);
     articulations::solve(step);
     for number in 0..substeps {
         substep(step, number, has_pushes);
+    }
+    if step.features.has_impacts() {
+        solver::halt_if_unfinished(step);
     }
 
     effort::ask(step);
@@ -71,12 +77,9 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
     reports::watch_hits(step);
     integrate::apply_forces(step, has_pushes);
     if step.features.has_impacts() {
-        for round in iterations.clone() {
-            step.list.iteration = round;
-            solver::impact_round(step);
-        }
+        solver::impacts(step, iterations.start);
     }
-    solver::follow_rims(step);
+    solver::follow_points(step);
     for iteration in iterations.clone() {
         let ends_substep = iteration + 1 == iterations.end;
         step.list.iteration = iteration;

@@ -117,7 +117,7 @@ impl Settings {
         Self { sleep, ..self }
     }
 
-    /// The approach speed, in m/s, below which an impact does not bounce.
+    /// The approach speed, in m/s, below which an impact does not bounce. A given one holds for every contact.
     pub fn with_restitution_threshold(self, speed: f32) -> Self {
         Self { restitution_threshold: Some(speed), ..self }
     }
@@ -158,7 +158,8 @@ impl Settings {
         self.sleep
     }
 
-    /// m/s. Unless it was set, the speed gained in three steps of free fall, and at least 1 mm/s.
+    /// m/s. Unless it was set, the speed gained in three steps of free fall, and at least 1 mm/s. A contact then has less
+    /// if little presses it shut, as on a level.
     pub fn restitution_threshold(&self) -> f32 {
         self.restitution_threshold.unwrap_or_else(|| (3.0 * self.gravity_strength() * self.time_step).max(1e-3) as f32)
     }

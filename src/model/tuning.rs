@@ -52,6 +52,8 @@ super::shared::shared_constants! {
     SUPPORT_LENGTH: f64 = 0.25;
     /// A body with more contacts than this is a hub. The GPU gives it a workgroup to itself.
     HUB_DEGREE: u32 = 64;
+    /// A body's impacts are scaled together if it has at most this many contacts, as one thread goes through them.
+    MOST_SHARED: u32 = 512;
     /// Each of a body's supports meets one part of its mass in twice their number plus this, or more.
     SPARE_PARTS: f64 = 8.0;
     /// An overlap is removed over about this many collision steps.
@@ -79,6 +81,10 @@ super::shared::shared_constants! {
     CROWD: u32 = 6;
     /// A collision step is cut until a body that touches something turns by no more than this in it, rad.
     MOST_TURN: f64 = 0.5;
+    /// It is cut into no more than this many for that.
+    MOST_SWING_PARTS: f64 = 16.0;
+    /// A lopsided body tumbles in parts that turn it by no more than this, rad.
+    TUMBLE_TURN: f64 = 0.0625;
     /// A contact is on a face if the cosine between their normals is within this of 1.
     ON_FACE: f64 = 1e-6;
     /// One tile hides another only if their contacts' normals are further apart than this, rad.
@@ -132,6 +138,8 @@ super::shared::shared_constants! {
     PILE_BODIES: u32 = 64;
     /// A body is ready to sleep when it has been at rest for this long, s.
     REST_TIME: f64 = 0.5;
+    /// A servo has arrived within this of where it will end, rad or as a share of its smaller body's size.
+    ARRIVED: f64 = 1e-4;
     /// Joined bodies are an articulation, and solved exactly, if they have at most so many joints, and of those so many
     /// close loops. One thread takes an articulation, and lavapipe would cut a longer one's loops short.
     ARTICULATION_JOINTS: u32 = 1024;
@@ -171,8 +179,10 @@ super::shared::shared_constants! {
     PERIOD_RADII: f64 = 5.0;
     /// The sums of a wall map have this many bits after the point.
     WALL_UNIT_BITS: u32 = 80;
-    /// Jacobi iterations in a substep, and as many impact rounds. A push crosses one contact in each.
+    /// Jacobi iterations in a substep. A push crosses one contact in each.
     ITERATIONS: u32 = 4;
+    /// After a substep's first impact round, the others come `ITERATIONS - 1` at a time, up to this many times.
+    MOST_IMPACT_TURNS: u32 = 42;
     /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
     FIRST_NODE_SHIFT: u32 = 22;
 }

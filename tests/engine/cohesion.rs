@@ -16,6 +16,7 @@ on_both!(
     adhesion_adds_to_friction,
     hanging_chain_sleeps_and_falls_once_it_dries,
     bad_pair_is_refused,
+    mesh_holds_no_harder_at_an_edge_or_a_vertex,
 );
 
 const RADIUS: f64 = 0.001;
@@ -167,4 +168,18 @@ fn bad_pair_is_refused(backend: Backend) {
     let many = (0..=MaterialPair::MAX_PAIRS).map(|index| MaterialPair::new("a", index.to_string()));
     assert_eq!(refused(world.set_settings(many.fold(earth(), Settings::with_pair))), "pairs");
     assert_eq!(*world.settings(), earth());
+}
+
+fn mesh_holds_no_harder_at_an_edge_or_a_vertex(backend: Backend) {
+    let height = RADIUS as f32;
+    let ceiling =
+        mesh(sheet([2, 2], |x, z| glam::vec3(0.02 * x - 0.02, height, 0.02 * z - 0.02))).with_material("plate");
+    let pull_off = 1.5 * PI * 0.05 * RADIUS;
+    for place in [[0.013, 0.0, 0.005], [0.01, 0.0, 0.0], [0.0; 3]] {
+        let drop_at = |share: f64| {
+            let bead = bead(share * pull_off).with_precise_position(place);
+            drop_of(backend, sticky().with_adhesion(0.05), [ceiling.clone(), bead])
+        };
+        assert!(drop_at(0.95) < 0.02 * RADIUS && drop_at(1.05) > RADIUS, "{place:?}");
+    }
 }

@@ -15,6 +15,7 @@ on_both!(
     weld_breaks_at_its_torque,
     car_corners_with_its_wheels_upright,
     bad_drives_are_named_and_change_nothing,
+    spring_with_no_damper_keeps_its_energy,
 );
 
 fn servo(joint: JointDefinition) -> JointDefinition {
@@ -149,4 +150,16 @@ fn bad_drives_are_named_and_change_nothing(backend: Backend) {
     assert!(world.to_bytes().unwrap() == before);
     world.remove_joint(joints[1]).unwrap();
     assert_eq!(world.read_joints(&joints).wait(), Err(Error::UnknownJoint(joints[1])));
+}
+
+fn spring_with_no_damper_keeps_its_energy(backend: Backend) {
+    for frequency in [10.0f32, 100.0, 700.0, 3000.0] {
+        let weight = cube(0.1, [0.0; 3]).with_mass(2.0).with_linear_velocity([1.0, 0.0, 0.0]);
+        let mut trial = backend.start(space(), [block([0.1; 3], [0.0, 1.0, 0.0]), weight]);
+        let slider = JointDefinition::slider([trial.ids[0], trial.ids[1]], [0.0; 3], [1.0, 0.0, 0.0]);
+        trial.world.insert_joint(slider.with_spring(2.0 * frequency * frequency, 0.0)).unwrap();
+        trial.run(30);
+        let energy = |state: &State| state.velocity.x.powi(2) + (f64::from(frequency) * state.position.x).powi(2);
+        near(trial.track(1, 40).iter().map(energy).sum::<f64>() / 40.0, 1.0, 0.1);
+    }
 }

@@ -40,6 +40,8 @@ mod stacks;
 mod stages;
 mod starts;
 mod support;
+mod surfaces;
+mod together;
 mod turning;
 mod watching;
 mod worlds;

@@ -11,6 +11,7 @@ on_both!(
     deck_throws_a_grain_only_above_one_g,
     motion_counts_from_insertion_or_reset_and_resumes,
     bad_motion_is_refused,
+    fast_motion_does_not_alias,
 );
 
 fn bucket() -> BodyDefinition {
@@ -72,4 +73,17 @@ fn bad_motion_is_refused(backend: Backend) {
         assert_eq!(refused(trial.world.insert(body)), name);
     }
     assert_eq!(refused(trial.world.modify(trial.ids[0], |body| body.with_motion([]))), "motion");
+}
+
+/// A disc at 3,000 rpm, and a deck that shakes by 1 cm at half the rate of the steps.
+fn fast_motion_does_not_alias(backend: Backend) {
+    let always = || Phase::new(0.0, f64::INFINITY);
+    let disc = BodyDefinition::kinematic(Shape::cylinder(1.0, 0.1));
+    let disc = disc.with_motion([always().with_angular_velocity([0.0, 314.16, 0.0])]);
+    near(backend.start(earth(), [disc]).run(5)[0].spin.y, 314.16, 0.3);
+
+    let deck = BodyDefinition::kinematic(Shape::cuboid([1.0, 0.1, 1.0]));
+    let deck = deck.with_motion([always().with_vibration([0.0, 0.01, 0.0], 30.0)]);
+    let track = backend.start(earth(), [ball(0.15, [0.0, 0.25, 0.0]), deck]).track(0, 15);
+    near(greatest(track.iter().map(|state| state.position.y - 0.25)), (TAU * 0.3).powi(2) / (2.0 * G), 0.02);
 }

@@ -16,6 +16,7 @@ on_both!(
     support_that_creeps_away_leaves_nothing_in_the_air,
     slow_ball_takes_a_sleeping_row_along,
     ball_of_a_pile_gathers_speed_without_waking_it,
+    slow_servo_and_slow_belt_are_not_frozen,
 );
 
 fn awake(trial: &mut Trial) -> u32 {
@@ -166,4 +167,17 @@ fn poured_heaps_of_balls_and_of_boxes_fall_asleep() {
         let is_quiet = |_: &usize| trial.run(30).len() > 4 * awake(&mut trial) as usize;
         assert!((0..120).find(is_quiet).is_some(), "a quarter were still awake after a minute");
     }
+}
+
+/// The servo has a lag of 2 s, and sleeps once it is there.
+fn slow_servo_and_slow_belt_are_not_frozen(backend: Backend) {
+    let belt = block([1.0, 0.1, 1.0], [5.0, -0.1, 0.0]).with_surface_velocity([1e-4, 0.0, 0.0]);
+    let mut trial =
+        backend.start(Settings::default(), [cube(0.5, [0.0, 2.0, 0.0]), cube(0.25, [5.0, 0.25, 0.0]), belt]);
+    let slider = jostle::JointDefinition::slider([trial.ids[2], trial.ids[0]], [0.0, 2.0, 0.0], [1.0, 0.0, 0.0]);
+    trial.world.insert_joint(slider.with_spring(1e4, 2e4).with_target(0.002)).unwrap();
+    let end = trial.run(600);
+    near(end[0].position.x, 0.002, 1e-4);
+    near(end[1].position.x, 5.001, 2e-5);
+    assert_eq!(awake(&mut trial), 1);
 }

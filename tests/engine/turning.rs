@@ -14,6 +14,7 @@ on_both!(
     wheel_crosses_slivers,
     spinning_puck_slides_until_it_stops_spinning,
     ball_that_spins_on_the_spot_is_slowed_by_rolling_friction,
+    fast_rotor_keeps_its_energy,
 );
 
 fn bat_strikes_a_ball_at_any_moment_of_a_step(backend: Backend) {
@@ -112,5 +113,17 @@ fn ball_that_spins_on_the_spot_is_slowed_by_rolling_friction(backend: Backend) {
         near(spin(top.clone(), 60), 10.0, 1e-3);
         near(spin(top.clone().with_rolling_friction(0.1), 60), 10.0 - 0.1 * G / (0.4 * 0.5), 0.1);
         near(spin(top.with_rolling_friction(0.1), 140), 0.0, 1e-4);
+    }
+}
+
+fn fast_rotor_keeps_its_energy(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let spins = [DVec3::new(1000.0, 1.0, 1.0), offset(&mut random, 100.0), offset(&mut random, 700.0)];
+    for spin in spins {
+        let mut trial =
+            backend.start(space(), [brick([0.1, 0.2, 0.3], [0.0; 3]).with_angular_velocity(spin.as_vec3())]);
+        let before = trial.kinetic_energy();
+        trial.run(200);
+        near(trial.kinetic_energy() / before, 1.0, 1e-3);
     }
 }

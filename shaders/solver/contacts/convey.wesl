@@ -1,9 +1,9 @@
-// For each manifold whose surfaces may move over their bodies: how conveyors move them. A rim starts from nothing.
+// For each manifold whose surfaces may move over their bodies: how conveyors move them.
 
 import package::buffers::read::{bodies, materials, proxies, states};
 import package::common::manifolds::{manifold_at, manifold_bodies, manifold_index, traits_at};
 import package::common::maths::{basis_of, has, rotate, unpacked};
-import package::common::set_wrenches::set_surface_velocity;
+import package::common::set_wrenches::set_belts;
 import package::common::threads::{Thread, item};
 import package::constants::{CONVEYED, NONE, WORKGROUP};
 
@@ -19,5 +19,5 @@ fn main(thread: Thread) {
     }
     let pair = manifold_bodies(index);
     let surface = belt_velocity_of(proxies[pair.x].slot) - belt_velocity_of(proxies[pair.y].slot);
-    set_surface_velocity(index, vec3((surface * basis_of(manifold_at(index).normal)).xy, 0.0));
+    set_belts(index, (surface * basis_of(manifold_at(index).normal)).xy);
 }

@@ -1,6 +1,6 @@
 // For each manifold, or with `BALLS` for each ball contact: whether it fires in this impact round.
 
-import package::buffers::atomics::impacts;
+import package::buffers::atomics::{adjacencies, impacts};
 import package::buffers::read::{iteration, motions, plan};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
@@ -11,11 +11,13 @@ import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, dispatch_of, item};
 import package::constants::{EDGE_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
 import package::effort::pace::{effort_of_contact, pace, progress_of, take_substep};
-import package::solver::contact_law::{bounces, law_of};
+import package::solver::contact_law::law_of;
 import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
 import package::solver::graph::kicks::count_kick;
 import package::solver::impacts::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::impacts::round::{Closing, as_kick, as_wrench, fired_at, impact_velocity};
+import package::solver::impacts::threshold::is_impact;
+import package::tuning::MOST_SHARED;
 
 // The rate at each point whose gap would close within the substep, and zero at the others.
 fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
@@ -29,10 +31,22 @@ fn ask_in_round(list: u32, dispatch: Dispatch) {
     }
 }
 
+// Lists the body with the impact that makes it a member of a cluster.
+fn count_impact(sorted_index: u32) {
+    let is_link = adjacencies[sorted_index].link != 0u;
+    if count_kick(sorted_index) == select(2u, 1u, is_link) && (is_link || atomicLoad(&adjacencies[sorted_index].degree) <= MOST_SHARED) {
+        let rank = atomicAdd(&impacts.rounds[iteration.index][4].count, 1u);
+        adjacencies[rank].lists.clustered = sorted_index;
+        if rank % WORKGROUP == 0u {
+            ask_in_round(4u, dispatch_of(rank + 1u, WORKGROUP));
+        }
+    }
+}
+
 // `kind` is as for `fired_at`.
 fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
-    count_kick(pair.x);
-    count_kick(pair.y);
+    count_impact(pair.x);
+    count_impact(pair.y);
     let rank = atomicAdd(&impacts.rounds[iteration.index][kind].count, 1u);
     impacts.fired[fired_at(kind, rank)] = contact;
     if rank % WORKGROUP == 0u {
@@ -54,10 +68,10 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     let normal = contact.normal;
     let rate = dot(normal, impact_velocity(pair.x)[0] - impact_velocity(pair.y)[0]);
     var found = Closing();
-    if bounces(1.0, rate) {
+    if is_impact(rate, normal, pair) {
         let gap = ball_gap_of(index, pair, normal);
         let law = law_of(vec2(motions[pair.x].material, motions[pair.y].material));
-        if bounces(law.restitution, hitting_rates(vec4(gap), vec4(rate)).x) {
+        if law.restitution > 0.0 && hitting_rates(vec4(gap), vec4(rate)).x < 0.0 {
             found = Closing(vec4(rate), law.restitution, law.friction);
             mark_impact(0u, index, pair);
         }
@@ -78,7 +92,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
         let at = points_of(index);
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
         let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y)), rates);
-        if bounces(law.restitution, least_of_four(closing)) {
+        if is_impact(least_of_four(closing), manifold.normal, pair) {
             found = as_wrench(Closing(closing, law.restitution, law.friction));
             mark_impact(1u, index, pair);
         }

@@ -9,6 +9,8 @@ struct ImpactRound {
     fired: array<Dispatch, 2>,
     gathered: Dispatch,
     articulations: Dispatch,
+    // The bodies that share their impacts.
+    clustered: Dispatch,
 }
 
 struct Impacts {
@@ -18,7 +20,7 @@ struct Impacts {
 }
 
 struct AtomicImpacts {
-    rounds: array<array<AtomicDispatch, 4>, MOST_ITERATIONS>,
+    rounds: array<array<AtomicDispatch, 5>, MOST_ITERATIONS>,
     fired: array<u32>,
 }
 
@@ -27,10 +29,13 @@ struct NextMarks {
     // Its count is of the bodies that the round has struck.
     marks: Dispatch,
     // Not zero if the marks go through all contacts, and not through those bodies' edges.
-    @size(16) takes_all: u32,
+    takes_all: u32,
+    // In a substep's first: the turns that its other rounds have taken.
+    @size(12) turns: u32,
 }
 
 struct AtomicNextMarks {
     marks: AtomicDispatch,
-    @size(16) takes_all: atomic<u32>,
+    takes_all: atomic<u32>,
+    @size(12) turns: u32,
 }

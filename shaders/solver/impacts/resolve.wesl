@@ -4,15 +4,16 @@ import package::buffers::read::{adjacencies, impacts, iteration, mobilities, sol
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::ball_pair_at;
 import package::common::manifolds::{manifold_at, points_of};
-import package::common::maths::{basis_of, limited, packed, sum};
+import package::common::maths::{basis_of, has, limited, packed, sum};
 import package::common::spatial::blocks_of;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{surface_velocity_of, wrench_at};
-import package::constants::WORKGROUP;
+import package::constants::{SHARES_IMPACTS, WORKGROUP};
 import package::effort::pace::{effort_of_contact, take_pace};
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::contacts::effective_mass::{InverseEffectiveMass, both, k_from, k_of_body, point_rows, rates_of};
 import package::solver::contacts::wrench::write_wrench;
+import package::solver::impacts::clusters::is_member;
 import package::solver::impacts::round::{closing_in_kick, closing_in_wrench, fired_at, impact_shares, impact_velocity};
 import package::tuning::IMPACT_PASSES;
 
@@ -28,6 +29,10 @@ fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32
         return k_from(blocks_of(mobilities[link - 1u].impact), basis, arm);
     }
     return k_of_body(sorted_index, share, basis, arm);
+}
+
+fn is_shared(sorted_index: u32) -> bool {
+    return is_member(sorted_index) && (adjacencies[sorted_index].link == 0u || has(adjacencies[sorted_index].flags, SHARES_IMPACTS));
 }
 
 @if(BALLS) fn resolve(index: u32) {
@@ -71,13 +76,17 @@ fn impact_share(sorted_index: u32, share: f32, basis: mat3x3<f32>, arm: vec3<f32
     let along = p / max(sum(p), 1e-37);
     let pushes = along * impact_push(closing.restitution, dot(along, rates), max(dot(along, couplings * along), 1e-37));
 
-    // Friction follows, from the new velocities, against the sliding direction.
+    // Friction follows, from the new velocities, against the sliding direction. It acts where the pushes do. A part turns as
+    // its whole body would not, so where a body is shared it goes by the velocities before.
     let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
-    let sliding = (before.friction + (rows * pushes) * k.mixed).xy + surface_velocity_of(index, manifold.traits).xy;
+    let after = before.friction + (rows * pushes) * k.mixed * f32(!is_shared(manifold.first) && !is_shared(manifold.second));
+    // What a unit of friction along each tangent adds to the twist about the centre.
+    let offset = vec2(-dot(along, at.v), dot(along, at.u));
+    let sliding = after.xy + offset * after.z + surface_velocity_of(index, manifold.traits).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);
     if speed > 1e-15 {
-        let direction = vec3(sliding / speed, 0.0);
+        let direction = vec3(sliding, dot(offset, sliding)) / speed;
         friction = -direction * min(speed / dot(direction, k.friction * direction), friction_limit(closing.friction, sum(pushes)));
     }
     write_wrench(index, manifold, at, pushes, friction);

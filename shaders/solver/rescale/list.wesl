@@ -22,7 +22,7 @@ fn ask_for(list: u32, dispatch: Dispatch) {
 
 fn list_squeezed(sorted_index: u32) {
     let rank = atomicAdd(&squeezes[coming_substep()][0].count, 1u);
-    adjacencies[rank].lists.squeezed = sorted_index;
+    adjacencies[rank].lists.clustered = sorted_index;
     if rank % WORKGROUP == 0u {
         ask_for(0u, dispatch_of(rank + 1u, WORKGROUP));
     }

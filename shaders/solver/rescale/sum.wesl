@@ -9,8 +9,9 @@ import package::common::sets::root_of;
 import package::common::threads::{Thread, item};
 import package::constants::{EDGE_MANIFOLD, NONE, WORKGROUP};
 import package::effort::pace::{pace, substep_number};
+import package::solver::cluster_sums::add_to_cluster;
 import package::solver::graph::edges::contact_of;
-import package::solver::rescale::clusters::{add_to_cluster, owns, squeezed_body};
+import package::solver::rescale::clusters::{owns, squeezed_body};
 
 // By what the last substep asked of the contact.
 fn recovery_work(edge: u32) -> f32 {

@@ -4,6 +4,7 @@
 import package::buffers::atomics::clusters;
 import package::buffers::read::{adjacencies, ball_impulses, edges, solver_bodies};
 import package::common::ball_pairs::ball_pair_at;
+import package::common::contacts::partner_of;
 import package::common::manifolds::{manifold_at, traits_at};
 import package::common::maths::{across, basis_of, has, inverse_inertia_of};
 import package::common::set_wrenches::set_gathered;
@@ -13,10 +14,11 @@ import package::common::wrenches::{number_of_manifold, roll_of, surface_velocity
 import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, NONE, RESISTS_ROLLING, SUPPORTED, WORKGROUP};
 import package::effort::pace::pace;
 import package::solver::accumulate::impulse_of;
+import package::solver::cluster_sums::begin_sums;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::records::{Mass, SolverBody};
-import package::solver::rescale::clusters::{is_squeezed, partner_of, squeezed_body};
+import package::solver::rescale::clusters::{is_squeezed, owns, squeezed_body};
 
 // An impulse times the velocity that it gives a body.
 fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {
@@ -99,9 +101,6 @@ fn main(thread: Thread) {
     }
     clusters[slot].work = work;
     clusters[slot].give = pace.compliance * give;
-    clusters[slot].unit = max(give, 1e-35);
     clusters[slot].growth = growth + pace.compliance * give;
-    for (var word = 0u; word < 6u; word++) {
-        atomicStore(&clusters[slot].sums[word], 0u);
-    }
+    begin_sums(slot, give, 3u);
 }

@@ -12,7 +12,7 @@ impl CpuWorld {
         match edit {
             JointEdit::Insert => *joint = Some(Joint::new(definition, &self.bodies)),
             JointEdit::Restore(state) => {
-                return *joint = Some(Joint { definition: definition.clone(), state: **state });
+                return *joint = Some(Joint { definition: definition.clone(), state: **state, is_creeping: false });
             }
             JointEdit::Remove => *joint = None,
             JointEdit::Tune => joint.iter_mut().for_each(|joint| {

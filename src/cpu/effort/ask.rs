@@ -8,7 +8,7 @@ use crate::cpu::solver::bearing::Bearing;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::effort::{Need, rung_above, substeps_on};
 use crate::model::softness::Softness;
-use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_TURN, OVERLAP_AIM, PLUMB, SKIN};
+use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, OVERLAP_AIM, PLUMB, SKIN};
 use crate::model::{Settings, Shape};
 
 /// The longest substep at which the stack that it is in would not buckle, s, and whether its load leans. `down` is in its
@@ -24,7 +24,7 @@ fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: 
 }
 
 /// The collision steps in which a body that touches something turns little, and so do the phases of its swings. It swings
-/// if it is in tension as a chain's ring is: `stiffness` is its load times its hooks, N m. And one that moves among several
+/// if it is in tension as a chain's ring is, or rocks on a dome: `stiffness` is its load times their arms, N m. And one that moves among several
 /// contacts swings in gravity, and would catch on planes that it should fall past. One with a joint is turned in every
 /// substep.
 fn for_turning(body: &Body, motion: &Motion, stiffness: f64, time_step: f64) -> u32 {
@@ -32,8 +32,11 @@ fn for_turning(body: &Body, motion: &Motion, stiffness: f64, time_step: f64) -> 
     let taut = stiffness * body.definition.inverse_inertia().max_element();
     let phase = time_step * taut.max(f64::from(rattles) * motion.gravity.length() / body.size()).sqrt();
     let turn = swing(body, motion.velocity.angular * time_step).length().max(phase);
-    let count =
-        if motion.contacts == 0 || motion.rotation.is_some() { 1.0 } else { (turn / MOST_TURN).clamp(1.0, 16.0) };
+    let count = if motion.contacts == 0 || motion.rotation.is_some() {
+        1.0
+    } else {
+        (turn / MOST_TURN).clamp(1.0, MOST_SWING_PARTS)
+    };
     (count.ceil() as u32).next_power_of_two()
 }
 
@@ -70,8 +73,10 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let kept = if is_first { 0.75 * had.min(body.need.substeps.into()) } else { body.need.substeps.into() };
     let wanted = ((wanted.max(kept) - 1e-3).ceil() as u32).min(Settings::MAX_SUBSTEPS);
     let hooks = if matches!(body.shape(), Shape::Compound(_)) { bearing.hooks } else { 0.0 };
+    let may_rock = !matches!(body.shape(), Shape::Sphere { .. }) && motion.contacts <= 2;
+    let lever = hooks + if may_rock && bearing.dome > body.measures.outer { bearing.dome } else { 0.0 };
     Need {
-        collision_steps: body.need.collision_steps.max(for_turning(body, motion, load * hooks, step.time_step())),
+        collision_steps: body.need.collision_steps.max(for_turning(body, motion, load * lever, step.time_step())),
         substeps: substeps_on(rung_above(wanted)),
         load,
         drive: bearing.net.length() / substep,

@@ -1,5 +1,6 @@
 //! Gives each island the most that any of its bodies asks for.
 
+use super::springs::for_springs;
 use super::tie::own_collision_steps;
 use crate::cpu::CpuWorld;
 use crate::cpu::body::Body;
@@ -84,6 +85,16 @@ impl CpuWorld {
             let substeps = for_meeting(pair.map(|slot| &bodies[slot]), settings);
             for slot in pair.into_iter().filter(|&slot| bodies[slot].has_mass()) {
                 for_meetings[slot] = for_meetings[slot].max(substeps);
+            }
+        }
+        for (_, joint) in
+            self.whole_joints().filter(|(_, joint)| joint.slots().iter().all(|&slot| bodies[slot].takes_part()))
+        {
+            let substeps = for_springs(joint, bodies, settings);
+            for slot in
+                joint.slots().into_iter().filter(|&slot| bodies[slot].is_dynamic() && substeps > settings.substeps())
+            {
+                for_meetings[slot] = for_meetings[slot].max(substeps_on(rung_above(substeps)));
             }
         }
         let slow: Vec<_> = bodies.iter().map(|body| to_be_slow(body, &horizon)).collect();

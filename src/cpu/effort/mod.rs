@@ -3,4 +3,5 @@
 pub mod ask;
 pub mod grant;
 pub mod overlap;
+pub mod springs;
 pub mod tie;

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use super::rotation::tumble;
+use super::rotation::{parts_for, tumble};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
@@ -13,7 +13,13 @@ use crate::model::{Pose, status};
 pub fn commit(body: &mut Body, took_part: bool, motion: &Motion) {
     let (rotation, angular) = match motion.rotation {
         Some(rotation) => (rotation, motion.velocity.angular),
-        None => tumble(body, body.rotation, motion.moved.angular, motion.velocity.angular, body.effort.substeps),
+        None => tumble(
+            body,
+            body.rotation,
+            motion.moved.angular,
+            motion.velocity.angular,
+            parts_for(motion.moved.angular, body.effort.substeps),
+        ),
     };
     let pose = Pose { position: body.position + motion.moved.linear, rotation };
     put(body, took_part, pose, Twist { linear: motion.velocity.linear, angular });

@@ -3,12 +3,18 @@
 use glam::{DQuat, DVec3};
 
 use crate::cpu::body::Body;
+use crate::model::tuning::TUMBLE_TURN;
+
+/// The parts, of `least` or more, in which a body has to take a turn if its energy is to be kept.
+pub fn parts_for(turn: DVec3, least: u32) -> u32 {
+    ((turn.length() / TUMBLE_TURN).min(256.0).ceil() as u32).next_power_of_two().max(least)
+}
 
 /// The new rotation and spin of a body whose angular momentum is constant in world axes.
 ///
 /// The motion is split into a turn about the momentum and turns about two of the body's axes. Each is exact, so the
 /// momentum is kept exactly and the energy does not drift.
-pub fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32) -> (DQuat, DVec3) {
+pub fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, parts: u32) -> (DQuat, DVec3) {
     let (inverse_inertia, free) = (body.definition.inverse_inertia(), body.definition.free_axes());
     // A body that is locked about some axes just keeps its spin about the others.
     if free != DVec3::ONE {
@@ -18,11 +24,11 @@ pub fn tumble(body: &Body, start: DQuat, turn: DVec3, spin: DVec3, substeps: u32
     // Angular momentum times the step's length.
     let action = momentum(turn);
     let middle = inverse_inertia.element_sum() - inverse_inertia.min_element() - inverse_inertia.max_element();
-    let excess = (inverse_inertia - middle) / f64::from(substeps);
+    let excess = (inverse_inertia - middle) / f64::from(parts);
 
     let mut rotation = start;
     let (quick, slow) = (inverse_inertia.max_position(), inverse_inertia.min_position());
-    for _ in 0..substeps {
+    for _ in 0..parts {
         for (axis, part) in [(slow, 0.5), (quick, 1.0), (slow, 0.5)] {
             let angle = part * excess[axis] * (rotation.inverse() * action)[axis];
             rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], angle);

@@ -1,6 +1,6 @@
 //! Gravity, damping and the motion of the bodies in a substep.
 
-use super::rotation::tumble;
+use super::rotation::{parts_for, tumble};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
@@ -22,7 +22,8 @@ pub fn advance(bodies: &[Body], motions: &mut [Motion], substep: f64) {
         motion.moved += Twist { linear: substep * motion.velocity.linear, angular: substep * motion.velocity.angular };
         if let Some(rotation) = &mut motion.rotation {
             let spin = motion.velocity.angular;
-            (*rotation, motion.velocity.angular) = tumble(body, *rotation, substep * spin, spin, 1);
+            (*rotation, motion.velocity.angular) =
+                tumble(body, *rotation, substep * spin, spin, parts_for(substep * spin, 1));
         }
     }
 }

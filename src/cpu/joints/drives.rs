@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::model::Drive;
-use crate::model::tuning::UNCAPPED;
+use crate::model::tuning::{REST_TIME, UNCAPPED};
 
 /// Which parts of a drive are acting. In each mode the coordinate is either held to a rate, or is free under an impulse
 /// that is linear in its rate, and a tree can solve both exactly.
@@ -57,11 +57,11 @@ fn sense(value: f64) -> f64 {
     if value < 0.0 { -1.0 } else { 1.0 }
 }
 
-/// A soft spring is taken at the present position, which keeps its energy, and a stiff one at the next, which is
-/// stable.
+/// A spring that the substeps can follow is taken at the present position, which keeps its energy, and a stiffer one at the
+/// next, which is stable.
 pub fn drag_of(stiffness: f64, k: f64, substep: f64) -> f64 {
     let whole = substep * substep * stiffness;
-    whole * (whole * k).min(1.0)
+    whole * (whole * k - 1.0).clamp(0.0, 1.0)
 }
 
 impl DriveRow {
@@ -102,6 +102,13 @@ impl DriveRow {
     /// The impulse of the motor, or else of the spring, and the most that it may be.
     fn effort(&self) -> [f64; 2] {
         if self.has_motor() { [self.impulses.y, self.strength] } else { [self.impulses.z, self.cap] }
+    }
+
+    /// How far a damper will go on letting the coordinate creep, after the time that its bodies take to fall asleep.
+    pub fn creep(&self, drive: &Drive) -> f64 {
+        let [stiffness, damping] = drive.spring.map(f64::from);
+        let lag = if stiffness > 0.0 { damping / stiffness } else { 0.0 };
+        if lag > REST_TIME { (self.push - self.impulses.z).abs() / self.drag * (lag - REST_TIME) } else { 0.0 }
     }
 
     pub fn term(&self) -> Term {

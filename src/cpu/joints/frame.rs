@@ -25,6 +25,8 @@ pub struct Frame {
 pub struct Joint {
     pub definition: JointDefinition,
     pub state: JointState,
+    /// In the last substep: whether a damper still held a spring back.
+    pub is_creeping: bool,
 }
 
 impl Joint {
@@ -41,7 +43,7 @@ impl Joint {
             length: anchors[0].distance(anchors[1]),
             ..JointState::default()
         };
-        Self { definition: definition.clone(), state }
+        Self { definition: definition.clone(), state, is_creeping: false }
     }
 
     /// The body that the coordinate moves comes first, as a contact's normal points to its first.

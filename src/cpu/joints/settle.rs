@@ -2,10 +2,17 @@
 
 use super::frame::Joint;
 use super::prepare::JointConstraint;
+use crate::cpu::body::Body;
+use crate::model::tuning::ARRIVED;
 
 impl JointConstraint {
     /// Ends the substep: keeps the loads, or breaks the joint and gives the force and the torque that did so.
-    pub fn settle(&self, joint: &mut Joint, substep: f64) -> Option<[f64; 2]> {
+    pub fn settle(&self, joint: &mut Joint, bodies: &[Body], substep: f64) -> Option<[f64; 2]> {
+        let (drives, [one, other]) = (joint.definition.drives(), self.bodies.map(|slot| bodies[slot].size()));
+        joint.is_creeping = self.drive_rows.iter().any(|(coordinate, direction, drive_row)| {
+            let unit = if *direction < 3 { one.min(other) } else { 1.0 };
+            drives[*coordinate].is_some_and(|drive| drive_row.creep(&drive) > ARRIVED * unit)
+        });
         let (whole, locked, state) =
             (self.impulse() * substep.recip(), self.locked_impulse() * substep.recip(), &mut joint.state);
         let loads = [whole.linear.length(), whole.angular.length()];

@@ -66,6 +66,12 @@ impl<'a> Approach<'a> {
         WHIP * (-normal.dot(self.drift)).max(0.0)
     }
 
+    /// Whether the first body may rock on the second. The least turn then moves their contact far.
+    pub fn is_on_dome(&self) -> bool {
+        let radius = self.second.shape().rolling_radius();
+        radius.is_finite() && radius > self.first.measures.outer
+    }
+
     pub fn reversed(&self) -> Self {
         Self {
             first: self.second,

@@ -39,7 +39,7 @@ pub fn clip(reference: &Body, outward: DVec3, incident: &Body, between: DVec3, r
     let boxes = [(incident, DVec2::ZERO), (reference, -own_centre)];
     let pressure =
         centre_of_pressure(boxes, [measure, DMat3::from_cols(u, v, u.cross(v)).transpose()], gap, slope, size);
-    reduce(&points.filter(|point| point.separation < reach).collect::<Vec<_>>(), flat, Some(pressure), size)
+    reduce(&points.filter(|point| point.separation < reach).collect::<Vec<_>>(), flat, Some(pressure), size, 0.0)
 }
 
 /// One pass of Sutherland and Hodgman's clipper: the part of a polygon where `excess` is not positive.
@@ -60,8 +60,14 @@ pub fn keep_inside(polygon: &[DVec3], excess: impl Fn(DVec3) -> f64) -> Vec<DVec
 
 /// Keeps four points, each widening the manifold the most, deep ones first: leaving out one that carries load would
 /// make a pile chatter. With a centre of `pressure`, the first two are the nearest to that, and the one most in line
-/// beyond it.
-pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option<DVec2>, size: f64) -> Vec<Point> {
+/// beyond it. Points within `band` of the first count as equally deep.
+pub fn reduce(
+    points: &[Point],
+    flat: impl Fn(&Point) -> DVec2,
+    pressure: Option<DVec2>,
+    size: f64,
+    band: f64,
+) -> Vec<Point> {
     // A slight slope settles ties between points of a flat face the same way at every step.
     let slope = |point: &Point| flat(point).dot(DVec2::new(8e-4, 5e-4));
     let merit = |point: &Point| match pressure {
@@ -97,12 +103,17 @@ pub fn reduce(points: &[Point], flat: impl Fn(&Point) -> DVec2, pressure: Option
         let score = |point: &Point| match pressure.filter(|_| kept.len() == 1) {
             Some(centre) => size * direction(flat(point)).dot(direction(centre)) - slope(point),
             None => {
-                widening(point) + bonus(point) - HOVER_PENALTY * (point.separation - first.separation) - slope(point)
+                let height = (point.separation - first.separation - band).max(0.0);
+                widening(point) + bonus(point) - HOVER_PENALTY * height - slope(point)
             }
         };
         let wider = points.iter().filter(|point| widening(point) > SLOP * size);
         let Some(&next) = wider.max_by(|one, other| score(one).total_cmp(&score(other))) else { break };
         kept.push(next);
+    }
+    // The iterations converge sooner with the deep ones first.
+    if band > 0.0 {
+        kept.sort_by(|one, other| merit(other).total_cmp(&merit(one)));
     }
     kept
 }

@@ -13,14 +13,18 @@ use crate::model::{Pose, Shape};
 
 /// The part of a body's rotation vector that moves its outline, or zero if that is too little to matter.
 pub fn swing(body: &Body, turn: DVec3) -> DVec3 {
-    let swing = match body.shape() {
-        Shape::Sphere { .. } => DVec3::ZERO,
-        Shape::Cylinder { .. } | Shape::Capsule { .. } => turn.reject_from_normalized(body.rotation * DVec3::Y),
-        _ => turn,
-    };
+    let swing = whole_swing(body, turn);
     // The least lag would feed the swing of a ring in tension.
     let may_be_taut = matches!(body.shape(), Shape::Compound(_)) && body.need.collision_steps > 1;
     if swing.length() < LEAST_TURN && !may_be_taut { DVec3::ZERO } else { swing }
+}
+
+fn whole_swing(body: &Body, turn: DVec3) -> DVec3 {
+    match body.shape() {
+        Shape::Sphere { .. } => DVec3::ZERO,
+        Shape::Cylinder { .. } | Shape::Capsule { .. } => turn.reject_from_normalized(body.rotation * DVec3::Y),
+        _ => turn,
+    }
 }
 
 /// Whether a box turns too fast for the routines that take it as it lies.
@@ -41,6 +45,7 @@ pub struct Turning<'a> {
 impl<'a> Turning<'a> {
     pub fn new(approach: &'a Approach<'a>) -> Self {
         let (bodies, time) = ([approach.first, approach.second], approach.horizon.time);
+        let swing = if approach.is_on_dome() { whole_swing } else { swing };
         let swings = bodies.map(|body| AHEAD * swing(body, body.velocity.angular * time));
         let turn = |side: usize| bodies[side].velocity.angular * if swings[side] == DVec3::ZERO { 0.0 } else { time };
         Self { approach, swings, turns: [0, 1].map(|side| AHEAD * turn(side)) }
@@ -82,8 +87,8 @@ impl<'a> Turning<'a> {
             if found.gap <= SKIN * size {
                 // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it
                 // lagged.
-                let is_blow =
-                    flat_face(&first, &second, found.normal).unwrap_or(found.normal).dot(motion) < -BLOW * size;
+                let is_blow = flat_face(&first, &second, found.normal).map_or(found.normal, |face| face.0).dot(motion)
+                    < -BLOW * size;
                 return Some(if is_blow { time } else { time.max(horizon.middle) });
             }
             // If they miss, the plane is the nearest of those that would deflect nothing.

@@ -25,8 +25,14 @@ pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>
         return None;
     }
     let (normal, nearest) = match flat_face(first, second, found.normal) {
-        // A ball then touches the triangle beyond the edge instead.
-        Some(face) => (face, None),
+        // A ball that is coming to a valley meets the plane beyond it, which lies under the surface until then.
+        Some((face, true)) if first.is_ball() => {
+            let arm = first.pose.position - first.half_extents().x * face;
+            let points = vec![Point { arm, separation: face.dot(arm - second.support(face)) }];
+            return Some((Touch { normal: face, time, points }, true));
+        }
+        // Otherwise a ball touches the triangle beyond the edge instead.
+        Some((face, _)) => (face, None),
         None => (found.normal, Some(Point { arm: found.point, separation: found.gap })),
     };
 
@@ -51,6 +57,8 @@ pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>
     // The outlines can miss the nearest point: at crossed round sides, or at a corner that they leave out.
     let deepest = points.iter().map(|point| point.separation).fold(f64::INFINITY, f64::min);
     points.extend(nearest.filter(|point| point.separation < deepest - MISSED * approach.size));
-    let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size);
+    // Where points move by more than the skin in a step, any may come down next, so they must lie all round the face.
+    let band = (reach(normal) + approach.whip(normal) - 2.0 * SKIN * approach.size).max(0.0);
+    let points = reduce(&points, |point| DVec2::new(u.dot(point.arm), v.dot(point.arm)), None, approach.size, band);
     (!points.is_empty()).then_some((Touch { normal, time, points }, nearest.is_none()))
 }

@@ -25,7 +25,7 @@ pub struct Manifold {
     pub is_flattened: bool,
     /// Towards the first body.
     pub normal: DVec3,
-    /// From each body's centre of mass to the manifold's centre, where friction acts.
+    /// From each body's centre of mass to the manifold's centre.
     pub arms: [DVec3; 2],
     /// With their gaps at the start of the step.
     pub points: Vec<Point>,
@@ -66,6 +66,10 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
     let touch = match (first.shape(), second.shape()) {
         (Shape::Sphere { .. }, _) => spheres::touch(&approach, seed),
         (_, Shape::Sphere { .. }) => {
+            let turning = Turning::new(&approach);
+            if let Some(touch) = spheres::rocking(&approach, &turning) {
+                return vec![manifold(&approach, &touch, Some(&turning))];
+            }
             let reversed = approach.reversed();
             spheres::touch(&reversed, 0).map(|touch| touch.reversed(&reversed))
         }
@@ -77,7 +81,7 @@ pub fn manifolds(bodies: &[Body], [low, high]: [usize; 2], horizon: &Horizon) ->
 fn manifold(approach: &Approach<'_>, touch: &Touch, turning: Option<&Turning<'_>>) -> Manifold {
     let Approach { first, second, between, size, .. } = *approach;
 
-    // Friction acts at the middle of the points that touch; those that hover count for almost nothing.
+    // The centre is the middle of the points that touch; those that hover count for almost nothing.
     let weight = |point: &Point| (2.0 - point.separation / (SKIN * size)).clamp(1e-4, 1.0);
     let total: f64 = touch.points.iter().map(weight).sum();
     let centre = touch.points.iter().map(|point| point.arm * weight(point)).sum::<DVec3>() / total;

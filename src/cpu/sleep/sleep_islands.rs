@@ -11,7 +11,7 @@ use crate::model::tuning::{PILE_BODIES, REST_TIME};
 pub struct Ties {
     pub contacts: Vec<[usize; 2]>,
     pub joints: Vec<[usize; 2]>,
-    /// Those that a motor turns, which however slow are not to be stopped.
+    /// Those that a drive or a belt moves, which however slow are not to be stopped.
     pub driven: Vec<usize>,
     /// By slot: it is awake, and its step ends in another collision step. It counts for nothing in this one.
     pub is_absent: Vec<bool>,

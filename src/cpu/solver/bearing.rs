@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::bodies::Motion;
 use super::contacts::rows::Constraint;
+use crate::cpu::body::Body;
 use crate::model::tuning::{HUB_DEGREE, PLUMB};
 
 /// What its contacts give it in a substep.
@@ -21,10 +22,12 @@ pub struct Bearing {
     pub level_faces: [u32; 2],
     /// The sum of the arms, along their normals, of the contacts that pull on it as on a hook, m.
     pub hooks: f64,
+    /// The radius of the widest dome that it may rock on, m.
+    pub dome: f64,
 }
 
 /// By slot.
-pub fn bearings(constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> {
+pub fn bearings(bodies: &[Body], constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> {
     let mut bearings = vec![Bearing::default(); motions.len()];
     for constraint in constraints {
         for (slot, impulse) in constraint.manifold.bodies.into_iter().zip(constraint.total(&constraint.impulse)) {
@@ -41,6 +44,10 @@ pub fn bearings(constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> 
                 let side = usize::from(slot == manifold.bodies[1]);
                 let outwards = manifold.arms[side].dot(manifold.normal) * [1.0, -1.0][side];
                 bearing.hooks += outwards.max(0.0) * f64::from(manifold.touching().any(|touches| touches));
+                let is_round = bodies[manifold.bodies[1]].shape().rolling_radius().is_finite();
+                if side == 0 && is_round && !is_face {
+                    bearing.dome = bearing.dome.max(manifold.arms[1].dot(manifold.normal));
+                }
                 let is_level = manifold.normal.dot(down).abs() > 1.0 - PLUMB;
                 bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] +=
                     u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);

@@ -39,6 +39,8 @@ pub struct Motion {
     /// How many of those are joints, or manifolds with a support.
     pub supports: u32,
     pub strain: Strain,
+    /// As `impacts/threshold.rs` says.
+    pub unrest: f64,
     /// For a link: the greatest force of its articulation's motors, N.
     pub thrust: f64,
     /// The slot of its articulation's first link, if that has neither motors nor springs.
@@ -68,6 +70,7 @@ impl Motion {
             contacts: if body.is_pinned { body.rest.contacts } else { 0 },
             supports: if body.is_pinned { body.rest.contacts } else { 0 },
             strain: Strain::default(),
+            unrest: 0.0,
             thrust: 0.0,
             slack_root: None,
             is_pinned: body.is_pinned,

@@ -1,6 +1,9 @@
 //! How hard a contact can pull.
 
-use crate::model::tuning::{BOND_REACH, BOND_STRETCH};
+use super::bodies::Motion;
+use crate::cpu::body::Body;
+use crate::cpu::narrowphase::manifold::Manifold;
+use crate::model::tuning::{BOND_REACH, BOND_STRETCH, INTERNAL_EDGE_CONTACTS};
 use crate::model::{Bridge, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,6 +19,29 @@ pub struct Bond {
 /// The gap up to which bodies count as touching. A bond that is pulled gives a little, and must not break for that.
 pub fn reach(size: f64, is_pulled: bool) -> f64 {
     size * if is_pulled { BOND_STRETCH } else { BOND_REACH }
+}
+
+/// Shares each bond with a tile among the contacts that the same piece has with the same surface, which holds no harder for
+/// being made of many tiles.
+pub fn share_bonds(bodies: &[Body], motions: &[Motion], manifolds: &mut [Manifold]) {
+    let mut tiles = vec![Vec::new(); bodies.len()];
+    for (index, manifold) in manifolds.iter().enumerate().filter(|(_, manifold)| !bodies[manifold.bodies[1]].has_mass())
+    {
+        tiles[manifold.bodies[0]].push(index);
+    }
+    for (tiles, _) in tiles.iter().zip(motions).filter(|(_, motion)| motion.contacts <= INTERNAL_EDGE_CONTACTS) {
+        for &index in tiles {
+            let own = &manifolds[index];
+            let is_alike = |other: &&Manifold| {
+                other.nodes[0] == own.nodes[0]
+                    && other.normal.dot(own.normal) > 1.0 - BOND_STRETCH
+                    && other.bond.hold(other.least_gap(), reach(own.size, true), true) > 0.0
+            };
+            let count = tiles.iter().map(|&other| &manifolds[other]).filter(is_alike).count().max(1) as f64;
+            let bond = &mut manifolds[index].bond;
+            (bond.dry, bond.wet) = (bond.dry / count, bond.wet / count);
+        }
+    }
 }
 
 impl Bond {

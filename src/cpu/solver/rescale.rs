@@ -38,7 +38,7 @@ fn clusters(
         let usual = (body.need.load * softness.substep).max(body.definition.mass() * softness.fall);
         body.is_dynamic() && bearing.strongest > SQUEEZE * bearing.net.length().max(SQUEEZE * usual)
     };
-    let mut is_squeezed: Vec<_> = bodies.iter().zip(bearings(constraints, motions)).map(is_squeezed).collect();
+    let mut is_squeezed: Vec<_> = bodies.iter().zip(bearings(bodies, constraints, motions)).map(is_squeezed).collect();
     let mut ties: Vec<_> = constraints.iter().filter(|one| is_loaded(one)).map(|one| one.manifold.bodies).collect();
     for Articulation(links) in articulations {
         if let Some(first) = links.iter().find(|link| is_squeezed[link.slot]) {

@@ -24,6 +24,7 @@ pub fn probe(step: &mut Schedule<'_>) {
 }
 
 pub fn grant(step: &mut Schedule<'_>) {
+    step.run_if(step.is_first && step.has_joints, &[Springs]);
     if step.is_first && step.has_effort_passes {
         step.run(&[TieEffort]);
         step.run_if(step.is_periodic, &[TieEffortAcross]);

@@ -3,6 +3,7 @@
 
 use crate::gpu::layout::constants::{GRANTING, LEVELS};
 use crate::gpu::layout::records::Counters;
+use crate::model::tuning::MOST_IMPACT_TURNS;
 use crate::model::{CollisionStep, Settings};
 
 /// Passes go once they have been idle for up to twice this many steps.
@@ -13,6 +14,7 @@ struct Demand {
     /// These are as in `Counters`.
     passes: u32,
     substeps: [u32; LEVELS as usize],
+    impact_turns: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,10 +42,17 @@ impl Provision {
         self.held.substeps[part.fewest().ilog2() as usize..].iter().copied().fold(settings.substeps(), u32::max)
     }
 
+    /// A step that had too few tells only that it needs one more, so it gets twice as many.
+    pub fn impact_turns(&self) -> u32 {
+        (2 * self.held.impact_turns).clamp(1, MOST_IMPACT_TURNS)
+    }
+
     /// Takes note of what a collision step has called for.
     pub fn meet(&mut self, counters: &Counters) {
+        let had_too_few = if counters.has_unfinished_impacts != 0 { self.impact_turns() } else { 0 };
         for demand in [&mut self.held, &mut self.peak] {
             demand.passes |= counters.effort_passes;
+            demand.impact_turns = demand.impact_turns.max(counters.impact_turns).max(had_too_few);
             demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
         }
     }

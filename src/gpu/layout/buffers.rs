@@ -38,6 +38,8 @@ pub enum Unit {
     /// These have one record while their feature is not in use.
     Islands,
     EffortIslands,
+    JointBackups,
+    WallBackups,
     Starts,
     Carried,
     Previous,
@@ -51,7 +53,7 @@ pub enum Unit {
 pub const OFFSET_STRIDE: u32 = 256;
 const OFFSET_RECORD: u64 = 16;
 /// What `impacts` has for each round, before its list.
-pub const IMPACT_ROUND_BYTES: u32 = 64;
+pub const IMPACT_ROUND_BYTES: u32 = 80;
 
 macro_rules! buffers {
     ($($buffer:ident $name:literal $stride:expr, $unit:expr, $lasting:literal;)*) => {
@@ -130,7 +132,7 @@ buffers! {
     Ranks "ranks" 4, Unit::Cells, false;
     Proxies "proxies" 48, Unit::Slots, false;
     Adjacencies "adjacencies" 96, Unit::Slots, false;
-    Clusters "clusters" 48, Unit::Slots, false;
+    Clusters "clusters" 64, Unit::Slots, false;
     EffortIslands "effort_islands" 24, Unit::EffortIslands, false;
     SolverBodies "solver_bodies" 64, Unit::Slots, false;
     Motions "motions" 64, Unit::Slots, false;
@@ -153,6 +155,8 @@ buffers! {
     PiecePairs "piece_pairs" 24, Unit::PiecePairs, false;
 
     JointRows "joint_rows" 256, Unit::Joints, false;
+    JointBackups "joint_backups" 112, Unit::JointBackups, false;
+    WallBackups "wall_backups" 16, Unit::WallBackups, false;
     JointLists "joint_lists" 16, Unit::Joints, false;
     Articulations "articulations" 28, Unit::Joints, false;
     Links "links" 272, Unit::Links, false;

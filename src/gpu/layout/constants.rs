@@ -159,7 +159,7 @@ crate::model::shared::shared_constants! {
     /// The pairs of floats among the wrenches that each of these takes.
     WRENCH_RECORDS: u32 = 5;
     LINK_RECORDS: u32 = 3;
-    SURFACE_RECORDS: u32 = 2;
+    SURFACE_RECORDS: u32 = 3;
     ROLL_RECORDS: u32 = 2;
     BOND_RECORDS: u32 = 3;
     /// A contact is inactive if its bodies' paths leave this share of the smaller one's size between them.
@@ -207,11 +207,13 @@ crate::model::shared::shared_constants! {
     EDGE_SECOND: u32 = 1;
     EDGE_MANIFOLD: u32 = 2;
     /// Flags of an adjacency: contacts meet its link's mobility, and not its own mass; it is in a cluster in this substep;
-    /// it is fast, and so are many around it; it is no ball, has no joint, and stands upright, as in a stack.
+    /// it is fast, and so are many around it; it is no ball, has no joint, and stands upright, as in a stack; its articulation
+    /// takes several impacts in this round.
     HAS_MOBILITY: u32 = 1;
     SQUEEZED: u32 = 2;
     IN_CROWD: u32 = 4;
     UPRIGHT: u32 = 8;
+    SHARES_IMPACTS: u32 = 16;
     /// Added to the key of an inactive contact's edge.
     INACTIVE_KEY: u32 = 1 << 31;
     /// Threads that share the edges of a struck body.

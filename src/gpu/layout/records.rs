@@ -289,6 +289,8 @@ records! {
         effort_passes: u32,
         momentum: f32,
         frailty: f32,
+        impact_turns: u32,
+        has_unfinished_impacts: u32,
         substeps: [u32; LEVELS as usize],
     }
     Plan {

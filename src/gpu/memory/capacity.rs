@@ -161,6 +161,8 @@ impl Capacity {
             }
             Unit::ControlledSlots => only_if(self.extras.controls, self.slots),
             Unit::ControlledJoints => only_if(self.extras.controls, self.joints),
+            Unit::JointBackups => only_if(self.has_impacts, self.joints),
+            Unit::WallBackups => only_if(self.has_impacts, self.wall_sums),
             Unit::Wrenches => self.wrench_runs().end,
             Unit::Islands if self.joints > 0 => 3 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),

@@ -112,13 +112,14 @@ impl FeaturesInUse {
         self.dynamic_angular > 0 && self.angular > 1
     }
 
-    /// Manifolds whose surfaces move over their bodies: those of conveyors and of rims.
+    /// Manifolds whose surfaces move over their bodies.
     pub fn has_surfaces(&self) -> bool {
-        self.has_manifolds() && (self.conveyors > 0 || self.has_rims())
+        self.has_moving_points() || (self.has_manifolds() && self.conveyors > 0)
     }
 
-    pub fn has_rims(&self) -> bool {
-        self.dynamic_cylinders > 0
+    /// Manifolds whose points are followed: those of rims, and of machines that may turn beneath their loads.
+    pub fn has_moving_points(&self) -> bool {
+        self.has_manifolds() && self.dynamic_cylinders + self.kinematic + self.joints > 0
     }
 
     pub fn has_meshes(&self) -> bool {

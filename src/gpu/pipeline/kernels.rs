@@ -65,6 +65,8 @@ pub enum Struck {
     Bodies,
     /// As `Listed::Articulations`, likewise.
     Trees,
+    /// The bodies that share their impacts.
+    Clustered,
 }
 
 /// Options: it is a substep's first iteration or impact round; the world has contacts that can pull; every island has this
@@ -132,6 +134,7 @@ kernels! {
     TieProbe: "effort/tie" EFFORT PROBE, Slots;
     TieProbeAcross: "effort/tie" EFFORT PROBE ACROSS, Slots;
     TieEffortJoints: "effort/tie_joints" EFFORT, Joints;
+    Springs: "effort/springs" EFFORT, Joints;
     SumEffort: "effort/sum" EFFORT, Slots;
     Justify: "effort/justify" EFFORT, Slots;
     Grant: "effort/grant" EFFORT, Slots;
@@ -159,6 +162,7 @@ kernels! {
     RollingLevers: "solver/contacts/rolling_levers", Planned(Contacts);
     BallBond: "solver/bond" BALLS, Planned(Balls);
     ManifoldBond: "solver/bond", Planned(Manifolds);
+    ShareBonds: "solver/share_bonds", Planned(Contacts);
     Convey: "solver/contacts/convey", Planned(Manifolds);
     BallWarmStart: "solver/warm_start/recall" BALLS [COHESIVE], Planned(Balls);
     ManifoldWarmStart: "solver/warm_start/recall" [COHESIVE], Planned(Manifolds);
@@ -181,10 +185,18 @@ kernels! {
     HubScaledGather: "solver/hubs/gather" SCALED, Planned(Hubs);
     ScaledSolve: "articulations/solve" SCALED, Squeezed(2);
 
+    Unrest: "solver/impacts/unrest", Slots;
     BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
     BallImpact: "solver/impacts/resolve" BALLS, Impacts(Fired(0));
     ManifoldMark: "solver/impacts/mark" [FIRST], Impacts(Marked(Manifolds));
     ManifoldImpact: "solver/impacts/resolve", Impacts(Fired(1));
+    TieImpacts: "solver/impacts/tie" CLUSTERS, Impacts(Clustered);
+    RespondToImpacts: "solver/impacts/respond" CLUSTERS YIELDING IMPACT, Impacts(Trees);
+    SumImpacts: "solver/impacts/sum" CLUSTERS, Impacts(Clustered);
+    SumLinkImpacts: "solver/impacts/sum" CLUSTERS IN_ARTICULATIONS, Impacts(Clustered);
+    ScaleImpacts: "solver/impacts/scale" CLUSTERS, Impacts(Clustered);
+    Again: "solver/impacts/again", Once;
+    NotAgain: "solver/impacts/again" LAST, Once;
     ImpactGather: "solver/gather" IMPACT, Impacts(Bodies);
     HubImpactGather: "solver/hubs/gather" IMPACT, Planned(Hubs);
 
@@ -198,7 +210,7 @@ kernels! {
     HubPart: "solver/hubs/gather_part", Planned(HubParts);
     HubGather: "solver/hubs/gather", Planned(Hubs);
     BearingGather: "solver/gather" BEARING [FOR_ALL], Substepped(&Planned(Gathered), 2);
-    Rims: "solver/contacts/rims", Planned(Manifolds);
+    Follow: "solver/contacts/follow", Planned(Manifolds);
     Push: "integrate/forces", Items;
 
     JointList: "joints/list", Joints;
@@ -207,6 +219,8 @@ kernels! {
     JointPrepare: "joints/prepare", Joints;
     IterateJoints: "joints/iterate", Joints;
     JointSettle: "joints/settle", Joints;
+    BackUpJoints: "joints/backup", Joints;
+    RestoreJoints: "joints/backup" RESTORE, Joints;
     JointRead: "joints/read", Joints;
     CountJoints: "articulations/count", Joints;
     GrowTrees: "articulations/grow", JointSets;
@@ -253,6 +267,8 @@ kernels! {
     WallMap: "reports/wall_map", Planned(Manifolds);
     ImpactWallMap: "reports/wall_map" IMPACT, Impacts(Fired(1));
     SleepingWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
+    BackUpWalls: "reports/wall_backup", Planned(Manifolds);
+    RestoreWalls: "reports/wall_backup" RESTORE, Planned(Manifolds);
     Extents: "queries/extents", Slots;
     Rays: "queries/rays", Queries;
     Casts: "queries/rays" SHAPES, Queries;

@@ -71,6 +71,7 @@ fn in_round(list: Struck, round: u32) -> Size {
         Struck::Fired(kind) => kind,
         Struck::Bodies => 2,
         Struck::Trees => 3,
+        Struck::Clustered => 4,
         Struck::Marked(_) => {
             let stride = Buffer::NextMarks.stride() / u64::from(MOST_ITERATIONS);
             return Size::Indirect(Buffer::NextMarks, stride * u64::from(round - 1));

@@ -5,7 +5,7 @@ pub mod wall_map;
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 
-fn has_wall_maps(step: &Schedule<'_>) -> bool {
+pub fn has_wall_maps(step: &Schedule<'_>) -> bool {
     step.features.has_wall_maps && step.features.has_manifolds()
 }
 

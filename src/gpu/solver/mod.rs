@@ -9,6 +9,7 @@ use crate::gpu::layout::constants::{EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE};
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 use crate::gpu::reports;
+use crate::model::tuning::{ITERATIONS, MOST_IMPACT_TURNS};
 
 /// After its plan, nothing can fail to fit.
 pub fn build_graph(step: &mut Schedule<'_>) {
@@ -26,6 +27,7 @@ pub fn mix_materials(step: &mut Schedule<'_>) {
 pub fn warm_start(step: &mut Schedule<'_>) {
     let features = step.features;
     step.run_on_contacts(features.has_bonds, [BallBond, ManifoldBond]);
+    step.run_if(features.has_bonds && features.has_internal_edges(), &[ShareBonds]);
     step.run_on_contacts(true, [BallWarmStart, ManifoldWarmStart]);
     step.run_on_contacts(features.has_rolling(), [BallRollStart, ManifoldRollStart]);
 }
@@ -51,10 +53,39 @@ pub fn depenetrate(step: &mut Schedule<'_>) {
     step.run_if(step.capacity.has_hub_passes, &[HubCorrectionGather]);
 }
 
-pub fn impact_round(step: &mut Schedule<'_>) {
+/// The rounds of the substep that begins with this iteration. All but the first take as many turns as steps have lately needed.
+pub fn impacts(step: &mut Schedule<'_>, first: u32) {
+    step.run_if(first == 0, &[Unrest]);
+    impact_round(step);
+    let turns = step.capacity.effort.impact_turns();
+    for turn in 1..=turns {
+        for round in first + 1..first + ITERATIONS {
+            step.list.iteration = round;
+            impact_round(step);
+        }
+        step.run(&[if turn == turns && turn < MOST_IMPACT_TURNS { NotAgain } else { Again }]);
+    }
+}
+
+/// Only the substeps show whether there were enough impact rounds. So what they change for good is kept first.
+pub fn back_up(step: &mut Schedule<'_>) {
+    step.run_if(step.has_joints, &[BackUpJoints]);
+    step.run_if(reports::has_wall_maps(step), &[BackUpWalls]);
+}
+
+pub fn halt_if_unfinished(step: &mut Schedule<'_>) {
+    step.run_if(step.has_joints, &[RestoreJoints]);
+    step.run_if(reports::has_wall_maps(step), &[RestoreWalls]);
+    step.run(&[Plan]);
+}
+
+fn impact_round(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallMark, ManifoldMark]);
     step.run_if(step.has_articulations, &[ImpactMobility]);
     step.run_on_contacts(true, [BallImpact, ManifoldImpact]);
+    step.run(&[TieImpacts]);
+    step.run_if(step.has_articulations, &[RespondToImpacts, SumLinkImpacts]);
+    step.run(&[SumImpacts, ScaleImpacts]);
     reports::map_impacts(step);
     step.run(&[ImpactGather]);
     step.run_if(step.capacity.has_hub_passes, &[HubImpactGather]);
@@ -63,8 +94,8 @@ pub fn impact_round(step: &mut Schedule<'_>) {
     reports::add_impacts(step);
 }
 
-pub fn follow_rims(step: &mut Schedule<'_>) {
-    step.run_if(step.features.has_rims(), &[Rims]);
+pub fn follow_points(step: &mut Schedule<'_>) {
+    step.run_if(step.features.has_moving_points(), &[Follow]);
 }
 
 pub fn iterate(step: &mut Schedule<'_>) {

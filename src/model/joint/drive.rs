@@ -68,7 +68,7 @@ impl JointDefinition {
 
     /// Whether a motor turns it, which however slow is not to be stopped by sleep.
     pub(crate) fn is_motorised(&self) -> bool {
-        self.main_drive().is_some_and(|drive| !drive.motor.contains(&0.0))
+        self.main_drive().is_some_and(|drive| drive.motor[0] != 0.0 && drive.motor[1] + drive.spring[1] > 0.0)
     }
 
     pub(crate) fn is_breakable(&self) -> bool {

@@ -1,5 +1,5 @@
 //! Lasting contacts.
 
+pub mod follow;
 pub mod iterate;
-pub mod rims;
 pub mod rows;

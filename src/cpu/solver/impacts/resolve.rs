@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 
+use super::clusters::{self, Kick};
 use super::mark::hitting_rates;
+use super::threshold::threshold;
 use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
@@ -12,18 +14,20 @@ use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::reports::wall_map::WallMaps;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Constraint, ROWS, Row, Vector, product};
-use crate::model::tuning::IMPACT_PASSES;
+use crate::model::Settings;
+use crate::model::softness::Softness;
+use crate::model::tuning::{IMPACT_PASSES, MOST_SHARED};
 
-/// Works out every impact from the same velocities, and sums the changes for each body.
+/// Works out every impact from the same velocities, and sums the changes for each body. False if none fires.
 pub fn round(
     bodies: &[Body],
     constraints: &mut [Constraint],
     (articulations, joint_constraints): (&[Articulation], &JointConstraints),
     motions: &mut [Motion],
     wall_maps: &mut WallMaps,
-    substep: f64,
-    threshold: f64,
-) {
+    settings: &Settings,
+) -> bool {
+    let substep = Softness::new(settings).substep;
     // Impacts happen halfway through the substep's gravity; otherwise a bouncing ball would lose height.
     let velocities = |constraint: &Constraint, motions: &[Motion]| {
         constraint.manifold.bodies.map(|slot| {
@@ -33,30 +37,39 @@ pub fn round(
     };
     let firing: Vec<_> = (constraints.iter_mut())
         .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint, motions), substep), constraint))
-        .filter(|(rates, constraint)| rates.iter().any(|&rate| constraint.manifold.law.bounces(rate, threshold)))
+        .filter(|(rates, Constraint { manifold, .. })| {
+            let threshold = threshold(settings, manifold.normal, manifold.bodies.map(|slot| &motions[slot]));
+            rates.iter().any(|&rate| manifold.law.bounces(rate, threshold))
+        })
         .collect();
     if firing.is_empty() {
-        return;
+        return false;
     }
 
     let mut shares = vec![0; motions.len()];
-    firing
-        .iter()
-        .flat_map(|(_, constraint)| constraint.manifold.bodies)
-        .for_each(|slot| shares[slot] += u32::from(!motions[slot].is_pinned));
+    for slot in firing.iter().flat_map(|(_, constraint)| constraint.manifold.bodies) {
+        shares[slot] += u32::from(bodies[slot].is_dynamic() && !motions[slot].is_pinned);
+    }
+    let is_member = |(motion, &share): (&Motion, &u32)| {
+        if motion.is_articulated { share > 0 } else { share > 1 && motion.contacts <= MOST_SHARED }
+    };
+    let members: Vec<_> = motions.iter().zip(&shares).map(is_member).collect();
+    let mut is_shared: Vec<_> =
+        members.iter().zip(&shares).map(|(&is_member, &share)| is_member && share > 1).collect();
     // An articulation shares itself among all its impacts.
-    let (mut mobilities, mut struck) = (HashMap::new(), Vec::new());
+    let (mut mobilities, mut struck, mut ties) = (HashMap::new(), Vec::new(), Vec::new());
     for articulation in articulations {
-        let impacts: u32 = articulation.0.iter().map(|link| std::mem::replace(&mut shares[link.slot], 1)).sum();
-        if impacts > 0 {
-            let (tree, split_mobility) = articulation.meet_impacts(impacts, bodies, joint_constraints, motions);
-            mobilities.extend(articulation.0.iter().map(|link| link.slot).zip(split_mobility));
-            struck.push((articulation, tree));
-        }
+        let slots = || articulation.0.iter().map(|link| link.slot);
+        let Some(first) = slots().find(|&slot| members[slot]) else { continue };
+        let impacts: u32 = slots().map(|slot| std::mem::replace(&mut shares[slot], 1)).sum();
+        let (tree, split_mobility) = articulation.meet_impacts(impacts, bodies, joint_constraints, motions);
+        mobilities.extend(slots().zip(split_mobility));
+        slots().for_each(|slot| is_shared[slot] = impacts > 1);
+        ties.extend(slots().map(|slot| [first, slot]));
+        struck.push((articulation, tree));
     }
 
-    let (mut sums, mut blows) = (vec![Twist::default(); motions.len()], Vec::new());
-    for (rates, constraint) in firing {
+    let kick = |(rates, constraint): &(Vector, &mut Constraint)| {
         let slots = constraint.manifold.bodies;
         let sides = slots.map(|slot| {
             let mut motion =
@@ -67,38 +80,50 @@ pub fn round(
             }
             motion
         });
-        let shares = slots.map(|slot| f64::from(shares[slot]));
-        let impulses = impact(constraint, &rates, velocities(constraint, motions), sides.each_ref(), shares);
+        let (shares, is_shared) =
+            (slots.map(|slot| f64::from(shares[slot])), slots.iter().any(|&slot| is_shared[slot]));
+        impact(constraint, rates, velocities(constraint, motions), sides.each_ref(), shares, is_shared)
+    };
+    let mut kicks: Vec<_> = firing.iter().map(kick).collect();
+    let answers = |impulses: &[Twist]| {
+        // v += j n / m, and w += I⁻¹ (r × j n).
+        let mut changes: Vec<_> =
+            motions.iter().zip(impulses).map(|(motion, &impulse)| motion.change_from(impulse)).collect();
+        for (Articulation(links), tree) in &struck {
+            let impulses: Vec<_> = links.iter().map(|link| impulses[link.slot]).collect();
+            links.iter().zip(tree.solve(&impulses)).for_each(|(link, [change, _])| changes[link.slot] = change);
+        }
+        changes
+    };
+    clusters::scale(&mut kicks, motions, &members, ties.into_iter(), answers);
+
+    let (mut sums, mut blows) = (vec![Twist::default(); motions.len()], Vec::new());
+    for ((_, constraint), Kick { slots, pushes, friction, .. }) in firing.into_iter().zip(kicks) {
+        let impulses = [0, 1].map(|side| pushes[side] + friction[side]);
         constraint.deliver(impulses, true);
         // A wall takes half of it at the speed of sliding before, and half at that after.
         wall_maps.add(bodies, constraint, 0.5 * impulses[0].linear, velocities(constraint, motions));
         blows.push((&*constraint, 0.5 * impulses[0].linear));
         slots.into_iter().zip(impulses).for_each(|(slot, impulse)| sums[slot] += impulse);
     }
-    for (articulation, tree) in struck {
-        let impulses: Vec<_> = articulation.0.iter().map(|link| std::mem::take(&mut sums[link.slot])).collect();
-        articulation
-            .0
-            .iter()
-            .zip(tree.solve(&impulses))
-            .for_each(|(link, [change, _])| motions[link.slot].free += change);
-    }
-    for (motion, impulse) in motions.iter_mut().zip(sums) {
-        // v += j n / m, and w += I⁻¹ (r × j n).
-        motion.free += motion.change_from(impulse);
+    for (change, motion) in answers(&sums).into_iter().zip(motions.iter_mut()) {
+        motion.free += change;
+        motion.velocity += change;
     }
     for (constraint, impulse) in blows {
         wall_maps.add(bodies, constraint, impulse, velocities(constraint, motions));
     }
+    true
 }
 
 fn impact(
     constraint: &Constraint,
     c: &Vector,
-    mut velocities: [Twist; 2],
+    velocities: [Twist; 2],
     bodies: [&Motion; 2],
     shares: [f64; 2],
-) -> [Twist; 2] {
+    is_shared: bool,
+) -> Kick {
     let (manifold, points) = (&constraint.manifold, constraint.points());
     let k = constraint.rows.map(|row| constraint.rows.map(|other| row.coupling(&other, bodies, shares)));
 
@@ -113,22 +138,28 @@ fn impact(
     let k_along_p = product(&p, &k.map(|row| product(&row, &p, points.clone())), points.clone());
     let along_p = manifold.law.impact_push(product(&p, c, points), k_along_p);
     let j = p.map(|p| along_p * p);
-    let mut total = constraint.total(&j);
+    let pushes = constraint.total(&j);
+    let change = |side: usize, impulses: [Twist; 2]| bodies[side].split_mobility(impulses[side]) * shares[side];
 
-    // Friction follows, from the new velocities, against the sliding direction t.
-    for side in 0..2 {
-        velocities[side] += bodies[side].split_mobility(total[side]) * shares[side];
-    }
-    let [first, second] =
-        [0, 1].map(|side| velocities[side].linear + velocities[side].angular.cross(manifold.arms[side]));
+    // Friction follows, from the new velocities, against the sliding direction t. It acts where the pushes do. A part
+    // turns as its whole body would not, so where a body is shared it goes by the velocities before.
+    let push: f64 = j.iter().sum();
+    let place = |point: usize| (manifold.points[point].arm - manifold.arms[0]) * j[point] / push.max(1e-300);
+    let arms = manifold.arms.map(|arm| arm + constraint.points().map(place).sum::<DVec3>());
+    let [first, second] = [0, 1].map(|side| {
+        let velocity = velocities[side] + change(side, pushes) * f64::from(!is_shared);
+        velocity.linear + velocity.angular.cross(arms[side])
+    });
     let sliding = (first - second + manifold.surface_velocity).reject_from_normalized(manifold.normal);
-    if let Some(t) = sliding.try_normalize() {
-        let row = Row::push(-t, manifold.arms);
-        let sticks = sliding.length() / row.coupling(&row, bodies, shares);
-        let slides = manifold.law.friction_limit(j.iter().sum());
-        let [first, second] = row.scaled(sticks.min(slides));
-        total[0] += first;
-        total[1] += second;
+    let row = Row::push(-sliding.normalize_or_zero(), arms);
+    let sticks = sliding.length() / row.coupling(&row, bodies, shares).max(1e-300);
+    let friction = row.scaled(sticks.min(manifold.law.friction_limit(push)));
+    Kick {
+        slots: manifold.bodies,
+        pushes,
+        friction,
+        changes: [0, 1].map(|side| [change(side, pushes), change(side, friction)]),
+        rubbing: Row(friction).rate(bodies.map(|body| body.velocity))
+            + friction[0].linear.dot(manifold.surface_velocity),
     }
-    total
 }
