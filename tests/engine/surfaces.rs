@@ -1,4 +1,4 @@
-//! Contacts on what is curved, turns or is thin.
+//! Contacts on what is curved, turns or is thin, and where their friction acts.
 
 use std::f64::consts::PI;
 
@@ -8,12 +8,20 @@ use jostle::{BodyDefinition, BodyKind, JointDefinition, Shape};
 use crate::support::*;
 
 on_both!(
+    lopsided_load_slides_straight,
     turntable_keeps_its_load,
     crate_on_a_dome_gains_no_energy,
     thin_things_end_on_the_table,
     smooth_body_keeps_its_energy_on_a_fine_curve,
     energy_of_a_dropped_body_never_rises,
 );
+
+fn lopsided_load_slides_straight(backend: Backend) {
+    let load = cube(0.05, [0.0, 0.05, 0.0]).with_centre_of_mass([0.0, 0.0, 0.03]).with_friction(0.1);
+    let end = backend.start(earth(), [load.with_linear_velocity([1.0, 0.0, 0.0]), floor()]).run(40)[0];
+    near(end.position.x, 0.5 / (0.05f64.sqrt() * G), 0.01);
+    at_most(end.rotation.angle_between(glam::DQuat::IDENTITY), 0.01);
+}
 
 /// It is driven, or turns on a bearing.
 fn turntable_keeps_its_load(backend: Backend) {

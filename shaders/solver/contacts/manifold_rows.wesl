@@ -13,23 +13,10 @@ import package::solver::contacts::effective_mass::{
     InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
+import package::solver::contacts::pressure::{Pressure, carried_to, friction_at, friction_from, pressure_of};
 import package::solver::contacts::rows::{Rows, keep, manifold_in_substep};
 import package::solver::contacts::wrench::{add_roll, total_of};
 import package::tuning::ROW_PASSES;
-
-// Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one step
-// length serves them all, so that the impulse opposes the motion in every direction. `steps` are the inverse stiffness
-// of the first two, and of the third. `unit` is as in `Problem`.
-fn solve_three(before: vec3<f32>, rates: vec3<f32>, steps: vec2<f32>, lever: f32, per_lever: f32, limit: f32, unit: f32) -> vec3<f32> {
-    let as_speed = vec3(unit, unit, unit * per_lever);
-    var next = before - rates * steps.xxy;
-    if !(dot(next * as_speed, next * as_speed) <= (limit * unit) * (limit * unit)) {
-        let step = select(steps.x, min(steps.x, steps.y * per_lever * per_lever), lever > 0.0);
-        let slipping = before - rates * vec3(step, step, step * lever * lever);
-        next = within(slipping, slipping * as_speed, limit * unit);
-    }
-    return vec3(next.xy, select(0.0, next.z, lever > 0.0));
-}
 
 // What stays the same through an iteration's passes.
 struct Problem {
@@ -43,8 +30,6 @@ struct Problem {
     // Turns an impulse into a speed, whose square is sure to be in range.
     unit: f32,
     friction: f32,
-    // A twist has no effect on a lever shorter than this.
-    least_lever: f32,
     // The tilting rates that the load explains.
     yielding: vec2<f32>,
     // The push and the tilting torques of the points before the iteration.
@@ -65,6 +50,10 @@ var<private> remaining: Rates;
 // The change in their push and tilting torques.
 var<private> pushed: vec3<f32>;
 var<private> roll: Roll;
+// Its friction, as forces at the centre of pressure.
+var<private> forces: vec3<f32>;
+// How far that slips, from 0 to 1.
+var<private> slips: f32;
 
 fn apply_friction(stiffness: InverseEffectiveMass, change: vec3<f32>) {
     remaining.normal += stiffness.mixed * change;
@@ -95,20 +84,34 @@ fn solve_points(problem: Problem) {
     pushed = total_of(problem.at, solution.normal) - problem.start;
 }
 
-// The points' mean distance from the centre, and its inverse.
-fn levers_of(problem: Problem, pressed: vec4<f32>) -> vec2<f32> {
-    let push = sum(pressed);
-    let moment = dot(pressed, sqrt(problem.at.u * problem.at.u + problem.at.v * problem.at.v));
-    return select(vec2(0.0), vec2(moment, push) / max(vec2(push, moment), vec2(1e-37)), moment > problem.least_lever * push);
+fn is_within(impulse: vec3<f32>, limit: f32, unit: f32) -> bool {
+    return dot(impulse * unit, impulse * unit) <= (limit * unit) * (limit * unit);
 }
 
-fn solve_friction(problem: Problem) {
+// Sliding and twisting share one limit. While they slip, friction moves with the centre of pressure, and one step length
+// serves all three rows, so that the impulse opposes the motion in every direction.
+fn solve_friction(problem: Problem, pressure: Pressure) {
     let stiffness = problem.stiffness;
-    let pressed = solution.normal + problem.holds;
-    let push = sum(pressed);
-    let levers = levers_of(problem, pressed);
+    let push = sum(solution.normal + problem.holds);
     let limit = friction_limit(problem.friction, push);
-    let next = solve_three(solution.friction, friction_rates(stiffness), problem.friction_steps, levers.x, levers.y, limit, problem.unit);
+    let rates = friction_rates(stiffness);
+    var found = friction_at(pressure, solution.friction - rates * problem.friction_steps.xxy);
+    // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
+    slips = clamp(4.0 * length(found * problem.unit) / max(limit * problem.unit, 1e-20) - 3.0, 1.0 - pressure.breadth, 1.0);
+    if slips > 0.0 {
+        let block = stiffness.friction;
+        let arms = pressure.arms;
+        let coupling = block[2].xy + arms.xy * block[2].z;
+        let diagonal = vec2(block[0].x, block[1].y) + arms.xy * (block[2].xy + coupling);
+        let shear = block[0].y + arms.x * block[2].y + arms.y * coupling.x;
+        let step = 1.0 / max(stiffest_of(diagonal.x, diagonal.y, shear), block[2].z * arms.z * arms.z);
+        let moved = rates + block[2] * (dot(arms, forces) - solution.friction.z);
+        let slipping = forces - step * (vec3(moved.xy, 0.0) + arms * moved.z);
+        let slipped = within(slipping, slipping * problem.unit, limit * problem.unit);
+        found = select(slipped, mix(found, slipped, slips), slips < 1.0);
+    }
+    forces = found;
+    let next = friction_from(pressure, found);
     apply_friction(stiffness, next - solution.friction);
     solution.friction = next;
 
@@ -117,7 +120,12 @@ fn solve_friction(problem: Problem) {
         let tilts = stiffness.normal;
         let steps = vec2(1.0 / stiffest_of(tilts[1].y, tilts[2].z, tilts[1].z), problem.friction_steps.y);
         let spins = vec3(normal_rates(stiffness).yz - problem.yielding, friction_rates(stiffness).z);
-        let torque = solve_three(roll.torque, spins, steps, 1.0, 1.0, rolling_limit(roll.lever, push), tilts[1].y);
+        let most = rolling_limit(roll.lever, push);
+        var torque = roll.torque - spins * steps.xxy;
+        if !is_within(torque, most, tilts[1].y) {
+            let slipping = roll.torque - spins * min(steps.x, steps.y);
+            torque = within(slipping, slipping * tilts[1].y, most * tilts[1].y);
+        }
         remaining.normal += tilts * vec3(0.0, torque.xy - roll.torque.xy);
         remaining.friction += vec3(0.0, torque.xy - roll.torque.xy) * stiffness.mixed;
         apply_friction(stiffness, vec3(0.0, 0.0, torque.z - roll.torque.z));
@@ -126,14 +134,18 @@ fn solve_friction(problem: Problem) {
 }
 
 // Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-// residuals, a point that it lifts would raise the others' push, and pry a grip open.
-fn stride(problem: Problem, before: Solution, torque: vec3<f32>, weight: f32) {
-    let wanted = before.normal + weight * (solution.normal - before.normal) + problem.holds;
+// residuals, a point that it lifts would raise the others' push, and pry a grip open. `ends` are the friction before and after, as
+// `carried_to` takes it: in slipping, each twist is about its own centre of pressure, or a sliding body would be given one.
+fn stride(problem: Problem, start: Solution, ends: mat2x4<f32>, torque: vec3<f32>, weight: f32, size: f32) {
+    let wanted = (solution.normal + problem.holds) + (weight - 1.0) * (solution.normal - start.normal);
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
-    let friction = before.friction + weight * (solution.friction - before.friction);
-    let as_speed = problem.unit * vec3(1.0, 1.0, levers_of(problem, pressed).y);
-    solution = Solution(pressed - problem.holds, within(friction, friction * as_speed, friction_limit(problem.friction, push) * problem.unit));
+    let pressure = pressure_of(problem.at, pressed, size);
+    let before = carried_to(pressure, ends[0]);
+    let sticking = friction_at(pressure, start.friction + weight * (solution.friction - start.friction));
+    let friction = mix(sticking, before + weight * (carried_to(pressure, ends[1]) - before), max(slips, 1.0 - pressure.breadth));
+    let allowed = within(friction, friction * problem.unit, friction_limit(problem.friction, push) * problem.unit);
+    solution = Solution(pressed - problem.holds, friction_from(pressure, allowed));
     @if(ROLLING || IN_ARTICULATIONS) {
         roll.torque = limited(torque + weight * (roll.torque - torque), rolling_limit(roll.lever, push));
     }
@@ -191,20 +203,26 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     let steps = 1.0 / vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let block = stiffness.friction;
     let friction_steps = 1.0 / vec2(stiffest_of(block[0].x, block[1].y, block[0].y), block[2].z);
-    let least_lever = 1e-4 * contact.normal.size;
-    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, friction.coefficient, least_lever, weight * load.yz, start, holds);
+    let problem = Problem(stiffness, at, bias, steps, friction_steps, block[0].x, friction.coefficient, weight * load.yz, start, holds);
     // The passes are written out, so that no driver keeps the loop.
     const_assert ROW_PASSES == 2u;
     // Points that answered friction's torque would fight those on the far side of what a link grips.
     @if(IN_ARTICULATIONS) let may_grip = is_wide && has(adjacencies[contact.manifold.first].flags | adjacencies[contact.manifold.second].flags, HAS_MOBILITY);
     @else let may_grip = false;
+    let size = contact.normal.size;
+    let pressed = max(contact.pushes + holds, vec4(0.0));
+    let earlier = pressure_of(at, pressed, size);
+    let before = vec4(friction_at(earlier, solution.friction), earlier.arms.z);
     solve_points(problem);
+    // A little of the earlier push keeps the centre from jumping as the push vanishes.
+    let pressure = pressure_of(at, solution.normal + holds + pressed / 16.0, size);
+    forces = carried_to(pressure, before);
     if !may_grip {
-        solve_friction(problem);
+        solve_friction(problem, pressure);
     }
     solve_points(problem);
-    solve_friction(problem);
-    @if(!FIRST) stride(problem, Solution(contact.pushes, friction.impulses), torque, select(1.0, iteration.weight, is_wide));
+    solve_friction(problem, pressure);
+    @if(!FIRST) stride(problem, Solution(contact.pushes, friction.impulses), mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide), size);
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

@@ -12,6 +12,7 @@ import package::constants::{SHARES_IMPACTS, WORKGROUP};
 import package::effort::pace::{effort_of_contact, take_pace};
 import package::solver::contact_law::{friction_limit, impact_push};
 import package::solver::contacts::effective_mass::{InverseEffectiveMass, both, k_from, k_of_body, point_rows, rates_of};
+import package::solver::contacts::pressure::offset_of;
 import package::solver::contacts::wrench::write_wrench;
 import package::solver::impacts::clusters::is_member;
 import package::solver::impacts::round::{closing_in_kick, closing_in_wrench, fired_at, impact_shares, impact_velocity};
@@ -80,8 +81,7 @@ fn is_shared(sorted_index: u32) -> bool {
     // its whole body would not, so where a body is shared it goes by the velocities before.
     let before = rates_of(manifold, impact_velocity(manifold.first), impact_velocity(manifold.second));
     let after = before.friction + (rows * pushes) * k.mixed * f32(!is_shared(manifold.first) && !is_shared(manifold.second));
-    // What a unit of friction along each tangent adds to the twist about the centre.
-    let offset = vec2(-dot(along, at.v), dot(along, at.u));
+    let offset = offset_of(at, along);
     let sliding = after.xy + offset * after.z + surface_velocity_of(index, manifold.traits).xy;
     let speed = length(sliding);
     var friction = vec3(0.0);

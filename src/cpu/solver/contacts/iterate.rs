@@ -3,7 +3,8 @@
 
 use glam::DVec3;
 
-use super::rows::{Constraint, ROLLS, ROWS, Row, TANGENTS, TWIST, Vector, product};
+use super::pressure::Pressure;
+use super::rows::{Constraint, FRICTION, ROLLS, ROWS, Row, TANGENTS, Vector, product, unit};
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::cohesion;
 use crate::model::softness::{Softness, iteration_weight};
@@ -49,29 +50,21 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
     }
 }
 
-/// The whole push, with the holds, and the points' mean distance from the centre.
-fn push_and_lever(constraint: &Constraint, impulse: &Vector) -> (f64, f64) {
-    let (manifold, pressed) = (&constraint.manifold, |point: usize| impulse[point] + constraint.holds[point]);
-    let push: f64 = constraint.points().map(pressed).sum();
-    let moment = |point: usize| pressed(point) * manifold.points[point].arm.distance(manifold.arms[0]);
-    let lever = constraint.points().map(moment).sum::<f64>() / push.max(1e-300);
-    (push, if lever > 1e-4 * manifold.size { lever } else { 0.0 })
-}
-
 /// Goes `weight` times as far as the rows have, and back within the limits with the push unchanged. Were the weight on the
-/// residuals, a point that it lifts would raise the others' push, and pry a grip open.
-fn stride(constraint: &Constraint, solved: &Vector, weight: f64) -> Vector {
+/// residuals, a point that it lifts would raise the others' push, and pry a grip open. `centres` are where friction acted
+/// before, and in `solved`, and `slips` is how far it does, from 0 to 1.
+fn stride(constraint: &Constraint, solved: &Vector, centres: [Pressure; 2], slips: f64, weight: f64) -> Vector {
     let (start, holds, law) = (constraint.impulse, constraint.holds, constraint.manifold.law);
-    let mut impulse: Vector = std::array::from_fn(|row| start[row] + weight * (solved[row] - start[row]));
+    let mut impulse: Vector = std::array::from_fn(|row| solved[row] + (weight - 1.0) * (solved[row] - start[row]));
     let wanted: Vec<_> = constraint.points().map(|point| impulse[point] + holds[point]).collect();
     let share = wanted.iter().sum::<f64>().max(0.0) / wanted.iter().map(|push| push.max(0.0)).sum::<f64>().max(1e-300);
     constraint.points().for_each(|point| impulse[point] = share * wanted[point].max(0.0) - holds[point]);
 
-    let (push, lever) = push_and_lever(constraint, &impulse);
-    let twist = if lever > 0.0 { impulse[TWIST] / lever } else { 0.0 };
-    let force = DVec3::new(impulse[TANGENTS[0]], impulse[TANGENTS[1]], twist).length();
-    let share = (law.friction_limit(push) / force.max(1e-300)).min(1.0);
-    impulse[TANGENTS[0]..=TWIST].iter_mut().for_each(|part| *part *= share);
+    let pressure @ Pressure { push, .. } = Pressure::new(constraint, &impulse);
+    // In slipping, each twist is about its own centre of pressure, or a sliding body would be given one.
+    let (before, after) = (centres[0].carried(&start, &pressure), centres[1].carried(solved, &pressure));
+    let friction = pressure.friction_in(&impulse).lerp(before.lerp(after, weight), slips.max(1.0 - pressure.breadth));
+    pressure.set_friction(&mut impulse, friction.clamp_length_max(law.friction_limit(push)));
     let rolls = DVec3::from_slice(&impulse[ROLLS[0]..]).clamp_length_max(law.rolling_limit(push));
     impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
     impulse
@@ -110,21 +103,28 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             .points()
             .for_each(|point| impulse[point] = law.allowed_push(start[point] + pushing[point] * shift, holds[point]));
 
-        // Three rows share one limit, in which the third counts as a force at the end of `lever`. While they slip, one
-        // step length serves them all, so that the impulse opposes the motion in every direction.
-        let solve_three = |rows @ [u, v, third]: [usize; 3], impulse: &mut Vector, lever: f64, limit: f64| {
-            let half_difference = 0.5 * (stiffness[u][u] - stiffness[v][v]);
-            let stiffest = stiffness[u][u] - half_difference + half_difference.hypot(stiffness[u][v]);
-            let (before, rates) = (DVec3::from(rows.map(|row| impulse[row])), rows.map(|row| remaining(row, impulse)));
-            let (levers, as_force) =
-                (DVec3::ONE.with_z(lever), DVec3::ONE.with_z(if lever > 0.0 { 1.0 / lever } else { 0.0 }));
-            let sticking =
-                as_force * (before - DVec3::from(rates) / DVec3::splat(stiffest).with_z(stiffness[third][third]));
-            let slipping =
-                as_force * before - levers * DVec3::from(rates) / stiffest.max(stiffness[third][third] * lever * lever);
-            let after = if sticking.length() <= limit { sticking } else { slipping.clamp_length_max(limit) };
-            [impulse[u], impulse[v], impulse[third]] = (levers * after).into();
+        // The rates of three rows, and their stiffnesses: the first two count as one.
+        let block = |rows: [Vector; 3], impulse: &Vector| {
+            let columns = rows.map(|row| stiffness.map(|entries| product(&entries, &row, TANGENTS[0]..ROWS)));
+            let k = |one: usize, other: usize| product(&rows[one], &columns[other], TANGENTS[0]..ROWS);
+            let half_difference = 0.5 * (k(0, 0) - k(1, 1));
+            let stiffest = k(0, 0) - half_difference + half_difference.hypot(k(0, 1));
+            let rate =
+                |row: Vector| (0..ROWS).filter(|&at| row[at] != 0.0).map(|at| row[at] * remaining(at, impulse)).sum();
+            (DVec3::from(rows.map(rate)), DVec3::splat(stiffest).with_z(k(2, 2)))
         };
+        let stuck = |rows: [usize; 3], impulse: &Vector| {
+            let (mut stuck, (rates, stiffnesses)) = (*impulse, block(rows.map(unit), impulse));
+            (0..3).for_each(|part| stuck[rows[part]] -= rates[part] / stiffnesses[part]);
+            stuck
+        };
+        // While three rows slip, one step length serves them all, so that the impulse opposes the motion in every direction.
+        let slipped = |rows: [Vector; 3], before: DVec3, impulse: &Vector, limit: f64| {
+            let (rates, stiffnesses) = block(rows, impulse);
+            (before - rates / stiffnesses.max_element()).clamp_length_max(limit)
+        };
+        let earlier = Pressure::new(constraint, &start);
+        let (mut pressure, mut forces, mut slips) = (earlier, DVec3::ZERO, 1.0);
         // Points that answered friction's torque would fight those on the far side of what a link grips.
         let may_grip = is_wide && manifold.bodies.iter().any(|&slot| motions[slot].link_mobility.is_some());
         for pass in 0..ROW_PASSES {
@@ -133,17 +133,37 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                     .allowed_push(impulse[point] - remaining(point, &impulse) / stiffness[point][point], holds[point]);
             }
 
+            // Friction that slips moves with the centre of pressure, which the first pass finds. A little of the
+            // earlier push keeps that from jumping as the push vanishes.
+            if pass == 0 {
+                let mut blend = impulse;
+                constraint.points().for_each(|point| blend[point] += (start[point] + holds[point]).max(0.0) / 16.0);
+                pressure = Pressure::new(constraint, &blend);
+                forces = earlier.carried(&start, &pressure);
+            }
             if pass + 1 < ROW_PASSES && may_grip {
                 continue;
             }
-            let (push, lever) = push_and_lever(constraint, &impulse);
-            solve_three([TANGENTS[0], TANGENTS[1], TWIST], &mut impulse, lever, law.friction_limit(push));
+            let push = constraint.points().map(|point| impulse[point] + holds[point]).sum();
+            let (sticking, limit) = (pressure.friction_in(&stuck(FRICTION, &impulse)), law.friction_limit(push));
+            pressure.set_friction(&mut impulse, forces);
+            // The step for sticking gives way to that for slipping over the last quarter of the limit, so as not to jump.
+            slips = (4.0 * sticking.length() / limit.max(1e-300) - 3.0).clamp(1.0 - pressure.breadth, 1.0);
+            let slipping = slipped(pressure.rows(), forces, &impulse, limit);
+            forces = if slips < 1.0 { sticking.lerp(slipping, slips) } else { slipping };
+            pressure.set_friction(&mut impulse, forces);
             if law.resists_rolling() {
-                solve_three(ROLLS, &mut impulse, 1.0, law.rolling_limit(push));
+                let (rolls_in, limit) =
+                    (|impulse: &Vector| DVec3::from_slice(&impulse[ROLLS[0]..]), law.rolling_limit(push));
+                let mut rolls = rolls_in(&stuck(ROLLS, &impulse));
+                if rolls.length() > limit {
+                    rolls = slipped(ROLLS.map(unit), rolls_in(&impulse), &impulse, limit);
+                }
+                impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
             }
         }
         if is_wide {
-            impulse = stride(constraint, &impulse, bold);
+            impulse = stride(constraint, &impulse, [earlier, pressure], slips, bold);
         }
         constraint.impulse = impulse;
     }

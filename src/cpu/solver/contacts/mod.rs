@@ -2,4 +2,5 @@
 
 pub mod follow;
 pub mod iterate;
+pub mod pressure;
 pub mod rows;

@@ -13,6 +13,7 @@ use crate::model::softness::Softness;
 pub const ROWS: usize = 10;
 pub const TANGENTS: [usize; 2] = [4, 5];
 pub const TWIST: usize = 6;
+pub const FRICTION: [usize; 3] = [TANGENTS[0], TANGENTS[1], TWIST];
 pub const ROLLS: [usize; 3] = [7, 8, 9];
 
 pub type Vector = [f64; ROWS];
@@ -144,6 +145,11 @@ pub fn total(rows: &[Row], impulses: &[f64]) -> [Twist; 2] {
         total[1] += second;
     }
     total
+}
+
+/// One along this row, and nothing along the others.
+pub fn unit(row: usize) -> Vector {
+    std::array::from_fn(|other| f64::from(other == row))
 }
 
 /// The sum of products over the given rows.
