@@ -1,12 +1,13 @@
 // For each joint: asks for the substeps in which a spring with little damping is followed. One that is far too stiff for
 // that is as good as rigid.
 
-import package::buffers::atomics::{counters, effort_islands};
+import package::buffers::atomics::effort_islands;
 import package::buffers::read::{aabbs, bodies, joints, parameters, plan, states};
 import package::common::maths::{has, rotate};
 import package::common::threads::{Thread, item};
-import package::constants::{AWAKE, DYNAMIC, JOINT_BALL, JOINT_DRIVEN, WORKGROUP};
+import package::constants::{AWAKE, DYNAMIC, GRANTING, JOINT_BALL, JOINT_DRIVEN, WORKGROUP};
 import package::effort::needs::{rung_above, substeps_on};
+import package::effort::passes::call_for;
 import package::joints::joint::direction_of;
 import package::tuning::{MOST_SWING_PARTS, MOST_TURN};
 
@@ -49,8 +50,8 @@ fn main(thread: Thread) {
     }
     for (var end = 0u; end < 2u; end++) {
         if has(bodies[slots[end]].flags, DYNAMIC) && states[slots[end]].status == AWAKE {
-            atomicStore(&counters.asks_for_effort, 1u);
-            if parameters.has_effort_passes != 0u {
+            call_for(GRANTING);
+            if parameters.effort_passes != 0u {
                 atomicMax(&effort_islands[slots[end]].substeps, substeps_on(rung_above(substeps)));
             }
         }

@@ -124,10 +124,10 @@ super::shared::shared_constants! {
     CAST_GAP: f64 = 1e-4;
     /// A body is at rest below this share of the speed `sqrt(g size)`: 1.8 mm/s for a one-metre cube on Earth.
     REST_SPEED: f64 = 8e-4;
-    /// It may be faster if it only trembles, within the distance that this many collision steps take at that speed.
-    TREMOR_STEPS: f64 = 30.0;
     /// The share of that speed which counts for a body with one contact, which may roll or slide freely.
     LONE_SHARE: f64 = 0.25;
+    /// A body may be faster if it only trembles, within the distance that this many collision steps take at that speed.
+    TREMOR_STEPS: f64 = 30.0;
     /// Below this many times that speed a body is idle. A large pile of balls always has a few that roll or spin.
     IDLE_SPEED: f64 = 20.0;
     /// Once a pile sleeps, those of its bodies that are awake may be this many times faster, and still be idle. Without

@@ -37,7 +37,9 @@ impl From<saved::State> for RawState {
             Activity::Moving => Rest::default(),
             Activity::Idle => Rest { activity: status::IDLE, ..Rest::default() },
             Activity::Resting(time) => Rest { activity: status::RESTING, time, ..Rest::default() },
-            Activity::Sleeping(contacts) => Rest { activity: status::RESTING, time: REST_TIME, contacts, drift },
+            Activity::Sleeping(contacts) => {
+                Rest { activity: status::RESTING, time: REST_TIME, contacts, ..Rest::default() }
+            }
         };
         Self {
             ticks,

@@ -162,7 +162,7 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
                 impulse[ROLLS[0]..].copy_from_slice(rolls.as_ref());
             }
         }
-        if is_wide {
+        if is_wide && index > 0 {
             impulse = stride(constraint, &impulse, [earlier, pressure], slips, bold);
         }
         constraint.impulse = impulse;
