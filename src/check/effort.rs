@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::findings::{Finding, Ledger};
 use super::steps::{compare_repeat, compare_step, reference_from};
-use crate::{BodyDefinition, Gpu, JointDefinition, Result, Settings, Shape, World};
+use crate::{BodyDefinition, Gpu, JointDefinition, MaterialPair, Result, Settings, Shape, World};
 
 /// Space repeats at this distance along x, m.
 const SIDE: f64 = 10.0;
@@ -55,6 +55,26 @@ fn add_loads(world: &mut World) -> Result<()> {
     world.insert(falling(DVec3::new(-4.0, 0.3, 0.0)).with_shape(Shape::cuboid([1.0, 0.1, 1.0]))).map(drop)
 }
 
+/// A lump lands on bonded balls, and another on bonded cubes.
+async fn compare_bonded(gpu: &Gpu, ledger: &mut Ledger) -> Result<()> {
+    let bond = MaterialPair::new("sticky", "sticky").with_adhesion(20.0);
+    let mut device = World::new(gpu, Settings::default().with_pair(bond).with_max_substeps(8))?;
+    device.insert(BodyDefinition::fixed(Shape::plane()))?;
+    for (shape, x) in [(Shape::sphere(0.1), 0.0), (Shape::cube(0.1), 1.0)] {
+        let level = |level: f64| body(shape.clone(), DVec3::new(x, 0.1 + 0.2 * level, 0.0)).with_material("sticky");
+        device.insert_batch([
+            level(0.0),
+            level(1.0),
+            level(2.05).with_mass(4000.0).with_linear_velocity([0.0, -3.0, 0.0]),
+        ])?;
+    }
+    for _ in 0..2 {
+        let mut reference = reference_from(&mut device).await?;
+        compare_step(&mut device, &mut reference, ledger).await?;
+    }
+    Ok(())
+}
+
 pub async fn under_strain(gpu: &Gpu) -> Result<Vec<Finding>> {
     let settings = Settings::default().with_periodic([Some([-SIDE, SIDE]), None, None]).with_max_substeps(32);
     let (mut device, mut ledger) = (World::new(gpu, settings)?, Ledger::default());
@@ -68,5 +88,6 @@ pub async fn under_strain(gpu: &Gpu) -> Result<Vec<Finding>> {
         compare_step(&mut device, &mut reference, &mut ledger).await?;
     }
     compare_repeat(&mut device, &mut ledger).await?;
+    compare_bonded(gpu, &mut ledger).await?;
     Ok(ledger.findings("under strain"))
 }
