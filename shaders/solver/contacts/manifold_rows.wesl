@@ -7,7 +7,7 @@ import package::common::wrenches::{Roll, roll_of};
 import package::constants::{ARTICULATED, HAS_MOBILITY, NONE, POINT_CONTACT, RESISTS_ROLLING};
 import package::effort::extra::number_among_all;
 import package::effort::pace::pace;
-import package::narrowphase::records::Points;
+import package::narrowphase::records::{Manifold, Points};
 import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{
     InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
@@ -151,6 +151,12 @@ fn stride(problem: Problem, start: Solution, ends: mat2x4<f32>, torque: vec3<f32
     }
 }
 
+// The weights make up for mass splitting. With none, they would only magnify what the passes have left.
+fn is_alone(manifold: Manifold) -> bool {
+    @if(IN_ARTICULATIONS) return false;
+    @else return max(solver_bodies[manifold.first].mass.contacts, solver_bodies[manifold.second].mass.contacts) <= 1.0;
+}
+
 fn index_of(number: u32) -> u32 {
     @if(IN_ARTICULATIONS || ROLLING) let index = manifold_in_substep(number, manifold_index(number_among_all(number)));
     @else let index = manifold_in_substep(number, wide_manifold_index(number_among_all(number)));
@@ -222,7 +228,7 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     }
     solve_points(problem);
     solve_friction(problem, pressure);
-    @if(!FIRST) stride(problem, Solution(contact.pushes, friction.impulses), mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide), size);
+    @if(!FIRST) stride(problem, Solution(contact.pushes, friction.impulses), mat2x4(before, vec4(forces, pressure.arms.z)), torque, select(1.0, iteration.weight, is_wide && !is_alone(contact.manifold)), size);
     keep(index, contact, biases, solution.normal, solution.friction);
     @if(ROLLING || IN_ARTICULATIONS) if has(contact.manifold.traits, RESISTS_ROLLING) {
         add_roll(index, contact.manifold.normal, roll);

@@ -163,7 +163,10 @@ pub fn iterate(constraints: &mut [Constraint], motions: &[Motion], softness: &So
             }
         }
         if is_wide && index > 0 {
-            impulse = stride(constraint, &impulse, [earlier, pressure], slips, bold);
+            // The weights make up for mass splitting. With none, they would only magnify what the passes have left.
+            let is_alone =
+                manifold.bodies.iter().all(|&slot| motions[slot].contacts <= 1 && !motions[slot].is_articulated);
+            impulse = stride(constraint, &impulse, [earlier, pressure], slips, if is_alone { 1.0 } else { bold });
         }
         constraint.impulse = impulse;
     }
