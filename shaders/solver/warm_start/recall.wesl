@@ -18,7 +18,7 @@ import package::solver::graph::inactive::activate;
 import package::solver::records::BallImpulse;
 import package::solver::warm_start::history::{find_record, recorded_impulse};
 import package::solver::warm_start::history_format::has_second;
-import package::solver::warm_start::spread::spread;
+import package::solver::warm_start::spread::{off_the_gaps, spread};
 import package::tuning::NO_POINT;
 
 @if(BALLS) fn recall(index: u32) {
@@ -52,14 +52,16 @@ import package::tuning::NO_POINT;
     if record != NONE && has_second(history[record]) {
         let basis = basis_of(manifold.normal);
         let push = recorded_impulse(record) * basis;
-        let in_use = separations_of(index) < vec4(NO_POINT);
+        let gaps = separations_of(index);
+        let in_use = gaps < vec4(NO_POINT);
         let hold = hold_of(number_of_manifold(index));
         let pressed = max(push.z + hold, 1e-6 * hold);
         if pressed > 1e-30 && push.z != 0.0 && in_use.x {
             let twist = recorded_impulse(record + 1u) * basis - cross(manifold.first_arm, push);
             // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
             let touches = touching_points(manifold.traits);
-            normal = pressed * spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / pressed) - holds_of(hold, manifold.traits);
+            let shares = spread(at.u, at.v, touches, vec2(-twist.y, twist.x) / pressed);
+            normal = pressed * off_the_gaps(shares, at.u, at.v, gaps) - holds_of(hold, manifold.traits);
             friction = vec3(push.xy, select(0.0, twist.z, in_use.y));
             if has(manifold.traits, INACTIVE) {
                 activate(vec2(manifold.first, manifold.second));

@@ -1,6 +1,7 @@
 // Shares a load among the points of a manifold.
 
-import package::common::maths::{greatest_of_four, sum};
+import package::common::maths::{greatest_of_four, least_of_four, sum};
+import package::tuning::NO_POINT;
 
 // The most even shares, none negative, that put the centre of pressure at `goal` or as near as the points allow. That
 // must hold for the thinnest sliver too: a load that moved in every step would keep a heap trembling.
@@ -31,4 +32,14 @@ fn spread(u: vec4<f32>, v: vec4<f32>, in_use: vec4<bool>, goal: vec2<f32>) -> ve
         }
     }
     return shares / sum(shares);
+}
+
+// Four points can bear one load in many ways. This is the way that spares those across a gap the most, as the iterations
+// would only have to unload them.
+fn off_the_gaps(shares: vec4<f32>, u: vec4<f32>, v: vec4<f32>, gaps: vec4<f32>) -> vec4<f32> {
+    // Loads in these proportions cancel.
+    let cancelling = (u.zxyx - u.yzxy) * (v.wwwz - v.yzxy) - (v.zxyx - v.yzxy) * (u.wwwz - u.yzxy);
+    let taken = cancelling * sign(dot(max(gaps, vec4(0.0)), cancelling));
+    let room = least_of_four(select(vec4(1e30), shares / max(taken, vec4(1e-30)), taken > vec4(0.0)));
+    return max(shares - select(0.0, room, room < 1e30 && gaps.w < NO_POINT) * taken, vec4(0.0));
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::history::History;
-use super::spread::spread;
+use super::spread::{off_the_gaps, spread};
 use crate::cpu::body::Body;
 use crate::cpu::solver::cohesion;
 use crate::cpu::solver::contacts::rows::{Constraint, ROLLS, TANGENTS, TWIST};
@@ -28,8 +28,9 @@ pub fn recall(history: &History, bodies: &[Body], constraints: &mut [Constraint]
         let flat = |vector: DVec3| DVec2::from(tangents.map(|tangent| tangent.dot(vector)));
         let places: Vec<_> = manifold.points.iter().map(|point| flat(point.arm - manifold.arms[0])).collect();
         // Load on a point that hovers would have to be taken off again in every step, and a heap would creep.
-        let (shares, holds) =
-            (spread(&places, manifold.touching(), flat(normal.cross(torque)) / load), manifold.shared(hold));
+        let shares = spread(&places, manifold.touching(), flat(normal.cross(torque)) / load);
+        let shares = off_the_gaps(shares, &places, manifold.points.iter().map(|point| point.separation));
+        let holds = manifold.shared(hold);
         for (point, share) in shares.into_iter().enumerate() {
             constraint.impulse[point] = share * load - holds[point];
         }

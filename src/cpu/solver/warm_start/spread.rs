@@ -25,3 +25,16 @@ pub fn spread(places: &[DVec2], in_use: impl Iterator<Item = bool>, target: DVec
     let total: f64 = shares.iter().sum();
     shares.into_iter().map(|share| share / total).collect()
 }
+
+/// Four points can bear one load in many ways. This is the way that spares those across a gap the most, as the iterations
+/// would only have to unload them.
+pub fn off_the_gaps(mut shares: Vec<f64>, places: &[DVec2], gaps: impl Iterator<Item = f64>) -> Vec<f64> {
+    let &[a, b, c, d] = places else { return shares };
+    // Loads in these proportions cancel.
+    let cancelling = [(b, c, d), (c, a, d), (a, b, d), (b, a, c)].map(|(a, b, c)| (b - a).perp_dot(c - a));
+    let slope: f64 = gaps.zip(cancelling).map(|(gap, load)| gap.max(0.0) * load).sum();
+    let taken = cancelling.map(|load| load * slope);
+    let room = (0..4).filter(|&point| taken[point] > 0.0).map(|point| shares[point] / taken[point]).reduce(f64::min);
+    shares.iter_mut().zip(taken).for_each(|(share, taken)| *share = (*share - room.unwrap_or(0.0) * taken).max(0.0));
+    shares
+}
