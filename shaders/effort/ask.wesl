@@ -5,7 +5,7 @@ import package::buffers::atomics::counters;
 import package::buffers::read::{adjacencies, bodies, edges, parameters, plan, proxies, solver_bodies};
 import package::buffers::write::states;
 import package::common::manifolds::manifold_at;
-import package::common::maths::{greatest, halves_in, has, least, unrotate};
+import package::common::maths::{greatest, halves_in, has, unrotate};
 import package::common::records::{Body, State};
 import package::common::threads::{Thread, item};
 import package::constants::{
@@ -14,37 +14,10 @@ import package::constants::{
 };
 import package::effort::needs::{effort_of, level_above, level_to_be_slow, need_of, packed_need};
 import package::effort::pace::{level_in, pace, take_level, take_pace};
+import package::effort::stacks::{for_height, is_in_stack};
 import package::solver::bearing::downwards;
 import package::solver::graph::edges::{contact_of, is_joint};
-import package::tuning::{
-    BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, NO_POINT, OVERLAP_AIM, PLUMB, SKIN,
-};
-
-// Whether one or two level faces lie against other dynamic bodies, both below and above. With more it is bonded both ways.
-fn is_in_stack(sorted_index: u32) -> bool {
-    var faces = vec2(0u);
-    let start = adjacencies[sorted_index].start;
-    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
-        let edge = edges[index];
-        if has(edge, EDGE_MANIFOLD) && !is_joint(edge) {
-            let manifold = manifold_at(contact_of(edge));
-            let along = dot(manifold.normal, downwards()) * select(1.0, -1.0, has(edge, EDGE_SECOND));
-            let is_face = countOneBits(manifold.traits & (15u * POINT_TOUCHES)) > 2u && adjacencies[manifold.second].degree != NONE;
-            faces += vec2<u32>(vec2(-along, along) > vec2(1.0 - PLUMB)) * u32(is_face);
-        }
-    }
-    return all((faces == vec2(1u)) | (faces == vec2(2u)));
-}
-
-// The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. One that is exactly
-// balanced stands until something else disturbs it. `down` is in its own axes.
-fn for_height(body: Body, down: vec3<f32>, stack: vec2<f32>, weight: f32, is_exerted: bool) -> f32 {
-    let half_width = least(select(body.half_extents, vec3(NO_POINT), abs(down) > vec3(0.5)));
-    let storeys = 0.5 * stack.x / (pace.substep * weight);
-    let gravity = weight * body.inverse_mass;
-    let slenderness = storeys * storeys * storeys * gravity * 0.5 * dot(body.half_extents, abs(down)) / (half_width * half_width);
-    return select(0.0, pace.substep * sqrt(slenderness / BUCKLING), is_exerted || stack.y > 2.0 * PLUMB * half_width);
-}
+import package::tuning::{EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, OVERLAP_AIM, SKIN};
 
 // The sum of the arms, along their normals, of the contacts that pull on it as on a hook.
 fn hooks_of(sorted_index: u32) -> f32 {

@@ -59,12 +59,8 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     // Overlap goes with the square of the substep.
     let held = (lasted * strain.explained / aim).sqrt().min(1.0);
     let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
-    // With more faces it is bonded both ways. A stack that is exactly balanced stands until something else disturbs it.
-    if is_upright
-        && lasted == 1.0
-        && force > 2.0 * body.definition.mass() * gravity
-        && bearing.level_faces.iter().all(|faces| (1..=2).contains(faces))
-    {
+    // A stack that is exactly balanced stands until something else disturbs it.
+    if is_upright && lasted == 1.0 && force > 2.0 * body.definition.mass() * gravity && bearing.is_in_stack {
         let (longest, leans) = buckling(body, gravity, down, bearing, substep);
         factor = factor.max(f64::from(leans || body.need.substeps > step.substeps()) * substep / longest);
     }

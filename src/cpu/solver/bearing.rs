@@ -18,8 +18,8 @@ pub struct Bearing {
     pub sideways: f64,
     /// The sum of their torques about level axes, those from above taken against those from below.
     pub bending: DVec3,
-    /// Its level faces that lie against other dynamic bodies: below, and above.
-    pub level_faces: [u32; 2],
+    /// It lies between level faces, and so does a body that it lies against. One alone may just be part of a heap.
+    pub is_in_stack: bool,
     /// The sum of the arms, along their normals, of the contacts that pull on it as on a hook, m.
     pub hooks: f64,
     /// The radius of the widest dome that it may rock on, m.
@@ -29,6 +29,8 @@ pub struct Bearing {
 /// By slot.
 pub fn bearings(bodies: &[Body], constraints: &[Constraint], motions: &[Motion]) -> Vec<Bearing> {
     let mut bearings = vec![Bearing::default(); motions.len()];
+    // The dynamic bodies that each has a level face against: below, and above.
+    let mut faces = vec![[Vec::new(), Vec::new()]; motions.len()];
     for constraint in constraints {
         for (slot, impulse) in constraint.manifold.bodies.into_iter().zip(constraint.total(&constraint.impulse)) {
             let (bearing, down) = (&mut bearings[slot], motions[slot].gravity.normalize_or_zero());
@@ -49,10 +51,17 @@ pub fn bearings(bodies: &[Body], constraints: &[Constraint], motions: &[Motion])
                     bearing.dome = bearing.dome.max(manifold.arms[1].dot(manifold.normal));
                 }
                 let is_level = manifold.normal.dot(down).abs() > 1.0 - PLUMB;
-                bearing.level_faces[usize::from((manifold.normal.dot(down) > 0.0) == (slot == manifold.bodies[0]))] +=
-                    u32::from(is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned);
+                if is_face && is_level && other.inverse_mass > 0.0 && !other.is_pinned {
+                    let is_above = (manifold.normal.dot(down) > 0.0) == (side == 0);
+                    faces[slot][usize::from(is_above)].push(manifold.bodies[1 - side]);
+                }
             }
         }
+    }
+    // With more faces it is bonded both ways.
+    let lies_between = |slot: &usize| faces[*slot].iter().all(|others| (1..=2).contains(&others.len()));
+    for (slot, bearing) in bearings.iter_mut().enumerate() {
+        bearing.is_in_stack = lies_between(&slot) && faces[slot].iter().flatten().any(lies_between);
     }
     bearings
 }

@@ -42,17 +42,20 @@ impl Provision {
         self.held.substeps[part.fewest().ilog2() as usize..].iter().copied().fold(settings.substeps(), u32::max)
     }
 
-    /// A step that had too few tells only that it needs one more, so it gets twice as many.
     pub fn impact_turns(&self) -> u32 {
-        (2 * self.held.impact_turns).clamp(1, MOST_IMPACT_TURNS)
+        self.held.impact_turns.clamp(1, MOST_IMPACT_TURNS)
     }
 
     /// Takes note of what a collision step has called for.
     pub fn meet(&mut self, counters: &Counters) {
-        let had_too_few = if counters.has_unfinished_impacts != 0 { self.impact_turns() } else { 0 };
+        // A step that had too few turns tells only that it needs one more, so it gets twice as many.
+        let impact_turns = match counters.has_unfinished_impacts {
+            0 => (3 * counters.impact_turns).div_ceil(2),
+            _ => 2 * self.impact_turns(),
+        };
         for demand in [&mut self.held, &mut self.peak] {
             demand.passes |= counters.effort_passes;
-            demand.impact_turns = demand.impact_turns.max(counters.impact_turns).max(had_too_few);
+            demand.impact_turns = demand.impact_turns.max(impact_turns);
             demand.substeps = std::array::from_fn(|level| demand.substeps[level].max(counters.substeps[level]));
         }
     }
