@@ -178,7 +178,8 @@ fn keep_four(size: f32, band: f32) -> mat4x4<f32> {
             // The load lies near the line between the first two, and must have room on both sides of it.
             let is_far_side = count == 3u && dot(vec3(point.xy, 1.0), lines[0]) > SLOP * size;
             let bonus = select(0.0, FAR_SIDE_BONUS * distance(kept[0].xy, kept[1].xy), is_far_side);
-            let score = select(widening + bonus - HOVER_PENALTY * max(point.w - kept[0].w - band, 0.0) - slope, merit_of(point), count == 0u);
+            let height = point.w - kept[0].w;
+            let score = select(widening + bonus - HOVER_PENALTY * (height - clamp(height, 0.0, band)) - slope, merit_of(point), count == 0u);
             if score > most && (count == 0u || widening > SLOP * size) {
                 most = score;
                 best = point;

@@ -183,6 +183,8 @@ super::shared::shared_constants! {
     ITERATIONS: u32 = 4;
     /// After a substep's first impact round, the others come `ITERATIONS - 1` at a time, up to this many times.
     MOST_IMPACT_TURNS: u32 = 42;
+    /// A body that has been struck in this many rounds of a collision step is spent, as a wedged one would go on for ever.
+    MOST_STRIKES: u32 = 32;
     /// A contact's feature is the second piece's node in its tree, plus the first piece's shifted by this.
     FIRST_NODE_SHIFT: u32 = 22;
 }

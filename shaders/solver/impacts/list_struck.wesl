@@ -1,10 +1,11 @@
-// Lists a body that an impact round has struck, for the next round's marks.
+// Lists a body that an impact round has struck, for the next round's marks, and counts the round.
 
 import package::buffers::atomics::next_marks;
 import package::buffers::read::{iteration, plan};
 import package::buffers::write::adjacencies;
 import package::common::threads::dispatch_of;
-import package::constants::{MARK_LANES, WORKGROUP};
+import package::constants::{MARK_LANES, STRIKE, WORKGROUP};
+import package::tuning::MOST_STRIKES;
 
 fn ask_for_marks(threads: u32) {
     for (var axis = 0u; axis < 3u; axis++) {
@@ -17,6 +18,9 @@ fn list_struck(sorted_index: u32, is_hub: bool) {
     let rank = atomicAdd(&next_marks[iteration.index].marks.count, 1u);
     adjacencies[rank].lists.struck = sorted_index;
     adjacencies[sorted_index].struck_rank = rank;
+    if (adjacencies[sorted_index].flags & 0xffffu) < MOST_STRIKES * STRIKE {
+        adjacencies[sorted_index].flags += STRIKE;
+    }
     let most = plan.sorted_count / MARK_LANES;
     if is_hub || rank == most {
         atomicStore(&next_marks[iteration.index].takes_all, 1u);

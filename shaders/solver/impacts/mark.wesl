@@ -9,7 +9,7 @@ import package::common::maths::{has, least_of_four};
 import package::common::records::Dispatch;
 import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, dispatch_of, item};
-import package::constants::{EDGE_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, WORKGROUP};
+import package::constants::{EDGE_MANIFOLD, MARK_LANES, NONE, NO_CONTACT, STRIKE, WORKGROUP};
 import package::effort::pace::{effort_of_contact, pace, progress_of, take_substep};
 import package::solver::contact_law::law_of;
 import package::solver::contacts::effective_mass::{ball_gap_of, gaps_of, point_rows, rates_of};
@@ -17,11 +17,18 @@ import package::solver::graph::kicks::count_kick;
 import package::solver::impacts::candidates::{Candidate, candidate_at, candidates_of, is_taken};
 import package::solver::impacts::round::{Closing, as_kick, as_wrench, fired_at, impact_velocity};
 import package::solver::impacts::threshold::is_impact;
-import package::tuning::MOST_SHARED;
+import package::tuning::{MOST_SHARED, MOST_STRIKES};
 
 // The rate at each point whose gap would close within the substep, and zero at the others.
 fn hitting_rates(gaps: vec4<f32>, rates: vec4<f32>) -> vec4<f32> {
     return select(vec4(0.0), rates, max(gaps, vec4(0.0)) + pace.substep * rates < vec4(0.0));
+}
+
+// Two bodies that are spent, or cannot move, are left to the iterations.
+fn are_spent(pair: vec2<u32>) -> bool {
+    let strikes = (vec2(adjacencies[pair.x].flags, adjacencies[pair.y].flags) & vec2(0xffffu)) / STRIKE;
+    let degrees = vec2(atomicLoad(&adjacencies[pair.x].degree), atomicLoad(&adjacencies[pair.y].degree));
+    return all((strikes == vec2(MOST_STRIKES)) | (degrees == vec2(NONE)));
 }
 
 // `list` counts the dispatches of an `ImpactRound`.
@@ -71,7 +78,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
     if is_impact(rate, normal, pair) {
         let gap = ball_gap_of(index, pair, normal);
         let law = law_of(vec2(motions[pair.x].material, motions[pair.y].material));
-        if law.restitution > 0.0 && hitting_rates(vec4(gap), vec4(rate)).x < 0.0 {
+        if law.restitution > 0.0 && hitting_rates(vec4(gap), vec4(rate)).x < 0.0 && !are_spent(pair) {
             found = Closing(vec4(rate), law.restitution, law.friction);
             mark_impact(0u, index, pair);
         }
@@ -92,7 +99,7 @@ fn mark_impact(kind: u32, contact: u32, pair: vec2<u32>) {
         let at = points_of(index);
         let rates = rates_of(manifold, impact_velocity(pair.x), impact_velocity(pair.y)).normal * point_rows(at);
         let closing = hitting_rates(gaps_of(index, manifold, at, motions[pair.x].progress, progress_of(pair.y)), rates);
-        if is_impact(least_of_four(closing), manifold.normal, pair) {
+        if is_impact(least_of_four(closing), manifold.normal, pair) && !are_spent(pair) {
             found = as_wrench(Closing(closing, law.restitution, law.friction));
             mark_impact(1u, index, pair);
         }

@@ -103,8 +103,8 @@ pub fn reduce(
         let score = |point: &Point| match pressure.filter(|_| kept.len() == 1) {
             Some(centre) => size * direction(flat(point)).dot(direction(centre)) - slope(point),
             None => {
-                let height = (point.separation - first.separation - band).max(0.0);
-                widening(point) + bonus(point) - HOVER_PENALTY * height - slope(point)
+                let height = point.separation - first.separation;
+                widening(point) + bonus(point) - HOVER_PENALTY * (height - height.clamp(0.0, band)) - slope(point)
             }
         };
         let wider = points.iter().filter(|point| widening(point) > SLOP * size);

@@ -41,6 +41,8 @@ pub struct Motion {
     pub strain: Strain,
     /// As `impacts/threshold.rs` says.
     pub unrest: f64,
+    /// The impact rounds that have struck it.
+    pub strikes: u32,
     /// For a link: the greatest force of its articulation's motors, N.
     pub thrust: f64,
     /// The slot of its articulation's first link, if that has neither motors nor springs.
@@ -71,6 +73,7 @@ impl Motion {
             supports: if body.is_pinned { body.rest.contacts } else { 0 },
             strain: Strain::default(),
             unrest: 0.0,
+            strikes: 0,
             thrust: 0.0,
             slack_root: None,
             is_pinned: body.is_pinned,

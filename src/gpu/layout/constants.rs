@@ -214,6 +214,8 @@ crate::model::shared::shared_constants! {
     IN_CROWD: u32 = 4;
     UPRIGHT: u32 = 8;
     SHARES_IMPACTS: u32 = 16;
+    /// Above those, up to the middle of the word, it counts the impact rounds that have struck it in these units.
+    STRIKE: u32 = 256;
     /// Added to the key of an inactive contact's edge.
     INACTIVE_KEY: u32 = 1 << 31;
     /// Threads that share the edges of a struck body.

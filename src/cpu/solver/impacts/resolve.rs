@@ -16,7 +16,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Constraint, ROWS, Row, Vector, product};
 use crate::model::Settings;
 use crate::model::softness::Softness;
-use crate::model::tuning::{IMPACT_PASSES, MOST_SHARED};
+use crate::model::tuning::{IMPACT_PASSES, MOST_SHARED, MOST_STRIKES};
 
 /// Works out every impact from the same velocities, and sums the changes for each body. False if none fires.
 pub fn round(
@@ -35,7 +35,11 @@ pub fn round(
             Twist { linear: motion.free.linear - 0.5 * substep * motion.gravity, ..motion.free }
         })
     };
+    let moves = |slot: usize, motions: &[Motion]| bodies[slot].is_dynamic() && !motions[slot].is_pinned;
+    // Two bodies that are spent, or cannot move, are left to the iterations.
+    let is_fresh = |&slot: &usize| moves(slot, motions) && motions[slot].strikes < MOST_STRIKES;
     let firing: Vec<_> = (constraints.iter_mut())
+        .filter(|constraint| constraint.manifold.bodies.iter().any(is_fresh))
         .map(|constraint| (hitting_rates(constraint, motions, velocities(constraint, motions), substep), constraint))
         .filter(|(rates, Constraint { manifold, .. })| {
             let threshold = threshold(settings, manifold.normal, manifold.bodies.map(|slot| &motions[slot]));
@@ -48,7 +52,7 @@ pub fn round(
 
     let mut shares = vec![0; motions.len()];
     for slot in firing.iter().flat_map(|(_, constraint)| constraint.manifold.bodies) {
-        shares[slot] += u32::from(bodies[slot].is_dynamic() && !motions[slot].is_pinned);
+        shares[slot] += u32::from(moves(slot, motions));
     }
     let is_member = |(motion, &share): (&Motion, &u32)| {
         if motion.is_articulated { share > 0 } else { share > 1 && motion.contacts <= MOST_SHARED }
@@ -106,7 +110,8 @@ pub fn round(
         blows.push((&*constraint, 0.5 * impulses[0].linear));
         slots.into_iter().zip(impulses).for_each(|(slot, impulse)| sums[slot] += impulse);
     }
-    for (change, motion) in answers(&sums).into_iter().zip(motions.iter_mut()) {
+    for ((change, motion), share) in answers(&sums).into_iter().zip(motions.iter_mut()).zip(shares) {
+        motion.strikes += u32::from(share > 0);
         motion.free += change;
         motion.velocity += change;
     }
