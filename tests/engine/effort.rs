@@ -10,6 +10,7 @@ on_both!(
     landing_is_not_taken_for_softness,
     limit_is_kept_and_effort_falls_with_the_load,
     lone_pebble_needs_no_more_than_a_crate,
+    short_pier_is_not_taken_for_a_tall_stack,
     jam_asks_for_no_more_than_could_help,
     islands_keep_their_bits_beside_one_that_needs_more,
     bits_repeat_however_steps_are_read_or_resumed,
@@ -44,6 +45,15 @@ fn cap_that_is_too_low_is_told(backend: Backend) {
         World::from_bytes(None, &trial.world.to_bytes().unwrap()).unwrap().excess_overlap(),
         trial.world.excess_overlap()
     );
+}
+
+/// Its middle cube bears as much as the foot of a column of 25, which would buckle.
+fn short_pier_is_not_taken_for_a_tall_stack(backend: Backend) {
+    let pier =
+        [cube(0.5, [0.0, 0.5, 0.0]), cube(0.5, [0.0, 1.5, 0.0]), cube(0.5, [0.03, 2.5, 0.0]).with_mass(24_000.0)];
+    let mut trial = backend.start(earth(), pier.into_iter().chain([floor()]));
+    near_vector(trial.run(120)[2].position, [0.03, 2.5, 0.0], 0.03);
+    assert_eq!(trial.world.report().substeps, 4);
 }
 
 fn landing_is_not_taken_for_softness(backend: Backend) {

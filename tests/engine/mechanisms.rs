@@ -198,7 +198,7 @@ fn dropped_ragdolls_sleep(backend: Backend) {
     let is_awake = |id: BodyId| states.get(id).unwrap().status != BodyStatus::Asleep;
     assert_eq!(run.world.joints().count(), 20 * 9);
     let awake = run.world.joints().filter(|(_, joint)| is_awake(joint.bodies()[1])).count();
-    at_most(awake as f64 / 9.0, 2.0);
+    assert_eq!(awake, 0);
 }
 
 /// A chain whose length goes by the world's number lands on a floor and a crate.

@@ -12,6 +12,7 @@ on_both!(
     turntable_keeps_its_load,
     crate_on_a_dome_gains_no_energy,
     thin_things_end_on_the_table,
+    tossed_cards_hardly_dip_into_the_table,
     smooth_body_keeps_its_energy_on_a_fine_curve,
     energy_of_a_dropped_body_never_rises,
 );
@@ -82,6 +83,25 @@ fn thin_things_end_on_the_table(backend: Backend) {
             near(state.position.y, half, 0.1 * half);
             at_most(state.velocity.length(), 1e-3);
         }
+    }
+}
+
+/// They land on a corner at 1.7 m/s, which is 7 mm in a substep.
+fn tossed_cards_hardly_dip_into_the_table(backend: Backend) {
+    let (mut random, half) = (fastrand::Rng::with_seed(4), DVec3::new(0.044, 0.00015, 0.0315));
+    let card = |place: DVec3| {
+        let tilt = turn(offset(&mut random, 1.0).as_vec3().with_y(0.0).into(), 5.0 + 35.0 * random.f32());
+        let card = brick(half.as_vec3().into(), place.with_y(0.15)).with_rotation(tilt);
+        card.with_linear_velocity(Vec3::X).with_angular_velocity(Vec3::Y * (20.0 * random.f32() - 10.0))
+    };
+    let mut trial = backend.start(earth(), lattice(7, 1, 0.5).map(card).chain([floor()]));
+    for _ in 0..30 {
+        let dips = trial
+            .run(1)
+            .into_iter()
+            .take(49)
+            .map(|card| (card.rotation.inverse() * DVec3::Y).abs().dot(half) - card.position.y);
+        at_most(greatest(dips), 1e-3);
     }
 }
 
