@@ -140,7 +140,7 @@ fn stride(problem: Problem, start: Solution, ends: mat2x4<f32>, torque: vec3<f32
     let wanted = (solution.normal + problem.holds) + (weight - 1.0) * (solution.normal - start.normal);
     let push = max(sum(wanted), 0.0);
     let pressed = max(wanted, vec4(0.0)) * (push / max(sum(max(wanted, vec4(0.0))), 1e-37));
-    let pressure = pressure_of(problem.at, pressed, size);
+    let pressure = pressure_of(problem.at, pressed, problem.holds, size);
     let before = carried_to(pressure, ends[0]);
     let sticking = friction_at(pressure, start.friction + weight * (solution.friction - start.friction));
     let friction = mix(sticking, before + weight * (carried_to(pressure, ends[1]) - before), max(slips, 1.0 - pressure.breadth));
@@ -217,11 +217,11 @@ fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, 
     @else let may_grip = false;
     let size = contact.normal.size;
     let pressed = max(contact.pushes + holds, vec4(0.0));
-    let earlier = pressure_of(at, pressed, size);
+    let earlier = pressure_of(at, pressed, holds, size);
     let before = vec4(friction_at(earlier, solution.friction), earlier.arms.z);
     solve_points(problem);
     // A little of the earlier push keeps the centre from jumping as the push vanishes.
-    let pressure = pressure_of(at, solution.normal + holds + pressed / 16.0, size);
+    let pressure = pressure_of(at, solution.normal + holds + pressed / 16.0, holds, size);
     forces = carried_to(pressure, before);
     if !may_grip {
         solve_friction(problem, pressure);

@@ -18,8 +18,10 @@ fn offset_of(at: Points, shares: vec4<f32>) -> vec2<f32> {
     return vec2(-dot(shares, at.v), dot(shares, at.u));
 }
 
-fn pressure_of(at: Points, pressed: vec4<f32>, size: f32) -> Pressure {
-    let shares = pressed * (1.0 / max(sum(pressed), 1e-37));
+// A little of the holds counts too, or rounding would place the centre of a bond that is about to part.
+fn pressure_of(at: Points, pressed: vec4<f32>, holds: vec4<f32>, size: f32) -> Pressure {
+    let weights = pressed + holds / 256.0;
+    let shares = weights * (1.0 / max(sum(weights), 1e-37));
     let offset = offset_of(at, shares);
     let u = at.u - offset.y;
     let v = at.v + offset.x;

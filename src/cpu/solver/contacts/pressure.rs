@@ -21,7 +21,10 @@ impl Pressure {
         let (manifold, pressed) =
             (&constraint.manifold, |point: usize| (impulse[point] + constraint.holds[point]).max(0.0));
         let push: f64 = constraint.points().map(pressed).sum();
-        let share = |point: usize| pressed(point) / push.max(1e-300);
+        // A little of the holds counts too, or rounding would place the centre of a bond that is about to part.
+        let weight = |point: usize| pressed(point) + constraint.holds[point] / 256.0;
+        let total: f64 = constraint.points().map(weight).sum();
+        let share = |point: usize| weight(point) / total.max(1e-300);
         let place = |point: usize| manifold.points[point].arm - manifold.arms[0];
         let centre: DVec3 = constraint.points().map(|point| share(point) * place(point)).sum();
         let lever: f64 = constraint.points().map(|point| share(point) * place(point).distance(centre)).sum();
