@@ -23,7 +23,7 @@ import package::tuning::{EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, 
 fn hooks_of(sorted_index: u32) -> f32 {
     var hooks = 0.0;
     let start = adjacencies[sorted_index].start;
-    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+    for (var index = start; index < start + adjacencies[sorted_index].degree; index++) {
         let edge = edges[index];
         if has(edge, EDGE_MANIFOLD) && !is_joint(edge) {
             let manifold = manifold_at(contact_of(edge));
@@ -38,7 +38,7 @@ fn hooks_of(sorted_index: u32) -> f32 {
 fn dome_of(sorted_index: u32, body: Body) -> f32 {
     var dome = 0.0;
     let start = adjacencies[sorted_index].start;
-    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+    for (var index = start; index < start + adjacencies[sorted_index].degree; index++) {
         let edge = edges[index];
         if has(edge, EDGE_MANIFOLD) && !has(edge, EDGE_SECOND) && !is_joint(edge) {
             let manifold = manifold_at(contact_of(edge));

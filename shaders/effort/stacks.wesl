@@ -28,7 +28,7 @@ fn lies_between(sorted_index: u32) -> bool {
     }
     var faces = vec2(0u);
     let start = adjacencies[sorted_index].start;
-    for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+    for (var index = start; index < start + adjacencies[sorted_index].degree; index++) {
         faces += vec2<u32>(level_face(edges[index]));
     }
     return all((faces == vec2(1u)) | (faces == vec2(2u)));
@@ -38,7 +38,7 @@ fn lies_between(sorted_index: u32) -> bool {
 fn is_in_stack(sorted_index: u32) -> bool {
     if lies_between(sorted_index) {
         let start = adjacencies[sorted_index].start;
-        for (var index = start; index < start + adjacencies[sorted_index].gathered; index++) {
+        for (var index = start; index < start + adjacencies[sorted_index].degree; index++) {
             let edge = edges[index];
             if any(level_face(edge)) && lies_between(manifold_bodies(contact_of(edge))[u32(!has(edge, EDGE_SECOND))]) {
                 return true;
