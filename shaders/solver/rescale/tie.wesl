@@ -18,7 +18,7 @@ import package::solver::cluster_sums::begin_sums;
 import package::solver::contacts::effective_mass::{ball_sliding, present_rates};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::records::{Mass, SolverBody};
-import package::solver::rescale::clusters::{is_squeezed, owns, squeezed_body};
+import package::solver::rescale::clusters::{is_squeezed, squeezed_body};
 
 // An impulse times the velocity that it gives a body.
 fn vigour_of(mass: Mass, impulse: mat2x3<f32>) -> f32 {
