@@ -8,12 +8,12 @@ use glam::DVec3;
 
 use super::bearing::bearings;
 use super::bodies::Motion;
+use super::clusters::clusters_of;
 use super::contacts::rows::{Constraint, Row, TANGENTS, TWIST};
 use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::joints::prepare::JointConstraints;
-use crate::cpu::sleep::sleep_islands::flood;
 use crate::model::softness::Softness;
 use crate::model::tuning::{HUB_DEGREE, LEVERAGE, SQUEEZE};
 
@@ -46,16 +46,7 @@ fn clusters(
             ties.extend(links.iter().map(|link| [first.slot, link.slot]));
         }
     }
-    let mut neighbours = vec![Vec::new(); bodies.len()];
-    for [one, other] in ties.into_iter().filter(|pair| pair.iter().all(|&slot| is_squeezed[slot])) {
-        neighbours[one].push(other);
-        neighbours[other].push(one);
-    }
-    let (mut clusters, mut is_seen) = (vec![None; bodies.len()], vec![false; bodies.len()]);
-    for lowest in (0..bodies.len()).filter(|&slot| is_squeezed[slot]) {
-        flood(lowest, &neighbours, &mut is_seen).into_iter().for_each(|slot| clusters[slot] = Some(lowest));
-    }
-    clusters
+    clusters_of(&is_squeezed, ties.into_iter())
 }
 
 fn is_loaded(constraint: &Constraint) -> bool {

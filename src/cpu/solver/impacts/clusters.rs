@@ -5,8 +5,8 @@
 //! it then loses the same share of energy as the parts would have. Its friction is scaled to take away the most.
 
 use crate::cpu::common::spatial::Twist;
-use crate::cpu::sleep::sleep_islands::flood;
 use crate::cpu::solver::bodies::Motion;
+use crate::cpu::solver::clusters::clusters_of;
 
 /// An impact's impulses on its two bodies.
 pub struct Kick {
@@ -31,20 +31,6 @@ struct Sums {
     rubbing: f64,
 }
 
-/// By slot: the lowest slot of its cluster, if it is a member of one.
-fn clusters(members: &[bool], ties: impl Iterator<Item = [usize; 2]>) -> Vec<Option<usize>> {
-    let mut neighbours = vec![Vec::new(); members.len()];
-    for [one, other] in ties.filter(|pair| pair.iter().all(|&slot| members[slot])) {
-        neighbours[one].push(other);
-        neighbours[other].push(one);
-    }
-    let (mut clusters, mut is_seen) = (vec![None; members.len()], vec![false; members.len()]);
-    for lowest in (0..members.len()).filter(|&slot| members[slot]) {
-        flood(lowest, &neighbours, &mut is_seen).into_iter().for_each(|slot| clusters[slot] = Some(lowest));
-    }
-    clusters
-}
-
 /// Bodies that are no `members` keep their parts. `ties` join the members of each articulation, and `answers` gives each
 /// body's change of velocity from the impulses on all.
 pub fn scale(
@@ -54,7 +40,7 @@ pub fn scale(
     ties: impl Iterator<Item = [usize; 2]>,
     answers: impl Fn(&[Twist]) -> Vec<Twist>,
 ) {
-    let clusters = clusters(members, kicks.iter().map(|kick| kick.slots).chain(ties));
+    let clusters = clusters_of(members, kicks.iter().map(|kick| kick.slots).chain(ties));
     let cluster_of = |kick: &Kick| kick.slots.into_iter().find_map(|slot| clusters[slot]);
     let mut sums = vec![Sums::default(); members.len()];
     let [mut pushes, mut friction] = [(); 2].map(|()| vec![Twist::default(); members.len()]);
