@@ -11,7 +11,8 @@ from ._simulation import Simulation
 class Character:
     """An upright cylinder that slides along walls, climbs steps and slopes, rides platforms and pushes light bodies.
 
-    `position` is that of its feet. Lengths are in m, `steepest_slope` in rad, and `heaviest_pushed` in kg.
+    `position` is that of its feet. Lengths are in m, `steepest_slope` in rad, `heaviest_pushed` and `mass` in
+    kg, and `strength`, the greatest force with which it pushes, in N.
     """
 
     def __init__(
@@ -25,14 +26,26 @@ class Character:
         step_height: float | None = None,
         steepest_slope: float | None = None,
         heaviest_pushed: float | None = None,
+        mass: float | None = None,
+        strength: float | None = None,
     ) -> None:
-        self._engine, limits = simulation._engine, [step_height, steepest_slope, heaviest_pushed]
+        self._engine, limits = simulation._engine, [step_height, steepest_slope, heaviest_pushed, mass, strength]
         world = whole("world", world, most=2**32 - 1)
         self._walker = _engine.Walker(self._engine, [radius, height], vector("position", position), world, limits)
 
+    @classmethod
+    def all_in(cls, simulation: Simulation) -> list["Character"]:
+        """Those of a simulation, such as one that was resumed, each as its last `walk` or `place` left it."""
+        characters = []
+        for walker in _engine.Walker.all_in(simulation._engine):
+            character = cls.__new__(cls)
+            character._engine, character._walker = simulation._engine, walker
+            characters.append(character)
+        return characters
+
     @property
     def body(self) -> int:
-        """The id of its kinematic body."""
+        """The id of its body."""
         return self._walker.state()[0]
 
     @property

@@ -13,7 +13,7 @@ pub struct Walker(Guarded<Character>);
 
 #[pymethods]
 impl Walker {
-    /// `limits` are the height of a step, the steepest slope and the heaviest body pushed.
+    /// `limits` are the height of a step, the steepest slope, the heaviest body pushed, the mass and the strength.
     #[new]
     fn new(
         py: Python<'_>,
@@ -21,18 +21,26 @@ impl Walker {
         size: [f32; 2],
         position: [f32; 3],
         number: u32,
-        limits: [Option<f32>; 3],
+        limits: [Option<f32>; 5],
     ) -> Outcome<Self> {
         let mut definition = CharacterDefinition::new(size[0], size[1]).with_position(position).with_world(number);
         let setters = [
             CharacterDefinition::with_step_height,
             CharacterDefinition::with_steepest_slope,
             CharacterDefinition::with_heaviest_pushed,
+            CharacterDefinition::with_mass,
+            CharacterDefinition::with_strength,
         ];
         for (limit, set) in limits.into_iter().zip(setters) {
             definition = limit.into_iter().fold(definition, set);
         }
         engine.with_world(py, |world| Ok(Self(Guarded::new(Character::new(world, definition)?, false))))
+    }
+
+    #[staticmethod]
+    fn all_in(py: Python<'_>, engine: &Engine) -> Outcome<Vec<Self>> {
+        let guarded = |character| Self(Guarded::new(character, false));
+        engine.with_world(py, |world| Ok(Character::all_in(world)?.into_iter().map(guarded).collect()))
     }
 
     /// Its body, its position, and the body that it stands on.

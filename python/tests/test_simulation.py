@@ -156,6 +156,19 @@ def test_character_walks(slide):
     assert walker.ground == simulation.named("floor")[0]
 
 
+def test_character_comes_back_with_its_simulation(slide):
+    simulation = jostle.Simulation(slide)
+    walker = jostle.Character(simulation, 0.3, 1.8, [0, 1, 5], mass=60, strength=300)
+    walker.walk([0, 0, 6])
+    simulation.step()
+    twin = copy.copy(simulation)
+    (resumed,) = jostle.Character.all_in(twin)
+    for character in walker, resumed:
+        character.walk([1, 0, 0])
+    assert resumed.body == walker.body
+    assert list(resumed.position) == list(walker.position)
+
+
 def test_saved_pickled_and_copied_runs_go_on_alike(ramp, backend, tmp_path, program):
     simulation = jostle.Simulation(ramp, backend=backend)
     simulation.step(30)

@@ -47,6 +47,28 @@ pub struct World {
     pub wall_maps: Vec<WallMap>,
     /// By touch: the torque on each body.
     pub touch_torques: Sparse<[[f32; 3]; 2]>,
+    /// By their bodies.
+    pub characters: Vec<(u64, Character)>,
+}
+
+/// Its body has the rest.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Character {
+    pub radius: f32,
+    pub height: f32,
+    pub step_height: f32,
+    pub steepest_slope: f32,
+    pub heaviest_pushed: f32,
+    pub strength: f32,
+    pub up: [f64; 3],
+    pub centre: [f64; 3],
+    pub rise: f64,
+    /// The body that it stands on, and the normal there.
+    pub footing: Option<(u64, [f64; 3])>,
+    /// The velocity that it wanted for its last step, and the one that its body was driven to.
+    pub wanted: [f64; 3],
+    pub given: [f64; 3],
+    pub is_borne: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
@@ -157,6 +179,7 @@ impl From<old::World> for World {
             movers: world.movers,
             wall_maps: world.wall_maps,
             touch_torques: world.touch_torques,
+            characters: Vec::new(),
         }
     }
 }

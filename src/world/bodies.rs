@@ -107,6 +107,7 @@ impl World {
         self.forget_inputs(id);
         self.forget_wall_map(id);
         self.movers.remove(&id);
+        self.characters.remove(&id);
         self.members
             .iter_mut()
             .filter_map(|members| members.get_mut(&definition.world))

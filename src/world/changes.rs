@@ -77,6 +77,11 @@ impl World {
         self.edit(id, edit)
     }
 
+    /// As after a target, the body stops once the step is over.
+    pub(crate) fn set_velocity_for_a_step(&mut self, id: BodyId, velocity: [f32; 3]) -> Result<()> {
+        self.set_linear_velocity(id, velocity).map(|()| _ = self.inputs.aiming.insert(id))
+    }
+
     fn push(&mut self, id: BodyId, push: Push) -> Result<()> {
         if !self.inputs.pushes.contains_key(&id.slot) {
             self.edit(id, &Edit::Wake)?;

@@ -12,7 +12,7 @@ use crate::model::{BodyId, CollisionStep, Edit, Edited, Push, Result};
 pub(super) struct StepInputs {
     /// By slot.
     pub pushes: BTreeMap<u32, Push>,
-    /// The kinematic bodies that have a target for the step, and those that had one for the step before and now stop.
+    /// The bodies that have a target or a velocity for the step alone, and those that had one for the step before and now stop.
     pub aiming: BTreeSet<BodyId>,
     pub arrived: BTreeSet<BodyId>,
 }

@@ -69,6 +69,8 @@ pub struct World {
     note: Vec<u8>,
     /// What a scene has still to do. The world only keeps it, and saves it.
     pub(crate) run: Option<crate::saved::newest::Run>,
+    /// Likewise, what each character needs besides its body.
+    pub(crate) characters: BTreeMap<BodyId, crate::saved::newest::Character>,
 }
 
 impl World {
@@ -108,6 +110,7 @@ impl World {
             epoch: (0.0, 0),
             note: Vec::new(),
             run: None,
+            characters: BTreeMap::new(),
         })
     }
 

@@ -122,6 +122,7 @@ impl World {
             entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
             movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
             wall_maps,
+            characters: self.characters.iter().map(|(id, character)| (id.to_bits(), character.clone())).collect(),
             touch_torques: sparse(
                 (0..).zip(self.event_log.touches.values().map(|touch| touch.torques.map(Into::into))),
             ),
@@ -171,6 +172,7 @@ impl World {
             world.put_wall_map(BodyId::from_bits(body), start, sums)?;
         }
         world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
+        world.characters = saved.characters.into_iter().map(|(body, own)| (BodyId::from_bits(body), own)).collect();
         world.event_log.hits = saved.hits.into();
         (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
         (world.serials, world.next_serial, world.overlap_watch) =

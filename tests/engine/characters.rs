@@ -1,7 +1,7 @@
 //! Characters against walls, steps, slopes, platforms and debris.
 
 use glam::{DVec3, Vec3, vec3};
-use jostle::{BodyDefinition, Character, CharacterDefinition, Shape};
+use jostle::{BodyDefinition, Character, CharacterDefinition, Shape, World};
 
 use crate::support::*;
 
@@ -12,6 +12,15 @@ on_both!(
     crosses_a_rolling_mesh,
     rides_platforms_and_conveyors,
     pushes_debris_and_is_stopped_by_heavy_bodies,
+    pushes_with_no_more_than_its_strength,
+    drives_no_crate_into_a_wall,
+    launches_no_rock,
+    clambers_over_what_is_jammed,
+    gives_way_to_what_is_heavier,
+    weighs_on_a_raft_and_rides_it,
+    steps_down_onto_a_light_crate_and_not_into_it,
+    stands_still_without_a_walk,
+    resumes_to_the_same_bits,
     jumps_falls_and_meets_the_ceiling,
     many_walk_as_each_would_alone,
     bad_characters_are_named,
@@ -34,6 +43,12 @@ impl Walker {
         let mut trial = backend.start(earth(), bodies);
         let character = Character::new(&mut trial.world, person().with_position(start)).unwrap();
         Self { trial, character }
+    }
+
+    /// One step, in which it may be struck. Gives the bodies' states.
+    fn stumble(&mut self, velocity: [f32; 3]) -> Vec<State> {
+        self.character.walk(&mut self.trial.world, velocity).unwrap();
+        self.trial.run(1)
     }
 
     /// Where its foot then is.
@@ -126,6 +141,108 @@ fn pushes_debris_and_is_stopped_by_heavy_bodies(backend: Backend) {
     near(walker.trial.run(0)[1].position.x, 4.5, 1e-3);
 }
 
+fn pushes_with_no_more_than_its_strength(backend: Backend) {
+    // Friction holds the crate with 490 N.
+    for (strength, is_moved) in [(400.0, false), (600.0, true)] {
+        let load = cube(0.4, [0.75, 0.4, 0.0]).with_mass(100.0).with_friction(0.5);
+        let mut trial = backend.start(earth(), [load, floor().with_friction(0.5)]);
+        let pusher = person().with_strength(strength).with_heaviest_pushed(200.0);
+        let mut walker = Walker { character: Character::new(&mut trial.world, pusher).unwrap(), trial };
+        walker.walk([0.5, 0.0, 0.0], 120);
+        let speed = walker.walk([0.5, 0.0, 0.0], 0).x - walker.walk([0.5, 0.0, 0.0], 60).x;
+        near(-speed, if is_moved { 0.45 } else { 0.0 }, if is_moved { 0.06 } else { 1e-3 });
+    }
+}
+
+fn drives_no_crate_into_a_wall(backend: Backend) {
+    let wall = block([0.5, 2.0, 3.0], [2.5, 2.0, 0.0]).with_contact_force(true);
+    let mut walker =
+        Walker::new(backend, [0.0; 3], [cube(0.25, [1.0, 0.25, 0.0]).with_mass(5.0).with_friction(0.0), wall, floor()]);
+    at_most(greatest((0..120).map(|_| walker.stumble([1.5, 0.0, 0.0])[0].position.x)), 1.76);
+    near_vector(walker.walk([1.5, 0.0, 0.0], 1), [1.2, 0.0, 0.0], 2.0 * MARGIN);
+    let mut force = || {
+        walker.stumble([1.5, 0.0, 0.0]);
+        f64::from(walker.trial.world.contact_force(walker.trial.ids[1]).unwrap().normal[0])
+    };
+    near((0..30).map(|_| force()).sum::<f64>() / 30.0, 7.5 * 81.4, 10.0);
+    // It does not spring back when it stops pushing.
+    near_vector(walker.walk([0.0; 3], 30), [1.2, 0.0, 0.0], 2.0 * MARGIN);
+}
+
+fn launches_no_rock(backend: Backend) {
+    // It walks through them, up a step that has more on it, and down again.
+    let mut random = fastrand::Rng::with_seed(1);
+    let rocks = (0..40).map(|index| {
+        let place = DVec3::new(0.8 + 0.13 * f64::from(index), 0.45, 0.25 * f64::from(index % 3 - 1));
+        let rock = if index % 2 == 0 { ball(0.06, place) } else { cube(0.05, place) };
+        rock.with_rotation(any_rotation(&mut random)).with_density(2500.0)
+    });
+    let mut walker = Walker::new(backend, [0.0; 3], rocks.chain([block([1.0, 0.25, 3.0], [3.0, 0.0, 0.0]), floor()]));
+    walker.walk([0.0; 3], 60);
+    let fastest = greatest((0..240).flat_map(|_| walker.stumble([2.0, 0.0, 0.0])).map(|rock| rock.velocity.length()));
+    at_most(fastest, 5.0);
+    at_most(7.0, walker.character.position()[0]);
+}
+
+fn clambers_over_what_is_jammed(backend: Backend) {
+    let log = brick([0.15, 0.08, 1.0], [1.0, 0.08, 0.0]).with_mass(5.0);
+    let mut walker = Walker::new(backend, [0.0; 3], [log, block([2.0, 0.25, 3.0], [3.5, 0.0, 0.0]), floor()]);
+    at_most(greatest((0..150).map(|_| walker.stumble([1.5, 0.0, 0.0])[0].position.x)), 1.36);
+    let foot = walker.walk([0.0; 3], 10);
+    at_most(2.5, foot.x);
+    near(foot.y, 0.25, MARGIN);
+}
+
+fn gives_way_to_what_is_heavier(backend: Backend) {
+    let sledge = cube(0.5, [-1.5, 0.5, 0.0]).with_mass(2000.0).with_friction(0.0).with_linear_velocity([3.0, 0.0, 0.0]);
+    let mut walker = Walker::new(backend, [0.0; 3], [sledge, floor()]);
+    let foot = walker.walk([0.0; 3], 74);
+    // It shares its momentum, and is then braked for a second by the character's strength.
+    let sledge = walker.trial.run(0)[0];
+    near(sledge.velocity.x, (6000.0 - 7.5 * 81.4) / 2081.4, 0.03);
+    near(foot.x - sledge.position.x, 0.8, MARGIN);
+}
+
+fn weighs_on_a_raft_and_rides_it(backend: Backend) {
+    let raft = brick([1.0, 0.1, 1.0], [0.0, 0.1, 0.0]).with_mass(50.0).with_linear_velocity([1.0, 0.0, 0.0]);
+    let mut walker = Walker::new(backend, [0.0, 0.2, 0.0], [raft.with_friction(0.0), floor().with_contact_force(true)]);
+    near_vector(walker.walk([0.0, 0.0, 0.5], 60), [1.0, 0.2, 0.5], 2.0 * MARGIN);
+    assert_eq!(walker.character.ground().map(|ground| ground.0), Some(walker.trial.ids[0]));
+    near(walker.trial.world.contact_force(walker.trial.ids[1]).unwrap().normal[1].into(), -131.4 * G, 15.0);
+}
+
+fn steps_down_onto_a_light_crate_and_not_into_it(backend: Backend) {
+    let bodies = [brick([0.5, 0.1, 0.5], [1.52, 0.1, 0.0]).with_mass(10.0), block([1.0, 0.3, 2.0], [0.0; 3]), floor()];
+    let mut walker = Walker::new(backend, [0.0, 0.3, 0.0], bodies);
+    at_most(greatest((0..90).map(|_| walker.stumble([1.0, 0.0, 0.0])[0].velocity.length())), 0.5);
+    near_vector(walker.walk([0.0; 3], 30), [1.5, 0.2, 0.0], 0.03);
+    assert!(walker.character.ground().is_some());
+}
+
+fn stands_still_without_a_walk(backend: Backend) {
+    let mut walker = Walker::new(backend, [0.0; 3], [floor()]);
+    let foot = walker.walk([2.0, 0.0, 0.0], 10);
+    walker.trial.run(10);
+    near_vector(walker.walk([0.0; 3], 1), foot, 1e-4);
+}
+
+fn resumes_to_the_same_bits(backend: Backend) {
+    let bodies = [cube(0.2, [0.8, 0.2, 0.1]).with_mass(15.0), brick([1.0, 0.1, 1.0], [3.0, 0.1, 0.0]), floor()];
+    let Walker { trial: Trial { mut world, .. }, mut character } = Walker::new(backend, [0.0, 0.3, 0.0], bodies);
+    let go = |character: &mut Character, world: &mut World| {
+        (0..12).for_each(|_| world.step().and_then(|()| character.walk(world, [2.0, 0.0, 0.0])).unwrap());
+        (character.position(), character.ground(), world.read_states().wait().unwrap().hash())
+    };
+    // In the air, against the crate, and on the slab.
+    for _ in 0..8 {
+        let mut twin = World::from_bytes(backend.gpu(), &world.to_bytes().unwrap()).unwrap();
+        let [mut resumed] = Character::all_in(&twin).unwrap().try_into().unwrap();
+        assert_eq!(go(&mut resumed, &mut twin), go(&mut character, &mut world));
+    }
+    world.remove(character.body()).unwrap();
+    assert!(Character::all_in(&world).unwrap().is_empty());
+}
+
 fn jumps_falls_and_meets_the_ceiling(backend: Backend) {
     for (ceiling, top) in [(9.0, 8.0 / G), (2.1, 0.3)] {
         let mut walker = Walker::new(backend, [0.0; 3], [floor(), block([2.0, 0.5, 2.0], [0.0, ceiling + 0.5, 0.0])]);
@@ -155,6 +272,8 @@ fn bad_characters_are_named(backend: Backend) {
     for (name, bad) in [
         ("radius", CharacterDefinition::new(0.0, 1.0)),
         ("position", person().with_position([f32::NAN; 3])),
+        ("mass", person().with_mass(0.0)),
+        ("strength", person().with_strength(-1.0)),
         ("step_height", person().with_step_height(2.0)),
         ("steepest_slope", person().with_steepest_slope(45.0)),
     ] {
