@@ -157,8 +157,7 @@ def dense_flow(laboratory: Laboratory, axes: Axes) -> Results:
     for slope in slopes:
         gravity = [GRAVITY * math.sin(slope), -GRAVITY * math.cos(slope), 0]
         bodies = [{**FLOOR, "position": [0, -DIAMETER / 4, 0]}, base, grains]
-        # A bead that is hammered into the rough base would ask for ever more.
-        film = laboratory.run(bodies, 6.0, TIME_STEP, max_substeps=6, gravity=gravity, periodic={"x": [0, length], "z": [0, width]}).film
+        film = laboratory.run(bodies, 6.0, TIME_STEP, gravity=gravity, periodic={"x": [0, length], "z": [0, width]}).film
         # From the mean of Bagnold's profile.
         numbers.append(2.5 * numpy.mean(film.velocities[-30:], axis=(0, 1))[0] * DIAMETER / math.sqrt(-packing * gravity[1] * depth**3))
     along = numpy.linspace(0.001, 1.1 * max(numbers))

@@ -55,6 +55,13 @@ fn add_loads(world: &mut World) -> Result<()> {
     world.insert(falling(DVec3::new(-4.0, 0.3, 0.0)).with_shape(Shape::cuboid([1.0, 0.1, 1.0]))).map(drop)
 }
 
+/// A ball that is jammed between two walls, under a lump that calls for more effort.
+fn add_jam(world: &mut World, place: DVec3) -> Result<()> {
+    let wall = |x: f64| BodyDefinition::fixed(Shape::cube(0.05)).with_precise_position(place + DVec3::X * x);
+    let lump = body(Shape::sphere(0.1), place + DVec3::Y * 0.21).with_mass(400.0).with_linear_velocity([0.0, 0.5, 0.0]);
+    world.insert_batch([wall(-0.146), wall(0.146), body(Shape::sphere(0.1), place), lump]).map(drop)
+}
+
 /// A lump lands on bonded balls, and another on bonded cubes.
 async fn compare_bonded(gpu: &Gpu, ledger: &mut Ledger) -> Result<()> {
     let bond = MaterialPair::new("sticky", "sticky").with_adhesion(20.0);
@@ -79,6 +86,7 @@ pub async fn under_strain(gpu: &Gpu) -> Result<Vec<Finding>> {
     let settings = Settings::default().with_periodic([Some([-SIDE, SIDE]), None, None]).with_max_substeps(32);
     let (mut device, mut ledger) = (World::new(gpu, settings)?, Ledger::default());
     add_loads(&mut device)?;
+    add_jam(&mut device, DVec3::new(0.0, 3.0, -5.0))?;
     for (x, z) in [(0.0, 5.0), (SIDE + 0.02, 10.0)] {
         add_volley(&mut device, DVec3::new(x, 3.0, z))?;
         add_blow(&mut device, DVec3::new(x, 6.0, z))?;

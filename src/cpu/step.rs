@@ -9,7 +9,7 @@ use super::broadphase::aabbs::Aabb;
 use super::broadphase::travel::Horizon;
 use super::ccd::{mesh_clamping, motion_clamping};
 use super::common::spatial::Twist;
-use super::effort::{ask, overlap};
+use super::effort::{ask, jam, overlap};
 use super::integrate::{finalize, forces, substep};
 use super::joints::list::Joined;
 use super::joints::prepare::{JointConstraint, JointConstraints};
@@ -117,6 +117,7 @@ impl CpuWorld {
         let bearings = bearing::bearings(&self.bodies, &constraints, &motions);
         for Level { settings, slots, constraints: range, .. } in &levels {
             for &slot in slots {
+                jam::forgive(&mut motions[slot].strain, &bearings[slot]);
                 let (body, motion) = (&mut self.bodies[slot], &motions[slot]);
                 let is_capped = body.effort.is_capped(step);
                 if is_capped && motion.strain.lasting > settings.allowed_overlap().into() {

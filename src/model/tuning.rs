@@ -70,6 +70,9 @@ super::shared::shared_constants! {
     EFFORT_MARGIN: f64 = 1.1;
     /// An overlap may be this many times as deep as a force would press a lone body, by wedging and mass splitting.
     LEVERAGE: f64 = 128.0;
+    /// A body is jammed if something that cannot move presses on it this many times as hard as all else does. A smooth wedge
+    /// would have to be sharper than 4° for that.
+    WEDGE: f64 = 16.0;
     /// The forces on an island are taken as the greatest on one of its bodies, times their number up to this.
     COUNTED_BODIES: u32 = 4096;
     /// A body is in a stack if its loads are upright within this, rad, and it nearly is. They lean if they pass twice

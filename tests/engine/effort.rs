@@ -12,6 +12,7 @@ on_both!(
     lone_pebble_needs_no_more_than_a_crate,
     short_pier_is_not_taken_for_a_tall_stack,
     jam_asks_for_no_more_than_could_help,
+    wedged_ball_lets_go_of_the_effort_that_a_load_took,
     islands_keep_their_bits_beside_one_that_needs_more,
     bits_repeat_however_steps_are_read_or_resumed,
     step_in_parts_is_one_step_to_the_caller,
@@ -90,6 +91,22 @@ fn jam_asks_for_no_more_than_could_help(backend: Backend) {
     for _ in 0..90 {
         trial.run(1);
         at_most(trial.world.report().substeps.into(), 8.0);
+    }
+}
+
+fn wedged_ball_lets_go_of_the_effort_that_a_load_took(backend: Backend) {
+    // As shares of its width: just short of what asks for more effort, and beyond that.
+    for overlap in [0.02, 0.03] {
+        let walls =
+            [-1.0, 1.0].map(|x| block([0.05; 3], [x * (0.05 + WIDTH * (0.5 - overlap)), 0.5 * WIDTH - 0.045, 0.0]));
+        let wedged = ball(0.01, [0.0, 0.5 * WIDTH, 0.0]);
+        let load = cube(0.02, [0.0, WIDTH + 0.02, 0.0]).with_mass(10.0).with_lock_rotation([true; 3]);
+        let mut trial = backend.start(earth().with_sleep(false), [load, wedged, floor()].into_iter().chain(walls));
+        trial.run(20);
+        assert!(trial.world.report().substeps > 16);
+        trial.world.remove(trial.ids[0]).unwrap();
+        trial.run(20);
+        assert_eq!(trial.world.report().substeps, 4, "{overlap}");
     }
 }
 

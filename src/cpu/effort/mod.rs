@@ -2,6 +2,7 @@
 
 pub mod ask;
 pub mod grant;
+pub mod jam;
 pub mod overlap;
 pub mod springs;
 pub mod tie;

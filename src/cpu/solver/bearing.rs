@@ -13,6 +13,8 @@ pub struct Bearing {
     /// The greatest impulse, and their sum. A hub has only the second.
     pub strongest: f64,
     pub net: DVec3,
+    /// The sum of the sizes of those from dynamic bodies.
+    pub from_dynamic: f64,
     /// The sums of their sizes: along gravity, and across it.
     pub upright: f64,
     pub sideways: f64,
@@ -44,6 +46,8 @@ pub fn bearings(bodies: &[Body], constraints: &[Constraint], motions: &[Motion])
                 let (manifold, other) = (&constraint.manifold, &motions[constraint.manifold.bodies[1]]);
                 let is_face = manifold.touching().filter(|&touches| touches).count() > 2;
                 let side = usize::from(slot == manifold.bodies[1]);
+                bearing.from_dynamic +=
+                    impulse.linear.length() * f64::from(bodies[manifold.bodies[1 - side]].is_dynamic());
                 let outwards = manifold.arms[side].dot(manifold.normal) * [1.0, -1.0][side];
                 bearing.hooks += outwards.max(0.0) * f64::from(manifold.touching().any(|touches| touches));
                 let is_round = bodies[manifold.bodies[1]].shape().rolling_radius().is_finite();

@@ -40,5 +40,5 @@ pub fn list_extra(step: &mut Schedule<'_>, substeps: u32) {
 
 pub fn ask(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallOverlap, ManifoldOverlap]);
-    step.run(&[Ask]);
+    step.run(&[Jam, Ask]);
 }

@@ -143,6 +143,7 @@ kernels! {
     ListExtra: "effort/count" LISTING, Planned(Members);
     BallOverlap: "effort/overlap" BALLS, Planned(Balls);
     ManifoldOverlap: "effort/overlap", Planned(Manifolds);
+    Jam: "effort/jam", Slots;
     Ask: "effort/ask", Slots;
 
     BallContacts: "narrowphase/spheres" PRIMITIVES BALLS, Planned(Balls);
