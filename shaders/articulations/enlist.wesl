@@ -1,12 +1,13 @@
-// For each joint that takes part: marks it and its bodies if it is in a tree, and otherwise counts it for its bodies,
-// as a support.
+// For each joint that takes part: marks it and its bodies if it is in a tree, and if it is iterative counts it for
+// its bodies, as a support.
 
-import package::buffers::atomics::{adjacencies, counters};
+import package::articulations::sets::call_for_joint_passes;
+import package::buffers::atomics::adjacencies;
 import package::buffers::read::{joint_lists, links, placements};
 import package::buffers::write::{joint_rows, proxies};
 import package::common::threads::{Thread, item};
-import package::constants::{HAS_JOINTS, IN_ARTICULATION, MAKES_BALL_CONTACTS, WORKGROUP};
-import package::joints::joint::{takes_part, tree_traits};
+import package::constants::{HAS_JOINTS, IN_ARTICULATION, ITERATIVE_PASSES, MAKES_BALL_CONTACTS, WORKGROUP};
+import package::joints::joint::{is_iterative, takes_part, tree_traits};
 
 // Whether the body hangs from this joint. Only the thread of its first joint marks it.
 fn mark(slot: u32, index: u32) -> bool {
@@ -39,9 +40,10 @@ fn main(thread: Thread) {
         joint_rows[index].traits |= tree_traits(hangs.x, link);
         return;
     }
+    if !is_iterative(joint_rows[index].traits) {
+        return;
+    }
     count_for(slots.x);
     count_for(slots.y);
-    if atomicLoad(&counters.has_iterative_joints) == 0u {
-        atomicStore(&counters.has_iterative_joints, 1u);
-    }
+    call_for_joint_passes(ITERATIVE_PASSES);
 }

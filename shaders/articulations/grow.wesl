@@ -1,34 +1,22 @@
 // For each set of joined bodies: makes it an articulation, by growing a tree through it from the ground, unless it is
-// too large or has too many loops. The tree depends only on the order of the bodies' and the joints' slots.
+// too large or too wide. The tree depends only on the order of the bodies' and the joints' slots.
 
+import package::articulations::loops::{adopt_loops, is_narrow, list_loops};
 import package::articulations::set_anchor::set_anchor;
-import package::articulations::sets::{grounding_of, joints_in};
+import package::articulations::sets::{call_for_joint_passes, grounding_of, joints_in};
+import package::articulations::sort::sort_links;
 import package::articulations::threads::articulation_of;
 import package::buffers::atomics::counters;
 import package::buffers::read::{joint_lists, joint_rows, parameters, plan};
 import package::buffers::write::{articulations, links, placements};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, JOINT_DRIVEN, NONE};
-import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS};
+import package::constants::{ARTICULATION_PASSES, ARTICULATION_THREADS, JOINT_DRIVEN, LINKAGE_PASSES, NONE};
+import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS, LINKAGE_JOINTS};
 
 fn put(link: u32, slot: u32, joint: u32) {
     links[link].slot = slot;
     links[link].joint = joint;
     placements[slot].link = link + 1u;
-}
-
-// By Shell's method, highest slot first, as a body's list of joints nearly is.
-fn sort_links(start: u32, end: u32) {
-    for (var gap = (end - start + 1u) / 3u; gap > 0u; gap = (gap + 1u) / 3u) {
-        for (var next = start + gap; next < end; next++) {
-            let own = vec2(links[next].slot, links[next].joint);
-            var at = next;
-            for (; at >= start + gap && links[at - gap].slot < own.x; at -= gap) {
-                put(at, links[at - gap].slot, links[at - gap].joint);
-            }
-            put(at, own.x, own.y);
-        }
-    }
 }
 
 // Hangs a link's new neighbours from it, at `start`. Gives the end of those.
@@ -49,6 +37,9 @@ fn branch(link: u32, start: u32) -> u32 {
         next = select(edge.w, edge.z, edge.x == slot);
     }
     sort_links(start, end);
+    for (var child = start; child < select(0u, end, end > start + 1u); child++) {
+        placements[links[child].slot].link = child + 1u;
+    }
     links[link].lineage.sorted_index = placements[slot].sorted_index;
     links[link].lineage.children = vec2(start, end);
     return end;
@@ -83,18 +74,30 @@ fn main(thread: Thread) {
     for (var link = start; link < end; link++) {
         end = branch(link, end);
     }
-    if start + room - end > ARTICULATION_LOOPS {
+    let loops = start + room - end;
+    var is_linkage = loops > 0u && joints <= LINKAGE_JOINTS;
+    if is_linkage {
+        list_loops(vec2(start, end));
+        is_linkage = is_narrow(vec2(start, end), start + room);
+    }
+    if !is_linkage && loops > ARTICULATION_LOOPS {
         for (var link = start; link < end; link++) {
             placements[links[link].slot].link = 0u;
         }
         return;
     }
     var traits = 0u;
+    if is_linkage {
+        traits = adopt_loops(vec2(end, start + room));
+        articulations[index].couplings = atomicAdd(&counters.couplings, room);
+    }
+    articulations[index].loops = select(0u, loops, is_linkage);
+    articulations[index].has_iterative_joints = select(loops, 0u, is_linkage);
     for (var link = start + u32(grounding == NONE); link < end; link++) {
         traits |= joint_rows[links[link].joint].traits;
     }
     articulations[index].is_driven = traits & JOINT_DRIVEN;
     articulations[index].start = start;
     articulations[index].count = end - start;
-    atomicStore(&counters.has_articulations, 1u);
+    call_for_joint_passes(ARTICULATION_PASSES | select(0u, LINKAGE_PASSES, is_linkage));
 }

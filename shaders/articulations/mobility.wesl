@@ -129,7 +129,8 @@ fn main(thread: Thread) {
     }
     @if(IMPACT) let own_share = 0.0;
     @else let own_share = (count - 1.0) / (count + OWN_MASS_PARTS);
-    @if(!IMPACT) if pushes > 0u && !is_worth_it(span, count) {
+    // Near a singular pose, an iterative joint would meet a mobility that the next substep no longer has.
+    @if(!IMPACT) if pushes > 0u && (articulations[index].has_iterative_joints != 0u || !is_worth_it(span, count)) {
         return;
     }
     if pushes == 0u {

@@ -1,5 +1,6 @@
 // The records of articulations, which only the GPU knows. They last for one step.
 
+import package::articulations::squares::Square;
 import package::common::spatial::KeptBlocks;
 
 struct Articulation {
@@ -15,6 +16,11 @@ struct Articulation {
     is_driven: u32,
     is_stale: u32,
     is_struck: u32,
+    // For a linkage: how many links follow its run, one for each joint that closes a loop; and its first coupling.
+    loops: u32,
+    couplings: u32,
+    // Not zero if any of its bodies' joints are iterative.
+    has_iterative_joints: u32,
 }
 
 // A body of an articulation, and the joint that it hangs from. Vectors are in world axes.
@@ -47,6 +53,22 @@ struct Link {
     side: vec3<f32>,
     slot: u32,
     lineage: Lineage,
+    // In a linkage: the earlier links that it is coupled to, in rising order, and then `NONE`.
+    earlier: vec4<u32>,
+}
+
+// A link of a linkage.
+struct Coupling {
+    // Its rows of the matrix, and then of the factor: against itself, and against each of its `earlier`.
+    blocks: array<Square, 5>,
+    // What its body gains, and the last correction to that.
+    change: mat2x3<f32>,
+    correction: mat2x3<f32>,
+    // In its joint's axes, where the impulse is `pushes - drags * gained`.
+    pushes: mat2x3<f32>,
+    drags: mat2x3<f32>,
+    gained: mat2x3<f32>,
+    impulse: mat2x3<f32>,
 }
 
 // Where a link lies in its tree.
@@ -54,7 +76,7 @@ struct Lineage {
     sorted_index: u32,
     // The link that it hangs from, or `NONE` for the ground or for nothing.
     carrier: u32,
-    // The links that hang from it.
+    // The links that hang from it. One that closes a loop has the link of its body here.
     children: vec2<u32>,
 }
 

@@ -1,6 +1,6 @@
 // The sets of dynamic bodies that joints connect. Each slot has two records for this, after those of sleep's islands.
 
-import package::buffers::atomics::islands;
+import package::buffers::atomics::{counters, islands};
 import package::buffers::read::parameters;
 import package::common::sets::{root_of, unite};
 import package::tuning::ARTICULATION_JOINTS;
@@ -32,5 +32,11 @@ fn grounding_of(root: u32) -> u32 {
 fn offer_grounding(root: u32, joint: u32) {
     if joint < grounding_of(root) {
         atomicMax(&islands[2u * parameters.slots + root].flags, ~joint);
+    }
+}
+
+fn call_for_joint_passes(passes: u32) {
+    if (passes & ~atomicLoad(&counters.joint_passes)) != 0u {
+        atomicOr(&counters.joint_passes, passes);
     }
 }

@@ -1,26 +1,26 @@
 // For each articulation, after an iteration's gather: the velocities that its joints and the gathered impulses give it,
 // exactly. It also runs before a step's first iteration. One that nothing touches is solved once a substep, after the
-// last. With `SCALED` it takes only those whose contacts have just been rescaled.
+// last. With `SCALED` it takes only those whose contacts have just been rescaled. `LINKAGES` takes those with loops.
 
 import package::articulations::factor::factor;
+import package::articulations::linkage::{factor_linkage, linkage_of, solve_linkage};
+import package::articulations::load::load_joint;
 import package::articulations::passes::{Gains, link_axes, pass_inwards, pass_outwards, pivot_of};
 import package::articulations::threads::{articulation_of, nodes_in};
 import package::buffers::read::{factors, iteration, links, plan};
 import package::buffers::write::{adjacencies, articulations, joint_rows};
-import package::common::maths::{has, packed};
+import package::common::maths::has;
 import package::common::spatial::{blocks_of, impulse_from, times};
 import package::common::threads::Thread;
-import package::constants::{
-    ARTICULATION_THREADS, JOINT_DRIVEN, LINK_DRIVEN, LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE,
-};
-import package::joints::drives::{code_of, held_rate, impulses_in, is_held, mode_at, next_mode};
-import package::joints::joint::{direction_of, locked_bits, mask_of, masked, product};
+import package::constants::{ARTICULATION_THREADS, LINK_DRIVEN, LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE};
 import package::solver::accumulate::end_iteration;
-import package::tuning::{ARTICULATION_JOINTS, FREE_ROUNDS, ITERATIONS, MODE_ROUNDS};
+import package::tuning::{ARTICULATION_JOINTS, FREE_ROUNDS, ITERATIONS, LINKAGE_JOINTS, MODE_ROUNDS};
 
-// Gives the link's joint its impulses, and its coordinates their next modes. True if one of those has changed.
-fn load_joint(link: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool) -> bool {
-    let joint = links[link].joint;
+@if(LINKAGES) const TAKES_LOOPS = true;
+@else const TAKES_LOOPS = false;
+
+// As `load_joint`, from the tree's passes.
+fn load_branch(link: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool) -> bool {
     var whole = mat2x3<f32>();
     if has(free, LINK_PIVOTS) {
         whole[0] = pivot_of(link).linear * gains.carrier[0] + links[link].passed[0];
@@ -30,37 +30,12 @@ fn load_joint(link: u32, carrier: u32, free: u32, gains: Gains, may_yield: bool)
             whole += times(blocks_of(factors[link].inertia), gains.carrier);
         }
     }
-    let sense = select(1.0, -1.0, has(free, LINK_REVERSED));
     if (free & (LINK_PIVOTS | LINK_DRIVEN)) == LINK_PIVOTS {
-        joint_rows[joint].linear = sense * whole[0];
+        joint_rows[links[link].joint].linear = select(1.0, -1.0, has(free, LINK_REVERSED)) * whole[0];
         return false;
     }
-    let kind = joint_rows[joint].kind;
-    let axes = link_axes(link, free);
-    let to_own = transpose(axes);
-    whole = to_own * whole;
-    let locked = axes * masked(whole, locked_bits(kind)) * sense;
-    joint_rows[joint].linear = locked[0];
-    joint_rows[joint].angular = locked[1];
-    if !has(free, LINK_DRIVEN) {
-        return false;
-    }
-
-    let gained = to_own * (gains.own - gains.carrier);
-    let before = joint_rows[joint].modes;
-    var modes = 0u;
-    for (var bits = joint_rows[joint].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
-        let coordinate = firstTrailingBit(bits);
-        let drive_row = joint_rows[joint].drive_rows[coordinate];
-        let mode = mode_at(before, coordinate);
-        let row = mask_of(1u << direction_of(kind, coordinate));
-        let rate = select(dot(links[link].rates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u))) + product(row, gained), held_rate(drive_row, mode), is_held(drive_row, mode));
-        let impulses = impulses_in(drive_row, mode, rate, product(row, whole));
-        joint_rows[joint].drive_rows[coordinate].impulses = packed(impulses);
-        modes |= code_of(next_mode(drive_row, mode, rate, impulses, may_yield), coordinate);
-    }
-    joint_rows[joint].modes = modes;
-    return modes != before;
+    let to_own = transpose(link_axes(link, free));
+    return load_joint(link, free, to_own * whole, to_own * (gains.own - gains.carrier), may_yield);
 }
 
 // Contacts that are only watched give nothing, and one that has given something is gathered for the rest of the step.
@@ -87,7 +62,7 @@ fn main(thread: Thread) {
     let span = nodes_in(index);
     let is_last = iteration.in_substep == ITERATIONS - 1u;
     let is_touched = span.x < span.y && plan.connected_articulations.count != 0u && articulations[index].touched != 0u;
-    if span.x == span.y || !(is_touched || is_last) {
+    if span.x == span.y || !(is_touched || is_last) || (articulations[index].loops != 0u) != TAKES_LOOPS {
         return;
     }
     @if(SCALED) if !take_kicks(span) {
@@ -99,9 +74,16 @@ fn main(thread: Thread) {
         return;
     }
     // Ending a substep cannot be done over, so it waits for the last round.
-    let waits = is_last && articulations[index].is_driven != 0u;
-    let rounds = clamp(ARTICULATION_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
-    for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
+    let waits = TAKES_LOOPS || (is_last && articulations[index].is_driven != 0u);
+    @if(LINKAGES) let rounds = clamp(LINKAGE_JOINTS / (span.y - span.x + articulations[index].loops), 1u, MODE_ROUNDS);
+    @else let rounds = clamp(ARTICULATION_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
+    @if(LINKAGES) for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
+        if is_stale {
+            factor_linkage(linkage_of(index));
+        }
+        is_stale = solve_linkage(linkage_of(index), round < FREE_ROUNDS);
+    }
+    @if(!LINKAGES) for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
         if is_stale {
             factor(span, is_touched);
         } else {
@@ -116,7 +98,7 @@ fn main(thread: Thread) {
             let free = links[link].free;
             gains = pass_outwards(link, lineage, free, gains.body, waits);
             if has(free, LINK_DRIVEN) || (is_last && !has(free, LINK_LOOSE)) {
-                is_stale = load_joint(link, lineage.carrier, free, gains, round < FREE_ROUNDS) || is_stale;
+                is_stale = load_branch(link, lineage.carrier, free, gains, round < FREE_ROUNDS) || is_stale;
             }
             if !waits {
                 end_iteration(lineage.sorted_index, gains.body[0], gains.body[1]);

@@ -1,6 +1,6 @@
 // The buffers, to be written and read. `read.wesl` says what they hold.
 
-import package::articulations::records::{Articulation, Factor, Link, Mobility};
+import package::articulations::records::{Articulation, Coupling, Factor, Link, Mobility};
 import package::broadphase::records::{Aabb, Grid, Proxy};
 import package::common::records::{Body, Material, Packed, Placement, Plan, Pose, Start, State};
 import package::constants::MOST_SUBSTEPS;
@@ -58,6 +58,7 @@ var<storage, read_write> joint_lists: array<vec4<u32>>;
 var<storage, read_write> articulations: array<Articulation>;
 var<storage, read_write> links: array<Link>;
 var<storage, read_write> factors: array<Factor>;
+var<storage, read_write> couplings: array<Coupling>;
 var<storage, read_write> mobilities: array<Mobility>;
 var<storage, read_write> joint_readings: array<JointReading>;
 var<storage, read_write> velocities: array<Vectors>;

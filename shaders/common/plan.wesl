@@ -49,8 +49,8 @@ fn main() {
         && reports <= parameters.report_capacity
         && carried + ball_records() * balls + 2u * manifolds <= parameters.history_capacity
         && (atomicLoad(&counters.links) <= parameters.link_capacity)
-        && (atomicLoad(&counters.has_articulations) == 0u || parameters.has_articulation_passes != 0u)
-        && (atomicLoad(&counters.has_iterative_joints) == 0u || parameters.has_iterative_passes != 0u)
+        && (atomicLoad(&counters.couplings) <= parameters.coupling_capacity)
+        && (atomicLoad(&counters.joint_passes) & ~parameters.joint_passes) == 0u
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (parts == 0u || parameters.has_hub_parts != 0u)
         && has_effort_fitted()

@@ -68,8 +68,8 @@ struct Parameters {
     has_hub_parts: u32,
     // Zero if every joint is to be iterative.
     link_capacity: u32,
-    // Zero if the step has no passes for articulations.
-    has_articulation_passes: u32,
+    // Those that the step has, of `ARTICULATION_PASSES` and the ones that follow it.
+    joint_passes: u32,
     // The joints that users' own passes may give targets to; zero if they do not.
     controlled_joints: u32,
     // The periods of space, as a position is kept; zero along an axis that does not repeat.
@@ -86,8 +86,7 @@ struct Parameters {
     // The number of them.
     pair_laws: u32,
     low_offset: vec3<f32>,
-    // Zero if the step has no passes for iterative joints.
-    has_iterative_passes: u32,
+    coupling_capacity: u32,
     surfaces: u32,
     link_wrenches: u32,
     extra_manifolds: u32,
@@ -250,12 +249,11 @@ struct Counters {
     whirling: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
     lasting_overlap: atomic<u32>,
-    // Sets of joined bodies, and the links that they call for. Not zero if one is an articulation; if a joint is in no
-    // tree.
+    // Sets of joined bodies, and the links, the couplings and the passes that they call for.
     joint_sets: atomic<u32>,
     links: atomic<u32>,
-    has_articulations: atomic<u32>,
-    has_iterative_joints: atomic<u32>,
+    couplings: atomic<u32>,
+    joint_passes: atomic<u32>,
     // The bodies that are fast, which are counted until they could be a crowd. The passes for effort that are
     // called for.
     fast: atomic<u32>,

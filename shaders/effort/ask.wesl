@@ -96,7 +96,8 @@ fn main(thread: Thread) {
     let weight = abs(body.gravity_scale) * parameters.gravity_strength / body.inverse_mass;
     let forces = halves_in(bearing.impulses) / pace.substep;
     need.load = min(forces.x, LOAD_RISE * max(need.load, weight));
-    need.drive = forces.y;
+    // A joint may carry what no contact does.
+    need.drive = max(forces.y, select(0.0, weight, has(proxies[sorted_index].aabb.flags, HAS_JOINTS)));
     // A load that has just come may be a blow's, and counts for only as much of it as has lasted.
     let lasted = select(1.0, max(2.0 * need.load / forces.x, OVERLAP_AIM), 2.0 * need.load < forces.x);
 

@@ -2,28 +2,22 @@
 // together and exactly, since an arm much longer than its body couples them tightly. The work is done in the joint's
 // axes.
 
-import package::buffers::read::{adjacencies, iteration, mobilities, solver_bodies};
+import package::buffers::read::{iteration, solver_bodies};
 import package::buffers::write::joint_rows;
-import package::common::maths::{has, inverse_inertia_of, packed, unpacked};
-import package::common::spatial::{Blocks, added, blocks_of, diagonal, in_axes, mobility_at, motion_at, scaled, times};
+import package::common::maths::{inverse_inertia_of, packed, unpacked};
+import package::common::spatial::{Blocks, added, diagonal, in_axes, mobility_at, motion_at, scaled, times};
 import package::common::threads::{Thread, item};
-import package::constants::{HAS_MOBILITY, JOINT_DRIVEN, WORKGROUP};
+import package::constants::{JOINT_DRIVEN, WORKGROUP};
 import package::effort::pace::{effort_of_bodies, pace, take_substep};
 import package::joints::joint::{
     direction_of, is_iterative, is_pivot, locked_bits, mask_of, own_axes, product, takes_part, write_joint_wrench,
 };
 import package::joints::records::DriveRow;
-import package::solver::records::SolverBody;
+import package::solver::records::Mass;
 
 // What one body adds to K.
-fn blocks_at(sorted_index: u32, body: SolverBody, arm: vec3<f32>) -> Blocks {
-    var mobility: Blocks;
-    if has(adjacencies[sorted_index].flags, HAS_MOBILITY) {
-        mobility = blocks_of(mobilities[adjacencies[sorted_index].link - 1u].lasting);
-    } else {
-        mobility = Blocks(diagonal(vec3(body.mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(body.mass));
-    }
-    return scaled(mobility_at(mobility, arm), body.mass.contacts);
+fn blocks_at(mass: Mass, arm: vec3<f32>) -> Blocks {
+    return scaled(mobility_at(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), arm), mass.contacts);
 }
 
 // The inverse of a symmetric matrix within its locked directions, and zero outside them.
@@ -112,7 +106,7 @@ fn main(thread: Thread) {
     let arms = mat2x3(joint_rows[index].first_arm, joint_rows[index].second_arm);
     let first = solver_bodies[sorted_indices.x];
     let second = solver_bodies[sorted_indices.y];
-    let k = added(blocks_at(sorted_indices.x, first, arms[0]), blocks_at(sorted_indices.y, second, arms[1]));
+    let k = added(blocks_at(first.mass, arms[0]), blocks_at(second.mass, arms[1]));
     let motion = motion_at(mat2x3(first.velocity.linear, first.velocity.angular), arms[0]) - motion_at(mat2x3(second.velocity.linear, second.velocity.angular), arms[1]);
     if is_pivot(joint_rows[index].kind, joint_rows[index].traits) {
         let held = joint_rows[index].linear;

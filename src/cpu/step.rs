@@ -9,7 +9,7 @@ use super::broadphase::aabbs::Aabb;
 use super::broadphase::travel::Horizon;
 use super::ccd::{mesh_clamping, motion_clamping};
 use super::common::spatial::Twist;
-use super::effort::{ask, jam, overlap};
+use super::effort::{ask, jam, overlap, stretch};
 use super::integrate::{finalize, forces, substep};
 use super::joints::list::Joined;
 use super::joints::prepare::{JointConstraint, JointConstraints};
@@ -118,6 +118,7 @@ impl CpuWorld {
         for Level { settings, slots, constraints: range, .. } in &levels {
             for &slot in slots {
                 jam::forgive(&mut motions[slot].strain, &bearings[slot]);
+                motions[slot].strain.add_stretch();
                 let (body, motion) = (&mut self.bodies[slot], &motions[slot]);
                 let is_capped = body.effort.is_capped(step);
                 if is_capped && motion.strain.lasting > settings.allowed_overlap().into() {
@@ -164,7 +165,7 @@ impl CpuWorld {
                 joints: joined.joints.extract_if(.., |joint| has_joint(joint.0)).collect(),
                 articulations: joined
                     .articulations
-                    .extract_if(.., |tree| effort_of(&[tree.0[0].slot]) == own)
+                    .extract_if(.., |tree| effort_of(&[tree.links[0].slot]) == own)
                     .collect(),
             };
             Level { settings: effort.settings(settings), slots, constraints: start..end, joined }
@@ -235,7 +236,7 @@ impl CpuWorld {
         let joined = (&articulations[..], &joint_constraints);
         let is_scaled = rescale::rescale(&self.bodies, constraints, joined, motions, &softness, number == 0);
         gather::gather(&self.bodies, constraints, &joint_constraints, motions);
-        for articulation in articulations.iter().filter(|tree| tree.0.iter().any(|link| is_scaled[link.slot])) {
+        for articulation in articulations.iter().filter(|tree| tree.links.iter().any(|link| is_scaled[link.slot])) {
             articulation.solve(&self.bodies, &mut joint_constraints, motions, false);
         }
         if number == 0 {
@@ -275,12 +276,21 @@ impl CpuWorld {
         substep::advance(&self.bodies, motions, softness.substep);
 
         constraints.iter_mut().for_each(|constraint| constraint.deliver(constraint.total(&constraint.impulse), false));
+        let mut measured = Vec::new();
+        if number + 1 == settings.substeps() {
+            measured.extend(joint_constraints.values().filter(|joint_constraint| joint_constraint.hanging.is_none()));
+        }
         let broken = |joint_constraint: &JointConstraint| {
             let joint = self.joints[joint_constraint.joint].as_mut()?;
             let loads = joint_constraint.settle(joint, &self.bodies, softness.substep)?.map(|load| load as f32);
             Some((JointId { slot: joint_constraint.joint as u32, generation: joint.definition.generation }, loads))
         };
         events.breaks.extend(joint_constraints.values().filter_map(broken));
+        for joint_constraint in measured {
+            for joint in self.joints[joint_constraint.joint].iter().filter(|joint| !joint.state.is_broken) {
+                stretch::measure(joint_constraint, joint, &self.bodies, motions, &softness);
+            }
+        }
         joints.retain(|&(index, _)| self.joints[index].as_ref().is_some_and(|joint| !joint.state.is_broken));
     }
 

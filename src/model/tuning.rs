@@ -143,10 +143,14 @@ super::shared::shared_constants! {
     REST_TIME: f64 = 0.5;
     /// A servo has arrived within this of where it will end, rad or as a share of its smaller body's size.
     ARRIVED: f64 = 1e-4;
-    /// Joined bodies are an articulation, and solved exactly, if they have at most so many joints, and of those so many
-    /// close loops. One thread takes an articulation, and lavapipe would cut a longer one's loops short.
+    /// The most joints of an articulation, and of one whose loops are solved with it, a linkage. One thread takes either, and
+    /// lavapipe would cut a longer one's loops short.
     ARTICULATION_JOINTS: u32 = 1024;
+    LINKAGE_JOINTS: u32 = 512;
+    /// A set that is no linkage keeps its tree if at most so many of its joints are left to the iterations.
     ARTICULATION_LOOPS: u32 = 32;
+    /// What a linkage's joint holds, it drags on with this many times the mass that it meets. With more, `f32` would lose that mass.
+    LINKAGE_STIFFNESS: f64 = 1e5;
     /// An articulation is solved again, up to this many times in all, while a limit or a cap begins or ceases to act.
     MODE_ROUNDS: u32 = 8;
     /// After this many, what holds goes on holding, so that the rounds end.

@@ -31,19 +31,20 @@ impl Articulation {
             }
             Spatial::of(|impulse| mean * impulse + motion.mobility(impulse) * LEAST_MOBILITY)
         };
-        self.0.iter().zip(tree.mobilities()).map(link_mobility).collect()
+        self.links.iter().zip(tree.mobilities()).map(link_mobility).collect()
     }
 
     /// At the start of a substep: what each body shows to lasting contacts, unless its own mass would do as well.
     pub fn find_mobility(&self, bodies: &[Body], joint_constraints: &JointConstraints, motions: &mut [Motion]) {
         let (count, mass) = (self.touched(motions) as f64, |link: &Link| motions[link.slot].inverse_mass.recip());
-        let touched = self.0.iter().filter(|link| motions[link.slot].contacts > 0);
+        let touched = self.links.iter().filter(|link| motions[link.slot].contacts > 0);
         let lightest = touched.map(mass).fold(f64::INFINITY, f64::min);
-        let is_heavy = self.0.iter().map(mass).sum::<f64>() > 1.001 * count * (count + OWN_MASS_PARTS) * lightest;
-        if count > 0.0 && (count <= 1.0 || self.0[0].joint.is_some() || is_heavy) {
+        let is_heavy = self.links.iter().map(mass).sum::<f64>() > 1.001 * count * (count + OWN_MASS_PARTS) * lightest;
+        // Near a singular pose, an iterative joint would meet a mobility that the next substep no longer has.
+        if count > 0.0 && !self.has_iterative_joints && (count <= 1.0 || self.links[0].joint.is_some() || is_heavy) {
             let tree = self.tree(bodies, joint_constraints, motions, true);
             let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
-            self.0
+            self.links
                 .iter()
                 .zip(mobilities)
                 .for_each(|(link, link_mobility)| motions[link.slot].link_mobility = Some(Box::new(link_mobility)));
@@ -58,10 +59,10 @@ impl Articulation {
             let lever = if slides { 1.0 } else { (motion.moments.max_element() * motion.inverse_mass).sqrt() };
             Some(f64::from(joint.drives()[0]?.motor[1]) / lever)
         };
-        let thrust = self.0.iter().filter_map(of_link).fold(0.0, f64::max);
-        let mut drives = self.0.iter().filter_map(|link| joints[link.joint?].as_ref()?.definition.drives()[0]);
-        let slack_root = (thrust == 0.0 && drives.all(|drive| drive.spring == [0.0; 2])).then_some(self.0[0].slot);
-        self.0
+        let thrust = self.links.iter().filter_map(of_link).fold(0.0, f64::max);
+        let mut drives = self.links.iter().filter_map(|link| joints[link.joint?].as_ref()?.definition.drives()[0]);
+        let slack_root = (thrust == 0.0 && drives.all(|drive| drive.spring == [0.0; 2])).then_some(self.links[0].slot);
+        self.links
             .iter()
             .for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
     }

@@ -2,5 +2,6 @@
 
 pub mod factor;
 pub mod grow;
+mod linkage;
 pub mod mobility;
 pub mod solve;

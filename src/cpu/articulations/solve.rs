@@ -1,9 +1,9 @@
-//! Sets of joined bodies whose joints are solved exactly. A tree is grown through each, and the joints that close loops
-//! are iterated with the contacts.
+//! Sets of joined bodies whose joints are solved exactly. A tree is grown through each.
 
 use glam::{DMat3, DVec3};
 
 use super::factor::{Branch, Tree};
+use super::linkage::{self, Tie};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
 use crate::cpu::joints::drives::Term;
@@ -19,7 +19,12 @@ pub struct Link {
     pub carrier: Option<usize>,
 }
 
-pub struct Articulation(pub Vec<Link>);
+pub struct Articulation {
+    pub links: Vec<Link>,
+    /// For a linkage: the joints that close its loops, each with the number of the link whose body it hangs.
+    pub loops: Vec<(usize, Link)>,
+    pub has_iterative_joints: bool,
+}
 
 /// The first body's free motion against the second's, with what each has `gained`.
 fn motion_of(joint_constraint: &JointConstraint, motions: &[Motion], gained: impl Fn(&Motion) -> Twist) -> Twist {
@@ -40,7 +45,11 @@ fn own_inertia(motion: &Motion, free_axes: DVec3) -> Spatial {
 }
 
 impl Articulation {
-    /// If it `yields`, whatever could give way is free: limits, motors, capped servos, and joints that can break.
+    pub fn links_and_loops(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().chain(self.loops.iter().map(|(_, link)| link))
+    }
+
+    /// If it `yields`, whatever could give way is free: limits, motors, capped servos, joints that can break, and loops.
     pub(super) fn tree(
         &self,
         bodies: &[Body],
@@ -48,6 +57,17 @@ impl Articulation {
         motions: &[Motion],
         yields: bool,
     ) -> Tree {
+        Tree::new(&self.branches(bodies, joint_constraints, motions, yields)[..self.links.len()])
+    }
+
+    /// For each of its links and loops.
+    fn branches(
+        &self,
+        bodies: &[Body],
+        joint_constraints: &JointConstraints,
+        motions: &[Motion],
+        yields: bool,
+    ) -> Vec<Branch> {
         let branch = |link: &Link| {
             let inertia = own_inertia(&motions[link.slot], bodies[link.slot].definition.free_axes());
             let joint_constraint = link
@@ -75,11 +95,49 @@ impl Articulation {
                 link.carrier.map(|carrier| (carrier, joint_constraint.arms[1 - side] - joint_constraint.arms[side]));
             Branch { inertia, carrier, terms: std::array::from_fn(term) }
         };
-        Tree::new(&self.0.iter().map(branch).collect::<Vec<_>>())
+        self.links_and_loops().map(branch).collect()
+    }
+
+    /// For an impulse on each body: what each gains, and the impulse through the joint of each link and loop.
+    fn answer(
+        &self,
+        impulses: &[Twist],
+        bodies: &[Body],
+        joint_constraints: &JointConstraints,
+        motions: &[Motion],
+    ) -> [Vec<Twist>; 2] {
+        let branches = self.branches(bodies, joint_constraints, motions, false);
+        if self.loops.is_empty() {
+            let solved = Tree::new(&branches).solve(impulses);
+            return [0, 1].map(|part| solved.iter().map(|link| link[part]).collect());
+        }
+        let owners = (0..self.links.len()).chain(self.loops.iter().map(|&(own, _)| own));
+        let ties = self.links_and_loops().zip(owners).zip(&branches).map(|((link, body), branch)| {
+            let rows = link.joint.and_then(|joint| joint_constraints.get(&joint)).map_or(Twist::UNITS, |joint| {
+                let side = joint.hanging.unwrap_or(0);
+                joint.directions.map(|direction| (direction * [1.0, -1.0][side]).levered(joint.arms[side]))
+            });
+            Tie { body, branch, rows }
+        });
+        let inertias: Vec<_> = branches[..self.links.len()].iter().map(|branch| branch.inertia).collect();
+        let unlocked = |link: &Link| {
+            let (motion, axes) =
+                (&motions[link.slot], DMat3::from_quat(motions[link.slot].rotation.unwrap_or_default()));
+            Spatial::of_body(
+                motion.inverse_mass,
+                axes * DMat3::from_diagonal(motion.moments.recip()) * axes.transpose(),
+            )
+        };
+        linkage::solve(
+            &inertias,
+            &self.links.iter().map(unlocked).collect::<Vec<_>>(),
+            &ties.collect::<Vec<_>>(),
+            impulses,
+        )
     }
 
     pub(super) fn touched(&self, motions: &[Motion]) -> usize {
-        self.0.iter().filter(|link| motions[link.slot].contacts > 0).count()
+        self.links.iter().filter(|link| motions[link.slot].contacts > 0).count()
     }
 
     /// Gives its bodies the velocities that its joints and the gathered impulses call for. One that nothing touches is
@@ -94,13 +152,16 @@ impl Articulation {
         if !is_last && self.touched(motions) == 0 {
             return;
         }
-        let impulses: Vec<_> = self.0.iter().map(|link| motions[link.slot].gathered).collect();
-        for round in 0..(ARTICULATION_JOINTS / self.0.len() as u32).clamp(1, MODE_ROUNDS) {
-            let (solved, mut has_changed) =
-                (self.tree(bodies, joint_constraints, motions, false).solve(&impulses), false);
-            for (link, [change, impulse]) in self.0.iter().zip(solved) {
+        let impulses: Vec<_> = self.links.iter().map(|link| motions[link.slot].gathered).collect();
+        let most = if self.loops.is_empty() { ARTICULATION_JOINTS } else { LINKAGE_JOINTS };
+        for round in 0..(most / self.links_and_loops().count() as u32).clamp(1, MODE_ROUNDS) {
+            let ([changes, through], mut has_changed) =
+                (self.answer(&impulses, bodies, joint_constraints, motions), false);
+            for (link, change) in self.links.iter().zip(changes) {
                 let motion = &mut motions[link.slot];
                 (motion.carried, motion.velocity) = (change, motion.free + change);
+            }
+            for (link, impulse) in self.links_and_loops().zip(through) {
                 if let Some(joint_constraint) = link.joint.and_then(|joint| joint_constraints.get_mut(&joint)) {
                     let side = joint_constraint.hanging.unwrap_or(0);
                     let impulse = impulse.levered(-joint_constraint.arms[side]) * [1.0, -1.0][side];

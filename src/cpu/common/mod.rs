@@ -1,3 +1,4 @@
 //! What several stages share.
 
+pub mod skyline;
 pub mod spatial;

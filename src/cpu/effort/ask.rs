@@ -75,7 +75,8 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
         collision_steps: body.need.collision_steps.max(for_turning(body, motion, load * lever, step.time_step())),
         substeps: substeps_on(rung_above(wanted)),
         load,
-        drive: bearing.net.length() / substep,
+        // A joint may carry what no contact does.
+        drive: (bearing.net.length() / substep).max(f64::from(motion.joints > 0) * body.definition.mass() * gravity),
         is_sunk: rises || (body.need.is_sunk && strain.depth > loose),
     }
 }

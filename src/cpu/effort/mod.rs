@@ -5,4 +5,5 @@ pub mod grant;
 pub mod jam;
 pub mod overlap;
 pub mod springs;
+pub mod stretch;
 pub mod tie;

@@ -17,6 +17,14 @@ pub struct Strain {
     pub lasting: f64,
     /// The deepest that a motor is about to make.
     pub foreseen: f64,
+    /// As `stretch.rs` says.
+    pub stretch: f64,
+}
+
+impl Strain {
+    pub fn add_stretch(&mut self) {
+        (self.explained, self.lasting) = (self.explained.max(self.stretch), self.lasting.max(self.stretch));
+    }
 }
 
 /// Whether the last substep began with an overlap that could make a difference to what a body asks for.

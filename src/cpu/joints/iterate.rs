@@ -1,4 +1,4 @@
-//! One Jacobi update of a joint that is in no tree.
+//! One Jacobi update of a joint that is in no articulation.
 
 use super::prepare::JointConstraint;
 use crate::cpu::solver::bodies::Motion;

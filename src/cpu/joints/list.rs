@@ -1,6 +1,6 @@
 //! The joints that take part in a step.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::frame::Joint;
 use crate::cpu::CpuWorld;
@@ -9,7 +9,7 @@ use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::broadphase::aabbs::Aabb;
 
 pub struct Joined {
-    /// Each one's number, and in a tree the side whose body hangs from it.
+    /// Each one's number, and in an articulation the side whose body hangs from it.
     pub joints: Vec<(usize, Option<usize>)>,
     pub articulations: Vec<Articulation>,
 }
@@ -36,13 +36,14 @@ impl CpuWorld {
         let ties: Vec<_> =
             self.whole_joints().map(|(index, joint)| (index, joint.slots())).filter(|tie| takes_part(tie.1)).collect();
         let articulations = grow::find(&ties, &self.bodies);
-        let mut hung_from = vec![None; self.bodies.len()];
         self.bodies.iter_mut().for_each(|body| body.is_articulated = false);
-        for link in articulations.iter().flat_map(|articulation| &articulation.0) {
-            (self.bodies[link.slot].is_articulated, hung_from[link.slot]) = (true, link.joint);
+        let mut hanging = HashMap::new();
+        for link in articulations.iter().flat_map(Articulation::links_and_loops) {
+            self.bodies[link.slot].is_articulated = true;
+            hanging.extend(link.joint.map(|joint| (joint, link.slot)));
         }
         let role = |(index, slots): (usize, [usize; 2])| {
-            (index, slots.iter().position(|&slot| hung_from[slot] == Some(index)))
+            (index, slots.iter().position(|slot| hanging.get(&index) == Some(slot)))
         };
         Joined { joints: ties.into_iter().map(role).collect(), articulations }
     }

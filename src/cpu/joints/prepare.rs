@@ -158,7 +158,7 @@ impl JointConstraint {
         Row([direction.levered(self.arms[0]), direction.levered(self.arms[1]) * -1.0])
     }
 
-    pub(super) fn locked_impulse(&self) -> Twist {
+    pub fn locked_impulse(&self) -> Twist {
         let parts =
             self.locks.iter().zip(&self.locked).map(|(&(number, _), &impulse)| self.directions[number] * impulse);
         parts.fold(Twist::default(), |sum, part| sum + part)

@@ -40,7 +40,7 @@ fn clusters(
     };
     let mut is_squeezed: Vec<_> = bodies.iter().zip(bearings(bodies, constraints, motions)).map(is_squeezed).collect();
     let mut ties: Vec<_> = constraints.iter().filter(|one| is_loaded(one)).map(|one| one.manifold.bodies).collect();
-    for Articulation(links) in articulations {
+    for Articulation { links, .. } in articulations {
         if let Some(first) = links.iter().find(|link| is_squeezed[link.slot]) {
             links.iter().for_each(|link| is_squeezed[link.slot] = motions[link.slot].contacts <= HUB_DEGREE);
             ties.extend(links.iter().map(|link| [first.slot, link.slot]));
@@ -98,10 +98,10 @@ pub fn rescale(
         }
     }
     let mut changes: Vec<_> = motions.iter().zip(&nets).map(|(motion, &net)| motion.mobility(net)).collect();
-    for tree in articulations.iter().filter(|tree| tree.0.iter().any(|link| clusters[link.slot].is_some())) {
-        let impulses: Vec<_> = tree.0.iter().map(|link| nets[link.slot]).collect();
+    for tree in articulations.iter().filter(|tree| tree.links.iter().any(|link| clusters[link.slot].is_some())) {
+        let impulses: Vec<_> = tree.links.iter().map(|link| nets[link.slot]).collect();
         let answers = tree.respond(&impulses, bodies, joint_constraints, motions);
-        tree.0.iter().zip(answers).for_each(|(link, change)| changes[link.slot] = change);
+        tree.links.iter().zip(answers).for_each(|(link, change)| changes[link.slot] = change);
     }
     for (slot, cluster) in clusters.iter().enumerate().filter_map(|(slot, cluster)| Some((slot, (*cluster)?))) {
         sums[cluster].growth += nets[slot].dot(changes[slot]);

@@ -1,4 +1,4 @@
-//! Trees of joints, which are solved exactly.
+//! Trees of joints, and linkages, which are solved exactly.
 
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
@@ -13,4 +13,5 @@ pub fn find_mobilities(step: &mut Schedule<'_>) {
 
 pub fn solve(step: &mut Schedule<'_>) {
     step.run_if(step.has_articulations, &[Solve]);
+    step.run_if(step.has_linkages, &[SolveLinkages]);
 }

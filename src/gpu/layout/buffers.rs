@@ -31,6 +31,7 @@ pub enum Unit {
     WallSums,
     Joints,
     Links,
+    Couplings,
     Emitters,
     /// Words: those of the rounds, and one for each contact where any can bounce.
     Impacts,
@@ -158,10 +159,11 @@ buffers! {
     JointBackups "joint_backups" 112, Unit::JointBackups, false;
     WallBackups "wall_backups" 16, Unit::WallBackups, false;
     JointLists "joint_lists" 16, Unit::Joints, false;
-    Articulations "articulations" 28, Unit::Joints, false;
-    Links "links" 272, Unit::Links, false;
+    Articulations "articulations" 40, Unit::Joints, false;
+    Links "links" 288, Unit::Links, false;
     Factors "factors" 336, Unit::Links, false;
     Mobilities "mobilities" 352, Unit::Links, false;
+    Couplings "couplings" 1152, Unit::Couplings, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
     Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;

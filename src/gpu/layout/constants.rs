@@ -135,6 +135,10 @@ crate::model::shared::shared_constants! {
     LINK_REVERSED: u32 = 128;
     LINK_DRIVEN: u32 = 256;
     LINK_PIVOTS: u32 = 512;
+    /// The passes that joints may call for: for articulations, for iterative joints, and for articulations with loops.
+    ARTICULATION_PASSES: u32 = 1;
+    ITERATIVE_PASSES: u32 = 2;
+    LINKAGE_PASSES: u32 = 4;
     /// Threads in a workgroup, where each takes an articulation.
     ARTICULATION_THREADS: u32 = 32;
 

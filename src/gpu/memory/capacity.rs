@@ -17,7 +17,7 @@ pub struct Extras {
 }
 
 /// The lists that a step fills, whose lengths only the GPU knows.
-const LISTS: [Unit; 8] = [
+const LISTS: [Unit; 9] = [
     Unit::Balls,
     Unit::Pairs,
     Unit::Manifolds,
@@ -26,6 +26,7 @@ const LISTS: [Unit; 8] = [
     Unit::Reports,
     Unit::History,
     Unit::Links,
+    Unit::Couplings,
 ];
 type Lengths = [u32; LISTS.len()];
 /// A list gets this much more room than it needs.
@@ -73,11 +74,11 @@ pub struct Capacity {
     pub has_hub_parts: bool,
     had_large_hub: bool,
     pub has_whirl_passes: bool,
-    /// For articulations, and for iterative joints.
-    pub joint_passes: [bool; 2],
+    /// `ARTICULATION_PASSES`, and those that follow it.
+    pub joint_passes: u32,
     /// Once the device has had no room for the articulations. This alone changes results.
     iterates_all_joints: bool,
-    used_joint_passes: [bool; 2],
+    used_joint_passes: u32,
     peaks: Lengths,
     was_near_hub: bool,
     has_whirled: bool,
@@ -111,16 +112,16 @@ impl Capacity {
             has_kinematic: false,
             effort: Provision::default(),
             extras: Extras::default(),
-            lists: [1, 1, 1, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
+            lists: [1, 1, 1, 0, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
             floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
             has_hub_parts: false,
             had_large_hub: false,
             has_whirl_passes: false,
-            joint_passes: [true, false],
+            joint_passes: ARTICULATION_PASSES,
             iterates_all_joints: false,
-            used_joint_passes: [false; 2],
+            used_joint_passes: 0,
             peaks: Lengths::default(),
             was_near_hub: false,
             has_whirled: false,
@@ -154,6 +155,7 @@ impl Capacity {
             Unit::WallSums => self.wall_sums,
             Unit::Joints => self.joints,
             Unit::Links => list(7),
+            Unit::Couplings => list(8),
             Unit::Emitters => self.emitters,
             // A binding holds at least its struct with one element, rounded up to 16 bytes.
             Unit::Impacts => {
@@ -308,9 +310,10 @@ impl Capacity {
                 room(features.reported + features.sensors, 2),
                 0,
                 0,
+                0,
             ];
         }
-        if self.joint_passes[0] {
+        if self.joint_passes & ARTICULATION_PASSES != 0 {
             self.floors[7] = (features.joints + features.joints / 4).min(LARGE_GUESS / 10);
         }
     }
@@ -331,6 +334,7 @@ impl Capacity {
             reports,
             history,
             counters.links,
+            counters.couplings,
         ]
     }
 
@@ -339,8 +343,10 @@ impl Capacity {
         if counters.crowded != 0 {
             return Err(Error::Crowded { slot: counters.crowded - 1 });
         }
-        self.iterates_all_joints |= counters.links > self.most(Unit::Links);
-        let counters = &Counters { links: if self.iterates_all_joints { 0 } else { counters.links }, ..*counters };
+        self.iterates_all_joints |=
+            counters.links > self.most(Unit::Links) || counters.couplings > self.most(Unit::Couplings);
+        let counters =
+            &if self.iterates_all_joints { Counters { links: 0, couplings: 0, ..*counters } } else { *counters };
         for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
             self.check(unit, needed.into())?;
         }
@@ -369,10 +375,8 @@ impl Capacity {
         self.has_hub_parts |= self.had_large_hub;
         self.has_whirled |= counters.whirling != 0;
         self.has_whirl_passes |= self.has_whirled;
-        for (kind, is_used) in [counters.has_articulations, counters.has_iterative_joints].into_iter().enumerate() {
-            self.used_joint_passes[kind] |= is_used != 0;
-            self.joint_passes[kind] |= is_used != 0;
-        }
+        self.used_joint_passes |= counters.joint_passes;
+        self.joint_passes |= counters.joint_passes;
         self.steps_in_window += 1;
         if self.steps_in_window == WINDOW {
             for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
@@ -383,10 +387,10 @@ impl Capacity {
             self.has_hub_parts = std::mem::take(&mut self.had_large_hub);
             (self.has_hub_passes, self.has_whirl_passes) = (self.was_near_hub, self.has_whirled);
             // Joints that all sleep will want the same passes when they wake.
-            if self.used_joint_passes != [false; 2] && counters.asleep == 0 {
+            if self.used_joint_passes != 0 && counters.asleep == 0 {
                 self.joint_passes = self.used_joint_passes;
             }
-            self.used_joint_passes = [false; 2];
+            self.used_joint_passes = 0;
             (self.peaks, self.was_near_hub, self.has_whirled, self.steps_in_window) = Default::default();
         }
     }

@@ -144,6 +144,7 @@ kernels! {
     BallOverlap: "effort/overlap" BALLS, Planned(Balls);
     ManifoldOverlap: "effort/overlap", Planned(Manifolds);
     Jam: "effort/jam", Slots;
+    Stretch: "effort/stretch", Joints;
     Ask: "effort/ask", Slots;
 
     BallContacts: "narrowphase/spheres" PRIMITIVES BALLS, Planned(Balls);
@@ -185,6 +186,7 @@ kernels! {
     ScaledGather: "solver/gather" SCALED, Squeezed(1);
     HubScaledGather: "solver/hubs/gather" SCALED, Planned(Hubs);
     ScaledSolve: "articulations/solve" SCALED, Squeezed(2);
+    ScaledSolveLinkages: "articulations/solve" SCALED LINKAGES, Squeezed(2);
 
     Unrest: "solver/impacts/unrest", Slots;
     BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
@@ -228,6 +230,7 @@ kernels! {
     Enlist: "articulations/enlist", Joints;
     FindMobility: "articulations/mobility" YIELDING, Planned(ConnectedArticulations);
     Solve: "articulations/solve", Iterated(ConnectedArticulations, Articulations);
+    SolveLinkages: "articulations/solve" LINKAGES, Iterated(ConnectedArticulations, Articulations);
     ImpactMobility: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
     Strike: "articulations/strike" YIELDING, Impacts(Trees);
 
@@ -311,7 +314,7 @@ impl Kernel {
         match (file.rsplit('/').nth(1).unwrap_or(file), switches) {
             ("solver" | "hubs", ["IMPACT"]) => "impacts",
             ("solver" | "hubs", ["CORRECTION"]) => "depenetration",
-            (_, ["SCALED"]) => "rescale",
+            (_, ["SCALED", ..]) => "rescale",
             ("contacts" | "hubs", _) => "solver",
             (folder, _) => folder,
         }

@@ -3,6 +3,7 @@
 use super::kernels::Kernel;
 use super::list::List;
 use crate::gpu::jobs::work::Conditions;
+use crate::gpu::layout::constants::{ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES};
 use crate::gpu::memory::capacity::Capacity;
 use crate::gpu::memory::features::FeaturesInUse;
 
@@ -15,6 +16,7 @@ pub struct Schedule<'a> {
     pub has_articulations: bool,
     /// Joints that are in no articulation.
     pub has_iterative_joints: bool,
+    pub has_linkages: bool,
     pub may_sleep: bool,
     pub is_periodic: bool,
     /// Whether it is a step's first collision step, in which every island takes part.
@@ -32,6 +34,7 @@ impl<'a> Schedule<'a> {
             has_joints: conditions.features.joints > 0,
             has_articulations: false,
             has_iterative_joints: false,
+            has_linkages: false,
             may_sleep: conditions.settings.sleep(),
             is_periodic: conditions.settings.periods().are_some(),
             is_first: conditions.part.index == 0,
@@ -42,8 +45,9 @@ impl<'a> Schedule<'a> {
     /// For a step, which solves the joints too.
     pub fn of_step(conditions: &'a Conditions, capacity: &'a Capacity) -> Self {
         let mut schedule = Self::new(conditions, capacity);
-        [schedule.has_articulations, schedule.has_iterative_joints] =
-            capacity.joint_passes.map(|has_passes| has_passes && schedule.has_joints);
+        [schedule.has_articulations, schedule.has_iterative_joints, schedule.has_linkages] =
+            [ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES]
+                .map(|passes| capacity.joint_passes & passes != 0 && schedule.has_joints);
         if schedule.has_articulations {
             schedule.features = schedule.features.with_articulations();
         }

@@ -45,6 +45,7 @@ pub fn rescale(step: &mut Schedule<'_>) {
     step.run(&[SumClusters, Scale, ScaledGather]);
     step.run_if(step.capacity.has_hub_passes, &[HubScaledGather]);
     step.run_if(step.has_articulations, &[ScaledSolve]);
+    step.run_if(step.has_linkages, &[ScaledSolveLinkages]);
 }
 
 pub fn depenetrate(step: &mut Schedule<'_>) {

@@ -63,7 +63,7 @@ pub fn round(
     // An articulation shares itself among all its impacts.
     let (mut mobilities, mut struck, mut ties) = (HashMap::new(), Vec::new(), Vec::new());
     for articulation in articulations {
-        let slots = || articulation.0.iter().map(|link| link.slot);
+        let slots = || articulation.links.iter().map(|link| link.slot);
         let Some(first) = slots().find(|&slot| members[slot]) else { continue };
         let impacts: u32 = slots().map(|slot| std::mem::replace(&mut shares[slot], 1)).sum();
         let (tree, split_mobility) = articulation.meet_impacts(impacts, bodies, joint_constraints, motions);
@@ -93,7 +93,7 @@ pub fn round(
         // v += j n / m, and w += I⁻¹ (r × j n).
         let mut changes: Vec<_> =
             motions.iter().zip(impulses).map(|(motion, &impulse)| motion.change_from(impulse)).collect();
-        for (Articulation(links), tree) in &struck {
+        for (Articulation { links, .. }, tree) in &struck {
             let impulses: Vec<_> = links.iter().map(|link| impulses[link.slot]).collect();
             links.iter().zip(tree.solve(&impulses)).for_each(|(link, [change, _])| changes[link.slot] = change);
         }
