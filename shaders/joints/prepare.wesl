@@ -12,6 +12,7 @@ import package::constants::{
 import package::effort::pace::{effort_of_slots, pace, progress_of, take_substep};
 import package::joints::drives::{code_of, mode_from};
 import package::joints::frame::{frame_of, pivot_frame};
+import package::joints::give::{eased, give_of, span_of};
 import package::joints::joint::{
     axial_impulse, direction_of, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked, own_axes, takes_part,
     write_joint_wrench,
@@ -130,13 +131,26 @@ fn main(thread: Thread) {
         side_drag = drag_of(joints[index].tension / max(length(frame.apart), 1e-6), ks.x + ks.y);
     }
 
+    // Its widest gap, m, and its turn, rad.
+    var errors = vec2(0.0);
+    var give = vec2(3e38);
+    var recoveries = vec2(recovery);
+    if is_iterative(traits) {
+        let locked = masked(transpose(axes) * mat2x3(frame.apart, frame.twisted), locked_bits(joint.kind));
+        errors = vec2(length(locked[0]), length(locked[1]));
+        give = give_of(index, arms, axes);
+        recoveries *= vec2(eased(errors.x, give.x), eased(errors.y, give.y));
+    }
     var modes = 0u;
     for (var bits = traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
         let drive = drive_of(index, coordinate);
         let value = dot(frame.coordinates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u)));
         let rooms = vec2(value - drive.limits.x, drive.limits.y - value) * select(1.0, frame.twist_lever, coordinate == 1u);
-        let rates = rates_within(rooms, recovery, drive.limits.x == drive.limits.y) - drift;
+        let excess = -min(rooms.x, rooms.y);
+        let slides = direction_of(joint.kind, coordinate) < 3u;
+        errors = max(errors, select(vec2(0.0, excess), vec2(excess, 0.0), slides));
+        let rates = rates_within(rooms, recovery * eased(excess, select(give.y, give.x, slides)), drive.limits.x == drive.limits.y) - drift;
         var drag = 0.0;
         if drive.spring.x > 0.0 {
             let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));
@@ -155,9 +169,9 @@ fn main(thread: Thread) {
     if (joint.kind == JOINT_HINGE || joint.kind == JOINT_WHEEL) && is_sound(frame.coordinates) {
         joints[index].angle = frame.coordinates.x;
     }
-    joint_rows[index].linear_bias = recovery * frame.apart + curving;
+    joint_rows[index].linear_bias = recoveries.x * frame.apart + curving;
     if joint.kind != JOINT_BALL {
-        joint_rows[index].angular_bias = recovery * curable(frame.twisted, joint_rows[index].locks);
+        joint_rows[index].angular_bias = recoveries.y * curable(frame.twisted, joint_rows[index].locks);
     }
     if has(traits, JOINT_DRIVEN) {
         joint_rows[index].side_drag = side_drag;
@@ -172,6 +186,7 @@ fn main(thread: Thread) {
         set_anchor(link_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), frame.axis, frame.side);
         return;
     }
+    joint_rows[index].side_drag = max(errors.x / span_of(index), errors.y);
     joint_rows[index].first_arm = arms[0];
     joint_rows[index].second_arm = arms[1];
     if is_pivot(joint.kind, traits) {

@@ -94,7 +94,8 @@ struct JointRows {
     traits: u32,
     // Impulses along the locked directions.
     linear: vec3<f32>,
-    // As a drive row's `drag`, across a rod or a ball joint's swing.
+    // As a drive row's `drag`, across a rod or a ball joint's swing. An iterative joint has none, and keeps its stretch here:
+    // its widest gap over its span, or its turn.
     side_drag: f32,
     angular: vec3<f32>,
     // A byte for each coordinate, as in `drives.wesl`.

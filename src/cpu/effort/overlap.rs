@@ -17,13 +17,16 @@ pub struct Strain {
     pub lasting: f64,
     /// The deepest that a motor is about to make.
     pub foreseen: f64,
-    /// As `stretch.rs` says.
-    pub stretch: f64,
+    /// Of its iterative joints: the most that a load explains, and the most that there is.
+    pub stretch: [f64; 2],
 }
 
 impl Strain {
     pub fn add_stretch(&mut self) {
-        (self.explained, self.lasting) = (self.explained.max(self.stretch), self.lasting.max(self.stretch));
+        let [explained, present] = self.stretch;
+        (self.lasting, self.depth) = (self.lasting.max(explained), self.depth.max(present));
+        // Effort that fell whenever the load did would rise again at full stretch, and so pump a net up like a swing.
+        self.explained = self.explained.max(explained).max(present);
     }
 }
 

@@ -8,4 +8,5 @@ pub mod read;
 pub mod reorient;
 pub mod settle;
 
+pub mod give;
 pub mod list;

@@ -7,6 +7,7 @@ use glam::{DQuat, DVec3};
 
 use super::drives::{DriveRow, Standing, Term, drag_of};
 use super::frame::Joint;
+use super::give::Give;
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
@@ -35,6 +36,8 @@ pub struct JointConstraint {
     /// As a drive row's drag, in the directions across a rod or a ball joint's swing.
     side_drags: [f64; 6],
     pub angle: f64,
+    /// As in `Give`.
+    pub errors: [f64; 2],
 }
 
 /// No less than a direction's K, with each body's share taken as many times as it has joints.
@@ -94,7 +97,21 @@ impl JointConstraint {
         });
 
         let error = Twist { angular: curable(frame.error.angular, slots.map(|slot| &bodies[slot])), ..frame.error };
-        let bias = error * recovery + Twist::along(one - other);
+        let load = Twist { linear: state.force.into(), angular: state.torque.into() };
+        let mut give = Give::default();
+        if hanging.is_none() {
+            let limits = joint.coordinates().into_iter().zip(joint.definition.drives()).zip(state.axial);
+            let limits = limits
+                .filter(|((_, drive), _)| drive.is_some())
+                .map(|((number, _), loads)| directions[number] * loads[0]);
+            give = Give::new(limits.fold(load, |sum, part| sum + part) * h, pair, arms, softness);
+        }
+        let locked = joint.locks().iter().map(|&number| directions[number] * directions[number].dot(frame.error));
+        let locked = locked.fold(Twist::default(), |sum, part| sum + part);
+        let [linear, angular] =
+            [(0, locked.linear), (1, locked.angular)].map(|(part, error)| give.ease(part, error.length()));
+        let bias = Twist { linear: error.linear * linear, angular: error.angular * angular } * recovery
+            + Twist::along(one - other);
         let (mut drift, mut side_drags, drives) = (0.0, [0.0; 6], joint.definition.drives());
         if kind == JointKind::Distance {
             let rate = (pair[0].free.at(frame.arms[0]) - pair[1].free.at(frame.arms[1])).linear;
@@ -109,7 +126,9 @@ impl JointConstraint {
         for (coordinate, (number, drive)) in joint.coordinates().into_iter().zip(drives).enumerate() {
             let Some(drive) = drive else { continue };
             let lever = if coordinate == 1 { frame.twist_lever } else { 1.0 };
-            let standing = Standing { value: frame.coordinates[coordinate], lever, drift, recovery };
+            let ([lower, upper], value) = (drive.limits.map(f64::from), frame.coordinates[coordinate]);
+            let recovery = recovery * give.ease(usize::from(number >= 3), lever * (lower - value).max(value - upper));
+            let standing = Standing { value, lever, drift, recovery };
             let k = k_along(directions[number], pair, arms, kind == JointKind::Hinge);
             let drive_row = DriveRow::new(&drive, &standing, k, state.axial[coordinate], h);
             // A ball joint's spring is as stiff whichever way it swings.
@@ -118,7 +137,6 @@ impl JointConstraint {
             }
             drive_rows.push((coordinate, number, drive_row));
         }
-        let load = Twist { linear: state.force.into(), angular: state.torque.into() };
         Self {
             joint: index,
             bodies: slots,
@@ -131,6 +149,7 @@ impl JointConstraint {
             drive_rows,
             side_drags,
             angle: frame.coordinates.x,
+            errors: give.errors,
         }
     }
 
