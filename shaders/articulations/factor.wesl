@@ -11,7 +11,7 @@ import package::articulations::terms::terms_of;
 import package::buffers::write::{factors, links};
 import package::common::maths::{axes_of, greatest, has, locks_of};
 import package::common::spatial::{
-    Blocks, added, blocks_of, diagonal, half_of, inertia_from, kept_of, less, outer, times, whole_of,
+    Blocks, added, blocks_of, diagonal, half_of, inertia_from, inverse_of, kept_of, less, times, whole_of,
 };
 import package::constants::{LINK_LOOSE, LINK_PIVOTS, NONE};
 import package::joints::joint::{ALL_DIRECTIONS, mask_of, product};
@@ -31,18 +31,6 @@ fn felt_inertia(link: u32, free: u32) -> Blocks {
         return Blocks(pivot_of(link).linear, mat3x3<f32>(), mat3x3<f32>());
     }
     return blocks_of(factors[link].inertia);
-}
-
-// Of a symmetric matrix, one pivot at a time, none of which is less than `floor`.
-fn inverse_of(matrix: mat3x3<f32>, floor: f32) -> mat3x3<f32> {
-    let first = 1.0 / max(matrix[0].x, floor);
-    let column = matrix[0].yz * first;
-    let second = 1.0 / max(matrix[1].y - column.x * matrix[0].y, floor);
-    let shear = matrix[1].z - column.x * matrix[0].z;
-    let third = 1.0 / max(matrix[2].z - column.y * matrix[0].z - shear * shear * second, floor);
-    let middle = vec3(-column.x, 1.0, 0.0);
-    let last = vec3(-column.y, 0.0, 1.0) - middle * (shear * second);
-    return diagonal(vec3(first, 0.0, 0.0)) + outer(middle * second, middle) + outer(last * third, last);
 }
 
 // Unless `YIELDING`, it also makes the link's inward pass, while all that this needs is at hand. It gives what is felt

@@ -1,17 +1,23 @@
 // For each set of joined bodies: makes it an articulation, by growing a tree through it from the ground, unless it is
-// too large or too wide. The tree depends only on the order of the bodies' and the joints' slots.
+// too large or too wide. The tree depends only on the order of the bodies' and the joints' slots. `PARTS` takes
+// the parts of those sets.
 
 import package::articulations::loops::{adopt_loops, is_narrow, list_loops};
 import package::articulations::set_anchor::set_anchor;
-import package::articulations::sets::{call_for_joint_passes, grounding_of, joints_in};
+import package::articulations::sets::{TAKEN, call_for_joint_passes, grounding_in, is_cut, joints_in};
 import package::articulations::sort::sort_links;
 import package::articulations::threads::articulation_of;
 import package::buffers::atomics::counters;
 import package::buffers::read::{joint_lists, joint_rows, parameters, plan};
 import package::buffers::write::{articulations, links, placements};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_PASSES, ARTICULATION_THREADS, JOINT_DRIVEN, LINKAGE_PASSES, NONE};
-import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS, LINKAGE_JOINTS};
+import package::constants::{
+    ARTICULATION_PASSES, ARTICULATION_THREADS, JOINT_CLOSED, JOINT_DRIVEN, LINKAGE_PASSES, NONE, PART_PASSES,
+};
+import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS, LINKAGE_JOINTS, PART_CUTS};
+
+// The joints that its bodies have to other parts.
+var<private> cuts: u32;
 
 fn put(link: u32, slot: u32, joint: u32) {
     links[link].slot = slot;
@@ -27,7 +33,9 @@ fn branch(link: u32, start: u32) -> u32 {
         let edge = joint_lists[next - 1u];
         let other = select(edge.x, edge.y, edge.x == slot);
         let known = placements[other].link;
-        if known == 0u && placements[other].joints != 0u {
+        if is_cut(edge.xy) {
+            cuts++;
+        } else if known == 0u && placements[other].joints != 0u {
             put(end, other, next - 1u);
             links[end].lineage.carrier = link;
             end++;
@@ -48,14 +56,18 @@ fn branch(link: u32, start: u32) -> u32 {
 @compute @workgroup_size(ARTICULATION_THREADS)
 fn main(thread: Thread) {
     let index = articulation_of(thread);
-    if plan.halted != 0u || index >= atomicLoad(&counters.joint_sets) {
+    if plan.halted != 0u || index >= atomicLoad(&counters.joint_sets) || articulations[index].kind != TAKEN {
         return;
     }
     var root = articulations[index].root;
     let joints = joints_in(root);
-    let grounding = grounding_of(root);
+    let grounding = grounding_in(root, TAKEN);
     articulations[index].count = 0u;
-    if joints > ARTICULATION_JOINTS || parameters.link_capacity == 0u {
+    if parameters.link_capacity == 0u {
+        return;
+    }
+    if joints > ARTICULATION_JOINTS {
+        call_for_joint_passes(PART_PASSES);
         return;
     }
     let room = joints + u32(grounding == NONE);
@@ -80,22 +92,27 @@ fn main(thread: Thread) {
         list_loops(vec2(start, end));
         is_linkage = is_narrow(vec2(start, end), start + room);
     }
-    if !is_linkage && loops > ARTICULATION_LOOPS {
+    var traits = 0u;
+    var welds = 0u;
+    for (var link = start + u32(grounding == NONE); link < end; link++) {
+        traits |= joint_rows[links[link].joint].traits;
+        welds += u32((joint_rows[links[link].joint].traits & JOINT_CLOSED) != 0u);
+    }
+    // A tree of welds would carry the loads of their loops too.
+    let keeps_tree = loops == 0u || is_linkage || (loops <= ARTICULATION_LOOPS && 2u * welds < end - start);
+    if !keeps_tree || cuts > PART_CUTS {
+        call_for_joint_passes(PART_PASSES);
         for (var link = start; link < end; link++) {
             placements[links[link].slot].link = 0u;
         }
         return;
     }
-    var traits = 0u;
     if is_linkage {
-        traits = adopt_loops(vec2(end, start + room));
+        traits |= adopt_loops(vec2(end, start + room));
         articulations[index].couplings = atomicAdd(&counters.couplings, room);
     }
     articulations[index].loops = select(0u, loops, is_linkage);
-    articulations[index].has_iterative_joints = select(loops, 0u, is_linkage);
-    for (var link = start + u32(grounding == NONE); link < end; link++) {
-        traits |= joint_rows[links[link].joint].traits;
-    }
+    articulations[index].has_iterative_joints = select(loops, 0u, is_linkage) + cuts;
     articulations[index].is_driven = traits & JOINT_DRIVEN;
     articulations[index].start = start;
     articulations[index].count = end - start;

@@ -1,5 +1,6 @@
 // Once a set's tree is grown: lists the joints that close its loops, and finds which links the elimination will couple.
 
+import package::articulations::sets::is_cut;
 import package::articulations::sort::sort_links;
 import package::buffers::read::{joint_lists, placements};
 import package::buffers::write::{joint_rows, links};
@@ -31,7 +32,7 @@ fn list_loops(span: vec2<u32>) {
         let start = end;
         for (var next = placements[slot].joints; next != 0u; ) {
             let other = link_across(next - 1u, slot);
-            if (other < link || other == NONE) && next - 1u != links[link].joint {
+            if (other < link || other == NONE) && next - 1u != links[link].joint && !is_cut(joint_lists[next - 1u].xy) {
                 // For the order, which must not be that of the list.
                 links[end].slot = next - 1u;
                 links[end].joint = next - 1u;

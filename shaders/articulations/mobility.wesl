@@ -1,23 +1,21 @@
 // For each articulation, at the start of a substep: the mobility that each of its bodies shows to contacts. With
 // `IMPACT` that is for the contacts that fire in a round.
-//
-// The true mobility W of one body is that of the whole articulation, felt there. With N bodies pushed at once, N W is
-// sure not to overshoot, and so is the body's own. Any mean of the two inertias is then safe too.
 
 import package::articulations::factor::factor;
 import package::articulations::passes::link_axes;
 import package::articulations::records::Drives;
+import package::articulations::show::show;
 import package::articulations::threads::{articulation_of, nodes_in};
-import package::buffers::read::{factors, iteration, joint_rows, links, solver_bodies};
+import package::buffers::read::{factors, iteration, joint_rows, links};
 import package::buffers::write::{adjacencies, articulations, mobilities};
-import package::common::maths::{axes_of, greatest, has, inverse_inertia_of};
-import package::common::spatial::{Blocks, added, blocks_of, diagonal, kept_of, less, mobility_at, scaled, times};
+import package::common::maths::{greatest, has};
+import package::common::spatial::{Blocks, blocks_of, kept_of, less, mobility_at, times};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, HAS_MOBILITY, LINK_LOOSE, NONE, SHARES_IMPACTS, SQUEEZED};
+import package::constants::{ARTICULATION_THREADS, HAS_MOBILITY, LINK_LOOSE, NONE, SQUEEZED};
 import package::effort::pace::pace;
 import package::joints::joint::{ALL_DIRECTIONS, is_sliding, mask_of, product};
 import package::solver::rescale::list::list_squeezed;
-import package::tuning::{HUB_DEGREE, LEAST_MOBILITY, OWN_MASS_PARTS};
+import package::tuning::{HUB_DEGREE, OWN_MASS_PARTS};
 
 // From its carrier's, which is known by now.
 fn true_mobility(link: u32) -> Blocks {
@@ -38,19 +36,6 @@ fn true_mobility(link: u32) -> Blocks {
         mobility = less(less(mobility, direction, half), half, direction);
     }
     return mobility_at(mobility, -arms[0]);
-}
-
-// With a share of the body's own inertia added, one direction at a time.
-fn with_own_inertia(before: Blocks, link: u32, share: f32) -> Blocks {
-    let axes = axes_of(links[link].rotation);
-    let inertias = mat2x3(vec3(links[link].mass), links[link].moments) * share;
-    var mobility = before;
-    for (var bit = 1u; bit < select(0u, 64u, share > 0.0); bit *= 2u) {
-        let motion = times(mobility, axes * mask_of(bit));
-        let inertia = product(mask_of(bit), inertias);
-        mobility = less(mobility, motion * (inertia / (1.0 + inertia * max(product(axes * mask_of(bit), motion), 0.0))), motion);
-    }
-    return mobility;
 }
 
 // Whether the mean could be much stiffer than the bodies' own masses, which cost less.
@@ -114,7 +99,6 @@ fn main(thread: Thread) {
             adjacencies[sorted_index].flags &= ~HAS_MOBILITY;
         }
     }
-    let count = f32(pushes);
     @if(IMPACT) {
         articulations[index].is_struck = pushes;
     } @else {
@@ -127,10 +111,8 @@ fn main(thread: Thread) {
     @if(!IMPACT) if pushes > 0u && iteration.index == 0u {
         note_drives(span, articulations[index].is_driven != 0u);
     }
-    @if(IMPACT) let own_share = 0.0;
-    @else let own_share = (count - 1.0) / (count + OWN_MASS_PARTS);
     // Near a singular pose, an iterative joint would meet a mobility that the next substep no longer has.
-    @if(!IMPACT) if pushes > 0u && (articulations[index].has_iterative_joints != 0u || !is_worth_it(span, count)) {
+    @if(!IMPACT) if pushes > 0u && (articulations[index].has_iterative_joints != 0u || !is_worth_it(span, f32(pushes))) {
         return;
     }
     if pushes == 0u {
@@ -143,16 +125,7 @@ fn main(thread: Thread) {
         mobilities[link].whole = kept_of(mobility);
         let sorted_index = links[link].lineage.sorted_index;
         if pushes_on(sorted_index) > 0u {
-            let mass = solver_bodies[sorted_index].mass;
-            let least = scaled(Blocks(diagonal(vec3(mass.inverse_mass)), mat3x3<f32>(), inverse_inertia_of(mass)), LEAST_MOBILITY);
-            let split = added(with_own_inertia(scaled(mobility, count / (1.0 - own_share)), link, own_share), least);
-            @if(IMPACT) {
-                mobilities[link].impact = kept_of(split);
-                adjacencies[sorted_index].flags = (adjacencies[sorted_index].flags & ~SHARES_IMPACTS) | select(0u, SHARES_IMPACTS, pushes > 1u);
-            } @else {
-                mobilities[link].lasting = kept_of(split);
-                adjacencies[sorted_index].flags |= HAS_MOBILITY;
-            }
+            show(link, sorted_index, mobility, pushes);
         }
     }
 }

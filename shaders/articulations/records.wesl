@@ -9,6 +9,8 @@ struct Articulation {
     count: u32,
     // The lowest slot of its bodies.
     root: u32,
+    // Whether it is a set or a part, as `sets.wesl` has them.
+    kind: u32,
     // How many of those have edges.
     touched: u32,
     // Not zero if a joint of its tree has a drive; if its factors are not those of its joints' modes; if an impact
@@ -33,7 +35,8 @@ struct Link {
     passed: mat2x3<f32>,
     // What it gains, beyond its free velocities.
     change: mat2x3<f32>,
-    // With `LINK_PIVOTS`, the spin that it would gain if its carrier's velocity did not change.
+    // With `LINK_PIVOTS`, the spin that it would gain if its carrier's velocity did not change. For a member of a weldment,
+    // its turn in the last substep.
     spin: vec3<f32>,
     // A bit for each direction that is free, and `LINK_LOOSE` and those that follow it.
     free: u32,
@@ -74,7 +77,7 @@ struct Coupling {
 // Where a link lies in its tree.
 struct Lineage {
     sorted_index: u32,
-    // The link that it hangs from, or `NONE` for the ground or for nothing.
+    // The link that it hangs from, or `NONE` for the ground or for nothing. For a member of a weldment, its index as that.
     carrier: u32,
     // The links that hang from it. One that closes a loop has the link of its body here.
     children: vec2<u32>,

@@ -8,12 +8,14 @@ import package::effort::records::EffortIsland;
 import package::sleep::records::Island;
 import package::solver::impacts::records::{AtomicImpacts, AtomicNextMarks};
 import package::solver::records::{AtomicAdjacency, Cluster};
+import package::weldments::records::Weldment;
 
 var<storage, read_write> counters: Counters;
 var<storage, read_write> grid: AtomicGrid;
 var<storage, read_write> islands: array<Island>;
 var<storage, read_write> effort_islands: array<EffortIsland>;
 var<storage, read_write> clusters: array<Cluster>;
+var<storage, read_write> weldments: array<Weldment>;
 // For each list of `effort/extra.wesl`, by the number of substeps less one.
 var<storage, read_write> extra_counts: array<array<atomic<u32>, MOST_SUBSTEPS>, 3>;
 var<storage, read_write> placements: array<AtomicPlacement>;

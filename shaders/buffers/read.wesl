@@ -18,6 +18,7 @@ import package::solver::records::{
     Adjacency, BallImpulse, HistoryRecord, HubPart, Iteration, Motion, SolverBody, Squeeze,
 };
 import package::tuning::MOST_PAIRS;
+import package::weldments::records::Member;
 
 var<uniform> parameters: Parameters;
 // In the order of their names.
@@ -104,6 +105,9 @@ var<storage, read> articulations: array<Articulation>;
 var<storage, read> links: array<Link>;
 var<storage, read> factors: array<Factor>;
 var<storage, read> mobilities: array<Mobility>;
+
+// The bodies of weldments.
+var<storage, read> members: array<Member>;
 
 // What users' own passes write: by slot, and by joint.
 var<storage, read> forces: array<Vectors>;

@@ -11,6 +11,7 @@ import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{QueryHit, Sums};
 import package::reports::records::Report;
 import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Motion, SolverBody};
+import package::weldments::records::Member;
 
 var<storage, read_write> plan: Plan;
 var<storage, read_write> confirmed: u32;
@@ -59,6 +60,7 @@ var<storage, read_write> articulations: array<Articulation>;
 var<storage, read_write> links: array<Link>;
 var<storage, read_write> factors: array<Factor>;
 var<storage, read_write> couplings: array<Coupling>;
+var<storage, read_write> members: array<Member>;
 var<storage, read_write> mobilities: array<Mobility>;
 var<storage, read_write> joint_readings: array<JointReading>;
 var<storage, read_write> velocities: array<Vectors>;

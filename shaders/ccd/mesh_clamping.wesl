@@ -8,7 +8,7 @@ import package::buffers::write::{motions, placements};
 import package::common::manifolds::{manifold_at, manifold_bodies, points_of, separations_of};
 import package::common::maths::{has, least_of_four};
 import package::common::threads::{Thread, item};
-import package::constants::{DYNAMIC, EDGE_MANIFOLD, MESH, WORKGROUP};
+import package::constants::{DYNAMIC, EDGE_MANIFOLD, MESH, WELDED, WORKGROUP};
 import package::effort::pace::{progress_of, take_pace};
 import package::solver::contacts::effective_mass::gaps_of;
 import package::solver::graph::edges::{contact_of, leads};
@@ -35,6 +35,9 @@ fn main(thread: Thread) {
         return;
     }
     let adjacency = adjacencies[sorted_index];
+    if has(adjacency.flags, WELDED) {
+        return;
+    }
     take_pace(adjacency.effort);
     var own = motions[sorted_index].progress;
     @if(AGAIN) {

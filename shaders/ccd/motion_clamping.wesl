@@ -24,6 +24,7 @@ import package::shapes::solid::solid_of;
 import package::shapes::time_of_impact::meeting;
 import package::solver::records::Progress;
 import package::tuning::{CORE, FAST, NO_POINT, PATH_DETAIL, SIDEWAYS_REACH, STRUCK_DETAIL, WORLD_LIMIT};
+import package::weldments::welds::is_member;
 
 fn share_against(state: State, core_offset: vec3<f32>, size: f32, path: vec3<f32>, other_index: u32) -> f32 {
     let slot = proxies[other_index].slot;
@@ -77,7 +78,7 @@ fn main(thread: Thread) {
     let own = proxies[sorted_index];
     let path = motions[sorted_index].progress.translation;
     let size = bodies[own.slot].size;
-    if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT {
+    if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT || is_member(own.slot) {
         return;
     }
     let state = states[own.slot];

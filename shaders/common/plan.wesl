@@ -50,6 +50,8 @@ fn main() {
         && carried + ball_records() * balls + 2u * manifolds <= parameters.history_capacity
         && (atomicLoad(&counters.links) <= parameters.link_capacity)
         && (atomicLoad(&counters.couplings) <= parameters.coupling_capacity)
+        && (atomicLoad(&counters.welded) <= parameters.member_capacity)
+        && (atomicLoad(&counters.weldments) <= parameters.weldment_capacity)
         && (atomicLoad(&counters.joint_passes) & ~parameters.joint_passes) == 0u
         && (hubs == 0u || parameters.has_hub_passes != 0u)
         && (parts == 0u || parameters.has_hub_parts != 0u)
@@ -78,6 +80,8 @@ fn main() {
     plan.reports = dispatch_of(reports, WORKGROUP);
     plan.carried = dispatch_of(carried, WORKGROUP);
     plan.articulations = dispatch_of(atomicLoad(&counters.joint_sets), ARTICULATION_THREADS);
+    plan.weldments = dispatch_of(atomicLoad(&counters.weldments), WORKGROUP);
+    plan.welded = dispatch_of(atomicLoad(&counters.welded), WORKGROUP);
     plan.sorted_count = cells[parameters.buckets];
     plan.members = dispatch_of(plan.contacts.count + plan.sorted_count, WORKGROUP);
     plan.gathered = dispatch_of(select(plan.sorted_count, atomicLoad(&counters.awake), atomicLoad(&counters.asleep) != 0u), WORKGROUP);

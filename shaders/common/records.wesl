@@ -87,6 +87,8 @@ struct Parameters {
     pair_laws: u32,
     low_offset: vec3<f32>,
     coupling_capacity: u32,
+    member_capacity: u32,
+    weldment_capacity: u32,
     surfaces: u32,
     link_wrenches: u32,
     extra_manifolds: u32,
@@ -103,6 +105,7 @@ struct Parameters {
     bond_scale: f32,
     // The greatest `pull_off` of any pair of materials.
     strongest_bond: f32,
+    padding: vec2<u32>,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -191,7 +194,7 @@ struct Pose {
 // By slot: where the body went in this step.
 struct Placement {
     bucket: u32,
-    // Among the bodies of that bucket.
+    // Among the bodies of that bucket. Once they are sorted, it is what `weldments/welds.wesl` says.
     rank: u32,
     // `NONE` if it takes no part.
     sorted_index: u32,
@@ -254,6 +257,9 @@ struct Counters {
     links: atomic<u32>,
     couplings: atomic<u32>,
     joint_passes: atomic<u32>,
+    // Weldments, and their members.
+    weldments: atomic<u32>,
+    welded: atomic<u32>,
     // The bodies that are fast, which are counted until they could be a crowd. The passes for effort that are
     // called for.
     fast: atomic<u32>,
@@ -302,6 +308,9 @@ struct Plan {
     // The same two, but empty if no body has edges.
     connected_bodies: Dispatch,
     connected_articulations: Dispatch,
+    // Weldments, and their members.
+    weldments: Dispatch,
+    welded: Dispatch,
     // How many of `manifolds`, and of `wide_manifolds`, are active.
     active_manifolds: u32,
     active_wide_manifolds: u32,

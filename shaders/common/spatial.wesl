@@ -90,3 +90,15 @@ fn motion_at(motion: mat2x3<f32>, arm: vec3<f32>) -> mat2x3<f32> {
 fn impulse_from(impulse: mat2x3<f32>, arm: vec3<f32>) -> mat2x3<f32> {
     return mat2x3(impulse[0], impulse[1] + cross(arm, impulse[0]));
 }
+
+// Of a symmetric matrix, one pivot at a time, none of which is less than `floor`.
+fn inverse_of(matrix: mat3x3<f32>, floor: f32) -> mat3x3<f32> {
+    let first = 1.0 / max(matrix[0].x, floor);
+    let column = matrix[0].yz * first;
+    let second = 1.0 / max(matrix[1].y - column.x * matrix[0].y, floor);
+    let shear = matrix[1].z - column.x * matrix[0].z;
+    let third = 1.0 / max(matrix[2].z - column.y * matrix[0].z - shear * shear * second, floor);
+    let middle = vec3(-column.x, 1.0, 0.0);
+    let last = vec3(-column.y, 0.0, 1.0) - middle * (shear * second);
+    return diagonal(vec3(first, 0.0, 0.0)) + outer(middle * second, middle) + outer(last * third, last);
+}

@@ -9,16 +9,21 @@ import package::common::set_wrenches::set_wrench;
 import package::common::wrenches::wrench_of_joint;
 import package::constants::{
     JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
-    JOINT_LINK_SHIFT, JOINT_SLIDER, JOINT_WHEEL, NONE,
+    JOINT_LINK_SHIFT, JOINT_SLIDER, JOINT_WELDED, JOINT_WHEEL, NONE,
 };
 
 fn takes_part(index: u32) -> bool {
     return index < parameters.joints && plan.halted == 0u && joint_rows[index].first != NONE;
 }
 
-// Whether the iterations solve it, and not an articulation's tree.
+// A weldment's welds have no part in the substeps.
+fn is_in_substeps(index: u32) -> bool {
+    return takes_part(index) && !has(joint_rows[index].traits, JOINT_WELDED);
+}
+
+// Whether the iterations solve it, and no articulation or weldment.
 fn is_iterative(traits: u32) -> bool {
-    return !has(traits, JOINT_CARRIES_FIRST | JOINT_CARRIES_SECOND);
+    return !has(traits, JOINT_CARRIES_FIRST | JOINT_CARRIES_SECOND | JOINT_WELDED);
 }
 
 // For a joint in a tree: which of its bodies hangs from it, and that body's link.

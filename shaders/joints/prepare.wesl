@@ -14,7 +14,7 @@ import package::joints::drives::{code_of, mode_from};
 import package::joints::frame::{frame_of, pivot_frame};
 import package::joints::give::{eased, give_of, span_of};
 import package::joints::joint::{
-    axial_impulse, direction_of, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked, own_axes, takes_part,
+    axial_impulse, direction_of, is_in_substeps, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked, own_axes,
     write_joint_wrench,
 };
 import package::joints::records::{Drive, DriveRow};
@@ -90,7 +90,7 @@ fn curable(error: vec3<f32>, locks: u32) -> vec3<f32> {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if !takes_part(index) || !take_substep(effort_of_slots(joints[index].slots)) {
+    if !is_in_substeps(index) || !take_substep(effort_of_slots(joints[index].slots)) {
         return;
     }
     let h = pace.substep;

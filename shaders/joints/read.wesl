@@ -4,7 +4,7 @@ import package::buffers::read::{joints, parameters, plan, states};
 import package::buffers::write::joint_readings;
 import package::common::maths::{between, unpacked};
 import package::common::threads::{Thread, item};
-import package::constants::WORKGROUP;
+import package::constants::{JOINT_FIXED, WORKGROUP};
 import package::joints::frame::frame_of;
 import package::joints::joint::{direction_of, mask_of, own_axes, product};
 import package::joints::records::JointReading;
@@ -27,9 +27,9 @@ fn main(thread: Thread) {
     let sliding = first.linear + cross(first.angular, frame.arms[0]) - second.linear - cross(second.angular, frame.arms[1] + frame.apart);
     let speed = product(axes * mask_of(1u << direction_of(joint.kind, 0u)), mat2x3(sliding, first.angular - second.angular));
     var load = mat2x3(joint.force, joint.torque);
-    for (var coordinate = 0u; coordinate < 3u; coordinate++) {
+    for (var coordinate = 0u; coordinate < select(3u, 0u, joint.kind == JOINT_FIXED); coordinate++) {
         load += axes * mask_of(1u << direction_of(joint.kind, coordinate)) * dot(unpacked(joints[index].axial[coordinate]), vec3(1.0));
     }
     let whole = f32(joint.is_broken == 0u);
-    joint_readings[index] = JointReading(frame.coordinates, speed, whole * load[0], whole * (joint.axial[0].y + joint.axial[0].z), whole * load[1], joint.kind);
+    joint_readings[index] = JointReading(frame.coordinates, speed, whole * load[0], select(whole * (joint.axial[0].y + joint.axial[0].z), 0.0, joint.kind == JOINT_FIXED), whole * load[1], joint.kind);
 }

@@ -3,7 +3,7 @@
 
 import package::buffers::read::{bodies, iteration, joint_lists, joint_rows, parameters, placements, plan};
 import package::buffers::write::{links, motions, solver_bodies, states};
-import package::common::maths::{is_sound, rotate, unrotate};
+import package::common::maths::{compose, is_sound, quaternion_of, rotate, unrotate};
 import package::common::threads::{Thread, item};
 import package::constants::WORKGROUP;
 import package::effort::needs::effort_of;
@@ -11,6 +11,7 @@ import package::effort::pace::{pace, take_substep};
 import package::integrate::rotation::{mass_of, turn_body};
 import package::solver::records::Mass;
 import package::tuning::WHIP_TURN;
+import package::weldments::welds::is_member;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -25,7 +26,12 @@ fn main(thread: Thread) {
     if !take_substep(effort_of(state)) && !is_step_over {
         return;
     }
-    if iteration.index != 0u {
+    let link = placements[slot].link;
+    if iteration.index != 0u && is_member(slot) {
+        let rotation = normalize(compose(quaternion_of(links[link - 1u].spin), state.rotation));
+        state.rotation = select(state.rotation, rotation, is_sound(rotation.xyz));
+        states[slot].rotation = state.rotation;
+    } else if iteration.index != 0u {
         // Within the step, the next substep's damping has been applied already.
         let decay = select(max(motions[sorted_index].progress.angular_decay, 1e-20), 1.0, is_step_over);
         let before = select(motions[sorted_index].free_angular, solver_bodies[sorted_index].velocity.angular, is_step_over);
@@ -47,14 +53,13 @@ fn main(thread: Thread) {
     // Tension swings a link into line like a spring. Where that would outrun a substep, the link is made slower to
     // turn.
     var most = 0.0;
-    for (var next = placements[slot].joints; next != 0u; ) {
+    for (var next = select(placements[slot].joints, 0u, is_member(slot)); next != 0u; ) {
         let edge = joint_lists[next - 1u];
         let leverage = select(joint_rows[next - 1u].second_leverage, joint_rows[next - 1u].first_leverage, edge.x == slot);
         most = max(most, leverage);
         next = select(edge.w, edge.z, edge.x == slot);
     }
     let contacts = solver_bodies[sorted_index].mass.contacts;
-    let link = placements[slot].link;
     let quickest = 1.0 / max(most * pace.substep * select(contacts, f32(placements[slot].joint_count), link != 0u), 1e-35);
     let inverse_inertia = min(body.inverse_inertia, vec3(quickest));
     if any(inverse_inertia < body.inverse_inertia) {

@@ -6,12 +6,12 @@ import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpack
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_slots, is_last_substep, pace, take_substep};
-import package::joints::joint::{axial_impulse, takes_part, write_joint_wrench};
+import package::joints::joint::{axial_impulse, is_in_substeps, write_joint_wrench};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let index = item(thread);
-    if !takes_part(index) || !take_substep(effort_of_slots(joints[index].slots)) {
+    if !is_in_substeps(index) || !take_substep(effort_of_slots(joints[index].slots)) {
         return;
     }
     let h = pace.substep;

@@ -3,7 +3,7 @@
 import package::buffers::read::{bodies, joint_rows, joints, parameters, plan, proxies};
 import package::common::maths::has;
 import package::common::threads::{Thread, item};
-import package::constants::{BLOCKED, DYNAMIC, HELD, JOINT_DRIVEN, NONE, WORKGROUP};
+import package::constants::{BLOCKED, DYNAMIC, HELD, JOINT_DRIVEN, JOINT_WELDED, NONE, WORKGROUP};
 import package::joints::joint::direction_of;
 import package::sleep::islands::{flag_slot, tie};
 import package::tuning::{ARRIVED, REST_TIME};
@@ -11,7 +11,8 @@ import package::tuning::{ARRIVED, REST_TIME};
 // Whether a drive is on its way: a motor that turns, however slowly, or a spring that its damper still holds back.
 fn is_under_way(index: u32) -> bool {
     let slots = joints[index].slots;
-    var is_going = false;
+    // A weld that may yet break is on its way to its load.
+    var is_going = has(joint_rows[index].traits, JOINT_WELDED) && joints[index].axial[2].z != 0.0;
     for (var bits = joints[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
         let drive = joints[index].drives[coordinate];

@@ -7,7 +7,7 @@ import package::buffers::write::{adjacencies, motions, solver_bodies};
 import package::common::ball_pairs::ball_normal;
 import package::common::maths::{has, inverse_inertia_of, limited, unpacked};
 import package::common::wrenches::{roll_of, wrench_at};
-import package::constants::{EDGE_MANIFOLD, EDGE_SECOND};
+import package::constants::{EDGE_MANIFOLD, EDGE_SECOND, WELDED};
 import package::effort::pace::{is_last_substep, pace};
 import package::solver::graph::edges::{contact_of, is_joint};
 import package::solver::set_body::speed_up;
@@ -61,7 +61,7 @@ fn apply(sorted_index: u32, size: f32, total: mat2x3<f32>) {
     let angular = inverse_inertia_of(mass) * total[1];
     @if(CORRECTION) {
         adjacencies[sorted_index].kicks = 0u;
-        motions[sorted_index].progress.translation = limited(linear, CORRECTION_LIMIT * size);
+        motions[sorted_index].progress.translation = limited(linear, CORRECTION_LIMIT * size) * f32(!has(adjacencies[sorted_index].flags, WELDED));
     } @elif(IMPACT) {
         adjacencies[sorted_index].kicks = 0u;
         speed_up(sorted_index, linear, angular);

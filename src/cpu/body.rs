@@ -30,6 +30,8 @@ pub struct Body {
     pub is_pinned: bool,
     /// In the present step.
     pub is_articulated: bool,
+    /// Likewise, it is a member of a weldment. It then counts as articulated too.
+    pub is_welded: bool,
     pub space: Space,
 }
 
@@ -62,6 +64,7 @@ impl Body {
             effort: Effort { collision_steps: 1, substeps: 1 },
             is_pinned: false,
             is_articulated: false,
+            is_welded: false,
             space,
         }
     }

@@ -22,6 +22,7 @@ mod solver;
 mod step;
 #[cfg(test)]
 mod tests;
+mod weldments;
 
 use std::collections::BTreeMap;
 

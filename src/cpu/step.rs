@@ -93,6 +93,14 @@ impl CpuWorld {
             for substep in 0..settings.substeps() {
                 self.substep(constraints, joined, &mut solved, settings, substep, &mut events);
             }
+            for weldment in &joined.weldments {
+                for (index, loads) in weldment.settle(&mut self.joints, &self.bodies, settings.time_step()) {
+                    let id = self.joints[index]
+                        .iter()
+                        .map(|joint| JointId { slot: index as u32, generation: joint.definition.generation });
+                    events.breaks.extend(id.map(|id| (id, loads.map(|load| load as f32))));
+                }
+            }
             overlap::measure(constraints, &mut solved, &Softness::new(settings), step);
             mesh_clamping::lift(&self.bodies, constraints, &mut solved);
             slots.iter().for_each(|&slot| motions[slot] = solved[slot].clone());
@@ -167,6 +175,10 @@ impl CpuWorld {
                     .articulations
                     .extract_if(.., |tree| effort_of(&[tree.links[0].slot]) == own)
                     .collect(),
+                weldments: joined
+                    .weldments
+                    .extract_if(.., |weldment| effort_of(&[weldment.members[0].slot]) == own)
+                    .collect(),
             };
             Level { settings: effort.settings(settings), slots, constraints: start..end, joined }
         };
@@ -197,15 +209,16 @@ impl CpuWorld {
     fn substep(
         &mut self,
         constraints: &mut [Constraint],
-        Joined { joints, articulations }: &mut Joined,
+        joined: &mut Joined,
         motions: &mut [Motion],
         settings: &Settings,
         number: u32,
         events: &mut StepEvents,
     ) {
         let softness = Softness::new(settings);
+        update_inertia(joined.all().flat_map(|index| &self.joints[index]), &self.bodies, motions, softness.substep);
+        let Joined { joints, articulations, weldments } = joined;
         let whole = || joints.iter().filter_map(|&role| Some((role, self.joints[role.0].as_ref()?)));
-        update_inertia(whole().map(|joint| joint.1), &self.bodies, motions, softness.substep);
         substep::accelerate(&self.bodies, motions, softness.substep);
         let joint_constraint = |(role, joint): ((usize, _), _)| {
             (role.0, JointConstraint::new(role, joint, &self.bodies, motions, &softness))
@@ -224,14 +237,21 @@ impl CpuWorld {
             .filter(|constraint| !constraint.manifold.is_ball_contact(&self.bodies))
             .for_each(|constraint| constraint.couple(motions));
 
-        let solve = |joint_constraints: &mut JointConstraints, motions: &mut [Motion], is_last: bool| {
+        let mut solve = |joint_constraints: &mut JointConstraints, motions: &mut [Motion], index: u32| {
+            let is_last = index + 1 == ITERATIONS;
+            for weldment in weldments.iter_mut() {
+                let kept = weldment.solve(&self.bodies, motions, softness.substep, [index == 0, is_last]);
+                if is_last {
+                    weldment.advance(&kept, &self.bodies, motions, softness.substep);
+                }
+            }
             articulations
                 .iter()
                 .for_each(|articulation| articulation.solve(&self.bodies, joint_constraints, motions, is_last));
         };
         gather::gather(&self.bodies, constraints, &joint_constraints, motions);
         if number == 0 {
-            solve(&mut joint_constraints, motions, false);
+            solve(&mut joint_constraints, motions, 0);
         }
         let joined = (&articulations[..], &joint_constraints);
         let is_scaled = rescale::rescale(&self.bodies, constraints, joined, motions, &softness, number == 0);
@@ -271,7 +291,7 @@ impl CpuWorld {
                 self.wall_maps.add_substep(&self.bodies, constraints, motions);
             }
             gather::gather(&self.bodies, constraints, &joint_constraints, motions);
-            solve(&mut joint_constraints, motions, index + 1 == ITERATIONS);
+            solve(&mut joint_constraints, motions, index);
         }
         substep::advance(&self.bodies, motions, softness.substep);
 
@@ -306,7 +326,11 @@ impl CpuWorld {
         let is_absent =
             |body: &Body| body.has_mass() && body.status == status::AWAKE && (body.is_pinned || !ends_step(body, part));
         let joints = || {
-            levels.iter().flat_map(|level| &level.joined.joints).filter_map(|&(index, _)| self.joints[index].as_ref())
+            levels
+                .iter()
+                .flat_map(|level| level.joined.all())
+                .flat_map(|index| &self.joints[index])
+                .filter(|joint| !joint.state.is_broken)
         };
         let under_way = joints().filter(|joint| joint.definition.is_motorised() || joint.is_creeping);
         let is_belt = |slot: &usize| self.bodies[*slot].definition.surface_velocity() != [0.0; 3];

@@ -22,6 +22,7 @@ mod solver;
 mod step;
 #[cfg(test)]
 pub(crate) mod tests;
+mod weldments;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

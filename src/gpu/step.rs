@@ -5,7 +5,9 @@ use super::memory::capacity::Capacity;
 use super::pipeline::kernels::Kernel;
 use super::pipeline::list::List;
 use super::pipeline::schedule::Schedule;
-use super::{articulations, broadphase, ccd, effort, emitters, integrate, joints, narrowphase, reports, sleep, solver};
+use super::{
+    articulations, broadphase, ccd, effort, emitters, integrate, joints, narrowphase, reports, sleep, solver, weldments,
+};
 use crate::model::tuning::ITERATIONS;
 
 /// One collision step, with passes for so many substeps.
@@ -24,6 +26,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     reports::start(step);
 
     solver::build_graph(step);
+    weldments::weigh(step);
     effort::list_extra(step, substeps);
     solver::mix_materials(step);
     narrowphase::drop_internal_edges(step);
@@ -35,6 +38,8 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     solver::gather(step, true);
     articulations::find_mobilities(step);
     articulations::solve(step);
+    weldments::solve(step);
+    weldments::find_mobilities(step);
     for number in 0..substeps {
         substep(step, number, has_pushes);
     }
@@ -42,6 +47,7 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
         solver::halt_if_unfinished(step);
     }
 
+    weldments::find_loads(step);
     effort::ask(step);
     reports::map_sleepers(step);
     ccd::clamp_to_meshes(step);
@@ -69,6 +75,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
             solver::gather(step, false);
         }
         articulations::find_mobilities(step);
+        weldments::find_mobilities(step);
     }
     solver::rescale(step);
     if number == 0 {
@@ -90,6 +97,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
         }
         solver::gather(step, ends_substep);
         articulations::solve(step);
+        weldments::solve(step);
     }
     joints::settle(step);
     reports::add_substep(step);

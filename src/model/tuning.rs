@@ -149,6 +149,16 @@ super::shared::shared_constants! {
     LINKAGE_JOINTS: u32 = 512;
     /// A set that is no linkage keeps its tree if at most so many of its joints are left to the iterations.
     ARTICULATION_LOOPS: u32 = 32;
+    /// A set that is no articulation is cut where its slots pass a multiple of this. A part may be one if at most so many joints
+    /// lead out of it.
+    PART_SLOTS: u32 = 256;
+    PART_CUTS: u32 = 8;
+    /// A fixed joint is a weld while it is open by no more than this, in radians and as a share of the smaller body's width.
+    WELD_PLAY: f64 = 0.005;
+    /// The loads in a weldment's welds are improved this many times in a step, until they lack only this share of what its
+    /// members bear.
+    LOAD_ROUNDS: u32 = 8;
+    LOAD_TOLERANCE: f64 = 0.002;
     /// What a linkage's joint holds, it drags on with this many times the mass that it meets. With more, `f32` would lose that mass.
     LINKAGE_STIFFNESS: f64 = 1e5;
     /// An articulation is solved again, up to this many times in all, while a limit or a cap begins or ceases to act.

@@ -100,7 +100,7 @@ fn wedged_ball_lets_go_of_the_effort_that_a_load_took(backend: Backend) {
         let walls =
             [-1.0, 1.0].map(|x| block([0.05; 3], [x * (0.05 + WIDTH * (0.5 - overlap)), 0.5 * WIDTH - 0.045, 0.0]));
         let wedged = ball(0.01, [0.0, 0.5 * WIDTH, 0.0]);
-        let load = cube(0.02, [0.0, WIDTH + 0.02, 0.0]).with_mass(10.0).with_lock_rotation([true; 3]);
+        let load = cube(0.009, [0.0, WIDTH + 0.009, 0.0]).with_mass(1.0).with_lock_rotation([true; 3]);
         let mut trial = backend.start(earth().with_sleep(false), [load, wedged, floor()].into_iter().chain(walls));
         trial.run(20);
         assert!(trial.world.report().substeps > 16);

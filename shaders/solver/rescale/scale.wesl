@@ -12,7 +12,7 @@ import package::common::set_manifolds::{set_friction, set_pushes};
 import package::common::set_wrenches::set_roll;
 import package::common::threads::{Thread, item};
 import package::common::wrenches::{Roll, impulse_at, number_of_manifold, roll_of};
-import package::constants::{EDGE_MANIFOLD, NONE, RESISTS_ROLLING, WORKGROUP, WRENCH_RECORDS};
+import package::constants::{EDGE_MANIFOLD, NONE, RESISTS_ROLLING, WELDED, WORKGROUP, WRENCH_RECORDS};
 import package::solver::cluster_sums::cluster_sum;
 import package::solver::graph::edges::contact_of;
 import package::solver::graph::kicks::count_kick;
@@ -64,7 +64,10 @@ fn main(thread: Thread) {
     for (var index = start; index < start + atomicLoad(&adjacencies[sorted_index].gathered); index++) {
         let edge = edges[index];
         if owns(edge) && scale_contact(edge, factor) {
-            count_kick(partner_of(edge));
+            // A weldment waits for the first iteration.
+            if !has(adjacencies[partner_of(edge)].flags, WELDED) {
+                count_kick(partner_of(edge));
+            }
             is_scaled = true;
         }
     }

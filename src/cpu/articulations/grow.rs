@@ -48,8 +48,27 @@ fn is_narrow(links: &[Link], loops: &[(usize, Link)]) -> bool {
     true
 }
 
-/// `ties` are in the order of their numbers.
-pub fn find(ties: &[Tie], bodies: &[Body]) -> Vec<Articulation> {
+/// `ties` are in the order of their numbers. `roots` is by slot, and has one for each body with any of the `welds`.
+///
+/// A set that is too large or too wide is taken again, by parts: the bodies with no weld that are joined, and lie in one run of
+/// `PART_SLOTS` slots.
+pub fn find(ties: &[Tie], bodies: &[Body], welds: &HashSet<usize>, roots: &[Option<usize>]) -> Vec<Articulation> {
+    let mut articulations = among(ties, bodies, welds, &[]);
+    let mut is_left: Vec<_> = roots.iter().map(Option::is_none).collect();
+    articulations.iter().flat_map(|articulation| &articulation.links).for_each(|link| is_left[link.slot] = false);
+    let is_within = |&(_, slots): &Tie| {
+        let runs = slots.map(|slot| bodies[slot].is_dynamic().then_some(slot / PART_SLOTS as usize));
+        slots.iter().all(|&slot| is_left[slot]) && (runs[0] == runs[1] || runs.contains(&None))
+    };
+    let (within, cut): (Vec<_>, Vec<_>) = ties.iter().copied().partition(is_within);
+    let mut cuts = vec![0; bodies.len()];
+    cut.iter().flat_map(|tie| tie.1).for_each(|slot| cuts[slot] += 1);
+    articulations.extend(among(&within, bodies, welds, &cuts));
+    articulations
+}
+
+/// `cuts` counts the other joints of each slot.
+fn among(ties: &[Tie], bodies: &[Body], welds: &HashSet<usize>, cuts: &[u32]) -> Vec<Articulation> {
     let (mut neighbours, mut owned) = (Neighbours::new(), BTreeMap::<usize, Vec<Tie>>::new());
     let is_dynamic = |slot: &usize| bodies[*slot].is_dynamic();
     for &tie @ (joint, [first, second]) in ties {
@@ -73,10 +92,15 @@ pub fn find(ties: &[Tie], bodies: &[Body]) -> Vec<Articulation> {
         }
         let loops = loops_of(&links, &joints);
         let is_linkage = joints.len() <= LINKAGE_JOINTS as usize && is_narrow(&links, &loops);
-        if is_linkage {
-            articulations.push(Articulation { links, loops, has_iterative_joints: false });
-        } else if joints.len() <= ARTICULATION_JOINTS as usize && loops.len() <= ARTICULATION_LOOPS as usize {
-            articulations.push(Articulation { links, loops: Vec::new(), has_iterative_joints: !loops.is_empty() });
+        let cuts: u32 = links.iter().filter_map(|link| cuts.get(link.slot)).sum();
+        // A tree of welds would carry the loads of their loops too.
+        let is_welded = 2 * links.iter().filter(|link| link.joint.is_some_and(|joint| welds.contains(&joint))).count()
+            >= links.len();
+        let keeps_tree = loops.is_empty() || is_linkage || (loops.len() <= ARTICULATION_LOOPS as usize && !is_welded);
+        if keeps_tree && joints.len() <= ARTICULATION_JOINTS as usize && cuts <= PART_CUTS {
+            let has_iterative_joints = cuts > 0 || !(is_linkage || loops.is_empty());
+            let loops = if is_linkage { loops } else { Vec::new() };
+            articulations.push(Articulation { links, loops, has_iterative_joints, welded: None });
         }
     }
     articulations

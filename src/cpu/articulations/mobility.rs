@@ -40,8 +40,10 @@ impl Articulation {
         let touched = self.links.iter().filter(|link| motions[link.slot].contacts > 0);
         let lightest = touched.map(mass).fold(f64::INFINITY, f64::min);
         let is_heavy = self.links.iter().map(mass).sum::<f64>() > 1.001 * count * (count + OWN_MASS_PARTS) * lightest;
+        let is_worth_it =
+            self.welded.map_or(count <= 1.0 || self.links[0].joint.is_some() || is_heavy, |welded| !welded.is_brittle);
         // Near a singular pose, an iterative joint would meet a mobility that the next substep no longer has.
-        if count > 0.0 && !self.has_iterative_joints && (count <= 1.0 || self.links[0].joint.is_some() || is_heavy) {
+        if count > 0.0 && !self.has_iterative_joints && is_worth_it {
             let tree = self.tree(bodies, joint_constraints, motions, true);
             let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
             self.links

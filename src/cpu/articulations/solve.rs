@@ -9,6 +9,7 @@ use crate::cpu::common::spatial::{Spatial, Twist};
 use crate::cpu::joints::drives::Term;
 use crate::cpu::joints::prepare::{JointConstraint, JointConstraints};
 use crate::cpu::solver::bodies::Motion;
+use crate::cpu::weldments::solve::Weldment;
 use crate::model::tuning::*;
 
 /// A body, with the joint that it hangs from and the earlier link at that joint's other end.
@@ -24,6 +25,14 @@ pub struct Articulation {
     /// For a linkage: the joints that close its loops, each with the number of the link whose body it hangs.
     pub loops: Vec<(usize, Link)>,
     pub has_iterative_joints: bool,
+    /// For one that stands for a weldment.
+    pub welded: Option<Welded>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Welded {
+    is_held: bool,
+    pub is_brittle: bool,
 }
 
 /// The first body's free motion against the second's, with what each has `gained`.
@@ -45,6 +54,22 @@ fn own_inertia(motion: &Motion, free_axes: DVec3) -> Spatial {
 }
 
 impl Articulation {
+    /// Each member hangs from the first.
+    pub fn of_weldment(weldment: &Weldment) -> Self {
+        let links = weldment.members.iter().enumerate().map(|(number, member)| Link {
+            slot: member.slot,
+            joint: None,
+            carrier: (number > 0).then_some(0),
+        });
+        let welded = Welded { is_held: weldment.holder.is_some(), is_brittle: weldment.is_brittle };
+        Self {
+            links: links.collect(),
+            loops: Vec::new(),
+            has_iterative_joints: weldment.is_tethered,
+            welded: Some(welded),
+        }
+    }
+
     pub fn links_and_loops(&self) -> impl Iterator<Item = &Link> {
         self.links.iter().chain(self.loops.iter().map(|(_, link)| link))
     }
@@ -70,6 +95,12 @@ impl Articulation {
     ) -> Vec<Branch> {
         let branch = |link: &Link| {
             let inertia = own_inertia(&motions[link.slot], bodies[link.slot].definition.free_axes());
+            if self.welded.is_some_and(|welded| !welded.is_brittle && (welded.is_held || link.carrier.is_some())) {
+                let [own, first] =
+                    [link, &self.links[0]].map(|link| bodies[link.slot].position + motions[link.slot].moved.linear);
+                let carrier = link.carrier.map(|carrier| (carrier, own - first));
+                return Branch { inertia, carrier, terms: Twist::UNITS.map(|unit| (unit, Term::Held(0.0))) };
+            }
             let joint_constraint = link
                 .joint
                 .and_then(|joint| joint_constraints.get(&joint))
@@ -149,7 +180,7 @@ impl Articulation {
         motions: &mut [Motion],
         is_last: bool,
     ) {
-        if !is_last && self.touched(motions) == 0 {
+        if self.welded.is_some() || (!is_last && self.touched(motions) == 0) {
             return;
         }
         let impulses: Vec<_> = self.links.iter().map(|link| motions[link.slot].gathered).collect();

@@ -26,7 +26,9 @@ pub fn lift_again(bodies: &[Body], constraints: &[Constraint], motions: &mut [Mo
 }
 
 fn lift_some(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], is_chosen: impl Fn(usize) -> bool) {
-    let is_on_mesh = |[body, other]: [usize; 2]| is_chosen(body) && matches!(bodies[other].shape(), Shape::Mesh(_));
+    let is_on_mesh = |[body, other]: [usize; 2]| {
+        is_chosen(body) && !bodies[body].is_welded && matches!(bodies[other].shape(), Shape::Mesh(_))
+    };
     let on_meshes = || constraints.iter().filter(|one| is_on_mesh(one.manifold.bodies));
     for _ in 0..3 {
         let mut lifts = vec![DVec3::ZERO; motions.len()];

@@ -33,7 +33,7 @@ pub fn shares(
     };
     let share = |slot: usize| {
         let (body, path) = (&*turned(slot), motions[slot].moved.linear);
-        if !body.is_dynamic() || aabbs[slot].is_none() || path.length() <= FAST * body.size() {
+        if !body.is_dynamic() || body.is_welded || aabbs[slot].is_none() || path.length() <= FAST * body.size() {
             return 1.0;
         }
         let is_struck = path.distance(body.velocity.linear * time_step) > SIDEWAYS_REACH * body.size();

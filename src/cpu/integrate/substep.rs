@@ -16,9 +16,9 @@ pub fn accelerate(bodies: &[Body], motions: &mut [Motion], substep: f64) {
     }
 }
 
-/// Ends a substep.
+/// Ends a substep, for all but the members of weldments.
 pub fn advance(bodies: &[Body], motions: &mut [Motion], substep: f64) {
-    for (body, motion) in bodies.iter().zip(motions) {
+    for (body, motion) in bodies.iter().zip(motions).filter(|(body, _)| !body.is_welded) {
         motion.moved += Twist { linear: substep * motion.velocity.linear, angular: substep * motion.velocity.angular };
         if let Some(rotation) = &mut motion.rotation {
             let spin = motion.velocity.angular;

@@ -25,7 +25,7 @@ pub struct Frame {
 pub struct Joint {
     pub definition: JointDefinition,
     pub state: JointState,
-    /// In the last substep: whether a damper still held a spring back.
+    /// In the last substep: whether a damper still held a spring back. For a weld, whether it is still far from its load.
     pub is_creeping: bool,
 }
 

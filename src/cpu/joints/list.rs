@@ -7,11 +7,24 @@ use crate::cpu::CpuWorld;
 use crate::cpu::articulations::grow;
 use crate::cpu::articulations::solve::Articulation;
 use crate::cpu::broadphase::aabbs::Aabb;
+use crate::cpu::weldments::form::is_weld;
+use crate::cpu::weldments::solve::Weldment;
 
 pub struct Joined {
     /// Each one's number, and in an articulation the side whose body hangs from it.
     pub joints: Vec<(usize, Option<usize>)>,
+    /// Among them is one for each weldment, by which that meets contacts and impacts.
     pub articulations: Vec<Articulation>,
+    /// Their welds are not among `joints`.
+    pub weldments: Vec<Weldment>,
+}
+
+impl Joined {
+    /// The numbers of its joints and its welds.
+    pub fn all(&self) -> impl Iterator<Item = usize> {
+        let welds = self.weldments.iter().flat_map(|weldment| &weldment.welds).map(|weld| weld.joint);
+        self.joints.iter().map(|joint| joint.0).chain(welds)
+    }
 }
 
 impl CpuWorld {
@@ -22,10 +35,15 @@ impl CpuWorld {
             .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
     }
 
-    /// Whether a joint holds two slots, which then do not collide.
+    /// Whether a joint holds two slots, or they are welded together. They then do not collide.
     pub(in crate::cpu) fn joined(&self) -> impl Fn(usize, usize) -> bool + use<> {
         let pairs: HashSet<_> = self.whole_joints().map(|(_, joint)| joint.slots()).collect();
-        move |one, other| pairs.contains(&[one, other]) || pairs.contains(&[other, one])
+        let roots = self.welded_roots();
+        move |one, other| {
+            (roots[one].is_some() && roots[one] == roots[other])
+                || pairs.contains(&[one, other])
+                || pairs.contains(&[other, one])
+        }
     }
 
     /// Also marks the bodies of the articulations.
@@ -35,8 +53,16 @@ impl CpuWorld {
         };
         let ties: Vec<_> =
             self.whole_joints().map(|(index, joint)| (index, joint.slots())).filter(|tie| takes_part(tie.1)).collect();
-        let articulations = grow::find(&ties, &self.bodies);
-        self.bodies.iter_mut().for_each(|body| body.is_articulated = false);
+        let mut roots = self.welded_roots();
+        let welds =
+            self.whole_joints().filter(|(_, joint)| is_weld(joint, &self.bodies)).map(|(index, _)| index).collect();
+        let mut articulations = grow::find(&ties, &self.bodies, &welds, &roots);
+        articulations.iter().flat_map(|articulation| &articulation.links).for_each(|link| roots[link.slot] = None);
+        let weldments = self.form_weldments(&ties, &roots);
+        articulations.extend(weldments.iter().map(Articulation::of_weldment));
+        for (body, root) in self.bodies.iter_mut().zip(roots) {
+            (body.is_articulated, body.is_welded) = (false, root.is_some());
+        }
         let mut hanging = HashMap::new();
         for link in articulations.iter().flat_map(Articulation::links_and_loops) {
             self.bodies[link.slot].is_articulated = true;
@@ -45,6 +71,11 @@ impl CpuWorld {
         let role = |(index, slots): (usize, [usize; 2])| {
             (index, slots.iter().position(|slot| hanging.get(&index) == Some(slot)))
         };
-        Joined { joints: ties.into_iter().map(role).collect(), articulations }
+        let welded: HashSet<_> = weldments.iter().flat_map(|weldment| &weldment.welds).map(|weld| weld.joint).collect();
+        Joined {
+            joints: ties.into_iter().filter(|tie| !welded.contains(&tie.0)).map(role).collect(),
+            articulations,
+            weldments,
+        }
     }
 }

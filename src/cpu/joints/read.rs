@@ -13,9 +13,10 @@ impl CpuWorld {
         let motion = first.velocity.at(frame.arms[0]) - second.velocity.at(frame.arms[1] + frame.error.linear);
         let rows = joint.coordinates().map(|number| frame.directions[number]);
         let locked = Twist { linear: state.force.into(), angular: state.torque.into() };
-        let load = rows.iter().zip(state.axial).fold(locked, |sum, (&row, loads)| sum + row * loads.iter().sum());
+        let axial = if joint.definition.kind == JointKind::Fixed { Default::default() } else { state.axial };
+        let load = rows.iter().zip(axial).fold(locked, |sum, (&row, loads)| sum + row * loads.iter().sum());
         let whole = f64::from(!state.is_broken);
-        let rates = [rows[0].dot(motion), whole * (state.axial[0][1] + state.axial[0][2])];
+        let rates = [rows[0].dot(motion), whole * (axial[0][1] + axial[0][2])];
         let is_wheel = joint.definition.kind == JointKind::Wheel;
         JointReading::new(is_wheel, frame.coordinates, rates, [whole * load.linear, whole * load.angular])
     }

@@ -30,7 +30,7 @@ pub fn update_inertia<'a>(
     for (slot, (leverage, count)) in leverages {
         let (body, motion) = (&bodies[slot], &mut motions[slot]);
         let parts = if body.is_articulated { count.into() } else { motion.parts(true) };
-        let quickest = (leverage * substep * substep * parts).recip();
+        let quickest = if body.is_welded { f64::INFINITY } else { (leverage * substep * substep * parts).recip() };
         let rotation = *motion.rotation.get_or_insert(body.rotation);
         (motion.joints, motion.moments) =
             (count, body.definition.inverse_inertia().min(DVec3::splat(quickest)).recip());

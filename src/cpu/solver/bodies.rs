@@ -43,6 +43,8 @@ pub struct Motion {
     pub unrest: f64,
     /// The impact rounds that have struck it.
     pub strikes: u32,
+    /// For a member of a weldment: the impulse of this substep's impacts on it, and the velocity that they have all given it.
+    pub impacts: [Twist; 2],
     /// For a link: the greatest force of its articulation's motors, N.
     pub thrust: f64,
     /// The slot of its articulation's first link, if that has neither motors nor springs.
@@ -74,6 +76,7 @@ impl Motion {
             strain: Strain::default(),
             unrest: 0.0,
             strikes: 0,
+            impacts: Default::default(),
             thrust: 0.0,
             slack_root: None,
             is_pinned: body.is_pinned,

@@ -1,4 +1,4 @@
-//! Joins bodies into clusters, for the rescaling and for the impacts that land together.
+//! Joins bodies into clusters, for the rescaling, for the impacts that land together, and by their welds.
 
 use crate::cpu::sleep::sleep_islands::flood;
 

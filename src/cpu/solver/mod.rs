@@ -2,7 +2,7 @@
 
 pub mod bearing;
 pub mod bodies;
-mod clusters;
+pub mod clusters;
 pub mod cohesion;
 pub mod contact_law;
 pub mod contacts;

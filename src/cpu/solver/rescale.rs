@@ -36,7 +36,7 @@ fn clusters(
 ) -> Vec<Option<usize>> {
     let is_squeezed = |(body, bearing): (&Body, super::bearing::Bearing)| {
         let usual = (body.need.load * softness.substep).max(body.definition.mass() * softness.fall);
-        body.is_dynamic() && bearing.strongest > SQUEEZE * bearing.net.length().max(SQUEEZE * usual)
+        body.is_dynamic() && !body.is_welded && bearing.strongest > SQUEEZE * bearing.net.length().max(SQUEEZE * usual)
     };
     let mut is_squeezed: Vec<_> = bodies.iter().zip(bearings(bodies, constraints, motions)).map(is_squeezed).collect();
     let mut ties: Vec<_> = constraints.iter().filter(|one| is_loaded(one)).map(|one| one.manifold.bodies).collect();

@@ -4,7 +4,9 @@ use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 
 pub fn grow(step: &mut Schedule<'_>) {
-    step.run_if(step.has_joints, &[CountJoints, GrowTrees, Enlist]);
+    step.run_if(step.has_joints, &[GrowTrees]);
+    step.run_if(step.has_parts, &[JoinParts, CountParts, GrowParts, FormWeldments]);
+    step.run_if(step.has_joints, &[Enlist]);
 }
 
 pub fn find_mobilities(step: &mut Schedule<'_>) {

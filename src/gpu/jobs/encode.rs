@@ -10,7 +10,7 @@ use crate::gpu::device::owned::Owned;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::emitters::SPAWN;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
-use crate::gpu::layout::constants::{MOST_ITERATIONS, SLOTS_IN_A_SUM};
+use crate::gpu::layout::constants::{MOST_ITERATIONS, SLOTS_IN_A_SUM, WELDMENT_PASSES};
 use crate::gpu::layout::records::{Edit, Parameters, Query, Round};
 use crate::gpu::memory::buffers::{Buffers, offset_table};
 use crate::gpu::memory::capacity::{Capacity, heads_for};
@@ -336,6 +336,9 @@ impl Encoder {
         {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
+        if self.capacity.joint_passes & WELDMENT_PASSES != 0 {
+            encoder.clear_buffer(self.buffers.get(Buffer::Weldments), 0, None);
+        }
         if conditions.features.has_impacts() {
             encoder.clear_buffer(
                 self.buffers.get(Buffer::Impacts),
@@ -385,6 +388,8 @@ impl Encoder {
             link_capacity: capacity.link_capacity(),
             joint_passes: capacity.joint_passes,
             coupling_capacity: capacity.count(Unit::Couplings),
+            member_capacity: capacity.count(Unit::Members),
+            weldment_capacity: capacity.count(Unit::Weldments),
             controlled_joints: if capacity.extras.controls { conditions.features.joints } else { 0 },
             bridge_reach: settings.bridge_reach() as f32,
             bonds: runs.bonds,

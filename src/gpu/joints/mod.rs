@@ -6,7 +6,7 @@ use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 
 pub fn list(step: &mut Schedule<'_>) {
-    step.run_if(step.has_joints, &[JointList]);
+    step.run_if(step.has_joints, &[JointList, CountJoints]);
 }
 
 /// From where the bodies now are.

@@ -32,6 +32,8 @@ pub enum Unit {
     Joints,
     Links,
     Couplings,
+    Members,
+    Weldments,
     Emitters,
     /// Words: those of the rounds, and one for each contact where any can bounce.
     Impacts,
@@ -159,11 +161,13 @@ buffers! {
     JointBackups "joint_backups" 112, Unit::JointBackups, false;
     WallBackups "wall_backups" 16, Unit::WallBackups, false;
     JointLists "joint_lists" 16, Unit::Joints, false;
-    Articulations "articulations" 40, Unit::Joints, false;
+    Articulations "articulations" 44, Unit::Joints, false;
     Links "links" 288, Unit::Links, false;
     Factors "factors" 336, Unit::Links, false;
     Mobilities "mobilities" 352, Unit::Links, false;
     Couplings "couplings" 1152, Unit::Couplings, false;
+    Members "members" 192, Unit::Members, false;
+    Weldments "weldments" 560, Unit::Weldments, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;
     Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;

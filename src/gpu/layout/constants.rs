@@ -127,18 +127,35 @@ crate::model::shared::shared_constants! {
     JOINT_BREAKABLE: u32 = 8;
     JOINT_CARRIES_FIRST: u32 = 16;
     JOINT_CARRIES_SECOND: u32 = 32;
-    /// That body's link lies above these.
-    JOINT_LINK_SHIFT: u32 = 6;
+    /// It is a weld: fixed, and closed. It is part of a weldment.
+    JOINT_CLOSED: u32 = 64;
+    JOINT_WELDED: u32 = 128;
+    /// Above these lies that body's link, or in a weldment one more than the member that is its second body.
+    JOINT_LINK_SHIFT: u32 = 8;
     /// Above a link's free directions: its joint holds nothing; its body is that joint's second; that joint has a
     /// drive; it holds a point and nothing else, which has a shorter way.
     LINK_LOOSE: u32 = 64;
     LINK_REVERSED: u32 = 128;
     LINK_DRIVEN: u32 = 256;
     LINK_PIVOTS: u32 = 512;
-    /// The passes that joints may call for: for articulations, for iterative joints, and for articulations with loops.
+    /// The passes that joints may call for: for articulations, for iterative joints, for articulations with loops, for
+    /// the parts of sets that are none, and for weldments.
     ARTICULATION_PASSES: u32 = 1;
     ITERATIVE_PASSES: u32 = 2;
     LINKAGE_PASSES: u32 = 4;
+    PART_PASSES: u32 = 8;
+    WELDMENT_PASSES: u32 = 16;
+    /// As `weldments/welds.wesl` and `sums.wesl` say.
+    IN_WELDMENT: u32 = 1 << 31;
+    WELDMENT_SUMS: u32 = 18 + 2 * crate::model::tuning::LOAD_ROUNDS;
+    /// Traits of a weldment: a weld can break; it has other joints, which are iterative.
+    BRITTLE: u32 = 1;
+    TETHERED: u32 = 2;
+    /// Flags of a member: nothing touches it, and it moves as the root does; it is pushed harder than its welds can bear; it
+    /// has been torn off.
+    QUIET: u32 = 1;
+    OVERLOADED: u32 = 2;
+    TORN: u32 = 4;
     /// Threads in a workgroup, where each takes an articulation.
     ARTICULATION_THREADS: u32 = 32;
 
@@ -212,12 +229,13 @@ crate::model::shared::shared_constants! {
     EDGE_MANIFOLD: u32 = 2;
     /// Flags of an adjacency: contacts meet its link's mobility, and not its own mass; it is in a cluster in this substep;
     /// it is fast, and so are many around it; it is no ball, has no joint, and stands upright, as in a stack; its articulation
-    /// takes several impacts in this round.
+    /// takes several impacts in this round; it is a member of a weldment.
     HAS_MOBILITY: u32 = 1;
     SQUEEZED: u32 = 2;
     IN_CROWD: u32 = 4;
     UPRIGHT: u32 = 8;
     SHARES_IMPACTS: u32 = 16;
+    WELDED: u32 = 32;
     /// Above those, up to the middle of the word, it counts the impact rounds that have struck it in these units.
     STRIKE: u32 = 256;
     /// Added to the key of an inactive contact's edge.

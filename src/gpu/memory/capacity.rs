@@ -17,7 +17,7 @@ pub struct Extras {
 }
 
 /// The lists that a step fills, whose lengths only the GPU knows.
-const LISTS: [Unit; 9] = [
+const LISTS: [Unit; 11] = [
     Unit::Balls,
     Unit::Pairs,
     Unit::Manifolds,
@@ -27,6 +27,8 @@ const LISTS: [Unit; 9] = [
     Unit::History,
     Unit::Links,
     Unit::Couplings,
+    Unit::Members,
+    Unit::Weldments,
 ];
 type Lengths = [u32; LISTS.len()];
 /// A list gets this much more room than it needs.
@@ -112,7 +114,7 @@ impl Capacity {
             has_kinematic: false,
             effort: Provision::default(),
             extras: Extras::default(),
-            lists: [1, 1, 1, 0, 0, 0, 0, 0, 0].map(|share| share * starting_contacts.unwrap_or(0)),
+            lists: std::array::from_fn(|list| if list < 3 { starting_contacts.unwrap_or(0) } else { 0 }),
             floors: Lengths::default(),
             is_guessing: starting_contacts.is_none(),
             has_hub_passes: false,
@@ -156,6 +158,8 @@ impl Capacity {
             Unit::Joints => self.joints,
             Unit::Links => list(7),
             Unit::Couplings => list(8),
+            Unit::Members => list(9),
+            Unit::Weldments => list(10),
             Unit::Emitters => self.emitters,
             // A binding holds at least its struct with one element, rounded up to 16 bytes.
             Unit::Impacts => {
@@ -166,7 +170,7 @@ impl Capacity {
             Unit::JointBackups => only_if(self.has_impacts, self.joints),
             Unit::WallBackups => only_if(self.has_impacts, self.wall_sums),
             Unit::Wrenches => self.wrench_runs().end,
-            Unit::Islands if self.joints > 0 => 3 * self.slots,
+            Unit::Islands if self.joints > 0 => 5 * self.slots,
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::EffortIslands => only_if(self.effort.has_passes(), self.slots),
             Unit::Starts => only_if(self.has_kinematic && self.effort.has_passes(), self.slots),
@@ -199,8 +203,8 @@ impl Capacity {
 
     fn wrench_runs_for(&self, balls: u32, manifolds: u32) -> WrenchRuns {
         let links = WRENCH_RECORDS * (manifolds + self.joints);
-        // A joint brings at most two bodies into an articulation.
-        let surfaces = links + LINK_RECORDS * 2 * self.joints;
+        // A joint calls for at most two links for its set, and two for its part.
+        let surfaces = links + LINK_RECORDS * 4 * self.joints;
         let rolls = surfaces + u32::from(self.has_surfaces) * SURFACE_RECORDS * manifolds;
         let bonds = rolls + u32::from(self.has_rolling) * ROLL_RECORDS * (balls + manifolds);
         let extra = bonds + u32::from(self.has_bonds) * BOND_RECORDS * (balls + manifolds);
@@ -301,17 +305,15 @@ impl Capacity {
             let general =
                 room(features.general.min(features.balls + features.others), 4) + room(features.sensors.min(1), 1);
             let others = room(features.others + u32::from(features.has_manifolds()), 3);
-            self.floors = [
+            let floors = [
                 room(features.balls, 3),
                 others / 3 * 4,
                 others,
                 general,
                 general,
                 room(features.reported + features.sensors, 2),
-                0,
-                0,
-                0,
             ];
+            self.floors = std::array::from_fn(|list| floors.get(list).copied().unwrap_or(0));
         }
         if self.joint_passes & ARTICULATION_PASSES != 0 {
             self.floors[7] = (features.joints + features.joints / 4).min(LARGE_GUESS / 10);
@@ -335,6 +337,8 @@ impl Capacity {
             history,
             counters.links,
             counters.couplings,
+            counters.welded,
+            counters.weldments,
         ]
     }
 
@@ -345,8 +349,11 @@ impl Capacity {
         }
         self.iterates_all_joints |=
             counters.links > self.most(Unit::Links) || counters.couplings > self.most(Unit::Couplings);
-        let counters =
-            &if self.iterates_all_joints { Counters { links: 0, couplings: 0, ..*counters } } else { *counters };
+        let counters = &if self.iterates_all_joints {
+            Counters { links: 0, couplings: 0, welded: 0, weldments: 0, ..*counters }
+        } else {
+            *counters
+        };
         for (unit, needed) in LISTS.into_iter().zip(self.demand(counters)) {
             self.check(unit, needed.into())?;
         }

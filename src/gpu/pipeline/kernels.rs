@@ -20,6 +20,8 @@ pub enum Listed {
     Articulations,
     ConnectedBodies,
     ConnectedArticulations,
+    Weldments,
+    Welded,
 }
 
 /// What a kernel has a thread for.
@@ -227,12 +229,32 @@ kernels! {
     JointRead: "joints/read", Joints;
     CountJoints: "articulations/count", Joints;
     GrowTrees: "articulations/grow", JointSets;
+    JoinParts: "articulations/parts", Joints;
+    CountParts: "articulations/count" PARTS, Joints;
+    GrowParts: "articulations/grow" PARTS, JointSets;
     Enlist: "articulations/enlist", Joints;
     FindMobility: "articulations/mobility" YIELDING, Planned(ConnectedArticulations);
     Solve: "articulations/solve", Iterated(ConnectedArticulations, Articulations);
     SolveLinkages: "articulations/solve" LINKAGES, Iterated(ConnectedArticulations, Articulations);
     ImpactMobility: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
     Strike: "articulations/strike" YIELDING, Impacts(Trees);
+
+    FormWeldments: "weldments/form", Slots;
+    Enrol: "weldments/enrol", Planned(Welded);
+    PlaceMembers: "weldments/place", Planned(Welded);
+    Weigh: "weldments/weigh", Planned(Welded);
+    SumMembers: "weldments/sum", Planned(Welded);
+    SolveWeldments: "weldments/solve", Planned(Weldments);
+    CarryMembers: "weldments/carry", Planned(Welded);
+    MemberMobility: "weldments/mobility", Planned(Welded);
+    SumMemberImpacts: "weldments/sum" IMPACT, Impacts(Bodies);
+    SolveWeldmentImpacts: "weldments/solve" IMPACT, Impacts(Bodies);
+    MemberImpactMobility: "weldments/mobility" IMPACT, Impacts(Bodies);
+    RespondAsWeldments: "weldments/strike" IMPACT CLUSTERS, Impacts(Bodies);
+    StrikeMembers: "weldments/strike" IMPACT, Impacts(Bodies);
+    LoadResiduals: "weldments/residual", Planned(Welded);
+    DirectLoads: "weldments/direct", Planned(Welded);
+    SettleWelds: "weldments/direct" LAST, Planned(Welded);
 
     WakeControlledBodies: "controls/wake_bodies", Slots;
     WakeControlledJoints: "controls/wake_joints", Joints;

@@ -3,7 +3,9 @@
 use super::kernels::Kernel;
 use super::list::List;
 use crate::gpu::jobs::work::Conditions;
-use crate::gpu::layout::constants::{ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES};
+use crate::gpu::layout::constants::{
+    ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES, PART_PASSES, WELDMENT_PASSES,
+};
 use crate::gpu::memory::capacity::Capacity;
 use crate::gpu::memory::features::FeaturesInUse;
 
@@ -17,6 +19,8 @@ pub struct Schedule<'a> {
     /// Joints that are in no articulation.
     pub has_iterative_joints: bool,
     pub has_linkages: bool,
+    pub has_parts: bool,
+    pub has_weldments: bool,
     pub may_sleep: bool,
     pub is_periodic: bool,
     /// Whether it is a step's first collision step, in which every island takes part.
@@ -35,6 +39,8 @@ impl<'a> Schedule<'a> {
             has_articulations: false,
             has_iterative_joints: false,
             has_linkages: false,
+            has_parts: false,
+            has_weldments: false,
             may_sleep: conditions.settings.sleep(),
             is_periodic: conditions.settings.periods().are_some(),
             is_first: conditions.part.index == 0,
@@ -45,16 +51,22 @@ impl<'a> Schedule<'a> {
     /// For a step, which solves the joints too.
     pub fn of_step(conditions: &'a Conditions, capacity: &'a Capacity) -> Self {
         let mut schedule = Self::new(conditions, capacity);
-        [schedule.has_articulations, schedule.has_iterative_joints, schedule.has_linkages] =
-            [ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES]
-                .map(|passes| capacity.joint_passes & passes != 0 && schedule.has_joints);
-        if schedule.has_articulations {
+        let has = |passes: u32| capacity.joint_passes & passes != 0 && conditions.features.joints > 0;
+        (schedule.has_articulations, schedule.has_linkages) = (has(ARTICULATION_PASSES), has(LINKAGE_PASSES));
+        (schedule.has_parts, schedule.has_weldments) = (has(PART_PASSES), has(WELDMENT_PASSES));
+        schedule.has_iterative_joints = has(ITERATIVE_PASSES);
+        if schedule.has_links() {
             schedule.features = schedule.features.with_articulations();
         }
         schedule.has_effort_passes = capacity.effort.has_passes();
         schedule.list.is_cohesive = schedule.features.has_bonds;
         schedule.list.least_substeps = conditions.settings.substeps();
         schedule
+    }
+
+    /// Whether a body may show its contacts a mobility that is not its own.
+    pub fn has_links(&self) -> bool {
+        self.has_articulations || self.has_weldments
     }
 
     pub fn run(&mut self, kernels: &[Kernel]) {

@@ -99,6 +99,8 @@ fn in_plan(list: Listed) -> Size {
         Listed::Articulations => offset_of!(Plan, articulations),
         Listed::ConnectedBodies => offset_of!(Plan, connected_bodies),
         Listed::ConnectedArticulations => offset_of!(Plan, connected_articulations),
+        Listed::Weldments => offset_of!(Plan, weldments),
+        Listed::Welded => offset_of!(Plan, welded),
     };
     Size::Indirect(Buffer::Plan, offset as u64)
 }

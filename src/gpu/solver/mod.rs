@@ -8,7 +8,7 @@ mod warm_start_tests;
 use crate::gpu::layout::constants::{EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE};
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
-use crate::gpu::reports;
+use crate::gpu::{reports, weldments};
 use crate::model::tuning::{ITERATIONS, MOST_IMPACT_TURNS};
 
 /// After its plan, nothing can fail to fit.
@@ -83,14 +83,18 @@ pub fn halt_if_unfinished(step: &mut Schedule<'_>) {
 fn impact_round(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallMark, ManifoldMark]);
     step.run_if(step.has_articulations, &[ImpactMobility]);
+    weldments::answer_impacts(step, MemberImpactMobility);
     step.run_on_contacts(true, [BallImpact, ManifoldImpact]);
     step.run(&[TieImpacts]);
-    step.run_if(step.has_articulations, &[RespondToImpacts, SumLinkImpacts]);
+    step.run_if(step.has_articulations, &[RespondToImpacts]);
+    weldments::answer_impacts(step, RespondAsWeldments);
+    step.run_if(step.has_links(), &[SumLinkImpacts]);
     step.run(&[SumImpacts, ScaleImpacts]);
     reports::map_impacts(step);
     step.run(&[ImpactGather]);
     step.run_if(step.capacity.has_hub_passes, &[HubImpactGather]);
     step.run_if(step.has_articulations, &[Strike]);
+    weldments::answer_impacts(step, StrikeMembers);
     reports::map_impacts(step);
     reports::add_impacts(step);
 }
@@ -110,7 +114,7 @@ pub fn iterate(step: &mut Schedule<'_>) {
     step.run_if(points && features.has_point_contacts(), &[IteratePoints]);
     step.run_if(wide && features.has_wide_manifolds(), &[IterateManifolds]);
     step.run_if(manifolds && rolling, &[IterateRollingManifolds]);
-    step.run_if(manifolds && step.has_articulations, &[IterateArticulated]);
+    step.run_if(manifolds && step.has_links(), &[IterateArticulated]);
 }
 
 /// Keeps the contacts' loads for the next step's warm start.

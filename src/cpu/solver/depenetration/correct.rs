@@ -30,7 +30,7 @@ pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motio
         }
     }
     for ((body, motion), correction) in
-        bodies.iter().zip(motions).zip(corrections).filter(|((body, _), _)| !body.is_pinned)
+        bodies.iter().zip(motions).zip(corrections).filter(|((body, _), _)| !body.is_pinned && !body.is_welded)
     {
         motion.moved.linear = correction.clamp_length_max(CORRECTION_LIMIT * body.size());
     }

@@ -110,7 +110,8 @@ pub fn round(
         blows.push((&*constraint, 0.5 * impulses[0].linear));
         slots.into_iter().zip(impulses).for_each(|(slot, impulse)| sums[slot] += impulse);
     }
-    for ((change, motion), share) in answers(&sums).into_iter().zip(motions.iter_mut()).zip(shares) {
+    for (((change, motion), share), &sum) in answers(&sums).into_iter().zip(motions.iter_mut()).zip(shares).zip(&sums) {
+        motion.impacts = [motion.impacts[0] + sum, motion.impacts[1] + change];
         motion.strikes += u32::from(share > 0);
         motion.free += change;
         motion.velocity += change;
