@@ -53,12 +53,10 @@ struct Member {
     weldment: u32,
     sorted_index: u32,
     link: u32,
-    // `QUIET`, and those that follow it.
+    // `QUIET` or `TORN`.
     flags: u32,
     // In the weldment's axes, as `half_of` gives it.
     inertia: mat2x3<f32>,
-    // The part of its impulse that its welds cannot pass on, in world axes.
-    kept: mat2x3<f32>,
     // The impulse that its welds have given it so far, in the weldment's axes.
     borne: mat2x3<f32>,
     // As `residual.wesl` says.

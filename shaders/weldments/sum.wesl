@@ -4,11 +4,10 @@
 import package::buffers::atomics::weldments;
 import package::buffers::read::{adjacencies, iteration};
 import package::buffers::write::members;
-import package::common::maths::{has, magnitude, rotate};
+import package::common::maths::{has, rotate};
 import package::common::spatial::{impulse_from, motion_at};
 import package::common::threads::Thread;
-import package::constants::{NONE, OVERLOADED, QUIET, TORN, WORKGROUP};
-import package::effort::pace::pace;
+import package::constants::{NONE, QUIET, TORN, WORKGROUP};
 import package::weldments::member::{free_of, impulse_on, member_of, momentum_of, unrotated};
 import package::weldments::sums::{MASS_UNIT, MOMENTUM, REACH_UNIT, add_three_to, unit_of};
 
@@ -37,23 +36,14 @@ fn add_momentum(index: u32, momentum: mat2x3<f32>) {
     let weldment = members[index].weldment;
     let rotation = weldments[weldment].after.rotation;
     let arm = rotate(rotation, members[index].arm);
-    let free = free_of(sorted_index);
     let reference = free_of(weldments[weldment].root);
-    let departure = free - motion_at(reference, arm);
+    let departure = free_of(sorted_index) - motion_at(reference, arm);
     let rounding = 1e-6 * (length(reference[0]) + length(reference[1]) * unit_of(weldment, REACH_UNIT));
-    let is_quiet = length(departure[0]) + length(departure[1]) * members[index].outer_radius <= rounding && adjacencies[sorted_index].degree == 0u && !has(flags, OVERLOADED);
-    members[index].flags = (flags & ~QUIET) | select(0u, QUIET, is_quiet);
-    if is_quiet {
-        return;
+    let is_quiet = length(departure[0]) + length(departure[1]) * members[index].outer_radius <= rounding && adjacencies[sorted_index].degree == 0u;
+    members[index].flags = select(0u, QUIET, is_quiet);
+    if !is_quiet {
+        add_momentum(index, impulse_on(index) + momentum_of(index, rotation, departure));
     }
-    let impulse = impulse_on(index);
-    var kept = mat2x3<f32>();
-    if has(flags, OVERLOADED) {
-        let surplus = impulse + momentum_of(index, rotation, free - motion_at(weldments[weldment].velocity, arm));
-        kept = surplus * max(1.0 - members[index].strength * pace.substep / max(magnitude(surplus[0]), 1e-30), 0.0);
-        members[index].kept = kept;
-    }
-    add_momentum(index, impulse + momentum_of(index, rotation, departure) - kept);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -239,12 +239,7 @@ impl CpuWorld {
 
         let mut solve = |joint_constraints: &mut JointConstraints, motions: &mut [Motion], index: u32| {
             let is_last = index + 1 == ITERATIONS;
-            for weldment in weldments.iter_mut() {
-                let kept = weldment.solve(&self.bodies, motions, softness.substep, [index == 0, is_last]);
-                if is_last {
-                    weldment.advance(&kept, &self.bodies, motions, softness.substep);
-                }
-            }
+            weldments.iter_mut().for_each(|weldment| weldment.solve(&self.bodies, motions, softness.substep, index));
             articulations
                 .iter()
                 .for_each(|articulation| articulation.solve(&self.bodies, joint_constraints, motions, is_last));

@@ -1,8 +1,7 @@
 //! Moves a weldment as one rigid body. Its own axes are the world's at the start of the collision step, and its origin is
 //! the centre of its lowest slot.
 //!
-//! A member that is pushed harder than its welds can bear keeps the rest of the push, and is torn off if that lasts to the
-//! substep's end.
+//! A member that is pushed harder than its welds can bear is torn off, and is a body of its own for the rest of the step.
 
 use glam::{DMat3, DQuat, DVec3};
 
@@ -10,8 +9,9 @@ use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::joints::frame::Joint;
 use crate::cpu::solver::bodies::Motion;
+use crate::model::tuning::ITERATIONS;
 
-/// What can be in a weldment's axes is.
+/// Its vectors are in its weldment's axes.
 pub struct Member {
     pub slot: usize,
     arm: DVec3,
@@ -26,7 +26,6 @@ pub struct Member {
     pub noise: f64,
     /// Nothing touches it, and it moves as the origin does.
     is_quiet: bool,
-    is_overloaded: bool,
     pub is_torn: bool,
 }
 
@@ -48,9 +47,26 @@ pub struct Weldment {
     /// How far it has come.
     pub rotation: DQuat,
     translation: DVec3,
-    /// At its origin, in world axes.
-    velocity: Twist,
     reach: f64,
+}
+
+/// In its own axes. One that is held has its holder's centre, and zeros.
+struct Measures {
+    centre: DVec3,
+    inverse_mass: f64,
+    inertia: DMat3,
+    inverse: DMat3,
+}
+
+/// A weldment's substep.
+#[derive(Clone, Copy)]
+struct Stride {
+    /// In world axes: its turn, and the velocity of its centre afterwards.
+    turn: DVec3,
+    next: Twist,
+    /// In its own axes: its spin, and how fast that changes as it tumbles.
+    spin: DVec3,
+    precession: DVec3,
 }
 
 pub fn rotated(rotation: DQuat, twist: Twist) -> Twist {
@@ -99,7 +115,6 @@ impl Weldment {
                 borne: Twist::default(),
                 noise: 0.0,
                 is_quiet: false,
-                is_overloaded: false,
                 is_torn: false,
             }
         };
@@ -126,72 +141,98 @@ impl Weldment {
             is_tethered,
             rotation: DQuat::IDENTITY,
             translation: DVec3::ZERO,
-            velocity: Twist::default(),
         }
     }
 
-    /// Its centre, its inverse mass, its inertia and the inverse of that. One that is held has its holder's centre, and zeros.
-    fn measures(&self) -> (DVec3, f64, [DMat3; 2]) {
+    fn measures(&self) -> Measures {
         let whole = || self.members.iter().filter(|member| !member.is_torn);
         let mass: f64 = whole().map(|member| member.mass).sum();
         if self.holder.is_some() || mass == 0.0 {
-            return (self.holder.unwrap_or_default().1, 0.0, [DMat3::ZERO; 2]);
+            return Measures {
+                centre: self.holder.unwrap_or_default().1,
+                inverse_mass: 0.0,
+                inertia: DMat3::ZERO,
+                inverse: DMat3::ZERO,
+            };
         }
         let centre = whole().map(|member| member.mass * member.arm).sum::<DVec3>() / mass;
         let inertia: DMat3 = whole().map(|member| member.inertia + inertia_at(member.arm - centre) * member.mass).sum();
-        (centre, mass.recip(), [inertia, inertia.inverse()])
+        Measures { centre, inverse_mass: mass.recip(), inertia, inverse: inertia.inverse() }
     }
 
-    /// After a gather: gives its members their velocities. After a substep's last iteration, `advance` must follow.
-    pub fn solve(
-        &mut self,
-        bodies: &[Body],
-        motions: &mut [Motion],
-        substep: f64,
-        [is_first, is_last]: [bool; 2],
-    ) -> Vec<Twist> {
-        let ((centre, inverse_mass, [_, inverse]), rotation) = (self.measures(), self.rotation);
-        let reference = motions[self.members[0].slot].free;
+    /// After a gather: gives its members their velocities, and after a substep's last iteration moves them.
+    pub fn solve(&mut self, bodies: &[Body], motions: &mut [Motion], substep: f64, iteration: u32) {
+        let (measures, before, is_last) = (self.measures(), self.rotation, iteration + 1 == ITERATIONS);
+        let velocity = self.velocity(&measures, bodies, motions, iteration == 0);
+        let stride = is_last.then(|| self.advance(&measures, velocity, substep));
+        for member in self.members.iter_mut().filter(|member| is_last || !member.is_quiet) {
+            let (motion, rigid) = (&mut motions[member.slot], velocity.at(before * member.arm));
+            let (given, was_torn) = (member.surplus(before, velocity, motion) * -1.0, member.is_torn);
+            if !was_torn {
+                member.is_torn = given.linear.length() > member.strength * substep;
+                member.is_quiet &= !member.is_torn;
+                member.noise = 1e-5
+                    * member.mass
+                    * (rigid.linear.length() + rigid.angular.length() * bodies[member.slot].measures.outer);
+            }
+            let is_carried = if is_last { !was_torn } else { !member.is_torn };
+            motion.velocity = if is_carried { rigid } else { motion.free + motion.mobility(motion.gathered) };
+            motion.carried = motion.velocity - motion.free;
+
+            let Some(Stride { turn, spin, precession, next }) = stride else { continue };
+            let mut moved = motion.velocity * substep;
+            if is_carried {
+                let (arm, [struck, gained]) = (member.arm - measures.centre, std::mem::take(&mut motion.impacts));
+                let whirling = Twist {
+                    linear: member.mass * (precession.cross(arm) + spin.cross(spin.cross(arm))),
+                    angular: member.inertia * precession + spin.cross(member.inertia * spin),
+                };
+                member.borne +=
+                    rotated(before.inverse(), given + member.momentum(before, gained) - struck) + whirling * substep;
+                moved = Twist {
+                    linear: self.translation + self.rotation * member.arm - member.arm - motion.moved.linear,
+                    angular: turn,
+                };
+                motion.velocity = next.at(self.rotation * arm);
+            }
+            motion.moved += moved;
+            motion.rotation =
+                motion.rotation.map(|rotation| (DQuat::from_scaled_axis(moved.angular) * rotation).normalize());
+        }
+    }
+
+    /// At its origin, in world axes. It also notes which members are quiet.
+    fn velocity(&mut self, measures: &Measures, bodies: &[Body], motions: &[Motion], is_first: bool) -> Twist {
+        let (reference, rotation) = (motions[self.members[0].slot].free, self.rotation);
         let rounding = 1e-6 * (reference.linear.length() + reference.angular.length() * self.reach);
-        let (mut momentum, mut kept) = (Twist::default(), vec![Twist::default(); self.members.len()]);
-        for (member, kept) in self.members.iter_mut().zip(&mut kept).filter(|(member, _)| !member.is_torn) {
+        let mut momentum = Twist::default();
+        for member in self.members.iter_mut().filter(|member| !member.is_torn) {
             let motion = &motions[member.slot];
             if is_first || !member.is_quiet {
                 let departure = motion.free - reference.at(rotation * member.arm);
                 let departure =
                     departure.linear.length() + departure.angular.length() * bodies[member.slot].measures.outer;
-                member.is_quiet = departure <= rounding && motion.contacts == 0 && !member.is_overloaded;
+                member.is_quiet = departure <= rounding && motion.contacts == 0;
             }
-            if member.is_overloaded {
-                let surplus = member.surplus(rotation, self.velocity, motion);
-                *kept = surplus * (1.0 - member.strength * substep / surplus.linear.length().max(1e-300)).max(0.0);
-            }
-            momentum += rotated(rotation.inverse(), member.surplus(rotation, reference, motion) - *kept)
-                .levered(member.arm - centre);
+            momentum += rotated(rotation.inverse(), member.surplus(rotation, reference, motion))
+                .levered(member.arm - measures.centre);
         }
-        let gain = Twist { linear: momentum.linear * inverse_mass, angular: inverse * momentum.angular };
-        self.velocity = match self.holder {
-            Some((slot, _)) => motions[slot].free.at(rotation * -centre),
-            None => reference + rotated(rotation, gain.at(-centre)),
-        };
-        for (member, &kept) in self.members.iter_mut().zip(&kept).filter(|(member, _)| is_last || !member.is_quiet) {
-            let motion = &mut motions[member.slot];
-            motion.velocity = match member.is_torn {
-                true => motion.free + motion.mobility(motion.gathered),
-                false => self.velocity.at(rotation * member.arm) + motion.mobility(kept),
-            };
-            motion.carried = motion.velocity - motion.free;
-            member.is_overloaded =
-                member.surplus(rotation, self.velocity, motion).linear.length() > member.strength * substep;
+        let gain =
+            Twist { linear: momentum.linear * measures.inverse_mass, angular: measures.inverse * momentum.angular };
+        match self.holder {
+            Some((slot, centre)) => motions[slot].free.at(rotation * -centre),
+            None => reference + rotated(rotation, gain.at(-measures.centre)),
         }
-        kept
     }
 
-    /// Ends a substep, in which each member has `kept` an impulse. The angular momentum is kept, and the turn is that of the
-    /// substep's middle.
-    pub fn advance(&mut self, kept: &[Twist], bodies: &[Body], motions: &mut [Motion], substep: f64) {
-        let ((centre, _, [inertia, inverse]), before) = (self.measures(), self.rotation);
-        let velocity = self.velocity.at(before * centre);
+    /// The angular momentum is kept, and the turn is that of the substep's middle.
+    fn advance(
+        &mut self,
+        &Measures { centre, inertia, inverse, .. }: &Measures,
+        velocity: Twist,
+        substep: f64,
+    ) -> Stride {
+        let (before, velocity) = (self.rotation, velocity.at(self.rotation * centre));
         let spin = before.inverse() * velocity.angular;
         let momentum = inertia * spin;
         let spin_after = |turn: DQuat| turn * (spin + inverse * (turn.inverse() * momentum - momentum));
@@ -199,36 +240,6 @@ impl Weldment {
         self.rotation = (before * DQuat::from_scaled_axis(turn)).normalize();
         self.translation += substep * velocity.linear + before * centre - self.rotation * centre;
         let next = Twist { angular: before * spin_after(DQuat::from_scaled_axis(turn)), ..velocity };
-        let precession = inverse * momentum.cross(spin);
-
-        for (member, &kept) in self.members.iter_mut().zip(kept) {
-            let motion = &mut motions[member.slot];
-            let mut moved = motion.velocity * substep;
-            if !member.is_torn {
-                let (arm, [struck, gained]) = (member.arm - centre, std::mem::take(&mut motion.impacts));
-                let whirling = Twist {
-                    linear: member.mass * (precession.cross(arm) + spin.cross(spin.cross(arm))),
-                    angular: member.inertia * precession + spin.cross(member.inertia * spin),
-                };
-                let given =
-                    kept - member.surplus(before, self.velocity, motion) + member.momentum(before, gained) - struck;
-                member.borne += rotated(before.inverse(), given) + whirling * substep;
-                let rigid = self.velocity.at(before * member.arm);
-                member.noise = 1e-5
-                    * member.mass
-                    * (rigid.linear.length() + rigid.angular.length() * bodies[member.slot].measures.outer);
-                member.is_torn = member.is_overloaded && kept.linear != DVec3::ZERO;
-                member.is_quiet &= !member.is_torn;
-
-                let own = motion.mobility(kept);
-                let translation = self.translation + self.rotation * member.arm - member.arm - motion.moved.linear;
-                moved =
-                    Twist { linear: translation, angular: before * turn } + own * (f64::from(member.is_torn) * substep);
-                motion.velocity = next.at(self.rotation * arm) + own;
-            }
-            motion.moved += moved;
-            motion.rotation =
-                motion.rotation.map(|rotation| (DQuat::from_scaled_axis(moved.angular) * rotation).normalize());
-        }
+        Stride { turn: before * turn, spin, precession: inverse * momentum.cross(spin), next }
     }
 }

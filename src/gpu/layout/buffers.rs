@@ -166,7 +166,7 @@ buffers! {
     Factors "factors" 336, Unit::Links, false;
     Mobilities "mobilities" 352, Unit::Links, false;
     Couplings "couplings" 1152, Unit::Couplings, false;
-    Members "members" 192, Unit::Members, false;
+    Members "members" 160, Unit::Members, false;
     Weldments "weldments" 560, Unit::Weldments, false;
     Breaks "breaks" 16, Unit::Joints, false;
     Islands "islands" 8, Unit::Islands, false;

@@ -151,11 +151,9 @@ crate::model::shared::shared_constants! {
     /// Traits of a weldment: a weld can break; it has other joints, which are iterative.
     BRITTLE: u32 = 1;
     TETHERED: u32 = 2;
-    /// Flags of a member: nothing touches it, and it moves as the root does; it is pushed harder than its welds can bear; it
-    /// has been torn off.
+    /// Flags of a member: nothing touches it, and it moves as the root does; it has been torn off.
     QUIET: u32 = 1;
-    OVERLOADED: u32 = 2;
-    TORN: u32 = 4;
+    TORN: u32 = 2;
     /// Threads in a workgroup, where each takes an articulation.
     ARTICULATION_THREADS: u32 = 32;
 
