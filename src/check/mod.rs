@@ -9,6 +9,7 @@ mod machines;
 mod plant;
 mod queries;
 mod steps;
+mod structures;
 #[cfg(test)]
 mod tests;
 mod ties;
@@ -45,7 +46,7 @@ pub async fn compare_async(
     seed: u64,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Finding>> {
-    const TRIALS: usize = 9;
+    const TRIALS: usize = 10;
     let mut findings = Vec::new();
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
@@ -58,6 +59,7 @@ pub async fn compare_async(
             5 => plant::in_a_plant(gpu, seed).await,
             6 => effort::under_strain(gpu).await,
             7 => blows::in_a_games_room(gpu).await,
+            8 => structures::on_a_site(gpu).await,
             _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }

@@ -144,7 +144,7 @@ fn whipped_chain_neither_stretches_nor_spins_up(backend: Backend) {
             trial.energy() / mass
         });
         // Of the 23 J/kg and more that it swings with. Velocities lag half a substep behind heights, which makes 0.2.
-        at_most(greatest(energies), 0.25);
+        at_most(greatest(energies), 0.1);
     }
 }
 

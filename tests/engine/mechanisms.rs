@@ -132,7 +132,7 @@ fn driven_four_bar_stays_closed(backend: Backend) {
     });
     trial.world.insert_joint(JointDefinition::hinge([trial.ids[3], trial.ids[0]], corners[3], Vec3::Z)).unwrap();
     let gap = |last: State| (last.position + last.rotation * DVec3::X * 0.25).distance(corners[3].as_dvec3());
-    at_most(greatest(trial.track(3, 180).into_iter().map(gap)), 6e-3);
+    at_most(greatest(trial.track(3, 180).into_iter().map(gap)), 1e-3);
     near(trial.world.read_joint(joints[0]).wait().unwrap().coordinate.into(), 18.0, 0.1);
 }
 

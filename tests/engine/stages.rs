@@ -8,10 +8,14 @@ fn agrees(bodies: usize, seed: u64) {
     let findings = jostle::check::compare(gpu(), bodies, seed).unwrap();
     let failed: Vec<_> = findings.iter().filter(|finding| !finding.passes()).collect();
     assert!(failed.is_empty(), "{bodies} bodies: {failed:?}");
-    // Three trials have a size of their own, and few bodies ask for hits or have a map.
+    // Some trials have a size of their own, and few bodies ask for hits or have a map.
     let is_few = |finding: &Finding| ["hit", "wall map"].iter().any(|few| finding.quantity.starts_with(few));
     let least = |finding: &Finding| {
-        if ["machines", "grains", "under strain", "blows"].contains(&finding.shapes) { 1 } else { bodies / 2 }
+        if ["machines", "grains", "under strain", "blows", "structures"].contains(&finding.shapes) {
+            1
+        } else {
+            bodies / 2
+        }
     };
     let thin: Vec<_> =
         findings.iter().filter(|finding| !is_few(finding) && finding.compared < least(finding)).collect();
