@@ -2,12 +2,13 @@
 // `LAST` it keeps them for the next step, or breaks the welds. A weld between two members is taken by its first.
 
 import package::buffers::atomics::{counters, weldments};
-import package::buffers::read::{iteration, joint_lists, members, placements, plan};
+import package::buffers::read::{iteration, joint_lists, members, parameters, placements, plan};
 import package::buffers::write::{breaks, joint_rows, joints};
 import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpacked};
 import package::common::spatial::motion_at;
 import package::common::threads::{Thread, item};
 import package::constants::{BRITTLE, JOINT_BREAKABLE, JOINT_WELDED, NONE, TORN, WORKGROUP};
+import package::effort::pace::take_pace;
 import package::joints::joint::link_in;
 import package::weldments::loads::{direction_of, goes_on, load_of, stride_before};
 import package::weldments::member::rotated;
@@ -93,6 +94,7 @@ fn main(thread: Thread) {
     @if(!LAST) if stride == 0.0 && !goes_on(members[index].weldment, iteration.index) {
         return;
     }
+    @if(LAST) take_pace(parameters.substeps);
     let slot = members[index].slot;
     for (var next = placements[slot].joints; next != 0u; ) {
         let edge = joint_lists[next - 1u];

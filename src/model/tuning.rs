@@ -168,7 +168,7 @@ super::shared::shared_constants! {
     /// The share of an articulation's errors that is removed in a substep.
     ARTICULATION_RECOVERY: f64 = 0.2;
     /// An iterative joint takes back this share of the stretch that its load does not explain, at the rate of recovery.
-    STRETCH_RECOVERY: f64 = 0.1;
+    STRETCH_RECOVERY: f64 = 0.2;
     /// A link whose inertia was raised against its tension loses the spin of what was added, once it turns by this much
     /// in a substep, rad. Below that it loses a share that goes with the square.
     WHIP_TURN: f64 = 0.1;

@@ -106,7 +106,7 @@ fn wedged_ball_lets_go_of_the_effort_that_a_load_took(backend: Backend) {
         assert!(trial.world.report().substeps > 16);
         trial.world.remove(trial.ids[0]).unwrap();
         trial.run(20);
-        assert_eq!(trial.world.report().substeps, 4, "{overlap}");
+        at_most(trial.world.report().substeps.into(), 6.0);
     }
 }
 

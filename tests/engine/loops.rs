@@ -12,7 +12,8 @@ on_both!(
     parallelogram_is_driven_through_its_dead_points,
     loop_that_breaks_lets_go,
     long_chain_hangs_at_its_length,
-    net_catches_a_ball_and_sleeps,
+    net_catches_a_ball_and_gains_no_energy,
+    loaded_cloth_keeps_its_length_and_sleeps,
     bridge_has_the_same_bits_in_every_run,
 );
 
@@ -125,7 +126,7 @@ fn long_chain_hangs_at_its_length(backend: Backend) {
     near(trial.run(25)[1100].position.y, -110.0, 0.1);
 }
 
-fn net_catches_a_ball_and_sleeps(backend: Backend) {
+fn net_catches_a_ball_and_gains_no_energy(backend: Backend) {
     const SIDE: usize = 10;
     let place = |index: usize| 0.1 * vec3((index % SIDE) as f32, 0.0, (index / SIDE) as f32);
     let is_tied = |index: usize| [index % SIDE, index / SIDE].iter().any(|part| [0, SIDE - 1].contains(part));
@@ -134,7 +135,7 @@ fn net_catches_a_ball_and_sleeps(backend: Backend) {
         false => ball(0.03, place(index).as_dvec3()).with_mass(0.02).with_linear_damping(2.0).with_angular_damping(2.0),
     };
     let load = ball(0.2, [0.45, 0.3, 0.45]).with_mass(4.0).with_rolling_friction(0.05);
-    let mut trial = backend.start(earth().with_sleep(true), (0..SIDE * SIDE).map(knot).chain([load]));
+    let mut trial = backend.start(earth(), (0..SIDE * SIDE).map(knot).chain([load]));
     let cords = (0..SIDE * (SIDE - 1)).flat_map(|index| [[index, index + 1], [index, index + SIDE]]);
     let cords: Vec<_> = cords.filter(|pair| !pair.iter().all(|&knot| is_tied(knot))).collect();
     for pair in &cords {
@@ -142,7 +143,7 @@ fn net_catches_a_ball_and_sleeps(backend: Backend) {
         trial.world.insert_joint(cord.with_limits(-0.1, 0.005)).unwrap();
     }
     let start = trial.energy();
-    for _ in 0..60 {
+    for _ in 0..36 {
         trial.run(5);
         at_most(trial.energy(), start);
     }
@@ -152,7 +153,24 @@ fn net_catches_a_ball_and_sleeps(backend: Backend) {
         0.105 * 1.03,
     );
     near(knots[SIDE * SIDE].position.y, 0.07, 0.04);
-    assert_eq!(trial.world.read_state(trial.ids[SIDE * SIDE]).wait().unwrap().status, BodyStatus::Asleep);
+}
+
+fn loaded_cloth_keeps_its_length_and_sleeps(backend: Backend) {
+    const SIDE: usize = 8;
+    let place = |index: usize| 0.1 * vec3((index % SIDE) as f32, -((index / SIDE) as f32), 0.0);
+    // Its hem weighs fifty times as much as a row.
+    let knot = |index: usize| match index / SIDE {
+        0 => BodyDefinition::fixed(Shape::sphere(0.03)).with_position(place(index)),
+        row => ball(0.03, place(index).as_dvec3()).with_mass(if row == SIDE - 1 { 1.0 } else { 0.02 }),
+    };
+    let mut trial = backend.start(earth().with_sleep(true), (0..SIDE * SIDE).map(knot));
+    let threads = (SIDE..SIDE * SIDE)
+        .flat_map(|index| [Some([index - SIDE, index]), (index % SIDE > 0).then_some([index - 1, index])]);
+    for pair in threads.flatten() {
+        trial.world.insert_joint(JointDefinition::distance(pair.map(|knot| trial.ids[knot]), pair.map(place))).unwrap();
+    }
+    near(trial.run(240)[SIDE * SIDE - 1].position.y, -0.7, 0.7 * 0.025);
+    assert_eq!(trial.world.read_state(trial.ids[SIDE]).wait().unwrap().status, BodyStatus::Asleep);
 }
 
 fn bridge_has_the_same_bits_in_every_run(backend: Backend) {

@@ -176,8 +176,10 @@ fn member_that_is_moved_is_drawn_back(backend: Backend) {
 }
 
 fn carries_a_hinged_door_and_sleeps(backend: Backend) {
-    let door =
-        brick([0.2, 0.2, 0.02], [0.95, 0.4, 0.0]).with_angular_damping(4.0).with_angular_velocity([0.0, 1.0, 0.0]);
+    let door = brick([0.2, 0.2, 0.02], [0.95, 0.4, 0.0])
+        .with_linear_damping(4.0)
+        .with_angular_damping(4.0)
+        .with_angular_velocity([0.0, 1.0, 0.0]);
     let mut trial = welded(backend, earth().with_sleep(true), ([0.0, 0.1, 0.0], [4, 4, 4]), None, [door, floor()]).0;
     trial.world.insert_joint(JointDefinition::hinge([trial.ids[7], trial.ids[64]], [0.73, 0.4, 0.0], Vec3::Y)).unwrap();
     near(trial.run(240)[64].position.y, 0.4, 3e-3);
@@ -199,7 +201,7 @@ fn has_the_same_bits_when_resumed_or_beside_another(backend: Backend) {
         )
         .0
     };
-    let (mut alone, mut beside) = (start(&[]), start(&[ball(0.002, [9.0, 0.002, 0.0]), cube(0.1, [9.0, 0.104, 0.0])]));
+    let (mut alone, mut beside) = (start(&[]), start(&[ball(0.02, [9.0, 0.02, 0.0]), cube(0.1, [9.0, 0.14, 0.0])]));
     alone.run(4);
     let mut resumed =
         Trial { world: World::from_bytes(backend.gpu(), &alone.world.to_bytes().unwrap()).unwrap(), ids: Vec::new() };

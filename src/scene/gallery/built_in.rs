@@ -49,6 +49,8 @@ const ALL: &[BuiltIn] = &[
     scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
     scene("rockfall", Some([600, 150, 20_000]), gallery::rockfall, "Rocks tumble down a gully in a hillside"),
     scene("chain-mail", Some([1000, 360, 4000]), gallery::chain_mail, "A net of pinned plates catches falling balls"),
+    scene("rope-bridge", None, gallery::rope_bridge, "Crates land on a bridge of planks, and a ball rolls onto it"),
+    scene("net", Some([900, 256, 10_000]), gallery::net, "A net of knots and cords catches three balls"),
     scene("welded-wall", Some([800, 300, 7680]), gallery::welded_wall, "Three shots break a wall of welded blocks"),
     scene("hourglass", Some([4000, 900, 100_000]), gallery::hourglass, "Grains run through the neck of an hourglass"),
     scene("ragdolls", Some([500, 120, 10_000]), gallery::ragdolls, "Ragdolls tumble down a stair"),

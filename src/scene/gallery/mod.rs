@@ -3,13 +3,15 @@
 pub mod built_in;
 mod grains;
 mod machines;
+mod nets;
 pub mod piles;
 mod structures;
 
 use glam::Vec3;
 pub use grains::{avalanche, drum, galton, hourglass, rockfall};
 pub use machines::{arms, car, ragdolls, robot_arm};
-pub use structures::{chain_mail, cradle, dominoes, welded_wall, wrecking_ball};
+pub use nets::{chain_mail, net, rope_bridge};
+pub use structures::{cradle, dominoes, welded_wall, wrecking_ball};
 
 use super::{Scene, Viewpoint};
 use crate::{BodyDefinition, BodyId, Shape};

@@ -1,4 +1,4 @@
-//! Things that are built, and things that hang.
+//! Things that are built, and things that swing.
 
 use std::f32::consts::TAU;
 
@@ -70,63 +70,6 @@ pub fn cradle(_: usize) -> Result<Scene> {
         scene.joints.extend(rails.map(|(rail, z)| JointDefinition::distance([rail, bob], [top.with_z(z), centre])));
     }
     scene.settings = scene.settings.with_restitution_threshold(0.02);
-    Ok(scene)
-}
-
-/// Plates that are pinned to each other and to a frame. A tenth of the bodies are balls.
-pub fn chain_mail(count: usize) -> Result<Scene> {
-    let side = (0.9 * count as f32).sqrt().max(3.0) as usize;
-    let (half, height) = (0.5 * side as f32, 0.45 * side as f32);
-    let mut scene = Scene::stage(vec3(1.9, 2.2, 2.9) * half, vec3(0.0, 0.75, 0.0) * half);
-    let rail = |turn: usize| {
-        let turn = Quat::from_rotation_y(TAU / 4.0 * turn as f32);
-        block((turn * vec3(0.0, height, half + 0.25)).into(), [half + 0.5, 0.2, 0.25]).with_rotation(turn)
-    };
-    let rails = [0, 1, 2, 3].map(|turn| scene.add(rail(turn)));
-    scene.bodies.extend(
-        [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]]
-            .map(|[x, z]| block([x * (half + 0.25), 0.5 * height, z * (half + 0.25)], [0.2, 0.5 * height, 0.2])),
-    );
-    // The net hangs slack from the start: a flat one could carry nothing without stretching.
-    let point = |x: f32, z: f32| {
-        vec3(
-            x - half,
-            height - 0.3 * half * (1.0 - (x / half - 1.0).powi(2)) * (1.0 - (z / half - 1.0).powi(2)),
-            z - half,
-        )
-    };
-    let first = scene.bodies.len();
-    for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
-        let (x, z) = (column as f32 + 0.5, row as f32 + 0.5);
-        let normal = (point(x, z + 0.5) - point(x, z - 0.5)).cross(point(x + 0.5, z) - point(x - 0.5, z)).normalize();
-        let plate = scene.add(
-            brick([0.36, 0.07, 0.36], point(x, z))
-                .with_rotation(Quat::from_rotation_arc(Vec3::Y, normal))
-                .with_density(4000.0)
-                .with_angular_damping(0.5),
-        );
-        let behind = if row == 0 { rails[2] } else { Scene::id(first + (row - 1) * side + column) };
-        let beside = if column == 0 { rails[3] } else { Scene::id(first + row * side + column - 1) };
-        let pins = [
-            Some((behind, x, z - 0.5)),
-            Some((beside, x - 0.5, z)),
-            (row + 1 == side).then_some((rails[0], x, z + 0.5)),
-            (column + 1 == side).then_some((rails[1], x + 0.5, z)),
-        ];
-        scene
-            .joints
-            .extend(pins.into_iter().flatten().map(|(other, x, z)| JointDefinition::ball([other, plate], point(x, z))));
-    }
-    let across = (side / 4).max(1);
-    for index in 0..count.saturating_sub(side * side).max(1) {
-        let cell =
-            Vec3::from([index % across, index / across / across, index / across % across].map(|part| part as f32));
-        let sway = 0.3 * vec3(cell.y.sin(), 0.0, cell.y.cos());
-        scene.add(
-            ball(0.8, (cell - 0.5 * (across - 1) as f32).with_y(2.0 * cell.y) * 2.2 + sway + Vec3::Y * (height + 4.0))
-                .with_density(300.0),
-        );
-    }
     Ok(scene)
 }
 
