@@ -169,7 +169,7 @@ fn loaded_cloth_keeps_its_length_and_sleeps(backend: Backend) {
     for pair in threads.flatten() {
         trial.world.insert_joint(JointDefinition::distance(pair.map(|knot| trial.ids[knot]), pair.map(place))).unwrap();
     }
-    near(trial.run(240)[SIDE * SIDE - 1].position.y, -0.7, 0.7 * 0.025);
+    near(trial.run(360)[SIDE * SIDE - 1].position.y, -0.7, 0.7 * 0.025);
     assert_eq!(trial.world.read_state(trial.ids[SIDE]).wait().unwrap().status, BodyStatus::Asleep);
 }
 

@@ -81,7 +81,7 @@ fn bench_writes_a_report_to_send_in() {
 fn bench_runs_each_cliff_and_its_twin() {
     let report = Folder::new().summary("bench --cliffs --warmup 0 --steps 2");
     let cliffs = report["cliffs"].as_array().unwrap();
-    assert_eq!(cliffs.len(), 8);
+    assert_eq!(cliffs.len(), 9);
     assert!(cliffs.iter().all(|cliff| cliff["ms_per_step"].is_f64() && cliff["twin_ms_per_step"].is_f64()));
 }
 

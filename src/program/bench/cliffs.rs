@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use glam::Vec3;
 use serde::Serialize;
 
 use super::Arguments;
@@ -43,7 +44,7 @@ pub const fn case(load: &'static str, twin: &'static str, scene: fn(bool, usize)
     Case { load, twin, scene, advance: Run::advance }
 }
 
-pub const CASES: [Case; 8] = [
+pub const CASES: [Case; 9] = [
     case("A dynamic tray under 3,600 balls", "A static tray", |moves, _| Ok(tray(60, moves, BodyKind::Static))),
     case("A dynamic tray under 14,400 balls", "A static tray", |moves, _| Ok(tray(120, moves, BodyKind::Static))),
     case("A dynamic tray under 14,400 balls", "A kinematic tray", |moves, _| Ok(tray(120, moves, BodyKind::Kinematic))),
@@ -55,6 +56,7 @@ pub const CASES: [Case; 8] = [
     case("16,384 balls with events, and few contacts", "With no events", |has_events, _| watched(has_events)),
     case("4,096 crates, a pebble and a toy tower", "The crates alone", |has_toys, _| Ok(yard(has_toys))),
     case("4,096 worlds, one with a toy tower", "All with two crates", |has_tower, _| Ok(rooms(has_tower))),
+    case("16,000 blocks welded into 16 buildings", "The same blocks loose", |is_welded, _| Ok(town(is_welded))),
 ];
 
 impl Case {
@@ -145,6 +147,24 @@ fn rooms(has_tower: bool) -> Scene {
         let bodies = if has_tower && world == 0 { toy_tower().collect() } else { crates.to_vec() };
         bodies.into_iter().chain([BodyDefinition::fixed(Shape::plane())]).map(move |body| body.with_world(world))
     }))
+}
+
+/// Each building is ten blocks each way. Its welds can break.
+fn town(is_welded: bool) -> Scene {
+    let place = |index: usize| {
+        let [x, y, z, building] = [index % 10, index / 10 % 10, index / 100 % 10, index / 1000];
+        Vec3::from([x + 12 * (building % 4), y, z + 12 * (building / 4)].map(|part| part as f32 + 0.5))
+    };
+    let mut scene =
+        scene_of((0..16_000).map(|index| crate_at(place(index).into())).chain([BodyDefinition::fixed(Shape::plane())]));
+    let neighbours = (0..16_000).flat_map(|index| [1, 10, 100].map(|stride| (index, stride)));
+    for (index, stride) in neighbours.filter(|&(index, stride)| is_welded && index / stride % 10 > 0) {
+        let pair = [index - stride, index];
+        scene.joints.push(
+            JointDefinition::fixed(pair.map(Scene::id), place(pair[0]).midpoint(place(pair[1]))).with_break_force(1e6),
+        );
+    }
+    scene
 }
 
 fn reset_and_step(run: &mut Run, steps: u64) -> crate::Result<()> {
