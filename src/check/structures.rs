@@ -46,7 +46,7 @@ fn add_weldments(world: &mut World, floor: BodyId) -> Result<()> {
     let lands = |place: DVec3| block(place).with_linear_velocity([0.3, -0.5 - place.x as f32, 0.0]);
     add_lattice(world, (DVec3::new(0.0, 0.11, 0.0), IVec3::splat(3)), lands, weld)?;
     let strikers = [0.0, 0.4].map(|x| shot(0.07, DVec3::new(x, 0.45, -0.2), [0.0, 0.0, 4.0]).with_restitution(0.7));
-    world.insert_batch(strikers)?;
+    world.insert_batch(strikers.into_iter().zip([1.0, 300.0]).map(|(ball, mass)| ball.with_mass(mass)))?;
 
     // It is held by one corner, and a chain hangs from another.
     let ids = add_lattice(world, (DVec3::new(3.0, 2.0, 0.0), IVec3::splat(3)), block, weld)?;
@@ -59,6 +59,8 @@ fn add_weldments(world: &mut World, floor: BodyId) -> Result<()> {
             [x as f32 - 0.15, 2.0, 0.0],
         ))?;
     }
+
+    world.modify(last, |weight| weight.with_mass(50.0).with_linear_velocity([1.0, 0.0, 0.0]))?;
 
     // A bullet takes a block out of a weak wall.
     let weak = |ids, places| weld(ids, places).with_break_force(2e3);
@@ -82,7 +84,7 @@ fn add_net(world: &mut World, floor: BodyId) -> Result<()> {
     let knot = |place| body(Shape::sphere(0.05), place);
     let cord = |ids, places| JointDefinition::distance(ids, [[0.0; 3]; 2]).with_precise_anchors(places);
     let ids = add_lattice(world, (DVec3::new(0.0, 2.0, 4.0), IVec3::new(7, 7, 1)), knot, cord)?;
-    world.modify(ids[0], |weight| weight.with_mass(300.0))?;
+    world.modify(ids[0], |weight| weight.with_mass(300.0).with_linear_velocity([0.0, -2.0, 0.0]))?;
     world.insert_joint(JointDefinition::ball([floor, ids[42]], [0.0, 3.2, 4.0])).map(drop)
 }
 
