@@ -14,10 +14,11 @@ import package::common::threads::Thread;
 import package::constants::{
     ARTICULATION_PASSES, ARTICULATION_THREADS, JOINT_CLOSED, JOINT_DRIVEN, LINKAGE_PASSES, NONE, PART_PASSES,
 };
-import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS, LINKAGE_JOINTS, PART_CUTS};
+import package::tuning::{ARTICULATION_JOINTS, ARTICULATION_LOOPS, PART_CUTS};
 
-// The joints that its bodies have to other parts.
+// The joints that its bodies have to other parts, and its welds.
 var<private> cuts: u32;
+var<private> welds: u32;
 
 fn put(link: u32, slot: u32, joint: u32) {
     links[link].slot = slot;
@@ -33,6 +34,7 @@ fn branch(link: u32, start: u32) -> u32 {
         let edge = joint_lists[next - 1u];
         let other = select(edge.x, edge.y, edge.x == slot);
         let known = placements[other].link;
+        welds += u32((joint_rows[next - 1u].traits & JOINT_CLOSED) != 0u && (edge.x == slot || placements[other].joints == 0u));
         if is_cut(edge.xy) {
             cuts++;
         } else if known == 0u && placements[other].joints != 0u {
@@ -87,20 +89,18 @@ fn main(thread: Thread) {
         end = branch(link, end);
     }
     let loops = start + room - end;
-    var is_linkage = loops > 0u && joints <= LINKAGE_JOINTS;
+    // With more welds than a tree has joints, those close loops, and a weldment is the stiffer.
+    let is_welded = welds > joints - loops;
+    var is_linkage = loops > 0u && !is_welded;
     if is_linkage {
         list_loops(vec2(start, end));
         is_linkage = is_narrow(vec2(start, end), start + room);
     }
     var traits = 0u;
-    var welds = 0u;
     for (var link = start + u32(grounding == NONE); link < end; link++) {
         traits |= joint_rows[links[link].joint].traits;
-        welds += u32((joint_rows[links[link].joint].traits & JOINT_CLOSED) != 0u);
     }
-    // A tree of welds would carry the loads of their loops too.
-    let keeps_tree = loops == 0u || is_linkage || (loops <= ARTICULATION_LOOPS && 2u * welds < end - start);
-    if !keeps_tree || cuts > PART_CUTS {
+    if is_welded || (!is_linkage && loops > ARTICULATION_LOOPS) || cuts > PART_CUTS {
         call_for_joint_passes(PART_PASSES);
         for (var link = start; link < end; link++) {
             placements[links[link].slot].link = 0u;

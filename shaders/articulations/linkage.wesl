@@ -2,7 +2,8 @@
 // gives way by a `LINKAGE_STIFFNESS`th of what its bodies would. So M + Jᵀ D J is positive definite however redundant or
 // singular the joints are, and has a Cholesky factor. The links are eliminated from the last to the first.
 //
-// A body's spin is taken in its own axes, where rounding spares the moment of a thin one.
+// A body's spin is taken in its own axes, where rounding spares the moment of a thin one. Loops over a link's four couplings
+// are written out where they are short, as lavapipe would cut those of the longest linkage short.
 
 import package::articulations::load::load_joint;
 import package::articulations::passes::link_axes;
@@ -137,9 +138,10 @@ fn factor_linkage(linkage: Linkage) {
     for (var link = linkage.start; link < linkage.bodies; link++) {
         let at = link + linkage.shift;
         couplings[at].blocks[0] = Square(Tall(diagonal(vec3(links[link].mass)), mat3x3<f32>()), Tall(mat3x3<f32>(), turning_inertia(link)));
-        for (var block = width_of(link); block > 0u; block--) {
-            couplings[at].blocks[block] = Square();
-        }
+        couplings[at].blocks[1] = Square();
+        couplings[at].blocks[2] = Square();
+        couplings[at].blocks[3] = Square();
+        couplings[at].blocks[4] = Square();
     }
     for (var link = linkage.start; link < linkage.end; link++) {
         add_joint(linkage, link);
@@ -200,24 +202,38 @@ fn find_residuals(linkage: Linkage, is_first: bool) {
     }
 }
 
+// These two take one of a link's earlier ones.
+fn pass_back(linkage: Linkage, link: u32, number: u32, divided: mat2x3<f32>) {
+    let other = links[link].earlier[number];
+    if other != NONE {
+        couplings[other + linkage.shift].correction -= transposed_times(couplings[link + linkage.shift].blocks[number + 1u], divided);
+    }
+}
+
+fn owed_to(linkage: Linkage, link: u32, number: u32) -> mat2x3<f32> {
+    let other = links[link].earlier[number];
+    if other == NONE {
+        return mat2x3<f32>();
+    }
+    return square_times(couplings[link + linkage.shift].blocks[number + 1u], couplings[other + linkage.shift].correction);
+}
+
 // Turns the residuals into corrections, and makes them.
 fn correct(linkage: Linkage) {
     for (var link = linkage.bodies; link > linkage.start; link--) {
         let at = link - 1u + linkage.shift;
         let divided = forwards(couplings[at].blocks[0], couplings[at].correction);
         couplings[at].correction = divided;
-        for (var block = width_of(link - 1u); block > 0u; block--) {
-            couplings[links[link - 1u].earlier[block - 1u] + linkage.shift].correction -= transposed_times(couplings[at].blocks[block], divided);
-        }
+        pass_back(linkage, link - 1u, 0u, divided);
+        pass_back(linkage, link - 1u, 1u, divided);
+        pass_back(linkage, link - 1u, 2u, divided);
+        pass_back(linkage, link - 1u, 3u, divided);
     }
     for (var link = linkage.start; link < linkage.end; link++) {
         let at = link + linkage.shift;
         if link < linkage.bodies {
-            var divided = couplings[at].correction;
-            for (var block = width_of(link); block > 0u; block--) {
-                divided -= square_times(couplings[at].blocks[block], couplings[links[link].earlier[block - 1u] + linkage.shift].correction);
-            }
-            let correction = backwards(couplings[at].blocks[0], divided);
+            let known = owed_to(linkage, link, 0u) + owed_to(linkage, link, 1u) + owed_to(linkage, link, 2u) + owed_to(linkage, link, 3u);
+            let correction = backwards(couplings[at].blocks[0], couplings[at].correction - known);
             couplings[at].correction = correction;
             couplings[at].change += correction;
         }

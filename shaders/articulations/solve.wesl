@@ -14,7 +14,7 @@ import package::common::spatial::{blocks_of, impulse_from, times};
 import package::common::threads::Thread;
 import package::constants::{ARTICULATION_THREADS, LINK_DRIVEN, LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE};
 import package::solver::accumulate::end_iteration;
-import package::tuning::{ARTICULATION_JOINTS, FREE_ROUNDS, ITERATIONS, LINKAGE_JOINTS, MODE_ROUNDS};
+import package::tuning::{ARTICULATION_JOINTS, FREE_ROUNDS, ITERATIONS, MODE_ROUNDS};
 
 @if(LINKAGES) const TAKES_LOOPS = true;
 @else const TAKES_LOOPS = false;
@@ -75,7 +75,7 @@ fn main(thread: Thread) {
     }
     // Ending a substep cannot be done over, so it waits for the last round.
     let waits = TAKES_LOOPS || (is_last && articulations[index].is_driven != 0u);
-    @if(LINKAGES) let rounds = clamp(LINKAGE_JOINTS / (span.y - span.x + articulations[index].loops), 1u, MODE_ROUNDS);
+    @if(LINKAGES) let rounds = clamp(ARTICULATION_JOINTS / 2u / (span.y - span.x + articulations[index].loops), 1u, MODE_ROUNDS);
     @else let rounds = clamp(ARTICULATION_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
     @if(LINKAGES) for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
         if is_stale {

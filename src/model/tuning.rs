@@ -143,10 +143,8 @@ super::shared::shared_constants! {
     REST_TIME: f64 = 0.5;
     /// A servo has arrived within this of where it will end, rad or as a share of its smaller body's size.
     ARRIVED: f64 = 1e-4;
-    /// The most joints of an articulation, and of one whose loops are solved with it, a linkage. One thread takes either, and
-    /// lavapipe would cut a longer one's loops short.
+    /// The most joints of an articulation. One thread takes it, and lavapipe would cut a longer one's loops short.
     ARTICULATION_JOINTS: u32 = 1024;
-    LINKAGE_JOINTS: u32 = 512;
     /// A set that is no linkage keeps its tree if at most so many of its joints are left to the iterations.
     ARTICULATION_LOOPS: u32 = 32;
     /// A set that is no articulation is cut where its slots pass a multiple of this. A part may be one if at most so many joints

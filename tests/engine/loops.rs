@@ -7,6 +7,7 @@ use crate::support::*;
 
 on_both!(
     straight_rope_stays_closed_and_gains_no_energy,
+    longest_and_widest_linkage_is_solved_whole,
     rope_that_snaps_taut_gains_no_energy,
     redundant_hinges_share_a_load,
     parallelogram_is_driven_through_its_dead_points,
@@ -57,6 +58,25 @@ fn straight_rope_stays_closed_and_gains_no_energy(backend: Backend) {
             at_most(trial.energy(), 0.05);
         }
     }
+}
+
+/// It has the most joints and couplings that one thread takes, and lavapipe would leave the rest out in silence.
+fn longest_and_widest_linkage_is_solved_whole(backend: Backend) {
+    let strands = [[-0.1, -0.1], [-0.1, 0.1], [0.1, -0.1], [0.1, 0.1]];
+    let point = |[x, z]: [f32; 2], number: usize| vec3(x, -0.1 * number as f32, z);
+    let bars = strands
+        .into_iter()
+        .flat_map(|strand| (0..255).map(move |number| bar(point(strand, number), point(strand, number + 1))));
+    let mut trial =
+        backend.start(earth(), [post(), cube(0.15, [0.0, -25.7, 0.0]).with_mass(4.0)].into_iter().chain(bars));
+    for (strand, bars) in strands.into_iter().zip(trial.ids[2..].chunks(255)) {
+        for (number, pair) in [&trial.ids[..1], bars, &trial.ids[1..2]].concat().windows(2).enumerate() {
+            let joint = JointDefinition::ball([pair[0], pair[1]], point(strand, number)).with_axis(Vec3::Y);
+            trial.world.insert_joint(joint.with_limits(0.0, 1.0).with_twist_limits(-1.0, 1.0)).unwrap();
+        }
+    }
+    near(trial.run(8)[1].position.y, -25.7, 0.01);
+    assert_eq!(trial.world.report().substeps, 4);
 }
 
 fn rope_that_snaps_taut_gains_no_energy(backend: Backend) {

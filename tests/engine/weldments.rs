@@ -9,6 +9,7 @@ on_both!(
     tumbles_as_one_body_and_keeps_its_momentum,
     bounces_as_one_body,
     beam_is_straight_and_its_welds_carry_its_weight,
+    slender_beam_is_as_straight,
     welds_break_at_their_rating_and_not_before,
     heavy_ball_goes_through_a_weak_wall_and_not_a_strong_one,
     weak_slab_lands_flat_and_whole,
@@ -120,6 +121,17 @@ fn beam_is_straight_and_its_welds_carry_its_weight(backend: Backend) {
     let pull = 1.2 * weight * 0.2 * 0.04 / (0.6f64.powi(4) / 12.0);
     near(readings[2].force[0].into(), -pull, 0.1 * pull);
     near(readings[0].force[0].into(), pull, 0.1 * pull);
+}
+
+fn slender_beam_is_as_straight(backend: Backend) {
+    for counts in [[50, 1, 1], [50, 1, 2]] {
+        let mut trial = welded(backend, earth(), ([0.0; 3], counts), None, [post()]).0;
+        trial
+            .world
+            .insert_joint(JointDefinition::fixed([trial.ids[trial.ids.len() - 1], trial.ids[0]], [0.0; 3]))
+            .unwrap();
+        near(trial.run(20)[49].position.y, 0.0, 1e-4);
+    }
 }
 
 fn welds_break_at_their_rating_and_not_before(backend: Backend) {

@@ -91,12 +91,11 @@ fn among(ties: &[Tie], bodies: &[Body], welds: &HashSet<usize>, cuts: &[u32]) ->
             links = grow(Link { slot, joint: Some(joint), carrier: None }, &neighbours);
         }
         let loops = loops_of(&links, &joints);
-        let is_linkage = joints.len() <= LINKAGE_JOINTS as usize && is_narrow(&links, &loops);
+        let is_linkage = is_narrow(&links, &loops);
         let cuts: u32 = links.iter().filter_map(|link| cuts.get(link.slot)).sum();
-        // A tree of welds would carry the loads of their loops too.
-        let is_welded = 2 * links.iter().filter(|link| link.joint.is_some_and(|joint| welds.contains(&joint))).count()
-            >= links.len();
-        let keeps_tree = loops.is_empty() || is_linkage || (loops.len() <= ARTICULATION_LOOPS as usize && !is_welded);
+        // With more welds than a tree has joints, those close loops, and a weldment is the stiffer.
+        let is_welded = joints.iter().filter(|tie| welds.contains(&tie.0)).count() > joints.len() - loops.len();
+        let keeps_tree = !is_welded && (is_linkage || loops.len() <= ARTICULATION_LOOPS as usize);
         if keeps_tree && joints.len() <= ARTICULATION_JOINTS as usize && cuts <= PART_CUTS {
             let has_iterative_joints = cuts > 0 || !(is_linkage || loops.is_empty());
             let loops = if is_linkage { loops } else { Vec::new() };

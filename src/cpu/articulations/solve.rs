@@ -184,7 +184,7 @@ impl Articulation {
             return;
         }
         let impulses: Vec<_> = self.links.iter().map(|link| motions[link.slot].gathered).collect();
-        let most = if self.loops.is_empty() { ARTICULATION_JOINTS } else { LINKAGE_JOINTS };
+        let most = if self.loops.is_empty() { ARTICULATION_JOINTS } else { ARTICULATION_JOINTS / 2 };
         for round in 0..(most / self.links_and_loops().count() as u32).clamp(1, MODE_ROUNDS) {
             let ([changes, through], mut has_changed) =
                 (self.answer(&impulses, bodies, joint_constraints, motions), false);
