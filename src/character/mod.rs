@@ -73,7 +73,7 @@ impl Character {
 
     /// The middle of its foot once the coming step is over, unless something strikes it in that step, m.
     pub fn position(&self) -> [f64; 3] {
-        (self.centre - self.up * f64::from(0.5 * self.definition.height)).into()
+        self.foot_under(self.centre).into()
     }
 
     /// What it stands on, and the normal there.
@@ -128,13 +128,22 @@ impl Character {
         for ((character, mut walker), plan) in characters.iter_mut().zip(walkers).zip(plans) {
             let standing = plan.footing.and_then(|footing| Some((footing, grounds.next()?)));
             let carried = standing.map_or(Ok(DVec3::ZERO), |(footing, ground)| {
-                footing.travel(plan.from + plan.glide, walker.definition.heaviest_pushed, world, &ground)
+                footing.travel(
+                    walker.foot_under(plan.from + plan.glide),
+                    walker.definition.heaviest_pushed,
+                    world,
+                    &ground,
+                )
             })?;
             walker.follow(world, &plan, carried)?;
             walker.record(world);
             *character = walker;
         }
         Ok(())
+    }
+
+    fn foot_under(&self, centre: DVec3) -> DVec3 {
+        centre - self.up * f64::from(0.5 * self.definition.height)
     }
 
     fn rotation(&self) -> [f32; 4] {

@@ -196,11 +196,12 @@ impl<'a> Stride<'a> {
         (footing.is_some() && (end - start).dot(self.up) > self.skin).then_some(plan)
     }
 
-    /// The light body that holds it up, if one does.
+    /// The light body that holds it up, or that it is about to step down on.
     async fn prop(&self) -> Option<Footing> {
         let solid = Self { lightest: 0.0, ..*self };
         let start = solid.recover(self.character.centre).await?;
-        Some(solid.land(start, 2.0 * self.skin).await?.1)
+        let step = self.character.footing.map_or(0.0, |_| self.character.definition.step_height.into());
+        Some(solid.land(start, step + 2.0 * self.skin).await?.1)
     }
 
     /// `path` is level, and `gravity` is along up, m/s².
@@ -219,8 +220,7 @@ impl<'a> Stride<'a> {
         let plan = Plan { from, glide: end - start, rise, footing, is_propped: false };
         let (height, level) = (plan.glide.dot(self.up), plan.glide.reject_from_normalized(self.up));
         if footing.is_none()
-            && height < 0.0
-            && self.character.drive.is_pressed()
+            && (self.character.footing.is_some() || (height < 0.0 && self.character.drive.is_pressed()))
             && let Some(prop) = self.prop().await
         {
             return Plan { glide: level, footing: Some(prop), is_propped: true, ..plan };

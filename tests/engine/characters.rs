@@ -1,7 +1,7 @@
 //! Characters against walls, steps, slopes, platforms and debris.
 
 use glam::{DVec3, Vec3, vec3};
-use jostle::{BodyDefinition, Character, CharacterDefinition, Shape, World};
+use jostle::{BodyDefinition, Character, CharacterDefinition, JointDefinition, Shape, World};
 
 use crate::support::*;
 
@@ -19,6 +19,7 @@ on_both!(
     gives_way_to_what_is_heavier,
     weighs_on_a_raft_and_rides_it,
     steps_down_onto_a_light_crate_and_not_into_it,
+    crosses_a_bridge_of_planks,
     stands_still_without_a_walk,
     resumes_to_the_same_bits,
     jumps_falls_and_meets_the_ceiling,
@@ -217,6 +218,40 @@ fn steps_down_onto_a_light_crate_and_not_into_it(backend: Backend) {
     at_most(greatest((0..90).map(|_| walker.stumble([1.0, 0.0, 0.0])[0].velocity.length())), 0.5);
     near_vector(walker.walk([0.0; 3], 30), [1.5, 0.2, 0.0], 0.03);
     assert!(walker.character.ground().is_some());
+}
+
+fn crosses_a_bridge_of_planks(backend: Backend) {
+    // It would push the lighter planks aside, were they loose.
+    for mass in [8.0, 40.0] {
+        let point = |number: usize| vec3(0.4 * number as f32, -0.4 * (1.0 - (number as f32 / 6.0 - 1.0).powi(2)), 0.0);
+        let plank = |number: usize| {
+            let (from, to) = (point(number), point(number + 1));
+            let plank = brick([0.18, 0.02, 0.6], from.midpoint(to).as_dvec3()).with_mass(mass);
+            plank.with_rotation(glam::Quat::from_rotation_arc(Vec3::X, (to - from).normalize()))
+        };
+        let [near_bank, far_bank] = [-1.0, 5.8].map(|x| block([1.0, 0.5, 1.0], [x, -0.48, 0.0]));
+        let mut walker = Walker::new(
+            backend,
+            [-0.5, 0.02, 0.0],
+            [near_bank].into_iter().chain((0..12).map(plank)).chain([far_bank]),
+        );
+        for (number, pair) in walker.trial.ids.windows(2).enumerate() {
+            for z in [-0.5, 0.5] {
+                walker
+                    .trial
+                    .world
+                    .insert_joint(JointDefinition::ball([pair[0], pair[1]], point(number).with_z(z)))
+                    .unwrap();
+            }
+        }
+        let mut grounded = 0;
+        for _ in 0..270 {
+            at_most(greatest(walker.stumble([1.5, 0.0, 0.0]).iter().map(|body| body.velocity.length())), 4.0);
+            grounded += u32::from(walker.character.ground().is_some());
+        }
+        at_most(230.0, grounded.into());
+        near_vector(walker.walk([0.0; 3], 1), [5.9, 0.02, 0.0], 0.5);
+    }
 }
 
 fn stands_still_without_a_walk(backend: Backend) {
