@@ -110,11 +110,15 @@ fn main(thread: Thread) {
     // Overlap goes with the square of the substep.
     let held = min(lasted * strain.explained / aim, 1.0);
     var factor = sqrt(max(max(held, select(0.0, strain.lasting / aim, rises)), strain.foreseen / loose));
+    need.is_tall = need.is_tall && parameters.collision_step != 0u;
     if is_upright && lasted == 1.0 {
         let down = unrotate(states[slot].rotation, downwards());
-        let height = for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps);
+        // A load that grows with the effort is that of a frame round the stack, and no sign of its height.
+        let most = select(1e30, 1.0, forces.x > need.load);
+        let height = min(for_height(body, down, halves_in(bearing.stack), weight, need.substeps > parameters.substeps), most);
         if height > max(factor, 0.5) && is_in_stack(sorted_index) {
             factor = height;
+            need.is_tall = true;
         }
     }
     let wanted = min(EFFORT_MARGIN * factor, select(1.0, f32(MOST_SUBSTEPS_IN_A_STEP), factor > 1.0)) * f32(had);

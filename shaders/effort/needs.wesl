@@ -1,7 +1,7 @@
 // How a state's `effort` and `loads` are packed. `src/gpu/effort/needs.rs` has the same rules.
 //
 // From its lowest bits, `effort` has the effort that the body was granted, the level and the substeps that it asks for,
-// and whether it is sunk. `loads` is as `packed_halves` gives it.
+// and whether it is sunk, and tall. `loads` is as `packed_halves` gives it.
 
 import package::buffers::read::parameters;
 import package::common::maths::{halves_in, packed_halves};
@@ -15,6 +15,7 @@ struct Need {
     load: f32,
     drive: f32,
     is_sunk: bool,
+    is_tall: bool,
 }
 
 const GRANTED_BITS = 0x7ffu;
@@ -41,12 +42,12 @@ fn substeps_on(rung: u32) -> u32 {
 
 fn need_of(state: State) -> Need {
     let loads = halves_in(state.loads);
-    return Need((state.effort >> 11u) & 15u, substeps_on((state.effort >> 15u) & 63u), loads.x, loads.y, (state.effort >> 21u) != 0u);
+    return Need((state.effort >> 11u) & 15u, substeps_on((state.effort >> 15u) & 63u), loads.x, loads.y, (state.effort & (1u << 21u)) != 0u, (state.effort >> 22u) != 0u);
 }
 
 // Gives `effort` and `loads`.
 fn packed_need(need: Need, granted: u32) -> vec2<u32> {
-    return vec2(granted | (need.level << 11u) | (rung_above(need.substeps) << 15u) | (u32(need.is_sunk) << 21u), packed_halves(vec2(need.load, need.drive)));
+    return vec2(granted | (need.level << 11u) | (rung_above(need.substeps) << 15u) | (u32(need.is_sunk) << 21u) | (u32(need.is_tall) << 22u), packed_halves(vec2(need.load, need.drive)));
 }
 
 // The level that it asks for, as far as the settings allow.

@@ -48,12 +48,16 @@ fn is_in_stack(sorted_index: u32) -> bool {
     return false;
 }
 
+// The inverse of the longest substep at which a stack of so many would not buckle, 1/s.
+fn rate_for_stack(storeys: f32, gravity: f32, half_height: f32, half_width: f32) -> f32 {
+    return storeys * sqrt(storeys * gravity * 0.5 * half_height / (half_width * half_width * BUCKLING));
+}
+
 // The substeps at which the stack that it is in would not buckle, as a multiple of those that it has. One that is exactly
 // balanced stands until something else disturbs it. `down` is in its own axes.
 fn for_height(body: Body, down: vec3<f32>, stack: vec2<f32>, weight: f32, is_exerted: bool) -> f32 {
     let half_width = least(select(body.half_extents, vec3(NO_POINT), abs(down) > vec3(0.5)));
     let storeys = 0.5 * stack.x / (pace.substep * weight);
-    let gravity = weight * body.inverse_mass;
-    let slenderness = storeys * storeys * storeys * gravity * 0.5 * dot(body.half_extents, abs(down)) / (half_width * half_width);
-    return select(0.0, pace.substep * sqrt(slenderness / BUCKLING), is_exerted || stack.y > 2.0 * PLUMB * half_width);
+    let rate = rate_for_stack(storeys, weight * body.inverse_mass, dot(body.half_extents, abs(down)), half_width);
+    return select(0.0, pace.substep * rate, is_exerted || stack.y > 2.0 * PLUMB * half_width);
 }

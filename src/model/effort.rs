@@ -15,11 +15,16 @@ pub struct Need {
     pub load: f64,
     /// The sum of its contacts' forces, which balances its weight, its joints, the caller's forces and its inertia, N.
     pub drive: f64,
-    /// An overlap has made it ask for more, and is still there.
-    pub is_sunk: bool,
+    /// Why it asks, where that may be a jam.
+    pub causes: u8,
 }
 
 impl Need {
+    /// An overlap has made it ask for more, and is still there.
+    pub const SUNK: u8 = 1;
+    /// It asks for the stack that it is in.
+    pub const TALL: u8 = 2;
+
     pub fn is_sound(&self) -> bool {
         self.collision_steps.count_ones() <= 1
             && self.collision_steps.max(self.substeps) <= Settings::MAX_SUBSTEPS

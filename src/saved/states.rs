@@ -7,7 +7,7 @@ use crate::model::tuning::REST_TIME;
 use crate::model::{JointState, RawContact, RawState, Rest, status};
 
 twins!(struct RawContact, saved::Contact: slots, feature, normal, force, torque);
-twins!(struct Need, saved::Need: collision_steps, substeps, load, drive, is_sunk);
+twins!(struct Need, saved::Need: collision_steps, substeps, load, drive, causes);
 
 // The numbers that a saved motion has. Were the engine's to change, they would have to be converted below.
 const _: () = assert!(

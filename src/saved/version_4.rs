@@ -111,8 +111,8 @@ pub struct Need {
     /// The lasting force of its strongest contact, and the sum of its contacts' forces, N.
     pub load: f64,
     pub drive: f64,
-    /// An overlap has made it ask for more, and is still there.
-    pub is_sunk: bool,
+    /// 1 if an overlap has made it ask for more, and is still there; plus 2 if it asks for the stack that it is in.
+    pub causes: u8,
 }
 
 #[derive(Clone, Copy, Debug, Default, BorshSerialize, BorshDeserialize)]
@@ -128,7 +128,7 @@ pub struct OverlapWatch {
 fn state(old::State { motion, activity, island, brace }: old::State, parts: u32, substeps: u32) -> State {
     let substeps = (f64::from(parts.max(1)) * f64::from(substeps) * brace.sqrt()).min(4096.0) as u32;
     let collision_steps = parts.min(4096).next_power_of_two();
-    let need = Need { collision_steps, substeps, load: 0.0, drive: 1e30, is_sunk: false };
+    let need = Need { collision_steps, substeps, load: 0.0, drive: 1e30, causes: 0 };
     State { motion, activity, island, need, drift: Default::default() }
 }
 

@@ -13,6 +13,7 @@ on_both!(
     short_pier_is_not_taken_for_a_tall_stack,
     jam_asks_for_no_more_than_could_help,
     wedged_ball_lets_go_of_the_effort_that_a_load_took,
+    stack_under_a_ceiling_is_not_taken_for_a_tall_one,
     islands_keep_their_bits_beside_one_that_needs_more,
     bits_repeat_however_steps_are_read_or_resumed,
     step_in_parts_is_one_step_to_the_caller,
@@ -107,6 +108,18 @@ fn wedged_ball_lets_go_of_the_effort_that_a_load_took(backend: Backend) {
         trial.world.remove(trial.ids[0]).unwrap();
         trial.run(20);
         at_most(trial.world.report().substeps.into(), 6.0);
+    }
+}
+
+fn stack_under_a_ceiling_is_not_taken_for_a_tall_one(backend: Backend) {
+    for squeeze in [0.02, 0.06] {
+        let bowed = |level: f64| cube(0.5, [0.03 * level * (5.0 - level), (0.5 + level) * (1.0 - squeeze / 6.0), 0.0]);
+        let frame = [floor(), block([2.0, 0.5, 2.0], [0.0, 6.5 - squeeze, 0.0])];
+        let mut trial = backend.start(earth(), (0..6).map(f64::from).map(bowed).chain(frame));
+        for _ in 0..120 {
+            trial.run(1);
+            at_most(trial.world.report().substeps.into(), 16.0);
+        }
     }
 }
 

@@ -11,16 +11,20 @@ use crate::model::softness::Softness;
 use crate::model::tuning::{BUCKLING, EFFORT_MARGIN, LOAD_RISE, MOST_SWING_PARTS, MOST_TURN, OVERLAP_AIM, PLUMB, SKIN};
 use crate::model::{Settings, Shape};
 
+/// The inverse of the longest substep at which a stack of so many would not buckle, 1/s.
+pub fn rate_for_stack(storeys: f64, gravity: f64, half_height: f64, half_width: f64) -> f64 {
+    (storeys.powi(3) * gravity * 0.5 * half_height / (half_width * half_width * BUCKLING)).sqrt()
+}
+
 /// The longest substep at which the stack that it is in would not buckle, s, and whether its load leans. `down` is in its
 /// own axes.
 fn buckling(body: &Body, gravity: f64, down: DVec3, bearing: &Bearing, substep: f64) -> (f64, bool) {
     let half = body.half_extents();
     let half_width = DVec3::select(down.abs().cmpgt(DVec3::splat(0.5)), DVec3::INFINITY, half).min_element();
     let storeys = 0.5 * bearing.upright / (substep * body.definition.mass() * gravity);
-    let slenderness = storeys.powi(3) * gravity * 0.5 * half.dot(down.abs()) / (half_width * half_width);
     let leans = bearing.sideways < PLUMB * bearing.upright
         && bearing.bending.length() > 2.0 * PLUMB * half_width * bearing.upright;
-    ((BUCKLING / slenderness).sqrt(), leans)
+    (rate_for_stack(storeys, gravity, half.dot(down.abs()), half_width).recip(), leans)
 }
 
 /// The collision steps in which a body that touches something turns little, and so do the phases of its swings. It swings
@@ -59,10 +63,15 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     // Overlap goes with the square of the substep.
     let held = (lasted * strain.explained / aim).sqrt().min(1.0);
     let mut factor = held.max((f64::from(rises) * strain.lasting / aim).sqrt()).max((strain.foreseen / loose).sqrt());
+    let mut is_tall = !is_first && body.need.causes & Need::TALL != 0;
     // A stack that is exactly balanced stands until something else disturbs it.
     if is_upright && lasted == 1.0 && force > 2.0 * body.definition.mass() * gravity && bearing.is_in_stack {
         let (longest, leans) = buckling(body, gravity, down, bearing, substep);
-        factor = factor.max(f64::from(leans || body.need.substeps > step.substeps()) * substep / longest);
+        // A load that grows with the effort is that of a frame round the stack, and no sign of its height.
+        let most = if force > load { 1.0 } else { f64::INFINITY };
+        let height = (f64::from(leans || body.need.substeps > step.substeps()) * substep / longest).min(most);
+        is_tall |= height > factor.max(0.5);
+        factor = factor.max(height);
     }
     let had = f64::from(body.effort.all_substeps());
     let wanted = (EFFORT_MARGIN * factor).min(if factor > 1.0 { f64::INFINITY } else { 1.0 }) * had;
@@ -71,12 +80,13 @@ pub fn ask(body: &Body, motion: &Motion, bearing: &Bearing, [step, settings]: [&
     let hooks = if matches!(body.shape(), Shape::Compound(_)) { bearing.hooks } else { 0.0 };
     let may_rock = !matches!(body.shape(), Shape::Sphere { .. }) && motion.contacts <= 2;
     let lever = hooks + if may_rock && bearing.dome > body.measures.outer { bearing.dome } else { 0.0 };
+    let is_sunk = rises || (body.need.causes & Need::SUNK != 0 && strain.depth > loose);
     Need {
         collision_steps: body.need.collision_steps.max(for_turning(body, motion, load * lever, step.time_step())),
         substeps: substeps_on(rung_above(wanted)),
         load,
         // A joint may carry what no contact does.
         drive: (bearing.net.length() / substep).max(f64::from(motion.joints > 0) * body.definition.mass() * gravity),
-        is_sunk: rises || (body.need.is_sunk && strain.depth > loose),
+        causes: u8::from(is_sunk) * Need::SUNK + u8::from(is_tall) * Need::TALL,
     }
 }

@@ -1,5 +1,6 @@
 //! Gives each island the most that any of its bodies asks for.
 
+use super::ask::rate_for_stack;
 use super::springs::for_springs;
 use super::tie::own_collision_steps;
 use crate::cpu::CpuWorld;
@@ -7,9 +8,9 @@ use crate::cpu::body::Body;
 use crate::cpu::broadphase::pairs::may_collide;
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::sleep::sleep_islands::flood;
-use crate::model::effort::{Effort, rung_above, substeps_on};
+use crate::model::effort::{Effort, Need, rung_above, substeps_on};
 use crate::model::softness::{Softness, blow_scale, bond_scale};
-use crate::model::tuning::{COUNTED_BODIES, CROWD, LEVERAGE, OVERLAP_AIM};
+use crate::model::tuning::{COUNTED_BODIES, CROWD, EFFORT_MARGIN, LEVERAGE, OVERLAP_AIM};
 use crate::model::{Settings, Shape};
 
 /// The collision steps in which it would travel no further than its length.
@@ -20,14 +21,20 @@ fn to_be_slow(body: &Body, horizon: &Horizon) -> u32 {
     if body.is_dynamic() { (count.ceil() as u32).next_power_of_two() } else { 1 }
 }
 
-/// Its ask, unless the `drive` of its whole island could not call for as many. A body that is jammed between two which
-/// cannot give way would otherwise ask for ever more.
-fn justified(body: &Body, drive: f64, settings: &Settings) -> u32 {
+/// Its ask, unless the `drive` of its whole island, of `count` bodies, could not call for as many. A body or a stack that
+/// is jammed between two which cannot give way would otherwise ask for ever more.
+fn justified(body: &Body, drive: f64, count: f64, settings: &Settings) -> u32 {
     let softness = Softness::new(settings);
     let depth = LEVERAGE * drive / body.definition.mass() * softness.substep * softness.compliance / softness.recovery;
-    let most = f64::from(settings.substeps())
+    let mut most = f64::from(settings.substeps())
         * (0.5 * depth / (body.size() * OVERLAP_AIM * f64::from(settings.allowed_overlap()))).sqrt();
-    if body.need.is_sunk { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
+    if body.need.causes & Need::TALL != 0 {
+        let gravity = f64::from(body.definition.gravity_scale()).abs() * settings.gravity_strength();
+        let storeys = (drive / (body.definition.mass() * gravity.max(1e-30))).clamp(count, 1e9);
+        let rate = rate_for_stack(storeys, gravity, body.half_extents().max_element(), body.size());
+        most = most.max(EFFORT_MARGIN * settings.time_step() * rate);
+    }
+    if body.need.causes != 0 { body.need.substeps.min(most.ceil() as u32) } else { body.need.substeps }
 }
 
 /// How far a blow is beyond what the least substeps bear, if the heavier of two bodies would crush the lighter. One that is
@@ -107,10 +114,10 @@ impl CpuWorld {
         for lowest in 0..self.bodies.len() {
             let island = flood(lowest, &neighbours, &mut is_seen);
             let members = || island.iter().map(|&slot| &self.bodies[slot]);
-            let drive = members().map(|body| body.need.drive).fold(0.0, f64::max)
-                * island.len().min(COUNTED_BODIES as usize) as f64;
+            let count = island.len().min(COUNTED_BODIES as usize) as f64;
+            let drive = members().map(|body| body.need.drive).fold(0.0, f64::max) * count;
             let substeps = members()
-                .map(|body| justified(body, drive, settings))
+                .map(|body| justified(body, drive, count, settings))
                 .chain(island.iter().map(|&slot| for_meetings[slot]))
                 .max()
                 .unwrap_or(0);
