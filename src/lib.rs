@@ -48,4 +48,4 @@ pub use model::{
     JointReading, KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape,
     StepReport, Totals, Up, WallMap,
 };
-pub use world::{Snapshot, StepClock, World};
+pub use world::{Checkpoint, Snapshot, StepClock, World};

@@ -22,7 +22,7 @@ from ._records import (
     Totals,
     WallMap,
 )
-from ._simulation import Simulation
+from ._simulation import Checkpoint, Simulation
 from ._source import built_in_scenes
 from ._sweep import FinishedRun, sweep
 from .errors import (
@@ -39,6 +39,7 @@ __all__ = [
     "AdapterError",
     "AdapterWarning",
     "Character",
+    "Checkpoint",
     "ContactForces",
     "Contacts",
     "DeviceLostError",

@@ -4,6 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy
@@ -23,6 +24,14 @@ Colour = Literal["body", "speed", "sleep", "load", "pressure", "shear", "wear", 
 
 MOST_WORLDS = 2**24
 SETTINGS = ("time_step", "gravity", "substeps", "up", "sleep", "overlap_limit", "restitution_threshold", "max_substeps")
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A moment that its simulation can `roll_back` to. It stays on the GPU, and cannot be pickled."""
+
+    step: int
+    _moment: _engine.Moment = field(repr=False)
 
 
 class Simulation(Bodies, Joints, Queries):
@@ -144,6 +153,18 @@ class Simulation(Bodies, Joints, Queries):
         camera = [None if point is None else vector(name, point) for name, point in (("eye", eye), ("target", target))]
         pixels = [whole("size", length, 1, 8192) for length in size]
         return self._engine.picture(opened(None if self._adapter is None else str(self._adapter)), pixels, colour, camera)
+
+    def checkpoint(self) -> Checkpoint:
+        """Keeps all that `save` would, at a fraction of a step's cost."""
+        moment, step = self._engine.checkpoint()
+        return Checkpoint(step, moment)
+
+    def roll_back(self, checkpoint: Checkpoint) -> None:
+        """Undoes every step and change since a checkpoint. The same inputs then give the same bits, and the same ids."""
+        if not isinstance(checkpoint, Checkpoint):
+            raise TypeError(f"`checkpoint` must be what `checkpoint()` gives, not {type(checkpoint).__name__}")
+        self._engine.roll_back(checkpoint._moment)
+        self._worlds = 0
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes what `resume` and `jostle run --resume` go on from. An earlier file is replaced only by a whole one."""

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jostle::internals::entries;
-use jostle::scene::{Run, Summary, Viewpoint};
+use jostle::scene::{Run, RunCheckpoint, Summary, Viewpoint};
 use jostle::viewer::Painter;
 use jostle::{BodyId, BodyKind, Snapshot, Up, World};
 use pyo3::prelude::*;
@@ -57,6 +57,9 @@ impl Engine {
     }
 }
 
+#[pyclass(frozen, module = "jostle._engine")]
+pub struct Moment(Guarded<RunCheckpoint>);
+
 /// The time step, gravity, substeps, up, sleep, overlap limit, restitution threshold and most substeps.
 type Settings = (f64, [f32; 3], u32, &'static str, bool, Option<f32>, f32, Option<u32>);
 
@@ -88,6 +91,17 @@ impl Engine {
 
     fn to_bytes(&self, py: Python<'_>) -> Outcome<Vec<u8>> {
         self.0.with(py, |state| Ok(state.run.to_bytes()?))
+    }
+
+    /// With its step.
+    fn checkpoint(&self, py: Python<'_>) -> Outcome<(Moment, u64)> {
+        self.0.with(py, |State { run, .. }| {
+            Ok((Moment(Guarded::new(run.checkpoint()?, run.world.gpu().is_some())), run.world.steps()))
+        })
+    }
+
+    fn roll_back(&self, py: Python<'_>, moment: &Moment) -> Outcome {
+        self.0.with(py, |state| moment.0.lend(|checkpoint| Ok(state.run.roll_back(checkpoint)?)))
     }
 
     fn prepare(&self, py: Python<'_>) -> Outcome {

@@ -19,7 +19,7 @@ mod _engine {
     #[pymodule_export]
     use crate::device::{Device, adapters};
     #[pymodule_export]
-    use crate::engine::Engine;
+    use crate::engine::{Engine, Moment};
     #[pymodule_export]
     use crate::outputs::{Bar, Writer};
     #[pymodule_export]

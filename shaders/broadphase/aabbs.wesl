@@ -1,14 +1,15 @@
 // For each slot: the AABB of the space that the body may touch during the step, and the level of the grid that it
 // belongs to. A body that asks for collision steps gets that of its first, or with `PROBE` of a later one, were nothing
 // to push it: one AABB for the whole path of each grain in a fast stream would overlap thousands.
+// With `SHORTLIST` it makes the list of `queries/shortlist.wesl`.
 
 import package::broadphase::grid::with_level;
 import package::broadphase::half_space::{HalfSpace, packed_half_space};
-import package::broadphase::records::Aabb;
+import package::broadphase::records::{Aabb, Proxy};
 import package::broadphase::travel::{travel_of, whirls};
-import package::buffers::atomics::{counters, grid, islands};
+import package::buffers::atomics::{cells, counters, grid, islands};
 import package::buffers::read::{batch_round, bodies, parameters, states};
-import package::buffers::write::aabbs;
+import package::buffers::write::{aabbs, proxies};
 import package::common::maths::{axes_of, greatest, has, is_sound, position_of};
 import package::common::periods::{is_repeating, periods, periods_beyond, repeats};
 import package::common::records::{Body, State};
@@ -20,6 +21,7 @@ import package::constants::{
 import package::effort::needs::{effort_of, level_to_be_slow, need_of, own_level};
 import package::effort::pace::{level_in, pace, take_level};
 import package::effort::passes::call_for;
+import package::queries::shortlist::is_near_a_query;
 import package::tuning::{CROWD, SKIN, WORLD_LIMIT};
 
 // What the body is to others in this step.
@@ -90,6 +92,9 @@ fn main(thread: Thread) {
     if slot >= parameters.slots {
         return;
     }
+    @if(SHORTLIST) if !is_near_a_query(slot) {
+        return;
+    }
     let body = bodies[slot];
     take_level(level_of_path(body, states[slot]));
     @if(PROBE) let state = foreseen(body, states[slot]);
@@ -101,7 +106,9 @@ fn main(thread: Thread) {
     // A body about to leave the world takes no part, so that it can harm no other.
     let is_usable = state.status != EMPTY && state.status != SET_ASIDE && is_sound(state.linear) && is_sound(state.angular) && is_sound(state.rotation.xyz);
     if !is_usable || greatest(abs(position + state.linear * pace.time_step)) > WORLD_LIMIT {
-        aabbs[slot].flags = 0u;
+        @if(!SHORTLIST) {
+            aabbs[slot].flags = 0u;
+        }
         return;
     }
     @if(!PROBE) note_need(body, state);
@@ -136,7 +143,11 @@ fn main(thread: Thread) {
         }
     }
     found.flags = with_level(found.flags, level);
-    aabbs[slot] = found;
+    @if(SHORTLIST) {
+        proxies[atomicAdd(&cells[parameters.buckets], 1u)] = Proxy(found, slot, body.world, body.groups, body.collides_with);
+    } @else {
+        aabbs[slot] = found;
+    }
     if atomicLoad(&grid.counts[level]) <= FEW_BODIES {
         atomicAdd(&grid.counts[level], 1u);
     }

@@ -7,7 +7,7 @@ import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
-import package::constants::{ARTICULATION_THREADS, GRANTING, LEVELS, WORKGROUP};
+import package::constants::{ARTICULATION_THREADS, GRANTING, LEVELS, MOST_SHORTLISTED, WORKGROUP};
 import package::effort::passes::call_for;
 import package::solver::hubs::parts::MOST_HUB_PARTS;
 import package::solver::warm_start::history_format::ball_records;
@@ -39,7 +39,10 @@ fn main() {
     let piece_pairs = atomicLoad(&counters.piece_pairs);
     let reports = atomicLoad(&counters.reports);
     let carried = atomicLoad(&counters.carried);
+    let is_long = parameters.has_shortlist != 0u && cells[parameters.buckets] > MOST_SHORTLISTED;
+    atomicStore(&counters.long_shortlist, u32(is_long));
     let fits = atomicLoad(&counters.crowded) == 0u
+        && !is_long
         && balls <= parameters.ball_capacity
         && box_pairs + mixed_pairs <= parameters.pair_capacity
         && manifolds <= parameters.manifold_capacity

@@ -105,7 +105,9 @@ struct Parameters {
     bond_scale: f32,
     // The greatest `pull_off` of any pair of materials.
     strongest_bond: f32,
-    padding: vec2<u32>,
+    // Not zero if queries have a shortlist in place of the grid.
+    has_shortlist: u32,
+    padding: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -250,6 +252,8 @@ struct Counters {
     awake: atomic<u32>,
     // Not zero if a pair has a box that whirls.
     whirling: atomic<u32>,
+    // Not zero if a shortlist is too long to be searched.
+    long_shortlist: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
     lasting_overlap: atomic<u32>,
     // Sets of joined bodies, and the links, the couplings and the passes that they call for.

@@ -57,7 +57,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
         let level = firstTrailingBit(levels);
         let block = wide_block_around(centre, half, level, region.world, NONE);
         // Where the region has more cells than there are bodies, the threads share the bodies out instead.
-        let takes_all = f32(block.size.x) * f32(block.size.y) * f32(block.size.z) > f32(sorted_count);
+        let takes_all = (parameters.has_shortlist != 0u) | (f32(block.size.x) * f32(block.size.y) * f32(block.size.z) > f32(sorted_count));
         for (var task = lane; task < select(runs_in(block), (sorted_count + 63u) / 64u, takes_all); task += QUERY_THREADS) {
             let run = select(run_at(block, task), min(64u * task + vec2(0u, 64u), vec2(sorted_count)), takes_all);
             for (var index = run.x; index < run.y; index++) {

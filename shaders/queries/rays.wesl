@@ -7,7 +7,7 @@ import package::buffers::read::{batch_round, bodies, cells, extents, grid, param
 import package::buffers::write::query_hits;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
 import package::common::threads::{item_of_group, were_loops_cut_short};
-import package::constants::{EXTENT_BIAS, MESH, NONE, PLANE_LEVEL, QUERY_THREADS, TICK};
+import package::constants::{EXTENT_BIAS, MESH, MOST_SHORTLISTED, NONE, PLANE_LEVEL, QUERY_THREADS, TICK};
 import package::queries::filter::admits;
 import package::queries::records::{Query, QueryHit};
 import package::queries::shape_cast::cast_shape_at;
@@ -105,7 +105,8 @@ fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>, width: f32) -> v
 }
 
 fn cast_through(ray: Query, level: u32, lane: u32) {
-    let sorted_count = cells[parameters.buckets];
+    let is_listed = parameters.has_shortlist != 0u;
+    let sorted_count = select(cells[parameters.buckets], 0u, is_listed & (cells[parameters.buckets] > MOST_SHORTLISTED));
     let origin = vec3<f32>(ray.ticks) * TICK + ray.offset;
     let width = length(ray.half_extents);
     let span = min(span_in(level, origin, ray.direction, width), vec2(NO_POINT, hit.w));
@@ -113,7 +114,7 @@ fn cast_through(ray: Query, level: u32, lane: u32) {
     let lengths = floor((span.y - span.x) / stride) + 1.0;
     // Where the ray is longer than the list of bodies, the threads share the list out instead.
     let wide = 1.0 + width / max(cell_size(level), 1e-6 * width + 1e-20);
-    let takes_all = 16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(sorted_count, 16u));
+    let takes_all = is_listed | (16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(sorted_count, 16u)));
     let tasks = select(u32(max(lengths, 0.0)), (sorted_count + 63u) / 64u, takes_all);
     for (var task = lane; task < tasks; task += QUERY_THREADS) {
         let begin = span.x + f32(task) * stride;
@@ -121,13 +122,15 @@ fn cast_through(ray: Query, level: u32, lane: u32) {
             break;
         }
         let centre = origin + (begin + 0.5 * stride) * ray.direction;
-        let padding = 5e-7 * (greatest(abs(origin)) + select(begin, span.y, takes_all));
+        let padding = 5e-7 * (greatest(abs(origin)) + begin);
         let block = wide_block_around(centre, 0.5 * stride * abs(ray.direction) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
         for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
             let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(sorted_count)), takes_all);
             for (var index = run.x; index < run.y; index++) {
                 let proxy = proxies[select(index, index - sorted_count, index >= sorted_count)];
-                let is_near = level == PLANE_LEVEL || length(cross(proxy.aabb.centre - origin, ray.direction)) <= proxy.aabb.radius + width + 2.0 * padding;
+                let apart = proxy.aabb.centre - origin;
+                let rounding = 1e-6 * (greatest(abs(origin)) + length(apart));
+                let is_near = level == PLANE_LEVEL || length(cross(apart, ray.direction)) <= proxy.aabb.radius + width + rounding;
                 if is_near && level_of(proxy.aabb.flags) == level && admits(ray, proxy.world, proxy.groups, proxy.aabb.flags) {
                     cast_at(ray, proxy.slot);
                 }

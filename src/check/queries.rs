@@ -9,6 +9,7 @@ use crate::{Cast, CastHit, Ray, RayHit, Region, Result, Shape, World};
 
 /// The reference tries each query on every body, so their number is fixed.
 const PROBES: usize = 200;
+const FEW: usize = 12;
 const ANSWERS: Measure = Measure { stage: "queries", quantity: "bodies found wrongly", bound: Mismatches(0.0) };
 const SUMS: Measure = Measure { stage: "queries", quantity: "totals, as a share", bound: Within(&[(1.0, 0.01)]) };
 
@@ -37,7 +38,10 @@ pub async fn compare(
         }
         _ => one.is_none() && other.is_none(),
     };
-    let hits = device.cast_rays(&rays).await?.into_iter().zip(reference.cast_rays(&rays).wait()?).map(is_same_hit);
+    // A few rays take another way than many.
+    let mut hits = device.cast_rays(&rays[..FEW]).await?;
+    hits.extend(device.cast_rays(&rays[FEW..]).await?);
+    let hits = hits.into_iter().zip(reference.cast_rays(&rays).wait()?).map(is_same_hit);
     let overlaps = device.find_overlaps(&regions).await?.into_iter().zip(reference.find_overlaps(&regions).wait()?);
     let shapes =
         [Shape::sphere(0.2), Shape::cuboid([0.3, 0.1, 0.2]), Shape::capsule(0.1, 0.2), Shape::cylinder(0.2, 0.15)];

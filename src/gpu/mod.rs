@@ -3,6 +3,7 @@
 mod articulations;
 mod broadphase;
 mod ccd;
+mod checkpoint;
 mod device;
 mod edits;
 mod effort;
@@ -28,6 +29,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use checkpoint::GpuCheckpoint;
 pub use device::adapters::AdapterInfo;
 pub(crate) use device::adapters::lack_in;
 pub use device::context::{Gpu, GpuOptions};

@@ -16,7 +16,7 @@ pub use error::SceneError;
 pub use format::mesh_file::read_triangles;
 pub use format::replace::Replacement;
 pub use gallery::built_in::BuiltIn;
-pub use runtime::run::Run;
+pub use runtime::run::{Run, RunCheckpoint};
 pub use runtime::script::Sink;
 pub use runtime::summary::Summary;
 pub use viewpoint::Viewpoint;

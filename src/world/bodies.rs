@@ -81,8 +81,9 @@ impl World {
         let (slot, generation, definition) = self.bodies.insert(definition);
         let id = BodyId { slot, generation };
         self.movers.extend(start.map(|start| (id, start)));
-        self.serials.resize(self.serials.len().max(slot as usize + 1), 0);
-        self.serials[slot as usize] = self.next_serial;
+        let serials = &mut *self.serials;
+        serials.resize(serials.len().max(slot as usize + 1), 0);
+        serials[slot as usize] = self.next_serial;
         self.next_serial += 1;
         self.members.iter_mut().for_each(|members| _ = members.entry(definition.world).or_default().insert(id));
         id
@@ -193,7 +194,7 @@ impl World {
         self.backend.count(Edited { id, definition: &new }, 1);
         self.backend.count(Edited { id, definition: &old }, -1);
         let edit = if new.moves_as(&old) { Edit::Watch } else { Edit::Redefine };
-        self.bodies.entries[id.slot as usize].1 = Some(new);
+        self.bodies.replace(id.slot, new);
         self.edit(id, &edit)
     }
 
@@ -212,7 +213,7 @@ impl World {
         if self.members.is_none() {
             let mut members = HashMap::<_, BTreeSet<_>>::new();
             self.bodies().for_each(|(id, body)| _ = members.entry(body.world).or_default().insert(id));
-            self.members = Some(members);
+            self.members = Some(members.into());
         }
         let ids: Vec<_> = self.members.iter().filter_map(|members| members.get(&world)).flatten().copied().collect();
         ids.iter().try_for_each(|&id| self.reset(id))?;
@@ -249,7 +250,7 @@ impl World {
     /// How many bodies were inserted before this one, which no other body shares. It is known until the body has been
     /// removed and its slot has passed to another.
     pub fn serial_number(&self, id: BodyId) -> Option<u64> {
-        let (generation, body) = self.bodies.entries.get(id.slot as usize)?;
+        let (generation, body) = self.bodies.entry(id.slot)?;
         let is_last = generation.checked_sub(body.is_none().into()) == Some(id.generation);
         Some(self.serials[id.slot as usize]).filter(|&serial| is_last && serial != u64::MAX)
     }

@@ -14,7 +14,7 @@ impl World {
     pub fn read_contact_loads(&mut self) -> Pending<Vec<ContactLoad>> {
         let size_of =
             |(_, body): &(u32, Option<BodyDefinition>)| body.as_ref().map_or(0.0, |body| body.shape.measures().size);
-        let sizes: Vec<_> = self.bodies.entries.iter().map(size_of).collect();
+        let sizes: Vec<_> = self.bodies.entries().map(size_of).collect();
         let trace = self.read_trace(false);
         // Answers come in order, so the first is there by then.
         self.backend.raw().and_then(move |raw| Ok(loads_of(&trace.wait()?.contacts, &raw, &sizes)))

@@ -47,6 +47,13 @@ pub(super) struct Emission {
     earlier: Vec<u64>,
 }
 
+impl Emission {
+    /// All that it keeps between two flows.
+    pub fn at_rest(&self) -> Self {
+        Self { earlier: self.earlier.clone(), ..Self::default() }
+    }
+}
+
 impl World {
     /// Until `end_flow`, the sensors among `sinks` remove the dynamic bodies that they sense.
     pub(crate) async fn begin_flow(&mut self, mut sinks: Vec<BodyId>, emitters: usize) -> Result<()> {
@@ -116,7 +123,7 @@ impl World {
         let Emission { sinks, spawns, flow, earlier } = &mut self.emission;
         if let Backend::Gpu(world) = &mut self.backend {
             spawns.drain(..).flat_map(|open| open.bodies).for_each(|body| world.withdraw(&body));
-            world.settle_slots(self.bodies.entries.len() as u32);
+            world.settle_slots(self.bodies.end_after(0) as u32);
         }
         sinks.clear();
         self.backend.set_sinks(Vec::new());

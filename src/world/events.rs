@@ -8,6 +8,7 @@ use super::World;
 use super::hits::Hits;
 use crate::gpu::GpuWorld;
 use crate::model::{BodyId, ContactForce, Event, JointId, Outcome, PairKind, PairReport, Result, StepEvents, validate};
+use crate::platform::copy_on_write::CopyOnWrite;
 
 /// Two bodies that touch, or a body and the sensor that it is in. Vectors are of the first body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,16 +30,29 @@ pub(super) struct EventLog {
     /// The sums over `touches`, once they have been asked for.
     forces: Option<HashMap<BodyId, [Vec3; 3]>>,
     /// Whether each joint is broken, and the number of steps before it was last anchored.
-    pub joints: BTreeMap<JointId, (bool, u64)>,
+    pub joints: CopyOnWrite<BTreeMap<JointId, (bool, u64)>>,
     pub hits: Hits,
     /// Removed bodies that asked for hits: the least speed, and the last step that each was in.
     departed: HashMap<BodyId, (f32, u64)>,
-    events: Vec<Event>,
+    pub events: Vec<Event>,
     /// What the parts so far of the present step have told.
     parts: StepEvents,
 }
 
 impl EventLog {
+    /// What the next step is compared with.
+    pub fn without_events(&self) -> Self {
+        Self {
+            touches: self.touches.clone(),
+            forces: None,
+            joints: self.joints.clone(),
+            hits: self.hits.clone(),
+            departed: self.departed.clone(),
+            events: Vec::new(),
+            parts: self.parts.clone(),
+        }
+    }
+
     /// Steps that are still in flight may yet tell of a break that this undoes.
     pub fn mend(&mut self, joint: JointId, step: u64) {
         self.joints.insert(joint, (false, step));

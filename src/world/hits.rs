@@ -24,7 +24,7 @@ impl Hit {
 }
 
 /// Those that were still going on when the last step ended.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Hits(BTreeMap<[BodyId; 2], Hit>);
 
 impl Hits {

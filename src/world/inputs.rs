@@ -8,7 +8,7 @@ use super::backend::Backend;
 use crate::gpu::GpuWorld;
 use crate::model::{BodyId, CollisionStep, Edit, Edited, Push, Result};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct StepInputs {
     /// By slot.
     pub pushes: BTreeMap<u32, Push>,

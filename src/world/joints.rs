@@ -75,7 +75,7 @@ impl World {
         }
         self.backend.count_joint((id.slot, &new), 1);
         self.backend.count_joint((id.slot, &old), -1);
-        self.joints.entries[id.slot as usize].1 = Some(new);
+        self.joints.replace(id.slot, new);
         self.edit_joint(id, &JointEdit::Tune)
     }
 

@@ -3,6 +3,7 @@
 mod backend;
 mod bodies;
 mod changes;
+mod checkpoint;
 mod clock;
 mod contact_loads;
 mod effort;
@@ -20,9 +21,10 @@ mod snapshot;
 mod wall_maps;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
 pub(crate) use backend::Backend;
+pub use checkpoint::Checkpoint;
 pub use clock::StepClock;
 #[cfg(feature = "scene")]
 pub(crate) use loads::LoadMeter;
@@ -32,6 +34,7 @@ pub use snapshot::Snapshot;
 use crate::gpu::{Gpu, GpuWorld};
 use crate::model::effort::OverlapWatch;
 use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
+use crate::platform::copy_on_write::CopyOnWrite;
 use crate::platform::waiting::{in_place, refuse_in_browser};
 
 /// Bodies and joints, and the solver that moves them.
@@ -43,13 +46,15 @@ use crate::platform::waiting::{in_place, refuse_in_browser};
 #[derive(Debug)]
 pub struct World {
     pub(crate) backend: Backend,
+    /// Its checkpoints share this.
+    identity: Arc<()>,
     settings: Settings,
     bodies: Slots<BodyDefinition>,
     joints: Slots<JointDefinition>,
     /// Each joint, under each of its bodies' slots.
-    attached: BTreeSet<(u32, JointId)>,
+    attached: CopyOnWrite<BTreeSet<(u32, JointId)>>,
     /// By slot: the serial number of the last body to have it.
-    serials: Vec<u64>,
+    serials: CopyOnWrite<Vec<u64>>,
     next_serial: u64,
     /// For the next step, and for those that may be unfinished.
     inputs: inputs::StepInputs,
@@ -58,7 +63,7 @@ pub struct World {
     movers: BTreeMap<BodyId, f64>,
     wall_maps: BTreeMap<BodyId, f64>,
     /// The bodies of each numbered world, once that has been asked for.
-    members: Option<HashMap<u32, BTreeSet<BodyId>>>,
+    members: Option<CopyOnWrite<HashMap<u32, BTreeSet<BodyId>>>>,
     event_log: events::EventLog,
     emission: emitters::Emission,
     /// Those that are still held by somebody.
@@ -92,11 +97,12 @@ impl World {
         backend.configure(&settings);
         Ok(Self {
             backend,
+            identity: Arc::default(),
             settings,
             bodies: Slots::default(),
             joints: Slots::default(),
-            attached: BTreeSet::new(),
-            serials: Vec::new(),
+            attached: CopyOnWrite::default(),
+            serials: CopyOnWrite::default(),
             next_serial: 0,
             inputs: Default::default(),
             sent: VecDeque::new(),

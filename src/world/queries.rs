@@ -125,7 +125,7 @@ impl World {
         })
     }
 
-    /// What each ray meets first. A batch sorts the bodies into a grid once, so gather rays into few batches.
+    /// What each ray meets first. A batch looks at every body once, so gather rays into few batches.
     pub fn cast_rays(&mut self, rays: &[Ray]) -> Pending<Vec<Option<RayHit>>> {
         self.query(rays.iter().map(Ray::checked).collect())
     }

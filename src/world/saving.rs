@@ -111,7 +111,7 @@ impl World {
             orders: (&self.inputs).into(),
             touches: self.event_log.touches.iter().map(touch).collect(),
             note: self.note.clone(),
-            serials: self.serials.clone(),
+            serials: self.serials.to_vec(),
             next_serial: self.next_serial,
             run: self.run.clone(),
             overlap_limit: self.settings.overlap_limit(),
@@ -119,7 +119,7 @@ impl World {
             overlap_watch: self.overlap_watch.into(),
             more_settings: (&self.settings).into(),
             solids: shapes.solids,
-            entries: self.bodies.entries.iter().map(|(_, body)| body.as_ref()?.entry.0).collect(),
+            entries: self.bodies.entries().map(|(_, body)| body.as_ref()?.entry.0).collect(),
             movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
             wall_maps,
             characters: self.characters.iter().map(|(id, character)| (id.to_bits(), character.clone())).collect(),
@@ -176,7 +176,7 @@ impl World {
         world.event_log.hits = saved.hits.into();
         (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
         (world.serials, world.next_serial, world.overlap_watch) =
-            (saved.serials, saved.next_serial, saved.overlap_watch.into());
+            (saved.serials.into(), saved.next_serial, saved.overlap_watch.into());
         Ok(world)
     }
 
@@ -186,7 +186,7 @@ impl World {
         self.backend.on_gpu(|world| world.reserve_joints(raw.joints.len() as u64))?;
         // An empty slot may still have an island to wake.
         let nobody = BodyDefinition::fixed(Shape::sphere(1.0));
-        for ((slot, (generation, body)), state) in (0..).zip(&self.bodies.entries).zip(&raw.states) {
+        for ((slot, (generation, body)), state) in (0..).zip(self.bodies.entries()).zip(&raw.states) {
             let edited =
                 Edited { id: BodyId { slot, generation: *generation }, definition: body.as_ref().unwrap_or(&nobody) };
             self.backend.count(edited, body.is_some().into());

@@ -7,7 +7,7 @@ use jostle::{Blast, BodyDefinition, BodyId, BodyKind, JointDefinition, Result, S
 
 use crate::support::*;
 
-on_both!(agree_with_a_model_and_with_an_unbroken_run);
+on_both!(agree_with_a_model_and_with_an_unbroken_run, leave_no_trace_once_rolled_back);
 
 /// Gives the ids that it inserted and removed.
 fn change(world: &mut World, live: &[BodyId], mut random: fastrand::Rng) -> Result<(Vec<BodyId>, Option<BodyId>)> {
@@ -69,4 +69,33 @@ fn agree_with_a_model_and_with_an_unbroken_run(backend: Backend) {
         }
         assert_eq!(broken.read_states().wait().unwrap(), steady.read_states().wait().unwrap(), "seed {seed}");
     }
+}
+
+fn leave_no_trace_once_rolled_back(backend: Backend) {
+    let mut random = fastrand::Rng::with_seed(7);
+    let start = |room: u32| backend.start(Settings::default().with_contact_capacity(room), heap(3, 1, 7)).world;
+    let (mut steady, mut straying) = (start(5000), start(1));
+    let play = |world: &mut World, mut dice: fastrand::Rng| {
+        for _ in 0..3 {
+            let live: Vec<_> = world.bodies().map(|(id, _)| id).skip(5).collect();
+            change(world, &live, dice.fork()).unwrap();
+            (0..dice.usize(0..3)).for_each(|_| world.step().unwrap());
+        }
+        world.wait().and_then(|()| world.take_events()).unwrap()
+    };
+    for round in 0..20 {
+        let before = straying.checkpoint().unwrap();
+        let dice = random.fork();
+        let events = play(&mut steady, dice.clone());
+        play(&mut straying, random.fork());
+        straying.roll_back(&before).unwrap();
+        assert_eq!(play(&mut straying, dice), events, "round {round}");
+        let after = straying.checkpoint().unwrap();
+        straying.roll_back(&before).unwrap();
+        play(&mut straying, random.fork());
+        straying.roll_back(&after).unwrap();
+        assert_eq!((straying.steps(), straying.time()), (after.step(), steady.time()));
+        assert!(straying.to_bytes().unwrap() == steady.to_bytes().unwrap(), "round {round}");
+    }
+    assert_eq!(refused(steady.roll_back(&straying.checkpoint().unwrap())), "checkpoint");
 }

@@ -4,7 +4,7 @@ use jostle::{BodyDefinition, BodyStatus, Error, Event, JointDefinition, Part, Se
 
 use crate::support::*;
 
-on_both!(resumed_sleepers_wake_as_if_never_saved, version_1_opens_whole, version_3_opens_whole);
+on_both!(resumed_sleepers_wake_as_if_never_saved, roll_back_brings_back_a_mesh_whose_room_was_taken, version_1_opens_whole, version_3_opens_whole);
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.jostle");
 
@@ -118,6 +118,25 @@ fn resumed_sleepers_wake_as_if_never_saved(backend: Backend) {
         Trial { world: World::resume(backend.gpu(), folder.path().join("world")).unwrap(), ids: Vec::new() };
     assert_eq!(resumed.run(40), trial.run(40));
     assert_eq!(resumed.world.to_bytes().unwrap(), trial.world.to_bytes().unwrap());
+}
+
+fn roll_back_brings_back_a_mesh_whose_room_was_taken(backend: Backend) {
+    let mut trial = everything(backend);
+    trial.world.start_wall_map(trial.ids[0]).unwrap();
+    trial.world.apply_force(trial.ids[2], [3000.0, 0.0, 0.0]).unwrap();
+    let (checkpoint, revision) = (trial.world.checkpoint().unwrap(), trial.world.revision());
+    let expected = (trial.run(20), trial.world.to_bytes().unwrap());
+    trial.world.remove(trial.ids[0]).unwrap();
+    let emptied = trial.world.revision();
+    trial.world.set_settings(Settings::default().with_gravity([1.0, -3.0, 0.0])).unwrap();
+    trial.run(5);
+    trial.world.insert(mesh(sheet([2, 2], |x, z| glam::vec3(x, 30.0, z)))).unwrap();
+    trial.world.insert_batch(heap(6, 3, 1)).unwrap();
+    trial.run(5);
+    trial.world.roll_back(&checkpoint).unwrap();
+    assert!(expected == (trial.run(20), trial.world.to_bytes().unwrap()));
+    trial.world.remove(trial.ids[1]).unwrap();
+    assert!(![revision, emptied].contains(&trial.world.revision()));
 }
 
 #[test]

@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::context::Gpu;
-use crate::gpu::pipeline::kernels::Variant;
+use crate::gpu::GpuWorld;
+use crate::gpu::jobs::work::Work;
+use crate::gpu::pipeline::kernels::{Kernel, Variant};
 use crate::gpu::pipeline::source::Pipeline;
-use crate::model::Result;
-use crate::platform::waiting::IN_BROWSER;
+use crate::model::{Result, Settings};
+use crate::platform::waiting::{IN_BROWSER, in_place, refuse_in_browser};
 
 /// The few large kernels set the time, so more threads than this would gain nothing.
 const MOST_THREADS: usize = 4;
@@ -16,6 +18,36 @@ const MOST_THREADS: usize = 4;
 const STACK: usize = 8 << 20;
 
 impl Gpu {
+    /// Compiles every kernel, so that no world on this device stalls when it first uses a feature. Before each,
+    /// `progress` is given the number done and the number in all. Other threads may step worlds meanwhile.
+    pub fn prepare(&self, progress: impl FnMut(usize, usize)) -> Result<()> {
+        refuse_in_browser()?;
+        in_place(self.prepare_async(progress))
+    }
+
+    /// As [`prepare`](Self::prepare), [for a browser](crate).
+    pub async fn prepare_async(&self, mut progress: impl FnMut(usize, usize)) -> Result<()> {
+        self.prepare_while(|done, all| {
+            progress(done, all);
+            true
+        })
+        .await
+    }
+
+    /// Each kernel is run once too, on no bodies, as some drivers compile it only then.
+    pub(crate) async fn prepare_while(&self, mut goes_on: impl FnMut(usize, usize) -> bool) -> Result<()> {
+        let (settings, all) = (Settings::default(), Variant::all().count());
+        let mut world = GpuWorld::new(self, &settings)?;
+        for (_, kernel) in Variant::all().enumerate().take_while(|&(done, _)| goes_on(done, all)) {
+            // It ends every job by itself.
+            if kernel.kernel != Kernel::Confirm {
+                world.push(Work::RehearseKernel(world.conditions(&settings), kernel));
+                world.wait_async().await?;
+            }
+        }
+        Ok(())
+    }
+
     fn compiled(&self, variant: Variant) -> &OnceLock<Result<Pipeline>> {
         &self.0.pipelines[variant.kernel as usize][variant.number()]
     }

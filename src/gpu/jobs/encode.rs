@@ -2,7 +2,7 @@
 
 use super::reads;
 use super::submissions::QUERIES_IN_A_ROUND;
-use super::work::{Conditions, Spawn, Work};
+use super::work::{Conditions, Copies, Spawn, Work};
 use crate::gpu::broadphase::BUILD_GRID;
 use crate::gpu::broadphase::grid::Layout;
 use crate::gpu::device::context::Gpu;
@@ -15,12 +15,15 @@ use crate::gpu::layout::records::{Edit, Parameters, Query, Round};
 use crate::gpu::memory::buffers::{Buffers, offset_table};
 use crate::gpu::memory::capacity::{Capacity, heads_for};
 use crate::gpu::pipeline::kernels::Kernel;
-use crate::gpu::pipeline::list::List;
+use crate::gpu::pipeline::list::{Dispatch, List};
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
 use crate::gpu::step;
 use crate::model::softness::{Softness, blow_scale, bond_scale, middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
+
+/// To hold each body against so many queries costs less than to sort it into the grid.
+const FEW_QUERIES: u32 = 16;
 
 /// What a job left in an encoder.
 #[derive(Debug)]
@@ -123,6 +126,10 @@ impl Encoder {
                 geometry.iter().try_for_each(|(offset, bytes)| self.write(encoder, Buffer::Geometry, *offset, bytes))?
             }
             Work::Write(buffer, offset, bytes) => self.write(encoder, *buffer, *offset, bytes)?,
+            Work::Keep(copies) => copies.iter().for_each(|(buffer, copy)| {
+                encoder.copy_buffer_to_buffer(self.buffers.get(*buffer), 0, copy, 0, copy.size());
+            }),
+            Work::PutBack(copies) => self.put_back(encoder, copies),
             Work::Step(Conditions { part, .. }, _) if part.index == 0 && self.capacity.extras.previous_poses => {
                 self.keep_poses(encoder)
             }
@@ -188,16 +195,13 @@ impl Encoder {
                 let parameters = self.prepare(encoder, conditions)?;
                 (Parameters { items, quotas, time_step: 0.0, may_sleep: 0, ..parameters }, list)
             }
-            Work::Rehearse(conditions) => (
-                Parameters {
-                    slots: 0,
-                    heads: 0,
-                    joints: 0,
-                    controlled_joints: 0,
-                    ..self.prepare(encoder, conditions)?
-                },
-                step::step(conditions, 1, false, &self.capacity),
-            ),
+            Work::Rehearse(conditions) => {
+                (self.prepare_rehearsal(encoder, conditions)?, step::step(conditions, 1, false, &self.capacity))
+            }
+            &Work::RehearseKernel(ref conditions, variant) => {
+                let dispatches = vec![Dispatch { variant, iteration: 0, items: 0 }];
+                (self.prepare_rehearsal(encoder, conditions)?, List { dispatches, ..List::default() })
+            }
             Work::Contacts { conditions, looks_ahead, .. } => {
                 let parameters = self.prepare(encoder, conditions)?;
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
@@ -208,18 +212,19 @@ impl Encoder {
             | Work::Overlaps(conditions, queries) => {
                 self.capacity.expect(Unit::Reports, queries.len() as u32);
                 let items = queries.len() as u32;
-                let parameters =
-                    Parameters { items, time_step: 0.0, may_sleep: 0, ..self.prepare(encoder, conditions)? };
+                let is_listed = items <= FEW_QUERIES && !self.capacity.had_long_shortlist;
+                let (has_shortlist, parameters) = (is_listed.into(), self.prepare(encoder, conditions)?);
+                let parameters = Parameters { items, has_shortlist, time_step: 0.0, may_sleep: 0, ..parameters };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
-                let mut list = List::of(&BUILD_GRID);
+                let mut list = List::of(if is_listed { &[Kernel::Shortlist] } else { &BUILD_GRID });
                 let kernel = match work {
                     Work::Rays(..) => Kernel::Rays,
                     Work::Casts(..) => Kernel::Casts,
                     _ => Kernel::Overlaps,
                 };
-                list.run_if(kernel != Kernel::Overlaps, &[Kernel::Extents]);
+                list.run_if(kernel != Kernel::Overlaps && !is_listed, &[Kernel::Extents]);
                 self.upload_queries(queries, kernel, &mut list)?;
-                list.run_if(kernel == Kernel::Overlaps, &[Kernel::Plan]);
+                list.run_if(kernel == Kernel::Overlaps || is_listed, &[Kernel::Plan]);
                 (parameters, list)
             }
             Work::Sums(conditions) => {
@@ -230,7 +235,9 @@ impl Encoder {
                     List::of(&[Kernel::Sums]),
                 )
             }
-            Work::Write(..) | Work::Read(_) | Work::ReadAll(_) => (plain, List::default()),
+            Work::Write(..) | Work::Keep(_) | Work::PutBack(_) | Work::Read(_) | Work::ReadAll(_) => {
+                (plain, List::default())
+            }
         })
     }
 
@@ -259,6 +266,15 @@ impl Encoder {
         self.upload(Buffer::BatchRound, &offset_table(rounds.clone()))?;
         list.run_rounds(rounds.map(|round| (kernel, round)));
         Ok(())
+    }
+
+    /// A buffer may have grown since its copy was made.
+    fn put_back(&self, encoder: &mut wgpu::CommandEncoder, copies: &Copies) {
+        for (buffer, copy) in copies.iter() {
+            encoder.copy_buffer_to_buffer(copy, 0, self.buffers.get(*buffer), 0, copy.size());
+            encoder.clear_buffer(self.buffers.get(*buffer), copy.size(), None);
+        }
+        self.keep_poses(encoder);
     }
 
     fn keep_poses(&self, encoder: &mut wgpu::CommandEncoder) {
@@ -292,6 +308,10 @@ impl Encoder {
             self.parameters = Some(parameters);
         }
         Ok(())
+    }
+
+    fn prepare_rehearsal(&mut self, encoder: &mut wgpu::CommandEncoder, conditions: &Conditions) -> Result<Parameters> {
+        Ok(Parameters { slots: 0, heads: 0, joints: 0, controlled_joints: 0, ..self.prepare(encoder, conditions)? })
     }
 
     /// As `prepare`, with what a collision step needs besides.

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::gpu::device::owned::Owned;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::layout::buffers::Buffer;
 use crate::gpu::layout::records::{Edit, PairLaw, Push, Query};
 use crate::gpu::memory::features::FeaturesInUse;
+use crate::gpu::pipeline::kernels::Variant;
 use crate::model::{CollisionStep, Settings};
 
 /// The world as it was when a job was asked for.
@@ -33,6 +35,9 @@ pub struct Spawn {
     pub rivals: Vec<u32>,
 }
 
+/// Buffers, each with one that has room for it.
+pub type Copies = Arc<[(Buffer, Owned)]>;
+
 #[derive(Debug)]
 pub enum Work {
     /// With the number of slots in use, by bodies and by joints.
@@ -41,10 +46,15 @@ pub enum Work {
     Stop(Changes),
     /// Bytes to put at an offset.
     Write(Buffer, u64, Vec<u8>),
+    /// Fills the copies, and fills the buffers from them.
+    Keep(Copies),
+    PutBack(Copies),
     Spawn(Conditions, Spawn),
     Step(Conditions, Arc<[Push]>),
     /// A step of no bodies, in which every kernel runs once: some drivers compile a kernel only then.
     Rehearse(Conditions),
+    /// Likewise, for one kernel.
+    RehearseKernel(Conditions, Variant),
     /// Finds the contacts of the present instant, or those that the next step would use.
     Contacts {
         conditions: Conditions,
@@ -72,6 +82,6 @@ impl Work {
 
     /// Whether it is something that the caller did to the world, which no error may undo.
     pub fn is_change(&self) -> bool {
-        matches!(self, Self::Changes(..) | Self::Write(..))
+        matches!(self, Self::Changes(..) | Self::Write(..) | Self::Keep(_) | Self::PutBack(_))
     }
 }

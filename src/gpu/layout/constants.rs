@@ -9,6 +9,8 @@ crate::model::shared::shared_constants! {
     ROW_WORKGROUPS: u32 = 32768;
     /// Threads that share a ray or a region.
     QUERY_THREADS: u32 = 64;
+    /// Queries that come near more bodies than this get the grid after all.
+    MOST_SHORTLISTED: u32 = 2048;
     SLOTS_IN_A_SUM: u32 = 64;
     /// No index.
     NONE: u32 = u32::MAX;

@@ -87,7 +87,8 @@ records! {
         blow_scale: f32,
         bond_scale: f32,
         strongest_bond: f32,
-        padding: [u32; 2],
+        has_shortlist: u32,
+        padding: u32,
     }
     PairLaw {
         names: [u32; 2],
@@ -283,6 +284,7 @@ records! {
         breaks: u32,
         awake: u32,
         whirling: u32,
+        long_shortlist: u32,
         lasting_overlap: f32,
         joint_sets: u32,
         links: u32,

@@ -76,6 +76,8 @@ pub struct Capacity {
     pub has_hub_parts: bool,
     had_large_hub: bool,
     pub has_whirl_passes: bool,
+    /// Whether a few queries have lately come near too many bodies.
+    pub had_long_shortlist: bool,
     /// `ARTICULATION_PASSES`, and those that follow it.
     pub joint_passes: u32,
     /// Once the device has had no room for the articulations. This alone changes results.
@@ -121,6 +123,7 @@ impl Capacity {
             has_hub_parts: false,
             had_large_hub: false,
             has_whirl_passes: false,
+            had_long_shortlist: false,
             joint_passes: ARTICULATION_PASSES,
             iterates_all_joints: false,
             used_joint_passes: 0,
@@ -376,6 +379,7 @@ impl Capacity {
             self.peaks = self.lists;
         }
         self.effort.meet(counters);
+        self.had_long_shortlist |= counters.long_shortlist != 0;
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;
         self.had_large_hub |= counters.hub_parts != 0;
@@ -386,6 +390,7 @@ impl Capacity {
         self.joint_passes |= counters.joint_passes;
         self.steps_in_window += 1;
         if self.steps_in_window == WINDOW {
+            self.had_long_shortlist = counters.long_shortlist != 0;
             for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
                 if with_headroom(peak) + 256 < *list / 5 * 4 {
                     *list = with_headroom(peak);

@@ -94,14 +94,14 @@ fn records(shape: &Shape) -> Vec<Record> {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Held {
-    _shape: Shape,
+    shape: Shape,
     range: Range<u64>,
     users: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Pool {
     held: HashMap<usize, Held>,
     /// In order. Each may be written again once so many jobs are done, as a replay of an earlier one would still read
@@ -126,8 +126,14 @@ impl Pool {
         });
         self.free.retain(|(range, _)| !range.is_empty());
         self.end = self.end.max(start + length);
-        self.held.insert(key, Held { _shape: shape.clone(), range: start..start + length, users: 0 });
+        self.held.insert(key, Held { shape: shape.clone(), range: start..start + length, users: 0 });
         Some((start, records))
+    }
+
+    /// As `admit` gives them, for the shapes that another state of the pool does not have in the same place.
+    pub fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (u64, Vec<Record>)> + 'a {
+        let is_missing = |(key, held): &(&usize, &Held)| other.held.get(key).is_none_or(|its| its.range != held.range);
+        self.held.iter().filter(is_missing).map(|(_, held)| (held.range.start, records(&held.shape)))
     }
 
     /// The shape's first record; zero if it has none.

@@ -9,7 +9,7 @@ use crate::model::{BodyDefinition, Bridge, Material, MaterialPair};
 
 type Bits = [u32; size_of::<Material>() / 4];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     /// The row, and the number of bodies that have it.
     held: BTreeMap<Bits, (u32, u32)>,

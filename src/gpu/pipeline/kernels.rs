@@ -295,6 +295,7 @@ kernels! {
     SleepingWallMap: "reports/wall_map" SLEEPERS, Planned(Carried);
     BackUpWalls: "reports/wall_backup", Planned(Manifolds);
     RestoreWalls: "reports/wall_backup" RESTORE, Planned(Manifolds);
+    Shortlist: "broadphase/aabbs" SHORTLIST, Slots;
     Extents: "queries/extents", Slots;
     Rays: "queries/rays", Queries;
     Casts: "queries/rays" SHAPES, Queries;

@@ -41,9 +41,9 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, para
         Over::Chunks => parameters.buckets / 32,
         Over::Buckets => parameters.buckets,
         Over::Heads(each) => (parameters.heads / each).max(1),
-        Over::Edits => items,
-        Over::Items => parameters.items,
-        Over::Queries => items * WORKGROUP,
+        Over::Edits => items.max(1),
+        Over::Items => parameters.items.max(1),
+        Over::Queries => items.max(1) * WORKGROUP,
         Over::Joints => parameters.joints.max(1),
         // Its workgroups are smaller than those that the count is for.
         Over::JointSets => parameters.joints.max(1).div_ceil(ARTICULATION_THREADS) * WORKGROUP,

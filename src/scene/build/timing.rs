@@ -62,7 +62,7 @@ pub fn add_cues(own: &BodyKeys, keys: &BodyKeys, first: usize, scene: &mut Scene
         }
         let bodies = scene.bodies.split_off(first);
         let name = keys.name.clone().filter(|_| keys.fill.is_none());
-        scene.script.arrivals.push(Arrival { time: entry, bodies, name, remove_at, wall_map_from });
+        scene.script.arrivals.push(Arrival { time: entry, bodies: bodies.into(), name, remove_at, wall_map_from });
         return Ok(());
     }
     let ([start, stop], is_timed) =

@@ -1,8 +1,9 @@
 //! The wall maps of the meshes that a scene has removed, which would otherwise go with them.
 
+use crate::platform::copy_on_write::CopyOnWrite;
 use crate::{BodyDefinition, BodyId, BodyState, Pending, Result, WallMap, World};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct RemovedWall {
     pub id: BodyId,
     pub number: u64,
@@ -17,7 +18,7 @@ struct Awaited(BodyId, u64, BodyDefinition, Pending<BodyState>, Pending<WallMap>
 
 #[derive(Debug, Default)]
 pub struct RemovedWalls {
-    pub walls: Vec<RemovedWall>,
+    pub walls: CopyOnWrite<Vec<RemovedWall>>,
     awaited: Vec<Awaited>,
 }
 

@@ -1,14 +1,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::removed_walls::RemovedWalls;
+use super::removed_walls::{RemovedWall, RemovedWalls};
 use super::script::{Action, Arrival, Script, Sink};
 use crate::model::Spawn;
+use crate::platform::copy_on_write::CopyOnWrite;
 use crate::platform::waiting::{IN_BROWSER, in_place, refuse_in_browser};
 use crate::saved::damaged;
 use crate::scene::warning::Warning;
 use crate::world::LoadMeter;
-use crate::{BodyDefinition, BodyId, Event, Gpu, JointId, Result, WallMap, World};
+use crate::{BodyDefinition, BodyId, Checkpoint, Event, Gpu, JointId, Result, WallMap, World};
 
 /// A scene in progress: a world, and the removals, starts, stops, emitters and sinks that the scene asks for.
 #[derive(Debug)]
@@ -25,6 +26,15 @@ pub struct Run {
     sinks: HashMap<BodyId, usize>,
     names: HashMap<String, usize>,
     pub(crate) removed_walls: RemovedWalls,
+}
+
+/// A moment that its run can [go back to](Run::roll_back).
+#[derive(Debug)]
+pub struct RunCheckpoint {
+    /// The world's.
+    pub world: Checkpoint,
+    script: Script,
+    removed_walls: CopyOnWrite<Vec<RemovedWall>>,
 }
 
 impl Run {
@@ -257,6 +267,19 @@ impl Run {
             .names
             .iter()
             .map(|(name, bodies)| (name.as_str(), bodies.iter().copied().map(BodyId::from_bits).collect()))
+    }
+
+    /// Makes a [checkpoint](World::checkpoint) of the world, with what the scene has still to do.
+    pub fn checkpoint(&mut self) -> Result<RunCheckpoint> {
+        let (script, removed_walls) = (self.script.clone(), self.removed_walls.walls.clone());
+        Ok(RunCheckpoint { world: self.world.checkpoint()?, script, removed_walls })
+    }
+
+    /// [Rolls back](World::roll_back) the world, and the scene's cues, emitters and sinks with it.
+    pub fn roll_back(&mut self, checkpoint: &RunCheckpoint) -> Result<()> {
+        self.world.roll_back(&checkpoint.world)?;
+        (self.script, self.removed_walls.walls) = (checkpoint.script.clone(), checkpoint.removed_walls.clone());
+        Ok(())
     }
 
     /// [Saves](World::save) the world, with what the scene has still to do.

@@ -1,5 +1,7 @@
 //! What a scene does as time goes on, and what it has counted.
 
+use std::sync::Arc;
+
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
@@ -31,7 +33,7 @@ pub enum Action {
 pub struct Arrival {
     /// s, as the other times are.
     pub time: f64,
-    pub bodies: Vec<BodyDefinition>,
+    pub bodies: Arc<[BodyDefinition]>,
     /// Unless it is a fill.
     pub name: Option<String>,
     pub remove_at: Option<f64>,
@@ -123,7 +125,7 @@ twins!(struct Tally, saved::Sink: name, bodies, count, mass, samples, thinning);
 impl Script {
     /// The bodies that have yet to enter.
     pub fn arriving(&self) -> impl Iterator<Item = &BodyDefinition> + Clone {
-        self.arrivals.iter().flat_map(|arrival| &arrival.bodies)
+        self.arrivals.iter().flat_map(|arrival| arrival.bodies.iter())
     }
 
     /// A map that begins later also runs until then, so that every step that is written has one.
