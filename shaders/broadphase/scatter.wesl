@@ -3,10 +3,9 @@
 
 import package::broadphase::records::Proxy;
 import package::buffers::read::{aabbs, bodies, cells, parameters};
-import package::buffers::write::{adjacencies, placements, proxies};
+import package::buffers::write::{placements, proxies};
 import package::common::threads::{Thread, item};
 import package::constants::{NONE, WORKGROUP};
-import package::solver::records::Adjacency;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -17,5 +16,4 @@ fn main(thread: Thread) {
     let sorted_index = cells[placements[slot].bucket] + placements[slot].rank;
     placements[slot].sorted_index = sorted_index;
     proxies[sorted_index] = Proxy(aabbs[slot], slot, bodies[slot].world, bodies[slot].groups, bodies[slot].collides_with);
-    adjacencies[sorted_index] = Adjacency();
 }

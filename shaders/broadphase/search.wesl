@@ -41,7 +41,7 @@ fn begin_search(sorted_index: u32, own: Proxy, levels: u32) {
     search.sorted_index = sorted_index;
     search.own = own;
     search.sorted_count = cells[parameters.buckets];
-    search.levels = select(levels & (select(~0u, ~1u, has(own.aabb.flags, SLEEPING)) << own_level), 0u, own_level == PLANE_LEVEL);
+    search.levels = select(levels & (select(~0u, ~1u, has(own.aabb.flags, SLEEPING)) << own_level), 0u, own_level == PLANE_LEVEL || min(own.groups, own.collides_with) == 0u);
 }
 
 fn next_level() -> bool {

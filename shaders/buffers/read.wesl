@@ -13,6 +13,7 @@ import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vect
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{Query, QueryHit};
 import package::reports::records::Report;
+import package::sleep::records::Carried;
 import package::solver::impacts::records::{Impacts, NextMarks};
 import package::solver::records::{
     Adjacency, BallImpulse, HistoryRecord, HubPart, Iteration, Motion, SolverBody, Squeeze,
@@ -114,6 +115,7 @@ var<storage, read> forces: array<Vectors>;
 var<storage, read> joint_targets: array<JointTarget>;
 
 // For sleepers, and for the host.
-var<storage, read> carried: array<HistoryRecord>;
+var<storage, read> roles: array<u32>;
+var<storage, read> carried: Carried;
 var<storage, read> reports: array<Report>;
 var<storage, read> query_hits: array<QueryHit>;

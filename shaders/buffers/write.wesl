@@ -10,6 +10,7 @@ import package::joints::records::{Joint, JointBackup, JointReading, JointRows, V
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{QueryHit, Sums};
 import package::reports::records::Report;
+import package::sleep::records::Carried;
 import package::solver::records::{Adjacency, BallImpulse, HistoryRecord, HubPart, Motion, SolverBody};
 import package::weldments::records::Member;
 
@@ -64,7 +65,8 @@ var<storage, read_write> members: array<Member>;
 var<storage, read_write> mobilities: array<Mobility>;
 var<storage, read_write> joint_readings: array<JointReading>;
 var<storage, read_write> velocities: array<Vectors>;
-var<storage, read_write> carried: array<HistoryRecord>;
+var<storage, read_write> roles: array<u32>;
+var<storage, read_write> carried: Carried;
 var<storage, read_write> reports: array<Report>;
 var<storage, read_write> query_hits: array<QueryHit>;
 var<storage, read_write> sums: array<Sums>;

@@ -7,7 +7,7 @@ import package::buffers::read::{cells, parameters};
 import package::buffers::write::plan;
 import package::common::records::Plan;
 import package::common::threads::dispatch_of;
-import package::constants::{ARTICULATION_THREADS, GRANTING, LEVELS, MOST_SHORTLISTED, WORKGROUP};
+import package::constants::{ARTICULATION_THREADS, BALL_PASSES, GRANTING, LEVELS, MOST_SHORTLISTED, WORKGROUP};
 import package::effort::passes::call_for;
 import package::solver::hubs::parts::MOST_HUB_PARTS;
 import package::solver::warm_start::history_format::ball_records;
@@ -38,10 +38,13 @@ fn main() {
     let general_pairs = atomicLoad(&counters.general_pairs);
     let piece_pairs = atomicLoad(&counters.piece_pairs);
     let reports = atomicLoad(&counters.reports);
-    let carried = atomicLoad(&counters.carried);
+    let kept = atomicLoad(&counters.kept);
+    let carried = kept + atomicLoad(&counters.carried);
     let is_long = parameters.has_shortlist != 0u && cells[parameters.buckets] > MOST_SHORTLISTED;
     atomicStore(&counters.long_shortlist, u32(is_long));
+    atomicOr(&counters.contact_passes, select(0u, BALL_PASSES, balls != 0u));
     let fits = atomicLoad(&counters.crowded) == 0u
+        && (atomicLoad(&counters.contact_passes) & ~parameters.contact_passes) == 0u
         && !is_long
         && balls <= parameters.ball_capacity
         && box_pairs + mixed_pairs <= parameters.pair_capacity
@@ -82,6 +85,8 @@ fn main() {
     plan.piece_pairs = dispatch_of(piece_pairs, WORKGROUP);
     plan.reports = dispatch_of(reports, WORKGROUP);
     plan.carried = dispatch_of(carried, WORKGROUP);
+    plan.newly_carried = dispatch_of(carried - kept, WORKGROUP);
+    plan.kept = kept;
     plan.articulations = dispatch_of(atomicLoad(&counters.joint_sets), ARTICULATION_THREADS);
     plan.weldments = dispatch_of(atomicLoad(&counters.weldments), WORKGROUP);
     plan.welded = dispatch_of(atomicLoad(&counters.welded), WORKGROUP);

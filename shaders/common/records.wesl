@@ -107,7 +107,8 @@ struct Parameters {
     strongest_bond: f32,
     // Not zero if queries have a shortlist in place of the grid.
     has_shortlist: u32,
-    padding: u32,
+    // Those that the step has, of `BALL_PASSES` and the ones that follow it.
+    contact_passes: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -245,13 +246,16 @@ struct Counters {
     general_pairs: atomic<u32>,
     piece_pairs: atomic<u32>,
     reports: atomic<u32>,
-    // Sleepers' records of history.
+    // Sleepers' records of history: those that are new, and those of the last step.
     carried: atomic<u32>,
+    kept: atomic<u32>,
     breaks: atomic<u32>,
     // Bodies that can move. They are counted, and listed, only in a step that has sleepers.
     awake: atomic<u32>,
     // Not zero if a pair has a box that whirls.
     whirling: atomic<u32>,
+    // Those that its contacts call for.
+    contact_passes: atomic<u32>,
     // Not zero if a shortlist is too long to be searched.
     long_shortlist: atomic<u32>,
     // As a share of the smaller body's width, and in bits too.
@@ -306,6 +310,7 @@ struct Plan {
     piece_pairs: Dispatch,
     reports: Dispatch,
     carried: Dispatch,
+    newly_carried: Dispatch,
     // All sorted bodies, or those of the awake bodies.
     gathered: Dispatch,
     articulations: Dispatch,
@@ -322,6 +327,8 @@ struct Plan {
     sorted_count: u32,
     // Set when something does not fit. From then on nothing lasting is written, until the host has made room.
     halted: u32,
+    // Of `carried`, those that are not new.
+    @size(16) kept: u32,
 }
 
 // A vector in 12 bytes, where an array of `vec3` would take 16.

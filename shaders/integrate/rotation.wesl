@@ -42,7 +42,7 @@ fn tumble(state: ptr<function, State>, inverse_inertia: vec3<f32>, turn: vec3<f3
 // the others.
 fn turn_body(state: ptr<function, State>, body: Body, turn: vec3<f32>, least_parts: u32) {
     let locks = locks_of(body.flags);
-    if least(body.inverse_inertia) < greatest(body.inverse_inertia) && !any(locks) {
+    if least(body.inverse_inertia) < greatest(body.inverse_inertia) && !any(locks) && any(turn != vec3(0.0)) {
         let parts = u32(ceil(clamp(length(turn) / TUMBLE_TURN, 1.0, 256.0)));
         tumble(state, body.inverse_inertia, turn, max(1u << (32u - countLeadingZeros(parts - 1u)), least_parts));
     } else {

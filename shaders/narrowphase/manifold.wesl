@@ -7,8 +7,8 @@ import package::common::maths::{basis_of, has, least_of_four, sum};
 import package::common::records::Body;
 import package::common::set_manifolds::{set_manifold, set_separations};
 import package::constants::{
-    ARTICULATED, CLUMP, CONVEYED, CONVEYOR, CYLINDER, EXERTED, EXTRA_POINTS, EXTRA_WIDE, INACTIVE, LOCKED,
-    POINT_CONTACT, POINT_TOUCHES, SPHERE, SUPPORTED, UNEVEN,
+    ARTICULATED, CLUMP, CONVEYED, CONVEYOR, CYLINDER, EXERTED, EXTRA_POINTS, EXTRA_WIDE, INACTIVE, LINK_PASSES, LOCKED,
+    POINT_CONTACT, POINT_PASSES, POINT_TOUCHES, SPHERE, SUPPORTED, UNEVEN, WIDE_PASSES,
 };
 import package::effort::passes::call_for;
 import package::narrowphase::approach::{Approach, stays_apart};
@@ -63,6 +63,10 @@ fn add_manifold(approach: Approach, normal: vec3<f32>, time: f32, arms: mat4x3<f
 
     if has(traits, EXERTED) && !has(traits, ARTICULATED) {
         call_for(select(EXTRA_WIDE, EXTRA_POINTS, has(traits, POINT_CONTACT)));
+    }
+    let passes = select(select(WIDE_PASSES, POINT_PASSES, has(traits, POINT_CONTACT)), LINK_PASSES, has(traits, ARTICULATED));
+    if !has(atomicLoad(&counters.contact_passes), passes) {
+        atomicOr(&counters.contact_passes, passes);
     }
     let rank = claim_rank(is_inactive);
     if rank >= parameters.manifold_capacity {

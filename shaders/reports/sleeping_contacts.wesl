@@ -33,11 +33,11 @@ fn report(slot: u32, partner: u32, first: HistoryRecord, last: HistoryRecord) {
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
     let record = item(thread);
-    if record >= plan.carried.count || !is_carried_first(carried[record]) {
+    if record >= plan.carried.count || !is_carried_first(carried.records[record]) {
         return;
     }
-    let first = carried[record];
-    let last = carried[record + u32(has_second(first))];
+    let first = carried.records[record];
+    let last = carried.records[record + u32(has_second(first))];
     let slots = slots_of(carried_head(first), first, last);
     if has(bodies[slots.x].flags | bodies[slots.y].flags, REPORTED) {
         report(slots.x, slots.y, first, last);

@@ -58,11 +58,11 @@ fn add_contact(index: u32) {
 }
 
 fn add_sleeper(record: u32) {
-    let first = carried[record];
+    let first = carried.records[record];
     if !is_carried_first(first) || !has_second(first) || bodies[partner_in(first)].wall_map == 0u {
         return;
     }
-    let second = carried[record + 1u];
+    let second = carried.records[record + 1u];
     let normal = normal_in(second);
     let impulse = unpacked(first.load) * parameters.time_step;
     add_load(partner_in(first), feature_in(first, second), dot(impulse, normal), magnitude(across(impulse, normal)), 0.0);

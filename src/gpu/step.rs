@@ -31,19 +31,21 @@ pub fn step(conditions: &Conditions, substeps: u32, has_pushes: bool, capacity: 
     solver::mix_materials(step);
     narrowphase::drop_internal_edges(step);
     solver::warm_start(step);
-    if step.features.has_impacts() {
+    if step.has_impacts() {
         solver::back_up(step);
     }
     joints::prepare(step);
-    solver::gather(step, true);
-    articulations::find_mobilities(step);
-    articulations::solve(step);
-    weldments::solve(step);
-    weldments::find_mobilities(step);
+    if step.has_iterations() {
+        solver::gather(step, true);
+        articulations::find_mobilities(step);
+        articulations::solve(step);
+        weldments::solve(step);
+        weldments::find_mobilities(step);
+    }
     for number in 0..substeps {
         substep(step, number, has_pushes);
     }
-    if step.features.has_impacts() {
+    if step.has_impacts() {
         solver::halt_if_unfinished(step);
     }
 
@@ -83,11 +85,11 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
     }
     reports::watch_hits(step);
     integrate::apply_forces(step, has_pushes);
-    if step.features.has_impacts() {
+    if step.has_impacts() {
         solver::impacts(step, iterations.start);
     }
     solver::follow_points(step);
-    for iteration in iterations.clone() {
+    for iteration in if step.has_iterations() { iterations.start } else { iterations.end - 1 }..iterations.end {
         let ends_substep = iteration + 1 == iterations.end;
         step.list.iteration = iteration;
         solver::iterate(step);

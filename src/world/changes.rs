@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use crate::model::validate::{POSITION, RATE};
-use crate::model::{Blast, BodyId, Change, Edit, Pose, Push, Result, validate};
+use crate::model::{Blast, BodyId, Change, Edit, Edited, Pose, Push, Result, validate};
 
 fn widened(vector: [f32; 3]) -> DVec3 {
     Vec3::from(vector).as_dvec3()
@@ -83,11 +83,20 @@ impl World {
     }
 
     fn push(&mut self, id: BodyId, push: Push) -> Result<()> {
-        if !self.inputs.pushes.contains_key(&id.slot) {
+        if self.settings.sleep() && !self.inputs.pushes.contains_key(&id.slot) {
             self.edit(id, &Edit::Wake)?;
         }
         self.inputs.pushes.entry(id.slot).or_default().add(push);
         Ok(())
+    }
+
+    /// Pushes wake nothing while sleep is off.
+    pub(super) fn wake_pushed(&mut self) {
+        for &slot in self.inputs.pushes.keys() {
+            if let Some(&(generation, Some(ref definition))) = self.bodies.entry(slot) {
+                self.backend.edit(Edited { id: BodyId { slot, generation }, definition }, &Edit::Wake);
+            }
+        }
     }
 
     /// [`Change::Pose`] for one body. The position may be in `f32`, or in `f64` for places far from the origin.

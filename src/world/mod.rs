@@ -146,6 +146,9 @@ impl World {
             self.backend.configure(&settings);
             self.backend.blast(None);
         }
+        if settings.sleep() && !self.settings.sleep() {
+            self.wake_pushed();
+        }
         if settings.time_step() != self.settings.time_step() {
             self.epoch = (self.time(), self.steps());
         }

@@ -10,7 +10,7 @@ pub fn grow(step: &mut Schedule<'_>) {
 }
 
 pub fn find_mobilities(step: &mut Schedule<'_>) {
-    step.run_if(step.has_articulations, &[FindMobility]);
+    step.run_if(step.has_articulations && step.has_iterations(), &[FindMobility]);
 }
 
 pub fn solve(step: &mut Schedule<'_>) {

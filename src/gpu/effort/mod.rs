@@ -40,7 +40,7 @@ pub fn list_extra(step: &mut Schedule<'_>, substeps: u32) {
 
 pub fn ask(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [BallOverlap, ManifoldOverlap]);
-    step.run(&[Jam]);
+    step.run_if(step.has_contacts(), &[Jam]);
     step.run_if(step.has_iterative_joints, &[Stretch]);
     step.run(&[Ask]);
 }

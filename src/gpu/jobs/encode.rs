@@ -18,6 +18,7 @@ use crate::gpu::pipeline::kernels::Kernel;
 use crate::gpu::pipeline::list::{Dispatch, List};
 use crate::gpu::readback::download::{Download, Ring};
 use crate::gpu::readback::timing::Timing;
+use crate::gpu::solver::kinds::ALL_PASSES;
 use crate::gpu::step;
 use crate::model::softness::{Softness, blow_scale, bond_scale, middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
@@ -274,6 +275,7 @@ impl Encoder {
             encoder.copy_buffer_to_buffer(copy, 0, self.buffers.get(*buffer), 0, copy.size());
             encoder.clear_buffer(self.buffers.get(*buffer), copy.size(), None);
         }
+        encoder.clear_buffer(self.buffers.get(Buffer::Carried), 0, Some(4));
         self.keep_poses(encoder);
     }
 
@@ -333,6 +335,7 @@ impl Encoder {
         }
         Ok(Parameters {
             effort_passes: provision.passes(),
+            contact_passes: self.capacity.contact_kinds.passes(),
             scheduled_substeps: provision.substeps(settings, part),
             collision_step: part.index,
             collision_steps: part.count,
@@ -356,6 +359,8 @@ impl Encoder {
         {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
+        // A kernel would take ten times as long over this on lavapipe.
+        encoder.clear_buffer(self.buffers.get(Buffer::Adjacencies), 0, None);
         if self.capacity.joint_passes & WELDMENT_PASSES != 0 {
             encoder.clear_buffer(self.buffers.get(Buffer::Weldments), 0, None);
         }
@@ -380,6 +385,7 @@ impl Encoder {
             substeps: settings.substeps(),
             substep_cap: settings.substeps(),
             collision_steps: 1,
+            contact_passes: ALL_PASSES,
             slots: conditions.slots,
             buckets: capacity.buckets(),
             has_hub_passes: capacity.has_hub_passes.into(),

@@ -45,6 +45,7 @@ pub enum Unit {
     WallBackups,
     Starts,
     Carried,
+    Roles,
     Previous,
     Marks,
     Loads,
@@ -117,6 +118,7 @@ buffers! {
     Joints "joints" size_of::<records::Joint>(), Unit::Joints, true;
     HistoryHeads "history_heads" 4, Unit::Heads, true;
     History "history" size_of::<records::HistoryRecord>(), Unit::History, true;
+    Roles "roles" 4, Unit::Roles, true;
     Velocities "velocities" 32, Unit::ControlledSlots, true;
     Forces "forces" 32, Unit::ControlledSlots, true;
     JointReadings "joint_readings" size_of::<records::JointReading>(), Unit::Joints, true;

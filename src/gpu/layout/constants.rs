@@ -189,6 +189,12 @@ crate::model::shared::shared_constants! {
     GOLDEN: u32 = 0x9e37_79b9;
     /// One body's contacts are spread over 2 to this power of the history's heads.
     HEAD_BITS: u32 = 11;
+    /// The passes for each kind of contact: ball contacts; other contacts of balls; wide manifolds; those of links.
+    BALL_PASSES: u32 = 1;
+    POINT_PASSES: u32 = 2;
+    WIDE_PASSES: u32 = 4;
+    LINK_PASSES: u32 = 8;
+
     /// Marks the first record of a contact that is carried.
     FIRST_RECORD: u32 = 1 << 31;
 

@@ -88,7 +88,7 @@ records! {
         bond_scale: f32,
         strongest_bond: f32,
         has_shortlist: u32,
-        padding: u32,
+        contact_passes: u32,
     }
     PairLaw {
         names: [u32; 2],
@@ -281,9 +281,11 @@ records! {
         piece_pairs: u32,
         reports: u32,
         carried: u32,
+        kept: u32,
         breaks: u32,
         awake: u32,
         whirling: u32,
+        contact_passes: u32,
         long_shortlist: u32,
         lasting_overlap: f32,
         joint_sets: u32,
@@ -314,6 +316,7 @@ records! {
         piece_pairs: [u32; 4],
         reports: [u32; 4],
         carried: [u32; 4],
+        newly_carried: [u32; 4],
         gathered: [u32; 4],
         articulations: [u32; 4],
         connected_bodies: [u32; 4],
@@ -324,6 +327,8 @@ records! {
         active_wide_manifolds: u32,
         sorted_count: u32,
         halted: u32,
+        kept: u32,
+        padding: [u32; 3],
     }
     StoredManifold {
         normal: [f32; 3],

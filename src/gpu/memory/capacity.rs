@@ -5,6 +5,7 @@ use crate::gpu::effort::provision::Provision;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records::Counters;
+use crate::gpu::solver::kinds::ContactKinds;
 use crate::model::{Error, Result};
 
 /// What a step shares with users' own passes, besides the poses.
@@ -66,6 +67,7 @@ pub struct Capacity {
     has_impacts: bool,
     has_kinematic: bool,
     pub effort: Provision,
+    pub contact_kinds: ContactKinds,
     pub extras: Extras,
     /// By `LISTS`.
     lists: Lengths,
@@ -115,6 +117,7 @@ impl Capacity {
             has_impacts: false,
             has_kinematic: false,
             effort: Provision::default(),
+            contact_kinds: ContactKinds::default(),
             extras: Extras::default(),
             lists: std::array::from_fn(|list| if list < 3 { starting_contacts.unwrap_or(0) } else { 0 }),
             floors: Lengths::default(),
@@ -177,7 +180,9 @@ impl Capacity {
             Unit::Islands => only_if(self.may_sleep, self.slots),
             Unit::EffortIslands => only_if(self.effort.has_passes(), self.slots),
             Unit::Starts => only_if(self.has_kinematic && self.effort.has_passes(), self.slots),
-            Unit::Carried => only_if(self.may_sleep || self.effort.has_passes(), self.count(Unit::History)),
+            // The first has room for the count.
+            Unit::Carried => 1 + only_if(self.may_sleep || self.effort.has_passes(), self.count(Unit::History)),
+            Unit::Roles => only_if(self.may_sleep || self.effort.has_passes(), self.slots),
             Unit::Previous => only_if(self.extras.previous_poses, self.slots),
             Unit::Marks => only_if(self.extras.marks, self.count(Unit::Balls) + 4 * self.count(Unit::Manifolds)),
             Unit::Loads => only_if(self.extras.loads, self.slots),
@@ -235,8 +240,9 @@ impl Capacity {
         alike.max_by_key(|buffer| buffer.stride()).copied().unwrap_or(Buffer::States)
     }
 
+    /// The history is carried in a buffer that has one record more.
     pub fn most(&self, unit: Unit) -> u32 {
-        let most = (self.buffer_limit / self.cost(unit)) as u32;
+        let most = (self.buffer_limit / self.cost(unit)) as u32 - u32::from(unit == Unit::History);
         if unit == Unit::Manifolds { most.min(self.most_wrenches()) } else { most }
     }
 
@@ -328,6 +334,7 @@ impl Capacity {
             (*counters, counters.manifolds());
         let history = counters
             .carried
+            .saturating_add(counters.kept)
             .saturating_add(balls.saturating_mul(self.ball_records()))
             .saturating_add(manifolds.saturating_mul(2));
         [
@@ -374,11 +381,12 @@ impl Capacity {
             }
             self.peaks[index] = self.peaks[index].max(needed);
         }
-        if counters.carried != 0 {
+        if counters.carried != 0 || counters.kept != 0 {
             // Sleepers will need their room again when they wake.
             self.peaks = self.lists;
         }
         self.effort.meet(counters);
+        self.contact_kinds.meet(counters.contact_passes);
         self.had_long_shortlist |= counters.long_shortlist != 0;
         self.was_near_hub |= counters.near_hub != 0;
         self.has_hub_passes |= self.was_near_hub;

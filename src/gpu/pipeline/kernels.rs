@@ -16,6 +16,7 @@ pub enum Listed {
     PiecePairs,
     Reports,
     Carried,
+    NewlyCarried,
     Gathered,
     Articulations,
     ConnectedBodies,
@@ -274,8 +275,9 @@ kernels! {
     WakeUnsupported: "sleep/wake_unsupported", Heads(1);
     JointWake: "sleep/wake_joined", Joints;
     WakeIslands: "sleep/wake_islands", Slots;
+    Stir: "sleep/stir", Slots;
     Carry: "sleep/carry", Heads(1);
-    Keep: "sleep/keep", Planned(Carried);
+    Keep: "sleep/keep", Planned(NewlyCarried);
     TieContacts: "sleep/tie_contacts", Planned(Contacts);
     TieJoints: "sleep/tie_joints", Joints;
     CountIslands: "sleep/count_islands", Slots;

@@ -4,10 +4,11 @@ use super::kernels::Kernel;
 use super::list::List;
 use crate::gpu::jobs::work::Conditions;
 use crate::gpu::layout::constants::{
-    ARTICULATION_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES, PART_PASSES, WELDMENT_PASSES,
+    ARTICULATION_PASSES, BALL_PASSES, ITERATIVE_PASSES, LINKAGE_PASSES, PART_PASSES, WELDMENT_PASSES,
 };
 use crate::gpu::memory::capacity::Capacity;
 use crate::gpu::memory::features::FeaturesInUse;
+use crate::gpu::solver::kinds::{ALL_PASSES, MANIFOLD_PASSES};
 
 pub struct Schedule<'a> {
     pub list: List,
@@ -26,6 +27,8 @@ pub struct Schedule<'a> {
     /// Whether it is a step's first collision step, in which every island takes part.
     pub is_first: bool,
     pub has_effort_passes: bool,
+    /// `BALL_PASSES`, and those that follow it.
+    pub contact_passes: u32,
 }
 
 impl<'a> Schedule<'a> {
@@ -45,6 +48,7 @@ impl<'a> Schedule<'a> {
             is_periodic: conditions.settings.periods().are_some(),
             is_first: conditions.part.index == 0,
             has_effort_passes: false,
+            contact_passes: ALL_PASSES,
         }
     }
 
@@ -59,6 +63,7 @@ impl<'a> Schedule<'a> {
             schedule.features = schedule.features.with_articulations();
         }
         schedule.has_effort_passes = capacity.effort.has_passes();
+        schedule.contact_passes = capacity.contact_kinds.passes();
         schedule.list.is_cohesive = schedule.features.has_bonds;
         schedule.list.least_substeps = conditions.settings.substeps();
         schedule
@@ -69,6 +74,28 @@ impl<'a> Schedule<'a> {
         self.has_articulations || self.has_weldments
     }
 
+    /// This and those that follow hold from the plan after the narrow phase on.
+    pub fn has_ball_contacts(&self) -> bool {
+        self.features.has_ball_contacts() && self.contact_passes & BALL_PASSES != 0
+    }
+
+    pub fn has_manifolds(&self) -> bool {
+        self.features.has_manifolds() && self.contact_passes & MANIFOLD_PASSES != 0
+    }
+
+    pub fn has_contacts(&self) -> bool {
+        self.has_ball_contacts() || self.has_manifolds()
+    }
+
+    pub fn has_impacts(&self) -> bool {
+        self.features.has_impacts() && self.has_contacts()
+    }
+
+    /// Without them, a substep is just its last gather.
+    pub fn has_iterations(&self) -> bool {
+        self.has_contacts() || self.has_iterative_joints || self.has_weldments
+    }
+
     pub fn run(&mut self, kernels: &[Kernel]) {
         self.list.run(kernels);
     }
@@ -77,9 +104,9 @@ impl<'a> Schedule<'a> {
         self.list.run_if(is_needed, kernels);
     }
 
-    /// Of a kernel for ball contacts and its like for manifolds, those whose kind the world can have.
+    /// Of a kernel for ball contacts and its like for manifolds, those whose kind the step can have.
     pub fn run_on_contacts(&mut self, is_needed: bool, [of_balls, of_manifolds]: [Kernel; 2]) {
-        self.run_if(is_needed && self.features.has_ball_contacts(), &[of_balls]);
-        self.run_if(is_needed && self.features.has_manifolds(), &[of_manifolds]);
+        self.run_if(is_needed && self.has_ball_contacts(), &[of_balls]);
+        self.run_if(is_needed && self.has_manifolds(), &[of_manifolds]);
     }
 }

@@ -95,6 +95,7 @@ fn in_plan(list: Listed) -> Size {
         Listed::PiecePairs => offset_of!(Plan, piece_pairs),
         Listed::Reports => offset_of!(Plan, reports),
         Listed::Carried => offset_of!(Plan, carried),
+        Listed::NewlyCarried => offset_of!(Plan, newly_carried),
         Listed::Gathered => offset_of!(Plan, gathered),
         Listed::Articulations => offset_of!(Plan, articulations),
         Listed::ConnectedBodies => offset_of!(Plan, connected_bodies),

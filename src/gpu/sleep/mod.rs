@@ -26,13 +26,16 @@ pub fn wake_islands(step: &mut Schedule<'_>) {
         step.run_if(step.has_joints, &[JointWake]);
         step.run(&[WakeIslands]);
     }
-    step.run_if(step.may_sleep || !step.is_first, &[Carry]);
+    step.run_if(step.may_sleep || !step.is_first, &[Stir, Carry]);
+}
+
+pub fn keep_records(step: &mut Schedule<'_>) {
+    step.run_if(step.may_sleep || !step.is_first, &[Keep]);
 }
 
 pub fn sleep_islands(step: &mut Schedule<'_>) {
-    step.run_if(step.may_sleep || !step.is_first, &[Keep]);
     if step.may_sleep {
-        step.run(&[TieContacts]);
+        step.run_if(step.has_contacts(), &[TieContacts]);
         step.run_if(step.has_joints, &[TieJoints]);
         step.run(&[CountIslands, SleepIslands]);
     }

@@ -2,26 +2,28 @@
 
 pub mod bytes;
 pub mod history;
+pub mod kinds;
 #[cfg(test)]
 mod warm_start_tests;
 
-use crate::gpu::layout::constants::{EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE};
+use crate::gpu::layout::constants::{BALL_PASSES, EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE, LINK_PASSES, POINT_PASSES, WIDE_PASSES};
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
-use crate::gpu::{reports, weldments};
+use crate::gpu::{reports, sleep, weldments};
 use crate::model::tuning::{ITERATIONS, MOST_IMPACT_TURNS};
 
 /// After its plan, nothing can fail to fit.
 pub fn build_graph(step: &mut Schedule<'_>) {
-    step.run(&[Load, Plan, Connect]);
+    step.run(&[Load, Plan]);
+    step.run_if(step.has_contacts(), &[Connect]);
     step.run_if(step.has_iterative_joints, &[ConnectJoints]);
-    step.run(&[Order]);
+    step.run_if(step.has_iterations(), &[Order]);
 }
 
 pub fn mix_materials(step: &mut Schedule<'_>) {
-    step.run(&[MixMaterials]);
-    step.run_if(step.features.has_rolling(), &[RollingLevers]);
-    step.run_if(step.features.has_surfaces(), &[Convey]);
+    step.run_if(step.has_contacts(), &[MixMaterials]);
+    step.run_if(step.has_contacts() && step.features.has_rolling(), &[RollingLevers]);
+    step.run_if(step.has_manifolds() && step.features.has_surfaces(), &[Convey]);
 }
 
 pub fn warm_start(step: &mut Schedule<'_>) {
@@ -40,6 +42,9 @@ pub fn gather(step: &mut Schedule<'_>, is_between_substeps: bool) {
 }
 
 pub fn rescale(step: &mut Schedule<'_>) {
+    if !step.has_contacts() {
+        return;
+    }
     step.run(&[TieClusters]);
     step.run_if(step.has_articulations, &[Respond]);
     step.run(&[SumClusters, Scale, ScaledGather]);
@@ -50,7 +55,7 @@ pub fn rescale(step: &mut Schedule<'_>) {
 
 pub fn depenetrate(step: &mut Schedule<'_>) {
     step.run_on_contacts(true, [CorrectBalls, CorrectManifolds]);
-    step.run(&[CorrectionGather]);
+    step.run_if(step.has_contacts(), &[CorrectionGather]);
     step.run_if(step.capacity.has_hub_passes, &[HubCorrectionGather]);
 }
 
@@ -100,25 +105,28 @@ fn impact_round(step: &mut Schedule<'_>) {
 }
 
 pub fn follow_points(step: &mut Schedule<'_>) {
-    step.run_if(step.features.has_moving_points(), &[Follow]);
+    step.run_if(step.has_manifolds() && step.features.has_moving_points(), &[Follow]);
 }
 
 pub fn iterate(step: &mut Schedule<'_>) {
     let features = step.features;
     let passes = if step.list.is_for_all() { u32::MAX } else { step.capacity.effort.passes() };
-    let [balls, points, wide] = [EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE].map(|kind| passes & kind != 0);
-    let (balls, manifolds, rolling) =
-        (balls && features.has_ball_contacts(), features.has_manifolds(), features.has_rolling());
+    let has = |extra: u32, kind: u32| passes & extra != 0 && step.contact_passes & kind != 0;
+    let balls = has(EXTRA_BALLS, BALL_PASSES) && features.has_ball_contacts();
+    let points = has(EXTRA_POINTS, POINT_PASSES) && features.has_point_contacts();
+    let wide = has(EXTRA_WIDE, WIDE_PASSES) && features.has_wide_manifolds();
     step.run_if(balls, &[IterateBalls]);
-    step.run_if(balls && rolling, &[IterateRollingBalls]);
-    step.run_if(points && features.has_point_contacts(), &[IteratePoints]);
-    step.run_if(wide && features.has_wide_manifolds(), &[IterateManifolds]);
-    step.run_if(manifolds && rolling, &[IterateRollingManifolds]);
-    step.run_if(manifolds && step.has_links(), &[IterateArticulated]);
+    step.run_if(balls && features.has_rolling(), &[IterateRollingBalls]);
+    step.run_if(points, &[IteratePoints]);
+    step.run_if(wide, &[IterateManifolds]);
+    step.run_if(step.has_manifolds() && features.has_rolling(), &[IterateRollingManifolds]);
+    let links = step.contact_passes & LINK_PASSES != 0 && step.has_links();
+    step.run_if(step.has_manifolds() && links, &[IterateArticulated]);
 }
 
 /// Keeps the contacts' loads for the next step's warm start.
 pub fn remember(step: &mut Schedule<'_>) {
     step.run(&[Forget]);
+    sleep::keep_records(step);
     step.run_on_contacts(true, [BallRemember, ManifoldRemember]);
 }
