@@ -6,7 +6,8 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use wesl::syntax::{
-    AccessMode, AddressSpace, Attribute, Declaration, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
+    AccessMode, AddressSpace, Attribute, CompoundStatement, Declaration, DeclarationKind, Expression, ForStatement,
+    GlobalDeclaration, LiteralExpression, LoopStatement, Statement, StatementNode, WhileStatement,
 };
 use wesl::{CompileResult, Feature, FileResolver, ModulePath, ResolveError, Resolver, SourceMap, Wesl};
 
@@ -109,6 +110,37 @@ fn bind(shader: &mut CompileResult) -> Result<String> {
     Ok(bindings)
 }
 
+/// Moves the test of each loop to its end, behind a first test. Lavapipe goes through the rest of a loop's body after its
+/// threads have all left, which would otherwise cost a whole lap.
+fn rotate_loops(block: &mut CompoundStatement) -> Result<()> {
+    for statement in &mut block.statements {
+        let inner: Vec<_> = match statement.node_mut() {
+            Statement::Compound(body)
+            | Statement::Loop(LoopStatement { body, .. })
+            | Statement::For(ForStatement { body, .. })
+            | Statement::While(WhileStatement { body, .. }) => vec![body],
+            Statement::Switch(switch) => switch.clauses.iter_mut().map(|clause| &mut clause.body).collect(),
+            Statement::If(branch) => (branch.else_if_clauses.iter_mut().map(|clause| &mut clause.body))
+                .chain(branch.else_clause.iter_mut().map(|clause| &mut clause.body))
+                .chain([&mut branch.if_clause.body])
+                .collect(),
+            _ => Vec::new(),
+        };
+        inner.into_iter().try_for_each(rotate_loops)?;
+        let text = |part: &Option<StatementNode>| part.as_ref().map(ToString::to_string).unwrap_or_default();
+        let (start, test, update, body) = match statement.node() {
+            Statement::For(ForStatement { initializer, condition: Some(test), update, body, .. }) => {
+                (text(initializer), test, text(update), body)
+            }
+            Statement::While(WhileStatement { condition, body, .. }) => (String::new(), condition, String::new(), body),
+            _ => continue,
+        };
+        let laps = format!("loop {{ {body} continuing {{ {update} break if !({test}); }} }}");
+        *statement.node_mut() = format!("{{ {start} if {test} {{ {laps} }} }}").parse()?;
+    }
+    Ok(())
+}
+
 /// Its `Source`, as Rust.
 fn source_of(variant: Variant) -> Result<String> {
     let (file, switches) = (variant.kernel.file().0, variant.switches().collect::<Vec<_>>());
@@ -116,6 +148,11 @@ fn source_of(variant: Variant) -> Result<String> {
     let in_kernel = |error| format!("the kernel {name}: {error}");
     let mut shader = compose(file, &switches).map_err(in_kernel)?;
     let bindings = bind(&mut shader).map_err(in_kernel)?;
+    for global in &mut shader.syntax.global_declarations {
+        if let GlobalDeclaration::Function(function) = global.node_mut() {
+            rotate_loops(&mut function.body).map_err(in_kernel)?;
+        }
+    }
     let artifact = name.replace(['/', ':'], "-");
     shader.write_artifact(&artifact);
     let text = format!(r#"include_str!(concat!(env!("OUT_DIR"), "/{artifact}.wgsl"))"#);

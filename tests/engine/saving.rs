@@ -4,7 +4,12 @@ use jostle::{BodyDefinition, BodyStatus, Error, Event, JointDefinition, Part, Se
 
 use crate::support::*;
 
-on_both!(resumed_sleepers_wake_as_if_never_saved, roll_back_brings_back_a_mesh_whose_room_was_taken, version_1_opens_whole, version_3_opens_whole);
+on_both!(
+    resumed_sleepers_wake_as_if_never_saved,
+    roll_back_brings_back_a_mesh_whose_room_was_taken,
+    version_1_opens_whole,
+    version_3_opens_whole
+);
 
 const FIXTURE: &[u8] = include_bytes!("../fixtures/version-1.jostle");
 

@@ -6,7 +6,9 @@ pub mod kinds;
 #[cfg(test)]
 mod warm_start_tests;
 
-use crate::gpu::layout::constants::{BALL_PASSES, EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE, LINK_PASSES, POINT_PASSES, WIDE_PASSES};
+use crate::gpu::layout::constants::{
+    BALL_PASSES, EXTRA_BALLS, EXTRA_POINTS, EXTRA_WIDE, LINK_PASSES, POINT_PASSES, WIDE_PASSES,
+};
 use crate::gpu::pipeline::kernels::Kernel::*;
 use crate::gpu::pipeline::schedule::Schedule;
 use crate::gpu::{reports, sleep, weldments};
