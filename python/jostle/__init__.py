@@ -8,7 +8,7 @@ from importlib.util import find_spec
 
 from ._adapters import Adapter
 from ._character import Character
-from ._devices import adapters
+from ._devices import adapters, prepare
 from ._engine import VERSION as __version__
 from ._recorder import Recorder
 from ._records import (
@@ -59,6 +59,7 @@ __all__ = [
     "__version__",
     "adapters",
     "built_in_scenes",
+    "prepare",
     "sweep",
 ]
 

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
@@ -53,3 +54,11 @@ def opened(adapter: str | None) -> _engine.Device:
 def device(backend: Backend, adapter: int | str | None) -> _engine.Device | None:
     choice("backend", backend, ("gpu", "cpu"))
     return opened(None if adapter is None else str(adapter)) if backend == "gpu" else None
+
+
+def prepare(*, adapter: int | str | None = None, progress: Callable[[int, int], object] = lambda done, total: None) -> None:
+    """Compiles every kernel, so that no simulation stalls when it first uses a feature. Other threads run meanwhile.
+
+    Before each kernel, `progress` is called with the number done and the number in all.
+    """
+    opened(None if adapter is None else str(adapter)).prepare(progress)

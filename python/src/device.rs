@@ -80,6 +80,17 @@ impl Device {
         Ok(fields_of(self.gpu()?.info()))
     }
 
+    /// `progress` is given the number of kernels done, and the number in all. An error in it, or Ctrl-C, ends the work.
+    fn prepare(&self, py: Python<'_>, progress: Py<PyAny>) -> PyResult<()> {
+        let (gpu, mut told) = (self.gpu()?, Ok(()));
+        let goes_on = |done: usize, all: usize| {
+            told = Python::attach(|py| progress.call1(py, (done, all)).and_then(|_| py.check_signals()));
+            told.is_ok()
+        };
+        py.detach(|| jostle::internals::prepare_while(gpu, goes_on)).map_err(Failure::from)?;
+        told
+    }
+
     fn is_lost(&self) -> Outcome<bool> {
         Ok(self.gpu()?.is_lost())
     }

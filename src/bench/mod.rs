@@ -52,6 +52,8 @@ pub(crate) struct Report {
     runs: Vec<Measurement>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cliffs: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<Value>,
     /// Runs that did not fit in the memory or the time.
     left_out: Vec<String>,
     pub failures: Vec<String>,

@@ -19,3 +19,8 @@ pub fn memory_order(world: &mut World) -> Result<(Vec<u32>, Vec<[u32; 2]>)> {
     let Backend::Gpu(world) = &mut world.backend else { return Err(invalid("world", "must be on a GPU")) };
     world.memory_order()
 }
+
+/// As [`Gpu::prepare`](crate::Gpu::prepare), until `goes_on` returns false.
+pub fn prepare_while(gpu: &crate::Gpu, goes_on: impl FnMut(usize, usize) -> bool) -> crate::Result<()> {
+    pollster::block_on(gpu.prepare_while(goes_on))
+}

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use winit::window::{Window, WindowAttributes};
 
+use super::compiler::Compiler;
 use super::controls::Controls;
 use super::player::Player;
 use super::simulation::Simulation;
@@ -46,6 +47,7 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
     player.is_paused = options.is_paused;
     let controls = Controls::new(Simulation::start(player, announce), options.is_paused);
     let mut viewer = Viewer::new(gpu, controls, options.frames, Desktop { failure: None });
+    let _compiler = (!options.is_reference).then(|| Compiler::start(gpu));
     events.run_app(&mut viewer).map_err(|error| ViewerError::Window(error.to_string()))?;
     viewer.host.failure.map_or(Ok(()), Err)
 }

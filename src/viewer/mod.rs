@@ -1,6 +1,8 @@
 //! Draws worlds: in a window with `show`, in a browser's canvas with a `Page`, or into pictures with a [`Painter`].
 
 mod camera;
+#[cfg(not(target_arch = "wasm32"))]
+mod compiler;
 mod controls;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;

@@ -62,6 +62,15 @@ fn bench_reports_each_size() {
 }
 
 #[test]
+fn bench_times_the_calls() {
+    let folder = Folder::new();
+    let report = folder.summary("bench --calls --bodies 100");
+    let calls = report["calls"].as_array().unwrap();
+    assert!(calls.len() > 10 && calls.iter().all(|call| call["bodies"] == 100 && call["ms"].as_f64() > Some(0.0)));
+    folder.fails("bench --calls --bodies 0", 2, &["--bodies 0", "100"]);
+}
+
+#[test]
 fn bench_writes_a_report_to_send_in() {
     let folder = Folder::new();
     folder.write("one.toml", "[[bodies]]\nshape = 'sphere'\nradius = 1");

@@ -17,6 +17,10 @@ const MOST_THREADS: usize = 4;
 /// Drivers' compilers recurse, and expect a main thread's stack, bytes.
 const STACK: usize = 8 << 20;
 
+pub fn compiler_thread() -> thread::Builder {
+    thread::Builder::new().stack_size(STACK)
+}
+
 impl Gpu {
     /// Compiles every kernel, so that no world on this device stalls when it first uses a feature. Before each,
     /// `progress` is given the number done and the number in all. Other threads may step worlds meanwhile.
@@ -74,7 +78,7 @@ impl Gpu {
         let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS).min(due.len());
         thread::scope(|scope| {
             // What a thread that cannot start would have done is done on first use.
-            (1..threads).for_each(|_| _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, help));
+            (1..threads).for_each(|_| _ = compiler_thread().spawn_scoped(scope, help));
             work()
         })
     }

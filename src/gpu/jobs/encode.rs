@@ -205,6 +205,7 @@ impl Encoder {
             }
             Work::Contacts { conditions, looks_ahead, .. } => {
                 let parameters = self.prepare(encoder, conditions)?;
+                encoder.clear_buffer(self.buffers.get(Buffer::Adjacencies), 0, None);
                 let time_step = if *looks_ahead { parameters.time_step } else { 0.0 };
                 (Parameters { time_step, may_sleep: 0, ..parameters }, step::contacts_alone(conditions, &self.capacity))
             }
@@ -322,6 +323,7 @@ impl Encoder {
         self.capacity.effort.expect(part);
         let (parameters, provision) = (self.prepare(encoder, conditions)?, self.capacity.effort);
         let cleared = [
+            (Buffer::Adjacencies, true),
             (Buffer::ExtraSubsteps, true),
             (Buffer::ExtraCounts, provision.has_passes()),
             (Buffer::EffortIslands, provision.has_passes() && part.index == 0),
@@ -359,8 +361,6 @@ impl Encoder {
         {
             encoder.clear_buffer(self.buffers.get(buffer), 0, None);
         }
-        // A kernel would take ten times as long over this on lavapipe.
-        encoder.clear_buffer(self.buffers.get(Buffer::Adjacencies), 0, None);
         if self.capacity.joint_passes & WELDMENT_PASSES != 0 {
             encoder.clear_buffer(self.buffers.get(Buffer::Weldments), 0, None);
         }

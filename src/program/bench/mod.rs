@@ -1,6 +1,7 @@
 //! `jostle bench`.
 
 mod bulk;
+mod calls;
 mod cliffs;
 mod table;
 
@@ -45,6 +46,9 @@ pub struct Arguments {
     /// GPU
     #[arg(long, conflicts_with_all = ["scenes", "cliffs", "kernels", "report"])]
     bulk: bool,
+    /// Time the library's calls, such as reads, rays and checkpoints, and no scenes. The usual sizes are 1000 and 20000
+    #[arg(long, conflicts_with_all = ["scenes", "cliffs", "bulk", "kernels", "report"])]
+    calls: bool,
     /// Write a .json file to send in: the adapter, the check, and the stages at each size that five minutes allow
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -92,8 +96,9 @@ pub fn bench(arguments: &Arguments) -> Outcome {
     let gpu = arguments.adapter.open()?;
     let show = |line: &dyn std::fmt::Display| if arguments.json { Ok(()) } else { say(line) };
     let mut report = in_place(Report::begin(&gpu))?;
+    let sleep = if arguments.calls { "" } else { " Sleep is off." };
     let speed = report.copy_bytes_per_second / 1e9;
-    show(&format_args!("{}\nA plain buffer copy moves {speed:.1} GB/s. Sleep is off.\n", report.adapter))?;
+    show(&format_args!("{}\nA plain buffer copy moves {speed:.1} GB/s.{sleep}\n", report.adapter))?;
     if arguments.report.is_some() {
         pollster::block_on(report.check(&gpu, |_, _| ()));
         show(&format_args!(
@@ -109,6 +114,17 @@ pub fn bench(arguments: &Arguments) -> Outcome {
             let cliff = case.measure(&gpu, balls, arguments)?;
             show(&cliff)?;
             report.cliffs.push(json!(cliff));
+        }
+    } else if arguments.calls {
+        show(&calls::HEADING)?;
+        for &bodies in if arguments.bodies.is_empty() { &calls::SIZES[..] } else { &arguments.bodies } {
+            if !calls::BODIES.contains(&bodies) {
+                return Err(Failure::input(format!("--bodies {bodies}: calls are timed with {:?}", calls::BODIES)));
+            }
+            for timed in calls::measure(&gpu, bodies)? {
+                show(&timed)?;
+                report.calls.push(json!(timed));
+            }
         }
     } else {
         show(&table::HEADING)?;
