@@ -88,3 +88,16 @@ grains = {"shape": "sphere", "radius": 0.1, "fill": {"half_extents": [5e3] * 3, 
 jostle.Simulation({"bodies": [wall, grains]}, backend="cpu")
 """)
     assert done.stderr.splitlines()[-1] == "KeyboardInterrupt"
+
+
+def test_prepare_tells_its_progress_and_stops_at_an_error_in_that():
+    told = []
+
+    def progress(done, total):
+        told.append((done, total > 100))
+        if done == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        jostle.prepare(progress=progress)
+    assert told == [(0, True), (1, True), (2, True)]

@@ -20,6 +20,29 @@ def test_summary_is_the_command_lines(ramp, backend, program, untimed):
     assert simulation.summary()["ms_per_step"] > 0
 
 
+def test_roll_back_replays_a_scene_with_its_emitters_and_sinks(backend):
+    emitter = {**BALL, "position": [0, 4, 0], "emit": {"rate": 30, "half_extents": [3, 0.6, 3]}}
+    sink = {"shape": "box", "half_extents": [9, 1, 9], "kind": "static", "sink": True}
+    simulation = jostle.Simulation({"bodies": [emitter, sink]}, backend=backend)
+    simulation.step(20)
+    checkpoint = simulation.checkpoint()
+
+    def ending():
+        simulation.step(60)
+        return [simulation.summary()[key] for key in ("steps", "state_hash", "emitted", "sinks")], simulation.ids().tolist()
+
+    expected = ending()
+    simulation.add_bodies(**BALL)
+    simulation.roll_back(checkpoint)
+    assert simulation.steps == checkpoint.step == 20
+    assert ending() == expected
+    assert expected[0][3][0]["count"] > 5
+    with pytest.raises(ValueError, match="another world"):
+        jostle.Simulation(backend=backend).roll_back(checkpoint)
+    with pytest.raises(TypeError, match="checkpoint"):
+        simulation.roll_back(20)
+
+
 def test_built_in_scene_has_the_command_lines_hash(program):
     simulation = jostle.Simulation("box-tumble", bodies=60)
     simulation.step(30)

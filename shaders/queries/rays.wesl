@@ -1,20 +1,33 @@
 // For each ray, a workgroup: the first body that it meets. The threads take turns at lengths of the ray, a cell long.
 // With `SHAPES` it is a cast: a ray that carries a shape.
+//
+// Of many rays, each is first given one thread, `ALONE`. Only those that prove too long for that are left to a workgroup.
 
 import package::broadphase::grid::{cell_size, level_of};
 import package::broadphase::lookup::{run_at, runs_in, wide_block_around};
-import package::buffers::read::{batch_round, bodies, cells, extents, grid, parameters, proxies, queries, states};
+@if(ALONE) import package::buffers::atomics::extents;
+@if(!ALONE) import package::buffers::read::extents;
+import package::buffers::read::{batch_round, bodies, cells, grid, parameters, proxies, queries, states};
 import package::buffers::write::query_hits;
 import package::common::maths::{compose, greatest, has, least, rotate, sides, towards, unrotate};
-import package::common::threads::{item_of_group, were_loops_cut_short};
-import package::constants::{EXTENT_BIAS, MESH, MOST_SHORTLISTED, NONE, PLANE_LEVEL, QUERY_THREADS, TICK};
+import package::common::threads::{Thread, item, item_of_group, were_loops_cut_short};
+import package::constants::{
+    EXTENT_BIAS, EXTENT_WORDS, MANY_QUERIES, MESH, MOST_SHORTLISTED, NONE, PLANE_LEVEL, QUERIES_IN_A_ROUND, QUERY_THREADS,
+    TICK, WORKGROUP,
+};
 import package::queries::filter::admits;
-import package::queries::records::{Query, QueryHit};
+import package::queries::records::Query;
 import package::queries::shape_cast::cast_shape_at;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
 import package::shapes::solid::{Solid, solid_of};
 import package::tuning::{NO_POINT, RAY_STEPS};
+
+@if(ALONE) const LANES = 1u;
+@else const LANES = QUERY_THREADS;
+// A thread that is alone gives up after so many rows and bodies, rather than hold up its neighbours.
+const MOST_LAPS = 1024u;
+var<private> laps: u32;
 
 // Both are kept with their bits turned over, so that zero means none.
 var<workgroup> least_distance: atomic<u32>;
@@ -59,7 +72,7 @@ fn take_hit(found: vec4<f32>, slot: u32) -> bool {
     if is_nearer {
         hit = vec4(found.xyz, abs(found.w));
         hit_slot = slot;
-        atomicMax(&least_distance, ~bitcast<u32>(hit.w));
+        @if(!ALONE) atomicMax(&least_distance, ~bitcast<u32>(hit.w));
     }
     return is_nearer;
 }
@@ -93,11 +106,25 @@ fn cast_at(ray: Query, slot: u32) {
     }
 }
 
+fn is_beyond_a_hit(distance: f32) -> bool {
+    @if(ALONE) return distance > hit.w;
+    @else return ~bitcast<u32>(distance) < atomicLoad(&least_distance);
+}
+
+fn gives_up() -> bool {
+    return LANES == 1u && laps > MOST_LAPS;
+}
+
+fn extents_from(at: u32) -> vec3<f32> {
+    @if(ALONE) let biased = vec3(atomicLoad(&extents[at]), atomicLoad(&extents[at + 1u]), atomicLoad(&extents[at + 2u]));
+    @else let biased = vec3(extents[at], extents[at + 1u], extents[at + 2u]);
+    return vec3<f32>(vec3<i32>(biased - EXTENT_BIAS));
+}
+
 // The part of the ray that is within a cell, and `width`, of the level's bodies.
 fn span_in(level: u32, origin: vec3<f32>, direction: vec3<f32>, width: f32) -> vec2<f32> {
-    let at = 6u * level;
-    let high = vec3<f32>(vec3<i32>(vec3(extents[at], extents[at + 1u], extents[at + 2u]) - EXTENT_BIAS)) + 2.0;
-    let low = -vec3<f32>(vec3<i32>(vec3(extents[at + 3u], extents[at + 4u], extents[at + 5u]) - EXTENT_BIAS)) - 1.0;
+    let high = extents_from(6u * level) + 2.0;
+    let low = -extents_from(6u * level + 3u) - 1.0;
     let pace = sides(direction) / max(abs(direction), vec3(1e-12));
     let one = (low * cell_size(level) - width - origin) * pace;
     let other = (high * cell_size(level) + width - origin) * pace;
@@ -116,17 +143,15 @@ fn cast_through(ray: Query, level: u32, lane: u32) {
     let wide = 1.0 + width / max(cell_size(level), 1e-6 * width + 1e-20);
     let takes_all = is_listed | (16.0 * lengths * select(wide * wide * wide, 1.0, level == PLANE_LEVEL) > f32(max(sorted_count, 16u)));
     let tasks = select(u32(max(lengths, 0.0)), (sorted_count + 63u) / 64u, takes_all);
-    for (var task = lane; task < tasks; task += QUERY_THREADS) {
+    for (var task = lane; task < tasks && !gives_up() && (takes_all || !is_beyond_a_hit(span.x + f32(task) * stride)); task += LANES) {
         let begin = span.x + f32(task) * stride;
-        if !takes_all && ~bitcast<u32>(begin) < atomicLoad(&least_distance) {
-            break;
-        }
         let centre = origin + (begin + 0.5 * stride) * ray.direction;
         let padding = 5e-7 * (greatest(abs(origin)) + begin);
         let block = wide_block_around(centre, 0.5 * stride * abs(ray.direction) + padding + width, level, ray.world, select(6u, NONE, width > 0.0));
-        for (var row = 0u; row < select(runs_in(block), 1u, takes_all); row++) {
+        for (var row = 0u; row < select(runs_in(block), 1u, takes_all) && !gives_up(); row++) {
             let run = select(run_at(block, row), min(64u * task + vec2(0u, 64u), vec2(sorted_count)), takes_all);
-            for (var index = run.x; index < run.y; index++) {
+            laps += 1u + run.y - run.x;
+            for (var index = run.x; index < run.y && !gives_up(); index++) {
                 let proxy = proxies[select(index, index - sorted_count, index >= sorted_count)];
                 let apart = proxy.aabb.centre - origin;
                 let rounding = 1e-6 * (greatest(abs(origin)) + length(apart));
@@ -139,19 +164,52 @@ fn cast_through(ray: Query, level: u32, lane: u32) {
     }
 }
 
-@compute @workgroup_size(QUERY_THREADS)
-fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
-    let index = batch_round.start + item_of_group(group);
-    if index >= batch_round.end {
-        return;
-    }
-    let ray = queries[index];
+fn cast_in_lane(ray: Query, lane: u32) {
     hit = vec4(0.0, 0.0, 0.0, ray.reach);
     hit_slot = NONE;
     // Large bodies come first, as they cut the ray short at the least cost.
     for (var levels = grid.levels; levels != 0u; levels ^= 1u << firstLeadingBit(levels)) {
         cast_through(ray, firstLeadingBit(levels), lane);
     }
+}
+
+// It leaves `query` alone, which holds the list of the rays that are left.
+fn answer(index: u32, is_cut_short: bool) {
+    query_hits[index].slot = hit_slot;
+    query_hits[index].generation = bodies[min(hit_slot, parameters.slots - 1u)].generation;
+    query_hits[index].is_cut_short = u32(is_cut_short);
+    query_hits[index].normal = hit.xyz;
+    query_hits[index].distance = hit.w;
+    query_hits[index].point = touch.xyz;
+    query_hits[index].gap = touch.w;
+}
+
+@if(ALONE) @compute @workgroup_size(WORKGROUP)
+fn main(thread: Thread) {
+    let index = batch_round.start + item(thread);
+    if index >= batch_round.end {
+        return;
+    }
+    cast_in_lane(queries[index], 0u);
+    if !gives_up() && !were_loops_cut_short() {
+        answer(index, false);
+        return;
+    }
+    // Each round's dispatch follows the extents.
+    let dispatch = EXTENT_WORDS + 4u * (batch_round.start / QUERIES_IN_A_ROUND);
+    query_hits[batch_round.start + atomicAdd(&extents[dispatch], 1u)].query = index;
+    atomicStore(&extents[dispatch + 1u], 1u);
+    atomicStore(&extents[dispatch + 2u], 1u);
+}
+
+@if(!ALONE) @compute @workgroup_size(QUERY_THREADS)
+fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let number = batch_round.start + item_of_group(group);
+    if number >= batch_round.end {
+        return;
+    }
+    let index = select(number, query_hits[number].query, parameters.items >= MANY_QUERIES);
+    cast_in_lane(queries[index], lane);
     let is_cut_short = were_loops_cut_short();
     workgroupBarrier();
     let is_nearest = hit_slot != NONE && ~bitcast<u32>(hit.w) == atomicLoad(&least_distance);
@@ -162,7 +220,6 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
     atomicMax(&top_claim, claim);
     workgroupBarrier();
     if atomicLoad(&top_claim) == claim {
-        let generation = bodies[min(hit_slot, parameters.slots - 1u)].generation;
-        query_hits[index] = QueryHit(hit_slot, generation, index, u32(is_cut_short), hit.xyz, hit.w, touch.xyz, touch.w);
+        answer(index, is_cut_short);
     }
 }

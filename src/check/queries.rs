@@ -38,7 +38,7 @@ pub async fn compare(
         }
         _ => one.is_none() && other.is_none(),
     };
-    // A few rays take another way than many.
+    // A few take another way than many.
     let mut hits = device.cast_rays(&rays[..FEW]).await?;
     hits.extend(device.cast_rays(&rays[FEW..]).await?);
     let hits = hits.into_iter().zip(reference.cast_rays(&rays).wait()?).map(is_same_hit);
@@ -60,8 +60,9 @@ pub async fn compare(
         }
         _ => one.is_some() == other.is_some() || one.or(other).is_some_and(|hit| hit.overlap > 0.0),
     };
-    let stops =
-        device.cast_shapes(&casts).await?.into_iter().zip(reference.cast_shapes(&casts).wait()?).map(is_same_stop);
+    let mut stops = device.cast_shapes(&casts[..FEW]).await?;
+    stops.extend(device.cast_shapes(&casts[FEW..]).await?);
+    let stops = stops.into_iter().zip(reference.cast_shapes(&casts).wait()?).map(is_same_stop);
     let wrong = hits.chain(stops).chain(overlaps.map(|(one, other)| one == other)).filter(|is_same| !is_same).count();
     // One query may graze a body, or run into two where they cross.
     ledger.add(ANSWERS, (0..places.len().max(wrong)).map(|index| index + 1 < wrong));

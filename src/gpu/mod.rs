@@ -180,6 +180,7 @@ impl GpuWorld {
     pub fn count(&mut self, edited: Edited<'_>, change: i32) {
         let material = self.materials.material_of(edited.definition);
         self.features.count(convert::body_flags(edited.definition), &material, change);
+        self.features.count_collider(edited.definition, change);
         self.materials.count(material, change);
         // Two batches of edits may still be waiting.
         self.geometry.count(&edited.definition.shape, change, self.jobs.lock().pushed + 2);

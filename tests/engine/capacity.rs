@@ -24,6 +24,32 @@ fn tables_go_on_past_one_layer() {
 }
 
 #[test]
+fn passes_for_contacts_go_while_nothing_touches_and_change_no_result() {
+    let bodies = [floor(), ball(0.5, [0.0, 30.0, 0.0]).with_restitution(0.9), cube(0.5, [3.0, 60.0, 0.0])];
+    let start = || Backend::Gpu.start(earth().with_substeps(4).with_max_substeps(4), bodies.clone());
+    let (mut steady, mut resumed) = (start(), start());
+    steady.run(120);
+    assert!(steady.world.report().dispatches <= 25, "{}", steady.world.report().dispatches);
+    let states = steady.run(600);
+    // The ball has bounced three times, and the cube has landed.
+    assert_eq!(steady.world.report().replays, 2);
+    // A new world has every pass.
+    for _ in 0..9 {
+        resumed.world = World::from_bytes(Some(gpu()), &resumed.world.to_bytes().unwrap()).unwrap();
+        resumed.run(80);
+    }
+    assert_eq!(resumed.run(0), states);
+}
+
+#[test]
+fn every_kernel_can_be_prepared_beside_a_world() {
+    let (mut trial, mut told) = (Backend::Gpu.start(earth(), heap(2, 2, 1)), Vec::new());
+    gpu().prepare(|done, all| trial.world.step().map(|()| told.push((done, all))).unwrap()).unwrap();
+    assert!(told.len() > 100 && told.iter().copied().eq((0..told.len()).map(|done| (done, told.len()))));
+    assert_eq!(trial.run(0), Backend::Gpu.start(earth(), heap(2, 2, 1)).run(told.len()));
+}
+
+#[test]
 fn overflow_is_replayed_to_the_same_bits() {
     let run = |room: u32| {
         let mut trial = Backend::Gpu.start(earth().with_contact_capacity(room), heap(6, 6, 3));

@@ -212,3 +212,31 @@ fn answers_are_of_the_moment_asked(backend: Backend) {
     assert!(late.wait().is_ok());
     assert!(pending.poll().is_err());
 }
+
+/// A few queries have a shortlist, unless they come near too many bodies. Of many, only the long ones get a workgroup.
+#[test]
+fn answers_do_not_depend_on_how_many_are_asked() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let grains = lattice(24, 8, 0.5).map(|point| ball(0.04, point - DVec3::Y * 30.0));
+    let mut world = Backend::Gpu.start(space(), scattered(&mut random).into_iter().chain(grains)).world;
+    let mut probe = |index: usize| {
+        let start = offset(&mut random, 4.0).as_vec3() - Vec3::Y * [0.0, 28.0][index % 2];
+        (start, offset(&mut random, 1.0).as_vec3())
+    };
+    let probes: Vec<_> = (0..160).map(&mut probe).collect();
+    let rays: Vec<_> = probes.iter().map(|&(start, way)| Ray::new(start, way)).collect();
+    let casts: Vec<_> = probes.iter().map(|&(start, way)| Cast::new(Shape::sphere(0.05), start, way)).collect();
+    let mut regions: Vec<_> = probes.iter().map(|&(start, _)| Region::new(Shape::sphere(0.6), start)).collect();
+    regions[159] = Region::new(Shape::sphere(40.0), Vec3::ZERO);
+    let mut answers = |batch: usize| {
+        let rays = rays.chunks(batch).flat_map(|rays| world.cast_rays(rays).wait().unwrap());
+        let mut hits: Vec<_> = rays.map(|hit| hit.map(|hit| (hit.body, hit.distance))).collect();
+        let casts = casts.chunks(batch).flat_map(|casts| world.cast_shapes(casts).wait().unwrap());
+        hits.extend(casts.map(|hit| hit.map(|hit| (hit.body, hit.distance))));
+        let found = regions.chunks(batch).flat_map(|regions| world.find_overlaps(regions).wait().unwrap());
+        (hits, found.collect::<Vec<_>>())
+    };
+    let [few, some, many] = [2, 40, 160].map(&mut answers);
+    assert!(some.0.iter().flatten().count() > 100 && some.1[159].len() > 5000);
+    assert!(few == some && many == some);
+}

@@ -73,8 +73,8 @@ fn agree_with_a_model_and_with_an_unbroken_run(backend: Backend) {
 
 fn leave_no_trace_once_rolled_back(backend: Backend) {
     let mut random = fastrand::Rng::with_seed(7);
-    let start = |room: u32| backend.start(Settings::default().with_contact_capacity(room), heap(3, 1, 7)).world;
-    let (mut steady, mut straying) = (start(5000), start(1));
+    let start = || backend.start(Settings::default().with_contact_capacity(1), heap(3, 1, 7)).world;
+    let (mut steady, mut straying) = (start(), start());
     let play = |world: &mut World, mut dice: fastrand::Rng| {
         for _ in 0..3 {
             let live: Vec<_> = world.bodies().map(|(id, _)| id).skip(5).collect();

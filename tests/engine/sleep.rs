@@ -19,6 +19,43 @@ on_both!(
     slow_servo_and_slow_belt_are_not_frozen,
 );
 
+/// The GPU keeps sleepers' records from step to step, where a world that is resumed has to find them anew.
+#[test]
+fn islands_that_sleep_and_wake_in_turn_keep_their_own_loads() {
+    let stack = |x: f64| (0..3).map(move |level| cube(0.5, [x, 0.5 + f64::from(level), 0.0]).with_contact_force(true));
+    let start =
+        || Backend::Gpu.start(Settings::default(), [0.0, 3.0, 6.0].into_iter().flat_map(stack).chain([floor()]));
+    let (mut steady, mut resumed, mut counts) = (start(), start(), std::collections::BTreeSet::new());
+    for step in 0..240 {
+        for Trial { world, ids } in [&mut steady, &mut resumed] {
+            match step {
+                20 => world.wake(ids[3]),
+                100 => world.apply_impulse(ids[8], [300.0, 0.0, 0.0]),
+                160 => world.remove(ids[2]),
+                _ => Ok(()),
+            }
+            .and_then(|()| world.step())
+            .unwrap();
+        }
+        let saved = resumed.world.to_bytes().unwrap();
+        assert!(steady.world.to_bytes().unwrap() == saved, "step {step}");
+        resumed.world = World::from_bytes(Some(gpu()), &saved).unwrap();
+        counts.insert(awake(&mut steady));
+    }
+    assert!(counts.is_superset(&[0, 2, 3, 9].into()), "{counts:?}");
+}
+
+#[test]
+fn push_wakes_a_sleeper_although_sleep_was_off_when_it_was_given() {
+    let mut trial = Backend::Gpu.start(Settings::default(), [cube(0.5, [0.0, 0.5, 0.0]), floor()]);
+    trial.run(90);
+    assert_eq!(awake(&mut trial), 0);
+    trial.world.set_settings(Settings::default().with_sleep(false)).unwrap();
+    trial.world.apply_force(trial.ids[0], [1e5, 0.0, 0.0]).unwrap();
+    trial.world.set_settings(Settings::default()).unwrap();
+    assert!(trial.run(1)[0].velocity.x > 1.0);
+}
+
 fn awake(trial: &mut Trial) -> u32 {
     trial.world.read_totals().wait().unwrap().awake
 }

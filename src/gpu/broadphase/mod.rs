@@ -8,7 +8,9 @@ use crate::gpu::pipeline::schedule::Schedule;
 pub const BUILD_GRID: [Kernel; 5] = [Aabbs, Count, ScanSums, Scan, Scatter];
 
 pub fn find_pairs(step: &mut Schedule<'_>) {
-    step.run(&[Pairs]);
-    step.run_if(step.is_periodic, &[PairsAcross]);
+    if step.features.colliders + step.features.sensors > 0 {
+        step.run(&[Pairs]);
+        step.run_if(step.is_periodic, &[PairsAcross]);
+    }
     step.run(&[Plan]);
 }

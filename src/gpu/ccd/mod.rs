@@ -8,6 +8,6 @@ pub fn clamp_to_meshes(step: &mut Schedule<'_>) {
 }
 
 pub fn clamp_motion(step: &mut Schedule<'_>) {
-    step.run(&[ClampMotion]);
+    step.run_if(step.features.colliders > 0, &[ClampMotion]);
     step.run_if(step.features.has_meshes(), &[ReclampToMeshes]);
 }

@@ -1,7 +1,6 @@
 //! Records one piece of work into a command encoder.
 
 use super::reads;
-use super::submissions::QUERIES_IN_A_ROUND;
 use super::work::{Conditions, Copies, Spawn, Work};
 use crate::gpu::broadphase::BUILD_GRID;
 use crate::gpu::broadphase::grid::Layout;
@@ -10,7 +9,9 @@ use crate::gpu::device::owned::Owned;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::emitters::SPAWN;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES, Unit};
-use crate::gpu::layout::constants::{MOST_ITERATIONS, SLOTS_IN_A_SUM, WELDMENT_PASSES};
+use crate::gpu::layout::constants::{
+    FEW_QUERIES, MANY_QUERIES, MOST_ITERATIONS, QUERIES_IN_A_ROUND, SLOTS_IN_A_SUM, WELDMENT_PASSES,
+};
 use crate::gpu::layout::records::{Edit, Parameters, Query, Round};
 use crate::gpu::memory::buffers::{Buffers, offset_table};
 use crate::gpu::memory::capacity::{Capacity, heads_for};
@@ -22,9 +23,6 @@ use crate::gpu::solver::kinds::ALL_PASSES;
 use crate::gpu::step;
 use crate::model::softness::{Softness, blow_scale, bond_scale, middle, rest_speed, swing};
 use crate::model::{Periods, Result, Settings};
-
-/// To hold each body against so many queries costs less than to sort it into the grid.
-const FEW_QUERIES: u32 = 16;
 
 /// What a job left in an encoder.
 #[derive(Debug)]
@@ -191,7 +189,7 @@ impl Encoder {
                 self.capacity.expect(Unit::Reports, regions.len() as u32);
                 self.upload_edits(bodies)?;
                 let (items, quotas, mut list) = (regions.len() as u32, *quotas, List::of(&BUILD_GRID));
-                self.upload_queries(regions, Kernel::Overlaps, &mut list)?;
+                self.upload_queries(regions, &[Kernel::Overlaps], &mut list)?;
                 list.run(&SPAWN);
                 let parameters = self.prepare(encoder, conditions)?;
                 (Parameters { items, quotas, time_step: 0.0, may_sleep: 0, ..parameters }, list)
@@ -219,14 +217,17 @@ impl Encoder {
                 let parameters = Parameters { items, has_shortlist, time_step: 0.0, may_sleep: 0, ..parameters };
                 encoder.clear_buffer(self.buffers.get(Buffer::Extents), 0, None);
                 let mut list = List::of(if is_listed { &[Kernel::Shortlist] } else { &BUILD_GRID });
-                let kernel = match work {
-                    Work::Rays(..) => Kernel::Rays,
-                    Work::Casts(..) => Kernel::Casts,
-                    _ => Kernel::Overlaps,
+                let kernels: &[_] = match (work, items >= MANY_QUERIES) {
+                    (Work::Rays(..), false) => &[Kernel::Rays],
+                    (Work::Rays(..), true) => &[Kernel::LoneRays, Kernel::Rays],
+                    (Work::Casts(..), false) => &[Kernel::Casts],
+                    (Work::Casts(..), true) => &[Kernel::LoneCasts, Kernel::Casts],
+                    _ => &[Kernel::Overlaps],
                 };
-                list.run_if(kernel != Kernel::Overlaps && !is_listed, &[Kernel::Extents]);
-                self.upload_queries(queries, kernel, &mut list)?;
-                list.run_if(kernel == Kernel::Overlaps || is_listed, &[Kernel::Plan]);
+                let are_regions = matches!(work, Work::Overlaps(..));
+                list.run_if(!are_regions && !is_listed, &[Kernel::Extents]);
+                self.upload_queries(queries, kernels, &mut list)?;
+                list.run_if(are_regions || is_listed, &[Kernel::Plan]);
                 (parameters, list)
             }
             Work::Sums(conditions) => {
@@ -260,13 +261,13 @@ impl Encoder {
         Ok(list)
     }
 
-    /// Adds a dispatch for each round of them.
-    fn upload_queries(&mut self, queries: &[Query], kernel: Kernel, list: &mut List) -> Result<()> {
+    /// Adds a dispatch of each kernel for each round of them.
+    fn upload_queries(&mut self, queries: &[Query], kernels: &[Kernel], list: &mut List) -> Result<()> {
         let count = self.upload(Buffer::Queries, queries)?;
         let round = |start: u32| Round { start, end: count.min(start + QUERIES_IN_A_ROUND), padding: [0; 2] };
         let rounds = (0..count).step_by(QUERIES_IN_A_ROUND as usize).map(round);
         self.upload(Buffer::BatchRound, &offset_table(rounds.clone()))?;
-        list.run_rounds(rounds.map(|round| (kernel, round)));
+        kernels.iter().for_each(|&kernel| list.run_rounds(rounds.clone().map(|round| (kernel, round))));
         Ok(())
     }
 

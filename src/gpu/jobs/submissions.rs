@@ -1,5 +1,6 @@
 //! Splits a job among submissions, so that none holds the GPU until the system's watchdog kills it.
 
+use crate::gpu::layout::constants::QUERIES_IN_A_ROUND;
 use crate::gpu::pipeline::kernels::Over;
 use crate::gpu::pipeline::list::Dispatch;
 
@@ -7,15 +8,14 @@ use crate::gpu::pipeline::list::Dispatch;
 /// at 17 million a second, far below what an integrated GPU does.
 const MOST_WORK: u64 = 1 << 25;
 /// A query takes a whole workgroup, and can search far.
-const WORK_OF_A_QUERY: u64 = 1 << 11;
-pub const QUERIES_IN_A_ROUND: u32 = (MOST_WORK / WORK_OF_A_QUERY) as u32;
+const WORK_OF_A_QUERY: u64 = MOST_WORK / QUERIES_IN_A_ROUND as u64;
 
 /// The number of dispatches in each submission. `items` is the number of bodies and contacts that there is room for.
 pub fn lengths(dispatches: &[Dispatch], items: u64) -> Vec<usize> {
     let (mut lengths, mut work) = (Vec::new(), u64::MAX);
     for dispatch in dispatches {
         let own = match dispatch.variant.kernel.over() {
-            Over::Queries => WORK_OF_A_QUERY * u64::from(dispatch.items),
+            Over::Queries | Over::LongQueries | Over::LoneQueries => WORK_OF_A_QUERY * u64::from(dispatch.items),
             Over::Edits => dispatch.items.into(),
             Over::Once => 0,
             _ => items,

@@ -2,7 +2,7 @@
 
 use wgpu::BufferUsages;
 
-use super::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
+use super::constants::{EXTENT_WORDS, MOST_ITERATIONS, MOST_SUBSTEPS, QUERIES_IN_A_ROUND};
 use super::records;
 use crate::model::{Material, tuning};
 
@@ -58,6 +58,9 @@ pub const OFFSET_STRIDE: u32 = 256;
 const OFFSET_RECORD: u64 = 16;
 /// What `impacts` has for each round, before its list.
 pub const IMPACT_ROUND_BYTES: u32 = 80;
+
+/// There are no more queries than states could fit in the largest buffer.
+const MOST_QUERY_ROUNDS: u32 = (i32::MAX as u32 / size_of::<records::State>() as u32).div_ceil(QUERIES_IN_A_ROUND);
 
 macro_rules! buffers {
     ($($buffer:ident $name:literal $stride:expr, $unit:expr, $lasting:literal;)*) => {
@@ -175,7 +178,7 @@ buffers! {
     Carried "carried" size_of::<records::HistoryRecord>(), Unit::Carried, false;
     Reports "reports" size_of::<records::Report>(), Unit::Reports, false;
     QueryHits "query_hits" size_of::<records::QueryHit>(), Unit::Reports, false;
-    Extents "extents" 4, Unit::Fixed(6 * 32), false;
+    Extents "extents" 4, Unit::Fixed(EXTENT_WORDS + 4 * MOST_QUERY_ROUNDS), false;
     Marks "marks" 24, Unit::Marks, false;
     LoadSums "load_sums" 4, Unit::Loads, false;
     Loads "loads" 16, Unit::Loads, false;
@@ -205,6 +208,7 @@ impl Buffer {
             Self::Plan | Self::Squeezes | Self::ExtraSubsteps | Self::Impacts | Self::NextMarks => {
                 copies | BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT
             }
+            Self::Extents => copies | BufferUsages::STORAGE | BufferUsages::INDIRECT,
             Self::Grid => copies | BufferUsages::STORAGE | BufferUsages::UNIFORM,
             Self::Poses | Self::PreviousPoses | Self::Marks => copies | BufferUsages::STORAGE | BufferUsages::VERTEX,
             _ => copies | BufferUsages::STORAGE,

@@ -9,6 +9,14 @@ crate::model::shared::shared_constants! {
     ROW_WORKGROUPS: u32 = 32768;
     /// Threads that share a ray or a region.
     QUERY_THREADS: u32 = 64;
+    /// To hold each body against so few queries costs less than to sort it into the grid.
+    FEW_QUERIES: u32 = 16;
+    /// Of so many rays or casts, each is first given one thread.
+    MANY_QUERIES: u32 = 128;
+    /// As many as one submission takes.
+    QUERIES_IN_A_ROUND: u32 = 1 << 14;
+    /// Six for each level.
+    EXTENT_WORDS: u32 = 6 * 32;
     /// Queries that come near more bodies than this get the grid after all.
     MOST_SHORTLISTED: u32 = 2048;
     SLOTS_IN_A_SUM: u32 = 64;

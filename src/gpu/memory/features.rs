@@ -1,7 +1,7 @@
 //! What kinds of body a world holds, so that a step runs only the kernels that it can need.
 
 use crate::gpu::layout::constants::*;
-use crate::model::{Material, MaterialPair};
+use crate::model::{BodyDefinition, BodyKind, Material, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FeaturesInUse {
@@ -9,6 +9,8 @@ pub struct FeaturesInUse {
     pub balls: u32,
     /// All other dynamic bodies.
     pub others: u32,
+    /// Dynamic bodies whose groups let them touch something.
+    pub colliders: u32,
     pub general: u32,
     pub sensors: u32,
     pub reported: u32,
@@ -66,6 +68,12 @@ impl FeaturesInUse {
         add(&mut self.off_centre, has(HULL | COMPOUND));
         // A mesh or a compound has internal edges of its own.
         add(&mut self.tiles, is_tile && has(MESH | COMPOUND));
+    }
+
+    pub fn count_collider(&mut self, body: &BodyDefinition, change: i32) {
+        if body.kind() == BodyKind::Dynamic && body.groups() != 0 && body.collides_with() != 0 {
+            self.colliders = self.colliders.saturating_add_signed(change);
+        }
     }
 
     /// As a step with articulations needs it: the balls in those make manifolds.

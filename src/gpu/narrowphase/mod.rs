@@ -8,9 +8,11 @@ use crate::gpu::pipeline::schedule::Schedule;
 pub fn find_contacts(step: &mut Schedule<'_>) {
     let features = step.features;
     let has_pieces = features.general > 0 || step.capacity.has_whirl_passes;
-    step.run_if(features.has_ball_contacts(), &[BallContacts]);
-    step.run_if(features.has_box_pairs(), &[BoxContacts]);
-    step.run_if(features.has_mixed_pairs(), &[MixedContacts]);
+    if features.colliders > 0 {
+        step.run_if(features.has_ball_contacts(), &[BallContacts]);
+        step.run_if(features.has_box_pairs(), &[BoxContacts]);
+        step.run_if(features.has_mixed_pairs(), &[MixedContacts]);
+    }
     step.run_if(has_pieces || features.sensors > 0, &[Expand, Plan]);
     step.run_if(has_pieces, &[PieceContacts]);
     step.run_if(features.clumps > 0, &[ClumpContacts]);

@@ -41,6 +41,9 @@ pub enum Over {
     Items,
     /// The queries of one round, with a workgroup for each.
     Queries,
+    /// The same with a thread for each, and those that this has left, if it has run.
+    LoneQueries,
+    LongQueries,
     Joints,
     /// Sets of joined bodies, of which there are never more than joints.
     JointSets,
@@ -299,8 +302,10 @@ kernels! {
     RestoreWalls: "reports/wall_backup" RESTORE, Planned(Manifolds);
     Shortlist: "broadphase/aabbs" SHORTLIST, Slots;
     Extents: "queries/extents", Slots;
-    Rays: "queries/rays", Queries;
-    Casts: "queries/rays" SHAPES, Queries;
+    LoneRays: "queries/rays" ALONE, LoneQueries;
+    LoneCasts: "queries/rays" SHAPES ALONE, LoneQueries;
+    Rays: "queries/rays", LongQueries;
+    Casts: "queries/rays" SHAPES, LongQueries;
     Overlaps: "queries/overlaps", Queries;
     Sums: "queries/totals", Items;
 

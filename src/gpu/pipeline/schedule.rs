@@ -63,7 +63,7 @@ impl<'a> Schedule<'a> {
             schedule.features = schedule.features.with_articulations();
         }
         schedule.has_effort_passes = capacity.effort.has_passes();
-        schedule.contact_passes = capacity.contact_kinds.passes();
+        schedule.contact_passes = if schedule.features.colliders > 0 { capacity.contact_kinds.passes() } else { 0 };
         schedule.list.is_cohesive = schedule.features.has_bonds;
         schedule.list.least_substeps = conditions.settings.substeps();
         schedule

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::kernels::{Listed, Over, Struck};
 use super::list::Dispatch;
 use crate::gpu::layout::buffers::{Buffer, IMPACT_ROUND_BYTES};
-use crate::gpu::layout::constants::{ARTICULATION_THREADS, MOST_ITERATIONS, WORKGROUP};
+use crate::gpu::layout::constants::{ARTICULATION_THREADS, EXTENT_WORDS, MANY_QUERIES, MOST_ITERATIONS, WORKGROUP};
 use crate::gpu::layout::records::{Parameters, Plan};
 use crate::model::tuning::ITERATIONS;
 
@@ -41,9 +41,12 @@ pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, para
         Over::Chunks => parameters.buckets / 32,
         Over::Buckets => parameters.buckets,
         Over::Heads(each) => (parameters.heads / each).max(1),
-        Over::Edits => items.max(1),
+        Over::Edits | Over::LoneQueries => items.max(1),
         Over::Items => parameters.items.max(1),
-        Over::Queries => items.max(1) * WORKGROUP,
+        Over::LongQueries if parameters.items >= MANY_QUERIES => {
+            return Size::Indirect(Buffer::Extents, u64::from(4 * EXTENT_WORDS) + ENTRY * u64::from(iteration));
+        }
+        Over::Queries | Over::LongQueries => items.max(1) * WORKGROUP,
         Over::Joints => parameters.joints.max(1),
         // Its workgroups are smaller than those that the count is for.
         Over::JointSets => parameters.joints.max(1).div_ceil(ARTICULATION_THREADS) * WORKGROUP,

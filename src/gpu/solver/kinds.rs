@@ -5,10 +5,10 @@ use crate::gpu::layout::constants::{BALL_PASSES, LINK_PASSES, POINT_PASSES, WIDE
 
 pub const MANIFOLD_PASSES: u32 = POINT_PASSES | WIDE_PASSES | LINK_PASSES;
 pub const ALL_PASSES: u32 = BALL_PASSES | MANIFOLD_PASSES;
-/// A kind's passes go once it has been absent for so many steps.
-const PATIENCE: u32 = 16;
+/// A kind's passes go once it has been absent for so many steps. What is dropped has mostly landed by then.
+const PATIENCE: u32 = 96;
 /// Each time that one comes back, its patience is so many times longer. Or a bouncing ball would halt a step at every bounce.
-const BACK_OFF: u32 = 16;
+const BACK_OFF: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Kind {

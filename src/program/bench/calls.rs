@@ -14,7 +14,7 @@ pub const BODIES: std::ops::RangeInclusive<usize> = 100..=100_000;
 /// Each time is the median of so many, after one that may compile kernels.
 const REPEATS: usize = 5;
 /// In so many steps the stacks fall asleep, and their passes are left out.
-const SETTLING: u32 = 90;
+const SETTLING: u32 = 160;
 
 #[derive(Debug, Serialize)]
 pub struct Timed {
