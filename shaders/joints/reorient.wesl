@@ -9,7 +9,6 @@ import package::constants::WORKGROUP;
 import package::effort::needs::effort_of;
 import package::effort::pace::{pace, take_substep};
 import package::integrate::rotation::{mass_of, turn_body};
-import package::solver::records::Mass;
 import package::tuning::WHIP_TURN;
 import package::weldments::welds::is_member;
 
@@ -71,7 +70,8 @@ fn main(thread: Thread) {
         solver_bodies[sorted_index].velocity.angular = solver_bodies[sorted_index].velocity.angular - lost;
     }
     let mass = mass_of(inverse_inertia, state.rotation, body.inverse_mass, contacts, body.flags);
-    solver_bodies[sorted_index].mass = Mass(mass.diagonal, solver_bodies[sorted_index].mass.inverse_mass, mass.products, contacts);
+    solver_bodies[sorted_index].mass.diagonal = mass.diagonal;
+    solver_bodies[sorted_index].mass.products = mass.products;
     if link != 0u {
         links[link - 1u].rotation = state.rotation;
         links[link - 1u].moments = 1.0 / inverse_inertia;

@@ -37,8 +37,9 @@ fn main(thread: Thread) {
     let gathered = adjacencies[sorted_index].gathered;
     @if(MIDWAY) let degree = gathered;
     @else let degree = adjacencies[sorted_index].degree;
+    let is_link = is_left_for_articulation(sorted_index);
     // With nothing to sum, a body's velocities change only from one substep to the next.
-    let is_idle = !TAKES_KICKED && gathered == 0u && (!ends_substep() || is_left_for_articulation(sorted_index));
+    let is_idle = !TAKES_KICKED && gathered == 0u && (!ends_substep() || is_link);
     if degree > HUB_DEGREE || is_idle {
         return;
     }
@@ -55,7 +56,7 @@ fn main(thread: Thread) {
         @if(BEARING) bear(&borne, edges[index], impulse[0]);
     }
     @if(BEARING) end_bearing(sorted_index, borne);
-    if is_left_for_articulation(sorted_index) {
+    if is_link {
         // A link that nothing touches has no other gather to do this.
         @if(SCALED) {
             adjacencies[sorted_index].flags &= ~SQUEEZED;

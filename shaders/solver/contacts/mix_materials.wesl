@@ -1,6 +1,6 @@
 // For each contact: keeps what the solver needs of its two materials.
 
-import package::buffers::read::{bodies, proxies};
+import package::buffers::read::motions;
 import package::buffers::write::ball_gaps;
 import package::common::contacts::contact_at;
 import package::common::maths::has;
@@ -16,8 +16,7 @@ fn main(thread: Thread) {
     if has(contact.traits, NO_CONTACT) {
         return;
     }
-    let slots = vec2(proxies[contact.sorted_indices.x].slot, proxies[contact.sorted_indices.y].slot);
-    let law = law_of(vec2(bodies[slots.x].material, bodies[slots.y].material));
+    let law = law_of(vec2(motions[contact.sorted_indices.x].material, motions[contact.sorted_indices.y].material));
     let index = contact_of(contact.edge);
     let is_manifold = has(contact.edge, EDGE_MANIFOLD);
     if is_manifold {
