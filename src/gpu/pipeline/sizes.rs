@@ -21,8 +21,8 @@ const ENTRY: u64 = 16;
 const SMALL_WORLD: u32 = 1 << 16;
 
 pub fn size_of_dispatch(&Dispatch { variant, iteration, items }: &Dispatch, parameters: &Parameters) -> Size {
-    // A small world without joints in which nothing touches is too rare to pay for an indirect dispatch.
-    let may_spare_gathers = parameters.joints > 0 || parameters.slots > SMALL_WORLD;
+    // A small world without joints or sleep in which nothing touches is too rare to pay for an indirect dispatch.
+    let may_spare_gathers = parameters.joints > 0 || parameters.may_sleep != 0 || parameters.slots > SMALL_WORLD;
     let substep = iteration / ITERATIONS;
     let over = match variant.kernel.over() {
         Over::Substepped(all, _) if substep < parameters.substeps => *all,
