@@ -1,10 +1,9 @@
 //! The `jostle` program.
 
 fn main() -> std::process::ExitCode {
-    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // Mesa's layer for ordering adapters would print errors about Wayland, and Jostle orders them itself.
+    for (name, value) in jostle::internals::mesa_variables() {
         // SAFETY: no other thread exists yet.
-        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+        unsafe { std::env::set_var(name, value) };
     }
     jostle::program::main(std::env::args_os()).into()
 }

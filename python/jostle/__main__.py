@@ -4,14 +4,14 @@ import signal
 import sys
 
 from . import _engine
-from ._devices import quieten_mesa
+from ._devices import configure_mesa
 
 
 def main() -> None:
     """Runs the program with this process's arguments, and exits."""
     # The program answers Ctrl-C by itself.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    quieten_mesa()
+    configure_mesa()
     sys.exit(_engine.main(["jostle", *sys.argv[1:]]))
 
 

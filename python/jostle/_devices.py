@@ -16,15 +16,14 @@ Backend = Literal["gpu", "cpu"]
 OPENED: dict[str | None, _engine.Device] = {}
 
 
-def quieten_mesa() -> None:
-    """Without a desktop session, Mesa's layer for ordering adapters prints errors. Jostle orders them itself."""
-    if "XDG_RUNTIME_DIR" not in os.environ:
-        os.environ.setdefault("NODEVICE_SELECT", "1")
+def configure_mesa() -> None:
+    """It leaves alone what the user has set."""
+    os.environ.update(_engine.mesa_variables())
 
 
 def adapters() -> list[Adapter]:
     """The adapters on this machine, the best first. `adapter=` takes an index in this list, or a part of a name."""
-    quieten_mesa()
+    configure_mesa()
     return [Adapter(*fields) for fields in _engine.adapters()]
 
 
@@ -42,7 +41,7 @@ def tell_of_software(name: str) -> None:
 
 def opened(adapter: str | None) -> _engine.Device:
     """A device that has been lost is opened again."""
-    quieten_mesa()
+    configure_mesa()
     wish = default_adapter(os.environ.get("CUDA_VISIBLE_DEVICES")) if adapter is None else adapter
     if wish not in OPENED or OPENED[wish].is_lost():
         OPENED[wish] = _engine.Device(wish)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ._checks import Doubles, Flags, Ids
 
-__all__ = ["VERSION", "Bar", "Device", "Engine", "Moment", "Scene", "Walker", "Writer", "adapters", "built_in_scenes", "main"]
+__all__ = ["VERSION", "Bar", "Device", "Engine", "Moment", "Scene", "Walker", "Writer", "adapters", "built_in_scenes", "main", "mesa_variables"]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Changes: TypeAlias = list[tuple[str, str]]
@@ -17,6 +17,7 @@ _Table: TypeAlias = dict[str, NDArray[Any]]
 VERSION: str
 
 def main(words: list[str]) -> int: ...
+def mesa_variables() -> list[tuple[str, str]]: ...
 def adapters() -> list[tuple[str, str, str, bool, str | None, bool, int]]: ...
 def built_in_scenes() -> list[tuple[str, str]]: ...
 

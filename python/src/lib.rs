@@ -28,6 +28,11 @@ mod _engine {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pyo3::pyfunction]
+    fn mesa_variables() -> Vec<(&'static str, String)> {
+        jostle::internals::mesa_variables().collect()
+    }
+
     /// Runs the `jostle` program, and gives its exit status.
     #[pyo3::pyfunction]
     fn main(words: Vec<std::ffi::OsString>) -> u8 {

@@ -101,3 +101,17 @@ def test_prepare_tells_its_progress_and_stops_at_an_error_in_that():
     with pytest.raises(KeyboardInterrupt):
         jostle.prepare(progress=progress)
     assert told == [(0, True), (1, True), (2, True)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets the process's cores")
+def test_lavapipe_gets_twice_the_cores_unless_the_user_chooses(monkeypatch):
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    try:
+        monkeypatch.setenv("LP_NUM_THREADS", "3")
+        _devices.configure_mesa()
+        assert os.environ.pop("LP_NUM_THREADS") == "3"
+        _devices.configure_mesa()
+        assert os.environ.get("LP_NUM_THREADS") == ("4" if len(cores) > 1 else None)
+    finally:
+        os.sched_setaffinity(0, cores)

@@ -1,8 +1,9 @@
-//! What the project's own Python package and `scripts/probe.rs` use. It is no part of the API, and changes with the
+//! What the project's own program, Python package and `scripts/probe.rs` use. It is no part of the API, and changes with the
 //! engine.
 
 use crate::gpu::Variant;
 use crate::model::validate::invalid;
+pub use crate::platform::mesa::mesa_variables;
 #[cfg(feature = "scene")]
 pub use crate::scene::build::entries;
 use crate::world::Backend;

@@ -2,4 +2,5 @@
 
 pub mod atomic_file;
 pub mod copy_on_write;
+pub mod mesa;
 pub mod waiting;
