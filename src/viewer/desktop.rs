@@ -46,8 +46,9 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
     let mut player = Player::new(gpu, source, options.is_reference)?;
     player.is_paused = options.is_paused;
     let controls = Controls::new(Simulation::start(player, announce), options.is_paused);
-    let mut viewer = Viewer::new(gpu, controls, options.frames, Desktop { failure: None });
+    // It is made first, so that the window closes before it is waited for.
     let _compiler = (!options.is_reference).then(|| Compiler::start(gpu));
+    let mut viewer = Viewer::new(gpu, controls, options.frames, Desktop { failure: None });
     events.run_app(&mut viewer).map_err(|error| ViewerError::Window(error.to_string()))?;
     viewer.host.failure.map_or(Ok(()), Err)
 }
