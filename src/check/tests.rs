@@ -54,7 +54,8 @@ fn kernel_that_does_nothing_is_noticed() {
     // Without these, lists are left that later kernels could walk for ever. The overlay is only drawn.
     // A software adapter may link the bodies in the same order every time, and so give the same bits without `Order`.
     // `ReclampToMeshes` acts only on a body that is clamped beside a moving mesh, which a test of its own sets up.
-    let spared = [Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, ReclampToMeshes];
+    // Without `Extents` a ray searches all of space, and finds the same. The next test has it too narrow.
+    let spared = [Extents, Count, ScanSums, Scan, Scatter, Plan, Integrate, Forget, Keep, Order, ReclampToMeshes];
     let is_missed = |kernel: &Variant| {
         let (before, main) = kernel.source().text.split_once("fn main(").unwrap();
         !is_noticed(*kernel, &format!("{before}fn main({}", main.replacen('{', "{ if true { return; }", 1)))
@@ -98,6 +99,7 @@ fn slight_or_rare_fault_is_noticed() {
         ),
         (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
         (IterateBalls, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
+        (Extents, "cell[index % 3u]", "cell[index % 3u] - 3".to_owned()),
         (SleepIslands, "root + 1u", "slot + 1u".to_owned()),
         (Keep, "[index] = record;", "[index] = record; package_buffers_write_history[index].load.y *= 0.5;".to_owned()),
         (Scatter, "[slot].collides_with", "[slot].collides_with * u32(slot != 100u)".to_owned()),

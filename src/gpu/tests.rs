@@ -41,7 +41,12 @@ fn every_kernel_translates_and_fits_the_default_limits() {
         for variable in globals() {
             let Some(binding) = variable.binding else { continue };
             let buffer = bindings[binding.binding as usize].buffer;
-            let size = match module.types[variable.ty].inner {
+            let inner = |kind| &module.types[kind].inner;
+            let size = match *inner(variable.ty) {
+                // Its records follow a count.
+                TypeInner::Struct { ref members, .. } if buffer == Buffer::Carried => {
+                    inner(members[1].ty).size(module.to_ctx())
+                }
                 TypeInner::Array { stride, size: ArraySize::Dynamic, .. } => stride,
                 TypeInner::Array { stride, .. } if buffer == Buffer::PairLaws => stride,
                 ref whole => whole.size(module.to_ctx()),
