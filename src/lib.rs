@@ -45,7 +45,7 @@ pub use gpu::{AdapterInfo, Gpu, GpuOptions, Pending};
 pub use model::{
     Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Change, Compound, Contact,
     ContactForce, ContactLoad, ContactPoint, ContactSummary, Error, Event, Hull, JointDefinition, JointId, JointKind,
-    JointReading, KernelTime, MaterialPair, Mesh, Part, Phase, Ray, RayHit, Region, Result, Settings, Shape,
-    StepReport, Totals, Up, WallMap,
+    JointReading, KernelTime, Look, MaterialPair, Mesh, Part, Phase, Primitive, Ray, RayHit, Region, Result, Settings,
+    Shape, StepReport, Totals, Up, WallMap,
 };
 pub use world::{Checkpoint, Snapshot, StepClock, World};

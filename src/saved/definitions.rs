@@ -227,6 +227,8 @@ impl saved::Body {
             locks,
             hit_speed: hit_speed.unwrap_or(f32::INFINITY),
             tag,
+            colour: None,
+            look: None,
             amount: self.amount.into(),
             material: Material {
                 friction,

@@ -7,7 +7,7 @@ use balance::Balance;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 pub(crate) use material::Material;
 
-use super::{BodyState, Phase, Pose, Result, Shape, validate};
+use super::{BodyState, Look, Phase, Pose, Result, Shape, validate};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +94,8 @@ pub struct BodyDefinition {
     /// m/s; infinite for no hit events.
     pub(crate) hit_speed: f32,
     pub(crate) tag: u64,
+    pub(crate) colour: Option<[u8; 3]>,
+    pub(crate) look: Option<Look>,
 }
 
 impl BodyDefinition {
@@ -123,6 +125,8 @@ impl BodyDefinition {
             has_contact_force: false,
             hit_speed: f32::INFINITY,
             tag: 0,
+            colour: None,
+            look: None,
         }
     }
 
@@ -224,6 +228,26 @@ impl BodyDefinition {
     /// Keeps a number of your own with the body, such as an entity's id. The default is 0.
     pub fn with_tag(self, tag: u64) -> Self {
         Self { tag, ..self }
+    }
+
+    /// Has the body drawn in this sRGB colour, which replaces the base colours of its look.
+    pub fn with_colour(self, colour: impl Into<[u8; 3]>) -> Self {
+        Self { colour: Some(colour.into()), ..self }
+    }
+
+    /// Has a model drawn in place of its shape, or with `None` the shape again.
+    pub fn with_look(self, look: impl Into<Option<Look>>) -> Self {
+        Self { look: look.into(), ..self }
+    }
+
+    /// Its sRGB colour, if it was given one.
+    pub fn colour(&self) -> Option<[u8; 3]> {
+        self.colour
+    }
+
+    /// The model that is drawn in place of its shape.
+    pub fn look(&self) -> Option<&Look> {
+        self.look.as_ref()
     }
 
     /// Your own number.
@@ -411,10 +435,19 @@ impl BodyDefinition {
             && !self.is_sensor
     }
 
-    /// Whether the two are the same but for their tags, and what is reported of them.
+    /// Whether the two are the same but for their tags, how they look, and what is reported of them.
     pub(crate) fn moves_as(&self, other: &Self) -> bool {
-        let Self { has_contact_events, has_contact_force, hit_speed, tag, .. } = *self;
-        *self == Self { has_contact_events, has_contact_force, hit_speed, tag, ..other.clone() }
+        let Self { has_contact_events, has_contact_force, hit_speed, tag, colour, ref look, .. } = *self;
+        *self
+            == Self {
+                has_contact_events,
+                has_contact_force,
+                hit_speed,
+                tag,
+                colour,
+                look: look.clone(),
+                ..other.clone()
+            }
     }
 
     pub(crate) fn is_reported(&self) -> bool {
