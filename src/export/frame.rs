@@ -9,6 +9,8 @@ pub struct Frame<'a> {
     pub world: &'a World,
     /// The number that a body goes by.
     pub number: &'a dyn Fn(BodyId) -> u64,
+    /// If the world is a scene's.
+    pub run: Option<&'a crate::scene::Run>,
     pub states: &'a Snapshot,
     pub wall_maps: &'a BTreeMap<BodyId, WallMap>,
     pub removed_walls: &'a [RemovedWall],

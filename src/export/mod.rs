@@ -37,6 +37,7 @@ pub fn write_csv(mut writer: impl io::Write, run: &Run, states: &Snapshot) -> io
     let frame = Frame {
         world: &run.world,
         number: &|id| run.number(id),
+        run: Some(run),
         states,
         wall_maps: &BTreeMap::new(),
         removed_walls: &[],
@@ -105,6 +106,7 @@ impl Recorder {
         self.format.write(&Frame {
             world: &run.world,
             number: &|id| run.number(id),
+            run: Some(run),
             states,
             removed_walls: &run.removed_walls.walls,
             wall_maps: &self.wall_maps,
@@ -116,6 +118,7 @@ impl Recorder {
         self.format.write(&Frame {
             world,
             number: &|id| world.serial_number(id).unwrap_or(u64::MAX),
+            run: None,
             states,
             removed_walls: &[],
             wall_maps: &self.wall_maps,

@@ -18,7 +18,7 @@ pub use version_4 as newest;
 
 use crate::model::{Error, Result};
 
-const MAGIC: &[u8; 8] = b"JOSTLE\r\n";
+pub const MAGIC: &[u8; 8] = b"JOSTLE\r\n";
 const VERSION: u32 = 4;
 const HEADER_BYTES: usize = 24;
 

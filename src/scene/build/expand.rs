@@ -25,7 +25,7 @@ use crate::scene::generate::obstacles::Occupied;
 use crate::scene::generate::vessel::Vessel;
 use crate::scene::runtime::script::Tally;
 use crate::scene::{Scene, Viewpoint};
-use crate::{BodyDefinition, BodyKind, Settings, Shape, Up, World};
+use crate::{BodyDefinition, BodyKind, Settings, Shape, Up};
 
 /// The keys that make many bodies of one entry.
 const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
@@ -72,7 +72,7 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
     for (index, own) in file.bodies.iter().enumerate() {
         let grid = own.grid.as_ref().or(file.defaults.grid.as_ref());
         total += grid.map_or(Ok(1.0), count_grid).map_err(|fault| blame(index, fault))?;
-        check_total("grid", total).map_err(|fault| blame(index, fault))?;
+        check_total("grid", total, maker.most_bodies).map_err(|fault| blame(index, fault))?;
     }
     let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
     let has_table = |own: &BodyKeys| own.table.is_some() || file.defaults.table.is_some();
@@ -107,6 +107,7 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
         work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
     }
     (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), work.maker.files);
+    scene.script.entry_names = file.bodies.iter().map(|own| own.name.clone().or(file.defaults.name.clone())).collect();
     (scene.warnings, scene.states) = (work.tables.warnings, work.tables.states);
     let has_round = scene
         .bodies
@@ -117,11 +118,11 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
     Ok((scene, work.idle_keys.faults(has_round)))
 }
 
-fn check_total(key: &'static str, total: f64) -> Result<(), KeyFault> {
-    if total <= World::MAX_BODIES as f64 {
+fn check_total(key: &'static str, total: f64, most: usize) -> Result<(), KeyFault> {
+    if total <= most as f64 {
         Ok(())
     } else {
-        Err((key, format!("makes {total} bodies in all, and the limit is {}", World::MAX_BODIES)))
+        Err((key, format!("makes {total} bodies in all, and the limit is {most}")))
     }
 }
 
@@ -202,7 +203,7 @@ fn add_entry(
         add_grid(&body, grid, &mut scene.bodies)?;
     } else if let Some(region) = &keys.fill {
         let blend = Blend::from_keys("fill", region, &body, &scene.settings)?;
-        check_total("fill", first as f64 + blend.most_in_a_fill())?;
+        check_total("fill", first as f64 + blend.most_in_a_fill(), maker.most_bodies)?;
         let vessel = region.inside.as_ref().map(|name| Vessel::named(name, names, scene, &body)).transpose()?;
         blend
             .fill(vessel, &mut scene.bodies, occupied, &|| maker.interruption.goes_on())
@@ -228,7 +229,7 @@ fn add_entry(
     } else if keys.table.is_none() {
         scene.bodies.push(body);
     }
-    check_total("shape", scene.bodies.len() as f64)?;
+    check_total("shape", scene.bodies.len() as f64, maker.most_bodies)?;
     add_cues(own, &keys, first, scene)?;
     if keys.sink == Some(true) {
         let (name, bodies) =

@@ -14,7 +14,9 @@ use crate::scene::{Replacement, Scene, SceneError, WarningKind};
 #[must_use]
 pub struct Reader {
     replacements: Vec<Replacement>,
-    files: Files,
+    pub(crate) files: Files,
+    /// In place of a world's own limit.
+    pub(crate) most_bodies: Option<usize>,
     interruption: Interruption,
 }
 
@@ -78,6 +80,7 @@ impl Reader {
         let locate = |fault: locate::Fault| replace::blame(fault.locate(text, syntax), &paths);
         let mut maker = Maker::new(folder, self.files.clone());
         maker.interruption = self.interruption;
+        maker.most_bodies = self.most_bodies.unwrap_or(maker.most_bodies);
         let (mut scene, idle_keys) = expand::scene(file, maker).map_err(locate)?;
         scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
         Ok(scene)

@@ -14,7 +14,7 @@ use crate::scene::format::values::Numbers;
 use crate::scene::format::{notes, table, text};
 use crate::scene::generate::scaled::scaled_body;
 use crate::scene::warning::{Warning, WarningKind};
-use crate::{BodyDefinition, Shape, World};
+use crate::{BodyDefinition, Shape};
 
 const TWICE: &str = "could make a body for each of two entries";
 
@@ -57,14 +57,15 @@ fn way_of_reading(keys: &BodyKeys) -> Option<(String, Option<String>, Option<u32
 }
 
 /// Counts the rows before any body is made, if there are lines enough to pass the limit.
-fn check_count(text: &str, room: usize) -> Result<(), SceneError> {
+fn check_count(text: &str, first: usize, most: usize) -> Result<(), SceneError> {
+    let room = most.saturating_sub(first);
     if text.matches(text::line_end(text)).nth(room).is_none() {
         return Ok(());
     }
     let (mut count, mut step) = (0, None);
     table::read(text, |row| {
         count = if std::mem::replace(&mut step, row.get("step")) == step { count + 1 } else { 1 };
-        if count > room { Err(format!("makes more than the limit of {} bodies", World::MAX_BODIES)) } else { Ok(()) }
+        if count > room { Err(format!("makes more than the limit of {most} bodies")) } else { Ok(()) }
     })
 }
 
@@ -223,7 +224,7 @@ impl Tables {
             idle: Vec::new(),
             is_position_used: false,
         };
-        check_count(&text, World::MAX_BODIES.saturating_sub(first)).map_err(fault)?;
+        check_count(&text, first, maker.most_bodies).map_err(fault)?;
         table::read(&text, |row| entry.take(row, maker, bodies)).map_err(fault)?;
 
         if let Some(step) = entry.step {

@@ -34,6 +34,7 @@ pub struct Maker {
     pub folder: PathBuf,
     pub source: Files,
     pub interruption: Interruption,
+    pub most_bodies: usize,
     made: HashMap<String, Shape>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
@@ -55,6 +56,7 @@ impl Maker {
             folder: folder.to_owned(),
             source,
             interruption: Interruption::default(),
+            most_bodies: crate::World::MAX_BODIES,
             made: HashMap::new(),
             files: Vec::new(),
         }

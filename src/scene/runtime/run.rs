@@ -245,6 +245,11 @@ impl Run {
         Some(self.world.definition(id).ok()?.entry.0? as usize)
     }
 
+    /// The name of the entry that made a body. A resumed run has only [`names`](Self::names).
+    pub(crate) fn entry_name(&self, id: BodyId) -> Option<&str> {
+        self.script.entry_names.get(self.entry(id)?)?.as_deref()
+    }
+
     /// A mesh and its [wall map](World::start_wall_map) as they were when the scene's `remove_at` took it out. They are
     /// not saved with the run.
     pub fn removed_wall_map(&self, id: BodyId) -> Option<(&BodyDefinition, &WallMap)> {

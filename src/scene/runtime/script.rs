@@ -115,6 +115,8 @@ pub struct Script {
     pub sinks: Vec<Tally>,
     /// Each name, and the bodies that have it, but for those of sinks, fills and emitters.
     pub names: Vec<(String, Vec<u64>)>,
+    /// By entry of the scene's file. They are not saved.
+    pub entry_names: Arc<[Option<String>]>,
     /// The number of bodies that the scene started with.
     pub listed: u64,
 }
@@ -212,6 +214,7 @@ impl Script {
             arrivals: arrivals.into_iter().map(arrival).collect::<Result<_>>()?,
             sinks: script.sinks.into_iter().map(Into::into).collect(),
             names: script.names,
+            entry_names: Arc::default(),
             listed,
         };
         script
