@@ -27,8 +27,15 @@ fn real_readers_find_the_same_values_in_every_format() {
     );
     folder.run("run rain.toml --steps 60 --every 1 --backend cpu --out rain.pvd");
     assert!(folder.path("out_steps/mine.txt").exists() && !folder.path("out_steps/bodies_00000900.vtu").exists());
-    let mut python = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/python"));
-    python.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/read_back.py")).current_dir(folder.path(""));
+    run_python("read_back.py", &folder);
+}
+
+/// A script beside this file, with the real readers.
+#[cfg(unix)]
+pub fn run_python(script: &str, folder: &Folder) {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut python = Command::new(root.join("scripts/python"));
+    python.arg(root.join("tests/program").join(script)).current_dir(folder.path(""));
     failed(&python.output().unwrap(), 0, &[]);
 }
 

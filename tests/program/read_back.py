@@ -71,6 +71,7 @@ for step, frame in zip(steps, frames):
     assert [operation.GetOpName() for operation in instancer.GetOrderedXformOps()] == ["xformOp:translate"]
     matrices = numpy.array(instancer.ComputeInstanceTransformsAtTime(step, step)) @ numpy.array(instancer.GetLocalTransformation(step))
     assert_allclose(matrices[:, 3, :3], frame[:, 3:6], atol=1e-5)
+    assert_allclose(instancer.GetVelocitiesAttr().Get(step), frame[:, 10:13], atol=1e-5)
     x, y, z, w = frame[:, 6:10].T
     along_x = numpy.column_stack([1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)])
     assert_allclose(matrices[:, 0, :3], along_x * frame[:, [17]], atol=1e-3)
