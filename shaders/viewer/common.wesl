@@ -29,6 +29,7 @@ struct View {
     colours: array<vec4<f32>, 7>,
 }
 
+const BY_BODY = 0u;
 const BY_SPEED = 1u;
 const BY_SLEEP = 2u;
 const BY_LOAD = 3u;
@@ -65,8 +66,13 @@ fn corner_of(vertex: u32) -> vec2<f32> {
     return vec2(f32(vertex & 1u), f32(vertex >> 1u)) * 2.0 - 1.0;
 }
 
+// Whether its colour shows a reading, and not how it looks.
+fn shows_reading(instance: Instance) -> bool {
+    return instance.colour.a == 1.0 && view.colouring != BY_BODY;
+}
+
 fn colour_of(instance: Instance) -> vec3<f32> {
-    if instance.colour.a < 1.0 {
+    if !shows_reading(instance) {
         return instance.colour.rgb;
     }
     if view.colouring == BY_SLEEP {

@@ -49,7 +49,8 @@ enum Command {
 /// Runs a command line, whose first word is the program's name, and gives the exit status. On a usage error it exits.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments { command, demo } = Arguments::parse_from(words);
-    let outcome = match command.unwrap_or(Command::View(view::Arguments { scene: view::DEMO.into(), options: demo })) {
+    let outcome = match command.unwrap_or(Command::View(view::Arguments { scene: view::demo().into(), options: demo }))
+    {
         Command::View(arguments) => view::view(&arguments),
         Command::Render(arguments) => render::render(&arguments),
         Command::Run(arguments) => run::run(&arguments),

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum, value_parser};
 
-use super::common::{Backend, Setup, has_extension, load_scene, progress_bar};
+use super::common::{Backend, Setup, built_in, has_extension, load_scene, progress_bar};
 use super::failure::{Failure, Outcome, say, warn};
 use super::interrupts::{catch_interrupts, is_interrupted};
 use super::paths::spare_inputs;
 use crate::platform::atomic_file::{AtomicFile, CompleteFiles, free_name};
+use crate::platform::waiting::in_place;
 use crate::scene::Viewpoint;
-use crate::viewer::{Animation, Colouring, Painter, Picture};
+use crate::viewer::{Animation, Colouring, Painter, Picture, driver};
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 enum Colour {
@@ -93,6 +94,9 @@ pub fn render(arguments: &Arguments) -> Outcome {
     let mut animation = is_gif.then(|| Animation::new(file, *size)).transpose().map_err(Failure::writing(path))?;
     let mut run = scene.start((setup.backend == Backend::Gpu).then_some(&gpu))?;
     painter.watch(&mut run.world)?;
+    // A camera that the user has placed stays there.
+    let is_free = built_in(&arguments.scene)?.is_some() && arguments.eye.or(arguments.target).is_none();
+    let car = driver::chassis(&run.world).filter(|_| is_free);
     let told = scene.warnings();
 
     let time_step = scene.settings.time_step();
@@ -106,7 +110,9 @@ pub fn render(arguments: &Arguments) -> Outcome {
         let number = every
             .and_then(|every| done.checked_sub(*from).filter(|since| since % every == 0).map(|since| since / every));
         if number.is_some() || (every.is_none() && done == *steps) {
-            let picture = painter.paint(&mut run.world, viewpoint)?;
+            let travel = car.map(|car| in_place(driver::travel(&mut run.world, car))).transpose()?.unwrap_or_default();
+            let [eye, target] = [viewpoint.eye, viewpoint.target].map(|point| glam::Vec3::from(point) + travel);
+            let picture = painter.paint(&mut run.world, Viewpoint::new(eye, target))?;
             drawn += 1;
             match (&mut animation, number) {
                 (Some(animation), _) => {

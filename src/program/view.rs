@@ -6,19 +6,22 @@ use clap::Args;
 
 use super::common::{Backend, Setup, built_in, load_scene};
 use super::failure::Outcome;
+use crate::scene::BuiltIn;
 use crate::viewer;
 use crate::viewer::{Source, WindowOptions};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// A .toml or .json file, or a name from `jostle scenes`
-    #[arg(default_value = DEMO)]
+    /// A .toml or .json file, a name from `jostle scenes`, a model to pour, or a saved world
+    #[arg(default_value = demo())]
     pub scene: PathBuf,
     #[command(flatten)]
     pub options: Options,
 }
 
-pub const DEMO: &str = "wrecking-ball";
+pub fn demo() -> &'static str {
+    BuiltIn::all()[0].name()
+}
 
 #[derive(Debug, Args)]
 pub struct Options {
@@ -33,10 +36,12 @@ pub struct Options {
 }
 
 pub fn view(Arguments { scene, options }: &Arguments) -> Outcome {
-    // A mistake in the scene is reported before any about the adapter or the display.
-    load_scene(scene, options.setup.bodies, &options.setup.set)?;
     let source =
         built_in(scene)?.map_or(Source::File(scene.clone()), |scene| Source::BuiltIn(scene, options.setup.bodies));
+    // A mistake in the scene is reported before any about the adapter or the display.
+    if !source.is_no_scene() || options.setup.bodies.is_some() {
+        load_scene(scene, options.setup.bodies, &options.setup.set)?;
+    }
     let source = source.with_replacements(options.setup.set.clone());
     let window =
         WindowOptions::default().with_reference(options.setup.backend == Backend::Cpu).with_paused(options.paused);

@@ -10,7 +10,7 @@ use crate::scene::Viewpoint;
 /// Vertical, rad.
 pub const FIELD_OF_VIEW: f32 = 0.7;
 /// The factor on the distance for each notch of the wheel.
-pub const ZOOM_NOTCH: f32 = 0.88;
+const ZOOM_NOTCH: f32 = 0.88;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -66,7 +66,13 @@ impl Camera {
     }
 
     pub fn zoom(&mut self, notches: f32) {
-        self.distance = (self.distance * ZOOM_NOTCH.powf(notches)).clamp(1e-5, 1e7);
+        self.magnify(ZOOM_NOTCH.powf(-notches));
+    }
+
+    pub fn magnify(&mut self, factor: f32) {
+        if !factor.is_nan() {
+            self.distance = (self.distance / factor).clamp(1e-5, 1e7);
+        }
     }
 
     /// The direction from the eye through a point, given in heights of the picture from its centre, right and down.

@@ -1,21 +1,18 @@
 //! What the keys, the mouse and fingers do.
 
 use glam::Vec2;
-use web_time::{Duration, Instant};
 use winit::dpi::PhysicalPosition;
 use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{Key, NamedKey};
 
-use super::Source;
-use super::camera::{Camera, ZOOM_NOTCH};
+use super::camera::Camera;
 use super::driver::Pedals;
 use super::fingers::{Fingers, Stroke};
 use super::hands::Aim;
-use super::player::{Command, Moment};
+use super::moment::{Command, Moment};
 use super::simulation::Simulation;
 use super::style::{Colouring, Style};
 use crate::platform::waiting::IN_BROWSER;
-use crate::scene::BuiltIn;
 
 pub const KEYS: [(&str, &str); 15] = [
     ("drag", "a body, or orbit"),
@@ -37,16 +34,16 @@ pub const KEYS: [(&str, &str); 15] = [
 
 /// Forwards, back, left and right.
 const DRIVING_KEYS: [&str; 4] = ["i", "k", "j", "l"];
-/// A drag waits this long to hear whether it has hold of a body, and then orbits.
-const PATIENCE: Duration = Duration::from_millis(200);
+/// For a drag of the window's height, rad.
+const ORBIT: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Gesture {
     None,
     Orbit,
     Pan,
-    /// Since this time.
-    Grab(Instant),
+    /// It drags a body, or orbits, once word comes whether it has caught one.
+    Grab,
 }
 
 #[derive(Debug)]
@@ -67,6 +64,10 @@ pub struct Controls {
     followed: Vec2,
     gesture: Gesture,
     grabs: u64,
+    /// The way of a drag that ended before that word came.
+    unanswered: Option<Vec2>,
+    /// The letter of the key that a tap stands for.
+    pub tap: char,
     is_shifted: bool,
     /// Whether a key is meant for the browser or the system.
     is_commanding: bool,
@@ -93,6 +94,8 @@ impl Controls {
             followed: Vec2::ZERO,
             gesture: Gesture::None,
             grabs: 0,
+            unanswered: None,
+            tap: 't',
             is_shifted: false,
             is_commanding: false,
             fingers: Fingers::default(),
@@ -121,14 +124,16 @@ impl Controls {
     }
 
     fn follow_pointer(&mut self) {
-        let (shift, (held, grabs)) = (self.pointer - self.followed, self.moment.held);
+        let (shift, hand) = (self.pointer - self.followed, self.moment.hand);
+        let is_answered = hand.grabs == self.grabs;
+        if let Some(shift) = self.unanswered.take_if(|_| is_answered).filter(|_| !hand.has_caught) {
+            self.camera.orbit(ORBIT * shift);
+        }
         match self.gesture {
             _ if shift == Vec2::ZERO => {}
-            Gesture::Grab(since) if grabs != self.grabs && since.elapsed() < PATIENCE => return,
-            Gesture::Grab(_) if grabs == self.grabs && held.is_some() => {
-                self.simulation.send(Command::Drag(self.aim()))
-            }
-            Gesture::Grab(_) | Gesture::Orbit => self.camera.orbit(3.0 * shift),
+            Gesture::Grab if !is_answered => return,
+            Gesture::Grab if hand.has_caught => self.simulation.send(Command::Drag(self.aim())),
+            Gesture::Grab | Gesture::Orbit => self.camera.orbit(ORBIT * shift),
             Gesture::Pan => self.camera.pan(shift),
             Gesture::None => {}
         }
@@ -145,12 +150,14 @@ impl Controls {
     }
 
     fn grab(&mut self) {
-        (self.gesture, self.grabs) = (Gesture::Grab(Instant::now()), self.grabs + 1);
+        (self.gesture, self.grabs, self.unanswered) = (Gesture::Grab, self.grabs + 1, None);
         self.simulation.send(Command::Grab(self.aim()));
     }
 
     fn let_go(&mut self) {
-        if let Gesture::Grab(_) = std::mem::replace(&mut self.gesture, Gesture::None) {
+        if std::mem::replace(&mut self.gesture, Gesture::None) == Gesture::Grab {
+            self.unanswered = Some(self.pointer - self.followed);
+            self.followed = self.pointer;
             // A quick drag may end before word comes that it has hold of a body.
             [Command::Drag(self.aim()), Command::Release].into_iter().for_each(|command| self.simulation.send(command));
         }
@@ -166,11 +173,11 @@ impl Controls {
             Stroke::Release => self.let_go(),
             Stroke::Tap(place) => {
                 self.point_at(place);
-                self.act('t');
+                self.act(self.tap);
             }
             Stroke::Pinch(shift, spread) => {
                 self.camera.pan(shift);
-                self.camera.zoom(-spread.log(ZOOM_NOTCH));
+                self.camera.magnify(spread);
             }
         }
     }
@@ -204,6 +211,7 @@ impl Controls {
                 self.gesture =
                     if *button == MouseButton::Right && !self.is_shifted { Gesture::Orbit } else { Gesture::Pan };
             }
+            WindowEvent::PinchGesture { delta, .. } => self.camera.magnify(delta.exp() as f32),
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => self.camera.zoom(*lines),
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
                 self.camera.zoom(pixels.y as f32 / 50.0)
@@ -238,8 +246,8 @@ impl Controls {
         match key {
             Key::Named(NamedKey::Escape) => self.wants_to_close = !IN_BROWSER,
             Key::Named(NamedKey::Space) => self.act(' '),
-            Key::Named(NamedKey::ArrowRight) => self.turn_to_scene(1),
-            Key::Named(NamedKey::ArrowLeft) => self.turn_to_scene(BuiltIn::all().len() - 1),
+            Key::Named(NamedKey::ArrowRight) => self.simulation.send(Command::Turn(1)),
+            Key::Named(NamedKey::ArrowLeft) => self.simulation.send(Command::Turn(-1)),
             Key::Character(text) => text.to_lowercase().chars().take(1).for_each(|letter| self.act(letter)),
             _ => {}
         }
@@ -278,20 +286,12 @@ impl Controls {
 
     /// Those that the scene has something to show for.
     pub fn colourings(&self) -> Vec<Colouring> {
-        let has_meshes =
-            self.moment.drawable.instances.lists.values().any(|(shape, _)| matches!(shape, crate::Shape::Mesh(_)));
-        Colouring::ALL.iter().copied().filter(|colouring| has_meshes || colouring.wall_unit().is_none()).collect()
+        let has_walls = self.moment.drawable.instances.has_walls;
+        Colouring::ALL.iter().copied().filter(|colouring| has_walls || colouring.wall_unit().is_none()).collect()
     }
 
     pub fn colour_by(&mut self, colouring: Colouring) {
         self.style.colouring = colouring;
         self.simulation.send(Command::Colour(colouring));
-    }
-
-    fn turn_to_scene(&mut self, by: usize) {
-        let all = BuiltIn::all();
-        let present = all.iter().position(|scene| scene.name() == self.moment.source.name());
-        let next = all[present.map_or(0, |index| (index + by) % all.len())];
-        self.simulation.send(Command::Load(Source::BuiltIn(next, None), self.moment.is_reference));
     }
 }

@@ -6,6 +6,8 @@ use winit::window::{Window, WindowAttributes};
 
 use super::compiler::Compiler;
 use super::controls::Controls;
+use super::gauge::Gauge;
+use super::moment::Command;
 use super::player::Player;
 use super::simulation::Simulation;
 use super::window::{Host, Signal, Viewer, event_loop};
@@ -43,9 +45,11 @@ pub fn show(gpu: &Gpu, source: Source, options: WindowOptions) -> Result<(), Vie
     let events = event_loop()?;
     let proxy = events.create_proxy();
     let announce = move || _ = proxy.send_event(Signal::NewMoment);
-    let mut player = Player::new(gpu, source, options.is_reference)?;
+    let mut player = pollster::block_on(Player::sized(gpu, source, options.is_reference, &mut Gauge::default()))?;
     player.is_paused = options.is_paused;
     let controls = Controls::new(Simulation::start(player, announce), options.is_paused);
+    // Any command has the camera find the bodies of a saved world.
+    controls.simulation.send(Command::Pause(options.is_paused));
     // It is made first, so that the window closes before it is waited for.
     let _compiler = (!options.is_reference).then(|| Compiler::start(gpu));
     let mut viewer = Viewer::new(gpu, controls, options.frames, Desktop { failure: None });

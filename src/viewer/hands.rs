@@ -1,5 +1,7 @@
 //! Reaching into the world: dragging a body, throwing a ball, setting off a blast.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 
 use crate::{Blast, BodyDefinition, BodyId, BodyKind, Ray, RayHit, Result, Shape, World};
@@ -21,6 +23,14 @@ pub struct Grip {
     /// From the eye to the point that was taken hold of, m, and from there to the body's origin.
     reach: f32,
     offset: Vec3,
+}
+
+/// The side of a cube of its volume (m), and its density (kg/m³).
+fn middling_body(world: &World, thrown: &HashSet<BodyId>) -> (f32, f32) {
+    let own = world.bodies().filter(|(id, body)| body.kind() == BodyKind::Dynamic && !thrown.contains(id));
+    let mut all: Vec<_> = own.map(|(_, body)| (body.shape().volume().cbrt() as f32, body.density() as f32)).collect();
+    let Some(last) = all.len().checked_sub(1) else { return (0.0, 1000.0) };
+    *all.select_nth_unstable_by(last / 2, |one, other| one.0.total_cmp(&other.0)).1
 }
 
 impl Aim {
@@ -54,15 +64,16 @@ impl Aim {
         Ok(Some(Grip { body: hit.body, aim: self, reach: hit.distance, offset }))
     }
 
-    /// `size` is that of a middling body, m. The ball is aimed high enough to fall on what the pointer is on.
-    pub async fn throw(self, world: &mut World, size: f32) -> Result<()> {
+    /// The ball suits the bodies that were not `thrown`, and is aimed high enough to fall on what the pointer is on.
+    pub async fn throw(self, world: &mut World, thrown: &HashSet<BodyId>) -> Result<BodyId> {
+        let (size, density) = middling_body(world, thrown);
         let distance = self.cast(world).await?.map_or(self.distance, |hit| hit.distance.min(3.0 * self.distance));
         let (radius, gravity) = ((0.9 * size).max(0.02 * self.distance), Vec3::from(world.settings().gravity()));
         let start = (6.0 * radius).min(0.5 * distance);
         let flight = 0.25 * (distance / gravity.length().max(1.0)).sqrt();
         let velocity = self.direction * (distance - start) / flight - 0.5 * gravity * flight;
-        let ball = BodyDefinition::dynamic(Shape::sphere(radius)).with_density(4000.0).with_angular_damping(0.3);
-        world.insert(ball.with_position(self.eye + start * self.direction).with_linear_velocity(velocity)).map(drop)
+        let ball = BodyDefinition::dynamic(Shape::sphere(radius)).with_density(4.0 * density).with_angular_damping(0.3);
+        world.insert(ball.with_position(self.eye + start * self.direction).with_linear_velocity(velocity))
     }
 
     pub async fn blast(self, world: &mut World, size: f32) -> Result<()> {

@@ -5,12 +5,14 @@ use winit::event::WindowEvent;
 use winit::keyboard::{Key, NamedKey};
 use winit::window::Window;
 
+use super::swipes::{Intent, Swipes};
 use crate::interop::wgpu;
 use crate::{Gpu, interop};
 
 pub struct Interface {
     state: egui_winit::State,
     renderer: egui_wgpu::Renderer,
+    swipes: Swipes,
 }
 
 impl Interface {
@@ -19,6 +21,9 @@ impl Interface {
         context.set_theme(egui::Theme::Dark);
         context.all_styles_mut(|style| {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
+            // One that floats shows only under a pointer, and so hides that there is more.
+            style.spacing.scroll =
+                egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::solid() };
             (style.spacing.slider_width, style.interaction.selectable_labels, style.animation_time) =
                 (90.0, false, 0.0);
         });
@@ -30,7 +35,11 @@ impl Interface {
             None,
             None,
         );
-        Self { state, renderer: egui_wgpu::Renderer::new(interop::device(gpu), format, Default::default()) }
+        Self {
+            state,
+            swipes: Swipes::default(),
+            renderer: egui_wgpu::Renderer::new(interop::device(gpu), format, Default::default()),
+        }
     }
 
     fn is_at(&self, pixel: PhysicalPosition<f64>) -> bool {
@@ -48,16 +57,52 @@ impl Interface {
 
     /// Whether the panel has a use for the event.
     pub fn takes(&mut self, window: &Window, event: &WindowEvent) -> bool {
-        // Escape closes an open list, and only then the window.
-        let escape = Key::Named(NamedKey::Escape);
-        let is_escape = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.logical_key == escape);
-        let closes_list = is_escape && egui::Popup::is_any_open(self.state.egui_ctx());
-        let is_consumed = self.state.on_window_event(window, event).consumed;
-        // A finger does not hover first, so egui cannot yet know what it is on.
-        if let WindowEvent::Touch(touch) = event {
-            return self.is_at(touch.location);
+        match event {
+            WindowEvent::Touch(touch) => {
+                // A finger does not hover first, so egui cannot yet know what it is on.
+                let is_on_panel = self.is_at(touch.location);
+                let intents = self.swipes.follow(*touch, is_on_panel, window.scale_factor() as f32);
+                intents.into_iter().for_each(|intent| self.follow(window, intent));
+                is_on_panel
+            }
+            WindowEvent::KeyboardInput { event: key, .. } if !self.wants_key(&key.logical_key) => {
+                // egui must hear that a key which it took has come up.
+                _ = (!key.state.is_pressed()).then(|| self.state.on_window_event(window, event));
+                false
+            }
+            _ => {
+                self.state.on_window_event(window, event).consumed || matches!(event, WindowEvent::KeyboardInput { .. })
+            }
         }
-        is_consumed || closes_list
+    }
+
+    /// Unless a number is being typed, the letters and the space bar are the viewer's, wherever the focus is. Escape
+    /// closes an open list, or leaves the panel, and only then closes the window.
+    fn wants_key(&self, key: &Key) -> bool {
+        let context = self.state.egui_ctx();
+        match key {
+            _ if context.text_edit_focused() => true,
+            Key::Named(NamedKey::Tab) => true,
+            Key::Named(NamedKey::Space) | Key::Character(_) => false,
+            _ => context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context),
+        }
+    }
+
+    fn follow(&mut self, window: &Window, intent: Intent) {
+        let scale = self.state.egui_ctx().pixels_per_point();
+        match intent {
+            Intent::Touch(touch) => _ = self.state.on_window_event(window, &WindowEvent::Touch(touch)),
+            Intent::Scroll(place, way) => self.state.egui_input_mut().events.extend([
+                egui::Event::PointerMoved(egui::pos2(place.x, place.y) / scale),
+                egui::Event::MouseWheel {
+                    unit: egui::MouseWheelUnit::Point,
+                    delta: egui::vec2(0.0, way.y / scale),
+                    phase: egui::TouchPhase::Move,
+                    source: egui::MouseWheelSource::Trackpad,
+                    modifiers: egui::Modifiers::NONE,
+                },
+            ]),
+        }
     }
 
     /// Draws over what is in `target`. Gives the commands that must be submitted before the encoder's.

@@ -1,5 +1,6 @@
 //! Draws worlds: in a window with `show`, in a browser's canvas with a `Page`, or into pictures with a [`Painter`].
 
+mod batches;
 mod camera;
 #[cfg(not(target_arch = "wasm32"))]
 mod compiler;
@@ -7,11 +8,20 @@ mod controls;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 mod drawable;
-mod driver;
+pub(crate) mod driver;
+mod dropped;
+mod figures;
+mod file_kinds;
 mod fingers;
+mod framing;
+mod gauge;
 mod hands;
 mod instances;
 mod interface;
+mod limits;
+mod models;
+mod moment;
+mod origin;
 mod pacing;
 #[cfg(target_arch = "wasm32")]
 mod page;
@@ -20,6 +30,8 @@ mod panel;
 mod picture;
 mod pipelines;
 mod player;
+mod pour;
+mod readouts;
 mod renderer;
 mod schedule;
 #[cfg_attr(target_arch = "wasm32", path = "page_simulation.rs")]
@@ -27,6 +39,9 @@ mod simulation;
 mod source;
 mod style;
 mod surface;
+mod swipes;
+mod textures;
+mod tweaks;
 mod upload;
 mod wall_colours;
 mod walls;
@@ -34,6 +49,7 @@ mod window;
 
 #[cfg(not(target_arch = "wasm32"))]
 pub use desktop::{WindowOptions, show};
+pub use limits::parse_bodies;
 #[cfg(target_arch = "wasm32")]
 pub use page::{Page, PageEvent, PageStatus};
 pub use painter::Painter;

@@ -27,16 +27,25 @@ pub struct Pacing {
     wait: Option<Duration>,
 }
 
+/// The time that a wait for nothing takes.
+pub async fn least_wait(gpu: &Gpu) -> Result<Duration> {
+    let mut least = Duration::MAX;
+    for _ in 0..3 {
+        let start = Instant::now();
+        gpu.finish().await?;
+        least = least.min(start.elapsed());
+    }
+    Ok(least)
+}
+
 impl Pacing {
     /// A first step's time is not known.
     pub const FIRST: Self = Self { pace: Pace::Yielding, wait: None };
 
     /// Times a wait for nothing, once. Where waits are slow, turns would cost more than any first step.
     pub async fn measure(&mut self, gpu: &Gpu) -> Result<()> {
-        for _ in 0..if self.wait.is_none() { 3 } else { 0 } {
-            let start = Instant::now();
-            gpu.finish().await?;
-            self.wait = Some(start.elapsed().min(self.wait.unwrap_or(Duration::MAX)));
+        if self.wait.is_none() {
+            self.wait = Some(least_wait(gpu).await?);
             self.pace = if self.wait > Some(SLOW_WAIT) { Pace::Waiting } else { Pace::Yielding };
         }
         Ok(())

@@ -1,5 +1,7 @@
 //! The viewer in a browser's canvas.
 
+use std::cell::RefCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use web_sys::HtmlCanvasElement;
@@ -8,10 +10,15 @@ use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
 use winit::window::{Window, WindowAttributes};
 
 use super::controls::Controls;
-use super::player::{Command, Player};
+use super::dropped::Tray;
+use super::gauge::Gauge;
+use super::moment::Command;
+use super::player::Player;
 use super::simulation::{Export, Simulation, Word};
 use super::window::{Host, Signal, Viewer, event_loop};
 use super::{Picture, Source, ViewerError};
+use crate::scene::SceneError;
+use crate::scene::format::files::Files;
 use crate::{Gpu, Result};
 
 /// How a [`Page`] stands.
@@ -30,6 +37,8 @@ pub struct PageStatus {
     pub steps: u64,
     /// Whether the user has paused it.
     pub is_paused: bool,
+    /// Whether it has wheels, which the keys I, J, K and L drive.
+    pub can_drive: bool,
     /// Whether another scene is being read.
     pub is_loading: bool,
     /// While kernels are compiled: the number done, and the number in all.
@@ -50,6 +59,8 @@ pub enum PageEvent {
     Status(PageStatus),
     /// The user asked for a screenshot.
     Screenshot(Picture),
+    /// Tab has gone past the panel's end. A page that keeps Tab in the canvas should now move the focus on.
+    PanelLeft,
     /// Nothing more can be drawn.
     Failed(ViewerError),
 }
@@ -59,6 +70,7 @@ pub enum PageEvent {
 pub struct Page {
     simulation: Simulation,
     proxy: EventLoopProxy<Signal>,
+    tray: RefCell<Tray>,
 }
 
 struct Canvas {
@@ -75,14 +87,14 @@ impl Page {
         source: Source,
         listen: impl Fn(PageEvent) + 'static,
     ) -> Result<Self, ViewerError> {
-        let (player, events) = (Player::new(gpu, source, false)?, event_loop()?);
-        let (host, is_software) = (Canvas { canvas, listen: Rc::new(listen) }, gpu.info().is_software);
+        let (player, events) = (Player::new(gpu, source, false, Gauge::default())?, event_loop()?);
+        let host = Canvas { canvas, listen: Rc::new(listen) };
         let (listen, proxy) = (Rc::clone(&host.listen), events.create_proxy());
         let simulation = Simulation::start(player, move |word| {
-            listen(PageEvent::Status(status(&word, is_software)));
+            listen(PageEvent::Status(status(&word)));
             let _ = proxy.send_event(Signal::NewMoment);
         });
-        let page = Self { simulation: simulation.clone(), proxy: events.create_proxy() };
+        let page = Self { simulation: simulation.clone(), proxy: events.create_proxy(), tray: RefCell::default() };
         events.spawn_app(Viewer::new(gpu, Controls::new(simulation, false), None, host));
         Ok(page)
     }
@@ -90,6 +102,30 @@ impl Page {
     /// Plays another scene. If that cannot be read, the present one stays, and the status has the problem.
     pub fn load(&self, source: Source) {
         self.simulation.send(Command::Load(source, false));
+    }
+
+    /// Plays the scene, model or saved world among these files, or else plays the last again if it names one of them. It
+    /// gives the files of earlier calls that a new scene or model uses. After an error, the run goes on.
+    pub fn drop_files(&self, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Result<Vec<PathBuf>, SceneError> {
+        let in_memory = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        let (source, earlier) = self.tray.borrow_mut().take(Files { in_memory, ..Files::default() })?;
+        self.load(source);
+        Ok(earlier)
+    }
+
+    /// What [`drop_files`](Self::drop_files) was last to play.
+    pub fn last_dropped(&self) -> Option<Source> {
+        self.tray.borrow().last()
+    }
+
+    /// Has a tap do what the key of this letter does. At first that is `'t'`.
+    pub fn set_tap(&self, letter: char) {
+        let _ = self.proxy.send_event(Signal::Tap(letter));
+    }
+
+    /// Zooms in by this factor.
+    pub fn magnify(&self, factor: f32) {
+        let _ = self.proxy.send_event(Signal::Magnify(factor));
     }
 
     /// Does what the key of this letter does, such as `' '` to pause and `'h'` to hide the panel.
@@ -108,12 +144,12 @@ impl Page {
     }
 }
 
-fn status(&Word { moment, is_paused, compiling }: &Word<'_>, is_software: bool) -> PageStatus {
-    let usual = if let Source::BuiltIn(scene, _) = moment.source { scene.bodies_to_watch(is_software) } else { None };
+fn status(&Word { moment, is_paused, compiling }: &Word<'_>) -> PageStatus {
     PageStatus {
         scene: moment.source.name(),
         is_built_in: moment.source.file().is_none(),
-        size: moment.source.bodies().or(usual),
+        size: moment.size,
+        can_drive: moment.travel.is_some(),
         bodies: moment.figures.bodies,
         steps: moment.steps,
         is_paused,
@@ -137,6 +173,10 @@ impl Host for Canvas {
             listen(picture.await.map_or_else(|error| PageEvent::Failed(error.into()), PageEvent::Screenshot));
         });
         None
+    }
+
+    fn pass_focus_on(&self) {
+        (self.listen)(PageEvent::PanelLeft);
     }
 
     fn fail(&mut self, error: ViewerError) {

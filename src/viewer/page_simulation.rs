@@ -12,7 +12,8 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::Promise;
 use web_time::Duration;
 
-use super::player::{Command, Moment, Player};
+use super::moment::{Command, Moment};
+use super::player::Player;
 use super::schedule::Schedule;
 use crate::scene::Run;
 use crate::{Error, Result};
@@ -102,6 +103,10 @@ async fn prepare(player: &mut Player, post: &impl Fn(Word<'_>)) {
 
 async fn play(mut player: Player, mut inbox: UnboundedReceiver<Request>, post: impl Fn(Word<'_>)) {
     let tell = |moment: &Moment, is_paused: bool| post(Word { moment, is_paused, compiling: None });
+    if player.moment.source.needs_gauge() {
+        tell(&Moment { is_loading: true, ..player.moment.clone() }, player.is_paused);
+        player.suit_the_adapter().await;
+    }
     prepare(&mut player, &post).await;
     tell(&player.moment, player.is_paused);
     let mut schedule = Schedule::new();

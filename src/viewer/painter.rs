@@ -1,8 +1,11 @@
 //! Draws with no window.
 
+use std::sync::Arc;
+
 use super::Picture;
 use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
+use super::instances::Instances;
 use super::renderer::{Renderer, texture};
 use super::style::{Colouring, Style};
 use super::wall_colours::{WallColours, ask_for_maps};
@@ -22,6 +25,8 @@ pub struct Painter {
     target: wgpu::TextureView,
     pub(super) style: Style,
     top_of_scale: Option<f32>,
+    /// Those of the last picture, whose models the next may use too.
+    instances: Arc<Instances>,
 }
 
 impl Painter {
@@ -32,6 +37,7 @@ impl Painter {
             gpu: gpu.clone(),
             style: Style::default(),
             top_of_scale: None,
+            instances: Arc::default(),
             renderer: Renderer::new(gpu, FORMAT, false),
             target: texture(gpu, size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC),
         })
@@ -68,7 +74,8 @@ impl Painter {
             return Err(validate::invalid("world", "must be on the painter's device, or on the reference"));
         }
         world.wait()?;
-        let mut drawable = Drawable::of(&self.gpu, world, None, self.style.shows_contacts)?;
+        self.instances = Arc::new(Instances::of(&self.gpu, world, &self.instances)?);
+        let mut drawable = Drawable::of(&self.gpu, world, Arc::clone(&self.instances), self.style.shows_contacts)?;
         drawable.wall_colours = in_place(WallColours::of(&self.gpu, world, self.style.colouring))?;
         self.top_of_scale = drawable.wall_colours.as_ref().map(|colours| colours.top);
         in_place(self.paint_drawable(&drawable, &Camera::new(viewpoint, world.settings().up())))

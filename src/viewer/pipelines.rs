@@ -3,6 +3,7 @@
 use wgpu::{BindGroupLayout, BindingType, Device, RenderPipeline, ShaderStages, TextureFormat};
 
 use super::instances::{Instance, Rod};
+use super::models::LookCorner;
 use super::wall_colours::MappedCorner;
 use crate::interop::wgpu;
 
@@ -41,6 +42,10 @@ pub struct Pipelines {
     pub model_shadows: RenderPipeline,
     pub models: RenderPipeline,
     pub clear_models: RenderPipeline,
+    pub look_shadows: RenderPipeline,
+    pub looks: RenderPipeline,
+    pub batch_shadows: RenderPipeline,
+    pub batches: RenderPipeline,
     pub wall_maps: RenderPipeline,
     pub rods: RenderPipeline,
     pub marks: RenderPipeline,
@@ -57,11 +62,33 @@ fn layout(device: &Device, bindings: &[BindingType]) -> BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("viewer"), entries: &entries })
 }
 
+fn texture_binding(sample_type: wgpu::TextureSampleType) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension: wgpu::TextureViewDimension::D2, multisampled: false }
+}
+
+/// Of a look's texture and its sampler.
+pub fn texture_layout(device: &Device) -> BindGroupLayout {
+    let texture = texture_binding(wgpu::TextureSampleType::Float { filterable: true });
+    layout(device, &[texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)])
+}
+
+pub fn bind_group(
+    device: &Device,
+    layout: &BindGroupLayout,
+    resources: Vec<wgpu::BindingResource<'_>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some("viewer"), layout, entries: &entries })
+}
+
 /// What a vertex shader of this name reads.
 fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
     use wgpu::{VertexAttribute, VertexStepMode, vertex_attr_array};
-    const INSTANCE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm8x4];
+    const INSTANCE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm16x4];
     const CORNER: &[VertexAttribute] = &vertex_attr_array![3 => Float32x3, 4 => Float32x3];
+    const LOOK: &[VertexAttribute] =
+        &vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x2, 6 => Unorm16x4];
     const MARK: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3];
     const WALL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32];
     const ROD: &[VertexAttribute] = &vertex_attr_array![0 => Uint32x2, 1 => Float32x3, 2 => Float32x3];
@@ -75,6 +102,8 @@ fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> 
         Some("mark") => vec![layout(24, VertexStepMode::Instance, MARK)],
         Some("rod") => vec![layout(size_of::<Rod>(), VertexStepMode::Instance, ROD)],
         Some("model") => vec![instances, layout(24, VertexStepMode::Vertex, CORNER)],
+        Some("look") => vec![instances, layout(size_of::<LookCorner>(), VertexStepMode::Vertex, LOOK)],
+        Some("batch") => vec![layout(size_of::<Instance>(), VertexStepMode::Vertex, INSTANCE)],
         _ => vec![instances],
     }
 }
@@ -84,11 +113,7 @@ impl Pipelines {
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: true });
         let view_layout = layout(device, &[buffer(wgpu::BufferBindingType::Uniform), storage, storage]);
-        let depth_texture = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
+        let (depth_texture, texture_layout) = (texture_binding(wgpu::TextureSampleType::Depth), texture_layout(device));
         let shadow_layout =
             layout(device, &[depth_texture, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)]);
         let [backdrop, balls, boxes, lines, models] = &SOURCES.map(|source| {
@@ -98,11 +123,11 @@ impl Pipelines {
 
         let pipeline = |module: &wgpu::ShaderModule, vertex: &str, pixel: Option<&str>, paint: Paint| {
             let is_shadow = paint == Paint::Shadow;
-            let groups = [Some(&view_layout), Some(&shadow_layout)];
-            let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 }];
+            let groups = [Some(&view_layout), Some(&shadow_layout), Some(&texture_layout)];
+            let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 + usize::from(vertex.starts_with("look")) }];
             let blend = (paint == Paint::Clear).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
-            let is_list = ["box", "model", "wall"].into_iter().any(|kind| vertex.starts_with(kind));
+            let is_list = ["batch", "box", "look", "model", "wall"].into_iter().any(|kind| vertex.starts_with(kind));
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -161,6 +186,10 @@ impl Pipelines {
             model_shadows: pipeline(models, "model_shadow_vertex", None, Paint::Shadow),
             models: pipeline(models, "model_vertex", Some("model_pixel"), Paint::Solid),
             clear_models: pipeline(models, "model_vertex", Some("clear_model_pixel"), Paint::Clear),
+            look_shadows: pipeline(models, "look_shadow_vertex", None, Paint::Shadow),
+            looks: pipeline(models, "look_vertex", Some("look_pixel"), Paint::Solid),
+            batch_shadows: pipeline(models, "batch_shadow_vertex", None, Paint::Shadow),
+            batches: pipeline(models, "batch_vertex", Some("model_pixel"), Paint::Solid),
             wall_maps: pipeline(models, "wall_vertex", Some("wall_pixel"), Paint::Solid),
             rods: pipeline(lines, "rod_vertex", Some("line_pixel"), Paint::Solid),
             marks: pipeline(lines, "mark_vertex", Some("line_pixel"), Paint::Overlay),

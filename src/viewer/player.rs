@@ -1,126 +1,67 @@
 //! The scene that is playing, and what the window can have done to it.
 
-use std::collections::VecDeque;
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use glam::{Quat, Vec3};
 use web_time::{Duration, Instant};
 
 use super::camera::Camera;
 use super::drawable::{Drawable, ask_for};
-use super::driver::Pedals;
-use super::hands::{Aim, Grip};
-use super::pacing::{Pace, Pacing};
+use super::figures::{Figures, Stepper};
+use super::gauge::Gauge;
+use super::hands::Grip;
+use super::instances::Instances;
+use super::limits::{check_bodies, most_bodies};
+use super::moment::{Command, Hand, Moment};
+use super::origin::Origin;
+use super::tweaks::{Tweaks, Values};
 use super::wall_colours::{WallColours, ask_for_maps};
-use super::{Colouring, Source, ViewerError, driver};
-use crate::platform::waiting::IN_BROWSER;
+use super::{Colouring, Source, ViewerError, driver, framing};
 use crate::scene::{Run, Scene, Viewpoint};
-use crate::{BodyId, BodyKind, ContactSummary, Gpu, Pending, Result, Settings, StepReport, Totals};
+use crate::{BodyId, Gpu, Result, Settings};
 
 /// How often wall maps are read while they are shown.
 const WALL_PERIOD: Duration = Duration::from_millis(400);
-/// The plot keeps this many steps.
-const ENERGY_STEPS: usize = 600;
-/// Contacts are always marked in a world of no more bodies, so that they can be shown while it is paused.
-const FEW_BODIES: usize = 20_000;
 
-/// What the panel has set, in place of the scene's own.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tweaks {
-    pub gravity: Option<f32>,
-    pub friction: Option<f32>,
-    pub restitution: Option<f32>,
-    /// The least and the most.
-    pub substeps: Option<[u32; 2]>,
+/// What the user has chosen, which outlasts a scene.
+#[derive(Clone, Copy, Debug, Default)]
+struct Choices {
+    shows_contacts: bool,
+    colouring: Colouring,
 }
 
-#[derive(Debug)]
-pub enum Command {
-    /// With whether it runs on the reference.
-    Load(Source, bool),
-    Reset,
-    Pause(bool),
-    /// The share of real time.
-    Pace(f64),
-    Step,
-    Tweak(Tweaks),
-    ShowContacts(bool),
-    Colour(Colouring),
-    Fit,
-    Grab(Aim),
-    Drag(Aim),
-    Release,
-    Throw(Aim),
-    Blast(Aim),
-    Drive(Pedals),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Figures {
-    pub step_time: Duration,
-    /// Of a recent step that was profiled, and the time that it took in all.
-    pub report: StepReport,
-    pub profiled_time: Duration,
-    /// Simulated time over real time, lately.
-    pub pace: f64,
-    pub contacts: ContactSummary,
-    pub is_too_soft: bool,
-    pub bodies: usize,
-    pub awake: u32,
-    pub gpu_bytes: u64,
-    /// Kinetic and potential, J, of the latest steps.
-    pub energies: VecDeque<[f32; 2]>,
-}
-
-/// The latest that there is to show.
-#[derive(Clone, Debug)]
-pub struct Moment {
-    pub source: Source,
-    pub is_reference: bool,
-    /// Where the camera should go, and a number that changes when it should.
-    pub camera: (Camera, u64),
-    pub drawable: Drawable,
-    pub steps: u64,
-    /// Simulated, s.
-    pub time: f64,
-    /// How far a car that the camera follows has come, m.
-    pub travel: Option<Vec3>,
-    pub figures: Figures,
-    /// The gravity, friction, restitution and substeps in force.
-    pub values: (f32, f32, f32, [u32; 2]),
-    /// The body in the hand, and the number of grabs that have been tried.
-    pub held: (Option<BodyId>, u64),
-    pub is_loading: bool,
-    /// What went wrong last, and whether the scene has stopped for it.
-    pub problem: Option<(String, bool)>,
-    /// Those of the scene as it was read, which a desktop has had on its terminal.
-    #[cfg(target_arch = "wasm32")]
-    pub warnings: Vec<String>,
+/// What belongs to one run of a scene.
+#[derive(Debug, Default)]
+struct Progress {
+    grip: Option<Grip>,
+    thrown: HashSet<BodyId>,
+    /// Whether the last step left these to be drawn.
+    has_readings: bool,
+    has_marks: bool,
+    /// That of the world when its instances were listed.
+    revision: Option<u64>,
 }
 
 pub struct Player {
     gpu: Gpu,
-    scene: Scene,
+    gauge: Gauge,
+    origin: Origin,
+    /// The scene's own.
+    settings: Settings,
     pub run: Run,
     pub moment: Moment,
-    tweaks: Tweaks,
-    grip: Option<Grip>,
-    shows_contacts: bool,
-    colouring: Colouring,
+    progress: Progress,
+    choices: Choices,
+    stepper: Stepper,
     /// When the wall maps are next read, if they are shown.
     next_wall_colours: Instant,
+    /// Whether the camera is still to be pointed at the bodies.
+    wants_fit: bool,
     pub is_paused: bool,
     pub pace: f64,
-    /// When figures that cost a step's time or so are next taken.
-    next_figures: Instant,
-    /// When the last step began, unless it has been paused since.
-    last_step: Option<Instant>,
     chassis: Option<BodyId>,
-    pacing: Pacing,
-    /// The figures that are on their way, and when the step before the totals began.
-    totals: Option<(Instant, Pending<Totals>)>,
-    contacts: Option<Pending<ContactSummary>>,
     /// Each file that the scene came from, with its time and length then.
     files: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
 }
@@ -131,52 +72,71 @@ fn stamp(path: PathBuf) -> (PathBuf, Option<(SystemTime, u64)>) {
 }
 
 impl Player {
-    pub fn new(gpu: &Gpu, source: Source, is_reference: bool) -> Result<Self, ViewerError> {
+    /// It first measures the GPU, if the source's size depends on that.
+    pub async fn sized(gpu: &Gpu, source: Source, is_reference: bool, gauge: &mut Gauge) -> Result<Self, ViewerError> {
+        if source.needs_gauge() && !is_reference {
+            gauge.measure(gpu).await?;
+        }
+        Self::new(gpu, source, is_reference, *gauge)
+    }
+
+    pub fn new(gpu: &Gpu, source: Source, is_reference: bool, gauge: Gauge) -> Result<Self, ViewerError> {
         let mut files: Vec<_> = source.file().map(|path| stamp(path.to_owned())).into_iter().collect();
-        source.check_size(gpu)?;
-        let scene = source.load(is_reference || gpu.info().is_software)?;
-        files.extend(scene.files.iter().cloned().map(stamp));
-        let mut run = scene.start((!is_reference).then_some(gpu))?;
+        let (most, speed) = (most_bodies(gpu), if is_reference { Gauge::default() } else { gauge });
+        check_bodies(source.size(speed).unwrap_or(0) as f64, most)?;
+        let origin = source.load(speed, most)?;
+        files.extend(origin.files().iter().cloned().map(stamp));
+        let mut run = origin.start((!is_reference).then_some(gpu))?;
         run.world.wait()?;
+        let (settings, values) = (run.world.settings().clone(), Values::of(&run.world));
+        let viewpoint = origin.scene().map_or(Viewpoint::fitting(&[], settings.up()), Scene::viewpoint_or_overview);
+        let instances = Arc::new(Instances::of(gpu, &run.world, &Instances::default())?);
         let moment = Moment {
+            size: source.size(speed),
             source,
             is_reference,
-            camera: (Camera::new(scene.viewpoint_or_overview(), scene.settings.up()), 0),
-            drawable: Drawable::of(gpu, &mut run.world, None, false)?,
-            steps: 0,
-            time: 0.0,
+            camera: (Camera::new(viewpoint, settings.up()), 0),
+            drawable: Drawable::of(gpu, &mut run.world, instances, false)?,
+            steps: run.world.steps(),
+            time: run.world.time(),
             travel: None,
             figures: Figures { bodies: run.world.len(), ..Figures::default() },
-            values: Default::default(),
-            held: (None, 0),
+            values,
+            own_values: values,
+            tweaks: Tweaks::default(),
+            hand: Hand::default(),
             is_loading: false,
             problem: None,
             #[cfg(target_arch = "wasm32")]
-            warnings: scene.warnings().iter().map(ToString::to_string).collect(),
+            warnings: origin.scene().into_iter().flat_map(Scene::warnings).map(|warning| warning.to_string()).collect(),
         };
-        let (tweaks, next_figures) = (Tweaks::default(), Instant::now());
-        let mut player = Self {
+        Ok(Self {
             gpu: gpu.clone(),
             chassis: driver::chassis(&run.world),
-            last_step: None,
-            pacing: Pacing::FIRST,
-            totals: None,
-            contacts: None,
-            scene,
-            run,
-            moment,
-            tweaks,
-            grip: None,
-            shows_contacts: false,
-            colouring: Colouring::Body,
-            next_wall_colours: next_figures,
+            wants_fit: origin.scene().is_none(),
+            progress: Progress { revision: Some(run.world.revision()), ..Progress::default() },
+            choices: Choices::default(),
+            stepper: Stepper::new(),
+            next_wall_colours: Instant::now(),
             is_paused: false,
             pace: 1.0,
-            next_figures,
+            gauge,
+            origin,
+            settings,
+            run,
+            moment,
             files,
-        };
-        player.tweak(tweaks, tweaks)?;
-        Ok(player)
+        })
+    }
+
+    /// A page cannot wait while it opens. So its first scene is made small, and made again if the GPU proves fast.
+    #[cfg(target_arch = "wasm32")]
+    pub async fn suit_the_adapter(&mut self) {
+        match self.gauge.measure(&self.gpu).await {
+            Ok(()) if self.gauge.bodies() == 0 => {}
+            Ok(()) => self.obey(Command::Load(self.moment.source.clone(), false)).await,
+            Err(error) => self.moment.problem = Some((error.to_string(), false)),
+        }
     }
 
     pub fn is_running(&self) -> bool {
@@ -205,7 +165,7 @@ impl Player {
         let is_step = matches!(command, Command::Step);
         let outcome = async {
             self.try_to(command).await?;
-            Ok::<_, ViewerError>(self.refresh(is_step && self.runs_ahead()).await?)
+            Ok::<_, ViewerError>(self.refresh(is_step && self.stepper.runs_ahead(self.is_paused)).await?)
         }
         .await;
         if let Err(error) = outcome {
@@ -214,63 +174,67 @@ impl Player {
     }
 
     async fn try_to(&mut self, command: Command) -> Result<(), ViewerError> {
-        let (world, size) = (&mut self.run.world, self.moment.drawable.instances.typical_size);
-        self.grip.take_if(|grip| !world.contains(grip.body));
+        let (world, progress) = (&mut self.run.world, &mut self.progress);
+        progress.grip.take_if(|grip| !world.contains(grip.body));
         match command {
-            Command::Load(source, is_reference) => self.load(source, is_reference)?,
-            Command::Reset => self.reset()?,
-            Command::Pause(is_paused) => (self.is_paused, self.last_step) = (is_paused, None),
+            Command::Load(source, is_reference) => self.load(source, is_reference).await?,
+            Command::Turn(_) => {}
+            Command::Reset => self.reset(self.moment.tweaks)?,
+            Command::Restore => self.reset(Tweaks::default())?,
+            Command::Pause(is_paused) => {
+                self.is_paused = is_paused;
+                self.stepper.pause();
+            }
             Command::Pace(pace) => self.pace = pace,
             Command::Step => self.step().await?,
-            Command::Tweak(tweaks) => self.tweak(self.tweaks, self.merged(tweaks))?,
-            Command::ShowContacts(is_shown) => self.shows_contacts = is_shown,
-            Command::Colour(colouring) => (self.colouring, self.next_wall_colours) = (colouring, Instant::now()),
-            Command::Fit => self.fit().await?,
+            Command::Tweak(tweaks) => self.tweak(tweaks)?,
+            Command::ShowContacts(is_shown) => self.choices.shows_contacts = is_shown,
+            Command::Colour(colouring) => {
+                (self.choices.colouring, self.next_wall_colours) = (colouring, Instant::now())
+            }
+            Command::Fit => self.wants_fit = true,
             Command::Grab(aim) => {
-                self.moment.held.1 += 1;
-                self.grip = aim.grab(world).await?;
+                self.moment.hand = Hand { grabs: self.moment.hand.grabs + 1, ..Hand::default() };
+                progress.grip = aim.grab(world).await?;
+                self.moment.hand.has_caught = progress.grip.is_some();
             }
             Command::Drag(aim) => {
-                if let Some(grip) = &mut self.grip {
+                if let Some(grip) = &mut progress.grip {
                     grip.aim = aim;
                     if self.is_paused {
+                        progress.has_marks = false;
                         grip.place(world).await?;
                     }
                 }
             }
-            Command::Release => self.grip = None,
-            Command::Throw(aim) => aim.throw(world, size).await?,
-            Command::Blast(aim) => aim.blast(world, size).await?,
+            Command::Release => progress.grip = None,
+            Command::Throw(aim) => {
+                let ball = aim.throw(world, &progress.thrown).await?;
+                progress.thrown.insert(ball);
+            }
+            Command::Blast(aim) => aim.blast(world, self.moment.drawable.instances.typical_size).await?,
             Command::Drive(pedals) => {
                 self.run.forget_motor_cues();
                 pedals.press(&mut self.run.world)?
             }
+            // Why the scene has stopped outranks it.
+            Command::Complain(_) if self.moment.problem.as_ref().is_some_and(|problem| problem.1) => {}
+            Command::Complain(mistake) => self.moment.problem = mistake.map(|mistake| (mistake, false)),
         }
         Ok(())
     }
 
-    fn runs_ahead(&self) -> bool {
-        self.pacing.pace == Pace::Ahead && !self.is_paused
-    }
-
     async fn refresh(&mut self, runs_ahead: bool) -> Result<()> {
-        let (world, moment) = (&mut self.run.world, &mut self.moment);
         if !runs_ahead {
-            world.wait_async().await?;
+            self.run.world.wait_async().await?;
         }
-        let drawable = Drawable::of(&self.gpu, world, Some(&moment.drawable), self.shows_contacts)?;
-        moment.drawable.wall_colours = std::mem::replace(&mut moment.drawable, drawable).wall_colours;
-        if self.colouring.wall_unit().is_some() {
-            ask_for_maps(world)?;
+        self.refresh_drawable().await?;
+        let (world, moment) = (&mut self.run.world, &mut self.moment);
+        if std::mem::take(&mut self.wants_fit) {
+            moment.camera = (framing::fitting(world, &self.progress.thrown).await?, moment.camera.1 + 1);
         }
-        if self.colouring.wall_unit().is_none() || world.wall_maps().next().is_none() {
-            moment.drawable.wall_colours = None;
-        } else if self.is_paused || Instant::now() >= self.next_wall_colours {
-            moment.drawable.wall_colours = WallColours::of(&self.gpu, world, self.colouring).await?;
-            self.next_wall_colours = Instant::now() + WALL_PERIOD;
-        }
-        (moment.steps, moment.held.0) = (world.steps(), self.grip.map(|grip| grip.body));
-        moment.time = world.time();
+        (moment.steps, moment.time) = (world.steps(), world.time());
+        moment.hand.held = self.progress.grip.map(|grip| grip.body);
         moment.travel = match self.chassis.filter(|&id| world.contains(id)) {
             Some(id) => Some(driver::travel(world, id).await?),
             None => None,
@@ -279,151 +243,76 @@ impl Player {
         Ok(())
     }
 
-    /// If that fails, the present scene stays. The same scene keeps its camera and its tweaks.
-    fn load(&mut self, source: Source, is_reference: bool) -> Result<(), ViewerError> {
-        let is_same = source.name() == self.moment.source.name();
-        let keeps_camera = is_same && source.bodies() == self.moment.source.bodies();
-        let mut next = Self::new(&self.gpu, source, is_reference)?;
-        let is_moved = !keeps_camera || next.scene.viewpoint != self.scene.viewpoint;
-        (next.moment.camera.1, next.moment.held.1) = (self.moment.camera.1 + u64::from(is_moved), self.moment.held.1);
-        (next.is_paused, next.pace, next.shows_contacts) = (self.is_paused, self.pace, self.shows_contacts);
-        next.colouring = self.colouring;
-        next.tweak(Tweaks::default(), if is_same { self.tweaks } else { Tweaks::default() })?;
+    async fn refresh_drawable(&mut self) -> Result<()> {
+        let (is_still, Choices { shows_contacts, colouring }) = (!self.is_running(), self.choices);
+        let (gpu, world, earlier, progress) =
+            (&self.gpu, &mut self.run.world, &self.moment.drawable, &mut self.progress);
+        let instances = if progress.revision == Some(world.revision()) {
+            Arc::clone(&earlier.instances)
+        } else {
+            Arc::new(Instances::of(gpu, world, &earlier.instances)?)
+        };
+        let mut drawable = Drawable::of(gpu, world, instances, shows_contacts)?;
+        if is_still {
+            let readings = colouring.has_readings() && !progress.has_readings;
+            drawable.fill_in(gpu, world, readings, shows_contacts && !progress.has_marks).await?;
+        }
+        if colouring.wall_unit().is_some() {
+            ask_for_maps(world)?;
+        }
+        if colouring.wall_unit().is_some() && world.wall_maps().next().is_some() {
+            drawable.wall_colours = earlier.wall_colours.clone();
+            if is_still || Instant::now() >= self.next_wall_colours {
+                drawable.wall_colours = WallColours::of(gpu, world, colouring).await?;
+                self.next_wall_colours = Instant::now() + WALL_PERIOD;
+            }
+        }
+        (self.moment.drawable, progress.revision) = (drawable, Some(world.revision()));
+        Ok(())
+    }
+
+    /// If that fails, the present scene stays. The same scene keeps its camera, and its tweaks unless its file is new.
+    async fn load(&mut self, source: Source, is_reference: bool) -> Result<(), ViewerError> {
+        let present = &self.moment;
+        let is_same = source.name() == present.source.name() && source.file() == present.source.file();
+        let keeps_tweaks = is_same && (source.file().is_none() || is_reference != present.is_reference);
+        let mut next = Self::sized(&self.gpu, source, is_reference, &mut self.gauge).await?;
+        let [before, after] =
+            [&*self, &next].map(|player| (player.moment.size, player.origin.scene().map(|scene| scene.viewpoint)));
+        next.moment.camera.1 = present.camera.1 + u64::from(!is_same || before != after);
+        next.moment.hand.grabs = present.hand.grabs;
+        (next.is_paused, next.pace, next.choices) = (self.is_paused, self.pace, self.choices);
+        next.tweak(if keeps_tweaks { present.tweaks } else { Tweaks::default() })?;
         *self = next;
         Ok(())
     }
 
-    fn reset(&mut self) -> Result<()> {
-        self.run = self.scene.start((!self.moment.is_reference).then_some(&self.gpu))?;
-        self.run.world.wait()?;
-        self.moment.drawable = Drawable::of(&self.gpu, &mut self.run.world, None, self.shows_contacts)?;
-        (self.grip, self.totals, self.contacts, self.moment.figures) = (None, None, None, Figures::default());
+    fn reset(&mut self, tweaks: Tweaks) -> Result<()> {
+        self.run = self.origin.start((!self.moment.is_reference).then_some(&self.gpu))?;
+        self.stepper.restart();
+        (self.progress, self.moment.figures, self.moment.tweaks) = Default::default();
         self.moment.problem.take_if(|(_, has_stopped)| *has_stopped);
-        self.tweak(Tweaks::default(), self.tweaks)
+        self.tweak(tweaks)
     }
 
-    fn tweak(&mut self, old: Tweaks, new: Tweaks) -> Result<()> {
-        let (world, own) = (&mut self.run.world, &self.scene.settings);
-        let down = Vec3::from(own.gravity()).normalize_or(-Vec3::from(own.up().direction()));
-        let gravity = new.gravity.map_or(own.gravity().into(), |strength| down * strength);
-        let [least, most] = new.substeps.unwrap_or([own.substeps(), own.substep_cap()]);
-        let substeps = [least, most.max(least)];
-        let cap = if new.substeps.is_some() {
-            Some(substeps[1]).filter(|&most| most < Settings::MAX_SUBSTEPS)
-        } else {
-            own.max_substeps()
-        };
-        world.set_settings(own.clone().with_gravity(gravity).with_substeps(least).with_max_substeps(cap))?;
-        if (new.friction, new.restitution) != (old.friction, old.restitution) {
-            for id in world.bodies().map(|(id, _)| id).collect::<Vec<_>>() {
-                world.modify(id, |body| {
-                    let (friction, restitution) =
-                        (new.friction.unwrap_or(body.friction()), new.restitution.unwrap_or(body.restitution()));
-                    body.with_friction(friction).with_restitution(restitution)
-                })?;
-            }
-        }
-        let typical = world.bodies().map(|(_, body)| body).find(|body| body.kind() == BodyKind::Dynamic);
-        let (friction, restitution) = typical.map_or((0.5, 0.0), |body| (body.friction(), body.restitution()));
-        (self.tweaks, self.moment.values) = (new, (gravity.length(), friction, restitution, substeps));
+    fn tweak(&mut self, change: Tweaks) -> Result<()> {
+        change.apply(&mut self.run.world, &self.settings)?;
+        (self.moment.tweaks, self.moment.values) = (change.or(self.moment.tweaks), Values::of(&self.run.world));
         Ok(())
     }
 
-    /// The values that the panel has set so far, with a change.
-    fn merged(&self, change: Tweaks) -> Tweaks {
-        let Tweaks { gravity, friction, restitution, substeps } = self.tweaks;
-        Tweaks {
-            gravity: change.gravity.or(gravity),
-            friction: change.friction.or(friction),
-            restitution: change.restitution.or(restitution),
-            substeps: change.substeps.or(substeps),
-        }
-    }
-
-    /// What is not shown is kept ready for a pause, except in a page on a software adapter, which cannot spare the
-    /// time.
+    /// Readings cost little, and an effort cannot be found later, so they are kept ready for a pause.
     fn ask_for_what_may_be_shown(&mut self) -> Result<()> {
-        let (world, looks_ahead) = (&mut self.run.world, !(IN_BROWSER && self.gpu.info().is_software));
-        let readings = looks_ahead || self.colouring.has_readings();
-        ask_for(world, readings, self.shows_contacts || (looks_ahead && world.len() <= FEW_BODIES))
+        ask_for(&mut self.run.world, true, self.choices.shows_contacts)
     }
 
     async fn step(&mut self) -> Result<()> {
         self.ask_for_what_may_be_shown()?;
-        self.pacing.measure(&self.gpu).await?;
-        let world = &mut self.run.world;
-        if let Some(grip) = self.grip {
-            grip.pull(world).await?;
+        if let Some(grip) = self.progress.grip {
+            grip.pull(&mut self.run.world).await?;
         }
-        let start = Instant::now();
-        let surveys = start >= self.next_figures;
-        world.set_profiling(surveys);
-        world.backend.on_gpu(|world| {
-            world.set_yielding(self.pacing.pace == Pace::Yielding);
-            Ok(())
-        })?;
-        self.run.advance_async(1).await?;
-        self.run.take_events()?;
-
-        if let Some(last) = self.last_step.replace(start) {
-            let (figures, period) = (&mut self.moment.figures, (start - last).as_secs_f64().max(1e-9));
-            let pace = self.run.world.settings().time_step() / period;
-            // The mean of the intervals, not of their inverses.
-            figures.pace = if figures.pace > 0.0 { 1.0 / (0.9 / figures.pace + 0.1 / pace) } else { pace };
-        }
-        self.take_figures(start, surveys).await
-    }
-
-    /// Of the step that began at `start`, or while steps run ahead of an earlier one.
-    async fn take_figures(&mut self, start: Instant, surveys: bool) -> Result<()> {
-        let waits = !self.runs_ahead();
-        let (world, figures) = (&mut self.run.world, &mut self.moment.figures);
-        let (start, mut asked) = self.totals.take().filter(|_| !waits).unwrap_or_else(|| (start, world.read_totals()));
-        if waits {
-            world.wait_async().await?;
-        }
-        match asked.poll()? {
-            Some(totals) => {
-                figures.step_time = self.pacing.follow(start.elapsed(), world.report().dispatches);
-                figures.awake = totals.awake;
-                figures.energies.push_back([totals.kinetic_energy as f32, totals.potential_energy as f32]);
-                figures.energies.drain(..figures.energies.len().saturating_sub(ENERGY_STEPS));
-            }
-            None => self.totals = Some((start, asked)),
-        }
-        figures.is_too_soft = world.excess_overlap().is_some();
-        if (surveys && waits) || !world.report().kernel_times.is_empty() {
-            (figures.report, figures.profiled_time) = (world.report(), figures.step_time);
-        }
-        if surveys {
-            self.contacts = Some(world.read_contact_summary());
-            if waits {
-                world.wait_async().await?;
-            }
-            let period = (8 * figures.step_time).clamp(Duration::from_millis(400), Duration::from_secs(3));
-            self.next_figures = Instant::now() + period;
-        }
-        if let Some(mut asked) = self.contacts.take() {
-            match asked.poll()? {
-                Some(contacts) => figures.contacts = contacts,
-                None => self.contacts = Some(asked),
-            }
-        }
-        Ok(())
-    }
-
-    async fn fit(&mut self) -> Result<()> {
-        let states = self.run.world.read_states().await?;
-        let moving =
-            self.run.world.bodies().zip(states.iter()).filter(|((_, body), _)| body.kind() == BodyKind::Dynamic);
-        let spheres = moving.map(|((_, body), (_, state))| {
-            let centre = Vec3::from(state.position)
-                + Quat::from_array(state.rotation) * Vec3::from(body.shape().centre_of_mass());
-            (centre, body.shape().outer_radius())
-        });
-        let up = self.scene.settings.up();
-        self.moment.camera =
-            (Camera::new(Viewpoint::fitting(&spheres.collect::<Vec<_>>(), up), up), self.moment.camera.1 + 1);
+        self.stepper.step(&self.gpu, &mut self.run, &mut self.moment.figures, self.is_paused).await?;
+        (self.progress.has_readings, self.progress.has_marks) = (true, self.choices.shows_contacts);
         Ok(())
     }
 }

@@ -2,7 +2,10 @@
 
 use web_time::{Duration, Instant};
 
-use super::player::{Command, Player};
+use super::Source;
+use super::moment::Command;
+use super::player::Player;
+use crate::scene::BuiltIn;
 
 /// How often the scene's files are looked at.
 const WATCH_PERIOD: Duration = Duration::from_millis(250);
@@ -26,6 +29,7 @@ impl Schedule {
 
     /// The commands that have come, with those that are due.
     pub fn due(&mut self, player: &mut Player, mut commands: Vec<Command>) -> Vec<Command> {
+        resolve_turns(&mut commands, &player.moment.source, player.moment.is_reference);
         // Of a run of these, only the last matters.
         commands.reverse();
         commands.dedup_by(|earlier, later| {
@@ -51,4 +55,27 @@ impl Schedule {
         }
         commands
     }
+}
+
+/// Each turn counts from the scene that was last asked for, so that none is lost while one loads.
+fn resolve_turns(commands: &mut [Command], present: &Source, is_reference: bool) {
+    let (all, mut name) = (BuiltIn::all(), present.name());
+    for command in commands {
+        if let Command::Turn(by) = *command {
+            let index = all.iter().position(|scene| scene.name() == name);
+            let next = index.map_or(0, |index| (index as isize + by).rem_euclid(all.len() as isize) as usize);
+            *command = Command::Load(Source::BuiltIn(all[next], None), is_reference);
+        }
+        if let Command::Load(source, _) = command {
+            name = source.name();
+        }
+    }
+}
+
+#[test]
+fn turns_add_up() {
+    let (all, mut commands) = (BuiltIn::all(), [-1, 1, 1, 1].map(Command::Turn));
+    resolve_turns(&mut commands, &Source::BuiltIn(all[0], None), false);
+    let names = commands.map(|command| if let Command::Load(source, _) = command { source.name() } else { panic!() });
+    assert_eq!(names, [all.len() - 1, 0, 1, 2].map(|index| all[index].name()));
 }

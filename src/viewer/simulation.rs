@@ -4,7 +4,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::player::{Command, Moment, Player};
+use super::moment::{Command, Moment};
+use super::player::Player;
 use super::schedule::Schedule;
 
 /// The window's end of the simulation. Dropping it ends the thread.

@@ -1,12 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use crate::Gpu;
-use crate::model::validate::invalid;
-use crate::platform::waiting::IN_BROWSER;
-use crate::scene::{BuiltIn, Reader, Replacement, Scene, SceneError};
-
-/// A page has 4 GiB of memory, and holds a scene and its world while it makes the next.
-const MOST_IN_A_PAGE: usize = 1_000_000;
+use super::file_kinds::Kind;
+use super::gauge::Gauge;
+use super::origin::Origin;
+use crate::scene::format::files::Files;
+use crate::scene::{BuiltIn, Reader, Replacement, SceneError};
 
 /// Where a window's scene comes from.
 #[derive(Clone, Debug)]
@@ -14,12 +12,12 @@ const MOST_IN_A_PAGE: usize = 1_000_000;
 pub enum Source {
     /// A built-in scene, with a number of moving bodies or with as many as suit the adapter.
     BuiltIn(BuiltIn, Option<usize>),
-    /// A scene file, which is read again whenever it, or a file that it names, is saved.
+    /// A scene file, a model to pour or a saved world. It is read again whenever it, or a file that it names, is saved.
     File(PathBuf),
     /// Either of those, with some of its keys replaced. See [`with_replacements`](Self::with_replacements).
     #[non_exhaustive]
     Replaced(Box<Source>, Vec<Replacement>),
-    /// A scene file as a reader of your own gives it, such as one that has the [files in memory](Reader::with_file).
+    /// Such a file as a reader of your own gives it, such as one that has the [files in memory](Reader::with_file).
     Read(PathBuf, Box<Reader>),
 }
 
@@ -52,40 +50,49 @@ impl Source {
         }
     }
 
-    pub(super) fn bodies(&self) -> Option<usize> {
-        if let Self::BuiltIn(_, bodies) = self { *bodies } else { None }
-    }
-
-    /// A browser tells of too little memory only when the device is past saving, so a size is refused before it is
-    /// tried.
-    pub(super) fn check_size(&self, gpu: &Gpu) -> crate::Result<()> {
-        let most = most_bodies(gpu);
-        match self.bodies().filter(|&bodies| bodies > most) {
-            Some(bodies) => {
-                Err(invalid("bodies", format!("is {bodies}, and this adapter holds at most {most} in a page")))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// `is_slow` asks for a size at which a software adapter, or the reference, still moves.
-    pub(super) fn load(&self, is_slow: bool) -> Result<Scene, SceneError> {
-        self.load_with(is_slow, &[])
-    }
-
-    fn load_with(&self, is_slow: bool, replacements: &[Replacement]) -> Result<Scene, SceneError> {
+    /// Whether its size is to suit the adapter.
+    pub(super) fn needs_gauge(&self) -> bool {
         match self {
-            Self::BuiltIn(scene, bodies) => scene.build_with(bodies.or(scene.bodies_to_watch(is_slow)), replacements),
-            Self::File(path) => Scene::load_with(path, replacements),
-            Self::Read(path, reader) => {
-                Reader::clone(reader).with_replacements(replacements.iter().cloned()).load(path)
-            }
-            Self::Replaced(source, replacements) => source.load_with(is_slow, replacements),
+            Self::BuiltIn(scene, bodies) => bodies.is_none() && scene.default_bodies().is_some(),
+            Self::File(path) => Kind::of(&Files::default(), path) == Some(Kind::Model),
+            Self::Read(path, reader) => Kind::of(&reader.files, path) == Some(Kind::Model),
+            Self::Replaced(source, _) => source.needs_gauge(),
         }
     }
-}
 
-/// The largest built-in scene that is tried.
-pub fn most_bodies(gpu: &Gpu) -> usize {
-    if IN_BROWSER { crate::gpu::most_heaped_bodies(gpu).min(MOST_IN_A_PAGE) } else { usize::MAX }
+    /// Whether it is a model or a saved world, which only the viewer plays.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_no_scene(&self) -> bool {
+        self.file().and_then(|path| Kind::of(&Files::default(), path)).is_some_and(|kind| !kind.is_scene())
+    }
+
+    /// The number of bodies that a built-in scene is made for, if it can be scaled.
+    pub(super) fn size(&self, gauge: Gauge) -> Option<usize> {
+        match self {
+            Self::BuiltIn(scene, bodies) => bodies.or(gauge.size_of(*scene)),
+            Self::Replaced(source, _) => source.size(gauge),
+            _ => None,
+        }
+    }
+
+    /// A file that makes more than `most` bodies is refused.
+    pub(super) fn load(&self, gauge: Gauge, most: usize) -> Result<Origin, SceneError> {
+        self.load_with(gauge, most, &[])
+    }
+
+    fn load_with(&self, gauge: Gauge, most: usize, replacements: &[Replacement]) -> Result<Origin, SceneError> {
+        let read = |path: &Path, reader: Reader| {
+            let mut reader = reader.with_replacements(replacements.iter().cloned());
+            reader.most_bodies = Some(most);
+            Origin::read(&reader, path, gauge)
+        };
+        match self {
+            Self::BuiltIn(scene, _) => {
+                scene.build_with(self.size(gauge), replacements).map(|scene| Origin::Scene(scene.into()))
+            }
+            Self::File(path) => read(path, Reader::default()),
+            Self::Read(path, reader) => read(path, Reader::clone(reader)),
+            Self::Replaced(source, replacements) => source.load_with(gauge, most, replacements),
+        }
+    }
 }

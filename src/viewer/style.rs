@@ -59,3 +59,17 @@ pub fn top_speed(typical_size: f32) -> f32 {
     let unit = 10f32.powf(speed.log10().floor());
     (speed / unit).round() * unit
 }
+
+/// The light that an sRGB code stands for, from 0 to 1.
+pub fn linear(code: u8) -> f32 {
+    egui::ecolor::linear_f32_from_gamma_u8(code)
+}
+
+pub fn srgb(light: f32) -> u8 {
+    egui::ecolor::gamma_u8_from_linear_f32(light)
+}
+
+/// As a vertex holds a colour.
+pub fn fixed_point([red, green, blue]: [f32; 3], alpha: f32) -> [u16; 4] {
+    [red, green, blue, alpha].map(|part| (part * f32::from(u16::MAX)).round() as u16)
+}

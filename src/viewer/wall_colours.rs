@@ -4,11 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::Colouring;
-use super::upload::filled_buffer;
-use crate::gpu::Owned;
-use crate::interop::wgpu::BufferUsages;
+use super::upload::List;
 use crate::model::validate;
-use crate::{Gpu, Result, Shape, World};
+use crate::{BodyDefinition, BodyKind, Gpu, Result, Shape, World};
 
 /// This share of the triangles that were touched lie beyond the top of the ramp, so that one sliver does not set the
 /// scale.
@@ -25,16 +23,20 @@ pub struct MappedCorner {
 
 #[derive(Clone, Debug)]
 pub struct WallColours {
-    /// For each mesh, with their number.
-    pub corners: Vec<(Owned, u32)>,
+    /// For each mesh.
+    pub corners: Vec<List>,
     /// The value at the top of the ramp.
     pub top: f32,
 }
 
+/// Whether it can have a map.
+pub fn is_wall(body: &BodyDefinition) -> bool {
+    matches!(body.shape(), Shape::Mesh(_)) && body.kind() != BodyKind::Dynamic
+}
+
 /// If no mesh has a map, each gets one.
 pub fn ask_for_maps(world: &mut World) -> Result<()> {
-    let meshes: Vec<_> =
-        world.bodies().filter(|(_, body)| matches!(body.shape(), Shape::Mesh(_))).map(|(id, _)| id).collect();
+    let meshes: Vec<_> = world.bodies().filter(|(_, body)| is_wall(body)).map(|(id, _)| id).collect();
     if world.wall_maps().next().is_some() {
         Ok(())
     } else {
@@ -77,10 +79,7 @@ impl WallColours {
             };
             let all: Vec<_> =
                 world.definition(id)?.shape().triangles().into_iter().zip(values).flat_map(of_triangle).collect();
-            corners.push((
-                gpu.guarded(|| filled_buffer(gpu, bytemuck::cast_slice(&all), BufferUsages::VERTEX))?,
-                all.len() as u32,
-            ));
+            corners.push(List::of_vertices(gpu, &all)?);
         }
         Ok(Some(Self { corners, top }))
     }

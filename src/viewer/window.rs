@@ -22,6 +22,11 @@ pub enum Signal {
     /// The key of this letter.
     #[cfg(target_arch = "wasm32")]
     Key(char),
+    /// From now on a tap stands for the key of this letter.
+    #[cfg(target_arch = "wasm32")]
+    Tap(char),
+    #[cfg(target_arch = "wasm32")]
+    Magnify(f32),
 }
 
 /// What a desktop and a page do in their own ways.
@@ -29,6 +34,8 @@ pub trait Host {
     fn attributes(&self) -> WindowAttributes;
     /// Gives what the panel is to say of it.
     fn keep_screenshot(&self, picture: impl Future<Output = crate::Result<Picture>> + 'static) -> Option<String>;
+    /// Tab has gone past the panel's end.
+    fn pass_focus_on(&self) {}
     /// The window closes after this.
     fn fail(&mut self, error: ViewerError);
 }
@@ -54,12 +61,24 @@ pub struct Viewer<H> {
     panel: Panel,
     frames_left: Option<u64>,
     screen: Option<Screen>,
+    /// Files that are dropped together come as an event each.
+    #[cfg(not(target_arch = "wasm32"))]
+    dropped: Vec<std::path::PathBuf>,
     pub host: H,
 }
 
 impl<H: Host> Viewer<H> {
     pub fn new(gpu: &Gpu, controls: Controls, frames: Option<u64>, host: H) -> Self {
-        Self { gpu: gpu.clone(), controls, panel: Panel::new(gpu), frames_left: frames, screen: None, host }
+        Self {
+            gpu: gpu.clone(),
+            controls,
+            panel: Panel::new(gpu),
+            frames_left: frames,
+            screen: None,
+            #[cfg(not(target_arch = "wasm32"))]
+            dropped: Vec::new(),
+            host,
+        }
     }
 
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), ViewerError> {
@@ -97,6 +116,9 @@ impl<H: Host> Viewer<H> {
         })?;
         self.panel.frame_time = (3 * self.panel.frame_time + start.elapsed()) / 4;
         window.set_title(&title(controls));
+        if std::mem::take(&mut self.panel.is_left) {
+            self.host.pass_focus_on();
+        }
         if let Some(left) = &mut self.frames_left {
             *left = left.saturating_sub(1);
             self.controls.wants_to_close |= *left == 0;
@@ -124,12 +146,20 @@ impl<H: Host> ApplicationHandler<Signal> for Viewer<H> {
             Signal::NewMoment => {}
             #[cfg(target_arch = "wasm32")]
             Signal::Key(letter) => self.controls.act(letter),
+            #[cfg(target_arch = "wasm32")]
+            Signal::Tap(letter) => self.controls.tap = letter,
+            #[cfg(target_arch = "wasm32")]
+            Signal::Magnify(factor) => self.controls.camera.magnify(factor),
         }
         self.screen.iter().for_each(|screen| screen.window.request_redraw());
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(Screen { window, interface, .. }) = &mut self.screen else { return };
+        #[cfg(not(target_arch = "wasm32"))]
+        if let WindowEvent::DroppedFile(path) = event {
+            return self.dropped.push(path);
+        }
         let outcome = if event == WindowEvent::RedrawRequested {
             self.draw()
         } else {
@@ -146,6 +176,17 @@ impl<H: Host> ApplicationHandler<Signal> for Viewer<H> {
         self.settle(events, outcome);
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
+    fn about_to_wait(&mut self, _: &ActiveEventLoop) {
+        use super::moment::Command;
+        if !self.dropped.is_empty() {
+            self.controls.simulation.send(match super::dropped::source_among(&std::mem::take(&mut self.dropped)) {
+                Ok(source) => Command::Load(source, self.controls.moment.is_reference),
+                Err(error) => Command::Complain(Some(error.to_string())),
+            });
+        }
+    }
+
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go while its display is still open.
         self.screen = None;
@@ -154,7 +195,7 @@ impl<H: Host> ApplicationHandler<Signal> for Viewer<H> {
 
 fn title(Controls { moment, is_paused, .. }: &Controls) -> String {
     let state = if *is_paused { "paused" } else { "running" };
-    let held = moment.held.0.map_or(String::new(), |body| format!(", holding body {}", body.slot()));
+    let held = moment.hand.held.map_or(String::new(), |body| format!(", holding body {}", body.slot()));
     let problem = moment.problem.as_ref().map_or(String::new(), |(problem, _)| format!(": {problem}"));
     format!(
         "Jostle: {}, {} bodies, step {}, {state}{held}{problem}",

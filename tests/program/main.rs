@@ -4,6 +4,7 @@ mod commands;
 mod fills;
 mod inputs;
 mod keeping;
+mod looks;
 mod machines;
 mod outputs;
 mod plant;

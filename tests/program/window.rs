@@ -179,5 +179,5 @@ fn mouse_drags_a_body_and_the_window_follows_its_file_scene_and_size() {
     eventually(|| Some(desktop.middle_of_bodies()).filter(|&[x, y]| x.abs_diff(300) < 20 && y.abs_diff(200) < 30));
     desktop.xdotool("search --name ^Jostle windowunmap --sync windowmap --sync windowfocus --sync");
     desktop.xdotool("key Right");
-    desktop.title_with("wrecking-ball");
+    desktop.title_with(jostle::scene::BuiltIn::all()[0].name());
 }

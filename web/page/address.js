@@ -1,32 +1,43 @@
-// The address keeps the scene and its size.
+// The address keeps the scene and its size, and the browser's history has each that was played.
 
-export const DEMO = "wrecking-ball";
+/** @typedef {{ scene?: string, bodies?: string, file?: string }} Place */
 
-export function askedScene() {
-  return new URLSearchParams(location.search).get("scene")?.trim() || DEMO;
-}
+/** @type {string | undefined} The place that was last played, as JSON. */
+let played;
+/** Whether the address has changed by itself, and its scene has yet to come. */
+let isAwaited = true;
 
-export function askedBodies() {
-  const text = new URLSearchParams(location.search).get("bodies")?.trim();
-  if (!text) return undefined;
-  const isGrouped = /^\d{1,3}([,_ ]\d{3})+$/.test(text);
-  const bodies = Number(isGrouped ? text.replace(/\D/g, "") : text);
-  // "1.000" is one to some, and a thousand to others.
-  if (!Number.isInteger(bodies) || bodies < 1 || /\.\d{3}$/.test(text)) {
-    throw new Error(`\`bodies\` in the address must be a whole number from 1 up, not "${text}"`);
-  }
-  return Math.min(bodies, 2 ** 32 - 1);
+/** @returns {Place} */
+export function askedPlace() {
+  const [scene, bodies] = ["scene", "bodies"].map((key) => new URLSearchParams(location.search).get(key)?.trim() || undefined);
+  return { scene, bodies, file: history.state?.file };
 }
 
 /**
- * @param {string | undefined} scene A file has no address.
- * @param {number | undefined} bodies
+ * Takes note of a scene that has loaded, or that stays as another could not be.
+ * @param {Place} place A file has no address.
+ * @param {boolean} hasFailed
  */
-export function keepInAddress(scene, bodies) {
-  const address = new URL(location.href);
-  for (const [key, value] of Object.entries({ scene, bodies })) {
+export function keepInAddress(place, hasFailed) {
+  if (JSON.stringify(place) === played && !(isAwaited && hasFailed)) return;
+  const [address, asked] = [new URL(location.href), askedPlace()];
+  // A later Back may have overtaken this scene.
+  if (isAwaited && played && !hasFailed && asked.scene && JSON.stringify(asked) !== JSON.stringify(place)) return;
+  for (const [key, value] of Object.entries({ scene: place.scene, bodies: place.bodies })) {
     if (value === undefined) address.searchParams.delete(key);
-    else address.searchParams.set(key, String(value));
+    else address.searchParams.set(key, value);
   }
-  if (address.href !== location.href) history.replaceState(null, "", address);
+  // Only the last dropped file is kept, so one entry does for a run of them.
+  const isReplaced = isAwaited || (place.file !== undefined && asked.file !== undefined);
+  history[isReplaced ? "replaceState" : "pushState"]({ file: place.file }, "", address);
+  [played, isAwaited] = [JSON.stringify(place), false];
+}
+
+/** @param {(place: Place) => void} play It is called after Back and Forward. */
+export function followHistory(play) {
+  addEventListener("popstate", () => {
+    const place = askedPlace();
+    isAwaited = JSON.stringify(place) !== played;
+    play(place);
+  });
 }

@@ -37,6 +37,17 @@ export function showProblem(cause) {
   element("cause").textContent = cause ?? "";
 }
 
+/** @param {unknown} error */
+export function complain(error) {
+  showProblem(causeOf(error));
+}
+
+/** @param {string | undefined} hint With none, the hint goes. */
+export function showHint(hint) {
+  element("hint").hidden = hint === undefined;
+  element("hint").textContent = hint ?? "";
+}
+
 /** @param {string} cause */
 export function offerRestart(cause) {
   showProblem(`Jostle has stopped: ${cause}.`);

@@ -1,6 +1,6 @@
-// Scene files that are dropped on the page, or chosen.
+// Files that are dropped on the page, or chosen.
 
-import { causeOf, element, showProblem } from "./elements.js";
+import { complain, element, showHint } from "./elements.js";
 
 /** @typedef {{ path: string, file: File }} Given */
 
@@ -41,23 +41,11 @@ async function dropped(transfer) {
 }
 
 /**
- * A lone TOML file wins over JSON files, which are as often notes or reports.
- * @param {string[]} paths
+ * Drops are played in their order, and wait for the viewer if it is still loading.
+ * @param {Promise<import("./jostle.js").Viewer>} coming
  */
-function sceneAmong(paths) {
-  const scenes = [/\.toml$/i, /(?<!-metadata)\.json$/i].map((kind) => paths.filter((path) => kind.test(path)));
-  const [scene, other] = scenes.find((some) => some.length > 0) ?? [];
-  if (other) throw new Error(`Both ${scene} and ${other} could be the scene. Now drop the one to play, alone.`);
-  return scene;
-}
-
-/**
- * Files add up, so a mesh that was forgotten can follow its scene.
- * @param {import("./jostle.js").Viewer} viewer
- */
-export function acceptFiles(viewer) {
-  /** @type {string | undefined} */
-  let scene;
+export function acceptFiles(coming) {
+  let last = Promise.resolve();
 
   /** @param {Given[]} all */
   async function play(all) {
@@ -65,19 +53,19 @@ export function acceptFiles(viewer) {
     if (all.reduce((bytes, { file }) => bytes + file.size, 0) > MOST_BYTES) {
       throw new Error(`These files are larger than the limit of ${MOST_BYTES / 2 ** 20} MiB.`);
     }
-    for (const { path, file } of all) viewer.add_file(path, new Uint8Array(await file.arrayBuffer()));
-    scene = sceneAmong(all.map(({ path }) => path)) ?? scene;
-    if (scene === undefined) throw new Error("None of these is a scene. Add its .toml or .json file.");
-    viewer.play_file(scene);
+    const contents = await Promise.all(all.map(async ({ file }) => new Uint8Array(await file.arrayBuffer())));
+    const earlier = (await coming).drop_files(all.map(({ path }) => path), contents);
+    showHint(earlier.length > 0 ? `From an earlier drop: ${earlier.join(", ")}` : undefined);
   }
 
-  /** @param {unknown} error */
-  const complain = (error) => showProblem(causeOf(error));
+  /** @param {Promise<Given[]>} all */
+  const queue = (all) => (last = Promise.all([all, last]).then(([all]) => play(all)).catch(complain));
   const chooser = /** @type {HTMLInputElement} */ (element("chooser"));
-  element("open").onclick = () => chooser.click();
   chooser.onchange = () => {
-    play([...(chooser.files ?? [])].map((file) => ({ path: file.name, file }))).catch(complain);
+    queue(Promise.resolve([...(chooser.files ?? [])].map((file) => ({ path: file.name, file }))));
     chooser.value = "";
   };
-  addEventListener("drop", ({ dataTransfer }) => dataTransfer && dropped(dataTransfer).then(play).catch(complain));
+  // Or else the browser would leave the page, to show the file.
+  for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
+  addEventListener("drop", ({ dataTransfer }) => dataTransfer && queue(dropped(dataTransfer)));
 }

@@ -1,16 +1,19 @@
 // Loads Jostle, and joins its viewer to the page.
 
-import { DEMO, askedBodies, askedScene, keepInAddress } from "./address.js";
-import { causeOf, download, element, offerRestart, showBusy, showProblem } from "./elements.js";
+import { askedPlace, followHistory, keepInAddress } from "./address.js";
+import { causeOf, complain, download, element, offerRestart, showBusy, showProblem } from "./elements.js";
 import { acceptFiles } from "./files.js";
+import { followGestures } from "./gestures.js";
 import initialise, { Device } from "./jostle.js";
+import { listenToKeys, passFocusOn, releaseKeys } from "./keys.js";
 import { testThisGpu } from "./trial.js";
 
 /** On a narrower screen the panel would cover most of the scene, CSS pixels. */
 const WIDE = 600;
 
 const canvas = /** @type {HTMLCanvasElement} */ (element("view"));
-/** @type {{ scene: string, isPaused: boolean, problem?: string }} */
+const sizeField = /** @type {HTMLInputElement} */ (element("size"));
+/** @type {{ scene: string, size?: string, isPaused: boolean, problem?: string }} */
 let latest = { scene: "", isPaused: false };
 
 /** @param {string} reason */
@@ -48,9 +51,14 @@ function showStatus(status) {
   element("status").dataset.step = String(steps);
   if (isPaused !== latest.isPaused) element("pause").textContent = isPaused ? "Play" : "Pause";
   showBusy(status.is_loading ? "Loading the scene" : compiled === undefined ? undefined : "Compiling kernels", compiled);
-  if (problem !== latest.problem || status.is_loading) showProblem(status.is_loading ? undefined : problem);
-  keepInAddress(status.is_built_in ? scene : undefined, status.size);
-  latest = { scene, isPaused, problem: status.is_loading ? undefined : problem };
+  // A complaint about the address outlasts the first scene's loading.
+  if (problem !== latest.problem || (status.is_loading && latest.scene)) showProblem(status.is_loading ? undefined : problem);
+  const size = status.size?.toString();
+  if (!status.is_loading) keepInAddress(status.is_built_in ? { scene, bodies: size } : { file: scene }, Boolean(status.problem));
+  if (size !== latest.size) sizeField.value = size ?? "";
+  sizeField.disabled = size === undefined;
+  element("pedals").hidden = !status.can_drive;
+  latest = { scene, size, isPaused, problem: status.is_loading ? undefined : problem };
   status.free();
 }
 
@@ -60,16 +68,34 @@ function showStatus(status) {
  */
 function showScene(device) {
   /** @type {import("./jostle.js").Listener} */
-  const listener = { status: showStatus, screenshot: (png) => download("jostle.png", png), failed: offerRestart };
+  const listener = {
+    status: showStatus,
+    screenshot: (png) => download("jostle.png", png),
+    failed: offerRestart,
+    panelLeft: passFocusOn,
+  };
+  const { scene, bodies } = askedPlace();
   try {
-    return device.show(canvas, askedScene(), askedBodies(), listener);
+    return device.show(canvas, listener, scene, bodies);
   } catch (error) {
-    showProblem(causeOf(error));
+    complain(error);
   }
   try {
-    return device.show(canvas, askedScene(), undefined, listener);
+    return device.show(canvas, listener, scene);
   } catch {
-    return device.show(canvas, DEMO, undefined, listener);
+    return device.show(canvas, listener);
+  }
+}
+
+/**
+ * @param {import("./jostle.js").Viewer} viewer
+ * @param {import("./address.js").Place} place
+ */
+function play(viewer, { scene, bodies, file }) {
+  try {
+    if (file === undefined || !viewer.play_last_dropped()) viewer.play(scene, bodies);
+  } catch (error) {
+    complain(error);
   }
 }
 
@@ -85,6 +111,7 @@ function enableButtons(viewer, module) {
     panel: () => viewer.press("h"),
     pause: () => viewer.press(" "),
     reset: () => viewer.press("r"),
+    open: () => element("chooser").click(),
     states: async () => offer("csv", await viewer.states()),
     save: async () => offer("jostle", await viewer.saved_world()),
     async test() {
@@ -99,13 +126,19 @@ function enableButtons(viewer, module) {
     element(id).onclick = async ({ detail: clicks }) => {
       // Whoever uses a pointer wants the keys to go on reaching the viewer.
       if (clicks > 0) canvas.focus();
-      await action()?.catch((error) => showProblem(causeOf(error)));
+      await action()?.catch(complain);
     };
   }
+  sizeField.onchange = () => {
+    play(viewer, { scene: latest.scene, bodies: sizeField.value.trim() || undefined });
+    sizeField.value = latest.size ?? "";
+    canvas.focus();
+  };
   element("buttons").removeAttribute("disabled");
 }
 
-async function start() {
+/** @param {(viewer: import("./jostle.js").Viewer) => void} announce */
+async function start(announce) {
   if (!isSecureContext) return explain("Browsers offer WebGPU only over HTTPS or on localhost, and this address is neither.");
   if (!navigator.gpu) return explain("This browser does not have WebGPU, or has it turned off.");
   if (!(await navigator.gpu.requestAdapter())) return explain("This browser has WebGPU, but offers no GPU on this machine.");
@@ -115,13 +148,16 @@ async function start() {
   const viewer = showScene(await Device.request());
   if (innerWidth < WIDE) viewer.press("h");
   enableButtons(viewer, module);
-  acceptFiles(viewer);
+  followGestures(viewer);
+  followHistory((place) => play(viewer, place));
+  releaseKeys();
+  announce(viewer);
 }
 
-element("restart").onclick = () => location.reload();
+// The page's own script watches for a failure up to here.
+document.body.dataset.loaded = "";
 element("dismiss").onclick = () => showProblem(undefined);
 canvas.oncontextmenu = (event) => event.preventDefault();
-// Or else the browser would leave the page, to show the file.
-for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault());
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && offerRestart("it ran out of memory, or met a fault"));
-start().catch((error) => offerRestart(causeOf(error)));
+listenToKeys();
+acceptFiles(new Promise((announce) => void start(announce).catch((error) => offerRestart(causeOf(error)))));

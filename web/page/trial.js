@@ -8,18 +8,23 @@ import { download, element, fill } from "./elements.js";
  * @typedef {{ task: string, share: number } | { report: Report } | { failure: string }} Word
  */
 
+/** So many failures are shown. A lost device fails every later run too. */
+const MOST_FAILURES = 3;
+
 /** @param {Report} report */
 function showReport(report) {
   const { adapter, check, runs, failures } = report;
+  const rest = failures.length > MOST_FAILURES ? [`The report has ${failures.length - MOST_FAILURES} more.`] : [];
   const verdict = failures.length
-    ? `Failed:\n${failures.join("\n")}`
+    ? ["Failed:", ...failures.slice(0, MOST_FAILURES), ...rest].join("\n")
     : `Passed: all ${check.length} comparisons agree with the CPU reference.`;
   element("verdict").textContent = `${verdict}\n${adapter}`;
   for (const { scene, bodies, ms_per_step } of runs) {
     const row = /** @type {HTMLTableSectionElement} */ (element("runs")).insertRow();
     for (const text of [scene, bodies.toLocaleString("en"), ms_per_step.toFixed(2)]) row.insertCell().textContent = text;
   }
-  element("times").hidden = element("report").hidden = false;
+  element("times").hidden = runs.length === 0;
+  element("report").hidden = false;
   element("report").onclick = () => download("jostle-report.json", `${JSON.stringify(report, null, 2)}\n`);
 }
 

@@ -6,18 +6,19 @@ mod self_test;
 
 use std::time::Duration;
 
-use jostle::scene::{BuiltIn, Reader};
-use jostle::viewer::{Page, PageEvent, PageStatus, Source};
+use jostle::scene::BuiltIn;
+use jostle::viewer::{Page, PageEvent, PageStatus, Source, parse_bodies};
 use jostle::{Gpu, GpuOptions};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
-use web_sys::js_sys::Date;
+use web_sys::js_sys::{Date, Uint8Array};
 
 #[wasm_bindgen(typescript_custom_section)]
 const LISTENER: &str = "export interface Listener {
     status(status: Status): void;
     screenshot(png: Uint8Array<ArrayBuffer>): void;
     failed(cause: string): void;
+    panelLeft(): void;
 }";
 
 #[wasm_bindgen]
@@ -31,6 +32,8 @@ extern "C" {
     fn screenshot(this: &Listener, png: Vec<u8>);
     #[wasm_bindgen(method)]
     fn failed(this: &Listener, cause: String);
+    #[wasm_bindgen(method, js_name = panelLeft)]
+    fn panel_left(this: &Listener);
 
     #[wasm_bindgen(typescript_type = "(task: string, share: number) => void")]
     pub type Progress;
@@ -52,6 +55,7 @@ pub struct Status {
     pub bodies: usize,
     pub steps: f64,
     pub is_paused: bool,
+    pub can_drive: bool,
     pub is_loading: bool,
     /// The share of the kernels that are compiled, while that goes on.
     pub compiled: Option<f64>,
@@ -72,6 +76,7 @@ impl From<PageStatus> for Status {
             bodies,
             steps,
             is_paused,
+            can_drive: status.can_drive,
             is_loading,
             compiled,
             problem,
@@ -79,6 +84,12 @@ impl From<PageStatus> for Status {
             warnings: status.warnings.join("\n"),
         }
     }
+}
+
+/// With no name it is the opening scene. `bodies` is as the user typed it.
+fn built_in(gpu: &Gpu, name: Option<String>, bodies: Option<String>) -> Result<Source, JsError> {
+    let scene = name.map_or(Ok(BuiltIn::all()[0]), |name| BuiltIn::named(&name))?;
+    Ok(Source::BuiltIn(scene, bodies.map(|text| parse_bodies(&text, gpu)).transpose()?))
 }
 
 #[wasm_bindgen]
@@ -94,9 +105,9 @@ impl Device {
     pub fn show(
         &self,
         canvas: HtmlCanvasElement,
-        scene: &str,
-        bodies: Option<usize>,
         listener: Listener,
+        scene: Option<String>,
+        bodies: Option<String>,
     ) -> Result<Viewer, JsError> {
         let mourner = listener.clone();
         let listen = move |event: PageEvent| match event {
@@ -108,12 +119,13 @@ impl Device {
                     .map_or_else(|error| listener.failed(error.to_string()), |()| listener.screenshot(png));
             }
             PageEvent::Failed(error) => listener.failed(error.to_string()),
+            PageEvent::PanelLeft => listener.panel_left(),
             _ => {}
         };
-        let page = Page::open(&self.0, canvas, Source::BuiltIn(BuiltIn::named(scene)?, bodies), listen)?;
+        let page = Page::open(&self.0, canvas, built_in(&self.0, scene, bodies)?, listen)?;
         jostle::interop::device(&self.0)
             .set_device_lost_callback(move |_, _| mourner.failed(jostle::Error::DeviceLost.to_string()));
-        Ok(Viewer { page, files: Default::default() })
+        Ok(Viewer { page, gpu: self.0.clone() })
     }
 
     /// The JSON of `jostle bench --report`, with so many seconds for the timing.
@@ -151,19 +163,32 @@ impl Device {
 #[wasm_bindgen]
 pub struct Viewer {
     page: Page,
-    files: std::cell::RefCell<Reader>,
+    gpu: Gpu,
 }
 
 #[wasm_bindgen]
 impl Viewer {
-    /// It stays for later scenes, until another of its name comes.
-    pub fn add_file(&self, path: &str, bytes: Vec<u8>) {
-        let files = self.files.take().with_file(path, bytes);
-        *self.files.borrow_mut() = files;
+    pub fn play(&self, scene: Option<String>, bodies: Option<String>) -> Result<(), JsError> {
+        built_in(&self.gpu, scene, bodies).map(|source| self.page.load(source))
     }
 
-    pub fn play_file(&self, path: &str) {
-        self.page.load(Source::Read(path.into(), self.files.borrow().clone().into()));
+    /// Gives the files of earlier drops that are used with these.
+    pub fn drop_files(&self, paths: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<String>, JsError> {
+        let files = paths.into_iter().zip(contents).map(|(path, bytes)| (path.into(), bytes.to_vec()));
+        Ok(self.page.drop_files(files)?.iter().map(|path| path.display().to_string()).collect())
+    }
+
+    /// False if there is none.
+    pub fn play_last_dropped(&self) -> bool {
+        self.page.last_dropped().map(|source| self.page.load(source)).is_some()
+    }
+
+    pub fn set_tap(&self, letter: char) {
+        self.page.set_tap(letter);
+    }
+
+    pub fn magnify(&self, factor: f32) {
+        self.page.magnify(factor);
     }
 
     pub fn press(&self, letter: char) {

@@ -89,7 +89,7 @@ pub fn pyramid(count: usize) -> Scene {
     let cubes = (0..).flat_map(|number| one(-3.0 * number as f32)).take(count);
     let bodies = cubes.map(|position| BodyDefinition::dynamic(Shape::cube(0.5)).with_position(position));
     let size = base.max(3) as f32;
-    let viewpoint = Viewpoint::new(Vec3::new(0.6, 0.65, 1.5) * size, [0.0, 0.42 * size, 0.0]);
+    let viewpoint = Viewpoint::new(Vec3::new(0.7, 0.75, 1.95) * size, [0.0, 0.45 * size, 0.0]);
     let floor = ground((3 * count.div_ceil(5050)) as f32);
     Scene { bodies: std::iter::once(floor).chain(bodies).collect(), viewpoint: Some(viewpoint), ..Scene::default() }
 }

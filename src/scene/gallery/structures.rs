@@ -17,7 +17,7 @@ pub fn wrecking_ball(count: usize) -> Result<Scene> {
         (0.5 * layers as f32, (count as f32 / (layers * walls) as f32 * 1.04 / TAU - 0.3 * walls as f32).max(1.3));
     let outer = inner + 0.6 * walls as f32;
     let size = height.max(1.6 * outer).max(5.0);
-    let mut scene = Scene::stage(vec3(0.55, 0.95, 2.65) * size, vec3(-0.05, 0.55, 0.0) * size);
+    let mut scene = Scene::stage(vec3(1.3, 1.05, 2.6) * size, vec3(-0.25, 0.6, 0.0) * size);
     for (wall, layer) in (0..walls).flat_map(|wall| (0..layers).map(move |layer| (wall, layer))) {
         let radius = inner + 0.6 * wall as f32 + 0.3;
         let bricks = (TAU * (radius - 0.25) / 1.02) as usize;
@@ -39,20 +39,24 @@ pub fn wrecking_ball(count: usize) -> Result<Scene> {
     Ok(scene)
 }
 
-/// A spiral, which falls from the outside in.
+/// Spirals about one middle, which fall from the outside in.
 pub fn dominoes(count: usize) -> Result<Scene> {
-    let (pitch, spacing) = (0.32, 1.0);
-    let radius_at = |index: usize| (9.0 + 2.0 * pitch * spacing * index as f32).sqrt();
-    let size = radius_at(count);
-    let mut scene = Scene::stage(vec3(0.0, 1.45, 2.3) * size, vec3(0.0, -0.12, 0.0) * size);
-    for index in 0..count {
-        let (radius, turn) = (radius_at(index), Quat::from_rotation_y((size - radius_at(index)) / pitch));
-        let domino = brick([0.11, 0.9, 0.45], turn * vec3(0.0, 0.9, radius)).with_rotation(turn).with_friction(0.3);
-        // The first is flicked over its front edge.
-        let flick = if index + 1 == count { 2.0 } else { 0.0 };
-        scene.add(
-            domino.with_linear_velocity(turn * Vec3::X * 0.9 * flick).with_angular_velocity(turn * Vec3::NEG_Z * flick),
-        );
+    const ARMS: usize = 6;
+    // How far an arm moves out in a radian, which leaves 2.2 m between arms; and the way from one domino to the next.
+    let (pitch, spacing) = (0.35 * ARMS as f32, 1.0);
+    let outwards = |radius: &f32| Some(radius + spacing * pitch / radius.hypot(pitch));
+    let radii: Vec<_> = std::iter::successors(Some(2.0), outwards).take(count.div_ceil(ARMS)).collect();
+    let size = radii[radii.len() - 1] + 1.0;
+    let mut scene = Scene::stage(vec3(0.0, 1.9, 2.6) * size, vec3(-0.12, -0.15, 0.0) * size);
+    for (rank, arm) in (0..count).map(|index| (index / ARMS, index % ARMS)) {
+        let radius = radii[radii.len() - 1 - rank];
+        let turn = Quat::from_rotation_y((size - radius) / pitch + TAU * arm as f32 / ARMS as f32);
+        let facing = turn * Quat::from_rotation_y(pitch.atan2(radius));
+        let domino = brick([0.11, 0.9, 0.45], turn * vec3(0.0, 0.9, radius)).with_rotation(facing).with_friction(0.3);
+        // The first of each arm is flicked over its front edge.
+        let flick = if rank == 0 { 3.5 } else { 0.0 };
+        let (forwards, spin) = (facing * Vec3::X * 0.9 * flick, facing * Vec3::NEG_Z * flick);
+        scene.add(domino.with_linear_velocity(forwards).with_angular_velocity(spin));
     }
     Ok(scene)
 }
