@@ -4,7 +4,7 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
-import { SITE, advance, downloaded, drop, launch, screenshot, shows, states, stepOf } from "./support.js";
+import { SITE, advance, downloaded, drop, frames, launch, screenshot, send, shows, states, stepOf } from "./support.js";
 
 const SCENE = `[settings]
 overlap_limit = 0.05
@@ -54,6 +54,14 @@ test("a browser with no WebGPU gets an explanation and a picture", async () => {
   await shows(page, "#reason", "does not have WebGPU");
   await page.waitForFunction(() => document.querySelector("img").naturalWidth > 0);
   await screenshot(page, "no-webgpu");
+});
+
+test("a script that fails to load is named as the cause", async () => {
+  for (const fail of [(route) => route.abort(), (route) => route.fulfill({ contentType: "text/javascript", body: "cut (" })]) {
+    await open("", { routes: { "**/jostle.js": fail } });
+    await shows(page, "#cause", "failed to load");
+    assert.ok((await page.isVisible("#restart")) && (await page.isHidden("#busy")) && page.faults.splice(0).length > 0);
+  }
 });
 
 describe("on a desktop", () => {
@@ -145,6 +153,17 @@ describe("on a desktop", () => {
     assert.deepEqual(failures, []);
   });
 
+  test("many failures in the GPU's test leave its buttons clear", async () => {
+    const report = { adapter: "lost", check: [], runs: [], failures: Array(21).fill("box-pile: the GPU device was lost") };
+    const body = `onmessage = () => postMessage(${JSON.stringify({ report })})`;
+    await page.route("**/trial-worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }), { times: 1 });
+    await page.click("#test");
+    await shows(page, "#verdict", "The report has 18 more");
+    const [verdict, button] = await Promise.all(["#verdict", "#report"].map((part) => page.locator(part).boundingBox()));
+    assert.ok(verdict.y + verdict.height <= button.y && button.y + button.height < 560);
+    await page.click("dialog >> text=Close");
+  });
+
   test("every kernel compiles, and the check passes", async () => {
     await page.click("#test");
     await page.locator("#verdict", { hasText: /Passed|Failed/ }).waitFor({ timeout: 1_200_000 });
@@ -220,22 +239,92 @@ describe("with a browser's limits", () => {
 });
 
 describe("on a phone", () => {
+  /** Runs in the page. It has WebGPU's least limits and no timestamps, and as in Safari no box in device pixels. */
+  function modestly() {
+    const request = GPUAdapter.prototype.requestDevice;
+    const least = { maxBufferSize: 2 ** 28, maxStorageBufferBindingSize: 2 ** 27, maxStorageBuffersPerShaderStage: 8 };
+    for (const [name, value] of Object.entries(least)) Object.defineProperty(GPUSupportedLimits.prototype, name, { value });
+    Object.defineProperty(GPUAdapter.prototype, "features", { value: new Set() });
+    delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
+    GPUAdapter.prototype.requestDevice = async function (descriptor) {
+      return (window.device = await request.call(this, descriptor));
+    };
+  }
+  const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2, before: modestly };
+  const touch = (type, ...touchPoints) => send(page, "Input.dispatchTouchEvent", { type, touchPoints }).then(() => frames(page));
+  const pause = () => page.tap("#pause").then(() => shows(page, "#status", "paused"));
+
+  async function step(count) {
+    const last = (await stepOf(page)) + count;
+    for (let steps = 0; steps < count; steps++) await page.keyboard.press("n");
+    await shows(page, "#status", `step ${last},`);
+  }
+
   test("a size that cannot be held is refused, with the largest that can", async () => {
-    await open("?scene=ball-pile&bodies=90,000,000", { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true });
-    await shows(page, "#cause", /is 90000000, and this adapter holds at most \d+/);
+    await open("?scene=ball-pile&bodies=99,999,999,999", PHONE);
+    await shows(page, "#cause", /is 99999999999, and this adapter holds at most 559240/);
     await advance(page, 2);
     await screenshot(page, "phone");
     await page.tap("#dismiss");
   });
 
   test("all of it fits the screen, and a tap throws a ball", async () => {
-    for (const part of await page.locator("canvas, footer button").all()) {
+    for (const part of await page.locator("canvas, footer button, #size, #tap, #hint").all()) {
       const { x, y, width, height } = await part.boundingBox();
       assert.ok(x >= 0 && y >= 0 && x + width <= 375 && y + height <= 667);
     }
+    assert.equal(await page.locator("canvas").evaluate(({ width }) => width), 750);
+    await shows(page, "#hint", "Tap to throw");
     await page.touchscreen.tap(200, 300);
     await advance(page, 2);
     assert.equal((await states(page)).length, 1025);
+  });
+
+  test("a size can be typed, and a tap can set off a blast", async () => {
+    await pause();
+    await page.fill("#size", "16");
+    await page.keyboard.press("Enter");
+    await shows(page, "#status", "21 bodies, step 0");
+    await page.tap("#tap");
+    await page.touchscreen.tap(187, 280);
+    await frames(page);
+    const rows = await states(page);
+    assert.ok(rows.length === 16 && rows.some((row) => Math.hypot(row.vx, row.vz) > 1) && (await page.isHidden("#hint")));
+  });
+
+  test("a swipe that starts on a slider scrolls the panel, and one along it slides", async () => {
+    const gravityAfter = async (way) => {
+      await touch("touchStart", { x: 30, y: SLIDER_Y });
+      for (const share of [0.5, 1]) await touch("touchMove", { x: 30 + share * way.x, y: SLIDER_Y + share * way.y });
+      await touch("touchEnd");
+      await page.tap("#reset");
+      await shows(page, "#status", "step 0,");
+      await step(1);
+      return Math.round(-60 * (await states(page)).at(-1).vy);
+    };
+    const SLIDER_Y = 125;
+    await page.tap("#panel");
+    await frames(page);
+    await screenshot(page, "phone-panel");
+    assert.equal(await gravityAfter({ x: 0, y: 60 }), 10);
+    assert.equal(await gravityAfter({ x: 150, y: 0 }), 30);
+    await page.tap("#panel");
+  });
+
+  test("a car has pedals", async () => {
+    assert.ok(await page.isHidden("#pedals"));
+    const wheel = `[[joints]]\ntype = "wheel"\nbodies = ["a", "b"]\nanchor = [2, 0, 0]\naxis = [0, 0, 1]\nmotor_speed = 0\nmax_motor_force = 1e4`;
+    const ball = (name, x) => `[[bodies]]\nname = "${name}"\nshape = "sphere"\nradius = 0.5\nposition = [${x}, 0, 0]\n`;
+    await drop(page, { "cart.toml": `${ball("a", 0)}${ball("b", 2)}${wheel}` });
+    await page.locator("#pedals").waitFor();
+    const { x, y } = await page.getByLabel("Drive forwards").boundingBox();
+    await touch("touchStart", { x: x + 9, y: y + 9 });
+    await step(2);
+    await touch("touchEnd");
+    await screenshot(page, "pedals");
+    assert.ok((await states(page))[1].wz > 1);
+    await step(4);
+    assert.ok(Math.abs((await states(page))[1].wz) < 0.5);
   });
 
   test("a lost device offers a restart", async () => {

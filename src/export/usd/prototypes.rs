@@ -96,7 +96,8 @@ impl Prototype {
         let name = self.name.as_deref();
         match &self.model {
             Model::Shape(shape) => {
-                let is_ball = matches!(shape, Shape::Sphere { .. });
+                // Blender gives a `Sphere` no material.
+                let is_ball = matches!(shape, Shape::Sphere { .. }) && colour.is_none();
                 begin(file, if is_ball { "Sphere" } else { "Mesh" }, identifier, name, colour.is_some())?;
                 colour.into_iter().try_for_each(|colour| paint(file, colour, &materials.path_of(colour, None)))?;
                 if is_ball {
