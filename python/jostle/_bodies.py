@@ -1,6 +1,8 @@
 """The part of a simulation that reads, makes and changes bodies."""
 
+import re
 import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 import numpy
@@ -19,6 +21,7 @@ from ._checks import (
     flag_rows,
     id_list,
     rows,
+    shape_keys,
     vector,
     whole,
     whole_rows,
@@ -27,12 +30,12 @@ from ._records import Properties, States
 from .errors import SimulationWarning, UnknownIdError
 
 # The keys that can differ from body to body, each with its width.
-AT_BIRTH = {"radius": 1, "half_height": 1, "half_extents": 3, "inertia": 3, "world": 1}
+SIZES = {"radius": 1, "half_height": 1, "half_extents": 3, "inertia": 3, "centre_of_mass": 3}
 START = {"position": 3, "rotation": 4, "linear_velocity": 3, "angular_velocity": 3}
 FLAGS = {"sensor": 1, "contact_events": 1, "contact_force": 1, "lock_rotation": 3}
 AMOUNTS = ["density", "mass", "friction", "restitution", "rolling_friction", "linear_damping", "angular_damping", "gravity_scale"]
-CHANGEABLE = {**dict.fromkeys([*AMOUNTS, "tag", "groups", "collides_with", "hit_speed"], 1), "surface_velocity": 3, **FLAGS}
-WIDTHS = {**AT_BIRTH, **START, **CHANGEABLE}
+CHANGEABLE = {**dict.fromkeys([*AMOUNTS, "tag", "groups", "collides_with", "hit_speed"], 1), "surface_velocity": 3, **FLAGS, **SIZES}
+WIDTHS = {"world": 1, **START, **CHANGEABLE}
 NOT_IN_FILES = ("sensor", "contact_events", "contact_force", "hit_speed")
 
 
@@ -41,6 +44,10 @@ def column(key: str, value: ArrayLike, count: int) -> Doubles:
         return numpy.hstack(numpy.divmod(whole_rows(key, value, count, 2**64 - 1), numpy.uint64(2**32))).astype(float)
     if key in ("world", "groups", "collides_with"):
         return whole_rows(key, value, count).astype(float)
+    if key == "colour":
+        if not (isinstance(value, str) and re.fullmatch("#[0-9a-fA-F]{6}", value)):
+            raise ValueError(f'`colour` must be # and six hexadecimal digits, such as "#c04020", not {value!r}')
+        return rows(key, list(bytes.fromhex(value[1:])), count, 3)
     if key in FLAGS:
         return flag_rows(key, value, count, WIDTHS[key]).astype(float, order="C")
     return rows(key, value, count, WIDTHS[key])
@@ -117,13 +124,25 @@ class Bodies:
 
     def modify_bodies(self, ids: ArrayLike, **keys: ArrayLike) -> None:
         """Changes `mass`, `density`, `friction`, `restitution`, `rolling_friction`, the dampings, `gravity_scale`,
-        `surface_velocity`, `lock_rotation`, `groups`, `collides_with`, `tag`, `sensor`, `contact_events`, `contact_force`
-        or `hit_speed`. A new `position`, `rotation` or velocity takes effect at once, and is what a `reset` goes back to.
+        `surface_velocity`, `lock_rotation`, `groups`, `collides_with`, `tag`, `sensor`, `contact_events`, `contact_force`,
+        `hit_speed`, `radius`, `half_height`, `half_extents`, `inertia`, `centre_of_mass` or `colour`. A new `position`,
+        `rotation` or velocity takes effect at once, and is what a `reset` goes back to.
         """
         ids = id_list(ids)
         for key in keys:
-            choice("key to change", key, {**CHANGEABLE, **START})
+            choice("key to change", key, [*CHANGEABLE, *START, "colour"])
         self._engine.modify_bodies(ids, [(key, column(key, value, len(ids))) for key, value in keys.items()])
+
+    def set_shape(self, ids: ArrayLike, shape: Mapping[str, Any]) -> None:
+        """Gives the bodies another shape and its look, such as `{"shape": "mesh", "file": "cup.glb"}`. Their origins and joints
+        stay where they are.
+        """
+        self._engine.reshape(id_list(ids), shape_keys(shape))
+
+    def scale_bodies(self, ids: ArrayLike, factors: ArrayLike) -> None:
+        """Makes the bodies so many times as large, about their origins and at the same density."""
+        ids = id_list(ids)
+        self._engine.scale(ids, rows("factors", factors, len(ids), 1))
 
     def set_kind(self, ids: ArrayLike, kind: Literal["dynamic", "kinematic", "static"]) -> None:
         """Changes what moves the bodies. They keep their poses and joints."""
@@ -180,3 +199,11 @@ class Bodies:
     def apply_blast(self, centre: ArrayLike, radius: float, speed: float, *, world: int = 0) -> None:
         """Throws bodies away from `centre`: at `speed` m/s there, and less and less out to `radius` m."""
         self._engine.blast(vector("centre", centre), radius, speed, whole("world", world, most=2**32 - 1))
+
+    def add_field(self, **keys: Any) -> None:
+        """Adds one entry of a scene's `fields`: `add_field(type="blast", position=(0, 1, 0), radius=5, impulse=2000)`."""
+        self._engine.put_fields([as_json(keys)], False)
+
+    def set_fields(self, fields: Iterable[Mapping[str, Any]]) -> None:
+        """Replaces all wind, water and blasts that are still to come, from the next step on."""
+        self._engine.put_fields([as_json(keys) for keys in fields], True)

@@ -119,3 +119,9 @@ def plain(value: Any, key: str, is_for_a_scene: bool = True) -> Any:
 
 def as_json(keys: Mapping[str, Any]) -> str:
     return json.dumps(plain(keys, ""))
+
+
+def shape_keys(shape: Mapping[str, Any]) -> str:
+    if not isinstance(shape, Mapping):
+        raise TypeError(f'`shape` must be a dict such as {{"shape": "sphere", "radius": 0.1}}, not {type(shape).__name__}')
+    return as_json({"kind": "static", **shape})

@@ -14,10 +14,10 @@ from ._checks import (
     Doubles,
     Ids,
     array_of,
-    as_json,
     id_list,
     one_id,
     rows,
+    shape_keys,
     whole_rows,
 )
 from ._records import ContactForces, Contacts, Event, Hits, Totals, WallMap
@@ -34,12 +34,6 @@ def probes(**given: ArrayLike) -> Doubles:
         for name, array in arrays.items()
     ]
     return numpy.ascontiguousarray(numpy.hstack(parts), float)
-
-
-def shape_keys(shape: Mapping[str, Any]) -> str:
-    if not isinstance(shape, Mapping):
-        raise TypeError(f'`shape` must be a dict such as {{"shape": "sphere", "radius": 0.1}}, not {type(shape).__name__}')
-    return as_json(shape)
 
 
 class Queries:
@@ -73,7 +67,7 @@ class Queries:
         worlds: ArrayLike = 0,
         groups: ArrayLike = ALL_GROUPS,
     ) -> Hits:
-        """What a sphere, a capsule or a box meets first as it moves. `shape` is like `{"shape": "sphere", "radius": 0.1}`."""
+        """What a convex shape meets first as it moves. `shape` is like `{"shape": "sphere", "radius": 0.1}`."""
         casts = probes(positions=positions, directions=directions, rotations=rotations, lengths=lengths, worlds=worlds, groups=groups)
         return Hits(**self._engine.cast_shapes(shape_keys(shape), casts))
 

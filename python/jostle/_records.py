@@ -61,12 +61,16 @@ class JointReadings:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Hits:
-    """What each ray or shape meets first. A miss has the id -1, an infinite distance, and NaN for its point and normal."""
+    """What each ray or shape meets first. A miss has the id -1, an infinite distance, and NaN for its point and normal.
+
+    `parts` has the index of the triangle or the part that was met, or -1 for a convex shape.
+    """
 
     ids: Ids
     distances: Singles
     points: Singles
     normals: Singles
+    parts: Ids
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -1,7 +1,7 @@
 //! Reading, making and changing bodies, a column at a time.
 
 use jostle::internals::entries;
-use jostle::{Blast, BodyDefinition, BodyId, BodyKind, BodyStatus, Change, Shape};
+use jostle::{Blast, BodyDefinition, BodyId, BodyKind, BodyStatus, Change, Shape, World};
 use pyo3::prelude::*;
 
 use crate::arrays::{Column, Ids, NONE, Rows, Table, bits, body_ids, table, unknown};
@@ -38,6 +38,8 @@ fn with_key(body: BodyDefinition, key: &str, rows: &Rows, row: usize) -> Outcome
         "surface_velocity" => body.with_surface_velocity(rows.at::<3>(row, 0)),
         "inertia" => body.with_inertia(rows.at::<3>(row, 0)),
         "lock_rotation" => body.with_lock_rotation(rows.at::<3>(row, 0).map(|lock| lock != 0.0)),
+        "centre_of_mass" => body.with_centre_of_mass(rows.at::<3>(row, 0)),
+        "colour" => body.with_colour(rows.at::<3>(row, 0).map(|channel| channel as u8)),
         "density" => body.with_density(number),
         "mass" => body.with_mass(number),
         "friction" => body.with_friction(number),
@@ -63,6 +65,12 @@ fn with_keys(body: &BodyDefinition, keys: &Keys, row: usize) -> Outcome<BodyDefi
     let body = keys.iter().try_fold(body.clone(), |body, (key, rows)| with_key(body, key, rows, row))?;
     body.validate().map_err(|error| Failure::value(format!("row {row}: {error}")))?;
     Ok(body)
+}
+
+/// For its shape and its look.
+pub fn one_body(json: &str, world: &World) -> Outcome<BodyDefinition> {
+    let bodies: Result<[_; 1], _> = entries::bodies(json, world.settings().up())?.0.try_into();
+    bodies.map(|[body]| body).map_err(|_| Failure::value("`shape` must describe one shape"))
 }
 
 fn bits_of(ids: &[BodyId]) -> Column {
@@ -154,19 +162,27 @@ impl Engine {
         keys: Keys,
     ) -> Outcome<(Column, Vec<String>)> {
         self.with_world(py, |world| {
-            let (mut bodies, warnings) = entries::bodies(json, world.settings().up())?;
+            let (mut bodies, welds, warnings) = entries::bodies(json, world.settings().up())?;
             match (count, &bodies[..]) {
-                (Some(count), _) if count > jostle::World::MAX_BODIES => {
-                    let limit = jostle::World::MAX_BODIES;
+                (Some(count), _) if count > World::MAX_BODIES => {
+                    let limit = World::MAX_BODIES;
                     return Err(Failure::value(format!("{count} bodies are more than the limit of {limit}")));
                 }
                 (Some(count), [one]) => {
                     bodies = (0..count).map(|row| with_keys(one, &keys, row)).collect::<Outcome<_>>()?
                 }
-                (Some(_), _) => return Err(Failure::value("arrays cannot be given with `grid`, `fill` or `table`")),
+                (Some(_), _) => {
+                    return Err(Failure::value("arrays cannot be given with `grid`, `fill`, `table` or `fracture`"));
+                }
                 (None, _) => bodies = bodies.iter().map(|body| with_keys(body, &keys, 0)).collect::<Outcome<_>>()?,
             }
-            Ok((bits_of(&world.insert_batch(bodies)?), warnings.iter().map(ToString::to_string).collect()))
+            let ids = world.insert_batch(bodies)?;
+            if let Err(error) =
+                welds.into_iter().try_for_each(|weld| world.insert_joint(entries::between(weld, &ids)).map(drop))
+            {
+                return Ok(world.remove_batch(ids).and(Err(error))?);
+            }
+            Ok((bits_of(&ids), warnings.iter().map(ToString::to_string).collect()))
         })
     }
 
@@ -179,6 +195,37 @@ impl Engine {
             let modify =
                 |(row, (&id, checked))| world.modify(id, |body| with_keys(&body, &keys, row).unwrap_or(checked));
             Ok(ids.iter().zip(bodies).enumerate().try_for_each(modify)?)
+        })
+    }
+
+    /// Gives the bodies the shape and the look of an entry.
+    fn reshape(&self, py: Python<'_>, ids: Ids<'_>, json: &str) -> Outcome {
+        let ids = body_ids(&ids);
+        self.with_world(py, |world| {
+            let model = one_body(json, world)?;
+            let changed =
+                |body: BodyDefinition| body.with_shape(model.shape().clone()).with_look(model.look().cloned());
+            ids.iter().try_for_each(|&id| changed(world.definition(id)?.clone()).validate())?;
+            Ok(ids.iter().try_for_each(|&id| world.modify(id, changed))?)
+        })
+    }
+
+    fn scale(&self, py: Python<'_>, ids: Ids<'_>, factors: Rows) -> Outcome {
+        let scaled: Vec<_> = body_ids(&ids).into_iter().zip((0..).map(|row| factors.number(row, 0))).collect();
+        self.with_world(py, |world| {
+            scaled.iter().try_for_each(|&(id, factor)| world.definition(id)?.scaled(factor)?.validate())?;
+            Ok(scaled.iter().try_for_each(|&(id, factor)| world.scale(id, factor))?)
+        })
+    }
+
+    /// Adds entries of `fields`, or puts them in the place of all others.
+    fn put_fields(&self, py: Python<'_>, entries: Vec<String>, replaces: bool) -> Outcome {
+        self.with_world(py, |world| {
+            let new = entries
+                .iter()
+                .map(|json| entries::field(json, world.settings().up()))
+                .collect::<Result<Vec<_>, _>>()?;
+            Ok(world.set_fields([if replaces { &[] } else { world.fields() }, &new].concat())?)
         })
     }
 

@@ -1,28 +1,24 @@
 //! Rays, casts, overlaps, contacts and sums.
 
-use jostle::internals::entries;
-use jostle::{BodyId, Cast, Ray, Region, Shape, World};
+use jostle::{BodyId, Cast, Ray, Region};
 use pyo3::prelude::*;
 
 use crate::arrays::{Column, Ids, NONE, Rows, Table, bits, body_ids, table};
+use crate::bodies::one_body;
 use crate::engine::Engine;
-use crate::errors::{Failure, Outcome};
+use crate::errors::Outcome;
 
-/// The body, the distance, the point and the normal.
-fn hits(hits: impl Iterator<Item = Option<(BodyId, f32, [f32; 3], [f32; 3])>>) -> Table {
+/// The body, the distance, the point, the normal and the part.
+type Hit = (BodyId, f32, [f32; 3], [f32; 3], Option<u32>);
+
+fn hits(hits: impl Iterator<Item = Option<Hit>>) -> Table {
     table!(hit in hits.collect::<Vec<_>>() =>
         ids: hit.map_or(NONE, |hit| bits(hit.0)),
         distances: hit.map_or(f32::INFINITY, |hit| hit.1),
         points: hit.map_or([f32::NAN; 3], |hit| hit.2),
         normals: hit.map_or([f32::NAN; 3], |hit| hit.3),
+        parts: hit.and_then(|hit| hit.4).map_or(NONE, i64::from),
     )
-}
-
-fn shape(json: &str, world: &World) -> Outcome<Shape> {
-    match &entries::bodies(json, world.settings().up())?.0[..] {
-        [body] => Ok(body.shape().clone()),
-        _ => Err(Failure::value("a query takes one shape")),
-    }
 }
 
 /// A row has a position, a world, groups, a rotation, a direction and a length.
@@ -59,13 +55,13 @@ impl Engine {
         };
         self.with_world(py, |world| {
             let found = world.cast_rays(&probes(&rows).map(ray).collect::<Vec<_>>()).wait()?.into_iter();
-            Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal)))))
+            Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal, hit.part)))))
         })
     }
 
     fn cast_shapes(&self, py: Python<'_>, json: &str, rows: Rows) -> Outcome<Table> {
         self.with_world(py, |world| {
-            let shape = shape(json, world)?;
+            let shape = one_body(json, world)?.shape().clone();
             let cast = |Probe { position, world, groups, rotation, direction, length }| {
                 let cast = Cast::new(shape.clone(), [0.0; 3], direction).with_precise_position(position);
                 length
@@ -73,13 +69,13 @@ impl Engine {
                     .fold(cast.with_rotation(rotation).with_world(world).with_groups(groups), Cast::with_length)
             };
             let found = world.cast_shapes(&probes(&rows).map(cast).collect::<Vec<_>>()).wait()?.into_iter();
-            Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal)))))
+            Ok(hits(found.map(|hit| hit.map(|hit| (hit.body, hit.distance, hit.point, hit.normal, hit.part)))))
         })
     }
 
     fn overlaps(&self, py: Python<'_>, json: &str, rows: Rows) -> Outcome<Vec<Column>> {
         self.with_world(py, |world| {
-            let shape = shape(json, world)?;
+            let shape = one_body(json, world)?.shape().clone();
             let region = |Probe { position, world, groups, rotation, .. }| {
                 let region = Region::new(shape.clone(), [0.0; 3]).with_precise_position(position);
                 region.with_rotation(rotation).with_world(world).with_groups(groups)

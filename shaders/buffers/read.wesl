@@ -9,6 +9,7 @@ import package::common::records::{Body, Material, Packed, PairLaw, Parameters, P
 import package::constants::{MOST_ITERATIONS, MOST_SUBSTEPS};
 import package::edits::records::{Edit, Push, Round};
 import package::effort::records::ExtraSubstep;
+import package::fields::records::Field;
 import package::joints::records::{Joint, JointEdit, JointRows, JointTarget, Vectors};
 import package::narrowphase::records::{BallGap, PiecePair, StoredManifold};
 import package::queries::records::{Query, QueryHit};
@@ -36,6 +37,7 @@ var<uniform> next_marks: array<NextMarks, MOST_ITERATIONS>;
 // What a job brings.
 var<storage, read> edits: array<Edit>;
 var<storage, read> joint_edits: array<JointEdit>;
+var<storage, read> fields: array<Field>;
 var<storage, read> pushes: array<Push>;
 var<storage, read> queries: array<Query>;
 // Their slots, in order.

@@ -156,6 +156,13 @@ fn between(first: State, second: State) -> vec3<f32> {
     return vec3<f32>(first.ticks - second.ticks) * TICK + (first.offset - second.offset);
 }
 
+fn shift_state(state: ptr<function, State>, way: vec3<f32>) {
+    let offset = (*state).offset + way;
+    let carried = round(offset / TICK);
+    (*state).ticks += vec3<i32>(carried);
+    (*state).offset = offset - carried * TICK;
+}
+
 fn inverse_inertia_of(mass: Mass) -> mat3x3<f32> {
     return mat3x3(
         vec3(mass.diagonal.x, mass.products.z, mass.products.y),

@@ -109,6 +109,8 @@ struct Parameters {
     has_shortlist: u32,
     // Those that the step has, of `BALL_PASSES` and the ones that follow it.
     contact_passes: u32,
+    // The number of them that act.
+    fields: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -142,10 +144,12 @@ struct Body {
     groups: u32,
     collides_with: u32,
     generation: u32,
-    // The first record of a hull's, a mesh's or a compound's data.
+    // The first record of its shape's data, if that has any.
     geometry: u32,
     // One more than the first node of its BVH among the sums of walls; zero if it has no map.
     wall_map: u32,
+    // m³.
+    volume: f32,
 }
 
 // What many bodies have in common, and no hot kernel reads. `src/model/body/material.rs` has the units.

@@ -3,14 +3,14 @@
 import package::buffers::read::parameters;
 import package::buffers::write::{bodies, materials, poses, previous_poses, states};
 import package::common::maths::{
-    angle_of, compose, conjugate, has, inverse_inertia_of, is_below, locks_of, side, towards, unit_or,
+    angle_of, compose, conjugate, has, inverse_inertia_of, is_below, locks_of, position_of, rotate, shift_state, side, towards, unit_or,
 };
 import package::common::origin::pose_of;
 import package::common::periods::{between_nearest, repeats};
 import package::common::records::{Body, State};
 import package::constants::{
     ASLEEP, AWAKE, DISTURBED, DYNAMIC, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT,
-    EDIT_LINEAR_VELOCITY, EDIT_PLACE, EDIT_REMOVE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING,
+    EDIT_LINEAR_VELOCITY, EDIT_PLACE, EDIT_REMOVE, EDIT_RESHAPE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING,
     PLACED, SET_ASIDE,
 };
 import package::edits::records::Edit;
@@ -44,6 +44,13 @@ fn edited(before: State, edit: Edit) -> State {
             state.linear = before.linear;
             state.angular = before.angular;
             state.island = before.island;
+        }
+        case EDIT_RESHAPE: {
+            let way = rotate(before.rotation, position_of(given));
+            shift_state(&state, way);
+            state.rotation = normalize(compose(before.rotation, given.rotation));
+            state.linear += cross(before.angular, way);
+            state.marks |= PLACED;
         }
         case EDIT_LINEAR_VELOCITY: {
             state.linear = given.linear;

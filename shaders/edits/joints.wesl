@@ -2,11 +2,11 @@
 
 import package::buffers::read::{batch_round, bodies, joint_edits, plan, states};
 import package::buffers::write::joints;
-import package::common::maths::{compose, conjugate, packed, unpacked, unrotate};
+import package::common::maths::{compose, conjugate, packed, rotate, unpacked, unrotate};
 import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
 import package::common::threads::{Thread, item};
-import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESTORE, WORKGROUP};
+import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESHAPE, EDIT_RESTORE, WORKGROUP};
 import package::sleep::wake_body::wake_body;
 
 // A drive that is taken away leaves no load.
@@ -34,6 +34,13 @@ fn main(thread: Thread) {
             joint.second_anchor = unrotate(second.rotation, towards_nearest(second, edit.second_ticks, joint.second_anchor, repeats(bodies[joint.slots.y])));
             joint.first_axes = compose(conjugate(first.rotation), edit.joint.first_axes);
             joint.second_axes = compose(conjugate(second.rotation), edit.joint.first_axes);
+        } else if edit.operation == EDIT_RESHAPE {
+            // The edit has, for each body, the pose of its old principal axes along the new.
+            joint = joints[slot];
+            joint.first_anchor = edit.joint.first_anchor + rotate(edit.joint.first_axes, joint.first_anchor);
+            joint.second_anchor = edit.joint.second_anchor + rotate(edit.joint.second_axes, joint.second_anchor);
+            joint.first_axes = compose(edit.joint.first_axes, joint.first_axes);
+            joint.second_axes = compose(edit.joint.second_axes, joint.second_axes);
         } else if edit.operation == EDIT_REDEFINE {
             joint = joints[slot];
             joint.drives = edit.joint.drives;

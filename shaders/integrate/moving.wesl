@@ -2,9 +2,9 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::write::{poses, states};
-import package::common::maths::{greatest, is_sound, position_of};
+import package::common::maths::{greatest, is_sound, position_of, shift_state};
 import package::common::records::{Body, State};
-import package::constants::{MOVING, SET_ASIDE, TICK};
+import package::constants::{MOVING, SET_ASIDE};
 import package::integrate::rotation::turn_body;
 import package::tuning::WORLD_LIMIT;
 
@@ -15,10 +15,7 @@ fn move_body(state: ptr<function, State>, body: Body, path: vec3<f32>, turn: vec
     if !is_sound((*state).angular) || !is_sound((*state).rotation.xyz) || greatest(abs(position_of(*state) + path)) > WORLD_LIMIT {
         return false;
     }
-    let offset = (*state).offset + path;
-    let carried = round(offset / TICK);
-    (*state).ticks += vec3<i32>(carried);
-    (*state).offset = offset - carried * TICK;
+    shift_state(state, path);
     return true;
 }
 

@@ -84,7 +84,7 @@ fn moment_of(approach: Approach, enough: f32) -> Moment {
         let motion = approach.drift + swept_at(approach, moment, found.point);
         if found.gap <= SKIN * approach.size {
             // A blow acts at once. A lasting contact acts all through the step, and would feed a swing if it lagged.
-            let face = flat_face(moment.pieces, found.normal).xyz;
+            let face = flat_face(approach, moment.pieces, found.normal).xyz;
             let is_blow = dot(select(found.normal, face, any(face != vec3(0.0))), motion) < -BLOW * approach.size;
             search.time = select(max(time, parameters.middle), time, is_blow);
             is_chosen = true;

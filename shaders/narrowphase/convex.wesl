@@ -42,7 +42,7 @@ fn collide(pair: PiecePair) {
     }
 
     let is_ball = has(first.solid.flags | met.pieces.second.solid.flags, SPHERE);
-    let face = flat_face(met.pieces, found.normal);
+    let face = flat_face(approach, met.pieces, found.normal);
     if any(face != vec4(0.0)) {
         found = Separation(face.xyz, NO_POINT, vec3(0.0));
         // A ball that is coming to a valley meets the plane beyond it, which lies under the surface until then. Otherwise

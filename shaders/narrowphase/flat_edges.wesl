@@ -2,14 +2,31 @@
 
 import package::buffers::read::geometry;
 import package::common::maths::{greatest, has, magnitude, rotate, side, unrotate};
-import package::constants::MESH;
-import package::narrowphase::piece_pair::Pieces;
-import package::shapes::pieces::{corners_of_triangle, normal_of_triangle};
+import package::constants::{HEIGHTFIELD, MESH};
+import package::narrowphase::approach::Approach;
+import package::narrowphase::piece_pair::{Pieces, second_node};
+import package::shapes::heightfield::{bend_at, terrain_at};
+import package::shapes::pieces::{corners_of_triangle, leaf_at, normal_of_triangle};
 import package::tuning::ON_FACE;
+
+// For each edge, as `Triangle::bends` has them.
+fn bends_of(approach: Approach, corners: mat3x3<f32>, outward: mat3x3<f32>, up: vec3<f32>) -> mat3x2<f32> {
+    let node = second_node(approach);
+    if has(approach.second.flags, HEIGHTFIELD) {
+        let terrain = terrain_at(approach.second.data);
+        return mat3x2(
+            bend_at(terrain, node, vec2(-1, 1), corners[0], outward[0], up),
+            bend_at(terrain, node, vec2(1, 1), corners[1], outward[1], up),
+            bend_at(terrain, node, vec2(1, -1), corners[2], outward[2], up),
+        );
+    }
+    let at = leaf_at(approach.second, node);
+    return mat3x2(unpack2x16snorm(geometry[at].w), unpack2x16snorm(geometry[at + 1u].w), unpack2x16snorm(geometry[at + 2u].w));
+}
 
 // The normal of a triangle's face, if `normal` leans over no other edges that the first piece can reach. Otherwise
 // zero. After it comes 1 if one of those that it leans over is a valley.
-fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec4<f32> {
+fn flat_face(approach: Approach, pieces: Pieces, normal: vec3<f32>) -> vec4<f32> {
     let triangle = pieces.second;
     if !has(triangle.solid.flags, MESH) {
         return vec4(0.0);
@@ -24,8 +41,7 @@ fn flat_face(pieces: Pieces, normal: vec3<f32>) -> vec4<f32> {
     let is_in_reach = -beyond < vec3(length(pieces.first.solid.half_extents));
     let heights = local * corners;
     let is_highest = heights >= vec3(greatest(heights) - 1e-4 * (length(corners[1]) + length(corners[2])));
-    let at = triangle.solid.data;
-    let bends = transpose(mat3x2(unpack2x16snorm(geometry[at].w), unpack2x16snorm(geometry[at + 1u].w), unpack2x16snorm(geometry[at + 2u].w)));
+    let bends = transpose(bends_of(approach, corners, outward, up));
     let rises = bends[1] * side(dot(centre, up));
     // A ridge looks like a valley from beneath, so the first piece must be in front of both triangles.
     let is_sharp = (rises < vec3(0.0)) | (bends[0] * abs(dot(centre, up)) - rises * beyond <= vec3(0.0));

@@ -19,7 +19,7 @@ import package::constants::{
     CAPSULE, CYLINDER, DYNAMIC, EDGE_MANIFOLD, FLATTENED, NONE, NO_CONTACT, PLANE, SPHERE, STILL, WORKGROUP,
 };
 import package::effort::pace::{level_in, pace, take_level};
-import package::shapes::pieces::{Piece, facing_normal, piece_of, support};
+import package::shapes::pieces::{Piece, facing_normal, piece_of, support, touched_node};
 import package::shapes::solid::{skin_of, solid_of};
 import package::solver::graph::edges::{contact_of, leads};
 import package::tuning::{AHEAD, INTERNAL_EDGE_CONTACTS, INTERNAL_EDGE_TURN, NO_POINT, ON_FACE, SLOP};
@@ -70,7 +70,10 @@ fn is_on_tile(contact: Contact) -> bool {
 // From the centre of the body that touches it.
 fn tile_of(contact: Contact, toucher: State) -> Tile {
     let slot = adjacencies[contact.sorted_indices.y].slot;
-    let piece = piece_of(solid_of(bodies[slot]), nodes_of(contact.feature).y, between_nearest(states[slot], toucher, repeats(bodies[slot])), states[slot].rotation);
+    let solid = solid_of(bodies[slot]);
+    let position = between_nearest(states[slot], toucher, repeats(bodies[slot]));
+    let rotation = states[slot].rotation;
+    let piece = piece_of(solid, touched_node(solid, nodes_of(contact.feature).y, position, rotation), position, rotation);
     let normal = contact.normal;
     let is_flat = !has(piece.solid.flags, SPHERE | CAPSULE | CYLINDER) && !has(contact.feature, FLATTENED);
     return Tile(piece, bodies[slot].flags, normal, is_flat && dot(facing_normal(piece, normal), normal) > 1.0 - ON_FACE);

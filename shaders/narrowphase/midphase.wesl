@@ -4,14 +4,14 @@
 import package::buffers::atomics::counters;
 import package::buffers::read::{bodies, general_pairs, parameters, plan, states};
 import package::buffers::write::piece_pairs;
-import package::common::feature::feature_from;
+import package::common::feature::{feature_from, nodes_of};
 import package::common::maths::{axes_of, compose, conjugate, has, rotate, unrotate};
 import package::common::threads::{Thread, item, were_loops_cut_short};
 import package::constants::{BOX, CLUMP, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::in_order::in_order;
 import package::shapes::nearest::nearest_on_primitive;
-import package::shapes::pieces::{next_leaf, nodes_visited, piece_of};
+import package::shapes::pieces::{next_leaf, nodes_visited, piece_of, touched_node};
 import package::shapes::solid::skin_of;
 import package::tuning::NO_POINT;
 
@@ -55,6 +55,9 @@ fn main(thread: Thread) {
                 }
             }
             pair.feature = feature_from(vec2(part, node));
+            if touched_node(approach.second, nodes_of(pair.feature).y, -position, vec4(0.0, 0.0, 0.0, 1.0)) != node {
+                nodes_visited = NODE_LIMIT;
+            }
             if atomicLoad(&counters.piece_pairs) > parameters.pair_limit {
                 return;
             }

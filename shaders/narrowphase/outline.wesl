@@ -3,8 +3,8 @@
 
 import package::buffers::read::geometry;
 import package::common::maths::{greatest, greatest_axis, has, line_through, rotate, side, sides, unit_or, unrotate};
-import package::constants::{BOX, CAPSULE, CYLINDER, HEADER, HULL, MESH, PLANE};
-import package::shapes::pieces::{Piece, facing_normal, real, share_of_edge, touching_face};
+import package::constants::{BOX, CAPSULE, CYLINDER, HULL, MESH, PLANE};
+import package::shapes::pieces::{Piece, facing_normal, hull_vertex, real, share_of_edge, touching_face};
 import package::shapes::solid::skin_of;
 import package::tuning::{FACE_CORNERS, FAR_SIDE_BONUS, HOVER_PENALTY, NO_POINT, SLOP};
 
@@ -46,11 +46,9 @@ fn trace_outline(piece: Piece, direction: vec3<f32>, basis: mat3x3<f32>, start: 
         let signs = vec2(select(1.0, -1.0, index == 1u || index == 2u), select(1.0, -1.0, index >= 2u));
         var corner = half * (axis * sides(local) + axis.zxy * signs.x + axis.yzx * signs.y);
         if has(solid.flags, HULL) {
-            let vertex = (select(face.x, face.y, index >= 4u) >> (8u * (index % 4u))) & 255u;
-            let group = solid.data + HEADER + 3u * (vertex / 4u);
-            corner = vec4<f32>(vec4(vertex % 4u) == vec4(0u, 1u, 2u, 3u)) * mat3x4(real(group), real(group + 1u), real(group + 2u));
+            corner = hull_vertex(solid, (select(face.x, face.y, index >= 4u) >> (8u * (index % 4u))) & 255u);
         } else if has(solid.flags, MESH) {
-            corner = select(real(solid.data + index).xyz, vec3(0.0), index == 0u);
+            corner = solid.edges * vec2<f32>(vec2(index) == vec2(1u, 2u));
         } else if is_end {
             corner = spoke + vec3(0.0, half.y * side(local.y), 0.0);
             spoke = 0.70710678 * vec3(spoke.x - spoke.z, 0.0, spoke.x + spoke.z);

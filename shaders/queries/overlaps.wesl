@@ -15,14 +15,14 @@ import package::queries::records::{Query, QueryHit};
 import package::shapes::gjk::separation;
 import package::shapes::nearest::nearest;
 import package::shapes::pieces::{Piece, next_leaf, piece_of};
-import package::shapes::solid::{Solid, solid_of};
+import package::shapes::solid::{convex_solid, solid_of};
 
 fn is_in(region: Query, slot: u32) -> bool {
     let solid = solid_of(bodies[slot]);
     let rotation = states[slot].rotation;
     // The work is done in the body's axes.
     let centre = unrotate(rotation, towards(states[slot], region.ticks, region.offset));
-    let own = Piece(Solid(region.half_extents, region.flags, 0u), centre, compose(conjugate(rotation), region.rotation));
+    let own = Piece(convex_solid(region.half_extents, region.flags, region.geometry), centre, compose(conjugate(rotation), region.rotation));
     if !has(solid.flags, MESH | COMPOUND) && nearest(own.solid, unrotate(own.rotation, -centre)).w <= 0.0 {
         return true;
     }
@@ -67,7 +67,7 @@ fn main(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index
                 if is_near && admits(region, proxy.world, proxy.groups, proxy.aabb.flags) && is_in(region, proxy.slot) {
                     let at = atomicAdd(&counters.reports, 1u);
                     if at < parameters.report_capacity {
-                        query_hits[at] = QueryHit(proxy.slot, bodies[proxy.slot].generation, number, 0u, vec3(0.0), 0.0, vec3(0.0), 0.0);
+                        query_hits[at] = QueryHit(proxy.slot, bodies[proxy.slot].generation, number, 0u, vec3(0.0), 0.0, vec3(0.0), 0.0, NONE);
                     } else if at > parameters.pair_limit {
                         return;
                     }

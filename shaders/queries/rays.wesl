@@ -19,7 +19,9 @@ import package::queries::filter::admits;
 import package::queries::records::Query;
 import package::queries::shape_cast::cast_shape_at;
 import package::shapes::nearest::nearest;
-import package::shapes::pieces::{corners_of_triangle, nearest_weights, next_leaf, normal_of_triangle, piece_of};
+import package::shapes::pieces::{
+    corners_of_triangle, index_of_leaf, nearest_weights, next_leaf, normal_of_triangle, piece_of,
+};
 import package::shapes::solid::{Solid, solid_of};
 import package::tuning::{NO_POINT, RAY_STEPS};
 
@@ -35,9 +37,10 @@ var<workgroup> least_slot: atomic<u32>;
 // The highest claim to write the answer.
 var<workgroup> top_claim: atomic<u32>;
 
-// This thread's nearest hit: the normal and the distance, and the slot.
+// This thread's nearest hit: the normal and the distance, and the slot, and the node of its shape.
 var<private> hit: vec4<f32>;
 var<private> hit_slot: u32;
+var<private> hit_node: u32;
 // For a cast: where it touches, from its start, and the gap at which it stopped.
 var<private> touch: vec4<f32>;
 
@@ -67,11 +70,12 @@ fn cast_at_piece(solid: Solid, start: vec3<f32>, direction: vec3<f32>, size: f32
     return vec4(NO_POINT);
 }
 
-fn take_hit(found: vec4<f32>, slot: u32) -> bool {
+fn take_hit(found: vec4<f32>, slot: u32, node: u32) -> bool {
     let is_nearer = found.w < hit.w || (found.w == hit.w && slot < hit_slot);
     if is_nearer {
         hit = vec4(found.xyz, abs(found.w));
         hit_slot = slot;
+        hit_node = node;
         @if(!ALONE) atomicMax(&least_distance, ~bitcast<u32>(hit.w));
     }
     return is_nearer;
@@ -81,7 +85,7 @@ fn take_hit(found: vec4<f32>, slot: u32) -> bool {
 fn cast_at(ray: Query, slot: u32) {
     if slot != ray.ignored && bodies[slot].inverse_mass <= ray.inverse_mass {
         let found = cast_shape_at(ray, slot, hit.w);
-        if found.distance < NO_POINT && take_hit(vec4(found.separation.normal, found.distance), slot) {
+        if found.distance < NO_POINT && take_hit(vec4(found.separation.normal, found.distance), slot, found.node) {
             touch = vec4(found.separation.point, found.separation.gap);
         }
     }
@@ -102,7 +106,7 @@ fn cast_at(ray: Query, slot: u32) {
         let piece = piece_of(solid, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
         let own_start = unrotate(piece.rotation, start - piece.position);
         let found = cast_at_piece(piece.solid, own_start, unrotate(piece.rotation, direction), least(piece.solid.half_extents));
-        take_hit(vec4(rotate(compose(rotation, piece.rotation), found.xyz), found.w), slot);
+        take_hit(vec4(rotate(compose(rotation, piece.rotation), found.xyz), found.w), slot, node);
     }
 }
 
@@ -182,6 +186,7 @@ fn answer(index: u32, is_cut_short: bool) {
     query_hits[index].distance = hit.w;
     query_hits[index].point = touch.xyz;
     query_hits[index].gap = touch.w;
+    query_hits[index].part = index_of_leaf(solid_of(bodies[min(hit_slot, parameters.slots - 1u)]), hit_node);
 }
 
 @if(ALONE) @compute @workgroup_size(WORKGROUP)

@@ -18,6 +18,8 @@ struct Query {
     inverse_mass: f32,
     // What a blast gives at its centre, m/s.
     speed: f32,
+    // The first record of a hull that is cast or searched.
+    geometry: u32,
 }
 
 // What a ray or a cast has met, or a body that a region overlaps.
@@ -34,6 +36,8 @@ struct QueryHit {
     // Where a cast touches, from its start, and the gap at which it stopped.
     point: vec3<f32>,
     gap: f32,
+    // The number of the triangle or the part, or `NONE`.
+    part: u32,
 }
 
 // Sums over `SLOTS_IN_A_SUM` slots.

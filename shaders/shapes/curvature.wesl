@@ -3,11 +3,12 @@
 import package::buffers::read::bodies;
 import package::common::maths::has;
 import package::constants::{CAPSULE, CYLINDER, SPHERE};
-import package::shapes::pieces::piece_of;
+import package::shapes::pieces::{leaf_at, part_at};
 import package::shapes::solid::solid_of;
 
 fn piece_curvature(slot: u32, node: u32) -> f32 {
-    let solid = piece_of(solid_of(bodies[slot]), node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0)).solid;
+    let whole = solid_of(bodies[slot]);
+    let solid = part_at(whole, leaf_at(whole, node)).solid;
     return select(0.0, 1.0 / max(solid.half_extents.x, 1e-20), has(solid.flags, SPHERE | CAPSULE | CYLINDER));
 }
 

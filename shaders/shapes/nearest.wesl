@@ -3,7 +3,7 @@
 import package::common::maths::{greatest, greatest_axis, has, least, sides, unit_or};
 import package::constants::{BOX, CYLINDER, HULL, MESH, PLANE};
 import package::shapes::pieces::{best_face, corners_of_triangle, nearest_weights, normal_of_triangle, real};
-import package::shapes::solid::{Solid, skin_of};
+import package::shapes::solid::{Solid, convex_solid, skin_of};
 import package::tuning::NO_POINT;
 
 // The outward normal of the surface nearest to a point, and the signed distance from it.
@@ -39,7 +39,7 @@ fn nearest(solid: Solid, point: vec3<f32>) -> vec4<f32> {
     @if(!PRIMITIVES)
     if has(solid.flags, CYLINDER) {
         // In the plane through its axis, a cylinder is a rectangle.
-        let outline = Solid(vec3(solid.half_extents.xy, NO_POINT), BOX, 0u);
+        let outline = convex_solid(vec3(solid.half_extents.xy, NO_POINT), BOX, 0u);
         let found = nearest_on_primitive(outline, vec3(length(point.xz), point.y, 0.0));
         return vec4(unit_or(point * vec3(1.0, 0.0, 1.0), vec3(1.0, 0.0, 0.0)) * found.x + vec3(0.0, found.y, 0.0), found.w);
     }

@@ -1,12 +1,13 @@
-// Every shape as convex pieces: a mesh's triangles, a compound's parts, or the shape itself.
+// Every shape as convex pieces: the triangles of a mesh or a heightfield, a compound's parts, or the shape itself.
 // `src/gpu/memory/geometry.rs` says how the records are laid out.
 
 import package::buffers::read::geometry;
 import package::common::maths::{
     compose, greatest, greatest_axis, has, least, magnitude, rotate, side, sides, unit_or, unrotate,
 };
-import package::constants::{CAPSULE, COMPOUND, CYLINDER, HEADER, HULL, MESH, NONE, PLANE};
-import package::shapes::solid::{Solid, skin_of};
+import package::constants::{CAPSULE, COMPOUND, CYLINDER, HEADER, HEIGHTFIELD, HULL, MESH, NONE, PLANE};
+import package::shapes::heightfield::{cell_of, is_on_path, next_triangle, terrain_at, triangle_at, whole_node};
+import package::shapes::solid::{Solid, convex_solid, skin_of};
 import package::tuning::{HOVER_PENALTY, NO_POINT};
 
 // A triangle has the flag `MESH`, and its first corner as its origin.
@@ -31,15 +32,19 @@ fn next_leaf(solid: Solid, node: u32, start: vec3<f32>, path: vec3<f32>, half: v
     }
     let pace = sides(path) / max(abs(path), vec3(1e-20));
     let reach = half + 5e-7 * abs(start);
+    if has(solid.flags, HEIGHTFIELD) {
+        var visits = 0u;
+        let found = next_triangle(terrain_at(solid.data), node, start, path, pace, reach, &visits);
+        nodes_visited += visits;
+        return found;
+    }
     let nodes = geometry[solid.data].w;
     var at = node;
     while at < nodes {
         nodes_visited++;
         let low = geometry[solid.data + HEADER + 2u * at];
         let high = geometry[solid.data + HEADER + 2u * at + 1u];
-        let one = (bitcast<vec3<f32>>(low.xyz) - start - reach) * pace;
-        let other = (bitcast<vec3<f32>>(high.xyz) - start + reach) * pace;
-        let is_touched = max(greatest(min(one, other)), 0.0) <= 1.000001 * min(least(max(one, other)), 1.0);
+        let is_touched = is_on_path(bitcast<vec3<f32>>(low.xyz), bitcast<vec3<f32>>(high.xyz), start, pace, reach);
         if is_touched && high.w != 0u {
             return at;
         }
@@ -48,23 +53,66 @@ fn next_leaf(solid: Solid, node: u32, start: vec3<f32>, path: vec3<f32>, half: v
     return NONE;
 }
 
+// The record of a mesh's first triangle, or a compound's first part. Each has three.
+fn first_leaf(solid: Solid) -> u32 {
+    return solid.data + HEADER + 2u * geometry[solid.data].w;
+}
+
+fn leaf_at(solid: Solid, node: u32) -> u32 {
+    return solid.data + geometry[solid.data + HEADER + 2u * node + 1u].w;
+}
+
+// The number of a leaf among the shape's triangles or parts; `NONE` for a convex shape.
+fn index_of_leaf(solid: Solid, node: u32) -> u32 {
+    if has(solid.flags, HEIGHTFIELD) {
+        return 2u * dot(cell_of(node), vec2(1u, terrain_at(solid.data).cells.x)) + node % 2u;
+    }
+    return select(NONE, (leaf_at(solid, node) - first_leaf(solid)) / 3u, has(solid.flags, MESH | COMPOUND));
+}
+
+// Of a compound or a convex shape.
+fn count_parts(solid: Solid) -> u32 {
+    return select(1u, (geometry[solid.data].w + 1u) / 2u, has(solid.flags, COMPOUND));
+}
+
+// In the shape's axes.
+fn part_at(solid: Solid, leaf: u32) -> Piece {
+    if !has(solid.flags, COMPOUND) {
+        return Piece(solid, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+    }
+    return Piece(convex_solid(real(leaf + 2u).xyz, geometry[leaf].w, solid.data + geometry[leaf + 2u].w), real(leaf).xyz, real(leaf + 1u));
+}
+
 // A leaf of a shape that has this position and rotation.
 fn piece_of(solid: Solid, node: u32, position: vec3<f32>, rotation: vec4<f32>) -> Piece {
     var piece = Piece(solid, position, rotation);
-    if has(solid.flags, MESH | COMPOUND) {
-        let leaf = solid.data + geometry[solid.data + HEADER + 2u * node + 1u].w;
-        piece.position += rotate(rotation, real(leaf).xyz);
-        piece.solid = Solid(vec3(0.0), MESH, leaf);
-        if has(solid.flags, COMPOUND) {
-            piece.rotation = compose(rotation, real(leaf + 1u));
-            piece.solid = Solid(real(leaf + 2u).xyz, geometry[leaf].w, solid.data + geometry[leaf + 2u].w);
+    if has(solid.flags, COMPOUND) {
+        let part = part_at(solid, leaf_at(solid, node));
+        piece = Piece(part.solid, position + rotate(rotation, part.position), compose(rotation, part.rotation));
+    } else if has(solid.flags, MESH) {
+        var triangle: mat3x3<f32>;
+        if has(solid.flags, HEIGHTFIELD) {
+            triangle = triangle_at(terrain_at(solid.data), node);
+        } else {
+            let leaf = leaf_at(solid, node);
+            triangle = mat3x3(real(leaf).xyz, real(leaf + 1u).xyz, real(leaf + 2u).xyz);
         }
+        piece.position += rotate(rotation, triangle[0]);
+        piece.solid = Solid(vec3(0.0), MESH, 0u, mat2x3(triangle[1], triangle[2]));
     }
     return piece;
 }
 
+// The node that a contact's feature means, of a shape at this position from the body that touches it.
+fn touched_node(solid: Solid, in_feature: u32, position: vec3<f32>, rotation: vec4<f32>) -> u32 {
+    if has(solid.flags, HEIGHTFIELD) {
+        return whole_node(terrain_at(solid.data), in_feature, unrotate(rotation, -position));
+    }
+    return in_feature;
+}
+
 fn corners_of_triangle(solid: Solid) -> mat3x3<f32> {
-    return mat3x3(vec3(0.0), real(solid.data + 1u).xyz, real(solid.data + 2u).xyz);
+    return mat3x3(vec3(0.0), solid.edges[0], solid.edges[1]);
 }
 
 // The triangle's normal on the side that `direction` points to.
@@ -97,6 +145,11 @@ fn nearest_weights(corners: mat3x3<f32>) -> vec3<f32> {
 
 fn first_face(solid: Solid) -> u32 {
     return solid.data + HEADER + 3u * geometry[solid.data].w;
+}
+
+fn hull_vertex(solid: Solid, vertex: u32) -> vec3<f32> {
+    let group = solid.data + HEADER + 3u * (vertex / 4u);
+    return vec4<f32>(vec4(vertex % 4u) == vec4(0u, 1u, 2u, 3u)) * mat3x4(real(group), real(group + 1u), real(group + 2u));
 }
 
 // The record of the hull's face that has the greatest `dot(plane, measure)`. A plane is a normal and a distance.

@@ -9,10 +9,16 @@ struct Solid {
     flags: u32,
     // Its first record of geometry.
     data: u32,
+    // A triangle's: from its first corner to each other.
+    edges: mat2x3<f32>,
+}
+
+fn convex_solid(half_extents: vec3<f32>, flags: u32, data: u32) -> Solid {
+    return Solid(half_extents, flags, data, mat2x3<f32>());
 }
 
 fn solid_of(body: Body) -> Solid {
-    return Solid(body.half_extents, body.flags, body.geometry);
+    return convex_solid(body.half_extents, body.flags, body.geometry);
 }
 
 // Balls and capsules are boxes of no width with a rounded skin.

@@ -6,6 +6,7 @@ mod effort;
 mod emitters;
 mod findings;
 mod machines;
+mod outdoors;
 mod plant;
 mod queries;
 mod steps;
@@ -27,8 +28,9 @@ pub(crate) const BODIES: u32 = 3000;
 /// Compares the stages in three seeded trials: a random mix of `bodies` balls and boxes of all kinds, moving,
 /// overlapping and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A
 /// fourth has thousands of balls on one tray, a fifth has articulations, a sixth has sticky grains in space that
-/// repeats, a seventh has islands that need more effort, an eighth has blows that land together, and a ninth has
-/// bodies leave through a sink and enter from an emitter.
+/// repeats, a seventh has islands that need more effort, an eighth has blows that land together, a ninth has
+/// loops and welds, a tenth has wind and water on a heightfield, and in the last bodies leave through a sink and enter from
+/// an emitter.
 ///
 /// The reference starts each step from the GPU's own states, and unless the step is split its contacts, so that one
 /// stage's rounding does not reach the next. Each quantity has a bound for its worst case, and most a tighter one for a [share](Finding::share) of the
@@ -46,7 +48,7 @@ pub async fn compare_async(
     seed: u64,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Finding>> {
-    const TRIALS: usize = 10;
+    const TRIALS: usize = 11;
     let mut findings = Vec::new();
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
@@ -60,6 +62,7 @@ pub async fn compare_async(
             6 => effort::under_strain(gpu).await,
             7 => blows::in_a_games_room(gpu).await,
             8 => structures::on_a_site(gpu).await,
+            9 => outdoors::in_the_weather(gpu, seed).await,
             _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }

@@ -32,7 +32,7 @@ pub async fn compare(
 
     let is_same_hit = |(one, other): (Option<RayHit>, Option<RayHit>)| match (one, other) {
         (Some(one), Some(other)) => {
-            one.body == other.body
+            (one.body, one.part) == (other.body, other.part)
                 && distance(one.point, other.point) < 0.01
                 && distance(one.normal, other.normal) < 1.5
         }
@@ -43,8 +43,13 @@ pub async fn compare(
     hits.extend(device.cast_rays(&rays[FEW..]).await?);
     let hits = hits.into_iter().zip(reference.cast_rays(&rays).wait()?).map(is_same_hit);
     let overlaps = device.find_overlaps(&regions).await?.into_iter().zip(reference.find_overlaps(&regions).wait()?);
-    let shapes =
-        [Shape::sphere(0.2), Shape::cuboid([0.3, 0.1, 0.2]), Shape::capsule(0.1, 0.2), Shape::cylinder(0.2, 0.15)];
+    let shapes = [
+        Shape::sphere(0.2),
+        Shape::cuboid([0.3, 0.1, 0.2]),
+        Shape::capsule(0.1, 0.2),
+        Shape::cylinder(0.2, 0.15),
+        Shape::hull([[0.3, 0.0, 0.0], [0.0, 0.3, 0.1], [0.0, 0.0, 0.4], [-0.1, -0.1, -0.1]])?,
+    ];
     let casts: Vec<_> = (probes.iter().zip(shapes.iter().cycle()))
         .map(|((place, turn), shape)| {
             let start = place.with_y(place.y + 3.0).as_vec3();

@@ -20,12 +20,13 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 10] = [
+    let trials: [&dyn Fn() -> _; 11] = [
         &|| in_place(crate::check::emitters::compare(gpu, 200)),
         &|| in_place(super::blows::in_a_games_room(gpu)),
         &|| in_place(super::plant::in_a_plant(gpu, 1)),
         &|| in_place(super::machines::in_a_workshop(gpu, 1)),
         &|| in_place(super::structures::on_a_site(gpu)),
+        &|| in_place(super::outdoors::in_the_weather(gpu, 1)),
         &|| in_place(super::effort::under_strain(gpu)),
         &|| in_place(among_random_bodies(gpu, 300, 1, false)),
         &|| in_place(among_random_bodies(gpu, 300, 1, true)),

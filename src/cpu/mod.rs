@@ -11,6 +11,7 @@ mod common;
 mod edits;
 mod effort;
 mod emitters;
+mod fields;
 mod integrate;
 mod joints;
 mod narrowphase;
@@ -30,7 +31,7 @@ use crate::cpu::body::{Body, Space};
 use crate::cpu::broadphase::travel::Horizon;
 use crate::cpu::joints::frame::Joint;
 use crate::model::trace::{Trace, TracedContact};
-use crate::model::{ContactSummary, Outcome, Pose, RawState, RawWorld, Result, Settings, StepReport, tuning};
+use crate::model::{ContactSummary, Field, Outcome, Pose, RawState, RawWorld, Result, Settings, StepReport, tuning};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CpuWorld {
@@ -49,6 +50,8 @@ pub(crate) struct CpuWorld {
     pub outcomes: Vec<Outcome>,
     /// The slots of the sensors that remove what they sense, in order.
     pub sinks: Vec<u32>,
+    /// Those that act, the water first.
+    pub fields: Vec<Field>,
     /// By emitter: the bodies that it has let in.
     emitters: Vec<u32>,
 }

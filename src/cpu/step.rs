@@ -10,6 +10,7 @@ use super::broadphase::travel::Horizon;
 use super::ccd::{mesh_clamping, motion_clamping};
 use super::common::spatial::Twist;
 use super::effort::{ask, jam, overlap, stretch};
+use super::fields::flow;
 use super::integrate::{finalize, forces, substep};
 use super::joints::list::Joined;
 use super::joints::prepare::{JointConstraint, JointConstraints};
@@ -263,6 +264,7 @@ impl CpuWorld {
         {
             hits::watch(constraint, &self.bodies, motions, &softness, number == 0);
         }
+        flow::flow(&self.fields, &self.bodies, motions, settings, softness.substep);
         forces::push(&self.bodies, motions, softness.substep);
 
         if number == 0 {

@@ -57,7 +57,7 @@ pub fn write_rows(file: &mut impl Write, frame: &Frame<'_>) -> io::Result<()> {
         {
             write!(file, ",{value:?}")?;
         }
-        let volume = Some(row.body.shape().volume() as f32).filter(|volume| volume.is_finite()).unwrap_or(0.0);
+        let volume = Some(row.body.volume() as f32).filter(|volume| volume.is_finite()).unwrap_or(0.0);
         writeln!(
             file,
             ",{:?},{},{},{},{volume:?}",

@@ -83,9 +83,11 @@ impl Row<'_> {
             Shape::Compound(_) => 5,
             Shape::Mesh(_) => 6,
             Shape::Plane => 7,
+            Shape::Heightfield(_) => 9,
         }
     }
 }
 
-pub const SHAPES: &str = "0 sphere, 1 box, 2 capsule, 3 cylinder, 4 hull, 5 compound, 6 mesh, 7 plane, 8 clump";
+pub const SHAPES: &str =
+    "0 sphere, 1 box, 2 capsule, 3 cylinder, 4 hull, 5 compound, 6 mesh, 7 plane, 8 clump, 9 heightfield";
 pub const ENTRY: &str = "The index of the scene file's entry that made the body, from 0; -1 if none did";

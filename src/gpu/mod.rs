@@ -8,6 +8,7 @@ mod device;
 mod edits;
 mod effort;
 mod emitters;
+mod fields;
 mod integrate;
 mod jobs;
 mod joints;
@@ -56,7 +57,7 @@ use crate::gpu::layout::records;
 use crate::gpu::memory::buffers::Bound;
 use crate::gpu::memory::capacity::Capacity;
 use crate::gpu::memory::features::FeaturesInUse;
-use crate::gpu::memory::{convert, geometry, materials};
+use crate::gpu::memory::{geometry, materials};
 use crate::model::{
     Blast, CollisionStep, Edit, Edited, EditedJoint, JointEdit, Outcome, Periods, Push, Result, Settings, Shape,
     StepReport,
@@ -93,7 +94,8 @@ pub(crate) struct GpuWorld {
     edited_at: u64,
     /// Not yet handed to the queue of jobs.
     changes: Changes,
-    /// As in `Conditions`.
+    /// These two are as in `Conditions`.
+    fields: Vec<records::Field>,
     sinks: Vec<u32>,
 }
 
@@ -120,6 +122,7 @@ impl GpuWorld {
             joints: 0,
             edited_at: 0,
             changes: Changes::default(),
+            fields: Vec::new(),
             sinks: Vec::new(),
         })
     }
@@ -179,8 +182,7 @@ impl GpuWorld {
     /// Counts a body in, or with -1 out, so that steps run the kernels that it needs.
     pub fn count(&mut self, edited: Edited<'_>, change: i32) {
         let material = self.materials.material_of(edited.definition);
-        self.features.count(convert::body_flags(edited.definition), &material, change);
-        self.features.count_collider(edited.definition, change);
+        self.features.count(edited.definition, &material, change);
         self.materials.count(material, change);
         // Two batches of edits may still be waiting.
         self.geometry.count(&edited.definition.shape, change, self.jobs.lock().pushed + 2);
@@ -196,7 +198,7 @@ impl GpuWorld {
 
     pub fn edit(&mut self, edited: Edited<'_>, edit: &Edit) {
         let record = self.record_of(edited, edit);
-        self.changes().edit(record, matches!(edit, Edit::Place(_) | Edit::Insert));
+        self.changes().edit(record, matches!(edit, Edit::Place(_) | Edit::Reshape(_) | Edit::Insert));
     }
 
     fn note_edit(&mut self) {
@@ -265,6 +267,7 @@ impl GpuWorld {
             settings: settings.clone(),
             features: self.features.with_pairs(settings.pairs()),
             laws: Arc::clone(&self.laws),
+            fields: self.fields.clone(),
             slots: self.slots,
             follows_edits,
             part: CollisionStep::default(),

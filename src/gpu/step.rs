@@ -6,7 +6,8 @@ use super::pipeline::kernels::Kernel;
 use super::pipeline::list::List;
 use super::pipeline::schedule::Schedule;
 use super::{
-    articulations, broadphase, ccd, effort, emitters, integrate, joints, narrowphase, reports, sleep, solver, weldments,
+    articulations, broadphase, ccd, effort, emitters, fields, integrate, joints, narrowphase, reports, sleep, solver,
+    weldments,
 };
 use crate::model::tuning::ITERATIONS;
 
@@ -84,6 +85,7 @@ fn substep(step: &mut Schedule<'_>, number: u32, has_pushes: bool) {
         solver::depenetrate(step);
     }
     reports::watch_hits(step);
+    fields::apply(step);
     integrate::apply_forces(step, has_pushes);
     if step.has_impacts() {
         solver::impacts(step, iterations.start);

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{BodyDefinition, BodyId, Ray, Region, Result, Shape, validate};
 
-/// A sphere, box, capsule or cylinder that moves along a line without turning, to be [cast](crate::World::cast_shapes).
+/// A sphere, box, capsule, cylinder or hull that moves along a line without turning, to be [cast](crate::World::cast_shapes).
 ///
 /// It passes through sensors. What it overlaps at the start stops it only if it would go deeper. A cast of no length is
 /// stopped by anything that it overlaps.
@@ -75,10 +75,18 @@ impl Cast {
     }
 
     /// `point` is measured from the start, and `gap` is the one at which it stopped.
-    pub(crate) fn hit(&self, body: BodyId, distance: f64, point: DVec3, normal: [f32; 3], gap: f64) -> CastHit {
+    pub(crate) fn hit(
+        &self,
+        body: BodyId,
+        part: Option<u32>,
+        distance: f64,
+        point: DVec3,
+        normal: [f32; 3],
+        gap: f64,
+    ) -> CastHit {
         let point = (self.region.pose().position + point).as_vec3().into();
         let overlap = if distance == 0.0 { (-gap).max(0.0) as f32 } else { 0.0 };
-        CastHit { body, distance: distance as f32, point, normal, overlap }
+        CastHit { body, part, distance: distance as f32, point, normal, overlap }
     }
 }
 
@@ -88,6 +96,8 @@ impl Cast {
 pub struct CastHit {
     /// The body.
     pub body: BodyId,
+    /// As a [ray's](crate::RayHit::part).
+    pub part: Option<u32>,
     /// How far the shape had moved, m.
     pub distance: f32,
     /// Where they touch, m. Between flat sides, it is any point that does.

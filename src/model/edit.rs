@@ -16,6 +16,8 @@ pub(crate) enum Edit {
     /// Takes up a definition that differs only in what is reported.
     Watch,
     Place(Pose),
+    /// Takes up another shape, and keeps its origin. The pose is that of its new principal axes along the old.
+    Reshape(Pose),
     LinearVelocity(DVec3),
     AngularVelocity(DVec3),
     /// Sets both velocities to zero.
@@ -46,6 +48,8 @@ pub(crate) enum JointEdit {
     Remove,
     /// Takes up changed limits, motor, spring and strength.
     Tune,
+    /// For each body, the pose of its old principal axes along the new.
+    Reshape([Pose; 2]),
 }
 
 /// The joint that an edit is for.

@@ -26,6 +26,12 @@ impl BodyDefinition {
 }
 
 fn with_image(shape: &Shape, shift: Vec3) -> Result<Shape> {
+    if matches!(shape, Shape::Heightfield(_)) {
+        return Err(validate::invalid(
+            "periodic",
+            "has a side that cuts through a heightfield; make it span the period",
+        ));
+    }
     let Shape::Mesh(mesh) = shape else {
         return Shape::compound([Part::new(shape.clone()), Part::new(shape.clone()).with_position(shift)]);
     };

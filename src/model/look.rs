@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Result, validate};
 
 /// A model that is drawn in place of a body's shape, in the body's axes. Clones share its data.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Look {
     primitives: Arc<Vec<Primitive>>,
     scale: f32,
@@ -34,6 +34,12 @@ impl Primitive {
     pub fn new(positions: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>) -> Self {
         let (normals, texture_coordinates) = Default::default();
         Self { positions, normals, texture_coordinates, triangles, base_colour: [1.0; 3], texture: None }
+    }
+
+    /// Likewise, from each triangle's own corners, m.
+    pub fn of_triangles(triangles: Vec<[[f32; 3]; 3]>) -> Self {
+        let indices = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner));
+        Self::new(triangles.into_flattened(), indices.collect())
     }
 
     fn validate(&self) -> Result<()> {
@@ -65,6 +71,12 @@ impl Primitive {
 impl std::fmt::Debug for Primitive {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "Primitive({} triangles)", self.triangles.len())
+    }
+}
+
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        self.scale == other.scale && (self.address() == other.address() || self.primitives == other.primitives)
     }
 }
 

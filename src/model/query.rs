@@ -64,9 +64,9 @@ impl Ray {
         self
     }
 
-    pub(crate) fn hit(&self, body: BodyId, distance: f64, normal: [f32; 3]) -> RayHit {
+    pub(crate) fn hit(&self, body: BodyId, part: Option<u32>, distance: f64, normal: [f32; 3]) -> RayHit {
         let point = self.origin + distance * glam::Vec3::from(self.direction).as_dvec3();
-        RayHit { body, distance: distance as f32, point: point.as_vec3().into(), normal }
+        RayHit { body, part, distance: distance as f32, point: point.as_vec3().into(), normal }
     }
 
     /// With a unit direction, and no longer than the world is wide.
@@ -84,6 +84,10 @@ impl Ray {
 pub struct RayHit {
     /// The body.
     pub body: BodyId,
+    /// The index among a mesh's [triangles](crate::Mesh::triangles), a dynamic mesh's [pieces](crate::Mesh::pieces) or a
+    /// compound's [parts](crate::Compound::parts). A heightfield has two triangles in each cell, row by row. A convex
+    /// shape has none.
+    pub part: Option<u32>,
     /// From the ray's origin, m.
     pub distance: f32,
     /// m.
@@ -92,24 +96,24 @@ pub struct RayHit {
     pub normal: [f32; 3],
 }
 
-/// A sphere, box, capsule or cylinder in space, to be [searched](crate::World::find_overlaps) for bodies.
+/// A sphere, box, capsule, cylinder or hull in space, to be [searched](crate::World::find_overlaps) for bodies.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Region {
     pub(crate) shape: Shape,
     pub(crate) position: DVec3,
-    rotation: [f32; 4],
+    pub(crate) rotation: [f32; 4],
     pub(crate) filter: Filter,
 }
 
 impl Region {
-    /// A shape with its centre at `position`, m.
+    /// A shape with its origin at `position`, m.
     pub fn new(shape: Shape, position: impl Into<[f32; 3]>) -> Self {
         let position = position.into().map(f64::from).into();
         Self { shape, position, rotation: [0.0, 0.0, 0.0, 1.0], filter: Filter::default() }
     }
 
-    /// Moves the centre (m), for places far out where `f32` is too coarse.
+    /// Moves the origin (m), for places far out where `f32` is too coarse.
     pub fn with_precise_position(self, position: impl Into<[f64; 3]>) -> Self {
         Self { position: position.into().into(), ..self }
     }
@@ -131,13 +135,18 @@ impl Region {
         self
     }
 
+    /// Of its centre of mass and principal axes.
     pub(crate) fn pose(&self) -> Pose {
-        Pose { position: self.position, rotation: Quat::from_array(self.rotation).as_dquat().normalize() }
+        let pose = Pose { position: self.position, rotation: Quat::from_array(self.rotation).as_dquat().normalize() };
+        self.shape.principal_pose().map_or(pose, |principal| pose.of(&principal))
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
-        if matches!(self.shape, Shape::Plane | Shape::Hull(_) | Shape::Mesh(_) | Shape::Compound(_)) {
-            return Err(validate::invalid("shape", "of a region must be a sphere, box, capsule or cylinder"));
+        if self.shape.is_surface() || matches!(self.shape, Shape::Compound(_)) {
+            return Err(validate::invalid(
+                "shape",
+                "of a region must be convex: a sphere, box, capsule, cylinder or hull",
+            ));
         }
         self.shape.validate()?;
         validate::vector("position", self.position.into(), validate::POSITION)?;

@@ -90,6 +90,15 @@ super::shared::shared_constants! {
     TUMBLE_TURN: f64 = 0.0625;
     /// A contact is on a face if the cosine between their normals is within this of 1.
     ON_FACE: f64 = 1e-6;
+    /// A surface of triangles that bends by less than this goes on flat, rad.
+    FLAT_BEND: f64 = 1e-3;
+    /// A heightfield keeps the range of heights in blocks from 2 to this power cells wide.
+    FINEST_BLOCK: u32 = 2;
+    /// Where a body floats, waves damp it by this share of the critical damping, times the water's coefficient of drag.
+    WAVE_DAMPING: f64 = 0.3;
+    /// A round body that is partly under water is taken to have this many sides, and a capsule's ends this many bands.
+    FLOATING_SIDES: u32 = 16;
+    FLOATING_BANDS: u32 = 4;
     /// One tile hides another only if their contacts' normals are further apart than this, rad.
     INTERNAL_EDGE_TURN: f64 = 1e-3;
     /// A body that moves further than this in a step has its path checked.

@@ -1,4 +1,4 @@
-//! Settings, shapes, bodies and joints, to and from their saved forms.
+//! Settings, shapes, bodies, joints and fields, to and from their saved forms.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -10,11 +10,12 @@ use super::twins::twins;
 use super::{damaged, sparse, value_at};
 use crate::model::shape::Measures;
 use crate::model::{
-    Amount, BodyDefinition, BodyId, BodyKind, Compound, Entry, Hull, JointDefinition, JointKind, Material,
-    MaterialPair, Part, Phase, Pose, Result, Settings, Shape, Up,
+    Amount, BodyDefinition, BodyId, BodyKind, Compound, Entry, Field, FieldKind, Heightfield, Hull, JointDefinition,
+    JointKind, Material, MaterialPair, Part, Phase, Pose, Region, Result, Settings, Shape, Up,
 };
 
 twins!(enum BodyKind, saved::BodyKind: Dynamic, Static, Kinematic);
+twins!(enum FieldKind, saved::FieldKind: Water, Wind, Blast);
 twins!(enum Amount, saved::Amount: Density(density), Mass(mass));
 
 twins!(struct Phase, saved::Phase: times, linear_velocity, angular_velocity, pivot, amplitude, frequency);
@@ -82,7 +83,7 @@ impl saved::Settings {
     }
 }
 
-/// Each hull, mesh and compound, once.
+/// Each hull, mesh, heightfield and compound, once.
 #[derive(Default)]
 pub struct ShapeTable {
     pub shapes: Vec<SharedShape>,
@@ -105,7 +106,13 @@ impl ShapeTable {
                     hull.triangles().map(|corners| corners.map(|corner| corner as u8)).collect(),
                 )
             }),
-            Shape::Mesh(ref mesh) => self.share(shape, |_| SharedShape::Mesh(mesh.triangles().collect())),
+            Shape::Mesh(ref mesh) => self.share(shape, |table| {
+                let pieces = mesh.known_pieces().map(|pieces| table.store(&Shape::Compound(pieces.clone())));
+                SharedShape::Mesh(mesh.triangles().collect(), pieces)
+            }),
+            Shape::Heightfield(ref field) => self.share(shape, |_| {
+                SharedShape::Heightfield(field.heights().to_vec(), field.columns() as u32, field.spacing())
+            }),
             Shape::Compound(ref compound) => self.share(shape, |table| {
                 SharedShape::Compound(
                     compound
@@ -123,10 +130,13 @@ impl ShapeTable {
         if !self.known.contains_key(&address) {
             let stored = make(self);
             self.known.insert(address, self.shapes.len() as u32);
-            if let Shape::Compound(compound) = shape {
-                let solid = saved::Solid { is_clump: compound.is_clump(), union: compound.weighed().map(Into::into) };
-                self.solids.extend(sparse(std::iter::once((self.shapes.len() as u32, solid))));
-            }
+            let (is_clump, union) = match shape {
+                Shape::Compound(compound) => (compound.is_clump(), compound.weighed()),
+                Shape::Hull(hull) => (false, hull.weighed()),
+                _ => (false, None),
+            };
+            let solid = saved::Solid { is_clump, union: union.map(Into::into) };
+            self.solids.extend(sparse(std::iter::once((self.shapes.len() as u32, solid))));
             self.shapes.push(stored);
         }
         saved::Shape::Shared(self.known[&address])
@@ -139,13 +149,27 @@ impl ShapeTable {
             let part = |(shape, position, rotation): (saved::Shape, [f32; 3], [f32; 4])| {
                 Ok(Part::new(shape.shape(&shapes)?).with_position(position).with_rotation(rotation))
             };
+            let saved::Solid { is_clump, union } = value_at(solids, shapes.len() as u32);
+            let weighed = union.map(Into::into);
             let shape = match shared {
-                SharedShape::Hull(vertices, triangles) => Shape::Hull(Hull::from_surface(vertices, triangles)?),
-                SharedShape::Mesh(triangles) => Shape::mesh(triangles)?,
+                SharedShape::Hull(vertices, triangles) => {
+                    Shape::Hull(Hull::from_surface(vertices, triangles, weighed)?)
+                }
+                SharedShape::Mesh(triangles, pieces) => {
+                    let shape = Shape::mesh(triangles)?;
+                    if let (Shape::Mesh(mesh), Some(Shape::Compound(pieces))) =
+                        (&shape, pieces.map(|own| own.shape(&shapes)).transpose()?)
+                    {
+                        mesh.keep_pieces(Some(pieces));
+                    }
+                    shape
+                }
                 SharedShape::Compound(parts) => {
                     let parts = parts.into_iter().map(part).collect::<Result<Vec<_>>>()?;
-                    let saved::Solid { is_clump, union } = value_at(solids, shapes.len() as u32);
-                    Shape::Compound(Compound::as_weighed(parts, union.map(Into::into), is_clump)?)
+                    Shape::Compound(Compound::as_weighed(parts, weighed, is_clump)?)
+                }
+                SharedShape::Heightfield(heights, columns, spacing) => {
+                    Shape::Heightfield(Heightfield::new(heights, columns as usize, spacing)?)
                 }
             };
             shapes.push(shape);
@@ -327,5 +351,26 @@ impl saved::Joint {
             name: name.map(Into::into),
             generation,
         }
+    }
+}
+
+impl From<&Field> for saved::Field {
+    fn from(field: &Field) -> Self {
+        let Field { kind, velocity, density, drag, level, impulse, region: _, world, groups, times } = *field;
+        let region =
+            field.region().map(|(shape, position, rotation)| (ShapeTable::default().store(shape), position, rotation));
+        Self { kind: kind.into(), velocity, density, drag, level, impulse, region, world, groups, times }
+    }
+}
+
+impl saved::Field {
+    pub fn field(self) -> Result<Field> {
+        let Self { kind, velocity, density, drag, level, impulse, region, world, groups, times } = self;
+        let placed = |(shape, position, rotation): (saved::Shape, [f64; 3], [f32; 4])| {
+            Ok(Region::new(shape.shape(&[])?, [0.0; 3]).with_precise_position(position).with_rotation(rotation))
+        };
+        let region = region.map(placed).transpose()?;
+        let field = Field { kind: kind.into(), velocity, density, drag, level, impulse, region, world, groups, times };
+        field.validate().map(|()| field)
     }
 }

@@ -4,6 +4,7 @@
 //! converted to the engine's types, which are therefore free to change.
 
 mod definitions;
+mod looks;
 mod states;
 pub mod twins;
 mod version_1;

@@ -6,9 +6,9 @@ use super::version_3 as old;
 #[cfg(feature = "scene")]
 pub use super::version_3::{Action, Emitter, Sink};
 pub use super::version_3::{
-    Activity, Amount, Arrival, Body, BodyExtras, BodyKind, Clump as Measures, Contact, Definitions, Hit, Joint,
-    JointExtras, JointKind, JointState, MaterialPair, MoreSettings, Motion, Patterns, Phase, Script, Settings, Shape,
-    SharedShape, Sparse, StepInputs, Touch, WallMap,
+    Activity, Amount, Arrival, Body, BodyExtras, BodyKind, Clump as Measures, Contact, Hit, Joint, JointExtras,
+    JointKind, JointState, MaterialPair, MoreSettings, Motion, Phase, Script, Settings, Shape, Sparse, StepInputs,
+    Touch, WallMap,
 };
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
@@ -38,7 +38,8 @@ pub struct World {
     /// Those that the last step left unfinished.
     pub hits: Vec<Hit>,
     pub more_settings: MoreSettings,
-    /// By index among the shared shapes: the compounds that are more than the sums of their parts.
+    /// By index among the shared shapes: the compounds that are more than the sums of their parts, and the hulls that
+    /// stand for finer ones.
     pub solids: Sparse<Solid>,
     /// By slot, as `BodyDefinition::entry`.
     pub entries: Vec<Option<u32>>,
@@ -49,6 +50,86 @@ pub struct World {
     pub touch_torques: Sparse<[[f32; 3]; 2]>,
     /// By their bodies.
     pub characters: Vec<(u64, Character)>,
+    /// By slot.
+    pub looks: Looks,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Definitions {
+    pub settings: Settings,
+    /// The time, and the number of steps, when the time step was last set.
+    pub epoch: (f64, u64),
+    pub shapes: Vec<SharedShape>,
+    /// By slot, with its generation.
+    pub bodies: Vec<(u32, Option<Body>)>,
+    pub joints: Vec<(u32, Option<Joint>)>,
+}
+
+/// Those that it names come earlier in the list.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub enum SharedShape {
+    Hull(Vec<[f32; 3]>, Vec<[u8; 3]>),
+    /// With the compound of its convex pieces, if those have been found.
+    Mesh(Vec<[[f32; 3]; 3]>, Option<Shape>),
+    /// Each part, with its position and rotation.
+    Compound(Vec<(Shape, [f32; 3], [f32; 4])>),
+    /// The heights, the number in a row, and the spacing.
+    Heightfield(Vec<f32>, u32, [f32; 2]),
+}
+
+/// By emitter: the body that it copies.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Patterns {
+    pub shapes: Vec<SharedShape>,
+    pub bodies: Vec<Body>,
+}
+
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
+pub struct Looks {
+    /// PNG or JPEG files.
+    pub textures: Vec<Vec<u8>>,
+    pub models: Vec<Vec<Primitive>>,
+    pub bodies: Sparse<Appearance>,
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Primitive {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub texture_coordinates: Vec<[f32; 2]>,
+    pub triangles: Vec<[u32; 3]>,
+    pub base_colour: [f32; 3],
+    pub texture: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub struct Appearance {
+    pub colour: Option<[u8; 3]>,
+    /// A model, and its scale.
+    pub look: Option<(u32, f32)>,
+}
+
+#[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
+pub enum FieldKind {
+    Water,
+    Wind,
+    Blast,
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Field {
+    pub kind: FieldKind,
+    pub velocity: [f32; 3],
+    pub density: f32,
+    pub drag: f32,
+    pub level: f64,
+    pub impulse: f32,
+    /// With its position and rotation.
+    pub region: Option<(Shape, [f64; 3], [f32; 4])>,
+    pub world: Option<u32>,
+    pub groups: u32,
+    pub times: [f64; 2],
 }
 
 /// Its body has the rest.
@@ -90,6 +171,8 @@ pub struct Run {
     pub entries: Vec<Option<u32>>,
     /// The last first. Their bodies follow the emitters' among the patterns, in this order.
     pub arrivals: Vec<Arrival>,
+    /// By pattern.
+    pub looks: Looks,
 }
 
 #[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
@@ -136,16 +219,32 @@ fn solids(clumps: Sparse<old::Clump>) -> Sparse<Solid> {
     clumps.into_iter().map(|(index, union)| (index, Solid { is_clump: true, union: Some(union) })).collect()
 }
 
+fn shapes(shapes: Vec<old::SharedShape>) -> Vec<SharedShape> {
+    let shape = |shape| match shape {
+        old::SharedShape::Hull(vertices, triangles) => SharedShape::Hull(vertices, triangles),
+        old::SharedShape::Mesh(triangles) => SharedShape::Mesh(triangles, None),
+        old::SharedShape::Compound(parts) => SharedShape::Compound(parts),
+    };
+    shapes.into_iter().map(shape).collect()
+}
+
+impl From<old::Definitions> for Definitions {
+    fn from(old::Definitions { settings, epoch, shapes: shared, bodies, joints }: old::Definitions) -> Self {
+        Self { settings, epoch, shapes: shapes(shared), bodies, joints }
+    }
+}
+
 impl From<old::Run> for Run {
     fn from(run: old::Run) -> Self {
         Self {
             script: run.script,
-            patterns: run.patterns,
+            patterns: Patterns { shapes: shapes(run.patterns.shapes), bodies: run.patterns.bodies },
             listed: run.listed,
             pattern_extras: run.pattern_extras,
             solids: solids(run.clumps),
             entries: run.entries,
             arrivals: run.arrivals,
+            looks: Looks::default(),
         }
     }
 }
@@ -155,7 +254,7 @@ impl From<old::World> for World {
         let old::Effort { parts, soft_steps, soft_overlap, worst } = world.effort;
         let substeps = world.definitions.settings.substeps;
         Self {
-            definitions: world.definitions,
+            definitions: world.definitions.into(),
             steps: world.steps,
             states: world.states.into_iter().map(|old| state(old, parts, substeps)).collect(),
             joint_states: world.joint_states,
@@ -180,6 +279,8 @@ impl From<old::World> for World {
             wall_maps: world.wall_maps,
             touch_torques: world.touch_torques,
             characters: Vec::new(),
+            looks: Looks::default(),
+            fields: Vec::new(),
         }
     }
 }

@@ -13,7 +13,8 @@ use std::path::{Path, PathBuf};
 
 pub use build::reader::Reader;
 pub use error::SceneError;
-pub use format::mesh_file::read_triangles;
+pub use format::height_file::read_heights;
+pub use format::mesh_file::{read_model, read_triangles};
 pub use format::replace::Replacement;
 pub use gallery::built_in::BuiltIn;
 pub use runtime::run::{Run, RunCheckpoint};
@@ -23,7 +24,7 @@ pub use viewpoint::Viewpoint;
 pub use warning::{Warning, WarningKind};
 
 use crate::scene::format::syntax::Syntax;
-use crate::{BodyDefinition, BodyId, BodyKind, Gpu, JointDefinition, Result, Settings, World};
+use crate::{BodyDefinition, BodyId, BodyKind, Field, Gpu, JointDefinition, Result, Settings, World};
 
 /// The JSON Schema of a scene file, which editors use for TOML too.
 pub fn schema() -> String {
@@ -47,7 +48,9 @@ pub struct Scene {
     pub viewpoint: Option<Viewpoint>,
     /// They name their bodies by [`Scene::id`].
     pub joints: Vec<JointDefinition>,
-    /// The tables and meshes that it was read from.
+    /// Wind, water and blasts.
+    pub fields: Vec<Field>,
+    /// The tables and models that it was read from.
     pub files: Vec<PathBuf>,
     /// Those of them that are the states of an earlier run.
     states: Vec<PathBuf>,
@@ -110,7 +113,7 @@ impl Scene {
             .chain(self.script.arriving())
             .chain(emitted)
             .filter(|body| body.kind() == BodyKind::Dynamic && body.collides_with() != 0);
-        let mut sizes: Vec<_> = dynamic.map(|body| body.shape().least_half_size()).collect();
+        let mut sizes: Vec<_> = dynamic.map(|body| body.shape.least_half_size()).collect();
         let tenth = sizes.len().checked_sub(1)? / 10;
         let suggested = self.settings.suggested_time_step(2.0 * *sizes.select_nth_unstable_by(tenth, f32::total_cmp).1);
         let suggested = suggested * f64::from(self.settings.substep_cap()) / f64::from(Settings::default().substeps());
@@ -119,8 +122,7 @@ impl Scene {
 
     /// The scene's own viewpoint, or one that shows its moving bodies and the ground under them.
     pub fn viewpoint_or_overview(&self) -> Viewpoint {
-        let is_shown =
-            |body: &&BodyDefinition| body.kind() != BodyKind::Static || matches!(body.shape(), crate::Shape::Mesh(_));
+        let is_shown = |body: &&BodyDefinition| body.kind() != BodyKind::Static || body.shape().is_triangles();
         let moving = self.bodies.iter().chain(&self.script.patterns).chain(self.script.arriving()).filter(is_shown);
         let up = glam::Vec3::from(self.settings.up().direction());
         let spheres = moving.flat_map(|body| {
@@ -142,6 +144,7 @@ impl Scene {
         let mut world = World::new(gpu, self.settings.clone())?;
         world.fill(&self.bodies)?;
         self.joints.iter().try_for_each(|joint| world.insert_joint(joint.clone()).map(drop))?;
+        world.set_fields(self.fields.iter().cloned())?;
         Run::new(world, self.script.clone(), self.warnings())
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::cpu::CpuWorld;
 use crate::gpu::{GpuWorld, Pending};
-use crate::model::{Blast, Edit, Edited, EditedJoint, JointEdit, Outcome, RawWorld, Result, Settings, Spawn};
+use crate::model::{
+    Blast, Edit, Edited, EditedJoint, Field, JointEdit, Outcome, RawWorld, Result, Settings, Spawn, Up,
+};
 
 #[derive(Debug)]
 pub(crate) enum Backend {
@@ -56,6 +58,14 @@ impl Backend {
         match self {
             Self::Gpu(world) => world.blast(blast),
             Self::Cpu(world) => world.blast(blast),
+        }
+    }
+
+    /// Wakes the bodies that a field reaches. A blast also pushes them.
+    pub fn disturb(&mut self, field: &Field, up: Up) {
+        match self {
+            Self::Gpu(world) => world.disturb(field, up),
+            Self::Cpu(world) => world.disturb(field, up),
         }
     }
 

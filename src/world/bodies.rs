@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use glam::DVec3;
 
 use super::World;
-use crate::model::{BodyDefinition, BodyId, BodyKind, Change, Edit, Edited, Error, Periods, Result, validate};
+use crate::model::{BodyDefinition, BodyId, Edit, Edited, Error, Periods, Result, Shards, validate};
 
 /// Checks a body, and brings it in between the periodic sides. The result is the way that it was moved.
 pub(super) fn admit(body: &mut BodyDefinition, periods: &Periods) -> Result<DVec3> {
@@ -45,6 +45,14 @@ impl World {
             id
         };
         Ok(definitions.into_iter().map(insert).collect())
+    }
+
+    /// Adds a body as the welded [shards](Shards::bodies) that it was cut into: all of them, or none.
+    pub fn insert_shards(&mut self, shards: &Shards, whole: &BodyDefinition) -> Result<Vec<BodyId>> {
+        let ids = self.insert_batch(shards.bodies(whole))?;
+        let welded =
+            shards.welds(whole, |index| ids[index]).into_iter().try_for_each(|weld| self.insert_joint(weld).map(drop));
+        welded.inspect_err(|_| ids.iter().for_each(|&id| self.discharge(id, true))).map(|()| ids)
     }
 
     /// Inserts a new world's bodies a batch at a time, so that the GPU sets up each while the host makes the next.
@@ -124,80 +132,6 @@ impl World {
         ids.into_iter().try_for_each(|id| self.remove(id))
     }
 
-    /// Changes a body's definition while it runs: its material, mass, locks, damping, surface velocity, collision
-    /// groups, tag, or what is reported of it. The shape, the centre of mass, the motion and the world cannot change,
-    /// and the kind has [a call of its own](Self::set_kind). The body wakes, unless all that changes is the tag or what
-    /// is reported.
-    ///
-    /// A position or a rotation puts the body at the pose that the definition then has, and a velocity is taken up, at
-    /// once and in each later [reset](Self::reset).
-    ///
-    /// ```
-    /// # use jostle::*;
-    /// # let mut world = World::reference(Settings::default())?;
-    /// let belt = world.insert(BodyDefinition::fixed(Shape::cuboid([5.0, 0.1, 1.0])))?;
-    /// world.modify(belt, |belt| belt.with_surface_velocity([0.5, 0.0, 0.0]))?;
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn modify(&mut self, id: BodyId, change: impl FnOnce(BodyDefinition) -> BodyDefinition) -> Result<()> {
-        let old = self.definition(id)?.clone();
-        let mut new = old.clone();
-        new.given.0 = Some([false; 3]);
-        let mut new = change(new);
-        let [pose, linear_velocity, angular_velocity] = new.given.0.take().unwrap_or_default();
-        let fixed = [
-            ("shape", old.shape() == new.shape()),
-            ("kind", old.kind == new.kind),
-            ("world", old.world == new.world),
-            ("motion", old.motion == new.motion),
-            ("centre_of_mass", old.given_centre_of_mass() == new.given_centre_of_mass()),
-            // Such as a hull's, where it would turn the principal axes.
-            ("inertia", old.shape == new.shape),
-        ];
-        if let Some((name, _)) = fixed.into_iter().find(|(_, is_same)| !is_same) {
-            return Err(validate::invalid(name, "cannot change: remove the body and insert another"));
-        }
-        // Zero is all that a static body can be given, and it has that.
-        let is_asked =
-            |is_given: bool, [was, is]: [[f32; 3]; 2]| was != is || (is_given && new.kind != BodyKind::Static);
-        let changes = [
-            (pose || (old.position, old.rotation) != (new.position, new.rotation))
-                .then_some(Change::Pose(new.position, new.rotation)),
-            is_asked(linear_velocity, [old.linear_velocity, new.linear_velocity])
-                .then_some(Change::LinearVelocity(new.linear_velocity)),
-            is_asked(angular_velocity, [old.angular_velocity, new.angular_velocity])
-                .then_some(Change::AngularVelocity(new.angular_velocity)),
-        ];
-        changes.iter().flatten().try_for_each(|change| change.validate(id, &new))?;
-        self.redefine(id, old, new)?;
-        self.change_batch(changes.into_iter().flatten().map(|change| (id, change)))
-    }
-
-    /// Makes a body dynamic, kinematic or static from now on. It keeps its pose, its joints and, unless it becomes
-    /// static, its velocities. A joint with no dynamic body does nothing until it has one again. A motion ends.
-    pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<()> {
-        let old = self.definition(id)?.clone();
-        if old.kind == kind {
-            return Ok(());
-        }
-        self.redefine(id, old.clone(), BodyDefinition { kind, motion: None, ..old })?;
-        self.movers.remove(&id);
-        self.forget_target(id);
-        if kind == BodyKind::Static { self.edit(id, &Edit::Stop) } else { Ok(()) }
-    }
-
-    fn redefine(&mut self, id: BodyId, old: BodyDefinition, mut new: BodyDefinition) -> Result<()> {
-        new.validate()?;
-        self.settings.periods().admit(&new)?;
-        // An equal shape may still be another copy, which the GPU does not have.
-        new.shape = old.shape.clone();
-        self.backend.count(Edited { id, definition: &new }, 1);
-        self.backend.count(Edited { id, definition: &old }, -1);
-        let edit = if new.moves_as(&old) { Edit::Watch } else { Edit::Redefine };
-        self.bodies.replace(id.slot, new);
-        self.edit(id, &edit)
-    }
-
     /// Puts a body back to the pose and velocities of its definition, with no memory of its contacts.
     pub fn reset(&mut self, id: BodyId) -> Result<()> {
         self.edit(id, &Edit::Insert)?;
@@ -255,7 +189,7 @@ impl World {
         Some(self.serials[id.slot as usize]).filter(|&serial| is_last && serial != u64::MAX)
     }
 
-    /// A number that changes whenever a body comes or goes, which tells a renderer when to list the bodies again.
+    /// A number that changes whenever a body comes, goes or gets another shape or look, which tells a renderer when to list the bodies again.
     pub fn revision(&self) -> u64 {
         self.bodies.revision
     }

@@ -86,6 +86,7 @@ impl World {
             sent: VecDeque::new(),
             movers: self.movers.clone(),
             wall_maps: self.wall_maps.clone(),
+            fields: self.fields.clone(),
             members: self.members.clone(),
             event_log: self.event_log.without_events(),
             emission: self.emission.at_rest(),

@@ -29,6 +29,7 @@ impl World {
     /// Takes a step, or on the GPU queues it, with the inputs so far.
     pub(super) fn step_with_inputs(&mut self, between_parts: fn(&mut GpuWorld) -> Result<()>) -> Result<()> {
         self.take_back_inputs();
+        self.follow_fields();
         let start = (self.steps(), self.time());
         let moving = self.movers_in_next_step();
         let edited = |&id: &BodyId| Some(Edited { id, definition: self.bodies.get(id.slot, id.generation)? });

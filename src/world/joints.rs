@@ -38,7 +38,7 @@ impl World {
         self.edit_joint(id, &JointEdit::Insert)
     }
 
-    fn edit_joint(&mut self, id: JointId, edit: &JointEdit) -> Result<()> {
+    pub(super) fn edit_joint(&mut self, id: JointId, edit: &JointEdit) -> Result<()> {
         let definition = self.joints.get(id.slot, id.generation).ok_or(Error::UnknownJoint(id))?;
         self.backend.edit_joint((id.slot, definition), edit);
         Ok(())

@@ -9,12 +9,14 @@ mod contact_loads;
 mod effort;
 mod emitters;
 mod events;
+mod fields;
 mod hits;
 mod inputs;
 mod joints;
 mod loads;
 mod queries;
 mod reading;
+mod redefine;
 mod saving;
 mod slots;
 mod snapshot;
@@ -33,7 +35,7 @@ pub use snapshot::Snapshot;
 
 use crate::gpu::{Gpu, GpuWorld};
 use crate::model::effort::OverlapWatch;
-use crate::model::{BodyDefinition, BodyId, JointDefinition, JointId, Result, Settings, StepReport};
+use crate::model::{BodyDefinition, BodyId, Field, JointDefinition, JointId, Result, Settings, StepReport};
 use crate::platform::copy_on_write::CopyOnWrite;
 use crate::platform::waiting::{in_place, refuse_in_browser};
 
@@ -62,6 +64,7 @@ pub struct World {
     /// The bodies that have a motion, and those that have a wall map, each with the time that it counts from, s.
     movers: BTreeMap<BodyId, f64>,
     wall_maps: BTreeMap<BodyId, f64>,
+    fields: Vec<Field>,
     /// The bodies of each numbered world, once that has been asked for.
     members: Option<CopyOnWrite<HashMap<u32, BTreeSet<BodyId>>>>,
     event_log: events::EventLog,
@@ -108,6 +111,7 @@ impl World {
             sent: VecDeque::new(),
             movers: BTreeMap::new(),
             wall_maps: BTreeMap::new(),
+            fields: Vec::new(),
             members: None,
             event_log: Default::default(),
             emission: Default::default(),

@@ -13,7 +13,8 @@ use super::slots::Slots;
 use crate::gpu::Gpu;
 use crate::model::tuning::WORLD_LIMIT;
 use crate::model::{
-    BodyDefinition, BodyId, Edit, Edited, Error, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape, status,
+    BodyDefinition, BodyId, Edit, Edited, Error, Field, JointEdit, JointId, Push, RawState, RawWorld, Result, Shape,
+    status,
 };
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::waiting::in_place;
@@ -122,6 +123,8 @@ impl World {
             entries: self.bodies.entries().map(|(_, body)| body.as_ref()?.entry.0).collect(),
             movers: self.movers.iter().map(|(id, &start)| (id.to_bits(), start)).collect(),
             wall_maps,
+            looks: newest::Looks::new(self.bodies.iter().map(|(slot, _, body)| (slot, body))),
+            fields: self.fields.iter().map(Into::into).collect(),
             characters: self.characters.iter().map(|(id, character)| (id.to_bits(), character.clone())).collect(),
             touch_torques: sparse(
                 (0..).zip(self.event_log.touches.values().map(|touch| touch.torques.map(Into::into))),
@@ -136,11 +139,13 @@ impl World {
             Self::new(gpu, settings.with(saved.overlap_limit, saved.max_substeps, saved.more_settings))?,
             ShapeTable::restore(shapes, &saved.solids)?,
         );
+        let dress = saved.looks.restore()?;
         let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {
             let entry = saved.entries.get(slot as usize).copied().flatten();
             Ok((
                 generation,
-                body.map(|body| body.definition(value_at(&saved.body_extras, slot), entry, &shapes)).transpose()?,
+                body.map(|body| dress(slot, body.definition(value_at(&saved.body_extras, slot), entry, &shapes)?))
+                    .transpose()?,
             ))
         };
         world.bodies = Slots::from_entries((0..).zip(bodies).map(body).collect::<Result<_>>()?);
@@ -173,6 +178,7 @@ impl World {
         }
         world.movers = saved.movers.into_iter().map(|(body, start)| (BodyId::from_bits(body), start)).collect();
         world.characters = saved.characters.into_iter().map(|(body, own)| (BodyId::from_bits(body), own)).collect();
+        world.fields = saved.fields.into_iter().map(newest::Field::field).collect::<Result<_>>()?;
         world.event_log.hits = saved.hits.into();
         (world.inputs, world.epoch, world.note, world.run) = (saved.orders.into(), epoch, saved.note, saved.run);
         (world.serials, world.next_serial, world.overlap_watch) =
@@ -247,6 +253,7 @@ fn check_indices(saved: &newest::World) -> Result<()> {
         joint.is_none() || (slot < saved.joint_states.len() && *generation < u32::MAX)
     };
     let is_sound = bodies.len() <= World::MAX_BODIES
+        && saved.fields.len() <= Field::MAX_FIELDS
         && saved.steps.max(saved.next_serial) < u64::MAX / 2
         && [saved.states.len(), saved.serials.len()] == [bodies.len(); 2]
         && saved.states.iter().zip(bodies).all(fits)

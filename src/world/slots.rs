@@ -16,7 +16,7 @@ pub struct Slots<T> {
     /// The lowest is taken first, so that the next slot follows from what a saved world holds.
     free: CopyOnWrite<BTreeSet<u32>>,
     len: usize,
-    /// Two have the same only if they hold the same ids.
+    /// Two have the same only if they hold the same ids, with the same shapes and looks.
     pub revision: u64,
     /// The highest so far, which a roll back does not undo.
     last_revision: u64,
@@ -56,7 +56,7 @@ impl<T: Clone> Slots<T> {
         (end + more.saturating_sub(self.free.len())) as u64
     }
 
-    fn revise(&mut self) {
+    pub fn revise(&mut self) {
         self.last_revision += 1;
         self.revision = self.last_revision;
     }

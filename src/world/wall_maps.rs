@@ -42,9 +42,9 @@ impl World {
     }
 
     fn mesh_of(&self, id: BodyId) -> Result<&Mesh> {
-        match self.definition(id)?.shape() {
+        match &self.definition(id)?.shape {
             Shape::Mesh(mesh) => Ok(mesh),
-            _ => Err(validate::invalid("wall_map", "applies only to a mesh")),
+            _ => Err(validate::invalid("wall_map", "applies only to a mesh that is not dynamic")),
         }
     }
 

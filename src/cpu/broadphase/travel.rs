@@ -61,7 +61,7 @@ impl Travel {
         let outer = body.measures.outer;
         let turning = (body.velocity.angular.length() * horizon.time * outer).min(match body.shape() {
             Shape::Sphere { .. } | Shape::Plane => 0.0,
-            Shape::Mesh(_) | Shape::Compound(_) => outer,
+            Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => outer,
             _ => outer - body.size(),
         });
         Self { around, turning, along }

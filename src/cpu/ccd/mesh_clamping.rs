@@ -7,7 +7,6 @@ use glam::DVec3;
 use crate::cpu::body::Body;
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::Constraint;
-use crate::model::Shape;
 use crate::model::tuning::MESH_DEPTH;
 
 /// After the substeps: moves each body out of its deepest triangle, three times over, as a corner has three walls.
@@ -26,9 +25,8 @@ pub fn lift_again(bodies: &[Body], constraints: &[Constraint], motions: &mut [Mo
 }
 
 fn lift_some(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motion], is_chosen: impl Fn(usize) -> bool) {
-    let is_on_mesh = |[body, other]: [usize; 2]| {
-        is_chosen(body) && !bodies[body].is_welded && matches!(bodies[other].shape(), Shape::Mesh(_))
-    };
+    let is_on_mesh =
+        |[body, other]: [usize; 2]| is_chosen(body) && !bodies[body].is_welded && bodies[other].shape().is_triangles();
     let on_meshes = || constraints.iter().filter(|one| is_on_mesh(one.manifold.bodies));
     for _ in 0..3 {
         let mut lifts = vec![DVec3::ZERO; motions.len()];

@@ -7,7 +7,7 @@ use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::effort::Need;
-use crate::model::{Edit, Edited, Rest, status};
+use crate::model::{Edit, Edited, Pose, Rest, status};
 
 pub fn wake_body(body: &mut Body) {
     body.rest = Rest::default();
@@ -43,6 +43,12 @@ impl CpuWorld {
                 body.need = Need::default();
                 (body.position, body.rotation, body.status, body.marks) =
                     (pose.position, pose.rotation, status::AWAKE, status::PLACED)
+            }
+            Edit::Reshape(shift) => {
+                let Pose { position, rotation } = body.pose_from(DVec3::ZERO).of(&shift);
+                body.velocity.linear += before.angular.cross(position - body.position);
+                (body.definition, body.measures) = (edited.definition.clone(), edited.definition.shape.measures());
+                (body.position, body.rotation, body.marks) = (position, rotation, body.marks | status::PLACED);
             }
             Edit::LinearVelocity(linear) => body.velocity.linear = linear,
             Edit::AngularVelocity(angular) => body.velocity.angular = angular,

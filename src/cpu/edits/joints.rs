@@ -15,6 +15,12 @@ impl CpuWorld {
                 return *joint = Some(Joint { definition: definition.clone(), state: **state, is_creeping: false });
             }
             JointEdit::Remove => *joint = None,
+            JointEdit::Reshape(poses) => joint.iter_mut().for_each(|Joint { state, .. }| {
+                for (side, pose) in poses.iter().enumerate() {
+                    state.anchors[side] = pose.point(state.anchors[side].into()).into();
+                    state.axes[side] = (pose.rotation * glam::DQuat::from_array(state.axes[side])).into();
+                }
+            }),
             JointEdit::Tune => joint.iter_mut().for_each(|joint| {
                 joint.definition = definition.clone();
                 // A drive that is taken away leaves no load.

@@ -113,7 +113,7 @@ impl Manifold {
     }
 
     pub fn feature(&self) -> u32 {
-        self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1]
+        self.nodes[0] << FIRST_NODE_SHIFT | self.nodes[1] & ((1 << FIRST_NODE_SHIFT) - 1)
     }
 
     /// Takes up the law of its two materials.
@@ -145,8 +145,11 @@ impl Manifold {
     pub fn from_traced(contact: &TracedContact, bodies: &[Body]) -> Option<Self> {
         let (slots, wide) =
             (contact.bodies.map(|id| id.slot as usize), |vector: [f32; 3]| Vec3::from(vector).as_dvec3());
-        let nodes = [contact.feature >> FIRST_NODE_SHIFT, contact.feature & ((1 << FIRST_NODE_SHIFT) - 1)];
+        let mut nodes = [contact.feature >> FIRST_NODE_SHIFT, contact.feature & ((1 << FIRST_NODE_SHIFT) - 1)];
         let [first, second] = slots.map(|slot| &bodies[slot]);
+        if let Shape::Heightfield(field) = second.shape() {
+            nodes[1] = field.0.whole_node(nodes[1], second.seen_from(first).inverse().position);
+        }
         let points: Vec<_> = contact
             .points
             .iter()

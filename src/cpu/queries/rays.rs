@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::cpu::CpuWorld;
 use crate::cpu::body::Body;
-use crate::cpu::shapes::pieces::{Piece, Solid};
+use crate::cpu::shapes::pieces::{Piece, Solid, index_of_leaf};
 use crate::model::tuning::RAY_STEPS;
 use crate::model::{Ray, RayHit};
 
@@ -40,9 +40,10 @@ impl CpuWorld {
         };
         let hits = self.admitted(ray.filter).filter(is_near).flat_map(|body| {
             let pieces = body.pieces_along(ray.origin, direction * length, 1e-6 * body.measures.outer);
-            pieces.into_iter().filter_map(move |piece| Some((cast_at(&piece, direction)?, body.id)))
+            pieces.into_iter().filter_map(move |piece| Some((cast_at(&piece, direction)?, body, piece.node)))
         });
-        let ((distance, normal), body) = hits.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
-        (distance <= length).then(|| ray.hit(body, distance, normal.as_vec3().into()))
+        let ((distance, normal), body, node) = hits.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
+        (distance <= length)
+            .then(|| ray.hit(body.id, index_of_leaf(body.shape(), node), distance, normal.as_vec3().into()))
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::cpu::CpuWorld;
 use crate::cpu::body::Body;
 use crate::cpu::shapes::gjk::{Separation, separation};
-use crate::cpu::shapes::pieces::{Piece, piece};
+use crate::cpu::shapes::pieces::{Piece, index_of_leaf, piece};
 use crate::model::tuning::{CAST_GAP, RAY_STEPS};
 use crate::model::{Cast, CastHit, Pose};
 
@@ -39,9 +39,18 @@ impl CpuWorld {
         let seen = self.bodies.iter().filter(|body| body.takes_part() && cast.admits(body.id, &body.definition));
         let stops = seen.filter(is_near).flat_map(|body| {
             let pieces = body.pieces_along(pose.position, direction * length, 1.001 * measures.outer).into_iter();
-            pieces.filter_map(move |piece| Some((stop_at(own, measures.size, &piece, direction, length)?, body.id)))
+            pieces.filter_map(move |piece| {
+                Some((stop_at(own, measures.size, &piece, direction, length)?, body, piece.node))
+            })
         });
-        let ((distance, found), body) = stops.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
-        Some(cast.hit(body, distance, found.point + distance * direction, found.normal.as_vec3().into(), found.gap))
+        let ((distance, found), body, node) = stops.min_by(|one, other| one.0.0.total_cmp(&other.0.0))?;
+        Some(cast.hit(
+            body.id,
+            index_of_leaf(body.shape(), node),
+            distance,
+            found.point + distance * direction,
+            found.normal.as_vec3().into(),
+            found.gap,
+        ))
     }
 }

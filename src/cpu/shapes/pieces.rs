@@ -1,8 +1,9 @@
-//! Every shape as convex pieces: a mesh's triangles, a compound's parts, or the shape itself.
+//! Every shape as convex pieces: the triangles of a mesh or a heightfield, a compound's parts, or the shape itself.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
-use crate::model::shape::{Node, Triangle};
+use crate::model::shape::heightfield::{Terrain, node_at};
+use crate::model::shape::{Node, Triangle, bvh};
 use crate::model::tuning::{FACE_CORNERS, HOVER_PENALTY};
 use crate::model::{Pose, Shape};
 
@@ -10,7 +11,7 @@ use crate::model::{Pose, Shape};
 pub enum Solid<'a> {
     Convex(&'a Shape),
     /// Its first corner is its origin.
-    Triangle(&'a Triangle),
+    Triangle(Triangle),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,40 +26,79 @@ pub fn side(value: f64) -> f64 {
     if value < 0.0 { -1.0 } else { 1.0 }
 }
 
+fn bvh_of(shape: &Shape) -> &[Node] {
+    match shape {
+        Shape::Mesh(mesh) => &mesh.0.bvh,
+        Shape::Compound(compound) => &compound.0.bvh,
+        _ => &[],
+    }
+}
+
+/// Adds the nodes of the triangles in a block of cells whose boxes pass a test.
+fn find_triangles(
+    terrain: &Terrain,
+    level: u32,
+    cell: UVec2,
+    is_touched: &impl Fn([DVec3; 2]) -> bool,
+    found: &mut Vec<u32>,
+) {
+    if cell.cmpge(terrain.cells).any() || !is_touched(terrain.block(level, cell).map(Vec3::as_dvec3)) {
+        return;
+    }
+    let Some(below) = level.checked_sub(1) else {
+        let nodes = [false, true].map(|is_second| node_at(cell, is_second));
+        return found.extend(nodes.into_iter().filter(|&node| is_touched(bvh::bounds(terrain.triangle(node).wide()))));
+    };
+    for way in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE] {
+        find_triangles(terrain, below, cell + (way << below), is_touched, found);
+    }
+}
+
 /// The pieces of a shape at `pose` that a box may touch as its centre goes along a path. The box is in the shape's
 /// axes.
 pub fn pieces_near(shape: &Shape, pose: Pose, start: DVec3, path: DVec3, half: DVec3) -> Vec<Piece<'_>> {
-    let bvh: &[Node] = match shape {
-        Shape::Mesh(mesh) => &mesh.0.bvh,
-        Shape::Compound(compound) => &compound.0.bvh,
-        _ => return vec![Piece { solid: Solid::Convex(shape), pose, node: 0 }],
-    };
     let pace = path.map(|part| side(part) / part.abs().max(1e-200));
-    let (mut at, mut found) = (0, Vec::new());
-    while let Some(node) = bvh.get(at as usize) {
-        let [one, other] =
-            [node.low.as_dvec3() - half, node.high.as_dvec3() + half].map(|corner| (corner - start) * pace);
-        let is_touched = one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(1.0);
-        if is_touched && node.item.is_some() {
-            found.push(piece(shape, pose, at));
+    let is_touched = |[low, high]: [DVec3; 2]| {
+        let [one, other] = [low - half, high + half].map(|corner| (corner - start) * pace);
+        one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(1.0)
+    };
+    match shape {
+        Shape::Mesh(_) | Shape::Compound(_) => {
+            bvh::leaves(bvh_of(shape), is_touched).map(|(node, _)| piece(shape, pose, node)).collect()
         }
-        at = if is_touched { at + 1 } else { node.skip };
+        Shape::Heightfield(field) => {
+            let mut nodes = Vec::new();
+            find_triangles(&field.0, field.0.top_level(), UVec2::ZERO, &is_touched, &mut nodes);
+            // A cell's diagonal parts its two triangles.
+            let sum_of = |point: DVec3| (point.xz() / field.0.spacing.as_dvec2()).element_sum();
+            let [low, high] = [start.min(start + path) - half, start.max(start + path) + half].map(sum_of);
+            let is_on_its_side = |&node: &u32| {
+                let diagonal = sum_of(field.0.triangle(node).wide()[1]);
+                if node % 2 == 0 { low <= diagonal + 0.004 } else { high >= diagonal - 0.004 }
+            };
+            nodes.into_iter().filter(is_on_its_side).map(|node| piece(shape, pose, node)).collect()
+        }
+        _ => vec![Piece { solid: Solid::Convex(shape), pose, node: 0 }],
     }
-    found
+}
+
+/// The number of a leaf among the shape's triangles or parts, if it has any.
+pub fn index_of_leaf(shape: &Shape, node: u32) -> Option<u32> {
+    match shape {
+        Shape::Heightfield(field) => field.0.has(node).then(|| field.0.index_of(node)),
+        _ => bvh_of(shape).get(node as usize)?.item,
+    }
 }
 
 /// A leaf of a shape that is at `pose`.
 pub fn piece(shape: &Shape, pose: Pose, node: u32) -> Piece<'_> {
-    let item = |bvh: &[Node]| bvh[node as usize].item.unwrap_or(0) as usize;
+    let item = || index_of_leaf(shape, node).unwrap_or(0) as usize;
+    let flat =
+        |triangle: Triangle| (Solid::Triangle(triangle), Pose { position: triangle.wide()[0], ..Pose::default() });
     let (solid, inner) = match shape {
-        Shape::Mesh(mesh) => {
-            let triangle = &mesh.0.triangles[item(&mesh.0.bvh)];
-            (Solid::Triangle(triangle), Pose { position: triangle.wide()[0], ..Pose::default() })
-        }
-        Shape::Compound(compound) => {
-            let part = item(&compound.0.bvh);
-            (Solid::Convex(compound.0.parts[part].shape()), compound.0.poses[part])
-        }
+        Shape::Mesh(mesh) => flat(mesh.0.triangles[item()]),
+        Shape::Heightfield(field) => flat(field.0.triangle(node)),
+        Shape::Compound(compound) => (Solid::Convex(compound.0.parts[item()].shape()), compound.0.poses[item()]),
         _ => (Solid::Convex(shape), Pose::default()),
     };
     Piece { solid, pose: pose.of(&inner), node }
@@ -92,7 +132,7 @@ pub fn best<T>(items: impl IntoIterator<Item = T>, value: impl Fn(&T) -> f64) ->
     items.into_iter().min_by(|one, other| value(other).total_cmp(&value(one)))
 }
 
-fn corners_of(triangle: &Triangle) -> [DVec3; 3] {
+fn corners_of(triangle: Triangle) -> [DVec3; 3] {
     triangle.wide().map(|corner| corner - triangle.wide()[0])
 }
 
@@ -234,10 +274,9 @@ impl<'a> Piece<'a> {
 
 /// Whether `piece` has anything to give for this node.
 pub fn has_piece(shape: &Shape, node: u32) -> bool {
-    let bvh = match shape {
-        Shape::Mesh(mesh) => &mesh.0.bvh,
-        Shape::Compound(compound) => &compound.0.bvh,
-        _ => return node == 0,
-    };
-    bvh.get(node as usize).is_some_and(|node| node.item.is_some())
+    if shape.is_triangles() || matches!(shape, Shape::Compound(_)) {
+        index_of_leaf(shape, node).is_some()
+    } else {
+        node == 0
+    }
 }

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use crate::gpu::layout::buffers::Buffer;
-use crate::gpu::layout::records::{Edit, JointEdit, Query, Round};
+use crate::gpu::layout::records::{Edit, Field, JointEdit, Query, Round};
 use crate::gpu::pipeline::kernels::Kernel;
 use crate::model::Periods;
 
 /// The most edits of one kind in a batch.
 const MOST_EDITS: u64 = 32_768;
 const MOST_ROUNDS: u64 = 4096;
+const MOST_FIELDS: u64 = 1024;
 /// Each body looks at every blast of a round.
 const BLASTS_IN_A_ROUND: usize = 1024;
 
@@ -20,7 +21,8 @@ pub struct Changes {
     pub edits: Vec<Edit>,
     pub joint_edits: Vec<JointEdit>,
     pub blasts: Vec<Query>,
-    /// Each is a dispatch over a range of one of the three lists. Edits are sorted by slot within it.
+    pub fields: Vec<Field>,
+    /// Each is a dispatch over a range of one of those lists. Edits are sorted by slot within it.
     pub rounds: Vec<(Kernel, Round)>,
     pub periods: Periods,
     /// Where the rounds begin that are still open. They will run in the order of the lists.
@@ -45,6 +47,7 @@ impl Changes {
         has_most(Buffer::Edits, self.edits.len(), MOST_EDITS)
             || has_most(Buffer::JointEdits, self.joint_edits.len(), MOST_EDITS)
             || has_most(Buffer::Queries, self.blasts.len(), MOST_EDITS)
+            || has_most(Buffer::Fields, self.fields.len(), MOST_FIELDS)
             || has_most(Buffer::BatchRound, self.rounds.len() + 8, MOST_ROUNDS)
     }
 
@@ -79,6 +82,15 @@ impl Changes {
             self.close_rounds();
         }
         self.blasts.push(blast);
+    }
+
+    /// Fields that follow each other share a round.
+    pub fn disturb(&mut self, field: Field) {
+        self.close_rounds();
+        let start = self.rounds.pop_if(|round| round.0 == Kernel::Disturb).map(|round| round.1.start);
+        let count = self.fields.len() as u32;
+        self.fields.push(field);
+        self.rounds.push((Kernel::Disturb, Round { start: start.unwrap_or(count), end: count + 1, padding: [0; 2] }));
     }
 
     /// A round with no blast in it wakes every body.

@@ -53,7 +53,7 @@ impl GpuWorld {
         self.reserve(slots.max(bodies.len() as u64), bodies.iter().map(|candidate| &candidate.body.shape))?;
         self.slots = self.slots.max(slots as u32);
         bodies.iter().for_each(|candidate| self.count(unplaced(&candidate.body), 1));
-        let regions = bodies.iter().map(|candidate| Query::of_region(&candidate.region)).collect();
+        let regions = bodies.iter().map(|candidate| Query::of_region(&candidate.region, 0)).collect();
         let rivals = table_of(spawn);
         let bodies = bodies.iter().map(|candidate| self.record_of(unplaced(&candidate.body), &Edit::Insert)).collect();
         self.push(Work::Spawn(

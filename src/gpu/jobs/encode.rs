@@ -181,7 +181,8 @@ impl Encoder {
             Work::Step(conditions, pushes) => {
                 let (items, sinks) =
                     (self.upload(Buffer::Pushes, pushes)?, self.upload(Buffer::Sinks, &conditions.sinks)?);
-                let parameters = Parameters { items, sinks, ..self.prepare_step(encoder, conditions)? };
+                let fields = self.upload(Buffer::Fields, &conditions.fields)?;
+                let parameters = Parameters { items, sinks, fields, ..self.prepare_step(encoder, conditions)? };
                 (parameters, step::step(conditions, parameters.scheduled_substeps, !pushes.is_empty(), &self.capacity))
             }
             Work::Spawn(conditions, Spawn { quotas, bodies, regions, rivals }) => {
@@ -255,6 +256,7 @@ impl Encoder {
         self.upload_edits(&changes.edits)?;
         self.upload(Buffer::JointEdits, &changes.joint_edits)?;
         self.upload(Buffer::Queries, &changes.blasts)?;
+        self.upload(Buffer::Fields, &changes.fields)?;
         self.upload(Buffer::BatchRound, &offset_table(changes.rounds.iter().map(|round| round.1)))?;
         let mut list = List::default();
         list.run_rounds(changes.rounds.iter().copied());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::gpu::device::owned::Owned;
 use crate::gpu::edits::changes::Changes;
 use crate::gpu::layout::buffers::Buffer;
-use crate::gpu::layout::records::{Edit, PairLaw, Push, Query};
+use crate::gpu::layout::records::{Edit, Field, PairLaw, Push, Query};
 use crate::gpu::memory::features::FeaturesInUse;
 use crate::gpu::pipeline::kernels::Variant;
 use crate::model::{CollisionStep, Settings};
@@ -17,6 +17,8 @@ pub struct Conditions {
     pub settings: Settings,
     pub features: FeaturesInUse,
     pub laws: Arc<Vec<PairLaw>>,
+    /// Those that act, the water first.
+    pub fields: Vec<Field>,
     pub slots: u32,
     /// False only if no body can have been edited since the last step.
     pub follows_edits: bool,

@@ -80,6 +80,11 @@ impl records::JointEdit {
             JointEdit::Insert => (EDIT_INSERT, joint),
             JointEdit::Remove => (EDIT_REMOVE, Joint { kind: 0, ..joint }),
             JointEdit::Tune => (EDIT_REDEFINE, joint),
+            JointEdit::Reshape([second, first]) => {
+                let [first_anchor, second_anchor] = [first, second].map(|pose| narrow(pose.position.into()));
+                let [first_axes, second_axes] = [first, second].map(|pose| narrow(pose.rotation.into()));
+                (EDIT_RESHAPE, Joint { first_anchor, second_anchor, first_axes, second_axes, ..joint })
+            }
             JointEdit::Restore(state) => (EDIT_RESTORE, joint.with_state(state)),
         };
         Self { joint, first_ticks, slot, second_ticks, operation }

@@ -106,6 +106,7 @@ buffers! {
     Rivals "rivals" 4, Unit::Batch, false;
     Edits "edits" size_of::<records::Edit>(), Unit::Batch, false;
     JointEdits "joint_edits" size_of::<records::JointEdit>(), Unit::Batch, false;
+    Fields "fields" size_of::<records::Field>(), Unit::Batch, false;
     Pushes "pushes" size_of::<records::Push>(), Unit::Batch, false;
     Queries "queries" size_of::<records::Query>(), Unit::Batch, false;
     Sums "sums" size_of::<records::Sums>(), Unit::Batch, false;

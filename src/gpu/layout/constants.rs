@@ -82,6 +82,13 @@ crate::model::shared::shared_constants! {
     LOCKED: u32 = 1 << 22;
     /// A compound of balls alone, that was made as one.
     CLUMP: u32 = 1 << 25;
+    /// It is a `MESH` too.
+    HEIGHTFIELD: u32 = 1 << 26;
+
+    /// Kinds of field.
+    WIND: u32 = 0;
+    WATER: u32 = 1;
+    BLAST: u32 = 2;
 
     /// States of a slot, and its marks.
     EMPTY: u32 = status::EMPTY;
@@ -114,6 +121,7 @@ crate::model::shared::shared_constants! {
     EDIT_TARGET: u32 = 9;
     EDIT_WATCH: u32 = 10;
     EDIT_STOP: u32 = 11;
+    EDIT_RESHAPE: u32 = 12;
 
     /// Bits of a report's kind.
     REPORT_CONTACT: u32 = 1;
@@ -169,6 +177,8 @@ crate::model::shared::shared_constants! {
 
     /// The records at the start of a shape's geometry.
     HEADER: u32 = 3;
+    /// Those before a heightfield's heights.
+    HEIGHTFIELD_HEADER: u32 = HEADER + 5;
     /// Set in a manifold's feature if its normal was turned to a triangle's.
     FLATTENED: u32 = 1 << 31;
     /// The most nodes of trees that one pair of bodies visits.

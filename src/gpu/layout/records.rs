@@ -89,6 +89,8 @@ records! {
         strongest_bond: f32,
         has_shortlist: u32,
         contact_passes: u32,
+        fields: u32,
+        padding: [u32; 3],
     }
     PairLaw {
         names: [u32; 2],
@@ -127,7 +129,8 @@ records! {
         generation: u32,
         geometry: u32,
         wall_map: u32,
-        padding: [u32; 2],
+        volume: f32,
+        padding: u32,
     }
     State {
         ticks: [i32; 3],
@@ -178,7 +181,24 @@ records! {
         ignored: u32,
         inverse_mass: f32,
         speed: f32,
-        padding: u32,
+        geometry: u32,
+    }
+    Field {
+        ticks: [i32; 3],
+        world: u32,
+        offset: [f32; 3],
+        groups: u32,
+        velocity: [f32; 3],
+        kind: u32,
+        rotation: [f32; 4],
+        half_extents: [f32; 3],
+        flags: u32,
+        up: [f32; 3],
+        height: f32,
+        density: f32,
+        drag: f32,
+        impulse: f32,
+        is_in_all_worlds: u32,
     }
     Report {
         slots: [u32; 2],
@@ -203,6 +223,8 @@ records! {
         distance: f32,
         point: [f32; 3],
         gap: f32,
+        part: u32,
+        padding: [u32; 3],
     }
     Sums {
         momentum: [f32; 3],

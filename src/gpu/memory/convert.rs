@@ -37,6 +37,7 @@ pub fn shape_flags(shape: &Shape) -> u32 {
         Shape::Cylinder { .. } => GENERAL | CYLINDER,
         Shape::Hull(_) => GENERAL | HULL,
         Shape::Mesh(_) => GENERAL | MESH,
+        Shape::Heightfield(_) => GENERAL | MESH | HEIGHTFIELD,
         Shape::Compound(compound) => GENERAL | COMPOUND | if compound.is_clump() { CLUMP } else { 0 },
     }
 }
@@ -94,7 +95,8 @@ impl Body {
             generation: id.generation,
             geometry,
             wall_map: 0,
-            padding: [0; 2],
+            volume: measures.volume.min(1e30) as f32,
+            padding: 0,
         }
     }
 }
@@ -172,6 +174,7 @@ impl records::Edit {
             Edit::Watch => (EDIT_WATCH, none),
             Edit::Stop => (EDIT_STOP, none),
             Edit::Place(pose) => (EDIT_PLACE, State::at(pose)),
+            Edit::Reshape(shift) => (EDIT_RESHAPE, State::at(shift)),
             Edit::LinearVelocity(linear) => (EDIT_LINEAR_VELOCITY, none.moving(linear, DVec3::ZERO)),
             Edit::AngularVelocity(angular) => (EDIT_ANGULAR_VELOCITY, none.moving(DVec3::ZERO, angular)),
             Edit::Impulse { linear, point: None, angular } => (EDIT_IMPULSE, none.moving(linear, angular)),
@@ -210,18 +213,20 @@ impl Query {
         Self { ticks, world, offset, groups, reach, ..Self::default() }
     }
 
-    pub fn of_region(region: &Region) -> Self {
+    /// `geometry` is the first record of the shape's data.
+    pub fn of_region(region: &Region, geometry: u32) -> Self {
         let (measures, pose) = (region.shape.measures(), region.pose());
         Self {
             rotation: pose.rotation.as_quat().into(),
             half_extents: narrow(measures.half_extents.into()),
             flags: shape_flags(&region.shape),
+            geometry,
             ..Self::new(pose.position, region.filter, measures.outer as f32)
         }
     }
 
-    pub fn of_cast(cast: &Cast) -> Self {
-        let (region, ignored) = (Self::of_region(&cast.region), cast.ignored.map_or(NONE, BodyId::slot));
+    pub fn of_cast(cast: &Cast, geometry: u32) -> Self {
+        let (region, ignored) = (Self::of_region(&cast.region, geometry), cast.ignored.map_or(NONE, BodyId::slot));
         let inverse_mass = f64::from(cast.least_mass).recip().min(f32::MAX.into()) as f32;
         Self { direction: cast.direction, reach: cast.length, ignored, inverse_mass, ..region }
     }
@@ -258,6 +263,10 @@ impl Report {
 }
 
 impl QueryHit {
+    pub fn part(&self) -> Option<u32> {
+        (self.part != NONE).then_some(self.part)
+    }
+
     /// `None` for a miss.
     pub fn body(&self) -> Result<Option<BodyId>> {
         if self.is_cut_short != 0 {

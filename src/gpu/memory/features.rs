@@ -1,7 +1,8 @@
 //! What kinds of body a world holds, so that a step runs only the kernels that it can need.
 
+use super::convert::body_flags;
 use crate::gpu::layout::constants::*;
-use crate::model::{BodyDefinition, BodyKind, Material, MaterialPair};
+use crate::model::{BodyDefinition, Material, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FeaturesInUse {
@@ -41,13 +42,15 @@ pub struct FeaturesInUse {
 }
 
 impl FeaturesInUse {
-    /// Adds a body with these flags, or with a `change` of -1 takes it away.
-    pub fn count(&mut self, flags: u32, material: &Material, change: i32) {
+    /// Adds a body, or with a `change` of -1 takes it away.
+    pub fn count(&mut self, body: &BodyDefinition, material: &Material, change: i32) {
+        let flags = body_flags(body);
         let has = |bits: u32| flags & bits != 0;
         let is_tile = !has(DYNAMIC | SPHERE | SENSOR);
         let add = |tally: &mut u32, counts: bool| *tally = tally.saturating_add_signed(change * i32::from(counts));
         add(&mut self.balls, has(DYNAMIC) && has(MAKES_BALL_CONTACTS));
         add(&mut self.others, has(DYNAMIC) && !has(MAKES_BALL_CONTACTS));
+        add(&mut self.colliders, has(DYNAMIC) && body.groups() != 0 && body.collides_with() != 0);
         add(&mut self.general, has(GENERAL) && !has(SENSOR));
         add(&mut self.sensors, has(SENSOR));
         add(&mut self.reported, has(REPORTED));
@@ -68,12 +71,6 @@ impl FeaturesInUse {
         add(&mut self.off_centre, has(HULL | COMPOUND));
         // A mesh or a compound has internal edges of its own.
         add(&mut self.tiles, is_tile && has(MESH | COMPOUND));
-    }
-
-    pub fn count_collider(&mut self, body: &BodyDefinition, change: i32) {
-        if body.kind() == BodyKind::Dynamic && body.groups() != 0 && body.collides_with() != 0 {
-            self.colliders = self.colliders.saturating_add_signed(change);
-        }
     }
 
     /// As a step with articulations needs it: the balls in those make manifolds.

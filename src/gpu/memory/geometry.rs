@@ -1,14 +1,16 @@
-//! The one buffer that holds every hull, mesh and compound, each once however many bodies have it.
+//! The one buffer that holds every hull, mesh, heightfield and compound, each once however many bodies have it.
 //!
 //! A shape's records are 16 bytes each, and offsets within it count from its first.
 //!
 //! | Records | Hold |
 //! |---|---|
-//! | 0 | The body's origin in the solver's axes; the number of a hull's groups of vertices, or of a BVH's nodes |
+//! | 0 | The body's origin in the solver's axes; the number of a hull's groups of vertices, or of a BVH's nodes; a heightfield's top level |
 //! | 1 | The body's rotation in the solver's axes |
 //! | 2 | A compound's core; the number of a hull's faces |
 //! | A hull's group | The x, the y and the z of four vertices |
-//! | A hull's face | The normal and distance; eight vertex numbers of a byte each, and their count |
+//! | A hull's face | The normal and distance; eight vertex numbers of a byte each, their count, and the area |
+//! | After a hull's faces | The number of its triangles, and its volume; then three vertex numbers in each word |
+//! | A heightfield's | Its spacing and cells; for each of 16 levels, where its pairs begin; the heights; the least and greatest of each block |
 //! | A node | The low corner and the node to skip to; the high corner and the leaf's offset, or zero |
 //! | A triangle | The first corner; the way to each other corner. Each has the bend of the edge that starts there |
 //! | A part | The position and flags; the rotation; the half extents and the offset of its hull |
@@ -19,9 +21,10 @@ use std::ops::Range;
 use glam::{DQuat, DVec3, Vec3};
 
 use super::convert::shape_flags;
-use crate::gpu::layout::constants::HEADER;
-use crate::model::Shape;
+use crate::gpu::layout::constants::{HEADER, HEIGHTFIELD_HEADER};
 use crate::model::shape::Node;
+use crate::model::tuning::FINEST_BLOCK;
+use crate::model::{Heightfield, Shape};
 
 pub type Record = [u32; 4];
 
@@ -31,6 +34,14 @@ fn record(vector: Vec3, word: u32) -> Record {
 
 fn rotation_record(rotation: DQuat) -> Record {
     rotation.as_quat().to_array().map(f32::to_bits)
+}
+
+/// Adds words, and zeros up to the end of a record.
+fn extend(records: &mut Vec<Record>, words: impl Iterator<Item = u32>) {
+    let mut words = words.peekable();
+    while words.peek().is_some() {
+        records.push([(); 4].map(|()| words.next().unwrap_or(0)));
+    }
 }
 
 fn bvh_records(bvh: &[Node]) -> impl Iterator<Item = Record> {
@@ -60,8 +71,15 @@ fn records(shape: &Shape) -> Vec<Record> {
             for face in &hull.0.faces {
                 let corners = face.corners.iter().rev().fold(0, |bytes, &corner| bytes << 8 | u64::from(corner));
                 all.push(record(face.normal.as_vec3(), (face.distance as f32).to_bits()));
-                all.push([corners as u32, (corners >> 32) as u32, face.corners.len() as u32, 0]);
+                all.push([
+                    corners as u32,
+                    (corners >> 32) as u32,
+                    face.corners.len() as u32,
+                    (face.area as f32).to_bits(),
+                ]);
             }
+            all.push([hull.0.triangles.len() as u32, (hull.0.measures.volume as f32).to_bits(), 0, 0]);
+            extend(&mut all, hull.0.triangles.iter().map(|&[a, b, c]| u32::from_le_bytes([a, b, c, 0])));
             all
         }
         Shape::Mesh(mesh) => {
@@ -75,6 +93,20 @@ fn records(shape: &Shape) -> Vec<Record> {
                         .zip(triangle.bends)
                         .map(|(way, bend)| record(way, bytemuck::cast(bend))),
                 );
+            }
+            all
+        }
+        Shape::Heightfield(Heightfield(terrain)) => {
+            let mut all = header(terrain.top_level() as usize, DVec3::ZERO, 0);
+            all.push([terrain.spacing.x.to_bits(), terrain.spacing.y.to_bits(), terrain.cells.x, terrain.cells.y]);
+            all.resize(HEIGHTFIELD_HEADER as usize, [0; 4]);
+            all.reserve_exact(
+                terrain.heights.len() / 4 + terrain.levels.iter().map(|level| level.len() / 2 + 2).sum::<usize>(),
+            );
+            extend(&mut all, terrain.heights.iter().map(|height| height.to_bits()));
+            for (level, bounds) in (FINEST_BLOCK as usize..).zip(&terrain.levels) {
+                all[HEADER as usize + 1 + level / 4][level % 4] = 2 * all.len() as u32;
+                extend(&mut all, bounds.as_flattened().iter().map(|height| height.to_bits()));
             }
             all
         }

@@ -114,6 +114,10 @@ kernels! {
     JointEdit: "edits/joints", Edits;
     Blast: "edits/blast", Slots;
 
+    Disturb: "fields/disturb", Slots;
+    Blow: "fields/flow", Slots;
+    Immerse: "fields/flow" IMMERSED, Slots;
+
     Drain: "emitters/drain", Planned(Reports);
     CutJoints: "emitters/cut_joints", Joints;
     Vacancies: "emitters/vacancies", Buckets;

@@ -13,7 +13,7 @@ use crate::gpu::layout::records;
 use crate::gpu::layout::records::{Query, QueryHit, State, Sums};
 use crate::gpu::readback::download::records;
 use crate::model::{
-    BodyId, Cast, CastHit, ContactSummary, JointReading, RawState, Ray, RayHit, Region, Result, Settings, Totals,
+    BodyId, Cast, CastHit, ContactSummary, JointReading, RawState, Ray, RayHit, Region, Result, Settings, Shape, Totals,
 };
 
 impl GpuWorld {
@@ -71,7 +71,7 @@ impl GpuWorld {
         let query = |ray: &Ray| Query { direction: ray.direction, ..Query::new(ray.origin, ray.filter, ray.length) };
         let queries = rays.iter().map(query).collect();
         let hit = |(found, ray): (QueryHit, Ray)| {
-            Ok(found.body()?.map(|body| ray.hit(body, found.distance.into(), found.normal)))
+            Ok(found.body()?.map(|body| ray.hit(body, found.part(), found.distance.into(), found.normal)))
         };
         self.ask(Work::Rays(self.conditions(settings), queries), move |answer| {
             records(&answer.parts[0]).zip(rays).map(hit).collect()
@@ -82,10 +82,26 @@ impl GpuWorld {
     pub fn casts(&mut self, settings: &Settings, casts: Vec<Cast>) -> Pending<Vec<Option<CastHit>>> {
         let hit = |(found, cast): (QueryHit, Cast)| {
             let (distance, point) = (found.distance.into(), Vec3::from(found.point).as_dvec3());
-            Ok(found.body()?.map(|body| cast.hit(body, distance, point, found.normal, found.gap.into())))
+            Ok(found.body()?.map(|body| cast.hit(body, found.part(), distance, point, found.normal, found.gap.into())))
         };
-        self.ask(Work::Casts(self.conditions(settings), casts.iter().map(Query::of_cast).collect()), move |answer| {
-            records(&answer.parts[0]).zip(casts).map(hit).collect()
+        let shapes: Vec<_> = casts.iter().map(|cast| cast.region.shape.clone()).collect();
+        self.with_shapes(&shapes, |world| {
+            let queries =
+                casts.iter().map(|cast| Query::of_cast(cast, world.geometry.start(&cast.region.shape))).collect();
+            world.ask(Work::Casts(world.conditions(settings), queries), move |answer| {
+                records(&answer.parts[0]).zip(casts).map(hit).collect()
+            })
+        })
+    }
+
+    /// Keeps the hulls among some shapes on the GPU for the job that `ask` queues.
+    fn with_shapes<T: 'static>(&mut self, shapes: &[Shape], ask: impl FnOnce(&mut Self) -> Pending<T>) -> Pending<T> {
+        Pending::asking(|| {
+            self.reserve(0, shapes.iter())?;
+            shapes.iter().for_each(|shape| self.geometry.count(shape, 1, 0));
+            let (answer, jobs) = (ask(self), self.jobs.lock().pushed);
+            shapes.iter().for_each(|shape| self.geometry.count(shape, -1, jobs + 2));
+            Ok(answer)
         })
     }
 
@@ -101,19 +117,20 @@ impl GpuWorld {
     /// There is at least one region and one body.
     pub fn overlaps(&mut self, settings: &Settings, regions: Vec<Region>) -> Pending<Vec<Vec<BodyId>>> {
         let mut found = vec![Vec::new(); regions.len()];
-        self.ask(
-            Work::Overlaps(self.conditions(settings), regions.iter().map(Query::of_region).collect()),
-            move |answer| {
-                for hit in records::<QueryHit>(&answer.parts[0]).take(answer.counters.reports as usize) {
-                    found[hit.query as usize].extend(hit.body()?);
-                }
-                for bodies in &mut found {
-                    bodies.sort_unstable();
-                    bodies.dedup();
-                }
-                Ok(found)
-            },
-        )
+        let decode = move |answer: &Answer| {
+            for hit in records::<QueryHit>(&answer.parts[0]).take(answer.counters.reports as usize) {
+                found[hit.query as usize].extend(hit.body()?);
+            }
+            for bodies in &mut found {
+                bodies.sort_unstable();
+                bodies.dedup();
+            }
+            Ok(found)
+        };
+        self.with_shapes(&regions.iter().map(|region| region.shape.clone()).collect::<Vec<_>>(), |world| {
+            let queries = regions.iter().map(|region| Query::of_region(region, world.geometry.start(&region.shape)));
+            world.ask(Work::Overlaps(world.conditions(settings), queries.collect()), decode)
+        })
     }
 
     /// A query is no larger than a body's state, and larger than its answer.

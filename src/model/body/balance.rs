@@ -50,6 +50,23 @@ impl BodyDefinition {
         self.shape.centre_of_mass()
     }
 
+    /// The same body at the same density, `factor` times as large about its origin, with its look. A dynamic mesh
+    /// becomes a compound of its pieces that has its look, so copies of many sizes share its triangles.
+    pub fn scaled(&self, factor: f32) -> Result<Self> {
+        let (shape, look) = match self.shape() {
+            Shape::Mesh(mesh) if self.kind == BodyKind::Dynamic && factor != 1.0 => {
+                (Shape::Compound(mesh.pieces()?), self.look.clone().or_else(|| mesh.look()))
+            }
+            shape => (shape.clone(), self.look.clone()),
+        };
+        let moments = |moments: [f32; 3]| (Vec3::from(moments).as_dvec3() * f64::from(factor).powi(5)).as_vec3().into();
+        let centre = self.given_centre_of_mass().map(|centre| (Vec3::from(centre) * factor).into());
+        let density = Some(self.density() as f32).filter(|density| density.is_normal());
+        let body = density.into_iter().fold(self.clone(), Self::with_density);
+        let body = body.with_look(look.map(|look| look.scaled(factor)));
+        Ok(body.balanced(shape.scaled(factor)?, self.given_inertia().map(moments), centre))
+    }
+
     pub(crate) fn given_inertia(&self) -> Option<[f32; 3]> {
         self.balance.as_ref()?.inertia
     }
@@ -59,19 +76,25 @@ impl BodyDefinition {
     }
 
     /// The solver keeps a shape about its centre of mass and along its principal axes. A shape that has to lie
-    /// otherwise than it would becomes a compound.
+    /// otherwise than it would becomes a compound, as a dynamic mesh does.
     pub(crate) fn balanced(self, shape: Shape, inertia: Option<[f32; 3]>, centre: Option<[f32; 3]>) -> Self {
-        if inertia.is_none() && centre.is_none() {
+        // A mesh that has no pieces is left for `validate` to refuse.
+        let pieces = match &shape {
+            Shape::Mesh(mesh) if self.kind == BodyKind::Dynamic => mesh.pieces().ok().map(Shape::Compound),
+            _ => None,
+        };
+        if inertia.is_none() && centre.is_none() && pieces.is_none() {
             return Self { shape, balance: None, ..self };
         }
-        let own = shape.measures().principal;
+        let solid = pieces.unwrap_or_else(|| shape.clone());
+        let own = solid.measures().principal;
         let principal = Pose {
             position: centre.map_or(own.position, |centre| Vec3::from(centre).as_dvec3()),
             rotation: if inertia.is_some() { DQuat::IDENTITY } else { own.rotation },
         };
         // What cannot be moved is left for `validate` to refuse.
-        let moved = (principal != own && principal.position.is_finite()).then(|| shape.about(principal).ok()).flatten();
-        let solved = moved.unwrap_or_else(|| shape.clone());
+        let moved = (principal != own && principal.position.is_finite()).then(|| solid.about(principal).ok()).flatten();
+        let solved = moved.unwrap_or(solid);
         Self { shape: solved, balance: Some(Arc::new(Balance { shape, inertia, centre })), ..self }
     }
 
@@ -88,9 +111,9 @@ impl BodyDefinition {
 
     pub(super) fn check_balance(&self) -> Result<()> {
         let Some(&Balance { ref shape, inertia, centre }) = self.balance.as_deref() else { return Ok(()) };
-        if matches!(shape, Shape::Plane | Shape::Mesh(_)) {
+        if shape.is_surface() && !matches!(shape, Shape::Mesh(_)) {
             let name = if inertia.is_some() { "inertia" } else { "centre_of_mass" };
-            return Err(validate::invalid(name, "does not apply to a plane or a mesh, which has no mass"));
+            return Err(validate::invalid(name, "does not apply to a plane or a heightfield, which has no mass"));
         }
         validate::vector("centre_of_mass", centre.unwrap_or_default(), validate::OFFSET)?;
         let Some(given) = inertia else { return Ok(()) };

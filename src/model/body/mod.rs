@@ -101,9 +101,9 @@ pub struct BodyDefinition {
 impl BodyDefinition {
     /// A body at rest at the origin, with density 1000 kg/m³, friction 0.5 and no restitution.
     pub fn new(kind: BodyKind, shape: Shape) -> Self {
-        Self {
+        let body = Self {
             kind,
-            shape,
+            shape: Shape::Plane,
             balance: None,
             locks: [false; 3],
             position: [0.0; 3],
@@ -127,7 +127,8 @@ impl BodyDefinition {
             tag: 0,
             colour: None,
             look: None,
-        }
+        };
+        body.balanced(shape, None, None)
     }
 
     /// A [dynamic](BodyKind::Dynamic) body.
@@ -278,6 +279,11 @@ impl BodyDefinition {
         }
     }
 
+    /// m³. A dynamic mesh has that of the solid that it holds.
+    pub fn volume(&self) -> f64 {
+        self.shape.volume()
+    }
+
     /// Whether the body is a sensor.
     pub fn is_sensor(&self) -> bool {
         self.is_sensor
@@ -365,14 +371,15 @@ impl BodyDefinition {
         self.shape.validate()?;
         let never_dynamic = match self.shape {
             Shape::Plane => Some("a plane, which has no finite mass"),
-            Shape::Mesh(_) => Some("a mesh, which has no inside; a hull or a compound can be dynamic"),
+            Shape::Heightfield(_) => Some("a heightfield, which has no inside"),
+            Shape::Mesh(ref mesh) if self.kind == BodyKind::Dynamic => mesh.pieces().map(|_| None)?,
             _ => self.is_sensor.then_some("a sensor"),
         };
         if let Some(what) = never_dynamic.filter(|_| self.kind == BodyKind::Dynamic) {
             return Err(validate::invalid("kind", format!("must be static or kinematic for {what}")));
         }
-        if self.is_sensor && matches!(self.shape, Shape::Mesh(_)) {
-            return Err(validate::invalid("sensor", "cannot be a mesh, which has no inside"));
+        if self.is_sensor && self.shape.is_triangles() {
+            return Err(validate::invalid("sensor", "cannot be a mesh or a heightfield, which has no inside"));
         }
         validate::vector("position", self.position, validate::POSITION)?;
         validate::rotation(self.rotation)?;

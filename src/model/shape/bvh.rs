@@ -1,6 +1,6 @@
 //! A BVH of boxes over a mesh's triangles or a compound's parts. It is walked with no stack.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// Nodes are in depth-first order, so a branch's first child follows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,26 @@ pub fn build(boxes: impl Iterator<Item = [Vec3; 2]>) -> Vec<Node> {
     let mut nodes = Vec::with_capacity(2 * leaves.len());
     split(&mut leaves, &mut nodes, 0);
     nodes
+}
+
+/// The nodes and the items of the leaves whose boxes pass a test, as all those above them do.
+pub fn leaves(bvh: &[Node], is_touched: impl Fn([DVec3; 2]) -> bool) -> impl Iterator<Item = (u32, u32)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let (index, node) = (at, bvh.get(at as usize)?);
+            let is_touched = is_touched([node.low.as_dvec3(), node.high.as_dvec3()]);
+            at = if is_touched { at + 1 } else { node.skip };
+            if let Some(item) = node.item.filter(|_| is_touched) {
+                return Some((index, item));
+            }
+        }
+    })
+}
+
+/// The low and the high corner of the box that holds some points.
+pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    points.into_iter().fold([DVec3::MAX, DVec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }
 
 fn around(leaves: &[Node]) -> [Vec3; 2] {

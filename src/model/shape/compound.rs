@@ -17,7 +17,7 @@ pub struct Part {
 }
 
 impl Part {
-    /// At the body's origin. The shape may be anything but a plane or a mesh.
+    /// At the body's origin. The shape may be anything but a plane, a mesh or a heightfield.
     pub fn new(shape: Shape) -> Self {
         Self { shape, position: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
     }
@@ -64,7 +64,9 @@ impl Part {
             part.clone().with_position(pose.position.as_vec3()).with_rotation(pose.rotation.as_quat())
         };
         match &self.shape {
-            Shape::Plane | Shape::Mesh(_) => Err(validate::invalid("parts", "cannot include a plane or a mesh")),
+            surface if surface.is_surface() => {
+                Err(validate::invalid("parts", "cannot include a plane, a mesh or a heightfield"))
+            }
             Shape::Compound(compound) => Ok(compound.parts().iter().map(inner).collect()),
             _ => Ok(vec![self]),
         }
@@ -116,21 +118,15 @@ impl Compound {
 
     /// From parts that were [weighed](Self::weighed) before.
     pub(crate) fn as_weighed(parts: Vec<Part>, weighed: Option<Measures>, is_clump: bool) -> Result<Self> {
-        let is_solid = |Measures { volume, principal, moments, .. }| {
-            (moments * volume).to_array().iter().all(|moment| moment.is_normal() && *moment > 0.0)
-                && volume > 0.0
-                && principal.position.is_finite()
-                && principal.rotation.is_normalized()
-        };
         let are_balls = parts.iter().all(|part| matches!(part.shape, Shape::Sphere { .. }));
-        if !weighed.is_none_or(is_solid) || (is_clump && !are_balls) {
+        if !weighed.is_none_or(|own| own.is_solid()) || (is_clump && !are_balls) {
             return Err(validate::invalid("parts", "must make a solid"));
         }
         Self::new(parts.into_iter(), weighed, is_clump)
     }
 
     /// `balance` replaces the volume, the principal pose and the moments that the parts would give.
-    pub(super) fn new(given: impl Iterator<Item = Part>, balance: Option<Measures>, is_clump: bool) -> Result<Self> {
+    pub(crate) fn new(given: impl Iterator<Item = Part>, balance: Option<Measures>, is_clump: bool) -> Result<Self> {
         let nested = validate::at_most("parts", given, Self::MAX_PARTS)?.into_iter().map(Part::flattened);
         let parts =
             validate::at_most("parts", nested.collect::<Result<Vec<_>>>()?.into_iter().flatten(), Self::MAX_PARTS)?;

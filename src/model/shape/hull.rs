@@ -1,11 +1,19 @@
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
-use super::mass::{Measures, outer_product};
-use super::quickhull::{FLATNESS, outline};
+use super::bvh::bounds;
+use super::mass::Measures;
+use super::quickhull::{FLATNESS, Outline, outline};
 use crate::model::tuning::FACE_CORNERS;
 use crate::model::{Result, validate};
+
+/// A hull keeps every corner up to this many. Beyond, it leaves out those that stand out by less than this share of its width.
+const EXACT_CORNERS: usize = 64;
+const TOLERANCE: f64 = 0.008;
+/// One that has left some out is weighed by so many corners, among so many of its points.
+const WEIGHED_CORNERS: usize = 1024;
+const WEIGHED_POINTS: usize = 20_000;
 
 /// A convex solid with flat faces, made by [`Shape::hull`](super::Shape::hull).
 #[derive(Clone, Debug, PartialEq)]
@@ -14,24 +22,28 @@ pub struct Hull(pub(crate) Arc<Polyhedron>);
 #[derive(Debug, PartialEq)]
 pub(crate) struct Polyhedron {
     given: Vec<[f32; 3]>,
-    triangles: Vec<[u8; 3]>,
+    pub triangles: Vec<[u8; 3]>,
     /// Along the principal axes, as the faces are.
     pub vertices: Vec<DVec3>,
     pub faces: Vec<Face>,
     pub measures: Measures,
+    /// Whether its measures are those of the hull that it stands for.
+    is_weighed: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Face {
     pub normal: DVec3,
     pub distance: f64,
+    /// m².
+    pub area: f64,
     /// In order round the face. Of a face with many, `FACE_CORNERS` are kept, evenly spread.
     pub corners: Vec<u8>,
 }
 
 impl Hull {
     /// The most corners that a hull has.
-    pub const MAX_VERTICES: usize = 64;
+    pub const MAX_VERTICES: usize = 255;
     /// The most points that a hull is made from.
     pub const MAX_POINTS: usize = 4_000_000;
 
@@ -50,12 +62,26 @@ impl Hull {
         points.iter().try_for_each(|&point| validate::vector("points", point, validate::OFFSET))?;
         let wide: Vec<_> = points.iter().map(|&point| Vec3::from(point).as_dvec3()).collect();
         let flat = || validate::invalid("points", "must be at least four that do not lie in one plane");
-        let found = outline(&wide, simplified_to.unwrap_or(Self::MAX_VERTICES)).ok_or_else(flat)?;
-        if found.is_cut_short && simplified_to.is_none() {
-            let most = Self::MAX_VERTICES;
-            let advice = format!("use `Shape::simplified_hull`, or `simplify = {most}` in a scene file");
-            return Err(validate::invalid("points", format!("make a hull of more than {most} corners: {advice}")));
-        }
+        let [low, high] = bounds(wide.iter().copied());
+        let is_near = |corners: usize, excess: f64| {
+            corners >= Self::MAX_VERTICES
+                || (corners >= EXACT_CORNERS && excess <= TOLERANCE * (high - low).max_element())
+        };
+        let found =
+            outline(&wide, |corners, excess| simplified_to.map_or(is_near(corners, excess), |most| corners >= most));
+        let found = found.ok_or_else(flat)?;
+        let weigh = || {
+            let kept = found.triangles.iter().flatten().map(|&corner| wide[corner]);
+            let some: Vec<_> = kept.chain(wide.iter().copied().step_by(wide.len().div_ceil(WEIGHED_POINTS))).collect();
+            Some(Measures::within(
+                &some,
+                outline(&some, |corners, _| corners >= WEIGHED_CORNERS)?.triangles.into_iter(),
+            ))
+        };
+        Self::of_outline(&points, &found, (found.is_cut_short && simplified_to.is_none()).then(weigh).flatten())
+    }
+
+    pub(crate) fn of_outline(points: &[[f32; 3]], found: &Outline, weighed: Option<Measures>) -> Result<Self> {
         let mut used: Vec<_> = found.triangles.iter().flatten().copied().collect();
         used.sort_unstable();
         used.dedup();
@@ -63,35 +89,37 @@ impl Hull {
             .triangles
             .iter()
             .map(|corners| corners.map(|point| used.partition_point(|&other| other < point) as u8));
-        Self::from_surface(used.iter().map(|&point| points[point]).collect(), triangles.collect())
+        Self::from_surface(used.iter().map(|&point| points[point]).collect(), triangles.collect(), weighed)
     }
 
-    /// From the corners and triangles of a hull.
-    pub(crate) fn from_surface(given: Vec<[f32; 3]>, triangles: Vec<[u8; 3]>) -> Result<Self> {
-        let is_whole = triangles.iter().flatten().all(|&corner| usize::from(corner) < given.len());
+    /// Its measures, unless they are those of its own surface.
+    pub(crate) fn weighed(&self) -> Option<Measures> {
+        self.0.is_weighed.then_some(self.0.measures)
+    }
+
+    /// From the corners and triangles of a hull, and what it was [weighed](Self::weighed) at.
+    pub(crate) fn from_surface(
+        given: Vec<[f32; 3]>,
+        triangles: Vec<[u8; 3]>,
+        weighed: Option<Measures>,
+    ) -> Result<Self> {
+        let is_whole = triangles.iter().flatten().all(|&corner| usize::from(corner) < given.len())
+            && weighed.is_none_or(|own| own.is_solid());
         if !is_whole || !(4..=Self::MAX_VERTICES).contains(&given.len()) || triangles.len() > 2 * Self::MAX_VERTICES {
             return Err(validate::invalid("points", "do not form a hull"));
         }
         let wide: Vec<_> = given.iter().map(|&point| Vec3::from(point).as_dvec3()).collect();
-        let (mut volume, mut first, mut second) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for corners in &triangles {
-            let [a, b, c] = corners.map(|corner| wide[usize::from(corner)] - wide[0]);
-            let tetrahedron = a.dot(b.cross(c)) / 6.0;
-            volume += tetrahedron;
-            first += (a + b + c) * tetrahedron / 4.0;
-            second += [a, b, c, a + b + c].map(outer_product).into_iter().sum::<DMat3>() * (tetrahedron / 20.0);
-        }
-        let mut measures = Measures::from_integrals(volume, first, second);
-        measures.principal.position += wide[0];
+        let own = || Measures::within(&wide, triangles.iter().map(|corners| corners.map(usize::from)));
+        let mut measures = weighed.unwrap_or_else(own);
         let vertices: Vec<_> = wide.iter().map(|&point| measures.principal.inverse().point(point)).collect();
         measures.half_extents = vertices.iter().fold(DVec3::ZERO, |half, point| half.max(point.abs()));
         measures.outer = vertices.iter().map(|point| point.length()).fold(0.0, f64::max);
         let faces = faces(&vertices, &triangles, 4.0 * FLATNESS * measures.outer);
         measures.size = faces.iter().map(|face| face.distance).fold(f64::INFINITY, f64::min);
-        if !(validate::SIZE.contains(&measures.size) && volume > 0.0) {
+        if !(validate::SIZE.contains(&measures.size) && measures.volume > 0.0) {
             return Err(validate::invalid("points", "must make a hull at least 2 micrometres thick"));
         }
-        Ok(Self(Arc::new(Polyhedron { given, triangles, vertices, faces, measures })))
+        Ok(Self(Arc::new(Polyhedron { given, triangles, vertices, faces, measures, is_weighed: weighed.is_some() })))
     }
 }
 
@@ -112,7 +140,8 @@ fn faces(vertices: &[DVec3], triangles: &[[u8; 3]], tolerance: f64) -> Vec<Face>
         let (u, v) = normal.any_orthonormal_pair();
         let angle = |&corner: &u8| v.dot(at(corner) - middle).atan2(u.dot(at(corner) - middle));
         corners.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
-        faces.push(Face { normal, distance, corners });
+        let fan = corners.windows(2).map(|edge| area(&[corners[0], edge[0], edge[1]]).length() / 2.0);
+        faces.push(Face { normal, distance, area: fan.sum(), corners });
     }
     for Face { corners, .. } in &mut faces {
         let kept = corners.len().min(FACE_CORNERS as usize);

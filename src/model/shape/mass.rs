@@ -79,6 +79,23 @@ impl Measures {
         Self::solid(volume, moments, DVec3::new(radius, radius + half_height, radius), radius + half_height)
     }
 
+    /// Of the solid that a closed surface holds. The sizes are left at zero.
+    pub fn within(points: &[DVec3], triangles: impl Iterator<Item = [usize; 3]>) -> Self {
+        let Integrals(volume, first, second) =
+            Integrals::within(triangles.map(|corners| corners.map(|corner| points[corner] - points[0])));
+        let mut measures = Self::from_integrals(volume, first, second);
+        measures.principal.position += points[0];
+        measures
+    }
+
+    /// Whether a solid could have this volume, principal pose and moments.
+    pub fn is_solid(&self) -> bool {
+        (self.moments * self.volume).to_array().iter().all(|moment| moment.is_normal() && *moment > 0.0)
+            && self.volume > 0.0
+            && self.principal.position.is_finite()
+            && self.principal.rotation.is_normalized()
+    }
+
     /// The integral of `x xᵀ` over the solid, placed at `pose`.
     pub fn spread(&self, pose: &Pose) -> DMat3 {
         let axes = DMat3::from_quat(pose.rotation);
@@ -92,6 +109,27 @@ impl Measures {
         let (rotation, spread) = principal_axes(second / volume - outer_product(position));
         let principal = Pose { position, rotation };
         Self { principal, ..Self::solid(volume, spread.element_sum() - spread, DVec3::ZERO, 0.0) }
+    }
+}
+
+/// The integrals of 1, of the position, and of its outer product with itself.
+#[derive(Clone, Copy)]
+pub struct Integrals(pub f64, pub DVec3, pub DMat3);
+
+impl Integrals {
+    pub const ZERO: Self = Self(0.0, DVec3::ZERO, DMat3::ZERO);
+
+    pub fn add(&mut self, Self(volume, first, second): Self, times: f64) {
+        *self = Self(self.0 + volume * times, self.1 + first * times, self.2 + second * times);
+    }
+
+    /// Of what a closed surface winds round.
+    pub fn within(triangles: impl Iterator<Item = [DVec3; 3]>) -> Self {
+        triangles.fold(Self::ZERO, |Self(volume, first, second), [a, b, c]| {
+            let tetrahedron = a.dot(b.cross(c)) / 6.0;
+            let spread = [a, b, c, a + b + c].map(outer_product).into_iter().sum::<DMat3>() * (tetrahedron / 20.0);
+            Self(volume + tetrahedron, first + (a + b + c) * tetrahedron / 4.0, second + spread)
+        })
     }
 }
 

@@ -1,24 +1,30 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec3};
 
-use super::bvh;
 use super::bvh::Node;
 use super::mass::Measures;
-use crate::model::{Result, validate};
-
-/// A bend below this is rounding, rad.
-const FLAT: f64 = 1e-3;
+use super::{Compound, bvh, decompose};
+use crate::model::tuning::FLAT_BEND;
+use crate::model::{Look, Primitive, Result, validate};
 
 /// A surface of triangles, made by [`Shape::mesh`](super::Shape::mesh).
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Mesh(pub(crate) Arc<Surface>);
 
-#[derive(PartialEq)]
 pub(crate) struct Surface {
     pub triangles: Vec<Triangle>,
     pub bvh: Vec<Node>,
     pub measures: Measures,
+    /// These two are made when they are first needed.
+    pieces: OnceLock<Result<Compound>>,
+    look: OnceLock<Option<Look>>,
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.triangles == other.0.triangles
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +42,18 @@ impl std::fmt::Debug for Mesh {
 }
 
 impl Triangle {
+    /// With no neighbours.
+    pub fn new(corners: [Vec3; 3]) -> Self {
+        Self { corners, bends: [[0; 2]; 3] }
+    }
+
+    /// Notes the unit direction in which the surface goes on across an edge.
+    pub fn bend(&mut self, edge: usize, onward: DVec3) {
+        let (own, up) = (self.outward(edge), self.area().normalize());
+        let bend = if own.distance(onward) < FLAT_BEND { [1.0, 0.0] } else { [onward.dot(own), onward.dot(up)] };
+        self.bends[edge] = bend.map(|part| (part * f64::from(i16::MAX)).round() as i16);
+    }
+
     pub fn wide(&self) -> [DVec3; 3] {
         self.corners.map(Vec3::as_dvec3)
     }
@@ -60,6 +78,30 @@ impl Mesh {
     /// Its triangles in the body's axes, m.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [[f32; 3]; 3]> {
         self.0.triangles.iter().map(|triangle| triangle.corners.map(Into::into))
+    }
+
+    /// The convex pieces that it collides as when it is dynamic, with the mass properties of the solid that it holds.
+    /// They are found once for all its clones, which may take a second or two.
+    pub fn pieces(&self) -> Result<Compound> {
+        let find = || decompose::decompose(&self.0.triangles.iter().map(Triangle::wide).collect::<Vec<_>>());
+        self.0.pieces.get_or_init(find).clone()
+    }
+
+    pub(crate) fn known_pieces(&self) -> Option<&Compound> {
+        self.0.pieces.get()?.as_ref().ok()
+    }
+
+    /// For a new mesh whose pieces are known.
+    pub(crate) fn keep_pieces(&self, pieces: Option<Compound>) {
+        pieces.into_iter().for_each(|pieces| _ = self.0.pieces.set(Ok(pieces)));
+    }
+
+    /// Its triangles, for copies of other sizes to share.
+    pub(crate) fn look(&self) -> Option<Look> {
+        let make = || {
+            Look::new([Primitive { base_colour: [0.6; 3], ..Primitive::of_triangles(self.triangles().collect()) }]).ok()
+        };
+        self.0.look.get_or_init(make).clone()
     }
 
     /// Each edge is halved by both of its triangles alike, so no crack opens.
@@ -93,7 +135,7 @@ impl Mesh {
             let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
             longest > 1e-7 && triangle.area().length() > 1e-6 * longest * longest
         };
-        let triangle = |corners: [[f32; 3]; 3]| Triangle { corners: corners.map(Vec3::from), bends: [[0; 2]; 3] };
+        let triangle = |corners: [[f32; 3]; 3]| Triangle::new(corners.map(Vec3::from));
         let mut triangles: Vec<_> = given.into_iter().map(triangle).filter(has_area).collect();
         if triangles.is_empty() {
             return Err(validate::invalid("triangles", "must include one that has an area"));
@@ -103,7 +145,8 @@ impl Mesh {
             bvh::build(triangles.iter().map(|&Triangle { corners: [a, b, c], .. }| [a.min(b).min(c), a.max(b).max(c)]));
         let half_extents = bvh[0].high.max(-bvh[0].low).as_dvec3();
         let outer = triangles.iter().flat_map(Triangle::wide).map(DVec3::length).fold(0.0, f64::max);
-        Ok(Self(Arc::new(Surface { triangles, bvh, measures: Measures::surface(half_extents, outer) })))
+        let (measures, (pieces, look)) = (Measures::surface(half_extents, outer), Default::default());
+        Ok(Self(Arc::new(Surface { triangles, bvh, measures, pieces, look })))
     }
 }
 
@@ -120,13 +163,10 @@ fn mark_bends(triangles: &mut [Triangle]) {
         let outward = |index: u32| triangles[index as usize / 3].outward(index as usize % 3);
         let outwards: Vec<_> = shared.iter().take(16).map(|edge| outward(edge.1)).collect();
         for (&(_, index), own) in shared.iter().zip(&outwards) {
-            let triangle = &mut triangles[index as usize / 3];
-            let up = triangle.area().normalize();
             // Of several neighbours the flattest counts. The triangle itself, or a copy, is none.
-            let onwards = outwards.iter().filter(|other| own.distance(**other) >= FLAT).map(|&other| -other);
+            let onwards = outwards.iter().filter(|other| own.distance(**other) >= FLAT_BEND).map(|&other| -other);
             let Some(onward) = onwards.max_by(|one, other| one.dot(*own).total_cmp(&other.dot(*own))) else { continue };
-            let bend = if own.distance(onward) < FLAT { [1.0, 0.0] } else { [onward.dot(*own), onward.dot(up)] };
-            triangle.bends[index as usize % 3] = bend.map(|part| (part * f64::from(i16::MAX)).round() as i16);
+            triangles[index as usize / 3].bend(index as usize % 3, onward);
         }
     }
 }

@@ -1,26 +1,31 @@
 //! Shapes, and what follows from them: mass, size and convex pieces.
 
-mod bvh;
+pub(crate) mod bvh;
 mod clump;
 mod compound;
+mod decompose;
+pub(crate) mod heightfield;
 mod hull;
+pub(crate) mod interior;
 mod mass;
 mod mesh;
-mod quickhull;
+pub(crate) mod quickhull;
+mod scaled;
 mod surface;
 mod union;
 
 pub(crate) use bvh::Node;
 pub use compound::{Compound, Part};
 use glam::{DVec3, Vec3};
+pub use heightfield::Heightfield;
 pub use hull::Hull;
-pub(crate) use mass::{Measures, Pose};
+pub(crate) use mass::{Integrals, Measures, Pose};
 pub use mesh::Mesh;
 pub(crate) use mesh::Triangle;
 
 use super::{Result, validate};
 
-/// A body's solid form, in the body's own axes. Clones of a hull, a mesh or a compound share its data, on the GPU too.
+/// A body's solid form, in the body's own axes. Clones of a hull, a mesh, a heightfield or a compound share its data, on the GPU too.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
@@ -57,10 +62,13 @@ pub enum Shape {
     },
     /// A convex solid with flat faces.
     Hull(Hull),
-    /// A surface of triangles, solid from both sides. It cannot be dynamic.
+    /// A surface of triangles, solid from both sides. A dynamic one is the solid that it holds, and collides as
+    /// [convex pieces](Mesh::pieces).
     Mesh(Mesh),
     /// Several convex shapes that move as one.
     Compound(Compound),
+    /// Terrain, which is a surface as a mesh is. It cannot be dynamic.
+    Heightfield(Heightfield),
 }
 
 impl Shape {
@@ -94,13 +102,13 @@ impl Shape {
         Self::Cylinder { radius, half_height }
     }
 
-    /// The convex hull of points, in m. Repeated and inner points are ignored. A hull that is flat, or has more than
-    /// [`Hull::MAX_VERTICES`] corners, is an error.
+    /// The convex hull of points, in m. Repeated and inner points are ignored. A hull that is flat is an error. One of more
+    /// than 64 corners keeps those that hold it within 1% of its width, and its whole mass.
     pub fn hull(points: impl IntoIterator<Item = impl Into<[f32; 3]>>) -> Result<Self> {
         Hull::new(points.into_iter().map(Into::into), None).map(Self::Hull)
     }
 
-    /// As [`hull`](Self::hull), keeping only the `vertices` corners that stand out the most, from 4 to 64.
+    /// As [`hull`](Self::hull), keeping only the `vertices` corners that stand out the most, from 4 to 255.
     pub fn simplified_hull(points: impl IntoIterator<Item = impl Into<[f32; 3]>>, vertices: u32) -> Result<Self> {
         validate::number("simplify", vertices, 4.0..=Hull::MAX_VERTICES as f64)?;
         Hull::new(points.into_iter().map(Into::into), Some(vertices as usize)).map(Self::Hull)
@@ -121,12 +129,22 @@ impl Shape {
         Mesh::split(triangles.into_iter().map(|corners| corners.map(Into::into)), longest_edge).map(Self::Mesh)
     }
 
+    /// Terrain from rows of `columns` values. Columns run towards +x and rows towards +z, over `size[0]` and `size[2]`
+    /// metres, and a value of 1 is `size[1]` above the origin.
+    pub fn heightfield(values: impl Into<Vec<f32>>, columns: usize, size: impl Into<[f32; 3]>) -> Result<Self> {
+        let (mut heights, [x, height, z]) = (values.into(), size.into());
+        validate::vector("size", [x, height, z], 0.0..=*validate::SIZE.end())?;
+        heights.iter_mut().for_each(|value| *value *= height);
+        let [columns_apart, rows_apart] = [columns, heights.len() / columns.max(1)].map(|count| count as f32 - 1.0);
+        Heightfield::new(heights, columns, [x / columns_apart, z / rows_apart]).map(Self::Heightfield)
+    }
+
     /// Up to [`Compound::MAX_PARTS`] parts of one density. They may overlap: the mass and inertia are those of their union.
     pub fn compound(parts: impl IntoIterator<Item = Part>) -> Result<Self> {
         Compound::of_union(parts.into_iter(), false).map(Self::Compound)
     }
 
-    /// Volume in m³; infinite for a plane, and zero for a mesh.
+    /// Volume in m³; infinite for a plane, and zero for a mesh or a heightfield.
     pub fn volume(&self) -> f64 {
         self.measures().volume
     }
@@ -141,7 +159,7 @@ impl Shape {
         if *self == Self::Plane { f32::INFINITY } else { self.measures().outer as f32 }
     }
 
-    /// Half the shape's least thickness, or that of its thinnest part, m; infinite for a plane or a mesh. The solver's
+    /// Half the shape's least thickness, or that of its thinnest part, m; infinite for a surface. The solver's
     /// tolerances are fractions of it.
     pub fn least_half_size(&self) -> f32 {
         self.measures().size as f32
@@ -162,6 +180,16 @@ impl Shape {
             Self::Compound(compound) => compound.parts().iter().any(|part| part.shape().can_roll()),
             _ => self.rolling_radius().is_finite(),
         }
+    }
+
+    /// Whether it is made of triangles, and has no inside.
+    pub(crate) fn is_triangles(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::Heightfield(_))
+    }
+
+    /// Whether it has no mass of its own.
+    pub(crate) fn is_surface(&self) -> bool {
+        self.is_triangles() || matches!(self, Self::Plane)
     }
 
     /// Whether it is one of those that only the general narrow phase knows.
@@ -195,6 +223,7 @@ impl Shape {
             Self::Hull(ref hull) => hull.0.measures,
             Self::Mesh(ref mesh) => mesh.0.measures,
             Self::Compound(ref compound) => compound.0.measures,
+            Self::Heightfield(ref field) => field.0.measures,
         }
     }
 
@@ -208,7 +237,7 @@ impl Shape {
                 validate::number("half_height", half_height, least..=*validate::SIZE.end())
             }
             // These were checked when they were made.
-            Self::Plane | Self::Hull(_) | Self::Mesh(_) | Self::Compound(_) => Ok(()),
+            Self::Plane | Self::Hull(_) | Self::Mesh(_) | Self::Compound(_) | Self::Heightfield(_) => Ok(()),
         }
     }
 }

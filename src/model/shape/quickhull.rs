@@ -66,8 +66,9 @@ impl Cloud {
     }
 }
 
-/// `None` if the points lie in a plane.
-pub fn outline(points: &[DVec3], most_corners: usize) -> Option<Outline> {
+/// `None` if the points lie in a plane. `is_enough` is given the number of corners so far, and how far a point still
+/// stands out of them.
+pub fn outline(points: &[DVec3], is_enough: impl Fn(usize, f64) -> bool) -> Option<Outline> {
     let (low, high) = (points.iter().copied().reduce(DVec3::min)?, points.iter().copied().reduce(DVec3::max)?);
     let scale = STEPS / (high - low).max_element().max(1e-30);
     let cloud =
@@ -90,15 +91,15 @@ pub fn outline(points: &[DVec3], most_corners: usize) -> Option<Outline> {
     while let Some((_, owner)) =
         (facets.iter().filter_map(|facet| Some((facet.best?.0, facet)))).max_by(|one, other| one.0.total_cmp(&other.0))
     {
-        // A closed surface of triangles has two corners more than half their number.
-        if facets.len() / 2 + 2 >= most_corners {
-            break;
-        }
         // Another facet may own a point that is further out this way, and only the furthest is sure to be a corner.
         let length = owner.normal.as_dvec3().length();
         let score = |point: usize| cloud.height(owner, point) as f64 / length + cloud.bonus(point);
         let outside = facets.iter().flat_map(|facet| &facet.outside).filter(|&&point| cloud.height(owner, point) > 0);
         let apex = outside.map(|&point| (score(point), point)).max_by(|one, other| one.0.total_cmp(&other.0))?.1;
+        // A closed surface of triangles has two corners more than half their number.
+        if is_enough(facets.len() / 2 + 2, cloud.height(owner, apex) as f64 / (length * scale)) {
+            break;
+        }
 
         let seen: Vec<_> = facets.extract_if(.., |facet| cloud.height(facet, apex) > 0).collect();
         let edges: Vec<_> =

@@ -2,15 +2,18 @@
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::Shape;
+use super::heightfield::Terrain;
 
 /// Three corners, each a position and a normal.
 pub(crate) type Facet = [[Vec3; 2]; 3];
 
 const SEGMENTS: u32 = 24;
 const RINGS: u32 = 6;
+/// The most cells of a heightfield that are drawn along a side.
+const DRAWN_CELLS: u32 = 512;
 
 fn flat([a, b, c]: [Vec3; 3]) -> Facet {
     [a, b, c].map(|corner| [corner, (b - a).cross(c - a).normalize_or(Vec3::Y)])
@@ -38,9 +41,21 @@ fn capsule(radius: f32, half_height: f32) -> Vec<Facet> {
     turned(&bottom.chain(top.iter().copied()).collect::<Vec<_>>())
 }
 
+fn terrain(terrain: &Terrain) -> Vec<Facet> {
+    let drawn = terrain.cells.min(UVec2::splat(DRAWN_CELLS));
+    let point = |at: UVec2| terrain.point(at.min(drawn) * terrain.cells / drawn);
+    let corner = |at: UVec2| {
+        let [along_x, along_z] = UVec2::AXES.map(|axis| point(at + axis) - point(at.saturating_sub(axis)));
+        [point(at), along_z.cross(along_x).normalize_or(Vec3::Y)]
+    };
+    let cells = (0..drawn.element_product()).map(|index| UVec2::new(index % drawn.x, index / drawn.x));
+    let quads = cells.map(|cell| [UVec2::ZERO, UVec2::Y, UVec2::X, UVec2::ONE].map(|way| corner(cell + way)));
+    quads.flat_map(|[a, b, c, d]| [[a, b, c], [d, c, b]]).collect()
+}
+
 impl Shape {
-    /// Its surface in the body's axes (m), anticlockwise from outside. Round shapes have 24 facets a turn, and a plane
-    /// has none.
+    /// Its surface in the body's axes (m), anticlockwise from outside. Round shapes have 24 facets a turn, a heightfield
+    /// at most 512 cells along a side, and a plane none.
     pub fn triangles(&self) -> Vec<[[f32; 3]; 3]> {
         self.facets().into_iter().map(|facet| facet.map(|corner| corner[0].into())).collect()
     }
@@ -77,6 +92,7 @@ impl Shape {
                 .map(|corners| flat(corners.map(|corner| hull.vertices()[corner as usize].into())))
                 .collect(),
             Self::Mesh(ref mesh) => mesh.0.triangles.iter().map(|triangle| flat(triangle.corners)).collect(),
+            Self::Heightfield(ref field) => terrain(&field.0),
             Self::Compound(ref compound) => (compound.parts().iter())
                 .flat_map(|part| {
                     let (position, rotation) = (Vec3::from(part.position()), part.pose().rotation.as_quat());
@@ -89,12 +105,13 @@ impl Shape {
         }
     }
 
-    /// Names the data that clones of a hull, a mesh or a compound share, for as long as one of them is held.
+    /// Names the data that its clones share, for as long as one of them is held.
     pub(crate) fn address(&self) -> Option<usize> {
         match self {
             Self::Hull(hull) => Some(std::sync::Arc::as_ptr(&hull.0).addr()),
             Self::Mesh(mesh) => Some(std::sync::Arc::as_ptr(&mesh.0).addr()),
             Self::Compound(compound) => Some(std::sync::Arc::as_ptr(&compound.0).addr()),
+            Self::Heightfield(field) => Some(std::sync::Arc::as_ptr(&field.0).addr()),
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::mass::{Measures, Pose, outer_product};
+use super::mass::{Integrals, Measures, Pose, outer_product};
 use super::{Part, Shape};
 
 /// What is covered of a part is summed along this many columns, squared. A pair of balls is then good to 0.01%.
@@ -12,18 +12,6 @@ const TOUCHING: f64 = 1e-5;
 
 /// From and to, along a line.
 type Chord = [f64; 2];
-
-/// The integrals of 1, of the position, and of its outer product with itself.
-#[derive(Clone, Copy)]
-struct Integrals(f64, DVec3, DMat3);
-
-impl Integrals {
-    const ZERO: Self = Self(0.0, DVec3::ZERO, DMat3::ZERO);
-
-    fn add(&mut self, Self(volume, first, second): Self, times: f64) {
-        *self = Self(self.0 + volume * times, self.1 + first * times, self.2 + second * times);
-    }
-}
 
 /// A part about its own origin: what lies behind some planes, and within a radius of its y axis.
 struct Solid {

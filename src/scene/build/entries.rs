@@ -1,4 +1,4 @@
-//! Bodies, joints and settings for a world that is running, from JSON objects with the keys of a scene's file. It
+//! Bodies, joints, fields and settings for a world that is running, from JSON objects with the keys of a scene's file. It
 //! serves the Python package.
 
 use std::path::Path;
@@ -6,13 +6,13 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::shapes::Maker;
-use super::{expand, joints, settings};
+use super::{expand, fields, joints, settings};
 use crate::scene::error::KeyFault;
 use crate::scene::format::body_keys::BodyKeys;
 use crate::scene::format::file::{File, JointKeys};
 use crate::scene::format::syntax::Syntax;
 use crate::scene::{SceneError, Warning, WarningKind};
-use crate::{BodyDefinition, BodyId, JointDefinition, Settings, Up};
+use crate::{BodyDefinition, BodyId, Field, JointDefinition, Settings, Up};
 
 const ONLY_IN_A_SCENE: &str = "works only in a scene, and not in a world that is running";
 
@@ -24,9 +24,9 @@ fn error((key, cause): KeyFault) -> SceneError {
     SceneError { key: Some(key.to_owned()).filter(|key| !key.is_empty()), ..SceneError::new(cause) }
 }
 
-/// The bodies of one entry of `bodies`, and what is doubtful in it. It can have no name, emitter, sink, time or wall
+/// The bodies of one entry of `bodies`, the welds between them by [`Scene::id`](crate::scene::Scene::id), and what is doubtful in it. It can have no name, emitter, sink, time or wall
 /// map. The files that it names are sought in the current folder.
-pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<Warning>), SceneError> {
+pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<JointDefinition>, Vec<Warning>), SceneError> {
     let keys: BodyKeys = read(json)?;
     if let Some(key) = keys.given().find(|key| key.is_scripted) {
         return Err(error((key.name, ONLY_IN_A_SCENE.into())));
@@ -40,7 +40,7 @@ pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<Warning>),
     let (mut scene, idle_keys) = expand::scene(file, Maker::new(Path::new(""), Default::default())).map_err(locate)?;
     scene.bodies.iter_mut().for_each(|body| body.entry.0 = None);
     scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
-    Ok((scene.bodies, scene.warnings))
+    Ok((scene.bodies, scene.joints, scene.warnings))
 }
 
 /// One entry of `joints`, between these bodies. Its own `bodies` must be there, and is not read. It can have no times.
@@ -50,6 +50,16 @@ pub fn joint(json: &str, bodies: [BodyId; 2], up: Up) -> Result<JointDefinition,
         return Err(error((key, ONLY_IN_A_SCENE.into())));
     }
     joints::definition(&keys, bodies, up).map_err(error)
+}
+
+/// The same joint between the bodies with these ids, where it names them by [`Scene::id`](crate::scene::Scene::id).
+pub fn between(joint: JointDefinition, ids: &[BodyId]) -> JointDefinition {
+    JointDefinition { bodies: joint.bodies.map(|id| ids[id.slot() as usize]), ..joint }
+}
+
+/// One entry of `fields`.
+pub fn field(json: &str, up: Up) -> Result<Field, SceneError> {
+    fields::field(&read(json)?, up).map_err(error)
 }
 
 /// The settings, with the keys of a `settings` table changed.

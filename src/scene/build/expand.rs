@@ -5,12 +5,14 @@ use std::ops::Range;
 
 use glam::Quat;
 
+use super::fields::field;
 use super::idle_keys::{Entry, IdleKeys};
 use super::joints::add_joint;
 use super::logged::Logged;
 use super::rows::Tables;
 use super::settings;
 use super::shapes::{Maker, form_of};
+use super::shatter::shatter;
 use super::timing::{add_cues, phases_of};
 use crate::scene::error::{KeyFault, brief, choose, key_fault};
 use crate::scene::format::body_keys::BodyKeys;
@@ -25,7 +27,7 @@ use crate::scene::generate::obstacles::Occupied;
 use crate::scene::generate::vessel::Vessel;
 use crate::scene::runtime::script::Tally;
 use crate::scene::{Scene, Viewpoint};
-use crate::{BodyDefinition, BodyKind, Settings, Shape, Up, World};
+use crate::{BodyDefinition, BodyKind, Field, JointDefinition, Settings, Shape, Up, World};
 
 /// The keys that make many bodies of one entry.
 const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
@@ -38,10 +40,12 @@ struct Work {
     occupied: Occupied,
     /// By name: its index among the sinks.
     sinks: HashMap<String, usize>,
+    /// They follow the file's own joints.
+    welds: Vec<JointDefinition>,
 }
 
 /// The scene, and the keys that do nothing in it.
-pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
+pub fn scene(file: File, mut maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
     let within = |table: &'static str| move |(key, cause): KeyFault| Fault::at([Step::Key(table)], key, cause);
     let in_entry = |list: &'static str, index: usize, (key, cause): KeyFault| {
         Fault::at([Step::Key(list), Step::Index(index)], key, cause)
@@ -56,6 +60,17 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
     for (index, keys) in file.pairs.iter().enumerate() {
         settings = settings::with_pair(settings, keys, &materials).map_err(|fault| in_entry("pairs", index, fault))?;
     }
+    maker.up = settings.up();
+    if file.fields.len() > Field::MAX_FIELDS {
+        return Err(Fault {
+            path: vec![Step::Key("fields")],
+            cause: format!("must number at most {}", Field::MAX_FIELDS),
+        });
+    }
+    let fields = file.fields.iter().enumerate();
+    let fields =
+        fields.map(|(index, keys)| field(keys, settings.up()).map_err(|fault| in_entry("fields", index, fault)));
+    let fields = fields.collect::<Result<_, _>>()?;
     let viewpoint = file.camera.as_ref().map(viewpoint).transpose().map_err(within("camera"))?;
 
     let blame = |index: usize, (key, cause): KeyFault| {
@@ -74,7 +89,8 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
         total += grid.map_or(Ok(1.0), count_grid).map_err(|fault| blame(index, fault))?;
         check_total("grid", total).map_err(|fault| blame(index, fault))?;
     }
-    let mut scene = Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, ..Scene::default() };
+    let mut scene =
+        Scene { settings, bodies: Vec::with_capacity(total as usize), viewpoint, fields, ..Scene::default() };
     let has_table = |own: &BodyKeys| own.table.is_some() || file.defaults.table.is_some();
     let tables = Tables::new(
         file.bodies
@@ -83,8 +99,14 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
             .filter(|(_, own)| has_table(own))
             .map(|(index, own)| (index, own.or(&file.defaults))),
     );
-    let mut work =
-        Work { maker, tables, idle_keys: IdleKeys::default(), occupied: Occupied::default(), sinks: HashMap::new() };
+    let mut work = Work {
+        maker,
+        tables,
+        idle_keys: IdleKeys::default(),
+        occupied: Occupied::default(),
+        sinks: HashMap::new(),
+        welds: Vec::new(),
+    };
     let mut names = Names::new();
     let mut logged = Logged::default();
     for (index, own) in file.bodies.iter().enumerate() {
@@ -106,6 +128,7 @@ pub fn scene(file: File, maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
         add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
         work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
     }
+    scene.joints.append(&mut work.welds);
     (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), work.maker.files);
     (scene.warnings, scene.states) = (work.tables.warnings, work.tables.states);
     let has_round = scene
@@ -139,8 +162,9 @@ fn definition(
 ) -> Result<BodyDefinition, KeyFault> {
     let kinds = [("dynamic", BodyKind::Dynamic), ("static", BodyKind::Static), ("kinematic", BodyKind::Kinematic)];
     let is_sink = keys.sink == Some(true);
+    let is_still = is_sink || matches!(shape, Shape::Heightfield(_));
     let kind =
-        if is_sink { own.kind.as_deref().unwrap_or("static") } else { keys.kind.as_deref().unwrap_or("dynamic") };
+        if is_still { own.kind.as_deref().unwrap_or("static") } else { keys.kind.as_deref().unwrap_or("dynamic") };
     let amount = if own.density.is_some() || own.mass.is_some() { own } else { defaults };
     if amount.density.is_some() && amount.mass.is_some() {
         return Err(("mass", "cannot be given together with `density`".into()));
@@ -154,7 +178,7 @@ fn definition(
     if own.motion.is_some() || body.kind() == BodyKind::Kinematic {
         body = body.with_motion(phases_of(keys)?);
     }
-    if *body.shape() == Shape::Plane && up != Up::Y {
+    if matches!(body.shape(), Shape::Plane | Shape::Heightfield(_)) && up != Up::Y {
         body.rotation = (Quat::from_array(body.rotation) * Quat::from_array(up.rotation())).into();
     }
     let body = body
@@ -172,7 +196,7 @@ fn add_entry(
     own: &BodyKeys,
     defaults: &BodyKeys,
     names: &Names<'_>,
-    Work { maker, tables, idle_keys, occupied, sinks }: &mut Work,
+    Work { maker, tables, idle_keys, occupied, sinks, welds }: &mut Work,
     scene: &mut Scene,
 ) -> Result<Range<usize>, KeyFault> {
     let (mut keys, first, up) = (own.or(defaults), scene.bodies.len(), scene.settings.up());
@@ -195,6 +219,12 @@ fn add_entry(
         up,
     )?;
     body.entry.0 = Some(index as u32);
+    body.look = maker.look(form, &keys)?;
+    // A default is meant for the bodies that can have it.
+    keys.fracture = keys.fracture.filter(|_| own.fracture.is_some() || body.kind() == BodyKind::Dynamic);
+    if let Some(later) = ["emit", "insert_at"].into_iter().find(|key| keys.has(key) && keys.fracture.is_some()) {
+        return Err(("fracture", format!("cannot be given together with `{later}`")));
+    }
 
     let is_position_used = keys.table.is_none() || tables.add(&body, form, &keys, maker, &mut scene.bodies)?;
     idle_keys.check_body(index, &Entry { own, keys: &keys, body: &body, form, is_position_used });
@@ -229,6 +259,7 @@ fn add_entry(
         scene.bodies.push(body);
     }
     check_total("shape", scene.bodies.len() as f64)?;
+    welds.extend(shatter(&keys, first, scene)?);
     add_cues(own, &keys, first, scene)?;
     if keys.sink == Some(true) {
         let (name, bodies) =

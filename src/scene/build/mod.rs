@@ -2,6 +2,7 @@
 
 pub mod entries;
 pub mod expand;
+pub mod fields;
 pub mod idle_keys;
 pub mod joints;
 pub mod reader;
@@ -11,3 +12,4 @@ pub mod shapes;
 pub mod timing;
 
 mod logged;
+mod shatter;

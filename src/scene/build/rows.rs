@@ -12,7 +12,6 @@ use crate::scene::format::form::Form;
 use crate::scene::format::table::Row;
 use crate::scene::format::values::Numbers;
 use crate::scene::format::{notes, table, text};
-use crate::scene::generate::scaled::scaled_body;
 use crate::scene::warning::{Warning, WarningKind};
 use crate::{BodyDefinition, Shape, World};
 
@@ -111,9 +110,9 @@ impl Entry<'_> {
                 if !self.sizes.contains_key(&volume.to_bits()) {
                     validate::number("volume", volume, 1e-18..=1e18).map_err(|error| error.to_string())?;
                     // A run writes it in single precision.
-                    let factor = Some((volume / self.base.shape().volume()).cbrt() as f32);
+                    let factor = Some((volume / self.base.volume()).cbrt() as f32);
                     let factor = factor.filter(|factor| (factor - 1.0).abs() > 1e-6).unwrap_or(1.0);
-                    let body = scaled_body(self.base, factor).map_err(|error| error.to_string())?;
+                    let body = self.base.scaled(factor).map_err(|error| error.to_string())?;
                     self.sizes.insert(volume.to_bits(), body);
                 }
                 Ok(self.sizes[&volume.to_bits()].clone())

@@ -1,20 +1,23 @@
-//! From the keys of a shape to the shape.
+//! From the keys of a shape to the shape and its look.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
+use glam::{Affine3A, Quat, Vec3};
 
+use crate::model::validate;
 use crate::scene::error::{KeyFault, SceneError, choose, key_fault};
 use crate::scene::format::body_keys::BodyKeys;
 use crate::scene::format::file::apply;
 use crate::scene::format::files::Files;
 use crate::scene::format::form::{FORMS, Form};
-use crate::scene::format::mesh_file::triangles_from;
+use crate::scene::format::height_file::heights_from;
+use crate::scene::format::inner_keys::{LookKeys, LookValue};
+use crate::scene::format::mesh_file::{is_gltf, look_from, triangles_from};
 use crate::scene::format::table::Row;
 use crate::scene::format::values::Scale;
 use crate::scene::format::{table, text};
-use crate::{Compound, Part, Result, Shape};
+use crate::{Compound, Look, Part, Result, Shape, Up};
 
 /// Compounds lie no deeper in each other than this.
 const NESTING_LIMIT: u32 = 8;
@@ -29,12 +32,14 @@ impl Interruption {
     }
 }
 
-/// Makes shapes, and each hull, mesh or compound only once.
+/// Makes shapes, and each that has data, and each look, only once.
 pub struct Maker {
     pub folder: PathBuf,
     pub source: Files,
     pub interruption: Interruption,
+    pub up: Up,
     made: HashMap<String, Shape>,
+    looks: HashMap<String, Look>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
 }
@@ -49,13 +54,29 @@ pub fn form_of(own: &BodyKeys, keys: &BodyKeys) -> Result<Option<Form>, KeyFault
     }
 }
 
+fn scale_of(scale: Option<Scale>) -> Result<Vec3, KeyFault> {
+    let scale = match scale.unwrap_or(Scale::Even(1.0)) {
+        Scale::Even(factor) => Vec3::splat(factor),
+        Scale::ByAxis(factors) => Vec3::from_array(factors.into()),
+    };
+    let is_usable = scale.to_array().iter().all(|factor| factor.is_normal());
+    is_usable.then_some(scale).ok_or_else(|| ("scale", format!("must be finite and not zero, not {scale}")))
+}
+
+/// The model that a shape is made from.
+fn own_model(keys: &BodyKeys) -> Option<LookKeys> {
+    Some(LookKeys { file: keys.file.clone()?, node: keys.node.clone(), scale: keys.scale, ..LookKeys::default() })
+}
+
 impl Maker {
     pub fn new(folder: &Path, source: Files) -> Self {
         Self {
             folder: folder.to_owned(),
             source,
             interruption: Interruption::default(),
+            up: Up::Y,
             made: HashMap::new(),
+            looks: HashMap::new(),
             files: Vec::new(),
         }
     }
@@ -65,8 +86,9 @@ impl Maker {
         let path =
             Some(self.folder.join(name)).filter(|path| self.source.stand_ins.contains_key(path) || path.exists());
         let path = path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/")));
-        self.files.push(self.source.stand_ins.get(&path).cloned().unwrap_or(path));
-        self.files[self.files.len() - 1].clone()
+        let path = self.source.stand_ins.get(&path).cloned().unwrap_or(path);
+        self.files.extend((self.files.last() != Some(&path)).then(|| path.clone()));
+        path
     }
 
     pub fn shape(&mut self, form: Option<Form>, keys: &BodyKeys, depth: u32) -> Result<Shape, KeyFault> {
@@ -90,18 +112,32 @@ impl Maker {
                 return Err(("file", "cannot be given together with `balls`".into()));
             }
             Form::Clump if keys.balls.is_none() && keys.file.is_none() => return Err(missing("file")),
-            Form::Mesh if keys.file.is_none() => return Err(missing("file")),
+            Form::Hull if keys.node.is_some() && keys.file.is_none() => return Err(missing("file")),
+            Form::Heightfield if keys.size.is_none() => return Err(missing("size")),
+            Form::Mesh | Form::Heightfield if keys.file.is_none() => return Err(missing("file")),
             Form::Compound if keys.parts.is_none() => return Err(missing("parts")),
             _ => {}
         }
         let name = format!(
             "{:?}",
-            (form, &keys.points, &keys.file, keys.scale, keys.simplify, &keys.parts, &keys.balls, keys.longest_edge)
+            (
+                form,
+                &keys.points,
+                &keys.file,
+                keys.scale,
+                keys.simplify,
+                &keys.parts,
+                &keys.balls,
+                keys.longest_edge,
+                &keys.node,
+                keys.size
+            )
         );
         if !self.made.contains_key(&name) {
             let shape = match form {
                 Form::Compound => self.compound(keys, depth),
                 Form::Clump => self.clump(keys),
+                Form::Heightfield => self.heightfield(keys),
                 _ => self.hull_or_mesh(form, keys),
             }?;
             self.made.insert(name.clone(), shape);
@@ -109,33 +145,69 @@ impl Maker {
         Ok(self.made[&name].clone())
     }
 
-    fn hull_or_mesh(&mut self, form: Form, keys: &BodyKeys) -> Result<Shape, KeyFault> {
-        let scale = match keys.scale.unwrap_or(Scale::Even(1.0)) {
-            Scale::Even(factor) => Vec3::splat(factor),
-            Scale::ByAxis(factors) => Vec3::from_array(factors.into()),
-        };
-        if !scale.to_array().iter().all(|factor| factor.is_normal()) {
-            return Err(("scale", format!("must be finite and not zero, not {scale}")));
+    /// A glTF file's y is turned up.
+    fn model(&mut self, keys: &LookKeys) -> Result<Look, KeyFault> {
+        let name = format!("{keys:?}");
+        if !self.looks.contains_key(&name) {
+            let (path, files) = (self.file(&keys.file), self.source.clone());
+            let rotation = keys.rotation.map_or([0.0, 0.0, 0.0, 1.0], Into::into);
+            validate::rotation(rotation).map_err(key_fault)?;
+            let turn = if is_gltf(&path) { self.up } else { Up::Y }.rotation();
+            let rotation = Quat::from_array(rotation).normalize() * Quat::from_array(turn);
+            let position = keys.position.map_or(Vec3::ZERO, |own| Vec3::from_array(own.into()));
+            let place = Affine3A::from_scale_rotation_translation(scale_of(keys.scale)?, rotation, position);
+            let folder = keys.file.rfind(['/', '\\']).map_or("", |end| &keys.file[..=end]);
+            let mut fetch = |name: &str| {
+                let beside = self.file(&format!("{folder}{name}"));
+                files.read(&beside).map_err(|error| error.in_file(&beside))
+            };
+            let look = look_from(&files, &path, keys.node.as_deref(), place, &mut fetch);
+            self.looks.insert(name.clone(), look.map_err(|error| ("file", error.to_string()))?);
         }
-        let path = keys.file.as_deref().map(|name| self.file(name));
-        let triangles = path
-            .as_ref()
-            .map(|path| triangles_from(&self.source, path))
-            .transpose()
-            .map_err(|error| ("file", error.to_string()))?
-            .unwrap_or_default();
-        let points = triangles.iter().flatten().copied().chain(keys.points.iter().flatten().map(|&point| point.into()));
-        let points = points.map(|point| Vec3::from_array(point) * scale);
-        let shape = match keys.simplify {
-            _ if form == Form::Mesh => {
-                let triangles = triangles.iter().map(|corners| corners.map(|corner| Vec3::from(corner) * scale));
-                match keys.longest_edge {
-                    Some(longest) => Shape::split_mesh(triangles, longest),
-                    None => Shape::mesh(triangles),
-                }
+        Ok(self.looks[&name].clone())
+    }
+
+    /// The one that is given, or else that of the glTF file which the shape is from.
+    pub fn look(&mut self, form: Option<Form>, keys: &BodyKeys) -> Result<Option<Look>, KeyFault> {
+        let own = own_model(keys).filter(|_| matches!(form, Some(Form::Hull | Form::Mesh)));
+        let asked = match keys.look.clone() {
+            None => own.filter(|own| is_gltf(own.file.as_ref())),
+            Some(LookValue::File(file)) => {
+                own.filter(|own| own.file == file).or(Some(LookKeys { file, ..LookKeys::default() }))
             }
-            Some(vertices) => Shape::simplified_hull(points, vertices),
-            None => Shape::hull(points),
+            Some(LookValue::Keys(keys)) => Some(keys),
+        };
+        asked.map(|keys| self.model(&keys)).transpose().map_err(|(key, cause)| ("look", format!("`{key}` {cause}")))
+    }
+
+    fn heightfield(&mut self, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let path = self.file(keys.file.as_deref().unwrap_or_default());
+        let (values, columns) = heights_from(&self.source, &path).map_err(|error| ("file", error.to_string()))?;
+        let shape = Shape::heightfield(values, columns, keys.size.map_or([0.0; 3], Into::into));
+        shape.map_err(key_fault).map_err(|(key, cause)| match key {
+            "size" => (key, cause),
+            _ => ("file", format!("{}: its {key} {cause}", path.display())),
+        })
+    }
+
+    fn hull_or_mesh(&mut self, form: Form, keys: &BodyKeys) -> Result<Shape, KeyFault> {
+        let (scale, path) = (scale_of(keys.scale)?, keys.file.as_deref().map(|name| self.file(name)));
+        let scaled = |point: [f32; 3]| (Vec3::from(point) * scale).to_array();
+        let triangles: Vec<_> = match own_model(keys).zip(path.as_ref()) {
+            Some((own, path)) if is_gltf(path) || own.node.is_some() => self.model(&own)?.triangles().collect(),
+            Some((_, path)) => {
+                let read = triangles_from(&self.source, path).map_err(|error| ("file", error.to_string()))?;
+                read.into_iter().map(|corners| corners.map(scaled)).collect()
+            }
+            None => Vec::new(),
+        };
+        let points =
+            triangles.iter().flatten().copied().chain(keys.points.iter().flatten().map(|&point| scaled(point.into())));
+        let shape = match (keys.simplify, keys.longest_edge) {
+            (_, Some(longest)) if form == Form::Mesh => Shape::split_mesh(triangles.iter().copied(), longest),
+            _ if form == Form::Mesh => Shape::mesh(triangles.iter().copied()),
+            (Some(vertices), _) => Shape::simplified_hull(points, vertices),
+            (None, _) => Shape::hull(points),
         };
         shape.map_err(key_fault).map_err(|(key, cause)| {
             match path.filter(|_| !matches!(key, "simplify" | "longest_edge")) {

@@ -43,11 +43,11 @@ fn wall_map_from(own: &BodyKeys, keys: &BodyKeys, first: usize, scene: &Scene) -
     if !keys.wall_map.unwrap_or(keys.wall_map_from.is_some()) {
         return Ok(None);
     }
-    if scene.bodies[first..].iter().all(|body| matches!(body.shape(), Shape::Mesh(_))) {
+    if scene.bodies[first..].iter().all(|body| matches!(body.shape, Shape::Mesh(_))) {
         return time("wall_map_from", keys.wall_map_from.unwrap_or(0.0), 0.0).map(Some);
     }
     let key = ["wall_map", "wall_map_from"].into_iter().find(|key| own.has(key));
-    key.map_or(Ok(None), |key| Err((key, "applies only to a mesh".into())))
+    key.map_or(Ok(None), |key| Err((key, "applies only to a mesh that is not dynamic".into())))
 }
 
 /// For the bodies from `first` on. Those that enter later are taken out of the scene's list.

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::inner_keys::{GridKeys, PhaseKeys, RegionKeys};
+use super::inner_keys::{FractureKeys, GridKeys, LookValue, PhaseKeys, RegionKeys};
 use super::table::{Cells, Row};
-use super::values::{Numbers, Scale, Switches};
+use super::values::{Colour, Numbers, Scale, Switches};
 use crate::{BodyDefinition, Shape};
 
 /// The bodies that a key does something to. `idle_keys.rs` says why it does nothing to others.
@@ -116,7 +116,7 @@ macro_rules! body_keys {
 }
 
 body_keys!({
-    /// sphere, box, capsule, cylinder, plane, hull, mesh, compound or clump.
+    /// sphere, box, capsule, cylinder, plane, hull, mesh, heightfield, compound or clump.
     shape: String;
     /// Of a sphere, capsule or cylinder, m.
     radius: f32, columns ["radius"];
@@ -126,10 +126,12 @@ body_keys!({
     half_extents: Numbers<3>, columns ["hx", "hz"];
     /// The points whose convex hull is a hull, m.
     points: Vec<Numbers<3>>;
-    /// Keeps only this many of a hull's corners, from 4 to 64.
+    /// Keeps only this many of a hull's corners, from 4 to 255.
     simplify: u32;
-    /// An STL or OBJ file beside the scene, for a mesh or a hull; or for a clump a table of x, y, z and r.
+    /// Beside the scene. For a mesh or a hull it is glTF, GLB, STL or OBJ; for a heightfield a grey PNG or .npy; and for a clump a table of x, y, z and r.
     file: String;
+    /// The one node of a glTF file to take, with its children. Default: the whole scene.
+    node: String;
     /// Multiplies the file's coordinates or the points: 0.001 for millimetres. One number, or one for each axis.
     scale: Scale;
     /// A clump's balls, each [x, y, z, r], m.
@@ -143,6 +145,14 @@ body_keys!({
     /// A quaternion [x, y, z, w].
     rotation: Numbers<4>, sets with_rotation, columns ["qx", "qy", "qz", "qw"], acts Turned, neutral rotation;
 } {
+    /// A heightfield's width, the height of white or 1.0, and its depth, m.
+    size: Numbers<3>;
+    /// "#rrggbb". It replaces the base colours of a look.
+    colour: Colour, sets with_colour;
+    /// A model to draw in place of the shape: a file's name, or a table. Default: a glTF `file`'s own.
+    look: LookValue;
+    /// Cuts the body into welded shards.
+    fracture: FractureKeys, acts Dynamic;
     /// For joints, the log and messages.
     name: String, scripted true;
     /// dynamic (the default), static or kinematic.

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::body_keys::BodyKeys;
+use super::field_keys::FieldKeys;
 use super::values::Numbers;
 
 /// The newest version of the format that this release reads.
@@ -11,7 +12,10 @@ pub const VERSION: u64 = 1;
 
 /// A Jostle scene. Units are SI, axes are right-handed, and quaternions are [x, y, z, w].
 #[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table with `settings`, `defaults`, `bodies`, `joints` and `pairs`")]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table with `settings`, `defaults`, `bodies`, `joints`, `pairs` and `fields`"
+)]
 #[schemars(title = "Jostle scene")]
 pub struct File {
     /// Where an editor finds this schema. Jostle ignores it.
@@ -36,6 +40,9 @@ pub struct File {
     /// Laws for pairs of named materials.
     #[serde(default)]
     pub pairs: Vec<PairKeys>,
+    /// Wind, water and blasts.
+    #[serde(default)]
+    pub fields: Vec<FieldKeys>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -13,19 +13,21 @@ pub enum Form {
     Mesh,
     Compound,
     Clump,
+    Heightfield,
 }
 
 /// In the order of the numbers that a run writes.
-pub const FORMS: [(&str, (Form, &[&str])); 9] = [
+pub const FORMS: [(&str, (Form, &[&str])); 10] = [
     ("sphere", (Form::Sphere, &["radius"])),
     ("box", (Form::Box, &["half_extents"])),
     ("capsule", (Form::Capsule, &["radius", "half_height"])),
     ("cylinder", (Form::Cylinder, &["radius", "half_height"])),
-    ("hull", (Form::Hull, &["points", "file", "scale", "simplify"])),
+    ("hull", (Form::Hull, &["points", "file", "node", "scale", "simplify"])),
     ("compound", (Form::Compound, &["parts"])),
-    ("mesh", (Form::Mesh, &["file", "scale", "longest_edge"])),
+    ("mesh", (Form::Mesh, &["file", "node", "scale", "longest_edge"])),
     ("plane", (Form::Plane, &[])),
     ("clump", (Form::Clump, &["balls", "file", "scale"])),
+    ("heightfield", (Form::Heightfield, &["file", "size"])),
 ];
 
 impl Form {

@@ -1,9 +1,9 @@
-//! The tables within a body's keys: its motion, and its copies.
+//! The tables within a body's keys: its motion, its copies, its look and its shards.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values::Numbers;
+use super::values::{Numbers, Scale};
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table of a phase's keys")]
@@ -62,4 +62,40 @@ pub struct RegionKeys {
     pub sizes: Option<Numbers<2>>,
     /// For places, sizes and rotations.
     pub seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `pieces` and `strength`")]
+pub struct FractureKeys {
+    /// The number of shards.
+    pub pieces: u32,
+    /// The stress at which a weld breaks, Pa.
+    pub strength: f32,
+    /// For the pattern.
+    pub seed: Option<u64>,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "must be a file's name, or a table with `file` and any of `node`, `scale`, `position` and `rotation`"
+)]
+pub enum LookValue {
+    File(String),
+    Keys(LookKeys),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LookKeys {
+    /// A glTF, GLB, STL or OBJ file beside the scene.
+    pub file: String,
+    /// The one node of a glTF file to take, with its children.
+    pub node: Option<String>,
+    /// Multiplies the file's coordinates. One number, or one for each axis.
+    pub scale: Option<Scale>,
+    /// Of the file's origin in the body's axes, m.
+    pub position: Option<Numbers<3>>,
+    /// A quaternion [x, y, z, w].
+    pub rotation: Option<Numbers<4>>,
 }

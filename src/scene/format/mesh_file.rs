@@ -1,27 +1,75 @@
-//! Triangles from STL and OBJ files.
+//! Models from glTF, GLB, STL and OBJ files.
 
 use std::path::Path;
 
 use encoding_rs::Encoding;
+use glam::Affine3A;
 
 use super::files::Files;
+use super::gltf::{self, Fetch};
 use super::{obj_file, text};
 use crate::scene::error::SceneError;
+use crate::{Look, Primitive};
 
 pub type Triangles = Vec<[[f32; 3]; 3]>;
 
-/// Reads the triangles of an STL file, binary or text, or of an OBJ file, for [`Shape::mesh`](crate::Shape::mesh) or
-/// [`Shape::hull`](crate::Shape::hull). Normals, colours and materials are ignored.
+/// Reads the triangles of a glTF, GLB, STL or OBJ file, for [`Shape::mesh`](crate::Shape::mesh) or
+/// [`Shape::hull`](crate::Shape::hull).
 pub fn read_triangles(path: impl AsRef<Path>) -> Result<Vec<[[f32; 3]; 3]>, SceneError> {
+    if is_gltf(path.as_ref()) {
+        return Ok(read_model(path, None)?.triangles().collect());
+    }
     triangles_from(&Files::default(), path.as_ref())
 }
 
+/// Reads such a file as a look, whose [triangles](Look::triangles) can make a shape too. Of glTF it takes the base
+/// colours and textures, and the default scene or the one `node` of that name with its children.
+pub fn read_model(path: impl AsRef<Path>, node: Option<&str>) -> Result<Look, SceneError> {
+    let (path, files) = (path.as_ref(), Files::default());
+    let mut fetch = |name: &str| {
+        let beside = path.with_file_name(name);
+        files.read(&beside).map_err(|error| error.in_file(&beside))
+    };
+    look_from(&files, path, node, Affine3A::IDENTITY, &mut fetch)
+}
+
+pub fn is_gltf(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["gltf", "glb"].iter().any(|own| extension.eq_ignore_ascii_case(own)))
+}
+
+/// `place` goes around the file's own transforms.
+pub fn look_from(
+    files: &Files,
+    path: &Path,
+    node: Option<&str>,
+    place: Affine3A,
+    fetch: Fetch<'_>,
+) -> Result<Look, SceneError> {
+    let mut read = || {
+        let primitives = if is_gltf(path) {
+            gltf::primitives(&files.read(path)?, node, place, fetch)?
+        } else if node.is_some() {
+            return Err(SceneError::new("has no nodes, as only a glTF file has"));
+        } else {
+            let mut placed = Primitive { base_colour: gltf::PLAIN, ..Primitive::new(Vec::new(), Vec::new()) };
+            gltf::add_placed(&mut placed, &Primitive::of_triangles(triangles_from(files, path)?), place);
+            vec![placed]
+        };
+        if primitives.is_empty() {
+            return Err(SceneError::new("has no triangles"));
+        }
+        Look::new(primitives).map_err(|error| SceneError::new(format!("is damaged: its {error}")))
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+/// Of an STL or OBJ file.
 pub fn triangles_from(files: &Files, path: &Path) -> Result<Triangles, SceneError> {
     let read = || {
         let triangles = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "stl" => stl(files.read(path)?)?,
             Some(extension) if extension == "obj" => obj_file::triangles(&text::decode(&files.read(path)?)?.0)?,
-            _ => return Err(SceneError::new("a mesh file's name must end in .stl or .obj")),
+            _ => return Err(SceneError::new("a mesh file's name must end in .glb, .gltf, .stl or .obj")),
         };
         if let Some(index) =
             triangles.iter().position(|corners| !corners.as_flattened().iter().all(|part| part.is_finite()))

@@ -1,9 +1,11 @@
-//! What a scene file, a table and a mesh file can say, and reading them.
+//! What a scene file, a table, a model and a height map can say, and reading them.
 
 pub mod body_keys;
+pub mod field_keys;
 pub mod file;
 pub mod files;
 pub mod form;
+pub mod height_file;
 pub mod inner_keys;
 pub mod locate;
 pub mod mesh_file;
@@ -15,6 +17,7 @@ pub mod text;
 pub mod times;
 pub mod values;
 
+mod gltf;
 mod obj_file;
 
 pub mod notes;

@@ -68,3 +68,27 @@ impl From<Switches> for [bool; 3] {
         switches.0
     }
 }
+
+/// sRGB.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String", inline, extend("pattern" = "^#[0-9a-fA-F]{6}$"))]
+pub struct Colour([u8; 3]);
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let digits = text.trim().strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, channels @ ..] =
+            number.ok_or("must be # and six hexadecimal digits, such as \"#c04020\"")?.to_be_bytes();
+        Ok(Self(channels))
+    }
+}
+
+impl From<Colour> for [u8; 3] {
+    fn from(colour: Colour) -> Self {
+        colour.0
+    }
+}

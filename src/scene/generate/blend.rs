@@ -5,7 +5,6 @@ use std::f64::consts::PI;
 use glam::DVec3;
 
 use super::pour::Pour;
-use super::scaled::scaled_body;
 use crate::model::validate;
 use crate::scene::error::KeyFault;
 use crate::scene::format::inner_keys::RegionKeys;
@@ -46,7 +45,7 @@ fn sieved(sieve: &[Numbers<2>], body: &BodyDefinition) -> Result<Vec<(BodyDefini
     sieve.retain(|class| class[1] > 0.0);
     sieve.sort_by(|one, other| other[0].total_cmp(&one[0]));
     let class = |[diameter, share]: [f64; 2]| {
-        let sized = scaled_body(body, (diameter / (6.0 / PI * body.shape().volume()).cbrt()) as f32)?;
+        let sized = body.scaled((diameter / (6.0 / PI * body.volume()).cbrt()) as f32)?;
         // A ball has the very diameter.
         let is_ball = matches!(body.shape(), Shape::Sphere { .. });
         Ok((if is_ball { sized.with_shape(Shape::sphere((0.5 * diameter) as f32)) } else { sized }, share))

@@ -5,7 +5,6 @@ pub mod crowd;
 pub mod fill;
 pub mod grid;
 pub mod pour;
-pub mod scaled;
 pub mod vessel;
 
 pub mod obstacles;

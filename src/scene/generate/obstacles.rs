@@ -72,7 +72,8 @@ pub fn stand_in(body: &BodyDefinition, periods: &Periods) -> Result<BodyDefiniti
     let mut body = body.clone();
     periods.add_images(&mut body)?;
     let position = DVec3::from(body.position()) + periods.way_in(&body);
-    Ok(BodyDefinition::fixed(body.shape().clone()).with_precise_position(position).with_rotation(body.rotation()))
+    let shape = if body.shape().is_triangles() { &body.shape } else { body.shape() };
+    Ok(BodyDefinition::fixed(shape.clone()).with_precise_position(position).with_rotation(body.rotation()))
 }
 
 pub fn ball_region(centre: DVec3, radius: f64) -> Region {
@@ -133,7 +134,8 @@ impl<'a> Obstacles<'a> {
     /// Whether one convex body has all of these points within `radius`, and so all between them.
     pub fn bury(&mut self, points: &[DVec3], radius: f64) -> Result<bool> {
         for index in self.around(points[0], radius) {
-            let is_convex = !matches!(self.bodies[index].shape(), Shape::Mesh(_) | Shape::Compound(_));
+            let is_convex =
+                !matches!(self.bodies[index].shape(), Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_));
             if points
                 .iter()
                 .try_fold(is_convex, |all, &point| Result::Ok(all && self.touches(index, point, radius)?))?

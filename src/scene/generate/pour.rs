@@ -6,7 +6,6 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::crowd::Crowd;
 use super::obstacles::{aabb_in, ball_of};
-use super::scaled::scaled_body;
 use crate::model::random::Random;
 use crate::model::{Candidate, Periods, validate};
 use crate::saved::newest::Emitter;
@@ -85,7 +84,7 @@ impl Pour {
     }
 
     pub fn largest(&self, body: &BodyDefinition) -> Result<BodyDefinition> {
-        scaled_body(body, self.sizes[1] as f32)
+        body.scaled(self.sizes[1] as f32)
     }
 
     /// Of the copies, kg.
@@ -118,7 +117,7 @@ impl Pour {
         validate::number("sizes", self.sizes[0], 1e-3..=1e3)?;
         validate::number("sizes", self.sizes[1], self.sizes[0]..=1e3)?;
         for factor in self.sizes {
-            scaled_body(body, factor as f32)?.validate()?;
+            body.scaled(factor as f32)?.validate()?;
         }
         if self.room(body).min_element() < 0.0 {
             return Err(validate::invalid(
@@ -162,11 +161,11 @@ impl Pour {
         let copy = if let Shape::Hull(_) | Shape::Compound(_) = body.shape {
             let step = (share * SIZE_STEPS as f64) as usize;
             if !self.sized.contains_key(&step) {
-                self.sized.insert(step, scaled_body(body, self.factor_at(step) as f32)?);
+                self.sized.insert(step, body.scaled(self.factor_at(step) as f32)?);
             }
             self.sized[&step].clone()
         } else {
-            scaled_body(body, (least + (most - least) * share) as f32)?
+            body.scaled((least + (most - least) * share) as f32)?
         };
         let rotation = random.rotation();
         let position = DVec3::from(body.position()) + offset - rotation * Vec3::from(copy.centre_of_mass()).as_dvec3();

@@ -31,15 +31,16 @@ impl Scene {
         obstacles.into_iter().find(|obstacle| obstacle.0).map(|obstacle| obstacle.1)
     }
 
-    /// Whether it can be one of [many worlds](Self::as_worlds), and there has the same bits as alone.
+    /// Whether it can be one of [many worlds](Self::as_worlds), and there has the same bits as alone, whatever the others
+    /// have.
     pub fn can_share_steps(&self) -> bool {
-        self.obstacle().is_none()
+        self.obstacle().is_none() && self.fields.is_empty()
     }
 
     /// One scene that has these as its worlds 0, 1, 2 and so on. Their bodies and joints follow each other in that
     /// order, and a name stands for its bodies in every world.
     ///
-    /// They must have the same settings, and no emitter, sink, body that enters later, or numbered world.
+    /// They must have the same settings and fields, and no emitter, sink, body that enters later, or numbered world.
     pub fn as_worlds(scenes: &[&Self]) -> Result<Self, SceneError> {
         let first = scenes.first().ok_or_else(|| SceneError::new("a batch needs at least one world"))?;
         let bodies: usize = scenes.iter().map(|scene| scene.bodies.len()).sum();
@@ -47,13 +48,18 @@ impl Scene {
             let limit = World::MAX_BODIES;
             return Err(SceneError::new(format!("the worlds have {bodies} bodies in all, and the limit is {limit}")));
         }
-        let mut all = Self { settings: first.settings.clone(), viewpoint: first.viewpoint, ..Self::default() };
+        let mut all = Self {
+            settings: first.settings.clone(),
+            fields: first.fields.clone(),
+            viewpoint: first.viewpoint,
+            ..Self::default()
+        };
         let mut indices = HashMap::new();
         for (world, scene) in (0..).zip(scenes) {
             if let Some(obstacle) = scene.obstacle() {
                 return Err(SceneError::new(format!("a scene with {obstacle} cannot be one of many worlds")));
-            } else if scene.settings != all.settings {
-                return Err(SceneError::new(format!("world {world} has other settings or pairs than world 0")));
+            } else if scene.settings != all.settings || scene.fields != all.fields {
+                return Err(SceneError::new(format!("world {world} has other settings, pairs or fields than world 0")));
             }
             all.append(world, scene, &mut indices);
         }

@@ -184,16 +184,19 @@ impl Script {
             listed: self.listed,
             pattern_extras,
             solids: shapes.solids,
+            looks: saved::Looks::new((0..).zip(all.clone())),
             entries: all.map(|body| body.entry.0).collect(),
             arrivals: self.arrivals.iter().map(arrival).collect(),
         }
     }
 
     pub fn from_saved(run: saved::Run, settings: &Settings) -> Result<Self> {
-        let saved::Run { script, patterns, listed, pattern_extras, solids, entries, arrivals } = run;
+        let saved::Run { script, patterns, listed, pattern_extras, solids, entries, arrivals, looks } = run;
+        let dress = looks.restore()?;
         let shapes = ShapeTable::restore(patterns.shapes, &solids)?;
         let mut bodies = (0..).zip(patterns.bodies).map(|(index, body): (u32, saved::Body)| {
-            body.definition(value_at(&pattern_extras, index), entries.get(index as usize).copied().flatten(), &shapes)
+            let entry = entries.get(index as usize).copied().flatten();
+            dress(index, body.definition(value_at(&pattern_extras, index), entry, &shapes)?)
         });
         let patterns = bodies.by_ref().take(script.emitters.len()).collect::<Result<_>>()?;
         let arrival = |saved::Arrival { time, bodies: count, name, remove_at, wall_map_from }| {

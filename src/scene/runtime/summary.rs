@@ -76,7 +76,7 @@ impl Summary {
         }
         for contact in run.world.read_contacts().wait()? {
             let [first, second] = [run.world.definition(contact.bodies[0])?, run.world.definition(contact.bodies[1])?];
-            let size = first.shape().measures().size.min(second.shape().measures().size);
+            let size = first.shape.measures().size.min(second.shape.measures().size);
             let gap = least_gap(&contact.points);
             let (_, contacts) = worlds.entry(first.world()).or_default();
             contacts.touching += u64::from(gap < TOUCHING as f32 * size as f32);

@@ -1,0 +1,74 @@
+//! The convex pieces that a dynamic mesh collides as. Parry's V-HACD parts the mesh, and each piece is the hull of the
+//! surface in its part.
+
+use glam::{DVec3, Vec3};
+use parry3d::math::Vector;
+use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
+
+use super::interior::Interior;
+use super::quickhull::outline;
+use super::{Compound, Hull, Part, Shape};
+use crate::model::{Result, validate};
+
+/// About so many voxels fill the mesh's box, with at most so many along it.
+const VOXELS: f64 = 150_000.0;
+const MOST_RESOLUTION: f64 = 160.0;
+/// A part is cut no further once its hull adds less than this share of the whole's hull.
+const CONCAVITY: f32 = 0.01;
+/// V-HACD may make twice as many.
+const MOST_PARTS: u32 = 32;
+/// A piece may miss its surface by this share of the mesh's width, and is at least twice as thick.
+const TOLERANCE: f64 = 0.002;
+const PIECE_CORNERS: usize = 48;
+
+/// Points that lie in a plane, as those of a sheet do, get a thickness.
+fn piece_of(points: &[DVec3], tolerance: f64) -> Option<Hull> {
+    let hull_of = |points: &[DVec3]| {
+        let found = outline(points, |corners, excess| corners >= PIECE_CORNERS || excess <= tolerance)?;
+        Hull::of_outline(&points.iter().map(|point| point.as_vec3().into()).collect::<Vec<_>>(), &found, None).ok()
+    };
+    let ways = [DVec3::ONE, DVec3::new(1.0, -1.0, -1.0), DVec3::new(-1.0, 1.0, -1.0), DVec3::new(-1.0, -1.0, 1.0)];
+    let swollen = |point: &DVec3| {
+        ways.into_iter().flat_map(|way| [way, -way]).map({
+            let point = *point;
+            move |way| point + way * tolerance
+        })
+    };
+    let plain = hull_of(points).filter(|hull| hull.0.measures.size >= tolerance);
+    plain.or_else(|| hull_of(&points.iter().flat_map(swollen).collect::<Vec<_>>()))
+}
+
+/// A compound that has the mass and the inertia of the solid itself.
+pub fn decompose(triangles: &[[DVec3; 3]]) -> Result<Compound> {
+    let interior = Interior::new(triangles);
+    let (weighed, [low, high]) = (interior.measures(), interior.bounds());
+    let (width, surface) = ((high - low).max_element(), interior.triangles[..interior.surface].as_flattened());
+    let tolerance = TOLERANCE * width;
+    let whole = piece_of(surface, tolerance);
+    let is_closed = interior.surface == interior.triangles.len();
+    let is_convex = |hull: &Hull| is_closed && weighed.is_some_and(|own| own.volume >= 0.995 * hull.0.measures.volume);
+    let pieces = if whole.as_ref().is_some_and(is_convex) {
+        whole.into_iter().collect()
+    } else {
+        let points: Vec<_> =
+            surface.iter().map(|&point| Vector::from_array(((point - low) / width).as_vec3().into())).collect();
+        let indices: Vec<_> =
+            (0..interior.surface as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+        let room = ((high - low) / width).max(DVec3::splat(1.0 / MOST_RESOLUTION)).element_product();
+        let resolution = (VOXELS / room).cbrt().min(MOST_RESOLUTION) as u32;
+        let parameters =
+            VHACDParameters { resolution, concavity: CONCAVITY, max_convex_hulls: MOST_PARTS, ..Default::default() };
+        let parts =
+            VHACD::decompose(&parameters, &points, &indices, true).compute_primitive_intersections(&points, &indices);
+        let piece = |part: Vec<Vector>| {
+            let points: Vec<_> =
+                part.iter().map(|point| low + width * Vec3::from(point.to_array()).as_dvec3()).collect();
+            piece_of(&points, tolerance)
+        };
+        parts.into_iter().filter_map(piece).collect::<Vec<_>>()
+    };
+    if pieces.is_empty() {
+        return Err(validate::invalid("triangles", "must make a solid at least a millimetre wide, to be dynamic"));
+    }
+    Compound::new(pieces.into_iter().map(|hull| Part::new(Shape::Hull(hull))), weighed, false)
+}
