@@ -63,32 +63,17 @@ fn sized(instance: Instance, corner: Corner) -> vec3<f32> {
     return select(size * corner.position, on_capsule, size.z < 0.0);
 }
 
-fn model_corner(instance: Instance, point: vec3<f32>, normal: vec3<f32>, stripe: vec2<f32>) -> ModelPixel {
-    let position = from_eye(instance.slot, point);
-    let colour = vec4(colour_of(instance), instance.colour.a);
-    return ModelPixel(in_picture(instance.slot, position), position, pose_direction(poses[instance.slot], normal), colour, stripe);
-}
-
 @vertex
 fn model_vertex(instance: Instance, corner: Corner) -> ModelPixel {
+    let position = from_eye(instance.slot, sized(instance, corner));
+    let normal = pose_direction(poses[instance.slot], corner.normal);
     let stripe = select(corner.position.xz, vec2(0.0), all(instance.half_extents == vec3(1.0)) || instance.colour.a < 1.0);
-    return model_corner(instance, sized(instance, corner), corner.normal, stripe);
+    return ModelPixel(in_picture(instance.slot, position), position, normal, vec4(colour_of(instance), instance.colour.a), stripe);
 }
 
 @vertex
 fn model_shadow_vertex(instance: Instance, corner: Corner) -> @builtin(position) vec4<f32> {
     return in_shadow_map(instance.slot, sized(instance, corner));
-}
-
-// A batch's corner has its position in place of the half extents.
-@vertex
-fn batch_vertex(corner: Instance) -> ModelPixel {
-    return model_corner(corner, corner.half_extents, vec3(0.0), vec2(0.0));
-}
-
-@vertex
-fn batch_shadow_vertex(corner: Instance) -> @builtin(position) vec4<f32> {
-    return in_shadow_map(corner.slot, corner.half_extents);
 }
 
 @fragment
@@ -97,15 +82,29 @@ fn model_pixel(pixel: ModelPixel) -> @location(0) vec4<f32> {
     return vec4(shade(colour, pixel.position, normal_at(pixel.position, pixel.normal), 0.3 * pixel.colour.a), 1.0);
 }
 
-// The half extents of a look's instance are its scale, and 1 if it keeps its base colours. A reading hides the texture,
-// so that its colour can be read off the ramp.
+// A reading hides the texture, so that its colour can be read off the ramp.
+fn textured(instance: Instance, point: vec3<f32>, normal: vec3<f32>, own: vec3<f32>, coordinates: vec2<f32>) -> LookPixel {
+    let position = from_eye(instance.slot, point);
+    let colour = select(vec4(own, 1.0), vec4(colour_of(instance), 0.0), shows_reading(instance));
+    return LookPixel(in_picture(instance.slot, position), position, pose_direction(poses[instance.slot], normal), colour, coordinates);
+}
+
+// A batch's corner is its own instance, with its position in place of the half extents.
+@vertex
+fn batch_vertex(corner: Instance, @location(3) normal: vec4<f32>, @location(4) coordinates: vec2<f32>) -> LookPixel {
+    return textured(corner, corner.half_extents, normal.xyz, corner.colour.rgb, coordinates);
+}
+
+@vertex
+fn batch_shadow_vertex(corner: Instance) -> @builtin(position) vec4<f32> {
+    return in_shadow_map(corner.slot, corner.half_extents);
+}
+
+// The half extents of a look's instance are its scale, and 1 if it keeps its base colours.
 @vertex
 fn look_vertex(instance: Instance, corner: LookCorner) -> LookPixel {
-    let position = from_eye(instance.slot, instance.half_extents.x * corner.position);
-    let normal = pose_direction(poses[instance.slot], corner.normal);
-    let own = vec4(mix(instance.colour.rgb, corner.base_colour.rgb, instance.half_extents.y), 1.0);
-    let colour = select(own, vec4(colour_of(instance), 0.0), shows_reading(instance));
-    return LookPixel(in_picture(instance.slot, position), position, normal, colour, corner.texture_coordinates);
+    let own = mix(instance.colour.rgb, corner.base_colour.rgb, instance.half_extents.y);
+    return textured(instance, instance.half_extents.x * corner.position, corner.normal, own, corner.texture_coordinates);
 }
 
 @vertex
@@ -116,7 +115,7 @@ fn look_shadow_vertex(instance: Instance, corner: LookCorner) -> @builtin(positi
 @fragment
 fn look_pixel(pixel: LookPixel) -> @location(0) vec4<f32> {
     let texel = mix(vec3(1.0), textureSample(look_texture, look_sampler, pixel.texture_coordinates).rgb, pixel.colour.a);
-    return vec4(shade(texel * pixel.colour.rgb, pixel.position, normal_at(pixel.position, pixel.normal), 0.1), 1.0);
+    return vec4(shade(texel * pixel.colour.rgb, pixel.position, normal_at(pixel.position, pixel.normal), 0.15), 1.0);
 }
 
 // A container is clear where it faces the eye, and shows towards its outline. The colour is multiplied by its alpha.

@@ -21,6 +21,7 @@ pub struct Drawable {
     /// The contact points.
     pub marks: List,
     pub instances: Arc<Instances>,
+    pub water: Option<List>,
     /// If this is there, it is drawn in place of the bodies.
     pub wall_colours: Option<WallColours>,
 }
@@ -32,16 +33,24 @@ pub fn ask_for(world: &mut World, readings: bool, marks: bool) -> Result<()> {
 
 impl Drawable {
     pub fn of(gpu: &Gpu, world: &mut World, instances: Arc<Instances>, shows_contacts: bool) -> Result<Self> {
+        let water = super::water::surfaces(gpu, world)?;
         let Some(own) = world.on_gpu() else {
             let states = world.read_states().wait()?;
             let (poses, readings) = (upload_poses(gpu, &states)?, in_place(upload_readings(gpu, world, &states))?);
             let marks = if shows_contacts { in_place(marks_of(world, &states))? } else { Vec::new() };
-            return Ok(Self { poses, readings, marks: upload_marks(gpu, marks)?, instances, wall_colours: None });
+            return Ok(Self {
+                poses,
+                readings,
+                marks: upload_marks(gpu, marks)?,
+                instances,
+                water,
+                wall_colours: None,
+            });
         };
         let [poses, readings, buffer] = [Buffer::Poses, Buffer::Loads, Buffer::Marks].map(|buffer| own.buffer(buffer));
         let count = (own.report().ball_contacts + 4 * own.report().manifolds)
             .min((buffer.size() / Buffer::Marks.stride()) as u32);
-        Ok(Self { poses, readings, marks: List { buffer, count }, instances, wall_colours: None })
+        Ok(Self { poses, readings, marks: List { buffer, count }, instances, water, wall_colours: None })
     }
 
     /// Works these out on the host, for a world whose last step did not leave them.
@@ -100,7 +109,7 @@ async fn marks_of(world: &mut World, states: &Snapshot) -> Result<Vec<[Vec3; 2]>
     let mut marks = Vec::new();
     for contact in world.read_contacts().await? {
         let state = states.get(contact.bodies[0])?;
-        let shape = world.definition(contact.bodies[0])?.shape();
+        let shape = &world.definition(contact.bodies[0])?.shape;
         let centre = Vec3::from(state.position) + Quat::from_array(state.rotation) * Vec3::from(shape.centre_of_mass());
         let normal = Vec3::from(contact.normal) * shape.least_half_size();
         marks.extend(contact.points.iter().map(|point| [centre + Vec3::from(point.arm), normal]));

@@ -50,9 +50,8 @@ fn contents(files: &Files, path: &Path) -> Option<Value> {
     let read = || files.read(path).ok();
     match &*extension_of(path) {
         "gltf" => serde_json::from_slice(&read()?).ok(),
-        "glb" => {
-            serde_json::from_slice(&gltf::Glb::from_slice(&read().filter(|bytes| bytes.len() > 20)?).ok()?.json).ok()
-        }
+        // The first chunk is JSON, after a header of 20 bytes.
+        "glb" => serde_json::Deserializer::from_slice(read()?.get(20..)?).into_iter().next()?.ok(),
         _ => Syntax::of(path).ok()?.read(&decode_whole(&read()?).ok()?).ok(),
     }
 }

@@ -16,7 +16,7 @@ pub async fn fitting(world: &mut World, thrown: &HashSet<BodyId>) -> Result<Came
     let (states, up) = (world.read_states().await?, world.settings().up());
     let own = world.bodies().filter(|(id, body)| body.kind() == BodyKind::Dynamic && !thrown.contains(id));
     let spheres = own.filter_map(|(id, body)| {
-        let (state, shape) = (states.get(id).ok()?, body.shape());
+        let (state, shape) = (states.get(id).ok()?, &body.shape);
         let centre = Vec3::from(state.position) + Quat::from_array(state.rotation) * Vec3::from(shape.centre_of_mass());
         centre.is_finite().then(|| (centre, shape.outer_radius()))
     });

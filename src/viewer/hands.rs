@@ -28,7 +28,7 @@ pub struct Grip {
 /// The side of a cube of its volume (m), and its density (kg/m³).
 fn middling_body(world: &World, thrown: &HashSet<BodyId>) -> (f32, f32) {
     let own = world.bodies().filter(|(id, body)| body.kind() == BodyKind::Dynamic && !thrown.contains(id));
-    let mut all: Vec<_> = own.map(|(_, body)| (body.shape().volume().cbrt() as f32, body.density() as f32)).collect();
+    let mut all: Vec<_> = own.map(|(_, body)| (body.volume().cbrt() as f32, body.density() as f32)).collect();
     let Some(last) = all.len().checked_sub(1) else { return (0.0, 1000.0) };
     *all.select_nth_unstable_by(last / 2, |one, other| one.0.total_cmp(&other.0)).1
 }

@@ -85,15 +85,13 @@ impl Instances {
         }
         let looks =
             earlier.lists().filter_map(|list| if let Drawing::Look(look) = &list.0 { Some(look) } else { None });
-        let mut textures: Textures = looks.flat_map(|look| &look.parts).map(|part| &part.texture).collect();
+        let parts = looks.flat_map(|look| &look.parts).chain(earlier.batches.iter().flat_map(|batch| &batch.parts));
+        let mut textures: Textures = parts.map(|part| &part.texture).collect();
         let (mut lists, mut rare) = (BTreeMap::new(), Vec::new());
         for (key, group) in groups {
             let first = group[0].1;
-            if matches!(key, Key::Shape(..))
-                && group.len() <= FEW_COPIES
-                && group.iter().all(|one| suits_a_batch(one.1))
-            {
-                rare.extend(group.into_iter().map(|(instance, body)| (instance, body.shape())));
+            if group.len() <= FEW_COPIES && group.iter().all(|member| suits_a_batch(member.1)) {
+                rare.extend(group);
                 continue;
             }
             let drawing = match earlier.lists.get(&key) {
@@ -106,7 +104,7 @@ impl Instances {
         let rods: Vec<_> = world.joints().filter_map(|(_, joint)| rod(world, joint)).collect();
         Ok(Self {
             lists,
-            batches: batches(gpu, rare, &earlier.batches)?,
+            batches: batches(gpu, rare, &earlier.batches, &mut textures)?,
             rods: (!rods.is_empty()).then(|| List::of_vertices(gpu, &rods)).transpose()?,
             typical_size,
             has_walls: world.bodies().any(|(_, body)| super::wall_colours::is_wall(body)),
@@ -142,7 +140,7 @@ impl Drawing {
 fn typical_size(world: &World) -> f32 {
     let dynamic = world.bodies().filter(|(_, body)| body.kind() == BodyKind::Dynamic);
     let mut sizes: Vec<_> =
-        dynamic.map(|(_, body)| 2.0 * body.shape().measures().half_extents.max_element() as f32).collect();
+        dynamic.map(|(_, body)| 2.0 * body.shape.measures().half_extents.max_element() as f32).collect();
     let middle = sizes.len() / 2;
     if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f32::total_cmp).1 }
 }
@@ -172,7 +170,7 @@ fn colour_of(id: BodyId, body: &BodyDefinition) -> [u16; 4] {
     let scrambled = (id.slot().wrapping_mul(0x9e37_79b9) ^ id.slot() >> 3).wrapping_mul(0x85eb_ca6b) >> 16;
     let usual = match (body.kind(), body.shape()) {
         (BodyKind::Dynamic, _) => PALETTE[scrambled as usize % PALETTE.len()],
-        (BodyKind::Static, Shape::Plane | Shape::Box { .. } | Shape::Mesh(_)) => SCENERY,
+        (BodyKind::Static, Shape::Plane | Shape::Box { .. } | Shape::Mesh(_) | Shape::Heightfield(_)) => SCENERY,
         _ => MACHINERY,
     };
     let colour = body.colour().map_or(usual.map(|part| f32::from(part) / 255.0), |own| own.map(linear));
@@ -200,7 +198,10 @@ fn shards_share_a_few_draws_and_a_change_remakes_one() -> Result<()> {
     world.insert_batch(vec![BodyDefinition::dynamic(shard(2.0)); 100])?;
     let first = Instances::of(&gpu, &world, &Instances::default())?;
     assert_eq!(first.lists().map(|list| list.1.count).collect::<Vec<_>>(), [100]);
-    assert_eq!(first.batches.iter().map(|batch| batch.indices.count / 12).collect::<Vec<_>>(), [2048, 2048, 904]);
+    assert_eq!(
+        first.batches.iter().map(|batch| batch.parts[0].indices.count / 12).collect::<Vec<_>>(),
+        [2048, 2048, 904]
+    );
     world.modify(ids[3000], |body| body.with_colour([1, 2, 3]))?;
     let second = Instances::of(&gpu, &world, &first)?;
     let are_kept = first.batches.iter().zip(&second.batches).map(|(one, other)| Arc::ptr_eq(one, other));

@@ -45,6 +45,7 @@ mod tweaks;
 mod upload;
 mod wall_colours;
 mod walls;
+mod water;
 mod window;
 
 #[cfg(not(target_arch = "wasm32"))]

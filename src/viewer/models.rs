@@ -54,7 +54,7 @@ pub struct LookCorner {
 }
 
 #[derive(Debug)]
-pub struct LookPart {
+pub struct TexturedPart {
     pub corners: List,
     pub indices: List,
     pub texture: Arc<Texture>,
@@ -64,7 +64,7 @@ pub struct LookPart {
 pub struct LookModel {
     /// Keeps its address from passing to another look.
     _look: Look,
-    pub parts: Vec<LookPart>,
+    pub parts: Vec<TexturedPart>,
 }
 
 impl LookModel {
@@ -77,7 +77,7 @@ impl LookModel {
                 texture_coordinates: primitive.texture_coordinates.get(index).copied().unwrap_or_default(),
                 base_colour,
             };
-            Ok(LookPart {
+            Ok(TexturedPart {
                 corners: List::of_vertices(
                     gpu,
                     &primitive.positions.iter().enumerate().map(corner).collect::<Vec<_>>(),

@@ -2,9 +2,11 @@
 
 use wgpu::{BindGroupLayout, BindingType, Device, RenderPipeline, ShaderStages, TextureFormat};
 
+use super::batches::BatchCorner;
 use super::instances::{Instance, Rod};
 use super::models::LookCorner;
 use super::wall_colours::MappedCorner;
+use super::water::Water;
 use crate::interop::wgpu;
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -38,6 +40,7 @@ pub struct Pipelines {
     pub boxes: RenderPipeline,
     pub planes: RenderPipeline,
     pub sky: RenderPipeline,
+    pub water: RenderPipeline,
     pub glass: RenderPipeline,
     pub model_shadows: RenderPipeline,
     pub models: RenderPipeline,
@@ -89,6 +92,10 @@ fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> 
     const CORNER: &[VertexAttribute] = &vertex_attr_array![3 => Float32x3, 4 => Float32x3];
     const LOOK: &[VertexAttribute] =
         &vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x2, 6 => Unorm16x4];
+    const BATCH: &[VertexAttribute] =
+        &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Unorm16x4, 3 => Snorm8x4, 4 => Float32x2];
+    const WATER: &[VertexAttribute] =
+        &vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Float32x3, 3 => Float32x2];
     const MARK: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x3];
     const WALL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Uint32, 2 => Float32];
     const ROD: &[VertexAttribute] = &vertex_attr_array![0 => Uint32x2, 1 => Float32x3, 2 => Float32x3];
@@ -103,7 +110,8 @@ fn vertex_buffers(name: &str) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> 
         Some("rod") => vec![layout(size_of::<Rod>(), VertexStepMode::Instance, ROD)],
         Some("model") => vec![instances, layout(24, VertexStepMode::Vertex, CORNER)],
         Some("look") => vec![instances, layout(size_of::<LookCorner>(), VertexStepMode::Vertex, LOOK)],
-        Some("batch") => vec![layout(size_of::<Instance>(), VertexStepMode::Vertex, INSTANCE)],
+        Some("batch") => vec![layout(size_of::<BatchCorner>(), VertexStepMode::Vertex, BATCH)],
+        Some("water") => vec![layout(size_of::<Water>(), VertexStepMode::Instance, WATER)],
         _ => vec![instances],
     }
 }
@@ -124,7 +132,8 @@ impl Pipelines {
         let pipeline = |module: &wgpu::ShaderModule, vertex: &str, pixel: Option<&str>, paint: Paint| {
             let is_shadow = paint == Paint::Shadow;
             let groups = [Some(&view_layout), Some(&shadow_layout), Some(&texture_layout)];
-            let bind_group_layouts = &groups[..if is_shadow { 1 } else { 2 + usize::from(vertex.starts_with("look")) }];
+            let bind_group_layouts =
+                &groups[..if is_shadow { 1 } else { 2 + usize::from(pixel == Some("look_pixel")) }];
             let blend = (paint == Paint::Clear).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
             let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::COLOR })];
             let is_list = ["batch", "box", "look", "model", "wall"].into_iter().any(|kind| vertex.starts_with(kind));
@@ -182,6 +191,7 @@ impl Pipelines {
             boxes: pipeline(boxes, "box_vertex", Some("box_pixel"), Paint::Solid),
             planes: pipeline(backdrop, "plane_vertex", Some("plane_pixel"), Paint::Solid),
             sky: pipeline(backdrop, "sky_vertex", Some("sky_pixel"), Paint::Sky),
+            water: pipeline(backdrop, "water_vertex", Some("water_pixel"), Paint::Clear),
             glass: pipeline(boxes, "box_vertex", Some("glass_pixel"), Paint::Clear),
             model_shadows: pipeline(models, "model_shadow_vertex", None, Paint::Shadow),
             models: pipeline(models, "model_vertex", Some("model_pixel"), Paint::Solid),
@@ -189,7 +199,7 @@ impl Pipelines {
             look_shadows: pipeline(models, "look_shadow_vertex", None, Paint::Shadow),
             looks: pipeline(models, "look_vertex", Some("look_pixel"), Paint::Solid),
             batch_shadows: pipeline(models, "batch_shadow_vertex", None, Paint::Shadow),
-            batches: pipeline(models, "batch_vertex", Some("model_pixel"), Paint::Solid),
+            batches: pipeline(models, "batch_vertex", Some("look_pixel"), Paint::Solid),
             wall_maps: pipeline(models, "wall_vertex", Some("wall_pixel"), Paint::Solid),
             rods: pipeline(lines, "rod_vertex", Some("line_pixel"), Paint::Solid),
             marks: pipeline(lines, "mark_vertex", Some("line_pixel"), Paint::Overlay),

@@ -9,6 +9,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureV
 use super::camera::{Camera, FIELD_OF_VIEW};
 use super::drawable::Drawable;
 use super::instances::Drawing;
+use super::models::TexturedPart;
 use super::pipelines::{DEPTH_FORMAT, Pipelines, bind_group};
 use super::style::{COLOURS, Style, top_speed};
 use super::upload::{List, filled_buffer};
@@ -192,13 +193,16 @@ impl Renderer {
         pass.set_bind_group(1, &self.shadow_group, &[]);
         self.draw_layer(&mut pass, Layer::Solid, drawable);
         if let (Some(rods), None) = (&drawable.instances.rods, &drawable.wall_colours) {
-            draw_lines(&mut pass, &pipelines.rods, rods);
+            draw_strips(&mut pass, &pipelines.rods, rods);
         }
         pass.set_pipeline(&pipelines.sky);
         pass.draw(0..4, 0..1);
+        if let (Some(water), None) = (&drawable.water, &drawable.wall_colours) {
+            draw_strips(&mut pass, &pipelines.water, water);
+        }
         self.draw_layer(&mut pass, Layer::Clear, drawable);
         if style.shows_contacts {
-            draw_lines(&mut pass, &pipelines.marks, &drawable.marks);
+            draw_strips(&mut pass, &pipelines.marks, &drawable.marks);
         }
     }
 
@@ -209,14 +213,13 @@ impl Renderer {
             pass.set_vertex_buffer(0, corners.buffer.slice(..));
             pass.draw(0..corners.count, 0..1);
         }
-        for batch in instances.batches.iter().filter(|_| walls.is_none() && layer != Layer::Clear) {
+        if walls.is_none() && layer != Layer::Clear {
             pass.set_pipeline(if layer == Layer::Shadow {
                 &self.pipelines.batch_shadows
             } else {
                 &self.pipelines.batches
             });
-            pass.set_vertex_buffer(0, batch.corners.buffer.slice(..));
-            draw_indexed(pass, &batch.indices, 1);
+            instances.batches.iter().flat_map(|batch| &batch.parts).for_each(|part| draw_part(pass, part, 0, 1));
         }
         for (drawing, list) in instances.lists().filter(|list| walls.is_none() || matches!(list.0, Drawing::Plane)) {
             self.draw_list(pass, layer, drawing, list);
@@ -247,13 +250,7 @@ impl Renderer {
                     pass.draw(0..corners.count, 0..instances.count);
                 }
             }
-            Drawing::Look(model) => {
-                for part in &model.parts {
-                    pass.set_bind_group(2, &part.texture.group, &[]);
-                    pass.set_vertex_buffer(1, part.corners.buffer.slice(..));
-                    draw_indexed(pass, &part.indices, instances.count);
-                }
-            }
+            Drawing::Look(model) => model.parts.iter().for_each(|part| draw_part(pass, part, 1, instances.count)),
             Drawing::Box | Drawing::GlassBox => {
                 pass.set_index_buffer(self.box_indices.slice(..), wgpu::IndexFormat::Uint16);
                 pass.draw_indexed(0..BOX_INDICES.len() as u32, 0, 0..instances.count);
@@ -263,13 +260,16 @@ impl Renderer {
     }
 }
 
-fn draw_indexed(pass: &mut wgpu::RenderPass<'_>, indices: &List, instances: u32) {
-    pass.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-    pass.draw_indexed(0..indices.count, 0, 0..instances);
+/// `slot` is that of the pipeline's vertex buffer of corners.
+fn draw_part(pass: &mut wgpu::RenderPass<'_>, part: &TexturedPart, slot: u32, instances: u32) {
+    pass.set_bind_group(2, &part.texture.group, &[]);
+    pass.set_vertex_buffer(slot, part.corners.buffer.slice(..));
+    pass.set_index_buffer(part.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+    pass.draw_indexed(0..part.indices.count, 0, 0..instances);
 }
 
-fn draw_lines(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, lines: &List) {
+fn draw_strips(pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, strips: &List) {
     pass.set_pipeline(pipeline);
-    pass.set_vertex_buffer(0, lines.buffer.slice(..));
-    pass.draw(0..4, 0..lines.count);
+    pass.set_vertex_buffer(0, strips.buffer.slice(..));
+    pass.draw(0..4, 0..strips.count);
 }

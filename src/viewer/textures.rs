@@ -30,7 +30,7 @@ pub struct Texture {
 #[derive(Debug, Default)]
 pub struct Textures(HashMap<Option<usize>, Arc<Texture>>);
 
-fn address_of(file: Option<&Arc<[u8]>>) -> Option<usize> {
+pub fn address_of(file: Option<&Arc<[u8]>>) -> Option<usize> {
     file.map(|file| file.as_ptr().addr())
 }
 

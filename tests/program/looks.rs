@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jostle::scene::Viewpoint;
 use jostle::viewer::{Colouring, Painter};
-use jostle::{BodyDefinition, Gpu, Look, Primitive, Shape, World};
+use jostle::{BodyDefinition, Field, Gpu, Look, Primitive, Shape, World};
 
 use crate::support::*;
 
@@ -71,13 +71,18 @@ const IN_QUARTERS: [[f32; 2]; 4] = [[-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5], [0.5,
 
 #[test]
 fn look_is_drawn_upright_at_its_scale_and_may_change() {
+    // One copy is batched, and many are instanced.
+    [1, 100].into_iter().for_each(draw_and_change);
+}
+
+fn draw_and_change(copies: usize) {
     let mut studio = Studio::new(Colouring::Body);
     let look = square(Some(quartered([64, 64])), [1.0; 3], 1.0);
-    let body = studio.world.insert(speck(look.clone())).unwrap();
+    let bodies = studio.world.insert_batch(vec![speck(look.clone()); copies]).unwrap();
     assert_eq!(studio.hues(IN_QUARTERS), ["red", "green", "blue", "yellow"]);
     assert_eq!(studio.hues([[-1.5, 1.5]]), ["pale"]);
     let mut change = |change: &dyn Fn(BodyDefinition) -> BodyDefinition, points| {
-        studio.world.modify(body, change).unwrap();
+        bodies.iter().for_each(|&body| studio.world.modify(body, change).unwrap());
         studio.hues::<2>(points)
     };
     assert_eq!(change(&|body| body.with_look(look.scaled(2.0)), [[-1.5, 1.5], [1.5, -1.5]]), ["red", "yellow"]);
@@ -159,6 +164,26 @@ fn outsized_texture_is_scaled_and_a_damaged_one_is_named() {
         studio.world.modify(body, |body| body.with_look(square(Some(bytes.into()), [1.0; 3], 1.0))).unwrap();
         let error = studio.look_at([]).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
+    }
+}
+
+#[test]
+fn water_is_clear_and_keeps_to_its_region_and_time() {
+    let mut studio = Studio::new(Colouring::Body);
+    let wall = BodyDefinition::fixed(Shape::cuboid([9.0, 9.0, 0.01])).with_colour([255, 0, 0]);
+    studio.world.insert(wall).unwrap();
+    let points = [[-1.0, 1.0], [-1.0, -1.5], [1.0, -1.5]];
+    let dry = studio.look_at(points).unwrap();
+    let mut are_wet = |water: Field| {
+        studio.world.set_fields([water]).unwrap();
+        let seen = studio.look_at(points).unwrap();
+        assert!(seen.iter().all(|[red, ..]| *red > 70), "the wall is hidden: {seen:?}");
+        [0, 1, 2].map(|point| seen[point][2] > dry[point][2].saturating_add(40))
+    };
+    assert_eq!(are_wet(Field::water(-1.0)), [false, true, true]);
+    assert_eq!(are_wet(Field::water(-1.0).with_times(5.0, 6.0)), [false; 3]);
+    for pool in [Shape::cuboid([1.0, 0.1, 1.0]), Shape::cylinder(1.0, 0.1), Shape::sphere(1.0)] {
+        assert_eq!(are_wet(Field::water(-1.0).with_region(pool, [1.0, -3.0, 2.0])), [false, false, true]);
     }
 }
 

@@ -125,6 +125,26 @@ fn boxes_fall_and_the_keys_pause_step_and_reset() {
 }
 
 #[test]
+fn model_is_poured_and_a_saved_world_goes_on() {
+    let desktop = Desktop::new();
+    desktop.folder.write("tip.obj", "v 0 0 0\nv 90 0 0\nv 0 90 0\nv 0 0 90\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    let program = desktop.open("view tip.obj --backend cpu");
+    desktop.middle_of_bodies();
+    drop(program);
+    desktop.folder.write(
+        "a.toml",
+        CRATE_ON_FLOOR.replace("[0, 1, 0]", "[500, 1, 0]").replace("name", "colour = '#ff0000'\nname"),
+    );
+    desktop.folder.run("run a.toml --steps 7 --backend cpu --save a.saved");
+    let _program = desktop.open("view a.saved --paused --backend cpu");
+    desktop.title_with("a.saved, 2 bodies, step 7, paused");
+    eventually(|| Some(desktop.middle_of_bodies()).filter(|&[x, y]| x.abs_diff(600) < 30 && y.abs_diff(375) < 40));
+    // The space bar is not for the control that has the focus.
+    desktop.xdotool("key h Tab sleep 0.5 key space");
+    desktop.title_with("running");
+}
+
+#[test]
 fn escape_closes_an_open_list_before_the_window() {
     let desktop = Desktop::new();
     let mut program = desktop.open("view cradle --paused");

@@ -55,7 +55,7 @@ pub struct Usd {
 
 /// Readers move a body's origin by it, so it is that point's, and not the centre of mass's.
 fn velocity_of(Row { body, state, .. }: &Row<'_>) -> [f32; 3] {
-    let arm = Quat::from_array(state.rotation) * Vec3::from(body.shape().centre_of_mass());
+    let arm = Quat::from_array(state.rotation) * Vec3::from(body.centre_of_mass());
     (Vec3::from(state.linear_velocity) - Vec3::from(state.angular_velocity).cross(arm)).into()
 }
 

@@ -150,9 +150,10 @@ fn surface_of(shape: &Shape) -> Primitive {
         );
     }
     let facets = shape.facets();
-    let column = |part: usize| facets.as_flattened().iter().map(|corner| corner[part].into()).collect();
-    let triangles = (0..facets.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-    Primitive { normals: if shape.can_roll() { column(1) } else { Vec::new() }, ..Primitive::new(column(0), triangles) }
+    let is_smooth = shape.can_roll() || matches!(shape, Shape::Heightfield(_));
+    let triangles = facets.iter().map(|facet| facet.map(|corner| corner[0].into())).collect();
+    let normals = facets.as_flattened().iter().filter(|_| is_smooth).map(|corner| corner[1].into()).collect();
+    Primitive { normals, ..Primitive::of_triangles(triangles) }
 }
 
 fn write_mesh(file: &mut impl Write, primitive: &Primitive) -> io::Result<()> {
