@@ -52,12 +52,12 @@ fn scenes_start_in_view_and_clear_of_the_panel() {
         let scene = built_in.build(built_in.bodies_to_watch(is_slow)).unwrap();
         let camera = Camera::new(scene.viewpoint_or_overview(), scene.settings.up());
         for body in scene.bodies.iter().filter(|body| body.kind() == BodyKind::Dynamic) {
-            // A window of 1200 x 750, whose panel ends 265 pixels from its left.
+            // A window of 1200 x 750, whose panel ends 290 pixels from its left.
             let (centre, radius) = (glam::DVec3::from(body.position()).as_vec3(), body.shape().outer_radius());
             let clip = camera.to_clip(1.6) * (centre - camera.eye()).extend(1.0);
             let margin = radius / (0.5 * super::camera::FIELD_OF_VIEW).tan();
             let (left, end) = ((clip.x - margin / 1.6) / clip.w, (clip.y.abs() + margin) / clip.w);
-            assert!(left > 265.0 / 600.0 - 1.0 && end < 0.97, "{}: {left}, {end}", built_in.name());
+            assert!(left > 290.0 / 600.0 - 1.0 && end < 0.97, "{}: {left}, {end}", built_in.name());
         }
     }
 }

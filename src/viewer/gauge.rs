@@ -34,7 +34,7 @@ impl Gauge {
                 break;
             }
         }
-        self.0 = Some(gauge.bodies().min(most_bodies(gpu)));
+        self.0 = gauge.0.map(|bodies| bodies.min(most_bodies(gpu)));
         Ok(())
     }
 

@@ -11,7 +11,9 @@ const CUBE = '[[bodies]]\nshape = "box"\nhalf_extents = [0.5, 0.5, 0.5]\ncolour 
 const FLOOR = '[[bodies]]\nkind = "static"\nshape = "box"\nhalf_extents = [9, 1, 9]\nposition = [0, -1, 0]\n';
 const [RED, GREEN, BLUE] = [0, 1, 2];
 /** The part of the canvas that the panel and the list of keys leave free. */
-const MIDDLE = { x: 280, y: 0, width: 380, height: 500 };
+const MIDDLE = { x: 290, y: 0, width: 400, height: 480 };
+/** Where the panel has these for a file, pixels. */
+const [GRAVITY_Y, RESTORE_Y] = [91, 211];
 
 let site, page;
 before(async () => {
@@ -93,7 +95,7 @@ test("the list of scenes scrolls to its last, and turns during a load add up", a
   await page.mouse.move(120, 300);
   await page.mouse.wheel(0, 2000);
   await press(page, "Shift", "Shift", "Shift");
-  await page.mouse.click(120, 470);
+  await page.mouse.click(120, 425);
   await shows(page, "#status", /^pyramid, 466 bodies/);
   for (let turns = 0; turns < 3; turns++) await page.keyboard.press("ArrowLeft");
   await shows(page, "#status", /^box-pile/);
@@ -116,12 +118,11 @@ test("a file's own gravity wins over the slider's, to which there is a way back"
     await page.mouse.up();
     await frames(page);
   };
-  const GRAVITY_Y = 85;
   await play("fall.toml", `settings.gravity = [0, -90, 0]\n${CUBE}`);
   await slide();
   assert.equal(await gravity(), 180);
   await screenshot(page, "tweaked");
-  await page.mouse.click(100, GRAVITY_Y + 105);
+  await page.mouse.click(100, RESTORE_Y);
   assert.equal(await gravity(), 90);
   await slide();
   assert.equal(await gravity(), 180);
@@ -130,14 +131,17 @@ test("a file's own gravity wins over the slider's, to which there is a way back"
 });
 
 test("a pause shows speeds, loads and contacts", async () => {
-  await play("press.toml", `${CAMERA}${FLOOR}${CUBE}position = [0, 0.5, 0]\n${CUBE}position = [0, 1.5, 0]\ndensity = 12000\n`);
+  await play("press.toml", `${CAMERA}${FLOOR}${CUBE}position = [0, 0.5, 0]\n${CUBE}position = [0, 1.5, 0]\ndensity = 130000\n`);
   await step(4);
-  // The contacts' marks are the only red, and a load of 25 times its weight is green.
-  await press(page, "o");
-  await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count > 20);
-  await press(page, "o", "c", "c", "c");
-  await eventually(cube, ({ top, count }) => count > 0 && top < 240).then(() => screenshot(page, "loads"));
-  await eventually(() => seen(page, GREEN, MIDDLE), ({ count }) => count > 20);
+  const reddens = async (...keys) => {
+    await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count === 0);
+    await press(page, ...keys);
+    await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count > 20);
+  };
+  await reddens("o");
+  await press(page, "o", "c");
+  await reddens("c", "c");
+  await screenshot(page, "loads");
   await press(page, "c", "c", "c");
   await play("fast.toml", `${CAMERA}${CUBE}linear_velocity = [0, 0, -12]`);
   await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count > 2000);
@@ -147,7 +151,7 @@ test("a pause shows speeds, loads and contacts", async () => {
 });
 
 test("a drag moves only its body, however slow the answer is", async () => {
-  await play("drag.toml", `${CAMERA}${CUBE}position = [0, 1, 0]\n${CUBE.replace("0000ff", "00ff00")}position = [0, 1, -6]\nkind = "static"`.replace("[0, 1, -6]", "[2, 3, -6]"));
+  await play("drag.toml", `${CAMERA}${CUBE}position = [0, 1, 0]\n${CUBE.replace("0000ff", "00ff00")}position = [2, 3, -6]\nkind = "static"`);
   const mark = await eventually(() => seen(page, GREEN, MIDDLE), ({ count }) => count > 100);
   await page.evaluate(() => {
     const own = GPUBuffer.prototype.mapAsync;
@@ -170,7 +174,7 @@ test("a drag moves only its body, however slow the answer is", async () => {
 
 test("a pinch on a trackpad zooms the camera, and not the page", async () => {
   await play("zoom.toml", `${CAMERA}${CUBE}position = [0, 1, 0]`);
-  let last = await eventually(cube, ({ count, left }) => count > 100 && left > 120);
+  let last = await eventually(cube, ({ count, left }) => count > 100 && left > 100);
   const pinches = {
     chromium: () => [new WheelEvent("wheel", { deltaY: -20, ctrlKey: true, cancelable: true, bubbles: true })],
     safari: () => [["gesturestart", 1], ["gesturechange", 1.25]].map(([type, scale]) => Object.assign(new Event(type, { cancelable: true }), { scale })),

@@ -4,7 +4,7 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
-import { SITE, advance, downloaded, drop, frames, launch, screenshot, send, shows, states, stepOf } from "./support.js";
+import { SITE, advance, downloaded, drop, frames, launch, screenshot, seen, send, shows, states, stepOf } from "./support.js";
 
 const SCENE = `[settings]
 overlap_limit = 0.05
@@ -293,6 +293,7 @@ describe("on a phone", () => {
   });
 
   test("a swipe that starts on a slider scrolls the panel, and one along it slides", async () => {
+    const SLIDER_Y = 148;
     const gravityAfter = async (way) => {
       await touch("touchStart", { x: 30, y: SLIDER_Y });
       for (const share of [0.5, 1]) await touch("touchMove", { x: 30 + share * way.x, y: SLIDER_Y + share * way.y });
@@ -302,12 +303,15 @@ describe("on a phone", () => {
       await step(1);
       return Math.round(-60 * (await states(page)).at(-1).vy);
     };
-    const SLIDER_Y = 125;
     await page.tap("#panel");
     await frames(page);
     await screenshot(page, "phone-panel");
-    assert.equal(await gravityAfter({ x: 0, y: 60 }), 10);
     assert.equal(await gravityAfter({ x: 150, y: 0 }), 30);
+    // The Pause button is blue.
+    const pauseButton = () => seen(page, 2, { x: 16, y: 20, width: 55, height: 120 });
+    const { bottom } = await pauseButton();
+    assert.equal(await gravityAfter({ x: 0, y: -60 }), 30);
+    assert.ok((await pauseButton()).bottom < bottom - 20);
     await page.tap("#panel");
   });
 

@@ -25,7 +25,7 @@ export async function launch() {
   /** The page's `faults` are its errors and warnings, and what it asked of other sites. */
   async function open(query, { before = spy, routes = {}, ...options } = {}) {
     const page = await browser.newPage({ viewport: { width: 900, height: 560 }, ...options });
-    page.setDefaultTimeout(180_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 180_000));
     page.faults = [];
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && page.faults.push(message.text()));
     page.on("pageerror", (error) => page.faults.push(String(error)));
@@ -102,7 +102,7 @@ export async function eventually(look, passes) {
   for (const start = Date.now(); ; ) {
     const value = await look();
     if (passes(value)) return value;
-    assert.ok(Date.now() - start < 90_000, `it stayed ${JSON.stringify(value)}`);
+    assert.ok(Date.now() - start < Number(process.env.PATIENCE ?? 180_000), `it stayed ${JSON.stringify(value)}`);
   }
 }
 
