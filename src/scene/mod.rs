@@ -3,7 +3,7 @@
 pub(crate) mod build;
 mod error;
 pub(crate) mod format;
-mod gallery;
+pub(crate) mod gallery;
 mod generate;
 pub(crate) mod runtime;
 mod viewpoint;

@@ -18,6 +18,8 @@ const ATTEMPTS: usize = 100_000;
 const HOLLOW: f64 = 0.02;
 const MISSED: f64 = 0.002;
 const PIECE_CORNERS: usize = 64;
+/// Faces that turn from each other by less than the angle of this cosine are of one curve.
+const SMOOTH: f64 = 0.9;
 /// A cell is split no more often than this on the way to one piece.
 const DEPTH: u32 = 6;
 
@@ -99,20 +101,29 @@ impl Carver<'_> {
             |corners: usize, excess: f64| corners >= PIECE_CORNERS || (corners > 32 && excess < MISSED * self.width);
         let Some(outline) = outline(&wide, is_enough) else { return };
 
-        let hollow = |polygon: &Vec<DVec3>| {
-            let (area, centre) = measure(polygon);
+        let corners = || outline.triangles.iter().flatten().map(|&corner| wide[corner]);
+        let faces: Vec<_> = surface.iter().map(|polygon| measure(polygon)).collect();
+        let hollow = |&(area, centre): &(DVec3, DVec3)| {
             let plane = Plane::through(centre, area.normalize());
-            let heights = outline.triangles.iter().flatten().map(|&corner| plane.height_of(wide[corner]));
+            let heights = corners().map(|corner| plane.height_of(corner));
             let (low, high) = heights.fold((0.0, 0.0), |(low, high), height| (height.min(low), height.max(high)));
             let depth = f64::min(-low, high);
-            (depth > HOLLOW * self.width).then(|| (depth * area.length(), plane))
+            (depth > HOLLOW * self.width).then(|| (depth * area.length(), plane, centre))
         };
-        let worst = surface.iter().filter_map(hollow).max_by(|one, other| one.0.total_cmp(&other.0));
-        let Some((_, plane)) = worst.filter(|_| depth < DEPTH) else {
+        let worst = faces.iter().filter_map(hollow).max_by(|one, other| one.0.total_cmp(&other.0));
+        let Some((_, mut plane, centre)) = worst.filter(|_| depth < DEPTH) else {
             let measures = Measures::within(&wide, outline.triangles.iter().copied());
             let points = wide.iter().map(|point| point.as_vec3().into()).collect();
             return self.pieces.push(Piece { cell: self.cell, region, points, outline, measures });
         };
+        // Along a curve, the face's own plane would shave off slivers. That is halved instead.
+        let ahead = || faces.iter().filter(|face| plane.height_of(face.1) > 10.0 * speck);
+        if ahead().any(|face| (SMOOTH..1.0 - 1e-8).contains(&face.0.normalize().dot(plane.normal))) {
+            let top = ahead()
+                .map(|face| face.1)
+                .max_by(|&one, &other| plane.height_of(one).total_cmp(&plane.height_of(other)));
+            plane = top.map_or(plane, |top| Plane::through(top.midpoint(centre), (top - centre).normalize()));
+        }
         // What lies in the plane bounds the solid on both sides no more than the plane itself does.
         surface.retain(|polygon| polygon.iter().any(|&corner| plane.height_of(corner).abs() > 10.0 * speck));
         for side in [plane, plane.reversed()] {

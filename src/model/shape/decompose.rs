@@ -5,7 +5,9 @@ use glam::{DVec3, Vec3};
 use parry3d::math::Vector;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
+use super::bvh::bounds;
 use super::interior::Interior;
+use super::mass::Measures;
 use super::quickhull::outline;
 use super::{Compound, Hull, Part, Shape};
 use crate::model::{Result, validate};
@@ -14,7 +16,9 @@ use crate::model::{Result, validate};
 const VOXELS: f64 = 150_000.0;
 const MOST_RESOLUTION: f64 = 160.0;
 /// A part is cut no further once its hull adds less than this share of the whole's hull.
-const CONCAVITY: f32 = 0.01;
+const CONCAVITY: f32 = 0.005;
+/// Pieces are joined while all that their hull adds is less than this share of the whole's hull.
+const WASTE: f64 = 0.004;
 /// V-HACD may make twice as many.
 const MOST_PARTS: u32 = 32;
 /// A piece may miss its surface by this share of the mesh's width, and is at least twice as thick.
@@ -36,6 +40,41 @@ fn piece_of(points: &[DVec3], tolerance: f64) -> Option<Hull> {
     };
     let plain = hull_of(points).filter(|hull| hull.0.measures.size >= tolerance);
     plain.or_else(|| hull_of(&points.iter().flat_map(swollen).collect::<Vec<_>>()))
+}
+
+/// V-HACD's cuts lie on its grid, and leave slivers and needless seams. So pieces are joined again, the cheapest first.
+fn joined(pieces: Vec<Hull>, most_waste: f64) -> Vec<Vec<DVec3>> {
+    struct Group {
+        points: Vec<DVec3>,
+        /// The sum of its pieces' volumes, m³.
+        volume: f64,
+    }
+    let group = |hull: &Hull| {
+        let points = hull.vertices().iter().map(|&point| Vec3::from(point).as_dvec3()).collect();
+        Some(Group { points, volume: hull.0.measures.volume })
+    };
+    let mut groups: Vec<_> = pieces.iter().map(group).collect();
+    let waste_of = |groups: &[Option<Group>], pair: [usize; 2]| {
+        let [one, other] = [groups[pair[0]].as_ref()?, groups[pair[1]].as_ref()?];
+        let [[low, high], [from, to]] = [one, other].map(|group| bounds(group.points.iter().copied()));
+        let points = (low.cmple(to) & from.cmple(high)).all().then(|| [&one.points[..], &other.points].concat())?;
+        let hull = outline(&points, |corners, _| corners >= 2 * PIECE_CORNERS)?;
+        let waste = Measures::within(&points, hull.triangles.into_iter()).volume - one.volume - other.volume;
+        (waste <= most_waste).then_some((waste, pair))
+    };
+    let pairs = (0..groups.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
+    let mut offers: Vec<_> = pairs.filter_map(|pair| waste_of(&groups, pair)).collect();
+    while let Some(&(_, pair @ [kept, gone])) = offers.iter().min_by(|one, other| one.0.total_cmp(&other.0)) {
+        if let (Some(other), Some(one)) = (groups[gone].take(), &mut groups[kept]) {
+            one.points.extend(other.points);
+            one.volume += other.volume;
+        }
+        offers.retain(|offer| !offer.1.iter().any(|index| pair.contains(index)));
+        offers.extend(
+            (0..groups.len()).filter(|&other| other != kept).filter_map(|other| waste_of(&groups, [kept, other])),
+        );
+    }
+    groups.into_iter().flatten().map(|group| group.points).collect()
 }
 
 /// A compound that has the mass and the inertia of the solid itself.
@@ -65,7 +104,9 @@ pub fn decompose(triangles: &[[DVec3; 3]]) -> Result<Compound> {
                 part.iter().map(|point| low + width * Vec3::from(point.to_array()).as_dvec3()).collect();
             piece_of(&points, tolerance)
         };
-        parts.into_iter().filter_map(piece).collect::<Vec<_>>()
+        let most_waste = WASTE * whole.map_or(0.0, |hull| hull.0.measures.volume);
+        let groups = joined(parts.into_iter().filter_map(piece).collect(), most_waste);
+        groups.iter().filter_map(|points| piece_of(points, tolerance)).collect::<Vec<_>>()
     };
     if pieces.is_empty() {
         return Err(validate::invalid("triangles", "must make a solid at least a millimetre wide, to be dynamic"));

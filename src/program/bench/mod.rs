@@ -3,6 +3,7 @@
 mod bulk;
 mod calls;
 mod cliffs;
+mod effects;
 mod table;
 
 use std::io::Write;
@@ -46,6 +47,10 @@ pub struct Arguments {
     /// GPU
     #[arg(long, conflicts_with_all = ["scenes", "cliffs", "kernels", "report"])]
     bulk: bool,
+    /// Time concave props, heightfields, wind and water likewise, and how long models take to be ready. The usual size is
+    /// 80000 convex pieces, or 8000 with no GPU
+    #[arg(long, conflicts_with_all = ["scenes", "cliffs", "bulk", "calls", "kernels", "report"])]
+    effects: bool,
     /// Time the library's calls, such as reads, rays and checkpoints, and no scenes. The usual sizes are 1000 and 20000
     #[arg(long, conflicts_with_all = ["scenes", "cliffs", "bulk", "kernels", "report"])]
     calls: bool,
@@ -107,13 +112,22 @@ pub fn bench(arguments: &Arguments) -> Outcome {
             report.failures.len()
         ))?;
     }
-    if arguments.cliffs || arguments.bulk {
+    if arguments.cliffs || arguments.bulk || arguments.effects {
         show(&cliffs::HEADING)?;
-        let balls = arguments.bodies.first().copied().unwrap_or(if gpu.info().is_software { 30_000 } else { 300_000 });
-        for case in if arguments.bulk { &bulk::CASES[..] } else { &cliffs::CASES } {
-            let cliff = case.measure(&gpu, balls, arguments)?;
+        let (cases, size) = match () {
+            () if arguments.bulk => (&bulk::CASES[..], 30_000),
+            () if arguments.effects => (&effects::CASES[..], 8000),
+            () => (&cliffs::CASES[..], 0),
+        };
+        let size = arguments.bodies.first().copied().unwrap_or(if gpu.info().is_software { size } else { 10 * size });
+        for case in cases {
+            let cliff = case.measure(&gpu, size, arguments)?;
             show(&cliff)?;
             report.cliffs.push(json!(cliff));
+        }
+        for timed in if arguments.effects { effects::preparations()? } else { Vec::new() } {
+            show(&timed)?;
+            report.calls.push(json!(timed));
         }
     } else if arguments.calls {
         show(&calls::HEADING)?;

@@ -1,4 +1,4 @@
-use super::piles;
+use super::{effects, piles};
 use crate::World;
 use crate::scene::build::settings;
 use crate::scene::error::{KeyFault, suggestion};
@@ -27,6 +27,12 @@ const fn scene(
 
 const ALL: &[BuiltIn] = &[
     scene(
+        "collapse",
+        Some([2000, 200, 100_000]),
+        effects::collapse,
+        "Charges bring down a building, which breaks as it falls",
+    ),
+    scene(
         "wrecking-ball",
         Some([1200, 400, 12_000]),
         gallery::wrecking_ball,
@@ -48,6 +54,19 @@ const ALL: &[BuiltIn] = &[
     scene("drum", Some([3000, 600, 100_000]), gallery::drum, "A turning drum lifts balls and lets them fall"),
     scene("cradle", None, gallery::cradle, "Newton's cradle: one ball comes in and one goes out"),
     scene("rockfall", Some([600, 150, 20_000]), gallery::rockfall, "Rocks tumble down a gully in a hillside"),
+    scene(
+        "props",
+        Some([300, 40, 10_000]),
+        effects::props,
+        "Mugs, rings and stools catch in each other as they pile up",
+    ),
+    scene("terrain", Some([800, 200, 30_000]), effects::terrain, "Balls, barrels and crates run down a mountain"),
+    scene(
+        "floating",
+        Some([300, 100, 20_000]),
+        effects::floating,
+        "Rafts, logs and balls drift on a pool, and stones sink",
+    ),
     scene("chain-mail", Some([1000, 360, 4000]), gallery::chain_mail, "A net of pinned plates catches falling balls"),
     scene("rope-bridge", None, gallery::rope_bridge, "Crates land on a bridge of planks, and a ball rolls onto it"),
     scene("net", Some([900, 256, 10_000]), gallery::net, "A net of knots and cords catches three balls"),

@@ -1,6 +1,7 @@
 //! Built-in scenes that are made to be watched. Each takes about the number of moving bodies that it should have.
 
 pub mod built_in;
+pub mod effects;
 mod grains;
 mod machines;
 mod nets;
