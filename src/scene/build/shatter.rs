@@ -3,15 +3,20 @@
 use crate::scene::Scene;
 use crate::scene::error::{KeyFault, key_fault};
 use crate::scene::format::body_keys::BodyKeys;
-use crate::{BodyDefinition, BodyKind, Fracture, JointDefinition, Shards, World};
+use crate::{BodyDefinition, BodyKind, Fracture, JointDefinition, Shards};
 
 /// For the bodies from `first` on. Copies of one shape share one cut. It gives the welds.
-pub fn shatter(keys: &BodyKeys, first: usize, scene: &mut Scene) -> Result<Vec<JointDefinition>, KeyFault> {
+pub fn shatter(
+    keys: &BodyKeys,
+    first: usize,
+    most: usize,
+    scene: &mut Scene,
+) -> Result<Vec<JointDefinition>, KeyFault> {
     let Some(own) = keys.fracture else { return Ok(Vec::new()) };
     let fault = |cause: String| ("fracture", cause);
     let total = first as f64 + (scene.bodies.len() - first) as f64 * f64::from(own.pieces);
-    if total > World::MAX_BODIES as f64 {
-        return Err(fault(format!("makes {total} bodies in all, and the limit is {}", World::MAX_BODIES)));
+    if total > most as f64 {
+        return Err(fault(format!("makes {total} bodies in all, and the limit is {most}")));
     }
     let fracture = Fracture::new(own.pieces, own.strength).with_seed(own.seed.unwrap_or(0));
     let (mut welds, mut last) = (Vec::new(), None::<(BodyDefinition, Shards)>);
