@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::scene::format::files::Files;
-use crate::scene::format::syntax::Syntax;
 use crate::scene::format::text::decode_whole;
 
 /// Of files that come together, the one of the earliest kind is played.
@@ -49,10 +48,11 @@ fn is_scene(files: &Files, path: &Path) -> bool {
 fn contents(files: &Files, path: &Path) -> Option<Value> {
     let read = || files.read(path).ok();
     match &*extension_of(path) {
-        "gltf" => serde_json::from_slice(&read()?).ok(),
+        "gltf" | "json" => serde_json::from_str(&decode_whole(&read()?).ok()?).ok(),
+        "toml" => toml::from_str(&decode_whole(&read()?).ok()?).ok(),
         // The first chunk is JSON, after a header of 20 bytes.
         "glb" => serde_json::Deserializer::from_slice(read()?.get(20..)?).into_iter().next()?.ok(),
-        _ => Syntax::of(path).ok()?.read(&decode_whole(&read()?).ok()?).ok(),
+        _ => None,
     }
 }
 

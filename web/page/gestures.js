@@ -39,7 +39,7 @@ function joinPedals() {
     pedal.onpointerdown = () => sendKey("keydown", key);
     pedal.onpointerup = pedal.onpointercancel = pedal.onpointerleave = () => sendKey("keyup", key);
     // The canvas lets go of all keys if it loses the focus.
-    pedal.onmousedown = pedal.oncontextmenu = (event) => event.preventDefault();
+    for (const type of ["mousedown", "contextmenu"]) pedal.addEventListener(type, (event) => event.preventDefault());
   }
 }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { drop, eventually, frames, inProject, launch, press, screenshot, seen, shows, states, stepOf } from "./support.js";
+import { drop, eventually, frames, inProject, launch, press, screenshot, seen, shows, states, step } from "./support.js";
 
 const CAMERA = "camera = { eye = [0, 2, 9], target = [0, 1, 0] }\n";
 const CUBE = '[[bodies]]\nshape = "box"\nhalf_extents = [0.5, 0.5, 0.5]\ncolour = "#0000ff"\n';
@@ -32,12 +32,6 @@ async function play(name, text) {
   await drop(page, { [name]: text });
   await shows(page, "#status", new RegExp(`^${name}, .* step 0,`));
   await page.locator("canvas").focus();
-}
-
-async function step(count) {
-  const last = (await stepOf(page)) + count;
-  for (let steps = 0; steps < count; steps++) await page.keyboard.press("n");
-  await shows(page, "#status", `step ${last},`);
 }
 
 test("Back and Forward go through the scenes and sizes that were played", async () => {
@@ -105,7 +99,7 @@ test("a file's own gravity wins over the slider's, to which there is a way back"
   const gravity = async () => {
     await press(page, "r");
     await shows(page, "#status", "step 0,");
-    await step(1);
+    await step(page, 1);
     return Math.round(-60 * (await states(page))[0].vy);
   };
   // To the slider's end, which lies beyond the scene's own value.
@@ -132,7 +126,7 @@ test("a file's own gravity wins over the slider's, to which there is a way back"
 
 test("a pause shows speeds, loads and contacts", async () => {
   await play("press.toml", `${CAMERA}${FLOOR}${CUBE}position = [0, 0.5, 0]\n${CUBE}position = [0, 1.5, 0]\ndensity = 130000\n`);
-  await step(4);
+  await step(page, 4);
   const reddens = async (...keys) => {
     await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count === 0);
     await press(page, ...keys);
@@ -145,7 +139,7 @@ test("a pause shows speeds, loads and contacts", async () => {
   await press(page, "c", "c", "c");
   await play("fast.toml", `${CAMERA}${CUBE}linear_velocity = [0, 0, -12]`);
   await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count > 2000);
-  await step(1);
+  await step(page, 1);
   await eventually(() => seen(page, RED, MIDDLE), ({ count }) => count > 2000);
   await press(page, "c", "c", "c", "c");
 });

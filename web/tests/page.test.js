@@ -4,7 +4,7 @@ import { after, afterEach, before, describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
-import { SITE, advance, downloaded, drop, frames, launch, screenshot, seen, send, shows, states, stepOf } from "./support.js";
+import { SITE, advance, downloaded, drop, frames, launch, screenshot, seen, send, shows, states, step, stepOf } from "./support.js";
 
 const SCENE = `[settings]
 overlap_limit = 0.05
@@ -62,6 +62,13 @@ test("a script that fails to load is named as the cause", async () => {
     await shows(page, "#cause", "failed to load");
     assert.ok((await page.isVisible("#restart")) && (await page.isHidden("#busy")) && page.faults.splice(0).length > 0);
   }
+});
+
+test("the opening scene is sized by timing the GPU", async () => {
+  await open("");
+  await page.waitForURL(/scene=collapse&bodies=\d+$/);
+  const { kernel, task } = (await page.evaluate(() => window.compiled)).find(({ kernel }) => kernel === "narrowphase/boxes");
+  assert.equal(task, "Loading the scene", `${kernel} should be compiled for the timing`);
 });
 
 describe("on a desktop", () => {
@@ -254,12 +261,6 @@ describe("on a phone", () => {
   const touch = (type, ...touchPoints) => send(page, "Input.dispatchTouchEvent", { type, touchPoints }).then(() => frames(page));
   const pause = () => page.tap("#pause").then(() => shows(page, "#status", "paused"));
 
-  async function step(count) {
-    const last = (await stepOf(page)) + count;
-    for (let steps = 0; steps < count; steps++) await page.keyboard.press("n");
-    await shows(page, "#status", `step ${last},`);
-  }
-
   test("a size that cannot be held is refused, with the largest that can", async () => {
     await open("?scene=ball-pile&bodies=99,999,999,999", PHONE);
     await shows(page, "#cause", /is 99999999999, and this adapter holds at most 559240/);
@@ -300,7 +301,7 @@ describe("on a phone", () => {
       await touch("touchEnd");
       await page.tap("#reset");
       await shows(page, "#status", "step 0,");
-      await step(1);
+      await step(page, 1);
       return Math.round(-60 * (await states(page)).at(-1).vy);
     };
     await page.tap("#panel");
@@ -323,11 +324,11 @@ describe("on a phone", () => {
     await page.locator("#pedals").waitFor();
     const { x, y } = await page.getByLabel("Drive forwards").boundingBox();
     await touch("touchStart", { x: x + 9, y: y + 9 });
-    await step(2);
+    await step(page, 2);
     await touch("touchEnd");
     await screenshot(page, "pedals");
     assert.ok((await states(page))[1].wz > 1);
-    await step(4);
+    await step(page, 4);
     assert.ok(Math.abs((await states(page))[1].wz) < 0.5);
   });
 

@@ -9,6 +9,8 @@ import { chromium } from "playwright-core";
 export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const SITE = inProject("target/web/published");
 const DROPPED = inProject("target/web/dropped");
+/** Only ends a test that would hang, ms. */
+const PATIENCE = Number(process.env.PATIENCE ?? 180_000);
 const FLAGS = [
   ...["--enable-unsafe-webgpu", "--use-webgpu-adapter=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
   // Unless the compositor is on SwiftShader too, the first frame in a canvas loses the device.
@@ -25,7 +27,7 @@ export async function launch() {
   /** The page's `faults` are its errors and warnings, and what it asked of other sites. */
   async function open(query, { before = spy, routes = {}, ...options } = {}) {
     const page = await browser.newPage({ viewport: { width: 900, height: 560 }, ...options });
-    page.setDefaultTimeout(Number(process.env.PATIENCE ?? 180_000));
+    page.setDefaultTimeout(PATIENCE);
     page.faults = [];
     page.on("console", (message) => ["error", "warning"].includes(message.type()) && page.faults.push(message.text()));
     page.on("pageerror", (error) => page.faults.push(String(error)));
@@ -97,13 +99,20 @@ export async function send(page, command, parameters) {
   await page.session.send(command, parameters);
 }
 
-/** Gives the first value that passes. The limit only ends a test that would hang. */
+/** Gives the first value that passes. */
 export async function eventually(look, passes) {
   for (const start = Date.now(); ; ) {
     const value = await look();
     if (passes(value)) return value;
-    assert.ok(Date.now() - start < Number(process.env.PATIENCE ?? 180_000), `it stayed ${JSON.stringify(value)}`);
+    assert.ok(Date.now() - start < PATIENCE, `it stayed ${JSON.stringify(value)}`);
   }
+}
+
+/** Takes so many steps of a scene that is paused. */
+export async function step(page, count) {
+  const last = (await stepOf(page)) + count;
+  for (let steps = 0; steps < count; steps++) await page.keyboard.press("n");
+  await shows(page, "#status", `step ${last},`);
 }
 
 /** The panel takes one key or touch in a frame, and shows what follows in the next. */
