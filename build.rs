@@ -1,6 +1,7 @@
 //! Composes each shader with its imports into plain WGSL, and numbers the buffers that it uses.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -141,8 +142,11 @@ fn rotate_loops(block: &mut CompoundStatement) -> Result<()> {
     Ok(())
 }
 
-/// Its `Source`, as Rust.
-fn source_of(variant: Variant) -> Result<String> {
+/// The kernels share most of their declarations. Each paragraph is kept once, and has the number of its arrival.
+type Paragraphs = HashMap<String, usize>;
+
+/// Its name, the numbers of its paragraphs and its bindings, as Rust.
+fn source_of(variant: Variant, paragraphs: &mut Paragraphs) -> Result<String> {
     let (file, switches) = (variant.kernel.file().0, variant.switches().collect::<Vec<_>>());
     let name = [&[file][..], &switches].concat().join(":").to_lowercase();
     let in_kernel = |error| format!("the kernel {name}: {error}");
@@ -153,16 +157,26 @@ fn source_of(variant: Variant) -> Result<String> {
             rotate_loops(&mut function.body).map_err(in_kernel)?;
         }
     }
-    let artifact = name.replace(['/', ':'], "-");
-    shader.write_artifact(&artifact);
-    let text = format!(r#"include_str!(concat!(env!("OUT_DIR"), "/{artifact}.wgsl"))"#);
-    Ok(format!("Source {{ name: {name:?}, text: {text}, bindings: &[{bindings}] }},\n"))
+    shader.write_artifact(&name.replace(['/', ':'], "-"));
+    let number = |paragraph: &str| {
+        let next = paragraphs.len();
+        *paragraphs.entry(paragraph.to_owned()).or_insert(next)
+    };
+    let numbers: Vec<_> = shader.to_string().split_inclusive("\n\n").map(number).collect();
+    Ok(format!("({name:?}, &{numbers:?}, &[{bindings}]),\n"))
 }
 
 fn build() -> Result<()> {
-    let row = |kernel: &Kernel| Ok(format!("&[{}],\n", kernel.variants().map(source_of).collect::<Result<String>>()?));
+    let mut paragraphs = Paragraphs::new();
+    let row = |kernel: &Kernel| {
+        let variants = kernel.variants().map(|variant| source_of(variant, &mut paragraphs));
+        Ok(format!("&[{}],\n", variants.collect::<Result<String>>()?))
+    };
     let sources = Kernel::ALL.iter().map(row).collect::<Result<String>>()?;
-    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("kernels.rs"), format!("&[\n{sources}]"))?;
+    let mut texts: Vec<_> = paragraphs.keys().collect();
+    texts.sort_unstable_by_key(|&text| paragraphs[text]);
+    let table = format!("(&{texts:?}, &[\n{sources}])");
+    std::fs::write(PathBuf::from(std::env::var("OUT_DIR")?).join("kernels.rs"), table)?;
     for name in VIEWER_SHADERS {
         compose(&format!("viewer/{name}"), &[])?.write_artifact(&format!("viewer_{name}"));
     }

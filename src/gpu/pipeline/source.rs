@@ -31,7 +31,14 @@ pub struct Source {
 impl Variant {
     pub fn source(self) -> &'static Source {
         use wgpu::BufferBindingType::{Storage, Uniform};
-        static SOURCES: &[&[Source]] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+        type Listed = (&'static str, &'static [u16], &'static [Binding]);
+        // The paragraphs that kernels share, and each variant's numbers of those. It spares a page a tenth of its size.
+        static TABLE: (&[&str], &[&[Listed]]) = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+        static SOURCES: std::sync::LazyLock<Vec<Vec<Source>>> = std::sync::LazyLock::new(|| {
+            let text = |numbers: &[u16]| numbers.iter().map(|&number| TABLE.0[usize::from(number)]).collect::<String>();
+            let source = |&(name, numbers, bindings): &Listed| Source { name, text: text(numbers).leak(), bindings };
+            TABLE.1.iter().map(|variants| variants.iter().map(source).collect()).collect()
+        });
         &SOURCES[self.kernel as usize][self.number()]
     }
 }
