@@ -118,6 +118,11 @@ impl Page {
         self.tray.borrow().last()
     }
 
+    /// Takes the problem out of the status, unless the scene has stopped for it.
+    pub fn dismiss(&self) {
+        self.simulation.send(Command::Complain(None));
+    }
+
     /// Has a tap do what the key of this letter does. At first that is `'t'`.
     pub fn set_tap(&self, letter: char) {
         let _ = self.proxy.send_event(Signal::Tap(letter));

@@ -1,6 +1,7 @@
 //! The textures of looks.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -36,11 +37,10 @@ pub fn address_of(file: Option<&Arc<[u8]>>) -> Option<usize> {
 
 impl Textures {
     pub fn get(&mut self, gpu: &Gpu, file: Option<&Arc<[u8]>>) -> Result<Arc<Texture>> {
-        let address = address_of(file);
-        if !self.0.contains_key(&address) {
-            self.0.insert(address, Arc::new(Texture::new(gpu, file)?));
-        }
-        Ok(Arc::clone(&self.0[&address]))
+        Ok(Arc::clone(match self.0.entry(address_of(file)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Arc::new(Texture::new(gpu, file)?)),
+        }))
     }
 }
 

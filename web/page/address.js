@@ -22,7 +22,8 @@ export function keepInAddress(place, hasFailed) {
   if (JSON.stringify(place) === played && !(isAwaited && hasFailed)) return;
   const [address, asked] = [new URL(location.href), askedPlace()];
   // A later Back may have overtaken this scene.
-  if (isAwaited && played && !hasFailed && asked.scene && JSON.stringify(asked) !== JSON.stringify(place)) return;
+  const isOvertaken = asked.scene && (asked.scene !== place.scene || (asked.bodies ?? place.bodies) !== place.bodies);
+  if (isAwaited && played && !hasFailed && isOvertaken) return;
   for (const [key, value] of Object.entries({ scene: place.scene, bodies: place.bodies })) {
     if (value === undefined) address.searchParams.delete(key);
     else address.searchParams.set(key, value);

@@ -108,6 +108,10 @@ function enableButtons(viewer, module) {
   const offer = (extension, bytes) => download(`${latest.scene.replace(/\.\w+$/, "")}.${extension}`, bytes);
   /** @type {Record<string, () => void | Promise<void>>} */
   const actions = {
+    dismiss() {
+      showProblem(undefined);
+      viewer.dismiss();
+    },
     panel: () => viewer.press("h"),
     pause: () => viewer.press(" "),
     reset: () => viewer.press("r"),
@@ -156,7 +160,6 @@ async function start(announce) {
 
 // The page's own script watches for a failure up to here.
 document.body.dataset.loaded = "";
-element("dismiss").onclick = () => showProblem(undefined);
 canvas.oncontextmenu = (event) => event.preventDefault();
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && offerRestart("it ran out of memory, or met a fault"));
 listenToKeys();

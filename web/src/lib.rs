@@ -183,6 +183,10 @@ impl Viewer {
         self.page.last_dropped().map(|source| self.page.load(source)).is_some()
     }
 
+    pub fn dismiss(&self) {
+        self.page.dismiss();
+    }
+
     pub fn set_tap(&self, letter: char) {
         self.page.set_tap(letter);
     }

@@ -55,9 +55,11 @@ test("the panel is reached by Tab, reads a size as people type it, and lets the 
   };
   await type("1,000");
   await shows(page, "#status", "pyramid, 1,001 bodies");
-  await type("99999999999");
-  await shows(page, "#cause", "is 99999999999, and this adapter holds");
-  await page.click("#dismiss");
+  for (let mistakes = 0; mistakes < 2; mistakes++) {
+    await type("3e10");
+    await shows(page, "#cause", "is 30000000000, and this adapter holds");
+    await page.click("#dismiss");
+  }
   await type("3");
   await shows(page, "#status", "pyramid, 4 bodies");
   await press(page, "Tab", "Shift+Tab");
