@@ -308,11 +308,11 @@ describe("on a phone", () => {
     await frames(page);
     await screenshot(page, "phone-panel");
     assert.equal(await gravityAfter({ x: 150, y: 0 }), 30);
-    // The Pause button is blue.
-    const pauseButton = () => seen(page, 2, { x: 16, y: 20, width: 55, height: 120 });
-    const { bottom } = await pauseButton();
+    // The plot's label is orange.
+    const label = () => seen(page, 0, { x: 16, y: 280, width: 50, height: 120 });
+    const { top } = await label();
     assert.equal(await gravityAfter({ x: 0, y: -60 }), 30);
-    assert.ok((await pauseButton()).bottom < bottom - 20);
+    assert.ok(top < Infinity && (await label()).top < top - 20);
     await page.tap("#panel");
   });
 
@@ -330,6 +330,8 @@ describe("on a phone", () => {
     assert.ok((await states(page))[1].wz > 1);
     await step(page, 4);
     assert.ok(Math.abs((await states(page))[1].wz) < 0.5);
+    await page.goBack();
+    await page.locator("#pedals").waitFor({ state: "hidden" });
   });
 
   test("a lost device offers a restart", async () => {
