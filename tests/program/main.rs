@@ -6,6 +6,7 @@ mod inputs;
 mod keeping;
 mod looks;
 mod machines;
+mod models;
 mod outputs;
 mod plant;
 mod runs;

@@ -2,9 +2,9 @@
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
 
-use super::cells::Piece;
 use crate::model::polytope::{clipped, measure};
 use crate::model::shape::bvh::{self, Node};
+use crate::model::shape::carve::Piece;
 use crate::model::{Look, Primitive};
 
 /// Of a fresh face, linear RGB.

@@ -6,13 +6,13 @@ mod seams;
 
 use std::collections::BTreeMap;
 
-use cells::Piece;
 use glam::{DVec3, Vec3};
 use looks::LookCutter;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use seams::{Seam, Sets};
 
+use super::shape::carve::Piece;
 use super::shape::interior::Interior;
 use super::{BodyDefinition, BodyId, Compound, Hull, JointDefinition, Look, Part, Result, Shape, validate};
 

@@ -4,9 +4,9 @@ use glam::DVec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
 
-use super::cells::Piece;
 use crate::model::polytope::{Plane, behind, measure};
 use crate::model::shape::bvh::bounds;
+use crate::model::shape::carve::Piece;
 
 /// Pieces this near meet, as a share of a shard's width.
 const SLACK: f64 = 0.002;

@@ -1,29 +1,35 @@
 //! The convex pieces that a dynamic mesh collides as. Parry's V-HACD parts the mesh, and each piece is the hull of the
-//! surface in its part.
+//! surface in a part, unless that has to be carved further.
 
 use glam::{DVec3, Vec3};
 use parry3d::math::Vector;
 use parry3d::transformation::vhacd::{VHACD, VHACDParameters};
 
 use super::bvh::bounds;
+use super::carve::carve;
 use super::interior::Interior;
 use super::mass::Measures;
 use super::quickhull::outline;
 use super::{Compound, Hull, Part, Shape};
+use crate::model::polytope::Polytope;
 use crate::model::{Result, validate};
 
 /// About so many voxels fill the mesh's box, with at most so many along it.
 const VOXELS: f64 = 150_000.0;
 const MOST_RESOLUTION: f64 = 160.0;
 /// A part is cut no further once its hull adds less than this share of the whole's hull.
-const CONCAVITY: f32 = 0.005;
+const CONCAVITY: f32 = 0.02;
 /// Pieces are joined while all that their hull adds is less than this share of the whole's hull.
-const WASTE: f64 = 0.004;
+const WASTE: f64 = 0.002;
 /// V-HACD may make twice as many.
-const MOST_PARTS: u32 = 32;
+const MOST_PARTS: u32 = 16;
+/// Its parts are carved as for a shard of this share of the mesh's width.
+const CARVED: f64 = 0.8;
+/// Beyond so many they are joined whatever that adds.
+const MOST_PIECES: usize = 48;
 /// A piece may miss its surface by this share of the mesh's width, and is at least twice as thick.
 const TOLERANCE: f64 = 0.002;
-const PIECE_CORNERS: usize = 48;
+const PIECE_CORNERS: usize = 64;
 
 /// Points that lie in a plane, as those of a sheet do, get a thickness.
 fn piece_of(points: &[DVec3], tolerance: f64) -> Option<Hull> {
@@ -57,14 +63,20 @@ fn joined(pieces: Vec<Hull>, most_waste: f64) -> Vec<Vec<DVec3>> {
     let waste_of = |groups: &[Option<Group>], pair: [usize; 2]| {
         let [one, other] = [groups[pair[0]].as_ref()?, groups[pair[1]].as_ref()?];
         let [[low, high], [from, to]] = [one, other].map(|group| bounds(group.points.iter().copied()));
-        let points = (low.cmple(to) & from.cmple(high)).all().then(|| [&one.points[..], &other.points].concat())?;
+        let slack = 1e-3 * (high - low).max_element();
+        let points = (low.cmple(to + slack) & from.cmple(high + slack))
+            .all()
+            .then(|| [&one.points[..], &other.points].concat())?;
         let hull = outline(&points, |corners, _| corners >= 2 * PIECE_CORNERS)?;
         let waste = Measures::within(&points, hull.triangles.into_iter()).volume - one.volume - other.volume;
-        (waste <= most_waste).then_some((waste, pair))
+        Some((waste, pair))
     };
     let pairs = (0..groups.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
     let mut offers: Vec<_> = pairs.filter_map(|pair| waste_of(&groups, pair)).collect();
-    while let Some(&(_, pair @ [kept, gone])) = offers.iter().min_by(|one, other| one.0.total_cmp(&other.0)) {
+    while let Some(&(waste, pair @ [kept, gone])) = offers.iter().min_by(|one, other| one.0.total_cmp(&other.0)) {
+        if waste > most_waste && groups.iter().flatten().count() <= MOST_PIECES {
+            break;
+        }
         if let (Some(other), Some(one)) = (groups[gone].take(), &mut groups[kept]) {
             one.points.extend(other.points);
             one.volume += other.volume;
@@ -97,15 +109,22 @@ pub fn decompose(triangles: &[[DVec3; 3]]) -> Result<Compound> {
         let resolution = (VOXELS / room).cbrt().min(MOST_RESOLUTION) as u32;
         let parameters =
             VHACDParameters { resolution, concavity: CONCAVITY, max_convex_hulls: MOST_PARTS, ..Default::default() };
-        let parts =
-            VHACD::decompose(&parameters, &points, &indices, true).compute_primitive_intersections(&points, &indices);
-        let piece = |part: Vec<Vector>| {
-            let points: Vec<_> =
-                part.iter().map(|point| low + width * Vec3::from(point.to_array()).as_dvec3()).collect();
-            piece_of(&points, tolerance)
-        };
-        let most_waste = WASTE * whole.map_or(0.0, |hull| hull.0.measures.volume);
-        let groups = joined(parts.into_iter().filter_map(piece).collect(), most_waste);
+        let parts = VHACD::decompose(&parameters, &points, &indices, true);
+        let unscaled = |point: Vector| low + width * Vec3::from(point.to_array()).as_dvec3();
+        let mut pieces = Vec::new();
+        for (part, points) in parts.voxel_parts().iter().zip(parts.compute_primitive_intersections(&points, &indices)) {
+            // V-HACD goes by volume alone, and may leave a deep hollow that is narrow.
+            let [from, to] = bounds(part.voxels().iter().map(|voxel| unscaled(part.get_voxel_point(voxel))));
+            let half_voxel = 0.5 * width * f64::from(part.scale);
+            let carved = is_closed
+                .then(|| carve(&interior, Polytope::cuboid([from - half_voxel, to + half_voxel]), 0, CARVED * width));
+            let clouds = match carved.filter(|carved| carved.len() > 1) {
+                Some(carved) => carved.iter().map(|piece| piece.triangles().flatten().collect()).collect(),
+                None => vec![points.into_iter().map(unscaled).collect::<Vec<_>>()],
+            };
+            pieces.extend(clouds.iter().filter_map(|points| piece_of(points, tolerance)));
+        }
+        let groups = joined(pieces, WASTE * whole.map_or(0.0, |hull| hull.0.measures.volume));
         groups.iter().filter_map(|points| piece_of(points, tolerance)).collect::<Vec<_>>()
     };
     if pieces.is_empty() {

@@ -117,6 +117,10 @@ impl Interior {
         if triangles.is_empty() {
             triangles.push(given[0]);
         }
+        let apex = triangles[0][0];
+        if Integrals::within(triangles.iter().map(|corners| corners.map(|corner| corner - apex))).0 < 0.0 {
+            triangles.iter_mut().for_each(|corners| corners.swap(0, 1));
+        }
         let bvh = bvh::build(triangles.iter().map(|&corners| bvh::bounds(corners).map(DVec3::as_vec3)));
         Self { triangles, surface, bvh }
     }
@@ -156,9 +160,7 @@ impl Interior {
     pub fn measures(&self) -> Option<Measures> {
         let [low, high] = self.bounds();
         let (middle, half) = (low.midpoint(high), 0.5 * (high - low));
-        let wound = Integrals::within(self.triangles.iter().map(|corners| corners.map(|corner| corner - middle)));
-        let (mut sums, sign) = (Integrals::ZERO, wound.0.signum());
-        sums.add(wound, sign);
+        let mut sums = Integrals::within(self.triangles.iter().map(|corners| corners.map(|corner| corner - middle)));
         let across =
             <[DVec3; 2]>::from(SKEW.normalize().any_orthonormal_pair()).map(|axis| axis * axis.abs().dot(half));
         let section = across[0].cross(across[1]).length() * SKEW.length() * (2.0 / f64::from(LINES)).powi(2);
@@ -174,7 +176,7 @@ impl Interior {
                 winding += pair[0].1;
                 let (centre, length) = (start + SKEW * pair[0].0.midpoint(pair[1].0), pair[1].0 - pair[0].0);
                 let chord = Integrals(1.0, centre, outer_product(centre) + outer_product(SKEW * length) / 12.0);
-                sums.add(chord, (f64::from(winding != 0) - sign * f64::from(winding)) * section * length);
+                sums.add(chord, (f64::from(winding != 0) - f64::from(winding)) * section * length);
             }
         }
         let mut measures = Measures::from_integrals(sums.0, sums.1, sums.2);

@@ -1,6 +1,7 @@
 //! Shapes, and what follows from them: mass, size and convex pieces.
 
 pub(crate) mod bvh;
+pub(crate) mod carve;
 mod clump;
 mod compound;
 mod decompose;

@@ -6,6 +6,8 @@ use crate::scene::format::file::apply;
 use crate::scene::format::times::{time, times};
 use crate::{Field, FieldKind, Shape, Up};
 
+const REGION: &str = "give `half_extents`, or `radius` and `half_height`";
+
 pub fn field(keys: &FieldKeys, up: Up) -> Result<Field, KeyFault> {
     use FieldKind::{Blast, Water, Wind};
     let (kind, name) =
@@ -45,11 +47,9 @@ pub fn field(keys: &FieldKeys, up: Up) -> Result<Field, KeyFault> {
             field.with_region(Shape::cylinder(radius, half), [0.0; 3]).with_rotation(up.rotation())
         }
         (None, None, None) if keys.position.is_none() => field,
-        _ => {
-            return Err((
-                "",
-                "must have a region of `half_extents`, or of `radius` and `half_height`, or else no `position`".into(),
-            ));
+        (None, None, None) => return Err(("position", format!("needs a region: {REGION}"))),
+        (_, radius, _) => {
+            return Err((radius.map_or("half_height", |_| "radius"), format!("makes no region: {REGION}")));
         }
     };
     let field = apply!(field, keys, velocity => with_velocity, density => with_density, drag => with_drag,

@@ -40,7 +40,7 @@ pub fn collapse(count: usize) -> Result<Scene> {
     let cuts = |whole: &BodyDefinition, pieces: f32, strength: f32| {
         (0..3).map(|seed| Fracture::new(pieces as u32, strength).with_seed(seed).cut(whole)).collect::<Result<Vec<_>>>()
     };
-    let (shafts, slabs) = (cuts(&shaft, pieces, 2.5e6 * storeys)?, cuts(&slab, 4.0 * pieces, 8e6)?);
+    let (shafts, slabs) = (cuts(&shaft, pieces, 1.2e6 * storeys)?, cuts(&slab, 4.0 * pieces, 5e6)?);
     let nodes = (0..=wide as usize).flat_map(|x| (0..=deep as usize).map(move |z| (x, z)));
     for (storey, (x, z)) in (0..storeys as usize).flat_map(|storey| nodes.clone().map(move |node| (storey, node))) {
         let foot = vec3(BAY * (x as f32 - 0.5 * wide), STOREY * storey as f32, BAY * (z as f32 - 0.5 * deep));
@@ -53,8 +53,7 @@ pub fn collapse(count: usize) -> Result<Scene> {
             scene.add_shards(&slabs[variety], &floor.with_colour([[214, 96, 54], [232, 160, 64]][storey % 2]));
         }
         if storey == 0 {
-            let charge =
-                Field::blast(foot + vec3(-0.4, 1.2, if 2 * z < deep as usize { 0.4 } else { -0.4 }), 1.7, 2.5e4);
+            let charge = Field::blast(foot + vec3(-0.4, 1.2, if 2 * z < deep as usize { 0.4 } else { -0.4 }), 2.0, 5e4);
             scene.fields.push(charge.with_times(0.5 + 0.15 * (wide - x as f32) as f64, f64::INFINITY));
         }
     }
