@@ -2,13 +2,12 @@
 
 import package::buffers::read::geometry;
 import package::common::maths::{has, rotate, unrotate};
-import package::constants::{BOX, CAPSULE, HULL, SPHERE};
+import package::constants::{BOX, CAPSULE, COMPOUND, HULL, SPHERE};
+import package::fields::area::PI;
 import package::shapes::heightfield::word;
 import package::shapes::pieces::{count_parts, first_face, first_leaf, hull_vertex, part_at, real};
 import package::shapes::solid::{Solid, skin_of};
 import package::tuning::{FLOATING_BANDS, FLOATING_SIDES};
-
-const PI = 3.14159265;
 
 // The record that has a hull's number of triangles, and its volume. The triangles follow, in a word each.
 fn surface_record(solid: Solid) -> u32 {
@@ -108,6 +107,9 @@ fn wet_part(solid: Solid, up: vec3<f32>, height: f32) -> vec4<f32> {
 
 // As `wet_part`, for any solid, in its own axes.
 fn displaced(solid: Solid, up: vec3<f32>, height: f32) -> vec4<f32> {
+    if abs(height) >= length(solid.half_extents) && !has(solid.flags, COMPOUND) {
+        return vec4(0.0, 0.0, 0.0, f32(height < 0.0));
+    }
     var wet = vec4(0.0);
     var whole = 0.0;
     for (var index = 0u; index < count_parts(solid); index++) {

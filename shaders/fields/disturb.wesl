@@ -17,12 +17,12 @@ fn main(thread: Thread) {
         return;
     }
     for (var field = batch_round.start; field < batch_round.end; field++) {
-        if !reaches(field, slot, vec3(0.0)) {
+        let way = way_to(field, slot);
+        if !reaches(field, slot, way) {
             continue;
         }
         wake_body(slot);
         if fields[field].kind == BLAST {
-            let way = way_to(field, slot, vec3(0.0));
             let direction = unit_or(way, fields[field].up);
             let area = area_of(solid_of(bodies[slot]), unrotate(states[slot].rotation, direction));
             let share = 1.0 - length(way) / fields[field].half_extents.x;

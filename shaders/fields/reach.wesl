@@ -6,16 +6,21 @@ import package::constants::{CYLINDER, NONE, WATER};
 import package::shapes::nearest::nearest_on_primitive;
 import package::shapes::solid::convex_solid;
 
-// From the field's centre to that of a body which has moved so far in this step.
-fn way_to(field: u32, slot: u32, moved: vec3<f32>) -> vec3<f32> {
-    return moved - towards(states[slot], fields[field].ticks, fields[field].offset);
+// From the field's centre to the body's, as the step begins.
+fn way_to(field: u32, slot: u32) -> vec3<f32> {
+    return -towards(states[slot], fields[field].ticks, fields[field].offset);
+}
+
+fn is_everywhere(field: u32) -> bool {
+    return (fields[field].flags == 0u) & (fields[field].kind != WATER) & (fields[field].is_in_all_worlds != 0u) & (fields[field].groups == NONE);
 }
 
 fn height_above(field: u32, way: vec3<f32>) -> f32 {
     return dot(way, fields[field].up) + fields[field].height;
 }
 
-fn reaches(field: u32, slot: u32, moved: vec3<f32>) -> bool {
+// `centre` is the body's, from the field's.
+fn reaches(field: u32, slot: u32, centre: vec3<f32>) -> bool {
     let groups = fields[field].groups;
     if (fields[field].is_in_all_worlds == 0u && fields[field].world != bodies[slot].world) || (groups != NONE && !has(bodies[slot].groups, groups)) {
         return false;
@@ -24,7 +29,7 @@ fn reaches(field: u32, slot: u32, moved: vec3<f32>) -> bool {
     if flags == 0u && fields[field].kind != WATER {
         return true;
     }
-    var way = way_to(field, slot, moved);
+    var way = centre;
     if fields[field].kind == WATER {
         let height = height_above(field, way);
         let outer = bodies[slot].outer_radius;

@@ -7,13 +7,26 @@ import package::buffers::write::piece_pairs;
 import package::common::feature::{feature_from, nodes_of};
 import package::common::maths::{axes_of, compose, conjugate, has, rotate, unrotate};
 import package::common::threads::{Thread, item, were_loops_cut_short};
-import package::constants::{BOX, CLUMP, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
+import package::constants::{BOX, CLUMP, COMPOUND, NODE_LIMIT, NONE, PLANE, ROUND, SENSOR, SPHERE, STILL, WORKGROUP};
 import package::narrowphase::approach::approach_in_order;
 import package::narrowphase::in_order::in_order;
 import package::shapes::nearest::nearest_on_primitive;
-import package::shapes::pieces::{next_leaf, nodes_visited, piece_of, touched_node};
+import package::shapes::pieces::{Piece, leaf_at, next_leaf, nodes_visited, part_at, piece_of, touched_node};
 import package::shapes::solid::skin_of;
 import package::tuning::NO_POINT;
+
+// Whether the boxes of two pieces stay a margin apart along one of their own axes, as the first goes along a path. The BVH's
+// boxes lie along the compound's axes, and are far looser.
+fn are_apart(first: Piece, second: Piece, path: vec3<f32>, margin: f32) -> bool {
+    let into_second = conjugate(second.rotation);
+    let axes = axes_of(compose(into_second, first.rotation));
+    let spans = mat3x3(abs(axes[0]), abs(axes[1]), abs(axes[2]));
+    let way = rotate(into_second, 0.5 * path);
+    let between = rotate(into_second, first.position - second.position) + way;
+    let reach = second.solid.half_extents + spans * first.solid.half_extents + abs(way);
+    let own_reach = first.solid.half_extents + second.solid.half_extents * spans + abs(way * axes);
+    return any(max(abs(between) - reach, abs(between * axes) - own_reach) > vec3(margin));
+}
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -25,6 +38,7 @@ fn main(thread: Thread) {
     let approach = approach_in_order(pair);
     let is_surface = has(approach.second.flags, STILL) && has(approach.second.flags, BOX | PLANE);
     let are_round = has(approach.first.flags, SPHERE | CLUMP) && (has(approach.second.flags, SPHERE | CLUMP) || is_surface) && !has(pair.flags, SENSOR);
+    let has_parts = has(approach.second.flags, COMPOUND);
     pair.flags |= select(0u, ROUND, are_round);
     let into_second = conjugate(states[pair.slots.y].rotation);
     let position = rotate(into_second, approach.between);
@@ -48,9 +62,9 @@ fn main(thread: Thread) {
             if node == NONE {
                 break;
             }
-            if are_round {
-                let other = piece_of(approach.second, node, vec3(0.0), vec4(0.0, 0.0, 0.0, 1.0));
-                if nearest_on_primitive(other.solid, piece.position - other.position).w - skin > approach.margin + length(path) {
+            if are_round || has_parts {
+                let other = part_at(approach.second, leaf_at(approach.second, node));
+                if select(are_apart(piece, other, path, approach.margin), nearest_on_primitive(other.solid, piece.position - other.position).w - skin > approach.margin + length(path), are_round) {
                     continue;
                 }
             }

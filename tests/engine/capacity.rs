@@ -4,9 +4,8 @@ use jostle::{BodyDefinition, Error, GpuOptions, Shape, World, interop};
 
 use crate::support::*;
 
-/// A layer of a texture holds 262,144 bodies or manifolds, or twice as many ball contacts.
 #[test]
-fn tables_go_on_past_one_layer() {
+fn body_among_hundreds_of_thousands_moves_as_it_does_alone() {
     type Make = fn(f32, glam::DVec3) -> BodyDefinition;
     for (make, side) in [(cube as Make, 513), (ball, 725)] {
         let on_floor =

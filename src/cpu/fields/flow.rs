@@ -33,7 +33,7 @@ pub fn flow(fields: &[Field], bodies: &[Body], motions: &mut [Motion], settings:
                 change += motion.mobility(Twist { linear: lift, angular: (rotation * arm).cross(lift) });
 
                 // The square of the phase by which it bobs in a substep. The whole depth serves for the water line's area.
-                let depth = 2.0 * (rotation.inverse() * up).abs().dot(measures.half_extents);
+                let depth = 2.0 * (rotation.inverse() * up).abs().dot(measures.half_extents).min(measures.outer);
                 let bobbing = f64::from(wet > 0.0 && wet < 1.0) * rate * gravity.length() * h * measures.volume / depth;
                 let waves = 2.0 * WAVE_DAMPING * coefficient * bobbing.sqrt();
                 // What is not round stirs the water as it turns.
