@@ -24,7 +24,9 @@ pub fn candidates<'a>(approach: &Approach<'a>) -> Vec<[Piece<'a>; 2]> {
         let half = axes * (part.half_extents() - part.skin()) + part.skin() + approach.margin;
         let start = into_second * (part.pose.position + approach.between);
         let found = pieces_near(second.shape(), second.seen_from(first), start, into_second * approach.along, half);
-        let is_near = move |piece: &Piece<'_>| !matches!(second.shape(), Shape::Compound(_)) || !are_apart([&part, piece], approach);
+        let is_near = move |piece: &Piece<'_>| {
+            !matches!(second.shape(), Shape::Compound(_)) || !are_apart([&part, piece], approach)
+        };
         found.into_iter().filter(is_near).map(move |piece| [part, piece])
     };
     first.pieces_from(first.position).into_iter().flat_map(near_part).collect()
