@@ -5,6 +5,7 @@ mod error;
 pub(crate) mod format;
 pub(crate) mod gallery;
 mod generate;
+mod robot;
 pub(crate) mod runtime;
 mod viewpoint;
 mod warning;
@@ -17,6 +18,7 @@ pub use format::height_file::read_heights;
 pub use format::mesh_file::{read_model, read_triangles};
 pub use format::replace::Replacement;
 pub use gallery::built_in::BuiltIn;
+pub use robot::{Actuator, Axis, Frame, RobotLayout};
 pub use runtime::run::{Run, RunCheckpoint};
 pub use runtime::script::Sink;
 pub use runtime::summary::Summary;
@@ -91,6 +93,11 @@ impl Scene {
             SceneError::new(cause).into_warning(WarningKind::LongTimeStep)
         };
         self.warnings.iter().cloned().chain(self.advised_time_step().map(too_long)).collect()
+    }
+
+    /// The robots that it has from URDF and MJCF files.
+    pub fn robots(&self) -> &[RobotLayout] {
+        &self.script.robots
     }
 
     /// The [files](Self::files) that no run could write again: all but the states of an earlier run.

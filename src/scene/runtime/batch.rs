@@ -1,6 +1,7 @@
 //! Many scenes in one, each as a numbered world.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::script::Action;
 use crate::scene::{Scene, SceneError};
@@ -75,6 +76,7 @@ impl Scene {
             ..joint.clone()
         }));
         self.script.cues.extend(scene.script.cues.iter().map(|&(time, action)| (time, action.after(bodies, joints))));
+        Arc::make_mut(&mut self.script.robots).extend(scene.robots().iter().map(|robot| robot.after(bodies, joints)));
         let names = &mut self.script.names;
         for (name, own) in &scene.script.names {
             let index = *indices.entry(name).or_insert(names.len());

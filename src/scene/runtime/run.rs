@@ -7,6 +7,7 @@ use crate::model::Spawn;
 use crate::platform::copy_on_write::CopyOnWrite;
 use crate::platform::waiting::{IN_BROWSER, in_place, refuse_in_browser};
 use crate::saved::damaged;
+use crate::scene::RobotLayout;
 use crate::scene::warning::Warning;
 use crate::world::LoadMeter;
 use crate::{BodyDefinition, BodyId, Checkpoint, Event, Gpu, JointId, Result, WallMap, World};
@@ -272,6 +273,11 @@ impl Run {
             .names
             .iter()
             .map(|(name, bodies)| (name.as_str(), bodies.iter().copied().map(BodyId::from_bits).collect()))
+    }
+
+    /// The scene's [robots](crate::scene::Scene::robots).
+    pub fn robots(&self) -> &[RobotLayout] {
+        &self.script.robots
     }
 
     /// Makes a [checkpoint](World::checkpoint) of the world, with what the scene has still to do.

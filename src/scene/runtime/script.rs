@@ -7,6 +7,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 
 use crate::saved::twins::twins;
 use crate::saved::{ShapeTable, newest as saved, sparse, value_at};
+use crate::scene::RobotLayout;
 use crate::scene::generate::pour::Pour;
 use crate::{BodyDefinition, Result, Settings};
 
@@ -119,6 +120,7 @@ pub struct Script {
     pub entry_names: Arc<[Option<String>]>,
     /// The number of bodies that the scene started with.
     pub listed: u64,
+    pub robots: Arc<Vec<RobotLayout>>,
 }
 
 twins!(enum Action, saved::Action: Remove(id), Move(id, linear, angular), Convey(id, velocity), Drive(id, speed, force), Aim(id, target), Map(id));
@@ -219,6 +221,7 @@ impl Script {
             names: script.names,
             entry_names: Arc::default(),
             listed,
+            robots: Arc::default(),
         };
         script
             .emitters
