@@ -44,8 +44,8 @@ pub use character::{Character, CharacterDefinition};
 pub use gpu::{AdapterInfo, Gpu, GpuOptions, Pending};
 pub use model::{
     Blast, BodyDefinition, BodyId, BodyKind, BodyState, BodyStatus, Cast, CastHit, Change, Compound, Contact,
-    ContactForce, ContactLoad, ContactPoint, ContactSummary, Error, Event, Field, FieldKind, Fracture, Heightfield,
-    Hull, JointDefinition, JointId, JointKind, JointReading, KernelTime, Look, MaterialPair, Mesh, Part, Phase,
-    Primitive, Ray, RayHit, Region, Result, Settings, Shape, Shards, StepReport, Totals, Up, WallMap,
+    ContactForce, ContactLoad, ContactPoint, ContactSummary, Error, Event, Field, FieldKind, Fracture, FrictionRule,
+    Heightfield, Hull, JointDefinition, JointId, JointKind, JointReading, KernelTime, Look, MaterialPair, Mesh, Part,
+    Phase, Primitive, Ray, RayHit, Region, Result, Settings, Shape, Shards, StepReport, Totals, Up, WallMap,
 };
 pub use world::{Checkpoint, Snapshot, StepClock, World};

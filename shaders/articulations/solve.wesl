@@ -1,8 +1,10 @@
 // For each articulation, after an iteration's gather: the velocities that its joints and the gathered impulses give it,
 // exactly. It also runs before a step's first iteration. One that nothing touches is solved once a substep, after the
 // last. With `SCALED` it takes only those whose contacts have just been rescaled. `LINKAGES` takes those with loops.
+// With `COUPLED`, each round begins with the probes of `gears.wesl`.
 
 import package::articulations::factor::factor;
+import package::articulations::gears::{gear_count, list_gears, set_probe, take_probe};
 import package::articulations::linkage::{factor_linkage, linkage_of, solve_linkage};
 import package::articulations::load::load_joint;
 import package::articulations::passes::{Gains, link_axes, pass_inwards, pass_outwards, pivot_of};
@@ -73,17 +75,27 @@ fn main(thread: Thread) {
     if is_as_solved && !is_last {
         return;
     }
+    @if(COUPLED) list_gears(span, span.y + articulations[index].loops);
+    @if(COUPLED) let probes = select(0u, gear_count + 1u, gear_count > 0u);
+    @else let probes = 0u;
+    is_stale = is_stale || probes > 0u;
     // Ending a substep cannot be done over, so it waits for the last round.
-    let waits = TAKES_LOOPS || (is_last && articulations[index].is_driven != 0u);
-    @if(LINKAGES) let rounds = clamp(ARTICULATION_JOINTS / 2u / (span.y - span.x + articulations[index].loops), 1u, MODE_ROUNDS);
-    @else let rounds = clamp(ARTICULATION_JOINTS / (span.y - span.x), 1u, MODE_ROUNDS);
+    let waits = TAKES_LOOPS || probes > 0u || (is_last && articulations[index].is_driven != 0u);
+    @if(LINKAGES) let rounds = clamp(ARTICULATION_JOINTS / 2u / (span.y - span.x + articulations[index].loops) / (probes + 1u), 1u, MODE_ROUNDS);
+    @else let rounds = clamp(ARTICULATION_JOINTS / (span.y - span.x) / (probes + 1u), 1u, MODE_ROUNDS);
     @if(LINKAGES) for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
+        @if(COUPLED) set_probe();
         if is_stale {
             factor_linkage(linkage_of(index));
         }
         is_stale = solve_linkage(linkage_of(index), round < FREE_ROUNDS);
+        @if(COUPLED) if take_probe() {
+            is_stale = true;
+            round--;
+        }
     }
     @if(!LINKAGES) for (var round = 0u; round < rounds && (round == 0u || is_stale); round++) {
+        @if(COUPLED) set_probe();
         if is_stale {
             factor(span, is_touched);
         } else {
@@ -103,6 +115,10 @@ fn main(thread: Thread) {
             if !waits {
                 end_iteration(lineage.sorted_index, gains.body[0], gains.body[1]);
             }
+        }
+        @if(COUPLED) if take_probe() {
+            is_stale = true;
+            round--;
         }
     }
     articulations[index].is_stale = u32(is_stale);

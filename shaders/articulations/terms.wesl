@@ -1,5 +1,6 @@
 // What a link's joint does in each of its directions. With `YIELDING`, whatever could give way is free: limits, motors,
-// capped servos, and joints that can break.
+// capped servos, and joints that can break. With `IMPACT` the passive drive is left out: the iterations would count an
+// armature's share of the blow again.
 
 import package::articulations::passes::link_axes;
 import package::buffers::read::{joint_rows, motions};
@@ -11,8 +12,9 @@ import package::constants::{
     LINK_PIVOTS, LINK_REVERSED, NONE,
 };
 import package::effort::pace::pace;
+import package::joints::coupling::coupled_push;
 import package::joints::drives::{free_terms, held_rate, is_held, mode_at};
-import package::joints::joint::{ALL_DIRECTIONS, direction_of, locked_bits, mask_of, masked, product};
+import package::joints::joint::{ALL_DIRECTIONS, direction_of, is_axial, locked_bits, mask_of, masked, product};
 import package::tuning::UNCAPPED;
 
 // A joint, in its own axes. Rates are what is to be added to those of the free velocities.
@@ -33,7 +35,9 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
     var terms = locked;
     let kind = joint_rows[joint].kind;
     terms.drags = mask_of(select(0x10u, 0x03u, kind == JOINT_DISTANCE)) * joint_rows[joint].side_drag;
-    for (var bits = joint_rows[joint].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+    @if(IMPACT) let drives = select(JOINT_DRIVEN, 1u, is_axial(kind));
+    @else let drives = JOINT_DRIVEN;
+    for (var bits = joint_rows[joint].traits & drives; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
         let drive_row = joint_rows[joint].drive_rows[coordinate];
         let bit = 1u << direction_of(kind, coordinate);
@@ -45,8 +49,9 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
             let mode = mode_at(joint_rows[joint].modes, coordinate);
             let holds = is_held(drive_row, mode);
             let free = select(free_terms(drive_row, mode), vec2(0.0), holds);
+            // Of two drives that hold one coordinate, the first has its way.
+            terms.rates += row * select(0.0, held_rate(drive_row, mode) - product(row, present), holds && has(terms.free, bit));
             terms.free &= ~select(0u, bit, holds);
-            terms.rates += row * select(0.0, held_rate(drive_row, mode) - product(row, present), holds);
             terms.pushes += row * free.x;
             terms.drags += row * free.y;
         }
@@ -83,6 +88,11 @@ fn terms_of(link: u32, arms: mat2x3<f32>) -> Terms {
         terms = with_drives(terms, joint, present);
         terms.free |= LINK_DRIVEN;
         links[link].rates = vec3(product(mask_of(1u << direction_of(kind, 0u)), present), present[1].x, present[0].x);
+    }
+    @if(COUPLED) if is_axial(kind) {
+        terms.pushes += mask_of(1u << direction_of(kind, 0u)) * coupled_push(joint);
+        terms.free |= LINK_DRIVEN;
+        links[link].rates.x = product(mask_of(1u << direction_of(kind, 0u)), present);
     }
     let is_idle = product(terms.drags, terms.drags) + product(terms.pushes, terms.pushes) == 0.0;
     // Rounding would leave a little inertia in a joint that holds nothing, such as a slack rope.

@@ -111,6 +111,8 @@ struct Parameters {
     contact_passes: u32,
     // The number of them that act.
     fields: u32,
+    // Where the bodies' exclusions begin in `joint_lists`; zero if there are none.
+    exclusions: u32,
 }
 
 // For two named materials. `src/model/pair.rs` has the units.
@@ -162,6 +164,11 @@ struct Material {
     surface_velocity: Packed,
     // Zero if it has none.
     name: u32,
+    friction_rule: u32,
+    friction_priority: u32,
+    assembly: u32,
+    member: u32,
+    excluded: array<u32, 4>,
 }
 
 // The position is `ticks * TICK + offset`. Differences of ticks are exact, however a compiler reorders sums.
@@ -169,7 +176,7 @@ struct State {
     ticks: vec3<i32>,
     status: u32,
     offset: vec3<f32>,
-    // `PLACED` and `DISTURBED`, from an edit until the next step.
+    // `PLACED`, `DISTURBED` and `LAUNCHED`, from an edit until the next step.
     marks: u32,
     linear: vec3<f32>,
     // This is as in the model's `Rest`, and the island as in `RawState`.

@@ -10,8 +10,8 @@ import package::common::periods::{between_nearest, repeats};
 import package::common::records::{Body, State};
 import package::constants::{
     ASLEEP, AWAKE, DISTURBED, DYNAMIC, EDIT_ANGULAR_VELOCITY, EDIT_IMPULSE, EDIT_IMPULSE_AT, EDIT_INSERT,
-    EDIT_LINEAR_VELOCITY, EDIT_PLACE, EDIT_REMOVE, EDIT_RESHAPE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, MOVING,
-    PLACED, SET_ASIDE,
+    EDIT_LINEAR_VELOCITY, EDIT_PLACE, EDIT_REMOVE, EDIT_RESHAPE, EDIT_RESTORE, EDIT_STOP, EDIT_TARGET, EDIT_WATCH, EMPTY, LAUNCHED,
+    MOVING, PLACED, SET_ASIDE,
 };
 import package::edits::records::Edit;
 import package::integrate::rotation::mass_of;
@@ -82,7 +82,8 @@ fn edited(before: State, edit: Edit) -> State {
     }
     state.angular = select(state.angular, vec3(0.0), locks_of(body.flags));
     state.status = select(state.status, AWAKE, state.status == ASLEEP);
-    state.marks |= DISTURBED;
+    let is_launched = edit.operation == EDIT_LINEAR_VELOCITY || edit.operation == EDIT_ANGULAR_VELOCITY || edit.operation == EDIT_STOP;
+    state.marks |= DISTURBED | select(0u, LAUNCHED, is_launched);
     state.activity = MOVING;
     state.rest_time = 0.0;
     // One that is not dynamic asks only for the collision steps of its motion, which come with each target.

@@ -1,12 +1,12 @@
 // For each joint that is edited: applies its edits in order, and wakes its bodies. The host sorts them by slot.
 
-import package::buffers::read::{batch_round, bodies, joint_edits, plan, states};
-import package::buffers::write::joints;
-import package::common::maths::{compose, conjugate, packed, rotate, unpacked, unrotate};
+import package::buffers::read::{batch_round, bodies, joint_edits, plan};
+import package::buffers::write::{joints, states};
+import package::common::maths::{compose, conjugate, packed, quaternion_of, rotate, unpacked, unrotate};
 import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
 import package::common::threads::{Thread, item};
-import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESHAPE, EDIT_RESTORE, WORKGROUP};
+import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESHAPE, EDIT_RESTORE, LAUNCHED, WORKGROUP};
 import package::sleep::wake_body::wake_body;
 
 // A drive that is taken away leaves no load.
@@ -27,12 +27,16 @@ fn main(thread: Thread) {
     for (var index = start; index < batch_round.end && joint_edits[index].slot == slot; index++) {
         let edit = joint_edits[index];
         var joint = edit.joint;
+        let has_new_armature = edit.operation == EDIT_INSERT || (edit.operation == EDIT_REDEFINE && joints[slot].armature == 0.0);
+        if has_new_armature && joint.armature > 0.0 {
+            states[joint.slots.x].marks |= LAUNCHED;
+        }
         if edit.operation == EDIT_INSERT {
             let first = states[joint.slots.x];
             let second = states[joint.slots.y];
             joint.first_anchor = unrotate(first.rotation, towards_nearest(first, edit.first_ticks, joint.first_anchor, repeats(bodies[joint.slots.x])));
             joint.second_anchor = unrotate(second.rotation, towards_nearest(second, edit.second_ticks, joint.second_anchor, repeats(bodies[joint.slots.y])));
-            joint.first_axes = compose(conjugate(first.rotation), edit.joint.first_axes);
+            joint.first_axes = compose(compose(conjugate(first.rotation), edit.joint.first_axes), quaternion_of(vec3(joint.angle, 0.0, 0.0)));
             joint.second_axes = compose(conjugate(second.rotation), edit.joint.first_axes);
         } else if edit.operation == EDIT_RESHAPE {
             // The edit has, for each body, the pose of its old principal axes along the new.
@@ -46,6 +50,9 @@ fn main(thread: Thread) {
             joint.drives = edit.joint.drives;
             joint.traits = edit.joint.traits;
             joint.strengths = edit.joint.strengths;
+            joint.plain_force = edit.joint.plain_force;
+            joint.armature = edit.joint.armature;
+            joint.offset = edit.joint.offset;
             joint.axial = array(kept(joint.axial[0], joint.traits & 1u), kept(joint.axial[1], joint.traits & 2u), kept(joint.axial[2], joint.traits & 4u));
         }
         joints[slot] = joint;

@@ -26,8 +26,9 @@ fn for_springs(index: u32) -> u32 {
     for (var bits = joints[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let spring = joints[index].drives[firstTrailingBit(bits)].spring;
         let is_sliding = direction_of(joints[index].kind, firstTrailingBit(bits)) < 3u;
-        let k = share_of(slots.x, joints[index].first_anchor, rotate(joints[index].first_axes, axis), is_sliding)
+        let bare = share_of(slots.x, joints[index].first_anchor, rotate(joints[index].first_axes, axis), is_sliding)
             + share_of(slots.y, joints[index].second_anchor, rotate(joints[index].second_axes, axis), is_sliding);
+        let k = bare / (1.0 + bare * joints[index].armature);
         let frequency = sqrt(spring.x) * sqrt(k);
         let substeps = frequency * parameters.time_step / MOST_TURN;
         // A tenth of the critical damping.

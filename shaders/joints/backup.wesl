@@ -23,12 +23,13 @@ fn main(thread: Thread) {
         joints[index].is_broken = kept.is_broken;
         joints[index].axial = kept.axial;
         joints[index].angle = kept.angle;
+        joints[index].rate = kept.rate;
         states[slots.x].rotation = kept.rotations[0];
         states[slots.y].rotation = kept.rotations[1];
     }
     @if(!RESTORE) {
         let joint = joints[index];
         let rotations = mat2x4(states[slots.x].rotation, states[slots.y].rotation);
-        joint_backups[index] = JointBackup(rotations, joint.force, joint.tension, joint.torque, joint.is_broken, joint.axial, joint.angle);
+        joint_backups[index] = JointBackup(rotations, joint.force, joint.tension, joint.torque, joint.is_broken, joint.axial, joint.angle, joint.rate);
     }
 }

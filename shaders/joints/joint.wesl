@@ -44,6 +44,15 @@ fn is_sliding(kind: u32) -> bool {
     return kind == JOINT_SLIDER || kind == JOINT_DISTANCE;
 }
 
+// Whether it has one coordinate, on which its second drive acts too.
+fn is_axial(kind: u32) -> bool {
+    return kind == JOINT_HINGE || kind == JOINT_SLIDER;
+}
+
+fn has_passive_drive(kind: u32, traits: u32) -> bool {
+    return is_axial(kind) && has(traits, 2u);
+}
+
 const ALL_DIRECTIONS = 0x3fu;
 
 // A bit for each direction that is locked.
@@ -64,7 +73,7 @@ fn masked(value: mat2x3<f32>, bits: u32) -> mat2x3<f32> {
 
 // The number of a coordinate's direction.
 fn direction_of(kind: u32, coordinate: u32) -> u32 {
-    return select(select(0u, 3u, coordinate == 1u), select(5u, 2u, is_sliding(kind)), coordinate == 0u);
+    return select(select(0u, 3u, coordinate == 1u), select(5u, 2u, is_sliding(kind)), coordinate == 0u || is_axial(kind));
 }
 
 fn product(one: mat2x3<f32>, other: mat2x3<f32>) -> f32 {

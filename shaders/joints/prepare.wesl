@@ -1,23 +1,25 @@
 // For each joint, at the start of a substep: its arms, axes, errors and drives, from where its bodies now are.
 
 import package::articulations::set_anchor::set_anchor;
-import package::buffers::read::{joint_targets, motions, parameters, solver_bodies, states};
+import package::buffers::read::{iteration, joint_targets, motions, parameters, solver_bodies, states};
 import package::buffers::write::{joint_rows, joints};
 import package::common::maths::{across, between, compose, has, inverse_inertia_of, is_sound, locks_of, quaternion_of};
 import package::common::periods::whole_periods_in;
 import package::common::threads::{Thread, item};
 import package::constants::{
-    JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, WORKGROUP,
+    JOINT_BALL, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_HINGE, JOINT_WHEEL, LAUNCHED, PLACED, WORKGROUP,
 };
 import package::effort::pace::{effort_of_slots, pace, progress_of, take_substep};
+import package::joints::coupling::begin_coupling;
 import package::joints::drives::{code_of, mode_from};
 import package::joints::frame::{frame_of, pivot_frame};
 import package::joints::give::{eased, give_of, span_of};
 import package::joints::joint::{
-    axial_impulse, direction_of, is_in_substeps, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked, own_axes,
-    write_joint_wrench,
+    axial_impulse, direction_of, is_axial, is_in_substeps, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked,
+    own_axes, write_joint_wrench,
 };
 import package::joints::records::{Drive, DriveRow};
+import package::joints::speed::speed_of;
 import package::tuning::{ARTICULATION_RECOVERY, LOCK_PLAY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
@@ -145,7 +147,7 @@ fn main(thread: Thread) {
     for (var bits = traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let coordinate = firstTrailingBit(bits);
         let drive = drive_of(index, coordinate);
-        let value = dot(frame.coordinates, vec3<f32>(vec3(coordinate) == vec3(0u, 1u, 2u)));
+        let value = dot(frame.coordinates, vec3<f32>(vec3(select(coordinate, 0u, is_axial(joint.kind))) == vec3(0u, 1u, 2u)));
         let rooms = vec2(value - drive.limits.x, drive.limits.y - value) * select(1.0, frame.twist_lever, coordinate == 1u);
         let excess = -min(rooms.x, rooms.y);
         let slides = direction_of(joint.kind, coordinate) < 3u;
@@ -154,13 +156,24 @@ fn main(thread: Thread) {
         var drag = 0.0;
         if drive.spring.x > 0.0 {
             let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));
-            drag = drag_of(drive.spring.x, k_along(index, arms, direction, joint.kind == JOINT_HINGE));
+            let k = k_along(index, arms, direction, joint.kind == JOINT_HINGE);
+            drag = drag_of(drive.spring.x, k / (1.0 + k * joint.armature));
             // A ball joint's spring is as stiff whichever way it swings.
             if joint.kind == JOINT_BALL {
                 side_drag = select(drag_of(drive.spring.x, k_along(index, arms, mat2x3(vec3(0.0), axes[1]), false)), 0.0, drive.cap < UNCAPPED);
             }
         }
-        let push = h * (drive.spring.x * (drive.goal - value) + select(0.0, drive.spring.y * drive.motor.x, drive.motor.y == 0.0));
+        var push = h * (drive.spring.x * (drive.goal - value) + select(0.0, drive.spring.y * drive.motor.x, drive.motor.y == 0.0));
+        push += select(0.0, h * joint.plain_force, coordinate == 0u);
+        // An armature takes the impulse that changes its rate.
+        if coordinate == 1u && joint.armature > 0.0 {
+            var rate = joint.rate;
+            if iteration.index == 0u && has(states[joint.slots.x].marks | states[joint.slots.y].marks, PLACED | LAUNCHED) {
+                rate = speed_of(joint.kind, frame, states[joint.slots.x], states[joint.slots.y]);
+            }
+            push += joint.armature * rate;
+            drag += joint.armature;
+        }
         let drive_row = DriveRow(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].drive_rows[coordinate].impulses);
         joint_rows[index].drive_rows[coordinate] = drive_row;
         modes |= code_of(mode_from(drive_row), coordinate);
@@ -184,6 +197,9 @@ fn main(thread: Thread) {
     if !is_iterative(traits) {
         let is_second = has(traits, JOINT_CARRIES_SECOND);
         set_anchor(link_in(traits), mat2x3(select(arms[0], arms[1], is_second), select(arms[1], arms[0], is_second)), frame.axis, frame.side);
+        @if(COUPLED) if is_axial(joint.kind) {
+            begin_coupling(index, frame.coordinates.x);
+        }
         return;
     }
     joint_rows[index].side_drag = max(errors.x / span_of(index), errors.y);

@@ -6,8 +6,9 @@ import package::common::maths::{between, unpacked};
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_FIXED, WORKGROUP};
 import package::joints::frame::frame_of;
-import package::joints::joint::{direction_of, mask_of, own_axes, product};
+import package::joints::joint::{direction_of, mask_of, own_axes};
 import package::joints::records::JointReading;
+import package::joints::speed::speed_of;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -24,8 +25,7 @@ fn main(thread: Thread) {
     let second = states[joint.slots.y];
     let frame = frame_of(joint, first.rotation, second.rotation, between(first, second));
     let axes = own_axes(frame.axis, frame.side);
-    let sliding = first.linear + cross(first.angular, frame.arms[0]) - second.linear - cross(second.angular, frame.arms[1] + frame.apart);
-    let speed = product(axes * mask_of(1u << direction_of(joint.kind, 0u)), mat2x3(sliding, first.angular - second.angular));
+    let speed = speed_of(joint.kind, frame, first, second);
     var load = mat2x3(joint.force, joint.torque);
     for (var coordinate = 0u; coordinate < select(3u, 0u, joint.kind == JOINT_FIXED); coordinate++) {
         load += axes * mask_of(1u << direction_of(joint.kind, coordinate)) * dot(unpacked(joints[index].axial[coordinate]), vec3(1.0));

@@ -24,6 +24,7 @@ struct Joint {
     angle: f32,
     first_axes: vec4<f32>,
     second_axes: vec4<f32>,
+    // A hinge's or a slider's second is the passive one, and its third holds what `couple.wesl` reads.
     drives: array<Drive, 3>,
     // At the end of the last step: the loads from the locked directions, and the size of the whole force.
     force: vec3<f32>,
@@ -37,6 +38,11 @@ struct Joint {
     traits: u32,
     // The force and the torque that break it.
     strengths: vec2<f32>,
+    // These are for a hinge or a slider: the rate is that of its armature, and the offset that of its coupling.
+    plain_force: f32,
+    armature: f32,
+    rate: f32,
+    offset: f32,
 }
 
 // What the substeps change of a joint, and its bodies' rotations.
@@ -48,9 +54,11 @@ struct JointBackup {
     is_broken: u32,
     axial: array<Packed, 3>,
     angle: f32,
+    rate: f32,
 }
 
-// To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world.
+// To insert, the anchors are the offsets from these ticks, and `first_axes` is against the world. To place its body,
+// `angle` and `rate` are the coordinate and its rate.
 struct JointEdit {
     joint: Joint,
     first_ticks: vec3<i32>,
@@ -75,7 +83,7 @@ struct DriveRow {
     impulses: Packed,
 }
 
-// A joint in one substep. Vectors are in world axes. In a tree its arms are in its link instead.
+// A joint in one substep. Vectors are in world axes. In a tree its arms are in its link instead, and `coupling.wesl` uses their room.
 struct JointRows {
     // The third and the first of the joint's own axes.
     axis: vec3<f32>,

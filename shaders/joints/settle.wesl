@@ -6,7 +6,7 @@ import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpack
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_slots, is_last_substep, pace, take_substep};
-import package::joints::joint::{axial_impulse, is_in_substeps, write_joint_wrench};
+import package::joints::joint::{axial_impulse, has_passive_drive, is_in_substeps, write_joint_wrench};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -38,6 +38,10 @@ fn main(thread: Thread) {
         return;
     }
     joints[index].tension = loads.x;
+    if has_passive_drive(joint_rows[index].kind, joint_rows[index].traits) && joints[index].armature > 0.0 {
+        let passive = joint_rows[index].drive_rows[1];
+        joints[index].rate = (passive.push - passive.impulses.z) / passive.drag;
+    }
     if is_last_substep() {
         joints[index].force = linear / h;
         joints[index].torque = angular / h;

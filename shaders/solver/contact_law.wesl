@@ -1,7 +1,7 @@
 // How two materials mix, and what a contact's rows may then do.
 
 import package::buffers::read::{materials, pair_laws, parameters};
-import package::constants::NONE;
+import package::constants::{NONE, RULE_LARGER_OR_NONE, RULE_MEAN};
 import package::effort::pace::{is_last_substep, pace};
 import package::solver::contacts::normal_rows::PerPoint;
 import package::tuning::{GLANCE, SPRING_DEPTH, SPRING_REACH};
@@ -28,10 +28,21 @@ fn pair_of(rows: vec2<u32>) -> u32 {
     return NONE;
 }
 
+fn friction_of(rows: vec2<u32>) -> f32 {
+    let own = vec2(materials[rows.x].friction, materials[rows.y].friction);
+    let given = vec2(materials[rows.x].friction_rule, materials[rows.y].friction_rule);
+    let priorities = vec2(materials[rows.x].friction_priority, materials[rows.y].friction_priority);
+    // One that is outranked counts as the other.
+    let values = select(own, own.yx, priorities < priorities.yx);
+    let rules = select(given, given.yx, priorities < priorities.yx);
+    let larger = select(max(values.x, values.y), 0.0, all(rules == vec2(RULE_LARGER_OR_NONE)));
+    return select(larger, sqrt(values.x * values.y), all(rules == vec2(RULE_MEAN)));
+}
+
 fn law_of(rows: vec2<u32>) -> Law {
     let first = materials[rows.x];
     let second = materials[rows.y];
-    var law = vec3(sqrt(first.friction * second.friction), max(first.restitution, second.restitution), max(first.rolling_friction, second.rolling_friction));
+    var law = vec3(friction_of(rows), max(first.restitution, second.restitution), max(first.rolling_friction, second.rolling_friction));
     let pair = pair_of(rows);
     if pair != NONE {
         let given = vec3(pair_laws[pair].friction, pair_laws[pair].restitution, pair_laws[pair].rolling_friction);

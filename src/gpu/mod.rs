@@ -235,10 +235,16 @@ impl GpuWorld {
         self.features.joints = if self.joints == 0 { 0 } else { self.joint_slots };
         let breakable = &mut self.features.breakable_joints;
         *breakable = breakable.saturating_add_signed(if definition.is_breakable() { change } else { 0 });
+        let coupled = &mut self.features.coupled_joints;
+        *coupled = coupled.saturating_add_signed(if definition.coupling().is_some() { change } else { 0 });
     }
 
     pub fn edit_joint(&mut self, (slot, definition): EditedJoint<'_>, edit: &JointEdit) {
-        self.changes().edit_joint(records::JointEdit::new(slot, definition, edit), matches!(edit, JointEdit::Insert));
+        let record = records::JointEdit::new(slot, definition, edit);
+        match *edit {
+            JointEdit::Place { is_first, .. } => self.changes().place(record, is_first),
+            _ => self.changes().edit_joint(record, matches!(edit, JointEdit::Insert)),
+        }
     }
 
     /// With `None`, wakes every body.

@@ -50,6 +50,12 @@ pub(crate) enum JointEdit {
     Tune,
     /// For each body, the pose of its old principal axes along the new.
     Reshape([Pose; 2]),
+    /// Moves its second body. Those that follow the first of a run do not depend on each other.
+    Place {
+        coordinate: f32,
+        speed: f32,
+        is_first: bool,
+    },
 }
 
 /// The joint that an edit is for.

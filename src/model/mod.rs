@@ -35,8 +35,8 @@ pub(crate) mod tuning;
 pub(crate) mod validate;
 mod wall_map;
 
-pub(crate) use body::{Amount, Entry, Material};
-pub use body::{BodyDefinition, BodyKind};
+pub(crate) use body::{Amount, Entry, Inertia, Material};
+pub use body::{BodyDefinition, BodyKind, FrictionRule};
 pub use cast::{Cast, CastHit};
 pub use change::Change;
 pub(crate) use contact::least_gap;

@@ -156,6 +156,11 @@ super::shared::shared_constants! {
     ARTICULATION_JOINTS: u32 = 1024;
     /// A set that is no linkage keeps its tree if at most so many of its joints are left to the iterations.
     ARTICULATION_LOOPS: u32 = 32;
+    /// The most leaders of a coupling, and the most couplings of an articulation, each of which costs it one more solve.
+    MOST_LEADERS: u32 = 4;
+    MOST_COUPLINGS: u32 = 16;
+    /// A coupling gives way by this share of what its joints would, and of what a lone body of its articulation's mass would.
+    COUPLING_PLAY: f64 = 1e-5;
     /// A set that is no articulation is cut where its slots pass a multiple of this. A part may be one if at most so many joints
     /// lead out of it.
     PART_SLOTS: u32 = 256;

@@ -10,8 +10,8 @@ use super::twins::twins;
 use super::{damaged, sparse, value_at};
 use crate::model::shape::Measures;
 use crate::model::{
-    Amount, BodyDefinition, BodyId, BodyKind, Compound, Entry, Field, FieldKind, Heightfield, Hull, JointDefinition,
-    JointKind, Material, MaterialPair, Part, Phase, Pose, Region, Result, Settings, Shape, Up,
+    Amount, BodyDefinition, BodyId, BodyKind, Compound, Entry, Field, FieldKind, Heightfield, Hull, Inertia,
+    JointDefinition, JointKind, Material, MaterialPair, Part, Phase, Pose, Region, Result, Settings, Shape, Up,
 };
 
 twins!(enum BodyKind, saved::BodyKind: Dynamic, Static, Kinematic);
@@ -207,13 +207,7 @@ impl saved::Shape {
 impl saved::Body {
     pub fn new(body: &BodyDefinition, shapes: &mut ShapeTable) -> Self {
         let Material {
-            friction,
-            restitution,
-            rolling_friction,
-            linear_damping,
-            angular_damping,
-            surface_velocity,
-            name: _,
+            friction, restitution, rolling_friction, linear_damping, angular_damping, surface_velocity, ..
         } = body.material;
         Self {
             kind: body.kind.into(),
@@ -239,7 +233,12 @@ impl saved::Body {
         }
     }
 
-    pub fn definition(self, extras: saved::BodyExtras, entry: Option<u32>, shapes: &[Shape]) -> Result<BodyDefinition> {
+    pub fn definition(
+        self,
+        (extras, link): (saved::BodyExtras, saved::Link),
+        entry: Option<u32>,
+        shapes: &[Shape],
+    ) -> Result<BodyDefinition> {
         let (shape, saved::BodyExtras { locks, inertia, centre_of_mass, hit_speed, tag, material, motion }) =
             (self.shape.shape(shapes)?, extras);
         let Self { friction, restitution, rolling_friction, linear_damping, angular_damping, surface_velocity, .. } =
@@ -261,7 +260,7 @@ impl saved::Body {
                 linear_damping,
                 angular_damping,
                 surface_velocity,
-                name: 0,
+                ..Material::default()
             },
             material_name: material.map(Arc::new),
             motion: None,
@@ -279,14 +278,16 @@ impl saved::Body {
             has_contact_events: self.has_contact_events,
             has_contact_force: self.has_contact_force,
         };
+        let inertia = inertia.map(|moments| Inertia { moments, products: None });
         let body = body.balanced(shape, inertia, centre_of_mass).with_motion(motion.into_iter().map(Into::into));
+        let body = link.add_to(body);
         body.validate().map(|()| body)
     }
 }
 
 impl From<&BodyDefinition> for saved::BodyExtras {
     fn from(body: &BodyDefinition) -> Self {
-        let (inertia, centre_of_mass) = (body.given_inertia(), body.given_centre_of_mass());
+        let (inertia, centre_of_mass) = (body.given_inertia().map(|own| own.moments), body.given_centre_of_mass());
         Self {
             locks: body.locks,
             inertia,
@@ -348,6 +349,7 @@ impl saved::Joint {
             steering,
             break_force,
             break_torque,
+            along: Default::default(),
             name: name.map(Into::into),
             generation,
         }

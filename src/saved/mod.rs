@@ -5,6 +5,7 @@
 
 mod definitions;
 mod looks;
+mod robots;
 mod states;
 pub mod twins;
 mod version_1;

@@ -57,16 +57,29 @@ impl From<saved::State> for RawState {
 }
 
 impl From<JointState> for saved::JointState {
-    fn from(JointState { anchors, axes, length, angle, force, torque, axial, tension, is_broken }: JointState) -> Self {
+    fn from(
+        JointState { anchors, axes, length, angle, force, torque, axial, tension, is_broken, rate: _ }: JointState,
+    ) -> Self {
         Self { anchors, axes, length, angle, force, torque, axial: axial[0], tension, is_broken }
     }
 }
 
 impl saved::JointState {
-    /// With the loads along its other coordinates.
-    pub fn with_loads(self, [turn, suspension]: [[f64; 3]; 2]) -> JointState {
+    /// With the loads along its other coordinates, and its armature's rate.
+    pub fn with_loads(self, [turn, suspension]: [[f64; 3]; 2], rate: f64) -> JointState {
         let Self { anchors, axes, length, angle, force, torque, axial, tension, is_broken } = self;
-        JointState { anchors, axes, length, angle, force, torque, axial: [axial, turn, suspension], tension, is_broken }
+        JointState {
+            anchors,
+            axes,
+            length,
+            angle,
+            force,
+            torque,
+            axial: [axial, turn, suspension],
+            tension,
+            rate,
+            is_broken,
+        }
     }
 }
 

@@ -53,6 +53,42 @@ pub struct World {
     /// By slot.
     pub looks: Looks,
     pub fields: Vec<Field>,
+    /// By slot.
+    pub links: Sparse<Link>,
+    pub axes: Sparse<Axis>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub enum FrictionRule {
+    #[default]
+    Mean,
+    Larger,
+    LargerOrNone,
+}
+
+/// More of a body.
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub struct Link {
+    pub products_of_inertia: Option<[f32; 3]>,
+    pub friction_rule: FrictionRule,
+    pub friction_priority: u8,
+    /// The assembly, the member, and those that it excludes.
+    pub exclusions: (u32, u8, u128),
+}
+
+/// More of a hinge or a slider.
+#[derive(Clone, Debug, Default, PartialEq, BorshSerialize, BorshDeserialize)]
+pub struct Axis {
+    pub coordinate: f32,
+    pub force: f32,
+    pub armature: f32,
+    pub friction: f32,
+    /// Stiffness, damping and the coordinate at rest.
+    pub passive_spring: [f32; 3],
+    pub leaders: Vec<(u64, f32)>,
+    pub offset: f32,
+    /// Of its armature.
+    pub rate: f64,
 }
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
@@ -173,6 +209,7 @@ pub struct Run {
     pub arrivals: Vec<Arrival>,
     /// By pattern.
     pub looks: Looks,
+    pub pattern_links: Sparse<Link>,
 }
 
 #[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
@@ -244,6 +281,7 @@ impl From<old::Run> for Run {
             solids: solids(run.clumps),
             entries: run.entries,
             arrivals: run.arrivals,
+            pattern_links: Vec::new(),
             looks: Looks::default(),
         }
     }
@@ -281,6 +319,8 @@ impl From<old::World> for World {
             characters: Vec::new(),
             looks: Looks::default(),
             fields: Vec::new(),
+            links: Vec::new(),
+            axes: Vec::new(),
         }
     }
 }

@@ -80,6 +80,7 @@ impl World {
             bodies: self.bodies.clone(),
             joints: self.joints.clone(),
             attached: self.attached.clone(),
+            followers: self.followers.clone(),
             serials: self.serials.clone(),
             next_serial: self.next_serial,
             inputs: self.inputs.clone(),

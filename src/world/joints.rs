@@ -13,6 +13,7 @@ impl World {
         if definition.bodies.iter().all(|&id| self.definition(id).is_ok_and(|body| body.kind != BodyKind::Dynamic)) {
             return Err(validate::invalid("bodies", "must include a dynamic one"));
         }
+        self.check_coupling(&definition, None)?;
         let end = self.joints.end_after(1);
         validate::number("joints", end as f64, 0.0..=Self::MAX_JOINTS as f64)?;
         self.backend.on_gpu(|world| world.reserve_joints(end))?;
@@ -20,7 +21,8 @@ impl World {
         definition.generation = generation;
         let id = JointId { slot, generation };
         self.attached.extend(definition.bodies.map(|body| (body.slot, id)));
-        self.backend.count_joint((slot, definition), 1);
+        let definition = definition.clone();
+        self.count_joint(id, &definition, 1);
         self.anchor_joint(id).map(|()| id)
     }
 
@@ -57,24 +59,31 @@ impl World {
         if edits {
             self.backend.edit_joint((id.slot, definition), &JointEdit::Remove);
         }
-        self.backend.count_joint((id.slot, definition), -1);
+        self.count_joint(id, definition, -1);
+        self.release_followers(id);
         definition.bodies.iter().for_each(|body| _ = self.attached.remove(&(body.slot, id)));
         self.event_log.joints.remove(&id);
     }
 
-    /// Changes a joint while it runs, and wakes its bodies. Its kind, its bodies, its anchors and its axes cannot
-    /// change.
+    /// Changes a joint while it runs, and wakes its bodies. Its kind, its bodies, its anchors, its axes and its zero
+    /// cannot change.
     pub fn modify_joint(&mut self, id: JointId, change: impl FnOnce(JointDefinition) -> JointDefinition) -> Result<()> {
         let old = self.joint_definition(id)?.clone();
         let new = JointDefinition { generation: id.generation, ..change(old.clone()) };
         new.validate()?;
-        if (new.kind, new.bodies, new.anchors, new.axis, new.up)
-            != (old.kind, old.bodies, old.anchors, old.axis, old.up)
+        if (new.kind, new.bodies, new.anchors, new.axis, new.up, new.coordinate())
+            != (old.kind, old.bodies, old.anchors, old.axis, old.up, old.coordinate())
         {
-            return Err(validate::invalid("joint", "cannot change its kind, its bodies, its anchors or its axes"));
+            return Err(validate::invalid(
+                "joint",
+                "cannot change its kind, its bodies, its anchors, its axes or its zero",
+            ));
         }
-        self.backend.count_joint((id.slot, &new), 1);
-        self.backend.count_joint((id.slot, &old), -1);
+        if new.leaders() != old.leaders() {
+            self.check_coupling(&new, Some(id))?;
+        }
+        self.count_joint(id, &old, -1);
+        self.count_joint(id, &new, 1);
         self.joints.replace(id.slot, new);
         self.edit_joint(id, &JointEdit::Tune)
     }
@@ -86,11 +95,22 @@ impl World {
 
     /// [`set_joint_target`](Self::set_joint_target) for many joints: all of them or, if one is invalid, none.
     pub fn set_joint_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
-        let targets: Vec<_> = targets.into_iter().collect();
-        targets
-            .iter()
-            .try_for_each(|&(id, target)| self.joint_definition(id)?.clone().with_target(target).validate())?;
-        targets.into_iter().try_for_each(|(id, target)| self.set_joint_target(id, target))
+        self.set_joints(targets.into_iter().collect(), JointDefinition::with_target)
+    }
+
+    /// Gives hinges and sliders new [plain](JointDefinition::with_force) torques or forces, N m or N: all of them or, if one is
+    /// invalid, none.
+    pub fn set_joint_forces(&mut self, forces: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
+        self.set_joints(forces.into_iter().collect(), JointDefinition::with_force)
+    }
+
+    fn set_joints(
+        &mut self,
+        values: Vec<(JointId, f32)>,
+        set: fn(JointDefinition, f32) -> JointDefinition,
+    ) -> Result<()> {
+        values.iter().try_for_each(|&(id, value)| set(self.joint_definition(id)?.clone(), value).validate())?;
+        values.into_iter().try_for_each(|(id, value)| self.modify_joint(id, |joint| set(joint, value)))
     }
 
     /// The first joint that has this [name](JointDefinition::with_name).

@@ -6,6 +6,7 @@ mod changes;
 mod checkpoint;
 mod clock;
 mod contact_loads;
+mod couplings;
 mod effort;
 mod emitters;
 mod events;
@@ -14,6 +15,7 @@ mod hits;
 mod inputs;
 mod joints;
 mod loads;
+mod placing;
 mod queries;
 mod reading;
 mod redefine;
@@ -55,6 +57,8 @@ pub struct World {
     joints: Slots<JointDefinition>,
     /// Each joint, under each of its bodies' slots.
     attached: CopyOnWrite<BTreeSet<(u32, JointId)>>,
+    /// Each leader of a coupling, with the joint that follows it.
+    followers: CopyOnWrite<BTreeSet<(JointId, JointId)>>,
     /// By slot: the serial number of the last body to have it.
     serials: CopyOnWrite<Vec<u64>>,
     next_serial: u64,
@@ -105,6 +109,7 @@ impl World {
             bodies: Slots::default(),
             joints: Slots::default(),
             attached: CopyOnWrite::default(),
+            followers: CopyOnWrite::default(),
             serials: CopyOnWrite::default(),
             next_serial: 0,
             inputs: Default::default(),

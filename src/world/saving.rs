@@ -104,6 +104,12 @@ impl World {
             body_extras: sparse(self.bodies.iter().map(|(slot, _, body)| (slot, body.into()))),
             joint_extras: sparse(self.joints.iter().map(|(slot, _, joint)| (slot, joint.into()))),
             joint_loads: sparse((0..).zip(raw.joints.iter().map(|joint| [joint.axial[1], joint.axial[2]]))),
+            links: sparse(self.bodies.iter().map(|(slot, _, body)| (slot, body.into()))),
+            axes: sparse(
+                self.joints
+                    .iter()
+                    .map(|(slot, _, joint)| (slot, newest::Axis::new(joint, raw.joints[slot as usize].rate))),
+            ),
             hits: self.event_log.hits.saved(),
             steps: raw.steps,
             states: converted(raw.states),
@@ -142,21 +148,24 @@ impl World {
         let dress = saved.looks.restore()?;
         let body = |(slot, (generation, body)): (u32, (u32, Option<newest::Body>))| {
             let entry = saved.entries.get(slot as usize).copied().flatten();
-            Ok((
-                generation,
-                body.map(|body| dress(slot, body.definition(value_at(&saved.body_extras, slot), entry, &shapes)?))
-                    .transpose()?,
-            ))
+            let extras = (value_at(&saved.body_extras, slot), value_at(&saved.links, slot));
+            Ok((generation, body.map(|body| dress(slot, body.definition(extras, entry, &shapes)?)).transpose()?))
         };
         world.bodies = Slots::from_entries((0..).zip(bodies).map(body).collect::<Result<_>>()?);
         let joint = |(slot, (generation, joint)): (u32, (u32, Option<newest::Joint>))| {
-            (generation, joint.map(|joint| joint.definition(value_at(&saved.joint_extras, slot), generation)))
+            let joint = joint.map(|joint| joint.definition(value_at(&saved.joint_extras, slot), generation));
+            (generation, joint.map(|joint| value_at(&saved.axes, slot).add_to(joint)))
         };
         world.joints = Slots::from_entries((0..).zip(joints).map(joint).collect());
         world.bodies().try_for_each(|(_, body)| world.settings.periods().admit(body))?;
         world.joints().try_for_each(|(_, joint)| world.check_joint(joint))?;
-        let with_loads =
-            |(slot, state): (u32, newest::JointState)| state.with_loads(value_at(&saved.joint_loads, slot));
+        let can_lead = |leader: &(JointId, f32)| world.joint_definition(leader.0).is_ok_and(|joint| joint.is_axial());
+        if !world.joints().flat_map(|(_, joint)| joint.leaders()).all(can_lead) {
+            return Err(damaged("a coupling has no leader"));
+        }
+        let with_loads = |(slot, state): (u32, newest::JointState)| {
+            state.with_loads(value_at(&saved.joint_loads, slot), value_at(&saved.axes, slot).rate)
+        };
         world.restore(&RawWorld {
             steps: saved.steps,
             states: converted(saved.states),
@@ -201,6 +210,7 @@ impl World {
         for (slot, generation, joint) in self.joints.iter() {
             let (id, state) = (JointId { slot, generation }, raw.joints[slot as usize]);
             self.attached.extend(joint.bodies.map(|body| (body.slot, id)));
+            self.followers.extend(joint.leaders().iter().map(|leader| (leader.0, id)));
             self.event_log.joints.insert(id, (state.is_broken, raw.steps));
             self.backend.count_joint((slot, joint), 1);
             self.backend.edit_joint((slot, joint), &JointEdit::Restore(Box::new(state)));

@@ -6,6 +6,7 @@ use super::factor::Tree;
 use super::solve::{Articulation, Link};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
+use crate::cpu::joints::drives::Purpose;
 use crate::cpu::joints::frame::Joint;
 use crate::cpu::joints::prepare::JointConstraints;
 use crate::cpu::solver::bodies::Motion;
@@ -44,7 +45,7 @@ impl Articulation {
             self.welded.map_or(count <= 1.0 || self.links[0].joint.is_some() || is_heavy, |welded| !welded.is_brittle);
         // Near a singular pose, an iterative joint would meet a mobility that the next substep no longer has.
         if count > 0.0 && !self.has_iterative_joints && is_worth_it {
-            let tree = self.tree(bodies, joint_constraints, motions, true);
+            let tree = self.tree(bodies, joint_constraints, motions, Purpose::Contacts);
             let mobilities = self.mobilities(&tree, motions, count, (count - 1.0) / (count + OWN_MASS_PARTS));
             self.links
                 .iter()
@@ -62,8 +63,9 @@ impl Articulation {
             Some(f64::from(joint.drives()[0]?.motor[1]) / lever)
         };
         let thrust = self.links.iter().filter_map(of_link).fold(0.0, f64::max);
-        let mut drives = self.links.iter().filter_map(|link| joints[link.joint?].as_ref()?.definition.drives()[0]);
-        let slack_root = (thrust == 0.0 && drives.all(|drive| drive.spring == [0.0; 2])).then_some(self.links[0].slot);
+        let mut joints = self.links.iter().filter_map(|link| Some(&joints[link.joint?].as_ref()?.definition));
+        let is_slack = thrust == 0.0 && joints.all(|joint| joint.spring == [0.0; 2] && joint.force() == 0.0);
+        let slack_root = is_slack.then_some(self.links[0].slot);
         self.links
             .iter()
             .for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
@@ -77,7 +79,11 @@ impl Articulation {
         joints: &JointConstraints,
         motions: &[Motion],
     ) -> Vec<Twist> {
-        self.tree(bodies, joints, motions, true).solve(impulses).into_iter().map(|[change, _]| change).collect()
+        self.tree(bodies, joints, motions, Purpose::Contacts)
+            .solve(impulses)
+            .into_iter()
+            .map(|[change, _]| change)
+            .collect()
     }
 
     /// For a round of `impacts` in all: the tree that passes them on, and what each body shows to them.
@@ -88,7 +94,7 @@ impl Articulation {
         joint_constraints: &JointConstraints,
         motions: &[Motion],
     ) -> (Tree, Vec<Spatial>) {
-        let tree = self.tree(bodies, joint_constraints, motions, true);
+        let tree = self.tree(bodies, joint_constraints, motions, Purpose::Impacts);
         let mobilities = self.mobilities(&tree, motions, impacts.into(), 0.0);
         (tree, mobilities)
     }

@@ -6,7 +6,7 @@ use super::factor::{Branch, Tree};
 use super::linkage::{self, Tie};
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::{Spatial, Twist};
-use crate::cpu::joints::drives::Term;
+use crate::cpu::joints::drives::{Purpose, Term};
 use crate::cpu::joints::prepare::{JointConstraint, JointConstraints};
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::weldments::solve::Weldment;
@@ -36,7 +36,11 @@ pub struct Welded {
 }
 
 /// The first body's free motion against the second's, with what each has `gained`.
-fn motion_of(joint_constraint: &JointConstraint, motions: &[Motion], gained: impl Fn(&Motion) -> Twist) -> Twist {
+pub(super) fn motion_of(
+    joint_constraint: &JointConstraint,
+    motions: &[Motion],
+    gained: impl Fn(&Motion) -> Twist,
+) -> Twist {
     let [first, second] = [0, 1].map(|side| {
         let motion = &motions[joint_constraint.bodies[side]];
         (motion.free + gained(motion)).at(joint_constraint.arms[side])
@@ -74,15 +78,14 @@ impl Articulation {
         self.links.iter().chain(self.loops.iter().map(|(_, link)| link))
     }
 
-    /// If it `yields`, whatever could give way is free: limits, motors, capped servos, joints that can break, and loops.
     pub(super) fn tree(
         &self,
         bodies: &[Body],
         joint_constraints: &JointConstraints,
         motions: &[Motion],
-        yields: bool,
+        purpose: Purpose,
     ) -> Tree {
-        Tree::new(&self.branches(bodies, joint_constraints, motions, yields)[..self.links.len()])
+        Tree::new(&self.branches(bodies, joint_constraints, motions, purpose)[..self.links.len()])
     }
 
     /// For each of its links and loops.
@@ -91,8 +94,9 @@ impl Articulation {
         bodies: &[Body],
         joint_constraints: &JointConstraints,
         motions: &[Motion],
-        yields: bool,
+        purpose: Purpose,
     ) -> Vec<Branch> {
+        let yields = purpose != Purpose::Motion;
         let branch = |link: &Link| {
             let inertia = own_inertia(&motions[link.slot], bodies[link.slot].definition.free_axes());
             if self.welded.is_some_and(|welded| !welded.is_brittle && (welded.is_held || link.carrier.is_some())) {
@@ -112,7 +116,7 @@ impl Articulation {
             let side = joint_constraint.hanging.unwrap_or(0);
             let present =
                 if yields { Twist::default() } else { motion_of(joint_constraint, motions, |_| Twist::default()) };
-            let terms = joint_constraint.terms(yields);
+            let terms = joint_constraint.terms(purpose);
             let term = |number: usize| {
                 let (direction, rate) =
                     (joint_constraint.directions[number], joint_constraint.directions[number].dot(present));
@@ -130,14 +134,14 @@ impl Articulation {
     }
 
     /// For an impulse on each body: what each gains, and the impulse through the joint of each link and loop.
-    fn answer(
+    pub(super) fn answer(
         &self,
         impulses: &[Twist],
         bodies: &[Body],
         joint_constraints: &JointConstraints,
         motions: &[Motion],
     ) -> [Vec<Twist>; 2] {
-        let branches = self.branches(bodies, joint_constraints, motions, false);
+        let branches = self.branches(bodies, joint_constraints, motions, Purpose::Motion);
         if self.loops.is_empty() {
             let solved = Tree::new(&branches).solve(impulses);
             return [0, 1].map(|part| solved.iter().map(|link| link[part]).collect());
@@ -185,7 +189,10 @@ impl Articulation {
         }
         let impulses: Vec<_> = self.links.iter().map(|link| motions[link.slot].gathered).collect();
         let most = if self.loops.is_empty() { ARTICULATION_JOINTS } else { ARTICULATION_JOINTS / 2 };
-        for round in 0..(most / self.links_and_loops().count() as u32).clamp(1, MODE_ROUNDS) {
+        let gears = self.gears(joint_constraints);
+        let solves = if gears.is_empty() { 1 } else { gears.len() as u32 + 2 };
+        for round in 0..(most / self.links_and_loops().count() as u32 / solves).clamp(1, MODE_ROUNDS) {
+            self.solve_gears(&gears, &impulses, bodies, joint_constraints, motions);
             let ([changes, through], mut has_changed) =
                 (self.answer(&impulses, bodies, joint_constraints, motions), false);
             for (link, change) in self.links.iter().zip(changes) {

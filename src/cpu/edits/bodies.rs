@@ -72,7 +72,8 @@ impl CpuWorld {
             let collision_steps = if let Edit::Target(.., count) = *edit { count } else { 0 };
             body.need = Need { collision_steps, ..Need::default() };
         }
-        body.marks |= status::DISTURBED;
+        let is_launched = matches!(edit, Edit::LinearVelocity(_) | Edit::AngularVelocity(_) | Edit::Stop);
+        body.marks |= status::DISTURBED | if is_launched { status::LAUNCHED } else { 0 };
         wake_body(body);
     }
 }

@@ -3,3 +3,4 @@
 pub mod blast;
 pub mod bodies;
 pub mod joints;
+mod place;

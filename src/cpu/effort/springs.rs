@@ -22,6 +22,7 @@ pub fn for_springs(joint: &Joint, bodies: &[Body], settings: &Settings) -> u32 {
     let needs = drives.filter_map(|(direction, drive)| {
         let ([stiffness, damping], k) =
             (drive?.spring.map(f64::from), share(0, direction < 3) + share(1, direction < 3));
+        let k = k / (1.0 + k * f64::from(joint.definition.armature()));
         let frequency = (stiffness * k).sqrt();
         let substeps = frequency * settings.time_step() / MOST_TURN;
         // A tenth of the critical damping.

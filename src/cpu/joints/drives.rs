@@ -24,6 +24,30 @@ pub enum Term {
     Free { push: f64, drag: f64 },
 }
 
+impl Term {
+    /// Both at once. If both hold, this one has its way.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Free { push, drag }, Self::Free { push: more, drag: slower }) => {
+                Self::Free { push: push + more, drag: drag + slower }
+            }
+            (Self::Free { .. }, held) | (held, _) => held,
+        }
+    }
+}
+
+/// What a tree is solved for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// All that its joints ask.
+    Motion,
+    /// How it answers impulses, with whatever could give way left free: limits, motors, capped servos, joints that can break,
+    /// loops and couplings.
+    Contacts,
+    /// The same with no passive drives. The iterations would count an armature's share of the blow again.
+    Impacts,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct DriveRow {
     /// The rates that the limits allow.
@@ -89,6 +113,32 @@ impl DriveRow {
             if is_at_limit { sense(if drive_row.is_rigid() { 1.0 } else { drive_row.impulses.x }) } else { 0.0 };
         drive_row.mode.spent = if own.abs() >= 0.999 * most { sense(own) } else { 0.0 };
         drive_row
+    }
+
+    /// With more that it gives at any rate, and more that it takes for each unit of its rate.
+    pub fn with(self, push: f64, drag: f64) -> Self {
+        Self { push: self.push + push, drag: self.drag + drag, ..self }
+    }
+
+    /// The rate that its spring and its damper have been given.
+    pub fn rate(&self) -> f64 {
+        (self.push - self.impulses.z) / self.drag
+    }
+
+    /// As `follow`, for a main drive and a passive one on its coordinate. Where both would hold it, the main one has its way.
+    pub fn follow_both([main, passive]: [&mut Self; 2], rate: f64, whole: f64, may_yield: bool) -> bool {
+        let before = passive.mode;
+        let (rate, share) = match (main.term(), passive.term()) {
+            (Term::Held(rate), _) => {
+                let slip = if rate == 0.0 || !passive.has_motor() { 0.0 } else { -sense(rate) };
+                passive.impulses = DVec3::new(0.0, slip * passive.strength, passive.push - passive.drag * rate);
+                passive.mode.spent = slip;
+                return main.follow(rate, whole - passive.impulses.element_sum(), may_yield) || passive.mode != before;
+            }
+            (Term::Free { push, .. }, Term::Held(_)) => (0.0, whole - push),
+            (_, Term::Free { push, drag }) => (rate, push - drag * rate),
+        };
+        main.follow(rate, whole - share, may_yield) | passive.follow(rate, share, may_yield)
     }
 
     fn is_rigid(&self) -> bool {

@@ -6,7 +6,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use crate::cpu::body::Body;
 use crate::cpu::common::spatial::Twist;
-use crate::model::{JointDefinition, JointKind, JointState, Periods, Pose};
+use crate::model::{JointDefinition, JointKind, JointState, Periods, Pose, status};
 
 /// How a joint stands. Its bodies are in the order of `Joint::slots`.
 pub struct Frame {
@@ -31,16 +31,19 @@ pub struct Joint {
 
 impl Joint {
     pub fn new(definition: &JointDefinition, bodies: &[Body]) -> Self {
-        let anchors = definition.anchors.map(DVec3::from);
+        let anchors = definition.anchors_at_zero();
+        let angles = [0.0, f64::from(definition.starting_angle())];
         let local = [0, 1].map(|side| {
             let body = &bodies[definition.bodies[side].slot as usize];
-            let pose = Pose { position: body.shortest(anchors[side] - body.position), rotation: definition.axes() };
+            let rotation = definition.axes() * DQuat::from_rotation_x(angles[side]);
+            let pose = Pose { position: body.shortest(anchors[side] - body.position), rotation };
             body.pose_from(body.position).inverse().of(&pose)
         });
         let state = JointState {
             anchors: local.map(|pose| pose.position.into()),
             axes: local.map(|pose| pose.rotation.into()),
             length: anchors[0].distance(anchors[1]),
+            angle: angles[1],
             ..JointState::default()
         };
         Self { definition: definition.clone(), state, is_creeping: false }
@@ -65,7 +68,25 @@ impl Joint {
 
     /// The numbers of its coordinates' directions.
     pub fn coordinates(&self) -> [usize; 3] {
-        [if matches!(self.definition.kind, JointKind::Slider | JointKind::Distance) { 2 } else { 5 }, 3, 0]
+        let main = if matches!(self.definition.kind, JointKind::Slider | JointKind::Distance) { 2 } else { 5 };
+        if self.definition.is_axial() { [main; 3] } else { [main, 3, 0] }
+    }
+
+    /// The rate of its first coordinate, by its bodies' velocities.
+    pub fn speed(&self, frame: &Frame, bodies: &[Body]) -> f64 {
+        let [first, second] = self.slots().map(|slot| bodies[slot].velocity);
+        frame.directions[self.coordinates()[0]]
+            .dot(first.at(frame.arms[0]) - second.at(frame.arms[1] + frame.error.linear))
+    }
+
+    /// Its armature takes up the velocity of a body that has been given one.
+    pub fn take_up_launch(&mut self, bodies: &[Body]) {
+        let [first, second] = self.slots().map(|slot| &bodies[slot]);
+        if self.definition.armature() > 0.0 && (first.marks | second.marks) & (status::PLACED | status::LAUNCHED) != 0 {
+            let frame =
+                self.frame([first.rotation, second.rotation], first.position - second.position, &first.space.periods);
+            self.state.rate = self.speed(&frame, bodies);
+        }
     }
 
     /// `between` leads from the second centre of mass to the first.

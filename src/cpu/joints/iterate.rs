@@ -5,7 +5,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::model::softness::{Softness, iteration_weight};
 
 /// Gauss and Jordan's elimination, of a positive definite matrix with right-hand sides beside it.
-fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+pub fn eliminate(mut rows: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     for pivot in 0..rows.len() {
         let unit: Vec<_> = rows[pivot].iter().map(|entry| entry / rows[pivot][pivot]).collect();
         for row in &mut rows {

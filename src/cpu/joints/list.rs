@@ -35,19 +35,24 @@ impl CpuWorld {
             .filter_map(|(index, joint)| Some((index, joint.as_ref().filter(|joint| !joint.state.is_broken)?)))
     }
 
-    /// Whether a joint holds two slots, or they are welded together. They then do not collide.
+    /// Whether a joint holds two slots, they are welded together, or they exclude each other. They then do not collide.
     pub(in crate::cpu) fn joined(&self) -> impl Fn(usize, usize) -> bool + use<> {
         let pairs: HashSet<_> = self.whole_joints().map(|(_, joint)| joint.slots()).collect();
         let roots = self.welded_roots();
+        let exclusions: Vec<_> = self.bodies.iter().map(|body| body.definition.exclusions()).collect();
         move |one, other| {
-            (roots[one].is_some() && roots[one] == roots[other])
+            let [(assembly, member, excluded), (same, other_member, other_excluded)] =
+                [one, other].map(|slot| exclusions[slot]);
+            (assembly != 0 && assembly == same && (excluded >> other_member | other_excluded >> member) & 1 != 0)
+                || (roots[one].is_some() && roots[one] == roots[other])
                 || pairs.contains(&[one, other])
                 || pairs.contains(&[other, one])
         }
     }
 
-    /// Also marks the bodies of the articulations.
+    /// Also marks the bodies of the articulations, and starts the armatures.
     pub(in crate::cpu) fn find_joined(&mut self, aabbs: &[Option<Aabb>]) -> Joined {
+        self.joints.iter_mut().flatten().for_each(|joint| joint.take_up_launch(&self.bodies));
         let takes_part = |slots: [usize; 2]| {
             slots.iter().all(|&slot| aabbs[slot].is_some()) && slots.iter().any(|&slot| self.bodies[slot].is_dynamic())
         };

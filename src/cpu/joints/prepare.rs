@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::{DQuat, DVec3};
 
-use super::drives::{DriveRow, Standing, Term, drag_of};
+use super::drives::{DriveRow, Purpose, Standing, Term, drag_of};
 use super::frame::Joint;
 use super::give::Give;
 use crate::cpu::body::Body;
@@ -35,7 +35,15 @@ pub struct JointConstraint {
     pub drive_rows: Vec<(usize, usize, DriveRow)>,
     /// As a drive row's drag, in the directions across a rod or a ball joint's swing.
     side_drags: [f64; 6],
+    /// Its first coordinate.
     pub angle: f64,
+    /// Whether it is a hinge or a slider.
+    is_axial: bool,
+    /// The leaders of its coupling with their ratios; the offset; and the rate at which an error is removed, 1/s.
+    pub coupling: Option<(Vec<(usize, f64)>, f64, f64)>,
+    /// The number of its first coordinate's direction, and the impulse that couplings give along that.
+    pub main: usize,
+    pub coupled_push: f64,
     /// As in `Give`.
     pub errors: [f64; 2],
 }
@@ -122,15 +130,22 @@ impl JointConstraint {
             side_drags[..2].fill(drag_of(state.tension / apart.length().max(1e-6), k, h));
         }
 
-        let mut drive_rows = Vec::new();
+        let (mut drive_rows, is_axial, armature) =
+            (Vec::new(), joint.definition.is_axial(), f64::from(joint.definition.armature()));
         for (coordinate, (number, drive)) in joint.coordinates().into_iter().zip(drives).enumerate() {
             let Some(drive) = drive else { continue };
             let lever = if coordinate == 1 { frame.twist_lever } else { 1.0 };
-            let ([lower, upper], value) = (drive.limits.map(f64::from), frame.coordinates[coordinate]);
+            let ([lower, upper], value) =
+                (drive.limits.map(f64::from), frame.coordinates[if is_axial { 0 } else { coordinate }]);
             let recovery = recovery * give.ease(usize::from(number >= 3), lever * (lower - value).max(value - upper));
             let standing = Standing { value, lever, drift, recovery };
             let k = k_along(directions[number], pair, arms, kind == JointKind::Hinge);
-            let drive_row = DriveRow::new(&drive, &standing, k, state.axial[coordinate], h);
+            let drive_row = DriveRow::new(&drive, &standing, k / (1.0 + k * armature), state.axial[coordinate], h);
+            let drive_row = match coordinate {
+                0 => drive_row.with(h * f64::from(joint.definition.force()), 0.0),
+                // An armature takes the impulse that changes its rate.
+                _ => drive_row.with(armature * state.rate, armature),
+            };
             // A ball joint's spring is as stiff whichever way it swings.
             if kind == JointKind::Ball && coordinate == 0 && !drive_row.is_capped {
                 side_drags[4] = drag_of(drive.spring[0].into(), k_along(directions[4], pair, arms, false), h);
@@ -149,17 +164,28 @@ impl JointConstraint {
             drive_rows,
             side_drags,
             angle: frame.coordinates.x,
+            is_axial,
+            coupling: joint.definition.coupling().map(|(leaders, offset)| {
+                let leaders = leaders.iter().filter(|leader| leader.1 != 0.0);
+                (leaders.map(|&(id, ratio)| (id.slot as usize, ratio.into())).collect(), offset.into(), recovery)
+            }),
+            main: joint.coordinates()[0],
+            coupled_push: 0.0,
             errors: give.errors,
         }
     }
 
-    /// What each direction does in a tree. If it `yields`, whatever could give way is free, and nothing is asked for.
-    pub fn terms(&self, yields: bool) -> [Term; 6] {
+    /// What each direction does in a tree.
+    pub fn terms(&self, purpose: Purpose) -> [Term; 6] {
+        let yields = purpose != Purpose::Motion;
         let mut terms = self.side_drags.map(|drag| Term::Free { push: 0.0, drag });
         self.locks.iter().for_each(|&(number, rate)| terms[number] = Term::Held(if yields { 0.0 } else { rate }));
-        for (_, number, drive_row) in &self.drive_rows {
-            terms[*number] = if yields { drive_row.yielding_term() } else { drive_row.term() };
+        let count = if self.is_axial && purpose == Purpose::Impacts { 1 } else { 3 };
+        for (_, number, drive_row) in self.drive_rows.iter().take(count) {
+            terms[*number] = terms[*number].and(if yields { drive_row.yielding_term() } else { drive_row.term() });
         }
+        terms[self.main] =
+            terms[self.main].and(Term::Free { push: if yields { 0.0 } else { self.coupled_push }, drag: 0.0 });
         terms
     }
 
@@ -167,6 +193,11 @@ impl JointConstraint {
     /// coordinate goes on to another mode.
     pub fn follow(&mut self, motion: Twist, impulse: Twist, may_yield: bool) -> bool {
         self.locked = self.locks.iter().map(|&(number, _)| self.directions[number].dot(impulse)).collect();
+        let along = self.directions[self.main];
+        let impulse = impulse - along * self.coupled_push;
+        if let (true, [(.., main), (.., passive)]) = (self.is_axial, self.drive_rows.as_mut_slice()) {
+            return DriveRow::follow_both([main, passive], along.dot(motion), along.dot(impulse), may_yield);
+        }
         let follow = |(_, number, drive_row): &mut (usize, usize, DriveRow)| {
             drive_row.follow(self.directions[*number].dot(motion), self.directions[*number].dot(impulse), may_yield)
         };

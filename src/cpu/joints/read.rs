@@ -10,13 +10,12 @@ impl CpuWorld {
         let ([first, second], state) = (joint.slots().map(|slot| &self.bodies[slot]), &joint.state);
         let frame =
             joint.frame([first.rotation, second.rotation], first.position - second.position, &self.space.periods);
-        let motion = first.velocity.at(frame.arms[0]) - second.velocity.at(frame.arms[1] + frame.error.linear);
         let rows = joint.coordinates().map(|number| frame.directions[number]);
         let locked = Twist { linear: state.force.into(), angular: state.torque.into() };
         let axial = if joint.definition.kind == JointKind::Fixed { Default::default() } else { state.axial };
         let load = rows.iter().zip(axial).fold(locked, |sum, (&row, loads)| sum + row * loads.iter().sum());
         let whole = f64::from(!state.is_broken);
-        let rates = [rows[0].dot(motion), whole * (axial[0][1] + axial[0][2])];
+        let rates = [joint.speed(&frame, &self.bodies), whole * (axial[0][1] + axial[0][2])];
         let is_wheel = joint.definition.kind == JointKind::Wheel;
         JointReading::new(is_wheel, frame.coordinates, rates, [whole * load.linear, whole * load.angular])
     }

@@ -21,6 +21,9 @@ impl JointConstraint {
         if (loads[0] + loads[1]).is_finite() {
             (state.force, state.torque) = (locked.linear.into(), locked.angular.into());
             (state.angle, state.tension) = (self.angle, loads[0]);
+            if joint.definition.armature() > 0.0 {
+                state.rate = self.drive_rows[1].2.rate();
+            }
             self.drive_rows.iter().for_each(|(coordinate, _, drive_row)| {
                 state.axial[*coordinate] = (drive_row.impulses / substep).into()
             });

@@ -2,7 +2,7 @@
 
 use crate::model::softness::Softness;
 use crate::model::tuning::{SPRING_DEPTH, SPRING_REACH};
-use crate::model::{BodyDefinition, MaterialPair};
+use crate::model::{BodyDefinition, FrictionRule, MaterialPair};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Law {
@@ -12,6 +12,18 @@ pub struct Law {
     rolling_lever: f64,
 }
 
+fn friction_of([first, second]: [&BodyDefinition; 2]) -> f64 {
+    // One that is outranked counts as the other.
+    let pair = [[first, second], [second, first]]
+        .map(|[own, other]| if own.friction_priority() < other.friction_priority() { other } else { own });
+    let [one, other] = pair.map(|body| f64::from(body.friction()));
+    match pair.map(BodyDefinition::friction_rule) {
+        [FrictionRule::Mean, FrictionRule::Mean] => (one * other).sqrt(),
+        [FrictionRule::LargerOrNone, FrictionRule::LargerOrNone] => 0.0,
+        _ => one.max(other),
+    }
+}
+
 impl Law {
     pub fn new(bodies: [&BodyDefinition; 2], curvature: f64, pair: Option<&MaterialPair>) -> Self {
         let [first, second] = bodies.map(|body| &body.material);
@@ -19,7 +31,7 @@ impl Law {
         let rolling_friction =
             given(MaterialPair::rolling_friction, first.rolling_friction.max(second.rolling_friction).into());
         Self {
-            friction: given(MaterialPair::friction, (f64::from(first.friction) * f64::from(second.friction)).sqrt()),
+            friction: given(MaterialPair::friction, friction_of(bodies)),
             restitution: given(MaterialPair::restitution, first.restitution.max(second.restitution).into()),
             rolling_lever: if curvature > 0.0 { rolling_friction / curvature } else { 0.0 },
         }

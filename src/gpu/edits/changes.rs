@@ -77,6 +77,17 @@ impl Changes {
         self.joint_edits.push(edit);
     }
 
+    /// Those that follow the first of a run share its round.
+    pub fn place(&mut self, edit: JointEdit, is_first: bool) {
+        self.close_rounds();
+        let start = self.rounds.pop_if(|round| round.0 == Kernel::PlaceJoints && !is_first).map(|round| round.1.start);
+        let count = self.joint_edits.len() as u32;
+        self.joint_edits.push(edit);
+        self.open[1] += 1;
+        self.rounds
+            .push((Kernel::PlaceJoints, Round { start: start.unwrap_or(count), end: count + 1, padding: [0; 2] }));
+    }
+
     pub fn blast(&mut self, blast: Query) {
         if self.blasts.len() - self.open[2] == BLASTS_IN_A_ROUND {
             self.close_rounds();

@@ -420,6 +420,7 @@ impl Encoder {
             member_capacity: capacity.count(Unit::Members),
             weldment_capacity: capacity.count(Unit::Weldments),
             controlled_joints: if capacity.extras.controls { conditions.features.joints } else { 0 },
+            exclusions: if conditions.features.members > 0 { capacity.count(Unit::Joints) } else { 0 },
             bridge_reach: settings.bridge_reach() as f32,
             bonds: runs.bonds,
             surfaces: runs.surfaces,

@@ -12,6 +12,7 @@ pub fn list(step: &mut Schedule<'_>) {
 /// From where the bodies now are.
 pub fn prepare(step: &mut Schedule<'_>) {
     step.run_if(step.has_joints, &[Reorient, JointPrepare]);
+    step.run_if(step.has_articulations && step.list.is_coupled, &[Couple]);
 }
 
 pub fn iterate(step: &mut Schedule<'_>) {

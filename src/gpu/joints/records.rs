@@ -1,6 +1,6 @@
 //! Between the model's joints and the GPU's records.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use crate::gpu::layout::constants::*;
 use crate::gpu::layout::records;
@@ -23,6 +23,7 @@ impl Joint {
             torque: widened(self.torque),
             axial: self.axial.map(widened),
             tension: self.tension.into(),
+            rate: self.rate.into(),
             is_broken: self.is_broken != 0,
         }
     }
@@ -39,6 +40,7 @@ impl Joint {
             second_axes,
             force: narrow(state.force),
             tension: state.tension as f32,
+            rate: state.rate as f32,
             torque: narrow(state.torque),
             is_broken: state.is_broken.into(),
             axial: state.axial.map(narrow),
@@ -57,13 +59,13 @@ impl records::JointEdit {
             JointKind::Distance => JOINT_DISTANCE,
             JointKind::Wheel => JOINT_WHEEL,
         };
-        let [second, first] = definition.anchors.map(DVec3::from);
+        let [second, first] = definition.anchors_at_zero();
         let ((first_ticks, first_anchor), (second_ticks, second_anchor)) = (split(first), split(second));
         let drives = definition.drives();
         let driven: u32 = (0..).zip(drives).map(|(coordinate, drive)| u32::from(drive.is_some()) << coordinate).sum();
         let strengths = [definition.break_force, definition.break_torque];
         let is_breakable = definition.is_breakable();
-        let joint = Joint {
+        let mut joint = Joint {
             slots: [definition.bodies[1].slot, definition.bodies[0].slot],
             kind,
             generation: definition.generation,
@@ -74,8 +76,19 @@ impl records::JointEdit {
             drives: drives.map(Option::unwrap_or_default),
             traits: driven + if is_breakable { JOINT_BREAKABLE } else { 0 },
             strengths: strengths.map(|strength| strength.filter(|_| is_breakable).unwrap_or(f32::MAX).min(f32::MAX)),
+            angle: definition.starting_angle(),
+            plain_force: definition.force(),
+            armature: definition.armature(),
             ..Joint::default()
         };
+        if let Some((leaders, offset)) = definition.coupling() {
+            // As `joints/couple.wesl` reads them.
+            let mut words = [[0.0; 4]; 2];
+            for (number, &(leader, ratio)) in leaders.iter().enumerate() {
+                (words[0][number], words[1][number]) = (leader.slot as f32, ratio);
+            }
+            (joint.drives[2], joint.offset) = (bytemuck::cast(words), offset);
+        }
         let (operation, joint) = match edit {
             JointEdit::Insert => (EDIT_INSERT, joint),
             JointEdit::Remove => (EDIT_REMOVE, Joint { kind: 0, ..joint }),
@@ -84,6 +97,9 @@ impl records::JointEdit {
                 let [first_anchor, second_anchor] = [first, second].map(|pose| narrow(pose.position.into()));
                 let [first_axes, second_axes] = [first, second].map(|pose| narrow(pose.rotation.into()));
                 (EDIT_RESHAPE, Joint { first_anchor, second_anchor, first_axes, second_axes, ..joint })
+            }
+            &JointEdit::Place { coordinate, speed, .. } => {
+                (EDIT_PLACE, Joint { angle: coordinate, rate: speed, ..joint })
             }
             JointEdit::Restore(state) => (EDIT_RESTORE, joint.with_state(state)),
         };

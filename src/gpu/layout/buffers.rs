@@ -30,6 +30,8 @@ pub enum Unit {
     /// Three for each node in the BVH of a mesh that has a map.
     WallSums,
     Joints,
+    /// One for each joint, and then two for each slot if bodies exclude each other.
+    JointLists,
     Links,
     Couplings,
     Members,
@@ -166,7 +168,7 @@ buffers! {
     JointRows "joint_rows" 256, Unit::Joints, false;
     JointBackups "joint_backups" 112, Unit::JointBackups, false;
     WallBackups "wall_backups" 16, Unit::WallBackups, false;
-    JointLists "joint_lists" 16, Unit::Joints, false;
+    JointLists "joint_lists" 16, Unit::JointLists, false;
     Articulations "articulations" 44, Unit::Joints, false;
     Links "links" 288, Unit::Links, false;
     Factors "factors" 336, Unit::Links, false;

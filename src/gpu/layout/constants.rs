@@ -97,6 +97,10 @@ crate::model::shared::shared_constants! {
     SET_ASIDE: u32 = status::SET_ASIDE;
     PLACED: u32 = status::PLACED;
     DISTURBED: u32 = status::DISTURBED;
+    LAUNCHED: u32 = status::LAUNCHED;
+    /// Two of the numbers of `FrictionRule`.
+    RULE_MEAN: u32 = 0;
+    RULE_LARGER_OR_NONE: u32 = 2;
     /// Activities.
     MOVING: u32 = status::MOVING;
     IDLE: u32 = status::IDLE;

@@ -90,7 +90,8 @@ records! {
         has_shortlist: u32,
         contact_passes: u32,
         fields: u32,
-        padding: [u32; 3],
+        exclusions: u32,
+        padding: [u32; 2],
     }
     PairLaw {
         names: [u32; 2],
@@ -253,6 +254,10 @@ records! {
         axial: [[f32; 3]; 3],
         traits: u32,
         strengths: [f32; 2],
+        plain_force: f32,
+        armature: f32,
+        rate: f32,
+        offset: f32,
     }
     JointReading {
         coordinates: [f32; 3],

@@ -66,6 +66,7 @@ pub struct Capacity {
     has_surfaces: bool,
     has_impacts: bool,
     has_kinematic: bool,
+    has_exclusions: bool,
     pub effort: Provision,
     pub contact_kinds: ContactKinds,
     pub extras: Extras,
@@ -116,6 +117,7 @@ impl Capacity {
             has_surfaces: false,
             has_impacts: false,
             has_kinematic: false,
+            has_exclusions: false,
             effort: Provision::default(),
             contact_kinds: ContactKinds::default(),
             extras: Extras::default(),
@@ -162,6 +164,7 @@ impl Capacity {
             Unit::Materials => self.materials,
             Unit::WallSums => self.wall_sums,
             Unit::Joints => self.joints,
+            Unit::JointLists => self.count(Unit::Joints) + 2 * only_if(self.has_exclusions, self.slots),
             Unit::Links => list(7),
             Unit::Couplings => list(8),
             Unit::Members => list(9),
@@ -307,7 +310,7 @@ impl Capacity {
     pub fn suit(&mut self, features: &FeaturesInUse, may_sleep: bool) {
         (self.may_sleep, self.has_rolling, self.has_bonds) = (may_sleep, features.has_rolling(), features.has_bonds);
         (self.has_surfaces, self.has_impacts) = (features.has_surfaces(), features.has_impacts());
-        self.has_kinematic = features.kinematic > 0;
+        (self.has_kinematic, self.has_exclusions) = (features.kinematic > 0, features.members > 0);
         if self.is_guessing {
             let guess = |bodies: u32, each: u32| bodies.saturating_mul(each).clamp(256, LARGE_GUESS.max(bodies));
             let room = |bodies: u32, each: u32| if bodies == 0 { 0 } else { guess(bodies, each) };

@@ -20,6 +20,9 @@ pub struct FeaturesInUse {
     /// One more than the highest slot that a joint has had, or zero if there is none now.
     pub joints: u32,
     pub breakable_joints: u32,
+    pub coupled_joints: u32,
+    /// Members of assemblies, which may exclude each other.
+    pub members: u32,
     pub has_wall_maps: bool,
     /// Whether a pair of materials can pull.
     pub has_bonds: bool,
@@ -66,6 +69,7 @@ impl FeaturesInUse {
         add(&mut self.spheres, has(SPHERE));
         add(&mut self.heavy, !has(MAKES_BALL_CONTACTS | GENERAL | SENSOR));
         add(&mut self.tiles, is_tile);
+        add(&mut self.members, material.assembly != 0);
         add(&mut self.bouncy, material.restitution > 0.0);
         add(&mut self.rolling, material.rolling_friction > 0.0);
         add(&mut self.off_centre, has(HULL | COMPOUND));

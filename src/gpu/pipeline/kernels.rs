@@ -76,11 +76,12 @@ pub enum Struck {
 }
 
 /// Options: it is a substep's first iteration or impact round; the world has contacts that can pull; every island has this
-/// substep.
+/// substep; the world has joints that are coupled.
 pub const FIRST: u8 = 1;
 pub const COHESIVE: u8 = 2;
 pub const FOR_ALL: u8 = 4;
-const OPTIONS: [(u8, &str); 3] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE"), (FOR_ALL, "FOR_ALL")];
+pub const COUPLED: u8 = 8;
+const OPTIONS: [(u8, &str); 4] = [(FIRST, "FIRST"), (COHESIVE, "COHESIVE"), (FOR_ALL, "FOR_ALL"), (COUPLED, "COUPLED")];
 
 /// A row has a kernel's file, its switches, in brackets its options, and what it runs over.
 macro_rules! kernels {
@@ -112,6 +113,7 @@ macro_rules! kernels {
 kernels! {
     Edit: "edits/bodies", Edits;
     JointEdit: "edits/joints", Edits;
+    PlaceJoints: "edits/place", Edits;
     Blast: "edits/blast", Slots;
 
     Disturb: "fields/disturb", Slots;
@@ -134,6 +136,7 @@ kernels! {
     ScanSums: "broadphase/scan_sums", Chunks;
     Scan: "broadphase/scan", Chunks;
     Scatter: "broadphase/scatter", Slots;
+    Exclusions: "broadphase/exclusions", Slots;
     Pairs: "broadphase/pairs", Slots;
     PairsAcross: "broadphase/pairs" ACROSS, Slots;
     Plan: "common/plan", Once;
@@ -195,8 +198,8 @@ kernels! {
     Scale: "solver/rescale/scale" CLUSTERS, Squeezed(0);
     ScaledGather: "solver/gather" SCALED, Squeezed(1);
     HubScaledGather: "solver/hubs/gather" SCALED, Planned(Hubs);
-    ScaledSolve: "articulations/solve" SCALED, Squeezed(2);
-    ScaledSolveLinkages: "articulations/solve" SCALED LINKAGES, Squeezed(2);
+    ScaledSolve: "articulations/solve" SCALED [COUPLED], Squeezed(2);
+    ScaledSolveLinkages: "articulations/solve" SCALED LINKAGES [COUPLED], Squeezed(2);
 
     Unrest: "solver/impacts/unrest", Slots;
     BallMark: "solver/impacts/mark" BALLS [FIRST], Impacts(Marked(Balls));
@@ -229,7 +232,8 @@ kernels! {
     JointList: "joints/list", Joints;
     Reorient: "joints/reorient", Slots;
     ConnectJoints: "joints/connect", Joints;
-    JointPrepare: "joints/prepare", Joints;
+    JointPrepare: "joints/prepare" [COUPLED], Joints;
+    Couple: "joints/couple", Joints;
     IterateJoints: "joints/iterate", Joints;
     JointSettle: "joints/settle", Joints;
     BackUpJoints: "joints/backup", Joints;
@@ -242,8 +246,8 @@ kernels! {
     GrowParts: "articulations/grow" PARTS, JointSets;
     Enlist: "articulations/enlist", Joints;
     FindMobility: "articulations/mobility" YIELDING, Planned(ConnectedArticulations);
-    Solve: "articulations/solve", Iterated(ConnectedArticulations, Articulations);
-    SolveLinkages: "articulations/solve" LINKAGES, Iterated(ConnectedArticulations, Articulations);
+    Solve: "articulations/solve" [COUPLED], Iterated(ConnectedArticulations, Articulations);
+    SolveLinkages: "articulations/solve" LINKAGES [COUPLED], Iterated(ConnectedArticulations, Articulations);
     ImpactMobility: "articulations/mobility" YIELDING IMPACT, Impacts(Trees);
     Strike: "articulations/strike" YIELDING, Impacts(Trees);
 

@@ -1,7 +1,7 @@
 //! A flat list of dispatches.
 
 use super::kernels::Kernel::*;
-use super::kernels::{COHESIVE, FIRST, FOR_ALL, Kernel, Variant};
+use super::kernels::{COHESIVE, COUPLED, FIRST, FOR_ALL, Kernel, Variant};
 use crate::gpu::layout::records::Round;
 use crate::model::tuning::ITERATIONS;
 
@@ -20,6 +20,7 @@ pub struct List {
     /// For the dispatches that are added next.
     pub iteration: u32,
     pub is_cohesive: bool,
+    pub is_coupled: bool,
     pub least_substeps: u32,
 }
 
@@ -49,6 +50,7 @@ impl List {
         let iteration = self.iteration;
         let options = (u8::from(iteration.is_multiple_of(ITERATIONS)) * FIRST)
             | (u8::from(self.is_cohesive) * COHESIVE)
+            | (u8::from(self.is_coupled) * COUPLED)
             | (u8::from(self.is_for_all()) * FOR_ALL);
         let dispatch = |kernel: &Kernel| Dispatch { variant: kernel.variant(options), iteration, items: 0 };
         self.dispatches.extend(kernels.iter().map(dispatch));

@@ -65,6 +65,7 @@ impl<'a> Schedule<'a> {
         schedule.has_effort_passes = capacity.effort.has_passes();
         schedule.contact_passes = if schedule.features.colliders > 0 { capacity.contact_kinds.passes() } else { 0 };
         schedule.list.is_cohesive = schedule.features.has_bonds;
+        schedule.list.is_coupled = schedule.features.coupled_joints > 0;
         schedule.list.least_substeps = conditions.settings.substeps();
         schedule
     }

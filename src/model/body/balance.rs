@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Vec3};
 
 use super::{BodyDefinition, BodyKind};
+use crate::model::shape::principal_axes;
 use crate::model::{Pose, Result, Shape, validate};
 
 /// No moment of a real body is greater than the other two together. This much more is taken for rounding.
@@ -16,15 +17,51 @@ const LEAST_MOMENT: f32 = 1e-6;
 pub(crate) struct Balance {
     /// As it was given.
     pub shape: Shape,
-    inertia: Option<[f32; 3]>,
+    inertia: Option<Inertia>,
     centre: Option<[f32; 3]>,
+}
+
+/// A tensor in the body's axes, as it was given, kg m².
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Inertia {
+    pub moments: [f32; 3],
+    /// xy, xz and yz.
+    pub products: Option<[f32; 3]>,
+}
+
+impl Inertia {
+    /// Its principal axes, and the moments about them.
+    fn principal(&self) -> (DQuat, DVec3) {
+        let [xx, yy, zz] = self.moments.map(f64::from);
+        let Some([xy, xz, yz]) = self.products.map(|products| products.map(f64::from)) else {
+            return (DQuat::IDENTITY, DVec3::new(xx, yy, zz));
+        };
+        principal_axes(DMat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]))
+    }
 }
 
 impl BodyDefinition {
     /// Gives the moments of inertia about the body's own axes, through its centre of mass, in kg m².
     pub fn with_inertia(self, moments: impl Into<[f32; 3]>) -> Self {
+        let products = self.products_of_inertia();
+        self.with_tensor(Inertia { moments: moments.into(), products })
+    }
+
+    /// Gives the entries xy, xz and yz of the tensor whose diagonal is [given](Self::with_inertia), kg m². They have the sign that
+    /// they have in the tensor, as in URDF. The body then collides as a compound does.
+    pub fn with_products_of_inertia(self, products: impl Into<[f32; 3]>) -> Self {
+        let moments = self.given_inertia().unwrap_or_default().moments;
+        self.with_tensor(Inertia { moments, products: Some(products.into()) })
+    }
+
+    fn with_tensor(self, inertia: Inertia) -> Self {
         let (shape, centre) = (self.shape().clone(), self.given_centre_of_mass());
-        self.balanced(shape, Some(moments.into()), centre)
+        self.balanced(shape, Some(inertia), centre)
+    }
+
+    /// The [products of inertia](Self::with_products_of_inertia), if they were given.
+    pub fn products_of_inertia(&self) -> Option<[f32; 3]> {
+        self.given_inertia()?.products
     }
 
     /// Puts the centre of mass at a point in the body's axes, m. The inertia about it is the shape's about its own,
@@ -59,7 +96,8 @@ impl BodyDefinition {
             }
             shape => (shape.clone(), self.look.clone()),
         };
-        let moments = |moments: [f32; 3]| (Vec3::from(moments).as_dvec3() * f64::from(factor).powi(5)).as_vec3().into();
+        let grown = |part: [f32; 3]| (Vec3::from(part).as_dvec3() * f64::from(factor).powi(5)).as_vec3().into();
+        let moments = |own: Inertia| Inertia { moments: grown(own.moments), products: own.products.map(grown) };
         let centre = self.given_centre_of_mass().map(|centre| (Vec3::from(centre) * factor).into());
         let density = Some(self.density() as f32).filter(|density| density.is_normal());
         let body = density.into_iter().fold(self.clone(), Self::with_density);
@@ -67,7 +105,7 @@ impl BodyDefinition {
         Ok(body.balanced(shape.scaled(factor)?, self.given_inertia().map(moments), centre))
     }
 
-    pub(crate) fn given_inertia(&self) -> Option<[f32; 3]> {
+    pub(crate) fn given_inertia(&self) -> Option<Inertia> {
         self.balance.as_ref()?.inertia
     }
 
@@ -77,7 +115,7 @@ impl BodyDefinition {
 
     /// The solver keeps a shape about its centre of mass and along its principal axes. A shape that has to lie
     /// otherwise than it would becomes a compound, as a dynamic mesh does.
-    pub(crate) fn balanced(self, shape: Shape, inertia: Option<[f32; 3]>, centre: Option<[f32; 3]>) -> Self {
+    pub(crate) fn balanced(self, shape: Shape, inertia: Option<Inertia>, centre: Option<[f32; 3]>) -> Self {
         // A mesh that has no pieces is left for `validate` to refuse.
         let pieces = match &shape {
             Shape::Mesh(mesh) if self.kind == BodyKind::Dynamic => mesh.pieces().ok().map(Shape::Compound),
@@ -90,17 +128,19 @@ impl BodyDefinition {
         let own = solid.measures().principal;
         let principal = Pose {
             position: centre.map_or(own.position, |centre| Vec3::from(centre).as_dvec3()),
-            rotation: if inertia.is_some() { DQuat::IDENTITY } else { own.rotation },
+            rotation: inertia.map_or(own.rotation, |inertia| inertia.principal().0),
         };
         // What cannot be moved is left for `validate` to refuse.
-        let moved = (principal != own && principal.position.is_finite()).then(|| solid.about(principal).ok()).flatten();
+        let moved = (principal != own && principal.position.is_finite() && principal.rotation.is_finite())
+            .then(|| solid.about(principal).ok())
+            .flatten();
         let solved = moved.unwrap_or(solid);
         Self { shape: solved, balance: Some(Arc::new(Balance { shape, inertia, centre })), ..self }
     }
 
     /// About the principal axes, kg m².
     pub(super) fn moments(&self) -> DVec3 {
-        let given = self.given_inertia().map(|moments| Vec3::from(moments).as_dvec3());
+        let given = self.given_inertia().map(|inertia| inertia.principal().1);
         given.unwrap_or_else(|| self.shape.measures().moments * self.mass())
     }
 
@@ -116,9 +156,11 @@ impl BodyDefinition {
             return Err(validate::invalid(name, "does not apply to a plane or a heightfield, which has no mass"));
         }
         validate::vector("centre_of_mass", centre.unwrap_or_default(), validate::OFFSET)?;
-        let Some(given) = inertia else { return Ok(()) };
+        let Some(tensor @ Inertia { moments: given, products }) = inertia else { return Ok(()) };
         validate::vector("inertia", given, 1e-27..=1e33)?;
-        let (moments, greatest) = (Vec3::from(given), Vec3::from(given).max_element());
+        validate::vector("products_of_inertia", products.unwrap_or_default(), -1e33..=1e33)?;
+        let moments = tensor.principal().1.as_vec3();
+        let greatest = moments.max_element();
         let problem = if greatest > ROUNDING * (moments.element_sum() - greatest) {
             "is one that no body can have: no moment is greater than the other two together"
         } else if moments.min_element() < LEAST_MOMENT * greatest {
@@ -126,6 +168,7 @@ impl BodyDefinition {
         } else {
             return Ok(());
         };
-        Err(validate::invalid("inertia", format!("{given:?} {problem}")))
+        let products = products.map_or(String::new(), |products| format!(", with the products {products:?},"));
+        Err(validate::invalid("inertia", format!("{given:?}{products} {problem}")))
     }
 }

@@ -7,6 +7,19 @@ use bytemuck::{Pod, Zeroable};
 use super::{BodyDefinition, BodyKind};
 use crate::model::{Result, validate};
 
+/// How two bodies' coefficients make that of their contact. `Mean` gives way to the other body's rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FrictionRule {
+    /// The geometric mean.
+    #[default]
+    Mean,
+    /// The larger, as in MuJoCo.
+    Larger,
+    /// The larger, or no friction if both have this rule: MuJoCo's `condim` of 1.
+    LargerOrNone,
+}
+
 /// It is also a row of the GPU's table of materials, so it has only words. The builders below give the units.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -19,6 +32,12 @@ pub(crate) struct Material {
     pub surface_velocity: [f32; 3],
     /// In that table only: the number of its name, or zero.
     pub name: u32,
+    /// The rule's number.
+    pub friction_rule: u32,
+    pub friction_priority: u32,
+    pub assembly: u32,
+    pub member: u32,
+    pub excluded: [u32; 4],
 }
 
 impl Default for Material {
@@ -30,6 +49,7 @@ impl Default for Material {
 impl Material {
     pub fn validate(&self) -> Result<()> {
         validate::number("friction", self.friction, validate::NOT_NEGATIVE)?;
+        validate::number("member", self.member as f32, 0.0..=127.0)?;
         validate::number("restitution", self.restitution, 0.0..=1.0)?;
         validate::number("rolling_friction", self.rolling_friction, validate::NOT_NEGATIVE)?;
         validate::number("linear_damping", self.linear_damping, validate::NOT_NEGATIVE)?;
@@ -49,10 +69,32 @@ impl BodyDefinition {
         self.material_name.as_ref().map(|name| name.as_str())
     }
 
-    /// Coulomb's coefficient. A pair uses the geometric mean of its two.
+    /// Coulomb's coefficient. A pair uses the geometric mean of its two, unless one has another [rule](Self::with_friction_rule).
     pub fn with_friction(mut self, friction: f32) -> Self {
         self.material.friction = friction;
         self
+    }
+
+    /// How its friction is mixed with another body's.
+    pub fn with_friction_rule(mut self, rule: FrictionRule) -> Self {
+        self.material.friction_rule = rule as u32;
+        self
+    }
+
+    /// Against a body of lower priority, its own friction and rule alone count. The default is 0.
+    pub fn with_friction_priority(mut self, priority: u8) -> Self {
+        self.material.friction_priority = priority.into();
+        self
+    }
+
+    /// How its friction is mixed with another body's.
+    pub fn friction_rule(&self) -> FrictionRule {
+        [FrictionRule::Mean, FrictionRule::Larger, FrictionRule::LargerOrNone][self.material.friction_rule as usize]
+    }
+
+    /// The [priority](Self::with_friction_priority) of its friction.
+    pub fn friction_priority(&self) -> u8 {
+        self.material.friction_priority as u8
     }
 
     /// The share of the approach speed that an impact returns, from 0 to 1. A pair uses the larger of its two.

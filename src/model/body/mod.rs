@@ -1,10 +1,13 @@
 mod balance;
+mod exclusions;
 mod material;
 
 use std::sync::Arc;
 
 use balance::Balance;
+pub(crate) use balance::Inertia;
 use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
+pub use material::FrictionRule;
 pub(crate) use material::Material;
 
 use super::{BodyState, Look, Phase, Pose, Result, Shape, validate};

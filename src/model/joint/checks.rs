@@ -50,6 +50,7 @@ impl JointDefinition {
             return Err(validate::invalid("name", "must not be empty"));
         }
         self.check_parts()?;
+        self.check_axis()?;
         if self.target.is_some() && self.spring == [0.0; 2] {
             return Err(validate::invalid("target", "needs a spring to pull there: give `stiffness` and `damping`"));
         }

@@ -1,7 +1,8 @@
 //! What acts along a joint's coordinates.
 //!
 //! A joint has up to three: the one that its kind names; a ball's twist, or a wheel's steering; and a wheel's
-//! suspension.
+//! suspension. A hinge or a slider has one, and its second drive is the passive one on that: its friction, its own spring and its
+//! armature.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -45,14 +46,23 @@ impl JointDefinition {
                 })),
                 Some(self.suspension.map_or(held, |[spring, travel]| Drive { spring, ..Drive::within(Some(travel)) })),
             ],
+            JointKind::Hinge | JointKind::Slider => [self.passive_drive(), None],
             _ => [self.twist_limits.map(|limits| Drive::within(Some(limits))), None],
         };
         [self.main_drive(), turn, suspension]
     }
 
+    fn passive_drive(&self) -> Option<Drive> {
+        let ([stiffness, damping, goal], friction) = (self.passive_spring(), self.friction());
+        let drive = Drive { motor: [0.0, friction], spring: [stiffness, damping], goal, ..Drive::within(None) };
+        (stiffness + damping + friction + self.armature() > 0.0).then_some(drive)
+    }
+
+    /// There is one beside any passive drive.
     fn main_drive(&self) -> Option<Drive> {
         let [speed, strength] = self.motor.unwrap_or_default().map(|value| value.min(UNCAPPED as f32));
-        let is_driven = strength > 0.0 || self.spring != [0.0; 2];
+        let is_driven =
+            strength > 0.0 || self.spring != [0.0; 2] || self.force() != 0.0 || self.passive_drive().is_some();
         let is_rod = self.kind == JointKind::Distance && !is_driven;
         let limits = self.limits.or(is_rod.then_some([0.0; 2]));
         // A swing has no lower end.

@@ -1,3 +1,4 @@
+mod axis;
 mod checks;
 mod drive;
 mod state;
@@ -31,8 +32,8 @@ pub enum JointKind {
 
 /// Everything needed to join two bodies, which then do not collide with each other.
 ///
-/// Points and axes are in world space, as the bodies stand when the joint is inserted. The coordinate is zero then, and
-/// is that of the second body against the first.
+/// Points and axes are in world space, as the bodies stand when the joint is inserted. The coordinate is that of the second
+/// body against the first, and is zero then unless it is [given](Self::with_coordinate).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct JointDefinition {
@@ -54,6 +55,7 @@ pub struct JointDefinition {
     pub(crate) steering: Option<[f32; 2]>,
     pub(crate) break_force: Option<f32>,
     pub(crate) break_torque: Option<f32>,
+    pub(crate) along: axis::Axis,
     pub(crate) name: Option<Arc<str>>,
     /// Of the joint's id, once it has one.
     pub(crate) generation: u32,
@@ -77,6 +79,7 @@ impl JointDefinition {
             steering: None,
             break_force: None,
             break_torque: None,
+            along: Default::default(),
             name: None,
             generation: 0,
         }

@@ -18,6 +18,8 @@ pub(crate) struct JointState {
     pub axial: [[f64; 3]; 3],
     /// The size of the whole force, N.
     pub tension: f64,
+    /// That of the coordinate after the last substep, which its armature keeps: rad/s or m/s.
+    pub rate: f64,
     pub is_broken: bool,
 }
 
@@ -35,7 +37,7 @@ pub struct JointReading {
     pub steering: f32,
     /// How far a wheel has risen on its suspension, m. Zero for other joints.
     pub suspension: f32,
-    /// What the motor and the spring give along the coordinate, N m or N.
+    /// What the motor, the spring and the plain force give along the coordinate, N m or N.
     pub effort: f32,
     /// The whole force on the second body, in world axes, N.
     pub force: [f32; 3],

@@ -139,7 +139,7 @@ pub fn outer_product(vector: DVec3) -> DMat3 {
 
 /// The axes and values of a symmetric matrix, by Jacobi's rotations. Only square roots are used, so that every machine
 /// finds the same axes: saved worlds are stored in them.
-fn principal_axes(matrix: DMat3) -> (DQuat, DVec3) {
+pub fn principal_axes(matrix: DMat3) -> (DQuat, DVec3) {
     let in_axes = |rotation: DQuat| DMat3::from_quat(rotation).transpose() * matrix * DMat3::from_quat(rotation);
     let mut rotation = DQuat::IDENTITY;
     for turn in 0..36 {

@@ -20,7 +20,7 @@ pub use compound::{Compound, Part};
 use glam::{DVec3, Vec3};
 pub use heightfield::Heightfield;
 pub use hull::Hull;
-pub(crate) use mass::{Integrals, Measures, Pose};
+pub(crate) use mass::{Integrals, Measures, Pose, principal_axes};
 pub use mesh::Mesh;
 pub(crate) use mesh::Triangle;
 

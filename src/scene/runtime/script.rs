@@ -187,6 +187,7 @@ impl Script {
             patterns: saved::Patterns { shapes: shapes.shapes, bodies },
             listed: self.listed,
             pattern_extras,
+            pattern_links: sparse((0..).zip(all.clone().map(Into::into))),
             solids: shapes.solids,
             looks: saved::Looks::new((0..).zip(all.clone())),
             entries: all.map(|body| body.entry.0).collect(),
@@ -195,12 +196,14 @@ impl Script {
     }
 
     pub fn from_saved(run: saved::Run, settings: &Settings) -> Result<Self> {
-        let saved::Run { script, patterns, listed, pattern_extras, solids, entries, arrivals, looks } = run;
+        let saved::Run { script, patterns, listed, pattern_extras, pattern_links, solids, entries, arrivals, looks } =
+            run;
         let dress = looks.restore()?;
         let shapes = ShapeTable::restore(patterns.shapes, &solids)?;
         let mut bodies = (0..).zip(patterns.bodies).map(|(index, body): (u32, saved::Body)| {
             let entry = entries.get(index as usize).copied().flatten();
-            dress(index, body.definition(value_at(&pattern_extras, index), entry, &shapes)?)
+            let extras = (value_at(&pattern_extras, index), value_at(&pattern_links, index));
+            dress(index, body.definition(extras, entry, &shapes)?)
         });
         let patterns = bodies.by_ref().take(script.emitters.len()).collect::<Result<_>>()?;
         let arrival = |saved::Arrival { time, bodies: count, name, remove_at, wall_map_from }| {
