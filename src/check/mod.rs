@@ -9,6 +9,7 @@ mod machines;
 mod outdoors;
 mod plant;
 mod queries;
+mod robots;
 mod steps;
 mod structures;
 #[cfg(test)]
@@ -29,7 +30,7 @@ pub(crate) const BODIES: u32 = 3000;
 /// overlapping and joined; the same with all shapes; and a yard in which stacks and a pile fall asleep and are woken. A
 /// fourth has thousands of balls on one tray, a fifth has articulations, a sixth has sticky grains in space that
 /// repeats, a seventh has islands that need more effort, an eighth has blows that land together, a ninth has
-/// loops and welds, a tenth has wind and water on a heightfield, and in the last bodies leave through a sink and enter from
+/// loops and welds, a tenth has wind and water on a heightfield, an eleventh has robots' joints, and in the last bodies leave through a sink and enter from
 /// an emitter.
 ///
 /// The reference starts each step from the GPU's own states, and unless the step is split its contacts, so that one
@@ -48,7 +49,7 @@ pub async fn compare_async(
     seed: u64,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<Vec<Finding>> {
-    const TRIALS: usize = 11;
+    const TRIALS: usize = 12;
     let mut findings = Vec::new();
     for trial in 0..TRIALS {
         progress(trial, TRIALS);
@@ -63,6 +64,7 @@ pub async fn compare_async(
             7 => blows::in_a_games_room(gpu).await,
             8 => structures::on_a_site(gpu).await,
             9 => outdoors::in_the_weather(gpu, seed).await,
+            10 => robots::in_a_laboratory(gpu, seed).await,
             _ => emitters::compare(gpu, bodies.max(200) as u32).await,
         }?);
     }

@@ -20,9 +20,10 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
 
 /// Those of the first trial that has any. The quickest come first.
 fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 11] = [
+    let trials: [&dyn Fn() -> _; 12] = [
         &|| in_place(crate::check::emitters::compare(gpu, 200)),
         &|| in_place(super::blows::in_a_games_room(gpu)),
+        &|| in_place(super::robots::in_a_laboratory(gpu, 1)),
         &|| in_place(super::plant::in_a_plant(gpu, 1)),
         &|| in_place(super::machines::in_a_workshop(gpu, 1)),
         &|| in_place(super::structures::on_a_site(gpu)),

@@ -210,6 +210,44 @@ pub struct Run {
     /// By pattern.
     pub looks: Looks,
     pub pattern_links: Sparse<Link>,
+    pub robots: Vec<Robot>,
+}
+
+/// Its bodies and joints are the bits of their ids.
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Robot {
+    pub name: String,
+    pub bodies: Vec<u64>,
+    pub frames: Vec<Frame>,
+    pub roots: Vec<u64>,
+    pub tree: Vec<u64>,
+    /// Each one's name, joint and zero.
+    pub axes: Vec<(String, u64, f32)>,
+    pub actuators: Vec<Actuator>,
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Frame {
+    pub name: String,
+    pub is_site: bool,
+    pub body: u64,
+    pub position: [f64; 3],
+    pub rotation: [f64; 4],
+    pub mass: f64,
+    pub centre_of_mass: [f64; 3],
+    pub inertia: [f64; 6],
+}
+
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
+pub struct Actuator {
+    pub name: String,
+    pub joint: u64,
+    pub gear: f32,
+    pub gain: f32,
+    pub stiffness: f32,
+    pub damping: f32,
+    pub control_range: Option<[f32; 2]>,
+    pub force_range: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, BorshSerialize, BorshDeserialize)]
@@ -282,6 +320,7 @@ impl From<old::Run> for Run {
             entries: run.entries,
             arrivals: run.arrivals,
             pattern_links: Vec::new(),
+            robots: Vec::new(),
             looks: Looks::default(),
         }
     }

@@ -37,6 +37,7 @@ mod props;
 mod queries;
 mod random_edits;
 mod repeatability;
+mod robots;
 mod saving;
 mod scales;
 mod shapes;

@@ -2,6 +2,7 @@
 
 pub mod batch;
 pub mod run;
+mod saved_robots;
 pub mod script;
 pub mod summary;
 

@@ -187,6 +187,7 @@ impl Script {
             patterns: saved::Patterns { shapes: shapes.shapes, bodies },
             listed: self.listed,
             pattern_extras,
+            robots: self.robots.iter().cloned().map(Into::into).collect(),
             pattern_links: sparse((0..).zip(all.clone().map(Into::into))),
             solids: shapes.solids,
             looks: saved::Looks::new((0..).zip(all.clone())),
@@ -196,8 +197,18 @@ impl Script {
     }
 
     pub fn from_saved(run: saved::Run, settings: &Settings) -> Result<Self> {
-        let saved::Run { script, patterns, listed, pattern_extras, pattern_links, solids, entries, arrivals, looks } =
-            run;
+        let saved::Run {
+            script,
+            patterns,
+            listed,
+            pattern_extras,
+            pattern_links,
+            solids,
+            entries,
+            arrivals,
+            looks,
+            robots,
+        } = run;
         let dress = looks.restore()?;
         let shapes = ShapeTable::restore(patterns.shapes, &solids)?;
         let mut bodies = (0..).zip(patterns.bodies).map(|(index, body): (u32, saved::Body)| {
@@ -224,7 +235,7 @@ impl Script {
             names: script.names,
             entry_names: Arc::default(),
             listed,
-            robots: Arc::default(),
+            robots: Arc::new(robots.into_iter().map(Into::into).collect()),
         };
         script
             .emitters
