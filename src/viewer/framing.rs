@@ -47,7 +47,8 @@ fn fit_leaves_out_thrown_balls_and_strays() -> Result<()> {
 
 #[test]
 fn scenes_start_in_view_and_clear_of_the_panel() {
-    let each = ["wrecking-ball", "pyramid", "dominoes"].map(|name| crate::scene::BuiltIn::named(name).unwrap());
+    let names = ["wrecking-ball", "pyramid", "dominoes", "collapse", "props", "terrain", "floating"];
+    let each = names.map(|name| crate::scene::BuiltIn::named(name).unwrap());
     for (built_in, is_slow) in each.into_iter().flat_map(|scene| [(scene, true), (scene, false)]) {
         let scene = built_in.build(built_in.bodies_to_watch(is_slow)).unwrap();
         let camera = Camera::new(scene.viewpoint_or_overview(), scene.settings.up());

@@ -139,6 +139,6 @@ fn bad_balance_is_named(backend: Backend) {
         assert_eq!(refused(world.insert(bad)), name);
     }
     assert_eq!(refused(world.modify(ids[0], |body| body.with_inertia([-1.0; 3]))), "inertia");
-    assert_eq!(refused(world.modify(ids[0], |body| body.with_centre_of_mass([0.1; 3]))), "centre_of_mass");
+    assert_eq!(refused(world.modify(ids[0], |body| body.with_centre_of_mass([f32::NAN; 3]))), "centre_of_mass");
     assert!(world.bodies().map(|(_, body)| body).eq([&good()]));
 }

@@ -26,7 +26,7 @@ fn stale_ids_name_nothing(backend: Backend) {
     assert_eq!(world.remove_batch([ids[1], ids[0]]), Err(Error::UnknownBody(ids[0])));
     assert!(world.apply_force(heir, [f32::NAN; 3]).is_err() && world.set_pose(heir, [0.0; 3], [0.0; 4]).is_err());
     assert!(
-        world.modify(heir, |body| body.with_shape(Shape::sphere(1.0))).is_err()
+        world.modify(heir, |body| body.with_shape(Shape::plane())).is_err()
             && world.set_target(heir, [0.0; 3], Quat::IDENTITY).is_err()
     );
     assert_eq!((world.len(), world.read_state(heir).wait().unwrap().position), (2, [9.0, 0.0, 0.0]));

@@ -77,7 +77,8 @@ fn hulls_take_untidy_clouds_and_refuse_the_rest() {
 
     let mut random = fastrand::Rng::with_seed(1);
     let round: Vec<_> = (0..5000).map(|_| offset(&mut random, 1.0).normalize().as_vec3()).collect();
-    assert!(Shape::hull(round.clone()).unwrap_err().to_string().contains("simplif"));
+    // Within 1% of the ball's size.
+    assert!(Shape::hull(round.clone()).unwrap().volume() > 0.97 * 4.0 / 3.0 * std::f64::consts::PI);
     assert_eq!(corners(Shape::simplified_hull(round.clone(), 64)), 64);
     assert!(Shape::simplified_hull(round, 64).unwrap().volume() > 3.6);
     for flat in [

@@ -24,9 +24,12 @@ fn error((key, cause): KeyFault) -> SceneError {
     SceneError { key: Some(key.to_owned()).filter(|key| !key.is_empty()), ..SceneError::new(cause) }
 }
 
+/// Bodies, the welds between them, and what is doubtful.
+pub type Made = (Vec<BodyDefinition>, Vec<JointDefinition>, Vec<Warning>);
+
 /// The bodies of one entry of `bodies`, the welds between them by [`Scene::id`](crate::scene::Scene::id), and what is doubtful in it. It can have no name, emitter, sink, time or wall
 /// map. The files that it names are sought in the current folder.
-pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<JointDefinition>, Vec<Warning>), SceneError> {
+pub fn bodies(json: &str, up: Up) -> Result<Made, SceneError> {
     let keys: BodyKeys = read(json)?;
     if let Some(key) = keys.given().find(|key| key.is_scripted) {
         return Err(error((key.name, ONLY_IN_A_SCENE.into())));

@@ -38,7 +38,7 @@ const ALL: &[BuiltIn] = &[
         gallery::wrecking_ball,
         "A wrecking ball swings through a brick tower",
     ),
-    scene("dominoes", Some([300, 150, 600]), gallery::dominoes, "A spiral of dominoes falls from the outside in"),
+    scene("dominoes", Some([300, 150, 600]), gallery::dominoes, "Spirals of dominoes fall from the outside in"),
     scene(
         "galton",
         Some([1400, 900, 12_000]),

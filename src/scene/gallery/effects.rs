@@ -57,7 +57,7 @@ pub fn collapse(count: usize) -> Result<Scene> {
             scene.fields.push(charge.with_times(0.5 + 0.15 * (wide - x as f32) as f64, f64::INFINITY));
         }
     }
-    Ok(scene)
+    Ok(scene.seen_whole())
 }
 
 /// The triangles of a closed outline of radii and heights, turned about y.
@@ -112,12 +112,12 @@ pub fn props(count: usize) -> Result<Scene> {
     static SHAPES: LazyLock<Result<[Shape; 3]>> = LazyLock::new(props_to_pour);
     let (shapes, mut random) = (SHAPES.clone()?, Random(3));
     let side = (count as f32 / 8.0).sqrt().ceil().max(2.0);
-    let mut scene = Scene::stage(vec3(0.9, 1.1, 1.5) * (side + 3.0), Vec3::Y * 1.5);
+    let mut scene = Scene::stage(vec3(0.9, 1.1, 1.5) * (side + 3.0), Vec3::Y * 4.5);
     for (index, place) in layers(side as usize, 1.7, 1.5).take(count).enumerate() {
         let body = BodyDefinition::dynamic(shapes[(index + index / 7) % 3].clone()).with_angular_damping(0.3);
         scene.add(body.with_position(place).with_rotation(random.rotation().as_quat()));
     }
-    Ok(scene)
+    Ok(scene.seen_whole())
 }
 
 /// From 0 to 1, for a point within 1 of the middle along each axis.
@@ -134,7 +134,7 @@ pub fn terrain(count: usize) -> Result<Scene> {
     const HEIGHTS: usize = 129;
     let side = (count as f32 / 5.0).sqrt().ceil().max(3.0);
     let (reach, mut random) = (12.0 + 2.4 * side, Random(9));
-    let mut scene = Scene::stage(vec3(1.0, 0.95, 1.45) * reach, Vec3::Y * 0.15 * reach);
+    let mut scene = Scene::stage(vec3(1.0, 0.95, 1.45) * reach, Vec3::Y * 0.3 * reach);
     let place = |index: usize| vec2((index % HEIGHTS) as f32, (index / HEIGHTS) as f32) / 64.0 - 1.0;
     let heights: Vec<_> = (0..HEIGHTS * HEIGHTS).map(place).map(mountain).collect();
     let ground = Shape::heightfield(heights, HEIGHTS, vec3(2.0, 0.6, 2.0) * reach)?;
@@ -144,14 +144,14 @@ pub fn terrain(count: usize) -> Result<Scene> {
         let body = BodyDefinition::dynamic(shapes[(index + index / 7) % 3].clone()).with_angular_damping(0.1);
         scene.add(body.with_position(place).with_rotation(random.rotation().as_quat()));
     }
-    Ok(scene)
+    Ok(scene.seen_whole())
 }
 
 /// Each floats as deep as its density says, and a breeze carries those that stand out the most.
 pub fn floating(count: usize) -> Result<Scene> {
     let side = (count as f32 / 3.0).sqrt().ceil().max(3.0);
     let (reach, mut random) = (1.5 * side + 1.0, Random(11));
-    let mut scene = Scene::stage(vec3(1.0, 1.05, 1.75) * (reach + 2.0), Vec3::Y * 1.5);
+    let mut scene = Scene::stage(vec3(1.0, 1.05, 1.75) * (reach + 2.0), Vec3::Y * 3.0);
     for way in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
         let half = Vec3::select(way.cmpeq(Vec3::ZERO), vec3(reach + 0.4, 2.0, reach + 0.4), Vec3::splat(0.2));
         scene.add(block((way * (reach + 0.2) + Vec3::Y * 2.0).into(), half.into()));
@@ -171,5 +171,5 @@ pub fn floating(count: usize) -> Result<Scene> {
     }
     let pool = Field::water(3.0).with_region(Shape::cuboid([reach, 1.5, reach]), [0.0, 1.5, 0.0]);
     scene.fields = vec![pool, Field::wind([7.0, 0.0, 2.0])];
-    Ok(scene)
+    Ok(scene.seen_whole())
 }

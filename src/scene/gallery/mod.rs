@@ -15,7 +15,7 @@ pub use nets::{chain_mail, net, rope_bridge};
 pub use structures::{cradle, dominoes, welded_wall, wrecking_ball};
 
 use super::{Scene, Viewpoint};
-use crate::{BodyDefinition, BodyId, Shape};
+use crate::{BodyDefinition, BodyId, BodyKind, Shape};
 
 impl Scene {
     /// A floor, seen from `eye`.
@@ -25,6 +25,22 @@ impl Scene {
             viewpoint: Some(Viewpoint::new(eye, target)),
             ..Self::default()
         }
+    }
+
+    /// With the eye moved back until every dynamic body is in the window, and clear of its panel.
+    fn seen_whole(mut self) -> Self {
+        // The most that a body may lie to the side and above, for each metre ahead.
+        const SLOPES: [f32; 2] = [0.32, 0.38];
+        let view = self.viewpoint_or_overview();
+        let (eye, target) = (Vec3::from(view.eye), Vec3::from(view.target));
+        let (back, to_view) = ((eye - target).normalize(), glam::Mat4::look_at_rh(eye, target, Vec3::Y));
+        let lacking = self.bodies.iter().filter(|body| body.kind() == BodyKind::Dynamic).map(|body| {
+            let (centre, radius) =
+                (to_view.transform_point3(body.position().map(|part| part as f32).into()), body.shape().outer_radius());
+            ((centre.truncate().abs() + radius) / glam::Vec2::from(SLOPES)).max_element() + centre.z
+        });
+        self.viewpoint = Some(Viewpoint::new(eye + back * lacking.fold(0.0, f32::max), target));
+        self
     }
 
     fn add(&mut self, body: BodyDefinition) -> BodyId {
