@@ -30,13 +30,15 @@ impl Scene {
     /// With the eye moved back until every dynamic body is in the window, and clear of its panel.
     fn seen_whole(mut self) -> Self {
         // The most that a body may lie to the side and above, for each metre ahead.
-        const SLOPES: [f32; 2] = [0.32, 0.38];
+        const SLOPES: [f32; 2] = [0.29, 0.34];
         let view = self.viewpoint_or_overview();
         let (eye, target) = (Vec3::from(view.eye), Vec3::from(view.target));
-        let (back, to_view) = ((eye - target).normalize(), glam::Mat4::look_at_rh(eye, target, Vec3::Y));
+        let back = (eye - target).normalize();
+        let right = Vec3::Y.cross(back).normalize();
+        let to_view = glam::Mat3::from_cols(right, back.cross(right), back).transpose();
         let lacking = self.bodies.iter().filter(|body| body.kind() == BodyKind::Dynamic).map(|body| {
             let (centre, radius) =
-                (to_view.transform_point3(body.position().map(|part| part as f32).into()), body.shape().outer_radius());
+                (to_view * (glam::DVec3::from(body.position()).as_vec3() - eye), body.shape().outer_radius());
             ((centre.truncate().abs() + radius) / glam::Vec2::from(SLOPES)).max_element() + centre.z
         });
         self.viewpoint = Some(Viewpoint::new(eye + back * lacking.fold(0.0, f32::max), target));
