@@ -22,6 +22,8 @@ from ._records import (
     Totals,
     WallMap,
 )
+from ._robot import Robot
+from ._robot_state import RobotState
 from ._simulation import Checkpoint, Simulation
 from ._source import built_in_scenes
 from ._sweep import FinishedRun, sweep
@@ -49,6 +51,8 @@ __all__ = [
     "JointReadings",
     "Properties",
     "Recorder",
+    "Robot",
+    "RobotState",
     "SceneError",
     "Simulation",
     "SimulationWarning",

@@ -9,8 +9,10 @@ from ._checks import Flags, Ids, as_json, choice, id_list, one_id, rows
 from ._records import JointReadings
 from .errors import UnknownIdError
 
-# Each with its width. A motor's force comes before its speed, which needs one.
+# Each with its width. The first are for hinges and sliders. A motor's force comes before its speed, which needs one.
+AXIAL = {"force": 1, "armature": 1, "friction": 1, "passive_spring": 3}
 CHANGEABLE = {
+    **AXIAL,
     **dict.fromkeys(["max_motor_force", "motor_speed", "stiffness", "damping", "target", "steering_angle"], 1),
     "limits": 2, "twist_limits": 2, "break_force": 1, "break_torque": 1,
 }
@@ -30,10 +32,12 @@ class Joints:
 
     def add_joint(self, type: str, first: ArrayLike, second: ArrayLike, **keys: Any) -> int:
         """Joins two bodies as they stand now, and gives the joint's id. It takes the keys of a scene's `joints`:
-        `add_joint("hinge", post, door, anchor=[0, 1, 0], axis=[0, 1, 0])`.
+        `add_joint("hinge", post, door, anchor=[0, 1, 0], axis=[0, 1, 0])`. A hinge or a slider also takes the `coordinate`
+        that it has now, and `force`, `armature`, `friction` and `passive_spring`.
         """
         bodies = [one_id(first, "first"), one_id(second, "second")]
-        return self._engine.add_joint(as_json({**keys, "type": type, "bodies": []}), bodies)
+        columns = [(key, rows(key, keys.pop(key), 1, width)) for key, width in {"coordinate": 1, **AXIAL}.items() if key in keys]
+        return self._engine.add_joint(as_json({**keys, "type": type, "bodies": []}), bodies, columns)
 
     def remove_joints(self, ids: ArrayLike) -> None:
         """Takes joints out, and wakes their bodies."""
@@ -42,12 +46,22 @@ class Joints:
     def modify_joints(self, ids: ArrayLike, **keys: ArrayLike) -> None:
         """Changes a servo's `target`, or `motor_speed`, `max_motor_force`, `stiffness`, `damping`, `steering_angle`,
         `limits`, `twist_limits`, `break_force` or `break_torque`. It may be called in every step.
+
+        A hinge or a slider also has a plain `force` or torque, which holds, an `armature`, a dry `friction`, and a
+        `passive_spring` of (stiffness, damping, coordinate at rest).
         """
         ids = id_list(ids)
         for key in keys:
             choice("key to change", key, CHANGEABLE)
         columns = [(key, rows(key, keys[key], len(ids), width)) for key, width in CHANGEABLE.items() if key in keys]
         self._engine.modify_joints(ids, columns)
+
+    def couple_joint(self, follower: ArrayLike, leaders: ArrayLike, ratios: ArrayLike = 1, offset: float = 0) -> None:
+        """Keeps a hinge's or a slider's coordinate at `offset` plus the sum of each leader's times its ratio, as gears would.
+        With no leaders, it ends that.
+        """
+        ids = id_list(leaders, "leaders")
+        self._engine.couple_joint(one_id(follower, "follower"), ids, rows("ratios", ratios, len(ids)).ravel().tolist(), offset)
 
     def read_joints(self, ids: ArrayLike | None = None) -> JointReadings:
         """How each joint stands, and what it carries."""

@@ -12,13 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _engine
 from ._bodies import Bodies
-from ._checks import array_of, as_json, choice, vector, whole
+from ._checks import advice, array_of, as_json, choice, vector, whole
 from ._devices import Backend, device, opened
 from ._joints import Joints
 from ._queries import Queries
+from ._robot import Robot
 from ._source import SceneLike, Source
 from ._stepping import Progress, Stepper, reporter
-from .errors import SimulationWarning
+from .errors import SimulationWarning, UnknownIdError
 
 Colour = Literal["body", "speed", "sleep", "load", "pressure", "shear", "wear", "effort"]
 
@@ -38,7 +39,7 @@ class Simulation(Bodies, Joints, Queries):
     """Bodies and joints on a GPU, and what their scene has still to do.
 
     Args:
-        scene: A `.toml` or `.json` file, a built-in scene's name, or a dict with a file's keys. None makes an empty world.
+        scene: A `.toml`, `.json`, `.urdf` or MJCF `.xml` file, a built-in scene's name, or a dict with a file's keys. None makes an empty world.
         bodies: The number of moving bodies in a built-in scene.
         set: Values in place of the scene's, such as `{"bodies.crate.friction": 0.2}`.
         worlds: Makes a batch of worlds that never meet, and share each step: so many copies of the scene, or one for each
@@ -74,6 +75,7 @@ class Simulation(Bodies, Joints, Queries):
         self._stepper = Stepper(engine)
         self._told: set[str] = set()
         self._worlds = 0
+        self._robots: dict[str | None, Robot] = {}
 
     def _warn(self) -> None:
         """Gives each kind of warning once."""
@@ -130,6 +132,25 @@ class Simulation(Bodies, Joints, Queries):
             if mask.shape != (self._worlds,):
                 raise ValueError(f"`mask` must have the shape ({self._worlds},), with a place for each world, not {mask.shape}")
         self._engine.reset(mask)
+        for robot in {*self._robots.values()}:
+            robot._note_reset(mask)
+
+    def robots(self) -> list[str]:
+        """The names of the scene's robots. A URDF or an MJCF file that is itself the scene has one, whose name is empty."""
+        return self._engine.robots()
+
+    def robot(self, name: str | None = None) -> Robot:
+        """The robot of this name, in every world. A scene with only one needs no name."""
+        if name not in self._robots:
+            names = self.robots()
+            if not names:
+                raise UnknownIdError("the scene has no robot: those come from URDF and MJCF files")
+            if name is None and len(names) > 1:
+                raise ValueError(f"the scene has several robots, so `robot` needs a name: {', '.join(map(repr, names))}")
+            if name is not None and name not in names:
+                raise UnknownIdError(f"no robot has the name {name!r}; {advice(name, names)}")
+            self._robots[name] = self.robot(names[0]) if name is None else Robot(self._engine, name)
+        return self._robots[name]
 
     def summary(self) -> dict[str, Any]:
         """What `jostle run --json` prints, with the same `state_hash` for the same scene, steps and adapter."""
@@ -164,6 +185,8 @@ class Simulation(Bodies, Joints, Queries):
         if not isinstance(checkpoint, Checkpoint):
             raise TypeError(f"`checkpoint` must be what `checkpoint()` gives, not {type(checkpoint).__name__}")
         self._engine.roll_back(checkpoint._moment)
+        for robot in self._robots.values():
+            robot._forget()
         self._worlds = 0
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -178,9 +201,11 @@ class Simulation(Bodies, Joints, Queries):
         return simulation
 
     def __getstate__(self) -> dict[str, Any]:
-        rest = {name: value for name, value in vars(self).items() if name not in ("_engine", "_stepper", "_told", "_worlds")}
-        return {"saved": self._engine.to_bytes(), "attributes": rest}
+        rest = {name: value for name, value in vars(self).items() if name not in ("_engine", "_stepper", "_told", "_worlds", "_robots")}
+        return {"saved": self._engine.to_bytes(), "attributes": rest, "gains": {name: robot._gains for name, robot in self._robots.items()}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state["attributes"])
         self._hold(_engine.Engine.from_bytes(state["saved"], device(self._backend, self._adapter)), self._backend, self._adapter)
+        for name, gains in state.get("gains", {}).items():
+            self.robot(name).vary(gain_scale=gains)

@@ -19,6 +19,11 @@ fn with_key(joint: JointDefinition, key: &str, rows: &Rows, row: usize) -> Outco
         "steering_angle" => joint.with_steering(number, steering.ok_or_else(|| missing("steering"))?[1]),
         "stiffness" => joint.with_spring(number, damping),
         "damping" => joint.with_spring(stiffness, number),
+        "coordinate" => joint.with_coordinate(number),
+        "force" => joint.with_force(number),
+        "armature" => joint.with_armature(number),
+        "friction" => joint.with_friction(number),
+        "passive_spring" => joint.with_passive_spring(number, rows.number(row, 1), rows.number(row, 2)),
         "limits" => joint.with_limits(number, rows.number(row, 1)),
         "twist_limits" => joint.with_twist_limits(number, rows.number(row, 1)),
         "break_force" => joint.with_break_force(number),
@@ -37,9 +42,10 @@ impl Engine {
         })
     }
 
-    fn add_joint(&self, py: Python<'_>, json: &str, bodies: [i64; 2]) -> Outcome<i64> {
+    fn add_joint(&self, py: Python<'_>, json: &str, bodies: [i64; 2], keys: Vec<(String, Rows)>) -> Outcome<i64> {
         self.with_world(py, |world| {
             let joint = entries::joint(json, bodies.map(|bits| BodyId::from_bits(bits as u64)), world.settings().up())?;
+            let joint = keys.iter().try_fold(joint, |joint, (key, rows)| with_key(joint, key, rows, 0))?;
             Ok(world.insert_joint(joint)?.to_bits() as i64)
         })
     }
@@ -64,6 +70,11 @@ impl Engine {
             let joints = ids.iter().enumerate().map(changed).collect::<Outcome<Vec<_>>>()?;
             Ok(ids.iter().zip(joints).try_for_each(|(&id, joint)| world.modify_joint(id, |_| joint))?)
         })
+    }
+
+    fn couple_joint(&self, py: Python<'_>, id: i64, leaders: Ids<'_>, ratios: Vec<f32>, offset: f32) -> Outcome {
+        let (id, leaders) = (JointId::from_bits(id as u64), joint_ids(&leaders).into_iter().zip(ratios));
+        self.with_world(py, |world| Ok(world.modify_joint(id, |joint| joint.with_coupling(leaders, offset))?))
     }
 
     fn read_joints(&self, py: Python<'_>, ids: Ids<'_>) -> Outcome<Table> {

@@ -10,7 +10,9 @@ mod events;
 mod joints;
 mod outputs;
 mod queries;
+mod robots;
 mod scenes;
+mod sensors;
 
 #[pyo3::pymodule]
 mod _engine {
@@ -23,7 +25,11 @@ mod _engine {
     #[pymodule_export]
     use crate::outputs::{Bar, Writer};
     #[pymodule_export]
+    use crate::robots::Driver;
+    #[pymodule_export]
     use crate::scenes::{Scene, built_in_scenes};
+    #[pymodule_export]
+    use crate::sensors::Reading;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

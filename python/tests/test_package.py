@@ -51,7 +51,7 @@ def test_command_is_the_program(program):
     assert "did you mean `cradle`" in done.stderr
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/robots.md"])
 def test_code_in_the_manual_runs(page, python):
     blocks = re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
     done = python("-W", "error::UserWarning", "-c", "\n".join(blocks))

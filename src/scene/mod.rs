@@ -19,6 +19,7 @@ pub use format::mesh_file::{read_model, read_triangles};
 pub use format::replace::Replacement;
 pub use gallery::built_in::BuiltIn;
 pub use robot::{Actuator, Axis, Frame, RobotLayout};
+pub use runtime::robot::{FrameState, Robots, RobotsReading, Unseen};
 pub use runtime::run::{Run, RunCheckpoint};
 pub use runtime::script::Sink;
 pub use runtime::summary::Summary;

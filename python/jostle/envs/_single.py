@@ -28,9 +28,10 @@ class SingleEnv(gymnasium.Env[Array, Any]):
         return self.batch.reset()[0][0], {}
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:
-        """Gives the observation, the reward, whether the episode has terminated or is truncated, and an empty dict."""
-        observations, rewards, terminated, truncated, _ = self.batch.step(numpy.asarray(action)[None])
-        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), {}
+        """Gives the observation, the reward, whether the episode has terminated or is truncated, and the info."""
+        observations, rewards, terminated, truncated, infos = self.batch.step(numpy.asarray(action)[None])
+        info = {key: values[0] for key, values in infos.items() if not key.startswith("_")}
+        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
 
     def render(self) -> Any:
         """With `render_mode="rgb_array"`, a picture."""

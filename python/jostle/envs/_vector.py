@@ -1,6 +1,6 @@
 """The episodes, resets and seeds that every task shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -22,6 +22,7 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
     """`num_envs` copies of a scene in one `simulation`, with world `i` as environment `i`.
 
     A task gives `act`, `observe` and `judge`, and may give `begin`. Its spaces are those of one environment, and hold arrays.
+    Where they depend on the scene, leave them out and call `set_spaces`. `set` has values in place of the scene's.
     An action lasts `steps_per_action` steps. With the seed `s`, environment `i` runs as it would alone with the seed `s + i`.
     """
 
@@ -31,9 +32,10 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
         self,
         scene: SceneLike,
         num_envs: int,
-        observation_space: gymnasium.Space[Any],
-        action_space: gymnasium.Space[Any],
+        observation_space: gymnasium.Space[Any] | None = None,
+        action_space: gymnasium.Space[Any] | None = None,
         *,
+        set: Mapping[str, Any] | None = None,
         steps_per_action: int = 1,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -46,17 +48,24 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
         self.num_envs, self.render_mode = whole("num_envs", num_envs, 1), render_mode
         self.steps_per_action = whole("steps_per_action", steps_per_action, 1)
         self.max_episode_steps = None if max_episode_steps is None else whole("max_episode_steps", max_episode_steps, 1)
-        self.simulation = Simulation(scene, worlds=num_envs, backend=backend, adapter=adapter)
-        self.single_observation_space, self.single_action_space = observation_space, action_space
-        self.observation_space, self.action_space = batch_space(observation_space, num_envs), batch_space(action_space, num_envs)
-        rate = 1 / (steps_per_action * self.simulation.settings()["time_step"])
-        self.metadata = {**self.metadata, "autoreset_mode": AutoresetMode(autoreset_mode), "render_fps": round(rate)}
+        self.simulation = Simulation(scene, set=set, worlds=num_envs, backend=backend, adapter=adapter)
+        if observation_space is not None and action_space is not None:
+            self.set_spaces(observation_space, action_space)
+        self.action_time: float = steps_per_action * self.simulation.settings()["time_step"]
+        self.metadata = {**self.metadata, "autoreset_mode": AutoresetMode(autoreset_mode), "render_fps": round(1 / self.action_time)}
         # One world, which takes each environment's poses in turn to be drawn.
-        self._stage = Simulation(scene, backend=backend, adapter=adapter) if render_mode else None
+        self._stage = Simulation(scene, set=set, backend=backend, adapter=adapter) if render_mode else None
         self._generators: dict[int, numpy.random.Generator] = {}
         self._ages = numpy.zeros(num_envs, int)
         self._are_over = numpy.zeros(num_envs, bool)
         self._has_begun = False
+        # What `judge` leaves for the infos: arrays with a row for each environment.
+        self._details: dict[str, Array] = {}
+
+    def set_spaces(self, observation_space: gymnasium.Space[Any], action_space: gymnasium.Space[Any]) -> None:
+        """Gives it the spaces of one environment."""
+        self.single_observation_space, self.single_action_space = observation_space, action_space
+        self.observation_space, self.action_space = batch_space(observation_space, self.num_envs), batch_space(action_space, self.num_envs)
 
     def begin(self, worlds: Ids) -> None:
         """Varies the start of an episode in these worlds, which have just been put back as the scene has them."""
@@ -78,10 +87,29 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
         low, high = numpy.broadcast_arrays(numpy.atleast_1d(low), high)
         shares = numpy.empty((len(worlds), len(low)))
         for world, row in zip(worlds.tolist(), shares, strict=True):
-            if world not in self._generators:
-                self._generators[world] = numpy.random.default_rng()
-            self._generators[world].random(out=row)
+            self._generator(world).random(out=row)
         return numpy.asarray(low + shares * (high - low), float)
+
+    def normal(self, worlds: Ids, count: int) -> Doubles:
+        """Likewise `count` numbers for each world, with a mean of 0 and a standard deviation of 1."""
+        draws = numpy.empty((len(worlds), count))
+        for world, row in zip(worlds.tolist(), draws, strict=True):
+            self._generator(world).standard_normal(out=row)
+        return draws
+
+    def _generator(self, world: int) -> numpy.random.Generator:
+        if world not in self._generators:
+            self._generators[world] = numpy.random.default_rng()
+        return self._generators[world]
+
+    def _advance(self, actions: Array) -> None:
+        for _ in range(self.steps_per_action):
+            self.act(actions)
+            self.simulation.step()
+
+    def _cameras(self) -> list[dict[str, Any]]:
+        """Each environment's arguments for its picture."""
+        return [{}] * self.num_envs
 
     def _restart(self, mask: Flags) -> None:
         if mask.any():
@@ -126,15 +154,18 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
             raise ValueError(f"`actions` has a NaN or an infinity in row {numpy.argwhere(~numpy.isfinite(array))[0, 0]}")
         return array
 
+    def _infos(self, mask: Flags) -> dict[str, Any]:
+        """Gymnasium's form: beside each key, a mask of the environments that have it."""
+        details = self._details if mask.any() else {}
+        return {key: numpy.where(mask, values, 0) for key, values in details.items()} | {f"_{key}": mask for key in details}
+
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         """Gives observations, rewards, terminations, truncations and infos, and resets as `autoreset_mode` says."""
         self._check_is_open()
         if not self._has_begun:
             raise ResetNeeded("call `reset` before `step`")
         actions, mode = self._checked(actions), self.metadata["autoreset_mode"]
-        for _ in range(self.steps_per_action):
-            self.act(actions)
-            self.simulation.step()
+        self._advance(actions)
         self._ages += 1
         are_new = self._are_over & (mode == AutoresetMode.NEXT_STEP)
         self._restart(are_new)
@@ -143,12 +174,12 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
         rewards, terminated = numpy.where(are_new, 0.0, rewards), numpy.asarray(terminated, bool) & ~are_new
         truncated = self._ages >= (self.max_episode_steps or numpy.inf)
         self._are_over = terminated | truncated
-        infos: dict[str, Any] = {}
+        infos = self._infos(~are_new)
         if mode == AutoresetMode.SAME_STEP and self._are_over.any():
             ended, last = self._are_over.copy(), numpy.full(self.num_envs, None, object)
             for world in numpy.flatnonzero(ended):
                 last[world] = observations[world]
-            infos = {"final_obs": last, "_final_obs": ended, "final_info": {}, "_final_info": ended}
+            infos = {**self._infos(~ended), "final_obs": last, "_final_obs": ended, "final_info": self._infos(ended), "_final_info": ended}
             self._restart(ended)
             observations = self.observe()
         return observations, rewards, terminated, truncated, infos
@@ -160,9 +191,9 @@ class SceneEnv(VectorEnv[Array, Array, Array]):
             return None
         ids, states = self._stage.ids(static=True), self.simulation.states(self.simulation.ids(static=True))
         pictures = []
-        for own in numpy.arange(len(states.ids)).reshape(self.num_envs, len(ids)):
+        for own, camera in zip(numpy.arange(len(states.ids)).reshape(self.num_envs, len(ids)), self._cameras(), strict=True):
             self._stage.set_poses(ids, states.positions[own], states.rotations[own])
-            pictures.append(self._stage.picture((600, 400)))
+            pictures.append(self._stage.picture((600, 400), **camera))
         return tuple(pictures)
 
     def close_extras(self, **_: Any) -> None:

@@ -1,6 +1,7 @@
 //! A scene in progress.
 
 pub mod batch;
+pub mod robot;
 pub mod run;
 pub mod script;
 pub mod summary;

@@ -1,0 +1,167 @@
+//! What all rows share: which body each frame is on, and where each joint lies in a state.
+
+use std::collections::HashMap;
+
+use super::joint;
+use crate::model::validate::invalid;
+use crate::scene::RobotLayout;
+use crate::{JointKind, Result, World};
+
+/// A free joint or a ball joint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    /// The body that it turns, and the frame in whose axes that is told.
+    pub body: usize,
+    pub frame: usize,
+    /// In `qpos` and in `qvel`.
+    pub address: [usize; 2],
+}
+
+/// A joint of the tree.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    /// `None` is a body that is not the robot's.
+    pub parent: Option<usize>,
+    pub child: usize,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// With its index among the joints that are read.
+    Coordinate(usize),
+    Ball(Turn),
+    Closed,
+}
+
+/// Bodies, frames and joints are given by their indices in a layout.
+#[derive(Debug, PartialEq)]
+pub struct Plan {
+    pub frame_bodies: Vec<usize>,
+    /// The frames that are not sites come first.
+    pub links: usize,
+    pub roots: Vec<Turn>,
+    pub tree: Vec<Branch>,
+    /// The joints that are read, by their places in the tree: the axes, and then the hidden ones that follow them.
+    pub read: Vec<usize>,
+    /// Each of those that follows others, with its leaders among them, after any that it follows.
+    pub followers: Vec<(usize, Vec<usize>)>,
+    /// Each of those that is driven, with its actuators.
+    pub drives: Vec<(usize, Vec<usize>)>,
+    /// Of each axis, in `qpos` and in `qvel`.
+    pub addresses: Vec<[usize; 2]>,
+    pub lengths: [usize; 2],
+}
+
+fn find(list: &[u64], id: u64) -> Result<usize> {
+    list.iter().position(|&other| other == id).ok_or_else(|| invalid("robot", "names a part that it does not have"))
+}
+
+impl Plan {
+    pub fn new(layout: &RobotLayout, world: &World) -> Result<Self> {
+        let frame_bodies = layout.frames.iter().map(|frame| find(&layout.bodies, frame.body));
+        let mut plan = Self {
+            frame_bodies: frame_bodies.collect::<Result<_>>()?,
+            links: layout.frames.iter().take_while(|frame| !frame.is_site).count(),
+            roots: Vec::new(),
+            tree: Vec::new(),
+            read: layout.axes.iter().map(|axis| find(&layout.tree, axis.joint)).collect::<Result<_>>()?,
+            followers: Vec::new(),
+            drives: Vec::new(),
+            addresses: Vec::new(),
+            lengths: [0; 2],
+        };
+        for &root in &layout.roots {
+            let root = plan.turn_of(find(&layout.bodies, root)?)?;
+            plan.roots.push(root);
+        }
+        plan.grow(layout, world)?;
+        plan.give_addresses();
+        let read: Vec<_> = plan.read.iter().map(|&branch| layout.tree[branch]).collect();
+        plan.list_followers(&read, world)?;
+        for (index, actuator) in layout.actuators.iter().enumerate() {
+            let driven = find(&read, actuator.joint)?;
+            match plan.drives.iter_mut().find(|drive| drive.0 == driven) {
+                Some(drive) => drive.1.push(index),
+                None => plan.drives.push((driven, vec![index])),
+            }
+        }
+        Ok(plan)
+    }
+
+    /// A hidden body takes the axes of the link that hangs from it, which is the next.
+    fn turn_of(&self, body: usize) -> Result<Turn> {
+        let frame = (0..self.links).filter(|&frame| self.frame_bodies[frame] >= body);
+        let frame = frame.min_by_key(|&frame| self.frame_bodies[frame]);
+        Ok(Turn { body, frame: frame.ok_or_else(|| invalid("robot", "has a joint with no link"))?, address: [0; 2] })
+    }
+
+    fn grow(&mut self, layout: &RobotLayout, world: &World) -> Result<()> {
+        for (index, &id) in layout.tree.iter().enumerate() {
+            let definition = world.joint_definition(joint(id))?;
+            let [parent, child] = definition.bodies().map(|id| find(&layout.bodies, id.to_bits()));
+            let child = child?;
+            let role = match self.read.iter().position(|&branch| branch == index) {
+                Some(axis) => Role::Coordinate(axis),
+                None if definition.kind() == JointKind::Ball => Role::Ball(self.turn_of(child)?),
+                None if definition.kind() == JointKind::Fixed => Role::Closed,
+                None => {
+                    self.read.push(index);
+                    Role::Coordinate(self.read.len() - 1)
+                }
+            };
+            self.tree.push(Branch { parent: parent.ok(), child, role });
+        }
+        self.addresses = vec![[0; 2]; layout.axes.len()];
+        Ok(())
+    }
+
+    /// Bodies are in the file's order, so they tell where free and ball joints come among the axes.
+    fn give_addresses(&mut self) {
+        let axis_bodies: Vec<_> = self.read.iter().map(|&branch| self.tree[branch].child).collect();
+        let balls = self.tree.iter_mut().filter_map(|branch| match &mut branch.role {
+            Role::Ball(turn) => Some((turn, [4, 3])),
+            _ => None,
+        });
+        let mut turns: Vec<_> = self.roots.iter_mut().map(|root| (root, [7, 6])).chain(balls).collect();
+        turns.sort_by_key(|(turn, _)| std::cmp::Reverse(turn.body));
+        let mut take = |widths: [usize; 2]| {
+            let address = self.lengths;
+            self.lengths = [address[0] + widths[0], address[1] + widths[1]];
+            address
+        };
+        for (address, body) in self.addresses.iter_mut().zip(axis_bodies) {
+            while let Some((turn, widths)) = turns.pop_if(|(turn, _)| turn.body < body) {
+                turn.address = take(widths);
+            }
+            *address = take([1, 1]);
+        }
+        turns.into_iter().rev().for_each(|(turn, widths)| turn.address = take(widths));
+    }
+
+    fn list_followers(&mut self, read: &[u64], world: &World) -> Result<()> {
+        let mut waiting = HashMap::new();
+        for (index, &id) in read.iter().enumerate() {
+            if let Some((leaders, _)) = world.joint_definition(joint(id))?.coupling() {
+                let leaders = leaders.iter().map(|leader| find(read, leader.0.to_bits()));
+                waiting.insert(index, leaders.collect::<Result<Vec<_>>>()?);
+            }
+        }
+        // Joints that follow each other in a ring keep the coordinates that they are given.
+        while let Some(next) = (0..read.len()).find(|index| {
+            waiting.get(index).is_some_and(|leaders| !leaders.iter().any(|leader| waiting.contains_key(leader)))
+        }) {
+            self.followers.extend(waiting.remove_entry(&next));
+        }
+        Ok(())
+    }
+
+    pub fn balls(&self) -> impl Iterator<Item = (&Branch, Turn)> {
+        self.tree.iter().filter_map(|branch| if let Role::Ball(turn) = branch.role { Some((branch, turn)) } else { None })
+    }
+
+    /// The id of one of the joints that are read.
+    pub fn joint(&self, layout: &RobotLayout, read: usize) -> crate::JointId {
+        joint(layout.tree[self.read[read]])
+    }
+}
