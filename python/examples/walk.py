@@ -90,7 +90,8 @@ def main() -> None:
         "MlpPolicy", normalised, n_steps=64, batch_size=4 * arguments.worlds, n_epochs=5, learning_rate=1e-3,
         policy_kwargs={"log_std_init": -0.5}, seed=arguments.seed, device="cpu",
     )
-    history, start = [], perf_counter()
+    history: list[list[Any]] = []
+    start = perf_counter()
     for _ in range(arguments.rounds):
         model.learn(model.n_steps * batch.num_envs, reset_num_timesteps=False)
         if len(batch.finished) >= batch.num_envs // 4:

@@ -69,7 +69,7 @@ class Robot:
         if array.dtype == bool:
             if array.shape != (count,):
                 raise ValueError(f"a mask of `worlds` must have the shape ({count},), not {array.shape}")
-            return self._all[array]
+            return numpy.flatnonzero(array).astype(numpy.uintp)
         if array.ndim > 1 or ((array < 0) | (array >= count)).any():
             raise ValueError(f"`worlds` must be one number or a list of them, each from 0 to {count - 1}")
         return array.astype(numpy.uintp).reshape(-1)

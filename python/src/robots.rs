@@ -59,10 +59,13 @@ impl Driver {
         self.0.with(py, |robots| {
             let (all, first) = (robots.layouts(), &robots.layouts()[0]);
             let links = first.frames.iter().filter(|frame| !frame.is_site).count();
-            let ids = |ids: Vec<u64>, width| Column::shaped(ids.iter().map(|&id| id as i64).collect(), vec![all.len(), width]);
+            let ids = |ids: Vec<u64>, width| {
+                Column::shaped(ids.iter().map(|&id| id as i64).collect(), vec![all.len(), width])
+            };
             let bodies = all.iter().flat_map(|own| &own.frames[..links]).map(|link| link.body).collect();
             let joints = all.iter().flat_map(|own| &own.axes).map(|axis| axis.joint).collect();
-            let addresses = |own: &[[usize; 2]]| own.iter().map(|pair| pair.map(|at| at as i64)).collect::<Vec<_>>().into();
+            let addresses =
+                |own: &[[usize; 2]]| own.iter().map(|pair| pair.map(|at| at as i64)).collect::<Vec<_>>().into();
             let mut arrays = table!(actuator in &first.actuators =>
                 control_ranges: actuator.control_range.unwrap_or([f32::NEG_INFINITY, f32::INFINITY]),
             );
@@ -125,8 +128,10 @@ impl Driver {
         let mask = mask.map(|mask| mask.as_array().to_vec());
         self.with(py, engine, |robots, world| {
             let is_reset = |&row: &usize| {
-                let first = robots.layouts()[row].bodies.first().and_then(|&id| world.definition(BodyId::from_bits(id)).ok());
-                mask.as_ref().is_none_or(|mask| first.is_some_and(|body| mask.get(body.world() as usize) == Some(&true)))
+                let first =
+                    robots.layouts()[row].bodies.first().and_then(|&id| world.definition(BodyId::from_bits(id)).ok());
+                mask.as_ref()
+                    .is_none_or(|mask| first.is_some_and(|body| mask.get(body.world() as usize) == Some(&true)))
             };
             let rows: Vec<_> = (0..robots.layouts().len()).filter(is_reset).collect();
             Ok(robots.note_jump(world, &rows)?)

@@ -90,7 +90,7 @@ class Walker(RobotEnv):
     def outcome(self, state: RobotState, actions: Array, velocities: Doubles) -> tuple[Doubles, Flags, dict[str, Array]]:
         """The infos have the place, the velocity and each term of the reward."""
         is_healthy, contact_costs = self._is_healthy(state), self._contact_costs(state)
-        terms = {"reward_forward": self._forward_weight * velocities[:, 0], "reward_ctrl": -self._control_weight * squares(actions)}
+        terms: dict[str, Array] = {"reward_forward": self._forward_weight * velocities[:, 0], "reward_ctrl": -self._control_weight * squares(actions)}
         if self._healthy_reward is not None:
             terms["reward_survive"] = float(self._healthy_reward) * is_healthy
         if contact_costs is not None:

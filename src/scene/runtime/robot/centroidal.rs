@@ -32,7 +32,8 @@ impl RobotsReading {
     /// A link's inertia about a point, in world axes: xx, yy, zz, xy, xz and yz, its mass times the way from the point
     /// to its centre, and its mass. About the robot's centre of mass, that is MuJoCo's `cinert`.
     pub fn inertia_about(&self, row: usize, link: usize, point: [f64; 3]) -> [f64; 10] {
-        let (frame, pose, scale) = (&self.layouts[row].frames[link], self.motion(row, link).0, self.mass_scale(row, link));
+        let (frame, pose, scale) =
+            (&self.layouts[row].frames[link], self.motion(row, link).0, self.mass_scale(row, link));
         let ([xx, yy, zz, xy, xz, yz], axes) = (frame.inertia, DMat3::from_quat(pose.rotation));
         let own = axes * DMat3::from_cols_array(&[xx, xy, xz, xy, yy, yz, xz, yz, zz]) * axes.transpose();
         let arm = pose.point(frame.centre_of_mass.into()) - DVec3::from(point);

@@ -25,7 +25,8 @@ pub(super) struct Actuation {
 impl Actuation {
     pub fn of(joint: &JointDefinition) -> Self {
         let plain = Self { force: joint.force(), spring: [0.0; 2], target: 0.0, motor: [0.0, f32::INFINITY] };
-        let servo = |target| Self { spring: joint.spring(), target, motor: joint.motor().unwrap_or(plain.motor), ..plain };
+        let servo =
+            |target| Self { spring: joint.spring(), target, motor: joint.motor().unwrap_or(plain.motor), ..plain };
         joint.target().map_or(plain, servo)
     }
 

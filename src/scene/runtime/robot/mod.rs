@@ -112,7 +112,10 @@ impl Robots {
         self.check_rows(rows)?;
         if values.len() != rows.len() * width {
             let (count, found) = (rows.len(), values.len());
-            return Err(invalid(name, format!("must have {width} numbers for each of {count} rows, not {found} in all")));
+            return Err(invalid(
+                name,
+                format!("must have {width} numbers for each of {count} rows, not {found} in all"),
+            ));
         }
         if let Some(index) = values.iter().position(|&value| !value.into().is_finite()) {
             return Err(invalid(name, format!("has a NaN or an infinity in row {}", rows[index / width])));

@@ -28,7 +28,9 @@ pub(super) fn drawn_axes(world: &World, layout: &RobotLayout, turn: Turn) -> Res
 fn quaternion(numbers: &[f64], row: usize) -> Result<DQuat> {
     let given = DQuat::from_xyzw(numbers[1], numbers[2], numbers[3], numbers[0]);
     let is_usable = given.length() > 1e-6 && given.length().is_finite();
-    is_usable.then(|| given.normalize()).ok_or_else(|| invalid("qpos", format!("has a quaternion of zero in row {row}")))
+    is_usable
+        .then(|| given.normalize())
+        .ok_or_else(|| invalid("qpos", format!("has a quaternion of zero in row {row}")))
 }
 
 /// What takes a body from where it was inserted to where it is, and how it moves there.

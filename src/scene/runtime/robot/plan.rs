@@ -157,7 +157,9 @@ impl Plan {
     }
 
     pub fn balls(&self) -> impl Iterator<Item = (&Branch, Turn)> {
-        self.tree.iter().filter_map(|branch| if let Role::Ball(turn) = branch.role { Some((branch, turn)) } else { None })
+        self.tree
+            .iter()
+            .filter_map(|branch| if let Role::Ball(turn) = branch.role { Some((branch, turn)) } else { None })
     }
 
     /// The id of one of the joints that are read.

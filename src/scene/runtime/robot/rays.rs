@@ -58,7 +58,12 @@ impl Robots {
         for (layout, pose) in self.layouts.iter().zip(world.read_column(&mounts, pose_in).wait()?) {
             let pose = pose.of(&pose_of(&layout.frames[frame]));
             for &unit in &units {
-                beams.push(Beam { index: beams.len(), origin: pose.position, direction: pose.rotation * unit, start: 0.0 });
+                beams.push(Beam {
+                    index: beams.len(),
+                    origin: pose.position,
+                    direction: pose.rotation * unit,
+                    start: 0.0,
+                });
             }
         }
         let mut ranges = vec![f32::INFINITY; beams.len()];
@@ -73,7 +78,8 @@ impl Robots {
                 let Some(hit) = hits.next().flatten() else { return false };
                 let row = beam.index / units.len();
                 let own = self.layouts[row].bodies.iter().position(|&id| id == hit.body.to_bits());
-                let is_hidden = own.is_some_and(|own| unseen == Unseen::Robot || !self.plan.frame_bodies.contains(&own));
+                let is_hidden =
+                    own.is_some_and(|own| unseen == Unseen::Robot || !self.plan.frame_bodies.contains(&own));
                 let goes_on = is_hidden || hit.body == mounts[row];
                 if !goes_on {
                     ranges[beam.index] = beam.start as f32 + hit.distance;

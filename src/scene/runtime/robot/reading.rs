@@ -95,7 +95,8 @@ impl Robots {
             gravity_scale: body.gravity_scale(),
         };
         let weights = bodies.iter().map(|&id| world.definition(id).map(weight)).collect::<Result<_>>()?;
-        let actuations = joints.iter().map(|&id| world.joint_definition(id).map(Actuation::of)).collect::<Result<_>>()?;
+        let actuations =
+            joints.iter().map(|&id| world.joint_definition(id).map(Actuation::of)).collect::<Result<_>>()?;
         let (mut ratios, mut ball_axes) = (Vec::new(), Vec::new());
         for layout in layouts.iter() {
             for (follower, leaders) in &plan.followers {

@@ -51,7 +51,8 @@ impl Robots {
         factors.iter().try_for_each(|&factor| validate::number("gain_scale", factor, 0.0..=1e6))?;
         for (row, factors) in all {
             for ((own, base), factor) in self.actuators[row].iter_mut().zip(&self.layouts[row].actuators).zip(factors) {
-                [own.gain, own.stiffness, own.damping] = [base.gain, base.stiffness, base.damping].map(|value| value * factor);
+                [own.gain, own.stiffness, own.damping] =
+                    [base.gain, base.stiffness, base.damping].map(|value| value * factor);
             }
         }
         Ok(())
@@ -83,7 +84,8 @@ impl Robots {
                 by_world.insert(world.definition(body(id))?.world(), value[0]);
             }
         }
-        let changed = |(id, old): (BodyId, &BodyDefinition)| Some((id, change(old.clone(), *by_world.get(&old.world())?)));
+        let changed =
+            |(id, old): (BodyId, &BodyDefinition)| Some((id, change(old.clone(), *by_world.get(&old.world())?)));
         let bodies = world.bodies().filter_map(changed).collect();
         redefine(world, bodies)
     }
