@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+import jostle
 import numpy
 import pytest
-
-import jostle
 
 MUG = Path(__file__).parents[2] / "scenes" / "demolition" / "mug.glb"
 
