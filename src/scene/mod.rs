@@ -62,7 +62,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Reads a `.toml` or `.json` file.
+    /// Reads a `.toml` or `.json` file, or a robot's `.urdf` or `.xml`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         Self::load_with(path, &[])
     }

@@ -111,8 +111,7 @@ impl Actuator {
             (false, true) => (Some(0.0), Some([pull / damping, cap])),
             (false, false) => (None, None),
         };
-        let _ = force;
-        JointDefinition { spring: [stiffness, damping], target, motor, ..joint }
+        JointDefinition { spring: [stiffness, damping], target, motor, ..joint }.with_force(force)
     }
 }
 

@@ -17,6 +17,8 @@ pub enum WarningKind {
     TooSoft,
     /// An emitter has not found room for the bodies that were due.
     StarvedEmitter,
+    /// A part of a robot's file is left out, such as a mesh that is only drawn and cannot be read.
+    LeftOut,
 }
 
 /// Something that does not stop a run, but may make it other than what was meant. It displays as one sentence.

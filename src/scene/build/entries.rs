@@ -12,7 +12,7 @@ use crate::scene::format::body_keys::BodyKeys;
 use crate::scene::format::file::{File, JointKeys};
 use crate::scene::format::syntax::Syntax;
 use crate::scene::{SceneError, Warning, WarningKind};
-use crate::{BodyDefinition, BodyId, Field, JointDefinition, Settings, Up};
+use crate::{BodyDefinition, BodyId, Field, JointDefinition, JointId, Settings, Up};
 
 const ONLY_IN_A_SCENE: &str = "works only in a scene, and not in a world that is running";
 
@@ -37,19 +37,21 @@ pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<JointDefin
         let error = fault.locate("", Syntax::Json);
         SceneError { line: None, key: error.key.map(|key| key.replacen("bodies[0].", "", 1)), ..error }
     };
-    let (mut scene, idle_keys) = expand::scene(file, Maker::new(Path::new(""), Default::default())).map_err(locate)?;
+    let (mut scene, idle_keys) = expand::scene(file, &mut Maker::new(Path::new(""), Default::default())).map_err(locate)?;
     scene.bodies.iter_mut().for_each(|body| body.entry.0 = None);
     scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
     Ok((scene.bodies, scene.joints, scene.warnings))
 }
 
 /// One entry of `joints`, between these bodies. Its own `bodies` must be there, and is not read. It can have no times.
+/// The leaders of its `coupling` are named by the bits of their ids, as in `{ "7": -0.5 }`.
 pub fn joint(json: &str, bodies: [BodyId; 2], up: Up) -> Result<JointDefinition, SceneError> {
     let keys: JointKeys = read(json)?;
     if let Some(key) = keys.start_at.map(|_| "start_at").or(keys.stop_at.map(|_| "stop_at")) {
         return Err(error((key, ONLY_IN_A_SCENE.into())));
     }
-    joints::definition(&keys, bodies, up).map_err(error)
+    let leader = |name: &str| name.parse().map(JointId::from_bits).map_err(|_| format!("{name:?} is no joint's id"));
+    joints::definition(&keys, bodies, up, &leader).map_err(error)
 }
 
 /// The same joint between the bodies with these ids, where it names them by [`Scene::id`](crate::scene::Scene::id).

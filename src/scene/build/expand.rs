@@ -9,6 +9,7 @@ use super::fields::field;
 use super::idle_keys::{Entry, IdleKeys};
 use super::joints::add_joint;
 use super::logged::Logged;
+use super::robot::Robots;
 use super::rows::Tables;
 use super::settings;
 use super::shapes::{Maker, form_of};
@@ -33,8 +34,8 @@ use crate::{BodyDefinition, BodyKind, Field, JointDefinition, Settings, Shape, U
 const COPIERS: [&str; 4] = ["grid", "table", "fill", "emit"];
 
 /// What making one entry leaves for the next, and for the end.
-struct Work {
-    maker: Maker,
+struct Work<'a> {
+    maker: &'a mut Maker,
     tables: Tables,
     idle_keys: IdleKeys,
     occupied: Occupied,
@@ -45,7 +46,7 @@ struct Work {
 }
 
 /// The scene, and the keys that do nothing in it.
-pub fn scene(file: File, mut maker: Maker) -> Result<(Scene, Vec<Fault>), Fault> {
+pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault> {
     let within = |table: &'static str| move |(key, cause): KeyFault| Fault::at([Step::Key(table)], key, cause);
     let in_entry = |list: &'static str, index: usize, (key, cause): KeyFault| {
         Fault::at([Step::Key(list), Step::Index(index)], key, cause)
@@ -119,19 +120,33 @@ pub fn scene(file: File, mut maker: Maker) -> Result<(Scene, Vec<Fault>), Fault>
             names.entry(name).or_default().push(made);
         }
     }
+    let mut robots = Robots::new(file.joints.len() + work.welds.len());
+    for (index, keys) in file.robots.iter().enumerate() {
+        robots.add(keys, file.bodies.len(), work.maker, &mut scene).map_err(|fault| in_entry("robots", index, fault))?;
+    }
+    for (name, bodies) in &robots.names {
+        logged.add(name, bodies.iter().map(|&body| body as u64));
+        names.entry(name).or_default().push(bodies[0]..bodies[0] + 1);
+    }
     settings::check_periods(&scene).map_err(within("settings"))?;
-    let mut joint_names = HashSet::new();
+    let (mut joint_names, of_robots): (_, HashSet<_>) =
+        (HashMap::new(), robots.joints.iter().filter_map(JointDefinition::name).collect());
     for (index, keys) in file.joints.iter().enumerate() {
-        if let Some(name) = keys.name.as_ref().filter(|&name| !joint_names.insert(name)) {
+        let name = keys.name.as_deref();
+        if let Some(name) = name.filter(|name| joint_names.contains_key(name) || of_robots.contains(name)) {
             return Err(in_entry("joints", index, ("name", format!("{:?} is an earlier joint's too", brief(name)))));
         }
-        add_joint(keys, &names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
+        add_joint(keys, &names, &joint_names, &mut scene).map_err(|fault| in_entry("joints", index, fault))?;
+        joint_names.extend(name.map(|name| (name, index)));
         work.idle_keys.check_joint(index, keys, scene.joints[index].kind());
     }
     scene.joints.append(&mut work.welds);
-    (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), work.maker.files);
-    scene.script.entry_names = file.bodies.iter().map(|own| own.name.clone().or(file.defaults.name.clone())).collect();
-    (scene.warnings, scene.states) = (work.tables.warnings, work.tables.states);
+    scene.joints.append(&mut robots.joints);
+    (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), std::mem::take(&mut work.maker.files));
+    let entry_names = file.bodies.iter().map(|own| own.name.clone().or(file.defaults.name.clone()));
+    scene.script.entry_names = entry_names.chain(robots.labels).collect();
+    scene.warnings.extend(work.tables.warnings);
+    scene.states = work.tables.states;
     let has_round = scene
         .bodies
         .iter()
@@ -141,7 +156,7 @@ pub fn scene(file: File, mut maker: Maker) -> Result<(Scene, Vec<Fault>), Fault>
     Ok((scene, work.idle_keys.faults(has_round)))
 }
 
-fn check_total(key: &'static str, total: f64, most: usize) -> Result<(), KeyFault> {
+pub fn check_total(key: &'static str, total: f64, most: usize) -> Result<(), KeyFault> {
     if total <= most as f64 {
         Ok(())
     } else {
@@ -173,8 +188,8 @@ fn definition(
     let kind = choose("kind", kind, &kinds)?;
     // A default is meant for the bodies that can have it.
     let balance = if kind == BodyKind::Dynamic { keys } else { own };
-    let BodyKeys { inertia, centre_of_mass, .. } = *balance;
-    let meant = BodyKeys { density: amount.density, mass: amount.mass, inertia, centre_of_mass, ..keys.clone() };
+    let BodyKeys { inertia, products_of_inertia, centre_of_mass, .. } = *balance;
+    let meant = BodyKeys { density: amount.density, mass: amount.mass, inertia, products_of_inertia, centre_of_mass, ..keys.clone() };
     let mut body = meant.apply(BodyDefinition::new(kind, shape));
     if own.motion.is_some() || body.kind() == BodyKind::Kinematic {
         body = body.with_motion(phases_of(keys)?);
@@ -197,7 +212,7 @@ fn add_entry(
     own: &BodyKeys,
     defaults: &BodyKeys,
     names: &Names<'_>,
-    Work { maker, tables, idle_keys, occupied, sinks, welds }: &mut Work,
+    Work { maker, tables, idle_keys, occupied, sinks, welds }: &mut Work<'_>,
     scene: &mut Scene,
 ) -> Result<Range<usize>, KeyFault> {
     let (mut keys, first, up) = (own.or(defaults), scene.bodies.len(), scene.settings.up());

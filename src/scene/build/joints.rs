@@ -1,14 +1,16 @@
 //! From a joint's keys to its definition.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::scene::Scene;
 use crate::scene::error::{KeyFault, brief, choose, key_fault};
 use crate::scene::format::file::{JointKeys, apply};
 use crate::scene::format::names::{Names, unknown_name};
+use crate::scene::format::robot::description::unknown;
 use crate::scene::format::times::times;
 use crate::scene::runtime::script::Action;
-use crate::{BodyId, BodyKind, JointDefinition, JointKind, Up};
+use crate::{BodyId, BodyKind, JointDefinition, JointId, JointKind, Up};
 
 fn index_of(name: &str, names: &Names<'_>) -> Result<usize, KeyFault> {
     let fault = |cause: String| Err(("bodies", format!("{:?} {cause}", brief(name))));
@@ -25,8 +27,8 @@ fn missing(key: &'static str, keys: &JointKeys) -> KeyFault {
     (key, format!("is missing, and a {} joint needs it", keys.kind.trim()))
 }
 
-/// It leaves the names of the bodies, and the times, to the caller.
-pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up) -> Result<JointDefinition, KeyFault> {
+/// It leaves the names of the bodies, and the times, to the caller. `leader` looks up a joint, or says why it cannot.
+pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up, leader: &dyn Fn(&str) -> Result<JointId, String>) -> Result<JointDefinition, KeyFault> {
     use JointKind::{Ball, Distance, Fixed, Hinge, Slider, Wheel};
     let kind = choose(
         "type",
@@ -72,8 +74,17 @@ pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up) -> Result<Joint
         name: keys.name.as_deref().map(Into::into),
         ..JointDefinition::new(kind, bodies, [[0.0; 3]; 2]).with_precise_anchors(anchors)
     };
-    let joint =
-        apply!(joint, keys, axis => with_axis, break_force => with_break_force, break_torque => with_break_torque);
+    let mut joint = apply!(joint, keys,
+        axis => with_axis, break_force => with_break_force, break_torque => with_break_torque,
+        coordinate => with_coordinate, force => with_force, armature => with_armature, friction => with_friction);
+    if let Some(spring) = keys.passive_spring {
+        joint = joint.with_passive_spring(spring.stiffness, spring.damping, spring.rest);
+    }
+    if let Some(coupling) = &keys.coupling {
+        let leaders = coupling.leaders.iter().map(|(name, &ratio)| Ok((leader(name)?, ratio)));
+        let leaders = leaders.collect::<Result<Vec<_>, _>>().map_err(|cause| ("coupling.leaders", cause))?;
+        joint = joint.with_coupling(leaders, coupling.offset.unwrap_or(0.0));
+    }
     joint.validate().map_err(key_fault).map_err(|(key, cause)| match key {
         "travel" => ("suspension", format!("`travel` {cause}")),
         "max_steering_torque" => ("steering", format!("`max_torque` {cause}")),
@@ -83,7 +94,8 @@ pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up) -> Result<Joint
     Ok(joint)
 }
 
-pub fn add_joint(keys: &JointKeys, names: &Names<'_>, scene: &mut Scene) -> Result<(), KeyFault> {
+/// `earlier` has the index of each joint so far that has a name.
+pub fn add_joint(keys: &JointKeys, names: &Names<'_>, earlier: &HashMap<&str, usize>, scene: &mut Scene) -> Result<(), KeyFault> {
     let [first, second] = &keys.bodies[..] else {
         return Err(("bodies", format!("must be 2 names, not {}", keys.bodies.len())));
     };
@@ -93,7 +105,12 @@ pub fn add_joint(keys: &JointKeys, names: &Names<'_>, scene: &mut Scene) -> Resu
         return Err(("bodies", "must be in the same world, and include a dynamic one".into()));
     }
 
-    let joint = definition(keys, indices.map(Scene::id), scene.settings.up())?;
+    let leader = |name: &str| {
+        let is_axis = |&&index: &&usize| matches!(scene.joints[index].kind(), JointKind::Hinge | JointKind::Slider);
+        let id = earlier.get(name).filter(is_axis).map(|&index| JointId::from_bits(index as u64));
+        id.ok_or_else(|| unknown(name, "earlier hinge or slider", earlier.keys().copied().filter(|own| *own != name)))
+    };
+    let joint = definition(keys, indices.map(Scene::id), scene.settings.up(), &leader)?;
     let [speed, force] = joint.motor.unwrap_or_default();
     if keys.start_at.is_some() || keys.stop_at.is_some() {
         let ([start, stop], id) = (times(keys.start_at, keys.stop_at)?, scene.joints.len() as u64);

@@ -6,6 +6,7 @@ pub mod fields;
 pub mod idle_keys;
 pub mod joints;
 pub mod reader;
+pub mod robot;
 pub mod rows;
 pub mod settings;
 pub mod shapes;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::expand;
 use super::shapes::{Interruption, Maker};
 use crate::scene::format::files::Files;
+use crate::scene::format::robot::is_robot;
 use crate::scene::format::syntax::Syntax;
 use crate::scene::format::{file, locate, replace, syntax, text};
 use crate::scene::{Replacement, Scene, SceneError, WarningKind};
@@ -49,10 +50,13 @@ impl Reader {
         Self { interruption: Interruption(Some(is_interrupted)), ..self }
     }
 
-    /// Reads a `.toml` or `.json` file.
+    /// Reads a `.toml` or `.json` file, or a robot's `.urdf` or `.xml`.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scene, SceneError> {
         let path = path.as_ref();
         let load = || {
+            if is_robot(path) {
+                return self.load_robot(path);
+            }
             let syntax = Syntax::of(path)?;
             let text =
                 text::decode_whole(&self.files.read(self.files.stand_ins.get(path).map_or(path, PathBuf::as_path))?)?;
@@ -71,16 +75,38 @@ impl Reader {
         self.parse(text, Syntax::Json, folder.as_ref())
     }
 
+    /// It is the one entry of `robots` in a scene that has its settings, so that keys are replaced as in any other.
+    fn load_robot(&self, path: &Path) -> Result<Scene, SceneError> {
+        let mut maker = self.maker(path.parent().unwrap_or(Path::new("")));
+        maker.robots.is_scene = true;
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let robot = maker.description(&maker.original(&name))?;
+        let text = serde_json::json!({
+            "settings": { "up": "z", "time_step": robot.time_step, "gravity": robot.gravity.map(|own| own.to_array()) },
+            "robots": [{ "file": name, "fixed": robot.is_urdf }],
+        });
+        let scene = self.expand(&text.to_string(), Syntax::Json, &mut maker);
+        scene.map_err(|error| maker.robots.fault.unwrap_or(SceneError { line: None, ..error }))
+    }
+
+    fn maker(&self, folder: &Path) -> Maker {
+        let mut maker = Maker::new(folder, self.files.clone());
+        maker.interruption = self.interruption;
+        maker.most_bodies = self.most_bodies.unwrap_or(maker.most_bodies);
+        maker
+    }
+
     pub(in crate::scene) fn parse(&self, text: &str, syntax: Syntax, folder: &Path) -> Result<Scene, SceneError> {
+        self.expand(text, syntax, &mut self.maker(folder))
+    }
+
+    fn expand(&self, text: &str, syntax: Syntax, maker: &mut Maker) -> Result<Scene, SceneError> {
         // The file's own mistakes come first, with their lines.
         let own = syntax::parse(text, syntax)?;
         let is_replaced = !self.replacements.is_empty() && own.version.is_none_or(|version| version <= file::VERSION);
         let (file, paths) =
             if is_replaced { replace::replaced(text, syntax, &self.replacements)? } else { (own, Vec::new()) };
         let locate = |fault: locate::Fault| replace::blame(fault.locate(text, syntax), &paths);
-        let mut maker = Maker::new(folder, self.files.clone());
-        maker.interruption = self.interruption;
-        maker.most_bodies = self.most_bodies.unwrap_or(maker.most_bodies);
         let (mut scene, idle_keys) = expand::scene(file, maker).map_err(locate)?;
         scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
         Ok(scene)

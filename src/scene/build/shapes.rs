@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::robot::Library;
 use crate::model::validate;
 use crate::scene::error::{KeyFault, SceneError, choose, key_fault};
 use crate::scene::format::body_keys::BodyKeys;
@@ -43,6 +44,7 @@ pub struct Maker {
     looks: HashMap<String, Look>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
+    pub robots: Library,
 }
 
 /// The entry's form, if it names one. A default may be meant for other shapes; a body's own key cannot be.
@@ -80,14 +82,20 @@ impl Maker {
             made: HashMap::new(),
             looks: HashMap::new(),
             files: Vec::new(),
+            robots: Library::default(),
         }
     }
 
     /// A file beside the scene. A scene from Windows may have its slashes the other way.
-    pub fn file(&mut self, name: &str) -> PathBuf {
+    pub fn original(&self, name: &str) -> PathBuf {
         let path =
             Some(self.folder.join(name)).filter(|path| self.source.stand_ins.contains_key(path) || path.exists());
-        let path = path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/")));
+        path.unwrap_or_else(|| self.folder.join(name.replace('\\', "/")))
+    }
+
+    /// That file or its stand-in, which is noted as read.
+    pub fn file(&mut self, name: &str) -> PathBuf {
+        let path = self.original(name);
         let path = self.source.stand_ins.get(&path).cloned().unwrap_or(path);
         self.files.extend((self.files.last() != Some(&path)).then(|| path.clone()));
         path

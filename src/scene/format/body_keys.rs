@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::inner_keys::{FractureKeys, GridKeys, LookValue, PhaseKeys, RegionKeys};
 use super::table::{Cells, Row};
-use super::values::{Colour, Numbers, Scale, Switches};
+use super::values::{Colour, Numbers, Rule, Scale, Switches};
 use crate::{BodyDefinition, Shape};
 
 /// The bodies that a key does something to. `idle_keys.rs` says why it does nothing to others.
@@ -167,6 +167,8 @@ body_keys!({
     mass: f32, sets with_mass, columns ["mass"], acts Dynamic;
     /// The moments of inertia about the body's own axes, kg m². Default: the shape's.
     inertia: Numbers<3>, sets with_inertia, acts Dynamic;
+    /// The xy, xz and yz entries of the inertia tensor, beside `inertia`, kg m². Default 0.
+    products_of_inertia: Numbers<3>, sets with_products_of_inertia, acts Dynamic;
     /// In the body's axes, m. Default: the shape's.
     centre_of_mass: Numbers<3>, sets with_centre_of_mass, acts Dynamic;
     /// Whether it is kept from turning about the world's x, y and z axes.
@@ -177,6 +179,10 @@ body_keys!({
     material: String, sets with_material, acts Touching;
     /// Coulomb's coefficient. Default 0.5. A pair uses the geometric mean.
     friction: f32, sets with_friction, columns ["friction"], acts Touching;
+    /// How a pair's friction is mixed: mean (the default), larger, or larger_or_none, which has none if both have it.
+    friction_rule: Rule, sets with_friction_rule, acts Touching;
+    /// From 0 (the default) to 255. Of a pair, the higher body's friction and rule alone count.
+    friction_priority: u8, sets with_friction_priority, acts Touching;
     /// From 0 (the default) to 1. A pair uses the larger.
     restitution: f32, sets with_restitution, columns ["restitution"], acts Touching, neutral restitution;
     /// The greatest rolling torque over normal force × radius. Default 0. A pair uses the larger.

@@ -1,10 +1,13 @@
 //! The keys of a scene file, the same in TOML and JSON. Their comments are the descriptions in the JSON Schema.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::body_keys::BodyKeys;
 use super::field_keys::FieldKeys;
+use super::robot_keys::RobotKeys;
 use super::values::Numbers;
 
 /// The newest version of the format that this release reads.
@@ -14,7 +17,7 @@ pub const VERSION: u64 = 1;
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(
     deny_unknown_fields,
-    expecting = "a table with `settings`, `defaults`, `bodies`, `joints`, `pairs` and `fields`"
+    expecting = "a table with `settings`, `defaults`, `bodies`, `joints`, `robots`, `pairs` and `fields`"
 )]
 #[schemars(title = "Jostle scene")]
 pub struct File {
@@ -37,6 +40,9 @@ pub struct File {
     /// Joints between named bodies.
     #[serde(default)]
     pub joints: Vec<JointKeys>,
+    /// Robots from URDF and MJCF files.
+    #[serde(default)]
+    pub robots: Vec<RobotKeys>,
     /// Laws for pairs of named materials.
     #[serde(default)]
     pub pairs: Vec<PairKeys>,
@@ -134,18 +140,30 @@ pub struct JointKeys {
     pub anchors: Option<Vec<Numbers<3>>>,
     /// In world space at step 0.
     pub axis: Option<Numbers<3>>,
-    /// Lower and upper, rad or m, measured from step 0.
+    /// A hinge's or a slider's coordinate at step 0, rad or m. Default 0.
+    pub coordinate: Option<f32>,
+    /// Lower and upper, of the coordinate, rad or m.
     pub limits: Option<Numbers<2>>,
     /// Of the second body against the first, rad/s or m/s.
     pub motor_speed: Option<f32>,
     /// N m or N. With `target`, it caps the spring and the damper together.
     pub max_motor_force: Option<f32>,
-    /// Of a spring towards `target`, or else the pose at step 0, N m/rad or N/m.
+    /// Of a spring towards `target`, or else a coordinate of zero, N m/rad or N/m.
     pub stiffness: Option<f32>,
     /// N m s/rad or N s/m.
     pub damping: Option<f32>,
     /// Makes a servo: where the spring pulls the coordinate, rad or m.
     pub target: Option<f32>,
+    /// A plain torque on a hinge or force on a slider, N m or N.
+    pub force: Option<f32>,
+    /// Inertia that only a hinge's or a slider's coordinate has, as a geared rotor's, kg m² or kg.
+    pub armature: Option<f32>,
+    /// The greatest torque or force of dry friction in a hinge or a slider, N m or N.
+    pub friction: Option<f32>,
+    /// A hinge's or a slider's own spring and damper, beside those of a servo.
+    pub passive_spring: Option<PassiveSpringKeys>,
+    /// Makes a hinge's or a slider's coordinate follow those of earlier joints.
+    pub coupling: Option<CouplingKeys>,
     /// Lower and upper, of a ball joint's turn about its `axis`, rad.
     pub twist_limits: Option<Numbers<2>>,
     /// The axis that a wheel steers about and rises along, square to its `axis`. Default: the scene's up.
@@ -162,6 +180,26 @@ pub struct JointKeys {
     pub start_at: Option<f64>,
     /// When the motor becomes a brake again, s.
     pub stop_at: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `stiffness`, `damping` and `rest`")]
+pub struct PassiveSpringKeys {
+    /// N m/rad or N/m.
+    pub stiffness: f32,
+    /// N m s/rad or N s/m.
+    pub damping: f32,
+    /// The coordinate at which the spring gives nothing, rad or m.
+    pub rest: f32,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `leaders` and `offset`")]
+pub struct CouplingKeys {
+    /// Up to 4 joints by their names, each with the ratio on its coordinate.
+    pub leaders: BTreeMap<String, f32>,
+    /// Added to their sum, rad or m. Default 0.
+    pub offset: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]

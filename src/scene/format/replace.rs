@@ -68,7 +68,7 @@ fn set(place: &mut Value, path: String, key: &str, value: &Value, paths: &mut Ve
             Ok(())
         }
         Value::Table(table) => {
-            let is_list = matches!(first, "bodies" | "joints" | "pairs" | "motion" | "parts");
+            let is_list = matches!(first, "bodies" | "joints" | "robots" | "pairs" | "motion" | "parts");
             let inner =
                 table.entry(first).or_insert(if is_list { Value::Array(Vec::new()) } else { Table::new().into() });
             set(inner, format!("{path}.{first}"), rest, value, paths)

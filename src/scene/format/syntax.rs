@@ -20,7 +20,7 @@ impl Syntax {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "toml" => Ok(Self::Toml),
             Some(extension) if extension == "json" => Ok(Self::Json),
-            _ => Err(SceneError::new("a scene file's name must end in .toml or .json")),
+            _ => Err(SceneError::new("a scene file's name must end in .toml, .json, .urdf or .xml")),
         }
     }
 

@@ -3,6 +3,9 @@
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
+use crate::FrictionRule;
+use crate::scene::error::choose;
+
 /// True or false for each of x, y and z.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<bool>")]
@@ -90,5 +93,26 @@ impl TryFrom<String> for Colour {
 impl From<Colour> for [u8; 3] {
     fn from(colour: Colour) -> Self {
         colour.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String", inline)]
+pub struct Rule(FrictionRule);
+
+impl TryFrom<String> for Rule {
+    type Error = String;
+
+    fn try_from(word: String) -> Result<Self, String> {
+        use FrictionRule::{Larger, LargerOrNone, Mean};
+        let rules = [("mean", Mean), ("larger", Larger), ("larger_or_none", LargerOrNone)];
+        choose("rule", &word, &rules).map(Self).map_err(|fault| fault.1)
+    }
+}
+
+impl From<Rule> for FrictionRule {
+    fn from(rule: Rule) -> Self {
+        rule.0
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::script::Action;
 use crate::scene::{Scene, SceneError};
-use crate::{JointDefinition, World};
+use crate::{JointDefinition, JointId, World};
 
 impl Action {
     /// The same, in a scene that has so many bodies and joints before its own.
@@ -71,9 +71,11 @@ impl Scene {
     fn append<'a>(&mut self, world: u32, scene: &'a Self, indices: &mut HashMap<&'a str, usize>) {
         let (bodies, joints) = (self.bodies.len() as u64, self.joints.len() as u64);
         self.bodies.extend(scene.bodies.iter().map(|body| body.clone().with_world(world)));
-        self.joints.extend(scene.joints.iter().map(|joint| JointDefinition {
-            bodies: joint.bodies.map(|id| Self::id((id.to_bits() + bodies) as usize)),
-            ..joint.clone()
+        self.joints.extend(scene.joints.iter().map(|joint| {
+            let (leaders, offset) = joint.coupling().unwrap_or_default();
+            let leaders = leaders.iter().map(|&(id, ratio)| (JointId::from_bits(id.to_bits() + joints), ratio));
+            let bodies = joint.bodies.map(|id| Self::id((id.to_bits() + bodies) as usize));
+            JointDefinition { bodies, ..joint.clone() }.with_coupling(leaders, offset)
         }));
         self.script.cues.extend(scene.script.cues.iter().map(|&(time, action)| (time, action.after(bodies, joints))));
         Arc::make_mut(&mut self.script.robots).extend(scene.robots().iter().map(|robot| robot.after(bodies, joints)));
