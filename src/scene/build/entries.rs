@@ -37,7 +37,8 @@ pub fn bodies(json: &str, up: Up) -> Result<(Vec<BodyDefinition>, Vec<JointDefin
         let error = fault.locate("", Syntax::Json);
         SceneError { line: None, key: error.key.map(|key| key.replacen("bodies[0].", "", 1)), ..error }
     };
-    let (mut scene, idle_keys) = expand::scene(file, &mut Maker::new(Path::new(""), Default::default())).map_err(locate)?;
+    let (mut scene, idle_keys) =
+        expand::scene(file, &mut Maker::new(Path::new(""), Default::default())).map_err(locate)?;
     scene.bodies.iter_mut().for_each(|body| body.entry.0 = None);
     scene.warnings.extend(idle_keys.into_iter().map(|fault| locate(fault).into_warning(WarningKind::IdleKey)));
     Ok((scene.bodies, scene.joints, scene.warnings))

@@ -122,7 +122,9 @@ pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault
     }
     let mut robots = Robots::new(file.joints.len() + work.welds.len());
     for (index, keys) in file.robots.iter().enumerate() {
-        robots.add(keys, file.bodies.len(), work.maker, &mut scene).map_err(|fault| in_entry("robots", index, fault))?;
+        robots
+            .add(keys, file.bodies.len(), work.maker, &mut scene)
+            .map_err(|fault| in_entry("robots", index, fault))?;
     }
     for (name, bodies) in &robots.names {
         logged.add(name, bodies.iter().map(|&body| body as u64));
@@ -142,7 +144,8 @@ pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault
     }
     scene.joints.append(&mut work.welds);
     scene.joints.append(&mut robots.joints);
-    (scene.script.names, scene.files) = (logged.in_order(&scene.script.arrivals), std::mem::take(&mut work.maker.files));
+    (scene.script.names, scene.files) =
+        (logged.in_order(&scene.script.arrivals), std::mem::take(&mut work.maker.files));
     let entry_names = file.bodies.iter().map(|own| own.name.clone().or(file.defaults.name.clone()));
     scene.script.entry_names = entry_names.chain(robots.labels).collect();
     scene.warnings.extend(work.tables.warnings);
@@ -189,7 +192,14 @@ fn definition(
     // A default is meant for the bodies that can have it.
     let balance = if kind == BodyKind::Dynamic { keys } else { own };
     let BodyKeys { inertia, products_of_inertia, centre_of_mass, .. } = *balance;
-    let meant = BodyKeys { density: amount.density, mass: amount.mass, inertia, products_of_inertia, centre_of_mass, ..keys.clone() };
+    let meant = BodyKeys {
+        density: amount.density,
+        mass: amount.mass,
+        inertia,
+        products_of_inertia,
+        centre_of_mass,
+        ..keys.clone()
+    };
     let mut body = meant.apply(BodyDefinition::new(kind, shape));
     if own.motion.is_some() || body.kind() == BodyKind::Kinematic {
         body = body.with_motion(phases_of(keys)?);
@@ -199,6 +209,7 @@ fn definition(
     }
     let body = body
         .with_sensor(is_sink)
+        .with_friction_rule(keys.friction_rule.map(|rule| rule.0).unwrap_or_default())
         .with_collision_groups(keys.groups.unwrap_or(1), keys.collides_with.unwrap_or(u32::MAX));
     body.validate()
         .map_err(key_fault)

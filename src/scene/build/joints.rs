@@ -28,7 +28,12 @@ fn missing(key: &'static str, keys: &JointKeys) -> KeyFault {
 }
 
 /// It leaves the names of the bodies, and the times, to the caller. `leader` looks up a joint, or says why it cannot.
-pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up, leader: &dyn Fn(&str) -> Result<JointId, String>) -> Result<JointDefinition, KeyFault> {
+pub fn definition(
+    keys: &JointKeys,
+    bodies: [BodyId; 2],
+    up: Up,
+    leader: &dyn Fn(&str) -> Result<JointId, String>,
+) -> Result<JointDefinition, KeyFault> {
     use JointKind::{Ball, Distance, Fixed, Hinge, Slider, Wheel};
     let kind = choose(
         "type",
@@ -95,7 +100,12 @@ pub fn definition(keys: &JointKeys, bodies: [BodyId; 2], up: Up, leader: &dyn Fn
 }
 
 /// `earlier` has the index of each joint so far that has a name.
-pub fn add_joint(keys: &JointKeys, names: &Names<'_>, earlier: &HashMap<&str, usize>, scene: &mut Scene) -> Result<(), KeyFault> {
+pub fn add_joint(
+    keys: &JointKeys,
+    names: &Names<'_>,
+    earlier: &HashMap<&str, usize>,
+    scene: &mut Scene,
+) -> Result<(), KeyFault> {
     let [first, second] = &keys.bodies[..] else {
         return Err(("bodies", format!("must be 2 names, not {}", keys.bodies.len())));
     };

@@ -180,7 +180,7 @@ body_keys!({
     /// Coulomb's coefficient. Default 0.5. A pair uses the geometric mean.
     friction: f32, sets with_friction, columns ["friction"], acts Touching;
     /// How a pair's friction is mixed: mean (the default), larger, or larger_or_none, which has none if both have it.
-    friction_rule: Rule, sets with_friction_rule, acts Touching;
+    friction_rule: Rule, acts Touching;
     /// From 0 (the default) to 255. Of a pair, the higher body's friction and rule alone count.
     friction_priority: u8, sets with_friction_priority, acts Touching;
     /// From 0 (the default) to 1. A pair uses the larger.

@@ -39,7 +39,8 @@ impl Files {
 
     /// Whether there is something to read for it.
     pub fn is_there(&self, path: &Path) -> bool {
-        self.stand_ins.contains_key(path) || if self.in_memory.is_empty() { path.is_file() } else { self.in_memory(path).is_ok() }
+        self.stand_ins.contains_key(path)
+            || if self.in_memory.is_empty() { path.is_file() } else { self.in_memory(path).is_ok() }
     }
 
     /// Files that are handed over one by one lose their folders. So the path that agrees furthest from its end is taken.

@@ -99,7 +99,7 @@ impl From<Colour> for [u8; 3] {
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 #[schemars(with = "String", inline)]
-pub struct Rule(FrictionRule);
+pub struct Rule(pub FrictionRule);
 
 impl TryFrom<String> for Rule {
     type Error = String;
@@ -108,11 +108,5 @@ impl TryFrom<String> for Rule {
         use FrictionRule::{Larger, LargerOrNone, Mean};
         let rules = [("mean", Mean), ("larger", Larger), ("larger_or_none", LargerOrNone)];
         choose("rule", &word, &rules).map(Self).map_err(|fault| fault.1)
-    }
-}
-
-impl From<Rule> for FrictionRule {
-    fn from(rule: Rule) -> Self {
-        rule.0
     }
 }

@@ -14,15 +14,18 @@ const SLACK: f64 = 1e-3;
 /// By joint.
 pub fn resolve(robot: &Description) -> Outcome<Vec<Option<Coupling>>> {
     let mut resolved = vec![None::<Coupling>; robot.joints.len()];
-    let mut left: Vec<_> = robot.joints.iter().enumerate().filter_map(|(index, own)| Some((index, own.coupling.as_ref()?))).collect();
+    let mut left: Vec<_> =
+        robot.joints.iter().enumerate().filter_map(|(index, own)| Some((index, own.coupling.as_ref()?))).collect();
     if let Some(&(excess, _)) = left.get(MOST_COUPLINGS as usize) {
         let joint = &robot.joints[excess];
         return Err(joint.fault(format!("follows other joints, and at most {MOST_COUPLINGS} of a robot's can")));
     }
     while let Some(&(first, _)) = left.first() {
-        let is_known = |&(leader, _): &(usize, f64)| robot.joints[leader].coupling.is_none() || resolved[leader].is_some();
+        let is_known =
+            |&(leader, _): &(usize, f64)| robot.joints[leader].coupling.is_none() || resolved[leader].is_some();
         let next = left.iter().position(|(_, own)| own.leaders.iter().all(is_known));
-        let (index, own) = left.remove(next.ok_or_else(|| robot.joints[first].fault("follows joints that follow each other"))?);
+        let (index, own) =
+            left.remove(next.ok_or_else(|| robot.joints[first].fault("follows joints that follow each other"))?);
         let (mut ratios, mut offset) = (BTreeMap::new(), own.offset);
         for &(leader, ratio) in &own.leaders {
             let inner = resolved[leader].clone().unwrap_or(Coupling { leaders: vec![(leader, 1.0)], offset: 0.0 });
@@ -30,7 +33,9 @@ pub fn resolve(robot: &Description) -> Outcome<Vec<Option<Coupling>>> {
             offset += ratio * inner.offset;
         }
         if ratios.len() > MOST_LEADERS as usize {
-            return Err(robot.joints[index].fault(format!("follows {} joints, and the limit is {MOST_LEADERS}", ratios.len())));
+            return Err(
+                robot.joints[index].fault(format!("follows {} joints, and the limit is {MOST_LEADERS}", ratios.len()))
+            );
         }
         resolved[index] = Some(Coupling { leaders: ratios.into_iter().collect(), offset });
     }

@@ -72,7 +72,14 @@ impl Groups {
     }
 
     fn add(&mut self, link: usize) -> usize {
-        self.all.push(Group { link, inertia: Inertia::default(), solid: Vec::new(), parts: 0, visible: Vec::new(), is_covered: false });
+        self.all.push(Group {
+            link,
+            inertia: Inertia::default(),
+            solid: Vec::new(),
+            parts: 0,
+            visible: Vec::new(),
+            is_covered: false,
+        });
         self.all.len() - 1
     }
 

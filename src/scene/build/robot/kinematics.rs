@@ -46,7 +46,8 @@ impl Motions {
                 }
                 Freedom::Hinge | Freedom::Tendon => {
                     let turn = DQuat::from_axis_angle(axis, travel);
-                    own = own.carrying(Pose { position: anchor + turn * (position - anchor), rotation: turn * rotation });
+                    own =
+                        own.carrying(Pose { position: anchor + turn * (position - anchor), rotation: turn * rotation });
                     own.linear += axis.cross(own.pose.position - anchor) * speeds[index];
                     own.angular += axis * speeds[index];
                 }
@@ -57,7 +58,11 @@ impl Motions {
         for (index, link) in robot.links.iter().enumerate().skip(1) {
             let parent = links[link.parent];
             let mut own = parent.carrying(parent.pose.of(&link.pose));
-            while robot.joints.get(joints.len()).is_some_and(|next| next.link == index && next.freedom != Freedom::Tendon) {
+            while robot
+                .joints
+                .get(joints.len())
+                .is_some_and(|next| next.link == index && next.freedom != Freedom::Tendon)
+            {
                 own = moved(own, joints.len());
                 joints.push(own);
             }

@@ -35,7 +35,8 @@ fn primitives(geom: &Geom, pose: Pose) -> Vec<Primitive> {
     let placed = |own: &Primitive| {
         let colour = geom.colour.filter(|_| own.texture.is_none() && own.base_colour == PLAIN);
         let mut placed = Primitive::new(Vec::new(), Vec::new());
-        (placed.base_colour, placed.texture) = (colour.map_or(own.base_colour, |own| own.map(linear)), own.texture.clone());
+        (placed.base_colour, placed.texture) =
+            (colour.map_or(own.base_colour, |own| own.map(linear)), own.texture.clone());
         add_placed(&mut placed, own, place);
         placed
     };
@@ -46,12 +47,18 @@ fn primitives(geom: &Geom, pose: Pose) -> Vec<Primitive> {
 }
 
 /// Its own shape is drawn where that is all there is to see, and where its link has nothing else.
-pub fn dress(body: BodyDefinition, robot: &Description, group: &Group, pose_of: impl Fn(&Geom) -> Pose) -> Result<BodyDefinition> {
+pub fn dress(
+    body: BodyDefinition,
+    robot: &Description,
+    group: &Group,
+    pose_of: impl Fn(&Geom) -> Pose,
+) -> Result<BodyDefinition> {
     let visible = || group.visible.iter().map(|&geom| &robot.geoms[geom]);
     let Some(first) = visible().next() else {
         return Ok(if group.is_covered { body.with_look(nothing()) } else { body });
     };
-    let is_plain = group.visible == group.solid && visible().all(|own| own.model.is_none() && own.colour == first.colour);
+    let is_plain =
+        group.visible == group.solid && visible().all(|own| own.model.is_none() && own.colour == first.colour);
     if is_plain || body.shape().is_surface() {
         // A floor keeps its pattern, which shows motion.
         let colour = first.colour.filter(|_| *body.shape() != Shape::Plane);

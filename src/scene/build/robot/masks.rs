@@ -27,7 +27,8 @@ struct Filter<'a> {
 impl Filter<'_> {
     /// MuJoCo lets a link meet a parent that is welded to the world. A URDF's makers do not expect that.
     fn hangs_from(&self, child: usize, head: usize) -> bool {
-        let is_jointed = || self.groups.joints[child].iter().any(|&own| self.robot.joints[own].freedom != Freedom::Free);
+        let is_jointed =
+            || self.groups.joints[child].iter().any(|&own| self.robot.joints[own].freedom != Freedom::Free);
         let is_filtered = if self.robot.is_urdf { is_jointed() } else { head != WORLD && !self.robot.meets_parents };
         self.groups.heads[self.robot.links[child].parent] == head && is_filtered
     }
@@ -93,7 +94,8 @@ impl Template {
                 needs_mask |= !meets && !is_joined;
                 if meets && is_joined && self.warning.is_none() {
                     let [one, other] = [geom, others].map(|geom| &robot.links[robot.geoms[geom].link]);
-                    let cause = format!("is joined to {}, so the two do not collide, as they would in MuJoCo", one.title());
+                    let cause =
+                        format!("is joined to {}, so the two do not collide, as they would in MuJoCo", one.title());
                     self.warning = Some(other.fault(cause).into_warning(WarningKind::LeftOut));
                 }
             }

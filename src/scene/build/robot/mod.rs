@@ -92,7 +92,8 @@ fn by_name<'a>(
         if !known.contains(&**name) {
             return Err((key, unknown(name, kind, names)));
         }
-        validate::number("", value, validate::RATE).map_err(|error| (key, format!("`{name}` {}", key_fault(error).1)))?;
+        validate::number("", value, validate::RATE)
+            .map_err(|error| (key, format!("`{name}` {}", key_fault(error).1)))?;
     }
     Ok(names.map(|name| table.get(name).copied()).collect())
 }
@@ -123,7 +124,13 @@ impl Robots {
     }
 
     /// `entries` is the number of the scene's entries of `bodies`.
-    pub fn add(&mut self, keys: &RobotKeys, entries: usize, maker: &mut Maker, scene: &mut Scene) -> Result<(), KeyFault> {
+    pub fn add(
+        &mut self,
+        keys: &RobotKeys,
+        entries: usize,
+        maker: &mut Maker,
+        scene: &mut Scene,
+    ) -> Result<(), KeyFault> {
         let name = self.name(keys, maker.robots.is_scene)?;
         let path = maker.original(&keys.file);
         if !maker.robots.is_scene {

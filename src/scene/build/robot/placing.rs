@@ -139,13 +139,16 @@ impl Posed<'_> {
                 let [one, other] = own.ends.map(|(link, pose)| self.motions.links[link].pose.of(&pose));
                 let gap = one.rotation.angle_between(other.rotation);
                 if own.is_weld && gap > WELD_SLACK {
-                    return Err(own.place.fault(format!("<weld> is {gap:.3} rad open at the start, and must be closed")));
+                    return Err(own
+                        .place
+                        .fault(format!("<weld> is {gap:.3} rad open at the start, and must be closed")));
                 }
                 let kind = if own.is_weld { JointKind::Fixed } else { JointKind::Ball };
                 (self.between(tie, kind, [one.position, other.position]), &*own.name, &own.place)
             }
         };
-        let joint = self.full_name(name).filter(|_| taken.insert(name)).into_iter().fold(joint, JointDefinition::with_name);
+        let joint =
+            self.full_name(name).filter(|_| taken.insert(name)).into_iter().fold(joint, JointDefinition::with_name);
         let fault = |error: crate::Error| -> SceneError { place.fault(format!("the joint's {error}")) };
         joint.validate().map_err(fault).map(|()| joint)
     }
@@ -176,7 +179,10 @@ impl Posed<'_> {
         let actuator = |own: &Actuator| Actuator { joint: self.joint_ids[own.joint as usize], ..own.clone() };
         RobotLayout {
             name: self.placing.name.clone(),
-            bodies: (0..pieces.len()).filter(|&piece| !pieces[piece].is_scenery).map(|piece| self.body_id(piece)).collect(),
+            bodies: (0..pieces.len())
+                .filter(|&piece| !pieces[piece].is_scenery)
+                .map(|piece| self.body_id(piece))
+                .collect(),
             frames: links.chain(sites).collect(),
             roots: roots.iter().map(|&piece| self.body_id(piece)).collect(),
             tree: tree.map(|(_, &id)| id).collect(),

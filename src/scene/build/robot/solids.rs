@@ -124,20 +124,28 @@ fn shape_of(geoms: &[(&Shape, Pose)], inertia: Option<&Inertia>) -> Result<(Shap
 }
 
 /// The body, and its axes in those of the group's link. `poses` are the links' at rest.
-pub fn body(robot: &Description, poses: &[Pose], group: &Group, heft: Heft, kind: BodyKind) -> Result<(BodyDefinition, Pose)> {
+pub fn body(
+    robot: &Description,
+    poses: &[Pose],
+    group: &Group,
+    heft: Heft,
+    kind: BodyKind,
+) -> Result<(BodyDefinition, Pose)> {
     let pose_of = |geom: &Geom| match geom.link == group.link {
         true => geom.pose,
         false => poses[group.link].inverse().of(&poses[geom.link]).of(&geom.pose),
     };
     let solid = || group.solid.iter().map(|&geom| &robot.geoms[geom]);
     let shapes: Vec<_> = solid().filter_map(|geom| Some((geom.shape.as_ref()?, pose_of(geom)))).collect();
-    let centre = shapes.first().filter(|_| group.inertia.mass == 0.0).map_or(group.inertia.centre, |first| first.1.position);
+    let centre =
+        shapes.first().filter(|_| group.inertia.mass == 0.0).map_or(group.inertia.centre, |first| first.1.position);
     let inertia = (kind == BodyKind::Dynamic).then(|| heft.padded(Inertia { centre, ..group.inertia }));
     let (mut body, axes) = match solid().next().map(|geom| geom.surface) {
         None => (heft.ghost(kind), Pose::default()),
         Some(surface) => {
             let (shape, axes) = shape_of(&shapes, inertia.as_ref())?;
-            let body = BodyDefinition::new(kind, shape).with_friction(surface.friction).with_friction_rule(surface.rule);
+            let body =
+                BodyDefinition::new(kind, shape).with_friction(surface.friction).with_friction_rule(surface.rule);
             (body.with_rolling_friction(surface.rolling_friction), axes)
         }
     };

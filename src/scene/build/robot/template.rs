@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use glam::DVec3;
 
+use super::couplings;
 use super::groups::Groups;
 use super::solids::{self, Heft};
-use super::couplings;
 use crate::model::Pose;
 use crate::scene::Warning;
 use crate::scene::format::robot::Outcome;
@@ -106,7 +106,9 @@ impl Making<'_> {
         };
         let mut marked = robot.sites.iter().map(|site| site.link);
         let mut ends = robot.closures.iter().flat_map(|closure| closure.ends).map(|end| end.0);
-        groups.joints.iter().enumerate().any(is_held) || marked.any(|link| link == WORLD) || ends.any(|link| groups.are_still[link])
+        groups.joints.iter().enumerate().any(is_held)
+            || marked.any(|link| link == WORLD)
+            || ends.any(|link| groups.are_still[link])
     }
 }
 
@@ -205,13 +207,16 @@ impl Template {
         }
         (0..robot.links.len()).try_for_each(|link| template.add_link(making, link, base))?;
         for (index, tendon) in robot.joints.iter().enumerate().filter(|(_, own)| own.freedom == Freedom::Tendon) {
-            let carrier = template.add_carrier(making.hefts[tendon.link], BodyKind::Dynamic, Mount::Joint(index), DVec3::ZERO);
+            let carrier =
+                template.add_carrier(making.hefts[tendon.link], BodyKind::Dynamic, Mount::Joint(index), DVec3::ZERO);
             template.ties.push(Tie { bodies: [template.links[tendon.link][0], carrier], role: Role::Joint(index) });
         }
         for (index, closure) in robot.closures.iter().enumerate() {
             let links = closure.ends.map(|end| if making.groups.are_still[end.0] { WORLD } else { end.0 });
             if making.groups.heads[links[0]] != making.groups.heads[links[1]] {
-                template.ties.push(Tie { bodies: links.map(|link| template.links[link][0]), role: Role::Closure(index) });
+                template
+                    .ties
+                    .push(Tie { bodies: links.map(|link| template.links[link][0]), role: Role::Closure(index) });
             }
         }
         template.name_materials(number);

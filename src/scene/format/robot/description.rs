@@ -249,7 +249,8 @@ impl<T> Named<T> {
     /// The one that an attribute names.
     pub fn find(&self, keys: Keys<'_>, attribute: &str) -> Outcome<&T> {
         let name = keys.needed(attribute)?;
-        self.get(name).ok_or_else(|| keys.fault(attribute, unknown(name, self.kind, self.known.keys().map(|own| &**own))))
+        self.get(name)
+            .ok_or_else(|| keys.fault(attribute, unknown(name, self.kind, self.known.keys().map(|own| &**own))))
     }
 }
 

@@ -130,7 +130,10 @@ impl<'a> Reading<'a, '_> {
             }
             _ => return Err(keys.own.unsupported()),
         };
-        shape.iter().try_for_each(Shape::validate).map_err(|error| keys.own.fault(format!("has a wrong size: {error}")))?;
+        shape
+            .iter()
+            .try_for_each(Shape::validate)
+            .map_err(|error| keys.own.fault(format!("has a wrong size: {error}")))?;
         let material = element.child("material");
         let colour = material.map(colour_of).transpose()?.flatten();
         let colour = colour.or_else(|| self.colours.get(material?.text("name")?).copied());
@@ -193,7 +196,12 @@ impl<'a> Reading<'a, '_> {
             } else {
                 let range = (effort > 0.0 && effort.is_finite()).then_some([-effort, effort]);
                 let motor = Actuator { joint: index as u64, gear: 1.0, gain: 1.0, ..Actuator::default() };
-                self.robot.actuators.push(Actuator { name: name.clone(), control_range: range, force_range: range, ..motor });
+                self.robot.actuators.push(Actuator {
+                    name: name.clone(),
+                    control_range: range,
+                    force_range: range,
+                    ..motor
+                });
             }
             self.robot.joints.push(Joint { name, freedom, axis, ..joint.clone() });
         }
@@ -224,8 +232,12 @@ fn tree<'a>(root: &'a Element, links: &[&Element]) -> Outcome<(Vec<Vec<(&'a Elem
     }
     match (0..links.len()).filter(|&link| !hangs[link]).collect::<Vec<_>>()[..] {
         [first] => Ok((children, first)),
-        [one, other, ..] => Err(links[other].fault(format!("is a second root: no joint ties it to {}", links[one].title()))),
-        [] => Err(root.fault(if links.is_empty() { "has no <link>" } else { "has no root link: its joints form a loop" })),
+        [one, other, ..] => {
+            Err(links[other].fault(format!("is a second root: no joint ties it to {}", links[one].title())))
+        }
+        [] => {
+            Err(root.fault(if links.is_empty() { "has no <link>" } else { "has no root link: its joints form a loop" }))
+        }
     }
 }
 
@@ -271,7 +283,9 @@ pub fn read<'a>(root: &'a Element, assets: &'a mut Assets<'_>) -> Outcome<Descri
         match joint {
             Some(joint) => reading.joint(joint, index)?,
             None if is_ground => {}
-            None => reading.robot.joints.push(Joint { name: String::new(), ..Joint::new(element, Freedom::Free, index) }),
+            None => {
+                reading.robot.joints.push(Joint { name: String::new(), ..Joint::new(element, Freedom::Free, index) })
+            }
         }
         reading.robot.check_size(element)?;
         is_reached[link] = true;

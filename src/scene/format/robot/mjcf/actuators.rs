@@ -27,14 +27,20 @@ impl Law {
                     let damping = if own.text("kv").is_some() { -own.amount("kv", 0.0)? } else { inherited };
                     Self { gain, bias: [bias[0], -gain, damping], is_biased: true }
                 }
-                "velocity" => own.amount("kv", gain).map(|gain| Self { gain, bias: [0.0, 0.0, -gain], is_biased: true })?,
+                "velocity" => {
+                    own.amount("kv", gain).map(|gain| Self { gain, bias: [0.0, 0.0, -gain], is_biased: true })?
+                }
                 "general" => {
                     let [gain, ..] = own.some::<10>("gainprm", [gain; 10])?;
                     let bias = own.some::<10>("biasprm", std::array::from_fn(|index| bias[index.min(2)]))?;
                     let is_biased = own.text("biastype").map_or(is_biased, |kind| kind == "affine");
                     Self { gain, bias: [bias[0], bias[1], bias[2]], is_biased }
                 }
-                _ => return Err(own.own.fault("is not supported: only <motor>, <position>, <velocity> and <general> are")),
+                _ => {
+                    return Err(own
+                        .own
+                        .fault("is not supported: only <motor>, <position>, <velocity> and <general> are"));
+                }
             };
         }
         let kinds = [("dyntype", "none"), ("gaintype", "fixed"), ("biastype", "none affine")];
@@ -55,7 +61,8 @@ impl<'a> Reading<'a, '_> {
     /// For each link, that of all that hangs from it in the file's axes.
     fn subtree_inertias(&self) -> Vec<Inertia> {
         let links = &self.robot.links;
-        let mut sums: Vec<_> = links.iter().zip(&self.rest_poses).map(|(link, pose)| link.inertia.placed(pose)).collect();
+        let mut sums: Vec<_> =
+            links.iter().zip(&self.rest_poses).map(|(link, pose)| link.inertia.placed(pose)).collect();
         (1..links.len()).rev().for_each(|link| sums[links[link].parent] = sums[links[link].parent] + sums[link]);
         sums
     }
@@ -87,11 +94,13 @@ impl<'a> Reading<'a, '_> {
         let inherited = match keys.amount("inheritrange", 0.0)? {
             share if share == 0.0 || pull == 0.0 => None,
             share => {
-                let [lower, upper] = joint.limits.ok_or_else(|| keys.fault("inheritrange", "needs a joint with a range"))?;
+                let [lower, upper] =
+                    joint.limits.ok_or_else(|| keys.fault("inheritrange", "needs a joint with a range"))?;
                 Some([-share, share].map(|way| (lower + upper + way * (upper - lower)) / 2.0))
             }
         };
-        let controls = inherited.map_or_else(|| self.options.range(keys, "ctrllimited", "ctrlrange"), |own| Ok(Some(own)))?;
+        let controls =
+            inherited.map_or_else(|| self.options.range(keys, "ctrllimited", "ctrlrange"), |own| Ok(Some(own)))?;
         let narrow = |range: [f64; 2]| range.map(|end| (end as f32).clamp(f32::MIN, f32::MAX));
         Ok(Actuator {
             name: Some(keys.name()).filter(|name| !name.is_empty()).unwrap_or_else(|| joint.name.clone()),

@@ -63,7 +63,11 @@ impl<'a> Reading<'a, '_> {
                 "site" => {
                     let keys = self.classes.layered(element, "site", class)?;
                     self.sites.add(&keys.name(), element, self.robot.sites.len())?;
-                    self.robot.sites.push(Site { name: keys.name(), link, pose: frame.of(&self.options.span(keys)?.0) });
+                    self.robot.sites.push(Site {
+                        name: keys.name(),
+                        link,
+                        pose: frame.of(&self.options.span(keys)?.0),
+                    });
                 }
                 "camera" | "light" => {}
                 _ => return Err(element.unsupported()),
@@ -72,7 +76,8 @@ impl<'a> Reading<'a, '_> {
         }
         let (options, inertia) = (&self.options, if weighed.mass > 0.0 { weighed } else { given });
         let inertia = inertia.with_moments(|moments| {
-            let moments = if options.least_moment > 0.0 { moments.max(DVec3::splat(options.least_moment)) } else { moments };
+            let moments =
+                if options.least_moment > 0.0 { moments.max(DVec3::splat(options.least_moment)) } else { moments };
             let is_real = 2.0 * moments.max_element() <= moments.element_sum();
             if options.balances_inertia && !is_real { DVec3::splat(moments.element_sum() / 3.0) } else { moments }
         });
@@ -91,7 +96,9 @@ impl<'a> Reading<'a, '_> {
             vocabulary::check(keys)?;
             let gravity_scale = 1.0 - keys.number("gravcomp", 0.0)?;
             self.links.add(&keys.name(), element, link)?;
-            self.robot.links.push(Link { gravity_scale, ..Link::new(element, parent, frame.of(&self.options.pose(keys)?)) });
+            self.robot
+                .links
+                .push(Link { gravity_scale, ..Link::new(element, parent, frame.of(&self.options.pose(keys)?)) });
             self.robot.check_size(element)?;
             let members = self.members(&[element], link, self.classes.named(element, "childclass", class)?)?;
             left.extend(self.fill(link, members)?.into_iter().rev());

@@ -6,9 +6,8 @@ use crate::scene::format::robot::description::Named;
 use crate::scene::format::robot::xml::{Element, Keys, MOST_DEPTH};
 
 /// The kinds that have defaults. Whatever else a class has is an actuator's, and all actuators share their defaults.
-const KINDS: [&str; 12] = [
-    "joint", "geom", "site", "mesh", "material", "pair", "equality", "tendon", "camera", "light", "texture", "flex",
-];
+const KINDS: [&str; 12] =
+    ["joint", "geom", "site", "mesh", "material", "pair", "equality", "tendon", "camera", "light", "texture", "flex"];
 const MOST_CLASSES: usize = 4096;
 
 /// By kind, and then for actuators.

@@ -53,7 +53,10 @@ impl<'a> Reading<'a, '_> {
     fn rgba(&self, keys: Keys<'_>) -> Outcome<[f64; 4]> {
         let own = keys.some("rgba", GREY)?;
         let material = keys.text("material").and_then(|name| self.materials.get(name));
-        material.filter(|own| own.text("rgba").is_some()).filter(|_| own == GREY).map_or(Ok(own), |material| material.some("rgba", GREY))
+        material
+            .filter(|own| own.text("rgba").is_some())
+            .filter(|_| own == GREY)
+            .map_or(Ok(own), |material| material.some("rgba", GREY))
     }
 
     /// It gives the inertia in its link's axes, which is zero unless the link `is_weighed` by its geoms.
@@ -114,7 +117,16 @@ impl<'a> Reading<'a, '_> {
         let surface = self.surface(keys, bits, shape.as_ref())?;
         self.geoms.add(&keys.name(), member.element, self.robot.geoms.len())?;
         let colour = Some([red, green, blue]);
-        self.robot.geoms.push(Geom { name: keys.name(), link: member.link, pose, shape, surface, is_visible, model, colour });
+        self.robot.geoms.push(Geom {
+            name: keys.name(),
+            link: member.link,
+            pose,
+            shape,
+            surface,
+            is_visible,
+            model,
+            colour,
+        });
         Ok(solid.map(|solid| solid.placed(&pose) * mass.map_or(density, |mass| mass / solid.mass)).unwrap_or_default())
     }
 }

@@ -27,16 +27,24 @@ impl<'a> Reading<'a, '_> {
     /// With what acts on its coordinate, whose `unit` is in rad or m.
     fn with_forces(&self, joint: Joint, keys: Keys<'_>, unit: f64) -> Outcome<Joint> {
         let options = &self.options;
-        let amount = |name: &str, flag: &str| match keys.list(name)?[..] {
-            // The later numbers are those of a polynomial.
-            [first, ref rest @ ..] if !rest.is_empty() && first >= 0.0 && first.is_finite() => {
-                rest.iter().all(|own| *own == 0.0).then_some(first).ok_or_else(|| keys.unsupported(name))
+        let amount = |name: &str, flag: &str| {
+            match keys.list(name)?[..] {
+                // The later numbers are those of a polynomial.
+                [first, ref rest @ ..] if !rest.is_empty() && first >= 0.0 && first.is_finite() => {
+                    rest.iter().all(|own| *own == 0.0).then_some(first).ok_or_else(|| keys.unsupported(name))
+                }
+                [] => Ok(0.0),
+                [_] => keys
+                    .layers()
+                    .rev()
+                    .find(|own| own.text(name).is_some())
+                    .unwrap_or(keys.own)
+                    .keys()
+                    .amount(name, 0.0),
+                _ => Err(keys.unsupported(name)),
             }
-            [] => Ok(0.0),
-            [_] => keys.layers().rev().find(|own| own.text(name).is_some()).unwrap_or(keys.own).keys().amount(name, 0.0),
-            _ => Err(keys.unsupported(name)),
-        }
-        .map(|amount| if options.has(flag) { amount } else { 0.0 });
+            .map(|amount| if options.has(flag) { amount } else { 0.0 })
+        };
         let is_limited = joint.freedom != Freedom::Free && options.has("limit");
         let limits = if is_limited { options.range(keys, "limited", "range")? } else { None };
         Ok(Joint {

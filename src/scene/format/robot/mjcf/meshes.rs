@@ -41,9 +41,11 @@ fn inertia_of(model: &Look, is_legacy: bool) -> Inertia {
         (sum + area, moment + area * (a + b + c) / 3.0)
     });
     let about = |apex: DVec3| {
-        Integrals::within(faces().map(|corners| corners.map(|corner| corner - apex)).map(|[a, b, c]| {
-            if is_legacy && a.dot(b.cross(c)) < 0.0 { [a, c, b] } else { [a, b, c] }
-        }))
+        Integrals::within(
+            faces()
+                .map(|corners| corners.map(|corner| corner - apex))
+                .map(|[a, b, c]| if is_legacy && a.dot(b.cross(c)) < 0.0 { [a, c, b] } else { [a, b, c] }),
+        )
     };
     let Integrals(volume, first, _) = about(moment / area);
     let centre = moment / area + first / volume;
@@ -100,7 +102,13 @@ impl<'a> Reading<'a, '_> {
     }
 
     /// Only the parts that a geom needs. One that is only drawn does without a mesh that cannot be read.
-    pub(super) fn mesh(&mut self, geom: Keys<'_>, collides: bool, weighs: bool, is_visible: bool) -> Outcome<MeshParts> {
+    pub(super) fn mesh(
+        &mut self,
+        geom: Keys<'_>,
+        collides: bool,
+        weighs: bool,
+        is_visible: bool,
+    ) -> Outcome<MeshParts> {
         let mesh @ &Mesh { keys, .. } = self.meshes.find(geom, "mesh")?;
         if !(collides || weighs || is_visible) {
             return Ok(MeshParts::default());

@@ -74,7 +74,8 @@ fn is_off(value: &str) -> bool {
 
 pub fn check(keys: Keys<'_>) -> Outcome {
     for layer in keys.layers() {
-        let Some((_, known, unsupported)) = WORDS.iter().find(|row| row.0.split(' ').any(|tag| tag == layer.tag)) else {
+        let Some((_, known, unsupported)) = WORDS.iter().find(|row| row.0.split(' ').any(|tag| tag == layer.tag))
+        else {
             continue;
         };
         let known = || known.iter().chain(&["name class group user"]).flat_map(|words| words.split_whitespace());
