@@ -9,10 +9,9 @@ from ._checks import Flags, Ids, as_json, choice, id_list, one_id, rows
 from ._records import JointReadings
 from .errors import UnknownIdError
 
-# Each with its width. The first are for hinges and sliders. A motor's force comes before its speed, which needs one.
-AXIAL = {"force": 1, "armature": 1, "friction": 1, "passive_spring": 3}
+# Each with its width. A motor's force comes before its speed, which needs one.
 CHANGEABLE = {
-    **AXIAL,
+    "force": 1, "armature": 1, "friction": 1, "passive_spring": 3,
     **dict.fromkeys(["max_motor_force", "motor_speed", "stiffness", "damping", "target", "steering_angle"], 1),
     "limits": 2, "twist_limits": 2, "break_force": 1, "break_torque": 1,
 }
@@ -32,12 +31,10 @@ class Joints:
 
     def add_joint(self, type: str, first: ArrayLike, second: ArrayLike, **keys: Any) -> int:
         """Joins two bodies as they stand now, and gives the joint's id. It takes the keys of a scene's `joints`:
-        `add_joint("hinge", post, door, anchor=[0, 1, 0], axis=[0, 1, 0])`. A hinge or a slider also takes the `coordinate`
-        that it has now, and `force`, `armature`, `friction` and `passive_spring`.
+        `add_joint("hinge", post, door, anchor=[0, 1, 0], axis=[0, 1, 0])`. For a coupling, call `couple_joint`.
         """
         bodies = [one_id(first, "first"), one_id(second, "second")]
-        columns = [(key, rows(key, keys.pop(key), 1, width)) for key, width in {"coordinate": 1, **AXIAL}.items() if key in keys]
-        return self._engine.add_joint(as_json({**keys, "type": type, "bodies": []}), bodies, columns)
+        return self._engine.add_joint(as_json({**keys, "type": type, "bodies": []}), bodies)
 
     def remove_joints(self, ids: ArrayLike) -> None:
         """Takes joints out, and wakes their bodies."""

@@ -141,7 +141,7 @@ class Robot:
         """How far each ray goes from the origin of a link or a site, in m, of shape (worlds, rays). A miss is infinite.
 
         `directions` are in its axes, of shape (rays, 3). A number stands for a ring of so many, which turns from x about z.
-        The rays pass through the frame's own body, and unless `sees_robot` through the whole robot.
+        The rays pass through the frame's own link and those fixed to it, and unless `sees_robot` through the whole robot.
         """
         if not numpy.ndim(directions):
             angles = numpy.linspace(0, 2 * math.pi, whole("directions", directions, 1, 2**24), endpoint=False)

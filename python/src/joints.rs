@@ -19,7 +19,6 @@ fn with_key(joint: JointDefinition, key: &str, rows: &Rows, row: usize) -> Outco
         "steering_angle" => joint.with_steering(number, steering.ok_or_else(|| missing("steering"))?[1]),
         "stiffness" => joint.with_spring(number, damping),
         "damping" => joint.with_spring(stiffness, number),
-        "coordinate" => joint.with_coordinate(number),
         "force" => joint.with_force(number),
         "armature" => joint.with_armature(number),
         "friction" => joint.with_friction(number),
@@ -42,10 +41,9 @@ impl Engine {
         })
     }
 
-    fn add_joint(&self, py: Python<'_>, json: &str, bodies: [i64; 2], keys: Vec<(String, Rows)>) -> Outcome<i64> {
+    fn add_joint(&self, py: Python<'_>, json: &str, bodies: [i64; 2]) -> Outcome<i64> {
         self.with_world(py, |world| {
             let joint = entries::joint(json, bodies.map(|bits| BodyId::from_bits(bits as u64)), world.settings().up())?;
-            let joint = keys.iter().try_fold(joint, |joint, (key, rows)| with_key(joint, key, rows, 0))?;
             Ok(world.insert_joint(joint)?.to_bits() as i64)
         })
     }

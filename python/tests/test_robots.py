@@ -25,7 +25,7 @@ CREATURE = """<mujoco><option timestep="0.002"/><default><geom contype="0" conaf
 PUCK = """<mujoco><worldbody><geom type="plane" size="9 9 1"/><geom type="box" size=".5 20 20" pos="3.5 0 0"/>
   <body name="puck" pos="0 0 .1"><freejoint/><geom type="box" size=".2 .2 .1" mass="2"/><site name="eye" pos="-.3 0 0"/>
     <site name="side" pos=".1 0 0" euler="90 0 0"/>
-    <body name="flag" pos="0 1 0"><joint name="mast" axis="0 0 1" armature="1"/><geom size=".05" mass="1e-3" contype="0" conaffinity="0"/></body>
+    <body name="flag" pos="0 1 0"><joint name="mast" axis="0 0 1" armature="1"/><geom size=".05" mass="1e-3"/></body>
   </body></worldbody><actuator><motor joint="mast" gear=".1"/></actuator></mujoco>"""
 
 

@@ -3,19 +3,10 @@
 use glam::{DMat3, DVec3};
 
 use super::reading::RobotsReading;
-use crate::scene::RobotLayout;
-
-/// Of the links that lie on a body, as the file gives it, kg.
-pub(super) fn mass_in_file(layout: &RobotLayout, body: u64) -> f64 {
-    layout.frames.iter().filter(|frame| frame.body == body).map(|frame| frame.mass).sum()
-}
 
 impl RobotsReading {
-    /// How many times as heavy a link is as in its file.
     fn mass_scale(&self, row: usize, link: usize) -> f64 {
-        let layout = &self.layouts[row];
-        let mass = self.weights[self.index(row, self.plan.frame_bodies[link])].mass;
-        Some(mass / mass_in_file(layout, layout.frames[link].body)).filter(|scale| scale.is_finite()).unwrap_or(1.0)
+        self.mass_scales[self.index(row, self.plan.clusters[self.plan.frame_bodies[link]])]
     }
 
     /// That of all its links, m.

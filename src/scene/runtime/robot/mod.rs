@@ -34,6 +34,8 @@ use crate::{BodyId, JointId, Result, World};
 pub struct Robots {
     plan: Arc<Plan>,
     layouts: Arc<[RobotLayout]>,
+    /// How many of a layout's bodies are not scenery.
+    own_bodies: usize,
     /// Each row's, with the gains that it has now.
     actuators: Vec<Vec<Actuator>>,
     /// For each row: how often it has been placed, and after how many steps it last was.
@@ -48,23 +50,33 @@ fn joint(bits: u64) -> JointId {
     JointId::from_bits(bits)
 }
 
+/// A link that only stands about in its file's world is read with the others, so its body is listed after theirs.
+fn with_scenery(layout: &RobotLayout) -> RobotLayout {
+    let mut whole = layout.clone();
+    for frame in &layout.frames {
+        whole.bodies.extend((!whole.bodies.contains(&frame.body)).then_some(frame.body));
+    }
+    whole
+}
+
 impl Robots {
     /// The robots of this name. A file that is run as a scene has one with the name `""`.
     pub fn new(run: &Run, name: &str) -> Result<Self> {
-        let layouts: Arc<[_]> = run.robots().iter().filter(|robot| robot.name == name).cloned().collect();
+        let layouts: Arc<[_]> = run.robots().iter().filter(|robot| robot.name == name).map(with_scenery).collect();
         let Some(first) = layouts.first() else {
             let names: std::collections::BTreeSet<_> = run.robots().iter().map(|robot| &*robot.name).collect();
             let advice = if names.is_empty() { "it has none".into() } else { suggestion(name, names) };
             return Err(invalid("name", format!("must be that of a robot of the scene, not {name:?}; {advice}")));
         };
         let plan = Plan::new(first, &run.world)?;
+        let own_bodies = run.robots().iter().find(|robot| robot.name == name).map_or(0, |robot| robot.bodies.len());
         for (row, layout) in layouts.iter().enumerate().skip(1) {
             if Plan::new(layout, &run.world)? != plan {
                 return Err(invalid("name", format!("{name:?} has other links or joints in row {row} than in row 0")));
             }
         }
         let actuators = layouts.iter().map(|layout| layout.actuators.clone()).collect();
-        Ok(Self { plan: Arc::new(plan), actuators, placings: vec![(0, None); layouts.len()], layouts })
+        Ok(Self { plan: Arc::new(plan), own_bodies, actuators, placings: vec![(0, None); layouts.len()], layouts })
     }
 
     /// Each row's bodies, joints and actuators, as its file has them.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::joint;
+use super::{body, joint};
 use crate::model::validate::invalid;
 use crate::scene::RobotLayout;
 use crate::{JointKind, Result, World};
@@ -40,6 +40,10 @@ pub struct Plan {
     pub frame_bodies: Vec<usize>,
     /// The frames that are not sites come first.
     pub links: usize,
+    /// By body: the first of those that it is welded to, which are its *cluster*.
+    pub clusters: Vec<usize>,
+    /// By link: the bodies whose contacts count as its own. Of links that share a body, the first has it.
+    pub parts: Vec<Vec<usize>>,
     pub roots: Vec<Turn>,
     pub tree: Vec<Branch>,
     /// The joints that are read, by their places in the tree: the axes, and then the hidden ones that follow them.
@@ -63,6 +67,8 @@ impl Plan {
         let mut plan = Self {
             frame_bodies: frame_bodies.collect::<Result<_>>()?,
             links: layout.frames.iter().take_while(|frame| !frame.is_site).count(),
+            clusters: (0..layout.bodies.len()).collect(),
+            parts: Vec::new(),
             roots: Vec::new(),
             tree: Vec::new(),
             read: layout.axes.iter().map(|axis| find(&layout.tree, axis.joint)).collect::<Result<_>>()?,
@@ -76,6 +82,7 @@ impl Plan {
             plan.roots.push(root);
         }
         plan.grow(layout, world)?;
+        plan.follow_welds();
         plan.give_addresses();
         let read: Vec<_> = plan.read.iter().map(|&branch| layout.tree[branch]).collect();
         plan.list_followers(&read, world)?;
@@ -114,6 +121,38 @@ impl Plan {
         }
         self.addresses = vec![[0; 2]; layout.axes.len()];
         Ok(())
+    }
+
+    /// A link whose shapes collide in different ways is several bodies, which are welded to the one that has its frame.
+    fn follow_welds(&mut self) {
+        let first_link = |body: usize| self.frame_bodies[..self.links].iter().position(|&own| own == body);
+        let mut owners: Vec<_> = (0..self.clusters.len()).map(first_link).collect();
+        for branch in self.tree.iter().filter(|branch| branch.role == Role::Closed) {
+            if let Some(parent) = branch.parent {
+                self.clusters[branch.child] = self.clusters[parent];
+                owners[branch.child] = owners[branch.child].or(owners[parent]);
+            }
+        }
+        let owned = |link: usize| (0..owners.len()).filter(|&body| owners[body] == Some(link)).collect();
+        self.parts = (0..self.links).map(owned).collect();
+    }
+
+    /// By cluster: the sum of its links' masses in the file, each times a factor, kg.
+    pub fn masses_in_file(&self, layout: &RobotLayout, factor: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut sums = vec![0.0; self.clusters.len()];
+        for (link, frame) in layout.frames[..self.links].iter().enumerate() {
+            sums[self.clusters[self.frame_bodies[link]]] += frame.mass * factor(link);
+        }
+        sums
+    }
+
+    /// By cluster: the mass that it has now, kg. It is infinite for one that cannot move.
+    pub fn masses(&self, layout: &RobotLayout, world: &World) -> Result<Vec<f64>> {
+        let mut sums = vec![0.0; self.clusters.len()];
+        for (&id, &cluster) in layout.bodies.iter().zip(&self.clusters) {
+            sums[cluster] += world.definition(body(id))?.mass();
+        }
+        Ok(sums)
     }
 
     /// Bodies are in the file's order, so they tell where free and ball joints come among the axes.

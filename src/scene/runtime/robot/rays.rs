@@ -6,17 +6,17 @@ use super::place::pose_of;
 use super::reading::pose_in;
 use super::{Robots, body};
 use crate::model::validate::{self, invalid};
-use crate::{Ray, Result, World};
+use crate::{BodyDefinition, Ray, Result, World};
 
 /// A ray that meets what it is not to see goes on from so far inside that, m.
 const DEPTH: f64 = 1e-4;
 /// No more of a robot's surfaces than this lie in one line.
 const MOST_ROUNDS: usize = 64;
 
-/// What the rays from a frame pass through.
+/// What the rays from a frame pass through, beside bodies that are in no group and collide with none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unseen {
-    /// The body that the frame is on.
+    /// The frame's link, and those that are fixed to it.
     Link,
     /// Every body of its robot.
     Robot,
@@ -54,6 +54,7 @@ impl Robots {
         let units = units.collect::<Result<Vec<_>>>()?;
         let mounts: Vec<_> = self.layouts.iter().map(|layout| body(layout.frames[frame].body)).collect();
         let numbers = mounts.iter().map(|&id| Ok(world.definition(id)?.world())).collect::<Result<Vec<_>>>()?;
+        let cluster = self.plan.clusters[self.plan.frame_bodies[frame]];
         let mut beams = Vec::new();
         for (layout, pose) in self.layouts.iter().zip(world.read_column(&mounts, pose_in).wait()?) {
             let pose = pose.of(&pose_of(&layout.frames[frame]));
@@ -77,10 +78,10 @@ impl Robots {
             beams.retain_mut(|beam| {
                 let Some(hit) = hits.next().flatten() else { return false };
                 let row = beam.index / units.len();
-                let own = self.layouts[row].bodies.iter().position(|&id| id == hit.body.to_bits());
-                let is_hidden =
-                    own.is_some_and(|own| unseen == Unseen::Robot || !self.plan.frame_bodies.contains(&own));
-                let goes_on = is_hidden || hit.body == mounts[row];
+                let own = self.layouts[row].bodies[..self.own_bodies].iter().position(|&id| id == hit.body.to_bits());
+                let is_unseen = |own: usize| unseen == Unseen::Robot || self.plan.clusters[own] == cluster;
+                let is_ghost = |body: &BodyDefinition| body.groups() | body.collides_with() == 0;
+                let goes_on = own.is_some_and(is_unseen) || world.definition(hit.body).is_ok_and(is_ghost);
                 if !goes_on {
                     ranges[beam.index] = beam.start as f32 + hit.distance;
                 }

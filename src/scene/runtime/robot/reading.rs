@@ -37,8 +37,7 @@ pub struct FrameState {
 
 /// What a body's definition said when it was read.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Weight {
-    pub mass: f64,
+struct Weight {
     centre: [f32; 3],
     gravity_scale: f32,
 }
@@ -56,8 +55,10 @@ pub struct RobotsReading {
     placings: Vec<u64>,
     /// These three are by row and body. A load is a force, and its torque about the body's origin.
     states: Vec<BodyState>,
-    pub(super) weights: Vec<Weight>,
+    weights: Vec<Weight>,
     loads: Option<Vec<[DVec3; 2]>>,
+    /// By row and cluster: how many times as heavy it is as in its file.
+    pub(super) mass_scales: Vec<f64>,
     /// These two are by row and joint.
     joints: Vec<JointReading>,
     actuations: Vec<Actuation>,
@@ -71,9 +72,9 @@ impl Robots {
     /// Has the contact forces on every link measured from the next step on, or no longer.
     pub fn measure_contacts(&self, world: &mut World, is_on: bool) -> Result<()> {
         for layout in self.layouts.iter() {
-            for frame in &layout.frames[..self.plan.links] {
-                if world.definition(body(frame.body))?.has_contact_force() != is_on {
-                    world.modify(body(frame.body), |body| body.with_contact_force(is_on))?;
+            for id in self.plan.parts.iter().flatten().map(|&part| body(layout.bodies[part])) {
+                if world.definition(id)?.has_contact_force() != is_on {
+                    world.modify(id, |body| body.with_contact_force(is_on))?;
                 }
             }
         }
@@ -89,16 +90,16 @@ impl Robots {
         let pending = (world.read_column(&bodies, |state| *state), world.read_joints(&joints));
 
         // The GPU is at work meanwhile.
-        let weight = |body: &BodyDefinition| Weight {
-            mass: body.mass(),
-            centre: body.centre_of_mass(),
-            gravity_scale: body.gravity_scale(),
-        };
+        let weight =
+            |body: &BodyDefinition| Weight { centre: body.centre_of_mass(), gravity_scale: body.gravity_scale() };
         let weights = bodies.iter().map(|&id| world.definition(id).map(weight)).collect::<Result<_>>()?;
         let actuations =
             joints.iter().map(|&id| world.joint_definition(id).map(Actuation::of)).collect::<Result<_>>()?;
-        let (mut ratios, mut ball_axes) = (Vec::new(), Vec::new());
+        let (mut mass_scales, mut ratios, mut ball_axes) = (Vec::new(), Vec::new(), Vec::new());
         for layout in layouts.iter() {
+            let masses = plan.masses(layout, world)?.into_iter().zip(plan.masses_in_file(layout, |_| 1.0));
+            mass_scales
+                .extend(masses.map(|(now, drawn)| Some(now / drawn).filter(|own| own.is_finite()).unwrap_or(1.0)));
             for (follower, leaders) in &plan.followers {
                 let coupling = world.joint_definition(plan.joint(layout, *follower))?.coupling();
                 let own = coupling.into_iter().flat_map(|coupling| coupling.0).map(|leader| leader.1);
@@ -124,6 +125,7 @@ impl Robots {
             gravity: widened(world.settings().gravity()),
             placings: self.placings.iter().map(|placing| placing.0).collect(),
             weights,
+            mass_scales,
             actuations,
             ratios,
             ball_axes,
@@ -132,17 +134,17 @@ impl Robots {
 
     /// `None` unless they are measured on every link. Every step is complete.
     fn loads(&self, world: &mut World) -> Result<Option<Vec<[DVec3; 2]>>> {
-        let mut loads = Vec::new();
-        for (layout, placing) in self.layouts.iter().zip(&self.placings) {
-            for (index, &id) in layout.bodies.iter().enumerate() {
-                let is_link = self.plan.frame_bodies[..self.plan.links].contains(&index);
-                if is_link && !world.definition(body(id))?.has_contact_force() {
+        let (bodies, steps) = (self.plan.clusters.len(), world.steps());
+        let mut loads = vec![[DVec3::ZERO; 2]; self.layouts.len() * bodies];
+        for (row, (layout, placing)) in self.layouts.iter().zip(&self.placings).enumerate() {
+            for &part in self.plan.parts.iter().flatten() {
+                let id = body(layout.bodies[part]);
+                if !world.definition(id)?.has_contact_force() {
                     return Ok(None);
+                } else if placing.1 != Some(steps) {
+                    let load = world.contact_force(id)?;
+                    loads[row * bodies + part] = [widened(load.normal) + widened(load.friction), widened(load.torque)];
                 }
-                let is_felt = is_link && placing.1 != Some(world.steps());
-                let load = is_felt.then(|| world.contact_force(body(id))).transpose()?;
-                let load = load.map(|load| [widened(load.normal) + widened(load.friction), widened(load.torque)]);
-                loads.push(load.unwrap_or_default());
             }
         }
         Ok(Some(loads))
@@ -244,14 +246,14 @@ impl RobotsReading {
     /// axes. Where links share a body, the first has it all. They must be [measured](Robots::measure_contacts).
     pub fn contact_load(&self, row: usize, link: usize) -> Result<[[f64; 3]; 2]> {
         let unmeasured = || invalid("contact_force", "is not measured on this robot: call `measure_contacts` first");
-        let (loads, body) = (self.loads.as_ref().ok_or_else(unmeasured)?, self.plan.frame_bodies[link]);
-        if self.plan.frame_bodies[..link].contains(&body) {
-            return Ok([[0.0; 3]; 2]);
+        let (loads, mut sums) = (self.loads.as_ref().ok_or_else(unmeasured)?, [DVec3::ZERO; 2]);
+        for index in self.plan.parts[link].iter().map(|&part| self.index(row, part)) {
+            if loads[index] != [DVec3::ZERO; 2] {
+                let arm = DVec3::from(self.states[index].precise_position) - self.motion(row, link).0.position;
+                sums = [sums[0] + loads[index][0], sums[1] + loads[index][1] + arm.cross(loads[index][0])];
+            }
         }
-        let index = self.index(row, body);
-        let arm = pose_in(&self.states[index]).rotation * DVec3::from(self.layouts[row].frames[link].position);
-        let [force, torque] = loads[index];
-        Ok([force.into(), (torque - arm.cross(force)).into()])
+        Ok(sums.map(Into::into))
     }
 
     /// What an accelerometer (m/s²) and a gyroscope (rad/s) on a frame give, in its axes. The first has the mean

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::centroidal::mass_in_file;
 use super::{Robots, body};
 use crate::model::validate::{self, NOT_NEGATIVE, RATE};
-use crate::{BodyDefinition, BodyId, BodyKind, Result, World};
+use crate::{BodyDefinition, BodyId, Result, World};
 
 /// With its inertia in proportion.
-fn weighing(body: BodyDefinition, mass: f64) -> BodyDefinition {
+fn heavier(body: BodyDefinition, factor: f64) -> BodyDefinition {
+    let mass = body.mass() * factor;
     if body.given_inertia().is_none() {
         return body.with_mass(mass as f32);
     }
-    let (tensor, factor) = (body.inertia(), mass / body.mass());
+    let tensor = body.inertia();
     let [moments, products] = [[(0, 0), (1, 1), (2, 2)], [(0, 1), (0, 2), (1, 2)]]
         .map(|entries| entries.map(|(one, other)| (tensor[one][other] * factor) as f32));
     let body = if body.products_of_inertia().is_some() { body.with_products_of_inertia(products) } else { body };
@@ -26,18 +26,20 @@ fn redefine(world: &mut World, bodies: Vec<(BodyId, BodyDefinition)>) -> Result<
 }
 
 impl Robots {
-    /// Makes each link of these rows so many times as heavy as in its file, with its inertia in proportion. Links that
-    /// share a body share their mean factor, by mass.
+    /// Makes each link of these rows so many times as heavy as in its file, with its inertia in proportion. Links with
+    /// no joint between them share their mean factor, by mass.
     pub fn scale_masses(&self, world: &mut World, rows: &[usize], factors: &[f32]) -> Result<()> {
         let mut bodies = Vec::new();
         for (row, factors) in self.split("mass_scale", rows, factors, self.plan.links)? {
             factors.iter().try_for_each(|&factor| validate::number("mass_scale", factor, 1e-6..=1e6))?;
             let layout = &self.layouts[row];
-            for &id in layout.bodies.iter().filter(|&&id| mass_in_file(layout, id) > 0.0) {
-                let own = layout.frames.iter().zip(factors).filter(|(frame, _)| frame.body == id);
-                let mass = own.map(|(frame, &factor)| frame.mass * f64::from(factor)).sum();
-                let old = Some(world.definition(body(id))?).filter(|old| old.kind() == BodyKind::Dynamic);
-                bodies.extend(old.map(|old| (body(id), weighing(old.clone(), mass))));
+            let (now, wanted) =
+                (self.plan.masses(layout, world)?, self.plan.masses_in_file(layout, |link| factors[link].into()));
+            for (&id, &cluster) in layout.bodies.iter().zip(&self.plan.clusters) {
+                if wanted[cluster] > 0.0 && now[cluster].is_finite() {
+                    bodies
+                        .push((body(id), heavier(world.definition(body(id))?.clone(), wanted[cluster] / now[cluster])));
+                }
             }
         }
         redefine(world, bodies)
