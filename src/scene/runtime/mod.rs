@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod robot;
 pub mod run;
+mod saved_robots;
 pub mod script;
 pub mod summary;
 
