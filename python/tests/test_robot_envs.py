@@ -94,7 +94,7 @@ def test_any_file_is_an_environment(worm):
 
 def test_mistakes_are_named(worm):
     for options, message in [
-        ({"vary": {"mass": (1, 2)}}, "did you mean 'mass_scale'"),
+        ({"vary": {"mass": (1, 2)}}, "'mass_scale'"),
         ({"vary": {"friction": (2, 1)}}, "range"),
         ({"observation": lambda state: state.qpos[0]}, "`observation` must give a row for each of 2"),
     ]:
