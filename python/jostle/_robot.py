@@ -137,8 +137,8 @@ class Robot:
         self._readings = [reading, earlier if last is None or last.time() == reading.time() else last]
         return RobotState(reading, self._readings[1], self.links + self.sites, len(self.links), self._lengths[0])
 
-    def lidar(self, frame: str, directions: ArrayLike | int, *, reach: float = math.inf, sees_robot: bool = True) -> Singles:
-        """How far each ray goes from the origin of a link or a site, in m, of shape (worlds, rays). A miss is infinite.
+    def lidar(self, frame: str, directions: ArrayLike | int, *, reach: float = 100.0, sees_robot: bool = True) -> Singles:
+        """How far each ray goes from the origin of a link or a site, in m, of shape (worlds, rays). Beyond `reach` it is infinite.
 
         `directions` are in its axes, of shape (rays, 3). A number stands for a ring of so many, which turns from x about z.
         The rays pass through the frame's own link and those fixed to it, and unless `sees_robot` through the whole robot.
@@ -152,7 +152,7 @@ class Robot:
         return self._driver.ranges(self._engine, frame_index(self.links + self.sites, frame), rays.astype(numpy.float32), reach, sees_robot)
 
     def depth_image(
-        self, frame: str, size: tuple[int, int] = (32, 24), *, field_of_view: float = math.pi / 2, reach: float = math.inf, sees_robot: bool = True
+        self, frame: str, size: tuple[int, int] = (32, 24), *, field_of_view: float = math.pi / 2, reach: float = 100.0, sees_robot: bool = True
     ) -> Singles:
         """What a pinhole camera on a link or a site sees, of shape (worlds, height, width), for a `size` of (width, height).
 

@@ -12,7 +12,7 @@ BOX = '<inertial><mass value="1"/><inertia ixx=".01" iyy=".01" izz=".01" ixy="0"
       '<collision><geometry><box size=".3 .3 .2"/></geometry></collision>'
 WORM = f"""<robot name="worm"><link name="head">{BOX}</link><link name="tail">{BOX}</link>
   <joint name="waist" type="revolute"><parent link="head"/><child link="tail"/><origin xyz="-.4 0 0"/><axis xyz="0 1 0"/>
-    <limit lower="-1" upper="1" effort="3" velocity="10"/></joint></robot>"""
+    <limit lower="-1" upper="1" effort="10" velocity="10"/></joint></robot>"""
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_any_file_is_an_environment(worm):
     assert_allclose(start, [[0.105, 1, 0, 0, 0, 0] + [0] * 7] * 3, atol=1e-6)
     masses = envs.simulation.properties(envs.robot.link_ids[:, 0]).masses
     assert len(set(masses)) == 3 and (1 < masses).all() and (masses < 2).all()
-    steps = [envs.step([[0], [3], [0]]) for _ in range(20)]
+    steps = [envs.step([[0], [10], [0]]) for _ in range(20)]
     assert_allclose(steps[-1][1][::2], 0.1, atol=1e-3)
     assert numpy.any([step[2] for step in steps], axis=0).tolist() == [False, True, False]
 
