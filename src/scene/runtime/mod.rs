@@ -1,6 +1,7 @@
 //! A scene in progress.
 
 pub mod batch;
+pub mod robot;
 pub mod run;
 mod saved_robots;
 pub mod script;
