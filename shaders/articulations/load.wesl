@@ -28,6 +28,19 @@ fn load_both(joint: u32, modes: u32, free_rate: f32, whole: f32, may_yield: bool
     return code_of(next_mode(main, main_mode, rate, impulses[0], may_yield), 0u) | next;
 }
 
+// Whether a joint whose link is `LINK_UNBOUND` keeps its modes, if that has `gained` so much in its axes.
+fn is_within_limits(link: u32, gained: mat2x3<f32>) -> bool {
+    let joint = links[link].joint;
+    let kind = joint_rows[joint].kind;
+    var is_within = true;
+    for (var bits = select(joint_rows[joint].traits & JOINT_DRIVEN, 1u, is_axial(kind)); bits != 0u; bits &= bits - 1u) {
+        let coordinate = firstTrailingBit(bits);
+        let rate = links[link].rates[coordinate] + product(mask_of(1u << direction_of(kind, coordinate)), gained);
+        is_within = is_within & (rate >= joint_rows[joint].drive_rows[coordinate].least) & (rate <= joint_rows[joint].drive_rows[coordinate].most);
+    }
+    return is_within;
+}
+
 // `through` is the impulse on the link, and `gained` what it gains against its carrier, both in the joint's axes. It also gives
 // the joint's coordinates their next modes. True if one of those has changed.
 fn load_joint(link: u32, free: u32, through: mat2x3<f32>, gained: mat2x3<f32>, may_yield: bool) -> bool {

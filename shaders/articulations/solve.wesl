@@ -6,7 +6,7 @@
 import package::articulations::factor::factor;
 import package::articulations::gears::{gear_count, list_gears, set_probe, take_probe};
 import package::articulations::linkage::{factor_linkage, linkage_of, solve_linkage};
-import package::articulations::load::load_joint;
+import package::articulations::load::{is_within_limits, load_joint};
 import package::articulations::passes::{Gains, link_axes, pass_inwards, pass_outwards, pivot_of};
 import package::articulations::threads::{articulation_of, nodes_in};
 import package::buffers::read::{factors, iteration, links, plan};
@@ -14,7 +14,7 @@ import package::buffers::write::{adjacencies, articulations, joint_rows};
 import package::common::maths::has;
 import package::common::spatial::{blocks_of, impulse_from, times};
 import package::common::threads::Thread;
-import package::constants::{ARTICULATION_THREADS, LINK_DRIVEN, LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, NONE};
+import package::constants::{ARTICULATION_THREADS, LINK_DRIVEN, LINK_LOOSE, LINK_PIVOTS, LINK_REVERSED, LINK_UNBOUND, NONE};
 import package::solver::accumulate::end_iteration;
 import package::tuning::{ARTICULATION_JOINTS, FREE_ROUNDS, ITERATIONS, MODE_ROUNDS};
 
@@ -109,10 +109,16 @@ fn main(thread: Thread) {
             let lineage = links[link].lineage;
             let free = links[link].free;
             gains = pass_outwards(link, lineage, free, gains.body, waits);
-            if has(free, LINK_DRIVEN) || (is_last && !has(free, LINK_LOOSE)) {
+            var is_loaded = has(free, LINK_DRIVEN) || (is_last && !has(free, LINK_LOOSE));
+            // Within a substep, a joint's impulses serve only to choose its modes.
+            if has(free, LINK_UNBOUND) && !is_last && probes == 0u {
+                is_loaded = !is_within_limits(link, transpose(link_axes(link, free)) * (gains.own - gains.carrier));
+            }
+            if is_loaded {
                 is_stale = load_branch(link, lineage.carrier, free, gains, round < FREE_ROUNDS) || is_stale;
             }
-            if !waits {
+            // Between two iterations, only its edges ask for a body's velocities.
+            if !waits && (iteration.in_substep % (ITERATIONS - 1u) == 0u || adjacencies[lineage.sorted_index].degree != 0u) {
                 end_iteration(lineage.sorted_index, gains.body[0], gains.body[1]);
             }
         }

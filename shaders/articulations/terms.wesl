@@ -9,11 +9,11 @@ import package::common::maths::has;
 import package::common::spatial::motion_at;
 import package::constants::{
     JOINT_BALL, JOINT_BREAKABLE, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, LINK_DRIVEN, LINK_LOOSE,
-    LINK_PIVOTS, LINK_REVERSED, NONE,
+    LINK_PIVOTS, LINK_REVERSED, LINK_UNBOUND, NONE,
 };
 import package::effort::pace::pace;
 import package::joints::coupling::coupled_push;
-import package::joints::drives::{free_terms, held_rate, is_held, mode_at};
+import package::joints::drives::{free_terms, has_motor, held_rate, is_held, mode_at};
 import package::joints::joint::{ALL_DIRECTIONS, direction_of, is_axial, locked_bits, mask_of, masked, product};
 import package::tuning::UNCAPPED;
 
@@ -33,6 +33,9 @@ fn free_motion(sorted_index: u32, arm: vec3<f32>) -> mat2x3<f32> {
 
 fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
     var terms = locked;
+    @if(!YIELDING) {
+        terms.free |= LINK_UNBOUND;
+    }
     let kind = joint_rows[joint].kind;
     terms.drags = mask_of(select(0x10u, 0x03u, kind == JOINT_DISTANCE)) * joint_rows[joint].side_drag;
     @if(IMPACT) let drives = select(JOINT_DRIVEN, 1u, is_axial(kind));
@@ -51,7 +54,8 @@ fn with_drives(locked: Terms, joint: u32, present: mat2x3<f32>) -> Terms {
             let free = select(free_terms(drive_row, mode), vec2(0.0), holds);
             // Of two drives that hold one coordinate, the first has its way.
             terms.rates += row * select(0.0, held_rate(drive_row, mode) - product(row, present), holds && has(terms.free, bit));
-            terms.free &= ~select(0u, bit, holds);
+            let is_bound = holds || has_motor(drive_row) || drive_row.cap < 0.5 * UNCAPPED * pace.substep;
+            terms.free &= ~(select(0u, bit, holds) | select(0u, LINK_UNBOUND, is_bound));
             terms.pushes += row * free.x;
             terms.drags += row * free.y;
         }

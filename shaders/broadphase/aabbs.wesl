@@ -71,7 +71,7 @@ fn note_need(body: Body, state: State) {
     if need_of(state).substeps > parameters.substeps || own_level(state) > 0u || may_tear {
         call_for(GRANTING);
     }
-    if !has(body.flags, DYNAMIC) {
+    if !has(body.flags, DYNAMIC) || min(body.groups, body.collides_with) == 0u {
         return;
     }
     if level_to_be_slow(body, state) > 0u && atomicLoad(&counters.fast) <= CROWD {

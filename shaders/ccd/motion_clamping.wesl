@@ -78,7 +78,7 @@ fn main(thread: Thread) {
     let own = proxies[sorted_index];
     let path = motions[sorted_index].progress.translation;
     let size = bodies[own.slot].size;
-    if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT || is_member(own.slot) {
+    if !is_sound(path) || length(path) <= FAST * size || length(path) > WORLD_LIMIT || is_member(own.slot) || min(own.groups, own.collides_with) == 0u {
         return;
     }
     let state = states[own.slot];

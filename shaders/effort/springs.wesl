@@ -25,6 +25,9 @@ fn for_springs(index: u32) -> u32 {
     var most = 0.0;
     for (var bits = joints[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
         let spring = joints[index].drives[firstTrailingBit(bits)].spring;
+        if spring.x == 0.0 {
+            continue;
+        }
         let is_sliding = direction_of(joints[index].kind, firstTrailingBit(bits)) < 3u;
         let bare = share_of(slots.x, joints[index].first_anchor, rotate(joints[index].first_axes, axis), is_sliding)
             + share_of(slots.y, joints[index].second_anchor, rotate(joints[index].second_axes, axis), is_sliding);

@@ -8,7 +8,7 @@ import package::common::maths::{has, unpacked};
 import package::common::set_wrenches::set_wrench;
 import package::common::wrenches::wrench_of_joint;
 import package::constants::{
-    JOINT_BALL, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
+    JOINT_BALL, JOINT_BREAKABLE, JOINT_CARRIES_FIRST, JOINT_CARRIES_SECOND, JOINT_DISTANCE, JOINT_DRIVEN, JOINT_FIXED, JOINT_HINGE,
     JOINT_LINK_SHIFT, JOINT_SLIDER, JOINT_WELDED, JOINT_WHEEL, NONE,
 };
 
@@ -38,6 +38,15 @@ fn link_in(traits: u32) -> u32 {
 // Whether it holds a point and does nothing else. It then needs no axes.
 fn is_pivot(kind: u32, traits: u32) -> bool {
     return kind == JOINT_BALL && !has(traits, JOINT_DRIVEN);
+}
+
+// Whether its rows need its axes, for what its drives give. In a tree, those of a hinge or a ball joint give no force, and a
+// torque counts only if it can break.
+fn needs_axes(kind: u32, traits: u32) -> bool {
+    if is_iterative(traits) {
+        return !is_pivot(kind, traits);
+    }
+    return has(traits, JOINT_DRIVEN) && ((kind != JOINT_HINGE && kind != JOINT_BALL) || has(traits, JOINT_BREAKABLE));
 }
 
 fn is_sliding(kind: u32) -> bool {

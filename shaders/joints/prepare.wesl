@@ -16,7 +16,7 @@ import package::joints::frame::{frame_of, pivot_frame};
 import package::joints::give::{eased, give_of, span_of};
 import package::joints::joint::{
     axial_impulse, direction_of, is_axial, is_in_substeps, is_iterative, is_pivot, link_in, locked_bits, mask_of, masked,
-    own_axes, write_joint_wrench,
+    needs_axes, own_axes, write_joint_wrench,
 };
 import package::joints::records::{Drive, DriveRow};
 import package::joints::speed::speed_of;
@@ -175,7 +175,20 @@ fn main(thread: Thread) {
             drag += joint.armature;
         }
         let drive_row = DriveRow(rates.x, rates.y, drive.motor.x, h * drive.motor.y, push, drag + h * drive.spring.y, h * drive.cap, joint_rows[index].drive_rows[coordinate].impulses);
-        joint_rows[index].drive_rows[coordinate] = drive_row;
+        joint_rows[index].drive_rows[coordinate].push = push;
+        // What holds for the step is written once.
+        if iteration.index == 0u || coordinate == 0u || !is_axial(joint.kind) {
+            joint_rows[index].drive_rows[coordinate].least = drive_row.least;
+            joint_rows[index].drive_rows[coordinate].most = drive_row.most;
+        }
+        if iteration.index == 0u || drive.spring.x > 0.0 {
+            joint_rows[index].drive_rows[coordinate].drag = drive_row.drag;
+        }
+        if iteration.index == 0u {
+            joint_rows[index].drive_rows[coordinate].speed = drive_row.speed;
+            joint_rows[index].drive_rows[coordinate].strength = drive_row.strength;
+            joint_rows[index].drive_rows[coordinate].cap = drive_row.cap;
+        }
         modes |= code_of(mode_from(drive_row), coordinate);
     }
 
@@ -190,7 +203,7 @@ fn main(thread: Thread) {
         joint_rows[index].side_drag = side_drag;
         joint_rows[index].modes = modes;
     }
-    if has(traits, JOINT_DRIVEN) || (is_iterative(traits) && !is_pivot(joint.kind, traits)) {
+    if needs_axes(joint.kind, traits) {
         joint_rows[index].axis = frame.axis;
         joint_rows[index].side = frame.side;
     }

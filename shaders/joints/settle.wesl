@@ -6,7 +6,7 @@ import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpack
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_slots, is_last_substep, pace, take_substep};
-import package::joints::joint::{axial_impulse, has_passive_drive, is_in_substeps, write_joint_wrench};
+import package::joints::joint::{axial_impulse, has_passive_drive, is_in_substeps, needs_axes, write_joint_wrench};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -16,10 +16,19 @@ fn main(thread: Thread) {
     }
     let h = pace.substep;
     let linear = joint_rows[index].linear;
-    let angular = joint_rows[index].angular;
-    let whole = mat2x3(linear, angular) + axial_impulse(index);
+    let kind = joint_rows[index].kind;
+    let traits = joint_rows[index].traits;
+    let is_kept = is_last_substep() || has(traits, JOINT_BREAKABLE);
+    var angular = vec3(0.0);
+    if is_kept {
+        angular = joint_rows[index].angular;
+    }
+    var whole = mat2x3(linear, angular);
+    if needs_axes(kind, traits) {
+        whole += axial_impulse(index);
+    }
     let loads = vec2(magnitude(whole[0]), magnitude(whole[1])) / h;
-    if has(joint_rows[index].traits, JOINT_BREAKABLE) && any(loads > joints[index].strengths) {
+    if has(traits, JOINT_BREAKABLE) && any(loads > joints[index].strengths) {
         joints[index].is_broken = 1u;
         joint_rows[index].first = NONE;
         write_joint_wrench(index, mat2x3<f32>(), mat2x3<f32>());
@@ -27,7 +36,7 @@ fn main(thread: Thread) {
         return;
     }
     var is_usable = is_sound_impulse(linear) && is_sound_impulse(angular);
-    for (var bits = joint_rows[index].traits & JOINT_DRIVEN; bits != 0u; bits &= bits - 1u) {
+    for (var bits = select(0u, traits & JOINT_DRIVEN, is_kept); bits != 0u; bits &= bits - 1u) {
         let impulses = unpacked(joint_rows[index].drive_rows[firstTrailingBit(bits)].impulses);
         is_usable = is_usable && is_sound_impulse(impulses);
         if is_usable {
@@ -38,7 +47,7 @@ fn main(thread: Thread) {
         return;
     }
     joints[index].tension = loads.x;
-    if has_passive_drive(joint_rows[index].kind, joint_rows[index].traits) && joints[index].armature > 0.0 {
+    if has_passive_drive(kind, traits) && joints[index].armature > 0.0 {
         let passive = joint_rows[index].drive_rows[1];
         joints[index].rate = (passive.push - passive.impulses.z) / passive.drag;
     }

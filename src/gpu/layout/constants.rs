@@ -160,6 +160,8 @@ crate::model::shared::shared_constants! {
     LINK_REVERSED: u32 = 128;
     LINK_DRIVEN: u32 = 256;
     LINK_PIVOTS: u32 = 512;
+    /// Its drives are all free, and can go on to other modes only by reaching their limits.
+    LINK_UNBOUND: u32 = 1024;
     /// The passes that joints may call for: for articulations, for iterative joints, for articulations with loops, for
     /// the parts of sets that are none, and for weldments.
     ARTICULATION_PASSES: u32 = 1;
