@@ -101,7 +101,7 @@ impl Engine {
         let ids = body_ids(&ids);
         self.with_world(py, |world| {
             world.wait()?;
-            let forces = ids.iter().map(|&id| world.contact_force(id)).collect::<Result<Vec<_>, _>>()?;
+            let forces = world.contact_forces(&ids)?;
             Ok(table!(force in forces => normal: force.normal, friction: force.friction, torque: force.torque))
         })
     }

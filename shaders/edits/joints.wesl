@@ -6,7 +6,7 @@ import package::common::maths::{compose, conjugate, packed, quaternion_of, rotat
 import package::common::periods::{repeats, towards_nearest};
 import package::common::records::Packed;
 import package::common::threads::{Thread, item};
-import package::constants::{EDIT_INSERT, EDIT_REDEFINE, EDIT_RESHAPE, EDIT_RESTORE, LAUNCHED, WORKGROUP};
+import package::constants::{EDIT_FORCE, EDIT_INSERT, EDIT_REDEFINE, EDIT_RESHAPE, EDIT_RESTORE, LAUNCHED, WORKGROUP};
 import package::sleep::wake_body::wake_body;
 
 // A drive that is taken away leaves no load.
@@ -25,6 +25,12 @@ fn main(thread: Thread) {
         return;
     }
     for (var index = start; index < batch_round.end && joint_edits[index].slot == slot; index++) {
+        if joint_edits[index].operation == EDIT_FORCE {
+            joints[slot].plain_force = joint_edits[index].joint.plain_force;
+            wake_body(joints[slot].slots.x);
+            wake_body(joints[slot].slots.y);
+            continue;
+        }
         let edit = joint_edits[index];
         var joint = edit.joint;
         let has_new_armature = edit.operation == EDIT_INSERT || (edit.operation == EDIT_REDEFINE && joints[slot].armature == 0.0);

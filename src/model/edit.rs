@@ -48,6 +48,8 @@ pub(crate) enum JointEdit {
     Remove,
     /// Takes up changed limits, motor, spring and strength.
     Tune,
+    /// The same, where only the plain force has changed.
+    Force,
     /// For each body, the pose of its old principal axes along the new.
     Reshape([Pose; 2]),
     /// Moves its second body. Those that follow the first of a run do not depend on each other.

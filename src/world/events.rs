@@ -206,15 +206,20 @@ impl World {
     /// The force of a body's contacts in the last completed step; for a sleeper, that with which it fell asleep. The
     /// body must [ask for it](crate::BodyDefinition::with_contact_force). It does not wait for the GPU.
     pub fn contact_force(&mut self, id: BodyId) -> Result<ContactForce> {
-        if !self.definition(id)?.is_reported() {
-            return Err(validate::invalid(
-                "contact_force",
-                "is measured only for a body made `with_contact_force(true)`",
-            ));
+        Ok(self.contact_forces(&[id])?[0])
+    }
+
+    /// [`contact_force`](Self::contact_force) for many bodies, all of the same step.
+    pub fn contact_forces(&mut self, ids: &[BodyId]) -> Result<Vec<ContactForce>> {
+        for &id in ids {
+            if !self.definition(id)?.is_reported() {
+                let problem = "is measured only for a body made `with_contact_force(true)`";
+                return Err(validate::invalid("contact_force", problem));
+            }
         }
         self.catch_up()?;
-        let [normal, friction, torque] = self.event_log.force_on(id).map(Into::into);
-        Ok(ContactForce { normal, friction, torque })
+        let forces = ids.iter().map(|&id| self.event_log.force_on(id).map(Into::into));
+        Ok(forces.map(|[normal, friction, torque]| ContactForce { normal, friction, torque }).collect())
     }
 
     /// Whether a joint had broken by the last completed step. It does not wait for the GPU.

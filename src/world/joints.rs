@@ -95,22 +95,28 @@ impl World {
 
     /// [`set_joint_target`](Self::set_joint_target) for many joints: all of them or, if one is invalid, none.
     pub fn set_joint_targets(&mut self, targets: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
-        self.set_joints(targets.into_iter().collect(), JointDefinition::with_target)
+        let targets: Vec<_> = targets.into_iter().collect();
+        targets
+            .iter()
+            .try_for_each(|&(id, target)| self.joint_definition(id)?.clone().with_target(target).validate())?;
+        targets.into_iter().try_for_each(|(id, target)| self.set_joint_target(id, target))
     }
 
     /// Gives hinges and sliders new [plain](JointDefinition::with_force) torques or forces, N m or N: all of them or, if one is
     /// invalid, none.
     pub fn set_joint_forces(&mut self, forces: impl IntoIterator<Item = (JointId, f32)>) -> Result<()> {
-        self.set_joints(forces.into_iter().collect(), JointDefinition::with_force)
-    }
-
-    fn set_joints(
-        &mut self,
-        values: Vec<(JointId, f32)>,
-        set: fn(JointDefinition, f32) -> JointDefinition,
-    ) -> Result<()> {
-        values.iter().try_for_each(|&(id, value)| set(self.joint_definition(id)?.clone(), value).validate())?;
-        values.into_iter().try_for_each(|(id, value)| self.modify_joint(id, |joint| set(joint, value)))
+        let forces: Vec<_> = forces.into_iter().collect();
+        forces
+            .iter()
+            .try_for_each(|&(id, force)| self.joint_definition(id)?.check_along("force", force, validate::LOAD))?;
+        for (id, force) in forces {
+            let old = self.joint_definition(id)?;
+            let new = old.clone().with_force(force);
+            let edit = if old.is_driven() == new.is_driven() { JointEdit::Force } else { JointEdit::Tune };
+            self.joints.replace(id.slot, new);
+            self.edit_joint(id, &edit)?;
+        }
+        Ok(())
     }
 
     /// The first joint that has this [name](JointDefinition::with_name).

@@ -29,7 +29,7 @@ impl CpuWorld {
                     state.axes[side] = (pose.rotation * glam::DQuat::from_array(state.axes[side])).into();
                 }
             }),
-            JointEdit::Tune => joint.iter_mut().for_each(|joint| {
+            JointEdit::Tune | JointEdit::Force => joint.iter_mut().for_each(|joint| {
                 joint.definition = definition.clone();
                 // A drive that is taken away leaves no load.
                 let undriven = joint.state.axial.iter_mut().zip(definition.drives()).filter(|part| part.1.is_none());

@@ -51,6 +51,10 @@ impl Joint {
 
 impl records::JointEdit {
     pub fn new(slot: u32, definition: &JointDefinition, edit: &JointEdit) -> Self {
+        if matches!(edit, JointEdit::Force) {
+            let joint = Joint { plain_force: definition.force(), ..Joint::default() };
+            return Self { joint, slot, operation: EDIT_FORCE, ..Self::default() };
+        }
         let kind = match definition.kind {
             JointKind::Ball => JOINT_BALL,
             JointKind::Hinge => JOINT_HINGE,
@@ -92,7 +96,7 @@ impl records::JointEdit {
         let (operation, joint) = match edit {
             JointEdit::Insert => (EDIT_INSERT, joint),
             JointEdit::Remove => (EDIT_REMOVE, Joint { kind: 0, ..joint }),
-            JointEdit::Tune => (EDIT_REDEFINE, joint),
+            JointEdit::Tune | JointEdit::Force => (EDIT_REDEFINE, joint),
             JointEdit::Reshape([second, first]) => {
                 let [first_anchor, second_anchor] = [first, second].map(|pose| narrow(pose.position.into()));
                 let [first_axes, second_axes] = [first, second].map(|pose| narrow(pose.rotation.into()));

@@ -126,6 +126,7 @@ crate::model::shared::shared_constants! {
     EDIT_WATCH: u32 = 10;
     EDIT_STOP: u32 = 11;
     EDIT_RESHAPE: u32 = 12;
+    EDIT_FORCE: u32 = 13;
 
     /// Bits of a report's kind.
     REPORT_CONTACT: u32 = 1;

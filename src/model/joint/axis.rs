@@ -1,5 +1,6 @@
 //! What only a hinge or a slider has: a zero of its own, and the parts of a robot's joint.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -128,13 +129,14 @@ impl JointDefinition {
             ("coupling", offset, -1e6..=1e6),
             ("coupling's leaders", leaders.len() as f32, 0.0..=f64::from(MOST_LEADERS)),
         ];
-        for (name, value, range) in values.into_iter().chain(leaders.iter().map(|own| ("coupling", own.1, -1e6..=1e6)))
-        {
-            validate::number(name, value, range)?;
-            if value != 0.0 && !self.is_axial() {
-                return Err(validate::invalid(name, "applies only to a hinge or a slider"));
-            }
+        let ratios = leaders.iter().map(|leader| ("coupling", leader.1, -1e6..=1e6));
+        values.into_iter().chain(ratios).try_for_each(|(name, value, range)| self.check_along(name, value, range))
+    }
+
+    pub(crate) fn check_along(&self, name: &'static str, value: f32, range: RangeInclusive<f64>) -> Result<()> {
+        if value != 0.0 && !self.is_axial() {
+            return Err(validate::invalid(name, "applies only to a hinge or a slider"));
         }
-        Ok(())
+        validate::number(name, value, range)
     }
 }

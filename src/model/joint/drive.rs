@@ -76,6 +76,11 @@ impl JointDefinition {
         })
     }
 
+    /// Whether anything acts along its first coordinate.
+    pub(crate) fn is_driven(&self) -> bool {
+        self.main_drive().is_some()
+    }
+
     /// Whether a motor turns it, which however slow is not to be stopped by sleep.
     pub(crate) fn is_motorised(&self) -> bool {
         self.main_drive().is_some_and(|drive| drive.motor[0] != 0.0 && drive.motor[1] + drive.spring[1] > 0.0)
