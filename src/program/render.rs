@@ -28,7 +28,7 @@ enum Colour {
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// A .toml or .json file, or a name from `jostle scenes`
+    /// A .toml or .json file, a robot's .urdf or .xml, or a name from `jostle scenes`
     scene: PathBuf,
     /// The number of steps to take
     #[arg(long, value_name = "N", default_value_t = 0)]

@@ -15,7 +15,7 @@ use crate::{Error, Snapshot};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// A .toml or .json file, or a name from `jostle scenes`
+    /// A .toml or .json file, a robot's .urdf or .xml, or a name from `jostle scenes`
     #[arg(required_unless_present = "resume")]
     scene: Option<PathBuf>,
     /// The number of steps to take

@@ -12,7 +12,7 @@ use crate::viewer::{Source, WindowOptions};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// A .toml or .json file, a name from `jostle scenes`, a model to pour, or a saved world
+    /// A .toml or .json file, a robot's .urdf or .xml, a name from `jostle scenes`, a model to pour, or a saved world
     #[arg(default_value = demo())]
     pub scene: PathBuf,
     #[command(flatten)]

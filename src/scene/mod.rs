@@ -11,6 +11,7 @@ mod viewpoint;
 mod warning;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use build::reader::Reader;
 pub use error::SceneError;
@@ -60,6 +61,8 @@ pub struct Scene {
     /// From reading it.
     warnings: Vec<Warning>,
     script: runtime::script::Script,
+    /// Held so that another scene with the same robots need not read them again.
+    robot_files: Vec<Arc<build::robot::RobotFile>>,
 }
 
 impl Scene {

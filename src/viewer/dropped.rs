@@ -21,6 +21,13 @@ pub fn listed(paths: &[PathBuf]) -> String {
 /// The one to play.
 fn choose(files: &Files, paths: &[PathBuf]) -> Result<(Kind, PathBuf), SceneError> {
     let mut playable: Vec<_> = paths.iter().filter_map(|path| Some((Kind::of(files, path)?, path.clone()))).collect();
+    // Of a robot and the file that includes it and gives it a floor, the second is meant.
+    let robots = playable.iter().filter(|own| own.0 == Kind::Robot && playable.len() > 1);
+    let included: Vec<_> = robots.flat_map(|own| named_by(files, &own.1)).collect();
+    let is_included = |own: &(Kind, PathBuf)| included.iter().any(|named| have_one_name(named, &own.1));
+    if !playable.iter().all(is_included) {
+        playable.retain(|own| !is_included(own));
+    }
     playable.sort();
     match &playable[..] {
         [(kind, one), (next, other), ..] if kind == next => Err(refusal(format!(
@@ -31,7 +38,7 @@ fn choose(files: &Files, paths: &[PathBuf]) -> Result<(Kind, PathBuf), SceneErro
         [first, ..] => Ok(first.clone()),
         [] if paths.is_empty() => Err(refusal("There is no file in that.".into())),
         [] => Err(refusal(format!(
-            "There is no scene (.toml, .json), model (.glb, .gltf, .stl, .obj) or saved world in {}.",
+            "There is no scene (.toml, .json), robot (.urdf, .xml), model (.glb, .gltf, .stl, .obj) or saved world in {}.",
             listed(paths)
         ))),
     }
@@ -64,9 +71,12 @@ impl Tray {
     /// Gives what to play, and for a scene or a model that has just come, the files of earlier drops that it will use.
     pub fn take(&mut self, new: Files) -> Result<(Source, Vec<PathBuf>), SceneError> {
         let paths: Vec<_> = new.paths().map(Path::to_owned).collect();
-        let has_scene = paths.iter().any(|path| Kind::of(&new, path).is_some_and(Kind::is_scene));
-        let is_wanted = |(path, files): &&(PathBuf, Files)| named_by(files, path).iter().any(|named| new.has(named));
-        if let Some((path, files)) = self.played.as_ref().filter(|played| !has_scene && is_wanted(played)) {
+        let named: Vec<_> = self.played.iter().flat_map(|(path, files)| named_by(files, path)).collect();
+        // A robot's file may be a part of the last scene.
+        let is_part = |path: &Path| named.iter().any(|named| have_one_name(named, path));
+        let has_scene = paths.iter().any(|path| !is_part(path) && Kind::of(&new, path).is_some_and(Kind::is_scene));
+        let is_wanted = named.iter().any(|named| new.has(named));
+        if let Some((path, files)) = self.played.as_ref().filter(|_| !has_scene && is_wanted) {
             let source = self.play(path.clone(), files.clone().with_newer(&new))?;
             self.loose.forget_namesakes(&new);
             return Ok((source, Vec::new()));
@@ -170,6 +180,28 @@ mod tests {
         play(tray, &[("a.csv", "x\n1")]);
         assert!(play(tray, &[("s.toml", &text)]).ends_with("2 files are missing: b.csv, c.csv"));
         assert_eq!(play(tray, &[("b.csv", "x\n2"), ("c.csv", "x\n3")]), "[1.0, 2.0, 3.0]");
+    }
+
+    #[test]
+    fn robots_play_with_the_files_that_include_them_and_those_that_follow() {
+        let robot = |x: u8| {
+            format!("<mujoco><worldbody><body pos='{x} 0 0'><freejoint/><geom size='1'/></body></worldbody></mujoco>")
+        };
+        let (tray, stage) = (&mut Tray::default(), "<mujoco><include file='ball.xml'/></mujoco>");
+        let folder = [("R/ball.xml", &*robot(1)), ("R/stage.xml", stage), ("R/package.xml", "<package/>")];
+        assert_eq!(play(tray, &folder), "[1.0]");
+        assert_eq!(tray.last().unwrap().name(), "stage.xml");
+        assert!(play(tray, &[("s.toml", "robots = [{ file = 'b.xml' }]")]).contains("b.xml: is not among the files"));
+        assert_eq!(play(tray, &[("b.xml", &robot(2))]), "[2.0]");
+        assert_eq!(tray.last().unwrap().name(), "s.toml");
+
+        let mesh = |name: &str| {
+            format!("<collision><geometry><mesh filename='package://p/{name}.obj'/></geometry></collision>")
+        };
+        let urdf = format!("<robot><link name='a'>{}{}</link></robot>", mesh("one"), mesh("two"));
+        assert!(play(tray, &[("a.urdf", &urdf)]).ends_with("2 files are missing: p/one.obj, p/two.obj"));
+        let corner = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
+        assert_eq!(play(tray, &[("one.obj", corner), ("two.obj", corner)]), "[0.0]");
     }
 
     #[test]

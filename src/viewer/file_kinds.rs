@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::scene::format::files::Files;
+use crate::scene::format::robot;
 use crate::scene::format::text::decode_whole;
 
 /// Of files that come together, the one of the earliest kind is played.
@@ -12,6 +13,7 @@ use crate::scene::format::text::decode_whole;
 pub enum Kind {
     Toml,
     Json,
+    Robot,
     SavedWorld,
     Model,
 }
@@ -30,18 +32,20 @@ impl Kind {
             "toml" => Some(Self::Toml),
             "json" => is_scene(files, path).then_some(Self::Json),
             "glb" | "gltf" | "stl" | "obj" => Some(Self::Model),
+            _ if robot::is_robot(path) => robot::begins_as_robot(files, path).then_some(Self::Robot),
             _ => files.begins_with(path, crate::saved::MAGIC).then_some(Self::SavedWorld),
         }
     }
 
     pub fn is_scene(self) -> bool {
-        matches!(self, Self::Toml | Self::Json)
+        matches!(self, Self::Toml | Self::Json | Self::Robot)
     }
 }
 
 /// JSON is as often a report or notes. What cannot be parsed is taken for a scene, so that its mistake is shown.
 fn is_scene(files: &Files, path: &Path) -> bool {
-    let has_keys = |value: Value| value["bodies"].is_array() || value["settings"].is_object();
+    let has_keys =
+        |value: Value| value["bodies"].is_array() || value["robots"].is_array() || value["settings"].is_object();
     contents(files, path).is_none_or(has_keys)
 }
 
@@ -69,9 +73,12 @@ fn collect_names(value: &Value, names: &mut Vec<String>) {
     value.as_array().into_iter().flatten().for_each(|item| collect_names(item, names));
 }
 
-/// Those that a scene or a model names, and those that its models name in turn.
+/// Those that a scene, a robot or a model names, and those that its robots and models name in turn.
 pub fn named_by(files: &Files, path: &Path) -> Vec<PathBuf> {
     let directly = |path: &Path| {
+        if robot::is_robot(path) {
+            return robot::named_by(files, path);
+        }
         let mut names = Vec::new();
         contents(files, path).iter().for_each(|value| collect_names(value, &mut names));
         names.sort_unstable();
@@ -79,7 +86,9 @@ pub fn named_by(files: &Files, path: &Path) -> Vec<PathBuf> {
         names.into_iter().map(|name| path.parent().unwrap_or(path).join(name)).collect::<Vec<_>>()
     };
     let mut named = directly(path);
-    named.extend(named.iter().flat_map(|path| directly(path)).collect::<Vec<_>>());
+    // A robot's own list has what its included files name.
+    let inner = named.iter().filter(|named| !(robot::is_robot(path) && robot::is_robot(named)));
+    named.extend(inner.flat_map(|path| directly(path)).collect::<Vec<_>>());
     named.sort_unstable();
     named.dedup();
     named

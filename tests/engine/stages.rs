@@ -11,7 +11,8 @@ fn agrees(bodies: usize, seed: u64) {
     // Some trials have a size of their own, and few bodies ask for hits or have a map.
     let is_few = |finding: &Finding| ["hit", "wall map"].iter().any(|few| finding.quantity.starts_with(few));
     let least = |finding: &Finding| {
-        if ["machines", "grains", "under strain", "blows", "structures", "outdoors", "robots"].contains(&finding.shapes) {
+        if ["machines", "grains", "under strain", "blows", "structures", "outdoors", "robots"].contains(&finding.shapes)
+        {
             1
         } else {
             bodies / 2

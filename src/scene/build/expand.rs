@@ -149,7 +149,7 @@ pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault
     let entry_names = file.bodies.iter().map(|own| own.name.clone().or(file.defaults.name.clone()));
     scene.script.entry_names = entry_names.chain(robots.labels).collect();
     scene.warnings.extend(work.tables.warnings);
-    scene.states = work.tables.states;
+    (scene.states, scene.robot_files) = (work.tables.states, std::mem::take(&mut work.maker.robots.files));
     let has_round = scene
         .bodies
         .iter()

@@ -58,8 +58,7 @@ impl Reader {
                 return self.load_robot(path);
             }
             let syntax = Syntax::of(path)?;
-            let text =
-                text::decode_whole(&self.files.read(self.files.stand_ins.get(path).map_or(path, PathBuf::as_path))?)?;
+            let text = text::decode_whole(&self.files.read(self.files.stand_in(path))?)?;
             if text.trim().is_empty() {
                 return Err(SceneError::new("is empty"));
             }
@@ -80,7 +79,7 @@ impl Reader {
         let mut maker = self.maker(path.parent().unwrap_or(Path::new("")));
         maker.robots.is_scene = true;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let robot = maker.description(&maker.original(&name))?;
+        let robot = maker.robot_file(&name).map(|index| &maker.robots.files[index].robot)?;
         let text = serde_json::json!({
             "settings": { "up": "z", "time_step": robot.time_step, "gravity": robot.gravity.map(|own| own.to_array()) },
             "robots": [{ "file": name, "fixed": robot.is_urdf }],

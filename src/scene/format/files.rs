@@ -37,10 +37,15 @@ impl Files {
         if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes.to_vec()) }
     }
 
-    /// Whether there is something to read for it.
+    /// The file that is read for it.
+    pub fn stand_in<'a>(&'a self, path: &'a Path) -> &'a Path {
+        self.stand_ins.get(path).map_or(path, PathBuf::as_path)
+    }
+
+    /// Whether that is there, and is no pipe or device.
     pub fn is_there(&self, path: &Path) -> bool {
-        self.stand_ins.contains_key(path)
-            || if self.in_memory.is_empty() { path.is_file() } else { self.in_memory(path).is_ok() }
+        let path = self.stand_in(path);
+        if self.in_memory.is_empty() { path.is_file() } else { self.in_memory(path).is_ok() }
     }
 
     /// Files that are handed over one by one lose their folders. So the path that agrees furthest from its end is taken.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::groups::Groups;
-use super::template::{Template, Tie};
+use super::template::{Template, Tie, Use};
 use crate::scene::WarningKind;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Description, Freedom, Geom, WORLD};
@@ -54,8 +54,8 @@ fn mixed_friction(geoms: [&Geom; 2]) -> f32 {
 }
 
 impl Template {
-    /// Gives named materials to the geoms of each `<pair>` whose friction is its own. `number` is the template's.
-    pub(super) fn name_materials(&mut self, number: usize) {
+    /// Gives named materials to the geoms of each `<pair>` whose friction is its own.
+    pub(super) fn name_materials(&mut self, Use { number, .. }: Use) {
         let geoms = self.pieces.iter().enumerate().filter_map(|(index, piece)| Some((piece.geom?, index)));
         let (pieces, mut seen): (HashMap<_, _>, _) = (geoms.collect(), HashSet::new());
         for &(geoms, friction) in &self.robot.pairs {
@@ -63,7 +63,10 @@ impl Template {
             let [Some(&one), Some(&other)] = geoms.map(|geom| pieces.get(&geom)) else { continue };
             if is_own && seen.insert([one.min(other), one.max(other)]) {
                 let [one, other] = [one, other].map(|piece| {
-                    let (body, name) = (&mut self.pieces[piece].body, format!("robot {number}, body {piece}"));
+                    let (name, body) = (
+                        format!("robot {number}, geom {}", self.pieces[piece].geom.unwrap_or(0)),
+                        &mut self.pieces[piece].body,
+                    );
                     *body = body.clone().with_material(&name);
                     name
                 });

@@ -6,65 +6,71 @@ mod kinematics;
 mod looks;
 mod masks;
 mod placing;
+mod shelf;
 mod solids;
 mod template;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DQuat, DVec4};
 
 use self::placing::{Placed, Placing};
-use self::template::Template;
+pub use self::shelf::RobotFile;
+use self::template::{Template, Use};
 use super::shapes::Maker;
 use crate::model::{Pose, validate};
 use crate::scene::error::{KeyFault, brief, key_fault};
-use crate::scene::format::robot::description::{Description, unknown};
-use crate::scene::format::robot::{self, Outcome};
+use crate::scene::format::robot::Outcome;
+use crate::scene::format::robot::description::unknown;
 use crate::scene::format::robot_keys::RobotKeys;
 use crate::scene::{Scene, SceneError};
 use crate::{JointDefinition, MaterialPair, Up};
 
-/// The robots' files that have been read.
+/// What is known of the robots' files while one scene is read.
 #[derive(Default)]
 pub struct Library {
     /// Whether the one file is itself the scene, so that its scenery is kept and its names are its own.
     pub is_scene: bool,
-    /// The first fault in a file, which for a file that is a scene needs no entry to be blamed.
+    /// A fault in a file, which for a file that is a scene needs no entry to be blamed.
     pub fault: Option<SceneError>,
-    descriptions: HashMap<PathBuf, Rc<Description>>,
-    /// By path, and whether it is fixed.
-    templates: HashMap<(PathBuf, bool), Rc<Template>>,
+    pub files: Vec<Arc<RobotFile>>,
 }
 
 impl Maker {
-    pub fn description(&mut self, path: &Path) -> Outcome<Rc<Description>> {
-        if !self.robots.descriptions.contains_key(path) {
-            let description = robot::read(&self.source, path, &mut self.files)?;
-            self.robots.descriptions.insert(path.to_owned(), description.into());
+    /// Its index among the library's.
+    pub fn robot_file(&mut self, name: &str) -> Outcome<usize> {
+        let path = self.original(name);
+        if let Some(index) = self.robots.files.iter().position(|file| file.path == path) {
+            return Ok(index);
         }
-        Ok(self.robots.descriptions[path].clone())
+        let file = RobotFile::open(&self.source, &path)?;
+        // A scene's own file is not among those that it was read from.
+        self.files.extend(file.sources.read.iter().skip(self.robots.is_scene.into()).cloned());
+        self.robots.files.push(file);
+        Ok(self.robots.files.len() - 1)
     }
 
-    /// A new one's warnings and pairs go to the scene.
-    fn template(&mut self, path: &Path, is_fixed: bool, scene: &mut Scene) -> Outcome<Rc<Template>> {
-        let key = (path.to_owned(), is_fixed);
-        if let Some(template) = self.robots.templates.get(&key) {
-            return Ok(template.clone());
+    /// Its warnings and pairs go to the scene.
+    fn template(&mut self, keys: &RobotKeys, scene: &mut Scene) -> Outcome<Arc<Template>> {
+        let number = self.robot_file(&keys.file)?;
+        let file = &self.robots.files[number];
+        let template =
+            file.template(Use { is_fixed: keys.fixed == Some(true), is_scene: self.robots.is_scene, number })?;
+        for pair in &template.pairs {
+            if scene.settings.pairs().contains(pair) {
+                continue;
+            } else if scene.settings.pairs().len() == MaterialPair::MAX_PAIRS {
+                let cause = format!("has over {} <pair>s with a friction of their own", MaterialPair::MAX_PAIRS);
+                return Err(SceneError::new(cause).in_file(&file.path));
+            }
+            scene.settings = scene.settings.clone().with_pair(pair.clone());
         }
-        let number = self.robots.templates.len();
-        let template = Template::new(self.description(path)?, is_fixed, self.robots.is_scene, number)?;
-        if scene.settings.pairs().len() + template.pairs.len() > MaterialPair::MAX_PAIRS {
-            let cause = format!("has <pair>s past the limit of {} with their own friction", MaterialPair::MAX_PAIRS);
-            return Err(SceneError::new(cause).in_file(path));
-        }
-        scene.settings = template.pairs.iter().cloned().fold(scene.settings.clone(), crate::Settings::with_pair);
         for warning in template.robot.warnings.iter().chain(&template.warning) {
             scene.warnings.extend((!scene.warnings.contains(warning)).then(|| warning.clone()));
         }
-        Ok(self.robots.templates.entry(key).or_insert(template.into()).clone())
+        Ok(template)
     }
 }
 
@@ -132,11 +138,7 @@ impl Robots {
         scene: &mut Scene,
     ) -> Result<(), KeyFault> {
         let name = self.name(keys, maker.robots.is_scene)?;
-        let path = maker.original(&keys.file);
-        if !maker.robots.is_scene {
-            maker.file(&keys.file);
-        }
-        let template = maker.template(&path, keys.fixed == Some(true), scene);
+        let template = maker.template(keys, scene);
         let mut in_file = |error: SceneError| ("file", maker.robots.fault.insert(error).to_string());
         let template = template.map_err(&mut in_file)?;
         let (robot, first_body) = (&template.robot, scene.bodies.len());

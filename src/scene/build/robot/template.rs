@@ -1,6 +1,6 @@
 //! A robot's bodies and joints, before it has a place and a pose.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -12,6 +12,16 @@ use crate::scene::Warning;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Coupling, Description, Freedom, WORLD};
 use crate::{BodyDefinition, BodyKind, MaterialPair};
+
+/// What a template depends on besides its file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Use {
+    pub is_fixed: bool,
+    /// Whether its scenery is kept.
+    pub is_scene: bool,
+    /// The file's among those of the scene, which tells its materials from theirs.
+    pub number: usize,
+}
 
 /// The frame that a body moves with.
 #[derive(Clone, Copy)]
@@ -50,7 +60,7 @@ pub struct Tie {
 }
 
 pub struct Template {
-    pub robot: Rc<Description>,
+    pub robot: Arc<Description>,
     /// Parents first, in both.
     pub pieces: Vec<Piece>,
     pub ties: Vec<Tie>,
@@ -178,10 +188,9 @@ impl Template {
         Ok(())
     }
 
-    /// `number` tells its materials from those of other templates.
-    pub fn new(description: Rc<Description>, is_fixed: bool, keeps_scenery: bool, number: usize) -> Outcome<Self> {
+    pub fn new(description: Arc<Description>, how: Use) -> Outcome<Self> {
         let robot = &*description;
-        let (groups, poses) = (Groups::new(robot, is_fixed, keeps_scenery), robot.rest_poses());
+        let (groups, poses) = (Groups::new(robot, how.is_fixed, how.is_scene), robot.rest_poses());
         let making = &mut Making {
             hefts: Heft::of_links(robot, &groups, &poses),
             pieces: vec![None; groups.all.len()],
@@ -219,7 +228,7 @@ impl Template {
                     .push(Tie { bodies: links.map(|link| template.links[link][0]), role: Role::Closure(index) });
             }
         }
-        template.name_materials(number);
+        template.name_materials(how);
         template.mask(&making.groups).map(|()| template)
     }
 }

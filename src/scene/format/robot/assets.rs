@@ -7,17 +7,20 @@ use glam::{Affine3A, DVec3};
 
 use super::Outcome;
 use super::inertia::Inertia;
+use super::sources::Sources;
 use super::xml::{self, Element};
 use crate::scene::format::files::Files;
 use crate::scene::format::mesh_file::look_from;
 use crate::scene::{SceneError, Warning, WarningKind};
-use crate::{Look, Shape};
+use crate::{Look, Primitive, Shape};
 
 pub struct Assets<'a> {
     pub files: &'a Files,
     /// That of the robot's file.
     pub folder: PathBuf,
-    pub read: Vec<PathBuf>,
+    pub sources: Sources,
+    /// Whether a cube stands for every mesh, so that only the files' names are gathered.
+    pub only_lists: bool,
     /// By path, and the bits of its placing.
     models: HashMap<(PathBuf, [u32; 12]), Outcome<Look>>,
     /// By the address of one of those.
@@ -34,20 +37,24 @@ pub fn path_of(name: &str) -> PathBuf {
 impl<'a> Assets<'a> {
     pub fn new(files: &'a Files, path: &Path) -> Self {
         let folder = path.parent().unwrap_or(path).to_owned();
-        Self { files, folder, read: Vec::new(), models: HashMap::new(), solids: HashMap::new(), unseen: None }
+        let (sources, models, solids) = Default::default();
+        Self { files, folder, sources, only_lists: false, models, solids, unseen: None }
     }
 
     /// The first of them that is there, or else the first.
-    pub fn find(&self, places: impl IntoIterator<Item = PathBuf>) -> PathBuf {
-        let places: Vec<_> = places.into_iter().collect();
-        places.iter().find(|path| self.files.is_there(path)).or(places.first()).cloned().unwrap_or_default()
+    pub fn find(&mut self, places: &[PathBuf]) -> PathBuf {
+        let found =
+            places.iter().inspect(|path| self.sources.note(self.files, path)).find(|path| self.files.is_there(path));
+        found.or(places.first()).cloned().unwrap_or_default()
     }
 
     /// Notes that it is read, and gives the file that stands for it.
     pub fn take(&mut self, path: &Path) -> PathBuf {
-        let path = self.files.stand_ins.get(path).map_or(path, |copy| copy).to_owned();
-        self.read.push(path.clone());
-        path
+        self.sources.note(self.files, path);
+        // A mesh that is only drawn may be missing, and is then none of the scene's files.
+        let own = self.files.stand_in(path).to_owned();
+        self.sources.read.extend((self.only_lists || self.files.is_there(path)).then(|| own.clone()));
+        own
     }
 
     pub fn xml(&mut self, path: &Path) -> Outcome<Element> {
@@ -58,14 +65,14 @@ impl<'a> Assets<'a> {
     pub fn model(&mut self, path: &Path, place: Affine3A) -> Outcome<Look> {
         let key = (path.to_owned(), place.to_cols_array().map(f32::to_bits));
         if !self.models.contains_key(&key) {
-            let (files, own) = (self.files, self.take(path));
+            let (files, only_lists, own) = (self.files, self.only_lists, self.take(path));
             let mut fetch = |name: &str| {
                 let beside = self.take(&path.with_file_name(name));
                 files.read(&beside).map_err(|error| error.in_file(&beside))
             };
-            let model = look_from(files, &own, None, place, &mut fetch);
-            // A mesh that is only drawn may be missing, and is then none of the scene's files.
-            self.read.retain(|read| *read != own || files.is_there(read));
+            let cube = || Look::new([Primitive::of_triangles(Shape::cube(1.0).triangles())]).ok();
+            let stand_in = only_lists.then(cube).flatten();
+            let model = stand_in.map_or_else(|| look_from(files, &own, None, place, &mut fetch), Ok);
             self.models.insert(key.clone(), model);
         }
         self.models[&key].clone()
@@ -75,7 +82,7 @@ impl<'a> Assets<'a> {
     pub fn solid(&mut self, model: &Look) -> crate::Result<Shape> {
         if !self.solids.contains_key(&model.address()) {
             let shape = match Shape::mesh(model.triangles())? {
-                Shape::Mesh(mesh) => Shape::Compound(mesh.pieces()?),
+                Shape::Mesh(mesh) if !self.only_lists => Shape::Compound(mesh.pieces()?),
                 other => other,
             };
             self.solids.insert(model.address(), shape);

@@ -94,7 +94,7 @@ fn places(name: &str, assets: &Assets<'_>) -> Vec<PathBuf> {
 
 impl<'a> Reading<'a, '_> {
     fn mesh(&mut self, keys: Keys<'_>) -> Outcome<Look> {
-        let path = self.assets.find(places(keys.needed("filename")?, self.assets));
+        let path = self.assets.find(&places(keys.needed("filename")?, self.assets));
         let scale = match keys.list("scale")?[..] {
             [_] => DVec3::splat(keys.number("scale", 1.0)?),
             _ => keys.vector("scale", DVec3::ONE)?,

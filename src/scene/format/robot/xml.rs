@@ -129,7 +129,7 @@ fn parse(text: &str, file: Arc<Path>) -> Outcome<Element> {
 /// The root element. Letters of an older encoding are lost, and are mostly in comments.
 pub fn read(files: &Files, path: &Path) -> Outcome<Element> {
     let read = || {
-        let bytes = files.read(files.stand_ins.get(path).map_or(path, |copy| copy))?;
+        let bytes = files.read(files.stand_in(path))?;
         if bytes.len() > MOST_BYTES {
             return Err(SceneError::new(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20)));
         }

@@ -18,7 +18,7 @@ fn identity(path: &Path) -> PathBuf {
 fn contents(include: &Element, assets: &mut Assets<'_>, seen: &mut HashSet<PathBuf>) -> Outcome<Vec<Element>> {
     let (keys, own) = (include.keys(), &include.place.file);
     let name = path_of(keys.needed("file")?);
-    let path = assets.find([assets.folder.join(&name), own.parent().unwrap_or(own).join(&name)]);
+    let path = assets.find(&[assets.folder.join(&name), own.parent().unwrap_or(own).join(&name)]);
     if !seen.insert(identity(&path)) {
         return Err(keys.fault("file", format!("names {}, which is included already", path.display())));
     } else if seen.len() > MOST_FILES {

@@ -94,11 +94,12 @@ impl<'a> Reading<'a, '_> {
         }
     }
 
-    fn path(&self, keys: Keys<'_>, name: &str) -> PathBuf {
+    /// Where an asset's file may be.
+    fn places(&self, keys: Keys<'_>, name: &str) -> [PathBuf; 3] {
         let (name, own) = (path_of(name), &keys.own.place.file);
         let name = name.file_name().filter(|_| self.options.strips_paths).map_or(name.clone(), Into::into);
         let (inner, beside) = (path_of(self.options.mesh_folder).join(&name), own.parent().unwrap_or(own));
-        self.assets.find([self.assets.folder.join(&inner), beside.join(&inner), beside.join(name)])
+        [self.assets.folder.join(&inner), beside.join(&inner), beside.join(name)]
     }
 
     /// Only the parts that a geom needs. One that is only drawn does without a mesh that cannot be read.
@@ -113,11 +114,12 @@ impl<'a> Reading<'a, '_> {
         if !(collides || weighs || is_visible) {
             return Ok(MeshParts::default());
         }
-        let path = keys.text("file").map(|name| self.path(keys, name));
+        let places = keys.text("file").map(|name| self.places(keys, name));
         let model = mesh.model.get_or_init(|| {
             super::vocabulary::check(keys)?;
             keys.own.children.first().map_or(Ok(()), |plugin| Err(plugin.unsupported()))?;
-            let Some(path) = path else { return written_out(keys, placing(keys)?) };
+            let Some(places) = places else { return written_out(keys, placing(keys)?) };
+            let path = self.assets.find(&places);
             self.assets.model(&path, placing(keys)?).map_err(|error| keys.fault("file", format!("names {error}")))
         });
         let model = match model.clone() {
@@ -151,7 +153,8 @@ impl<'a> Reading<'a, '_> {
         let keys = *self.terrains.find(geom, "hfield")?;
         let [x, y, height, _] = keys.numbers("size")?.ok_or_else(|| keys.fault("size", "is missing"))?;
         let (mut values, columns) = if let Some(name) = keys.text("file") {
-            let path = self.assets.take(&self.path(keys, name));
+            let path = self.assets.find(&self.places(keys, name));
+            let path = self.assets.take(&path);
             heights_from(self.assets.files, &path).map_err(|error| keys.fault("file", format!("names {error}")))?
         } else {
             let (values, columns) = (keys.list("elevation")?, keys.amount("ncol", 0.0)?);
