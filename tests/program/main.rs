@@ -9,6 +9,8 @@ mod machines;
 mod models;
 mod outputs;
 mod plant;
+mod robots;
+mod robots_refused;
 mod runs;
 mod scene_files;
 mod support;

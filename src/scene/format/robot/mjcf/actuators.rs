@@ -1,10 +1,12 @@
 //! Actuators whose force is linear in their control, their length and its rate.
 
+use std::cell::OnceCell;
+
+use super::mass_matrix::{MOST_FREEDOMS, MassMatrix};
 use super::{Reading, within};
 use crate::scene::Actuator;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Freedom, Named};
-use crate::scene::format::robot::inertia::Inertia;
 use crate::scene::format::robot::xml::{Element, Keys};
 
 /// MuJoCo's `gainprm` and `biasprm`. Every kind of actuator sets them, so each kind inherits from any other's default.
@@ -58,39 +60,28 @@ impl Law {
 }
 
 impl<'a> Reading<'a, '_> {
-    /// For each link, that of all that hangs from it in the file's axes.
-    fn subtree_inertias(&self) -> Vec<Inertia> {
-        let links = &self.robot.links;
-        let mut sums: Vec<_> =
-            links.iter().zip(&self.rest_poses).map(|(link, pose)| link.inertia.placed(pose)).collect();
-        (1..links.len()).rev().for_each(|link| sums[links[link].parent] = sums[links[link].parent] + sums[link]);
-        sums
+    /// What a coordinate feels, kg m² or kg. The matrix is made when it is first needed.
+    fn felt_inertia(&self, index: usize, matrix: &OnceCell<Option<MassMatrix>>) -> Option<f64> {
+        let (joint, own) = (&self.robot.joints[index], [(index, 1.0)]);
+        let sum = joint.coupling.as_ref().filter(|_| joint.freedom == Freedom::Tendon);
+        let matrix = matrix.get_or_init(|| MassMatrix::new(&self.robot, &self.rest_poses)).as_ref()?;
+        Some(matrix.felt_by(sum.map_or(&own, |sum| &sum.leaders)))
     }
 
-    /// What a coordinate feels with every other held, kg m² or kg.
-    fn felt_inertia(&self, index: usize, subtrees: &[Inertia]) -> f64 {
-        let joint = &self.robot.joints[index];
-        let (pose, moved) = (self.rest_poses[joint.link], subtrees[joint.link]);
-        let axis = pose.rotation * joint.axis;
-        match (joint.freedom, &joint.coupling) {
-            (Freedom::Tendon, Some(coupling)) => {
-                let terms = coupling.leaders.iter().filter(|term| term.1 != 0.0);
-                terms.map(|&(leader, ratio)| self.felt_inertia(leader, subtrees) / (ratio * ratio)).sum()
-            }
-            (Freedom::Slider, _) => joint.armature + moved.mass,
-            _ => joint.armature + axis.dot(moved.about(pose.point(joint.anchor)) * axis),
-        }
-    }
-
-    fn actuator(&self, keys: Keys<'_>, subtrees: &[Inertia]) -> Outcome<Actuator> {
+    fn actuator(&self, keys: Keys<'_>, matrix: &OnceCell<Option<MassMatrix>>) -> Outcome<Actuator> {
         let Law { gain, bias: [_, pull, drag], .. } = Law::of(keys)?;
         let index = match ["joint", "jointinparent", "tendon"].into_iter().find(|name| keys.text(name).is_some()) {
             Some("tendon") => self.tendons.find(keys, "tendon")?.ok_or_else(|| keys.unsupported("tendon"))?,
             name => self.axis(keys, name.unwrap_or("joint"))?,
         };
         let (joint, [gear, ..]) = (&self.robot.joints[index], keys.some("gear", [1.0, 0.0, 0.0, 0.0, 0.0, 0.0])?);
-        let critical = || 2.0 * (gain * self.felt_inertia(index, subtrees)).sqrt() / gear.abs();
-        let damping = if drag > 0.0 && gear != 0.0 { drag * critical() } else { -drag.min(0.0) };
+        let damping = if drag > 0.0 && gear != 0.0 {
+            let too_many =
+                || keys.fault("dampratio", format!("needs at most {MOST_FREEDOMS} degrees of freedom: give `kv`"));
+            2.0 * drag * (gain * self.felt_inertia(index, matrix).ok_or_else(too_many)?).sqrt() / gear.abs()
+        } else {
+            drag.min(0.0).abs()
+        };
         let inherited = match keys.amount("inheritrange", 0.0)? {
             share if share == 0.0 || pull == 0.0 => None,
             share => {
@@ -107,19 +98,19 @@ impl<'a> Reading<'a, '_> {
             joint: index as u64,
             gear: if self.options.has("actuation") { gear as f32 } else { 0.0 },
             gain: gain as f32,
-            stiffness: (0.0 - pull) as f32,
-            damping: damping as f32 + 0.0,
+            stiffness: pull.abs() as f32,
+            damping: damping as f32,
             control_range: controls.filter(|_| self.options.has("clampctrl")).map(narrow),
             force_range: self.options.range(keys, "forcelimited", "forcerange")?.map(narrow),
         })
     }
 
     pub(super) fn actuators(&mut self, root: &'a Element) -> Outcome {
-        let (subtrees, mut names) = (self.subtree_inertias(), Named::new("actuator"));
+        let (matrix, mut names) = (OnceCell::new(), Named::new("actuator"));
         let mut is_driven = vec![false; self.robot.joints.len()];
         for element in within(root, "actuator") {
             let keys = self.classes.keys(element, "actuator", 0)?;
-            let mut actuator = self.actuator(keys, &subtrees)?;
+            let mut actuator = self.actuator(keys, &matrix)?;
             names.add(&keys.name(), element, ())?;
             let is_second = std::mem::replace(&mut is_driven[actuator.joint as usize], true);
             if let Some((cap, joint)) = self.caps[actuator.joint as usize].filter(|_| actuator.gear != 0.0) {

@@ -7,6 +7,7 @@ mod constraints;
 mod geoms;
 mod includes;
 mod joints;
+mod mass_matrix;
 mod meshes;
 mod options;
 mod orientation;
