@@ -20,26 +20,40 @@ fn both_ways(pairs: impl Iterator<Item = [usize; 2]>) -> HashSet<[usize; 2]> {
 struct Filter<'a> {
     robot: &'a Description,
     groups: &'a Groups,
+    /// By head: that of the cluster above it, if the two are not to meet.
+    parents: Vec<Option<usize>>,
     excluded: HashSet<[usize; 2]>,
     paired: HashSet<[usize; 2]>,
 }
 
-impl Filter<'_> {
-    /// MuJoCo lets a link meet a parent that is welded to the world. A URDF's makers do not expect that.
-    fn hangs_from(&self, child: usize, head: usize) -> bool {
-        let is_jointed =
-            || self.groups.joints[child].iter().any(|&own| self.robot.joints[own].freedom != Freedom::Free);
-        let is_filtered = if self.robot.is_urdf { is_jointed() } else { head != WORLD && !self.robot.meets_parents };
-        self.groups.heads[self.robot.links[child].parent] == head && is_filtered
+/// MuJoCo lets a link meet a parent that is welded to the world, which a URDF's makers do not expect. They also write a
+/// joint of several axes with empty links between those.
+fn parents(robot: &Description, groups: &Groups) -> Vec<Option<usize>> {
+    let mut are_empty = vec![true; robot.links.len()];
+    for group in groups.all.iter().filter(|group| group.inertia.mass > 0.0 || !group.solid.is_empty()) {
+        are_empty[groups.heads[group.link]] = false;
     }
+    let mut parents = Vec::new();
+    for (link, joints) in robot.links.iter().zip(&groups.joints) {
+        let above = groups.heads[link.parent];
+        parents.push(match robot.is_urdf {
+            false => Some(above).filter(|_| above != WORLD && !robot.meets_parents),
+            true if joints.iter().all(|&own| robot.joints[own].freedom == Freedom::Free) => None,
+            true if are_empty[above] => parents[above],
+            true => Some(above),
+        });
+    }
+    parents
+}
 
+impl Filter<'_> {
     fn meet(&self, geoms: [usize; 2]) -> bool {
         let [one, other] = geoms.map(|geom| &self.robot.geoms[geom]);
         let ([first, second], [own, others]) =
             ([one, other].map(|geom| self.groups.heads[geom.link]), [one, other].map(|geom| geom.surface.bits));
         let is_allowed = (own[0] & others[1]) | (own[1] & others[0]) != 0
-            && !self.hangs_from(first, second)
-            && !self.hangs_from(second, first)
+            && self.parents[first] != Some(second)
+            && self.parents[second] != Some(first)
             && !self.excluded.contains(&[one.link, other.link]);
         first != second && (is_allowed || self.paired.contains(&geoms))
     }
@@ -78,8 +92,9 @@ impl Template {
     /// Bodies that must meet the same others are one member, and each excludes every member that it need not meet.
     pub(super) fn mask(&mut self, groups: &Groups) -> Outcome {
         let robot = &*self.robot;
-        let excluded = both_ways(robot.exclusions.iter().copied());
-        let filter = Filter { robot, groups, excluded, paired: both_ways(robot.pairs.iter().map(|pair| pair.0)) };
+        let (parents, excluded) = (parents(robot, groups), both_ways(robot.exclusions.iter().copied()));
+        let filter =
+            Filter { robot, groups, parents, excluded, paired: both_ways(robot.pairs.iter().map(|pair| pair.0)) };
         let mut joined = vec![Vec::new(); self.pieces.len()];
         for &Tie { bodies: [one, other], .. } in &self.ties {
             joined[one].push(other);

@@ -11,7 +11,7 @@ const MOST_FILES: usize = 1000;
 
 /// The same for every way of naming a file on the disk.
 fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.components().collect())
+    path.canonicalize().unwrap_or_else(|_| path.iter().filter(|part| *part != ".").collect())
 }
 
 /// `seen` has the files so far. MuJoCo takes none twice, which also rules out cycles.
