@@ -19,6 +19,9 @@ WORLDS = {"Ant": 4096, "Humanoid": 1024, "HalfCheetah": 4096, "Hopper": 4096}
 # Enough for the first episodes to have ended, and the buffers to have grown.
 WARMUP = 40
 
+# Gymnasium's cheetah has a deprecated attribute, which MuJoCo would tell of for each world, and write to a file.
+mujoco.set_mju_user_warning(lambda message: None)
+
 
 class Player:
     def __init__(self, envs: Any) -> None:

@@ -23,6 +23,9 @@ MODELS = Path(gymnasium.__file__).parent / "envs/mujoco/assets"
 ROBOTS = ["hopper", "half_cheetah", "walker2d_v5", "ant", "humanoid"]
 AWAKE = {"settings.sleep": False}
 
+# Gymnasium's cheetah has a deprecated attribute, which MuJoCo would tell of for each world, and write to a file.
+mujoco.set_mju_user_warning(lambda message: None)
+
 
 def cell(value: float, most: float) -> str:
     return f"{value:.2g}" + ("" if value <= most else " **(out of range)**")
@@ -122,19 +125,15 @@ def random_play(envs: Any, steps: int) -> tuple[Any, Any]:
 
 
 def one_action(task: str, ours: Any) -> float:
-    """From states that random play reaches in MuJoCo: the median, over those, of the worst joint's error after an action."""
-    theirs, records = gymnasium.make(f"{task}-v5").unwrapped, []
-    theirs.reset(seed=0)
-    theirs.action_space.seed(0)
-    for step in range(7 * ours.num_envs):
-        qpos, qvel, action = theirs.data.qpos.copy(), theirs.data.qvel.copy(), theirs.action_space.sample()
-        has_ended = theirs.step(action)[2]
-        records.append((qpos, qvel, action, theirs.data.qpos.copy()))
-        if has_ended or step % 200 == 199:
-            theirs.reset()
-    starts, speeds, actions, ends = map(numpy.array, zip(*records[::7], strict=True))
-    ours.reset(seed=0)
-    ours.robot.set_state(starts, speeds)
+    """From the states that play has left the worlds in: the median of the worst joint's difference after one more action."""
+    theirs, start, ends = gymnasium.make(f"{task}-v5").unwrapped, ours.robot.read(), []
+    ours.action_space.seed(0)
+    actions = ours.action_space.sample()
+    for qpos, qvel, action in zip(start.qpos, start.qvel, actions, strict=True):
+        theirs.reset()
+        theirs.set_state(qpos, qvel)
+        theirs.step(action)
+        ends.append(theirs.data.qpos.copy())
     ours.robot.set_controls(actions)
     ours.simulation.step(ours.steps_per_action)
     return float(numpy.median(abs(ours.robot.read().qpos - ends)[:, ours.robot.joint_addresses[:, 0]].max(axis=1)))
@@ -151,9 +150,16 @@ def environments() -> Iterator[str]:
     for task in "Hopper", "HalfCheetah", "Ant", "Humanoid":
         theirs = gymnasium.make_vec(f"{task}-v5", 64, "sync", {"autoreset_mode": "SameStep"})
         yield row(f"{task}, in MuJoCo", f"{1e3 * theirs.envs[0].unwrapped.model.opt.timestep:g}", *means(theirs), "")
-        for label, own in ("by default", {}), ("at the file's step", {"steps_per_action": theirs.envs[0].unwrapped.frame_skip}):
+        finest = {"steps_per_action": theirs.envs[0].unwrapped.frame_skip, "set": {"settings.substeps": 4, "settings.overlap_limit": 0.05}}
+        for label, own in ("by default", {}), ("at the file's step", finest):
             ours = gymnasium.make_vec(f"jostle/{task}-v0", **options, **own)
             yield row(label, f"{1e3 * ours.simulation.settings()['time_step']:.3g}", *means(ours), f"{one_action(task, ours):.2g}")
+
+    theirs = gymnasium.make_vec("Ant-v5", 64, "sync", {"autoreset_mode": "SameStep"})
+    for env in theirs.envs:
+        env.unwrapped.model.geom_condim[:] = 1
+    yield row("Ant with no friction, in MuJoCo", 10, *means(theirs), "")
+    yield row("by default", 50, *means(gymnasium.make_vec("jostle/Ant-v0", vary={"friction": (0, 0)}, **options)), "")
 
 
 def main() -> int:

@@ -75,8 +75,8 @@ def plot(task: str, history: Sequence[Sequence[float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--task", choices=["Hopper", "HalfCheetah", "Ant", "Humanoid"], default="Hopper")
-    for flag, default in ("--worlds", 256), ("--rounds", 150), ("--seed", 0):
+    parser.add_argument("--task", choices=["Hopper", "HalfCheetah", "Ant", "Humanoid"], default="HalfCheetah")
+    for flag, default in ("--worlds", 128), ("--rounds", 250), ("--seed", 0):
         parser.add_argument(flag, type=int, default=default)
     arguments = parser.parse_args()
 

@@ -1,6 +1,7 @@
 """One robot of a scene, in all of its worlds."""
 
 import math
+from contextlib import suppress
 from typing import Any
 
 import numpy
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _engine
 from ._checks import Doubles, Ids, Singles, array_of, whole
 from ._robot_state import RobotState, frame_index
+from .errors import UnknownIdError
 
 Worlds = NDArray[numpy.uintp]
 
@@ -79,8 +81,11 @@ class Robot:
 
     def _forget(self) -> None:
         """After a rollback, what was read and placed lies in another past."""
-        self._driver, self._readings = _engine.Driver(self._engine, self.name), [None, None]
-        self.vary(gain_scale=self._gains)
+        self._readings = [None, None]
+        # If a part of it had been removed by then, its next call says so.
+        with suppress(UnknownIdError):
+            self._driver = _engine.Driver(self._engine, self.name)
+            self.vary(gain_scale=self._gains)
 
     def set_controls(self, controls: ArrayLike, worlds: ArrayLike | None = None) -> None:
         """Gives each actuator a control, of shape (worlds, actuators). It holds until it is changed, through resets too."""

@@ -202,7 +202,8 @@ class Simulation(Bodies, Joints, Queries):
 
     def __getstate__(self) -> dict[str, Any]:
         rest = {name: value for name, value in vars(self).items() if name not in ("_engine", "_stepper", "_told", "_worlds", "_robots")}
-        return {"saved": self._engine.to_bytes(), "attributes": rest, "gains": {name: robot._gains for name, robot in self._robots.items()}}
+        gains = {robot.name: robot._gains for robot in self._robots.values() if (robot._gains != 1).any()}
+        return {"saved": self._engine.to_bytes(), "attributes": rest, "gains": gains}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state["attributes"])

@@ -30,7 +30,9 @@ def test_gymnasiums_checker_passes(name, worm):
 
 
 @pytest.mark.parametrize("name", WALKERS)
-def test_walkers_start_and_earn_as_gymnasiums_do(name):
+def test_walkers_start_and_earn_as_gymnasiums_do(name, tmp_path, monkeypatch):
+    # MuJoCo writes its warnings to a file there.
+    monkeypatch.chdir(tmp_path)
     ours, theirs = gymnasium.make_vec(f"jostle/{name}-v0", num_envs=2), gymnasium.make(f"{name}-v5")
     assert (ours.single_observation_space, ours.single_action_space) == (theirs.observation_space, theirs.action_space)
     assert ours.action_time == pytest.approx(theirs.unwrapped.dt)

@@ -161,3 +161,34 @@ def test_mistakes_are_named(start, slide):
         with pytest.raises(kind, match=message):
             call()
     assert_array_equal(robot.read().qpos, before)
+
+
+def test_link_of_several_bodies_is_one_link(start):
+    feet = '<geom size=".1" pos="-.3 0 0" friction="2"/><geom size=".1" pos=".3 0 0" friction="3"/>'
+    rock = '<body name="rock" pos="0 2 0"><geom size=".5"/></body>'
+    simulation = start(f"""<mujoco><worldbody><geom type="plane" size="9 9 1"/>{rock}
+      <body name="bar" pos="0 0 .1"><freejoint/>{feet}</body></worldbody></mujoco>""")
+    robot = simulation.robot()
+    robot.measure_contacts()
+    robot.vary(mass_scale=[[1, 3]])
+    simulation.step(150)
+    state = robot.read()
+    assert len(simulation.ids()) == 2
+    assert_allclose(state.link_positions[0], [[0, 2, 0], [0, 0, 0.1]], atol=1e-3)
+    assert_allclose(state.contact_forces[0, 1], [0, 0, 3 * robot.link_masses[1] * 9.81], atol=0.5)
+    assert_allclose(state.contact_torques[0, 1], 0, atol=0.1)
+    assert_allclose(robot.lidar("bar", 4, sees_robot=False)[0], [math.inf, 2 - math.sqrt(0.24), math.inf, math.inf], atol=1e-3)
+
+
+def test_rollback_repeats_what_is_sensed(start):
+    simulation = start(PUCK)
+    robot = simulation.robot()
+    robot.measure_contacts()
+    checkpoint = simulation.checkpoint()
+    simulation.step(20)
+    forces = robot.read().contact_forces
+    simulation.reset()
+    simulation.roll_back(checkpoint)
+    simulation.step(20)
+    assert forces[0, 0, 2] > 10
+    assert_array_equal(robot.read().contact_forces, forces)

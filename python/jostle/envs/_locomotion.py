@@ -41,6 +41,8 @@ class Walker(RobotEnv):
     _skipped = 1
     # Whether the noise in `qvel` is normal, and not uniform.
     _has_normal_noise = False
+    # The least in a step. Short steps need fewer.
+    _substeps = 4
 
     def __init__(
         self,
@@ -64,6 +66,8 @@ class Walker(RobotEnv):
         if os.fspath(xml_file) == file.name and (MODELS / file).exists():
             file = MODELS / file
         options = {"time_step": action_time / whole("steps_per_action", steps_per_action, 1), **options}
+        # MuJoCo's feet sink further than these do, so more substeps against that would buy nothing.
+        options["set"] = {"settings.substeps": self._substeps, "settings.overlap_limit": 0.25, **(options.get("set") or {})}
         super().__init__(file, num_envs, steps_per_action=steps_per_action, reset_noise=reset_noise_scale, **options)
 
     def _is_healthy(self, state: RobotState) -> Flags:
@@ -113,6 +117,8 @@ class HalfCheetah(Walker):
 
 class Hopper(Walker):
     """Gymnasium's `Hopper-v5`: one leg in a plane, with 3 motors and 11 observations. It ends as it leans or sinks."""
+
+    _substeps = 2
 
     def __init__(
         self,
@@ -174,7 +180,7 @@ class Ant(Walker):
 class Humanoid(Walker):
     """Gymnasium's `Humanoid-v5`, with 17 motors and 348 observations. It ends as its torso sinks below 1 m."""
 
-    _skipped = 2
+    _skipped, _substeps = 2, 2
 
     def __init__(
         self,

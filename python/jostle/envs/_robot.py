@@ -43,11 +43,11 @@ class RobotEnv(SceneEnv):
         robot: Its name, if the scene has several.
         floor: Whether the file's robot is put on a floor, without the file's own scenery. By default a URDF's is.
         fixed: Whether it is held by its root instead, with no floor.
-        observation: Gives a row for each world from a `RobotState`. By default that is `qpos` and `qvel`, without the x and
-            the y of a free root.
+        observation: Gives a row for each world from a `RobotState`. By default that is `qpos` and `qvel`, without a free
+            root's place on the floor.
         reward: Gives each world's from a state and the actions. By default it is the speed of the centre of mass along x.
         terminated: Gives from a state whether each episode has ended. By default none does.
-        time_step: In s, in place of the scene's. A URDF has none, and takes 0.005.
+        time_step: In s, in place of the scene's. It is 0.005 for a URDF, and with `floor` or `fixed`.
         reset_noise: An episode starts within so much of the scene's `qpos` and `qvel`.
         vary: Ranges for the keys of `Robot.vary`, such as `{"mass_scale": (0.8, 1.2)}`. Each episode draws its own.
         measure_contacts: Whether the states have contact forces.
@@ -81,13 +81,14 @@ class RobotEnv(SceneEnv):
             raise ValueError("`floor` and `fixed` apply to a URDF or an MJCF file: a scene says for itself what its robot stands on")
         if time_step is None and (is_placed or path.suffix.lower() == ".urdf"):
             time_step = 0.005
-        values = {"settings.sleep": False, **({} if time_step is None else {"settings.time_step": time_step}), **options.pop("set", {})}
+        values = {"settings.sleep": False, **({} if time_step is None else {"settings.time_step": time_step}), **(options.pop("set", None) or {})}
         super().__init__(on_a_floor(path, fixed) if is_placed else file, num_envs, set=values, **{"steps_per_action": 4, **options})
         self._name = self.simulation.robot(robot).name
         if not self.robot.actuators:
             raise ValueError("the robot has no actuator, so there is no action to take")
         if measure_contacts:
             self.robot.measure_contacts()
+        self._is_z_up = self.simulation.settings()["up"] == "z"
         state = self._read()
         self.start_qpos, self.start_qvel = state.qpos[0].copy(), state.qvel[0].copy()
         if is_placed and not fixed:
@@ -123,7 +124,7 @@ class RobotEnv(SceneEnv):
         """A new array, with a row for each world."""
         if self._observation:
             return self._checked_rows("observation", self._observation(state), 64).astype(float)
-        skipped = [at + axis for at in self.robot.root_addresses[:1, 0] for axis in (0, 1)]
+        skipped = [at + axis for at in self.robot.root_addresses[:1, 0] for axis in (0, 1 if self._is_z_up else 2)]
         return numpy.hstack([numpy.delete(state.qpos, skipped, axis=1), state.qvel])
 
     def outcome(self, state: RobotState, actions: Array, velocities: Doubles) -> tuple[ArrayLike, ArrayLike, dict[str, Array]]:
@@ -157,7 +158,7 @@ class RobotEnv(SceneEnv):
             self.simulation.step()
 
     def observe(self) -> Array:
-        """Reads the robots, with the step's only wait for the GPU."""
+        """Reads the robots, with the step's only wait for the GPU. Call it after moving them by hand, or the jump counts as speed."""
         return self.observation(self._read())
 
     def judge(self, observations: Array, actions: Array) -> tuple[ArrayLike, ArrayLike]:
@@ -170,5 +171,5 @@ class RobotEnv(SceneEnv):
         """They follow the robots from the side."""
         links = self.robot.read().link_positions
         centres, sizes = (links.min(axis=1) + links.max(axis=1)) / 2, numpy.linalg.norm(numpy.ptp(links, axis=1), axis=1)
-        away = numpy.array([0.3, -1, 0.3] if self.simulation.settings()["up"] == "z" else [0.3, 0.3, 1])
+        away = numpy.array([0.3, -1, 0.3] if self._is_z_up else [0.3, 0.3, 1])
         return [{"eye": centre + away * (0.5 + 2 * size), "target": centre} for centre, size in zip(centres, sizes, strict=True)]

@@ -30,6 +30,17 @@ use crate::{BodyId, JointId, Result, World};
 /// | Free | Its link's origin, and a quaternion `[w, x, y, z]` | That origin's velocity, and the spin in the link's axes |
 /// | Ball | Such a quaternion | The spin against the parent, in the link's axes |
 /// | Hinge or slider | The coordinate | Its rate |
+///
+/// ```no_run
+/// # use jostle::scene::{Robots, Scene};
+/// let scene = Scene::load("ant.xml")?;
+/// let mut run = Scene::as_worlds(&[&scene; 64])?.start(Some(&jostle::Gpu::new()?))?;
+/// let (ants, rows) = (Robots::new(&run, "")?, Vec::from_iter(0..64));
+/// ants.set_controls(&mut run.world, &rows, &[0.1; 8 * 64])?;
+/// run.advance(5)?;
+/// let [qpos, qvel] = ants.read(&mut run.world)?.state(0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Robots {
     plan: Arc<Plan>,
