@@ -98,12 +98,10 @@ def main() -> None:
             returns, batch.finished = batch.finished, []
             history.append([batch.steps, numpy.mean(returns), *numpy.percentile(returns, [10, 90])])
             print(f"{perf_counter() - start:4.0f} s, {batch.steps:9,} steps: episodes earn {numpy.mean(returns):.0f}", flush=True)
-    model.save("walk.zip")
-    normalised.save("walk.pickle")
-    print("The policy is in walk.zip, and the scales of its observations in walk.pickle")
-    if history:
-        plot(arguments.task, history)
-        print("The plot is in walk.png")
+            model.save("walk.zip")
+            normalised.save("walk.pickle")
+            plot(arguments.task, history)
+    print("The policy is in walk.zip, the scales of its observations in walk.pickle, and the plot in walk.png" if history else "Too few episodes ended")
 
 
 if __name__ == "__main__":
