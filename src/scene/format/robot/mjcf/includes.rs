@@ -11,14 +11,14 @@ const MOST_FILES: usize = 1000;
 
 /// The same for every way of naming a file on the disk.
 fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.components().collect())
+    path.canonicalize().unwrap_or_else(|_| path.iter().filter(|part| *part != ".").collect())
 }
 
 /// `seen` has the files so far. MuJoCo takes none twice, which also rules out cycles.
 fn contents(include: &Element, assets: &mut Assets<'_>, seen: &mut HashSet<PathBuf>) -> Outcome<Vec<Element>> {
     let (keys, own) = (include.keys(), &include.place.file);
     let name = path_of(keys.needed("file")?);
-    let path = assets.find([assets.folder.join(&name), own.parent().unwrap_or(own).join(&name)]);
+    let path = assets.find(&[assets.folder.join(&name), own.parent().unwrap_or(own).join(&name)]);
     if !seen.insert(identity(&path)) {
         return Err(keys.fault("file", format!("names {}, which is included already", path.display())));
     } else if seen.len() > MOST_FILES {
