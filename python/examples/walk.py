@@ -75,8 +75,8 @@ def plot(task: str, history: Sequence[Sequence[float]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--task", choices=["Hopper", "HalfCheetah", "Ant", "Humanoid"], default="Hopper")
-    for flag, default in ("--worlds", 256), ("--rounds", 150), ("--seed", 0):
+    parser.add_argument("--task", choices=["Hopper", "HalfCheetah", "Ant", "Humanoid"], default="HalfCheetah")
+    for flag, default in ("--worlds", 128), ("--rounds", 250), ("--seed", 0):
         parser.add_argument(flag, type=int, default=default)
     arguments = parser.parse_args()
 
@@ -98,12 +98,10 @@ def main() -> None:
             returns, batch.finished = batch.finished, []
             history.append([batch.steps, numpy.mean(returns), *numpy.percentile(returns, [10, 90])])
             print(f"{perf_counter() - start:4.0f} s, {batch.steps:9,} steps: episodes earn {numpy.mean(returns):.0f}", flush=True)
-    model.save("walk.zip")
-    normalised.save("walk.pickle")
-    print("The policy is in walk.zip, and the scales of its observations in walk.pickle")
-    if history:
-        plot(arguments.task, history)
-        print("The plot is in walk.png")
+            model.save("walk.zip")
+            normalised.save("walk.pickle")
+            plot(arguments.task, history)
+    print("The policy is in walk.zip, the scales of its observations in walk.pickle, and the plot in walk.png" if history else "Too few episodes ended")
 
 
 if __name__ == "__main__":
