@@ -73,7 +73,7 @@ fn note_drives(span: vec2<u32>, is_driven: bool) {
         }
     }
     for (var link = span.x; link < span.y; link++) {
-        mobilities[link].drives = Drives(thrust, select(0u, span.x + 1u, is_slack));
+        mobilities[link].drives = Drives(thrust, span.x + 1u, u32(is_slack));
     }
 }
 

@@ -97,8 +97,10 @@ struct Mobility {
 struct Drives {
     // The greatest force of its motors, N.
     thrust: f32,
-    // One more than its first link, if it has neither motors nor springs; otherwise zero.
-    slack_root: u32,
+    // One more than its first link; zero for a weldment.
+    root: u32,
+    // Not zero if it has neither motors nor springs.
+    is_slack: u32,
 }
 
 // A free direction of a joint, once those before it have been eliminated.

@@ -1,9 +1,9 @@
 // For each manifold, or with `BALLS` for each ball contact, after the substeps: notes how far its load presses its bodies
 // together. A load *lasts* if the bodies are hardly closing or parting.
 
-import package::articulations::records::Drives;
+import package::articulations::drives::{are_kin, drives_of};
 import package::buffers::atomics::adjacencies;
-import package::buffers::read::{ball_impulses, mobilities, motions, parameters, solver_bodies};
+import package::buffers::read::{ball_impulses, motions, parameters, solver_bodies};
 import package::common::ball_pairs::ball_pair_at;
 import package::common::contacts::contact_index;
 import package::common::manifolds::{biases_at, manifold_at, manifold_bodies, points_of, traits_at};
@@ -34,13 +34,6 @@ fn note_overlap(pair: vec2<u32>, normal: vec3<f32>, depth: f32, explained: f32, 
     if abs(rate) < pace.recovery * explained {
         atomicMax(&adjacencies[pair.x].strain.lasting, share_of_width(pair, min(settled, 2.0 * explained)));
     }
-}
-
-fn drives_of(sorted_index: u32) -> Drives {
-    if adjacencies[sorted_index].link == 0u {
-        return Drives();
-    }
-    return mobilities[adjacencies[sorted_index].link - 1u].drives;
 }
 
 // A motor gives its whole force as soon as it meets something, so that has to be foreseen. And what it drives may have
@@ -81,7 +74,7 @@ fn foresee(manifold: Manifold, depth: f32, explained: f32, thrust: f32) {
         let drives = array(drives_of(pair.x), drives_of(pair.y));
         thrust = max(drives[0].thrust, drives[1].thrust);
         // No effort parts two links that nothing but their joints holds inside each other.
-        if drives[0].slack_root != 0u && drives[0].slack_root == drives[1].slack_root {
+        if drives[0].is_slack != 0u && are_kin(pair) {
             return;
         }
     }

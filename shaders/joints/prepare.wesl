@@ -20,7 +20,7 @@ import package::joints::joint::{
 };
 import package::joints::records::{Drive, DriveRow};
 import package::joints::speed::speed_of;
-import package::tuning::{ARTICULATION_RECOVERY, LOCK_PLAY, UNCAPPED};
+import package::tuning::{ARTICULATION_RECOVERY, LIMIT_RECOVERY, LOCK_PLAY, UNCAPPED};
 
 // A dynamic body with a joint is turned in every substep.
 fn rotation_now(slot: u32, sorted_index: u32) -> vec4<f32> {
@@ -152,7 +152,9 @@ fn main(thread: Thread) {
         let excess = -min(rooms.x, rooms.y);
         let slides = direction_of(joint.kind, coordinate) < 3u;
         errors = max(errors, select(vec2(0.0, excess), vec2(excess, 0.0), slides));
-        let rates = rates_within(rooms, recovery * eased(excess, select(give.y, give.x, slides)), drive.limits.x == drive.limits.y) - drift;
+        let is_rigid = drive.limits.x == drive.limits.y;
+        let returning = select(recovery, min(recovery, LIMIT_RECOVERY), is_axial(joint.kind) && !is_rigid);
+        let rates = rates_within(rooms, returning * eased(excess, select(give.y, give.x, slides)), is_rigid) - drift;
         var drag = 0.0;
         if drive.spring.x > 0.0 {
             let direction = axes * mask_of(1u << direction_of(joint.kind, coordinate));

@@ -58,12 +58,13 @@ fn rolling_lever(law: Law, curvature: f32) -> f32 {
 
 // What a gap asks of its rate. It may close within the substep and no more. An overlap is removed a fraction at a time,
 // as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry `loads`, the part of the bias that the
-// present impulse uses up. One that cannot be removed builds up force only until that would call for more effort.
-fn biases_of(gaps: PerPoint, size: f32, loads: PerPoint) -> PerPoint {
+// present impulse uses up. One that cannot be removed builds up force only until that would call for more effort, or
+// until the load is `relief`.
+fn biases_of(gaps: PerPoint, size: f32, loads: PerPoint, relief: PerPoint) -> PerPoint {
     // Joints may hold links inside each other, and pass a nudge on.
     @if(IN_ARTICULATIONS) let firmest = min(parameters.firmest, SPRING_DEPTH);
     @else let firmest = parameters.firmest;
-    let deepest = -max(loads, min(max(loads, PerPoint()) + pace.recovery * SPRING_DEPTH * size, PerPoint(pace.recovery * size * firmest)));
+    let deepest = -max(loads, min(max(loads, PerPoint()) + pace.recovery * SPRING_DEPTH * size, min(relief, PerPoint(pace.recovery * size * firmest))));
     // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
     let sprung = min(gaps, max(-loads, PerPoint()) * (SPRING_REACH / pace.recovery));
     return max(pace.recovery * sprung, deepest) + (gaps - sprung) / pace.substep;

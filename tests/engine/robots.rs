@@ -13,6 +13,8 @@ on_both!(
     coupled_joints_load_each_other,
     motor_turns_a_follower_that_friction_holds,
     coupling_works_in_a_loop,
+    joint_that_starts_beyond_a_limit_is_not_flung,
+    jaws_that_start_inside_each_other_open,
     joints_place_their_bodies,
     products_of_inertia_turn_a_body,
     members_exclude_each_other,
@@ -137,6 +139,31 @@ fn coupling_works_in_a_loop(backend: Backend) {
     let readings = after(&mut trial, 60, &joints);
     near(readings[0].speed.into(), 1.0, 5e-3);
     near(readings[1].coordinate.into(), 2.0 * f64::from(readings[0].coordinate), 1e-3);
+}
+
+fn joint_that_starts_beyond_a_limit_is_not_flung(backend: Backend) {
+    let (mut trial, joints) = wheels(backend, 1, |hinge, _| hinge.with_limits(0.07, 3.0));
+    trial.world.set_settings(space().with_time_step(0.002)).unwrap();
+    let reading = after(&mut trial, 50, &joints)[0];
+    assert!(reading.coordinate > 0.07);
+    at_most(reading.speed.into(), 1.5);
+}
+
+/// They slide along x, and overlap least along y, in which they cannot move.
+fn jaws_that_start_inside_each_other_open(backend: Backend) {
+    let jaw = |y: f64| brick([0.01, 0.004, 0.01], [0.0, y, 0.0]).with_mass(0.1).with_friction(1.0);
+    let bodies = [block([0.01; 3], [0.0, 0.2, 0.0]), cube(0.02, [0.0, 0.1, 0.0]), jaw(0.0), jaw(0.005)];
+    let mut trial = backend.start(earth().with_time_step(0.002), bodies);
+    let ids = trial.ids.clone();
+    trial.world.insert_joint(JointDefinition::fixed([ids[0], ids[1]], [0.0, 0.1, 0.0])).unwrap();
+    let joints = [(2, 1.0), (3, -1.0)].map(|(jaw, way)| {
+        let slider = JointDefinition::slider([ids[1], ids[jaw]], [0.0; 3], Vec3::X * way).with_limits(0.0, 0.04);
+        trial.world.insert_joint(slider.with_spring(1000.0, 20.0).with_target(0.0).with_motor(0.0, 20.0)).unwrap()
+    });
+    at_most(wide(after(&mut trial, 100, &joints)[0].force).length(), 10.0);
+    assert_eq!(trial.world.report().substeps, 4);
+    trial.world.set_joint_targets(joints.map(|joint| (joint, 0.03))).unwrap();
+    after(&mut trial, 100, &joints).iter().for_each(|reading| near(reading.coordinate.into(), 0.03, 1e-3));
 }
 
 fn joints_place_their_bodies(backend: Backend) {

@@ -12,10 +12,11 @@ import package::solver::cohesion::{held_biases, hold_for_substep, hold_of, holds
 import package::solver::contact_law::{biases_of, glancing_gaps};
 import package::solver::contacts::normal_rows::PerPoint;
 import package::solver::graph::inactive::activate;
+import package::tuning::NO_LIMIT;
 @if(BALLS) import package::solver::contacts::ball_rows::{gaps_now, index_of, kept_biases, leave_idle, loads_of, k_of, rows_of, solve};
 @if(!BALLS) import package::solver::contacts::rows::{gaps_now, kept_biases, leave_idle, rows_of};
 @if(POINTS) import package::solver::contacts::point_rows::{index_of, loads_of, k_of, solve};
-@if(!BALLS && !POINTS) import package::solver::contacts::manifold_rows::{index_of, loads_of, k_of, solve};
+@if(!BALLS && !POINTS) import package::solver::contacts::manifold_rows::{index_of, loads_of, k_of, relief_of, solve};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -32,7 +33,7 @@ fn main(thread: Thread) {
     @if(BALLS || POINTS) let holds = hold;
     @else let holds = holds_of(hold, normal.traits);
 
-    @if(FIRST) var biases = biases_of(gaps, normal.size, PerPoint()) + normal.slip;
+    @if(FIRST) var biases = biases_of(gaps, normal.size, PerPoint(), PerPoint(NO_LIMIT)) + normal.slip;
     @else let biases = kept_biases(index);
     if has(normal.traits, INACTIVE) && !normal.is_loaded {
         if all(normal.rates + biases >= PerPoint()) && hold == 0.0 {
@@ -44,7 +45,9 @@ fn main(thread: Thread) {
 
     let k = k_of(rows);
     @if(FIRST) {
-        biases = held_biases(biases_of(gaps, normal.size, loads_of(rows, k)), gaps, holds, normal.size, normal.push) + normal.slip;
+        @if(IN_ARTICULATIONS) let relief = relief_of(rows, k);
+        @else let relief = PerPoint(NO_LIMIT);
+        biases = held_biases(biases_of(gaps, normal.size, loads_of(rows, k), relief), gaps, holds, normal.size, normal.push) + normal.slip;
     }
     solve(index, rows, k, biases, holds);
 }

@@ -5,6 +5,7 @@
 // thin overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 // Each contact leaves its push where an impact's impulse would go, and a gather sums them.
 
+import package::articulations::drives::are_kin;
 import package::buffers::read::{ball_gaps, ball_impulses, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::{ball_bodies, ball_normal};
@@ -54,7 +55,8 @@ fn correction_of(pair: vec2<u32>, excess: f32) -> f32 {
     let deepest = greatest_of_four(depths);
     let size = solver_bodies[manifold_bodies(index).x].velocity.size;
     var push = vec3(0.0);
-    if deepest > SPRING_DEPTH * size {
+    // Joints would pull their links back, against the contact.
+    if deepest > SPRING_DEPTH * size && !are_kin(manifold_bodies(index)) {
         let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         take_pace(effort_of_contact(manifold.traits, pair));

@@ -65,10 +65,11 @@ impl Articulation {
         let thrust = self.links.iter().filter_map(of_link).fold(0.0, f64::max);
         let mut joints = self.links.iter().filter_map(|link| Some(&joints[link.joint?].as_ref()?.definition));
         let is_slack = thrust == 0.0 && joints.all(|joint| joint.spring == [0.0; 2] && joint.force() == 0.0);
-        let slack_root = is_slack.then_some(self.links[0].slot);
-        self.links
-            .iter()
-            .for_each(|link| (motions[link.slot].thrust, motions[link.slot].slack_root) = (thrust, slack_root));
+        for link in &self.links {
+            let motion = &mut motions[link.slot];
+            (motion.thrust, motion.is_slack) = (thrust, is_slack);
+            motion.root = self.welded.is_none().then_some(self.links[0].slot);
+        }
     }
 
     /// What these impulses on its links do to them, if whatever could give way is free.

@@ -52,7 +52,7 @@ pub fn measure(constraints: &[Constraint], motions: &mut [Motion], softness: &So
         let explained = deepest(&|point| depth_at(point).min(constraint.load(point, softness) / softness.recovery));
         let settled = deepest(&|point| constraint.load(point, softness) / softness.recovery);
         // No effort parts two links that nothing but their joints holds inside each other.
-        if pair[0].slack_root.is_some() && pair[0].slack_root == pair[1].slack_root {
+        if pair[0].is_slack && pair[0].is_kin_of(pair[1]) {
             continue;
         }
         let rate = manifold.normal.dot(pair[0].velocity.linear - pair[1].velocity.linear);

@@ -14,7 +14,7 @@ use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::contacts::rows::{Row, total};
 use crate::model::JointKind;
 use crate::model::softness::Softness;
-use crate::model::tuning::{ARTICULATION_RECOVERY, LOCK_PLAY};
+use crate::model::tuning::{ARTICULATION_RECOVERY, LIMIT_RECOVERY, LOCK_PLAY};
 
 #[derive(Clone, Debug)]
 pub struct JointConstraint {
@@ -137,6 +137,7 @@ impl JointConstraint {
             let lever = if coordinate == 1 { frame.twist_lever } else { 1.0 };
             let ([lower, upper], value) =
                 (drive.limits.map(f64::from), frame.coordinates[if is_axial { 0 } else { coordinate }]);
+            let recovery = if is_axial && lower < upper { recovery.min(LIMIT_RECOVERY) } else { recovery };
             let recovery = recovery * give.ease(usize::from(number >= 3), lever * (lower - value).max(value - upper));
             let standing = Standing { value, lever, drift, recovery };
             let k = k_along(directions[number], pair, arms, kind == JointKind::Hinge);

@@ -47,8 +47,9 @@ pub struct Motion {
     pub impacts: [Twist; 2],
     /// For a link: the greatest force of its articulation's motors, N.
     pub thrust: f64,
-    /// The slot of its articulation's first link, if that has neither motors nor springs.
-    pub slack_root: Option<usize>,
+    /// The slot of its articulation's first link, and whether that has neither motors nor springs.
+    pub root: Option<usize>,
+    pub is_slack: bool,
     /// A sleeper does not move. Its mass still sets its contacts' stiffness, as when it was awake, so that a body which
     /// leans on it feels no change.
     pub is_pinned: bool,
@@ -56,6 +57,11 @@ pub struct Motion {
 }
 
 impl Motion {
+    /// Whether both are links of one articulation, whose joints may hold them inside each other.
+    pub fn is_kin_of(&self, other: &Self) -> bool {
+        self.root.is_some() && self.root == other.root
+    }
+
     pub fn new(body: &Body, gravity: DVec3) -> Self {
         Self {
             inverse_mass: 1.0 / body.definition.mass(),
@@ -78,7 +84,8 @@ impl Motion {
             strikes: 0,
             impacts: Default::default(),
             thrust: 0.0,
-            slack_root: None,
+            root: None,
+            is_slack: false,
             is_pinned: body.is_pinned,
             is_articulated: body.is_articulated,
         }

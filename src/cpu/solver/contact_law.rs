@@ -39,12 +39,22 @@ impl Law {
 
     /// What a gap asks of its rate. It may close within the substep and no more. An overlap is removed a fraction at a
     /// time, as if it were no deeper than `SPRING_DEPTH` beyond what it takes to carry its load. One that cannot be
-    /// removed builds up force only until that would call for more effort.
-    pub fn bias(&self, gap: f64, size: f64, load: f64, is_articulated: bool, softness: &Softness) -> f64 {
+    /// removed builds up force only until that would call for more effort, or until the load is `relief`.
+    pub fn bias(
+        &self,
+        gap: f64,
+        size: f64,
+        [load, relief]: [f64; 2],
+        is_articulated: bool,
+        softness: &Softness,
+    ) -> f64 {
         // Joints may hold links inside each other, and pass a nudge on.
         let firmest = if is_articulated { softness.firmest.min(SPRING_DEPTH) } else { softness.firmest };
-        let deepest = -load
-            .max((load.max(0.0) + softness.recovery * SPRING_DEPTH * size).min(softness.recovery * firmest * size));
+        let deepest = -load.max(
+            (load.max(0.0) + softness.recovery * SPRING_DEPTH * size)
+                .min(softness.recovery * firmest * size)
+                .min(relief),
+        );
         // An off-centre load lifts the far points. If the spring ended where they rest, the body would rock for ever.
         let sprung = gap.min(SPRING_REACH * (-load).max(0.0) / softness.recovery);
         (softness.recovery * sprung).max(deepest) + (gap - sprung) / softness.substep

@@ -8,7 +8,7 @@ use super::rows::{Constraint, FRICTION, ROLLS, ROWS, Row, TANGENTS, Vector, prod
 use crate::cpu::solver::bodies::Motion;
 use crate::cpu::solver::cohesion;
 use crate::model::softness::{Softness, iteration_weight};
-use crate::model::tuning::{GLANCE, ROW_PASSES};
+use crate::model::tuning::{GLANCE, LIMIT_RECOVERY, ROW_PASSES};
 
 pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: &Softness, is_last: bool) {
     for constraint in constraints {
@@ -32,6 +32,12 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
         let is_bridged =
             push != 0.0 || least < softness.substep * Row::push(manifold.normal, manifold.arms).rate(velocities).abs();
         let is_articulated = manifold.bodies.iter().any(|&slot| motions[slot].is_articulated);
+        // Links that their own joints hold inside each other would jam by the friction of a hard push. So they get only the force
+        // that would part the lighter by its size in the time of recovery.
+        let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
+        let gentle = manifold.size * softness.recovery.min(LIMIT_RECOVERY).powi(2) * softness.substep
+            / first.inverse_mass.max(second.inverse_mass);
+        let relief = if first.is_kin_of(second) { gentle } else { f64::INFINITY };
         let reach = cohesion::reach(manifold.size, push < 0.0);
         constraint.holds = manifold.shared(manifold.bond.hold(least, reach, is_bridged) * softness.substep);
         for (point, gap) in gaps.into_iter().enumerate() {
@@ -39,7 +45,11 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
             let bias = match constraint.holds[point] > 0.0 && gap > 0.0 && gap <= reach {
                 true => softness.recovery * gap,
                 false => {
-                    manifold.law.bias(gap, manifold.size, constraint.load(point, softness), is_articulated, softness)
+                    let loads = [
+                        constraint.load(point, softness),
+                        softness.compliance * constraint.coupling[point][point] * relief,
+                    ];
+                    manifold.law.bias(gap, manifold.size, loads, is_articulated, softness)
                 }
             };
             constraint.bias[point] = bias + manifold.surface_velocity.dot(manifold.normal);

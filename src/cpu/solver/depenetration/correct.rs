@@ -19,8 +19,9 @@ pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motio
             -manifold.points[point].separation - constraint.load(point, softness).max(0.0) / softness.recovery
         };
         let excess = constraint.points().map(unexplained).fold(0.0, f64::max) - SPRING_DEPTH * manifold.size;
-        if excess > 0.0 {
-            let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
+        let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
+        // Joints would pull their links back, against the contact.
+        if excess > 0.0 && !first.is_kin_of(second) {
             // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
             let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
             let k = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
