@@ -15,9 +15,18 @@ pub struct Interface {
     swipes: Swipes,
 }
 
+/// One font, as a page fetches all that are linked in.
+fn fonts() -> egui::FontDefinitions {
+    let mut fonts = egui::FontDefinitions::empty();
+    fonts.font_data.insert("text".into(), egui::FontData::from_static(epaint_default_fonts::UBUNTU_LIGHT).into());
+    fonts.families.values_mut().for_each(|family| family.push("text".into()));
+    fonts
+}
+
 impl Interface {
     pub fn new(gpu: &Gpu, window: &Window, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
+        context.set_fonts(fonts());
         context.set_theme(egui::Theme::Dark);
         context.all_styles_mut(|style| {
             style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);

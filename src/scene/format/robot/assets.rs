@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use glam::{Affine3A, DVec3};
 
 use super::Outcome;
+use super::description::MOST_TRIANGLES;
 use super::inertia::Inertia;
 use super::sources::Sources;
 use super::xml::{self, Element};
@@ -23,6 +24,8 @@ pub struct Assets<'a> {
     pub only_lists: bool,
     /// By path, and the bits of its placing.
     models: HashMap<(PathBuf, [u32; 12]), Outcome<Look>>,
+    /// Of all those.
+    triangles: usize,
     /// By the address of one of those.
     solids: HashMap<usize, Shape>,
     /// The first visual mesh that could not be read, and their number.
@@ -38,7 +41,7 @@ impl<'a> Assets<'a> {
     pub fn new(files: &'a Files, path: &Path) -> Self {
         let folder = path.parent().unwrap_or(path).to_owned();
         let (sources, models, solids) = Default::default();
-        Self { files, folder, sources, only_lists: false, models, solids, unseen: None }
+        Self { files, folder, sources, only_lists: false, models, triangles: 0, solids, unseen: None }
     }
 
     /// The first of them that is there, or else the first.
@@ -65,6 +68,9 @@ impl<'a> Assets<'a> {
     pub fn model(&mut self, path: &Path, place: Affine3A) -> Outcome<Look> {
         let key = (path.to_owned(), place.to_cols_array().map(f32::to_bits));
         if !self.models.contains_key(&key) {
+            if self.triangles > MOST_TRIANGLES {
+                return Err(SceneError::new(format!("is past the limit of {MOST_TRIANGLES} triangles")).in_file(path));
+            }
             let (files, only_lists, own) = (self.files, self.only_lists, self.take(path));
             let mut fetch = |name: &str| {
                 let beside = self.take(&path.with_file_name(name));
@@ -73,6 +79,7 @@ impl<'a> Assets<'a> {
             let cube = || Look::new([Primitive::of_triangles(Shape::cube(1.0).triangles())]).ok();
             let stand_in = only_lists.then(cube).flatten();
             let model = stand_in.map_or_else(|| look_from(files, &own, None, place, &mut fetch), Ok);
+            self.triangles += model.iter().flat_map(Look::primitives).map(|own| own.triangles.len()).sum::<usize>();
             self.models.insert(key.clone(), model);
         }
         self.models[&key].clone()

@@ -15,6 +15,8 @@ use crate::{FrictionRule, Look, Shape};
 
 pub const MOST_LINKS: usize = 4096;
 pub const MOST_GEOMS: usize = 16_384;
+/// Of all its meshes as they are read, and of all its geoms as they are drawn.
+pub const MOST_TRIANGLES: usize = 8_000_000;
 /// The index of the world among the links.
 pub const WORLD: usize = 0;
 /// Turns a shape that lies along y, as the engine's do, along z, as the files' do.
@@ -33,6 +35,8 @@ pub struct Description {
     /// In the order of their links.
     pub joints: Vec<Joint>,
     pub geoms: Vec<Geom>,
+    /// Of the models that its geoms are drawn with.
+    pub triangles: usize,
     pub sites: Vec<Site>,
     /// Each `joint` is an index of `joints`.
     pub actuators: Vec<Actuator>,
@@ -208,6 +212,12 @@ impl Description {
         poses
     }
 
+    pub fn add_geom(&mut self, geom: Geom) {
+        let count = |model: &Look| model.primitives().iter().map(|own| own.triangles.len()).sum();
+        self.triangles += geom.model.as_ref().filter(|_| geom.is_visible).map_or(0, count);
+        self.geoms.push(geom);
+    }
+
     /// For the element that has just added to it.
     pub fn check_size(&self, element: &Element) -> Outcome {
         let counts = [
@@ -217,6 +227,7 @@ impl Description {
             (self.actuators.len(), MOST_LINKS, "actuators"),
             (self.pairs.len(), MOST_GEOMS, "pairs"),
             (self.geoms.len(), MOST_GEOMS, "shapes"),
+            (self.triangles, MOST_TRIANGLES, "triangles"),
         ];
         let excess = counts.into_iter().find(|(count, most, _)| count > most);
         excess.map_or(Ok(()), |(_, most, what)| Err(element.fault(format!("is past the limit of {most} {what}"))))

@@ -139,7 +139,7 @@ impl<'a> Reading<'a, '_> {
         let colour = colour.or_else(|| self.colours.get(material?.text("name")?).copied());
         let inertia = shape.as_ref().map(Inertia::of_shape).unwrap_or_default().placed(&pose);
         let surface = Surface { bits: [u32::from(!is_visible); 2], ..Surface::default() };
-        self.robot.geoms.push(Geom { name: String::new(), link, pose, shape, surface, is_visible, model, colour });
+        self.robot.add_geom(Geom { name: String::new(), link, pose, shape, surface, is_visible, model, colour });
         self.robot.check_size(element).map(|()| inertia)
     }
 

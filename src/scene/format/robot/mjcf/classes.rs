@@ -3,12 +3,14 @@
 use super::vocabulary;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::Named;
-use crate::scene::format::robot::xml::{Element, Keys, MOST_DEPTH};
+use crate::scene::format::robot::xml::{Element, Keys};
 
 /// The kinds that have defaults. Whatever else a class has is an actuator's, and all actuators share their defaults.
 const KINDS: [&str; 12] =
     ["joint", "geom", "site", "mesh", "material", "pair", "equality", "tendon", "camera", "light", "texture", "flex"];
 const MOST_CLASSES: usize = 4096;
+/// The most defaults behind one element.
+const MOST_LAYERS: usize = 64;
 
 /// By kind, and then for actuators.
 type Class<'a> = [Vec<&'a Element>; KINDS.len() + 1];
@@ -39,8 +41,8 @@ impl<'a> Classes<'a> {
             for own in element.children.iter().filter(|own| own.tag != "default") {
                 classes.all[index][index_of(&own.tag)].push(own);
             }
-            if index > MOST_CLASSES || classes.all[index].iter().any(|layers| layers.len() > MOST_DEPTH) {
-                return Err(element.fault("makes too many defaults"));
+            if index > MOST_CLASSES || classes.all[index].iter().any(|layers| layers.len() > MOST_LAYERS) {
+                return Err(element.fault(format!("is past the limit of {MOST_CLASSES} classes, {MOST_LAYERS} deep")));
             }
             left.extend(element.all("default").rev().map(|inner| (inner, Some(index))));
         }

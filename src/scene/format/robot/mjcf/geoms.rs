@@ -117,7 +117,7 @@ impl<'a> Reading<'a, '_> {
         let surface = self.surface(keys, bits, shape.as_ref())?;
         self.geoms.add(&keys.name(), member.element, self.robot.geoms.len())?;
         let colour = Some([red, green, blue]);
-        self.robot.geoms.push(Geom {
+        self.robot.add_geom(Geom {
             name: keys.name(),
             link: member.link,
             pose,
