@@ -311,6 +311,16 @@ fn tendons_and_equalities_tie_coordinates() {
 }
 
 #[test]
+fn free_cube_is_damped_and_a_mocap_body_stays_still() {
+    let bodies = "<body name='cube'><joint type='free' damping='2'/><geom type='box' size='.5 .5 .5' mass='4'/></body>\
+        <body name='hand' mocap='true'><geom size='1'/><body name='finger'><joint/><geom size='1'/></body></body>";
+    let scene = mjcf(bodies, "");
+    let cube = frame(&scene, "cube").0;
+    assert_eq!([cube.linear_damping(), cube.angular_damping()], [0.5, 3.0]);
+    assert!(frame(&scene, "hand").0.kind() == BodyKind::Static && are_kept_apart(&scene, ["hand", "finger"]));
+}
+
+#[test]
 fn urdf_keeps_its_inertias_limits_and_mimics() {
     let scene = load(&[("arm.urdf", ARM)]);
     assert_eq!(frame(&scene, "base").0.kind(), BodyKind::Static);
@@ -409,7 +419,7 @@ fn files_are_read_as_people_save_them() {
     let text = format!("\n<!-- Größe -- 2 -->\n<?xml version='1.0' encoding='latin1'?>\n{LEG}").replace('\n', "\r\n");
     let wide = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let old = text.chars().map(|letter| letter as u8).collect();
-    for bytes in [format!("\u{feff}{text}").into_bytes(), wide, old] {
+    for bytes in [format!("\u{feff}{text}\0").into_bytes(), wide, old] {
         assert_eq!(Reader::default().with_file("LEG.XML", bytes).load("LEG.XML").unwrap().bodies.len(), 6);
     }
 }

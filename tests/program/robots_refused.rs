@@ -75,6 +75,7 @@ fn mjcf_bodies_that_are_wrong_are_refused() {
         ("<joint range='2 1'/>", "`range`"),
         ("<joint name='j'/>", "earlier joint"),
         ("<freejoint/>", "free"),
+        ("</body><body><joint type='free' damping='1'/><geom type='box' size='1 2 3'/>", "`damping`"),
         ("<body name='c'><joint/><geom type='plane' size='1 1 1'/></body>", "\"c\"|plane"),
         ("<body name='c'><joint/><inertial mass='1' diaginertia='1 1 5'/></body>", "\"c\"|inertia"),
     ];

@@ -61,7 +61,7 @@ impl Groups {
         }
         let mut tops = vec![WORLD; count];
         for (index, link) in robot.links.iter().enumerate().skip(1) {
-            heads[index] = if heads[index] == index { index } else { heads[link.parent] };
+            heads[index] = if heads[index] == index || link.is_puppet { index } else { heads[link.parent] };
             are_still[index] = are_still[link.parent] && joints[index].is_empty();
             tops[index] = if link.parent == WORLD { index } else { tops[link.parent] };
         }

@@ -1,6 +1,6 @@
 //! A group's body: its shape, its mass and the axes that suit those.
 
-use glam::DMat3;
+use glam::{DMat3, Vec3};
 
 use super::groups::{Group, Groups};
 use super::looks;
@@ -13,6 +13,8 @@ use crate::{BodyDefinition, BodyKind, Compound, Part, Result, Shape};
 const TRIFLE: f64 = 1e-5;
 /// Values that differ by less than this share are the same in `f32`.
 const ROUNDING: f64 = 1e-6;
+/// A body is damped as a ball would be if it differs from one by less than this share.
+const UNEVEN: f64 = 0.01;
 
 /// The mass and the mean moment of inertia that a link's joints move, kg and kg m².
 #[derive(Clone, Copy)]
@@ -155,4 +157,15 @@ pub fn body(
     }
     let body = looks::dress(body, robot, group, |geom| axes.inverse().of(&pose_of(geom)))?;
     body.validate().map(|()| (body, axes))
+}
+
+/// With a free joint's damper (N s/m and N m s/rad), if the body's own damping is the same thing: it must turn alike about
+/// every axis, and have its centre of mass at the joint. `axes` are its own in the link's.
+pub fn damped(body: &BodyDefinition, axes: &Pose, damping: f64) -> Option<BodyDefinition> {
+    let tensor = DMat3::from_cols_array_2d(&body.inertia());
+    let (moment, centre) = (tensor.x_axis.x, axes.point(Vec3::from(body.centre_of_mass()).as_dvec3()));
+    let is_even = tensor.abs_diff_eq(DMat3::IDENTITY * moment, UNEVEN * moment)
+        && centre.length() <= UNEVEN * (moment / body.mass()).sqrt();
+    let body = body.clone().with_linear_damping((damping / body.mass()) as f32);
+    Some(body.with_angular_damping((damping / moment) as f32)).filter(|_| is_even)
 }

@@ -188,6 +188,18 @@ impl Template {
         Ok(())
     }
 
+    fn damp_roots(&mut self, groups: &Groups) -> Outcome {
+        let free = self.robot.joints.iter().filter(|own| own.freedom == Freedom::Free && !groups.are_still[own.link]);
+        for joint in free.filter(|joint| joint.damping > 0.0) {
+            let index = self.links[joint.link][0];
+            let is_alone = !self.ties.iter().any(|tie| tie.bodies[0] == index && !matches!(tie.role, Role::Closure(_)));
+            let Piece { body, axes, .. } = &mut self.pieces[index];
+            let cause = "is free and has `damping`, which is supported only for a lone ball or cube about its origin";
+            *body = solids::damped(body, axes, joint.damping).filter(|_| is_alone).ok_or_else(|| joint.fault(cause))?;
+        }
+        Ok(())
+    }
+
     pub fn new(description: Arc<Description>, how: Use) -> Outcome<Self> {
         let robot = &*description;
         let (groups, poses) = (Groups::new(robot, how.is_fixed, how.is_scene), robot.rest_poses());
@@ -228,6 +240,7 @@ impl Template {
                     .push(Tie { bodies: links.map(|link| template.links[link][0]), role: Role::Closure(index) });
             }
         }
+        template.damp_roots(&making.groups)?;
         template.name_materials(how);
         template.mask(&making.groups).map(|()| template)
     }

@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3};
 
 use super::Outcome;
 use super::inertia::Inertia;
-use super::xml::{Element, Keys, Place};
+use super::keys::Keys;
+use super::xml::{Element, Place};
 use crate::model::Pose;
 use crate::scene::error::{brief, suggestion};
 use crate::scene::{Actuator, SceneError, Warning};
@@ -59,6 +60,8 @@ pub struct Link {
     pub pose: Pose,
     pub inertia: Inertia,
     pub gravity_scale: f64,
+    /// MuJoCo's `mocap`: it stays still, and is yet no part of the world.
+    pub is_puppet: bool,
     /// The name of the fixed joint that it hangs by, in a URDF.
     pub weld: String,
 }
@@ -152,7 +155,8 @@ fn title(kind: &str, name: &str) -> String {
 impl Link {
     pub fn new(element: &Element, parent: usize, pose: Pose) -> Self {
         let (name, place) = (element.keys().name(), element.place.clone());
-        Self { name, place, parent, pose, inertia: Inertia::default(), gravity_scale: 1.0, weld: String::new() }
+        let (inertia, is_puppet, weld) = Default::default();
+        Self { name, place, parent, pose, inertia, gravity_scale: 1.0, is_puppet, weld }
     }
 
     pub fn title(&self) -> String {

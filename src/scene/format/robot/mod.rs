@@ -5,6 +5,7 @@ pub mod inertia;
 pub mod xml;
 
 mod assets;
+mod keys;
 mod mjcf;
 mod sources;
 mod urdf;

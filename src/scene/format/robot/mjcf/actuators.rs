@@ -7,7 +7,8 @@ use super::{Reading, within};
 use crate::scene::Actuator;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Freedom, Named};
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 
 /// MuJoCo's `gainprm` and `biasprm`. Every kind of actuator sets them, so each kind inherits from any other's default.
 struct Law {

@@ -94,11 +94,10 @@ impl<'a> Reading<'a, '_> {
         while let Some(Member { element, link: parent, frame, class }) = left.pop() {
             let (keys, link) = (element.keys(), self.robot.links.len());
             vocabulary::check(keys)?;
-            let gravity_scale = 1.0 - keys.number("gravcomp", 0.0)?;
+            let (gravity_scale, is_puppet) = (1.0 - keys.number("gravcomp", 0.0)?, keys.flag("mocap", false)?);
             self.links.add(&keys.name(), element, link)?;
-            self.robot
-                .links
-                .push(Link { gravity_scale, ..Link::new(element, parent, frame.of(&self.options.pose(keys)?)) });
+            let plain = Link::new(element, parent, frame.of(&self.options.pose(keys)?));
+            self.robot.links.push(Link { gravity_scale, is_puppet, ..plain });
             self.robot.check_size(element)?;
             let members = self.members(&[element], link, self.classes.named(element, "childclass", class)?)?;
             left.extend(self.fill(link, members)?.into_iter().rev());

@@ -3,7 +3,8 @@
 use super::vocabulary;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::Named;
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 
 /// The kinds that have defaults. Whatever else a class has is an actuator's, and all actuators share their defaults.
 const KINDS: [&str; 12] =

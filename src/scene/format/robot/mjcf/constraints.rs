@@ -7,7 +7,8 @@ use super::{Reading, vocabulary};
 use crate::model::Pose;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Closure, Coupling, WORLD};
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 
 impl<'a> Reading<'a, '_> {
     pub(super) fn contact(&mut self, element: &'a Element) -> Outcome {

@@ -9,7 +9,7 @@ use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::assets::ellipsoid;
 use crate::scene::format::robot::description::{ALONG_Z, Geom, Surface};
 use crate::scene::format::robot::inertia::Inertia;
-use crate::scene::format::robot::xml::Keys;
+use crate::scene::format::robot::keys::Keys;
 use crate::{FrictionRule, Shape};
 
 const TYPES: [&str; 9] = ["sphere", "capsule", "cylinder", "box", "ellipsoid", "plane", "mesh", "hfield", "sdf"];

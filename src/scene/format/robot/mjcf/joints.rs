@@ -6,17 +6,18 @@ use super::bodies::Member;
 use super::{Reading, within};
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Coupling, Freedom, Joint, WORLD};
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 
 const TYPES: [(&str, Freedom); 4] =
     [("hinge", Freedom::Hinge), ("slide", Freedom::Slider), ("ball", Freedom::Ball), ("free", Freedom::Free)];
 
 /// The first attribute by which it pushes.
-fn force_of(joint: &Joint) -> Option<&'static str> {
+fn force_of(joint: &Joint, may_damp: bool) -> Option<&'static str> {
     let forces = [
         ("range", joint.limits.is_some()),
         ("stiffness", joint.stiffness != 0.0),
-        ("damping", joint.damping != 0.0),
+        ("damping", joint.damping != 0.0 && !may_damp),
         ("frictionloss", joint.friction != 0.0),
         ("armature", joint.armature != 0.0),
     ];
@@ -27,23 +28,12 @@ impl<'a> Reading<'a, '_> {
     /// With what acts on its coordinate, whose `unit` is in rad or m.
     fn with_forces(&self, joint: Joint, keys: Keys<'_>, unit: f64) -> Outcome<Joint> {
         let options = &self.options;
-        let amount = |name: &str, flag: &str| {
-            match keys.list(name)?[..] {
-                // The later numbers are those of a polynomial.
-                [first, ref rest @ ..] if !rest.is_empty() && first >= 0.0 && first.is_finite() => {
-                    rest.iter().all(|own| *own == 0.0).then_some(first).ok_or_else(|| keys.unsupported(name))
-                }
-                [] => Ok(0.0),
-                [_] => keys
-                    .layers()
-                    .rev()
-                    .find(|own| own.text(name).is_some())
-                    .unwrap_or(keys.own)
-                    .keys()
-                    .amount(name, 0.0),
-                _ => Err(keys.unsupported(name)),
-            }
-            .map(|amount| if options.has(flag) { amount } else { 0.0 })
+        let amount = |name: &str, flag: &str| match keys.some(name, [0.0; 3])? {
+            _ if !options.has(flag) => Ok(0.0),
+            [amount, ..] if amount < 0.0 => Err(keys.fault(name, "must not be negative")),
+            [amount, 0.0, 0.0] => Ok(amount),
+            // The later numbers are those of a polynomial.
+            _ => Err(keys.unsupported(name)),
         };
         let is_limited = joint.freedom != Freedom::Free && options.has("limit");
         let limits = if is_limited { options.range(keys, "limited", "range")? } else { None };
@@ -76,7 +66,7 @@ impl<'a> Reading<'a, '_> {
         if joint.is_axis() {
             joint.axis = frame.rotation * keys.direction("axis", DVec3::Z)?;
             (joint.zero, joint.rest) = (unit * keys.number("ref", 0.0)?, unit * keys.number("springref", 0.0)?);
-        } else if let Some(force) = force_of(&joint) {
+        } else if let Some(force) = force_of(&joint, freedom == Freedom::Free) {
             return Err(keys.fault(force, "is supported only on a hinge or a slider, and not on a ball or free joint"));
         }
         let beside = self.robot.joints.last().filter(|last| last.link == link);
@@ -120,7 +110,7 @@ impl<'a> Reading<'a, '_> {
         for element in within(root, "tendon") {
             let keys = self.classes.keys(element, "tendon", 0)?;
             let tendon = self.with_forces(Joint::new(element, Freedom::Tendon, WORLD), keys, 1.0)?;
-            let index = match force_of(&tendon).is_some() || used.contains(&*tendon.name) {
+            let index = match force_of(&tendon, false).is_some() || used.contains(&*tendon.name) {
                 true if element.tag == "fixed" => Some(self.add_joint(self.couple(tendon, keys)?, keys)?),
                 true => return Err(element.fault("carries a force, and of tendons only a <fixed> one can")),
                 false => None,

@@ -12,7 +12,8 @@ use crate::scene::format::height_file::heights_from;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::assets::path_of;
 use crate::scene::format::robot::inertia::Inertia;
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 use crate::{Look, Primitive, Shape};
 
 /// What is known of an asset so far.

@@ -20,7 +20,8 @@ use self::options::Options;
 use super::Outcome;
 use super::assets::Assets;
 use super::description::{Description, Named};
-use super::xml::{Element, Keys};
+use super::keys::Keys;
+use super::xml::Element;
 use crate::model::Pose;
 
 /// What only affects looks, memory or what is measured, or acts only where another element uses it.

@@ -8,7 +8,8 @@ use super::{vocabulary, within};
 use crate::model::Pose;
 use crate::scene::format::robot::Outcome;
 use crate::scene::format::robot::description::{Description, Link, WORLD};
-use crate::scene::format::robot::xml::{Element, Keys};
+use crate::scene::format::robot::keys::Keys;
+use crate::scene::format::robot::xml::Element;
 
 #[derive(Default)]
 pub struct Options<'a> {

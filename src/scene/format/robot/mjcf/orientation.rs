@@ -5,7 +5,7 @@ use glam::{DMat3, DQuat, DVec3, DVec4};
 use super::options::Options;
 use crate::model::Pose;
 use crate::scene::format::robot::Outcome;
-use crate::scene::format::robot::xml::Keys;
+use crate::scene::format::robot::keys::Keys;
 
 const ALTERNATIVES: [&str; 4] = ["axisangle", "euler", "xyaxes", "zaxis"];
 

@@ -2,7 +2,7 @@
 
 use crate::scene::error::suggestion;
 use crate::scene::format::robot::Outcome;
-use crate::scene::format::robot::xml::Keys;
+use crate::scene::format::robot::keys::Keys;
 
 const ORIENTATION: &str = "pos quat axisangle euler xyaxes zaxis";
 const COORDINATE: &str = "limited range armature damping stiffness frictionloss actuatorfrclimited actuatorfrcrange \
