@@ -1,4 +1,4 @@
-<!-- Two fingers on servos squeeze a cube of 0.2 kg with about 7.5 N each, and a third servo moves the palm up and down. -->
+<!-- Two fingers on servos squeeze a cube of 0.2 kg with 10 N each, and a third servo moves the palm up and down. -->
 <mujoco model="gripper">
   <worldbody>
     <body name="palm" pos="0 0 0.5">

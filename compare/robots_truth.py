@@ -100,15 +100,15 @@ def drops() -> Iterator[str]:
 def grip() -> Iterator[str]:
     """How far the cube slides down the fingers, from the end of the first second on."""
     yield heading("A gripper at defaults", "Slip in Jostle, mm", "In MuJoCo")
-    for label, shake in ("Still, for 20 s", 0.0), ("Shaken by ±2 cm at 2 Hz, for 20 s", 0.02):
+    for label, shake in ("Still, for 10 s", 0.0), ("Shaken by ±2 cm at 2 Hz, for 10 s", 0.02):
         simulation, model, data = both(HERE / "gripper.xml")
         robot, depths = simulation.robot(), []
-        for tick in range(2101):
+        for tick in range(1101):
             data.ctrl = [shake * math.sin(4 * math.pi * max(tick - 100, 0) / 100), 0.02, 0.02]
             robot.set_controls(data.ctrl)
             simulation.step(5)
             mujoco.mj_step(model, data, 5)
-            if tick in (100, 2100):
+            if tick in (100, 1100):
                 depths.append([1e3 * (qpos[0] - qpos[5]) for qpos in (robot.read().qpos[0], data.qpos)])
         ours, theirs = numpy.diff(depths, axis=0)[0]
         yield row(label, cell(abs(ours), 0.1), f"{theirs:.2g}" if theirs < 1e3 else "It falls")

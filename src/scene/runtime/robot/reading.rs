@@ -135,17 +135,21 @@ impl Robots {
     /// `None` unless they are measured on every link. Every step is complete.
     fn loads(&self, world: &mut World) -> Result<Option<Vec<[DVec3; 2]>>> {
         let (bodies, steps) = (self.plan.clusters.len(), world.steps());
-        let mut loads = vec![[DVec3::ZERO; 2]; self.layouts.len() * bodies];
+        let (mut ids, mut places) = (Vec::new(), Vec::new());
         for (row, (layout, placing)) in self.layouts.iter().zip(&self.placings).enumerate() {
             for &part in self.plan.parts.iter().flatten() {
                 let id = body(layout.bodies[part]);
                 if !world.definition(id)?.has_contact_force() {
                     return Ok(None);
                 } else if placing.1 != Some(steps) {
-                    let load = world.contact_force(id)?;
-                    loads[row * bodies + part] = [widened(load.normal) + widened(load.friction), widened(load.torque)];
+                    ids.push(id);
+                    places.push(row * bodies + part);
                 }
             }
+        }
+        let mut loads = vec![[DVec3::ZERO; 2]; self.layouts.len() * bodies];
+        for (place, load) in places.into_iter().zip(world.contact_forces(&ids)?) {
+            loads[place] = [widened(load.normal) + widened(load.friction), widened(load.torque)];
         }
         Ok(Some(loads))
     }
