@@ -76,7 +76,7 @@ def plot(task: str, history: Sequence[Sequence[float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--task", choices=["Hopper", "HalfCheetah", "Ant", "Humanoid"], default="HalfCheetah")
-    for flag, default in ("--worlds", 128), ("--rounds", 250), ("--seed", 0):
+    for flag, default in ("--worlds", 128), ("--rounds", 160), ("--seed", 0):
         parser.add_argument(flag, type=int, default=default)
     arguments = parser.parse_args()
 

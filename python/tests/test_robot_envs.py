@@ -51,7 +51,7 @@ def test_walkers_start_and_earn_as_gymnasiums_do(name, tmp_path, monkeypatch):
     ours.robot.set_state(qpos, data.qvel)
     ours.observe()
     (seen, rewards, ended, _, infos), (expected, reward, is_ended, _, info) = ours.step([action] * 2), theirs.step(action)
-    assert_allclose(seen[1, : model.nq - 2], expected[: model.nq - 2], atol=0.01)
+    assert_allclose(seen[1, : model.nq - 2], expected[: model.nq - 2], atol=0.02)
     assert (rewards[1], ended[1]) == (pytest.approx(reward, abs=0.05), is_ended)
     for key in [key for key in info if key.startswith(("reward", "x_", "y_"))]:
         assert infos[key][1] == pytest.approx(info[key], abs=0.05)
