@@ -1,5 +1,6 @@
 import copy
 import math
+from pathlib import Path
 
 import jostle
 import mujoco
@@ -192,3 +193,14 @@ def test_rollback_repeats_what_is_sensed(start):
     simulation.step(20)
     assert forces[0, 0, 2] > 10
     assert_array_equal(robot.read().contact_forces, forces)
+
+
+def test_gripper_holds_a_cube_without_creep():
+    simulation = jostle.Simulation(Path(__file__).parents[2] / "compare/gripper.xml", set={"settings.sleep": False})
+    robot, heights = simulation.robot(), []
+    robot.set_controls([0, 0.02, 0.02])
+    for _ in range(2):
+        simulation.step(300)
+        heights.append(robot.read().link_positions[0, robot.links.index("cube"), 2])
+    assert heights[0] > 0.41
+    assert heights[1] == pytest.approx(heights[0], abs=1e-5)

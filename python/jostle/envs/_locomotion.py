@@ -59,6 +59,8 @@ class Walker(RobotEnv):
         exclude_current_positions_from_observation: bool = True,
         **options: Any,
     ) -> None:
+        if "frame_skip" in options:
+            raise TypeError(f"`frame_skip` is not taken: an action lasts {action_time} s, in `steps_per_action` steps, unless `time_step` is given")
         self._forward_weight, self._control_weight = forward_reward_weight, ctrl_cost_weight
         self._healthy_reward, self._ends_unhealthy = healthy_reward, terminate_when_unhealthy
         self._first = self._skipped if exclude_current_positions_from_observation else 0

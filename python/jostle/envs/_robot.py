@@ -42,7 +42,7 @@ class RobotEnv(SceneEnv):
         file: A URDF or an MJCF file, or any scene that has a robot.
         robot: Its name, if the scene has several.
         floor: Whether the file's robot is put on a floor, without the file's own scenery. By default a URDF's is.
-        fixed: Whether it is held by its root instead, with no floor.
+        fixed: Whether a free root is fixed to the world instead, with no floor.
         observation: Gives a row for each world from a `RobotState`. By default that is `qpos` and `qvel`, without a free
             root's place on the floor.
         reward: Gives each world's from a state and the actions. By default it is the speed of the centre of mass along x.
