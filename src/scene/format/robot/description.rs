@@ -7,7 +7,8 @@ use glam::{DQuat, DVec3};
 
 use super::Outcome;
 use super::inertia::Inertia;
-use super::xml::{Element, Keys, Place};
+use super::keys::Keys;
+use super::xml::{Element, Place};
 use crate::model::Pose;
 use crate::scene::error::{brief, suggestion};
 use crate::scene::{Actuator, SceneError, Warning};
@@ -15,6 +16,8 @@ use crate::{FrictionRule, Look, Shape};
 
 pub const MOST_LINKS: usize = 4096;
 pub const MOST_GEOMS: usize = 16_384;
+/// Of all its meshes as they are read, and of all its geoms as they are drawn.
+pub const MOST_TRIANGLES: usize = 8_000_000;
 /// The index of the world among the links.
 pub const WORLD: usize = 0;
 /// Turns a shape that lies along y, as the engine's do, along z, as the files' do.
@@ -33,6 +36,8 @@ pub struct Description {
     /// In the order of their links.
     pub joints: Vec<Joint>,
     pub geoms: Vec<Geom>,
+    /// Of the models that its geoms are drawn with.
+    pub triangles: usize,
     pub sites: Vec<Site>,
     /// Each `joint` is an index of `joints`.
     pub actuators: Vec<Actuator>,
@@ -55,6 +60,8 @@ pub struct Link {
     pub pose: Pose,
     pub inertia: Inertia,
     pub gravity_scale: f64,
+    /// MuJoCo's `mocap`: it stays still, and is yet no part of the world.
+    pub is_puppet: bool,
     /// The name of the fixed joint that it hangs by, in a URDF.
     pub weld: String,
 }
@@ -148,7 +155,8 @@ fn title(kind: &str, name: &str) -> String {
 impl Link {
     pub fn new(element: &Element, parent: usize, pose: Pose) -> Self {
         let (name, place) = (element.keys().name(), element.place.clone());
-        Self { name, place, parent, pose, inertia: Inertia::default(), gravity_scale: 1.0, weld: String::new() }
+        let (inertia, is_puppet, weld) = Default::default();
+        Self { name, place, parent, pose, inertia, gravity_scale: 1.0, is_puppet, weld }
     }
 
     pub fn title(&self) -> String {
@@ -208,6 +216,12 @@ impl Description {
         poses
     }
 
+    pub fn add_geom(&mut self, geom: Geom) {
+        let count = |model: &Look| model.primitives().iter().map(|own| own.triangles.len()).sum();
+        self.triangles += geom.model.as_ref().filter(|_| geom.is_visible).map_or(0, count);
+        self.geoms.push(geom);
+    }
+
     /// For the element that has just added to it.
     pub fn check_size(&self, element: &Element) -> Outcome {
         let counts = [
@@ -217,6 +231,7 @@ impl Description {
             (self.actuators.len(), MOST_LINKS, "actuators"),
             (self.pairs.len(), MOST_GEOMS, "pairs"),
             (self.geoms.len(), MOST_GEOMS, "shapes"),
+            (self.triangles, MOST_TRIANGLES, "triangles"),
         ];
         let excess = counts.into_iter().find(|(count, most, _)| count > most);
         excess.map_or(Ok(()), |(_, most, what)| Err(element.fault(format!("is past the limit of {most} {what}"))))
