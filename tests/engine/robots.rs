@@ -151,13 +151,19 @@ fn joint_that_starts_beyond_a_limit_is_not_flung(backend: Backend) {
 
 /// They slide along x, and overlap least along y, in which they cannot move.
 fn jaws_that_start_inside_each_other_open(backend: Backend) {
+    [true, false].into_iter().for_each(|are_kin| open_jaws(backend, are_kin));
+}
+
+/// Jaws that are not kin each hang from the ground.
+fn open_jaws(backend: Backend, are_kin: bool) {
     let jaw = |y: f64| brick([0.01, 0.004, 0.01], [0.0, y, 0.0]).with_mass(0.1).with_friction(1.0);
     let bodies = [block([0.01; 3], [0.0, 0.2, 0.0]), cube(0.02, [0.0, 0.1, 0.0]), jaw(0.0), jaw(0.005)];
     let mut trial = backend.start(earth().with_time_step(0.002), bodies);
     let ids = trial.ids.clone();
     trial.world.insert_joint(JointDefinition::fixed([ids[0], ids[1]], [0.0, 0.1, 0.0])).unwrap();
     let joints = [(2, 1.0), (3, -1.0)].map(|(jaw, way)| {
-        let slider = JointDefinition::slider([ids[1], ids[jaw]], [0.0; 3], Vec3::X * way).with_limits(0.0, 0.04);
+        let slider = JointDefinition::slider([ids[usize::from(are_kin)], ids[jaw]], [0.0; 3], Vec3::X * way)
+            .with_limits(0.0, 0.04);
         trial.world.insert_joint(slider.with_spring(1000.0, 20.0).with_target(0.0).with_motor(0.0, 20.0)).unwrap()
     });
     at_most(wide(after(&mut trial, 100, &joints)[0].force).length(), 10.0);

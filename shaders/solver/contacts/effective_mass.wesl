@@ -3,6 +3,7 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
+import package::articulations::drives::are_kin;
 import package::buffers::read::{adjacencies, ball_gaps, mobilities, motions, solver_bodies};
 import package::common::manifolds::{points_of, pushes_of, separations_of};
 import package::common::maths::{basis_of, has, inverse_inertia_of};
@@ -11,6 +12,7 @@ import package::constants::{ARTICULATED, HAS_MOBILITY, SUPPORTED, UNEVEN};
 import package::effort::pace::{pace, progress_of};
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::records::{Progress, SolverBody, Velocity};
+import package::tuning::LEAST_MOBILITY;
 
 struct InverseEffectiveMass {
     // The normal rate and the two tilting rates, from the push and the tilting torques.
@@ -111,6 +113,25 @@ fn articulated_k(manifold: Manifold, first: SolverBody, second: SolverBody) -> I
     let shares = shares_of(manifold, first, second);
     let basis = basis_of(manifold.normal);
     return both(lasting_share(manifold.first, shares.x, basis, manifold.first_arm), lasting_share(manifold.second, shares.y, basis, manifold.second_arm));
+}
+
+// Each point's own K.
+fn point_ks(k: InverseEffectiveMass, at: Points) -> vec4<f32> {
+    let rows = point_rows(at);
+    let columns = k.normal * rows;
+    return vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
+}
+
+// Whether joints may hold its bodies inside each other: they are of one articulation, or neither can give way at any point.
+fn is_trapped(manifold: Manifold, at: Points, k: InverseEffectiveMass) -> bool {
+    if are_kin(vec2(manifold.first, manifold.second)) {
+        return true;
+    }
+    if !has(adjacencies[manifold.first].flags | adjacencies[manifold.second].flags, HAS_MOBILITY) {
+        return false;
+    }
+    let own = uneven_k(manifold, shares_of(manifold, solver_bodies[manifold.first], solver_bodies[manifold.second]));
+    return all(point_ks(k, at) <= 2.0 * LEAST_MOBILITY * point_ks(own, at));
 }
 
 // The overlap at each point that the manifold's load explains.

@@ -1,6 +1,5 @@
 // A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
 
-import package::articulations::drives::are_kin;
 import package::buffers::read::{adjacencies, iteration, solver_bodies};
 import package::common::manifolds::{friction_of, manifold_index, traits_at, wide_manifold_index};
 import package::common::maths::{has, limited, sum, within};
@@ -11,7 +10,7 @@ import package::effort::pace::pace;
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{
-    InverseEffectiveMass, Rates, articulated_k, lasting_k, point_rows, stiffest_of,
+    InverseEffectiveMass, Rates, articulated_k, is_trapped, lasting_k, point_ks, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
 import package::solver::contacts::pressure::{Pressure, carried_to, friction_at, friction_from, pressure_of};
@@ -181,19 +180,16 @@ fn loads_of(rows: Rows, k: InverseEffectiveMass) -> vec4<f32> {
     return yield_of(rows, k) * point_rows(rows.at);
 }
 
-// The greatest load with which each point pushes its way out. Links that their own joints hold inside each other would otherwise
+// The greatest load with which each point pushes its way out. Bodies that joints hold inside each other would otherwise
 // jam by its friction, so they get only the force that would part the lighter by its size in the time of recovery.
 fn relief_of(contact: Rows, k: InverseEffectiveMass) -> vec4<f32> {
     let pair = contact.normal.sorted_indices;
-    if !are_kin(pair) {
+    if !is_trapped(contact.manifold, contact.at, k) {
         return vec4(NO_LIMIT);
     }
     let mass = 1.0 / max(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass);
-    let rows = point_rows(contact.at);
-    let columns = k.normal * rows;
-    let own = vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
     let recovery = min(pace.recovery, LIMIT_RECOVERY);
-    return own * (pace.compliance * mass * contact.normal.size * recovery * recovery * pace.substep);
+    return point_ks(k, contact.at) * (pace.compliance * mass * contact.normal.size * recovery * recovery * pace.substep);
 }
 
 fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, holds: vec4<f32>) {

@@ -5,18 +5,17 @@
 // thin overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 // Each contact leaves its push where an impact's impulse would go, and a gather sums them.
 
-import package::articulations::drives::are_kin;
 import package::buffers::read::{ball_gaps, ball_impulses, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::{ball_bodies, ball_normal};
 import package::common::contacts::contact_index;
-import package::common::manifolds::{manifold_at, manifold_bodies, separations_of};
-import package::common::maths::{greatest_of_four, packed};
+import package::common::manifolds::{manifold_at, manifold_bodies, points_of, separations_of};
+import package::common::maths::{greatest_of_four, has, packed};
 import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, item};
-import package::constants::{NONE, WORKGROUP};
+import package::constants::{ARTICULATED, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_bodies, effort_of_contact, pace, take_pace};
-import package::solver::contacts::effective_mass::explained_depths;
+import package::solver::contacts::effective_mass::{articulated_k, explained_depths, is_trapped};
 import package::solver::graph::kicks::count_kick;
 import package::tuning::SPRING_DEPTH;
 
@@ -55,13 +54,18 @@ fn correction_of(pair: vec2<u32>, excess: f32) -> f32 {
     let deepest = greatest_of_four(depths);
     let size = solver_bodies[manifold_bodies(index).x].velocity.size;
     var push = vec3(0.0);
-    // Joints would pull their links back, against the contact.
-    if deepest > SPRING_DEPTH * size && !are_kin(manifold_bodies(index)) {
+    if deepest > SPRING_DEPTH * size {
         let manifold = manifold_at(index);
         let pair = vec2(manifold.first, manifold.second);
         take_pace(effort_of_contact(manifold.traits, pair));
         let unexplained = depths - min(depths, explained_depths(index, manifold));
-        push = manifold.normal * correction_of(pair, greatest_of_four(unexplained) - SPRING_DEPTH * size);
+        var excess = greatest_of_four(unexplained) - SPRING_DEPTH * size;
+        // Joints would pull such bodies back, against the contact.
+        if has(manifold.traits, ARTICULATED) {
+            let k = articulated_k(manifold, solver_bodies[pair.x], solver_bodies[pair.y]);
+            excess *= f32(!is_trapped(manifold, points_of(index), k));
+        }
+        push = manifold.normal * correction_of(pair, excess);
     }
     set_wrench(index, push, vec3(0.0), vec3(0.0));
 }

@@ -32,12 +32,12 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
         let is_bridged =
             push != 0.0 || least < softness.substep * Row::push(manifold.normal, manifold.arms).rate(velocities).abs();
         let is_articulated = manifold.bodies.iter().any(|&slot| motions[slot].is_articulated);
-        // Links that their own joints hold inside each other would jam by the friction of a hard push. So they get only the force
+        // Bodies that joints hold inside each other would jam by the friction of a hard push. So they get only the force
         // that would part the lighter by its size in the time of recovery.
         let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
         let gentle = manifold.size * softness.recovery.min(LIMIT_RECOVERY).powi(2) * softness.substep
             / first.inverse_mass.max(second.inverse_mass);
-        let relief = if first.is_kin_of(second) { gentle } else { f64::INFINITY };
+        let relief = if constraint.is_trapped(motions) { gentle } else { f64::INFINITY };
         let reach = cohesion::reach(manifold.size, push < 0.0);
         constraint.holds = manifold.shared(manifold.bond.hold(least, reach, is_bridged) * softness.substep);
         for (point, gap) in gaps.into_iter().enumerate() {

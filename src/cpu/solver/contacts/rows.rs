@@ -7,6 +7,7 @@ use crate::cpu::common::spatial::Twist;
 use crate::cpu::narrowphase::manifold::Manifold;
 use crate::cpu::solver::bodies::Motion;
 use crate::model::softness::Softness;
+use crate::model::tuning::LEAST_MOBILITY;
 
 /// Rows 0 to 3 push along the normal, each at its point. The two tangents follow, the twist about the normal, and the
 /// torques of rolling friction about the tangents and the normal.
@@ -105,6 +106,19 @@ impl Constraint {
         let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
         let parts = [0, 1].map(|side| bodies[side].parts(self.supports[side]));
         self.coupling = self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, parts)));
+    }
+
+    /// Whether joints may hold its bodies inside each other: they are of one articulation, or neither can give way at any point.
+    pub fn is_trapped(&self, motions: &[Motion]) -> bool {
+        let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
+        let own = |point: usize, side: usize| {
+            let row = self.rows[point].0[side];
+            bodies[side].parts(self.supports[side]) * row.dot(bodies[side].mobility(row))
+        };
+        let is_held =
+            |point: usize| self.coupling[point][point] <= 2.0 * LEAST_MOBILITY * (own(point, 0) + own(point, 1));
+        bodies[0].is_kin_of(bodies[1])
+            || (bodies.iter().any(|body| body.link_mobility.is_some()) && self.points().all(is_held))
     }
 
     /// Takes note of the impulses on the two bodies, from an impact or else from a substep's iterations.
