@@ -191,7 +191,10 @@ mod tests {
         let folder = [("R/ball.xml", &*robot(1)), ("R/stage.xml", stage), ("R/package.xml", "<package/>")];
         assert_eq!(play(tray, &folder), "[1.0]");
         assert_eq!(tray.last().unwrap().name(), "stage.xml");
-        assert!(play(tray, &[("s.toml", "robots = [{ file = 'b.xml' }]")]).contains("b.xml: is not among the files"));
+        assert!(
+            play(tray, &[("s.toml", "settings.up = 'z'\nrobots = [{ file = 'b.xml' }]")])
+                .contains("b.xml: is not among the files")
+        );
         assert_eq!(play(tray, &[("b.xml", &robot(2))]), "[2.0]");
         assert_eq!(tray.last().unwrap().name(), "s.toml");
 
