@@ -6,9 +6,12 @@ use super::World;
 use crate::model::tuning::{ARTICULATION_JOINTS, MOST_COUPLINGS};
 use crate::model::{BodyKind, JointDefinition, JointId, Result, validate};
 
+/// Lavapipe ends a thread's loops after so many solves of a joint: in a tree, and in a linkage.
+const MOST_SOLVES: [usize; 2] = [4096, ARTICULATION_JOINTS as usize];
+
 impl World {
-    /// The joints that dynamic bodies connect to this one, or somewhat more than an articulation has.
-    fn joints_beside(&self, joint: &JointDefinition) -> BTreeSet<JointId> {
+    /// The joints that dynamic bodies connect to this one, or somewhat more than an articulation has, and how many those bodies are.
+    fn joints_beside(&self, joint: &JointDefinition) -> (BTreeSet<JointId>, usize) {
         let (mut found, mut seen, mut open) = (BTreeSet::new(), BTreeSet::new(), joint.bodies.to_vec());
         while let Some(body) = open.pop().filter(|_| found.len() <= ARTICULATION_JOINTS as usize) {
             if self.definition(body).is_ok_and(|body| body.kind == BodyKind::Dynamic) && seen.insert(body) {
@@ -17,7 +20,7 @@ impl World {
                 }
             }
         }
-        found
+        (found, seen.len())
     }
 
     /// `own` is the joint's id, if it has one yet.
@@ -26,11 +29,8 @@ impl World {
             return Ok(());
         }
         let refuse = |problem: String| Err(validate::invalid("coupling", problem));
-        let mut others = self.joints_beside(joint);
+        let (mut others, bodies) = self.joints_beside(joint);
         own.iter().for_each(|own| _ = others.remove(own));
-        if others.len() >= ARTICULATION_JOINTS as usize {
-            return refuse(format!("works among at most {ARTICULATION_JOINTS} connected joints"));
-        }
         for &(leader, _) in joint.leaders() {
             if !self.joint_definition(leader)?.is_axial() || own == Some(leader) {
                 return refuse("must have other hinges or sliders as its leaders".into());
@@ -42,8 +42,12 @@ impl World {
             }
         }
         let is_coupled = |id: &&JointId| self.joint_definition(**id).is_ok_and(|other| other.coupling().is_some());
-        if others.iter().filter(is_coupled).count() >= MOST_COUPLINGS as usize {
+        let (joints, couplings) = (others.len() + 1, others.iter().filter(is_coupled).count() + 1);
+        let most = (MOST_SOLVES[usize::from(joints > bodies)] / (couplings + 2)).min(ARTICULATION_JOINTS as usize);
+        if couplings > MOST_COUPLINGS as usize {
             return refuse(format!("is one too many: connected joints can have {MOST_COUPLINGS}"));
+        } else if joints > most {
+            return refuse(format!("is one too many: with {couplings}, at most {most} joints can be connected"));
         }
         Ok(())
     }

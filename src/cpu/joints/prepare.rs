@@ -16,6 +16,9 @@ use crate::model::JointKind;
 use crate::model::softness::Softness;
 use crate::model::tuning::{ARTICULATION_RECOVERY, LIMIT_RECOVERY, LOCK_PLAY};
 
+/// The leaders with their ratios; the offset; and the rate at which an error is removed, 1/s.
+type Coupling = (Vec<(usize, f64)>, f64, f64);
+
 #[derive(Clone, Debug)]
 pub struct JointConstraint {
     pub joint: usize,
@@ -39,8 +42,7 @@ pub struct JointConstraint {
     pub angle: f64,
     /// Whether it is a hinge or a slider.
     is_axial: bool,
-    /// The leaders of its coupling with their ratios; the offset; and the rate at which an error is removed, 1/s.
-    pub coupling: Option<(Vec<(usize, f64)>, f64, f64)>,
+    pub coupling: Option<Coupling>,
     /// The number of its first coordinate's direction, and the impulse that couplings give along that.
     pub main: usize,
     pub coupled_push: f64,

@@ -18,9 +18,11 @@ pub(crate) struct Axis {
     pub friction: f32,
     /// Stiffness, damping and the coordinate at rest.
     pub passive_spring: [f32; 3],
-    /// The leaders with their ratios, and the offset.
-    pub coupling: Option<Arc<(Vec<(JointId, f32)>, f32)>>,
+    pub coupling: Option<Arc<Coupling>>,
 }
+
+/// The leaders with their ratios, and the offset.
+type Coupling = (Vec<(JointId, f32)>, f32);
 
 impl JointDefinition {
     /// Gives a hinge's or a slider's coordinate this value as the bodies stand when it is inserted, rad or m. Limits,
