@@ -56,7 +56,7 @@ def main() -> None:
     cores = os.cpu_count() or 1
     # MuJoCo steps its worlds one by one, so it gains nothing from thousands.
     peers = [("sync", 64), ("async", cores), ("async", 8 * cores)]
-    print(f"{jostle.adapters()[0]}; MuJoCo {mujoco.__version__}, Gymnasium {gymnasium.__version__}, {cores} cores\n")
+    print(f"{jostle.adapters()[0].name}; MuJoCo {mujoco.__version__}, Gymnasium {gymnasium.__version__}, {cores} cores\n")
     print("| World-steps a second | Jostle |", *(f"MuJoCo, {count} {mode} |" for mode, count in peers), "Against the best |")
     print("|---" * (3 + len(peers)) + "|")
     for task in arguments.tasks or WORLDS:
