@@ -88,3 +88,17 @@ test("a model is poured, in its own texture", async () => {
   await screenshot(page, "poured");
   assert.ok((await states(page)).length > 1 && (await seen(page, 1)).count > 500);
 });
+
+test("a robot is a scene, with the files that it includes and its package's meshes", async () => {
+  const ball = '<mujoco><worldbody><body pos="7 0 0"><freejoint/><geom size="1"/></body></worldbody></mujoco>';
+  await drop(page, { "R/ball.xml": ball, "R/stage.xml": '<mujoco><include file="ball.xml"/></mujoco>' });
+  await shows(page, "#status", "stage.xml, 1 body");
+  await comeTo("7");
+  const urdf = `<robot><link name="base"/><link name="arm">
+    <collision><geometry><mesh filename="package://kit/meshes/corner.obj"/></geometry></collision></link>
+    <joint name="j" type="continuous"><parent link="base"/><child link="arm"/><origin xyz="8 0 0"/></joint></robot>`;
+  const corner = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
+  await drop(page, { "kit/urdf/arm.urdf": urdf, "kit/meshes/corner.obj": corner, "kit/package.xml": "<package/>" });
+  await shows(page, "#status", "arm.urdf, 2 bodies");
+  await comeTo("8");
+});
