@@ -100,5 +100,5 @@ test("a robot is a scene, with the files that it includes and its package's mesh
   const corner = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
   await drop(page, { "kit/urdf/arm.urdf": urdf, "kit/meshes/corner.obj": corner, "kit/package.xml": "<package/>" });
   await shows(page, "#status", "arm.urdf, 2 bodies");
-  await comeTo("8");
+  assert.ok(Math.abs((await states(page))[0].x - 8) < 1e-6);
 });
