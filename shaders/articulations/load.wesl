@@ -7,7 +7,7 @@ import package::buffers::write::joint_rows;
 import package::common::maths::{has, packed};
 import package::constants::{JOINT_DRIVEN, LINK_DRIVEN, LINK_REVERSED};
 import package::joints::coupling::{coupled_push, set_probed_rate};
-import package::joints::drives::{Mode, code_of, free_terms, has_motor, held_rate, impulses_in, is_held, mode_at, next_mode};
+import package::joints::drives::{code_of, free_terms, has_motor, held_rate, impulses_in, is_held, mode_at, next_mode};
 import package::joints::joint::{direction_of, has_passive_drive, is_axial, locked_bits, mask_of, masked, product};
 
 // Shares the impulse along a coordinate between its main drive and its passive one. Gives their next modes.

@@ -99,7 +99,7 @@ fn slight_or_rare_fault_is_noticed() {
             "to_world * touch.arms",
             format!("to_world * touch.arms * select(1.0, {not_a_number}, approach.slots.x % 50u == 3u)"),
         ),
-        (MixMaterials, "sqrt(first.friction * second.friction)", "0.5 * (first.friction + second.friction)".to_owned()),
+        (MixMaterials, "sqrt(values.x * values.y)", "0.5 * (values.x + values.y)".to_owned()),
         (IterateBalls, "1.0 / 3.5", "1.0 / 3.0".to_owned()),
         (Extents, "cell[index % 3u]", "cell[index % 3u] - 3".to_owned()),
         (SleepIslands, "root + 1u", "slot + 1u".to_owned()),

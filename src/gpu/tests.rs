@@ -85,8 +85,9 @@ fn records_have_the_same_layout_in_rust_and_wgsl() {
 #[test]
 fn materials_have_the_same_layout_in_rust_and_wgsl() {
     let mut offsets: Vec<_> = (0..size_of::<Material>()).step_by(4).map(|offset| offset as f32).collect();
-    let name = std::mem::offset_of!(Material, name);
-    offsets[name / 4] = f32::from_bits(name as u32);
+    // From the name on, they are integers.
+    let integers = offsets[std::mem::offset_of!(Material, name) / 4..].iter_mut();
+    integers.for_each(|offset| *offset = f32::from_bits(*offset as u32));
     let rust = format!("{:?}", bytemuck::cast_slice::<_, Material>(&offsets)).replace('[', "");
     let (module, _) = translate("edit", Kernel::Edit.plain().source().text);
     let is_material = |kind: &&naga::Type| kind.name.as_deref() == Some("package_common_records_Material");
