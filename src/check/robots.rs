@@ -2,6 +2,7 @@
 
 use glam::{Vec3, vec3};
 
+use super::contacts;
 use super::findings::{Finding, Ledger};
 use super::steps::{compare_edits, compare_repeat, compare_step, reference_from};
 use crate::model::random::Random;
@@ -51,6 +52,8 @@ pub async fn in_a_laboratory(gpu: &Gpu, seed: u64) -> Result<Vec<Finding>> {
     let (mut device, mut ledger, mut random) = (World::new(gpu, Settings::default())?, Ledger::default(), Random(seed));
     device.insert(BodyDefinition::fixed(Shape::plane()))?;
     let arms = (0..4).map(|arm| add_arm(&mut device, arm, &mut random)).collect::<Result<Vec<_>>>()?;
+    let mut reference = reference_from(&mut device).await?;
+    contacts::compare(&mut device, &mut reference, &contacts::SEARCHED, &mut ledger).await?;
     for _ in 0..4 {
         let mut reference = reference_from(&mut device).await?;
         compare_step(&mut device, &mut reference, &mut ledger).await?;

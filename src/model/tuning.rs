@@ -180,7 +180,7 @@ super::shared::shared_constants! {
     /// The share of an articulation's errors that is removed in a substep.
     ARTICULATION_RECOVERY: f64 = 0.2;
     /// A hinge or a slider that lies beyond a limit comes back at no more than this, 1/s. It keeps the speed that this gives it.
-    /// Bodies that joints may hold inside each other part no faster.
+    /// Links of one articulation part no faster.
     LIMIT_RECOVERY: f64 = 20.0;
     /// An iterative joint takes back this share of the stretch that its load does not explain, at the rate of recovery.
     STRETCH_RECOVERY: f64 = 0.2;

@@ -3,7 +3,6 @@
 // The points' impulses add up to a push along the normal and two tilting torques, and friction is two tangent pushes
 // and a twist. So however many rows a manifold has, K is three blocks of 3 by 3, cheaper to rebuild than to store.
 
-import package::articulations::drives::are_kin;
 import package::buffers::read::{adjacencies, ball_gaps, mobilities, motions, solver_bodies};
 import package::common::manifolds::{points_of, pushes_of, separations_of};
 import package::common::maths::{basis_of, has, inverse_inertia_of};
@@ -122,11 +121,8 @@ fn point_ks(k: InverseEffectiveMass, at: Points) -> vec4<f32> {
     return vec4(dot(rows[0], columns[0]), dot(rows[1], columns[1]), dot(rows[2], columns[2]), dot(rows[3], columns[3]));
 }
 
-// Whether joints may hold its bodies inside each other: they are of one articulation, or neither can give way at any point.
-fn is_trapped(manifold: Manifold, at: Points, k: InverseEffectiveMass) -> bool {
-    if are_kin(vec2(manifold.first, manifold.second)) {
-        return true;
-    }
+// Whether joints keep both bodies from giving way at any of its points.
+fn is_immovable(manifold: Manifold, at: Points, k: InverseEffectiveMass) -> bool {
     if !has(adjacencies[manifold.first].flags | adjacencies[manifold.second].flags, HAS_MOBILITY) {
         return false;
     }

@@ -46,8 +46,8 @@ fn main(thread: Thread) {
     let k = k_of(rows);
     @if(FIRST) {
         @if(IN_ARTICULATIONS) let relief = relief_of(rows, k);
-        @else let relief = PerPoint(NO_LIMIT);
-        biases = held_biases(biases_of(gaps, normal.size, loads_of(rows, k), relief), gaps, holds, normal.size, normal.push) + normal.slip;
+        @else let relief = array(loads_of(rows, k), PerPoint(NO_LIMIT));
+        biases = held_biases(biases_of(gaps, normal.size, relief[0], relief[1]), gaps, holds, normal.size, normal.push) + normal.slip;
     }
     solve(index, rows, k, biases, holds);
 }

@@ -1,5 +1,6 @@
 // A manifold of up to four points, as `solver/contacts/iterate.wesl` takes it. Its rows are solved one after another.
 
+import package::articulations::drives::are_kin;
 import package::buffers::read::{adjacencies, iteration, solver_bodies};
 import package::common::manifolds::{friction_of, manifold_index, traits_at, wide_manifold_index};
 import package::common::maths::{has, limited, sum, within};
@@ -10,7 +11,7 @@ import package::effort::pace::pace;
 import package::narrowphase::records::{Manifold, Points};
 import package::solver::contact_law::{allowed_push, allowed_pushes, friction_limit, rolling_limit};
 import package::solver::contacts::effective_mass::{
-    InverseEffectiveMass, Rates, articulated_k, is_trapped, lasting_k, point_ks, point_rows, stiffest_of,
+    InverseEffectiveMass, Rates, articulated_k, is_immovable, lasting_k, point_ks, point_rows, stiffest_of,
 };
 import package::solver::contacts::normal_rows::TAKEN_ROLLING;
 import package::solver::contacts::pressure::{Pressure, carried_to, friction_at, friction_from, pressure_of};
@@ -180,16 +181,18 @@ fn loads_of(rows: Rows, k: InverseEffectiveMass) -> vec4<f32> {
     return yield_of(rows, k) * point_rows(rows.at);
 }
 
-// The greatest load with which each point pushes its way out. Bodies that joints hold inside each other would otherwise
-// jam by its friction, so they get only the force that would part the lighter by its size in the time of recovery.
-fn relief_of(contact: Rows, k: InverseEffectiveMass) -> vec4<f32> {
+// The loads that its points keep, and the greatest with which they push their way out. Joints may hold bodies inside each other, which
+// the friction of a hard push would jam. So those that cannot give way keep and push nothing, and two links of one articulation push
+// only with the force that would part the lighter by its size in the time of recovery.
+fn relief_of(contact: Rows, k: InverseEffectiveMass) -> mat2x4<f32> {
     let pair = contact.normal.sorted_indices;
-    if !is_trapped(contact.manifold, contact.at, k) {
-        return vec4(NO_LIMIT);
+    if is_immovable(contact.manifold, contact.at, k) {
+        return mat2x4<f32>();
     }
     let mass = 1.0 / max(solver_bodies[pair.x].mass.inverse_mass, solver_bodies[pair.y].mass.inverse_mass);
     let recovery = min(pace.recovery, LIMIT_RECOVERY);
-    return point_ks(k, contact.at) * (pace.compliance * mass * contact.normal.size * recovery * recovery * pace.substep);
+    let gentle = point_ks(k, contact.at) * (pace.compliance * mass * contact.normal.size * recovery * recovery * pace.substep);
+    return mat2x4(loads_of(contact, k), select(vec4(NO_LIMIT), gentle, are_kin(pair)));
 }
 
 fn solve(index: u32, contact: Rows, k: InverseEffectiveMass, biases: vec4<f32>, holds: vec4<f32>) {

@@ -5,6 +5,7 @@
 // thin overlap, and that which a contact's load explains. The rest is taken out of the positions, a part in each step.
 // Each contact leaves its push where an impact's impulse would go, and a gather sums them.
 
+import package::articulations::drives::are_kin;
 import package::buffers::read::{ball_gaps, ball_impulses, solver_bodies};
 import package::buffers::write::ball_kicks;
 import package::common::ball_pairs::{ball_bodies, ball_normal};
@@ -15,7 +16,7 @@ import package::common::set_wrenches::set_wrench;
 import package::common::threads::{Thread, item};
 import package::constants::{ARTICULATED, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_bodies, effort_of_contact, pace, take_pace};
-import package::solver::contacts::effective_mass::{articulated_k, explained_depths, is_trapped};
+import package::solver::contacts::effective_mass::{articulated_k, explained_depths, is_immovable};
 import package::solver::graph::kicks::count_kick;
 import package::tuning::SPRING_DEPTH;
 
@@ -63,7 +64,7 @@ fn correction_of(pair: vec2<u32>, excess: f32) -> f32 {
         // Joints would pull such bodies back, against the contact.
         if has(manifold.traits, ARTICULATED) {
             let k = articulated_k(manifold, solver_bodies[pair.x], solver_bodies[pair.y]);
-            excess *= f32(!is_trapped(manifold, points_of(index), k));
+            excess *= f32(!are_kin(pair) && !is_immovable(manifold, points_of(index), k));
         }
         push = manifold.normal * correction_of(pair, excess);
     }

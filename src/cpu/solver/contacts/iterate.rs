@@ -32,12 +32,14 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
         let is_bridged =
             push != 0.0 || least < softness.substep * Row::push(manifold.normal, manifold.arms).rate(velocities).abs();
         let is_articulated = manifold.bodies.iter().any(|&slot| motions[slot].is_articulated);
-        // Bodies that joints hold inside each other would jam by the friction of a hard push. So they get only the force
-        // that would part the lighter by its size in the time of recovery.
+        // Joints may hold bodies inside each other, which the friction of a hard push would jam. So those that cannot give way keep and
+        // push nothing, and two links of one articulation push only with the force that would part the lighter by its size in the
+        // time of recovery.
+        let is_immovable = constraint.is_immovable(motions);
         let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
         let gentle = manifold.size * softness.recovery.min(LIMIT_RECOVERY).powi(2) * softness.substep
             / first.inverse_mass.max(second.inverse_mass);
-        let relief = if constraint.is_trapped(motions) { gentle } else { f64::INFINITY };
+        let relief = if first.is_kin_of(second) { gentle } else { f64::INFINITY };
         let reach = cohesion::reach(manifold.size, push < 0.0);
         constraint.holds = manifold.shared(manifold.bond.hold(least, reach, is_bridged) * softness.substep);
         for (point, gap) in gaps.into_iter().enumerate() {
@@ -49,6 +51,7 @@ pub fn set_biases(constraints: &mut [Constraint], motions: &[Motion], softness: 
                         constraint.load(point, softness),
                         softness.compliance * constraint.coupling[point][point] * relief,
                     ];
+                    let loads = if is_immovable { [0.0; 2] } else { loads };
                     manifold.law.bias(gap, manifold.size, loads, is_articulated, softness)
                 }
             };

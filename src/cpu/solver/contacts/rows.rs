@@ -108,8 +108,8 @@ impl Constraint {
         self.coupling = self.rows.map(|row| self.rows.map(|other| row.coupling(&other, bodies, parts)));
     }
 
-    /// Whether joints may hold its bodies inside each other: they are of one articulation, or neither can give way at any point.
-    pub fn is_trapped(&self, motions: &[Motion]) -> bool {
+    /// Whether joints keep both bodies from giving way at any of its points.
+    pub fn is_immovable(&self, motions: &[Motion]) -> bool {
         let bodies = self.manifold.bodies.map(|slot| &motions[slot]);
         let own = |point: usize, side: usize| {
             let row = self.rows[point].0[side];
@@ -117,8 +117,7 @@ impl Constraint {
         };
         let is_held =
             |point: usize| self.coupling[point][point] <= 2.0 * LEAST_MOBILITY * (own(point, 0) + own(point, 1));
-        bodies[0].is_kin_of(bodies[1])
-            || (bodies.iter().any(|body| body.link_mobility.is_some()) && self.points().all(is_held))
+        bodies.iter().any(|body| body.link_mobility.is_some()) && self.points().all(is_held)
     }
 
     /// Takes note of the impulses on the two bodies, from an impact or else from a substep's iterations.

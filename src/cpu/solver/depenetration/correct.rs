@@ -21,7 +21,7 @@ pub fn correct(bodies: &[Body], constraints: &[Constraint], motions: &mut [Motio
         let excess = constraint.points().map(unexplained).fold(0.0, f64::max) - SPRING_DEPTH * manifold.size;
         let [first, second] = manifold.bodies.map(|slot| &motions[slot]);
         // Joints would pull such bodies back, against the contact.
-        if excess > 0.0 && !constraint.is_trapped(motions) {
+        if excess > 0.0 && !first.is_kin_of(second) && !constraint.is_immovable(motions) {
             // A body that cannot give way has the last word, so that a crowd pushes nobody through the floor.
             let shared = |motion: &Motion| motion.parts(false) * motion.inverse_mass;
             let k = if second.inverse_mass == 0.0 { first.inverse_mass } else { shared(first) + shared(second) };
