@@ -423,3 +423,13 @@ fn files_are_read_as_people_save_them() {
         assert_eq!(Reader::default().with_file("LEG.XML", bytes).load("LEG.XML").unwrap().bodies.len(), 6);
     }
 }
+
+#[test]
+fn fill_keeps_clear_of_a_robot() {
+    let fill = "[[bodies]]\nshape = 'sphere'\nradius = 0.04\nposition = [0, 0, 0.7]\nfill = { half_extents = [0.3, 0.3, 0.5] }";
+    let scene = placed(&format!("file = 'leg.xml'\n{fill}"));
+    let links = placed("file = 'leg.xml'").bodies.len();
+    assert!(scene.bodies.len() - links > 200);
+    let mut run = scene.start(None).unwrap();
+    assert_eq!(run.world.read_contact_summary().wait().unwrap().deepest_overlap, 0.0);
+}

@@ -100,11 +100,23 @@ pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault
             .filter(|(_, own)| has_table(own))
             .map(|(index, own)| (index, own.or(&file.defaults))),
     );
+    let add_robots = |first_joint: usize, maker: &mut Maker, scene: &mut Scene| {
+        let mut robots = Robots::new(first_joint);
+        for (index, keys) in file.robots.iter().enumerate() {
+            robots.add(keys, file.bodies.len(), maker, scene).map_err(|fault| in_entry("robots", index, fault))?;
+        }
+        Ok(robots)
+    };
+    // Robots' bodies come last, so they are placed once beforehand for the fills to keep clear of.
+    let mut robots_alone = Scene { settings: scene.settings.clone(), ..Scene::default() };
+    if file.bodies.iter().chain([&file.defaults]).any(|keys| keys.fill.is_some()) {
+        add_robots(0, maker, &mut robots_alone)?;
+    }
     let mut work = Work {
         maker,
         tables,
         idle_keys: IdleKeys::default(),
-        occupied: Occupied::default(),
+        occupied: Occupied::new(robots_alone.bodies),
         sinks: HashMap::new(),
         welds: Vec::new(),
     };
@@ -120,12 +132,7 @@ pub fn scene(file: File, maker: &mut Maker) -> Result<(Scene, Vec<Fault>), Fault
             names.entry(name).or_default().push(made);
         }
     }
-    let mut robots = Robots::new(file.joints.len() + work.welds.len());
-    for (index, keys) in file.robots.iter().enumerate() {
-        robots
-            .add(keys, file.bodies.len(), work.maker, &mut scene)
-            .map_err(|fault| in_entry("robots", index, fault))?;
-    }
+    let mut robots = add_robots(file.joints.len() + work.welds.len(), work.maker, &mut scene)?;
     for (name, bodies) in &robots.names {
         logged.add(name, bodies.iter().map(|&body| body as u64));
         names.entry(name).or_default().push(bodies[0]..bodies[0] + 1);

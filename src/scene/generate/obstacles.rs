@@ -23,16 +23,21 @@ pub fn aabb_in(world: u32, centre: DVec3, half: DVec3, periods: &Periods) -> AAB
     AABB::from_corners(corner(-1.0), corner(1.0))
 }
 
-/// Where a scene's bodies so far lie, so that no fill has to look at them all.
+/// Where the bodies of a list lie, so that no fill has to look at them all.
 #[derive(Default)]
-pub struct Occupied {
+struct Runs {
     runs: RTree<GeomWithData<Rectangle<[f64; 4]>, Range<usize>>>,
     known: usize,
 }
 
-impl Occupied {
+impl Runs {
     /// Those that may reach into a box. `bodies` has only grown since the last call.
-    fn near(&mut self, bodies: &[BodyDefinition], space: AABB<[f64; 4]>, periods: &Periods) -> Vec<usize> {
+    fn near<'a>(
+        &mut self,
+        bodies: &'a [BodyDefinition],
+        space: AABB<[f64; 4]>,
+        periods: &Periods,
+    ) -> Vec<&'a BodyDefinition> {
         let aabb_of =
             |body: &BodyDefinition| aabb_in(body.world(), ball_of(body).0, DVec3::splat(ball_of(body).1), periods);
         for run in
@@ -43,13 +48,27 @@ impl Occupied {
             self.known += run.len();
         }
         let runs = self.runs.locate_in_envelope_intersecting(space);
-        runs.flat_map(|run| run.data.clone()).filter(|&index| aabb_of(&bodies[index]).intersects(&space)).collect()
+        runs.flat_map(|run| &bodies[run.data.clone()]).filter(|body| aabb_of(body).intersects(&space)).collect()
+    }
+}
+
+/// Where a scene's bodies so far lie, and some that will be added after every fill.
+#[derive(Default)]
+pub struct Occupied {
+    so_far: Runs,
+    to_come: Runs,
+    coming: Vec<BodyDefinition>,
+}
+
+impl Occupied {
+    pub fn new(coming: Vec<BodyDefinition>) -> Self {
+        Self { coming, ..Self::default() }
     }
 }
 
 /// Small bodies and balls are kept clear of by their bounding balls, and large ones by their true shapes.
 pub struct Obstacles<'a> {
-    bodies: &'a [BodyDefinition],
+    bodies: Vec<&'a BodyDefinition>,
     near: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
     /// Each large one that has been asked about, alone.
     shapes: HashMap<usize, World>,
@@ -83,23 +102,25 @@ pub fn ball_region(centre: DVec3, radius: f64) -> Region {
 impl<'a> Obstacles<'a> {
     pub fn new(
         bodies: &'a [BodyDefinition],
-        occupied: &mut Occupied,
+        occupied: &'a mut Occupied,
         space: AABB<[f64; 4]>,
         large: f64,
         periods: Periods,
     ) -> Self {
+        let mut bodies = occupied.so_far.near(bodies, space, &periods);
+        bodies.extend(occupied.to_come.near(&occupied.coming, space, &periods));
         let filed = |index: usize| {
-            let (centre, radius) = wrapped_ball(&bodies[index], &periods);
+            let (centre, radius) = wrapped_ball(bodies[index], &periods);
             // A large body's images lie a period away.
             let images = if periods.repeat(&bodies[index].shape) { 0.0 } else { periods.lengths.length() };
             GeomWithData::new(cube_about(centre, radius + images).into(), index)
         };
-        let near = RTree::bulk_load(occupied.near(bodies, space, &periods).into_iter().map(filed).collect());
+        let near = RTree::bulk_load((0..bodies.len()).map(filed).collect());
         Self { bodies, near, shapes: HashMap::new(), large, periods }
     }
 
     fn touches(&mut self, index: usize, centre: DVec3, radius: f64) -> Result<bool> {
-        let (body, ball) = (&self.bodies[index], wrapped_ball(&self.bodies[index], &self.periods));
+        let (body, ball) = (self.bodies[index], wrapped_ball(self.bodies[index], &self.periods));
         if ball.1 <= self.large || matches!(body.shape(), Shape::Sphere { .. }) {
             return Ok(ball.0.distance(centre) < ball.1 + radius);
         }
