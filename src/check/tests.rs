@@ -1,10 +1,11 @@
 //! Breaks kernels on purpose, and sees that the check notices.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::trials::{among_random_bodies, in_a_yard, on_a_tray};
 use crate::gpu::Kernel::*;
-use crate::gpu::Variant;
+use crate::gpu::{USED, Variant};
 use crate::platform::waiting::in_place;
 use crate::{BodyDefinition, Error, Gpu, Result, Settings, Shape, World};
 
@@ -18,37 +19,44 @@ fn failures(trial: Result<Vec<super::Finding>>) -> Vec<String> {
     }
 }
 
-/// Those of the first trial that has any. The quickest come first.
-fn first_failures(gpu: &Gpu) -> Option<Vec<String>> {
-    let trials: [&dyn Fn() -> _; 12] = [
-        &|| in_place(crate::check::emitters::compare(gpu, 200)),
-        &|| in_place(super::blows::in_a_games_room(gpu)),
-        &|| in_place(super::robots::in_a_laboratory(gpu, 1)),
-        &|| in_place(super::plant::in_a_plant(gpu, 1)),
-        &|| in_place(super::machines::in_a_workshop(gpu, 1)),
-        &|| in_place(super::structures::on_a_site(gpu)),
-        &|| in_place(super::outdoors::in_the_weather(gpu, 1)),
-        &|| in_place(super::effort::under_strain(gpu)),
-        &|| in_place(among_random_bodies(gpu, 300, 1, false)),
-        &|| in_place(among_random_bodies(gpu, 300, 1, true)),
-        &|| in_place(in_a_yard(gpu, 0, 1)),
-        &|| in_place(on_a_tray(gpu, 0)),
-    ];
-    trials.into_iter().map(|trial| failures(trial())).find(|failures| !failures.is_empty())
-}
+type Trial = fn(&Gpu) -> Result<Vec<super::Finding>>;
 
-/// The sound one, with every kernel compiled that the check runs.
-fn sound() -> &'static Gpu {
-    static GPU: OnceLock<Gpu> = OnceLock::new();
-    GPU.get_or_init(|| {
+/// The quickest come first.
+const TRIALS: [Trial; 12] = [
+    |gpu| in_place(crate::check::emitters::compare(gpu, 200)),
+    |gpu| in_place(super::blows::in_a_games_room(gpu)),
+    |gpu| in_place(super::robots::in_a_laboratory(gpu, 1)),
+    |gpu| in_place(super::plant::in_a_plant(gpu, 1)),
+    |gpu| in_place(super::machines::in_a_workshop(gpu, 1)),
+    |gpu| in_place(super::structures::on_a_site(gpu)),
+    |gpu| in_place(super::outdoors::in_the_weather(gpu, 1)),
+    |gpu| in_place(super::effort::under_strain(gpu)),
+    |gpu| in_place(among_random_bodies(gpu, 300, 1, false)),
+    |gpu| in_place(among_random_bodies(gpu, 300, 1, true)),
+    |gpu| in_place(in_a_yard(gpu, 0, 1)),
+    |gpu| in_place(on_a_tray(gpu, 0)),
+];
+
+/// A sound device, and the kernels that each trial has used on it.
+fn tried() -> &'static (Gpu, [HashSet<Variant>; TRIALS.len()]) {
+    static TRIED: OnceLock<(Gpu, [HashSet<Variant>; TRIALS.len()])> = OnceLock::new();
+    TRIED.get_or_init(|| {
         let gpu = Gpu::new().expect("the tests need an adapter: run scripts/test");
-        assert_eq!(first_failures(&gpu), None);
-        gpu
+        let used = TRIALS.map(|trial| {
+            assert_eq!(failures(trial(&gpu)), [""; 0]);
+            USED.take()
+        });
+        (gpu, used)
     })
 }
 
+fn sound() -> &'static Gpu {
+    &tried().0
+}
+
 fn is_noticed(kernel: Variant, text: &str) -> bool {
-    first_failures(&sound().with_kernel(kernel, text).expect("a broken kernel must still compile")).is_some()
+    let gpu = sound().with_kernel(kernel, text).expect("a broken kernel must still compile");
+    TRIALS.iter().zip(&tried().1).any(|(trial, used)| used.contains(&kernel) && !failures(trial(&gpu)).is_empty())
 }
 
 #[test]

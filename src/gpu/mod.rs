@@ -33,6 +33,8 @@ use std::sync::Arc;
 pub(crate) use checkpoint::GpuCheckpoint;
 pub use device::adapters::AdapterInfo;
 pub(crate) use device::adapters::lack_in;
+#[cfg(test)]
+pub(crate) use device::compile::USED;
 #[cfg(all(feature = "viewer", not(target_arch = "wasm32")))]
 pub(crate) use device::compile::compiler_thread;
 pub use device::context::{Gpu, GpuOptions};

@@ -17,6 +17,12 @@ const MOST_THREADS: usize = 4;
 /// Drivers' compilers recurse, and expect a main thread's stack, bytes.
 const STACK: usize = 8 << 20;
 
+#[cfg(test)]
+thread_local! {
+    /// The kernels that this thread has asked for.
+    pub static USED: std::cell::RefCell<std::collections::HashSet<Variant>> = Default::default();
+}
+
 pub fn compiler_thread() -> thread::Builder {
     thread::Builder::new().stack_size(STACK)
 }
@@ -58,6 +64,8 @@ impl Gpu {
 
     /// Compiled on first use, so that a world pays only for the kernels that it runs.
     pub(crate) fn pipeline(&self, kernel: Variant) -> Result<&Pipeline> {
+        #[cfg(test)]
+        USED.with_borrow_mut(|used| used.insert(kernel));
         let compiled = self
             .compiled(kernel)
             .get_or_init(|| self.guarded(|| Pipeline::new(&self.0.device, kernel, kernel.source().text)));
