@@ -33,6 +33,8 @@ fn every_kernel_translates_and_fits_the_default_limits() {
     for kernel in Variant::all() {
         let Source { name, bindings, .. } = *kernel.source();
         let (module, _) = translate(name, kernel.source().text);
+        let homes: std::collections::HashSet<_> = bindings.iter().map(|used| used.buffer.home() as usize).collect();
+        assert_eq!(homes.len(), bindings.len(), "{name} uses two buffers that share their memory");
         let globals = || module.global_variables.iter().map(|(_, variable)| variable);
         assert!(
             globals().filter(|variable| matches!(variable.space, AddressSpace::Storage { .. })).count() <= 8,

@@ -33,7 +33,6 @@ pub fn grant(step: &mut Schedule<'_>) {
     }
 }
 
-/// After the edges are in order, as a list takes the memory of their keys.
 pub fn list_extra(step: &mut Schedule<'_>, substeps: u32) {
     step.run_if(substeps > step.conditions.settings.substeps(), &[CountExtra, ScheduleExtra, ListExtra]);
 }

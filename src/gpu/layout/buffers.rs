@@ -17,6 +17,8 @@ pub enum Unit {
     Cells,
     ScanSums,
     Balls,
+    /// The same, while steps have passes for effort.
+    ExtraBalls,
     Pairs,
     Manifolds,
     Edges,
@@ -149,7 +151,7 @@ buffers! {
     Motions "motions" 64, Unit::Slots, false;
     Edges "edges" 4, Unit::Edges, false;
     EdgeKeys "edge_keys" 4, Unit::Edges, false;
-    ExtraBalls "extra_balls" 4, Unit::Edges, false;
+    ExtraBalls "extra_balls" 4, Unit::ExtraBalls, false;
     HubParts "hub_parts" 96, Unit::HubParts, false;
 
     BallPairs "ball_pairs" 16, Unit::Balls, false;
@@ -188,12 +190,13 @@ buffers! {
 }
 
 impl Buffer {
-    /// The buffer whose memory it uses. Some are done with before a later stage needs theirs.
+    /// The buffer whose memory it uses, which is as large as any that use it. Some are done with before a later stage needs theirs.
     pub fn home(self) -> Self {
         match self {
             Self::Aabbs => Self::Motions,
             Self::Ranks => Self::Cells,
-            Self::ExtraBalls => Self::EdgeKeys,
+            Self::Pairs | Self::EdgeKeys => Self::BallKicks,
+            Self::GeneralPairs => Self::Edges,
             Self::QueryHits => Self::Reports,
             other => other,
         }

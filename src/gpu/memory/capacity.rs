@@ -32,10 +32,11 @@ const LISTS: [Unit; 11] = [
     Unit::Weldments,
 ];
 type Lengths = [u32; LISTS.len()];
-/// A list gets this much more room than it needs.
+/// A list that grows gets this much more room than it needs, and keeps so much once it has stopped.
 const HEADROOM: f64 = 1.3;
+const LASTING_HEADROOM: f64 = 1.1;
 /// A list this full grows before it overflows.
-const FULL: f64 = 0.9;
+const FULL: f64 = 0.95;
 /// Beyond this, a guess is one record a body: clearing room that is never used costs more than a step run again.
 const LARGE_GUESS: u32 = 400_000;
 /// Lists may shrink to fit the most that they held in this many steps.
@@ -92,8 +93,8 @@ pub struct Capacity {
     steps_in_window: u32,
 }
 
-fn with_headroom(count: u32) -> u32 {
-    (f64::from(count) * HEADROOM) as u32
+fn times(count: u32, factor: f64) -> u32 {
+    (f64::from(count) * factor) as u32
 }
 
 /// Two heads of the history for each slot, in whole blocks.
@@ -155,6 +156,7 @@ impl Capacity {
             Unit::Cells => self.buckets() + 4,
             Unit::ScanSums => self.buckets() / 32 + self.buckets() / 1024 + self.buckets() / 32768 + 1,
             Unit::Balls => list(0),
+            Unit::ExtraBalls => only_if(self.effort.has_passes(), list(0)),
             Unit::Pairs => list(1),
             Unit::Manifolds => list(2),
             Unit::GeneralPairs => list(3),
@@ -233,8 +235,9 @@ impl Capacity {
         self.count(Unit::Balls) + self.count(Unit::Manifolds)
     }
 
-    pub fn bytes(&self, buffer: Buffer) -> u64 {
-        buffer.stride() * u64::from(self.count(buffer.unit()))
+    pub fn bytes(&self, home: Buffer) -> u64 {
+        let users = Buffer::ALL.iter().filter(|buffer| **buffer == home || buffer.home() == home);
+        users.map(|buffer| buffer.stride() * u64::from(self.count(buffer.unit()))).max().unwrap_or(0)
     }
 
     /// The buffer of this unit that reaches the device's limit first.
@@ -380,7 +383,7 @@ impl Capacity {
     pub fn follow(&mut self, counters: &Counters) {
         for (index, needed) in self.demand(counters).into_iter().enumerate() {
             if f64::from(needed) > FULL * f64::from(self.count(LISTS[index])) {
-                self.lists[index] = with_headroom(needed) + 16;
+                self.lists[index] = times(needed, HEADROOM) + 16;
             }
             self.peaks[index] = self.peaks[index].max(needed);
         }
@@ -403,8 +406,8 @@ impl Capacity {
         if self.steps_in_window == WINDOW {
             self.had_long_shortlist = counters.long_shortlist != 0;
             for (list, peak) in self.lists.iter_mut().zip(self.peaks) {
-                if with_headroom(peak) + 256 < *list / 5 * 4 {
-                    *list = with_headroom(peak);
+                if times(peak, LASTING_HEADROOM) + 256 < times(*list, FULL) {
+                    *list = times(peak, LASTING_HEADROOM);
                 }
             }
             self.has_hub_parts = std::mem::take(&mut self.had_large_hub);
