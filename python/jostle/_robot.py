@@ -80,12 +80,14 @@ class Robot:
         self._driver.note_reset(self._engine, mask)
 
     def _forget(self) -> None:
-        """After a rollback, what was read and placed lies in another past."""
-        self._readings = [None, None]
+        """After a rollback, what was read and placed lies in another past. The accelerometers count from the present."""
+        was_read, self._readings = self._readings[0] is not None, [None, None]
         # If a part of it had been removed by then, its next call says so.
         with suppress(UnknownIdError):
             self._driver = _engine.Driver(self._engine, self.name)
             self.vary(gain_scale=self._gains)
+            if was_read:
+                self.read()
 
     def set_controls(self, controls: ArrayLike, worlds: ArrayLike | None = None) -> None:
         """Gives each actuator a control, of shape (worlds, actuators). It holds until it is changed, through resets too."""

@@ -72,7 +72,7 @@ class RobotState:
 
     @property
     def joint_torques(self) -> Doubles:
-        """Likewise the whole torque about its anchor, in N m."""
+        """Likewise the whole torque about its anchor, in N m. A slider's anchor is its child's centre of mass."""
         return self._joint_loads[..., 3:]
 
     @property
@@ -136,7 +136,8 @@ class RobotState:
         """What an accelerometer (m/s²) and a gyroscope (rad/s) on a link or a site give, in its axes: each (worlds, 3).
 
         The first has the mean acceleration since the robot was last read at an earlier step, less gravity. In the first
-        read, and in the first after a world's reset or `set_state`, it has gravity alone.
+        read, and in the first after a world's reset or `set_state`, it has gravity alone. A copy and a rollback count
+        as reads.
         """
         both = self._reading.imu(frame_index(self._frame_names, frame), self._earlier)
         return both[:, :3], both[:, 3:]

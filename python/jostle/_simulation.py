@@ -203,10 +203,14 @@ class Simulation(Bodies, Joints, Queries):
     def __getstate__(self) -> dict[str, Any]:
         rest = {name: value for name, value in vars(self).items() if name not in ("_engine", "_stepper", "_told", "_worlds", "_robots")}
         gains = {robot.name: robot._gains for robot in self._robots.values() if (robot._gains != 1).any()}
-        return {"saved": self._engine.to_bytes(), "attributes": rest, "gains": gains}
+        read = {robot.name for robot in self._robots.values() if robot._readings[0] is not None}
+        return {"saved": self._engine.to_bytes(), "attributes": rest, "gains": gains, "read": read}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state["attributes"])
         self._hold(_engine.Engine.from_bytes(state["saved"], device(self._backend, self._adapter)), self._backend, self._adapter)
         for name, gains in state.get("gains", {}).items():
             self.robot(name).vary(gain_scale=gains)
+        # The accelerometers count from there.
+        for name in state.get("read", ()):
+            self.robot(name).read()

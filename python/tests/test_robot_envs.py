@@ -111,3 +111,12 @@ sys.modules["mujoco"] = None
 import gymnasium, jostle
 print(gymnasium.make_vec("jostle/Ant-v0", num_envs=2, backend="cpu").reset()[0].shape)""")
     assert done.stdout == "(2, 105)\n", done.stderr
+
+
+def test_seed_repeats_after_other_masses(tmp_path):
+    (tmp_path / "worm.urdf").write_text(WORM.replace('ixy="0"', 'ixy=".002"').replace('izz=".01"', 'izz=".013"'))
+    envs, runs = RobotEnv(tmp_path / "worm.urdf", 2, vary={"mass_scale": (0.5, 2)}), []
+    for seed in 1, 2, 3, 1:
+        envs.reset(seed=seed)
+        runs.append([envs.step([[3.0], [-3.0]])[0] for _ in range(5)])
+    assert_array_equal(runs[0], runs[-1])

@@ -204,3 +204,47 @@ def test_gripper_holds_a_cube_without_creep():
         heights.append(robot.read().link_positions[0, robot.links.index("cube"), 2])
     assert heights[0] > 0.41
     assert heights[1] == pytest.approx(heights[0], abs=1e-5)
+
+
+def test_link_with_no_joint_is_scaled_alone(start):
+    simulation = start(CREATURE, worlds=2)
+    robot, model = simulation.robot(), mujoco.MjModel.from_xml_string(CREATURE)
+    factors = numpy.array([1.3, 7, 0.6, 1.7, 1, 1])
+    for earlier in numpy.random.default_rng(0).uniform(0.3, 3, (5, 1, 6)):
+        robot.vary([1], mass_scale=earlier)
+    robot.vary(mass_scale=[factors, factors])
+    model.body_mass[1:] *= factors
+    model.body_inertia[1:] *= factors[:, None]
+    mujoco.mj_setConst(model, mujoco.MjData(model))
+    data = mujoco.MjData(model)
+    data.ctrl[:] = 0.3
+    robot.set_controls(0.3)
+    mujoco.mj_forward(model, data)
+    assert_allclose(robot.read().centres_of_mass[0], data.subtree_com[0], atol=1e-5)
+    simulation.step(100)
+    mujoco.mj_step(model, data, 100)
+    assert_allclose(robot.read().qpos, [data.qpos] * 2, atol=0.02)
+
+
+def test_friction_of_a_pair_is_varied_too(start):
+    simulation = start("""<mujoco><worldbody><geom name="floor" type="plane" size="5 5 1"/>
+      <body pos="0 0 .05"><freejoint/><geom name="sled" type="box" size=".1 .1 .05"/></body></worldbody>
+      <contact><pair geom1="floor" geom2="sled" friction=".8 .8"/></contact></mujoco>""", worlds=2)
+    robot = simulation.robot()
+    robot.vary([1], friction=0.1)
+    robot.set_state(robot.read().qpos, [2, 0, 0, 0, 0, 0])
+    simulation.step(100)
+    assert_allclose(robot.read().qvel[:, 0], 2 - 0.2 * 9.81 * numpy.array([0.8, 0.1]), atol=0.01)
+
+
+def test_accelerometer_feels_gravcomp_and_goes_on_in_a_copy(start):
+    simulation = start("""<mujoco><worldbody><body name="lift" gravcomp="1"><joint name="rise" type="slide"/><geom size=".1" mass="1"/></body>
+      </worldbody><actuator><motor joint="rise"/></actuator></mujoco>""")
+    simulation.robot().set_controls(2)
+    simulation.robot().read()
+    checkpoint, twin = simulation.checkpoint(), copy.deepcopy(simulation)
+    simulation.step(3)
+    simulation.roll_back(checkpoint)
+    for own in simulation, twin:
+        own.step(5)
+        assert_allclose(own.robot().read().imu("lift")[0], [[0, 0, 11.81]], atol=1e-3)

@@ -31,8 +31,8 @@ struct Joint {
     tension: f32,
     torque: vec3<f32>,
     is_broken: u32,
-    // Along each coordinate, from its limits, motor and spring. A fixed joint has none, and keeps here what
-    // `weldments/loads.wesl` says.
+    // Along each coordinate, from its limits, motor and spring. The third of a hinge or a slider is from its couplings.
+    // A fixed joint has none, and keeps here what `weldments/loads.wesl` says.
     axial: array<Packed, 3>,
     // A bit for each coordinate that has a drive, and `JOINT_BREAKABLE`.
     traits: u32,

@@ -6,7 +6,10 @@ import package::common::maths::{has, is_sound_impulse, magnitude, packed, unpack
 import package::common::threads::{Thread, item};
 import package::constants::{JOINT_BREAKABLE, JOINT_DRIVEN, NONE, WORKGROUP};
 import package::effort::pace::{effort_of_slots, is_last_substep, pace, take_substep};
-import package::joints::joint::{axial_impulse, has_passive_drive, is_in_substeps, needs_axes, write_joint_wrench};
+import package::joints::coupling::coupled_push;
+import package::joints::joint::{
+    axial_impulse, has_passive_drive, is_axial, is_in_substeps, is_iterative, needs_axes, write_joint_wrench,
+};
 
 @compute @workgroup_size(WORKGROUP)
 fn main(thread: Thread) {
@@ -54,6 +57,11 @@ fn main(thread: Thread) {
     if is_last_substep() {
         joints[index].force = linear / h;
         joints[index].torque = angular / h;
+        if is_axial(kind) {
+            @if(COUPLED) let push = select(coupled_push(index), 0.0, is_iterative(traits));
+            @else let push = 0.0;
+            joints[index].axial[2].x = push / h;
+        }
     } else {
         joint_rows[index].first_leverage = loads.x * h * length(joints[index].first_anchor);
         joint_rows[index].second_leverage = loads.x * h * length(joints[index].second_anchor);

@@ -236,6 +236,7 @@ pub struct Frame {
     pub mass: f64,
     pub centre_of_mass: [f64; 3],
     pub inertia: [f64; 6],
+    pub is_split: bool,
 }
 
 #[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]

@@ -45,6 +45,8 @@ pub struct Frame {
     pub centre_of_mass: [f64; 3],
     /// The tensor's xx, yy, zz, xy, xz and yz about that centre, in the frame's axes, kg m².
     pub inertia: [f64; 6],
+    /// Whether that mass is shared out among several bodies.
+    pub is_split: bool,
 }
 
 /// A hinge or a slider of a robot's file.

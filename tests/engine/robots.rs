@@ -108,6 +108,7 @@ fn coupled_joints_load_each_other(backend: Backend) {
     let (readings, speed) = (after(&mut trial, 60, &joints), 30.0 / (MOMENT * (1.0 + 4.0 + 9.0 + 1.0)));
     for (reading, ratio) in readings.iter().zip([1.0, -2.0, -3.0, 1.0]) {
         near(reading.speed.into(), ratio * speed, 1e-3);
+        near(wide(reading.torque).length(), (ratio * speed * MOMENT).abs(), 0.02);
     }
     near(readings[1].coordinate.into(), 0.2 - 2.0 * f64::from(readings[0].coordinate), 1e-4);
 

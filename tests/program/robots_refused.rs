@@ -43,6 +43,11 @@ fn mjcf_sections_that_would_change_the_motion_are_refused() {
         ("<contact><pair geom1='a' geom2='a' friction='1 2'/></contact>", "`friction`"),
         ("<default><geom adhesion='1'/></default>", "`adhesion`"),
         ("<default><joint type='ball' damping='1'/></default>", "`damping`|<joint name=\"a\">"),
+        ("<option><flag gravty='disable'/></option>", "did you mean `gravity`?"),
+        ("<default><jiont damping='3'/></default>", "<jiont>"),
+        ("<default><site poss='0 0 1'/></default>", "did you mean `pos`?"),
+        ("<tendon><fixed stiffness='1'><joint joint='a' coeff='2'/></fixed></tendon>", "`coeff`"),
+        ("<default><joint actuatorgravcomp='true' actuatorfrcrange='-1 1'/></default>", "`actuatorgravcomp`"),
         ("<actuators/>", "<actuators>"),
     ];
     for (section, words) in cases {

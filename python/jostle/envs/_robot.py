@@ -144,6 +144,9 @@ class RobotEnv(SceneEnv):
         if self._ranges:
             drawn = self.uniform(worlds, *numpy.transpose(list(self._ranges.values())))
             self.robot.vary(worlds, **dict(zip(self._ranges, drawn.T, strict=True)))
+        if "mass_scale" in self._ranges:
+            # Joints are made anew, or they would keep the rounding of every earlier change to their bodies.
+            self.simulation.reset(numpy.isin(numpy.arange(self.num_envs), worlds))
         self.robot.set_controls(0, worlds)
         self.robot.set_state(self.start_qpos + qpos, self.start_qvel + qvel, worlds)
 

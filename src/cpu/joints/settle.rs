@@ -27,6 +27,9 @@ impl JointConstraint {
             self.drive_rows.iter().for_each(|(coordinate, _, drive_row)| {
                 state.axial[*coordinate] = (drive_row.impulses / substep).into()
             });
+            if joint.definition.is_axial() {
+                state.axial[2][0] = self.coupled_push / substep;
+            }
         }
         state.is_broken.then_some(loads)
     }

@@ -235,7 +235,7 @@ kernels! {
     JointPrepare: "joints/prepare" [COUPLED], Joints;
     Couple: "joints/couple", Joints;
     IterateJoints: "joints/iterate", Joints;
-    JointSettle: "joints/settle", Joints;
+    JointSettle: "joints/settle" [COUPLED], Joints;
     BackUpJoints: "joints/backup", Joints;
     RestoreJoints: "joints/backup" RESTORE, Joints;
     JointRead: "joints/read", Joints;

@@ -4,7 +4,7 @@ use crate::saved::newest as saved;
 use crate::saved::twins::twins;
 use crate::scene::{Actuator, Axis, Frame, RobotLayout};
 
-twins!(struct Frame, saved::Frame: name, is_site, body, position, rotation, mass, centre_of_mass, inertia);
+twins!(struct Frame, saved::Frame: name, is_site, body, position, rotation, mass, centre_of_mass, inertia, is_split);
 twins!(struct Actuator, saved::Actuator: name, joint, gear, gain, stiffness, damping, control_range, force_range);
 
 impl From<RobotLayout> for saved::Robot {

@@ -166,6 +166,7 @@ impl Posed<'_> {
             mass: own.mass,
             centre_of_mass: own.centre.into(),
             inertia: own.entries(),
+            is_split: own.mass > 0.0 && self.template.links[link].len() > 1,
         }
     }
 

@@ -6,7 +6,7 @@ use super::reading::RobotsReading;
 
 impl RobotsReading {
     fn mass_scale(&self, row: usize, link: usize) -> f64 {
-        self.mass_scales[self.index(row, self.plan.clusters[self.plan.frame_bodies[link]])]
+        self.mass_scales[self.index(row, self.plan.lumps[self.plan.frame_bodies[link]])]
     }
 
     /// That of all its links, m.
@@ -14,14 +14,18 @@ impl RobotsReading {
         let (mut moment, mut total) = (DVec3::ZERO, 0.0);
         for (link, frame) in self.layouts[row].frames[..self.plan.links].iter().enumerate() {
             let mass = frame.mass * self.mass_scale(row, link);
-            moment += mass * self.motion(row, link).0.point(frame.centre_of_mass.into());
+            let own = self.plan.frame_bodies[link];
+            // Links on one body may have been scaled apart, which only its own centre shows.
+            let centre = self.centre_of_body(row, own).filter(|_| !self.plan.lodgers[own].is_empty());
+            moment += mass * centre.unwrap_or_else(|| self.motion(row, link).0.point(frame.centre_of_mass.into()));
             total += mass;
         }
         if total > 0.0 { moment / total } else { self.motion(row, 0).0.position }.into()
     }
 
     /// A link's inertia about a point, in world axes: xx, yy, zz, xy, xz and yz, its mass times the way from the point
-    /// to its centre, and its mass. About the robot's centre of mass, that is MuJoCo's `cinert`.
+    /// to its centre, and its mass. About the robot's centre of mass, that is MuJoCo's `cinert`. Links on one
+    /// body have their mean [factor](super::Robots::scale_masses) here.
     pub fn inertia_about(&self, row: usize, link: usize, point: [f64; 3]) -> [f64; 10] {
         let (frame, pose, scale) =
             (&self.layouts[row].frames[link], self.motion(row, link).0, self.mass_scale(row, link));

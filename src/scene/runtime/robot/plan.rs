@@ -1,6 +1,6 @@
 //! What all rows share: which body each frame is on, and where each joint lies in a state.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{body, joint};
 use crate::model::validate::invalid;
@@ -42,6 +42,10 @@ pub struct Plan {
     pub links: usize,
     /// By body: the first of those that it is welded to, which are its *cluster*.
     pub clusters: Vec<usize>,
+    /// By body: the first of those that are weighed with it, which are its *lump*. That is its cluster if a link's mass is split there.
+    pub lumps: Vec<usize>,
+    /// By body: the links that have mass on it, if those are several and it is a lump by itself.
+    pub lodgers: Vec<Vec<usize>>,
     /// By link: the bodies whose contacts count as its own. Of links that share a body, the first has it.
     pub parts: Vec<Vec<usize>>,
     pub roots: Vec<Turn>,
@@ -68,6 +72,8 @@ impl Plan {
             frame_bodies: frame_bodies.collect::<Result<_>>()?,
             links: layout.frames.iter().take_while(|frame| !frame.is_site).count(),
             clusters: (0..layout.bodies.len()).collect(),
+            lumps: Vec::new(),
+            lodgers: Vec::new(),
             parts: Vec::new(),
             roots: Vec::new(),
             tree: Vec::new(),
@@ -83,6 +89,7 @@ impl Plan {
         }
         plan.grow(layout, world)?;
         plan.follow_welds();
+        plan.find_lumps(layout);
         plan.give_addresses();
         let read: Vec<_> = plan.read.iter().map(|&branch| layout.tree[branch]).collect();
         plan.list_followers(&read, world)?;
@@ -137,20 +144,34 @@ impl Plan {
         self.parts = (0..self.links).map(owned).collect();
     }
 
-    /// By cluster: the sum of its links' masses in the file, each times a factor, kg.
+    fn find_lumps(&mut self, layout: &RobotLayout) {
+        let links = || layout.frames[..self.links].iter().zip(&self.frame_bodies).enumerate();
+        let split: HashSet<_> =
+            links().filter(|(_, own)| own.0.is_split).map(|(_, own)| self.clusters[*own.1]).collect();
+        self.lumps =
+            (0..).zip(&self.clusters).map(|(own, head)| if split.contains(head) { *head } else { own }).collect();
+        self.lodgers = vec![Vec::new(); self.lumps.len()];
+        for (link, (_, &own)) in links().filter(|(_, own)| own.0.mass > 0.0 && !split.contains(&self.clusters[*own.1]))
+        {
+            self.lodgers[own].push(link);
+        }
+        self.lodgers.iter_mut().filter(|links| links.len() == 1).for_each(Vec::clear);
+    }
+
+    /// By lump: the sum of its links' masses in the file, each times a factor, kg.
     pub fn masses_in_file(&self, layout: &RobotLayout, factor: impl Fn(usize) -> f64) -> Vec<f64> {
         let mut sums = vec![0.0; self.clusters.len()];
         for (link, frame) in layout.frames[..self.links].iter().enumerate() {
-            sums[self.clusters[self.frame_bodies[link]]] += frame.mass * factor(link);
+            sums[self.lumps[self.frame_bodies[link]]] += frame.mass * factor(link);
         }
         sums
     }
 
-    /// By cluster: the mass that it has now, kg. It is infinite for one that cannot move.
+    /// By lump: the mass that it has now, kg. It is infinite for one that cannot move.
     pub fn masses(&self, layout: &RobotLayout, world: &World) -> Result<Vec<f64>> {
         let mut sums = vec![0.0; self.clusters.len()];
-        for (&id, &cluster) in layout.bodies.iter().zip(&self.clusters) {
-            sums[cluster] += world.definition(body(id))?.mass();
+        for (&id, &lump) in layout.bodies.iter().zip(&self.lumps) {
+            sums[lump] += world.definition(body(id))?.mass();
         }
         Ok(sums)
     }

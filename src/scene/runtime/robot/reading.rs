@@ -40,6 +40,7 @@ pub struct FrameState {
 struct Weight {
     centre: [f32; 3],
     gravity_scale: f32,
+    is_dynamic: bool,
 }
 
 /// The robots at one moment. Each method works out its answer on the host, for one row.
@@ -57,7 +58,7 @@ pub struct RobotsReading {
     states: Vec<BodyState>,
     weights: Vec<Weight>,
     loads: Option<Vec<[DVec3; 2]>>,
-    /// By row and cluster: how many times as heavy it is as in its file.
+    /// By row and lump: how many times as heavy it is as in its file.
     pub(super) mass_scales: Vec<f64>,
     /// These two are by row and joint.
     joints: Vec<JointReading>,
@@ -90,8 +91,11 @@ impl Robots {
         let pending = (world.read_column(&bodies, |state| *state), world.read_joints(&joints));
 
         // The GPU is at work meanwhile.
-        let weight =
-            |body: &BodyDefinition| Weight { centre: body.centre_of_mass(), gravity_scale: body.gravity_scale() };
+        let weight = |body: &BodyDefinition| Weight {
+            centre: body.centre_of_mass(),
+            gravity_scale: body.gravity_scale(),
+            is_dynamic: body.mass().is_finite(),
+        };
         let weights = bodies.iter().map(|&id| world.definition(id).map(weight)).collect::<Result<_>>()?;
         let actuations =
             joints.iter().map(|&id| world.joint_definition(id).map(Actuation::of)).collect::<Result<_>>()?;
@@ -178,6 +182,12 @@ impl RobotsReading {
     /// Among the lists that are by row and body.
     pub(super) fn index(&self, row: usize, body: usize) -> usize {
         row * self.layouts[0].bodies.len() + body
+    }
+
+    /// Its centre of mass, if it has a mass.
+    pub(super) fn centre_of_body(&self, row: usize, body: usize) -> Option<DVec3> {
+        let (state, weight) = (&self.states[self.index(row, body)], self.weights[self.index(row, body)]);
+        weight.is_dynamic.then(|| pose_in(state).point(widened(weight.centre)))
     }
 
     /// The origin and the axes of a link or a site, its velocity and its spin.
@@ -271,8 +281,12 @@ impl RobotsReading {
                 && earlier.placings[row] == self.placings[row]
         };
         let since = |earlier: &Self| (velocity - earlier.motion(row, frame).1) / (self.time - earlier.time);
-        let scale = self.weights[self.index(row, self.plan.frame_bodies[frame])].gravity_scale;
-        let felt = earlier.filter(is_usable).map(since).unwrap_or_default() - self.gravity * f64::from(scale);
+        // A factor that all the bodies have is their world's. Any other is a link's `gravcomp`, which is a force.
+        let weights = &self.weights[self.index(row, 0)..self.index(row + 1, 0)];
+        let scale =
+            Some(weights[0].gravity_scale).filter(|&own| weights.iter().all(|other| other.gravity_scale == own));
+        let felt =
+            earlier.filter(is_usable).map(since).unwrap_or_default() - self.gravity * f64::from(scale.unwrap_or(1.0));
         [felt, spin].map(|vector| (pose.rotation.inverse() * vector).into())
     }
 }

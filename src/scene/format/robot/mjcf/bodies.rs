@@ -61,7 +61,7 @@ impl<'a> Reading<'a, '_> {
                 "inertial" => given = self.inertial(member)?,
                 "joint" | "freejoint" => self.joint(member)?,
                 "site" => {
-                    let keys = self.classes.layered(element, "site", class)?;
+                    let keys = self.classes.keys(element, "site", class)?;
                     self.sites.add(&keys.name(), element, self.robot.sites.len())?;
                     self.robot.sites.push(Site {
                         name: keys.name(),

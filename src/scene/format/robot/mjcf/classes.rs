@@ -6,9 +6,11 @@ use crate::scene::format::robot::description::Named;
 use crate::scene::format::robot::keys::Keys;
 use crate::scene::format::robot::xml::Element;
 
-/// The kinds that have defaults. Whatever else a class has is an actuator's, and all actuators share their defaults.
+/// The kinds that have defaults, but for the actuators, which all share theirs.
 const KINDS: [&str; 12] =
     ["joint", "geom", "site", "mesh", "material", "pair", "equality", "tendon", "camera", "light", "texture", "flex"];
+const ACTUATORS: &str =
+    "general motor position velocity intvelocity orientation pid damper cylinder muscle adhesion dcmotor";
 const MOST_CLASSES: usize = 4096;
 /// The most defaults behind one element.
 const MOST_LAYERS: usize = 64;
@@ -40,6 +42,9 @@ impl<'a> Classes<'a> {
                 classes.indices.add(name, element, index)?;
             }
             for own in element.children.iter().filter(|own| own.tag != "default") {
+                if !KINDS.into_iter().chain(ACTUATORS.split(' ')).any(|kind| kind == own.tag) {
+                    return Err(own.unsupported());
+                }
                 classes.all[index][index_of(&own.tag)].push(own);
             }
             if index > MOST_CLASSES || classes.all[index].iter().any(|layers| layers.len() > MOST_LAYERS) {

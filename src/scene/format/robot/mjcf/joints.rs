@@ -49,6 +49,9 @@ impl<'a> Reading<'a, '_> {
 
     fn add_joint(&mut self, joint: Joint, keys: Keys<'a>) -> Outcome<usize> {
         let cap = self.options.range(keys, "actuatorfrclimited", "actuatorfrcrange")?;
+        if cap.is_some() && keys.flag("actuatorgravcomp", false)? {
+            return Err(keys.fault("actuatorgravcomp", "is not supported together with `actuatorfrcrange`"));
+        }
         self.caps.push(cap.map(|cap| (cap, keys)));
         self.robot.joints.push(joint);
         self.robot.check_size(keys.own).map(|()| self.robot.joints.len() - 1)
@@ -88,7 +91,10 @@ impl<'a> Reading<'a, '_> {
 
     /// With its length as its coordinate.
     fn couple(&self, mut tendon: Joint, keys: Keys<'_>) -> Outcome<Joint> {
-        let term = |term: &Element| Ok((self.axis(term.keys(), "joint")?, term.keys().number("coef", 1.0)?));
+        let term = |term: &Element| match term.attributes.iter().find(|own| !["joint", "coef"].contains(&&*own.name)) {
+            Some(stray) => Err(term.keys().unsupported(&stray.name)),
+            None => Ok((self.axis(term.keys(), "joint")?, term.keys().number("coef", 1.0)?)),
+        };
         let leaders = keys.own.children.iter().map(term).collect::<Outcome<Vec<_>>>()?;
         let first = leaders.first().ok_or_else(|| keys.own.fault("needs a <joint>"))?;
         let length = |at: fn(&Joint) -> f64| leaders.iter().map(|&(own, by)| by * at(&self.robot.joints[own])).sum();

@@ -42,6 +42,7 @@ impl<'a> Options<'a> {
         };
         root.all("compiler").try_for_each(|compiler| options.compile(compiler.keys()))?;
         for flags in within(root, "option") {
+            vocabulary::check(flags.keys())?;
             for name in flags.attributes.iter().map(|flag| &*flag.name) {
                 match flags.keys().word(name, &[("enable", true), ("disable", false)], true)? {
                     true if name == "override" => return Err(flags.keys().unsupported(name)),

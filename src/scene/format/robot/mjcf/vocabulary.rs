@@ -11,7 +11,7 @@ const ACTUATOR: &str = "joint jointinparent tendon gear ctrllimited ctrlrange fo
     lengthrange cranklength interp nsample";
 
 /// The tags; the attributes that are read or passed over; and those that are not supported, and may only be zero or off.
-const WORDS: [(&str, [&str; 2], &str); 17] = [
+const WORDS: [(&str, [&str; 2], &str); 19] = [
     (
         "compiler",
         [
@@ -35,6 +35,16 @@ const WORDS: [(&str, [&str; 2], &str); 17] = [
     ("body frame", [ORIENTATION, "childclass gravcomp mocap fuse simple sleep"], ""),
     ("inertial", [ORIENTATION, "mass diaginertia fullinertia"], ""),
     ("joint", [COORDINATE, "type pos axis ref springref actuatorgravcomp"], "springdamper springyield"),
+    ("site", [ORIENTATION, "type size fromto mesh material rgba"], ""),
+    (
+        "flag",
+        [
+            "constraint equality frictionloss limit contact spring damper passive gravity clampctrl filterparent actuation",
+            "autoreset diagexact energy eulerdamp fwdinv invdiscrete ipc island midphase multiccd nativeccd override \
+            primalnoslip refsafe sensor sensornoise sleep speculative warmstart",
+        ],
+        "",
+    ),
     ("freejoint", ["align", ""], ""),
     (
         "geom",
