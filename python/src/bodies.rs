@@ -206,7 +206,7 @@ impl Engine {
             let changed =
                 |body: BodyDefinition| body.with_shape(model.shape().clone()).with_look(model.look().cloned());
             ids.iter().try_for_each(|&id| changed(world.definition(id)?.clone()).validate())?;
-            Ok(ids.iter().try_for_each(|&id| world.modify(id, changed))?)
+            Ok(ids.iter().try_for_each(|&id| entries::reshape(world, id, &model))?)
         })
     }
 

@@ -46,3 +46,20 @@ def test_shards_fall_as_one_onto_terrain(simulation, tmp_path):
     start = simulation.positions(shards)
     simulation.step(40)
     assert len(shards) == 12 and simulation.positions(shards) - start == pytest.approx(numpy.tile((0, -0.1, 0), (12, 1)), abs=0.005)
+
+
+def test_fill_keeps_above_terrain(tmp_path):
+    numpy.save(tmp_path / "slope.npy", numpy.array([[0.0, 1.0], [0.0, 1.0]]))
+    ground = {"shape": "heightfield", "file": tmp_path / "slope.npy", "size": (8, 4, 8)}
+    balls = {"shape": "sphere", "radius": 0.25, "position": (0, 2, 0), "fill": {"half_extents": (3, 3, 3), "count": 100}}
+    x, y, _ = jostle.Simulation({"bodies": [ground, balls]}, backend="cpu").positions()[-100:].T
+    assert (y > 2 + x / 2).all()
+
+
+def test_terrain_that_is_given_in_play_lies_level(tmp_path):
+    numpy.save(tmp_path / "flat.npy", numpy.ones((3, 3)))
+    slab = {"shape": "box", "half_extents": (4, 4, 0.1)}
+    simulation = jostle.Simulation({"settings": {"up": "z"}, "bodies": [{**slab, "kind": "static", "name": "ground"}]}, backend="cpu")
+    for shape, height in [({"shape": "heightfield", "file": tmp_path / "flat.npy", "size": (8, 1, 8)}, 1), (slab, 0.1)]:
+        simulation.set_shape(simulation.named("ground"), shape)
+        assert simulation.cast_rays((1, 2, 5), (0, 0, -1)).distances == pytest.approx([5 - height], abs=1e-4)

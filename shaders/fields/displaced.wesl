@@ -112,8 +112,10 @@ fn displaced(solid: Solid, up: vec3<f32>, height: f32) -> vec4<f32> {
     }
     var wet = vec4(0.0);
     var whole = 0.0;
-    for (var index = 0u; index < count_parts(solid); index++) {
-        let piece = part_at(solid, first_leaf(solid) + 3u * index);
+    let envelope = select(0u, geometry[solid.data + 2u].w, has(solid.flags, COMPOUND));
+    let first = select(first_leaf(solid), solid.data + envelope, envelope != 0u);
+    for (var index = 0u; index < select(count_parts(solid), 1u, envelope != 0u); index++) {
+        let piece = part_at(solid, first + 3u * index);
         let part = wet_part(piece.solid, unrotate(piece.rotation, up), height + dot(up, piece.position));
         let volume = volume_of(piece.solid);
         wet += vec4(piece.position + rotate(piece.rotation, part.xyz), 1.0) * (part.w * volume);

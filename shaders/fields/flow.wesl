@@ -37,6 +37,8 @@ fn main(thread: Thread) {
     let free = motions[sorted_index].free_linear;
     let fall = parameters.gravity * (motions[sorted_index].gravity_scale * h);
     var dry = 1.0;
+    // The moment of the share that lower waters have wetted.
+    @if(IMMERSED) var below = vec3(0.0);
     for (var field = 0u; field < parameters.fields && dry > 0.0; field++) {
         var way = vec3(0.0);
         if !is_everywhere(field) {
@@ -62,13 +64,15 @@ fn main(thread: Thread) {
         @if(IMMERSED) if fields[field].kind == WATER {
             let up = fields[field].up;
             let wet = displaced(solid, unrotate(rotation, up), height_above(field, way));
-            share = min(wet.w, dry);
+            let moment = wet.xyz * wet.w - below;
+            below += moment;
+            share = max(wet.w - (1.0 - dry), 0.0);
             dry -= share;
             let volume = bodies[slot].volume;
             linear -= parameters.gravity * (rate * share * volume);
-            if any(wet.xyz != vec3(0.0)) && !has(flags, SPHERE) {
-                let lift = -parameters.gravity * (fields[field].density * share * volume * h);
-                angular += inverse_inertia_of(solver_bodies[sorted_index].mass) * cross(rotate(rotation, wet.xyz), lift);
+            if any(moment != vec3(0.0)) && !has(flags, SPHERE) {
+                let lift = -parameters.gravity * (fields[field].density * volume * h);
+                angular += inverse_inertia_of(solver_bodies[sorted_index].mass) * cross(rotate(rotation, moment), lift);
             }
 
             // The square of the phase by which it bobs in a substep. The whole depth serves for the water line's area.

@@ -2,9 +2,9 @@
 
 import package::buffers::atomics::counters;
 import package::buffers::read::{piece_pairs, plan};
-import package::common::maths::{basis_of, has, unrotate};
+import package::common::maths::{basis_of, has, rotate, unrotate};
 import package::common::threads::{Thread, item, were_loops_cut_short};
-import package::constants::{FLATTENED, MESH, ROUND, SENSOR, SPHERE, WORKGROUP};
+import package::constants::{FLATTENED, HEIGHTFIELD, MESH, ROUND, SENSOR, SPHERE, WORKGROUP};
 import package::narrowphase::approach::{Approach, approach_in_order, reach_along, whip_along};
 import package::narrowphase::conservative_advancement::{moment_of, swept_at};
 import package::narrowphase::flat_edges::flat_face;
@@ -42,7 +42,16 @@ fn collide(pair: PiecePair) {
     }
 
     let is_ball = has(first.solid.flags | met.pieces.second.solid.flags, SPHERE);
-    let face = flat_face(approach, met.pieces, found.normal);
+    var face = flat_face(approach, met.pieces, found.normal);
+    // Terrain pushes nothing down. What touches it from beneath is pushed up, as from a valley's far plane.
+    let frame = met.pieces.second.rotation;
+    if has(approach.second.flags, HEIGHTFIELD) && unrotate(frame, select(found.normal, face.xyz, any(face != vec4(0.0)))).y < 0.0 {
+        face = vec4(rotate(frame, normal_of_triangle(corners_of_triangle(met.pieces.second.solid), vec3(0.0, 1.0, 0.0))), 1.0);
+        let is_beside = is_ball && dot(face.xyz, found.normal) > ON_FACE - 1.0;
+        if is_beside || found.gap - met.time * dot(found.normal, approach.drift) >= SKIN * approach.size {
+            return;
+        }
+    }
     if any(face != vec4(0.0)) {
         found = Separation(face.xyz, NO_POINT, vec3(0.0));
         // A ball that is coming to a valley meets the plane beyond it, which lies under the surface until then. Otherwise

@@ -81,6 +81,14 @@ impl PartialEq for Look {
 }
 
 impl Look {
+    /// For a body that is not to be seen: a speck, which all such bodies share.
+    pub(crate) fn nothing() -> Option<Self> {
+        let speck =
+            || Look::new([Primitive::of_triangles(vec![glam::Vec3::AXES.map(|axis| (1e-6 * axis).into())])]).ok();
+        static SPECK: std::sync::OnceLock<Option<Look>> = std::sync::OnceLock::new();
+        SPECK.get_or_init(speck).clone()
+    }
+
     /// From at least one triangle. `scene::read_model` makes one from a file.
     pub fn new(primitives: impl IntoIterator<Item = Primitive>) -> Result<Self> {
         let primitives: Vec<_> = primitives.into_iter().filter(|primitive| !primitive.triangles.is_empty()).collect();

@@ -145,7 +145,7 @@ impl Region {
         if self.shape.is_surface() || matches!(self.shape, Shape::Compound(_)) {
             return Err(validate::invalid(
                 "shape",
-                "of a region must be convex: a sphere, box, capsule, cylinder or hull",
+                "of a region or a cast must be convex: a sphere, box, capsule, cylinder or hull",
             ));
         }
         self.shape.validate()?;

@@ -43,8 +43,9 @@ impl World {
             !goes_off && next <= field.times[1]
         });
         let mut acting: Vec<_> = self.fields.iter().filter(|field| field.acts_at(next)).cloned().collect();
-        // Wind acts on what the water has left dry.
-        acting.sort_by_key(|field| field.kind != FieldKind::Water);
+        // Each water acts on what the lower ones have left dry, and so does wind.
+        let top = |field: &Field| if field.kind == FieldKind::Water { field.level } else { f64::INFINITY };
+        acting.sort_by(|one, other| top(one).total_cmp(&top(other)));
         match &mut self.backend {
             Backend::Gpu(world) => world.set_fields(&acting, up),
             Backend::Cpu(world) => world.fields = acting,

@@ -10,6 +10,8 @@ use crate::support::*;
 on_both!(
     wind_sets_a_terminal_speed,
     every_shape_floats_by_its_density,
+    waters_lie_on_each_other_in_any_order,
+    open_boat_floats_by_what_it_holds,
     raft_bobs_at_its_own_period,
     lightest_things_stay_calm,
     blast_pushes_by_area_and_distance,
@@ -34,6 +36,22 @@ fn wind_sets_a_terminal_speed(backend: Backend) {
     for (state, [mass, area]) in states.iter().zip([[0.0005, PI * 4e-4], [0.01, 0.08]]) {
         near_vector(state.velocity, [0.0, 1.0 - (2.0 * mass * G / (1.2 * 0.8 * area)).sqrt(), 0.0], 1e-3);
     }
+}
+
+/// It spans both levels: 0.2 m of it is in the oil, and 0.24 m in the water.
+fn waters_lie_on_each_other_in_any_order(backend: Backend) {
+    let raft = brick([1.0, 0.25, 1.0], [0.0; 3]).with_density(800.0).with_linear_damping(3.0);
+    let fields = [Field::water(0.2).with_density(800.0), Field::water(0.0)];
+    near(start(backend, earth(), [raft], &fields).run(240)[0].position.y, 0.01, 1e-3);
+}
+
+fn open_boat_floats_by_what_it_holds(backend: Backend) {
+    let walls =
+        Shape::cuboid([1.0, 0.25, 0.5]).triangles().into_iter().filter(|own| own.iter().any(|corner| corner[1] < 0.0));
+    let boat = BodyDefinition::dynamic(Shape::mesh(walls).unwrap()).with_mass(250.0).with_linear_damping(3.0);
+    let state = start(backend, earth(), [boat], &[Field::water(0.0)]).run(240)[0];
+    near(state.position.y, 0.125, 0.005);
+    at_most((state.rotation * DVec3::Y).distance(DVec3::Y), 0.01);
 }
 
 /// Each is symmetric about its centre, so at half the water's density that lies on the level. Here z is up.

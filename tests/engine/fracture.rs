@@ -78,10 +78,25 @@ fn shards_share_out_the_look() {
 }
 
 #[test]
+fn fresh_faces_stay_within_a_look_that_is_smaller_than_its_shape() {
+    let look = Look::new([Primitive::of_triangles(Shape::cuboid([0.5, 0.1, 0.5]).triangles())]).unwrap();
+    let whole = cube(0.5, [0.0; 3]).with_look(look);
+    let mut volume = 0.0;
+    for shard in Fracture::new(20, 1e6).cut(&whole).unwrap().bodies(&whole) {
+        for corners in shard.look().iter().flat_map(|look| look.triangles()).map(|corners| corners.map(wide)) {
+            corners.iter().for_each(|corner| at_most((corner.y + shard.position()[1]).abs(), 0.101));
+            volume += corners[0].dot(corners[1].cross(corners[2])) / 6.0;
+        }
+    }
+    near(volume, 0.2, 0.005);
+}
+
+#[test]
 fn what_cannot_be_cut_is_refused() {
     let cut = |pieces: u32, strength: f32, body: BodyDefinition| refused(Fracture::new(pieces, strength).cut(&body));
     assert_eq!([cut(0, 1.0, cube(1.0, [0.0; 3])), cut(u32::MAX, 1.0, cube(1.0, [0.0; 3]))], ["pieces"; 2]);
     assert_eq!(cut(5, f32::NAN, cube(1.0, [0.0; 3])), "strength");
+    assert_eq!(cut(5, 1.0, cube(1.0, [0.0; 3]).with_centre_of_mass([0.0, -0.5, 0.0])), "centre_of_mass");
     assert_eq!([cut(5, 1.0, floor()), cut(5, 1.0, mesh(sheet([2, 2], |x, z| Vec3::new(x, 0.0, z))))], ["shape"; 2]);
 }
 

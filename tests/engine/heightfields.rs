@@ -5,12 +5,37 @@ use jostle::{BodyDefinition, Ray, Shape, World};
 
 use crate::support::*;
 
-on_both!(nothing_trips_on_a_seam, rays_meet_what_they_would_on_the_mesh, bodies_rest_anywhere_on_a_vast_field);
+on_both!(
+    shot_stops_at_a_ridge_and_ball_falls_off_the_rim,
+    what_reaches_through_comes_out_on_top,
+    nothing_trips_on_a_seam,
+    rays_meet_what_they_would_on_the_mesh,
+    bodies_rest_anywhere_on_a_vast_field
+);
 
 fn field(counts: [usize; 2], size: [f32; 3], height: impl Fn(f32, f32) -> f32) -> Shape {
     let heights =
         (0..counts[0] * counts[1]).map(|index| height((index % counts[0]) as f32, (index / counts[0]) as f32));
     Shape::heightfield(heights.collect::<Vec<_>>(), counts[0], size).unwrap()
+}
+
+fn what_reaches_through_comes_out_on_top(backend: Backend) {
+    let ends =
+        [-0.3, 0.0, 0.3].map(|y| jostle::Part::new(Shape::cuboid([0.5, 0.15, 0.5])).with_position([0.0, y, 0.0]));
+    let stack = BodyDefinition::dynamic(Shape::compound(ends).unwrap()).with_position([3.0, 0.05, 0.3]);
+    let ground = BodyDefinition::fixed(field([9, 9], [16.0, 1.0, 16.0], |_, _| 0.0));
+    let states =
+        backend.start(earth(), [ground, cube(0.5, [0.3, -0.1, 0.4]), ball(0.5, [-3.0, -0.1, 0.4]), stack]).run(180);
+    states[1..].iter().zip([0.5, 0.5, 0.45]).for_each(|(state, height)| near(state.position.y, height, 0.005));
+}
+
+fn shot_stops_at_a_ridge_and_ball_falls_off_the_rim(backend: Backend) {
+    let ridge = BodyDefinition::fixed(field([41, 5], [8.0, 3.0, 8.0], |column, _| f32::from(column == 20.0)));
+    let shots = [ball(0.1, [-1.0, 0.5, 1.1]), cube(0.1, [-1.0, 0.5, -1.1])]
+        .map(|shot| shot.with_linear_velocity([100.0, 0.0, 0.0]));
+    let mut trial = backend.start(earth(), [ridge, ball(0.3, [4.301, 0.3, 0.4])].into_iter().chain(shots));
+    trial.run(2)[2..].iter().for_each(|state| at_most(state.position.x, 0.0));
+    near(trial.run(58)[1].velocity.y, -G, 0.1);
 }
 
 fn nothing_trips_on_a_seam(backend: Backend) {

@@ -47,10 +47,9 @@ pub fn displaced(shape: &Shape, up: DVec3, height: f64) -> (f64, DVec3) {
     let (share, moment) = match shape {
         Shape::Compound(compound) => {
             let (mut wet, mut moment, mut whole) = (0.0, DVec3::ZERO, 0.0);
-            for (part, pose) in compound.parts().iter().zip(&compound.0.poses) {
-                let (share, centre) =
-                    displaced(part.shape(), pose.rotation.inverse() * up, height + up.dot(pose.position));
-                let volume = part.shape().volume();
+            for (part, pose) in compound.floats() {
+                let (share, centre) = displaced(part, pose.rotation.inverse() * up, height + up.dot(pose.position));
+                let volume = part.volume();
                 (wet, moment, whole) =
                     (wet + share * volume, moment + pose.point(centre) * share * volume, whole + volume);
             }

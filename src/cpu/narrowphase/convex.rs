@@ -11,6 +11,7 @@ use super::outline::overlap;
 use crate::cpu::shapes::gjk::separation;
 use crate::cpu::shapes::pieces::{Piece, Solid};
 use crate::cpu::shapes::time_of_impact::encounter;
+use crate::model::Shape;
 use crate::model::tuning::{MISSED, ON_FACE, SKIN, TOUCHING};
 
 /// The touch, and whether its normal was turned to a triangle's.
@@ -24,7 +25,19 @@ pub fn touch(approach: &Approach<'_>, turning: &Turning<'_>, pieces: &[Piece<'_>
     if found.gap >= reach(found.normal) {
         return None;
     }
-    let (normal, nearest) = match flat_face(first, second, found.normal) {
+    let mut face = flat_face(first, second, found.normal);
+    // Terrain pushes nothing down. What touches it from beneath is pushed up, as from a valley's far plane.
+    let up = second.pose.rotation * DVec3::Y;
+    if matches!(approach.second.shape(), Shape::Heightfield(_)) && face.map_or(found.normal, |own| own.0).dot(up) < 0.0
+    {
+        let top = second.face_towards(up).0;
+        let is_beside = first.is_ball() && top.dot(found.normal) > ON_FACE - 1.0;
+        if is_beside || found.gap - time * found.normal.dot(approach.drift) >= SKIN * approach.size {
+            return None;
+        }
+        face = Some((top, true));
+    }
+    let (normal, nearest) = match face {
         // A ball that is coming to a valley meets the plane beyond it, which lies under the surface until then.
         Some((face, true)) if first.is_ball() => {
             let arm = first.pose.position - first.half_extents().x * face;

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | 0 | The body's origin in the solver's axes; the number of a hull's groups of vertices, or of a BVH's nodes; a heightfield's top level |
 //! | 1 | The body's rotation in the solver's axes |
-//! | 2 | A compound's core; the number of a hull's faces |
+//! | 2 | A compound's core, and the offset of its envelope, a last part, or zero; the number of a hull's faces |
 //! | A hull's group | The x, the y and the z of four vertices |
 //! | A hull's face | The normal and distance; eight vertex numbers of a byte each, their count, and the area |
 //! | After a hull's faces | The number of its triangles, and its volume; then three vertex numbers in each word |
@@ -24,7 +24,7 @@ use super::convert::shape_flags;
 use crate::gpu::layout::constants::{HEADER, HEIGHTFIELD_HEADER};
 use crate::model::shape::Node;
 use crate::model::tuning::FINEST_BLOCK;
-use crate::model::{Heightfield, Shape};
+use crate::model::{Heightfield, Part, Shape};
 
 pub type Record = [u32; 4];
 
@@ -113,12 +113,17 @@ fn records(shape: &Shape) -> Vec<Record> {
         Shape::Compound(compound) => {
             let mut all = header(compound.0.bvh.len(), compound.0.core, 0);
             all.extend(bvh_records(&compound.0.bvh));
-            let (first_hull, mut hulls) = (all.len() + 3 * compound.0.parts.len(), Vec::new());
-            for (part, pose) in compound.0.parts.iter().zip(&compound.0.poses) {
-                all.push(record(pose.position.as_vec3(), shape_flags(part.shape())));
+            let mut parts: Vec<_> = compound.parts().iter().map(Part::shape).zip(compound.0.poses.clone()).collect();
+            if compound.0.envelope.is_some() {
+                all[2][3] = (all.len() + 3 * parts.len()) as u32;
+                parts.extend(compound.floats());
+            }
+            let (first_hull, mut hulls) = (all.len() + 3 * parts.len(), Vec::new());
+            for (part, pose) in parts {
+                all.push(record(pose.position.as_vec3(), shape_flags(part)));
                 all.push(rotation_record(pose.rotation));
-                all.push(record(part.shape().measures().half_extents.as_vec3(), (first_hull + hulls.len()) as u32));
-                hulls.extend(records(part.shape()));
+                all.push(record(part.measures().half_extents.as_vec3(), (first_hull + hulls.len()) as u32));
+                hulls.extend(records(part));
             }
             [all, hulls].concat()
         }

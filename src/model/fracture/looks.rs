@@ -2,13 +2,18 @@
 
 use glam::{DMat3, DVec3, Vec2, Vec3};
 
-use crate::model::polytope::{clipped, measure};
+use super::seams::Seam;
+use crate::model::polytope::{behind, clipped, measure};
 use crate::model::shape::bvh::{self, Node};
-use crate::model::shape::carve::Piece;
+use crate::model::shape::carve::{Piece, carve};
+use crate::model::shape::interior::Interior;
 use crate::model::{Look, Primitive};
 
 /// Of a fresh face, linear RGB.
 const BROKEN: [f32; 3] = [0.35, 0.33, 0.3];
+
+/// A look that has this share of its shape's volume is taken to fill that.
+const FULL: f64 = 0.98;
 
 pub struct LookCutter<'a> {
     look: &'a Look,
@@ -17,6 +22,8 @@ pub struct LookCutter<'a> {
     bvh: Vec<Node>,
     /// What lies this far outside a piece's region is still its own, m.
     slack: f64,
+    /// Unless the look fills its shape, by piece: the convex parts of the look's own solid in that one's region.
+    cores: Option<Vec<Vec<Piece>>>,
 }
 
 /// A corner is a position, a normal and texture coordinates.
@@ -31,12 +38,24 @@ fn add_polygon(primitive: &mut Primitive, corners: impl ExactSizeIterator<Item =
 }
 
 impl<'a> LookCutter<'a> {
-    pub fn new(look: &'a Look, slack: f64) -> Self {
+    /// For a shape of this volume and these pieces. `width` is that of a middling shard, m.
+    pub fn new(look: &'a Look, pieces: &[Piece], volume: f64, width: f64) -> Self {
+        let wide = |corners: [[f32; 3]; 3]| corners.map(|corner| Vec3::from(corner).as_dvec3());
+        let solid = Interior::new(&look.triangles().map(wide).collect::<Vec<_>>());
+        let cores = (solid.measures().map_or(0.0, |own| own.volume) < FULL * volume)
+            .then(|| pieces.iter().map(|piece| carve(&solid, piece.region.clone(), piece.cell, width)).collect());
         let primitives = look.primitives().iter().enumerate();
         let triangles = primitives.flat_map(|(index, own)| own.triangles.iter().map(move |&corners| (index, corners)));
         let boxes =
             look.triangles().map(|corners| corners.map(Vec3::from)).map(|[a, b, c]| [a.min(b).min(c), a.max(b).max(c)]);
-        Self { look, triangles: triangles.collect(), bvh: bvh::build(boxes), slack }
+        Self { look, triangles: triangles.collect(), bvh: bvh::build(boxes), slack: 1e-4 * width, cores }
+    }
+
+    /// What of a seam lies within the look.
+    pub fn fresh_faces(&self, seam: &Seam) -> Vec<Vec<DVec3>> {
+        let Some(cores) = &self.cores else { return vec![seam.polygon.clone()] };
+        let within = cores[seam.pieces[0]].iter().map(|core| behind(seam.polygon.clone(), core.planes(), self.slack));
+        within.filter(|polygon| polygon.len() > 2).collect()
     }
 
     fn corners(&self, triangle: u32) -> (usize, Vec<DMat3>) {
@@ -77,6 +96,6 @@ impl<'a> LookCutter<'a> {
                 centre,
             );
         }
-        Look::new(parts.into_values().chain([broken])).ok()
+        Look::new(parts.into_values().chain([broken])).ok().or_else(Look::nothing)
     }
 }

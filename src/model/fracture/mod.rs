@@ -85,6 +85,13 @@ impl Fracture {
         validate::number("pieces", self.pieces, 1.0..=Self::MAX_PIECES.into())?;
         validate::number("strength", self.strength, 1e-6..=1e20)?;
         body.validate()?;
+        if body.given_inertia().is_some() || body.given_centre_of_mass().is_some() {
+            let name = if body.given_inertia().is_some() { "inertia" } else { "centre_of_mass" };
+            return Err(validate::invalid(
+                name,
+                "cannot be given to a body that is cut, as its shards have one density",
+            ));
+        }
         let hollow = || validate::invalid("shape", "must hold a solid, to be cut into shards");
         let wide = |corners: [[f32; 3]; 3]| corners.map(|corner| Vec3::from(corner).as_dvec3());
         let triangles: Vec<_> = body.shape().triangles().into_iter().map(wide).collect();
@@ -92,7 +99,8 @@ impl Fracture {
             return Err(hollow());
         }
         let solid = Interior::new(&triangles);
-        let width = (solid.measures().ok_or_else(hollow)?.volume / f64::from(self.pieces)).cbrt();
+        let volume = solid.measures().ok_or_else(hollow)?.volume;
+        let width = (volume / f64::from(self.pieces)).cbrt();
         let seeds = cells::seeds(&solid, self.pieces as usize, self.seed).ok_or_else(hollow)?;
         let pieces = cells::pieces(&solid, &seeds, width);
         let seams = seams::seams(&pieces, width);
@@ -101,11 +109,13 @@ impl Fracture {
         let mut members = vec![(Vec::new(), Vec::new()); seeds.len()];
         pieces.iter().zip(&owners).for_each(|(piece, &owner)| members[owner].0.push(piece));
         let outer = || seams.iter().filter(|seam| owners[seam.pieces[0]] != owners[seam.pieces[1]]);
-        for Seam { pieces, polygon, .. } in outer().filter(|_| body.look().is_some()) {
-            members[owners[pieces[0]]].1.push(polygon.clone());
-            members[owners[pieces[1]]].1.push(polygon.iter().rev().copied().collect());
+        let cutter = body.look().map(|look| LookCutter::new(look, &pieces, volume, width));
+        for (seam, cutter) in outer().filter_map(|seam| Some((seam, cutter.as_ref()?))) {
+            for polygon in cutter.fresh_faces(seam) {
+                members[owners[seam.pieces[1]]].1.push(polygon.iter().rev().copied().collect());
+                members[owners[seam.pieces[0]]].1.push(polygon);
+            }
         }
-        let cutter = body.look().map(|look| LookCutter::new(look, 1e-4 * width));
         let (mut shards, mut numbers) = (Vec::new(), Vec::new());
         for (pieces, fresh) in &members {
             let shard = shape_of(pieces).map(|(shape, centre)| Shard {

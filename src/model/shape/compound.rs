@@ -7,6 +7,9 @@ use super::mass::{Measures, Pose};
 use super::{Shape, bvh};
 use crate::model::{Result, validate};
 
+/// A compound that holds so many times the volume of its parts may be an open vessel.
+const VESSEL: f64 = 1.2;
+
 /// One shape of a [`Compound`], and its place in the body.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
@@ -89,9 +92,27 @@ pub(crate) struct Assembly {
     pub is_clump: bool,
     /// Whether its measures are other than the sums of its parts'.
     pub is_weighed: bool,
+    /// If it holds far more than its parts, as a boat of thin walls does: their hull along its principal axes, by which it floats.
+    pub envelope: Option<Shape>,
+}
+
+fn envelope_of(parts: &[Part], axes: &Pose) -> Option<Shape> {
+    let corners = parts.iter().flat_map(|part| {
+        let pose = axes.inverse().of(&part.pose());
+        part.shape.triangles().into_iter().flatten().map(move |corner| pose.point(Vec3::from(corner).as_dvec3()))
+    });
+    Shape::hull(corners.map(DVec3::as_vec3)).ok()
 }
 
 impl Compound {
+    /// The convex shapes that tell what share of it is under water, with their principal axes along its own.
+    pub(crate) fn floats(&self) -> Vec<(&Shape, Pose)> {
+        match &self.0.envelope {
+            Some(hull) => vec![(hull, hull.measures().principal)],
+            None => self.parts().iter().map(Part::shape).zip(self.0.poses.iter().copied()).collect(),
+        }
+    }
+
     /// The most parts in a compound.
     pub const MAX_PARTS: usize = 256;
 
@@ -159,7 +180,10 @@ impl Compound {
         measures.outer =
             own.iter().zip(&poses).map(|(own, pose)| pose.position.length() + own.outer).fold(0.0, f64::max);
         measures.size = own.iter().map(|own| own.size).fold(f64::INFINITY, f64::min);
+        let summed: f64 = own.iter().map(|own| own.volume).sum();
+        let envelope = (measures.volume > VESSEL * summed).then(|| envelope_of(&parts, &measures.principal)).flatten();
         Ok(Self(Arc::new(Assembly {
+            envelope: envelope.filter(|hull| hull.volume() - measures.volume < measures.volume - summed),
             core: poses[largest].position,
             parts,
             poses,

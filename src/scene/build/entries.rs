@@ -72,3 +72,15 @@ pub fn field(json: &str, up: Up) -> Result<Field, SceneError> {
 pub fn settings(json: &str, settings: Settings) -> Result<Settings, SceneError> {
     settings::with_keys(settings, &read(json)?).map_err(error)
 }
+
+/// Gives a body the shape and the look of one that an entry has made, and turns it as a scene would for that shape.
+pub fn reshape(world: &mut crate::World, id: crate::BodyId, model: &BodyDefinition) -> crate::Result<()> {
+    let [was_level, is_level] = [world.definition(id)?, model].map(|body| super::expand::lies_level(body.shape()));
+    world.modify(id, |body| body.with_shape(model.shape().clone()).with_look(model.look().cloned()))?;
+    if was_level == is_level || world.settings().up() == Up::Y {
+        return Ok(());
+    }
+    let (state, turn) = (world.read_state(id).wait()?, glam::Quat::from_array(world.settings().up().rotation()));
+    let rotation = glam::Quat::from_array(state.rotation) * if is_level { turn } else { turn.inverse() };
+    world.set_pose(id, state.precise_position, rotation)
+}

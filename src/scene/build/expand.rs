@@ -179,6 +179,11 @@ fn viewpoint(keys: &CameraKeys) -> Result<Viewpoint, KeyFault> {
     viewpoint.validate().map_err(key_fault).map(|()| viewpoint)
 }
 
+/// Whether a scene turns its y to the scene's `up`.
+pub fn lies_level(shape: &Shape) -> bool {
+    matches!(shape, Shape::Plane | Shape::Heightfield(_))
+}
+
 fn definition(
     own: &BodyKeys,
     defaults: &BodyKeys,
@@ -211,7 +216,7 @@ fn definition(
     if own.motion.is_some() || body.kind() == BodyKind::Kinematic {
         body = body.with_motion(phases_of(keys)?);
     }
-    if matches!(body.shape(), Shape::Plane | Shape::Heightfield(_)) && up != Up::Y {
+    if lies_level(body.shape()) && up != Up::Y {
         body.rotation = (Quat::from_array(body.rotation) * Quat::from_array(up.rotation())).into();
     }
     let body = body

@@ -9,7 +9,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, Envelope, RTree};
 
 use crate::model::Periods;
-use crate::{BodyDefinition, Region, Result, Settings, Shape, World};
+use crate::{BodyDefinition, Ray, Region, Result, Settings, Shape, World};
 
 /// Bodies that follow each other mostly lie together, so this many share an AABB.
 const RUN: usize = 64;
@@ -66,7 +66,8 @@ impl Occupied {
     }
 }
 
-/// Small bodies and balls are kept clear of by their bounding balls, and large ones by their true shapes.
+/// Small bodies and balls are kept clear of by their bounding balls, and large ones by their true shapes. Terrain is
+/// solid beneath.
 pub struct Obstacles<'a> {
     bodies: Vec<&'a BodyDefinition>,
     near: RTree<GeomWithData<Rectangle<[f64; 3]>, usize>>,
@@ -132,6 +133,12 @@ impl<'a> Obstacles<'a> {
                 place.insert(world)
             }
         };
+        if matches!(body.shape(), Shape::Heightfield(_)) {
+            let upwards = Ray::new([0.0; 3], (body.unit_rotation() * DVec3::Y).as_vec3()).with_precise_origin(centre);
+            if world.cast_rays(&[upwards]).wait()?[0].is_some() {
+                return Ok(true);
+            }
+        }
         Ok(!world.find_overlaps(&[ball_region(centre, radius)]).wait()?[0].is_empty())
     }
 

@@ -1,21 +1,12 @@
 //! How a group's body is drawn.
 
-use std::sync::LazyLock;
-
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 
 use super::groups::Group;
 use crate::model::Pose;
 use crate::scene::format::gltf::{PLAIN, add_placed};
 use crate::scene::format::robot::description::{Description, Geom};
 use crate::{BodyDefinition, Look, Primitive, Result, Shape};
-
-/// A speck, for a body that is not to be seen.
-pub fn nothing() -> Option<Look> {
-    static SPECK: LazyLock<Option<Look>> =
-        LazyLock::new(|| Look::new([Primitive::of_triangles(vec![Vec3::AXES.map(|axis| (1e-6 * axis).into())])]).ok());
-    SPECK.clone()
-}
 
 fn linear(channel: f64) -> f32 {
     let channel = channel.clamp(0.0, 1.0) as f32;
@@ -55,7 +46,7 @@ pub fn dress(
 ) -> Result<BodyDefinition> {
     let visible = || group.visible.iter().map(|&geom| &robot.geoms[geom]);
     let Some(first) = visible().next() else {
-        return Ok(if group.is_covered { body.with_look(nothing()) } else { body });
+        return Ok(if group.is_covered { body.with_look(Look::nothing()) } else { body });
     };
     let is_plain =
         group.visible == group.solid && visible().all(|own| own.model.is_none() && own.colour == first.colour);

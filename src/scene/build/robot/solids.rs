@@ -7,7 +7,7 @@ use super::looks;
 use crate::model::Pose;
 use crate::scene::format::robot::description::{Description, Geom};
 use crate::scene::format::robot::inertia::Inertia;
-use crate::{BodyDefinition, BodyKind, Compound, Part, Result, Shape};
+use crate::{BodyDefinition, BodyKind, Compound, Look, Part, Result, Shape};
 
 /// A body that should have no mass has this share of the mass and the inertia of what it carries.
 const TRIFLE: f64 = 1e-5;
@@ -55,7 +55,7 @@ impl Heft {
 
     /// What lies between two joints of one link, or holds a joint to the world.
     pub fn carrier(self, kind: BodyKind) -> BodyDefinition {
-        let body = self.ghost(kind).with_look(looks::nothing());
+        let body = self.ghost(kind).with_look(Look::nothing());
         if kind != BodyKind::Dynamic {
             return body;
         }
