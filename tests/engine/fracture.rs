@@ -83,7 +83,9 @@ fn fresh_faces_stay_within_a_look_that_is_smaller_than_its_shape() {
     let whole = cube(0.5, [0.0; 3]).with_look(look);
     let mut volume = 0.0;
     for shard in Fracture::new(20, 1e6).cut(&whole).unwrap().bodies(&whole) {
-        for corners in shard.look().iter().flat_map(|look| look.triangles()).map(|corners| corners.map(wide)) {
+        // One that has no part of the look is drawn as a speck.
+        let is_seen = |corners: &[DVec3; 3]| corners.iter().any(|corner| corner.length() > 1e-5);
+        for corners in shard.look().unwrap().triangles().map(|corners| corners.map(wide)).filter(is_seen) {
             corners.iter().for_each(|corner| at_most((corner.y + shard.position()[1]).abs(), 0.101));
             volume += corners[0].dot(corners[1].cross(corners[2])) / 6.0;
         }
